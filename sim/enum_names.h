@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace scalerace {
+
+// An enum gets the names that files and reports use from an overload beside it, in declaration order:
+//   constexpr auto enum_names(Verb) { return std::array{"read", "write"}; }
+template <class E>
+concept NamedEnum = requires(E value) { enum_names(value); };
+
+template <NamedEnum E>
+constexpr std::string_view name_of(E value) {
+  return enum_names(value).at(static_cast<size_t>(value));
+}
+
+template <NamedEnum E>
+constexpr size_t kEnumSize = enum_names(E{}).size();
+
+template <NamedEnum E>
+constexpr std::optional<E> parse_enum(std::string_view name) {
+  for (size_t index = 0; index < kEnumSize<E>; ++index) {
+    if (name == name_of(static_cast<E>(index))) return static_cast<E>(index);
+  }
+  return std::nullopt;
+}
+
+}  // namespace scalerace
