@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+
+#include "sim/version.h"
+
+namespace scalerace::autoscaler {
+
+constexpr Version kOldestVersion{1, 0, 0};
+constexpr Version kNewestVersion{1, 36, 1};
+// The releases that recordings back, by provider.
+constexpr std::array kRecordedWithMcm{Version{1, 19, 0}, Version{1, 30, 1}, Version{1, 30, 2}};
+constexpr std::array kRecordedWithAsg{Version{1, 28, 0}, Version{1, 30, 7}};
+
+// How one release behaves. The models read these switches and never compare versions.
+struct Release {
+  // The loop.
+  bool starts_in_cooldown = false;
+  bool cleans_unready_nodes = false;  // of the hard taints that an earlier process left
+  bool exits_after_unregistered = false;
+  bool exits_on_unregistered_error = false;
+  bool exits_after_create_errors = false;
+  bool refusal_passes_for_deletion = false;  // of instances with create errors
+  bool exits_after_scale_up = false;
+
+  // The registry.
+  bool asks_provider_if_deleted = false;
+  bool skips_errored_instances = false;     // they are not unregistered
+  bool skips_statusless_instances = false;  // nor are these: the placeholder deadlock
+  bool unregistered_are_unready = false;
+  bool starting_means_never_ready = false;
+  bool upcoming_needs_order = false;
+  bool upcoming_ignores_long_unregistered = false;
+  bool fulfilment_clears_backoff = false;
+  bool timeout_cancels_order = false;
+  bool sizes_judged_by_target = false;
+  bool batches_unregistered = false;
+
+  // Pending pods and scale-up.
+  bool hides_starting_nodes = false;
+  bool drained_pods_are_pending = false;
+  bool terminating_pods_are_pending = false;
+  bool pending_pods_take_room = false;
+  bool fitting_pod_blocks_scale_down = false;
+  bool estimator_checks_new_node = false;
+  bool template_node_must_settle = false;
+
+  // Scale-down.
+  bool planner = false;   // cumulative simulation and parallel deletion, as opposed to the legacy way
+  bool actuator = false;  // taints a whole batch first, and looks at the pods again before deleting
+  bool threshold_inclusive = false;
+  bool system_pods_expire = false;
+  bool counts_running_deletions = false;
+  bool empty_deletion_starts_cooldown = false;
+  bool drain_starts_cooldown = false;
+
+  // Gardener's provider.
+  bool mcm_reports_status = false;
+  bool mcm_roll_guard = false;
+  bool mcm_resets_marks = false;
+  bool mcm_skips_failed = false;
+  bool mcm_write_deadline = false;
+  bool mcm_repairs_size = false;
+  bool ledger = false;
+
+  // The AWS provider.
+  bool aws_placeholders = false;
+  bool aws_unfulfillable = false;
+  bool aws_refreshes_after_deletion_at_once = false;
+  bool aws_skips_terminating = false;
+  bool aws_rereads_for_placeholders = false;
+};
+
+Release release_of(Version version);
+
+}  // namespace scalerace::autoscaler

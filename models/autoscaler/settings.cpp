@@ -1,0 +1,215 @@
+#include "models/autoscaler/settings.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+constexpr double kUnlimited = 2e9;
+
+SettingList declare_loop(Flags& f) {
+  return {
+      {"scan-interval", &f.scan_interval, "Pause before each loop.", 0.1},
+      {.name = "frequent-loops-enabled",
+       .value = &f.frequent_loops,
+       .help =
+           "Skip the pause after a scale-up or a started deletion, and end it for a new unschedulable pod.",
+       .since = {1, 30}},
+      {"kube-client-qps", &f.client.qps, "Requests a second for nodes, pods and the status.", 0.001},
+      {"kube-client-burst", &f.client.burst, "Size of that token bucket.", 1},
+      {"control-apiserver-qps", &f.control_client.qps, "Requests a second for MCM's objects.", 0.001},
+      {"control-apiserver-burst", &f.control_client.burst, "Size of that token bucket.", 1},
+  };
+}
+
+SettingList declare_scale_up(Flags& f) {
+  return {
+      {.name = "expander",
+       .value = &f.expander,
+       .help = "How the group to grow is picked; each later one breaks the ties of those before.",
+       .choices = {"random", "least-waste", "most-pods", "least-nodes", "priority", "price"}},
+      {"balance-similar-node-groups", &f.balance_similar_groups, "Share an order among similar groups."},
+      {"balancing-ignore-label", &f.balancing_ignore_labels, "Labels in which similar groups may differ."},
+      {"max-nodes-total", &f.max_nodes_total, "Most nodes in the cluster; 0 for no limit."},
+      {"max-nodes-per-scaleup",
+       &f.max_nodes_per_scale_up,
+       "Most nodes in one order; 0 for no limit.",
+       0,
+       kUnlimited,
+       {1, 24, 1}},
+      {.name = "enforce-node-group-min-size",
+       .value = &f.enforce_min_size,
+       .help = "Raise a group that is below its minimum.",
+       .since = {1, 26}},
+      {.name = "scale-up-from-zero",
+       .value = &f.scale_up_from_zero,
+       .help = "Go on when no node is ready.",
+       .since = {1, 16}},
+      {"new-pod-scale-up-delay",
+       &f.new_pod_scale_up_delay,
+       "Pods up to this age get no new node.",
+       0,
+       kUnlimited,
+       {1, 13}},
+      {"expendable-pods-priority-cutoff", &f.expendable_priority_cutoff,
+       "Pods of lower priority neither get a node nor keep one.", -2147483648.0, 2147483647.0},
+      {.name = "startup-taint",
+       .value = &f.startup_taints,
+       .help = "Keys of taints with which a node counts as still starting.",
+       .since = {1, 29}},
+      {.name = "ignore-taint",
+       .value = &f.ignore_taints,
+       .help = "The older name of startup-taint.",
+       .since = {1, 15}},
+  };
+}
+
+SettingList declare_health(Flags& f) {
+  return {
+      {"max-node-startup-time",
+       &f.max_node_startup_time,
+       "Age at which a node that is not ready stops counting as starting.",
+       0,
+       kUnlimited,
+       {1, 35}},
+      {"ok-total-unready-count", &f.ok_total_unready_count, "Unready nodes that are always tolerated."},
+      {"max-total-unready-percentage", &f.max_total_unready_percentage,
+       "Share of unready nodes above which scaling stops.", 0, 100},
+      {"initial-node-group-backoff-duration",
+       &f.initial_backoff,
+       "First back-off after a failed order.",
+       0,
+       kUnlimited,
+       {1, 25}},
+      {"max-node-group-backoff-duration", &f.max_backoff, "Longest back-off.", 0, kUnlimited, {1, 25}},
+      {"node-group-backoff-reset-timeout",
+       &f.backoff_reset_timeout,
+       "Time without a failure after which back-off starts small again.",
+       0,
+       kUnlimited,
+       {1, 25}},
+  };
+}
+
+SettingList declare_scale_down(Flags& f) {
+  return {
+      {"scale-down-enabled", &f.scale_down_enabled, "Remove unneeded nodes."},
+      {"scale-down-delay-after-add", &f.delay_after_add, "No scale-down for this long after a scale-up."},
+      {"scale-down-delay-after-delete", &f.delay_after_delete, "Nor after a deletion starts."},
+      {"scale-down-delay-after-failure", &f.delay_after_failure, "Nor after a scale-down fails to start."},
+      {.name = "scale-down-delay-type-local",
+       .value = &f.delay_type_local,
+       .help = "Keep those three delays for each group, not for the cluster.",
+       .since = {1, 29, 2}},
+      {"unremovable-node-recheck-timeout",
+       &f.unremovable_recheck_timeout,
+       "Wait before a node whose pods could not move is simulated again.",
+       0,
+       kUnlimited,
+       {1, 12}},
+      {"skip-nodes-with-system-pods", &f.skip_system_pods,
+       "Keep nodes with kube-system pods that lack a budget."},
+      {"skip-nodes-with-local-storage", &f.skip_local_storage,
+       "Keep nodes with pods that use local storage."},
+      {"max-empty-bulk-delete",
+       &f.max_empty_bulk_delete,
+       "Most empty nodes removed at once.",
+       0,
+       kUnlimited,
+       {},
+       Version{1, 33}},
+      {"max-scale-down-parallelism",
+       &f.max_scale_down_parallelism,
+       "Most deletions under way.",
+       0,
+       kUnlimited,
+       {1, 25}},
+      {"max-drain-parallelism", &f.max_drain_parallelism, "Most drains under way.", 0, kUnlimited, {1, 25}},
+      {"max-bulk-soft-taint-count",
+       &f.max_bulk_soft_taint_count,
+       "Most soft taints changed in a loop.",
+       0,
+       kUnlimited,
+       {1, 14}},
+      {.name = "cordon-node-before-terminating",
+       .value = &f.cordon_before_terminating,
+       .help = "Cordon a node as well as tainting it.",
+       .since = {1, 19, 2}},
+      {"node-delete-delay-after-taint",
+       &f.delete_delay_after_taint,
+       "Pause between tainting a node and looking at its pods again.",
+       0,
+       kUnlimited,
+       {1, 26}},
+      {"node-deletion-batcher-interval",
+       &f.deletion_batcher_interval,
+       "Time for which a group's deletions are gathered into one request.",
+       0,
+       kUnlimited,
+       {1, 26}},
+      {"max-graceful-termination-sec", &f.max_graceful_termination_seconds,
+       "Longest that an evicted pod may take to stop, in seconds."},
+      {"max-pod-eviction-time",
+       &f.max_pod_eviction_time,
+       "Time for which a refused eviction is retried.",
+       0,
+       kUnlimited,
+       {1, 25}},
+  };
+}
+
+void apply_gardener_defaults(Flags& flags) {
+  flags.group.unneeded_time = 30min;
+  flags.group.max_node_provision_time = 20min;
+  flags.delay_after_add = 1h;
+  flags.delay_after_delete = 0s;
+  flags.expander = {"least-waste"};
+  flags.balance_similar_groups = true;
+  flags.skip_system_pods = false;
+  flags.skip_local_storage = false;
+  flags.expendable_priority_cutoff = -10;
+}
+
+}  // namespace
+
+// A flag that a release lacks gets the value that stands for what the release did without it.
+Flags default_flags(Version version, FlagDefaults whose) {
+  const auto before = [&](int minor, int patch = 0) { return version < Version{1, minor, patch}; };
+  Flags flags;
+  if (before(35)) flags.frequent_loops = false;
+  if (before(34)) flags.cordon_before_terminating = false;
+  if (before(33)) flags.expander = {"random"};
+  if (before(26)) flags.delete_delay_after_taint = 0s;
+  if (before(24, 1)) flags.max_nodes_per_scale_up = 0;
+  if (before(15)) flags.delay_after_delete = 10s;
+  if (before(14)) flags.max_bulk_soft_taint_count = 0;
+  if (before(12)) flags.expendable_priority_cutoff = 0;
+  if (before(2, 2)) flags.max_total_unready_percentage = 33;
+  if (whose == FlagDefaults::kGardener) apply_gardener_defaults(flags);
+  return flags;
+}
+
+SettingList declare(GroupFlags& flags) {
+  return {
+      {"scale-down-unneeded-time", &flags.unneeded_time, "How long a node must be unneeded before it goes."},
+      {"scale-down-unready-time", &flags.unready_time, "The same for a node that is not ready."},
+      {"scale-down-utilization-threshold", &flags.utilization_threshold,
+       "Share of a node that is requested, below which it may be unneeded.", 0, 1},
+      {"scale-down-gpu-utilization-threshold", &flags.gpu_utilization_threshold,
+       "The same for a node's GPUs.", 0, 1},
+      {"max-node-provision-time", &flags.max_node_provision_time, "How long an ordered node may take."},
+      {.name = "ignore-daemonsets-utilization",
+       .value = &flags.ignore_daemonsets_utilization,
+       .help = "Leave DaemonSet pods out of utilisation.",
+       .since = {1, 13}},
+  };
+}
+
+SettingList declare(Flags& flags) {
+  SettingList all;
+  for (const SettingList& part : {declare_loop(flags), declare_scale_up(flags), declare_health(flags),
+                                  declare(flags.group), declare_scale_down(flags)}) {
+    all.insert(all.end(), part.begin(), part.end());
+  }
+  return all;
+}
+
+}  // namespace scalerace::autoscaler

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+
+#include "sim/version.h"
+
+namespace scalerace::hpa {
+
+constexpr Version kOldestVersion{1, 7, 0};
+constexpr Version kNewestVersion{1, 34, 3};
+constexpr std::array kRecordedVersions{Version{1, 34, 3}};
+
+// How one release behaves. The model reads these switches and never compares versions.
+struct Release {
+  bool forbidden_windows = false;  // a pause after each write, in place of stabilisation
+  bool zero_becomes_one = false;
+  bool rate_limit_beats_max = false;
+  bool current_from_status = false;
+  bool counts_terminating_pods = false;
+  bool checks_direction = false;  // no proposal may move against its own ratio
+  bool any_failed_metric_ends_sync = false;
+  bool behavior = false;
+  bool stabilizes_one_way = false;  // by one window alone, which can move the count the wrong way
+  bool base_undoes_both_directions = false;
+  bool missing_pods_use_target = false;  // where that is above 100 %
+  bool tolerance_by_bounds = false;
+};
+
+Release release_of(Version version);
+
+}  // namespace scalerace::hpa

@@ -1,0 +1,44 @@
+#include "models/hpa/settings.h"
+
+namespace scalerace::hpa {
+
+Flags default_flags(Version version, FlagDefaults whose) {
+  Flags flags;
+  if (version < Version{1, 12} || whose == FlagDefaults::kGardener) flags.sync_period = 30s;
+  if (version < Version{1, 26}) flags.workers = 1;
+  return flags;
+}
+
+SettingList declare(Flags& flags) {
+  constexpr Version kStabilization{1, 12};
+  return {
+      {"horizontal-pod-autoscaler-sync-period", &flags.sync_period, "Pause between an HPA's syncs.", 0.1},
+      {"horizontal-pod-autoscaler-tolerance", &flags.tolerance,
+       "How far from 1 a ratio may be and change nothing."},
+      {.name = "horizontal-pod-autoscaler-downscale-stabilization",
+       .value = &flags.downscale_stabilization,
+       .help = "The highest recommendation of this window holds.",
+       .since = kStabilization},
+      {.name = "horizontal-pod-autoscaler-cpu-initialization-period",
+       .value = &flags.cpu_initialization_period,
+       .help = "For this long after its start, a pod's cpu counts only once it is Ready.",
+       .since = kStabilization},
+      {.name = "horizontal-pod-autoscaler-initial-readiness-delay",
+       .value = &flags.initial_readiness_delay,
+       .help = "An older pod that turned unready within this time of its start was never ready.",
+       .since = kStabilization},
+      {.name = "horizontal-pod-autoscaler-upscale-delay",
+       .value = &flags.upscale_delay,
+       .help = "No scale-up for this long after a write.",
+       .until = kStabilization},
+      {.name = "horizontal-pod-autoscaler-downscale-delay",
+       .value = &flags.downscale_delay,
+       .help = "No scale-down for this long after a write.",
+       .until = kStabilization},
+      {"concurrent-horizontal-pod-autoscaler-syncs", &flags.workers, "Workers.", 1, 10000, {1, 26}},
+      {"kube-api-qps", &flags.client.qps, "Requests a second for each of its clients.", 0.001},
+      {"kube-api-burst", &flags.client.burst, "Size of those token buckets.", 1},
+  };
+}
+
+}  // namespace scalerace::hpa

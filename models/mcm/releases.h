@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+
+#include "sim/time.h"
+#include "sim/version.h"
+
+namespace scalerace::mcm {
+
+constexpr Version kOldestVersion{0, 39, 0};
+constexpr Version kNewestVersion{0, 62, 1};
+constexpr std::array kRecordedVersions{Version{0, 39, 0}, Version{0, 55, 1}, Version{0, 56, 1}};
+
+// How one release behaves. The models read these switches and never compare versions.
+struct Release {
+  // The machine controller.
+  bool wakes_on_any_write = false;
+  Duration short_retry{};
+  Duration medium_retry{};
+  Duration out_of_capacity_retry{};
+  bool one_health_replacement_at_a_time = false;
+  bool separate_deletion_queue = false;
+
+  // The manager.
+  bool reads_ledger = false;
+  bool deletes_marked_at_once = false;  // as it does Failed machines, whatever the replicas
+  bool counts_terminating = false;
+  bool deletes_failed_last = false;
+  bool deletes_marked_up_to_stamp = false;
+};
+
+Release release_of(Version version);
+
+}  // namespace scalerace::mcm

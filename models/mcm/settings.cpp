@@ -1,0 +1,52 @@
+#include "models/mcm/settings.h"
+
+namespace scalerace::mcm {
+
+// Gardener raised the limits in April and October 2025; these are MCM's releases of those months.
+ManagerFlags default_manager_flags(Version version, FlagDefaults whose) {
+  if (whose == FlagDefaults::kGardener && version >= Version{0, 58})
+    return {.client = {150, 200}, .workers = 30};
+  return {};
+}
+
+MachineControllerFlags default_machine_controller_flags(Version version, FlagDefaults whose) {
+  if (whose == FlagDefaults::kGardener && version >= Version{0, 60, 2}) return {.client = {100, 200}};
+  return {};
+}
+
+SettingList declare(ManagerFlags& flags) {
+  return {
+      {"kube-api-qps", &flags.client.qps, "Requests a second, shared by all its workers.", 0.001},
+      {"kube-api-burst", &flags.client.burst, "Size of that token bucket.", 1},
+      {"concurrent-syncs", &flags.workers, "Workers for each queue.", 1, 10000},
+      {"safety-up", &flags.safety_up, "Machines above replicas and surge at which a MachineSet freezes.", 1,
+       1e6},
+      {"safety-down", &flags.safety_down, "How far below that it thaws.", 1, 1e6},
+      {"machine-safety-overshooting-period", &flags.overshooting_period, "Time between those checks.", 1},
+  };
+}
+
+SettingList declare(GroupFlags& flags) {
+  return {
+      {"machine-creation-timeout", &flags.creation_timeout, "A machine that is not Running by then fails."},
+      {"machine-health-timeout", &flags.health_timeout, "A machine that is Unknown for this long fails."},
+      {"machine-drain-timeout", &flags.drain_timeout, "A drain that lasts longer deletes the pods by force."},
+  };
+}
+
+SettingList declare(MachineControllerFlags& flags) {
+  SettingList all = {
+      {"kube-api-qps", &flags.client.qps, "Requests a second, shared by all its workers.", 0.001},
+      {"kube-api-burst", &flags.client.burst, "Size of that token bucket.", 1},
+      {"concurrent-syncs", &flags.workers, "Workers for each queue.", 1, 10000},
+      {"machine-safety-apiserver-statuscheck-period", &flags.api_check_period,
+       "Time between probes of the API servers.", 1},
+      {"machine-safety-apiserver-statuscheck-timeout", &flags.api_check_timeout,
+       "After probes have failed for this long, only deletions go on.", 1},
+  };
+  const SettingList of_group = declare(flags.group);
+  all.insert(all.end(), of_group.begin(), of_group.end());
+  return all;
+}
+
+}  // namespace scalerace::mcm

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "models/api/settings.h"
+#include "models/mcm/releases.h"
+#include "models/objects/flag_defaults.h"
+#include "sim/setting.h"
+
+namespace scalerace::mcm {
+
+// The manager: the MachineDeployment, MachineSet and overshoot controllers.
+struct ManagerFlags {
+  api::RateLimit client{20, 30};
+  int workers = 10;
+  int safety_up = 2;
+  int safety_down = 1;
+  Duration overshooting_period = 1min;
+};
+
+// The machine controller's flags that a node group may override.
+struct GroupFlags {
+  Duration creation_timeout = 20min;
+  Duration health_timeout = 10min;
+  Duration drain_timeout = 2h;
+};
+
+struct MachineControllerFlags {
+  GroupFlags group;
+  api::RateLimit client{20, 30};
+  int workers = 50;
+  Duration api_check_period = 1min;
+  Duration api_check_timeout = 30s;
+};
+
+struct Settings {
+  Version version = kNewestVersion;
+  ManagerFlags flags;
+  MachineControllerFlags machine_controller_flags;
+  std::vector<GroupFlags> groups;  // one for each node group, under the group's own flags
+};
+
+ManagerFlags default_manager_flags(Version version, FlagDefaults whose);
+MachineControllerFlags default_machine_controller_flags(Version version, FlagDefaults whose);
+
+SettingList declare(ManagerFlags& flags);
+SettingList declare(GroupFlags& flags);
+SettingList declare(MachineControllerFlags& flags);  // those of `flags.group` too
+
+}  // namespace scalerace::mcm

@@ -1,0 +1,119 @@
+#include "models/objects/catalog.h"
+
+#include <algorithm>
+#include <map>
+
+#include "sim/ensure.h"
+
+namespace scalerace {
+namespace {
+
+constexpr std::string_view kGpuResource = "nvidia.com/gpu";
+
+// Every real node has these, and pods often select by them.
+Labels labels_of(const NodeGroupSpec& group) {
+  Labels labels = group.node.labels;
+  labels.emplace(kHostnameLabel, "");
+  labels.emplace("kubernetes.io/os", "linux");
+  labels.emplace("kubernetes.io/arch", "amd64");
+  if (!group.zone.empty()) labels.insert_or_assign(std::string(kZoneLabel), group.zone);
+  if (!group.machine_type.empty()) labels.emplace("node.kubernetes.io/instance-type", group.machine_type);
+  return labels;
+}
+
+bool tolerates_all(const WorkloadSpec& workload, const std::vector<Taint>& taints) {
+  return std::ranges::all_of(taints, [&](const Taint& taint) {
+    return taint.effect == TaintEffect::kPreferNoSchedule || tolerates(workload.tolerations, taint);
+  });
+}
+
+Match match_of(const WorkloadSpec& workload, const NodeSpec& node, const Labels& labels) {
+  const auto holds = [&](const SelectorTerm& term) { return matches(term, labels); };
+  const std::vector<SelectorTerm>& required = workload.affinity.required_nodes;
+  Match match;
+  match.selected =
+      matches(workload.node_selector, labels) && (required.empty() || std::ranges::any_of(required, holds));
+  match.tolerated = tolerates_all(workload, node.taints);
+  match.tolerates_startup = tolerates_all(workload, node.startup_taints);
+  for (const PreferredTerm& preferred : workload.affinity.preferred_nodes) {
+    if (holds(preferred.term)) match.preference = static_cast<int16_t>(match.preference + preferred.weight);
+  }
+  match.disliked_taints = static_cast<int16_t>(std::ranges::count_if(node.taints, [&](const Taint& taint) {
+    return taint.effect == TaintEffect::kPreferNoSchedule && !tolerates(workload.tolerations, taint);
+  }));
+  return match;
+}
+
+}  // namespace
+
+Catalog::Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> workloads)
+    : groups_(std::move(groups)), workloads_(std::move(workloads)) {
+  name_resources();
+  for (const WorkloadSpec& workload : workloads_) {
+    requests_.push_back(to_resources(workload.requests));
+    requests_.back().amount[Resources::kPods] = Quantity::whole(1).milli;
+  }
+  describe_groups();
+  match_workloads();
+}
+
+void Catalog::name_resources() {
+  for (const WorkloadSpec& workload : workloads_) {
+    for (const auto& [name, amount] : workload.requests) {
+      if (amount.milli == 0 || std::ranges::count(resource_names_, name) > 0) continue;
+      if (name == kGpuResource) gpu_ = resource_names_.size();
+      resource_names_.push_back(name);
+    }
+  }
+  ensure(resource_names_.size() <= Resources::kCount, "the reader limits the kinds of requested resource");
+}
+
+Resources Catalog::to_resources(const ResourceList& list) const {
+  Resources resources;
+  for (size_t kind = 0; kind < resource_names_.size(); ++kind) {
+    const auto given = list.find(resource_names_[kind]);
+    if (given != list.end()) resources.amount[kind] = given->second.milli;
+  }
+  return resources;
+}
+
+void Catalog::describe_groups() {
+  std::map<std::string, int> zones;
+  for (const NodeGroupSpec& group : groups_) {
+    GroupFacts& facts = group_facts_.emplace_back();
+    facts.allocatable = facts.room = to_resources(group.node.allocatable);
+    facts.labels = labels_of(group);
+    if (const auto zone = facts.labels.find(kZoneLabel); zone != facts.labels.end()) {
+      facts.zone = zones.emplace(zone->second, static_cast<int>(zones.size())).first->second;
+    }
+  }
+  zones_ = static_cast<int>(zones.size());
+}
+
+void Catalog::match_workloads() {
+  matches_.reserve(workloads_.size() * groups_.size());
+  for (size_t index = 0; index < workloads_.size(); ++index) {
+    const WorkloadId workload = WorkloadId::at(index);
+    for (size_t group = 0; group < groups_.size(); ++group) {
+      GroupFacts& facts = group_facts_[group];
+      matches_.push_back(match_of(spec(workload), groups_[group].node, facts.labels));
+      if (is_daemon_set(workload) && matches_.back().allowed() && facts.room.holds(request(workload))) {
+        facts.daemon_sets.push_back(workload);
+        facts.room -= request(workload);
+      }
+    }
+  }
+}
+
+double Catalog::utilization(GroupId group, const Resources& used, const Resources& daemons,
+                            bool ignore_daemons) const {
+  const auto share = [&](size_t kind) {
+    const int64_t ignored = ignore_daemons ? daemons.amount[kind] : 0;
+    const int64_t offered = allocatable(group).amount[kind] - ignored;
+    if (offered <= 0) return 0.0;
+    return static_cast<double>(used.amount[kind] - ignored) / static_cast<double>(offered);
+  };
+  return has_gpu(group) ? share(gpu_) : std::max(share(Resources::kCpu), share(Resources::kMemory));
+}
+
+}  // namespace scalerace

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "models/objects/ids.h"
+#include "models/objects/workload_spec.h"
+
+namespace scalerace {
+
+// The processes that faults can strike.
+enum class Component : uint8_t { kAutoscaler, kMcm, kMachineController, kHpa };
+constexpr auto enum_names(Component) { return std::array{"autoscaler", "mcm", "machine-controller", "hpa"}; }
+
+enum class Resource : uint8_t {
+  kMachineDeployments,
+  kMachineSets,
+  kMachines,
+  kNodes,
+  kPods,
+  kDeployments,  // a workload's scale
+  kMetrics,
+  kConfigMaps,
+  kSecrets,
+};
+constexpr auto enum_names(Resource) {
+  return std::array{"machinedeployments", "machinesets", "machines",   "nodes",  "pods",
+                    "deployments",        "metrics",     "configmaps", "secrets"};
+}
+
+enum class Verb : uint8_t { kRead, kWrite };
+constexpr auto enum_names(Verb) { return std::array{"read", "write"}; }
+
+enum class ApiFaultMode : uint8_t { kDelay, kHold, kReject, kLostReply, kThrottle };
+constexpr auto enum_names(ApiFaultMode) {
+  return std::array{"delay", "hold", "reject", "lost-reply", "throttle"};
+}
+
+enum class CloudFaultMode : uint8_t { kOutOfCapacity, kSilentShortage, kNeverJoins };
+constexpr auto enum_names(CloudFaultMode) {
+  return std::array{"out-of-capacity", "silent-shortage", "never-joins"};
+}
+
+enum class MetricsSource : uint8_t { kResource, kExternal };
+constexpr auto enum_names(MetricsSource) { return std::array{"resource", "external"}; }
+
+// What a scenario's events do.
+namespace action {
+
+struct Scale {
+  WorkloadId workload;
+  int replicas = 0;
+};
+
+// The whole of these three after the merge patch, which the reader has applied.
+struct WorkloadState {
+  std::optional<DisruptionBudget> pdb;
+  Labels annotations;
+  std::optional<HpaSpec> hpa;
+};
+
+struct Update {
+  WorkloadId workload;
+  std::shared_ptr<const WorkloadState> after;
+};
+
+struct Resize {
+  GroupId group;
+  int size = 0;
+};
+
+// Of a workload or of a group: exactly one id is valid.
+struct Rollout {
+  WorkloadId workload;
+  GroupId group;
+  std::optional<IntOrPercent> max_surge;
+  std::optional<IntOrPercent> max_unavailable;
+};
+
+struct LoseNode {
+  GroupId group;
+  int count = 1;
+};
+
+struct Hang {
+  Component component = Component::kAutoscaler;
+};
+
+struct Restart {
+  Component component = Component::kAutoscaler;
+};
+
+struct ApiFault {
+  Component client = Component::kAutoscaler;
+  ApiFaultMode mode = ApiFaultMode::kReject;
+  std::optional<Resource> resource;  // empty: all
+  std::optional<Verb> verb;
+  std::optional<int> count;
+  Duration delay = 1s;
+};
+
+struct StaleWatch {
+  Component client = Component::kAutoscaler;
+  std::optional<Resource> resource;  // empty: all
+};
+
+struct CloudFault {
+  GroupId group;
+  CloudFaultMode mode = CloudFaultMode::kOutOfCapacity;
+};
+
+struct MetricsOutage {
+  WorkloadId workload;
+  std::optional<MetricsSource> source;  // empty: both
+};
+
+struct MetricsMissing {
+  WorkloadId workload;
+  int pods = 1;
+};
+
+}  // namespace action
+
+using Action = std::variant<action::Scale, action::Update, action::Resize, action::Rollout, action::LoseNode,
+                            action::Hang, action::Restart, action::ApiFault, action::StaleWatch,
+                            action::CloudFault, action::MetricsOutage, action::MetricsMissing>;
+
+// In the order of Action's alternatives.
+enum class EventKind : uint8_t {
+  kScale,
+  kUpdate,
+  kResize,
+  kRollout,
+  kLoseNode,
+  kHang,
+  kRestart,
+  kApiFault,
+  kStaleWatch,
+  kCloudFault,
+  kMetricsOutage,
+  kMetricsMissing,
+};
+constexpr auto enum_names(EventKind) {
+  return std::array{"scale",       "update",      "resize",         "rollout",
+                    "lose-node",   "hang",        "restart",        "api-fault",
+                    "stale-watch", "cloud-fault", "metrics-outage", "metrics-missing"};
+}
+
+// Whether an event of this kind has an end as well as a beginning.
+constexpr bool lasts(EventKind kind) { return kind >= EventKind::kHang; }
+
+constexpr Duration kDefaultDowntime = 5s;
+
+struct Event {
+  Time at{};
+  std::optional<Duration> every;
+  std::optional<Duration> length;  // `for`; empty: to the end of the run, or kDefaultDowntime for a restart
+  Action action;
+
+  EventKind kind() const { return static_cast<EventKind>(action.index()); }
+};
+
+}  // namespace scalerace

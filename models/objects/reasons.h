@@ -1,0 +1,257 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/enum_names.h"
+
+// The closed sets of reasons and outcomes that trace records carry.
+namespace scalerace {
+
+// The first four are the Components, in their order.
+enum class Actor : uint8_t {
+  kAutoscaler,
+  kMcm,
+  kMachineController,
+  kHpa,
+  kAsg,
+  kCloud,
+  kCluster,   // the scheduler, kubelets and workload controllers
+  kOperator,  // whoever does a scenario's events
+};
+constexpr auto enum_names(Actor) {
+  return std::array{"autoscaler", "mcm", "machine-controller", "hpa", "asg", "cloud", "cluster", "operator"};
+}
+
+enum class Method : uint8_t { kGet, kList, kCreate, kUpdate, kUpdateStatus, kDelete, kEvict };
+constexpr auto enum_names(Method) {
+  return std::array{"get", "list", "create", "update", "update-status", "delete", "evict"};
+}
+
+enum class Status : uint8_t {
+  kOk,
+  kNotFound,
+  kConflict,
+  kRefused,      // an eviction that a disruption budget forbids
+  kThrottled,    // 429 with Retry-After
+  kServerError,  // the caller cannot tell whether it committed
+  kTimeout,      // likewise
+};
+constexpr auto enum_names(Status) {
+  return std::array{"ok", "not-found", "conflict", "refused", "throttled", "server-error", "timeout"};
+}
+
+enum class SizeReason : uint8_t {
+  kInitial,  // at time 0, with `from` equal to `to`
+  kResize,   // by someone other than the autoscaler
+  kScaleUp,
+  kUpToMinimum,
+  kUnneeded,
+  kUnregistered,
+  kCreateError,
+  kSizeRepair,
+  kOrderTimedOut,
+};
+constexpr auto enum_names(SizeReason) {
+  return std::array{"initial",      "resize",       "scale-up",    "up-to-minimum",  "unneeded",
+                    "unregistered", "create-error", "size-repair", "order-timed-out"};
+}
+
+enum class MachineChange : uint8_t {
+  kSettled,  // there at time 0, with its instance
+  kCreated,
+  kLaunched,     // the cloud made its instance, which costs money from now on
+  kCreateError,  // the cloud refused
+  kTimedOut,     // Failed: not Running within the creation timeout
+  kUnhealthy,    // Failed: past the health timeout
+  kMarked,       // given the lowest priority, so that it is deleted first
+  kUnmarked,
+  kRecorded,  // named in the MachineDeployment's ledger
+  kForgotten,
+  kLost,        // its instance died
+  kTerminated,  // its instance is no more; follows every kSettled or kLaunched that ends
+  kGone,
+};
+constexpr auto enum_names(MachineChange) {
+  return std::array{"settled",  "created",  "launched",  "create-error", "timed-out",  "unhealthy", "marked",
+                    "unmarked", "recorded", "forgotten", "lost",         "terminated", "gone"};
+}
+
+enum class DeletionReason : uint8_t {
+  kSurplus,  // picked by the provider to meet the target
+  kNamed,    // the autoscaler's request, or its mark, named it
+  kFailed,   // a health replacement, or a lost instance
+  kRollout,
+};
+constexpr auto enum_names(DeletionReason) { return std::array{"surplus", "named", "failed", "rollout"}; }
+
+enum class NodeChange : uint8_t {
+  kSettled,  // there at time 0
+  kRegistered,
+  kReady,
+  kNotReady,
+  kStarted,  // rid of its start-up taints
+  kCordoned,
+  kUncordoned,
+  kTainted,
+  kUntainted,
+  kSoftTainted,
+  kSoftUntainted,
+  kAnnotated,
+  kGone,
+};
+constexpr auto enum_names(NodeChange) {
+  return std::array{"settled",        "registered", "ready",   "not-ready", "started",
+                    "cordoned",       "uncordoned", "tainted", "untainted", "soft-tainted",
+                    "soft-untainted", "annotated",  "gone"};
+}
+
+enum class PodChange : uint8_t {
+  kSettled,  // bound and Ready at time 0
+  kCreated,
+  kUnschedulable,
+  kBound,
+  kRunning,
+  kReady,
+  kNotReady,
+  kTerminating,
+  kGone,
+};
+constexpr auto enum_names(PodChange) {
+  return std::array{"settled", "created",   "unschedulable", "bound", "running",
+                    "ready",   "not-ready", "terminating",   "gone"};
+}
+
+enum class PodEnding : uint8_t {
+  kNone,
+  kScaledDown,
+  kRollout,
+  kFinished,
+  kEvicted,  // by a drain, forced or not
+  kPreempted,
+  kNodeLost,  // its node went, or stayed unreachable, under it
+};
+constexpr auto enum_names(PodEnding) {
+  return std::array{"none", "scaled-down", "rollout", "finished", "evicted", "preempted", "node-lost"};
+}
+
+// Where a loop of the autoscaler ended. All from kScaleUpFailed on have reached the scale-up step.
+enum class LoopExit : uint8_t {
+  kNoReadyNodes,
+  kRefreshFailed,
+  kRemovedUnregistered,
+  kClusterUnhealthy,
+  kRemovedErrored,
+  kSizeRepaired,
+  kSizeRepairFailed,
+  kScaleUpFailed,
+  kScaledUp,
+  kScaleDownFailed,
+  kCompleted,
+};
+constexpr auto enum_names(LoopExit) {
+  return std::array{"no-ready-nodes",     "refresh-failed",  "removed-unregistered",
+                    "cluster-unhealthy",  "removed-errored", "size-repaired",
+                    "size-repair-failed", "scale-up-failed", "scaled-up",
+                    "scale-down-failed",  "completed"};
+}
+constexpr bool reached_scale_up(LoopExit exit) { return exit >= LoopExit::kScaleUpFailed; }
+
+enum class PendingVerdict : uint8_t {
+  // About the pods.
+  kExpendable,
+  kCovered /* by existing or upcoming nodes */,
+  kTooYoung,
+  kClusterFull,
+  kNeedNodes,
+  // About a group. Groups whose nodes could never hold the pod are not recorded.
+  kAtMaximum,
+  kBackedOff,
+  kUnhealthy,
+  kTopologyForbids,
+  kCandidate,
+};
+constexpr auto enum_names(PendingVerdict) {
+  return std::array{"expendable", "covered",    "too-young", "cluster-full",     "need-nodes",
+                    "at-maximum", "backed-off", "unhealthy", "topology-forbids", "candidate"};
+}
+
+enum class OrderOutcome : uint8_t { kOpened, kFulfilled, kTimedOut, kCreateErrors, kIncreaseFailed };
+constexpr auto enum_names(OrderOutcome) {
+  return std::array{"opened", "fulfilled", "timed-out", "create-errors", "increase-failed"};
+}
+
+enum class NodeVerdict : uint8_t {
+  kNotJudged,  // still starting, or beyond what one loop simulates
+  kUnneeded,
+  kUtilized,
+  kAtMinimum,
+  kBeingDeleted,
+  kScaleDownDisabled,
+  kGroupCoolingDown,
+  // A pod blocks it.
+  kNotReplicated,
+  kSystemPod,
+  kNotSafeToEvict,
+  kLocalStorage,
+  kDisruptionBudget,
+  kNoPlaceToMove,
+};
+constexpr auto enum_names(NodeVerdict) {
+  return std::array{
+      "not-judged",          "unneeded",           "utilized",        "at-minimum", "being-deleted",
+      "scale-down-disabled", "group-cooling-down", "not-replicated",  "system-pod", "not-safe-to-evict",
+      "local-storage",       "disruption-budget",  "no-place-to-move"};
+}
+
+enum class ScaleDownHold : uint8_t {
+  kNone,
+  kDisabled,
+  kAfterAdd,
+  kAfterDelete,
+  kAfterFailure,
+  kPendingPods,
+  kDrainInProgress,
+};
+constexpr auto enum_names(ScaleDownHold) {
+  return std::array{"none",          "disabled",     "after-add",        "after-delete",
+                    "after-failure", "pending-pods", "drain-in-progress"};
+}
+
+// How a call to a node provider, or a scale-down, ended.
+enum class Outcome : uint8_t {
+  kOk,
+  kAtMinimum,
+  kAboveMaximum,
+  kRollingUpdate,
+  kWouldDeleteNodes,  // a nameless decrease below the instances that are listed
+  kRejected,          // by the cloud, or a count that would be negative
+  kApiError,
+  kPodsAppeared,
+  kEvictionFailed,
+};
+constexpr auto enum_names(Outcome) {
+  return std::array{"ok",       "at-minimum", "above-maximum", "rolling-update", "would-delete-nodes",
+                    "rejected", "api-error",  "pods-appeared", "eviction-failed"};
+}
+
+enum class HpaRule : uint8_t {
+  kMetrics,
+  kTolerated,
+  kMetricsFailed,
+  kScaledToZero,
+  kAboveMax,
+  kBelowMin,  // the current count; no metric is read
+  kStabilized,
+  kRateLimited,
+  kMinReplicas,
+  kMaxReplicas,
+  kZeroBecomesOne,
+  kForbiddenWindow,
+};
+constexpr auto enum_names(HpaRule) {
+  return std::array{"metrics",      "tolerated",    "metrics-failed",   "scaled-to-zero",
+                    "above-max",    "below-min",    "stabilized",       "rate-limited",
+                    "min-replicas", "max-replicas", "zero-becomes-one", "forbidden-window"};
+}
+
+}  // namespace scalerace

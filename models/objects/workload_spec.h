@@ -1,0 +1,101 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/objects/hpa_spec.h"
+#include "models/objects/quantity.h"
+#include "models/objects/selectors.h"
+#include "models/objects/step_series.h"
+
+namespace scalerace {
+
+enum class WorkloadKind { kDeployment, kDaemonSet, kStatefulSet, kJob, kPod };
+constexpr auto enum_names(WorkloadKind) {
+  return std::array{"Deployment", "DaemonSet", "StatefulSet", "Job", "Pod"};
+}
+
+enum class Topology { kHostname, kZone };
+constexpr auto enum_names(Topology) {
+  return std::array{"kubernetes.io/hostname", "topology.kubernetes.io/zone"};
+}
+
+struct PreferredTerm {
+  int weight = 1;
+  SelectorTerm term;
+};
+
+// Among the workload's own pods.
+struct AntiAffinity {
+  Topology topology = Topology::kHostname;
+  std::optional<int> weight;  // a preference; empty if required
+};
+
+struct Affinity {
+  std::vector<SelectorTerm> required_nodes;  // a node must meet one of them, if there are any
+  std::vector<PreferredTerm> preferred_nodes;
+  std::vector<AntiAffinity> anti;
+};
+
+// Among the workload's own pods, of every revision.
+struct SpreadConstraint {
+  Topology topology = Topology::kHostname;
+  int max_skew = 1;
+  bool required = true;  // DoNotSchedule, as opposed to ScheduleAnyway
+  int min_domains = 1;
+  bool honor_taints = false;  // nodeTaintsPolicy: Honor
+};
+
+// Exactly one of the two amounts is set.
+struct DisruptionBudget {
+  std::string name;  // workloads of one namespace that give the same name share one budget
+  std::optional<IntOrPercent> min_available;
+  std::optional<IntOrPercent> max_unavailable;
+};
+
+// The use of cpu or memory, in thousandths.
+struct ResourceLoad {
+  StepSeries total;                  // shared evenly by the Ready pods
+  std::optional<Quantity> per_pod;   // in place of a total
+  Quantity unready;                  // what a Running pod uses before it is Ready
+  std::optional<Quantity> capacity;  // more per Ready pod is overload; empty: the limit, else the request
+};
+
+struct Load {
+  ResourceLoad cpu;
+  ResourceLoad memory;
+  std::map<std::string, StepSeries, std::less<>> external;  // in thousandths
+  Duration metrics_window{};
+};
+
+constexpr std::string_view kSafeToEvictAnnotation = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+
+struct WorkloadSpec {
+  std::string name;  // unique: NAMESPACE/NAME where names clash
+  std::string name_space = "default";
+  WorkloadKind kind = WorkloadKind::kDeployment;
+  int replicas = 1;
+  ResourceList requests;
+  ResourceList limits;
+  Labels node_selector;
+  Affinity affinity;
+  std::vector<SpreadConstraint> spread;
+  std::vector<Toleration> tolerations;
+  Labels annotations;
+  int priority = 0;
+  bool local_storage = false;
+  std::optional<DisruptionBudget> pdb;
+  Delay start_time = Delay::fixed(5s);
+  Delay ready_time = Delay::fixed(0s);
+  Delay stop_time = Delay::fixed(2s);
+  std::optional<Delay> run_time;  // a Job's; without it the Job outlasts the run
+  IntOrPercent max_surge{25, true};
+  IntOrPercent max_unavailable{25, true};
+  int min_ready_seconds = 0;
+  std::optional<HpaSpec> hpa;
+  Load load;
+};
+
+}  // namespace scalerace

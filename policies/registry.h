@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "models/objects/decisions.h"
+
+namespace scalerace::policies {
+
+// Makes the policy object of one run. It may be called from several threads.
+using Factory = std::function<std::unique_ptr<Policy>()>;
+
+struct BuiltIn {
+  std::string_view name;
+  std::string_view summary;
+  std::unique_ptr<Policy> (*make)();
+};
+
+const std::vector<BuiltIn>& built_in();
+const BuiltIn* find_built_in(std::string_view name);
+
+// `over` answers first, and `base` what that leaves alone.
+std::unique_ptr<Policy> layer(std::unique_ptr<Policy> base, std::unique_ptr<Policy> over);
+
+}  // namespace scalerace::policies

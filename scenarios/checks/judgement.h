@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/objects/trace.h"
+#include "scenarios/format/scenario.h"
+
+namespace scalerace {
+
+// A record with its words.
+struct Narrated {
+  Record record;
+  std::string message;
+};
+
+struct Violation {
+  CheckKind check{};
+  Time at{};
+  std::string subject;  // a group's or workload's name, or `autoscaler`
+  std::string message;
+  // In order of time. Each record's `causes` are the edges of the causal graph among these.
+  std::vector<Narrated> causes;
+};
+
+// How far a simulated series is from the observed one of its name.
+struct Distance {
+  std::string series;
+  std::optional<Duration> shift;  // empty: no shift suffices
+};
+
+// Times are in seconds. Only the cost can be empty: there are no prices.
+struct Metrics {
+  std::array<std::optional<double>, kEnumSize<Metric>> values{};
+
+  std::optional<double>& operator[](Metric metric) { return values.at(static_cast<size_t>(metric)); }
+  const std::optional<double>& operator[](Metric metric) const {
+    return values.at(static_cast<size_t>(metric));
+  }
+};
+
+// All that is concluded from a trace.
+struct Judgement {
+  std::vector<Violation> violations;  // in order of time; only the first of each check, if they are many
+  std::array<int, kEnumSize<CheckKind>> violation_counts{};  // all of them
+  std::vector<NamedSeries> series;
+  Metrics metrics;
+  std::vector<Distance> distances;
+
+  bool violates(CheckKind check) const { return violation_counts.at(static_cast<size_t>(check)) > 0; }
+};
+
+}  // namespace scalerace

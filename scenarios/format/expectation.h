@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "scenarios/format/check_settings.h"
+#include "scenarios/format/input_error.h"
+
+namespace scalerace {
+
+enum class Metric {
+  kNodeHours,
+  kCost,
+  kPendingPodSeconds,
+  kPendingP99,
+  kEvictions,
+  kOverloadSeconds,
+  kPodsCreated,
+  kMachinesCreated,
+  kMachinesDeleted,
+};
+constexpr auto enum_names(Metric) {
+  return std::array{"nodeHours",       "cost",        "pendingPodSeconds", "pendingP99",     "evictions",
+                    "overloadSeconds", "podsCreated", "machinesCreated",   "machinesDeleted"};
+}
+
+enum class Relation { kLess, kAtMost, kEqual, kNotEqual, kAtLeast, kGreater };
+constexpr auto enum_names(Relation) { return std::array{"<", "<=", "==", "!=", ">=", ">"}; }
+
+// Such as `>= 3` or `< 2m`; a duration is held in seconds.
+struct Comparison {
+  Relation relation = Relation::kEqual;
+  double value = 0;
+
+  bool holds(double actual) const {
+    switch (relation) {
+      case Relation::kLess: return actual < value;
+      case Relation::kAtMost: return actual <= value;
+      case Relation::kEqual: return actual == value;
+      case Relation::kNotEqual: return actual != value;
+      case Relation::kAtLeast: return actual >= value;
+      case Relation::kGreater: return actual > value;
+    }
+    return false;
+  }
+};
+
+// Series go by their names in a result, such as `nodeGroups.z3.target`.
+struct Expectation {
+  std::vector<CheckKind> violations;
+  std::vector<CheckKind> allow;
+  double share = 1;
+  std::vector<std::pair<std::string, Comparison>> always;
+  std::vector<std::pair<std::string, std::vector<int64_t>>> values;
+  std::vector<std::pair<std::string, Comparison>> final;
+  std::vector<std::pair<Metric, Comparison>> metrics;
+};
+
+// One `PATH=VALUE`.
+struct Override {
+  std::string path;
+  std::string value;  // YAML
+  Location where;
+};
+
+struct Case {
+  std::string name;
+  std::optional<std::string> policy;
+  std::vector<Override> set;
+  std::optional<int> seeds;
+  Expectation expect;
+  Location where;
+};
+
+}  // namespace scalerace

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace scalerace {
+
+struct Location {
+  std::string file;  // or an option, such as `--set nodeGroups.a.min=2`; empty if there is no one place
+  int line = 0;      // from 1; 0 if unknown
+};
+
+// Bad input, a limit passed, or an output that cannot be written: exit 2.
+class InputError : public std::runtime_error {
+ public:
+  InputError(Location where, const std::string& cause, std::string mend)
+      : std::runtime_error(cause), where_(std::move(where)), mend_(std::move(mend)) {}
+
+  const Location& where() const { return where_; }
+  const std::string& mend() const { return mend_; }
+
+ private:
+  Location where_;
+  std::string mend_;
+};
+
+}  // namespace scalerace

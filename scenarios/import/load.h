@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/format/scenario.h"
+
+namespace scalerace {
+
+struct LoadRequest {
+  std::optional<std::string> scenario;  // a file, `-`, or the name of a built-in example
+  std::vector<std::string> manifests;   // -f: files, folders or `-`
+  bool replace_manifests = false;       // these stand in for the scenario's own, as in `diff`
+  std::vector<Override> overrides;      // --set
+  bool lenient = false;                 // for `show`: what would stop a run is a warning
+};
+
+// A scenario's files, read once. Cases and sweeps make variants from it. Everything throws InputError.
+class ScenarioSource {
+ public:
+  explicit ScenarioSource(const LoadRequest& request);
+  // From text in memory; `file` names it in messages.
+  static ScenarioSource from_text(const std::string& text, const std::string& file = "scenario.yaml");
+
+  // With `further` applied after the request's overrides. Safe to call from several threads.
+  Scenario scenario(const std::vector<Override>& further = {}) const;
+
+ private:
+  struct Files;
+  explicit ScenarioSource(std::shared_ptr<const Files> files) : files_(std::move(files)) {}
+
+  std::shared_ptr<const Files> files_;
+};
+
+}  // namespace scalerace
