@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/objects/names.h"
+#include "scenarios/checks/judgement.h"
+#include "scenarios/import/logs/source.h"
+
+namespace scalerace {
+
+// One step of the incident, and the line that tells of it.
+struct TimelineEntry {
+  Time at{};
+  Actor actor{};
+  std::string message;
+  logs::Source source;
+  logs::Evidence evidence = logs::Evidence::kSeen;
+  RecordId record;  // not valid for a line that no record stands for, such as an error
+};
+
+// An incident, rebuilt from logs. Times count from the first line that was read.
+struct Timeline {
+  // What the checks were told of the cluster. `duration` is the span of the logs, and `start` is empty if
+  // they hold only ages.
+  Scenario scenario;
+  Names names;
+  std::vector<Record> records;         // by id
+  std::vector<logs::Source> sources;   // one for each record
+  std::vector<TimelineEntry> entries;  // in order of time
+  // Only the series that the logs tell, and no metrics.
+  Judgement judgement;
+  std::vector<logs::Evidence> evidence;  // one for each of the judgement's violations
+
+  std::vector<logs::FileSummary> files;
+  std::vector<logs::UnreadLine> unread;  // the first of them
+  std::vector<std::string> assumptions;
+
+  const std::string& file_of(logs::Source source) const {
+    return files.at(static_cast<size_t>(source.file)).name;
+  }
+};
+
+}  // namespace scalerace
