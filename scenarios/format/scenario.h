@@ -15,10 +15,9 @@
 #include "models/objects/workload_spec.h"
 #include "scenarios/format/check_settings.h"
 #include "scenarios/format/expectation.h"
+#include "scenarios/format/parse.h"
 
 namespace scalerace {
-
-using ClockTime = std::chrono::sys_time<Duration>;
 
 struct NamedSeries {
   std::string name;  // such as `nodeGroups.z3.target`

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "scenarios/format/input_error.h"
+#include "sim/time.h"
+
+// Every stated limit. Each is well above real use; docs/limits.md lists them.
+namespace scalerace::limits {
+
+constexpr size_t kMebibyte = size_t{1} << 20U;
+
+// Files.
+constexpr size_t kScenarioBytes = 64 * kMebibyte;
+constexpr size_t kManifestBytes = 2048 * kMebibyte;  // one file; Lists are read an item at a time
+constexpr size_t kSeriesBytes = 256 * kMebibyte;
+constexpr size_t kLineBytes = kMebibyte;  // of a series file or a log
+constexpr int kNesting = 100;
+constexpr int64_t kDocumentValues = 5'000'000;  // in one document or List item, with aliases expanded
+constexpr int64_t kSeriesPoints = 10'000'000;   // in one scenario, with copies
+
+// The cluster, with `copies` expanded.
+constexpr int kNodeGroups = 5'000;
+constexpr int kWorkloads = 50'000;
+constexpr int64_t kGroupWorkloadPairs = 20'000'000;
+constexpr int kNodes = 100'000;       // at time 0, and in one `resize`
+constexpr int kPods = 2'000'000;      // at time 0, and in one `scale`
+constexpr int kPodsPerNode = 10'000;  // node.pods
+
+// The run.
+constexpr Duration kDuration = 24h * 366;
+constexpr int64_t kEvents = 5'000'000;      // with every repeat
+constexpr int64_t kLoops = 50'000'000;      // of any one periodic loop: duration / period
+constexpr int64_t kHpaSyncs = 500'000'000;  // HPAs * duration / sync period
+
+// Many runs.
+constexpr int kSeeds = 1'000'000;
+constexpr int kCases = 10'000;
+constexpr int kGridPoints = 10'000;
+
+// Throws "WHAT: AMOUNT is above the limit of LIMIT" if it is.
+void enforce(int64_t amount, int64_t limit, std::string_view what, const Location& where,
+             std::string_view mend);
+
+}  // namespace scalerace::limits

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "scenarios/format/value.h"
+
+// Strict YAML, and so JSON: a duplicate key is refused, anchors and `<<` are applied, and `~`, `null` and
+// nothing are null. UTF-8 or, with a byte-order mark, UTF-16. Everything throws InputError.
+namespace scalerace {
+
+// The name that messages give a path: `-` is standard input.
+std::string display_name(const std::string& path);
+
+// All the bytes of a file, or of standard input for `-`, up to a limit.
+std::string read_bytes(const std::string& path, size_t most_bytes);
+
+// The one document in `text`; null if there is none. `file` names it in messages.
+Value parse_yaml(std::string_view text, const std::string& file);
+
+struct DocumentVisitor {
+  // Each document that is not empty.
+  std::function<void(Value document)> document;
+  // If set, gets the entries of a document's top-level `items` list one at a time, so that a long List is
+  // never held whole. `head` has the keys that came before `items`. The document follows, its `items` empty.
+  std::function<void(Value item, const Value& head)> item;
+};
+
+// Reads a file, or standard input for `-`, as a stream.
+void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor);
+void visit_yaml_text(std::string_view text, const std::string& file, const DocumentVisitor& visitor);
+
+}  // namespace scalerace
