@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace scalerace::cli {
+
+enum class Exit {
+  kClean = 0,
+  kFound = 1,  // a violation, a failed case, a change for the worse
+  kBadInput = 2,
+  kFault = 3,
+  kInterrupted = 130,
+};
+
+struct Option {
+  std::string name;   // `--seed`, `-f,--filename`, or `SCENARIO` for a positional argument
+  std::string value;  // its name in the help, such as `N`; empty for a flag or a positional argument
+  std::string help;
+  std::function<void(const std::string&)> take;  // called for each value; it may throw InputError
+  bool repeats = false;
+  bool required = false;
+  std::vector<std::string> choices{};  // what the value may be; anything if empty
+};
+
+// All that the parser, the help, the completions and the man page know of a command.
+struct Usage {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> examples;  // whole command lines
+  std::vector<Option> options;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  // The options write into this command.
+  virtual Usage usage() = 0;
+  virtual Exit run() = 0;
+};
+
+// In the order of the help.
+std::vector<std::unique_ptr<Command>> all_commands();
+
+}  // namespace scalerace::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/options.h"
+#include "reports/document/document.h"
+
+// Results go to standard output; warnings and progress to standard error.
+namespace scalerace::cli {
+
+// These throw InputError if the output cannot be written.
+void print(std::string_view text);
+void print(const reports::Document& document, Format format);  // as Markdown, or else as text
+
+void warn(std::string_view message);
+void warn(const std::vector<std::string>& messages);
+
+// For a batch: all cores by default, progress on a terminal, and a stop at the first Ctrl-C, after which
+// `interrupted()` is true and the program's exit code is Exit::kInterrupted.
+Execution batch_execution(std::optional<int> jobs, std::optional<Shard> shard = {});
+
+}  // namespace scalerace::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+
+namespace scalerace::cli {
+
+// From now on a signal that ends the program first removes the unfinished files, and a closed pipe is an
+// error of the write.
+void handle_signals();
+
+// From now on the first Ctrl-C only sets the flag returned, so that a batch can report what it has.
+const std::atomic<bool>& stop_on_interrupt();
+bool interrupted();
+
+// A file that is removed with this object, or by a signal that ends the program before then.
+class UnfinishedFile {
+ public:
+  explicit UnfinishedFile(std::string path);
+  ~UnfinishedFile();
+  UnfinishedFile(const UnfinishedFile&) = delete;
+  UnfinishedFile& operator=(const UnfinishedFile&) = delete;
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+  std::atomic<const char*>* slot_;
+};
+
+}  // namespace scalerace::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scenarios/format/scenario.h"
+
+// How times, figures and lists are put into words, alike in every report.
+namespace scalerace::reports {
+
+// Gives `1m3.5s`; with a start, the time of day in UTC, after the date if `span` is a day or more.
+struct TimeFormat {
+  std::optional<ClockTime> start{};
+  Duration span{};
+
+  std::string operator()(Time time) const;
+};
+
+std::string format_rfc3339(ClockTime time);
+
+// To three significant figures, or whole: `0.0833`, `1.25`, `1234`.
+std::string format_number(double value);
+std::string format_metric(Metric metric, double value);  // times as durations
+std::string_view metric_label(Metric metric);            // such as `node-hours`
+
+std::string counted(int64_t count, std::string_view noun);  // `1 seed`, `3 seeds`
+std::string listed(const std::vector<std::string>& items);  // `a, b and c`
+
+// The values that a series takes: `6 -> 3 -> 0`, with the middle left out if they are many.
+std::string format_path(const StepSeries& steps);
+
+}  // namespace scalerace::reports

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/run/parallel.h"
+#include "scenarios/run/subject.h"
+#include "scenarios/run/tally.h"
+
+namespace scalerace {
+
+// How much a seed tells of the difference between the policies.
+enum class Contrast { kNotRun, kNoViolation, kSameChecks, kDifferentChecks };
+constexpr auto enum_names(Contrast) {
+  return std::array{"not-run", "no-violation", "same-checks", "different-checks"};
+}
+
+struct PolicyOutcome {
+  std::string policy;
+  Tally tally;
+  RunResult shown;  // on the shown seed, with causes
+};
+
+struct ScenarioComparison {
+  ScenarioSummary scenario;
+  Seeds seeds;
+  std::vector<PolicyOutcome> policies;
+  uint64_t shown_seed = 0;  // the lowest of those with the greatest contrast
+  Contrast contrast = Contrast::kNotRun;
+};
+
+struct CompareResult {
+  std::vector<ScenarioComparison> scenarios;
+
+  // Adds another shard of the same job.
+  void absorb(const CompareResult& other);
+};
+
+// The first moment at which the policies' series differ on the shown seed.
+struct Parting {
+  Time at{};
+  std::string series;
+  std::vector<int64_t> values;  // from then on, for each policy
+};
+
+std::optional<Parting> first_parting(const ScenarioComparison& comparison);
+
+struct Contest {
+  Subject subject;
+  Seeds seeds;
+};
+
+// A scenario of which no seed was run, because of a shard or a stop, keeps the contrast kNotRun.
+CompareResult compare(const std::vector<Contest>& contests, const std::vector<NamedPolicy>& policies,
+                      const Execution& execution);
+
+}  // namespace scalerace

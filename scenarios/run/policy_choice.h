@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scenarios/format/input_error.h"
+#include "scenarios/run/simulation.h"
+
+namespace scalerace {
+
+// What the command line says about policies.
+struct PolicyChoice {
+  std::optional<std::string> policy;     // --policy
+  std::optional<std::string> candidate;  // --candidate
+
+  // An expression such as `naive+cooldown-on-start` from the command line.
+  NamedPolicy typed(const std::string& expression) const;
+  // One that a file gives at `where`, and that therefore may not start a program.
+  NamedPolicy from_file(const std::string& expression, const Location& where) const;
+  // That of --policy, else the scenario's own.
+  NamedPolicy for_scenario(const Scenario& scenario) const;
+};
+
+}  // namespace scalerace

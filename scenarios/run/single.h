@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/run/parallel.h"
+#include "scenarios/run/subject.h"
+#include "scenarios/run/tally.h"
+
+namespace scalerace {
+
+// The result of the command `run`.
+struct SingleResult {
+  ScenarioSummary scenario;
+  RunResult run;
+  std::optional<Duration> tolerance;  // of `observed`
+  // With --seeds, all of them. `run` is then the first that violates a check, or else the first.
+  std::optional<Tally> tally;
+};
+
+// One run with its causes. The observers see the whole trace.
+SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
+                        const std::vector<Observer*>& observers = {});
+
+Tally tally_seeds(const Subject& subject, const NamedPolicy& policy, Seeds seeds, const Execution& execution);
+
+}  // namespace scalerace

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/import/load.h"
+#include "scenarios/run/simulation.h"
+#include "sim/ensure.h"
+
+namespace scalerace {
+
+// How well a modelled release is known.
+enum class Backing { kRecorded, kUnrecorded, kNewerThanModelled, kOlderThanModelled };
+constexpr auto enum_names(Backing) { return std::array{"recorded", "unrecorded", "newer", "older"}; }
+
+struct ModelledRelease {
+  std::string program;  // `autoscaler`, `mcm` or `hpa`
+  std::string version;
+  Backing backing{};
+  std::string modelled_as;  // the nearest modelled version, if it is newer or older than all of them
+};
+
+// The releases of the programs that run in the scenario.
+std::vector<ModelledRelease> releases_in(const Scenario& scenario);
+
+// What every report says of a scenario.
+struct ScenarioSummary {
+  std::string name;
+  std::string description;
+  Duration duration{};
+  std::optional<ClockTime> start;
+  std::vector<ModelledRelease> releases;
+  std::vector<std::string> assumptions;
+  std::vector<Ignored> ignored;
+  std::vector<std::string> arguments;  // those of `run` that load it
+
+  // The words of the command that repeats one run.
+  std::vector<std::string> replay(const std::string& policy, uint64_t seed) const;
+};
+
+ScenarioSummary summarize(const Scenario& scenario, const LoadRequest& request = {});
+
+// An InternalError in one run, with the command that repeats that run.
+class RunFault : public InternalError {
+ public:
+  RunFault(const std::string& what, std::vector<std::string> replay)
+      : InternalError(what), replay_(std::move(replay)) {}
+
+  const std::vector<std::string>& replay() const { return replay_; }
+
+ private:
+  std::vector<std::string> replay_;
+};
+
+// A scenario that a command runs, and that knows how it was loaded.
+class Subject {
+ public:
+  explicit Subject(const LoadRequest& request) : Subject(ScenarioSource(request), request) {}
+  // `source` must have been made from `request`.
+  Subject(const ScenarioSource& source, LoadRequest request, const std::vector<Override>& further = {});
+
+  const Simulation& simulation() const { return simulation_; }
+  const Scenario& scenario() const { return simulation_.scenario(); }
+  const ScenarioSummary& summary() const { return summary_; }
+
+  // Simulation::run, except that a fault in it is a RunFault.
+  RunResult run(const NamedPolicy& policy, const RunOptions& options) const;
+
+  // For the commands that pass or fail: throws if a hard placement rule is ignored without leave.
+  void require_placement_modelled() const;
+
+ private:
+  Simulation simulation_;
+  ScenarioSummary summary_;
+};
+
+// Such as `events.1 (hang at 35s)`.
+std::string describe_event(const Scenario& scenario, int position);
+
+}  // namespace scalerace
