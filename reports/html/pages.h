@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/document/document.h"
+#include "reports/html/activity.h"
+#include "scenarios/run/compare.h"
+#include "scenarios/run/single.h"
+#include "scenarios/run/sweep.h"
+#include "scenarios/run/timeline/timeline.h"
+
+// Self-contained pages. Each takes the command's own `report`, and draws its figures between that report's
+// verdict and the rest of it.
+namespace scalerace::html {
+
+std::string run_page(const SingleResult& result, const Activity& activity, const reports::Document& report);
+
+// `activities[scenario][policy]` is that of the shown seed. A scenario that was not run needs none.
+std::string compare_page(const CompareResult& result, const std::vector<std::vector<Activity>>& activities,
+                         const reports::Document& report);
+
+std::string timeline_page(const Timeline& timeline, const reports::Document& report);
+
+std::string sweep_page(const SweepResult& result, const reports::Document& report);
+
+}  // namespace scalerace::html
