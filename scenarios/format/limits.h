@@ -19,7 +19,8 @@ constexpr size_t kManifestBytes = 2048 * kMebibyte;  // one file; Lists are read
 constexpr size_t kSeriesBytes = 256 * kMebibyte;
 constexpr size_t kLineBytes = kMebibyte;  // of a series file or a log
 constexpr int kNesting = 100;
-constexpr int64_t kDocumentValues = 5'000'000;  // in one document or List item, with aliases expanded
+constexpr int64_t kDocumentValues = 3'000'000;  // in one document or List item
+constexpr int64_t kAliasedValues = 2'000'000;   // that one file's aliases stand for
 constexpr int64_t kSeriesPoints = 10'000'000;   // in one scenario, with copies
 
 // The cluster, with `copies` expanded.

@@ -13,6 +13,9 @@ namespace scalerace {
 
 using ClockTime = std::chrono::sys_time<Duration>;
 
+// Without the spaces, tabs and line ends around it.
+std::string_view trimmed(std::string_view text);
+
 // A whole text as a finite number, such as `3`, `-0.5` or `1e3`.
 std::optional<double> parse_number(std::string_view text);
 

@@ -4,17 +4,12 @@
 #include <string>
 #include <string_view>
 
+#include "scenarios/format/input_file.h"
 #include "scenarios/format/value.h"
 
 // Strict YAML, and so JSON: a duplicate key is refused, anchors and `<<` are applied, and `~`, `null` and
 // nothing are null. UTF-8 or, with a byte-order mark, UTF-16. Everything throws InputError.
 namespace scalerace {
-
-// The name that messages give a path: `-` is standard input.
-std::string display_name(const std::string& path);
-
-// All the bytes of a file, or of standard input for `-`, up to a limit.
-std::string read_bytes(const std::string& path, size_t most_bytes);
 
 // The one document in `text`; null if there is none. `file` names it in messages.
 Value parse_yaml(std::string_view text, const std::string& file);

@@ -1,0 +1,59 @@
+#include "scenarios/format/input_file.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+#include <vector>
+
+#include "scenarios/format/input_error.h"
+#include "scenarios/format/limits.h"
+
+namespace scalerace {
+namespace {
+
+[[noreturn]] void refuse_unreadable(const std::string& name, int error) {
+  throw InputError({name}, "cannot be read: " + std::generic_category().message(error),
+                   "Check the path, and that it names a file that you may read.");
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::string& path, size_t most_bytes)
+    : name_(display_name(path)), most_bytes_(most_bytes) {
+  if (path == "-") return;
+  file_.reset(std::fopen(path.c_str(), "rb"));
+  if (!file_) refuse_unreadable(name_, errno);
+  std::error_code has_no_size;
+  const uintmax_t size = std::filesystem::file_size(path, has_no_size);
+  if (!has_no_size) check_size(size);
+}
+
+size_t InputFile::read(std::span<char> buffer) {
+  std::FILE* stream = file_ ? file_.get() : stdin;
+  const size_t count = std::fread(buffer.data(), 1, buffer.size(), stream);
+  if (std::ferror(stream) != 0) refuse_unreadable(name_, errno);
+  bytes_read_ += count;
+  check_size(bytes_read_);
+  return count;
+}
+
+void InputFile::check_size(size_t bytes) const {
+  if (bytes <= most_bytes_) return;
+  throw InputError(
+      {name_}, fmt::format("the file's size is above the limit of {} MiB", most_bytes_ / limits::kMebibyte),
+      "Split it, or leave out what the run does not need.");
+}
+
+std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string read_bytes(const std::string& path, size_t most_bytes) {
+  InputFile file(path, most_bytes);
+  std::vector<char> buffer(size_t{1} << 16U);
+  std::string bytes;
+  while (const size_t count = file.read(buffer)) bytes.append(buffer.data(), count);
+  return bytes;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace scalerace {
+
+// A file, or standard input for `-`, that refuses to yield more than a limit. Throws InputError.
+class InputFile {
+ public:
+  InputFile(const std::string& path, size_t most_bytes);
+
+  // Fills the buffer as far as it can, and returns how far: 0 at the end.
+  size_t read(std::span<char> buffer);
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  void check_size(size_t bytes) const;
+
+  std::string name_;
+  size_t most_bytes_;
+  size_t bytes_read_ = 0;
+  std::unique_ptr<std::FILE, Close> file_;  // empty for standard input
+};
+
+// The name that messages give a path: `-` is standard input.
+std::string display_name(const std::string& path);
+
+// All the bytes of such a file.
+std::string read_bytes(const std::string& path, size_t most_bytes);
+
+}  // namespace scalerace

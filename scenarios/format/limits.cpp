@@ -1,0 +1,14 @@
+#include "scenarios/format/limits.h"
+
+#include <fmt/core.h>
+
+namespace scalerace::limits {
+
+void enforce(int64_t amount, int64_t limit, std::string_view what, const Location& where,
+             std::string_view mend) {
+  if (amount <= limit) return;
+  throw InputError(where, fmt::format("{}: {} is above the limit of {}", what, amount, limit),
+                   std::string(mend));
+}
+
+}  // namespace scalerace::limits

@@ -1,0 +1,114 @@
+#include "scenarios/format/parse.h"
+
+#include <date/date.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include "scenarios/format/suggest.h"
+
+namespace scalerace {
+namespace {
+
+constexpr std::string_view kRelationSigns = "<>=!";
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+Comparison parse_comparison(std::string_view text, const Location& where) {
+  const std::string_view whole = trimmed(text);
+  const std::string_view sign = whole.substr(0, whole.find_first_not_of(kRelationSigns));
+  const std::string_view operand = trimmed(whole.substr(sign.size()));
+  const std::optional<Relation> relation =
+      sign.empty() || sign == "=" ? Relation::kEqual : parse_enum<Relation>(sign);
+  std::optional<double> number = parse_number(operand);
+  if (const std::optional<Duration> length = parse_duration(operand)) number = to_seconds(*length);
+  if (!relation || !number) {
+    throw InputError(
+        where, fmt::format("{} is not a comparison", backticked(text)),
+        "Write one of < <= == != >= > and then a number or a duration, as in \">= 3\" or \"< 2m\".");
+  }
+  return {*relation, *number};
+}
+
+std::string to_string(const Comparison& comparison) {
+  return fmt::format("{} {}", name_of(comparison.relation), comparison.value);
+}
+
+std::pair<Metric, Comparison> parse_requirement(std::string_view text, const Location& where) {
+  const size_t sign = text.find_first_of(kRelationSigns);
+  if (sign == std::string_view::npos) {
+    throw InputError(where, fmt::format("{} compares nothing", backticked(text)),
+                     "Write METRIC OP VALUE in quotes, as in 'pendingP99 < 2m'.");
+  }
+  const std::string_view name = trimmed(text.substr(0, sign));
+  const std::optional<Metric> metric = parse_enum<Metric>(name);
+  if (!metric) {
+    throw InputError(where, fmt::format("there is no metric {}", backticked(name)),
+                     suggest_name(name, enum_names(Metric{})));
+  }
+  return {*metric, parse_comparison(text.substr(sign), where)};
+}
+
+Override parse_override(std::string_view text, std::string_view option) {
+  Location where{fmt::format("{} {}", option, text)};
+  const size_t equals = text.find('=');
+  const std::string_view path = trimmed(text.substr(0, equals));
+  if (equals == std::string_view::npos || path.empty()) {
+    throw InputError(where, "this is not PATH=VALUE",
+                     fmt::format("Write it as `{} nodeGroups.z3.min=2`.", option));
+  }
+  return {std::string(path), std::string(text.substr(equals + 1)), std::move(where)};
+}
+
+std::optional<ClockTime> parse_rfc3339(std::string_view text) {
+  constexpr size_t kDateLength = 10;
+  std::string stamp(trimmed(text));
+  if (stamp.size() <= kDateLength ||
+      std::string_view("Tt ").find(stamp[kDateLength]) == std::string_view::npos) {
+    return std::nullopt;
+  }
+  stamp[kDateLength] = 'T';
+  if (stamp.back() == 'Z' || stamp.back() == 'z') stamp.pop_back();
+  if (stamp.find_first_of("+-", kDateLength) == std::string::npos) stamp += "+00:00";
+  // The library reads only as many digits of a fraction as the result holds.
+  if (const size_t point = stamp.find('.'); point != std::string::npos) {
+    constexpr size_t kMicrosecondDigits = 6;
+    const size_t digits =
+        std::min(stamp.find_first_not_of("0123456789", point + 1), stamp.size()) - point - 1;
+    if (digits > kMicrosecondDigits) stamp.erase(point + 1 + kMicrosecondDigits, digits - kMicrosecondDigits);
+  }
+  for (const char* pattern : {"%FT%T%Ez", "%FT%T%z"}) {
+    std::istringstream stream(stamp);
+    ClockTime time;
+    date::from_stream(stream, pattern, time);
+    if (!stream.fail() && stream.peek() == std::istringstream::traits_type::eof()) return time;
+  }
+  return std::nullopt;
+}
+
+std::string format_rfc3339(ClockTime time) {
+  std::string text = date::format("%FT%T", time);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text + "Z";
+}
+
+}  // namespace scalerace
