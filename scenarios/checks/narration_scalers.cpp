@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "scenarios/checks/narrator.h"
-#include "scenarios/checks/words.h"
+#include "scenarios/format/words.h"
 
 namespace scalerace {
 namespace {

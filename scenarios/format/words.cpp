@@ -1,4 +1,4 @@
-#include "scenarios/checks/words.h"
+#include "scenarios/format/words.h"
 
 #include <fmt/format.h>
 
