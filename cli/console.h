@@ -15,6 +15,8 @@ namespace scalerace::cli {
 void print(std::string_view text);
 void print(const reports::Document& document, Format format);  // as Markdown, or else as text
 
+// One line each on standard error, with control characters spelt out.
+void tell(std::string_view line);
 void warn(std::string_view message);
 void warn(const std::vector<std::string>& messages);
 

@@ -13,8 +13,6 @@
 // The options that commands share. Each function makes one that writes into its argument.
 namespace scalerace::cli {
 
-constexpr int kMostSeeds = 1'000'000;
-
 enum class Format { kText, kJson, kMarkdown, kCsv };
 constexpr auto enum_names(Format) { return std::array{"text", "json", "markdown", "csv"}; }
 
@@ -46,5 +44,8 @@ Option shard_option(std::optional<Shard>& shard);
 
 // Throws unless the request names a scenario or a manifest.
 const LoadRequest& require_input(const LoadRequest& load);
+
+// A request for each of the scenarios; without any, `load` itself, which must then name a manifest.
+std::vector<LoadRequest> each_scenario(const LoadRequest& load, const std::vector<std::string>& scenarios);
 
 }  // namespace scalerace::cli

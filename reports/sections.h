@@ -7,11 +7,24 @@
 #include "reports/document/words.h"
 #include "scenarios/checks/judgement.h"
 #include "scenarios/run/subject.h"
+#include "scenarios/run/tally.h"
 
 // The parts that several reports share.
 namespace scalerace::reports {
 
 inline TimeFormat time_format(const ScenarioSummary& scenario) { return {scenario.start, scenario.duration}; }
+
+// Such as `seed 1` or `seeds 1 to 10`.
+std::string describe_seeds(Seeds seeds);
+
+// Such as `3 of 10`, in the tone of a violation if there is one.
+Text share_of_seeds(int seeds, int runs);
+
+// Time, actor and words. Beyond `most` steps, the middle is left out.
+void add_steps(Document& document, const std::vector<Narrated>& steps, const TimeFormat& time, size_t most);
+
+// Its check, time and message.
+std::string describe_violation(const Violation& violation, const TimeFormat& time);
 
 // The steps that led to a violation, as a table and, in Markdown, as a sequence diagram.
 void add_causes(Document& document, const Violation& violation, const TimeFormat& time);
@@ -29,5 +42,8 @@ void add_placement_warning(Document& document, const ScenarioSummary& scenario);
 
 // The releases, the assumptions and what is ignored.
 void add_basis(Document& document, const ScenarioSummary& scenario);
+
+// The same in full, as printable lines, for the head of a scenario file.
+std::vector<std::string> reading_notes(const ScenarioSummary& scenario);
 
 }  // namespace scalerace::reports

@@ -3,11 +3,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "scenarios/format/scenario.h"
 
-// How times, figures and lists are put into words, alike in every report.
+// How times and figures are put into words, alike in every report.
 namespace scalerace::reports {
 
 // Gives `1m3.5s`; with a start, the time of day in UTC, after the date if `span` is a day or more.
@@ -18,17 +17,13 @@ struct TimeFormat {
   std::string operator()(Time time) const;
 };
 
-std::string format_rfc3339(ClockTime time);
-
 // To three significant figures, or whole: `0.0833`, `1.25`, `1234`.
 std::string format_number(double value);
+std::string format_seconds(double seconds);              // as a duration, or `infinite`
 std::string format_metric(Metric metric, double value);  // times as durations
 std::string_view metric_label(Metric metric);            // such as `node-hours`
 
-std::string counted(int64_t count, std::string_view noun);  // `1 seed`, `3 seeds`
-std::string listed(const std::vector<std::string>& items);  // `a, b and c`
-
-// The values that a series takes: `6 -> 3 -> 0`, with the middle left out if they are many.
+// The values that a series takes: `6 -> 3 -> 0`. Those it only passes are left out, as is the middle of many.
 std::string format_path(const StepSeries& steps);
 
 }  // namespace scalerace::reports

@@ -6,6 +6,7 @@
 
 #include "scenarios/checks/judgement.h"
 #include "scenarios/run/subject.h"
+#include "scenarios/run/tally.h"
 
 // The parts that several JSON results share. To build or read one, include <nlohmann/json.hpp> as well.
 namespace scalerace::reports {
@@ -18,11 +19,19 @@ Json json_number(double value);    // without a fraction if it is whole; null if
 Json json_seconds(Duration time);  // null for kNever
 Json json_series(const std::vector<NamedSeries>& series);
 Json json_violation(const Violation& violation);
+Json json_violations(const std::vector<Violation>& violations);
+Json json_seeds(Seeds seeds);
+Json json_spread(const Spread& spread);  // null if it is empty
 
-// Adds `releases`, `assumptions` and `ignored` to an object.
+// Adds `runs`, `violatingRuns`, `checks` and `metrics` to an object.
+void add_tally(Json& object, const Tally& tally);
+
+// Adds `releases`, `assumptions`, `ignored` and `warnings` to an object.
 void add_basis(Json& object, const ScenarioSummary& scenario);
 
 // Indented, with a final newline; a list that holds no object stays on one line.
 std::string to_text(const Json& json);
+// On one line, without a newline. Both are ASCII, so that nothing in them can act on a terminal.
+std::string to_line(const Json& json);
 
 }  // namespace scalerace::reports

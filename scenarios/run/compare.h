@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenarios/run/parallel.h"
@@ -37,7 +38,11 @@ struct CompareResult {
   void absorb(const CompareResult& other);
 };
 
-// The first moment at which the policies' series differ on the shown seed.
+// Whether a series is a count that a scaler writes: a group's target or a workload's replicas.
+bool is_decided_series(std::string_view name);
+
+// Where the policies' series first differ for more than a moment, on the shown seed. The decided series
+// come first; the others count only if those never part.
 struct Parting {
   Time at{};
   std::string series;

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <utility>
+#include <vector>
 
 namespace scalerace {
 
@@ -35,5 +37,18 @@ bool for_each_run(size_t count, const Execution& execution, const Work& work, co
     return [&take, number, outcome] { take(number, std::move(*outcome)); };
   });
 }
+
+// Numbers the runs of several items, one item after another.
+class RunNumbers {
+ public:
+  void add_item(int runs) { ends_.push_back(size() + static_cast<size_t>(runs)); }
+  size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
+
+  // The item that a number belongs to, and which of its runs it is.
+  std::pair<size_t, size_t> locate(size_t number) const;
+
+ private:
+  std::vector<size_t> ends_;
+};
 
 }  // namespace scalerace

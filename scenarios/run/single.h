@@ -14,6 +14,8 @@ namespace scalerace {
 struct SingleResult {
   ScenarioSummary scenario;
   RunResult run;
+  std::vector<Narrated> timeline;  // the first key steps; like records are told as one
+  bool timeline_is_whole = true;
   std::optional<Duration> tolerance;  // of `observed`
   // With --seeds, all of them. `run` is then the first that violates a check, or else the first.
   std::optional<Tally> tally;

@@ -33,6 +33,7 @@ struct ScenarioSummary {
   std::vector<ModelledRelease> releases;
   std::vector<std::string> assumptions;
   std::vector<Ignored> ignored;
+  std::vector<std::string> warnings;
   std::vector<std::string> arguments;  // those of `run` that load it
 
   // The words of the command that repeats one run.
@@ -40,6 +41,9 @@ struct ScenarioSummary {
 };
 
 ScenarioSummary summarize(const Scenario& scenario, const LoadRequest& request = {});
+
+// Adds the releases, assumptions, ignored fields and warnings that `summary` lacks.
+void add_basis_of(const ScenarioSummary& other, ScenarioSummary& summary);
 
 // An InternalError in one run, with the command that repeats that run.
 class RunFault : public InternalError {

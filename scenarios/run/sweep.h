@@ -11,8 +11,6 @@
 
 namespace scalerace {
 
-constexpr size_t kMostGridPoints = 10'000;
-
 // One --vary.
 struct Axis {
   std::string path;

@@ -18,6 +18,9 @@ struct Seeds {
   uint64_t last() const { return first + static_cast<uint64_t>(count) - 1; }
 };
 
+// What a command that judges many seeds runs by default.
+inline Seeds usual_seeds(const Scenario& scenario) { return {scenario.seed, 10}; }
+
 // The values that one figure took. The three summaries need at least one.
 struct Spread {
   std::map<double, int> counts;

@@ -1,0 +1,49 @@
+#include "cli/report.h"
+
+namespace scalerace::cli {
+namespace {
+
+class CompareCommand : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "compare",
+        "Run several policies on the same seeds, side by side",
+        {"scalerace compare double-scale-down --policy naive --policy intent-ledger",
+         "scalerace compare incident.yaml --policy stock --policy stock+cooldown-on-start --seeds 100"},
+        {list_option("SCENARIO", "", "Files, - for standard input, or names of examples", scenarios_),
+         required(list_option("--policy", "P", "A policy to compare; give it once for each", expressions_)),
+         candidate_option(choice_), manifests_option(load_), set_option(load_), seed_option(seeds_),
+         seeds_option(seeds_, "10, from the scenario's seed on"), format_option(output_.format),
+         jobs_option(jobs_)}};
+  }
+
+  Exit run() override {
+    std::vector<NamedPolicy> policies;
+    policies.reserve(expressions_.size());
+    for (const std::string& expression : expressions_) policies.push_back(choice_.typed(expression));
+    std::vector<Contest> contests;
+    for (const LoadRequest& request : each_scenario(load_, scenarios_)) {
+      Subject subject(request);
+      const Seeds seeds = seeds_.seeds().value_or(usual_seeds(subject.scenario()));
+      contests.push_back({std::move(subject), seeds});
+    }
+    Reporter reporter(output_);
+    return reporter.report(compare(contests, policies, batch_execution(jobs_)));
+  }
+
+ private:
+  std::vector<std::string> scenarios_;
+  std::vector<std::string> expressions_;
+  LoadRequest load_;
+  PolicyChoice choice_;
+  SeedChoice seeds_;
+  OutputChoice output_;
+  std::optional<int> jobs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_compare() { return std::make_unique<CompareCommand>(); }
+
+}  // namespace scalerace::cli

@@ -1,0 +1,96 @@
+#include "cli/console.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+#include <thread>
+
+#include "cli/signals.h"
+#include "reports/document/escape.h"
+
+namespace scalerace::cli {
+namespace {
+
+constexpr const char* kClearLine = "\r\x1b[K";
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool is_capable_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
+
+reports::Terminal standard_output() {
+  reports::Terminal terminal{.color = is_capable_terminal(STDOUT_FILENO) && environment("NO_COLOR").empty()};
+  if (winsize size{}; ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+    terminal.width = size.ws_col;
+  return terminal;
+}
+
+// A line on standard error that is redrawn a few times a second, and wiped at the end.
+class ProgressLine {
+ public:
+  void operator()(size_t done, size_t total) {
+    const auto now = std::chrono::steady_clock::now();
+    if (done == total) {
+      std::fputs(kClearLine, stderr);
+    } else if (now - drawn_ >= 200ms) {
+      drawn_ = now;
+      const auto left = (now - began_) / static_cast<int64_t>(done) * static_cast<int64_t>(total - done);
+      const std::string line = fmt::format("{}{} of {} runs, about {} left\r", kClearLine, done, total,
+                                           format_duration(std::chrono::ceil<std::chrono::seconds>(left)));
+      std::fputs(line.c_str(), stderr);
+    }
+  }
+
+ private:
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point drawn_ = began_;
+};
+
+void wipe_progress() {
+  if (is_capable_terminal(STDERR_FILENO)) std::fputs(kClearLine, stderr);
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (interrupted()) wipe_progress();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  const std::error_code error(errno, std::generic_category());
+  throw InputError({"standard output"}, "cannot be written: " + error.message(), "");
+}
+
+void print(const reports::Document& document, Format format) {
+  print(format == Format::kMarkdown ? reports::to_markdown(document)
+                                    : reports::to_text(document, standard_output()));
+}
+
+void tell(std::string_view line) {
+  wipe_progress();
+  std::fputs((reports::printable(line) + "\n").c_str(), stderr);
+}
+
+void warn(std::string_view message) { tell(fmt::format("warning: {}", message)); }
+
+void warn(const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) warn(message);
+}
+
+Execution batch_execution(std::optional<int> jobs, std::optional<Shard> shard) {
+  Execution execution{
+      .jobs = jobs.value_or(static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))),
+      .shard = shard.value_or(Shard{}),
+      .stop = &stop_on_interrupt()};
+  if (is_capable_terminal(STDERR_FILENO)) execution.progress = ProgressLine();
+  return execution;
+}
+
+}  // namespace scalerace::cli

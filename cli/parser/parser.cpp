@@ -1,0 +1,130 @@
+#include "cli/parser/parser.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "cli/console.h"
+#include "scenarios/format/suggest.h"
+
+namespace scalerace::cli {
+namespace {
+
+constexpr const char* kSummary =
+    "scalerace simulates how Kubernetes' scaling controllers act on each other through a slow, unreliable "
+    "API.\n";
+constexpr const char* kFooter = R"(Start with:
+  scalerace examples
+  scalerace compare double-scale-down --policy naive --policy intent-ledger
+
+`scalerace COMMAND --help` has each command's options and examples.
+Exit codes: 0 nothing found; 1 a violation, a failed case or a change for the worse; 2 bad input; 3 a fault
+in scalerace.)";
+
+// Options as `--seed N`, without CLI11's notes on their types.
+class HelpFormat : public CLI::Formatter {
+ public:
+  HelpFormat() {
+    column_width(28);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Arguments");
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_type_name().empty() ? "" : " " + option->get_type_name();
+  }
+};
+
+void declare_option(CLI::App& app, const Option& option) {
+  if (option.value.empty() && option.name.starts_with('-')) {
+    app.add_flag_callback(option.name, [option] { option.take(""); }, option.help);
+    return;
+  }
+  const auto take_each = [option](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
+        throw InputError({option.name}, backticked(value) + " is not one of its choices",
+                         suggest_name(value, option.choices));
+      }
+      option.take(value);
+    }
+    return true;
+  };
+  CLI::Option* added = app.add_option(option.name, take_each, option.help);
+  added->type_name(option.value)->required(option.required);
+  if (!option.repeats) return;
+  added->take_all();
+  if (!option.name.starts_with('-')) added->expected(1, -1)->allow_extra_args();
+}
+
+void declare_command(CLI::App& app, const Usage& usage) {
+  CLI::App* command = app.add_subcommand(usage.name, usage.summary)->group("Commands");
+  command->footer(fmt::format("Examples:\n  {}", fmt::join(usage.examples, "\n  ")));
+  for (const Option& option : usage.options) declare_option(*command, option);
+}
+
+std::string help_mend(const CLI::App& app) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  return fmt::format("See `scalerace {}--help`.", chosen.empty() ? "" : chosen.front()->get_name() + " ");
+}
+
+[[noreturn]] void refuse_extra(const CLI::App& app) {
+  const std::string word = app.remaining(true).at(0);
+  if (!word.starts_with('-') || word == "-" || app.get_subcommands().empty()) {
+    throw InputError({}, backticked(word) + " is not expected here", help_mend(app));
+  }
+  const CLI::App& command = *app.get_subcommands().front();
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options()) names.push_back(option->get_name());
+  const std::string name = word.substr(0, word.find('='));
+  throw InputError({}, fmt::format("`{}` has no option {}", command.get_name(), backticked(name)),
+                   nearest_name(name, names) ? suggest_name(name, names) : help_mend(app));
+}
+
+}  // namespace
+
+Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vector<std::string> arguments) {
+  CLI::App app(kSummary, "scalerace");
+  app.formatter(std::make_shared<HelpFormat>());
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", "scalerace " SCALERACE_VERSION)->description("Print the version");
+  std::vector<std::string> names;
+  for (const std::unique_ptr<Command>& command : commands) {
+    const Usage usage = command->usage();
+    declare_command(app, usage);
+    names.push_back(usage.name);
+  }
+  app.footer(kFooter);
+  app.require_subcommand(1);
+
+  if (arguments.empty()) {
+    print(app.help());
+    throw InputError({}, "no command is given", "Name one of the commands above.");
+  }
+  if (arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
+  const auto named = std::ranges::find(names, arguments.front());
+  if (named == names.end() && !arguments.front().starts_with('-')) {
+    throw InputError({}, "there is no command " + backticked(arguments.front()),
+                     suggest_name(arguments.front(), names));
+  }
+  try {
+    std::ranges::reverse(arguments);  // as CLI11 takes them
+    app.parse(arguments);
+    const auto chosen = std::ranges::find(names, app.get_subcommands().front()->get_name());
+    return commands.at(static_cast<size_t>(chosen - names.begin())).get();
+  } catch (const CLI::CallForHelp&) {
+    print(app.get_subcommands().empty() ? app.help() : app.get_subcommands().front()->help("scalerace"));
+  } catch (const CLI::CallForVersion& version) {
+    print(std::string(version.what()) + "\n");
+  } catch (const CLI::ParseError& error) {
+    if (!app.remaining(true).empty()) refuse_extra(app);
+    throw InputError({}, error.what(), help_mend(app));
+  }
+  return nullptr;
+}
+
+}  // namespace scalerace::cli

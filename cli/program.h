@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+
+namespace scalerace::cli {
+
+// All that `scalerace ARGUMENTS` does. It reports every error, and throws none.
+Exit run_program(const std::vector<std::string>& arguments);
+
+}  // namespace scalerace::cli

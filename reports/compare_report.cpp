@@ -1,0 +1,158 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "reports/results.h"
+#include "reports/sections.h"
+#include "scenarios/format/words.h"
+
+namespace scalerace::reports {
+namespace {
+
+constexpr size_t kMostPaths = 6;
+constexpr size_t kEveryName = 100;
+
+void add_compare_verdict(Document& document, const ScenarioComparison& comparison) {
+  std::vector<std::string> clean;
+  std::vector<std::string> violating;
+  for (const PolicyOutcome& outcome : comparison.policies) {
+    (outcome.tally.violating.seeds == 0 ? clean : violating).push_back(outcome.policy);
+  }
+  if (violating.empty()) {
+    document.verdict("No policy violates a check", Tone::kGood);
+  } else if (clean.empty()) {
+    document.verdict("Every policy violates a check", Tone::kBad);
+  } else {
+    document.verdict(
+        fmt::format("No violation under {}; {} {} a check", list_of(clean, kEveryName),
+                    list_of(violating, kEveryName), violating.size() == 1 ? "violates" : "violate"),
+        Tone::kPlain);
+  }
+  document.paragraph(
+      fmt::format("Scenario {}, {}, {} simulated.", comparison.scenario.name,
+                  describe_seeds({comparison.seeds.first, comparison.policies.front().tally.runs}),
+                  format_duration(comparison.scenario.duration)));
+  add_placement_warning(document, comparison.scenario);
+}
+
+// A row for each figure and a column for each policy.
+class PolicyTable {
+ public:
+  explicit PolicyTable(const ScenarioComparison& comparison) : comparison_(&comparison) {
+    table_.columns.push_back({""});
+    for (const PolicyOutcome& outcome : comparison.policies) table_.columns.push_back({outcome.policy});
+    add_checks();
+    add_paths();
+    add_metrics();
+  }
+
+  const Table& table() const { return table_; }
+
+ private:
+  void add_row(std::string label, const std::function<Text(const PolicyOutcome&)>& cell) {
+    table_.rows.push_back({std::move(label)});
+    for (const PolicyOutcome& outcome : comparison_->policies) table_.rows.back().push_back(cell(outcome));
+  }
+
+  bool any(const std::function<bool(const PolicyOutcome&)>& holds) const {
+    return std::ranges::any_of(comparison_->policies, holds);
+  }
+
+  void add_checks() {
+    add_row("seeds with a violation", [](const PolicyOutcome& outcome) {
+      return share_of_seeds(outcome.tally.violating.seeds, outcome.tally.runs);
+    });
+    for (const CheckKind check : all_of<CheckKind>()) {
+      if (!any([&](const PolicyOutcome& outcome) { return outcome.tally[check].seeds > 0; })) continue;
+      add_row(fmt::format("  {}", name_of(check)), [&](const PolicyOutcome& outcome) {
+        return share_of_seeds(outcome.tally[check].seeds, outcome.tally.runs);
+      });
+    }
+  }
+
+  // Of the targets and replicas that change, those that differ between the policies come first.
+  void add_paths() {
+    const std::vector<NamedSeries>& series = comparison_->policies.front().shown.judgement.series;
+    size_t shown = 0;
+    for (const bool differing : {true, false}) {
+      for (size_t index = 0; index < series.size() && shown < kMostPaths; ++index) {
+        if (!is_decided_series(series[index].name)) continue;
+        const auto path = [&](const PolicyOutcome& outcome) {
+          return format_path(outcome.shown.judgement.series.at(index).steps);
+        };
+        const std::string first = format_path(series[index].steps);
+        const bool differs = any([&](const PolicyOutcome& outcome) { return path(outcome) != first; });
+        if (differs != differing || (!differs && series[index].steps.size() < 2)) continue;
+        add_row(series[index].name, path);
+        ++shown;
+      }
+    }
+  }
+
+  void add_metrics() {
+    for (const Metric metric : all_of<Metric>()) {
+      const auto says_something = [&](const PolicyOutcome& outcome) {
+        return !outcome.tally[metric].empty() && outcome.tally[metric].median() != 0;
+      };
+      if (!any(says_something)) continue;
+      add_row(std::string(metric_label(metric)), [&](const PolicyOutcome& outcome) {
+        return format_metric(metric, outcome.tally[metric].median());
+      });
+    }
+  }
+
+  const ScenarioComparison* comparison_;
+  Table table_;
+};
+
+std::string describe_parting(const ScenarioComparison& comparison) {
+  const std::optional<Parting> parting = first_parting(comparison);
+  if (!parting) return "On that seed the policies' series never part.";
+  std::vector<std::string> sides;
+  for (size_t first = 0; first < parting->values.size(); ++first) {
+    const int64_t value = parting->values[first];
+    if (std::ranges::find(parting->values, value) != parting->values.begin() + static_cast<int64_t>(first))
+      continue;
+    std::vector<std::string> policies;
+    for (size_t other = first; other < parting->values.size(); ++other) {
+      if (parting->values[other] == value) policies.push_back(comparison.policies[other].policy);
+    }
+    sides.push_back(fmt::format("{} under {}", value, list_of(policies, kEveryName)));
+  }
+  return fmt::format("They first part at {}: {} is {}.", time_format(comparison.scenario)(parting->at),
+                     parting->series, fmt::join(sides, ", and "));
+}
+
+void add_comparison(Document& document, const ScenarioComparison& comparison) {
+  add_compare_verdict(document, comparison);
+  document.table(PolicyTable(comparison).table());
+  document.paragraph(fmt::format("Metrics are medians; paths are those of seed {}.", comparison.shown_seed));
+  if (comparison.policies.size() > 1) document.paragraph(describe_parting(comparison));
+
+  auto told = std::ranges::find_if(comparison.policies, [](const PolicyOutcome& outcome) {
+    return !outcome.shown.judgement.violations.empty();
+  });
+  if (told == comparison.policies.end()) {
+    told = comparison.policies.begin();
+  } else {
+    const TimeFormat time = time_format(comparison.scenario);
+    const Violation& violation = told->shown.judgement.violations.front();
+    document.heading(fmt::format("Under {}, {}", told->policy, describe_violation(violation, time)));
+    add_causes(document, violation, time);
+  }
+  add_basis(document, comparison.scenario);
+  document.command("Replay", comparison.scenario.replay(told->policy, comparison.shown_seed));
+}
+
+}  // namespace
+
+Document document(const CompareResult& result) {
+  Document report;
+  for (const ScenarioComparison& comparison : result.scenarios) {
+    if (comparison.contrast != Contrast::kNotRun) add_comparison(report, comparison);
+  }
+  return report;
+}
+
+}  // namespace scalerace::reports

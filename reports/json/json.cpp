@@ -1,0 +1,117 @@
+#include "reports/json/json.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace scalerace::reports {
+namespace {
+
+bool spans_lines(const Json& json) {
+  if (json.is_object()) return !json.empty();
+  return json.is_array() &&
+         std::any_of(json.begin(), json.end(), [](const Json& item) { return item.is_object(); });
+}
+
+void write_json(const Json& json, size_t depth, std::string& out) {
+  if (!spans_lines(json)) {
+    out += to_line(json);
+    return;
+  }
+  out += json.is_object() ? '{' : '[';
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    out += item == json.begin() ? "\n" : ",\n";
+    out.append(2 * (depth + 1), ' ');
+    if (json.is_object()) out += to_line(item.key()) + ": ";
+    write_json(*item, depth + 1, out);
+  }
+  out += '\n';
+  out.append(2 * depth, ' ');
+  out += json.is_object() ? '}' : ']';
+}
+
+}  // namespace
+
+Json json_number(double value) {
+  if (!std::isfinite(value)) return nullptr;
+  if (value == std::trunc(value) && std::abs(value) < 1e15) return static_cast<int64_t>(value);
+  return value;
+}
+
+Json json_seconds(Duration time) { return time >= kNever ? Json() : json_number(to_seconds(time)); }
+
+Json json_series(const std::vector<NamedSeries>& series) {
+  Json::object_t all;
+  for (const NamedSeries& one : series) {
+    Json points = Json::array();
+    for (const Step& step : one.steps) points.push_back(Json::array({json_seconds(step.at), step.value}));
+    // The names differ, and looking each up first would take quadratic time.
+    all.emplace_back(one.name, std::move(points));
+  }
+  return all;
+}
+
+Json json_violation(const Violation& violation) {
+  Json causes = Json::array();
+  for (const Narrated& cause : violation.causes) {
+    causes.push_back({{"at", json_seconds(cause.record.at)},
+                      {"actor", name_of(cause.record.actor)},
+                      {"message", cause.message}});
+  }
+  return {{"check", name_of(violation.check)},
+          {"at", json_seconds(violation.at)},
+          {"subject", violation.subject},
+          {"message", violation.message},
+          {"causes", std::move(causes)}};
+}
+
+Json json_violations(const std::vector<Violation>& violations) {
+  Json all = Json::array();
+  for (const Violation& violation : violations) all.push_back(json_violation(violation));
+  return all;
+}
+
+Json json_seeds(Seeds seeds) { return {{"first", seeds.first}, {"count", seeds.count}}; }
+
+Json json_spread(const Spread& spread) {
+  if (spread.empty()) return nullptr;
+  return {{"min", json_number(spread.least())},
+          {"median", json_number(spread.median())},
+          {"max", json_number(spread.greatest())}};
+}
+
+void add_tally(Json& object, const Tally& tally) {
+  object["runs"] = tally.runs;
+  object["violatingRuns"] = tally.violating.seeds;
+  object["checks"] = Json::object();
+  for (const CheckKind check : all_of<CheckKind>()) {
+    if (tally[check].seeds == 0) continue;
+    object["checks"][std::string(name_of(check))] = {{"runs", tally[check].seeds},
+                                                     {"firstSeed", tally[check].first}};
+  }
+  for (const Metric metric : all_of<Metric>()) {
+    object["metrics"][std::string(name_of(metric))] = json_spread(tally[metric]);
+  }
+}
+
+void add_basis(Json& object, const ScenarioSummary& scenario) {
+  object["releases"] = Json::array();
+  for (const ModelledRelease& release : scenario.releases) {
+    object["releases"].push_back(
+        {{"program", release.program}, {"version", release.version}, {"backing", name_of(release.backing)}});
+  }
+  object["assumptions"] = scenario.assumptions;
+  object["ignored"] = Json::array();
+  for (const Ignored& ignored : scenario.ignored) object["ignored"].push_back(ignored.name);
+  object["warnings"] = scenario.warnings;
+}
+
+std::string to_line(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+std::string to_text(const Json& json) {
+  std::string text;
+  write_json(json, 0, text);
+  return text + '\n';
+}
+
+}  // namespace scalerace::reports

@@ -1,0 +1,83 @@
+#include "reports/json/trace_writer.h"
+
+#include <nlohmann/json.hpp>
+
+#include "reports/json/json.h"
+#include "scenarios/checks/narration.h"
+#include "scenarios/checks/subjects.h"
+#include "scenarios/format/parse.h"
+
+namespace scalerace::reports {
+namespace {
+
+constexpr int kTraceVersion = 1;
+
+// A record's field as JSON: names for ids, seconds for times, null for what is not there.
+struct FieldToJson {
+  const Names& names;
+  GroupId group;
+  WorkloadId workload;
+
+  Json operator()(std::integral auto number) const { return number; }
+  Json operator()(NamedEnum auto value) const { return name_of(value); }
+  Json operator()(Duration time) const { return json_seconds(time); }
+
+  template <class Tag, class Number>
+  Json operator()(Id<Tag, Number> id) const {
+    return id.valid() ? name(id) : Json();
+  }
+  template <class T>
+  Json operator()(const std::optional<T>& value) const {
+    return value ? (*this)(*value) : Json();
+  }
+  Json operator()(const std::vector<MachineId>& machines) const {
+    Json all = Json::array();
+    for (const MachineId machine : machines) all.push_back((*this)(machine));
+    return all;
+  }
+
+  Json name(GroupId id) const { return names.of(id); }
+  Json name(WorkloadId id) const { return names.of(id); }
+  Json name(MachineId id) const { return names.of(group, id); }
+  Json name(PodId id) const { return names.of(workload, id); }
+  static Json name(MachineSetId id) { return id.value; }
+  static Json name(RecordId id) { return id.value; }
+};
+
+}  // namespace
+
+TraceWriter::TraceWriter(std::ostream& out, const Names& names, const ScenarioSummary& scenario,
+                         const std::string& policy, uint64_t seed)
+    : out_(&out), names_(&names) {
+  out << to_line({{"version", kTraceVersion},
+                  {"record", "header"},
+                  {"scenario", scenario.name},
+                  {"policy", policy},
+                  {"seed", seed},
+                  {"duration", json_seconds(scenario.duration)},
+                  {"start", scenario.start ? Json(format_rfc3339(*scenario.start)) : Json()}})
+      << '\n';
+}
+
+void TraceWriter::on_record(const Record& record) {
+  if (out_->fail()) return;
+  const FieldToJson to_json{*names_, group_of(record), workload_of(record)};
+  Json line = Json::object();
+  line["id"] = record.id.value;
+  line["at"] = json_seconds(record.at);
+  line["actor"] = name_of(record.actor);
+  std::visit(
+      [&](const auto& what) {
+        line["record"] = what.kName;
+        what.fields([&](const char* name, const auto& value) { line[name] = to_json(value); });
+      },
+      record.what);
+  line["causes"] = Json::array();
+  for (const RecordId cause : record.causes) {
+    if (cause.valid()) line["causes"].push_back(cause.value);
+  }
+  line["message"] = narrate(record, *names_);
+  *out_ << to_line(line) << '\n';
+}
+
+}  // namespace scalerace::reports

@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/results.h"
+#include "reports/sections.h"
+#include "scenarios/format/parse.h"
+#include "scenarios/format/words.h"
+
+namespace scalerace::reports {
+namespace {
+
+constexpr size_t kStepsOnAScreen = 10;
+
+void add_run_verdict(Document& document, const SingleResult& result) {
+  const Judgement& judgement = result.run.judgement;
+  std::vector<std::string> violated;
+  for (const CheckKind check : all_of<CheckKind>()) {
+    const int count = judgement.violation_counts.at(static_cast<size_t>(check));
+    if (result.tally && (*result.tally)[check].seeds > 0) {
+      violated.push_back(fmt::format("{} on {} of {}", name_of(check), (*result.tally)[check].seeds,
+                                     count_of(result.tally->runs, "seed")));
+    } else if (count > 0) {
+      violated.push_back(
+          fmt::format("{}{}", name_of(check), count > 1 ? fmt::format(" ({} times)", count) : ""));
+    }
+  }
+  if (violated.empty()) {
+    document.verdict(
+        "No check violated" + (result.tally ? " on " + count_of(result.tally->runs, "seed") : ""),
+        Tone::kGood);
+  } else {
+    document.verdict(fmt::format("Violated: {}", fmt::join(violated, ", ")), Tone::kBad);
+  }
+  const ScenarioSummary& scenario = result.scenario;
+  document.paragraph(fmt::format("Scenario {}, policy {}, seed {}{}, {} simulated{}.", scenario.name,
+                                 result.run.policy, result.run.seed, result.tally ? " shown" : "",
+                                 format_duration(scenario.duration),
+                                 scenario.start ? " from " + format_rfc3339(*scenario.start) : ""));
+  add_placement_warning(document, scenario);
+}
+
+// The first violation with its causes, and the first of each other check in a line.
+void add_violations(Document& document, const std::vector<Violation>& violations, const TimeFormat& time) {
+  std::vector<CheckKind> told;
+  std::vector<Text> others;
+  for (const Violation& violation : violations) {
+    if (std::ranges::count(told, violation.check) > 0) continue;
+    if (told.empty()) {
+      document.heading(describe_violation(violation, time));
+      add_causes(document, violation, time);
+    } else {
+      others.emplace_back(describe_violation(violation, time));
+    }
+    told.push_back(violation.check);
+  }
+  document.list("Also", std::move(others));
+}
+
+void add_timeline(Document& document, const SingleResult& result, size_t most) {
+  if (result.timeline.empty()) return;
+  const auto told = static_cast<std::ptrdiff_t>(std::min(most, result.timeline.size()));
+  const bool whole = result.timeline_is_whole && told == std::ssize(result.timeline);
+  document.heading(whole ? "Timeline" : fmt::format("Timeline: the first {} steps (--html has all)", told));
+  add_steps(document, {result.timeline.begin(), result.timeline.begin() + told}, time_format(result.scenario),
+            most);
+}
+
+void add_distances(Document& document, const SingleResult& result) {
+  if (!result.tolerance) return;
+  Table table{.columns = {{"Series"}, {"Distance", Align::kRight}, {""}}, .titled = false};
+  for (const Distance& distance : result.run.judgement.distances) {
+    const bool within = distance.shift && *distance.shift <= *result.tolerance;
+    table.rows.push_back({distance.series, distance.shift ? format_rounded(*distance.shift) : "infinite",
+                          within ? Text("within", Tone::kGood) : Text("too far", Tone::kWarning)});
+  }
+  document.heading("Distance from the observed series, with a tolerance of " +
+                   format_duration(*result.tolerance));
+  document.table(std::move(table));
+}
+
+void add_run_metrics(Document& document, const SingleResult& result) {
+  std::vector<std::string> figures;
+  for (const Metric metric : all_of<Metric>()) {
+    std::optional<double> value = result.run.judgement.metrics[metric];
+    if (!value) continue;
+    if (result.tally) value = (*result.tally)[metric].median();
+    figures.push_back(fmt::format("{} {}", metric_label(metric), format_metric(metric, *value)));
+  }
+  document.paragraph(
+      fmt::format("{}: {}.", result.tally ? "Median metrics" : "Metrics", fmt::join(figures, ", ")));
+}
+
+}  // namespace
+
+Document document(const SingleResult& result, bool whole_timeline) {
+  const Judgement& judgement = result.run.judgement;
+  const TimeFormat time = time_format(result.scenario);
+  Document report;
+  add_run_verdict(report, result);
+  add_violations(report, judgement.violations, time);
+  if (whole_timeline || judgement.violations.empty()) {
+    add_timeline(report, result, whole_timeline ? result.timeline.size() : kStepsOnAScreen);
+  }
+  add_chart(report, judgement.series, judgement.violations, result.scenario.duration, time);
+  add_distances(report, result);
+  add_run_metrics(report, result);
+  add_basis(report, result.scenario);
+  report.command("Replay", result.scenario.replay(result.run.policy, result.run.seed));
+  return report;
+}
+
+}  // namespace scalerace::reports

@@ -1,0 +1,105 @@
+#include "reports/test_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/results.h"
+#include "reports/sections.h"
+#include "scenarios/format/words.h"
+
+namespace scalerace::reports {
+namespace {
+
+constexpr size_t kCasesOnAScreen = 20;
+
+void add_shortfalls(const ShortSeeds& seeds, const TimeFormat& time, std::vector<std::string>& reasons) {
+  for (const Shortfall& shortfall : seeds.shortfalls) {
+    reasons.push_back(fmt::format("seed {}{}: {}", seeds.count.first,
+                                  shortfall.at ? " at " + time(*shortfall.at) : "", shortfall.what));
+  }
+}
+
+Text test_verdict(const TestResult& result) {
+  const int failed = result.failed();
+  const auto unfinished = std::ranges::count_if(
+      result.cases, [](const CaseOutcome& outcome) { return !outcome.finished() && !outcome.failed(); });
+  std::string text = fmt::format("{} of {} passed", std::ssize(result.cases) - failed - unfinished,
+                                 count_of(std::ssize(result.cases), "case"));
+  if (failed > 0) text += fmt::format(", {} failed", failed);
+  if (unfinished > 0) text += fmt::format(", {} not finished", unfinished);
+  return {text, failed + unfinished > 0 ? Tone::kBad : Tone::kGood};
+}
+
+Table case_table(const TestResult& result, bool with_distances) {
+  Table table{.columns = {{"Result"}, {"Scenario"}, {"Seeds met", Align::kRight}}};
+  if (with_distances) table.columns.push_back({"Median distance", Align::kRight});
+  table.columns.push_back({"Case"});
+  for (const CaseOutcome& outcome : result.cases) {
+    Text status = outcome.finished() ? Text("pass", Tone::kGood) : Text("stopped", Tone::kWarning);
+    if (outcome.failed()) status = {"FAIL", Tone::kBad};
+    std::vector<Text> row{status, outcome.scenario.name, fmt::format("{} of {}", outcome.met, outcome.runs)};
+    if (with_distances)
+      row.emplace_back(outcome.distance.empty() ? "" : format_seconds(outcome.distance.median()));
+    row.emplace_back(fmt::format("{} ({})", outcome.name, outcome.policy));
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::vector<std::string> failure_reasons(const CaseOutcome& outcome) {
+  std::vector<std::string> reasons;
+  const TimeFormat time = time_format(outcome.scenario);
+  add_shortfalls(outcome.breached, time, reasons);
+  if (outcome.missed_too_often()) {
+    add_shortfalls(outcome.missed, time, reasons);
+    if (outcome.seeds.count > 1) {
+      reasons.push_back(fmt::format("{} of {} fell short; at most {} may", outcome.missed.count.seeds,
+                                    count_of(outcome.runs, "seed"), outcome.seeds.count - outcome.needed()));
+    }
+  }
+  if (!outcome.finished()) return reasons;
+  for (const std::string& fault : outcome.untouched) {
+    reasons.push_back(fmt::format("the fault {} touched nothing, so the case does not test it", fault));
+  }
+  return reasons;
+}
+
+std::vector<std::string> replay_of(const CaseOutcome& outcome) {
+  uint64_t seed = outcome.missed_too_often() ? outcome.missed.count.first : outcome.seeds.first;
+  if (outcome.breached.count.seeds > 0) seed = outcome.breached.count.first;
+  return outcome.scenario.replay(outcome.policy, seed);
+}
+
+Document document(const TestResult& result) {
+  ScenarioSummary all;
+  Spread medians;
+  for (const CaseOutcome& outcome : result.cases) {
+    add_basis_of(outcome.scenario, all);
+    if (!outcome.distance.empty()) medians.add(outcome.distance.median());
+  }
+  const Text verdict = test_verdict(result);
+  Document report;
+  report.verdict(verdict.text, verdict.tone);
+  add_placement_warning(report, all);
+  report.table(case_table(result, !medians.empty()));
+  if (!medians.empty()) {
+    report.paragraph("The median of the observed scenarios' median distances is " +
+                     format_seconds(medians.median()) + ".");
+  }
+  report.paragraph("Modelled: " + describe_releases(all.releases) + ".");
+  for (const CaseOutcome& outcome : result.cases) {
+    if (!outcome.failed()) continue;
+    report.heading(fmt::format("FAIL {}: {}", outcome.file, outcome.name));
+    const std::vector<std::string> reasons = failure_reasons(outcome);
+    report.list("", {reasons.begin(), reasons.end()});
+    report.command("Replay", replay_of(outcome));
+  }
+  // By now the first line has scrolled away.
+  if (result.cases.size() > kCasesOnAScreen) report.verdict(verdict.text, verdict.tone);
+  return report;
+}
+
+}  // namespace scalerace::reports

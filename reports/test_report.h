@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scenarios/run/test_cases.h"
+
+namespace scalerace::reports {
+
+// Why a case failed, a sentence each. Empty if it did not.
+std::vector<std::string> failure_reasons(const CaseOutcome& outcome);
+
+// The command that repeats the seed that those reasons tell of.
+std::vector<std::string> replay_of(const CaseOutcome& outcome);
+
+std::string junit(const TestResult& result);
+
+}  // namespace scalerace::reports

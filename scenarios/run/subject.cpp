@@ -1,0 +1,149 @@
+#include "scenarios/run/subject.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <span>
+
+#include "scenarios/format/suggest.h"
+
+namespace scalerace {
+namespace {
+
+ModelledRelease modelled(std::string program, Version version, Version oldest, Version newest,
+                         bool recorded) {
+  ModelledRelease release{std::move(program), to_string(version),
+                          recorded ? Backing::kRecorded : Backing::kUnrecorded};
+  if (version < oldest || version > newest) {
+    release.backing = version < oldest ? Backing::kOlderThanModelled : Backing::kNewerThanModelled;
+    release.modelled_as = to_string(std::clamp(version, oldest, newest));
+  }
+  return release;
+}
+
+bool is_among(Version version, std::span<const Version> versions) {
+  return std::ranges::find(versions, version) != versions.end();
+}
+
+std::vector<std::string> load_arguments(const LoadRequest& request) {
+  std::vector<std::string> words;
+  if (request.scenario) words.push_back(*request.scenario);
+  for (const std::string& manifest : request.manifests) words.insert(words.end(), {"-f", manifest});
+  // A run adds -f to the scenario's own manifests.
+  if (request.replace_manifests && request.scenario) words.insert(words.end(), {"--set", "manifests=[]"});
+  for (const Override& change : request.overrides) {
+    words.insert(words.end(), {"--set", change.path + "=" + change.value});
+  }
+  return words;
+}
+
+template <class T, class Key>
+void add_missing(const std::vector<T>& items, std::vector<T>& all, Key key) {
+  if (all.empty()) {
+    all = items;
+    return;
+  }
+  std::set<std::string> known;
+  for (const T& item : all) known.insert(key(item));
+  for (const T& item : items) {
+    if (known.insert(key(item)).second) all.push_back(item);
+  }
+}
+
+}  // namespace
+
+std::vector<ModelledRelease> releases_in(const Scenario& scenario) {
+  const auto uses = [&](Provider provider) {
+    return std::ranges::count(scenario.groups, provider, &NodeGroupSpec::provider) > 0;
+  };
+  const auto adds_hpa = [](const Event& event) {
+    const auto* update = std::get_if<action::Update>(&event.action);
+    return update != nullptr && update->after->hpa;
+  };
+  std::vector<ModelledRelease> releases;
+  if (!scenario.groups.empty()) {
+    const Version version = scenario.autoscaler.version;
+    const bool recorded = (!uses(Provider::kMcm) || is_among(version, autoscaler::kRecordedWithMcm)) &&
+                          (!uses(Provider::kAwsAsg) || is_among(version, autoscaler::kRecordedWithAsg));
+    releases.push_back(
+        modelled("autoscaler", version, autoscaler::kOldestVersion, autoscaler::kNewestVersion, recorded));
+  }
+  if (uses(Provider::kMcm)) {
+    const Version version = scenario.mcm.version;
+    releases.push_back(modelled("mcm", version, mcm::kOldestVersion, mcm::kNewestVersion,
+                                is_among(version, mcm::kRecordedVersions)));
+  }
+  if (std::ranges::any_of(scenario.workloads,
+                          [](const WorkloadSpec& spec) { return spec.hpa.has_value(); }) ||
+      std::ranges::any_of(scenario.events, adds_hpa)) {
+    const Version version = scenario.hpa.version;
+    releases.push_back(modelled("hpa", version, hpa::kOldestVersion, hpa::kNewestVersion,
+                                is_among(version, hpa::kRecordedVersions)));
+  }
+  return releases;
+}
+
+std::vector<std::string> ScenarioSummary::replay(const std::string& policy, uint64_t seed) const {
+  std::vector<std::string> words{"scalerace", "run"};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  words.insert(words.end(), {"--policy", policy, "--seed", std::to_string(seed)});
+  return words;
+}
+
+ScenarioSummary summarize(const Scenario& scenario, const LoadRequest& request) {
+  return {.name = scenario.name,
+          .description = scenario.description,
+          .duration = scenario.duration,
+          .start = scenario.start,
+          .releases = releases_in(scenario),
+          .assumptions = scenario.assumptions,
+          .ignored = scenario.ignored,
+          .warnings = scenario.warnings,
+          .arguments = load_arguments(request)};
+}
+
+void add_basis_of(const ScenarioSummary& other, ScenarioSummary& summary) {
+  add_missing(other.releases, summary.releases, [](const ModelledRelease& release) {
+    return fmt::format("{} {} {}", release.program, release.version, name_of(release.backing));
+  });
+  add_missing(other.assumptions, summary.assumptions, std::identity());
+  add_missing(other.warnings, summary.warnings, std::identity());
+  add_missing(other.ignored, summary.ignored, [](const Ignored& ignored) { return ignored.name; });
+}
+
+Subject::Subject(const ScenarioSource& source, LoadRequest request, const std::vector<Override>& further)
+    : simulation_(source.scenario(further)) {
+  request.overrides.insert(request.overrides.end(), further.begin(), further.end());
+  summary_ = summarize(scenario(), request);
+}
+
+RunResult Subject::run(const NamedPolicy& policy, const RunOptions& options) const {
+  try {
+    return simulation_.run(policy, options);
+  } catch (const std::logic_error& fault) {
+    throw RunFault(fault.what(), summary_.replay(policy.name, options.seed));
+  }
+}
+
+void Subject::require_placement_modelled() const {
+  for (const Ignored& ignored : scenario().ignored) {
+    if (!ignored.hard_placement_rule || std::ranges::count(scenario().allow_ignored, ignored.name) > 0)
+      continue;
+    throw InputError(
+        ignored.where,
+        fmt::format("{} is a hard placement rule that is not modelled ({}), so a pass would prove too little",
+                    backticked(ignored.name), ignored.why),
+        fmt::format(
+            "To go on without it, list it under `allowIgnored`, or add --set 'allowIgnored=[\"{}\"]'.",
+            ignored.name));
+  }
+}
+
+std::string describe_event(const Scenario& scenario, int position) {
+  const Event& event = scenario.events.at(static_cast<size_t>(position));
+  return fmt::format("events.{} ({} at {})", position, name_of(event.kind()), format_duration(event.at));
+}
+
+}  // namespace scalerace
