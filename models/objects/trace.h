@@ -80,7 +80,7 @@ class Trace {
     const RecordId id{size_++};
     mix(now_->count());
     mix(kind_index<T>() * kEnumSize<Actor> + static_cast<size_t>(actor));
-    what.fields([this](const char*, const auto& value) { mix(value); });
+    what.fields([this](const char*, const auto& value) { this->mix(value); });
     const std::vector<Observer*>& observers = observers_[kind_index<T>()];
     if (observers.empty()) return id;
     const Record record{id, *now_, actor, causes, std::move(what)};

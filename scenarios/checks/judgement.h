@@ -41,6 +41,8 @@ struct Metrics {
   }
 };
 
+constexpr int kViolationsKept = 20;  // of each check
+
 // All that is concluded from a trace.
 struct Judgement {
   std::vector<Violation> violations;  // in order of time; only the first of each check, if they are many

@@ -1,5 +1,6 @@
 #include "scenarios/checks/narration.h"
 
+#include <set>
 #include <vector>
 
 #include "scenarios/checks/narrator.h"
@@ -16,9 +17,11 @@ std::string narrate(std::span<const Record> records, const Names& names) {
 
 std::string Narrator::machines() const {
   std::vector<std::string> all;
+  std::set<MachineId> told;
   for (const Record& record : records_) {
     const GroupId group = group_of(record);
     for (const MachineId machine : machines_of(record)) {
+      if (!told.insert(machine).second) continue;
       if (group.valid() || names_->machines.contains(machine)) all.push_back(names_->of(group, machine));
     }
   }

@@ -102,7 +102,8 @@ bool same_step(const ScaleDownEnded& a, const ScaleDownEnded& b) {
   return a.group == b.group && a.outcome == b.outcome;
 }
 bool same_step(const RemovalRequested& a, const RemovalRequested& b) {
-  return a.group == b.group && a.loop == b.loop && a.reason == b.reason;
+  return a.group == b.group && a.loop == b.loop && a.reason == b.reason &&
+         (a.machines.empty() ? b.machines.empty() : !b.machines.empty() && a.machines != b.machines);
 }
 
 }  // namespace

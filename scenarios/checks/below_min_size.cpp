@@ -1,0 +1,33 @@
+#include <fmt/format.h>
+
+#include "scenarios/checks/check.h"
+
+namespace scalerace {
+namespace {
+
+class BelowMinSize : public Check {
+ public:
+  explicit BelowMinSize(Court& in) : Check(in, CheckKind::kBelowMinSize) {}
+
+  Kinds kinds() const override { return kinds_of<record::TargetChanged>(); }
+
+  void on_record(const Record& record) override {
+    const auto& write = *record.as<record::TargetChanged>();
+    const NodeGroupSpec& group = court.catalog.spec(write.group);
+    if (!by_autoscaler(write) || write.to >= write.from || write.to >= group.min) return;
+    report({.at = record.at,
+            .since = record.at,
+            .subject = group.name,
+            .message =
+                fmt::format("the autoscaler lowered the target of {} from {} to {}, below its minimum of {}",
+                            group.name, write.from, write.to, group.min),
+            .group = write.group,
+            .evidence = {record.id}});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_below_min_size(Court& court) { return std::make_unique<BelowMinSize>(court); }
+
+}  // namespace scalerace

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "models/objects/trace.h"
+
+namespace scalerace {
+
+// The faults that strike a controller, as opposed to the cloud or the metrics. They excuse delay.
+constexpr bool strikes_controller(EventKind kind) {
+  return kind >= EventKind::kHang && kind <= EventKind::kStaleWatch;
+}
+
+inline bool restarts_autoscaler(const record::EventBegan& event) {
+  return event.kind == EventKind::kRestart && event.component == Component::kAutoscaler;
+}
+
+struct Fault {
+  Record began;
+  Time ended = kNever;
+
+  const record::EventBegan& event() const { return *began.as<record::EventBegan>(); }
+};
+
+// The lasting events that are in force, and the last few that ended.
+class Faults {
+ public:
+  void begin(const Record& record);
+  void end(const Record& record);
+
+  const std::vector<Fault>& in_force() const { return in_force_; }
+  const std::deque<Fault>& ended() const { return ended_; }
+
+  // Since when no fault has struck a controller; kNever while one does.
+  Time calm_since() const { return striking_ > 0 ? kNever : calm_since_; }
+  bool calm() const { return striking_ == 0; }
+
+ private:
+  std::vector<Fault> in_force_;
+  std::deque<Fault> ended_;
+  int striking_ = 0;
+  Time calm_since_{};
+};
+
+}  // namespace scalerace

@@ -1,0 +1,153 @@
+#include "scenarios/checks/metrics.h"
+
+#include <algorithm>
+
+namespace scalerace {
+namespace {
+
+// The time of the first step after `time`.
+Time next_step(const StepSeries& series, Time time) {
+  const auto next = std::ranges::upper_bound(series, time, {}, &Step::at);
+  return next == series.end() ? kNever : next->at;
+}
+
+double integral_seconds(const StepSeries& series, Time end) {
+  double total = 0;
+  for (size_t index = 0; index < series.size(); ++index) {
+    const Time until = index + 1 < series.size() ? series[index + 1].at : end;
+    total += static_cast<double>(series[index].value) * to_seconds(until - series[index].at);
+  }
+  return total;
+}
+
+// A load of cpu or memory against what one Ready pod can take.
+class Strain {
+ public:
+  Strain(const WorkloadSpec& workload, const ResourceLoad& load, std::string_view resource) : load_(&load) {
+    for (const ResourceList* list : {&workload.requests, &workload.limits}) {
+      if (const auto found = list->find(resource); found != list->end()) capacity_ = found->second.milli;
+    }
+    if (load.capacity) capacity_ = load.capacity->milli;
+  }
+
+  bool possible() const { return capacity_ > 0 && (load_->per_pod || !load_->total.empty()); }
+
+  bool too_much(Time time, int64_t ready_pods) const {
+    if (!possible()) return false;
+    if (load_->per_pod) return ready_pods > 0 && load_->per_pod->milli > capacity_;
+    const int64_t pods_needed = (value_at(load_->total, time) + capacity_ - 1) / capacity_;
+    return pods_needed > ready_pods;
+  }
+
+ private:
+  const ResourceLoad* load_;
+  int64_t capacity_ = 0;
+};
+
+Duration overload(const WorkloadSpec& workload, const StepSeries& ready_pods, Time end) {
+  const Strain cpu(workload, workload.load.cpu, "cpu");
+  const Strain memory(workload, workload.load.memory, "memory");
+  Duration total{};
+  if (!cpu.possible() && !memory.possible()) return total;
+  for (Time time{}; time < end;) {
+    const Time until = std::min({end, next_step(ready_pods, time), next_step(workload.load.cpu.total, time),
+                                 next_step(workload.load.memory.total, time)});
+    const int64_t ready = value_at(ready_pods, time);
+    if (cpu.too_much(time, ready) || memory.too_much(time, ready)) total += until - time;
+    time = until;
+  }
+  return total;
+}
+
+}  // namespace
+
+void Meter::Instances::add(int count, Time now) {
+  seconds += running * to_seconds(now - since);
+  since = now;
+  running += count;
+}
+
+Meter::Meter(const Catalog& catalog, const ClusterState& state)
+    : catalog_(&catalog), state_(&state), instances_(catalog.groups().size()) {}
+
+Kinds Meter::kinds() const {
+  return kinds_of<record::PodChanged, record::MachineChanged, record::MachineDeleting>();
+}
+
+void Meter::on_record(const Record& record) {
+  if (const auto* pod = record.as<record::PodChanged>()) return on_pod(record, *pod);
+  if (const auto* machine = record.as<record::MachineChanged>()) return on_machine(record, *machine);
+  ++machines_deleted_;
+}
+
+void Meter::on_pod(const Record& record, const record::PodChanged& pod) {
+  if (pod.change == PodChange::kTerminating && pod.why == PodEnding::kEvicted) ++evictions_;
+  if (pod.created < 0s) return;
+  if (pod.change == PodChange::kCreated) {
+    ++pods_created_;
+    if (pod.bound) count_wait(0s);
+  } else if (pod.change == PodChange::kBound || pod.change == PodChange::kTerminating) {
+    if (state_->find(pod.pod)->stopped_waiting == record.id) count_wait(record.at - pod.created);
+  }
+}
+
+void Meter::on_machine(const Record& record, const record::MachineChanged& machine) {
+  using enum MachineChange;
+  if (!machine.group.valid()) return;
+  Instances& instances = instances_[machine.group.index()];
+  if (machine.change == kSettled || machine.change == kLaunched) instances.add(+1, record.at);
+  if (machine.change == kTerminated) instances.add(-1, record.at);
+  if (machine.change == kCreated) ++machines_created_;
+}
+
+// To the millisecond, and from ten seconds on to four digits.
+void Meter::count_wait(Duration wait) {
+  Duration unit = 1ms;
+  while (wait >= unit * 10'000) unit *= 10;
+  ++waits_[(wait + unit / 2) / unit * unit];
+}
+
+// By the nearest rank.
+Duration Meter::wait_p99() const {
+  int64_t pods = 0;
+  for (const auto& [wait, count] : waits_) pods += count;
+  int64_t rank = (pods * 99 + 99) / 100;
+  for (const auto& [wait, count] : waits_) {
+    rank -= count;
+    if (rank <= 0) return wait;
+  }
+  return 0s;
+}
+
+Metrics Meter::finish(const SeriesRecorder& series, Time end) {
+  Metrics metrics;
+  double node_hours = 0;
+  for (size_t index = 0; index < instances_.size(); ++index) {
+    instances_[index].add(0, end);
+    const double hours = instances_[index].seconds / 3600;
+    node_hours += hours;
+    if (const auto price = catalog_->groups()[index].price_per_hour) {
+      metrics[Metric::kCost] = metrics[Metric::kCost].value_or(0) + hours * *price;
+    }
+  }
+  double pending = 0;
+  Duration overloaded{};
+  for (size_t index = 0; index < series.workloads().size(); ++index) {
+    pending += integral_seconds(series.workloads()[index].pending_pods, end);
+    overloaded += overload(catalog_->workloads()[index], series.workloads()[index].ready_pods, end);
+  }
+  state_->for_each_pod([&](const PodState& pod) {
+    if (pod.pending && pod.created >= 0s) count_wait(end - pod.created);
+  });
+  metrics[Metric::kNodeHours] = node_hours;
+  metrics[Metric::kPendingPodSeconds] = pending;
+  metrics[Metric::kPendingP99] = to_seconds(wait_p99());
+  metrics[Metric::kEvictions] = evictions_;
+  metrics[Metric::kOverloadSeconds] = to_seconds(overloaded);
+  metrics[Metric::kPodsCreated] = pods_created_;
+  metrics[Metric::kMachinesCreated] = machines_created_;
+  metrics[Metric::kMachinesDeleted] = machines_deleted_;
+  return metrics;
+}
+
+}  // namespace scalerace
