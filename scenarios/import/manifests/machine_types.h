@@ -12,6 +12,7 @@ struct KubeletReserve {
   Quantity cpu{80};
   Quantity memory = Quantity::whole(int64_t{1} << 30);
   Quantity eviction_memory = Quantity::whole(int64_t{100} << 20);
+  int eviction_percent = 0;  // of the memory, where the threshold is given so
   int max_pods = 110;
 };
 

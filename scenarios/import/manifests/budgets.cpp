@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include "scenarios/format/scalars.h"
+#include "scenarios/import/manifests/values.h"
+#include "scenarios/import/manifests/workloads.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// Empty if it selects no pod at all.
+std::optional<SelectorTerm> selector_of(const Value& budget) {
+  const Value& selector = budget["spec"]["selector"];
+  SelectorTerm term;
+  for (const auto& [key, value] : selector["matchLabels"].members())
+    term.push_back({key, SelectorOperator::kIn, {value.text()}});
+  for (const Value& expression : selector["matchExpressions"].items()) {
+    const Value op = expression["operator"].placed_at(expression);
+    Requirement& requirement =
+        term.emplace_back(Requirement{expression["key"].text(), read_enum<SelectorOperator>(op, "operator")});
+    for (const Value& value : expression["values"].items()) requirement.values.push_back(value.text());
+  }
+  if (!selector.is_map() || (term.empty() && budget["apiVersion"].text().ends_with("v1beta1")))
+    return std::nullopt;
+  return term;
+}
+
+// The workloads of one namespace by their pods' labels, so that a budget need not try them all.
+class LabelIndex {
+ public:
+  explicit LabelIndex(Workloads& workloads) {
+    for (auto& [id, workload] : workloads) {
+      if (workload.pod.is_null()) continue;
+      index_[{id.name_space, "", ""}].push_back(&workload);
+      for (const auto& [key, value] : workload.fields["labels"].members())
+        index_[{id.name_space, key, value.text()}].push_back(&workload);
+    }
+  }
+
+  std::vector<Workload*> select(const std::string& name_space, const SelectorTerm& term) {
+    const std::vector<Workload*>* fewest = &index_[{name_space, "", ""}];
+    for (const Requirement& requirement : term) {
+      if (requirement.op != SelectorOperator::kIn || requirement.values.size() != 1) continue;
+      const std::vector<Workload*>& labelled =
+          index_[{name_space, requirement.key, requirement.values.front()}];
+      if (labelled.size() < fewest->size()) fewest = &labelled;
+    }
+    std::vector<Workload*> selected = *fewest;
+    std::erase_if(selected, [&](const Workload* workload) {
+      return !matches(term, to_labels(workload->fields["labels"]));
+    });
+    return selected;
+  }
+
+ private:
+  std::map<std::tuple<std::string, std::string, std::string>, std::vector<Workload*>> index_;
+};
+
+void protect(Workload& workload, const Value& budget, Notes& notes) {
+  if (!workload.fields.find("pdb")) return workload.fields.set("pdb", budget);
+  workload.fields.set("pdb", Value::map({{"maxUnavailable", integer_at(0, budget)}}).placed_at(budget));
+  notes.warnings.add_about(workload.name,
+                           "two disruption budgets select its pods, so every eviction is refused.");
+}
+
+}  // namespace
+
+void read_disruption_budgets(Workloads& workloads, Reading& reading) {
+  const Objects& budgets = reading.inventory.all("PodDisruptionBudget");
+  if (budgets.empty()) return;
+  LabelIndex index(workloads);
+  for (const auto& [id, object] : budgets) {
+    const Value& spec = object["spec"];
+    const std::string name = "PodDisruptionBudget/" + id.name;
+    const std::optional<SelectorTerm> selector = selector_of(object);
+    const std::vector<Workload*> selected =
+        selector ? index.select(id.name_space, *selector) : std::vector<Workload*>{};
+    Value budget = only(spec, {"minAvailable", "maxUnavailable"});
+    if (selected.empty() || is_blank(budget)) {
+      reading.notes.ignore(
+          name, selected.empty() ? "it selects no workload that is modelled" : "it sets no amount", object);
+      continue;
+    }
+    reading.needed.value(budget, "the budget");
+    if (selected.size() > 1) budget.set("name", text_at(id.name, object));
+    for (Workload* workload : selected) protect(*workload, budget, reading.notes);
+    if (spec["unhealthyPodEvictionPolicy"].text() == "AlwaysAllow") {
+      reading.notes.ignore(name + ".unhealthyPodEvictionPolicy",
+                           "an unready pod goes only while the budget is met",
+                           spec["unhealthyPodEvictionPolicy"]);
+    }
+  }
+}
+
+}  // namespace scalerace::manifests

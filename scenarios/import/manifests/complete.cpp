@@ -1,0 +1,244 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenarios/format/scalars.h"
+#include "scenarios/import/manifests/cluster.h"
+#include "scenarios/import/manifests/manifests.h"
+#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/values.h"
+
+namespace scalerace {
+namespace manifests {
+namespace {
+
+constexpr int64_t kGuessedBytesPerCore = int64_t{4} << 30;
+
+std::optional<int> optional_count(const Value& fields, std::string_view key) {
+  return fields[key].is_null() ? std::nullopt : std::optional(read_int(fields[key], key));
+}
+
+// A machine type lists its GPUs as `gpu`; pods ask for them under the vendor's name.
+ResourceList as_node_resources(ResourceList resources) {
+  if (const auto gpus = resources.extract("gpu")) resources.try_emplace("nvidia.com/gpu", gpus.mapped());
+  std::erase_if(resources, [](const auto& resource) { return resource.second.milli == 0; });
+  return resources;
+}
+
+// Fills in one document, whose fields may come from anywhere.
+class Completer {
+ public:
+  Completer(const Cluster& cluster, Value& document) : cluster_(cluster), document_(document) {
+    for (const Group& group : cluster.groups) groups_[group.name] = &group;
+  }
+
+  Completion run() {
+    for (size_t index = 0; index < document_["nodeGroups"].items().size(); ++index) {
+      Value& fields = document_.edit("nodeGroups").edit(index);
+      if (fields["name"].is_scalar()) complete_group(fields);
+    }
+    switch_off_idle_autoscaler();
+    complete_workloads();
+    require_something_to_run();
+    assumptions_.append_to(completion_.assumptions);
+    return std::move(completion_);
+  }
+
+ private:
+  // Null for a group that only the scenario has.
+  const Group* origin_of(const Value& fields) const {
+    const std::string& name = fields["name"].text();
+    if (groups_.contains(name)) return groups_.at(name);
+    // A copy keeps its original's place.
+    const auto original = groups_.find(name.substr(0, name.rfind('-')));
+    return original != groups_.end() && place_of(original->second->fields) == place_of(fields)
+               ? original->second
+               : nullptr;
+  }
+
+  void complete_group(Value& fields) {
+    const Group* origin = origin_of(fields);
+    if (fields["provider"].is_null() && cluster_.provider)
+      fields.set("provider", text_at(name_of(*cluster_.provider), fields));
+    if (origin != nullptr) complete_bounds(fields, *origin);
+    if (fields["node"].is_null() || fields["node"].is_map())
+      complete_node(fields, origin ? *origin : Group());
+  }
+
+  void complete_bounds(Value& fields, const Group& origin) {
+    const std::string name = fields["name"].text();
+    const std::optional<int> given_size = optional_count(fields, "size");
+    if (fields["max"].is_null()) {
+      const int size = given_size.value_or(origin.size.value_or(0));
+      if (fields["min"].is_null()) fields.set("min", integer_at(size, fields));
+      fields.set("max", integer_at(std::max(size, read_int(fields["min"], "min")), fields));
+      assumptions_.add_about(name,
+                             fmt::format("no bounds are given, so the group keeps its size. To let it scale: "
+                                         "--set nodeGroups.{0}.min=1 --set nodeGroups.{0}.max=10",
+                                         cluster_.groups.size() == 1 ? name : "NAME"));
+    }
+    const int min = optional_count(fields, "min").value_or(0);
+    const int max = std::max(min, read_int(fields["max"], "max"));
+    if (given_size) return;
+    if (!origin.size) return completion_.groups_without_size.push_back(name);
+    fields.set("size", integer_at(std::clamp(*origin.size, min, max), fields));
+    if (*origin.size < min || *origin.size > max) {
+      assumptions_.add_about(
+          name, "the size in the manifests is outside the bounds, so the group starts at the nearer one.");
+    }
+  }
+
+  std::optional<ResourceList> estimate(const Value& fields, const Group& origin, bool is_own_type) const {
+    const std::string& type = fields["machineType"].text();
+    const Provider provider =
+        fields["provider"].is_null() ? Provider::kMcm : read_enum<Provider>(fields["provider"], "provider");
+    std::optional<ResourceList> capacity;
+    if (is_own_type && origin.capacity.contains("cpu") && origin.capacity.contains("memory")) {
+      capacity = origin.capacity;
+    } else if (cluster_.machine_types.contains(type)) {
+      capacity = cluster_.machine_types.at(type);
+    } else if (origin.reserve) {
+      capacity = machine_capacity(type);
+    }
+    if (!capacity) return machine_allocatable(type, provider, origin.max_pods);
+    return less_reserve(*capacity, origin.reserve.value_or(KubeletReserve()));
+  }
+
+  void complete_node(Value& fields, const Group& origin) {
+    const std::string name = fields["name"].text();
+    const auto lacks = [&](const char* resource) { return fields["node"][resource].is_null(); };
+    // What was measured or promised holds only for the machine type that the manifests name.
+    const bool is_own_type = fields["machineType"] == origin.fields["machineType"];
+    ResourceList amounts = is_own_type ? origin.allocatable : ResourceList();
+    if (is_own_type) amounts.insert(origin.tagged.begin(), origin.tagged.end());
+    if ((lacks("cpu") && !amounts.contains("cpu")) || (lacks("memory") && !amounts.contains("memory"))) {
+      if (const std::optional<ResourceList> estimated = estimate(fields, origin, is_own_type)) {
+        amounts.insert(estimated->begin(), estimated->end());
+        assumptions_.add_about(
+            name,
+            "the nodes' allocatable size is estimated, as the machine's less what the kubelet reserves.");
+      }
+    }
+    const Value source = first_given({fields["machineType"], fields});
+    const Value node = resources_at(as_node_resources(std::move(amounts)), source);
+    for (const auto& [resource, amount] : node.members()) {
+      if (lacks(resource.c_str())) fields.edit("node").set(resource, amount);
+    }
+    if (!lacks("cpu") && lacks("memory") && !is_memory_requested()) guess_memory(fields);
+    if ((lacks("cpu") || lacks("memory")) && optional_count(fields, "max").value_or(0) > 0)
+      report_unknown_size(fields);
+  }
+
+  bool is_memory_requested() {
+    if (!memory_is_requested_) {
+      memory_is_requested_ = std::ranges::any_of(document_["workloads"].items(), [](const Value& workload) {
+        return !workload["requests"]["memory"].is_null() || !workload["limits"]["memory"].is_null();
+      });
+    }
+    return *memory_is_requested_;
+  }
+
+  void guess_memory(Value& fields) {
+    const int64_t cpu = std::min(read_quantity(fields["node"]["cpu"], "cpu"), Quantity::whole(1024)).milli;
+    const Value memory =
+        Value::plain(to_string(Quantity{cpu * kGuessedBytesPerCore})).placed_at(fields["node"]);
+    fields.edit("node").set("memory", memory);
+    assumptions_.add_about(fields["name"].text(),
+                           "the nodes have 4Gi of memory for each core; no pod requests any.");
+  }
+
+  void report_unknown_size(const Value& fields) {
+    const Value& type = fields["machineType"];
+    const std::string& name = fields["name"].text();
+    std::string cause = fmt::format("the size of the nodes of group {} is unknown", backticked(name));
+    if (!type.is_null())
+      cause = fmt::format("the size of machine type {} is unknown (node group {})", backticked(type.text()),
+                          backticked(name));
+    const std::string mend = fmt::format(
+        "Give what a node can allocate: --set nodeGroups.{0}.node.cpu=4 --set "
+        "nodeGroups.{0}.node.memory=16Gi. "
+        "Or add {1}`kubectl get nodes -o yaml` with -f.",
+        name, cluster_.is_shoot ? "the CloudProfile or " : "");
+    completion_.gaps.emplace_back(first_given({type, fields}).where(), cause, mend);
+  }
+
+  // Gardener deploys no autoscaler for a Shoot whose pools are all fixed.
+  void switch_off_idle_autoscaler() {
+    const auto can_scale = [](const Value& group) {
+      return optional_count(group, "max") > optional_count(group, "min").value_or(0);
+    };
+    if (!cluster_.is_shoot || std::ranges::any_of(document_["nodeGroups"].items(), can_scale)) return;
+    for (size_t index = 0; index < document_["nodeGroups"].items().size(); ++index) {
+      Value& fields = document_.edit("nodeGroups").edit(index);
+      if (!fields.is_map() || !fields["autoscaled"].is_null()) continue;
+      fields.set("autoscaled", Value::boolean(false).placed_at(fields));
+      assumptions_.add("No pool's maximum is above its minimum, so Gardener runs no autoscaler.");
+    }
+  }
+
+  void complete_workloads() {
+    if (cluster_.lone_hpas.empty() && cluster_.last_load.empty()) return;
+    for (size_t index = 0; index < document_["workloads"].items().size(); ++index) {
+      Value& fields = document_.edit("workloads").edit(index);
+      const std::string name = fields["name"].text();
+      const bool is_described = !is_blank(only(fields, {"requests", "limits", "replicas", "kind"}));
+      if (!is_described && cluster_.lone_hpas.contains(name))
+        completion_.gaps.push_back(cluster_.lone_hpas.at(name));
+      if (!cluster_.last_load.contains(name)) continue;
+      const Value load =
+          merge_patch(cluster_.last_load.at(name), fields["load"].is_null() ? Value::map() : fields["load"]);
+      if (load != fields["load"])
+        assumptions_.add_about(name, "the load that is not given stays at what the HPA last measured.");
+      fields.set("load", load);
+    }
+  }
+
+  void require_something_to_run() {
+    if (!is_blank(document_["nodeGroups"])) return;
+    const Value& flags = document_["autoscaler"]["flags"];
+    const AutoscalerConfig& config = cluster_.autoscaler;
+    if (!is_blank(flags) || config.source) {
+      const Location where = config.source.value_or(
+          flags.is_map() && !is_blank(flags) ? flags.members().front().value.where() : flags.where());
+      completion_.gaps.emplace_back(
+          where, "autoscaler flags are given, but no node group to try them on" + why_no_group(),
+          "Add the groups with -f (a Shoot, eksctl's file, `aws autoscaling describe-auto-scaling-groups` or "
+          "`kubectl get nodes -o yaml`), "
+          "or describe one: --set 'nodeGroups=[{name: workers, min: 1, max: 10, machineType: m5.large}]'.");
+    } else if (!cluster_.first_path.empty() && is_blank(document_["workloads"])) {
+      completion_.gaps.emplace_back(
+          Location{cluster_.first_path},
+          "the manifests give no node group and no workload, so there is nothing to run",
+          "Add a Shoot, a MachineDeployment, nodes or Deployments with -f.");
+    }
+  }
+
+  std::string why_no_group() const {
+    if (cluster_.autoscaler.discovery.empty()) return {};
+    std::string why = ": the autoscaler discovers its groups, so none is listed";
+    const Value& tags = cluster_.autoscaler.discovery.front();
+    for (const Value& tag : tags.items()) {
+      const std::string_view cluster_name = after_last(tag.text(), '/');
+      if (has_placeholder(cluster_name))
+        return why +
+               fmt::format(", and {} (line {}) is unrendered", backticked(cluster_name), tag.where().line);
+    }
+    return why;
+  }
+
+  const Cluster& cluster_;
+  Value& document_;
+  std::map<std::string, const Group*> groups_;
+  std::optional<bool> memory_is_requested_;
+  Remarks assumptions_;
+  Completion completion_;
+};
+
+}  // namespace
+}  // namespace manifests
+
+Completion Manifests::complete(Value& document) const {
+  return manifests::Completer(*cluster_, document).run();
+}
+
+}  // namespace scalerace

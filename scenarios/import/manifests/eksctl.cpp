@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenarios/format/scalars.h"
+#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/values.h"
+
+namespace scalerace::manifests {
+namespace {
+
+constexpr int kEksctlNodeCount = 2;
+
+void read_eksctl_sizes(const Value& entry, Group& group, NeededValues& needed) {
+  const auto field = [&](const char* name) {
+    return first_given({entry[name], entry["scalingConfig"][name]});
+  };
+  const std::optional<int> least = needed.count(field("minSize"), "minSize");
+  const std::optional<int> most = needed.count(field("maxSize"), "maxSize");
+  const std::optional<int> desired = needed.count(field("desiredCapacity"), "desiredCapacity");
+  const int min =
+      least.value_or(desired.value_or(std::min(kEksctlNodeCount, most.value_or(kEksctlNodeCount))));
+  group.size = desired.value_or(min);
+  offer(group, "min", integer_at(min, first_given({field("minSize"), entry})));
+  offer(group, "max", integer_at(most.value_or(*group.size), first_given({field("maxSize"), entry})));
+}
+
+void read_eksctl_type(const Value& entry, Group& group, Reading& reading) {
+  const Value types = first_given({entry["instanceTypes"], entry["instancesDistribution"]["instanceTypes"]});
+  const Value& single = entry["instanceType"];
+  const Value type = single.is_null() || single.text() == "mixed" ? first_item(types) : single;
+  offer(group, "machineType", reading.needed.value(type, "instanceType"));
+  if (types.items().size() > 1) {
+    reading.notes.assumptions.add_about(group.name, "every node is of the first of its instance types.");
+  }
+  // These two leave the type to be looked up at AWS.
+  if (type.is_null() && is_blank(entry["instanceSelector"]) && is_blank(entry["launchTemplate"])) {
+    offer(group, "machineType", text_at("m5.large", entry));
+    reading.notes.assumptions.add_about(group.name, "no instance type is given, so it is eksctl's m5.large.");
+  }
+}
+
+void read_eksctl_nodes(const Value& entry, bool managed, Group& group, NeededValues& needed) {
+  Value labels = entry["labels"].is_map() ? entry["labels"] : Value::map();
+  labels.set("alpha.eksctl.io/nodegroup-name", entry["name"]);
+  if (managed) {
+    labels.set("eks.amazonaws.com/nodegroup", entry["name"]);
+    labels.set("eks.amazonaws.com/capacityType",
+               text_at(is_true(entry["spot"]) ? "SPOT" : "ON_DEMAND", entry));
+  }
+  if (entry["amiFamily"].text().starts_with("Windows"))
+    labels.set("kubernetes.io/os", text_at("windows", entry));
+  offer_labels(group, labels);
+  Value taints = entry["taints"].is_list() ? entry["taints"] : Value::list();
+  for (const auto& [key, text] : entry["taints"].members()) taints.push_back(taint_from_text(key, text));
+  offer_taints(group, taints);
+  group.max_pods = needed.count(entry["maxPodsPerNode"], "maxPodsPerNode");
+  if (group.max_pods == 0) group.max_pods.reset();
+}
+
+void read_eksctl_group(const Value& entry, bool managed, const Value& config, Reading& reading) {
+  const std::string name = entry["name"].is_null() ? "ng" : entry["name"].text();
+  reading.needed.value(entry["name"], "name");
+  std::vector<Group>& groups = reading.cluster.groups;
+  if (!entry["name"].is_null() &&
+      std::erase_if(groups, [&](const Group& old) { return old.name == name; }) > 0) {
+    reading.notes.warnings.add(
+        fmt::format("Node group {} is given twice: {} counts.", backticked(name), place_of(entry)));
+  }
+  Group& group = add_group(reading.cluster, name, entry);
+  group.pool = name;
+  group.provider = Provider::kAwsAsg;
+  group.real_name =
+      managed ? fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", name)
+              : fmt::format("eksctl-{}-nodegroup-{}-NodeGroup-0", config["metadata"]["name"].text(), name);
+  group.real_name_is_guess = true;
+  read_eksctl_sizes(entry, group, reading.needed);
+  read_eksctl_type(entry, group, reading);
+  read_eksctl_nodes(entry, managed, group, reading.needed);
+  const Value zones = first_given({entry["availabilityZones"], config["availabilityZones"]});
+  offer_zones(group, zones, reading.notes);
+  // Without a list eksctl picks three zones, unless subnets decide.
+  if (zones.is_null() && entry["subnets"].items().size() != 1) group.spans_zones = true;
+  for (const auto& [key, value] : entry["tags"].members()) read_node_template_tag(key, value, group, reading);
+}
+
+}  // namespace
+
+void read_cluster_configs(Reading& reading) {
+  const std::vector<Value>& configs = reading.inventory.cluster_configs();
+  for (const Value& config : configs) {
+    if (config["metadata"]["name"] != configs.front()["metadata"]["name"]) {
+      refuse_second_cluster(configs.front(), config);
+    }
+    Value& version = reading.cluster.kubernetes_version;
+    version = first_given({config["metadata"]["version"], version});
+    for (const std::string_view list : {"nodeGroups", "managedNodeGroups"}) {
+      const Value entries = reading.needed.section(config[list], list);
+      for (const Value& entry : read_list(entries, list)) {
+        if (reading.needed.section(entry, list).is_null()) continue;
+        read_eksctl_group(entry, list.starts_with("managed"), config, reading);
+      }
+    }
+    for (const char* field : {"fargateProfiles", "karpenter", "autoModeConfig"}) {
+      if (is_blank(config[field]) || config[field]["enabled"].text() == "false") continue;
+      reading.notes.ignore(fmt::format("eksctl.{}", field), "only node groups give pods room", config[field]);
+    }
+  }
+}
+
+}  // namespace scalerace::manifests

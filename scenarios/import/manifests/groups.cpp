@@ -1,0 +1,140 @@
+#include "scenarios/import/manifests/groups.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
+#include "scenarios/format/limits.h"
+#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/values.h"
+
+namespace scalerace::manifests {
+namespace {
+
+bool ends_in_words(std::string_view name, std::string_view words) {
+  return name.ends_with(words) &&
+         (name.size() == words.size() || name[name.size() - words.size() - 1] == '-');
+}
+
+// The name less the part after its last dash.
+std::string_view less_last_word(std::string_view name) { return name.substr(0, name.rfind('-')); }
+
+// Whether a group that a Shoot or eksctl declares may have been given this name.
+bool may_be_called(const Group& group, std::string_view real_name) {
+  if (!group.real_name_is_guess) return false;
+  if (group.provider == Provider::kMcm) return ends_in_words(real_name, group.name);
+  return is_named_after(real_name, group.pool);
+}
+
+}  // namespace
+
+Group& add_group(Cluster& cluster, std::string_view name, const Value& source) {
+  limits::enforce(std::ssize(cluster.groups) + 1, limits::kNodeGroups, "node groups", source.where(),
+                  "Give the manifests of one cluster.");
+  Group group{.name = std::string(name), .fields = Value::map().placed_at(source)};
+  for (int number = 2; std::ranges::count(cluster.groups, group.name, &Group::name) > 0; ++number) {
+    group.name = fmt::format("{}-{}", name, number);
+  }
+  group.fields.set("name", text_at(group.name, source));
+  return cluster.groups.emplace_back(std::move(group));
+}
+
+Group& group_called(Cluster& cluster, const std::string& real_name, const Value& source) {
+  Group* best = nullptr;
+  for (Group& group : cluster.groups) {
+    if (group.real_name == real_name) {
+      best = &group;
+      break;
+    }
+    if (may_be_called(group, real_name) && (!best || group.name.size() > best->name.size())) best = &group;
+  }
+  Group& group = best ? *best : add_group(cluster, real_name, source);
+  group.real_name = real_name;
+  group.real_name_is_guess = false;
+  return group;
+}
+
+Group& group_of_autoscaler(Cluster& cluster, std::string_view listed_name, const Value& source) {
+  const bool is_mcm = cluster.autoscaler.cloud_provider.text() == "mcm" || listed_name.starts_with("shoot--");
+  const std::string_view name = after_last(listed_name, '/');
+  const bool has_namespace = is_mcm && contains(name, ".");
+  Group& group = group_called(cluster, std::string(has_namespace ? cut(name, '.').second : name), source);
+  group.listed = true;
+  if (is_mcm) group.provider = Provider::kMcm;
+  return group;
+}
+
+void refuse_second_cluster(const Value& first, const Value& second) {
+  throw InputError(second.where(), "this is a second cluster, after that of " + place_of(first),
+                   "Give the files of one cluster at a time.");
+}
+
+bool is_named_after(std::string_view real_name, std::string_view pool) {
+  if (pool.empty()) return false;
+  if (real_name == pool || cut(real_name, '.').first == pool) return true;
+  constexpr size_t kUuidLength = 36;
+  const std::string eks = fmt::format("eks-{}-", pool);
+  if (real_name.starts_with(eks) && real_name.size() == eks.size() + kUuidLength) return true;
+  if (contains(real_name, fmt::format("-nodegroup-{}-NodeGroup", pool))) return true;
+  if (real_name.starts_with(fmt::format("aks-{}-", pool))) return true;
+  if (real_name.starts_with("gke-")) return ends_in_words(less_last_word(less_last_word(real_name)), pool);
+  const std::string_view zone = after_last(real_name, '-');
+  return zone.size() == 2 && zone[0] == 'z' && ends_in_words(less_last_word(real_name), pool);
+}
+
+void offer(Group& group, std::string_view field, const Value& value) {
+  if (group.fields[field].is_null()) put(group.fields, field, value);
+}
+
+void offer_labels(Group& group, const Value& labels) {
+  for (const auto& [key, value] : labels.members()) {
+    if (key == kZoneLabel) {
+      offer(group, "zone", value);
+    } else if (!group.fields["node"]["labels"].find(key)) {
+      group.fields.edit("node").edit("labels").set(key, text_at(value.text(), value));
+    }
+  }
+}
+
+void offer_taints(Group& group, const Value& taints) {
+  for (const Value& taint : taints.items()) {
+    const auto same = [&](const Value& other) {
+      return other["key"] == taint["key"] && other["effect"] == taint["effect"];
+    };
+    if (std::ranges::any_of(group.fields["node"]["taints"].items(), same)) continue;
+    group.fields.edit("node").edit("taints").push_back(only(taint, {"key", "value", "effect"}));
+  }
+}
+
+void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& notes) {
+  if (is_blank(value) || !group.fields["flags"][flag].is_null()) return;
+  autoscaler::GroupFlags of_autoscaler;
+  mcm::GroupFlags of_mcm;
+  for (const SettingList& settings : {declare(of_autoscaler), declare(of_mcm)}) {
+    if (std::ranges::count(settings, flag, &Setting::name) > 0)
+      return group.fields.edit("flags").set(flag, value);
+  }
+  notes.ignore(fmt::format("nodeGroups.{}.flags.{}", group.name, flag), "not modelled", value);
+}
+
+Value taint_from_text(std::string_view key, const Value& text) {
+  const std::string_view whole = text.text();
+  const std::string_view effect = after_last(whole, ':');
+  Value taint = Value::map({{"key", text_at(key, text)}, {"effect", text_at(effect, text)}}).placed_at(text);
+  if (whole.size() > effect.size() + 1) {
+    taint.set("value", text_at(whole.substr(0, whole.size() - effect.size() - 1), text));
+  }
+  return taint;
+}
+
+void offer_zones(Group& group, const Value& zones, Notes& notes) {
+  const Value first = first_item(zones);
+  if (!has_placeholder(first.text())) offer(group, "zone", first);
+  if (zones.items().size() < 2 || group.spans_zones) return;
+  group.spans_zones = true;
+  notes.assumptions.add_about(group.name, "the group spans several zones, and is modelled in one.");
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scenarios/import/manifests/cluster.h"
+
+// What the readers of node groups share.
+namespace scalerace::manifests {
+
+constexpr std::string_view kGardenerPoolLabel = "worker.gardener.cloud/pool";
+
+// Under a name that no other group has. The reference lasts until the next group is added.
+Group& add_group(Cluster& cluster, std::string_view name, const Value& source);
+
+// The group that a MachineDeployment or ASG of this name is; a new one if none is known.
+Group& group_called(Cluster& cluster, const std::string& real_name, const Value& source);
+
+// The same for the name by which the autoscaler lists a group: with MCM `namespace.name`, on GCE a URL.
+Group& group_of_autoscaler(Cluster& cluster, std::string_view listed_name, const Value& source);
+
+[[noreturn]] void refuse_second_cluster(const Value& first, const Value& second);
+
+// Whether Gardener, EKS, eksctl, kOps, GKE or AKS would give a group of the pool this name.
+bool is_named_after(std::string_view real_name, std::string_view pool);
+
+// Each leaves alone what an earlier reader has set.
+void offer(Group& group, std::string_view field, const Value& value);
+void offer_labels(Group& group, const Value& labels);
+void offer_taints(Group& group, const Value& taints);
+void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& notes);
+
+// From AWS's `value:Effect`.
+Value taint_from_text(std::string_view key, const Value& text);
+
+// An ASG tag under `k8s.io/cluster-autoscaler/node-template/`; any other is passed over.
+void read_node_template_tag(std::string_view key, const Value& value, Group& group, Reading& reading);
+
+// A group has one zone: the first of these, as the autoscaler assumes for an ASG.
+void offer_zones(Group& group, const Value& zones, Notes& notes);
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,171 @@
+#include "scenarios/import/manifests/inventory.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "scenarios/format/words.h"
+#include "scenarios/import/manifests/autoscaler.h"
+#include "scenarios/import/manifests/essentials.h"
+#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/values.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// Other projects reuse these names, so the API group counts too.
+bool is_read(std::string_view kind, std::string_view api_version) {
+  const std::string_view group = contains(api_version, "/") ? cut(api_version, '/').first : "";
+  const auto of = [&](std::initializer_list<std::string_view> groups) {
+    return group.empty() || is_one_of(group, groups);
+  };
+  if (is_one_of(kind, {"Pod", "Node", "ConfigMap", "ReplicationController"})) return group.empty();
+  if (is_one_of(kind, {"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"})) {
+    return of({"apps", "extensions"});
+  }
+  if (is_one_of(kind, {"Shoot", "CloudProfile", "NamespacedCloudProfile"}))
+    return of({"core.gardener.cloud"});
+  if (kind == "MachineDeployment" || kind.ends_with("MachineClass")) return of({"machine.sapcloud.io"});
+  if (kind == "ClusterConfig") return of({"eksctl.io"});
+  if (kind == "Job") return of({"batch"});
+  return is_one_of(kind, {"HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass"});
+}
+
+// For the kinds that do bear on scaling; empty for the rest.
+std::string_view why_skipped(std::string_view kind) {
+  if (kind == "CronJob") return "pods that start on a schedule are not modelled";
+  if (kind == "VerticalPodAutoscaler") return "requests stay as they are written";
+  if (kind == "LimitRange") return "its default requests are not applied";
+  if (kind == "ResourceQuota") return "quotas do not limit the pods";
+  if (is_one_of(kind, {"ScaledObject", "ScaledJob"})) return "KEDA is not modelled, though its HPA is read";
+  if (is_one_of(kind, {"NodePool", "Provisioner", "NodeClaim"})) return "Karpenter is not modelled";
+  if (is_one_of(kind, {"HelmRelease", "Application", "HelmChart"})) return "what it installs is not rendered";
+  if (is_one_of(kind, {"Rollout", "DeploymentConfig", "Balancer", "CloneSet", "StatefulSet", "DaemonSet",
+                       "Job", "MachineDeployment", "MachinePool"})) {
+    return "its controller is not modelled";
+  }
+  return {};
+}
+
+bool has_namespace(std::string_view kind) {
+  return !is_one_of(kind, {"Node", "PriorityClass", "CloudProfile"});
+}
+
+}  // namespace
+
+std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space) {
+  for (const Value& owner : object["metadata"]["ownerReferences"].items()) {
+    if (is_true(owner["controller"])) return ObjectId{name_space, owner["name"].text(), owner["kind"].text()};
+  }
+  return std::nullopt;
+}
+
+bool Inventory::add(const Value& document, std::string_view implied_kind, const std::string& name_space) {
+  const std::string kind(document["kind"].is_scalar() ? document["kind"].text() : implied_kind);
+  const Value& metadata = document["metadata"];
+  if (document.is_list() || kind.ends_with("List")) {
+    const std::string item_kind = document.is_list() ? "" : kind.substr(0, kind.size() - 4);
+    bool found = !document.is_list();
+    for (const Value& item : (document.is_list() ? document : document["items"]).items()) {
+      found = add(item, item_kind, name_space) || found;
+    }
+    return found;
+  }
+  // A chart's values may have a `kind` too.
+  if (kind.empty() || is_blank(first_given({document["apiVersion"], metadata, document["spec"]}))) {
+    return add_without_kind(document);
+  }
+  ObjectId id{name_space, first_given({metadata["name"], metadata["generateName"]}).text(), kind};
+  if (id.name_space.empty()) id.name_space = metadata["namespace"].text();
+  if (id.name_space.empty() || !has_namespace(kind)) id.name_space = "default";
+  add_object(id, document);
+  return true;
+}
+
+bool Inventory::add_without_kind(const Value& document) {
+  if (const Value* groups = document.find("AutoScalingGroups")) {
+    for (const Value& group : groups->items()) add_without_kind(group);
+  } else if (const Value* name = document.find("AutoScalingGroupName")) {
+    keep({"default", name->text(), "AutoScalingGroup"}, document);
+  } else if (const Value values = autoscaler_values_in(document); !values.is_null()) {
+    helm_values_.push_back(values);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Inventory::add_object(const ObjectId& id, const Value& object) {
+  if (!is_read(id.kind, object["apiVersion"].text())) {
+    const Value values = autoscaler_values_of_release(object);
+    if (values.is_null()) return skip(id, object);
+    helm_values_.push_back(values);
+  } else if (id.kind == "Pod") {
+    add_pod(id, object);
+  } else if (id.kind == "ClusterConfig") {
+    cluster_configs_.push_back(object);
+  } else if (id.kind == "ConfigMap" && !is_one_of(id.name, {kStatusConfigMap, kPriorityConfigMap})) {
+    skip(id, object);
+  } else {
+    const bool is_class = id.kind.ends_with("MachineClass");
+    keep({id.name_space, id.name, is_class ? "MachineClass" : id.kind}, essentials_of(object, id.kind));
+  }
+}
+
+void Inventory::add_pod(const ObjectId& id, const Value& pod) {
+  const Value& metadata = pod["metadata"];
+  if (metadata["deletionTimestamp"].is_scalar()) return;
+  if (is_one_of(pod["status"]["phase"].text(), {"Succeeded", "Failed"})) return;
+  const std::optional<ObjectId> owner = controller_of(pod, id.name_space);
+  if (!owner) return keep(id, essentials_of(pod, id.kind));
+  PodSet& pods = pods_[*owner];
+  pods.names.insert(id.name);
+  std::pair age{metadata["creationTimestamp"].text(), id.name};
+  if (age >= pods.newest) {
+    pods.newest = std::move(age);
+    pods.pod = essentials_of(pod, id.kind);
+  }
+}
+
+void Inventory::keep(const ObjectId& id, Value object) {
+  Value& kept = objects_[id.kind][id];
+  if (!kept.is_null() && kept != object) {
+    notes_.warnings.add(fmt::format("{} {} is given twice, and differently: {} replaces {}.", id.kind,
+                                    backticked(id.name), place_of(object), place_of(kept)));
+  }
+  kept = std::move(object);
+}
+
+void Inventory::skip(const ObjectId& id, const Value& object) {
+  Skipped& skipped = skipped_[id.kind];
+  if (skipped.names.empty()) skipped.first = Value().placed_at(object);
+  if (!why_skipped(id.kind).empty()) skipped.names.insert(id.name);
+}
+
+const Objects& Inventory::all(std::string_view kind) const {
+  static const Objects none;
+  const auto found = objects_.find(kind);
+  return found == objects_.end() ? none : found->second;
+}
+
+const Value* Inventory::find(const ObjectId& id) const {
+  const Objects& objects = all(id.kind);
+  const auto found = objects.find(id);
+  return found == objects.end() ? nullptr : &found->second;
+}
+
+void Inventory::report_skipped() const {
+  std::vector<std::string> others;
+  for (const auto& [kind, skipped] : skipped_) {
+    if (skipped.names.empty()) {
+      others.push_back(kind);
+      continue;
+    }
+    const std::vector<std::string> names(skipped.names.begin(), skipped.names.end());
+    notes_.ignore(kind, fmt::format("{} ({})", why_skipped(kind), list_of(names)), skipped.first);
+  }
+  if (!others.empty()) notes_.ignore("other-kinds", "not read: " + list_of(others, 12), Value());
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scenarios/import/manifests/notes.h"
+
+namespace scalerace::manifests {
+
+struct ObjectId {
+  std::string name_space;
+  std::string name;
+  std::string kind;
+
+  auto operator<=>(const ObjectId&) const = default;
+};
+
+using Objects = std::map<ObjectId, Value>;
+
+// The live pods of one owner.
+struct PodSet {
+  std::set<std::string> names;
+  std::pair<std::string, std::string> newest;  // its creation time and name
+  Value pod;                                   // that pod
+};
+
+// The objects of all files that matter to scaling, each once and in an order that is not the files'.
+// Pods are folded as they arrive, and environments, commands and secrets are not kept.
+class Inventory {
+ public:
+  explicit Inventory(Notes& notes) : notes_(notes) {}
+
+  // Takes a document or a List's item, whose kind may be only the `implied_kind`. Returns whether it was
+  // a manifest of any kind. A `name_space` that is not empty replaces the object's own.
+  bool add(const Value& document, std::string_view implied_kind, const std::string& name_space);
+
+  const Objects& all(std::string_view kind) const;
+  const Value* find(const ObjectId& id) const;
+  const std::map<ObjectId, PodSet>& pods_by_owner() const { return pods_; }
+  // These have no identity: several add up, in the order given.
+  const std::vector<Value>& helm_values() const { return helm_values_; }
+  const std::vector<Value>& cluster_configs() const { return cluster_configs_; }
+
+  // Lists the objects that were passed over under `ignored`.
+  void report_skipped() const;
+
+ private:
+  struct Skipped {
+    std::set<std::string> names;
+    Value first;  // only its place
+  };
+
+  bool add_without_kind(const Value& document);
+  void add_object(const ObjectId& id, const Value& object);
+  void add_pod(const ObjectId& id, const Value& pod);
+  void keep(const ObjectId& id, Value object);
+  void skip(const ObjectId& id, const Value& object);
+
+  Notes& notes_;
+  std::map<std::string, Objects, std::less<>> objects_;
+  std::map<ObjectId, PodSet> pods_;
+  std::vector<Value> helm_values_;
+  std::vector<Value> cluster_configs_;
+  std::map<std::string, Skipped> skipped_;  // by kind
+};
+
+// The owner that controls an object of the namespace, if any does.
+std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space);
+
+// Reads files, folders and `-`.
+void read_paths(const std::vector<std::string>& paths, Inventory& inventory, Notes& notes);
+
+}  // namespace scalerace::manifests

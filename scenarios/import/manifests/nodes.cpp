@@ -1,0 +1,128 @@
+#include "scenarios/import/manifests/nodes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/values.h"
+
+namespace scalerace::manifests {
+namespace {
+
+bool is_passing_taint(std::string_view key) {
+  return is_one_of(key, {"ToBeDeletedByClusterAutoscaler", "DeletionCandidateOfClusterAutoscaler",
+                         "deployment.machine.sapcloud.io/prefer-no-schedule",
+                         "node.gardener.cloud/critical-components-not-ready", "karpenter.sh/disrupted"}) ||
+         (is_one_of(cut(key, '/').first, {"node.kubernetes.io", "node.cloudprovider.kubernetes.io"}) &&
+          (key.ends_with("-pressure") ||
+           is_one_of(cut(key, '/').second,
+                     {"not-ready", "unreachable", "unschedulable", "network-unavailable", "out-of-service",
+                      "uninitialized", "shutdown"})));
+}
+
+bool is_own_label(std::string_view key) {
+  return is_one_of(key, {kHostnameLabel, "alpha.eksctl.io/instance-id", "node.gardener.cloud/machine-name",
+                         "k3s.io/hostname"});
+}
+
+std::pair<int64_t, int64_t> size_of(const Node* node) {
+  const auto amount = [&](const char* name) {
+    return node->allocatable.contains(name) ? node->allocatable.at(name).milli : 0;
+  };
+  return {amount("cpu"), amount("memory")};
+}
+
+void offer_common_labels(Group& group, const std::vector<const Node*>& nodes) {
+  Value common;
+  for (const auto& [key, value] : nodes.front()->labels) {
+    const Labels one{{key, value}};
+    const auto has_it = [&](const Node* node) { return matches(one, node->labels); };
+    if (!is_own_label(key) && std::ranges::all_of(nodes, has_it))
+      common.set(key, text_at(value, nodes.front()->object));
+  }
+  offer_labels(group, common);
+}
+
+void offer_common_taints(Group& group, const std::vector<const Node*>& nodes, Notes& notes) {
+  Value common;
+  for (const Value& taint : nodes.front()->taints.items()) {
+    const auto has_it = [&](const Node* node) { return std::ranges::count(node->taints.items(), taint) > 0; };
+    if (std::ranges::all_of(nodes, has_it)) common.push_back(taint);
+  }
+  offer_taints(group, common);
+  if (std::ranges::any_of(
+          nodes, [&](const Node* node) { return node->taints.items().size() > common.items().size(); })) {
+    notes.assumptions.add_about(group.name, "taints that only some of its nodes have are left out.");
+  }
+}
+
+void offer_size(Group& group, std::vector<const Node*> nodes, Notes& notes) {
+  std::ranges::sort(
+      nodes, {}, [](const Node* node) { return std::tuple(size_of(node), node->machine_type, node->name); });
+  const Node& middle = *nodes[(nodes.size() - 1) / 2];
+  group.allocatable = middle.allocatable;
+  if (size_of(nodes.front()).first != size_of(nodes.back()).first ||
+      nodes.front()->machine_type != nodes.back()->machine_type) {
+    notes.assumptions.add_about(
+        group.name, "its nodes differ in size or type, and all are taken to be like the median one.");
+  }
+  if (middle.machine_type.empty()) return;
+  offer(group, "machineType", text_at(middle.machine_type, middle.object));
+  const std::string& declared = group.fields["machineType"].text();
+  if (declared == middle.machine_type) return;
+  notes.warnings.add(
+      fmt::format("Node group {0} is declared as {1}, but has the size of its nodes, which are {2}. "
+                  "To try {1}, leave the nodes out.",
+                  group.name, declared, middle.machine_type));
+}
+
+}  // namespace
+
+Node read_node(const ObjectId& id, const Value& object, Reading& reading) {
+  const Value& labels = object["metadata"]["labels"];
+  const Value& status = object["status"];
+  Node node{id.name, object, to_labels(labels), Value::list()};
+  node.zone = first_given({labels[kZoneLabel], labels["failure-domain.beta.kubernetes.io/zone"]}).text();
+  node.machine_type =
+      first_given({labels["node.kubernetes.io/instance-type"], labels["beta.kubernetes.io/instance-type"]})
+          .text();
+  node.allocatable =
+      reading.needed.resources(first_given({status["allocatable"], status["capacity"]}), "allocatable");
+  std::erase_if(node.allocatable, [](const auto& resource) {
+    return resource.second.milli == 0 || resource.first.starts_with("attachable-volumes-");
+  });
+  for (const Value& taint : object["spec"]["taints"].items()) {
+    const std::string& key = taint["key"].text();
+    if (!is_passing_taint(key)) {
+      node.taints.push_back(only(taint, {"key", "value", "effect"}));
+    } else if (taint["effect"].text() != "PreferNoSchedule") {
+      reading.notes.assumptions.add_about(id.name, "cordoned or unwell in the export, but Ready at time 0.");
+    }
+  }
+  return node;
+}
+
+void describe_by_nodes(Group& group, std::vector<const Node*> nodes, Notes& notes) {
+  std::ranges::sort(nodes, {}, &Node::name);
+  const int count = static_cast<int>(nodes.size());
+  if (!group.size_is_live) {
+    group.size = count;
+  } else if (group.size != count) {
+    notes.assumptions.add_about(group.name, "it starts at its target, which is not the number of its nodes.");
+  }
+  std::set<std::string> names;
+  for (const Node* node : nodes) {
+    if (!node->zone.empty()) names.insert(node->zone);
+  }
+  Value zones;
+  for (const std::string& zone : names) zones.push_back(text_at(zone, nodes.front()->object));
+  offer_zones(group, zones, notes);
+  offer_common_labels(group, nodes);
+  offer_common_taints(group, nodes, notes);
+  offer_size(group, std::move(nodes), notes);
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,210 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenarios/format/suggest.h"
+#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/values.h"
+#include "scenarios/import/manifests/workloads.h"
+
+namespace scalerace::manifests {
+namespace {
+
+constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr int kSystemClusterCritical = 2'000'000'000;
+
+// Held just above the largest quantity, which the scenario's reader then refuses.
+void add_to(ResourceList& sum, const ResourceList& part) {
+  for (const auto& [name, amount] : part) {
+    sum[name].milli = std::min(sum[name].milli, kLargestQuantity.milli + 1 - amount.milli) + amount.milli;
+  }
+}
+
+void raise_to(ResourceList& most, const ResourceList& part) {
+  for (const auto& [name, amount] : part) most[name] = std::max(most[name], amount);
+}
+
+// A missing request takes the limit.
+ResourceList requests_of(const Value& container, NeededValues& needed) {
+  const Value resources = needed.section(container["resources"], "resources");
+  ResourceList requests = needed.resources(resources["requests"], "requests");
+  requests.merge(needed.resources(resources["limits"], "limits"));
+  return requests;
+}
+
+bool is_sidecar(const Value& container) { return container["restartPolicy"].text() == "Always"; }
+
+ResourceList pod_requests(const Value& spec, NeededValues& needed) {
+  ResourceList running;
+  ResourceList starting;
+  for (const Value& container : spec["initContainers"].items()) {
+    ResourceList with_sidecars = running;
+    add_to(with_sidecars, requests_of(container, needed));
+    raise_to(starting, with_sidecars);
+    if (is_sidecar(container)) running = with_sidecars;
+  }
+  for (const Value& container : spec["containers"].items()) add_to(running, requests_of(container, needed));
+  raise_to(running, starting);
+  ResourceList requests = needed.resources(spec["resources"]["requests"], "requests");
+  requests.merge(running);
+  requests.merge(needed.resources(spec["resources"]["limits"], "limits"));
+  add_to(requests, needed.resources(spec["overhead"], "overhead"));
+  std::erase_if(requests, [](const auto& request) { return request.second.milli == 0; });
+  return requests;
+}
+
+std::vector<Value> running_containers(const Value& spec) {
+  std::vector<Value> containers(spec["containers"].items().begin(), spec["containers"].items().end());
+  std::ranges::copy_if(spec["initContainers"].items(), std::back_inserter(containers), is_sidecar);
+  return containers;
+}
+
+// A pod has a limit only where each of its containers has one.
+ResourceList pod_limits(const Value& spec, NeededValues& needed) {
+  ResourceList sum;
+  std::map<std::string, size_t> limited;
+  const std::vector<Value> containers = running_containers(spec);
+  for (const Value& container : containers) {
+    const ResourceList limits =
+        needed.resources(only(container["resources"]["limits"], {"cpu", "memory"}), "limits");
+    add_to(sum, limits);
+    for (const auto& [name, amount] : limits) limited[name] += amount.milli > 0 ? 1 : 0;
+  }
+  std::erase_if(sum, [&](const auto& limit) { return limited[limit.first] < containers.size(); });
+  ResourceList limits = needed.resources(spec["resources"]["limits"], "limits");
+  limits.merge(sum);
+  return limits;
+}
+
+Value default_priority(const Inventory& inventory) {
+  for (const auto& [id, priority_class] : inventory.all("PriorityClass")) {
+    if (is_true(priority_class["globalDefault"])) return priority_class["value"];
+  }
+  return {};
+}
+
+Value priority_of(const Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
+  const Value& name = spec["priorityClassName"];
+  if (!spec["priority"].is_null()) return spec["priority"];
+  if (name.text().empty()) return first_given({default_priority(reading.inventory), workload.live_priority});
+  if (const Value* given = reading.inventory.find({"default", name.text(), "PriorityClass"}))
+    return (*given)["value"];
+  if (name.text() == "system-cluster-critical") return integer_at(kSystemClusterCritical, name);
+  if (name.text() == "system-node-critical") return integer_at(kSystemClusterCritical + 1000, name);
+  if (workload.live_priority.is_null()) {
+    reading.notes.assumptions.add_about(
+        workload.name,
+        fmt::format("PriorityClass {} is not given, so the priority is 0.", backticked(name.text())));
+  }
+  return workload.live_priority;
+}
+
+bool uses_local_storage(const Value& pod) {
+  const Value& exempt =
+      pod["metadata"]["annotations"]["cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"];
+  const std::vector<std::string_view> safe = tokens_of(exempt.text(), ", ");
+  return std::ranges::any_of(pod["spec"]["localVolumes"].items(), [&](const Value& volume) {
+    return std::ranges::count(safe, volume.text()) == 0;
+  });
+}
+
+// The DaemonSet controller pins each pod to its node in place of the template's own terms.
+Value without_node_pin(Value affinity) {
+  const auto pins = [](const Value& term) { return !is_blank(term["matchFields"]); };
+  if (std::ranges::any_of(affinity["nodeAffinity"][kRequired]["nodeSelectorTerms"].items(), pins)) {
+    affinity.edit("nodeAffinity").erase(kRequired);
+  }
+  return only(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
+}
+
+// Two pods that bind the same port of the host cannot share a node.
+void keep_host_ports_apart(Workload& workload, Notes& notes) {
+  for (const Value& container : running_containers(workload.pod["spec"])) {
+    const Value& port = container["hostPort"];
+    if (port.is_null()) continue;
+    const Value selector = Value::map({{"matchLabels", workload.fields["labels"]}});
+    const Value term = Value::map(
+        {{"labelSelector", without_nulls(selector)}, {"topologyKey", text_at(kHostnameLabel, port)}});
+    workload.fields.edit("affinity").edit("podAntiAffinity").edit(kRequired).push_back(term.placed_at(port));
+    notes.assumptions.add_about(
+        workload.name, "a hostPort keeps its pods one to a node, but not from other workloads' pods.");
+    return;
+  }
+}
+
+void read_placement(Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
+  const std::string kind = workload.fields["kind"].text();
+  for (const char* field : {"nodeSelector", "affinity", "topologySpreadConstraints", "tolerations"}) {
+    Value rule = without_nulls(reading.needed.value(spec[field], field));
+    if (kind == "DaemonSet" && workload.is_inferred && rule.find("nodeAffinity"))
+      rule = without_node_pin(rule);
+    put(workload.fields, field, rule);
+  }
+  if (kind != "DaemonSet" && kind != "Pod") keep_host_ports_apart(workload, reading.notes);
+  const auto name_of_field = [&](const char* field) {
+    return fmt::format("workloads.{}.{}", workload.name, field);
+  };
+  const bool is_live = workload.is_inferred || kind == "Pod";
+  for (const char* field : {"nodeName", "schedulingGates", "resourceClaims"}) {
+    if (is_blank(spec[field]) || (is_live && spec[field].is_scalar())) continue;
+    reading.notes.ignore_hard_rule(name_of_field(field), "the pods are placed without regard to it",
+                                   spec[field]);
+  }
+  if (!is_one_of(spec["schedulerName"].text(), {"", "default-scheduler"})) {
+    reading.notes.ignore(name_of_field("schedulerName"), "the default scheduler places the pods",
+                         spec["schedulerName"]);
+  }
+  if (!is_live && !spec["runtimeClassName"].text().empty()) {
+    reading.notes.ignore(name_of_field("runtimeClassName"), "its overhead and placement are not added",
+                         spec["runtimeClassName"]);
+  }
+  const Value* priority_class =
+      reading.inventory.find({"default", spec["priorityClassName"].text(), "PriorityClass"});
+  const Value policy = first_given(
+      {spec["preemptionPolicy"], priority_class ? (*priority_class)["preemptionPolicy"] : Value()});
+  if (policy.text() == "Never")
+    reading.notes.ignore(name_of_field("preemptionPolicy"), "the pods may preempt others", policy);
+}
+
+void read_probes(Workload& workload, Reading& reading) {
+  int longest = 0;
+  for (const Value& container : running_containers(workload.pod["spec"])) {
+    for (const char* probe : {"readinessProbe", "startupProbe"}) {
+      const Value& delay = container[probe]["initialDelaySeconds"];
+      const int seconds = reading.needed.count(delay, "initialDelaySeconds").value_or(0);
+      if (seconds <= longest) continue;
+      longest = seconds;
+      workload.fields.set("readyTime", text_at(fmt::format("{}s", seconds), delay));
+    }
+  }
+  if (longest > 0)
+    reading.notes.assumptions.add_about(workload.name,
+                                        "pods are Ready as soon as their probes' initial delay allows.");
+}
+
+}  // namespace
+
+void read_pod(Workload& workload, Reading& reading) {
+  NeededValues& needed = reading.needed;
+  const Value& spec = workload.pod["spec"];
+  const Value& metadata = workload.pod["metadata"];
+  Value& fields = workload.fields;
+  if (is_blank(spec["containers"])) {
+    throw InputError(workload.object.where(), fmt::format("{} has no containers", backticked(workload.name)),
+                     "If this is a patch, give the whole object, as `kubectl kustomize` prints it.");
+  }
+  needed.section(spec["containers"], "containers");
+  const Value source = first_given({first_item(spec["containers"])["resources"], workload.object});
+  put(fields, "requests", resources_at(pod_requests(spec, needed), source));
+  put(fields, "limits", resources_at(pod_limits(spec, needed), source));
+  if (metadata["labels"].is_map()) put(fields, "labels", without_nulls(metadata["labels"]));
+  put(fields, "annotations", without_nulls(metadata["annotations"]));
+  put(fields, "priority", needed.value(priority_of(workload, reading), "priority"));
+  if (uses_local_storage(workload.pod)) fields.set("localStorage", Value::boolean(true).placed_at(spec));
+  read_placement(workload, reading);
+  read_probes(workload, reading);
+}
+
+}  // namespace scalerace::manifests

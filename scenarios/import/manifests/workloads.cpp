@@ -1,0 +1,117 @@
+#include "scenarios/import/manifests/workloads.h"
+
+#include <fmt/format.h>
+
+#include "scenarios/format/suggest.h"
+#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/values.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// NAME; where names clash NAMESPACE/NAME; where those clash too NAMESPACE/NAME-KIND.
+void name_workloads(Workloads& workloads) {
+  std::map<std::string, int> uses;
+  const auto qualified = [](const ObjectId& id) { return id.name_space + "/" + id.name; };
+  for (const auto& [id, workload] : workloads) {
+    ++uses[id.name];
+    ++uses[qualified(id)];
+  }
+  for (auto& [id, workload] : workloads) {
+    workload.name = uses[id.name] == 1 ? id.name : qualified(id);
+    if (uses[qualified(id)] > 1) workload.name += "-" + lower_case(id.kind);
+  }
+}
+
+void read_strategy(const Value& spec, Value& fields, NeededValues& needed) {
+  const Value& strategy = spec["strategy"];
+  for (const char* field : {"maxSurge", "maxUnavailable"}) {
+    put(fields, field, needed.value(strategy["rollingUpdate"][field], field));
+  }
+  if (strategy["type"].text() == "Recreate") {
+    fields.set("maxSurge", integer_at(0, strategy));
+    fields.set("maxUnavailable", text_at("100%", strategy));
+  }
+  put(fields, "minReadySeconds", needed.value(spec["minReadySeconds"], "minReadySeconds"));
+}
+
+void read_job(const Value& spec, Workload& workload, Reading& reading) {
+  const int parallelism = reading.needed.count(spec["parallelism"], "parallelism").value_or(1);
+  const int completions = reading.needed.count(spec["completions"], "completions").value_or(parallelism);
+  workload.fields.set("replicas", integer_at(std::min(parallelism, completions), spec));
+}
+
+void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
+  const Value& spec = workload.object["spec"];
+  if (workload.is_inferred) {
+    if (id.kind != "DaemonSet")
+      workload.fields.set("replicas", integer_at(workload.live_replicas, workload.object));
+    reading.notes.assumptions.add_about(
+        workload.name, "known only by live pods or ReplicaSets, of which one stands for all.");
+  } else if (id.kind == "Job") {
+    read_job(spec, workload, reading);
+  } else if (id.kind != "DaemonSet" && id.kind != "Pod") {
+    put(workload.fields, "replicas", reading.needed.value(spec["replicas"], "replicas"));
+    read_strategy(spec, workload.fields, reading.needed);
+  }
+  if (spec["podManagementPolicy"].text() == "Parallel") {
+    reading.notes.ignore(fmt::format("workloads.{}.podManagementPolicy", workload.name),
+                         "a StatefulSet's pods start one by one", spec["podManagementPolicy"]);
+  }
+  const Value claims =
+      first_given({spec["volumeClaimTemplates"], workload.pod["spec"]["persistentVolumeClaim"]});
+  if (!claims.is_null()) reading.cluster.with_volumes[workload.name] = claims.where();
+}
+
+void note_lone_hpa(const ObjectId& id, const Workload& workload, Reading& reading) {
+  std::string mend = fmt::format(
+      "Add its manifest with -f, or describe it: --set 'workloads.{}.requests={{cpu: 500m, memory: 256Mi}}'.",
+      workload.name);
+  for (const auto& [other, object] : reading.inventory.all(id.kind)) {
+    if (other.name != id.name) continue;
+    mend = fmt::format("The one at {} is in namespace {}: give both the same namespace. Or: {}",
+                       place_of(object), backticked(other.name_space), mend);
+    break;
+  }
+  const std::string cause = fmt::format("the target of HPA {}, {} {} in namespace {}, is not given",
+                                        backticked(workload.hpa["metadata"]["name"].text()), id.kind,
+                                        backticked(id.name), backticked(id.name_space));
+  reading.cluster.lone_hpas.emplace(workload.name, InputError(workload.object.where(), cause, mend));
+}
+
+void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
+  const Value& source = workload.object;
+  if (id.name.empty()) {
+    throw InputError(source.where(), fmt::format("this {} has no name", id.kind), "Give it `metadata.name`.");
+  }
+  reading.needed.value(text_at(id.name, first_given({source["metadata"]["name"], source})), "name");
+  workload.fields =
+      Value::map({{"name", text_at(workload.name, source)}, {"namespace", text_at(id.name_space, source)}})
+          .placed_at(source);
+  if (workload.pod.is_null() && reading.inventory.find(id) == nullptr) {
+    note_lone_hpa(id, workload, reading);
+  } else {
+    const bool is_modelled = parse_enum<WorkloadKind>(id.kind).has_value();
+    workload.fields.set("kind", text_at(is_modelled ? id.kind : "Deployment", source));
+    if (!is_modelled)
+      reading.notes.assumptions.add_about(workload.name,
+                                          fmt::format("a {}, modelled as a Deployment.", id.kind));
+    read_controller(id, workload, reading);
+    read_pod(workload, reading);
+  }
+  if (!workload.hpa.is_null()) read_hpa(workload, reading);
+}
+
+}  // namespace
+
+void read_workloads(Reading& reading) {
+  Workloads workloads = gather_workloads(reading);
+  attach_hpas(workloads, reading);
+  name_workloads(workloads);
+  for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
+  read_disruption_budgets(workloads, reading);
+  for (auto& [id, workload] : workloads)
+    reading.cluster.fragment.edit("workloads").push_back(std::move(workload.fields));
+}
+
+}  // namespace scalerace::manifests
