@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "scenarios/format/expectation.h"
 #include "sim/time.h"
@@ -15,6 +16,9 @@ using ClockTime = std::chrono::sys_time<Duration>;
 
 // Without the spaces, tabs and line ends around it.
 std::string_view trimmed(std::string_view text);
+
+// The parts between separators, each trimmed.
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 // A whole text as a finite number, such as `3`, `-0.5` or `1e3`.
 std::optional<double> parse_number(std::string_view text);

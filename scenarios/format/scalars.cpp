@@ -88,6 +88,12 @@ Duration read_duration(const Value& value, std::string_view name) {
                "Write it as `90s`, `1h30m` or `2d`.");
 }
 
+ClockTime read_clock_time(const Value& value, std::string_view name) {
+  const std::optional<ClockTime> time = parse_rfc3339(value.text());
+  if (!time) refuse_value(value, name, "an RFC 3339 time", "Write it as `2024-12-14T21:39:00Z`.");
+  return *time;
+}
+
 Quantity read_quantity(const Value& value, std::string_view name) {
   const std::optional<Quantity> quantity = parse_quantity(value.text());
   if (quantity) return *quantity;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/objects/quantity.h"
+#include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/value.h"
 #include "sim/enum_names.h"
@@ -27,6 +28,7 @@ int read_int(const Value& value, std::string_view name, int least = 0,
              int greatest = std::numeric_limits<int>::max());
 double read_number(const Value& value, std::string_view name, double least, double greatest);
 Duration read_duration(const Value& value, std::string_view name);
+ClockTime read_clock_time(const Value& value, std::string_view name);
 Quantity read_quantity(const Value& value, std::string_view name);
 IntOrPercent read_int_or_percent(const Value& value, std::string_view name);
 

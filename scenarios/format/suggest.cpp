@@ -58,6 +58,7 @@ std::optional<std::string> overlapping_name(std::string_view typed, const NameLi
 }  // namespace
 
 std::optional<std::string> nearest_name(std::string_view typed, const NameList& known) {
+  if (typed.empty()) return std::nullopt;
   const std::string wanted = folded(typed);
   size_t too_far = std::clamp<size_t>(wanted.size() / 3, 1, 3) + 1;
   std::optional<std::string> best;
@@ -70,10 +71,13 @@ std::optional<std::string> nearest_name(std::string_view typed, const NameList& 
   return best;
 }
 
-std::string suggest_name(std::string_view typed, const NameList& known) {
+std::optional<std::string> likely_name(std::string_view typed, const NameList& known) {
   std::optional<std::string> nearest = nearest_name(typed, known);
-  if (!nearest) nearest = overlapping_name(typed, known);
-  if (nearest) return fmt::format("Did you mean {}?", backticked(*nearest));
+  return nearest ? nearest : overlapping_name(typed, known);
+}
+
+std::string suggest_name(std::string_view typed, const NameList& known) {
+  if (const auto likely = likely_name(typed, known)) return fmt::format("Did you mean {}?", backticked(*likely));
   const std::span names(known.names());
   if (names.empty()) return "There are none.";
   std::vector<std::string> listed;

@@ -22,6 +22,9 @@ class NameList {
 // The name that `typed` is most likely a slip for, if any is near. Case, `-` and `_` do not count.
 std::optional<std::string> nearest_name(std::string_view typed, const NameList& known);
 
+// The same, else one that overlaps it, as `min` does `minSize`.
+std::optional<std::string> likely_name(std::string_view typed, const NameList& known);
+
 // A mend: "Did you mean `NEAREST`?", else "Use one of: ..." with the first few.
 std::string suggest_name(std::string_view typed, const NameList& known);
 

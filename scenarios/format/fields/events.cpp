@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/fields/simple_bindings.h"
+#include "scenarios/format/limits.h"
+
+namespace scalerace::fields {
+namespace {
+
+constexpr std::array kEventHelp{
+    "Someone other than the HPA writes a workload's count.",
+    "A merge patch of a workload, in which `null` removes. Annotations reach running pods.",
+    "Someone writes a MachineDeployment's replicas, or an ASG's desired capacity.",
+    "A rolling update of a workload, or of an `mcm` group.",
+    "The oldest instances die. In an ASG their Nodes go after `deleteTime`.",
+    "A controller stops, keeps its memory, and still looks available.",
+    "A controller loses its memory and its running work, and queues every object again.",
+    "A controller's requests meet a fault.",
+    "A controller's cache stops advancing.",
+    "The cloud fails a group.",
+    "The metrics API fails for a workload.",
+    "A workload's oldest pods report nothing.",
+};
+static_assert(kEventHelp.size() == kEnumSize<EventKind>);
+
+template <size_t... kIndex>
+Action blank_action(EventKind kind, std::index_sequence<kIndex...>) {
+  static const std::array blanks{Action(std::in_place_index<kIndex>)...};
+  return blanks.at(static_cast<size_t>(kind));
+}
+
+Action blank_action(EventKind kind) { return blank_action(kind, std::make_index_sequence<kEnumSize<EventKind>>()); }
+
+// The fields of each kind of event.
+struct ActionFields {
+  const Names& names;
+
+  template <class Id>
+  Binding reference(Id& id, Id (Reading::*find)(const Value&) const) const {
+    return {[&id, find](const Value& value, std::string_view, Reading& reading) { id = (reading.*find)(value); },
+            [&id, &known = names] { return id.valid() ? Value::string(known.of(id)) : Value(); },
+            [] { return sample_schema<std::string>(text); }};
+  }
+  Field of(WorkloadId& id, bool required = true) const {
+    return {"workload", reference(id, &Reading::workload_named), "The workload's name.", required};
+  }
+  Field of(GroupId& id, bool required = true) const {
+    return {"nodeGroup", reference(id, &Reading::group_named), "The group's name.", required};
+  }
+  static Field struck(std::string_view key, Component& slot) { return {key, choice(slot), "The controller.", kRequired}; }
+  static Field of(std::optional<Resource>& slot) {
+    return {"resource", optional(slot, choice<Resource>), "The kind of object.", false, "all"};
+  }
+
+  Fields operator()(action::Scale& a) const {
+    return {of(a.workload), {"replicas", integer(a.replicas, 0, limits::kPods), "The new count.", kRequired}};
+  }
+  // updates.cpp reads and writes the patch, which depends on the events before it.
+  Fields operator()(action::Update& a) const {
+    return {of(a.workload),
+            {"pdb", passed_over("map"), "A patch of its budget."},
+            {"annotations", passed_over("map"), "A patch of its annotations."},
+            {"hpa", passed_over("map"), "A patch of its HPA."}};
+  }
+  Fields operator()(action::Resize& a) const {
+    return {of(a.group), {"size", integer(a.size, 0, limits::kNodes), "The new size.", kRequired}};
+  }
+  Fields operator()(action::Rollout& a) const {
+    return {of(a.workload, false),
+            of(a.group, false),
+            {"maxSurge", optional(a.max_surge, int_or_percent), "For this rollout.", false, "its own"},
+            {"maxUnavailable", optional(a.max_unavailable, int_or_percent), "For this rollout.", false, "its own"}};
+  }
+  Fields operator()(action::LoseNode& a) const { return {of(a.group), {"count", integer(a.count, 1), "How many."}}; }
+  Fields operator()(action::Hang& a) const { return {struck("component", a.component)}; }
+  Fields operator()(action::Restart& a) const { return {struck("component", a.component)}; }
+  Fields operator()(action::ApiFault& a) const {
+    return {struck("client", a.client),
+            {"mode", choice(a.mode),
+             "`delay` slows them; `hold` keeps them until the fault ends; `reject` fails them; `lost-reply` commits "
+             "them and returns an error; `throttle` answers 429.",
+             kRequired},
+            of(a.resource),
+            {"verb", optional(a.verb, choice<Verb>), "The kind of request.", false, "both"},
+            {"count", optional_integer(a.count, 1), "Only the first so many. For `lost-reply`, writes that commit.",
+             false, "all"},
+            {"delay", duration(a.delay), "The delay, or the Retry-After of `throttle`."}};
+  }
+  Fields operator()(action::StaleWatch& a) const { return {struck("client", a.client), of(a.resource)}; }
+  Fields operator()(action::CloudFault& a) const {
+    return {of(a.group),
+            {"mode", choice(a.mode),
+             "Launches fail and say so; or nothing launches, without an error; or instances created meanwhile never "
+             "register.",
+             kRequired}};
+  }
+  Fields operator()(action::MetricsOutage& a) const {
+    return {of(a.workload), {"source", optional(a.source, choice<MetricsSource>), "Which API.", false, "both"}};
+  }
+  Fields operator()(action::MetricsMissing& a) const { return {of(a.workload), {"pods", integer(a.pods, 1), "How many."}}; }
+};
+
+Binding kind_of(const Event& slot) {
+  return {[](const Value&, std::string_view, Reading&) {},
+          [&slot] { return Value::string(std::string(name_of(slot.kind()))); },
+          [&slot] { return choice_schema(std::array{name_of(slot.kind()).data()}); }};
+}
+
+Binding period(Duration& slot) { return duration_within(slot, 1ms, kLongestDuration); }
+
+// An event whose kind is known.
+Binding event_of_kind(Event& slot, const Names& names) {
+  constexpr size_t kMostFields = 10;
+  Fields fields;
+  fields.reserve(kMostFields);
+  fields.push_back({"at", duration(slot.at), "When it happens.", kRequired});
+  fields.push_back({"do", kind_of(slot), kEventHelp.at(slot.action.index()), kRequired});
+  for (Field& field : std::visit(ActionFields{names}, slot.action)) fields.push_back(std::move(field));
+  if (lasts(slot.kind())) {
+    fields.push_back({"for", optional(slot.length, duration), "How long it lasts.", false,
+                      slot.kind() == EventKind::kRestart ? "`5s`" : "to the end of the run"});
+  }
+  fields.push_back({"every", optional(slot.every, period), "Repeats it to the end of the run."});
+  return record(std::move(fields));
+}
+
+Value event_schema(const Names& names) {
+  Value schema = schema_of("event", {});
+  for (size_t kind = 0; kind < kEnumSize<EventKind>; ++kind) {
+    Event sample{.action = blank_action(static_cast<EventKind>(kind))};
+    schema.edit("anyOf").push_back(event_of_kind(sample, names).schema());
+  }
+  return schema;
+}
+
+}  // namespace
+
+Binding event(Event& slot, const Names& names) {
+  return {[&slot, &names](const Value& value, std::string_view key, Reading& reading) {
+            read_map(value, key);
+            if (value["do"].is_null()) {
+              throw InputError(value.where(), "an event has no `do`", "Add it. " + suggest_name("", enum_names(EventKind{})));
+            }
+            slot.action = blank_action(read_enum<EventKind>(value["do"], "do"));
+            event_of_kind(slot, names).read(value, name_of(slot.kind()), reading);
+          },
+          [&slot, &names] { return event_of_kind(slot, names).write(); }, [&names] { return event_schema(names); }};
+}
+
+}  // namespace scalerace::fields

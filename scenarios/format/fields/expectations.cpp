@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include "policies/registry.h"
+#include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/fields/simple_bindings.h"
+#include "scenarios/format/limits.h"
+#include "scenarios/format/writer.h"
+#include "scenarios/format/yaml_reader.h"
+
+namespace scalerace::fields {
+namespace {
+
+void check_policy(const Value& value, Reading&) {
+  std::vector<std::string_view> known{"candidate"};
+  for (const policies::BuiltIn& policy : policies::built_in()) known.push_back(policy.name);
+  for (const std::string_view part : split(value.text(), '+')) {
+    if (part.starts_with("exec:")) {
+      throw InputError(value.where(), "a scenario cannot name an `exec:` policy, since reading a file must run no program",
+                       "Pass it with --policy; or write `policy: candidate`, and pass it with --candidate.");
+    }
+    if (std::ranges::count(known, part) > 0) continue;
+    throw InputError(value.where(), fmt::format("there is no policy {}", backticked(part)), suggest_name(part, known));
+  }
+}
+
+Field check_field(CheckSettings& checks, CheckKind check, std::string_view help, Fields tuning = {}) {
+  bool& off = checks.turned_off.at(static_cast<size_t>(check));
+  Binding toggle{[&off](const Value& value, std::string_view key, Reading&) { off = !read_bool(value, key); },
+                 [&off] { return Value::boolean(!off); }, [] { return sample_schema<bool>(truth); }};
+  if (tuning.empty()) return {name_of(check), std::move(toggle), help};
+  const Binding tuned = record(std::move(tuning));
+  return {name_of(check),
+          either("false, or a map", {{Value::Kind::kScalar, toggle}, {Value::Kind::kMap, tuned}},
+                 [&off, toggle, tuned] { return (off ? toggle : tuned).write(); }),
+          help};
+}
+
+Fields after(Duration& slot) { return {{"after", duration_within(slot, 1s, kLongestDuration), "For how long."}}; }
+
+Binding comparison(Comparison& slot) {
+  return {[&slot](const Value& value, std::string_view key, Reading&) {
+            slot = parse_comparison(read_text(value, key), value.where());
+          },
+          [&slot] { return Value::string(slot.relation == Relation::kEqual ? fmt::format("{}", slot.value) : to_string(slot)); },
+          [] { return schema_of("comparison", {"string", "number"}); }};
+}
+
+Binding counts(std::vector<int64_t>& slot) {
+  return list(slot, [](int64_t& count) -> Binding {
+    return {[&count](const Value& value, std::string_view key, Reading&) { count = read_int(value, key); },
+            [&count] { return Value::integer(count); }, [] { return schema_of("whole number", {"integer"}); }};
+  });
+}
+
+Binding metric_comparisons(std::vector<std::pair<Metric, Comparison>>& slot) {
+  using Named = std::vector<std::pair<std::string, Comparison>>;
+  const auto unpack = [&slot] {
+    Named named;
+    for (const auto& [metric, wanted] : slot) named.emplace_back(name_of(metric), wanted);
+    return named;
+  };
+  const auto pack = [&slot](Named& named, const Value& value, Reading&) {
+    for (const auto& [metric, wanted] : named) {
+      slot.emplace_back(read_enum<Metric>(Value::plain(metric).placed_at(value[metric]), "metrics"), wanted);
+    }
+  };
+  return staged<Named>([](Named& named) { return entries(named, comparison); }, unpack, pack);
+}
+
+Binding expectation(Expectation& e) {
+  return record({
+      {"violations", list(e.violations, choice<CheckKind>), "Each must occur. Any other fails the case."},
+      {"allow", list(e.allow, choice<CheckKind>), "These may occur too."},
+      {"share", number(e.share, 0, 1), "For a race: the part of the seeds that must show `violations`, `values` and `final`."},
+      {"always", entries(e.always, comparison), "By series: what holds throughout, such as `\">= 3\"`."},
+      {"values", entries(e.values, counts), "By series: values that it takes in this order, maybe with others between."},
+      {"final", entries(e.final, comparison), "By series: what holds at the end."},
+      {"metrics", metric_comparisons(e.metrics), "By metric: what holds of it, such as `\"< 2m\"`."},
+  });
+}
+
+Binding overrides(std::vector<Override>& all) {
+  return {[&all](const Value& value, std::string_view key, Reading&) {
+            for (const auto& [path, given] : read_map(value, key)) all.push_back({path, to_inline_yaml(given), given.where()});
+          },
+          [&all] {
+            Value written = Value::map();
+            for (const Override& one : all) written.set(one.path, parse_yaml(one.value, one.where.file));
+            return written;
+          },
+          [] { return map_schema(Value::map()); }};
+}
+
+Binding observed_series(std::vector<NamedSeries>& all) {
+  using Named = std::vector<std::pair<std::string, StepSeries>>;
+  const auto unpack = [&all] {
+    Named named;
+    for (const NamedSeries& one : all) named.emplace_back(one.name, one.steps);
+    return named;
+  };
+  const auto pack = [&all](Named& named, const Value& value, Reading&) {
+    if (named.empty()) refuse_value(value, "series", "a series to compare with", "Give at least one.");
+    for (auto& [key, steps] : named) all.push_back({key, std::move(steps)});
+  };
+  const auto bind = [](Named& named) {
+    return entries(named, [](StepSeries& steps) { return series(steps, SeriesUnit::kCount); });
+  };
+  return staged<Named>(bind, unpack, pack);
+}
+
+}  // namespace
+
+Binding policy_name(std::string& slot) { return then(text(slot), check_policy); }
+
+Binding check_settings(CheckSettings& c) {
+  using enum CheckKind;
+  return record({
+      check_field(c, kDoubleScaleDown, "The autoscaler lowers a target more than once for one machine."),
+      check_field(c, kWrongNodeRemoved, "Its write removes a registered node that it did not choose."),
+      check_field(c, kOverprovisioning, "It orders capacity that an earlier, healthy order covers."),
+      check_field(c, kCooldownIgnored, "A scale-down starts within the after-delete delay of an earlier loop's."),
+      check_field(c, kAutoscalerStuck, "Its loops run, but none reaches the scale-up step.", after(c.stuck_after)),
+      check_field(c, kBelowMinSize, "It lowers a target to below the group's minimum."),
+      check_field(c, kBelowMinReplicas, "The HPA writes a count below `minReplicas`."),
+      check_field(c, kFlapping, "A scaler keeps reversing while demand is unchanged.",
+                  {{"reversals", integer(c.flapping_reversals, 1), "How many times."}}),
+      check_field(c, kStrandedNode, "A node stays cordoned or tainted with nothing removing it.", after(c.stranded_after)),
+      check_field(c, kPendingTooLong, "A pod waits while a group that it fits has room.", after(c.pending_after)),
+      check_field(c, kIdleNode, "An empty node outlasts every scale-down delay.", after(c.idle_after)),
+  });
+}
+
+Binding test_case(Case& slot) {
+  return then(record({
+                  {"name", text_unless_empty(slot.name), "What reports call the case.", false, "its number"},
+                  {"policy", optional(slot.policy, policy_name), "Its own policy, which `--policy` does not override."},
+                  {"set", overrides(slot.set), "Values by PATH, as `--set` takes them."},
+                  {"seeds", optional_integer(slot.seeds, 1, limits::kSeeds), "Runs seeds 1 to this.", false,
+                   "the scenario's seed alone"},
+                  {"expect", expectation(slot.expect), "What must happen."},
+              }),
+              [&slot](const Value& value, Reading&) { slot.where = value.where(); });
+}
+
+Binding observed(Observed& slot) {
+  return record({
+      {"tolerance", duration(slot.tolerance), "The greatest distance that meets the recording."},
+      {"seeds", integer(slot.seeds, 1, limits::kSeeds), "How many seeds `test` runs."},
+      {"share", number(slot.share, 0, 1), "The part of them that must be within the tolerance."},
+      {"series", observed_series(slot.series), "A series for each name, such as `nodeGroups.z3.target`.", kRequired},
+  });
+}
+
+}  // namespace scalerace::fields

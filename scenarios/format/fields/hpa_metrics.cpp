@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/fields/simple_bindings.h"
+
+namespace scalerace::fields {
+namespace {
+
+// In MetricType's order, then the one that is not modelled.
+enum class WrittenType { kResource, kExternal, kPods, kObject, kContainerResource };
+constexpr auto enum_names(WrittenType) {
+  return std::array{"Resource", "External", "Pods", "Object", "ContainerResource"};
+}
+constexpr std::array kSourceKeys{"resource", "external", "pods", "object", "containerResource"};
+
+struct MetricSource {
+  std::string name;
+  TargetType type = TargetType::kUtilization;
+  std::optional<int> utilization;
+  std::optional<Quantity> average_value;
+  std::optional<Quantity> value;
+};
+
+struct WrittenMetric {
+  WrittenType type = WrittenType::kResource;
+  std::array<std::optional<MetricSource>, kEnumSize<MetricType>> sources;
+};
+
+Binding positive_quantity(Quantity& slot) {
+  return then(quantity(slot), [&slot](const Value& value, Reading&) {
+    if (slot.milli == 0) refuse_value(value, "target", "positive", "Give a target above zero.");
+  });
+}
+
+Field target_field(MetricSource& source) {
+  return {"target",
+          record({
+              {"type", choice(source.type), "Which of the three below is given.", kRequired},
+              {"averageUtilization", optional_integer(source.utilization, 1), "Per cent of the request."},
+              {"averageValue", optional(source.average_value, positive_quantity), "For each pod."},
+              {"value", optional(source.value, positive_quantity), "In all."},
+          }),
+          "What the HPA steers to.", kRequired};
+}
+
+Binding resource_source(MetricSource& source) {
+  return record({{"name", text(source.name), "`cpu` or `memory`.", kRequired}, target_field(source)});
+}
+
+Binding named_source(MetricSource& source) {
+  return record({{"metric",
+                  record({{"name", text(source.name), "A series under `load.external`.", kRequired},
+                          {"selector", passed_over("any"), "Makes no difference."}}),
+                  "Which metric.", kRequired},
+                 target_field(source),
+                 {"describedObject", passed_over("any"), "Makes no difference."}});
+}
+
+Binding written_metric(WrittenMetric& metric) {
+  return record({
+      {"type", choice(metric.type), "Which of the sources below is given.", kRequired},
+      {kSourceKeys[0], optional(metric.sources[0], resource_source), "The pods' use of cpu or memory."},
+      {kSourceKeys[1], optional(metric.sources[1], named_source), "A series, as given."},
+      {kSourceKeys[2], optional(metric.sources[2], named_source), "A series that Ready pods share. Written as `external` is."},
+      {kSourceKeys[3], optional(metric.sources[3], named_source), "A series, as given. Written as `external` is."},
+      {kSourceKeys[4], passed_over("not modelled"), "One container's use."},
+  });
+}
+
+void check_sources(const WrittenMetric& metric, const Value& value) {
+  const auto own = static_cast<size_t>(metric.type);
+  for (size_t source = 0; source < metric.sources.size(); ++source) {
+    if (metric.sources.at(source).has_value() == (source == own)) continue;
+    throw InputError(value.where(),
+                     fmt::format("a metric of type `{}` {} `{}`", name_of(metric.type),
+                                 source == own ? "lacks" : "may not have", kSourceKeys.at(source)),
+                     fmt::format("Give it `{}` and no other source.", kSourceKeys.at(own)));
+  }
+}
+
+// The controller goes by the amount that is given, whatever the target's `type` says.
+MetricSpec to_metric(MetricType type, const MetricSource& source, const Value& target) {
+  const bool takes_utilization = type == MetricType::kResource;
+  const bool takes_value = type == MetricType::kExternal || type == MetricType::kObject;
+  const bool utilization = takes_utilization && source.utilization;
+  bool value = takes_value && source.value;
+  bool average = source.average_value.has_value();
+  if (type == MetricType::kObject && value && average) (source.type == TargetType::kValue ? average : value) = false;
+  if (average == (utilization || value)) {
+    const std::string_view other = takes_utilization ? " or `averageUtilization`" : takes_value ? " or `value`" : "";
+    throw InputError(target.where(), fmt::format("the target of a `{}` metric has {}", name_of(type),
+                                                 average ? "two amounts" : "no amount that it can use"),
+                     fmt::format("Give `averageValue`{}.", other));
+  }
+  if (utilization) return {type, source.name, TargetType::kUtilization, *source.utilization};
+  return {.type = type,
+          .name = source.name,
+          .target = value ? TargetType::kValue : TargetType::kAverageValue,
+          .value = value ? *source.value : *source.average_value};
+}
+
+std::optional<MetricSpec> modelled_metric(const WrittenMetric& metric, const Value& value, Reading& reading) {
+  check_sources(metric, value);
+  if (metric.type == WrittenType::kContainerResource) {
+    reading.ignore("hpa.metrics.ContainerResource", "metrics of this type are not modelled", value);
+    return std::nullopt;
+  }
+  const auto own = static_cast<size_t>(metric.type);
+  const Value& written = value[kSourceKeys.at(own)];
+  const MetricSpec spec = to_metric(static_cast<MetricType>(own), *metric.sources.at(own), written["target"]);
+  if (spec.type != MetricType::kResource || spec.name == "cpu" || spec.name == "memory") return spec;
+  if (const auto meant = nearest_name(spec.name, std::array{"cpu", "memory"})) {
+    refuse_value(written["name"], "name", "a resource", fmt::format("Did you mean `{}`?", *meant));
+  }
+  reading.ignore("hpa.metrics." + spec.name, "only cpu and memory are modelled as resource metrics", value);
+  return std::nullopt;
+}
+
+WrittenMetric to_written(const MetricSpec& spec) {
+  WrittenMetric metric{static_cast<WrittenType>(spec.type)};
+  MetricSource& source = metric.sources.at(static_cast<size_t>(spec.type)).emplace();
+  source.name = spec.name;
+  source.type = spec.target;
+  if (spec.target == TargetType::kUtilization) source.utilization = spec.utilization;
+  if (spec.target == TargetType::kAverageValue) source.average_value = spec.value;
+  if (spec.target == TargetType::kValue) source.value = spec.value;
+  return metric;
+}
+
+}  // namespace
+
+Binding hpa_metrics(std::vector<MetricSpec>& metrics) {
+  using Written = std::vector<WrittenMetric>;
+  const auto unpack = [&metrics] {
+    // An empty list would read back as the default metric.
+    if (metrics.empty()) return Written{{WrittenType::kContainerResource}};
+    Written written;
+    for (const MetricSpec& spec : metrics) written.push_back(to_written(spec));
+    return written;
+  };
+  const auto pack = [&metrics](Written& written, const Value& value, Reading& reading) {
+    if (!written.empty()) metrics.clear();
+    for (size_t position = 0; position < written.size(); ++position) {
+      if (auto spec = modelled_metric(written[position], value.items()[position], reading)) metrics.push_back(*spec);
+    }
+  };
+  return staged<Written>([](Written& written) { return list(written, written_metric); }, unpack, pack);
+}
+
+}  // namespace scalerace::fields

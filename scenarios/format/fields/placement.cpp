@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/fields/simple_bindings.h"
+
+namespace scalerace::fields {
+namespace {
+
+constexpr std::string_view kRequiredKey = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kPreferredKey = "preferredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kNoSingleNodes = "selecting single nodes is not modelled";
+
+Binding node_selector(Labels& selector) {
+  return then(labels(selector), [&selector](const Value& value, Reading& reading) {
+    if (selector.erase(std::string(kHostnameLabel)) == 0) return;
+    reading.ignore("nodeSelector.hostname", std::string(kNoSingleNodes), value[kHostnameLabel], true);
+  });
+}
+
+Binding node_term(SelectorTerm& term, bool required) {
+  const std::string path = required ? "affinity.nodeAffinity.required" : "affinity.nodeAffinity.preferred";
+  const auto drop_hostnames = [&term, path, required](const Value& value, Reading& reading) {
+    const auto names_nodes = [](const Requirement& one) {
+      return one.key == kHostnameLabel && one.op != SelectorOperator::kExists;
+    };
+    if (std::erase_if(term, names_nodes) == 0) return;
+    reading.ignore(path + ".hostname", std::string(kNoSingleNodes), value, required);
+  };
+  return record({{"matchExpressions", then(list(term, requirement), drop_hostnames), "Tests of a node's labels."},
+                 {"matchFields", unmodelled(path + ".matchFields", kNoSingleNodes, required), "Tests of its name."}});
+}
+
+Binding preferred_node_term(PreferredTerm& preferred) {
+  return record({{"weight", integer(preferred.weight, 1, 100), "Its weight.", kRequired},
+                 {"preference", node_term(preferred.term, false), "What it prefers.", kRequired}});
+}
+
+Binding affinity(Affinity& slot) {
+  const auto required_term = [](SelectorTerm& term) { return node_term(term, true); };
+  const std::string_view why = "pod affinity is not modelled";
+  return sparse(record({
+      {"nodeAffinity",
+       record({{kRequiredKey,
+                record({{"nodeSelectorTerms", list(slot.required_nodes, required_term), "A node must meet one."}}),
+                "Nodes that the pods need."},
+               {kPreferredKey, list(slot.preferred_nodes, preferred_node_term), "Nodes that they prefer."}}),
+       "By the nodes' labels."},
+      {"podAntiAffinity", pod_anti_affinity(slot.anti), "Among the workload's own pods."},
+      {"podAffinity",
+       record({{kRequiredKey, unmodelled("affinity.podAffinity.required", why, true), "Pods to be near."},
+               {kPreferredKey, unmodelled("affinity.podAffinity.preferred", why, false), "The same, preferred."}}),
+       "Not modelled."},
+  }));
+}
+
+Binding toleration(Toleration& slot) {
+  // Kubernetes writes "every effect" and the default operator as empty text too.
+  const auto unless_blank = [](Binding binding) {
+    binding.read = [read = std::move(binding.read)](const Value& value, std::string_view key, Reading& reading) {
+      if (value != Value::string("")) read(value, key, reading);
+    };
+    return binding;
+  };
+  const auto check = [&slot](const Value& value, Reading&) {
+    if (slot.key.empty() && slot.op != TolerationOperator::kExists) {
+      throw InputError(value.where(), "a toleration has no `key`", "Add `key`, or `operator: Exists` for every taint.");
+    }
+  };
+  return then(record({
+                  {"key", text_unless_empty(slot.key), "The taint's key; none for every key."},
+                  {"operator", unless_blank(choice(slot.op)), "Whether the value must be equal."},
+                  {"value", text_unless_empty(slot.value), "The taint's value."},
+                  {"effect", unless_blank(optional(slot.effect, choice<TaintEffect>)), "None for every effect."},
+                  {"tolerationSeconds", optional_integer(slot.seconds), "How long a NoExecute taint is borne."},
+              }),
+              check);
+}
+
+}  // namespace
+
+Fields placement_fields(WorkloadSpec& spec) {
+  return {
+      {"labels", passed_over("map"),
+       "The pods' labels. They only tell whether a selector under `affinity` or `topologySpreadConstraints` selects "
+       "the workload's own pods; without them it is taken to."},
+      {"nodeSelector", node_selector(spec.node_selector), "As in a pod."},
+      {"affinity", affinity(spec.affinity),
+       "As in a pod. Anti-affinity holds among the workload's own pods, by hostname or zone."},
+      {"topologySpreadConstraints", spread_constraints(spec.spread),
+       "As in a pod. They hold among the workload's own pods, by hostname or zone."},
+      {"tolerations", list(spec.tolerations, toleration), "As in a pod."},
+      {"priority", integer(spec.priority, kLeastInt), "As in a pod."},
+  };
+}
+
+}  // namespace scalerace::fields

@@ -1,0 +1,78 @@
+// The real programs' flags that no model declares, so that they can be told from slips of the pen.
+#include "scenarios/format/fields/flags.h"
+#include "scenarios/format/parse.h"
+
+namespace scalerace::fields {
+namespace {
+
+// Logging, leader election and serving, which Kubernetes' libraries give every program.
+constexpr std::string_view kCommonFlags =
+    "add-dir-header add_dir_header address alsologtostderr cloud-config cloud-provider contention-profiling "
+    "controller-start-interval feature-gates kube-api-content-type kubeconfig leader-elect "
+    "leader-elect-lease-duration leader-elect-renew-deadline leader-elect-resource-lock "
+    "leader-elect-resource-name leader-elect-resource-namespace leader-elect-retry-period log-backtrace-at "
+    "log-dir log-file log-file-max-size log-flush-frequency log-json-info-buffer-size log-json-split-stream "
+    "log-text-info-buffer-size log-text-split-stream log_backtrace_at log_dir log_file log_file_max_size "
+    "logging-format logtostderr min-resync-period namespace one-output one_output port profiling skip-headers "
+    "skip-log-headers skip_headers skip_log_headers stderrthreshold v version vmodule";
+
+constexpr std::string_view kAutoscalerFlags =
+    "async-node-groups aws-use-static-instance-list balancing-label bulk-mig-instances-listing-enabled "
+    "bypassed-scheduler-names capacity-buffer-controller-enabled capacity-buffer-pod-injection-enabled "
+    "check-capacity-batch-processing check-capacity-processor-instance "
+    "check-capacity-provisioning-request-batch-timebox check-capacity-provisioning-request-max-batch-size "
+    "cluster-name cluster-snapshot-parallelism clusterapi-cloud-config-authoritative configmap cores-total "
+    "daemonset-eviction-for-empty-nodes daemonset-eviction-for-occupied-nodes debugging-snapshot-enabled "
+    "drain-priority-config dynamic-node-delete-delay-after-taint-enabled emit-per-nodegroup-metrics "
+    "enable-csi-node-aware-scheduling enable-dynamic-resource-allocation enable-proactive-scaleup "
+    "enable-provisioning-requests estimator filter-out-schedulable-pods-uses-packing "
+    "force-delete-failed-nodes force-delete-unregistered-nodes force-ds gce-concurrent-refreshes "
+    "gce-expander-ephemeral-storage-support gce-mig-instances-min-refresh-wait-time gpu-total "
+    "grpc-expander-cert grpc-expander-url ignore-mirror-pods-utilization kubernetes "
+    "max-allocatable-difference-ratio max-autoprovisioned-node-group-count max-binpacking-time "
+    "max-failing-time max-free-difference-ratio max-inactivity max-bulk-soft-taint-time "
+    "max-node-skip-eval-time-tracker-enabled max-nodegroup-binpacking-duration max-startup-time "
+    "memory-difference-ratio memory-total min-replica-count node-autoprovisioning-enabled "
+    "node-deletion-candidate-ttl node-deletion-delay-timeout node-group-auto-discovery "
+    "node-info-cache-expire-time node-removal-latency-tracking-enabled nodes parallel-drain parallel-scale-up "
+    "pod-injection-limit predicate-parallelism provisioning-request-initial-backoff-time "
+    "provisioning-request-max-backoff-cache-size provisioning-request-max-backoff-time "
+    "record-duplicated-events regional scale-down-candidates-pool-min-count scale-down-candidates-pool-ratio "
+    "scale-down-delay scale-down-non-empty-candidates-count scale-down-simulation-timeout "
+    "scale-down-trial-interval scale-down-unready-enabled scale-from-unschedulable scheduler-config-file "
+    "skip-nodes-with-custom-controller-pods startup-taint-prefix status-config-map-name status-taint "
+    "target-apiserver-burst target-apiserver-qps user-agent write-status-configmap";
+
+constexpr std::string_view kMcmFlags =
+    "autoscaler-scaledown-annotation-during-rollout bootstrap-token-auth-extra-groups control-kubeconfig "
+    "delete-migrated-machine-class enable-profiling machine-inplace-update-timeout machine-max-evict-retries "
+    "machine-pv-detach-timeout machine-pv-reattach-timeout machine-safety-orphan-vms-period node-conditions "
+    "resource-exhausted-retry target-kubeconfig";
+
+constexpr std::string_view kControllerManagerFlags =
+    "allocate-node-cidrs attach-detach-reconcile-sync-period authentication-kubeconfig "
+    "authorization-kubeconfig bind-address client-ca-file cluster-cidr cluster-name cluster-signing-cert-file "
+    "cluster-signing-duration cluster-signing-key-file concurrent-deployment-syncs concurrent-endpoint-syncs "
+    "concurrent-gc-syncs concurrent-job-syncs concurrent-namespace-syncs concurrent-rc-syncs "
+    "concurrent-replicaset-syncs concurrent-resource-quota-syncs concurrent-service-endpoint-syncs "
+    "concurrent-service-syncs concurrent-serviceaccount-token-syncs concurrent-statefulset-syncs "
+    "configure-cloud-routes controllers horizontal-pod-autoscaler-use-rest-clients "
+    "large-cluster-size-threshold master node-cidr-mask-size node-eviction-rate node-monitor-grace-period "
+    "node-monitor-period node-startup-grace-period pod-eviction-timeout requestheader-client-ca-file "
+    "root-ca-file secondary-node-eviction-rate secure-port service-account-private-key-file "
+    "service-cluster-ip-range terminated-pod-gc-threshold tls-cert-file tls-cipher-suites "
+    "tls-private-key-file unhealthy-zone-threshold use-service-account-credentials";
+
+std::vector<std::string_view> with_common_flags(std::string_view own) {
+  std::vector<std::string_view> names = split(own, ' ');
+  for (const std::string_view name : split(kCommonFlags, ' ')) names.push_back(name);
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string_view> real_autoscaler_flags() { return with_common_flags(kAutoscalerFlags); }
+std::vector<std::string_view> real_mcm_flags() { return with_common_flags(kMcmFlags); }
+std::vector<std::string_view> real_controller_manager_flags() { return with_common_flags(kControllerManagerFlags); }
+
+}  // namespace scalerace::fields

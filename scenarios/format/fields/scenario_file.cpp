@@ -1,0 +1,103 @@
+#include <charconv>
+
+#include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/fields/simple_bindings.h"
+#include "scenarios/format/limits.h"
+
+namespace scalerace::fields {
+namespace {
+
+// check_is_scenario has read it.
+Binding format_version() {
+  Binding binding = passed_over("whole number");
+  binding.write = [] { return Value::integer(kScenarioVersion); };
+  binding.schema = [] {
+    Value schema = schema_of("whole number", {"integer"});
+    schema.set("const", Value::integer(kScenarioVersion));
+    return schema;
+  };
+  return binding;
+}
+
+Binding seed(uint64_t& slot) {
+  return {[&slot](const Value& value, std::string_view key, Reading&) {
+            const std::string& digits = value.text();
+            const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), slot);
+            if (error != std::errc() || end != digits.data() + digits.size()) {
+              refuse_value(value, key, "a whole number from 0 that fits 64 bits", "Write a number such as `1`.");
+            }
+          },
+          [&slot] { return Value::plain(std::to_string(slot)); }, [] { return schema_of("whole number", {"integer"}); }};
+}
+
+Binding clock_time(ClockTime& slot) {
+  return {[&slot](const Value& value, std::string_view key, Reading&) { slot = read_clock_time(value, key); },
+          [&slot] { return Value::string(format_rfc3339(slot)); }, [] { return schema_of("RFC 3339 time", {"string"}); }};
+}
+
+Fields heading_fields(Scenario& s) {
+  return {
+      {"version", format_version(), "The version of this format."},
+      {"name", name(s.name), "What reports call the scenario.", false, "the file's stem"},
+      {"description", text_unless_empty(s.description), "What it shows."},
+      {"duration", duration_within(s.duration, 1ms, limits::kDuration), "How long the run lasts.", false,
+       "the span of the series files, else `1h`"},
+      {"start", optional(s.start, clock_time), "The clock time of time 0. With it, reports and `--at` use clock times."},
+      {"seed", seed(s.seed), "Fixes every random draw."},
+      {"policy", policy_name(s.policy), "A built-in policy, or `a+b` for `b` over `a`."},
+      {"defaults", choice(s.defaults), "Whose flag defaults apply. A Shoot manifest implies `gardener`."},
+      {"manifests", passed_over("list of paths"),
+       "Files and folders of Kubernetes manifests, relative to this file. The other fields override them, by name."},
+      {"allowIgnored", list(s.allow_ignored, text),
+       "Names from the result's `ignored`: hard placement rules that `test`, `diff` and `sweep` may go on without."},
+  };
+}
+
+Fields controller_fields(Scenario& s, const std::vector<GroupEntry>& groups) {
+  return {
+      {"autoscaler", autoscaler_section(s, groups), "The Cluster Autoscaler. It runs whenever there is a node group."},
+      {"mcm", mcm_section(s), "Gardener's machine-controller-manager, which runs the `mcm` groups."},
+      {"hpa", hpa_section(s), "The HPA controller of kube-controller-manager."},
+      {"scheduler", record({{"profile", choice(s.cluster.profile), "Whether pods spread over nodes or fill them."}}),
+       "The scheduler."},
+      {"api",
+       record({{"latency", delay(s.api.latency), "A request's round trip."},
+               {"watchLag", delay(s.api.watch_lag), "From a commit until a controller's cache has it."}}),
+       "The API server."},
+  };
+}
+
+Fields content_fields(ScenarioFile& file) {
+  Scenario& s = file.scenario;
+  const auto leave = [](const Value&, Reading& reading) { reading.leave(); };
+  return {
+      {"nodeGroups", then(list(file.groups, [&s](GroupEntry& group) { return node_group(group, s); }), leave),
+       "MachineDeployments and Auto Scaling groups. With none, every pod has room."},
+      {"workloads", then(list(file.workloads, workload), leave), "What runs on the nodes."},
+      {"events", list(s.events, [&file](Event& slot) { return event(slot, file.names); }),
+       "What happens to the cluster, and when."},
+      {"checks", check_settings(s.checks), "Every check is on. `false` turns one off."},
+      {"cases", list(s.cases, test_case), "What `test` runs. With none: one case that expects no violation."},
+      {"observed", optional(s.observed, observed), "What a real system did, to measure a run's distance from."},
+  };
+}
+
+}  // namespace
+
+Binding scenario_file(ScenarioFile& file) {
+  return record(joined({heading_fields(file.scenario), controller_fields(file.scenario, file.groups),
+                        content_fields(file)}));
+}
+
+Field copies_field() {
+  Binding binding = passed_over("whole number");
+  binding.schema = [] { return sample_schema<int>([](int& count) { return integer(count, 1); }); };
+  return {"copies", std::move(binding), "More than one makes NAME-1, NAME-2 and so on.", false, "`1`"};
+}
+
+const Value& file_schema() {
+  static const Value schema = sample_schema<ScenarioFile>(scenario_file);
+  return schema;
+}
+
+}  // namespace scalerace::fields

@@ -1,0 +1,84 @@
+#include "scenarios/format/remarks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scenarios/format/words.h"
+
+namespace scalerace {
+namespace {
+
+// Adds one remark on all the items that `applies` to. Its `{}` stands for their names.
+template <class Spec, class Test>
+void remark_on(const std::vector<Spec>& specs, const Value& written, Test applies, const std::string& remark,
+               std::vector<std::string>& remarks) {
+  std::vector<std::string> names;
+  for (size_t position = 0; position < specs.size(); ++position) {
+    if (applies(specs[position], written.items()[position])) names.push_back(specs[position].name);
+  }
+  if (!names.empty()) remarks.push_back(fmt::format(fmt::runtime(remark), list_of(names)));
+}
+
+bool has_load_for(const Load& load, const MetricSpec& metric) {
+  if (metric.type != MetricType::kResource) return load.external.contains(metric.name);
+  const ResourceLoad& use = metric.name == "cpu" ? load.cpu : load.memory;
+  return use.per_pod || !use.total.empty();
+}
+
+void remark_on_groups(Scenario& scenario, const Value& written) {
+  const auto lacks_boot_time = [](const NodeGroupSpec& group, const Value& item) {
+    return group.max > 0 && item["bootTime"].is_null();
+  };
+  remark_on(scenario.groups, written, lacks_boot_time,
+            fmt::format("Nodes of {{}} take {} to boot, since no bootTime is given.",
+                        format_duration(NodeGroupSpec().boot_time.min)),
+            scenario.assumptions);
+  if (std::ranges::none_of(scenario.groups, [](const NodeGroupSpec& group) { return group.price_per_hour.has_value(); })) {
+    return;
+  }
+  const auto lacks_price = [](const NodeGroupSpec& group, const Value&) {
+    return !group.price_per_hour && (group.max > 0 || group.size > 0);
+  };
+  remark_on(scenario.groups, written, lacks_price, "The cost leaves out {}, for lack of a pricePerHour.", scenario.warnings);
+}
+
+void remark_on_workloads(Scenario& scenario, const Value& written) {
+  const auto lacks_load = [](const WorkloadSpec& workload, const Value&) {
+    const auto has_load = [&](const MetricSpec& metric) { return has_load_for(workload.load, metric); };
+    return workload.hpa && !std::ranges::all_of(workload.hpa->metrics, has_load);
+  };
+  remark_on(scenario.workloads, written, lacks_load, "No load is given for a metric by which the HPA scales {}.",
+            scenario.assumptions);
+  const auto lacks_start_time = [](const WorkloadSpec& workload, const Value& item) {
+    return workload.hpa && item["startTime"].is_null() && item["readyTime"].is_null();
+  };
+  remark_on(scenario.workloads, written, lacks_start_time,
+            fmt::format("Pods of {{}} are Ready {} after binding, since no startTime is given.",
+                        format_duration(WorkloadSpec().start_time.min + WorkloadSpec().ready_time.min)),
+            scenario.assumptions);
+  if (hpa::release_of(scenario.hpa.version).behavior) return;
+  const auto has_behavior = [](const WorkloadSpec& workload, const Value&) { return workload.hpa && workload.hpa->behavior; };
+  remark_on(scenario.workloads, written, has_behavior,
+            fmt::format("Kubernetes {} has no HPA behavior, so that of {{}} does nothing.", to_string(scenario.hpa.version)),
+            scenario.warnings);
+}
+
+void remark_on_late_events(Scenario& scenario) {
+  std::vector<std::string> late;
+  for (size_t position = 0; position < scenario.events.size(); ++position) {
+    if (scenario.events[position].at > scenario.duration) late.push_back(fmt::format("events.{}", position));
+  }
+  if (late.empty()) return;
+  scenario.warnings.push_back(fmt::format("The run ends at {}, before {}.", format_duration(scenario.duration), list_of(late)));
+}
+
+}  // namespace
+
+void add_remarks(Scenario& scenario, const Value& document) {
+  remark_on_groups(scenario, document["nodeGroups"]);
+  remark_on_workloads(scenario, document["workloads"]);
+  remark_on_late_events(scenario);
+}
+
+}  // namespace scalerace

@@ -1,0 +1,126 @@
+#include "scenarios/format/updates.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/limits.h"
+
+namespace scalerace {
+namespace {
+
+constexpr std::array kUpdatableKeys{"annotations", "pdb", "hpa"};
+
+// By workload: the positions of its updates, in the order in which they happen.
+std::map<WorkloadId, std::vector<size_t>> updates_in_order(const std::vector<Event>& events) {
+  std::map<WorkloadId, std::vector<size_t>> updates;
+  for (size_t position = 0; position < events.size(); ++position) {
+    const auto* update = std::get_if<action::Update>(&events[position].action);
+    if (update != nullptr) updates[update->workload].push_back(position);
+  }
+  for (auto& [workload, positions] : updates) {
+    std::ranges::stable_sort(positions, {}, [&](size_t position) { return events[position].at; });
+  }
+  return updates;
+}
+
+fields::Binding bind_state(action::WorkloadState& state) {
+  return fields::record(fields::updatable_fields(state.pdb, state.annotations, state.hpa));
+}
+
+Value write_state(action::WorkloadState state) { return bind_state(state).write(); }
+
+Value initial_state(const WorkloadSpec& spec) { return write_state({spec.pdb, spec.annotations, spec.hpa}); }
+
+Value patch_of(const Value& event) {
+  Value patch = Value::map().placed_at(event);
+  for (const char* key : kUpdatableKeys) {
+    if (const Value* given = event.find(key)) patch.set(key, *given);
+  }
+  if (patch.members().empty()) {
+    throw InputError(event.where(), "an `update` changes nothing", "Add `pdb`, `annotations` or `hpa`.");
+  }
+  return patch;
+}
+
+// The merge patch that turns one into the other.
+Value patch_between(const Value& before, const Value& after) {
+  if (!before.is_map() || !after.is_map()) return after;
+  Value patch = Value::map();
+  for (const auto& [key, value] : after.members()) {
+    if (value != before[key]) patch.set(key, patch_between(before[key], value));
+  }
+  for (const auto& [key, value] : before.members()) {
+    if (after.find(key) == nullptr) patch.set(key, Value());
+  }
+  return patch;
+}
+
+// Returns, by the position of each added event, that of the event that it repeats.
+std::map<size_t, size_t> unroll_repeats(Scenario& scenario, const Value& events) {
+  std::map<size_t, size_t> origins;
+  for (auto& [workload, positions] : updates_in_order(scenario.events)) {
+    if (positions.size() == 1) continue;
+    std::ranges::sort(positions);
+    for (const size_t position : positions) {
+      const std::optional<Duration> every = std::exchange(scenario.events[position].every, std::nullopt);
+      Event repeat = scenario.events[position];
+      while (every && (repeat.at += *every) <= scenario.duration) {
+        origins[scenario.events.size()] = position;
+        scenario.events.push_back(repeat);
+        limits::enforce(std::ssize(origins), limits::kRepeatedUpdates, "repeats of updates that interleave",
+                        events.items()[position].where(), "Raise `every`.");
+      }
+    }
+  }
+  return origins;
+}
+
+}  // namespace
+
+Value patch_workload(const Value& workload, const Value& patch) {
+  Value base = workload;
+  const Value& pdb = patch["pdb"];
+  if (base["pdb"].is_map() && !(pdb["minAvailable"].is_null() && pdb["maxUnavailable"].is_null())) {
+    base.edit("pdb").erase("minAvailable");
+    base.edit("pdb").erase("maxUnavailable");
+  }
+  return merge_patch(base, patch);
+}
+
+void resolve_updates(Scenario& scenario, const Value& document, fields::Reading& reading) {
+  const Value& events = document["events"];
+  const std::map<size_t, size_t> origins = unroll_repeats(scenario, events);
+  for (const auto& [workload, positions] : updates_in_order(scenario.events)) {
+    reading.enter("workloads", document["workloads"].items()[workload.index()]);
+    Value state = initial_state(scenario.workloads[workload.index()]);
+    for (const size_t position : positions) {
+      const Value& source = events.items()[origins.contains(position) ? origins.at(position) : position];
+      state = patch_workload(state, patch_of(source));
+      const auto after = std::make_shared<action::WorkloadState>();
+      try {
+        bind_state(*after).read(state, "update", reading);
+      } catch (const InputError& error) {
+        // What the patch left alone has no place of its own.
+        throw InputError(error.where().file.empty() ? source.where() : error.where(), error.what(), error.mend());
+      }
+      std::get<action::Update>(scenario.events[position].action).after = after;
+    }
+  }
+}
+
+void write_update_patches(const Scenario& scenario, Value& events) {
+  for (const auto& [workload, positions] : updates_in_order(scenario.events)) {
+    Value before = initial_state(scenario.workloads[workload.index()]);
+    for (const size_t position : positions) {
+      Value after = write_state(*std::get<action::Update>(scenario.events[position].action).after);
+      Value patch = patch_between(before, after);
+      if (patch.members().empty()) patch.set("annotations", Value::map());
+      for (const auto& [key, value] : patch.members()) events.edit(position).set(key, value);
+      before = std::move(after);
+    }
+  }
+}
+
+}  // namespace scalerace

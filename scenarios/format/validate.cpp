@@ -1,0 +1,130 @@
+#include "scenarios/format/validate.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "scenarios/format/suggest.h"
+
+namespace scalerace {
+namespace {
+
+using SeriesNames = std::set<std::string, std::less<>>;
+
+SeriesNames series_names(const Scenario& scenario) {
+  SeriesNames names;
+  for (const NodeGroupSpec& group : scenario.groups) {
+    for (const char* series : {"target", "readyNodes"}) names.insert(fmt::format("nodeGroups.{}.{}", group.name, series));
+  }
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    for (const char* series : {"replicas", "readyPods", "pendingPods"}) {
+      names.insert(fmt::format("workloads.{}.{}", workload.name, series));
+    }
+  }
+  return names;
+}
+
+void check_series_name(const SeriesNames& names, const std::string& name, const Location& where) {
+  if (names.contains(name)) return;
+  throw InputError(where, fmt::format("there is no series {}", backticked(name)), suggest_name(name, names));
+}
+
+bool has_replica_count(const WorkloadSpec& workload) { return workload.kind != WorkloadKind::kDaemonSet; }
+
+bool has_scale_subresource(const WorkloadSpec& workload) {
+  return workload.kind == WorkloadKind::kDeployment || workload.kind == WorkloadKind::kStatefulSet;
+}
+
+std::string kind_and_name(const WorkloadSpec& workload) {
+  return fmt::format("{} {}", name_of(workload.kind), backticked(workload.name));
+}
+
+void check_hpa_target(const WorkloadSpec& workload, const Value& source) {
+  if (has_scale_subresource(workload)) return;
+  throw InputError(source.where(), fmt::format("an HPA cannot scale {}", kind_and_name(workload)),
+                   "Make it a Deployment or a StatefulSet, or leave out `hpa`.");
+}
+
+struct CheckAction {
+  const Scenario& scenario;
+  const Value& source;
+
+  [[noreturn]] void refuse(const std::string& cause, std::string mend) const {
+    throw InputError(source.where(), cause, std::move(mend));
+  }
+
+  void operator()(const action::Scale& scale) const {
+    const WorkloadSpec& workload = scenario.workloads[scale.workload.index()];
+    if (has_replica_count(workload)) return;
+    refuse(fmt::format("{} has no count to scale", kind_and_name(workload)),
+           "It has one pod on each node: use `resize` on a group, or make it a Deployment.");
+  }
+
+  void operator()(const action::Update& update) const {
+    if (update.after->hpa) check_hpa_target(scenario.workloads[update.workload.index()], source);
+  }
+
+  void operator()(const action::Resize& resize) const {
+    const NodeGroupSpec& group = scenario.groups[resize.group.index()];
+    if (resize.size == 0 || group.max > 0 || group.node.allocatable.contains("cpu")) return;
+    refuse(fmt::format("the size of the nodes of {} is unknown", backticked(group.name)),
+           "Give the group a `node` or a `machineType`.");
+  }
+
+  void operator()(const action::Rollout& rollout) const {
+    if (rollout.workload.valid() == rollout.group.valid()) {
+      refuse("a `rollout` takes exactly one of `workload` and `nodeGroup`", "Give one of the two.");
+    }
+    if (rollout.group.valid()) {
+      const NodeGroupSpec& group = scenario.groups[rollout.group.index()];
+      if (group.provider == Provider::kMcm) return;
+      refuse(fmt::format("a rollout of {}, an `aws-asg` group, is not modelled", backticked(group.name)),
+             "Replace its nodes with `resize` and `lose-node` events.");
+    }
+    const WorkloadSpec& workload = scenario.workloads[rollout.workload.index()];
+    if (has_scale_subresource(workload)) return;
+    refuse(fmt::format("a rollout of {} is not modelled", kind_and_name(workload)),
+           "Roll out a Deployment or a StatefulSet.");
+  }
+
+  void operator()(const action::ApiFault& fault) const {
+    if (fault.mode != ApiFaultMode::kLostReply || fault.verb != Verb::kRead) return;
+    refuse("`lost-reply` strikes only writes", "Use `mode: reject` for reads.");
+  }
+
+  void operator()(const auto& /*any other*/) const {}
+};
+
+}  // namespace
+
+void check_consistency(const Scenario& scenario, const Value& document) {
+  for (size_t position = 0; position < scenario.workloads.size(); ++position) {
+    const WorkloadSpec& workload = scenario.workloads[position];
+    if (workload.hpa) check_hpa_target(workload, document["workloads"].items()[position]["hpa"]);
+  }
+  const std::span<const Value> written = document["events"].items();
+  for (size_t position = 0; position < scenario.events.size(); ++position) {
+    const Value& source = position < written.size() ? written[position] : document["workloads"];
+    std::visit(CheckAction{scenario, source}, scenario.events[position].action);
+  }
+  if (!scenario.observed) return;
+  const SeriesNames names = series_names(scenario);
+  for (const Member& series : document["observed"]["series"].members()) {
+    if (!series.value.is_null()) check_series_name(names, series.key, series.value.where());
+  }
+}
+
+void check_case_series(const Scenario& scenario, const std::vector<const Case*>& cases) {
+  if (cases.empty()) return;
+  const SeriesNames names = series_names(scenario);
+  for (const Case* one : cases) {
+    const auto check = [&](const auto& by_series) {
+      for (const auto& [name, wanted] : by_series) check_series_name(names, name, one->where);
+    };
+    check(one->expect.always);
+    check(one->expect.values);
+    check(one->expect.final);
+  }
+}
+
+}  // namespace scalerace

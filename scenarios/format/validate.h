@@ -1,0 +1,21 @@
+#pragma once
+
+#include "scenarios/format/scenario.h"
+#include "scenarios/format/value.h"
+
+// What no single field can check. The document is the one that the scenario was read from, and gives the
+// places. Each throws InputError.
+namespace scalerace {
+
+// Before reading, so that the refusal is quick.
+void check_list_sizes(const Value& document);
+
+void check_limits(const Scenario& scenario, const Value& document);
+
+// Events that their subject cannot take, and series that do not exist.
+void check_consistency(const Scenario& scenario, const Value& document);
+
+// The series that a case expects something of. Its `set` may change which there are.
+void check_case_series(const Scenario& scenario, const std::vector<const Case*>& cases);
+
+}  // namespace scalerace
