@@ -20,7 +20,8 @@ std::map<WorkloadId, std::vector<size_t>> updates_in_order(const std::vector<Eve
     if (update != nullptr) updates[update->workload].push_back(position);
   }
   for (auto& [workload, positions] : updates) {
-    std::ranges::stable_sort(positions, {}, [&](size_t position) { return events[position].at; });
+    std::ranges::sort(positions, {},
+                      [&](size_t position) { return std::pair(events[position].at, position); });
   }
   return updates;
 }
@@ -103,7 +104,8 @@ void resolve_updates(Scenario& scenario, const Value& document, fields::Reading&
         bind_state(*after).read(state, "update", reading);
       } catch (const InputError& error) {
         // What the patch left alone has no place of its own.
-        throw InputError(error.where().file.empty() ? source.where() : error.where(), error.what(), error.mend());
+        throw InputError(error.where().file.empty() ? source.where() : error.where(), error.what(),
+                         error.mend());
       }
       std::get<action::Update>(scenario.events[position].action).after = after;
     }
