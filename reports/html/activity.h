@@ -19,14 +19,17 @@ struct Traffic {
   int64_t lost_replies = 0;  // failed, yet committed
   Duration longest_wait{};
 
+  static Traffic of(const Record& request);
   Traffic& operator+=(const Traffic& other);
 };
 
 // What one actor did in one of the equal parts into which a run is cut.
 struct Slice {
   Traffic traffic;
-  int64_t actions = 0;
-  std::vector<Record> kept;  // the most telling of its requests and actions, in no order
+  int64_t action_count = 0;
+  // The most telling of each, in no order.
+  std::vector<Record> requests;
+  std::vector<Record> actions;
 };
 
 // Loops of the autoscaler that followed each other and ended alike.
@@ -50,7 +53,7 @@ struct Change {
   std::optional<Record> belief;  // the writer's latest GroupSeen or HpaSynced of that subject
 };
 
-// The series that results lack: beliefs, and the truths to hold them against.
+// The series that results lack: beliefs, and the truths to hold them against. One that is empty is unknown.
 struct GroupHistory {
   StepSeries seen_target;
   StepSeries active_machines;  // not being deleted
@@ -71,13 +74,14 @@ struct Activity {
   std::array<std::vector<Slice>, kEnumSize<Actor>> lanes;  // empty for an actor that did nothing
   std::vector<LoopStretch> loops;
   std::vector<Occurrence> events;
-  std::vector<Change> changes;
+  std::vector<Change> changes;  // the first of them
+  int64_t change_count = 0;
   std::vector<GroupHistory> groups;
   std::vector<WorkloadHistory> workloads;
 };
 
-// How much a request or an action tells a reader; 0 for any other record. Where not all fit, the highest
-// stay.
-int interest_of(const Record& record);
+// Where not all requests or actions can be kept or drawn, the first in this order are: failures before
+// waits before writes before reads, and key steps before details. Equals are picked evenly over time.
+bool more_telling(const Record& one, const Record& other);
 
 }  // namespace scalerace::html

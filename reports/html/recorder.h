@@ -32,6 +32,7 @@ class Recorder : public Observer {
   Activity activity_;
   Time loop_started_{};
   bool loop_acted_ = false;
+  bool loops_interrupted_ = false;
   std::vector<std::optional<Record>> group_beliefs_;
   std::vector<std::optional<Record>> hpa_beliefs_;
   std::vector<Machines> machines_;  // by group

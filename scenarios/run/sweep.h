@@ -18,14 +18,14 @@ struct Axis {
 };
 
 // One --require. It must hold on every seed.
-struct Requirement {
+struct SweepRequirement {
   std::string text;              // as typed
   std::optional<Metric> metric;  // empty: the number of violations
   Comparison comparison;
 };
 
 Axis parse_axis(const std::string& text);
-Requirement parse_requirement(const std::string& text);
+SweepRequirement parse_requirement(const std::string& text);
 
 struct SweepPoint {
   std::vector<std::string> values;  // one for each axis
@@ -37,7 +37,7 @@ struct SweepResult {
   ScenarioSummary scenario;  // with the releases, assumptions and ignored fields of every point
   Seeds seeds;
   std::vector<Axis> axes;
-  std::vector<Requirement> requirements;
+  std::vector<SweepRequirement> requirements;
   std::vector<SweepPoint> points;  // the last axis changes fastest
 
   // Adds another shard of the same job.
@@ -67,7 +67,7 @@ struct SweepRequest {
   PolicyChoice policies;
   std::optional<Seeds> seeds;  // empty: a few from the scenario's own on
   std::vector<Axis> axes;
-  std::vector<Requirement> requirements;
+  std::vector<SweepRequirement> requirements;
 };
 
 SweepResult sweep(const SweepRequest& request, const Execution& execution);

@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "reports/html/figure.h"
+#include "reports/html/frame.h"
+#include "reports/html/lanes.h"
+#include "reports/html/pages.h"
+#include "reports/html/run_sections.h"
+#include "reports/html/step_chart.h"
+#include "reports/sections.h"
+#include "scenarios/format/words.h"
+
+namespace scalerace::html {
+namespace {
+
+constexpr size_t kMostComparedSeries = 6;
+constexpr size_t kPolicyStyles = 5;  // in page.css
+constexpr Duration kShortestCloseUp = 20s;
+
+class ComparisonDrawer {
+ public:
+  ComparisonDrawer(const ScenarioComparison& comparison, const std::vector<Activity>& activities)
+      : comparison_(&comparison), parting_(first_parting(comparison)) {
+    for (size_t index = 0; index < comparison.policies.size(); ++index) {
+      runs_.emplace_back(comparison.policies[index].shown.judgement, activities.at(index),
+                         reports::time_format(comparison.scenario));
+    }
+    rank_series();
+  }
+
+  Markup draw() const {
+    Markup sections;
+    sections.add("<h2>{}, seed {}</h2>", comparison_->scenario.name, comparison_->shown_seed);
+    if (!parting_) sections.add("<p>On this seed the policies give the same series throughout.</p>");
+    const TimeAxis& whole = runs_.front().whole();
+    const TimeAxis near = close_up();
+    if (near.span() < whole.span() / 3) {
+      sections.add("<h3>Where they part</h3>{}<h3>From start to end</h3>",
+                   figure(near, kMostComparedSeries / 2));
+    }
+    sections.add("{}", figure(whole, kMostComparedSeries));
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      sections.add("<details><summary>What the controllers did under {}</summary>{}</details>", policy(index),
+                   policy_section(runs_[index], near));
+    }
+    return sections;
+  }
+
+ private:
+  struct ComparedSeries {
+    std::string name;
+    bool parts_first = false;
+    bool differs = false;
+    size_t position = 0;
+  };
+
+  const std::string& policy(size_t index) const { return comparison_->policies[index].policy; }
+
+  // Keeps those that differ or change.
+  void rank_series() {
+    for (const NamedSeries& series : runs_.front().judgement().series) {
+      const bool differs = std::ranges::any_of(
+          runs_, [&](const RunView& run) { return run.series(series.name) != series.steps; });
+      if (differs || series.steps.size() > 1) {
+        series_.push_back(
+            {series.name, parting_ && parting_->series == series.name, differs, series_.size()});
+      }
+    }
+    std::ranges::sort(series_, {}, [](const ComparedSeries& each) {
+      return std::tuple(!each.parts_first, !each.differs, each.position);
+    });
+  }
+
+  // Around the parting, as far as the first violation after it.
+  TimeAxis close_up() const {
+    TimeAxis axis = runs_.front().whole();
+    if (!parting_) return axis;
+    std::optional<Time> violated;
+    for (const RunView& run : runs_) {
+      for (const Violation& violation : run.judgement().violations) {
+        if (violation.at >= parting_->at) violated = std::min(violated.value_or(kNever), violation.at);
+      }
+    }
+    const Duration reach = std::max(kShortestCloseUp, violated.value_or(parting_->at) - parting_->at);
+    axis.from = std::max(axis.from, parting_->at - reach);
+    axis.to = std::min(axis.to, parting_->at + 3 * reach);
+    return axis;
+  }
+
+  std::string parting_words() const {
+    std::vector<std::string> values;
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      values.push_back(fmt::format("{} under {}", parting_->values.at(index), policy(index)));
+    }
+    return fmt::format("they part at {}: {} is {}", runs_.front().whole().format(parting_->at),
+                       parting_->series, list_of(values, values.size()));
+  }
+
+  Markup figure(const TimeAxis& axis, size_t most_series) const {
+    Figure figure(axis);
+    figure.mark_events(runs_.front());
+    if (parting_) figure.mark_moment(parting_->at, parting_words());
+    for (size_t index = 0; index < runs_.size(); ++index) figure.mark_violations(runs_[index], policy(index));
+    const size_t drawn = std::min(series_.size(), most_series);
+    for (size_t index = 0; index < drawn; ++index) figure.add_track(draw_chart(chart(series_[index]), axis));
+    if (drawn < series_.size()) {
+      figure.add_note(Markup().add("<p class='folded'>Not drawn: {} more series that change or differ.</p>",
+                                   series_.size() - drawn));
+    }
+    return figure.markup();
+  }
+
+  StepChart chart(const ComparedSeries& series) const {
+    StepChart chart{series.name, series.differs ? "" : "the same under every policy"};
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      chart.lines.push_back({policy(index), fmt::format("policy{}", index % kPolicyStyles),
+                             runs_[index].series(series.name), true});
+    }
+    chart.lines.push_back({"observed", "observed", runs_.front().observed(series.name)});
+    return chart;
+  }
+
+  static Markup policy_section(const RunView& run, const TimeAxis& axis) {
+    if (!run.judgement().violations.empty()) return incident_section(run, run.judgement().violations.front());
+    Figure figure(axis);
+    figure.mark_events(run);
+    add_lanes(figure, run, axis);
+    return Markup().add("<p>No check is violated on this seed.</p>{}", figure.markup());
+  }
+
+  const ScenarioComparison* comparison_;
+  std::optional<Parting> parting_;
+  std::vector<RunView> runs_;
+  std::vector<ComparedSeries> series_;
+};
+
+}  // namespace
+
+std::string compare_page(const CompareResult& result, const std::vector<std::vector<Activity>>& activities,
+                         const reports::Document& report) {
+  Markup figures;
+  std::vector<std::string> scenarios;
+  for (size_t index = 0; index < result.scenarios.size(); ++index) {
+    const ScenarioComparison& comparison = result.scenarios[index];
+    scenarios.push_back(comparison.scenario.name);
+    if (comparison.contrast == Contrast::kNotRun || comparison.policies.empty()) continue;
+    figures.add("{}", ComparisonDrawer(comparison, activities.at(index)).draw());
+  }
+  return frame_page("compare", list_of(scenarios), figures, report);
+}
+
+}  // namespace scalerace::html

@@ -1,0 +1,98 @@
+#include "reports/html/frame.h"
+
+#include <algorithm>
+#include <array>
+#include <variant>
+
+#include "reports/html/canvas.h"
+#include "reports/html/embedded.h"
+
+namespace scalerace::html {
+namespace {
+
+using reports::Align;
+
+const char* tone_class(reports::Tone tone) {
+  constexpr std::array kClasses{"", "good", "bad", "warning", "quiet"};
+  return kClasses.at(static_cast<size_t>(tone));
+}
+
+struct BlockWriter {
+  Markup operator()(const reports::block::Verdict& verdict) const {
+    return Markup().add("<p class='verdict {}'>{}</p>", tone_class(verdict.text.tone), verdict.text.text);
+  }
+  Markup operator()(const reports::block::Heading& heading) const {
+    return Markup().add("<h3>{}</h3>", heading.text);
+  }
+  Markup operator()(const reports::block::Paragraph& paragraph) const {
+    return Markup().add("<p class='{}'>{}</p>", tone_class(paragraph.text.tone), paragraph.text.text);
+  }
+  Markup operator()(const reports::block::List& list) const {
+    Markup items;
+    for (const reports::Text& item : list.items)
+      items.add("<li class='{}'>{}</li>", tone_class(item.tone), item.text);
+    return (list.title.empty() ? Markup() : Markup().add("<h3>{}</h3>", list.title))
+        .add("<ul>{}</ul>", items);
+  }
+  Markup operator()(const reports::block::Command& command) const {
+    return Markup().add("<p>{}</p><pre>{}</pre>", command.label, reports::shell_command(command.words));
+  }
+  // The figures take the place of this, and of a chart made of characters.
+  Markup operator()(const reports::block::Mermaid&) const { return {}; }
+  Markup operator()(const reports::Table& table) const {
+    if (std::ranges::count(table.columns, Align::kFixedWidth, &reports::Column::align) > 0) return {};
+    const auto align = [&table](size_t column) {
+      return table.columns.at(column).align == Align::kRight ? "right" : "";
+    };
+    Markup rows;
+    if (table.titled) {
+      rows.add("<tr>");
+      for (size_t column = 0; column < table.columns.size(); ++column) {
+        rows.add("<th class='{}'>{}</th>", align(column), table.columns[column].title);
+      }
+      rows.add("</tr>");
+    }
+    for (const std::vector<reports::Text>& row : table.rows) {
+      rows.add("<tr>");
+      for (size_t column = 0; column < row.size(); ++column) {
+        rows.add("<td class='{} {}'>{}</td>", align(column), tone_class(row[column].tone), row[column].text);
+      }
+      rows.add("</tr>");
+    }
+    return Markup().add("<div class='scrolls'><table>{}</table></div>", rows);
+  }
+};
+
+// The verdict, and the paragraphs that qualify it.
+bool is_opening(const reports::Block& block) {
+  return std::holds_alternative<reports::block::Verdict>(block) ||
+         std::holds_alternative<reports::block::Paragraph>(block);
+}
+
+}  // namespace
+
+std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
+                       const reports::Document& report) {
+  Markup opening;
+  Markup rest;
+  const auto opening_end = std::ranges::find_if_not(report.blocks, is_opening);
+  for (auto block = report.blocks.begin(); block != report.blocks.end(); ++block) {
+    (block < opening_end ? opening : rest).add("{}", std::visit(BlockWriter{}, *block));
+  }
+  const Markup title = Markup().add("{} - scalerace {}", subject, command);
+  Markup body;
+  body.add("{}\n<header><h1>{} <small>scalerace {}</small></h1>{}</header>\n<main>{}\n", shape_definitions(),
+           subject, command, opening, figures);
+  if (!rest.empty()) body.add("<h2>The report</h2>{}", rest);
+  body.add("</main>");
+  // The policy forbids every request, whatever the page were to ask for.
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>"
+      "<meta name='viewport' content='width=device-width, initial-scale=1'>"
+      "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'; "
+      "script-src 'unsafe-inline'; img-src data:\"><link rel='icon' href='data:,'>"
+      "<title>{}</title>\n<style>\n{}</style></head>\n<body>{}\n<script>\n{}</script>\n</body></html>\n",
+      title.source(), kStyleSheet, body.source(), kScript);
+}
+
+}  // namespace scalerace::html

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "reports/document/document.h"
+#include "reports/html/markup.h"
+
+namespace scalerace::html {
+
+// The whole file: the report's verdict, the figures, and then the rest of the report.
+std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
+                       const reports::Document& report);
+
+}  // namespace scalerace::html

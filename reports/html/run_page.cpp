@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <vector>
+
+#include "reports/html/frame.h"
+#include "reports/html/pages.h"
+#include "reports/html/recorder.h"
+#include "reports/html/run_sections.h"
+#include "reports/html/story.h"
+#include "reports/sections.h"
+
+namespace scalerace::html {
+namespace {
+
+constexpr size_t kMostIncidents = 3;
+
+// The first violation of each check. All but the very first are folded away.
+Markup incident_sections(const RunView& run) {
+  std::vector<CheckKind> checks;
+  Markup sections;
+  for (const Violation& violation : run.judgement().violations) {
+    if (std::ranges::count(checks, violation.check) > 0) continue;
+    checks.push_back(violation.check);
+    if (checks.size() == 1) {
+      sections.add("<h2>How it came about</h2>{}", incident_section(run, violation));
+    } else if (checks.size() <= kMostIncidents) {
+      sections.add("<details><summary>How {} came about</summary>{}</details>", name_of(violation.check),
+                   incident_section(run, violation));
+    } else {
+      sections.add("<p class='folded'>No close-up is drawn of {}.</p>", name_of(violation.check));
+    }
+  }
+  return sections;
+}
+
+Markup sections_of_run(const RunView& run) {
+  return Markup().add("{}<h2>From start to end</h2>{}<h2>Who changed the count</h2>{}",
+                      incident_sections(run), whole_run_figure(run), changes_table(run));
+}
+
+}  // namespace
+
+std::string run_page(const SingleResult& result, const Activity& activity, const reports::Document& report) {
+  const RunView run(result.run.judgement, activity, reports::time_format(result.scenario));
+  return frame_page("run", result.scenario.name, sections_of_run(run), report);
+}
+
+std::string timeline_page(const Timeline& timeline, const reports::Document& report) {
+  const Scenario& scenario = timeline.scenario;
+  Recorder recorder(scenario, timeline.names);
+  for (const Record& record : timeline.records) recorder.on_record(record);
+  // Logs name only some of the machines, so counts of them are no truth to hold a belief against.
+  Activity activity = recorder.activity();
+  activity.observed.clear();
+  for (GroupHistory& group : activity.groups) group = {.seen_target = group.seen_target};
+
+  RunView run(timeline.judgement, activity, {scenario.start, scenario.duration});
+  run.source_of = [&timeline](RecordId id) {
+    if (!id.valid() || id.index() >= timeline.sources.size()) return std::string();
+    const logs::Source source = timeline.sources[id.index()];
+    return fmt::format("{}:{}", timeline.file_of(source), source.line);
+  };
+  run.evidence_of = [&timeline](const Violation& violation) {
+    return name_of(timeline.evidence.at(&violation - timeline.judgement.violations.data()));
+  };
+  return frame_page("timeline", "Incident", sections_of_run(run), report);
+}
+
+}  // namespace scalerace::html

@@ -1,0 +1,78 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <string>
+
+#include "reports/html/labels.h"
+#include "reports/html/step_chart.h"
+
+namespace scalerace::html {
+namespace {
+
+bool shows(const Markup& markup, std::string_view part) {
+  return markup.source().find(part) != std::string::npos;
+}
+
+TEST_CASE("text stays text in an element and in an attribute, and markup stays markup") {
+  const Markup inner = Markup().add("<b>{}</b>", "</script>&");
+  CHECK(Markup().add("<p title='{}'>{}{:.1f}</p>", std::string("' onclick=\"{}"), inner, 1.0).source() ==
+        "<p title='&#39; onclick=&quot;{}'><b>&lt;/script&gt;&amp;</b>1.0</p>");
+}
+
+TEST_CASE("a label shows from the width at which it clears the earlier ones") {
+  Labels labels;
+  labels.add({0.10, 10, "1234"});  // 26 pixels, and a margin of 5 on each side
+  labels.add({0.16, 10, "near"});
+  labels.add({0.16, 40, "lower"});
+  labels.add({0.10, 12, "covered"});
+  CHECK(shows(labels.markup(), "w0 start ' data-needs='35' x='10%'"));
+  CHECK(shows(labels.markup(), "w2 start ' data-needs='600' x='16%' y='10.0'"));
+  CHECK(shows(labels.markup(), "w0 start ' data-needs='50' x='16%' y='40.0'"));
+  CHECK_FALSE(shows(labels.markup(), "covered"));
+}
+
+TEST_CASE("a chart starts with the value at its left edge and ends at its right edge") {
+  const StepSeries steps{{0s, 6}, {50s, 3}, {60s, 0}, {200s, 9}};
+  const TimeAxis axis{40s, 140s};
+  CHECK(visible_steps(steps, axis, 100) == StepSeries{{40s, 6}, {50s, 3}, {60s, 0}});
+  CHECK(changes_within(steps, axis) == 2);
+  const Markup chart = draw_chart({"z3", "node group", {{"target", "wanted", steps}}}, axis);
+  CHECK(shows(chart, "d='M0 6H10000V3H20000V0H100000'"));
+  CHECK_FALSE(shows(chart, "folded"));
+}
+
+TEST_CASE("a line that begins late is not drawn before its first step") {
+  CHECK(visible_steps({{50s, 3}}, {0s, 100s}, 100) == StepSeries{{50s, 3}});
+}
+
+TEST_CASE("thinning a long series keeps each column's extremes and the last value, and says so") {
+  StepSeries steps;
+  for (int second = 0; second < 5000; ++second) steps.push_back({second * 1s, 100 + second * 7919 % 101});
+  steps[1234].value = 9999;
+  steps[4321].value = 0;
+  const TimeAxis axis{0s, 5000s};
+  const StepSeries visible = visible_steps(steps, axis, 50);
+  CHECK(visible.size() <= 151);
+  CHECK(std::ranges::is_sorted(visible, {}, &Step::at));
+  CHECK(std::ranges::count(visible, steps[1234]) == 1);
+  CHECK(std::ranges::count(visible, steps[4321]) == 1);
+  CHECK(visible.back() == steps.back());
+  CHECK(shows(draw_chart({"web", "workload", {{"replicas", "wanted", steps}}}, axis), "folded"));
+}
+
+TEST_CASE("ticks fall on round clock times") {
+  const ClockTime start(21h + 39min + 7s);
+  const Markup ticks = draw_ticks({0s, 100s, {start, 100s}});
+  CHECK(shows(ticks, "x='3%' y='15.0' dx='5'>21:39:10<"));
+  CHECK(shows(draw_ticks({0s, 30min}), ">5m<"));
+}
+
+TEST_CASE("grid steps are round") {
+  CHECK(round_step(1) == 1);
+  CHECK(round_step(3.4) == 5);
+  CHECK(round_step(0.011) == doctest::Approx(0.02));
+  CHECK(round_step(600) == 1000);
+}
+
+}  // namespace
+}  // namespace scalerace::html

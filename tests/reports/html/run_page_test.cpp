@@ -1,0 +1,192 @@
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <string>
+#include <utility>
+
+#include "reports/html/beliefs.h"
+#include "reports/html/lane_content.h"
+#include "reports/html/pages.h"
+#include "reports/html/recorder.h"
+#include "reports/html/story.h"
+#include "scenarios/checks/narration.h"
+
+namespace scalerace::html {
+namespace {
+
+constexpr GroupId kFirstGroup{0};
+
+int occurrences_in(const std::string& page, std::string_view part) {
+  int count = 0;
+  for (size_t at = page.find(part); at != std::string::npos; at = page.find(part, at + 1)) ++count;
+  return count;
+}
+
+// A run whose records and series are written by hand.
+class HandMadeRun {
+ public:
+  HandMadeRun(const Names& names, Duration duration) : recorder_(Scenario{.duration = duration}, names) {
+    result_.scenario.duration = duration;
+  }
+
+  Record add(Time at, Actor actor, Happening what, Causes causes = {}) {
+    Record record{RecordId::at(records_++), at, actor, causes, std::move(what)};
+    recorder_.on_record(record);
+    return record;
+  }
+  Record request(Time asked, Time sent, Time reply, Status status = Status::kOk) {
+    return add(reply, Actor::kMcm,
+               record::Request{.method = Method::kUpdate,
+                               .group = kFirstGroup,
+                               .asked = asked,
+                               .sent = sent,
+                               .served = sent,
+                               .committed = true,
+                               .status = status});
+  }
+  void series(std::string name, StepSeries steps) {
+    result_.run.judgement.series.push_back({std::move(name), std::move(steps)});
+  }
+  const Violation& violation(const std::vector<Record>& causes) {
+    Violation made{CheckKind::kDoubleScaleDown, causes.back().at, activity().names.groups.front(), "twice"};
+    for (const Record& cause : causes) made.causes.push_back({cause, narrate(cause, activity().names)});
+    return result_.run.judgement.violations.emplace_back(std::move(made));
+  }
+
+  const Activity& activity() const { return recorder_.activity(); }
+  RunView view() const { return {result_.run.judgement, activity(), {}}; }
+  std::string page(const reports::Document& report = {}) const {
+    return run_page(result_, activity(), report);
+  }
+
+ private:
+  Recorder recorder_;
+  SingleResult result_;
+  size_t records_ = 0;
+};
+
+TEST_CASE("a request is a bar from its wait for a token, through its commit, to its reply") {
+  HandMadeRun run({{"z3"}}, 100s);
+  run.request(10s, 30s, 40s, Status::kTimeout);
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "class='wait' x1='10%' y1='29' x2='30%'") == 1);
+  CHECK(occurrences_in(page, "class='flight write' x1='30%' y1='29' x2='40%'") == 1);
+  CHECK(occurrences_in(page, "href='#notch' class='commit' x='30%'") == 1);
+  CHECK(occurrences_in(page, "href='#cross' class='bad' x='40%'") == 1);
+  CHECK(occurrences_in(page, "1 request, 1 waited for the rate limiter (up to 20s), 1 failed") == 1);
+}
+
+TEST_CASE("a flood of requests is counted in full, and the one lost reply in it is kept") {
+  HandMadeRun run({{"z3"}}, 1h);
+  for (int index = 0; index < 5000; ++index) {
+    run.request(index * 1ms, index * 1ms, index * 1ms, index == 777 ? Status::kServerError : Status::kOk);
+  }
+  const LaneContent content = lane_content(run.activity(), Actor::kMcm, {0s, 1h});
+  CHECK(content.traffic.requests == 5000);
+  CHECK(content.requests.size() < 200);
+  CHECK(content.requests.front()->at == 777ms);
+  CHECK(occurrences_in(run.page(), fmt::format("Folded: {} requests", 5000 - content.requests.size())) == 1);
+}
+
+TEST_CASE("loops that end alike fold into one stretch, which a hang or a decision ends") {
+  HandMadeRun run({{"z3"}}, 1h);
+  for (int loop = 0; loop < 10; ++loop) {
+    if (loop == 7) {
+      run.add(65s, Actor::kOperator,
+              record::EventBegan{.kind = EventKind::kHang, .component = Component::kAutoscaler});
+    }
+    run.add(loop * 10s, Actor::kAutoscaler, record::LoopStarted{});
+    if (loop == 4)
+      run.add(loop * 10s, Actor::kAutoscaler, record::ScaleDownStarted{kFirstGroup, MachineId{0}});
+    run.add(loop * 10s + 1s, Actor::kAutoscaler, record::LoopEnded{{}, LoopExit::kCompleted});
+  }
+  std::string stretches;
+  for (const LoopStretch& each : run.activity().loops)
+    stretches += fmt::format("{}{} ", each.loops, each.idle ? "i" : "");
+  CHECK(stretches == "4i 1 2i 3i ");
+}
+
+TEST_CASE("a fault's band ends when its count is spent, or else with the run") {
+  HandMadeRun run({{"z3"}}, 100s);
+  const record::EventBegan fault{.kind = EventKind::kApiFault, .until = kNever};
+  const Record spent = run.add(10s, Actor::kOperator, fault);
+  run.add(25s, Actor::kOperator, record::EventEnded{spent.id});
+  run.add(60s, Actor::kOperator, fault);
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "class='band' x='10%' y='0' width='15%'") == 1);
+  CHECK(occurrences_in(page, "class='band' x='60%' y='0' width='40%'") == 1);
+}
+
+TEST_CASE("a belief stands beside the truth of its moment") {
+  HandMadeRun run({{"z3"}}, 100s);
+  run.series("nodeGroups.z3.target", {{0s, 6}, {20s, 3}});
+  run.series("nodeGroups.z3.readyNodes", {{0s, 6}});
+  for (const int machine : {0, 1, 2}) {
+    run.add(10s, Actor::kMcm,
+            record::MachineChanged{kFirstGroup, MachineId{machine}, MachineChange::kCreated});
+  }
+  run.add(25s, Actor::kCluster, record::NodeChanged{kFirstGroup, MachineId{0}, NodeChange::kReady, true});
+  run.add(40s, Actor::kMcm, record::MachineDeleting{kFirstGroup, MachineId{1}});
+  const Record seen =
+      run.add(45s, Actor::kAutoscaler,
+              record::GroupSeen{.group = kFirstGroup, .target = 6, .ready = 4, .deleted = 2, .upcoming = 3});
+  const RunView view = run.view();
+  CHECK(correction(beliefs_in(seen, 20s, view)).empty());
+  CHECK(correction(beliefs_in(seen, 30s, view)) == "in truth: target 3, 2 nodes on the way");
+  CHECK(correction(beliefs_in(seen, 45s, view)) == "in truth: target 3, 1 node on the way");
+}
+
+TEST_CASE("arrows follow the causes, and a step far back does not crowd the rest") {
+  HandMadeRun run({{"z3"}}, 1h);
+  const Record scaled =
+      run.add(15s, Actor::kOperator, record::EventBegan{.kind = EventKind::kResize, .group = kFirstGroup});
+  const Record first =
+      run.add(600s, Actor::kAutoscaler, record::TargetChanged{kFirstGroup, 6, 3}, {scaled.id});
+  const Record untold = run.add(601s, Actor::kAutoscaler, record::LoopStarted{});
+  const Record second =
+      run.add(660s, Actor::kAutoscaler, record::TargetChanged{kFirstGroup, 3, 0}, {first.id, untold.id});
+  const Violation& violation = run.violation({scaled, first, second});
+  const TimeAxis axis = incident_axis(violation, run.view());
+  CHECK(axis.from == 595s);
+  CHECK(axis.to == 672s);
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "<line class='arrow'") == 2);
+  CHECK(occurrences_in(page, "9m40s earlier") == 1);
+}
+
+TEST_CASE("idle groups are counted, and many busy workloads are summed and folded") {
+  Names names;
+  for (int index = 0; index < 441; ++index) names.groups.push_back(fmt::format("g{}", index));
+  for (int index = 0; index < 200; ++index) names.workloads.push_back(fmt::format("w{}", index));
+  HandMadeRun run(names, 100s);
+  for (const std::string& group : names.groups) {
+    run.series("nodeGroups." + group + ".target",
+               group == "g300" ? StepSeries{{0s, 1}, {5s, 2}} : StepSeries{{0s, 1}});
+  }
+  for (const std::string& workload : names.workloads)
+    run.series("workloads." + workload + ".replicas", {{0s, 1}, {50s, 3}});
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "class='chart' data-name='g") == 1);
+  CHECK(occurrences_in(page, "class='chart' data-name='g300'") == 1);
+  CHECK(occurrences_in(page, "440 node groups that never changed") == 1);
+  CHECK(occurrences_in(page, "d='M0 200H50000V600H100000'") == 1);
+  CHECK(occurrences_in(page, "class='chart' data-name='w") == 16);
+  CHECK(occurrences_in(page, "184 workloads that changed less") == 1);
+}
+
+TEST_CASE("the report's verdict comes before the figures, and its drawings of characters are left out") {
+  reports::Document report;
+  report.verdict("All <well>.", reports::Tone::kGood);
+  report.heading("Metrics");
+  report.mermaid("sequenceDiagram");
+  report.table({{{"", reports::Align::kFixedWidth}}, {{"#####"}}});
+  const std::string page = HandMadeRun({}, 0s).page(report);
+  CHECK(page.find("All &lt;well&gt;.") < page.find("<figure"));
+  CHECK(page.find("<figure") < page.find("<h3>Metrics"));
+  CHECK(occurrences_in(page, "sequenceDiagram") + occurrences_in(page, "#####") +
+            occurrences_in(page, "nan%") ==
+        0);
+}
+
+}  // namespace
+}  // namespace scalerace::html
