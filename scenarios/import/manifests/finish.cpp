@@ -4,7 +4,7 @@
 
 #include "scenarios/import/manifests/cluster.h"
 #include "scenarios/import/manifests/manifests.h"
-#include "scenarios/import/manifests/placement.h"
+#include "scenarios/import/manifests/workloads/placement.h"
 
 namespace scalerace {
 namespace manifests {

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "scenarios/format/words.h"
-#include "scenarios/import/manifests/autoscaler.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
 #include "scenarios/import/manifests/essentials.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"

@@ -1,4 +1,4 @@
-#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/groups/groups.h"
 
 #include <fmt/format.h>
 

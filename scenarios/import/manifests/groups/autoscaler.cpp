@@ -1,4 +1,4 @@
-#include "scenarios/import/manifests/autoscaler.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "models/autoscaler/settings.h"
 #include "scenarios/format/scalars.h"
-#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 

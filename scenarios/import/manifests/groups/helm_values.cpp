@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "scenarios/import/manifests/autoscaler.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "scenarios/format/writer.h"
-#include "scenarios/import/manifests/groups.h"
-#include "scenarios/import/manifests/nodes.h"
+#include "scenarios/import/manifests/groups/groups.h"
+#include "scenarios/import/manifests/groups/nodes.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 

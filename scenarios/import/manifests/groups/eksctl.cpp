@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scenarios/format/scalars.h"
-#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 

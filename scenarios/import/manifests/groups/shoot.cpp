@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "scenarios/format/scalars.h"
-#include "scenarios/import/manifests/autoscaler.h"
-#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
+#include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 

@@ -2,10 +2,10 @@
 
 #include "scenarios/format/limits.h"
 #include "scenarios/format/words.h"
-#include "scenarios/import/manifests/autoscaler.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
-#include "scenarios/import/manifests/workloads.h"
+#include "scenarios/import/manifests/workloads/workloads.h"
 
 namespace scalerace::manifests {
 namespace {

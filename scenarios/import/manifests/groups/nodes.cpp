@@ -1,11 +1,11 @@
-#include "scenarios/import/manifests/nodes.h"
+#include "scenarios/import/manifests/groups/nodes.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 

@@ -1,4 +1,4 @@
-#include "scenarios/import/manifests/placement.h"
+#include "scenarios/import/manifests/workloads/placement.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "scenarios/import/manifests/workloads.h"
+#include "scenarios/import/manifests/workloads/workloads.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/values.h"
-#include "scenarios/import/manifests/workloads.h"
+#include "scenarios/import/manifests/workloads/workloads.h"
 
 namespace scalerace::manifests {
 namespace {

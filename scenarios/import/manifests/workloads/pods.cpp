@@ -5,7 +5,7 @@
 #include "scenarios/format/suggest.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
-#include "scenarios/import/manifests/workloads.h"
+#include "scenarios/import/manifests/workloads/workloads.h"
 
 namespace scalerace::manifests {
 namespace {

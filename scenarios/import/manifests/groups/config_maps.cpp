@@ -4,8 +4,8 @@
 #include <regex>
 
 #include "scenarios/format/scalars.h"
-#include "scenarios/import/manifests/autoscaler.h"
-#include "scenarios/import/manifests/groups.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
+#include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 

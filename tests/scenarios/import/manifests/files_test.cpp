@@ -1,0 +1,112 @@
+#include <doctest/doctest.h>
+
+#include "scenarios/format/writer.h"
+#include "tests/scenarios/import/manifests/loading.h"
+#include "tests/support/files.h"
+
+namespace scalerace::testing {
+
+TEST_CASE("lists of every shape are unwrapped") {
+  const std::string item = R"({"metadata": {"name": "web"}, "spec": {"replicas": 3, "template": {"spec": {"containers": [{}]}}}})";
+  const std::string with_kind = R"({"kind": "Deployment", )" + item.substr(1);
+  for (const std::string& file : {R"({"kind": "DeploymentList", "items": [)" + item + "]}", R"({"items": [)" + item + R"(], "kind": "DeploymentList"})",
+                                  "[" + with_kind + "]", "{kind: List, items: [{kind: List, items: [null, " + with_kind + "]}]}",
+                                  "---\n---\n# nothing\n---\n" + with_kind + "\n---\n"}) {
+    CAPTURE(file);
+    CHECK(workload_named(load_texts({file}), "web").replicas == 3);
+  }
+}
+
+TEST_CASE("a folder's other files and kinds do no harm") {
+  const ScratchFolder folder;
+  folder.write("deep/er/web.YML", deployment("web", 2, "1"));
+  folder.write("README.md", "{{ not read");
+  folder.write("tsconfig.json", "{ /* not YAML */ \"a\": [}");
+  folder.write("values.yaml", "kind: Deployment\nreplicaCount: 2");
+  folder.write(".git/old.yaml", deployment("old", 1, "1"));
+  folder.write("more.yaml", "{kind: Service, metadata: {name: s}}\n---\n{kind: CronJob, metadata: {name: nightly}}\n---\n"
+                            "{apiVersion: longhorn.io/v1, kind: Node, metadata: {name: n}}");
+  std::filesystem::create_directory_symlink(folder.path(), folder.path() / "loop");
+  const Scenario scenario = load_paths({folder.path()});
+  CHECK(scenario.workloads.size() == 1);
+  CHECK(scenario.groups.empty());
+  CHECK(mentions(scenario.warnings, "tsconfig.json"));
+  CHECK(mentions(ignored_named(scenario, "CronJob").why, "nightly"));
+  CHECK(mentions(ignored_named(scenario, "other-kinds").why, "Service"));
+}
+
+TEST_CASE("a broken manifest in a folder is not skipped") {
+  const ScratchFolder folder;
+  folder.write("a.yaml", deployment("web", 2, "1"));
+  folder.write("b.yaml", "kind: Deployment\nspec: [");
+  CHECK(error_of_paths({folder.path()}).starts_with("b.yaml:"));
+}
+
+TEST_CASE("input without a manifest is refused") {
+  CHECK(error_of_texts({"", deployment("web", 1, "1")}).starts_with("1.yaml:0: it holds no manifests"));
+  CHECK(mentions(error_of_texts({"{kind: Service, metadata: {name: s}}"}), "nothing to run"));
+}
+
+TEST_CASE("of an object given twice the later counts, with a warning if they differ") {
+  CHECK_FALSE(mentions(load_texts({deployment("web", 2, "1"), deployment("web", 2, "1")}).warnings, "twice"));
+  const Scenario scenario = load_texts({deployment("web", 2, "1"), deployment("web", 5, "1")});
+  CHECK(scenario.workloads.at(0).replicas == 5);
+  CHECK(mentions(scenario.warnings, "`web` is given twice"));
+}
+
+TEST_CASE("a kustomization gives its resources and namespace, and its patches are reported") {
+  const ScratchFolder folder;
+  folder.write("base/kustomization.yaml", "resources: [web.yaml]");
+  folder.write("base/web.yaml", deployment("web", 2, "1"));
+  folder.write("prod/kustomization.yaml", "namespace: prod\nresources: [../base]\npatches: [{path: patch.yaml}]");
+  folder.write("prod/patch.yaml", "{kind: Deployment, metadata: {name: web}, spec: {replicas: 9}}");
+  const Scenario scenario = load_paths({folder.path() / "prod"});
+  CHECK(workload_named(scenario, "web").name_space == "prod");
+  CHECK(workload_named(scenario, "web").replicas == 2);
+  CHECK(ignored_named(scenario, "kustomization.patches").hard_placement_rule);
+}
+
+TEST_CASE("an unrendered template is named as one") {
+  const std::string head = "kind: Deployment\nmetadata:\n  name: web\n  labels: {a: '{{ .A }}'}\nspec:\n";
+  for (const std::string line : {"  replicas: {{ .Values.replicas }}\n", "  {{- if .Values.x }}\n  replicas: 1\n  {{- end }}\n"}) {
+    const std::string error = error_of_texts({head + line});
+    CHECK(error.starts_with("1.yaml:6: an unrendered Go template"));
+    CHECK(mentions(error, "line 4"));
+    CHECK(mentions(error, "helm template"));
+  }
+  CHECK_FALSE(mentions(error_of_texts({head + "  a: 1\n  a: 2\n"}), "template"));
+  CHECK(mentions(error_of_texts({deployment("web", 1, "'${CPU}'")}), "1.yaml:9: an unrendered placeholder"));
+}
+
+TEST_CASE("secrets, environments and unknown flags' values go nowhere") {
+  const std::string private_parts = R"(
+kind: Secret
+metadata: {name: s}
+stringData: {password: hunter2}
+---
+kind: Deployment
+metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}
+spec:
+  template:
+    metadata: {annotations: {token: hunter2}}
+    spec: {containers: [{args: [hunter2], env: [{name: PASSWORD, value: hunter2}]}]}
+---
+kind: Pod
+metadata: {name: ca}
+spec: {containers: [{image: cluster-autoscaler, args: [--api-token=hunter2, --api-key, hunter2], env: [{name: K, value: hunter2}]}]}
+)";
+  const Scenario scenario = load_texts({private_parts, node("n", "")});
+  Texts told{to_yaml(to_value(scenario))};
+  told.insert(told.end(), scenario.assumptions.begin(), scenario.assumptions.end());
+  told.insert(told.end(), scenario.warnings.begin(), scenario.warnings.end());
+  for (const Ignored& ignored : scenario.ignored) told.push_back(ignored.name + ignored.why);
+  for (const char* broken : {"kind: Secret\ndata:\n  a: hunter2: x", "kind: Secret\ndata:\n  a: {{ hunter2 }}", "kind: Secret\ndata:\n  a: *hunter2",
+                             "kind: Pod\nenv:\n  - value: !hunter2 x: y: z"}) {
+    told.push_back(error_of_texts({broken}));
+    CHECK_FALSE(told.back().empty());
+  }
+  CHECK(mentions(told, "api-token"));
+  for (const std::string& text : told) CHECK_MESSAGE(!mentions(text, "hunter2"), text);
+}
+
+}  // namespace scalerace::testing
