@@ -8,6 +8,9 @@ namespace scalerace::cli {
   COMMAND(make_run)                 \
   COMMAND(make_compare)             \
   COMMAND(make_test)                \
+  COMMAND(make_diff)                \
+  COMMAND(make_sweep)               \
+  COMMAND(make_merge)               \
   COMMAND(make_examples)            \
   COMMAND(make_show)                \
   COMMAND(make_schema)

@@ -1,4 +1,5 @@
 #include "cli/report.h"
+#include "scenarios/format/writer.h"
 
 namespace scalerace::cli {
 namespace {
@@ -15,7 +16,7 @@ class CompareCommand : public Command {
          required(list_option("--policy", "P", "A policy to compare; give it once for each", expressions_)),
          candidate_option(choice_), manifests_option(load_), set_option(load_), seed_option(seeds_),
          seeds_option(seeds_, "10, from the scenario's seed on"), format_option(output_.format),
-         jobs_option(jobs_)}};
+         html_option(output_.html), jobs_option(jobs_), shard_option(output_.shard)}};
   }
 
   Exit run() override {
@@ -29,7 +30,18 @@ class CompareCommand : public Command {
       contests.push_back({std::move(subject), seeds});
     }
     Reporter reporter(output_);
-    return reporter.report(compare(contests, policies, batch_execution(jobs_)));
+    CompareResult result = compare(contests, policies, batch_execution(jobs_, output_.shard));
+    if (!output_.shard) return reporter.report(result, contests, policies);
+
+    reports::JobId job = begin_job();
+    for (const NamedPolicy& policy : policies) job.add(policy.name);
+    for (size_t index = 0; index < contests.size(); ++index) {
+      const Scenario& scenario = contests[index].subject.scenario();
+      job.add(scenario, contests[index].seeds);
+      // The first shard's is the one that `merge` keeps.
+      if (output_.shard->index == 0) result.scenarios[index].source = to_yaml(to_value(scenario));
+    }
+    return print_shard("compare", *output_.shard, job, result);
   }
 
  private:

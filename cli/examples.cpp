@@ -1,7 +1,6 @@
 #include "scenarios/import/examples.h"
 
-#include "cli/console.h"
-#include "reports/results.h"
+#include "cli/report.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/format/yaml_reader.h"
 
@@ -22,10 +21,8 @@ class ExamplesCommand : public Command {
     if (name_) {
       const std::string_view text = example_named(*name_).text;
       print(format_ == Format::kJson ? to_json(parse_yaml(text, *name_)) : std::string(text));
-    } else if (format_ == Format::kJson) {
-      print(reports::json(examples()));
     } else {
-      print(reports::document(examples()), format_);
+      print_result(examples(), format_);
     }
     return Exit::kClean;
   }

@@ -1,28 +1,55 @@
 #include "cli/report.h"
 
+#include "reports/html/pages.h"
+#include "reports/html/recorder.h"
 #include "reports/test_report.h"
 
 namespace scalerace::cli {
+namespace {
+
+std::string comparison_page(CompareResult result, const std::vector<Contest>& contests,
+                            const std::vector<NamedPolicy>& policies) {
+  std::vector<std::vector<html::Activity>> activities(result.scenarios.size());
+  for (size_t scenario = 0; scenario < activities.size(); ++scenario) {
+    ScenarioComparison& comparison = result.scenarios[scenario];
+    if (comparison.contrast == Contrast::kNotRun) continue;
+    const Subject& subject = contests.at(scenario).subject;
+    for (size_t policy = 0; policy < policies.size(); ++policy) {
+      html::Recorder recorder(subject.scenario(), subject.simulation().names());
+      // The page also needs the causes' whole records, which a shard does not keep.
+      comparison.policies.at(policy).shown =
+          subject.run(policies[policy], {.seed = comparison.shown_seed, .observers = {&recorder}});
+      activities[scenario].push_back(recorder.activity());
+    }
+  }
+  return html::compare_page(result, activities, reports::document(result));
+}
+
+}  // namespace
 
 Option junit_option(OutputChoice& choice) {
   return text_option("--junit", "FILE", "Also write the cases as JUnit XML", choice.junit);
 }
 
-Reporter::Reporter(const OutputChoice& choice)
-    : format_(choice.format), html_(open_output(choice.html)), junit_(open_output(choice.junit)) {}
+reports::JobId begin_job() {
+  reports::JobId job;
+  job.add(SCALERACE_VERSION);
+  return job;
+}
 
-template <class Result>
-void Reporter::print_result(const Result& result) const {
-  if (format_ == Format::kJson) {
-    print(reports::json(result));
-  } else {
-    print(reports::document(result), format_);
+Reporter::Reporter(const OutputChoice& choice)
+    : format_(choice.format), html_(open_output(choice.html)), junit_(open_output(choice.junit)) {
+  if (choice.shard && (html_ || junit_ || format_ == Format::kMarkdown || format_ == Format::kCsv)) {
+    throw InputError({"--shard"}, "a shard is only a part of a result, and is always printed as JSON",
+                     "Give --format, --html and --junit to `scalerace merge`.");
   }
 }
 
-Exit Reporter::report(const CompareResult& result) {
+Exit Reporter::report(const CompareResult& result, const std::vector<Contest>& contests,
+                      const std::vector<NamedPolicy>& policies) {
   for (const ScenarioComparison& comparison : result.scenarios) warn(comparison.scenario.warnings);
-  print_result(result);
+  if (html_) html_->commit(comparison_page(result, contests, policies));
+  print_result(result, format_);
   return Exit::kClean;
 }
 
@@ -31,8 +58,19 @@ Exit Reporter::report(const TestResult& result) {
   for (const CaseOutcome& outcome : result.cases) add_basis_of(outcome.scenario, all);
   warn(all.warnings);
   if (junit_) junit_->commit(reports::junit(result));
-  print_result(result);
+  print_result(result, format_);
   return result.failed() > 0 ? Exit::kFound : Exit::kClean;
+}
+
+Exit Reporter::report(const SweepResult& result) {
+  warn(result.scenario.warnings);
+  if (html_) html_->commit(html::sweep_page(result, reports::document(result)));
+  if (format_ == Format::kCsv) {
+    print(reports::csv(result));
+  } else {
+    print_result(result, format_);
+  }
+  return rank(result).cheapest ? Exit::kClean : Exit::kFound;
 }
 
 }  // namespace scalerace::cli

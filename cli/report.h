@@ -6,32 +6,54 @@
 
 #include "cli/console.h"
 #include "cli/output_file.h"
+#include "reports/json/shards.h"
 #include "reports/results.h"
 
 namespace scalerace::cli {
 
-// Where a report goes, besides standard output.
+// What becomes of a batch's result.
 struct OutputChoice {
   Format format = Format::kText;
   std::optional<std::string> html;
   std::optional<std::string> junit;
+  std::optional<Shard> shard;
 };
 
 Option junit_option(OutputChoice& choice);
 
-// Reports the result of a batch, run here or merged from shards, and gives its exit code.
+// Prints a result as JSON, or as its document.
+template <class Result>
+void print_result(const Result& result, Format format) {
+  if (format == Format::kJson) {
+    print(reports::json(result));
+  } else {
+    print(reports::document(result), format);
+  }
+}
+
+// A job's id, begun with this program's version.
+reports::JobId begin_job();
+
+// A shard has no verdict of its own. One that was interrupted is not printed, so it cannot be merged.
+template <class Result>
+Exit print_shard(const std::string& command, Shard shard, const reports::JobId& job, const Result& result) {
+  if (!interrupted()) print(reports::shard_text({command, shard, job.text()}, result));
+  return Exit::kClean;
+}
+
+// Reports the result of a whole batch, run here or merged from shards, and gives its exit code.
 class Reporter {
  public:
-  // Opens the files at once, so that a bad path costs no run.
+  // Opens the files at once, so that a bad path costs no run. Throws if a shard is asked for a report.
   explicit Reporter(const OutputChoice& choice);
 
-  Exit report(const CompareResult& result);
+  // Only a page needs the contests and the policies: it replays the shown seeds.
+  Exit report(const CompareResult& result, const std::vector<Contest>& contests,
+              const std::vector<NamedPolicy>& policies);
   Exit report(const TestResult& result);
+  Exit report(const SweepResult& result);
 
  private:
-  template <class Result>
-  void print_result(const Result& result) const;
-
   Format format_;
   std::optional<OutputFile> html_;
   std::optional<OutputFile> junit_;

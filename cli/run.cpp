@@ -1,5 +1,7 @@
 #include "cli/console.h"
 #include "cli/output_file.h"
+#include "reports/html/pages.h"
+#include "reports/html/recorder.h"
 #include "reports/json/trace_writer.h"
 #include "reports/results.h"
 
@@ -16,7 +18,7 @@ class RunCommand : public Command {
              "kubectl get nodes,deploy,ds,sts,hpa,pdb -A -o yaml | scalerace run -f - -f shoot.yaml"},
             {scenario_option(load_), manifests_option(load_), set_option(load_), policy_option(policies_),
              candidate_option(policies_), seed_option(seeds_),
-             seeds_option(seeds_, "the scenario's seed alone"), format_option(format_),
+             seeds_option(seeds_, "the scenario's seed alone"), format_option(format_), html_option(html_),
              text_option("--trace", "FILE", "Also write every record as JSON Lines", trace_),
              jobs_option(jobs_)}};
   }
@@ -25,6 +27,7 @@ class RunCommand : public Command {
     const Subject subject(require_input(load_));
     const NamedPolicy policy = policies_.for_scenario(subject.scenario());
     std::optional<OutputFile> trace_file = open_output(trace_);
+    std::optional<OutputFile> html_file = open_output(html_);
 
     const Seeds seeds = seeds_.seeds().value_or(Seeds{subject.scenario().seed, 1});
     std::optional<Tally> tally;
@@ -38,10 +41,14 @@ class RunCommand : public Command {
       observers.push_back(&trace.emplace(trace_file->stream(), subject.simulation().names(),
                                          subject.summary(), policy.name, seed));
     }
+    std::optional<html::Recorder> recorder;
+    if (html_file) observers.push_back(&recorder.emplace(subject.scenario(), subject.simulation().names()));
     SingleResult result = run_single(subject, policy, seed, observers);
     result.tally = std::move(tally);
 
     if (trace_file) trace_file->commit();
+    if (html_file)
+      html_file->commit(html::run_page(result, recorder->activity(), reports::document(result, true)));
     warn(result.scenario.warnings);
     if (format_ == Format::kJson) {
       print(reports::json(result));
@@ -56,6 +63,7 @@ class RunCommand : public Command {
   PolicyChoice policies_;
   SeedChoice seeds_;
   Format format_ = Format::kText;
+  std::optional<std::string> html_;
   std::optional<std::string> trace_;
   std::optional<int> jobs_;
 };

@@ -17,7 +17,7 @@ class TestCommand : public Command {
             {list_option("PATH", "", "Files, folders, or names of examples", paths_), manifests_option(load_),
              set_option(load_), policy_option(policies_), candidate_option(policies_), seed_option(seeds_),
              seeds_option(seeds_, "each case's own"), format_option(output_.format), junit_option(output_),
-             jobs_option(jobs_)}};
+             jobs_option(jobs_), shard_option(output_.shard)}};
   }
 
   Exit run() override {
@@ -29,7 +29,15 @@ class TestCommand : public Command {
                         std::back_inserter(cases));
     }
     Reporter reporter(output_);
-    return reporter.report(run_cases(cases, batch_execution(jobs_)));
+    const TestResult result = run_cases(cases, batch_execution(jobs_, output_.shard));
+    if (!output_.shard) return reporter.report(result);
+
+    reports::JobId job = begin_job();
+    for (const PlannedCase& planned : cases) {
+      job.add(planned.subject.scenario(), planned.blank.seeds);
+      job.add(planned.policy.name);
+    }
+    return print_shard("test", *output_.shard, job, result);
   }
 
  private:

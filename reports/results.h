@@ -6,7 +6,9 @@
 #include "reports/document/document.h"
 #include "scenarios/import/examples.h"
 #include "scenarios/run/compare.h"
+#include "scenarios/run/diff/diff.h"
 #include "scenarios/run/single.h"
+#include "scenarios/run/sweep.h"
 #include "scenarios/run/test_cases.h"
 
 // The report of each command's result, as a document and as JSON text.
@@ -16,11 +18,24 @@ namespace scalerace::reports {
 Document document(const SingleResult& result, bool whole_timeline);
 Document document(const CompareResult& result);
 Document document(const TestResult& result);
+Document document(const SweepResult& result);
+Document document(const DiffResult& result);
 Document document(const std::vector<Example>& examples);
 
 std::string json(const SingleResult& result);
 std::string json(const CompareResult& result);
 std::string json(const TestResult& result);
+std::string json(const SweepResult& result);
+std::string json(const DiffResult& result);
 std::string json(const std::vector<Example>& examples);
+
+// A row for each setting, with each metric's median and greatest value.
+std::string csv(const SweepResult& result);
+
+// The command that runs one setting, on its first violating seed if it has one.
+std::vector<std::string> replay_of(const SweepResult& result, size_t point);
+
+// What the head's scenarios rest on, with the base's releases.
+ScenarioSummary basis_of(const DiffResult& result);
 
 }  // namespace scalerace::reports

@@ -78,6 +78,33 @@ Json json_case(const CaseOutcome& outcome) {
   return object;
 }
 
+Json json_point(const SweepResult& result, const Standing& standing) {
+  const SweepPoint& point = result.points[standing.point];
+  Json object = Json::object();
+  for (const Override& change : result.overrides(standing.point)) object["set"][change.path] = change.value;
+  object["policy"] = point.policy;
+  add_tally(object, point.tally);
+  object["meets"] = standing.unmet.empty();
+  object["unmet"] = Json::array();
+  for (const size_t requirement : standing.unmet)
+    object["unmet"].push_back(result.requirements[requirement].text);
+  object["pareto"] = standing.pareto;
+  object["replay"] = shell_command(replay_of(result, standing.point));
+  return object;
+}
+
+Json json_trial(const DiffTrial& trial) {
+  Json object{{"scenario", trial.head.scenario.name},
+              {"policy", trial.head.policy},
+              {"seeds", json_seeds(trial.seeds)},
+              {"worse", Json::array()}};
+  for (const CheckKind check : trial.worse_checks) object["worse"].push_back(name_of(check));
+  for (const Metric metric : trial.worse_metrics) object["worse"].push_back(name_of(metric));
+  add_tally(object["base"], trial.base.tally);
+  add_tally(object["head"], trial.head.tally);
+  return object;
+}
+
 }  // namespace
 
 std::string json(const SingleResult& result) {
@@ -113,6 +140,41 @@ std::string json(const TestResult& result) {
   object["passed"] = passed;
   object["failed"] = result.failed();
   object["cases"] = std::move(cases);
+  return to_text(object);
+}
+
+std::string json(const SweepResult& result) {
+  const Ranking ranking = rank(result);
+  Json object = result_head("sweep");
+  object["scenario"] = result.scenario.name;
+  object["seeds"] = json_seeds(result.seeds);
+  object["requirements"] = Json::array();
+  for (const SweepRequirement& requirement : result.requirements)
+    object["requirements"].push_back(requirement.text);
+  object["costMetric"] = name_of(ranking.cost);
+  object["waitingMetric"] = name_of(ranking.waiting);
+  object["cheapest"] = ranking.cheapest ? Json(*ranking.cheapest) : Json();
+  add_basis(object, result.scenario);
+  Json& points = object["points"] = Json::array();
+  for (const Standing& standing : ranking.standings) points.push_back(json_point(result, standing));
+  return to_text(object);
+}
+
+std::string json(const DiffResult& result) {
+  const auto or_null = [](const std::optional<std::string>& value) { return value ? Json(*value) : Json(); };
+  Json object = result_head("diff");
+  object["worse"] = result.worse();
+  object["testedNothing"] = result.tested_nothing();
+  object["probed"] = result.probed;
+  object["changes"] = Json::array();
+  for (const SettingChange& change : result.changes) {
+    object["changes"].push_back({{"path", change.path},
+                                 {"base", or_null(change.base)},
+                                 {"head", or_null(change.head)},
+                                 {"status", name_of(change.coverage)}});
+  }
+  for (const DiffTrial& trial : result.trials) object["scenarios"].push_back(json_trial(trial));
+  add_basis(object, basis_of(result));
   return to_text(object);
 }
 

@@ -17,11 +17,12 @@ constexpr size_t kMebibyte = size_t{1} << 20U;
 constexpr size_t kScenarioBytes = 64 * kMebibyte;
 constexpr size_t kManifestBytes = 2048 * kMebibyte;  // one file; Lists are read an item at a time
 constexpr size_t kSeriesBytes = 256 * kMebibyte;
+constexpr size_t kShardBytes = 256 * kMebibyte;
 constexpr size_t kLineBytes = kMebibyte;  // of a series file or a log
 constexpr int kNesting = 100;
 constexpr int64_t kDocumentValues = 3'000'000;  // in one document or List item
 constexpr int64_t kAliasedValues = 2'000'000;   // that one file's aliases stand for
-constexpr int64_t kCopiedValues = 10'000'000;  // that `copies` stand for
+constexpr int64_t kCopiedValues = 10'000'000;   // that `copies` stand for
 constexpr int64_t kSeriesPoints = 10'000'000;   // in one scenario, with copies
 
 // The cluster, with `copies` expanded.
@@ -34,10 +35,10 @@ constexpr int kPodsPerNode = 10'000;  // node.pods
 
 // The run.
 constexpr Duration kDuration = 24h * 366;
-constexpr int64_t kEvents = 5'000'000;      // with every repeat
+constexpr int64_t kEvents = 5'000'000;        // with every repeat
 constexpr int64_t kRepeatedUpdates = 20'000;  // where a workload has several `update` events
-constexpr int64_t kLoops = 50'000'000;      // of any one periodic loop: duration / period
-constexpr int64_t kHpaSyncs = 500'000'000;  // HPAs * duration / sync period
+constexpr int64_t kLoops = 50'000'000;        // of any one periodic loop: duration / period
+constexpr int64_t kHpaSyncs = 500'000'000;    // HPAs * duration / sync period
 
 // Many runs.
 constexpr int kSeeds = 1'000'000;

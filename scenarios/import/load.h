@@ -9,12 +9,16 @@
 
 namespace scalerace {
 
+class Manifests;
+
 struct LoadRequest {
   std::optional<std::string> scenario;  // a file, `-`, or the name of a built-in example
   std::vector<std::string> manifests;   // -f: files, folders or `-`
   bool replace_manifests = false;       // these stand in for the scenario's own, as in `diff`
   std::vector<Override> overrides;      // --set
   bool lenient = false;                 // for `show`: what would stop a run is a warning
+  // With `replace_manifests`: `manifests`, read already, so that `diff` reads each side once.
+  std::shared_ptr<const Manifests> read_manifests;
 };
 
 // A scenario's files, read once. Cases and sweeps make variants from it. Everything throws InputError.

@@ -29,6 +29,7 @@ struct ScenarioComparison {
   std::vector<PolicyOutcome> policies;
   uint64_t shown_seed = 0;  // the lowest of those with the greatest contrast
   Contrast contrast = Contrast::kNotRun;
+  std::string source;  // in a shard, the whole scenario as text, from which `merge` can draw a page
 };
 
 struct CompareResult {

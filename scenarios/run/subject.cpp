@@ -33,9 +33,6 @@ std::vector<std::string> load_arguments(const LoadRequest& request) {
   for (const std::string& manifest : request.manifests) words.insert(words.end(), {"-f", manifest});
   // A run adds -f to the scenario's own manifests.
   if (request.replace_manifests && request.scenario) words.insert(words.end(), {"--set", "manifests=[]"});
-  for (const Override& change : request.overrides) {
-    words.insert(words.end(), {"--set", change.path + "=" + change.value});
-  }
   return words;
 }
 
@@ -92,16 +89,24 @@ std::vector<std::string> ScenarioSummary::replay(const std::string& policy, uint
   return words;
 }
 
+void ScenarioSummary::add_overrides(const std::vector<Override>& overrides) {
+  for (const Override& change : overrides) {
+    arguments.insert(arguments.end(), {"--set", change.path + "=" + change.value});
+  }
+}
+
 ScenarioSummary summarize(const Scenario& scenario, const LoadRequest& request) {
-  return {.name = scenario.name,
-          .description = scenario.description,
-          .duration = scenario.duration,
-          .start = scenario.start,
-          .releases = releases_in(scenario),
-          .assumptions = scenario.assumptions,
-          .ignored = scenario.ignored,
-          .warnings = scenario.warnings,
-          .arguments = load_arguments(request)};
+  ScenarioSummary summary{.name = scenario.name,
+                          .description = scenario.description,
+                          .duration = scenario.duration,
+                          .start = scenario.start,
+                          .releases = releases_in(scenario),
+                          .assumptions = scenario.assumptions,
+                          .ignored = scenario.ignored,
+                          .warnings = scenario.warnings,
+                          .arguments = load_arguments(request)};
+  summary.add_overrides(request.overrides);
+  return summary;
 }
 
 void add_basis_of(const ScenarioSummary& other, ScenarioSummary& summary) {
@@ -113,11 +118,14 @@ void add_basis_of(const ScenarioSummary& other, ScenarioSummary& summary) {
   add_missing(other.ignored, summary.ignored, [](const Ignored& ignored) { return ignored.name; });
 }
 
-Subject::Subject(const ScenarioSource& source, LoadRequest request, const std::vector<Override>& further)
-    : simulation_(source.scenario(further)) {
-  request.overrides.insert(request.overrides.end(), further.begin(), further.end());
-  summary_ = summarize(scenario(), request);
+Subject::Subject(const ScenarioSource& source, const LoadRequest& request,
+                 const std::vector<Override>& further)
+    : Subject(source.scenario(further), request) {
+  summary_.add_overrides(further);
 }
+
+Subject::Subject(Scenario scenario, const LoadRequest& request)
+    : simulation_(std::move(scenario)), summary_(summarize(simulation_.scenario(), request)) {}
 
 RunResult Subject::run(const NamedPolicy& policy, const RunOptions& options) const {
   try {

@@ -36,6 +36,7 @@ struct ScenarioSummary {
   std::vector<std::string> warnings;
   std::vector<std::string> arguments;  // those of `run` that load it
 
+  void add_overrides(const std::vector<Override>& overrides);  // to the arguments
   // The words of the command that repeats one run.
   std::vector<std::string> replay(const std::string& policy, uint64_t seed) const;
 };
@@ -62,7 +63,10 @@ class Subject {
  public:
   explicit Subject(const LoadRequest& request) : Subject(ScenarioSource(request), request) {}
   // `source` must have been made from `request`.
-  Subject(const ScenarioSource& source, LoadRequest request, const std::vector<Override>& further = {});
+  Subject(const ScenarioSource& source, const LoadRequest& request,
+          const std::vector<Override>& further = {});
+  // One that was built in memory, and that `run` could load as `request` says.
+  Subject(Scenario scenario, const LoadRequest& request);
 
   const Simulation& simulation() const { return simulation_; }
   const Scenario& scenario() const { return simulation_.scenario(); }

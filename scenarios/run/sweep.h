@@ -22,10 +22,13 @@ struct SweepRequirement {
   std::string text;              // as typed
   std::optional<Metric> metric;  // empty: the number of violations
   Comparison comparison;
+
+  // Of the seeds' values that fail it, the furthest from its bound.
+  std::optional<double> worst_miss(const Tally& tally) const;
 };
 
 Axis parse_axis(const std::string& text);
-SweepRequirement parse_requirement(const std::string& text);
+SweepRequirement parse_sweep_requirement(const std::string& text);
 
 struct SweepPoint {
   std::vector<std::string> values;  // one for each axis
@@ -40,6 +43,7 @@ struct SweepResult {
   std::vector<SweepRequirement> requirements;
   std::vector<SweepPoint> points;  // the last axis changes fastest
 
+  std::vector<Override> overrides(size_t point) const;
   // Adds another shard of the same job.
   void absorb(const SweepResult& other);
 };
@@ -56,7 +60,7 @@ struct Standing {
 struct Ranking {
   Metric cost = Metric::kNodeHours;  // kCost where every point has prices
   Metric waiting = Metric::kPendingPodSeconds;
-  std::vector<Standing> standings;  // of the points that were run, in the grid's order
+  std::vector<Standing> standings;  // of the points that were run to the end, in the grid's order
   std::optional<size_t> cheapest;   // of the standings that meet every requirement, by position
 };
 
@@ -70,6 +74,7 @@ struct SweepRequest {
   std::vector<SweepRequirement> requirements;
 };
 
-SweepResult sweep(const SweepRequest& request, const Execution& execution);
+// `source` must have been made from the request's `load`.
+SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, const Execution& execution);
 
 }  // namespace scalerace

@@ -28,6 +28,7 @@ struct Spread {
   void add(double value) { ++counts[value]; }
   void absorb(const Spread& other);
 
+  bool operator==(const Spread&) const = default;
   bool empty() const { return counts.empty(); }
   double least() const { return counts.begin()->first; }
   double greatest() const { return counts.rbegin()->first; }

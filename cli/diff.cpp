@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/report.h"
+#include "scenarios/format/writer.h"
+#include "scenarios/run/find_scenarios.h"
+
+namespace scalerace::cli {
+namespace {
+
+std::string save_probe(const std::filesystem::path& folder, const Scenario& probe, const std::string& side) {
+  std::error_code told_by_the_write;
+  std::filesystem::create_directories(folder, told_by_the_write);
+  std::string path = folder / fmt::format("{}-{}.yaml", probe.name, side);
+  OutputFile(path).commit(to_yaml(to_value(probe, Detail::kCompact)));
+  return path;
+}
+
+class DiffCommand : public Command {
+ public:
+  Usage usage() override {
+    const Option allow{"--allow", "METRIC=+N%",
+                       "How far a median may rise, in per cent (default: 10) or as +N; may repeat",
+                       [this](const std::string& text) { parse_allowance(text, request_.allowances); }, true};
+    Option common = manifests_option(load_);
+    common.help = "Manifests that both sides share; may repeat";
+    return {
+        "diff",
+        "Find what a change to your manifests makes worse",
+        {"scalerace diff --base main/deploy --head deploy --format markdown",
+         "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow nodeHours=+25%"},
+        {list_option("SCENARIO", "", "Files or folders; without any, probes sized from the base", paths_),
+         required(
+             list_option("--base", "PATH", "The manifests before the change; may repeat", request_.base)),
+         required(list_option("--head", "PATH", "The manifests after it; may repeat", request_.head)), allow,
+         common, set_option(load_), policy_option(request_.policies), candidate_option(request_.policies),
+         seed_option(seeds_), seeds_option(seeds_, "10"), format_option(format_),
+         text_option("--out", "DIR", "Save the probes there, as scenarios", out_), jobs_option(jobs_)}};
+  }
+
+  Exit run() override {
+    complete_request();
+    const std::optional<DiffResult> result = diff(request_, batch_execution(jobs_));
+    if (!result) return Exit::kInterrupted;
+    warn(reports::basis_of(*result).warnings);
+    print_result(*result, format_);
+    if (result->tested_nothing()) {
+      throw InputError({}, "settings changed, but none was exercised, so a pass would prove nothing",
+                       "Name a scenario in which they matter and that does not override them, or list them "
+                       "under `allowIgnored`.");
+    }
+    return result->worse() ? Exit::kFound : Exit::kClean;
+  }
+
+ private:
+  void complete_request() {
+    for (std::vector<std::string>* side : {&request_.base, &request_.head}) {
+      side->insert(side->end(), load_.manifests.begin(), load_.manifests.end());
+    }
+    // Each side reads the scenarios, and the shared manifests, for itself.
+    const auto from_input = [](const std::vector<std::string>& paths) {
+      return std::ranges::count(paths, "-");
+    };
+    if (from_input(request_.base) + from_input(request_.head) + 2 * from_input(paths_) > 1) {
+      throw InputError({}, "standard input can be read only once, as --base or as --head",
+                       "Save it to a file, and name that.");
+    }
+    request_.scenarios = find_scenarios(paths_).scenarios;
+    request_.overrides = load_.overrides;
+    request_.seeds = seeds_.seeds();
+    if (!out_) return;
+    request_.save_probe = [this](const Scenario& probe, const std::string& side) {
+      return save_probe(*out_, probe, side);
+    };
+  }
+
+  DiffRequest request_;
+  std::vector<std::string> paths_;
+  LoadRequest load_;
+  SeedChoice seeds_;
+  Format format_ = Format::kText;
+  std::optional<std::string> out_;
+  std::optional<int> jobs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_diff() { return std::make_unique<DiffCommand>(); }
+
+}  // namespace scalerace::cli

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <type_traits>
+
+#include "reports/json/json.h"
+
+// Values to JSON and back without loss. A struct takes part through a function that names its members:
+//   void packed_fields(Is<Seeds> auto& seeds, auto&& f) { f("first", seeds.first), f("count", seeds.count); }
+namespace scalerace {
+
+template <class T, class Wanted>
+concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
+
+namespace reports {
+
+template <class T>
+concept Optional = Is<T, std::optional<typename T::value_type>>;
+template <class T>
+concept Mapping = requires { typename T::mapped_type; };
+
+template <class T>
+Json pack(const T& value) {
+  if constexpr (Is<T, double>) {
+    return std::isinf(value) ? Json() : Json(value);
+  } else if constexpr (std::is_integral_v<T> || Is<T, std::string>) {
+    return value;
+  } else if constexpr (NamedEnum<T>) {
+    return name_of(value);
+  } else if constexpr (Is<T, Duration>) {
+    return value.count();
+  } else if constexpr (Is<T, ClockTime>) {
+    return value.time_since_epoch().count();
+  } else if constexpr (Optional<T>) {
+    return value ? pack(*value) : Json();
+  } else if constexpr (Mapping<T>) {
+    Json pairs = Json::array();
+    for (const auto& [key, mapped] : value) pairs.push_back(Json::array({pack(key), pack(mapped)}));
+    return pairs;
+  } else if constexpr (std::ranges::range<T>) {
+    Json items = Json::array();
+    for (const auto& item : value) items.push_back(pack(item));
+    return items;
+  } else {
+    Json object = Json::object();
+    packed_fields(value, [&](const char* name, const auto& member) { object[name] = pack(member); });
+    return object;
+  }
+}
+
+// Throws Json::exception or std::bad_optional_access if the JSON is not what `pack` makes of a T.
+template <class T>
+T unpack(const Json& json) {
+  T value{};
+  if constexpr (Is<T, double>) {
+    value = json.is_null() ? std::numeric_limits<double>::infinity() : json.get<double>();
+  } else if constexpr (std::is_integral_v<T> || Is<T, std::string>) {
+    value = json.get<T>();
+  } else if constexpr (NamedEnum<T>) {
+    value = parse_enum<T>(json.get<std::string>()).value();
+  } else if constexpr (Is<T, Duration> || Is<T, ClockTime>) {
+    value = T(Duration(json.get<int64_t>()));
+  } else if constexpr (Optional<T>) {
+    if (!json.is_null()) value = unpack<typename T::value_type>(json);
+  } else if constexpr (Mapping<T>) {
+    for (const Json& pair : json) {
+      value.emplace(unpack<typename T::key_type>(pair.at(0)), unpack<typename T::mapped_type>(pair.at(1)));
+    }
+  } else if constexpr (std::ranges::range<T>) {
+    if constexpr (requires { value.resize(0); }) value.resize(json.size());
+    // A later version may add checks and metrics, after those that a shard of this one has.
+    for (size_t index = 0; index < std::min(value.size(), json.size()); ++index) {
+      value[index] = unpack<typename T::value_type>(json.at(index));
+    }
+  } else {
+    packed_fields(value, [&]<class Member>(const char* name, Member& member) {
+      member = unpack<Member>(json.at(name));
+    });
+  }
+  return value;
+}
+
+}  // namespace reports
+}  // namespace scalerace

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/run/diff/changes.h"
+#include "scenarios/run/parallel.h"
+#include "scenarios/run/policy_choice.h"
+#include "scenarios/run/subject.h"
+#include "scenarios/run/tally.h"
+
+namespace scalerace {
+
+// How far a metric's median may rise before it is worse: by the larger of the two.
+struct Allowance {
+  double percent = 10;
+  double amount = 0;  // for a metric that is zero in the base, where any rise is infinite in per cent
+};
+using Allowances = std::array<Allowance, kEnumSize<Metric>>;
+
+// Reads one --allow: `METRIC=+N%`, or `METRIC=+N` in the metric's own unit or as a duration.
+void parse_allowance(const std::string& text, Allowances& allowances);
+
+struct DiffSide {
+  ScenarioSummary scenario;
+  std::string policy;
+  Tally tally;
+};
+
+// One scenario or probe, on both sides.
+struct DiffTrial {
+  Seeds seeds;
+  DiffSide base;
+  DiffSide head;
+  std::vector<CheckKind> worse_checks;
+  std::vector<Metric> worse_metrics;
+
+  bool worse() const { return !worse_checks.empty() || !worse_metrics.empty(); }
+};
+
+struct DiffResult {
+  bool probed = false;  // the trials are probes, not the user's scenarios
+  std::vector<DiffTrial> trials;
+  std::vector<SettingChange> changes;
+  std::vector<std::string> allow_ignored;
+
+  bool worse() const;
+  // Settings changed, beyond those under `allowIgnored`, and no run depended on any.
+  bool tested_nothing() const;
+};
+
+struct DiffRequest {
+  std::vector<std::string> base;  // manifests
+  std::vector<std::string> head;
+  std::vector<std::string> scenarios;
+  std::vector<Override> overrides;
+  PolicyChoice policies;
+  std::optional<Seeds> seeds;
+  Allowances allowances{};
+  // Given each probe's scenario for each side. It returns the file from which `run` can replay it.
+  std::function<std::string(const Scenario& probe, const std::string& side)> save_probe;
+};
+
+// Empty if it was stopped: half a comparison proves nothing.
+std::optional<DiffResult> diff(const DiffRequest& request, const Execution& execution);
+
+}  // namespace scalerace
