@@ -76,7 +76,9 @@ void ClusterState::on(const Record& /*record*/, const record::MachineChanged& ch
     MachineState& made = machine(change.group, change.machine);
     set_active(made, !made.deleting);
   } else if (change.change == kGone) {
-    set_active(machine(change.group, change.machine), false);
+    MachineState& ended = machine(change.group, change.machine);
+    ended.gone = true;
+    set_active(ended, false);
     gone_.push_back(change.machine);
     if (gone_.size() <= kGoneMachinesKept) return;
     end_drain(gone_.front());
@@ -168,6 +170,7 @@ void ClusterState::on(const Record& record, const record::NodeJudged& judged) {
 
 MachineState& ClusterState::machine(GroupId group, MachineId id) {
   MachineState& found = machines_[id];
+  found.id = id;
   found.group = group;
   return found;
 }

@@ -29,9 +29,11 @@ struct GroupState {
 };
 
 struct MachineState {
+  MachineId id;
   GroupId group;
   bool active = false;
   bool deleting = false;
+  bool gone = false;
   bool registered = false;
   bool ready = false;
   bool cordoned = false;
@@ -78,7 +80,10 @@ class ClusterState {
   // Null if it was never heard of, or is long gone.
   const MachineState* find(MachineId machine) const;
   const PodState* find(PodId pod) const;
-  const std::map<MachineId, MachineState>& machines() const { return machines_; }
+  size_t machines() const { return machines_.size(); }
+  void for_each_machine(auto visit) const {
+    for (const auto& entry : machines_) visit(entry.second);
+  }
   void for_each_pod(auto visit) const {
     for (const auto& entry : pods_) visit(entry.second);
   }

@@ -76,7 +76,7 @@ class DoubleScaleDown : public Check {
   }
 
   void forget_gone_machines() {
-    if (units_.size() <= 2 * state.machines().size()) return;
+    if (units_.size() <= 2 * state.machines()) return;
     std::erase_if(units_, [this](const auto& entry) { return state.find(entry.first) == nullptr; });
   }
 

@@ -92,13 +92,13 @@ class IdleNode : public Check {
     if (waiting_ > 0) return;
     if (quiet_since_ + shortest_limit_ > now) return review_by(quiet_since_ + shortest_limit_);
     std::map<GroupId, std::vector<MachineId>> idle;
-    for (const auto& [id, node] : state.machines()) {
-      if (!could_go(node)) continue;
+    state.for_each_machine([&](const MachineState& node) {
+      if (!could_go(node)) return;
       const Group& group = groups_[node.group.index()];
       const Time since = std::max({node.idle_since, quiet_since_, group.rolled_at});
       if (group.reported_at <= quiet_since_ && has_lasted(since, group.limit, now))
-        idle[node.group].push_back(id);
-    }
+        idle[node.group].push_back(node.id);
+    });
     for (const auto& [group, machines] : idle) accuse(group, machines, now);
   }
 

@@ -1,40 +1,18 @@
 #include "scenarios/run/single.h"
 
-#include <algorithm>
-#include <ranges>
-
 #include "scenarios/checks/narration.h"
+#include "scenarios/checks/story.h"
 
 namespace scalerace {
 namespace {
 
-// Keeps the first key steps of a run. Like records that follow closely on one another make one step.
-class KeySteps : public Observer {
- public:
+// Keeps the first key steps of a run.
+struct KeySteps : Observer {
   void on_record(const Record& record) override {
-    if (!whole_ || weight_of(record) != Weight::kKeyStep) return;
-    for (std::vector<Record>& step : std::views::reverse(steps_)) {
-      if (record.at - step.front().at > kFoldWithin) break;
-      if (!alike(step.front(), record)) continue;
-      step.push_back(record);
-      return;
-    }
-    whole_ = steps_.size() < kMostSteps;
-    if (whole_) steps_.push_back({record});
+    if (story.whole() && weight_of(record) == Weight::kKeyStep) story.add(record);
   }
 
-  void tell(const Names& names, SingleResult& result) const {
-    for (const std::vector<Record>& step : steps_)
-      result.timeline.push_back({step.front(), narrate(step, names)});
-    result.timeline_is_whole = whole_;
-  }
-
- private:
-  static constexpr Duration kFoldWithin = 10s;
-  static constexpr size_t kMostSteps = 100;
-
-  std::vector<std::vector<Record>> steps_;
-  bool whole_ = true;
+  Story story{100, Story::Keep::kFirst};
 };
 
 }  // namespace
@@ -45,7 +23,8 @@ SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint6
   RunOptions options{.seed = seed, .observers = observers};
   options.observers.push_back(&steps);
   SingleResult result{.scenario = subject.summary(), .run = subject.run(policy, options)};
-  steps.tell(subject.simulation().names(), result);
+  result.timeline = steps.story.tell(subject.simulation().names());
+  result.timeline_is_whole = steps.story.whole();
   const Scenario& scenario = subject.scenario();
   if (scenario.observed) result.tolerance = scenario.observed->tolerance;
   for (const int event : result.run.untouched_events) {

@@ -1,0 +1,64 @@
+#include <utility>
+
+#include "scenarios/run/explain/explanation.h"
+#include "scenarios/run/explain/inquiry.h"
+
+namespace scalerace::explain {
+namespace {
+
+void explain_group(const Inquiry& inquiry, GroupId group, Explanation& explanation) {
+  std::vector<Answer> answers = answer_nodes(inquiry, group);
+  const std::string& name = inquiry.names.of(group);
+  if (answers.empty() && inquiry.focus.group.valid()) answers = {{name, name + " has no node"}};
+  for (Answer& answer : answers) explanation.answers.push_back(std::move(answer));
+  add_views(inquiry, group, explanation.views);
+}
+
+void explain_workload(const Inquiry& inquiry, WorkloadId workload, Explanation& explanation) {
+  if (inquiry.focus.workload.valid() || inquiry.state.of(workload).pending_pods > 0) {
+    explanation.answers.push_back(answer_pods(inquiry, workload));
+  }
+  if (!inquiry.focus.pod.valid() && inquiry.recalled.spec(workload).hpa) {
+    explanation.answers.push_back(answer_hpa(inquiry, workload));
+  }
+  add_views(inquiry, workload, explanation.views);
+}
+
+}  // namespace
+
+Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
+                    const Question& question) {
+  const Simulation& simulation = subject.simulation();
+  const Focus focus = resolve(question, subject, policy, seed);
+  Recollection recalled(simulation, focus);
+  subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&recalled}});
+
+  const Inquiry inquiry{simulation.scenario(), simulation.catalog(), simulation.names(), focus, recalled,
+                        recalled.state()};
+  Explanation explanation{.scenario = subject.summary(),
+                          .policy = policy.name,
+                          .seed = seed,
+                          .at = focus.at,
+                          .why_then = focus.why_then,
+                          .before = recalled.before().tell(inquiry.names),
+                          .after = recalled.after().tell(inquiry.names)};
+  for (const Fault& fault : inquiry.state.faults().in_force()) {
+    explanation.faults.push_back(inquiry.narrated(fault.began));
+  }
+  const bool everything = !focus.group.valid() && !focus.workload.valid();
+  for (size_t index = 0; index < inquiry.catalog.workloads().size(); ++index) {
+    const WorkloadId workload = WorkloadId::at(index);
+    if (everything || workload == focus.workload) explain_workload(inquiry, workload, explanation);
+  }
+  for (size_t index = 0; index < inquiry.catalog.groups().size(); ++index) {
+    const GroupId group = GroupId::at(index);
+    if (everything || group == focus.group) {
+      explain_group(inquiry, group, explanation);
+    } else if (focus.workload.valid() && inquiry.catalog.fits(focus.workload, group)) {
+      add_views(inquiry, group, explanation.views);
+    }
+  }
+  return explanation;
+}
+
+}  // namespace scalerace::explain

@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "scenarios/format/words.h"
+#include "scenarios/run/explain/inquiry.h"
+
+namespace scalerace::explain {
+namespace {
+
+std::string describe_target(const MetricSpec& metric) {
+  if (metric.target == TargetType::kUtilization)
+    return fmt::format("{} at {}% of the request", metric.name, metric.utilization);
+  return fmt::format("{} at {}{}", metric.name, to_string(metric.value),
+                     metric.target == TargetType::kAverageValue ? " a pod" : "");
+}
+
+std::string describe_policies(const ScalingRules& rules) {
+  if (rules.select_policy == SelectPolicy::kDisabled) return "Disabled";
+  std::vector<std::string> each;
+  each.reserve(rules.policies.size());
+  for (const ScalingPolicy& policy : rules.policies) {
+    each.push_back(fmt::format("{} {} per {}s", policy.value, name_of(policy.type), policy.period_seconds));
+  }
+  const std::string listed = list_of(each);
+  return each.size() > 1 ? fmt::format("the {} of {}", name_of(rules.select_policy), listed) : listed;
+}
+
+class HpaKnobs {
+ public:
+  HpaKnobs(const Inquiry& inquiry, const HpaSpec& spec, const record::HpaSynced& sync)
+      : inquiry_(inquiry), spec_(spec), sync_(sync), up_(sync.recommended > sync.desired) {}
+
+  std::vector<Knob> deciding() const {
+    switch (sync_.rule) {
+      case HpaRule::kMetrics: return {targets()};
+      case HpaRule::kTolerated: return {targets(), flag("horizontal-pod-autoscaler-tolerance")};
+      case HpaRule::kAboveMax:
+      case HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec_.max_replicas))};
+      case HpaRule::kBelowMin:
+      case HpaRule::kZeroBecomesOne:
+      case HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec_.min_replicas))};
+      case HpaRule::kStabilized: return {window()};
+      case HpaRule::kRateLimited:
+        if (!spec_.behavior)
+          return {field("behavior", "none, so a sync at most doubles the count, or makes it 4")};
+        return {field(rules_name() + ".policies", describe_policies(rules()))};
+      case HpaRule::kForbiddenWindow:
+        return {flag(up_ ? "horizontal-pod-autoscaler-upscale-delay"
+                         : "horizontal-pod-autoscaler-downscale-delay")};
+      default: return {};
+    }
+  }
+
+ private:
+  Knob flag(std::string_view name) const {
+    hpa::Flags flags = inquiry_.scenario.hpa.flags;
+    return knobs_of(declare(flags), inquiry_.scenario.hpa.version, {name}).front();
+  }
+  Knob field(const std::string& name, std::string value) const {
+    return inquiry_.workload_field(sync_.workload, "hpa." + name, std::move(value));
+  }
+  const ScalingRules& rules() const { return up_ ? spec_.behavior->scale_up : spec_.behavior->scale_down; }
+  std::string rules_name() const { return up_ ? "behavior.scaleUp" : "behavior.scaleDown"; }
+
+  Knob targets() const {
+    std::vector<std::string> each;
+    each.reserve(spec_.metrics.size());
+    for (const MetricSpec& metric : spec_.metrics) each.push_back(describe_target(metric));
+    return field("metrics", list_of(each));
+  }
+
+  Knob window() const {
+    if (!spec_.behavior || !rules().stabilization_window_seconds) {
+      return flag("horizontal-pod-autoscaler-downscale-stabilization");
+    }
+    return field(rules_name() + ".stabilizationWindowSeconds",
+                 std::to_string(*rules().stabilization_window_seconds));
+  }
+
+  const Inquiry& inquiry_;
+  const HpaSpec& spec_;
+  const record::HpaSynced& sync_;
+  bool up_;  // the metrics ask for more than it allows
+};
+
+}  // namespace
+
+Answer answer_hpa(const Inquiry& inquiry, WorkloadId workload) {
+  Answer answer{.subject = inquiry.names.of(workload)};
+  const std::optional<HpaSpec> spec = inquiry.recalled.spec(workload).hpa;
+  const Memory* memory = inquiry.recalled.last<record::HpaSynced>({}, workload);
+  inquiry.add_faults(Component::kHpa, answer.reasons);
+  for (const Fault& fault : inquiry.state.faults().in_force()) {
+    if (fault.event().workload == workload) answer.reasons.push_back(inquiry.reason(fault));
+  }
+  if (memory == nullptr || !spec) {
+    answer.summary = fmt::format("the HPA of {} has not synced yet", answer.subject);
+    return answer;
+  }
+  const auto& sync = *memory->record.as<record::HpaSynced>();
+  answer.summary = fmt::format("the HPA wants {} of {}", count_of(sync.desired, "replica"), answer.subject);
+  answer.reasons.push_back(
+      inquiry.reason(*memory, name_of(sync.rule), HpaKnobs(inquiry, *spec, sync).deciding()));
+  return answer;
+}
+
+}  // namespace scalerace::explain
