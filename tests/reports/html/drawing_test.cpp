@@ -5,13 +5,12 @@
 
 #include "reports/html/labels.h"
 #include "reports/html/step_chart.h"
+#include "tests/reports/html/occurrences.h"
 
 namespace scalerace::html {
 namespace {
 
-bool shows(const Markup& markup, std::string_view part) {
-  return markup.source().find(part) != std::string::npos;
-}
+bool shows(const Markup& markup, std::string_view part) { return occurrences_in(markup.source(), part) > 0; }
 
 TEST_CASE("text stays text in an element and in an attribute, and markup stays markup") {
   const Markup inner = Markup().add("<b>{}</b>", "</script>&");

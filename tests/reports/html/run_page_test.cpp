@@ -10,17 +10,12 @@
 #include "reports/html/recorder.h"
 #include "reports/html/story.h"
 #include "scenarios/checks/narration.h"
+#include "tests/reports/html/occurrences.h"
 
 namespace scalerace::html {
 namespace {
 
 constexpr GroupId kFirstGroup{0};
-
-int occurrences_in(const std::string& page, std::string_view part) {
-  int count = 0;
-  for (size_t at = page.find(part); at != std::string::npos; at = page.find(part, at + 1)) ++count;
-  return count;
-}
 
 // A run whose records and series are written by hand.
 class HandMadeRun {

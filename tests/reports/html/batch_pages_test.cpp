@@ -1,0 +1,69 @@
+#include <doctest/doctest.h>
+
+#include <string>
+
+#include "reports/html/pages.h"
+#include "tests/reports/html/occurrences.h"
+
+namespace scalerace::html {
+namespace {
+
+PolicyOutcome outcome_with_target(const std::string& policy, StepSeries target) {
+  PolicyOutcome outcome{policy};
+  outcome.shown.judgement.series = {{"nodeGroups.idle.target", {{0s, 1}}},
+                                    {"nodeGroups.z3.target", std::move(target)}};
+  return outcome;
+}
+
+std::string page_comparing(StepSeries one, StepSeries other) {
+  ScenarioComparison comparison{.contrast = Contrast::kNoViolation};
+  comparison.policies = {outcome_with_target("one", std::move(one)),
+                         outcome_with_target("other", std::move(other))};
+  const Activity activity{.duration = 100s};
+  return compare_page({{comparison}}, {{activity, activity}}, {});
+}
+
+SweepPoint point_at(const std::string& value, double node_hours, double waiting) {
+  RunResult run;
+  for (const Metric metric : all_of<Metric>()) run.judgement.metrics[metric] = waiting;
+  run.judgement.metrics[Metric::kNodeHours] = node_hours;
+  run.judgement.metrics[Metric::kCost].reset();
+  SweepPoint point{{value}};
+  point.tally.add(run);
+  return point;
+}
+
+TEST_CASE("a comparison draws the policies in one chart, and marks where they first part") {
+  const std::string page = page_comparing({{0s, 6}, {20s, 3}, {40s, 0}}, {{0s, 6}, {20s, 3}});
+  CHECK(occurrences_in(page, "class='chart'") == 1);
+  CHECK(occurrences_in(page, "class='series policy0' d='M0 6H20000V3H40000V0H100000'") == 1);
+  CHECK(occurrences_in(page, "class='series policy1' d='M0 6H20000V3H100000'") == 1);
+  CHECK(occurrences_in(page, "class='moment' x1='40%'") == 1);
+  CHECK(occurrences_in(page, "is 0 under one and 3 under other") > 0);
+}
+
+TEST_CASE("a comparison of policies that never part says so") {
+  const std::string page = page_comparing({{0s, 6}, {20s, 3}}, {{0s, 6}, {20s, 3}});
+  CHECK(occurrences_in(page, "class='moment'") == 0);
+  CHECK(occurrences_in(page, "the same series throughout") == 1);
+}
+
+TEST_CASE("a sweep marks the cheapest setting that meets the requirements, the frontier and the failures") {
+  SweepResult result{.axes = {{"delay"}}, .requirements = {parse_requirement("pendingP99 < 50s")}};
+  result.points = {point_at("1m", 10, 100), point_at("5m", 15, 20), point_at("6m", 15, 20),
+                   point_at("9m", 20, 0), point_at("1h", 20, 40)};
+  const std::string page = sweep_page(result, {});
+  CHECK(occurrences_in(page, "href='#halo' class='chosen' x='50%'") == 1);
+  CHECK(occurrences_in(page, "href='#cross' class='bad' x='4%'") == 1);
+  CHECK(occurrences_in(page, "href='#ring' class='setting' x='96%'") == 1);
+  CHECK(occurrences_in(page, "<line class='frontier'") == 2);
+  CHECK(occurrences_in(page, ">5m (+1 alike)<") == 1);
+}
+
+TEST_CASE("a sweep whose settings all come out at zero still has scales") {
+  const std::string page = sweep_page({.axes = {{"delay"}}, .points = {point_at("1m", 0, 0)}}, {});
+  CHECK(occurrences_in(page, "href='#dot' class='setting' x='4%'") == 1);
+}
+
+}  // namespace
+}  // namespace scalerace::html
