@@ -25,6 +25,13 @@ constexpr int64_t kAliasedValues = 2'000'000;   // that one file's aliases stand
 constexpr int64_t kCopiedValues = 10'000'000;   // that `copies` stand for
 constexpr int64_t kSeriesPoints = 10'000'000;   // in one scenario, with copies
 
+// Logs, which may be of any length.
+constexpr size_t kLogFacts = 1'000'000;            // lines about scaling, less those that only repeat
+constexpr size_t kLogNameBytes = 256 * kMebibyte;  // of the different names and errors in one file's
+constexpr size_t kLogEntryBytes = 64 * kMebibyte;  // of one entry of a JSON export, or of events in YAML
+constexpr size_t kLogColumns = 1'000;              // of a CSV export; further ones are not looked at
+constexpr size_t kUnreadLinesShown = 100;
+
 // The cluster, with `copies` expanded.
 constexpr int kNodeGroups = 5'000;
 constexpr int kWorkloads = 50'000;

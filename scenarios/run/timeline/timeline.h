@@ -17,7 +17,8 @@ struct TimelineEntry {
   std::string message;
   logs::Source source;
   logs::Evidence evidence = logs::Evidence::kSeen;
-  RecordId record;  // not valid for a line that no record stands for, such as an error
+  RecordId record;   // not valid for a line that no record stands for, such as an error
+  bool key = false;  // it belongs in a short account
 };
 
 // An incident, rebuilt from logs. Times count from the first line that was read.
@@ -36,10 +37,26 @@ struct Timeline {
   std::vector<logs::FileSummary> files;
   std::vector<logs::UnreadLine> unread;  // the first of them
   std::vector<std::string> assumptions;
+  std::vector<std::string> unjudged;  // checks that these logs cannot show, and why
 
   const std::string& file_of(logs::Source source) const {
     return files.at(static_cast<size_t>(source.file)).name;
   }
+  std::string place_of(logs::Source source) const {
+    return file_of(source) + ":" + std::to_string(source.line);
+  }
+  int64_t unread_lines() const {
+    int64_t lines = 0;
+    for (const logs::FileSummary& file : files) lines += file.unread;
+    return lines;
+  }
 };
+
+namespace logs {
+struct History;
+}
+
+// Judges what the logs tell with the checks of a run.
+Timeline judge_history(const logs::History& history);
 
 }  // namespace scalerace

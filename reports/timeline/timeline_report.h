@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "reports/document/document.h"
+#include "scenarios/run/timeline/timeline.h"
+
+namespace scalerace::reports {
+
+struct TimelineOptions {
+  bool whole = false;        // every entry, as for a post-mortem; else the key steps that fit a screen or two
+  bool show_unread = false;  // the lines themselves, and not only their number
+};
+
+Document document(const Timeline& timeline, TimelineOptions options);
+std::string json(const Timeline& timeline, TimelineOptions options);
+
+}  // namespace scalerace::reports

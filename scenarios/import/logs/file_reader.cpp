@@ -1,0 +1,215 @@
+#include "scenarios/import/logs/file_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "scenarios/format/input_file.h"
+#include "scenarios/format/limits.h"
+#include "scenarios/import/logs/collector.h"
+#include "scenarios/import/logs/csv_export.h"
+#include "scenarios/import/logs/event_fields.h"
+#include "scenarios/import/logs/event_list.h"
+#include "scenarios/import/logs/json_entries.h"
+#include "scenarios/import/logs/log_stream.h"
+#include "scenarios/import/logs/prefixes.h"
+#include "scenarios/import/logs/text.h"
+
+namespace scalerace::logs {
+namespace {
+
+// The further lines of the controllers' messages that span several.
+bool continues_message(std::string_view line) {
+  constexpr std::array<std::string_view, 11> kStarts{
+      " ",           "\t",           "}",      "Trace[", "Buf:",
+      "ErrBuf:",     "Err-Message:", "Type: ", "<none>", "Added/Updated ",
+      "Removed Cond"};
+  return std::ranges::any_of(kStarts, [&](std::string_view start) { return line.starts_with(start); });
+}
+
+bool is_event_table_header(std::string_view line) {
+  return (contains(line, "REASON") && contains(line, "MESSAGE")) ||
+         (contains(line, "Reason") && contains(line, "Message"));
+}
+
+class FileReader {
+ public:
+  FileReader(const std::string& path, const Matcher& matcher, Logs& logs)
+      : stream_(path), matcher_(matcher), logs_(logs), collector_(matcher, logs) {
+    logs.files.push_back({display_name(path)});
+  }
+
+  bool read() {
+    if (starts_json_export(stream_.ahead())) read_exports();
+    if (starts_event_list(stream_.ahead())) read_yaml();
+    while (const auto raw = stream_.next_line()) {
+      source_.line = stream_.line();
+      if (raw->too_long || !read_line(*raw)) count_unread(raw->text);
+    }
+    if (csv_.has_open_row()) count_unread("a CSV row whose quote is not closed");
+    if (!partial_.empty()) count_unread(partial_);
+    collector_.finish();
+    file().lines = stream_.line();
+    if (stream_.was_cut()) note("its compressed data breaks off");
+    return entries_ > 0 || (file().unread == 0 && other_lines_ == 0);
+  }
+
+ private:
+  FileSummary& file() { return logs_.files.back(); }
+
+  void note(std::string_view damage) {
+    logs_.assumptions.push_back(fmt::format("{}: {}; what comes before is used.", file().name, damage));
+  }
+
+  void count_unread(std::string_view line) {
+    constexpr size_t kShownBytes = 200;
+    ++file().unread;
+    if (logs_.unread.size() < limits::kUnreadLinesShown) {
+      logs_.unread.push_back({source_, std::string(line.substr(0, kShownBytes))});
+    }
+  }
+
+  // Pages of an export may follow each other in one file.
+  void read_exports() {
+    const JsonSink sink{[this](Entry entry) {
+                          source_.line = stream_.line();
+                          if (!unwrap(entry, 0)) count_unread(entry.text);
+                        },
+                        [this](const EventEntry& event) {
+                          source_.line = stream_.line();
+                          add_event(event);
+                        }};
+    ++other_lines_;
+    for (int next = stream_.sgetc(); next == '{' || next == '[' || is_space(next); next = stream_.sgetc()) {
+      if (is_space(next)) {
+        stream_.sbumpc();
+      } else if (!read_json_export(stream_, sink)) {
+        source_.line = stream_.line();
+        count_unread("JSON that is malformed or breaks off");
+        note(fmt::format("its JSON is malformed or breaks off at line {}", source_.line));
+        stream_.next_line();
+        return;
+      }
+    }
+  }
+
+  static bool is_space(int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+
+  void read_yaml() {
+    ++other_lines_;
+    read_event_list(stream_, file().name, [this](const EventEntry& event, int line) {
+      source_.line = line;
+      add_event(event);
+    });
+  }
+
+  bool read_line(const RawLine& raw) {
+    if (csv_.has_header()) {
+      const auto row = csv_.add_line(raw.text);
+      return !row || row->text.empty() || unwrap(*row, 0);
+    }
+    if (trimmed(raw.text).empty()) return true;
+    if (unwrap({.text = raw.text, .may_be_cut = !raw.ended}, 0)) return true;
+    if (read_event_row(raw.text)) return true;
+    if (csv_.read_header(raw.text) || is_event_table_header(raw.text) || read_description(raw.text)) {
+      ++other_lines_;
+      return true;
+    }
+    return entries_ > 0 && continues_message(raw.text);
+  }
+
+  // False if no time is found for the text.
+  bool unwrap(Entry entry, int depth) {
+    if (take_wrappers(entry) == Part::kToBeContinued) {
+      if (partial_.size() < limits::kLineBytes) partial_ += entry.text;
+      return true;
+    }
+    std::string joined;
+    if (!partial_.empty()) entry.text = joined = std::exchange(partial_, {}).append(entry.text);
+    if (entry.text.starts_with('{') && contains(entry.text, "\":")) return unwrap_json(entry, depth);
+    if (!take_klog_header(entry) && !find_klog_header(entry) && !entry.stamp) {
+      return depth > 0 && entries_ > 0;
+    }
+    entry.text = entry.text.substr(0, entry.text.find('\n'));
+    if (!collector_.add(entry, source_)) return false;
+    ++entries_;
+    return true;
+  }
+
+  bool unwrap_json(const Entry& wrapper, int depth) {
+    constexpr int kMostWrappers = 8;
+    if (depth == kMostWrappers) return false;
+    // Parsing costs more than all the rest, so a line like those before it is first searched.
+    if (!known_json_.empty() && wrapper.text.starts_with(known_json_) &&
+        trimmed(wrapper.text).ends_with('}') && !matcher_.may_hold_message(wrapper.text)) {
+      return true;
+    }
+    bool read = false;
+    const JsonSink sink{[&](Entry inner) {
+                          Entry entry = wrapper;
+                          entry.text = inner.text;
+                          entry.may_be_cut = false;
+                          if (!inner.pid.empty()) entry.pid = inner.pid;
+                          if (inner.stamp) set_stamp(entry, *inner.stamp);
+                          read = unwrap(entry, depth + 1);
+                        },
+                        [&](const EventEntry& event) {
+                          add_event(event);
+                          read = true;
+                        }};
+    if (!read_json_line(wrapper.text, sink) || !read) return false;
+    known_json_ = wrapper.text.substr(0, wrapper.text.find(':'));
+    return true;
+  }
+
+  void add_event(const EventEntry& event) {
+    ++entries_;
+    collector_.add(event, source_);
+  }
+
+  bool read_event_row(std::string_view line) {
+    constexpr int kMostColumnsBeforeMessage = 4;
+    auto event = parse_event_row(line);
+    if (!event) return false;
+    ++entries_;
+    if (event->object.empty()) event->object = described_;
+    for (int column = 0; column < kMostColumnsBeforeMessage && !collector_.add(*event, source_); ++column) {
+      std::string_view rest = event->message;
+      take_word(rest);
+      event->message = std::string(rest);
+    }
+    return true;
+  }
+
+  // The fields that `kubectl describe` prints above an object's events.
+  bool read_description(std::string_view line) {
+    const size_t colon = line.find(':');
+    if (line.starts_with("Name:")) described_ = trimmed(line.substr(colon + 1));
+    if (described_.empty()) return false;
+    if (colon == std::string_view::npos) return line.starts_with(' ');
+    const std::string field = fmt::format("{}: {}", line.substr(0, colon), trimmed(line.substr(colon + 1)));
+    collector_.add(EventEntry{described_, field, {0s, Clock::kAge}, {0s, Clock::kAge}}, source_);
+    return true;
+  }
+
+  LogStream stream_;
+  const Matcher& matcher_;
+  Logs& logs_;
+  Collector collector_;
+  Source source_{static_cast<int>(logs_.files.size())};
+  int64_t entries_ = 0;
+  int64_t other_lines_ = 0;  // that are understood, but are no entries
+  CsvExport csv_;
+  std::string partial_;     // of a line that the container runtime split
+  std::string known_json_;  // how the last JSON entry began
+  std::string described_;
+};
+
+}  // namespace
+
+bool read_log_file(const std::string& path, const Matcher& matcher, Logs& logs) {
+  return FileReader(path, matcher, logs).read();
+}
+
+}  // namespace scalerace::logs

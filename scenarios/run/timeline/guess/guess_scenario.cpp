@@ -1,0 +1,77 @@
+#include "scenarios/run/timeline/guess/guess_scenario.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenarios/format/reader.h"
+#include "scenarios/format/words.h"
+#include "scenarios/run/timeline/entries.h"
+#include "scenarios/run/timeline/guess/draft.h"
+
+namespace scalerace::guess {
+namespace {
+
+void add_head(Draft& draft) {
+  const logs::Logs& logs = draft.history.logs;
+  std::vector<std::string> files;
+  for (const logs::FileSummary& file : logs.files) files.push_back(file.name);
+  draft.comments[""] = fmt::format(
+      "Written by `scalerace timeline` from {}.\n"
+      "What the logs do not give is marked \"Guess\". `scalerace test` on this file tells whether it still\n"
+      "does what was observed, and `scalerace compare` tries a cure on it.",
+      list_of(files));
+  // The last change needs time to be made in a run that is a little late.
+  Time end = logs.span();
+  for (const NamedSeries& series : draft.observed)
+    end = std::max(end, series.steps.back().at + Observed().tolerance + 5s);
+  draft.set({"duration"}, draft.time(std::chrono::ceil<std::chrono::seconds>(end)));
+  if (logs.start) draft.set({"start"}, Value::string(format_rfc3339(*logs.start - draft.lead)));
+}
+
+void add_events(Draft& draft) {
+  for (auto& [at, event] : draft.events) {
+    draft.comments[fmt::format("events.{}", draft.document["events"].items().size())] =
+        std::move(event.second);
+    draft.document.edit("events").push_back(std::move(event.first));
+  }
+}
+
+void add_observed(Draft& draft) {
+  for (const NamedSeries& series : draft.observed) {
+    std::vector<Value> points;
+    for (const Step& step : series.steps) {
+      Value at = points.empty() ? duration_value(0s) : draft.time(step.at);
+      if (!points.empty() && points.back().items()[0] == at) points.pop_back();
+      points.push_back(Value::list({std::move(at), Value::integer(step.value)}));
+    }
+    draft.set({"observed", "series", series.name}, Value::list(std::move(points)));
+    draft.comments["observed"] = "What the logs show.";
+  }
+}
+
+}  // namespace
+}  // namespace scalerace::guess
+
+std::string scalerace::guess_scenario(const logs::History& history) {
+  const auto is_scaled = [](const logs::KnownWorkload& workload) { return !workload.changes.empty(); };
+  if (history.targets.empty() && std::ranges::none_of(history.workloads, is_scaled)) {
+    throw InputError({"--to-scenario"}, "the logs name no node group and no scaled workload",
+                     "Add the autoscaler's or MCM's log, or the HPA's events.");
+  }
+  guess::Draft draft(history);
+  draft.observed = logged_series(history);
+  // The keys keep this order.
+  draft.set({"version"}, Value::integer(kScenarioVersion));
+  draft.set({"duration"}, {});
+  if (history.logs.start) draft.set({"start"}, {});
+  add_controllers(draft);
+  add_groups(draft);
+  add_demand(draft);
+  add_scaled_workloads(draft);
+  add_faults(draft);
+  guess::add_head(draft);
+  guess::add_events(draft);
+  guess::add_observed(draft);
+  return to_yaml(draft.document, draft.comments);
+}

@@ -1,0 +1,122 @@
+#include "scenarios/run/timeline/timeline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenarios/checks/judge.h"
+#include "scenarios/format/words.h"
+#include "scenarios/run/timeline/entries.h"
+#include "scenarios/run/timeline/logged_settings.h"
+
+namespace scalerace {
+namespace {
+
+// These need the pods, the load or the state of nodes, which no controller logs.
+constexpr std::array kNeverInLogs{CheckKind::kFlapping, CheckKind::kStrandedNode, CheckKind::kPendingTooLong,
+                                  CheckKind::kIdleNode};
+
+// Logs give no sizes, only how many pods the autoscaler fitted on a node. So all nodes are one large unit,
+// and a pod is its share of that.
+Scenario cluster_of(const logs::History& history, const LoggedSettings& settings) {
+  constexpr Quantity kNode = Quantity::whole(1'000'000);
+  Scenario scenario;
+  scenario.name = "logs";
+  scenario.start = history.logs.start;
+  scenario.duration = std::max<Duration>(history.logs.span(), 1s);
+  scenario.autoscaler = settings.autoscaler;
+  scenario.mcm = settings.mcm;
+  for (const CheckKind check : kNeverInLogs) scenario.checks.turned_off.at(static_cast<size_t>(check)) = true;
+  if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete")) {
+    scenario.checks.turned_off.at(static_cast<size_t>(CheckKind::kCooldownIgnored)) = true;
+  }
+  for (const logs::KnownGroup& known : history.census.groups()) {
+    NodeGroupSpec group{.name = known.name, .provider = known.provider, .min = known.min.value_or(0)};
+    group.size = history.targets[scenario.groups.size()].initial;
+    group.max = known.max.value_or(group.size);
+    group.node.allocatable = {{"cpu", kNode}, {"memory", kNode}, {"pods", kNode}};
+    scenario.groups.push_back(std::move(group));
+  }
+  for (const logs::KnownWorkload& known : history.workloads) {
+    WorkloadSpec workload{.name = known.name, .replicas = known.initial};
+    if (known.pods_per_node > 0) workload.requests = {{"cpu", {kNode.milli / known.pods_per_node}}};
+    scenario.workloads.push_back(std::move(workload));
+  }
+  return scenario;
+}
+
+Judgement judge_records(const Timeline& timeline) {
+  const Catalog catalog(timeline.scenario.groups, timeline.scenario.workloads);
+  Judge judge(timeline.scenario, catalog, timeline.names, true);
+  Time now{};
+  Trace trace(now);
+  judge.observe(trace);
+  for (const Record& record : timeline.records) {
+    now = record.at;
+    std::visit([&](const auto& what) { trace.emit(record.actor, what, record.causes); }, record.what);
+  }
+  return judge.finish(std::max(now, timeline.scenario.duration));
+}
+
+// A violation is as sure as the least sure of the steps that it rests on.
+logs::Evidence evidence_of(const Violation& violation, const logs::Script& script) {
+  logs::Evidence evidence = logs::Evidence::kSeen;
+  for (const Narrated& cause : violation.causes)
+    evidence = std::max(evidence, script.evidence[cause.record.id.index()]);
+  return evidence;
+}
+
+std::vector<std::string> unjudged_checks(const logs::History& history, const Scenario& scenario) {
+  const logs::Census& census = history.census;
+  std::vector<std::string> reasons;
+  std::vector<std::string> without_minimum;
+  for (const logs::KnownGroup& group : census.groups()) {
+    if (!group.min) without_minimum.push_back(group.name);
+  }
+  if (!census.groups().empty() && !census.has(Actor::kAutoscaler)) {
+    reasons.emplace_back("What the autoscaler did: add its log.");
+  } else if (!census.groups().empty()) {
+    if (!census.has(Actor::kMcm) && census.groups().front().provider == Provider::kMcm) {
+      reasons.emplace_back("wrong-node-removed: add the log of MCM's manager.");
+    }
+    if (!scenario.checks.enabled(CheckKind::kCooldownIgnored)) {
+      reasons.emplace_back("cooldown-ignored: no line gives scale-down-delay-after-delete.");
+    }
+    if (!without_minimum.empty()) {
+      reasons.push_back(
+          fmt::format("below-min-size: no line gives the minimum of {}.", list_of(without_minimum)));
+    }
+  }
+  std::vector<std::string> never(kNeverInLogs.size());
+  std::ranges::transform(kNeverInLogs, never.begin(), [](CheckKind check) { return name_of(check); });
+  reasons.push_back(list_of(never, never.size()) + ": logs do not hold the load, the pods or the nodes.");
+  return reasons;
+}
+
+}  // namespace
+
+Timeline judge_history(const logs::History& history) {
+  Timeline timeline;
+  timeline.scenario = cluster_of(history, LoggedSettings(history));
+  timeline.names = history.names;
+  timeline.records = history.script.records;
+  timeline.sources = history.script.sources;
+  timeline.entries = timeline_entries(history);
+
+  timeline.judgement = judge_records(timeline);
+  timeline.judgement.series = logged_series(history);
+  timeline.judgement.metrics = {};
+  for (const Violation& violation : timeline.judgement.violations) {
+    timeline.evidence.push_back(evidence_of(violation, history.script));
+  }
+
+  timeline.files = history.logs.files;
+  timeline.unread = history.logs.unread;
+  timeline.assumptions = history.logs.assumptions;
+  timeline.assumptions.insert(timeline.assumptions.end(), history.assumptions.begin(),
+                              history.assumptions.end());
+  timeline.unjudged = unjudged_checks(history, timeline.scenario);
+  return timeline;
+}
+
+}  // namespace scalerace
