@@ -22,8 +22,8 @@ constexpr Duration kLateFrom = 1s;
 
 class LaneDrawer {
  public:
-  LaneDrawer(const RunView& run, const TimeAxis& axis, const Story& story)
-      : run_(&run), axis_(axis), story_(&story), step_y_(story.size()) {}
+  LaneDrawer(const RunView& run, const TimeAxis& axis, const Chain& chain)
+      : run_(&run), axis_(axis), chain_(&chain), step_y_(chain.size()) {}
 
   void draw(Figure& figure) {
     for (const Actor actor : kLaneOrder) draw_lane(actor);
@@ -37,10 +37,10 @@ class LaneDrawer {
  private:
   void draw_lane(Actor actor) {
     const LaneContent content = lane_content(run_->activity(), actor, axis_);
-    const auto by_actor = [actor](const StoryStep& step) { return step.told->record.actor == actor; };
-    const bool in_story = std::ranges::any_of(*story_, by_actor);
-    const bool bystander = !story_->empty() && actor > Actor::kAsg;
-    if (!in_story && (content.empty() || bystander)) return;
+    const auto by_actor = [actor](const ChainStep& step) { return step.told->record.actor == actor; };
+    const bool in_chain = std::ranges::any_of(*chain_, by_actor);
+    const bool bystander = !chain_->empty() && actor > Actor::kAsg;
+    if (!in_chain && (content.empty() || bystander)) return;
 
     y_ += 4;
     canvas_.grid_line(y_, {});
@@ -53,8 +53,8 @@ class LaneDrawer {
     y_ += rows.height + (rows.height > 0 ? 3 : 0);
     folded_requests_ += rows.folded;
     any_request_ = any_request_ || content.traffic.requests > 0;
-    for (size_t index = 0; index < story_->size(); ++index) {
-      if (by_actor((*story_)[index])) draw_step(index);
+    for (size_t index = 0; index < chain_->size(); ++index) {
+      if (by_actor((*chain_)[index])) draw_step(index);
     }
   }
 
@@ -110,7 +110,7 @@ class LaneDrawer {
   }
 
   void draw_step(size_t index) {
-    const StoryStep& step = (*story_)[index];
+    const ChainStep& step = (*chain_)[index];
     const Record& record = step.told->record;
     const double x = axis_.x(record.at);
     const double y = step_y_[index] = y_ + kStepHeight / 2;
@@ -127,13 +127,13 @@ class LaneDrawer {
     if (const std::string truth = correction(step.beliefs); !truth.empty()) text.add("<em>{}</em>", truth);
     const bool writes_count = record.as<record::TargetChanged>() || record.as<record::ReplicasChanged>();
     canvas_.caption(x, y, text, writes_count ? "step strong" : "step");
-    canvas_.badge(index + 1, x, y, index + 1 == story_->size() ? "last" : "");
+    canvas_.badge(index + 1, x, y, index + 1 == chain_->size() ? "last" : "");
   }
 
   void draw_arrows() {
-    const auto x = [this](size_t index) { return axis_.x((*story_)[index].told->record.at); };
-    for (size_t index = 0; index < story_->size(); ++index) {
-      for (const size_t cause : (*story_)[index].causes) {
+    const auto x = [this](size_t index) { return axis_.x((*chain_)[index].told->record.at); };
+    for (size_t index = 0; index < chain_->size(); ++index) {
+      for (const size_t cause : (*chain_)[index].causes) {
         canvas_.line(x(cause), step_y_[cause], x(index), step_y_[index], "arrow");
       }
     }
@@ -150,7 +150,7 @@ class LaneDrawer {
                symbol_key("cross", "bad", "error reply"));
     }
     if (any_late_) keys.add("{}", line_key("late", "change not yet acted on"));
-    if (!story_->empty()) keys.add("{}", line_key("arrow", "led to"));
+    if (!chain_->empty()) keys.add("{}", line_key("arrow", "led to"));
     return Markup().add("<div class='legend'>{}</div>", keys);
   }
 
@@ -167,7 +167,7 @@ class LaneDrawer {
 
   const RunView* run_;
   TimeAxis axis_;
-  const Story* story_;
+  const Chain* chain_;
   Canvas canvas_;
   double y_ = 0;
   std::vector<double> step_y_;
@@ -180,8 +180,8 @@ class LaneDrawer {
 
 }  // namespace
 
-void add_lanes(Figure& figure, const RunView& run, const TimeAxis& axis, const Story& story) {
-  LaneDrawer(run, axis, story).draw(figure);
+void add_lanes(Figure& figure, const RunView& run, const TimeAxis& axis, const Chain& chain) {
+  LaneDrawer(run, axis, chain).draw(figure);
 }
 
 }  // namespace scalerace::html

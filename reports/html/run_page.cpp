@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "reports/html/chain.h"
 #include "reports/html/frame.h"
 #include "reports/html/pages.h"
 #include "reports/html/recorder.h"
 #include "reports/html/run_sections.h"
-#include "reports/html/story.h"
 #include "reports/sections.h"
 
 namespace scalerace::html {

@@ -1,24 +1,24 @@
 #include "reports/html/run_sections.h"
 
+#include "reports/html/chain.h"
 #include "reports/html/figure.h"
 #include "reports/html/lanes.h"
 #include "reports/html/run_charts.h"
-#include "reports/html/story.h"
 
 namespace scalerace::html {
 
 Markup incident_section(const RunView& run, const Violation& violation) {
   const TimeAxis axis = incident_axis(violation, run);
-  const Story story = story_of(violation, run);
+  const Chain chain = chain_of(violation, run);
   Figure figure(axis);
   figure.mark_events(run);
   figure.mark_violations(run);
   figure.add_track(draw_incident_charts(run, violation, axis));
-  add_lanes(figure, run, axis, story);
+  add_lanes(figure, run, axis, chain);
   const std::string evidence = run.evidence_of ? fmt::format(" ({})", run.evidence_of(violation)) : "";
   return Markup().add("<section class='incident'><p><b class='bad'>{}</b> at {}{}: {}</p>{}{}</section>",
                       name_of(violation.check), axis.format(violation.at), evidence, violation.message,
-                      figure.markup(), story_table(story, run));
+                      figure.markup(), chain_table(chain, run));
 }
 
 Markup whole_run_figure(const RunView& run) {

@@ -16,7 +16,7 @@ PolicyOutcome outcome_with_target(const std::string& policy, StepSeries target) 
 }
 
 std::string page_comparing(StepSeries one, StepSeries other) {
-  ScenarioComparison comparison{.contrast = Contrast::kNoViolation};
+  ScenarioComparison comparison{.scenario = {.duration = 100s}, .contrast = Contrast::kNoViolation};
   comparison.policies = {outcome_with_target("one", std::move(one)),
                          outcome_with_target("other", std::move(other))};
   const Activity activity{.duration = 100s};
@@ -45,11 +45,11 @@ TEST_CASE("a comparison draws the policies in one chart, and marks where they fi
 TEST_CASE("a comparison of policies that never part says so") {
   const std::string page = page_comparing({{0s, 6}, {20s, 3}}, {{0s, 6}, {20s, 3}});
   CHECK(occurrences_in(page, "class='moment'") == 0);
-  CHECK(occurrences_in(page, "the same series throughout") == 1);
+  CHECK(occurrences_in(page, "never part") == 1);
 }
 
 TEST_CASE("a sweep marks the cheapest setting that meets the requirements, the frontier and the failures") {
-  SweepResult result{.axes = {{"delay"}}, .requirements = {parse_requirement("pendingP99 < 50s")}};
+  SweepResult result{.axes = {{"delay"}}, .requirements = {parse_sweep_requirement("pendingP99 < 50s")}};
   result.points = {point_at("1m", 10, 100), point_at("5m", 15, 20), point_at("6m", 15, 20),
                    point_at("9m", 20, 0), point_at("1h", 20, 40)};
   const std::string page = sweep_page(result, {});

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "reports/html/beliefs.h"
+#include "reports/html/chain.h"
 #include "reports/html/lane_content.h"
 #include "reports/html/pages.h"
 #include "reports/html/recorder.h"
-#include "reports/html/story.h"
 #include "scenarios/checks/narration.h"
 #include "tests/reports/html/occurrences.h"
 

@@ -1,4 +1,4 @@
-#include "reports/html/story.h"
+#include "reports/html/chain.h"
 
 #include <algorithm>
 #include <map>
@@ -51,20 +51,20 @@ Markup step_table(std::span<const StepRow> rows, const RunView& run) {
 
 }  // namespace
 
-Story story_of(const Violation& violation, const RunView& run) {
-  Story story;
+Chain chain_of(const Violation& violation, const RunView& run) {
+  Chain chain;
   std::map<RecordId, size_t> positions;
   for (const Narrated& cause : violation.causes) {
-    StoryStep step{&cause, {}, beliefs_in(cause.record, cause.record.at, run)};
+    ChainStep step{&cause, {}, beliefs_in(cause.record, cause.record.at, run)};
     for (const RecordId id : cause.record.causes) {
       if (const auto earlier = positions.find(id); earlier != positions.end()) {
         step.causes.push_back(earlier->second);
       }
     }
-    if (cause.record.id.valid()) positions[cause.record.id] = story.size();
-    story.push_back(std::move(step));
+    if (cause.record.id.valid()) positions[cause.record.id] = chain.size();
+    chain.push_back(std::move(step));
   }
-  return story;
+  return chain;
 }
 
 TimeAxis incident_axis(const Violation& violation, const RunView& run) {
@@ -82,10 +82,10 @@ TimeAxis incident_axis(const Violation& violation, const RunView& run) {
   return axis;
 }
 
-Markup story_table(const Story& story, const RunView& run) {
-  if (story.empty()) return {};
+Markup chain_table(const Chain& chain, const RunView& run) {
+  if (chain.empty()) return {};
   std::vector<StepRow> rows;
-  for (const StoryStep& step : story) {
+  for (const ChainStep& step : chain) {
     const Markup number = Markup().add("<span class='number'>{}</span>", rows.size() + 1);
     rows.push_back({number, &step.told->record, step.told->message, step.beliefs});
   }
