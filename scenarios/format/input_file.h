@@ -34,4 +34,7 @@ std::string display_name(const std::string& path);
 // All the bytes of such a file.
 std::string read_bytes(const std::string& path, size_t most_bytes);
 
+// The same as UTF-8 without a byte-order mark, from that or from UTF-16 with one.
+std::string read_text_file(const std::string& path, size_t most_bytes);
+
 }  // namespace scalerace

@@ -17,6 +17,8 @@ using ClockTime = std::chrono::sys_time<Duration>;
 // Without the spaces, tabs and line ends around it.
 std::string_view trimmed(std::string_view text);
 
+std::string lower_case(std::string_view text);  // of its ASCII letters
+
 // The parts between separators, each trimmed.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

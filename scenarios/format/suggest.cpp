@@ -7,6 +7,8 @@
 #include <numeric>
 #include <span>
 
+#include "scenarios/format/parse.h"
+
 namespace scalerace {
 namespace {
 
@@ -14,11 +16,8 @@ constexpr size_t kLongestQuote = 80;
 constexpr size_t kNamesListed = 20;
 
 std::string folded(std::string_view name) {
-  std::string letters;
-  for (const char letter : name.substr(0, kLongestQuote)) {
-    if (letter == '-' || letter == '_') continue;
-    letters += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
+  std::string letters = lower_case(name.substr(0, kLongestQuote));
+  std::erase_if(letters, [](char letter) { return letter == '-' || letter == '_'; });
   return letters;
 }
 

@@ -57,8 +57,7 @@ bool needs_no_quotes(std::string_view text) {
 // Whether some YAML reader would take it for other than text.
 bool looks_typed(std::string_view text) {
   constexpr std::array kWords{"true", "false", "yes", "no", "on", "off", "y", "n", "null"};
-  std::string lower(text.substr(0, 6));
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string lower = lower_case(text);
   const bool numeric = text.find_first_not_of("0123456789_-") == std::string_view::npos || lower.starts_with("0x");
   return numeric || parse_number(text) || std::ranges::count(kWords, lower) > 0;
 }

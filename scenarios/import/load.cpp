@@ -14,6 +14,8 @@
 #include "scenarios/format/validate.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/examples.h"
+#include "scenarios/import/manifests/manifests.h"
+#include "scenarios/import/series/series_files.h"
 
 namespace scalerace {
 namespace {
@@ -47,7 +49,38 @@ ScenarioText open_scenario(const std::string& name) {
   throw InputError({}, fmt::format("there is no file or built-in example {}", backticked(name)), suggest_example(name));
 }
 
-bool sets_manifests(const Override& change) { return change.path == "manifests"; }
+// A path is relative to the scenario's file. One given with --set, which has no line, may be to here too.
+std::string locate(const ScenarioText& own, const std::string& path, const Location& where) {
+  const std::filesystem::path beside = own.folder / path;
+  std::error_code unreachable;
+  if (exists(beside, unreachable)) return beside;
+  if (where.line == 0 && std::filesystem::exists(path, unreachable)) return path;
+  throw InputError(where, fmt::format("there is no file {}", backticked(beside.string())),
+                   "Check the path, which is relative to the scenario's file.");
+}
+
+std::vector<std::string> manifest_paths(const ScenarioText& own, const LoadRequest& request,
+                                        const std::vector<Override>& overrides) {
+  if (request.replace_manifests) return request.manifests;
+  Value document = own.document;
+  for (const Override& change : overrides) {
+    if (split(change.path, '.').front() == "manifests") apply_override(document, change);
+  }
+  const Value& listed = document["manifests"];
+  std::vector<std::string> paths;
+  for (const Value& path : listed.is_scalar() ? std::span(&listed, 1) : read_list(listed, "manifests")) {
+    paths.push_back(locate(own, read_text(path, "manifests"), path.where()));
+  }
+  paths.insert(paths.end(), request.manifests.begin(), request.manifests.end());
+  return paths;
+}
+
+ScenarioText open_request(const LoadRequest& request) {
+  if (std::ranges::count(request.manifests, "-") + (request.scenario == "-" ? 1 : 0) > 1) {
+    throw InputError({}, "standard input is named more than once", "Save all but one of those inputs to files.");
+  }
+  return request.scenario ? open_scenario(*request.scenario) : ScenarioText();
+}
 
 // Whether it may add, remove or rename a group or a workload.
 bool reshapes(const Override& change) {
@@ -70,29 +103,55 @@ std::vector<const Case*> cases_run_by(const Scenario& scenario, const std::vecto
 }  // namespace
 
 struct ScenarioSource::Files {
-  Files(ScenarioText text, LoadRequest wanted) : own(std::move(text)), request(std::move(wanted)) {}
+  Files(ScenarioText text, LoadRequest wanted)
+      : own(std::move(text)),
+        request(std::move(wanted)),
+        paths(manifest_paths(own, request, request.overrides)),
+        manifests(paths) {}
 
   ScenarioText own;
   LoadRequest request;
+  std::vector<std::string> paths;  // of the manifests
+  Manifests manifests;
+  series::FileCache series;
 };
 
 ScenarioSource::ScenarioSource(const LoadRequest& request)
-    : files_(std::make_shared<const Files>(request.scenario ? open_scenario(*request.scenario) : ScenarioText(), request)) {}
+    : files_(std::make_shared<const Files>(open_request(request), request)) {}
 
 ScenarioSource ScenarioSource::from_text(const std::string& text, const std::string& file) {
   return ScenarioSource(std::make_shared<const Files>(parse_scenario(text, file), LoadRequest()));
 }
 
 Scenario ScenarioSource::scenario(const std::vector<Override>& further) const {
+  const ScenarioText& own = files_->own;
   std::vector<Override> overrides = files_->request.overrides;
   overrides.insert(overrides.end(), further.begin(), further.end());
-  std::erase_if(overrides, sets_manifests);
-  Value document = files_->own.document;
-  ReadOptions options{.default_name = files_->own.default_name, .originals = override_and_expand(document, overrides)};
+  const std::vector<std::string> paths = manifest_paths(own, files_->request, overrides);
+  const Manifests manifests = paths == files_->paths ? files_->manifests : Manifests(paths);
+
+  Value document = merge_scenarios(manifests.fragment(), own.document);
+  ReadOptions options{.default_name = own.default_name, .originals = override_and_expand(document, overrides)};
   qualify_clashing_names(document);
+  check_list_sizes(document);
+  const Completion completion = manifests.complete(document);
+
+  series::SeriesFiles series(document, files_->series,
+                             [&](const std::string& file, const Location& where) { return locate(own, file, where); });
+  options.default_duration = series.span();
+  options.read_series = [&](const SeriesReference& reference) { return series.read(reference); };
   Scenario scenario = read_scenario(document, options);
+
+  // After reading, so that a misspelt key is named before the gap that it leaves.
+  for (const InputError& gap : completion.gaps) {
+    if (!files_->request.lenient) throw InputError(gap);
+    scenario.warnings.push_back(fmt::format("{}. {}", gap.what(), gap.mend()));
+  }
   check_case_series(scenario, cases_run_by(scenario, further));
+  manifests.finish(completion, scenario);
+  check_limits(scenario, document);
   add_remarks(scenario, document);
+  series.add_remarks(scenario);
   return scenario;
 }
 

@@ -59,7 +59,7 @@ Value field_schema(const Field& field) {
   Value schema = field.binding.schema();
   std::string help(field.help);
   if (!field.default_text.empty()) {
-    help += fmt::format(" Default: {}.", field.default_text);
+    help += fmt::format("{}{}.", kDefaultLead, field.default_text);
   } else if (!field.required && !field.binding.nested) {
     const Value initial = field.binding.write();
     if (!is_empty(initial) && initial != Value::string("")) schema.set("default", initial);

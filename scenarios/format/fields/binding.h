@@ -38,6 +38,8 @@ struct Field {
 };
 
 constexpr bool kRequired = true;
+// In a field's description in the schema, what comes before its `default_text`.
+constexpr std::string_view kDefaultLead = " Default: ";
 
 using Fields = std::vector<Field>;
 

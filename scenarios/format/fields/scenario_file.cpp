@@ -19,6 +19,13 @@ Binding format_version() {
   return binding;
 }
 
+// The loader has read them, and what is written stands without them.
+Binding paths() {
+  Binding binding = passed_over("list");
+  binding.schema = [] { return list_schema(sample_schema<std::string>(text)); };
+  return binding;
+}
+
 Binding seed(uint64_t& slot) {
   return {[&slot](const Value& value, std::string_view key, Reading&) {
             const std::string& digits = value.text();
@@ -46,7 +53,7 @@ Fields heading_fields(Scenario& s) {
       {"seed", seed(s.seed), "Fixes every random draw."},
       {"policy", policy_name(s.policy), "A built-in policy, or `a+b` for `b` over `a`."},
       {"defaults", choice(s.defaults), "Whose flag defaults apply. A Shoot manifest implies `gardener`."},
-      {"manifests", passed_over("list of paths"),
+      {"manifests", paths(),
        "Files and folders of Kubernetes manifests, relative to this file. The other fields override them, by name."},
       {"allowIgnored", list(s.allow_ignored, text),
        "Names from the result's `ignored`: hard placement rules that `test`, `diff` and `sweep` may go on without."},

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scenarios/format/input_error.h"
+#include "sim/time.h"
+
+namespace scalerace::series {
+
+struct Sample {
+  Duration time{};  // since 1970, or since time 0 in a file of offsets
+  std::optional<double> value;  // empty: the file says that it has none here
+  int line = 0;
+};
+
+struct Column {
+  std::string name;
+  std::vector<Sample> samples;
+  std::optional<InputError> error;  // which matters only if this series is selected
+};
+
+// What one series file holds.
+struct Table {
+  std::vector<Column> columns;
+  bool offsets = false;  // its times count from time 0, and are not clock times
+};
+
+// Both throw InputError; `file` names the text in messages.
+Table read_csv(std::string_view text, const std::string& file);
+Table read_prometheus(std::string_view text, const std::string& file);
+
+}  // namespace scalerace::series
