@@ -95,8 +95,8 @@ Markup shape_definitions() {
       "<path id='flag' d='M-6-5H6L0 6z'/>"
       "<path id='notch' d='M0-4v8' stroke-width='1.5'/>"
       // The tip stops at the rim of a badge.
-      "<marker id='arrowhead' markerUnits='userSpaceOnUse' markerWidth='7' markerHeight='7' refX='15.5' "
-      "refY='3.5' orient='auto'><path d='M0 0 7 3.5 0 7z'/></marker>"
+      "<marker id='arrowhead' markerUnits='userSpaceOnUse' markerWidth='6' markerHeight='7' refX='14.5' "
+      "refY='3.5' orient='auto'><path d='M0 0 6 3.5 0 7z'/></marker>"
       "</defs></svg>");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <variant>
+#include <vector>
 
 #include "reports/html/canvas.h"
 #include "reports/html/embedded.h"
@@ -69,14 +70,28 @@ bool is_opening(const reports::Block& block) {
          std::holds_alternative<reports::block::Paragraph>(block);
 }
 
+// Less the first violation's heading, causes and sequence diagram, which the figures tell.
+std::vector<reports::Block> untold_blocks(std::vector<reports::Block> blocks) {
+  const auto diagram = std::ranges::find_if(blocks, [](const reports::Block& block) {
+    return std::holds_alternative<reports::block::Mermaid>(block);
+  });
+  if (diagram != blocks.end() && diagram - blocks.begin() >= 2 &&
+      std::holds_alternative<reports::block::Heading>(diagram[-2]) &&
+      std::holds_alternative<reports::Table>(diagram[-1])) {
+    blocks.erase(diagram - 2, diagram);
+  }
+  return blocks;
+}
+
 }  // namespace
 
 std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
                        const reports::Document& report) {
   Markup opening;
   Markup rest;
-  const auto opening_end = std::ranges::find_if_not(report.blocks, is_opening);
-  for (auto block = report.blocks.begin(); block != report.blocks.end(); ++block) {
+  const std::vector<reports::Block> blocks = untold_blocks(report.blocks);
+  const auto opening_end = std::ranges::find_if_not(blocks, is_opening);
+  for (auto block = blocks.begin(); block != blocks.end(); ++block) {
     (block < opening_end ? opening : rest).add("{}", std::visit(BlockWriter{}, *block));
   }
   const Markup title = Markup().add("{} - scalerace {}", subject, command);

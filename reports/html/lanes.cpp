@@ -16,7 +16,8 @@ static_assert(kLaneOrder.size() == kEnumSize<Actor>);
 
 constexpr size_t kMostBars = 300;   // in a lane
 constexpr size_t kMostMarks = 150;  // likewise
-constexpr double kStepHeight = 21;
+constexpr double kStepHeight = 26;
+constexpr double kArrowRise = 16.5;         // from the gap between two steps to the middle of one
 constexpr double kFinestLoops = 1.0 / 400;  // of the axis
 constexpr Duration kLateFrom = 1s;
 
@@ -44,8 +45,10 @@ class LaneDrawer {
 
     y_ += 4;
     canvas_.grid_line(y_, {});
-    canvas_.heading(y_ + 11, Markup().add("<b>{}</b> <span class='quiet'>{}</span>", name_of(actor),
-                                          describe_traffic(content)));
+    canvas_.heading(
+        y_ + 11,
+        Markup().add("<b>{}</b> <span class='quiet'>{}{}</span>", name_of(actor), describe_traffic(content),
+                     run_->source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
     y_ += 21;
     if (actor == Actor::kAutoscaler) draw_loops();
     draw_actions(content);
@@ -94,6 +97,7 @@ class LaneDrawer {
       const std::string truth = correction(beliefs);
       const std::string tip = run_->tell(action) + (truth.empty() ? "" : "; " + truth);
       draw_lateness(action, y_ + 6);
+      any_belief_ = any_belief_ || !beliefs.empty();
       const char* style = truth.empty() ? "action belief" : "action belief mistaken";
       canvas_.symbol(beliefs.empty() ? "diamond" : "ring", axis_.x(action.at), y_ + 6,
                      beliefs.empty() ? "action" : style, tip);
@@ -104,8 +108,14 @@ class LaneDrawer {
   void draw_lateness(const Record& record, double y) {
     const auto* pass = record.as<record::MachineSetActed>();
     if (pass == nullptr || pass->late < kLateFrom) return;
-    canvas_.bar(axis_.x(record.at - pass->late), axis_.x(record.at), y, "late",
-                fmt::format("{} from the write until MCM acted on it", format_rounded(pass->late)));
+    const double from = axis_.x(record.at - pass->late);
+    const double to = axis_.x(record.at);
+    const std::string text = fmt::format("acted {} after the change", format_rounded(pass->late));
+    canvas_.bar(from, to, y, "late", text);
+    if (to > from) {
+      canvas_.label(
+          {(from + to) / 2, y + 4, text, "value late-by", Anchor::kMiddle, text_width(text) / (to - from)});
+    }
     any_late_ = true;
   }
 
@@ -113,13 +123,13 @@ class LaneDrawer {
     const ChainStep& step = (*chain_)[index];
     const Record& record = step.told->record;
     const double x = axis_.x(record.at);
-    const double y = step_y_[index] = y_ + kStepHeight / 2;
+    const double y = step_y_[index] = y_ + kStepHeight / 2 + 4;
     y_ += kStepHeight;
     // What the step took stands under its caption.
-    if (record.as<record::Request>() != nullptr)
-      draw_request(canvas_, record, y + 11, axis_, step.told->message);
-    draw_lateness(record, y + 10);
-    if (record.as<record::Request>() != nullptr) y_ += 6;
+    if (record.as<record::Request>() != nullptr) {
+      draw_request(canvas_, record, y + 13, axis_, step.told->message);
+      y_ += 9;
+    }
 
     Markup text;
     if (record.at < axis_.from) text.add("<i>{} earlier:</i>", format_rounded(axis_.from - record.at));
@@ -130,20 +140,26 @@ class LaneDrawer {
     canvas_.badge(index + 1, x, y, index + 1 == chain_->size() ? "last" : "");
   }
 
+  // Arrows turn corners between the rows, so that none runs along a caption.
   void draw_arrows() {
     const auto x = [this](size_t index) { return axis_.x((*chain_)[index].told->record.at); };
     for (size_t index = 0; index < chain_->size(); ++index) {
       for (const size_t cause : (*chain_)[index].causes) {
-        canvas_.line(x(cause), step_y_[cause], x(index), step_y_[index], "arrow");
+        const double turn = step_y_[index] + (step_y_[cause] < step_y_[index] ? -kArrowRise : kArrowRise);
+        canvas_.line(x(cause), step_y_[cause], x(cause), turn, "arrow");
+        canvas_.line(x(cause), turn, x(index), turn, "arrow");
+        canvas_.line(x(index), turn, x(index), step_y_[index], "arrow tip");
       }
     }
   }
 
   Markup key() const {
     Markup keys;
-    keys.add("{}{}{}", symbol_key("diamond", "action", "action"),
-             symbol_key("ring", "action belief", "belief"),
-             symbol_key("ring", "action belief mistaken", "belief that was not true"));
+    keys.add("{}", symbol_key("diamond", "action", "action"));
+    if (any_belief_) {
+      keys.add("{}{}", symbol_key("ring", "action belief", "belief"),
+               symbol_key("ring", "action belief mistaken", "belief that was not true"));
+    }
     if (any_request_) {
       keys.add("{}{}{}{}{}", line_key("wait", "waits for the rate limiter"), line_key("flight", "read"),
                line_key("flight write", "write"), symbol_key("notch", "commit", "commit"),
@@ -172,6 +188,7 @@ class LaneDrawer {
   double y_ = 0;
   std::vector<double> step_y_;
   bool any_request_ = false;
+  bool any_belief_ = false;
   bool any_late_ = false;
   int64_t folded_requests_ = 0;
   int64_t folded_actions_ = 0;

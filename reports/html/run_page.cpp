@@ -7,13 +7,24 @@
 #include "reports/html/recorder.h"
 #include "reports/html/run_sections.h"
 #include "reports/sections.h"
+#include "reports/timeline/timeline_report.h"
 
 namespace scalerace::html {
 namespace {
 
 constexpr size_t kMostIncidents = 3;
 
-// The first violation of each check. All but the very first are folded away.
+// A later violation that the logs prove is a better example of its check than one that is only suspected.
+const Violation& best_example(const RunView& run, const Violation& first) {
+  if (!run.evidence_of) return first;
+  for (const Violation& violation : run.judgement().violations) {
+    if (violation.check == first.check && run.evidence_of(violation) == logs::Evidence::kSeen)
+      return violation;
+  }
+  return first;
+}
+
+// One violation of each check. All but the very first are folded away.
 Markup incident_sections(const RunView& run) {
   std::vector<CheckKind> checks;
   Markup sections;
@@ -21,10 +32,10 @@ Markup incident_sections(const RunView& run) {
     if (std::ranges::count(checks, violation.check) > 0) continue;
     checks.push_back(violation.check);
     if (checks.size() == 1) {
-      sections.add("<h2>How it came about</h2>{}", incident_section(run, violation));
+      sections.add("<h2>How it came about</h2>{}", incident_section(run, best_example(run, violation)));
     } else if (checks.size() <= kMostIncidents) {
       sections.add("<details><summary>How {} came about</summary>{}</details>", name_of(violation.check),
-                   incident_section(run, violation));
+                   incident_section(run, best_example(run, violation)));
     } else {
       sections.add("<p class='folded'>No close-up is drawn of {}.</p>", name_of(violation.check));
     }
@@ -54,13 +65,13 @@ std::string timeline_page(const Timeline& timeline, const reports::Document& rep
   for (GroupHistory& group : activity.groups) group = {.seen_target = group.seen_target};
 
   RunView run(timeline.judgement, activity, {scenario.start, scenario.duration});
-  run.source_of = [&timeline](RecordId id) {
+  run.source_of = [&timeline, files = reports::short_file_names(timeline)](RecordId id) {
     if (!id.valid() || id.index() >= timeline.sources.size()) return std::string();
     const logs::Source source = timeline.sources[id.index()];
-    return fmt::format("{}:{}", timeline.file_of(source), source.line);
+    return fmt::format("{}:{}", files.at(source.file), source.line);
   };
   run.evidence_of = [&timeline](const Violation& violation) {
-    return name_of(timeline.evidence.at(&violation - timeline.judgement.violations.data()));
+    return timeline.evidence.at(&violation - timeline.judgement.violations.data());
   };
   return frame_page("timeline", "Incident", sections_of_run(run), report);
 }

@@ -15,7 +15,8 @@ Markup incident_section(const RunView& run, const Violation& violation) {
   figure.mark_violations(run);
   figure.add_track(draw_incident_charts(run, violation, axis));
   add_lanes(figure, run, axis, chain);
-  const std::string evidence = run.evidence_of ? fmt::format(" ({})", run.evidence_of(violation)) : "";
+  const std::string evidence =
+      run.evidence_of ? fmt::format(" ({})", name_of(run.evidence_of(violation))) : "";
   return Markup().add("<section class='incident'><p><b class='bad'>{}</b> at {}{}: {}</p>{}{}</section>",
                       name_of(violation.check), axis.format(violation.at), evidence, violation.message,
                       figure.markup(), chain_table(chain, run));

@@ -8,6 +8,7 @@
 #include "reports/html/activity.h"
 #include "reports/html/time_axis.h"
 #include "scenarios/checks/judgement.h"
+#include "scenarios/import/logs/source.h"
 
 namespace scalerace::html {
 
@@ -32,7 +33,7 @@ class RunView {
 
   // For a run from logs: the file and line of a record, and how sure a violation is.
   std::function<std::string(RecordId)> source_of;
-  std::function<std::string_view(const Violation&)> evidence_of;
+  std::function<logs::Evidence(const Violation&)> evidence_of;
 
  private:
   const Judgement* judgement_;

@@ -94,10 +94,17 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
       kChartTop, kChartDepth, kPathUnits, highest, paths));
   for (size_t index = 0; index < visible.size(); ++index) {
     const ChartLine& line = chart.lines[index];
-    if (!line.labelled || visible[index].size() > kMostValueLabels) continue;
+    const StepSeries& steps = visible[index];
+    if (!line.labelled || steps.size() > kMostValueLabels) continue;
     const std::string style = "value " + line.style;
-    for (const Step& step : visible[index]) {
-      canvas.label({axis.x(step.at), y(step.value) - 4, std::to_string(step.value), style});
+    for (size_t step = 0; step < steps.size(); ++step) {
+      // A value is labelled once its step is wider than the label.
+      const std::string text = std::to_string(steps[step].value);
+      const double x = axis.x(steps[step].at);
+      const double room = (step + 1 < steps.size() ? axis.x(steps[step + 1].at) : 1) - x;
+      if (room > 0)
+        canvas.label(
+            {x, y(steps[step].value) - 4, text, style, Anchor::kStart, (text_width(text) + 5) / room});
     }
   }
   return Markup().add(

@@ -32,13 +32,10 @@ struct Row {
 class TimelineReport {
  public:
   TimelineReport(const Timeline& timeline, TimelineOptions options)
-      : timeline_(timeline), options_(options), time_{timeline.scenario.start, timeline.scenario.duration} {
-    std::map<std::string, int> uses;
-    for (const logs::FileSummary& file : timeline.files) ++uses[base_name(file)];
-    for (const logs::FileSummary& file : timeline.files) {
-      short_names_.push_back(uses[base_name(file)] == 1 ? base_name(file) : file.name);
-    }
-  }
+      : timeline_(timeline),
+        options_(options),
+        time_{timeline.scenario.start, timeline.scenario.duration},
+        short_names_(short_file_names(timeline)) {}
 
   Document write() && {
     add_verdict();
@@ -53,10 +50,6 @@ class TimelineReport {
   }
 
  private:
-  static std::string base_name(const logs::FileSummary& file) {
-    return std::filesystem::path(file.name).filename();
-  }
-
   Text place(logs::Source source) const {
     return {fmt::format("{}:{}", short_names_.at(static_cast<size_t>(source.file)), source.line),
             Tone::kQuiet};
@@ -213,6 +206,19 @@ class TimelineReport {
 };
 
 }  // namespace
+
+std::vector<std::string> short_file_names(const Timeline& timeline) {
+  const auto base_name = [](const logs::FileSummary& file) {
+    return std::filesystem::path(file.name).filename().string();
+  };
+  std::map<std::string, int> uses;
+  for (const logs::FileSummary& file : timeline.files) ++uses[base_name(file)];
+  std::vector<std::string> names;
+  names.reserve(timeline.files.size());
+  for (const logs::FileSummary& file : timeline.files)
+    names.push_back(uses[base_name(file)] == 1 ? base_name(file) : file.name);
+  return names;
+}
 
 Document document(const Timeline& timeline, TimelineOptions options) {
   return TimelineReport(timeline, options).write();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "reports/document/document.h"
 #include "scenarios/run/timeline/timeline.h"
@@ -11,6 +12,9 @@ struct TimelineOptions {
   bool whole = false;        // every entry, as for a post-mortem; else the key steps that fit a screen or two
   bool show_unread = false;  // the lines themselves, and not only their number
 };
+
+// Each file without its folders, unless two would then have one name.
+std::vector<std::string> short_file_names(const Timeline& timeline);
 
 Document document(const Timeline& timeline, TimelineOptions options);
 std::string json(const Timeline& timeline, TimelineOptions options);

@@ -145,7 +145,7 @@ TEST_CASE("arrows follow the causes, and a step far back does not crowd the rest
   CHECK(axis.from == 595s);
   CHECK(axis.to == 672s);
   const std::string page = run.page();
-  CHECK(occurrences_in(page, "<line class='arrow'") == 2);
+  CHECK(occurrences_in(page, "<line class='arrow tip'") == 2);
   CHECK(occurrences_in(page, "9m40s earlier") == 1);
 }
 
