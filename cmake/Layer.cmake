@@ -17,8 +17,9 @@ function(scalerace_compile target)
   # Fused multiply-adds would make doubles, and so digests, depend on the processor.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-    $<$<CXX_COMPILER_ID:GNU>:-foptimize-sibling-calls>
     $<$<BOOL:${SCALERACE_WERROR}>:-Werror>)
+  # Clang blames the caller for a deprecated function inside libstdc++ 12's stable_sort.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # Makes the folder a static library, scalerace_<folder>, on top of the previous layer.

@@ -43,7 +43,6 @@ struct Release {
   bool pending_pods_take_room = false;
   bool fitting_pod_blocks_scale_down = false;
   bool estimator_checks_new_node = false;
-  bool template_node_must_settle = false;
 
   // Scale-down.
   bool planner = false;   // cumulative simulation and parallel deletion, as opposed to the legacy way
@@ -55,7 +54,7 @@ struct Release {
   bool drain_starts_cooldown = false;
 
   // Gardener's provider.
-  bool mcm_reports_status = false;
+  bool mcm_reports_errors = false;
   bool mcm_roll_guard = false;
   bool mcm_resets_marks = false;
   bool mcm_skips_failed = false;

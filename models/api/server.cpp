@@ -1,0 +1,106 @@
+#include "models/api/server.h"
+
+#include <algorithm>
+
+namespace scalerace::api {
+namespace {
+
+constexpr Duration kUpdateTimeout = 34s;
+constexpr Duration kRequestTimeout = 60s;
+
+bool covers(const action::ApiFault& fault, Component client, const Call& call) {
+  return fault.client == client && fault.resource.value_or(call.resource) == call.resource &&
+         fault.verb.value_or(call.verb()) == call.verb();
+}
+
+}  // namespace
+
+void Server::inject(const action::ApiFault& what, FaultHandle fault) {
+  request_faults_.push_back({what, std::move(fault)});
+}
+
+void Server::inject(const action::StaleWatch& what, FaultHandle fault) {
+  watch_faults_.push_back({what, std::move(fault)});
+}
+
+Passage Server::send(Component client, const Call& call, Duration round_trip,
+                     const std::shared_ptr<Operation>& operation) {
+  const Time now = environment_.now();
+  Passage passage{.served = now + call.work + round_trip / 2, .answered = now + call.work + round_trip};
+  if (const RequestFault* fault = strike(client, call, false)) disturb(passage, *fault, call);
+  if (operation && passage.served < kNever) accept(passage.served, {client, call, operation});
+  return passage;
+}
+
+// Finds the first fault that takes the request, and counts the request against it.
+Server::RequestFault* Server::strike(Component client, const Call& call, bool reply_only) {
+  if (request_faults_.empty()) return nullptr;
+  std::erase_if(request_faults_, [](const RequestFault& one) { return one.fault->over; });
+  for (RequestFault& one : request_faults_) {
+    if ((one.what.mode == ApiFaultMode::kLostReply) != reply_only || !covers(one.what, client, call))
+      continue;
+    one.fault->touched();
+    if (one.what.count && --*one.what.count <= 0) one.fault->spent();
+    return &one;
+  }
+  return nullptr;
+}
+
+void Server::disturb(Passage& passage, const RequestFault& fault, const Call& call) const {
+  const Time now = environment_.now();
+  passage.fault = fault.fault->began;
+  if (fault.what.mode == ApiFaultMode::kReject || fault.what.mode == ApiFaultMode::kThrottle) {
+    passage.served = kNever;
+    passage.failure = fault.what.mode == ApiFaultMode::kReject ? Status::kServerError : Status::kThrottled;
+    passage.retry_after = fault.what.delay;
+    return;
+  }
+  const Duration wait = fault.what.mode == ApiFaultMode::kHold ? fault.fault->until - now : fault.what.delay;
+  passage.served += wait;
+  passage.answered += wait;
+  // An update that has timed out can still commit, until the limit for any request.
+  const bool update = call.method == Method::kUpdate || call.method == Method::kUpdateStatus;
+  const Time timeout = now + (update ? kUpdateTimeout : kRequestTimeout);
+  if (passage.answered > timeout) {
+    passage.answered = timeout;
+    passage.failure = Status::kTimeout;
+  }
+  if (passage.served > now + kRequestTimeout) passage.served = kNever;
+}
+
+void Server::accept(Time served, InFlight request) {
+  if (free_places_.empty()) {
+    free_places_.push_back(in_flight_.size());
+    in_flight_.emplace_back();
+  }
+  const size_t place = free_places_.back();
+  free_places_.pop_back();
+  in_flight_[place] = std::move(request);
+  environment_.queue.at(served, [this, place] { serve(place); });
+}
+
+void Server::serve(size_t place) {
+  const InFlight request = std::move(in_flight_[place]);
+  free_places_.push_back(place);
+  Operation& operation = *request.operation;
+  operation.reply = operation.apply();
+  operation.committed = operation.reply == Status::kOk && request.call.verb() == Verb::kWrite;
+  if (!operation.committed) return;
+  if (const RequestFault* fault = strike(request.client, request.call, true)) {
+    operation.reply = Status::kServerError;
+    operation.fault = fault->fault->began;
+  }
+}
+
+Time Server::stalled_until(Component client, Resource resource) {
+  Time until = kLongAgo;
+  std::erase_if(watch_faults_, [](const WatchFault& one) { return one.fault->over; });
+  for (const WatchFault& one : watch_faults_) {
+    if (one.what.client != client || one.what.resource.value_or(resource) != resource) continue;
+    one.fault->touched();
+    until = std::max(until, one.fault->until);
+  }
+  return until;
+}
+
+}  // namespace scalerace::api

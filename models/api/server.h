@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/api/environment.h"
+#include "models/api/settings.h"
+
+namespace scalerace::api {
+
+// What a request is, as far as faults and the trace care.
+struct Call {
+  Resource resource{};
+  Method method{};
+  GroupId group;
+  WorkloadId workload;
+  Time deadline = kNever;  // the caller's, which includes the wait for a token
+  Duration work{};         // what the server takes besides the round trip
+
+  Verb verb() const { return method == Method::kGet || method == Method::kList ? Verb::kRead : Verb::kWrite; }
+};
+
+// What a request does at the server. It owns all that it needs, since its sender may die meanwhile.
+class Operation {
+ public:
+  virtual ~Operation() = default;
+  virtual Status apply() = 0;
+
+  Status reply = Status::kOk;
+  bool committed = false;
+  RecordId fault;  // that lost the reply
+};
+
+// The fate of a request that has been sent.
+struct Passage {
+  Time served = kNever;
+  Time answered{};
+  Status failure = Status::kOk;  // in place of the operation's own reply
+  Duration retry_after{};
+  RecordId fault;
+};
+
+// The way to the API server and back, with all that can go wrong on it.
+class Server {
+ public:
+  Server(Environment& environment, const Settings& settings)
+      : environment_(environment), settings_(settings) {}
+
+  Environment& environment() const { return environment_; }
+  const Settings& settings() const { return settings_; }
+
+  void inject(const action::ApiFault& what, FaultHandle fault);
+  void inject(const action::StaleWatch& what, FaultHandle fault);
+
+  // `operation` is null for a request that only costs time and a token.
+  Passage send(Component client, const Call& call, Duration round_trip,
+               const std::shared_ptr<Operation>& operation);
+
+  // Until when that cache does not advance; a time in the past if it does.
+  Time stalled_until(Component client, Resource resource);
+
+ private:
+  struct RequestFault {
+    action::ApiFault what;
+    FaultHandle fault;
+  };
+  struct WatchFault {
+    action::StaleWatch what;
+    FaultHandle fault;
+  };
+  struct InFlight {
+    Component client{};
+    Call call;
+    std::shared_ptr<Operation> operation;
+  };
+
+  RequestFault* strike(Component client, const Call& call, bool reply_only);
+  void disturb(Passage& passage, const RequestFault& fault, const Call& call) const;
+  void accept(Time served, InFlight request);
+  void serve(size_t place);
+
+  Environment& environment_;
+  const Settings& settings_;
+  std::vector<RequestFault> request_faults_;
+  std::vector<WatchFault> watch_faults_;
+  std::vector<InFlight> in_flight_;
+  std::vector<size_t> free_places_;
+};
+
+}  // namespace scalerace::api

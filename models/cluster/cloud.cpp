@@ -1,0 +1,124 @@
+#include "models/cluster/cloud.h"
+
+namespace scalerace::cluster {
+
+Cloud::Cloud(Environment& environment, Nodes& nodes) : environment_(environment), nodes_(nodes) {
+  const Random cloud = environment.random.stream("cloud");
+  groups_.reserve(environment.catalog.groups().size());
+  for (const NodeGroupSpec& spec : environment.catalog.groups()) {
+    const Random random = cloud.stream(spec.name);
+    groups_.push_back({random.stream("create"), random.stream("boot"), random.stream("delete")});
+  }
+}
+
+MachineId Cloud::settle(GroupId group, Actor provider) {
+  const MachineId machine = new_id();
+  environment_.trace.emit(provider, record::MachineChanged{group, machine, MachineChange::kSettled});
+  instances_[machine] = {.group = group, .booted = true};
+  groups_[group.index()].instances.insert(machine);
+  nodes_.settle(machine, group);
+  return machine;
+}
+
+Duration Cloud::draw_create_time(GroupId group) {
+  return groups_[group.index()].create.draw(environment_.catalog.spec(group).create_time);
+}
+
+Duration Cloud::draw_delete_time(GroupId group) {
+  return groups_[group.index()].remove.draw(environment_.catalog.spec(group).delete_time);
+}
+
+void Cloud::inject(const action::CloudFault& what, FaultHandle fault) {
+  groups_[what.group.index()].faults.emplace_back(what.mode, std::move(fault));
+}
+
+const Fault* Cloud::suffers(GroupId group, CloudFaultMode mode) {
+  auto& faults = groups_[group.index()].faults;
+  std::erase_if(faults, [&](const auto& one) { return one.second->until <= environment_.now(); });
+  for (const auto& [its_mode, fault] : faults) {
+    if (its_mode != mode) continue;
+    fault->touched();
+    return fault.get();
+  }
+  return nullptr;
+}
+
+void Cloud::launch(MachineId machine, GroupId group, RecordId cause) {
+  instances_[machine] = {.group = group, .cause = cause};
+  groups_[group.index()].instances.insert(machine);
+  boot(machine);
+}
+
+const Cloud::Instance* Cloud::living(MachineId machine) const {
+  const Instance* instance = instances_.find(machine);
+  return instance != nullptr && instance->alive ? instance : nullptr;
+}
+
+bool Cloud::runs_node(MachineId machine) const {
+  return living(machine) != nullptr && nodes_.store().find(machine) != nullptr;
+}
+
+void Cloud::boot(MachineId machine) {
+  if (living(machine) == nullptr) return;
+  Instance& instance = instances_.at(machine);
+  const GroupId group = instance.group;
+  if (const Fault* shortage = suffers(group, CloudFaultMode::kSilentShortage)) {
+    return environment_.queue.at(shortage->until, [this, machine] { boot(machine); });
+  }
+  const Fault* never_joins = suffers(group, CloudFaultMode::kNeverJoins);
+  instance.booted = true;
+  instance.cause =
+      environment_.trace.emit(Actor::kCloud, record::MachineChanged{group, machine, MachineChange::kLaunched},
+                              {instance.cause, never_joins != nullptr ? never_joins->began : RecordId{}});
+  const Duration boot_time = groups_[group.index()].boot.draw(environment_.catalog.spec(group).boot_time);
+  if (never_joins == nullptr)
+    environment_.queue.after(boot_time, [this, machine] { register_node(machine); });
+}
+
+void Cloud::register_node(MachineId machine) {
+  const Instance* instance = living(machine);
+  if (instance == nullptr) return;
+  nodes_.register_node(machine, instance->group, instance->cause);
+  const Delay ready_time = environment_.catalog.spec(instance->group).ready_time;
+  environment_.queue.after(groups_[instance->group.index()].boot.draw(ready_time),
+                           [this, machine] { become_ready(machine); });
+}
+
+void Cloud::become_ready(MachineId machine) {
+  if (!runs_node(machine)) return;
+  nodes_.become_ready(machine);
+  const GroupId group = instances_.at(machine).group;
+  const NodeGroupSpec& spec = environment_.catalog.spec(group);
+  if (spec.node.startup_taints.empty()) return;
+  environment_.queue.after(groups_[group.index()].boot.draw(spec.startup_time), [this, machine] {
+    if (runs_node(machine)) nodes_.finish_starting(machine);
+  });
+}
+
+void Cloud::terminate(MachineId machine, RecordId cause) {
+  const Instance* instance = instances_.find(machine);
+  if (instance == nullptr) return;
+  if (instance->booted) {
+    const record::MachineChanged terminated{instance->group, machine, MachineChange::kTerminated};
+    cause = environment_.trace.emit(Actor::kCloud, terminated, {cause});
+  }
+  if (instance->alive) nodes_.fall_silent(machine, cause);
+  groups_[instance->group.index()].instances.erase(machine);
+  instances_.erase(machine);
+}
+
+std::vector<MachineId> Cloud::lose(GroupId group, int count, RecordId cause) {
+  std::vector<MachineId> lost;
+  for (const MachineId machine : instances(group)) {
+    Instance& instance = instances_.at(machine);
+    if (std::ssize(lost) == count) break;
+    if (!instance.alive || !instance.booted) continue;
+    instance.alive = false;
+    lost.push_back(machine);
+    const record::MachineChanged died{group, machine, MachineChange::kLost};
+    nodes_.fall_silent(machine, environment_.trace.emit(Actor::kCloud, died, {cause}));
+  }
+  return lost;
+}
+
+}  // namespace scalerace::cluster

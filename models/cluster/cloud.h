@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "models/cluster/nodes.h"
+#include "models/objects/id_set.h"
+
+namespace scalerace::cluster {
+
+// Virtual machines, from launch to a Ready node and on to their end, whoever orders them.
+class Cloud {
+ public:
+  Cloud(Environment& environment, Nodes& nodes);
+
+  MachineId new_id() { return {next_.value++}; }
+  // An instance with a Ready node, since long before the run.
+  MachineId settle(GroupId group, Actor provider);
+
+  Duration draw_create_time(GroupId group);
+  Duration draw_delete_time(GroupId group);
+
+  void inject(const action::CloudFault& what, FaultHandle fault);
+  // The fault of that mode that is in force, if any. Asking counts as being touched by it.
+  const Fault* suffers(GroupId group, CloudFaultMode mode);
+
+  // In a silent shortage the instance exists, but boots only when that ends.
+  void launch(MachineId machine, GroupId group, RecordId cause);
+  void terminate(MachineId machine, RecordId cause);
+  // The oldest living instances die; they stay listed until they are terminated.
+  std::vector<MachineId> lose(GroupId group, int count, RecordId cause);
+
+  bool exists(MachineId machine) const { return instances_.contains(machine); }
+  const IdSet<MachineId>& instances(GroupId group) const { return groups_[group.index()].instances; }
+
+ private:
+  struct Instance {
+    GroupId group;
+    bool alive = true;
+    bool booted = false;
+    RecordId cause;
+  };
+  struct Group {
+    Random create;
+    Random boot;
+    Random remove;
+    IdSet<MachineId> instances;
+    std::vector<std::pair<CloudFaultMode, FaultHandle>> faults;
+  };
+
+  const Instance* living(MachineId machine) const;
+  bool runs_node(MachineId machine) const;
+  void boot(MachineId machine);
+  void register_node(MachineId machine);
+  void become_ready(MachineId machine);
+
+  Environment& environment_;
+  Nodes& nodes_;
+  MachineId next_{0};
+  IdMap<MachineId, Instance> instances_;
+  std::vector<Group> groups_;
+};
+
+}  // namespace scalerace::cluster

@@ -1,0 +1,51 @@
+#include "models/cluster/disruption_budgets.h"
+
+namespace scalerace::cluster {
+
+DisruptionBudgets::Standing DisruptionBudgets::standing(WorkloadId workload) {
+  const std::optional<DisruptionBudget>& budget = workloads_.budget(workload);
+  if (!budget) return {};
+  const std::vector<WorkloadId>& covered = sharing(workload);
+  int expected = 0;
+  int healthy = 0;
+  for (const WorkloadId one : covered) {
+    expected += workloads_.scale(one).replicas;
+    healthy += pods_.counts(one).ready;
+  }
+  const int needed = budget->min_available
+                         ? budget->min_available->rounded_up(expected)
+                         : std::max(0, expected - budget->max_unavailable->rounded_up(expected));
+  return {covered.front(), healthy - needed, healthy >= expected};
+}
+
+Status DisruptionBudgets::evict(PodId pod, const Origin& origin, Duration grace) {
+  const Pod* found = pods_.find(pod);
+  if (found == nullptr) return Status::kNotFound;
+  if (found->running && !found->terminating()) {
+    const Standing now = standing(found->workload);
+    // A pod that is not Ready goes free while the budget is met.
+    if (now.budget.valid() && now.allowed < (found->ready ? 1 : 0)) return Status::kRefused;
+  }
+  pods_.remove(pod, PodEnding::kEvicted, origin, grace);
+  return Status::kOk;
+}
+
+const std::vector<WorkloadId>& DisruptionBudgets::sharing(WorkloadId workload) {
+  if (std::exchange(updates_seen_, workloads_.updates()) != workloads_.updates()) sharing_.clear();
+  sharing_.resize(catalog_.workloads().size());
+  std::vector<WorkloadId>& covered = sharing_[workload.index()];
+  if (!covered.empty()) return covered;
+  const std::string& name = workloads_.budget(workload)->name;
+  if (name.empty()) return covered = {workload};
+  for (size_t index = 0; index < sharing_.size(); ++index) {
+    const WorkloadId other = WorkloadId::at(index);
+    const std::optional<DisruptionBudget>& budget = workloads_.budget(other);
+    if (budget && budget->name == name &&
+        catalog_.spec(other).name_space == catalog_.spec(workload).name_space) {
+      covered.push_back(other);
+    }
+  }
+  return covered;
+}
+
+}  // namespace scalerace::cluster

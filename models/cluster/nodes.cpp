@@ -1,0 +1,171 @@
+#include "models/cluster/nodes.h"
+
+#include <algorithm>
+
+namespace scalerace::cluster {
+namespace {
+
+constexpr Duration kSilenceGrace = 40s;
+constexpr Duration kTaintInterval = 10s;
+constexpr Duration kDefaultToleration = 300s;
+constexpr Duration kCollectorPeriod = 20s;
+constexpr Duration kCollectorQuarantine = 40s;
+
+NodeChange change_of(const Node& before, const Node& after) {
+  const auto either = [](bool now, NodeChange on, NodeChange off) { return now ? on : off; };
+  const Node::Spec& spec = after.spec;
+  if (before.status.ready != after.status.ready)
+    return either(after.status.ready, NodeChange::kReady, NodeChange::kNotReady);
+  if (before.status.starting != after.status.starting) return NodeChange::kStarted;
+  if (before.spec.tainted_since != spec.tainted_since) {
+    return either(spec.tainted_since.has_value(), NodeChange::kTainted, NodeChange::kUntainted);
+  }
+  if (before.spec.cordoned != spec.cordoned)
+    return either(spec.cordoned, NodeChange::kCordoned, NodeChange::kUncordoned);
+  if (before.spec.soft_tainted != spec.soft_tainted) {
+    return either(spec.soft_tainted, NodeChange::kSoftTainted, NodeChange::kSoftUntainted);
+  }
+  return NodeChange::kAnnotated;
+}
+
+// How long a workload's pods stay on a node that cannot be reached.
+Duration toleration_of(const WorkloadSpec& workload) {
+  if (workload.kind == WorkloadKind::kDaemonSet) return kNever;
+  const Taint unreachable{"node.kubernetes.io/unreachable", "", TaintEffect::kNoExecute};
+  for (const Toleration& toleration : workload.tolerations) {
+    if (tolerates(toleration, unreachable))
+      return toleration.seconds ? std::chrono::seconds(*toleration.seconds) : kNever;
+  }
+  return kDefaultToleration;
+}
+
+}  // namespace
+
+Nodes::Nodes(Environment& environment, NodeTable& table, Pods& pods, Scheduler& scheduler,
+             Workloads& workloads)
+    : environment_(environment),
+      table_(table),
+      pods_(pods),
+      scheduler_(scheduler),
+      workloads_(workloads),
+      collector_phase_(environment.random.stream("pod collector").draw({0s, kCollectorPeriod - 1us})),
+      next_taint_(static_cast<size_t>(environment.catalog.zones()) + 1) {
+  store_.set_hook(
+      [this](const Node* before, Node* after, const Origin& origin) { on_commit(before, after, origin); });
+}
+
+void Nodes::settle(MachineId node, GroupId group) {
+  store_.create({.id = node,
+                 .group = group,
+                 .created = kLongAgo,
+                 .status = {.ready = true, .was_ready = true, .ready_changed = kLongAgo}},
+                {});
+}
+
+void Nodes::register_node(MachineId node, GroupId group, RecordId cause) {
+  const Time now = environment_.now();
+  const bool starting = !environment_.catalog.spec(group).node.startup_taints.empty();
+  store_.create(
+      {.id = node, .group = group, .created = now, .status = {.starting = starting, .ready_changed = now}},
+      {.causes = {cause}});
+}
+
+void Nodes::become_ready(MachineId node) {
+  store_.change(node, {.causes = {store_.at(node).cause}}, [&](Node& changed) {
+    changed.status.ready = changed.status.was_ready = true;
+    changed.status.ready_changed = environment_.now();
+  });
+  workloads_.node_ready(node);
+}
+
+void Nodes::finish_starting(MachineId node) {
+  store_.change(node, {}, [](Node& changed) { changed.status.starting = false; });
+}
+
+void Nodes::fall_silent(MachineId node, RecordId cause) {
+  if (store_.find(node) == nullptr) return;
+  pods_.silence(node);
+  environment_.queue.after(kSilenceGrace, [this, node, cause] { mark_unreachable(node, cause); });
+}
+
+void Nodes::mark_unreachable(MachineId node, RecordId cause) {
+  const Node* found = store_.find(node);
+  if (found == nullptr || !found->status.ready) return;
+  store_.change(node, {.causes = {cause}}, [&](Node& changed) {
+    changed.status.ready = false;
+    changed.status.ready_changed = environment_.now();
+  });
+  for (const Resident& pod : bound_pods(node)) pods_.mark_not_ready(pod.pod);
+  evict_from_unreachable(*found);
+}
+
+void Nodes::evict_from_unreachable(const Node& node) {
+  const int zone = environment_.catalog.zone(node.group) + 1;
+  Time& next_taint = next_taint_[static_cast<size_t>(zone)];
+  const Time tainted = std::max(next_taint, environment_.now());
+  next_taint = tainted + kTaintInterval;
+  for (const Resident& resident : bound_pods(node.id)) {
+    const Time due = tainted + toleration_of(environment_.catalog.spec(resident.workload));
+    environment_.queue.at(due, [this, pod = resident.pod, cause = node.cause] {
+      pods_.remove(pod, PodEnding::kNodeLost, {.causes = {cause}});
+    });
+  }
+}
+
+Status Nodes::remove(MachineId node, const Origin& origin) {
+  if (store_.find(node) == nullptr) return Status::kNotFound;
+  store_.erase(node, origin);
+  return Status::kOk;
+}
+
+void Nodes::collect_pods(MachineId node, RecordId cause) {
+  for (const Resident& pod : bound_pods(node))
+    pods_.remove_at_once(pod.pod, PodEnding::kNodeLost, {.causes = {cause}});
+  pods_.forget(node);
+}
+
+void Nodes::on_commit(const Node* before, Node* after, const Origin& origin) {
+  if (after == nullptr) {
+    table_.remove_node(before->id);
+    const RecordId gone = environment_.trace.emit(
+        origin.actor, record::NodeChanged{before->group, before->id, NodeChange::kGone}, origin.causes);
+    const Duration to_next_pass =
+        kCollectorPeriod - (environment_.now() + collector_phase_) % kCollectorPeriod;
+    environment_.queue.after(to_next_pass + kCollectorQuarantine,
+                             [this, id = before->id, gone] { collect_pods(id, gone); });
+    // One domain fewer can satisfy a spread constraint.
+    return scheduler_.cluster_changed();
+  }
+  const NodeChange arrival = after->status.ready ? NodeChange::kSettled : NodeChange::kRegistered;
+  const NodeChange change = before == nullptr ? arrival : change_of(*before, *after);
+  const record::NodeChanged changed{after->group,
+                                    after->id,
+                                    change,
+                                    after->status.ready,
+                                    after->spec.cordoned,
+                                    after->spec.tainted_since.has_value(),
+                                    after->spec.scale_down_disabled};
+  after->cause = environment_.trace.emit(origin.actor, changed, origin.causes);
+  table_.set_node(*after);
+  if (change != NodeChange::kAnnotated) scheduler_.cluster_changed();
+}
+
+std::vector<Resident> Nodes::bound_pods(MachineId node) const {
+  const Slot slot = table_.slot_of(node);
+  if (slot == kNoSlot) return {};
+  std::vector<Resident> pods = table_[slot].pods;
+  std::erase_if(pods, [&](const Resident& pod) { return !pods_.find(pod.pod)->bound; });
+  return pods;
+}
+
+std::vector<Resident> Nodes::evictable_pods(MachineId node) const {
+  std::vector<Resident> pods = bound_pods(node);
+  std::erase_if(pods, [&](const Resident& pod) { return environment_.catalog.is_daemon_set(pod.workload); });
+  return pods;
+}
+
+int Nodes::busy_pods(MachineId node) const {
+  return static_cast<int>(std::ranges::count(evictable_pods(node), false, &Resident::terminating));
+}
+
+}  // namespace scalerace::cluster

@@ -1,0 +1,89 @@
+#include "models/cluster/pod_spread.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace scalerace::cluster {
+
+PodSpread::PodSpread(const Catalog& catalog, bool count_all)
+    : catalog_(catalog), nodes_in_group_(catalog.groups().size()) {
+  for (const WorkloadSpec& spec : catalog.workloads()) {
+    Counts& counts = counts_.emplace_back();
+    if (spec.kind == WorkloadKind::kDaemonSet) continue;
+    counts.has_hard_spread = std::ranges::any_of(spec.spread, &SpreadConstraint::required);
+    counts.has_hard_rules =
+        counts.has_hard_spread ||
+        std::ranges::any_of(spec.affinity.anti, [](const AntiAffinity& rule) { return !rule.weight; });
+    counts.kept = count_all || counts.has_hard_rules;
+    counts_any_ = counts_any_ || counts.kept;
+  }
+}
+
+void PodSpread::count_node(GroupId group, int sign) {
+  nodes_in_group_[group.index()] += sign;
+  known_domains_.clear();
+}
+
+void PodSpread::change_counts(WorkloadId workload, Slot slot, GroupId group, bool terminating, int sign) {
+  Counts& counts = counts_[workload.index()];
+  const auto add = [&](std::vector<Tally>& tallies, int domain) -> const Tally& {
+    if (tallies.size() <= static_cast<size_t>(domain)) tallies.resize(static_cast<size_t>(domain) + 1);
+    Tally& tally = tallies[static_cast<size_t>(domain)];
+    tally.all += sign;
+    tally.live += terminating ? 0 : sign;
+    return tally;
+  };
+  if (catalog_.zone(group) >= 0) add(counts.in_zone, catalog_.zone(group));
+  const int live = add(counts.on_node, slot).live;
+  if (terminating || !counts.has_hard_spread) return;
+  const auto level = static_cast<size_t>(sign > 0 ? live - 1 : live);
+  if (counts.nodes_above.size() <= level) counts.nodes_above.resize(level + 1);
+  counts.nodes_above[level] += sign;
+  known_domains_.clear();
+}
+
+bool PodSpread::rules_allow(WorkloadId workload, Slot slot, GroupId group) const {
+  const WorkloadSpec& spec = catalog_.spec(workload);
+  const auto barred = [&](const AntiAffinity& rule) {
+    return !rule.weight && tally(workload, rule.topology, slot, group).all > 0;
+  };
+  const auto skewed = [&](const SpreadConstraint& rule) {
+    if (!rule.required) return false;
+    if (rule.topology == Topology::kZone && catalog_.zone(group) < 0) return true;
+    const Domains all = domains(workload, rule);
+    const int emptiest = all.count < rule.min_domains ? 0 : all.emptiest;
+    return pods_in(workload, rule.topology, slot, group) + 1 - emptiest > rule.max_skew;
+  };
+  return std::ranges::none_of(spec.affinity.anti, barred) && std::ranges::none_of(spec.spread, skewed);
+}
+
+PodSpread::Domains PodSpread::domains(WorkloadId workload, const SpreadConstraint& rule) const {
+  for (const auto& [known, answer] : known_domains_) {
+    if (known == &rule) return answer;
+  }
+  if (known_domains_.size() > 4) known_domains_.clear();
+  return known_domains_.emplace_back(&rule, find_domains(workload, rule)).second;
+}
+
+// Domains come from every node that the pod selects, be it full, cordoned or tainted.
+PodSpread::Domains PodSpread::find_domains(WorkloadId workload, const SpreadConstraint& rule) const {
+  int nodes = 0;
+  std::vector<bool> has_zone(static_cast<size_t>(catalog_.zones()));
+  Domains zones{0, INT_MAX};
+  for (size_t index = 0; index < nodes_in_group_.size(); ++index) {
+    const GroupId group = GroupId::at(index);
+    const Match& match = catalog_.match(workload, group);
+    if (nodes_in_group_[index] == 0 || !match.selected || (rule.honor_taints && !match.tolerated)) continue;
+    nodes += nodes_in_group_[index];
+    const int zone = catalog_.zone(group);
+    if (zone < 0 || has_zone[static_cast<size_t>(zone)]) continue;
+    has_zone[static_cast<size_t>(zone)] = true;
+    zones = {zones.count + 1, std::min(zones.emptiest, pods_in(workload, Topology::kZone, kNoSlot, group))};
+  }
+  if (rule.topology == Topology::kZone) return zones;
+  const std::vector<int>& above = counts_[workload.index()].nodes_above;
+  const auto level = std::ranges::find_if(above, [&](int holding) { return holding < nodes; });
+  return {nodes, static_cast<int>(level - above.begin())};
+}
+
+}  // namespace scalerace::cluster

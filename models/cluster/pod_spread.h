@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/objects/catalog.h"
+
+namespace scalerace::cluster {
+
+// A node's place in a NodeTable. Places are used again, so that they stay dense.
+using Slot = int;
+constexpr Slot kNoSlot = -1;
+
+// Each workload's pods by node and by zone, and the hard anti-affinity and spread rules over those counts.
+class PodSpread {
+ public:
+  PodSpread(const Catalog& catalog, bool count_all);
+
+  void count_node(GroupId group, int sign);
+  void count_pod(WorkloadId workload, Slot slot, GroupId group, bool terminating, int sign) {
+    if (counts_[workload.index()].kept) change_counts(workload, slot, group, terminating, sign);
+  }
+  bool counts_any() const { return counts_any_; }
+
+  bool allows(WorkloadId workload, Slot slot, GroupId group) const {
+    return !counts_[workload.index()].has_hard_rules || rules_allow(workload, slot, group);
+  }
+  // With such a rule, placing one pod can open a node that was barred to the next.
+  bool has_hard_spread(WorkloadId workload) const { return counts_[workload.index()].has_hard_spread; }
+
+  // Less terminating pods; 0 in the zone of a group that has none.
+  int pods_in(WorkloadId workload, Topology topology, Slot slot, GroupId group) const {
+    return tally(workload, topology, slot, group).live;
+  }
+
+ private:
+  struct Tally {
+    int32_t live = 0;
+    int32_t all = 0;
+  };
+  struct Counts {
+    bool kept = false;
+    bool has_hard_rules = false;
+    bool has_hard_spread = false;
+    std::vector<Tally> on_node;
+    std::vector<Tally> in_zone;
+    std::vector<int> nodes_above;  // at k: how many nodes hold more than k live pods
+  };
+  // The domains of one spread constraint.
+  struct Domains {
+    int count = 0;
+    int emptiest = 0;
+  };
+
+  Tally tally(WorkloadId workload, Topology topology, Slot slot, GroupId group) const {
+    const Counts& counts = counts_[workload.index()];
+    const bool by_node = topology == Topology::kHostname;
+    const std::vector<Tally>& tallies = by_node ? counts.on_node : counts.in_zone;
+    const auto domain = static_cast<size_t>(by_node ? slot : catalog_.zone(group));
+    return domain < tallies.size() ? tallies[domain] : Tally{};
+  }
+  void change_counts(WorkloadId workload, Slot slot, GroupId group, bool terminating, int sign);
+  bool rules_allow(WorkloadId workload, Slot slot, GroupId group) const;
+  Domains domains(WorkloadId workload, const SpreadConstraint& rule) const;
+  Domains find_domains(WorkloadId workload, const SpreadConstraint& rule) const;
+
+  const Catalog& catalog_;
+  bool counts_any_ = false;
+  std::vector<Counts> counts_;
+  std::vector<int> nodes_in_group_;
+  // A search asks the same question of every node. Any change of a count empties this.
+  mutable std::vector<std::pair<const SpreadConstraint*, Domains>> known_domains_;
+};
+
+}  // namespace scalerace::cluster

@@ -1,0 +1,165 @@
+#include "models/cluster/pods.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace scalerace::cluster {
+namespace {
+
+std::optional<PodChange> change_between(const Pod* before, const Pod* after) {
+  if (before == nullptr) return after->bound ? PodChange::kSettled : PodChange::kCreated;
+  if (after == nullptr) return PodChange::kGone;
+  if (before->ending != after->ending) return PodChange::kTerminating;
+  if (before->bound != after->bound) return PodChange::kBound;
+  if (before->ready != after->ready) return after->ready ? PodChange::kReady : PodChange::kNotReady;
+  if (before->running != after->running) return PodChange::kRunning;
+  if (before->unschedulable != after->unschedulable) return PodChange::kUnschedulable;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Pods::Pods(Environment& environment, NodeTable& table)
+    : environment_(environment), table_(table), counts_(environment.catalog.workloads().size()) {
+  for (const WorkloadSpec& spec : environment.catalog.workloads()) {
+    const Random random = environment.random.stream("pods").stream(spec.name);
+    streams_.push_back({random.stream("start"), random.stream("stop")});
+  }
+  store_.set_hook(
+      [this](const Pod* before, Pod* after, const Origin& origin) { on_commit(before, after, origin); });
+}
+
+PodId Pods::create(WorkloadId workload, int revision) {
+  const Pod pod{
+      .id = {next_.value++}, .workload = workload, .revision = revision, .created = environment_.now()};
+  return store_.create(pod, {}).id;
+}
+
+PodId Pods::settle(WorkloadId workload, Slot slot) {
+  Pod pod{.id = {next_.value++}, .workload = workload};
+  pod.created = pod.started = pod.ready_changed = kLongAgo;
+  pod.bound = pod.running = pod.ready = true;
+  place(pod, slot);
+  return store_.create(pod, {}).id;
+}
+
+void Pods::mark_unschedulable(PodId pod) {
+  store_.change(pod, {}, [](Pod& changed) { changed.unschedulable = true; });
+}
+
+void Pods::nominate(PodId pod, Slot slot) {
+  store_.change(pod, {}, [&](Pod& changed) { place(changed, slot); });
+}
+
+void Pods::withdraw_nomination(PodId pod) {
+  store_.change(pod, {}, [&](Pod& changed) {
+    table_.unbind(changed.node, pod);
+    changed.node = {};
+    changed.group = {};
+  });
+}
+
+void Pods::bind(PodId pod, Slot slot) {
+  const Pod& bound = store_.change(pod, {}, [&](Pod& changed) {
+    if (!changed.node.valid()) place(changed, slot);
+    changed.bound = true;
+    changed.unschedulable = false;
+  });
+  const Delay start_time = environment_.catalog.spec(bound.workload).start_time;
+  environment_.queue.after(streams_[bound.workload.index()].start.draw(start_time),
+                           [this, pod] { start(pod); });
+}
+
+void Pods::place(Pod& pod, Slot slot) {
+  if (slot == kNoSlot) return;
+  pod.node = table_[slot].node.id;
+  pod.group = table_[slot].group;
+  table_.bind(pod.node, pod.group, {pod.id, pod.workload});
+}
+
+const Pod* Pods::with_live_kubelet(PodId pod) const {
+  const Pod* found = store_.find(pod);
+  return found != nullptr && !silent_.contains(found->node) ? found : nullptr;
+}
+
+void Pods::start(PodId pod) {
+  const Pod* found = with_live_kubelet(pod);
+  if (found == nullptr || found->terminating()) return;
+  const Delay ready_time = environment_.catalog.spec(found->workload).ready_time;
+  const Duration wait = streams_[found->workload.index()].start.draw(ready_time);
+  // A pod that needs no time to be Ready gets there in one write.
+  store_.change(pod, {}, [&](Pod& changed) {
+    changed.running = true;
+    changed.ready = wait == 0s;
+    changed.started = changed.ready_changed = environment_.now();
+  });
+  if (wait > 0s) environment_.queue.after(wait, [this, pod] { become_ready(pod); });
+}
+
+void Pods::become_ready(PodId pod) {
+  const Pod* found = with_live_kubelet(pod);
+  if (found == nullptr || found->terminating()) return;
+  store_.change(pod, {}, [&](Pod& changed) {
+    changed.ready = true;
+    changed.ready_changed = environment_.now();
+  });
+}
+
+void Pods::mark_not_ready(PodId pod) {
+  if (!store_.at(pod).ready) return;
+  store_.change(pod, {}, [&](Pod& changed) {
+    changed.ready = false;
+    changed.ready_changed = environment_.now();
+  });
+}
+
+void Pods::remove(PodId pod, PodEnding why, const Origin& origin, Duration grace) {
+  const Pod* found = store_.find(pod);
+  if (found == nullptr || found->terminating()) return;
+  store_.change(pod, origin, [&](Pod& changed) { changed.ending = why; });
+  if (!found->bound) return store_.erase(pod, {});
+  const Delay stop_time = environment_.catalog.spec(found->workload).stop_time;
+  const Duration wait = std::min(grace, streams_[found->workload.index()].stop.draw(stop_time));
+  environment_.queue.after(wait, [this, pod] {
+    if (with_live_kubelet(pod) != nullptr) store_.erase(pod, {});
+  });
+}
+
+void Pods::remove_at_once(PodId pod, PodEnding why, const Origin& origin) {
+  const Pod* found = store_.find(pod);
+  if (found == nullptr) return;
+  if (!found->terminating()) store_.change(pod, origin, [&](Pod& changed) { changed.ending = why; });
+  store_.erase(pod, {});
+}
+
+void Pods::on_commit(const Pod* before, const Pod* after, const Origin& origin) {
+  const Pod& pod = after != nullptr ? *after : *before;
+  const std::optional<PodChange> change = change_between(before, after);
+  if (pod.node.valid() && change == PodChange::kTerminating) table_.set_terminating(pod.node, pod.id);
+  if (pod.node.valid() && change == PodChange::kGone) table_.unbind(pod.node, pod.id);
+  count(before, -1);
+  count(after, +1);
+  if (change) {
+    record::PodChanged changed{pod.workload, pod.id, *change};
+    if (pod.bound) std::tie(changed.group, changed.machine) = std::tie(pod.group, pod.node);
+    changed.bound = pod.bound;
+    changed.ready = pod.ready && after != nullptr;
+    changed.created = pod.created;
+    changed.why = pod.ending;
+    environment_.trace.emit(origin.actor, changed, origin.causes);
+  }
+  for (const Listener& listener : listeners_) listener(before, after);
+}
+
+void Pods::count(const Pod* pod, int sign) {
+  if (pod == nullptr) return;
+  PodCounts& counts = counts_[pod->workload.index()];
+  if (pod->terminating()) {
+    counts.terminating += sign;
+    return;
+  }
+  if (pod->ready) counts.ready += sign;
+  if (pod->running) counts.running += sign;
+}
+
+}  // namespace scalerace::cluster

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "models/api/client.h"
+#include "models/cluster/cluster.h"
+
+// The requests with which a controller empties and removes a node.
+namespace scalerace::cluster {
+
+inline Task<api::Reply<std::vector<Resident>>> list_evictable_pods(api::Client& client, Cluster& cluster,
+                                                                   const Node& node) {
+  return client.request<std::vector<Resident>>({Resource::kPods, Method::kList, node.group},
+                                               [&cluster, id = node.id](std::vector<Resident>& pods) {
+                                                 pods = cluster.nodes.evictable_pods(id);
+                                                 return Status::kOk;
+                                               });
+}
+
+inline Task<api::Response> evict_pod(api::Client& client, Cluster& cluster, const Resident& pod,
+                                     const Origin& origin, Duration grace) {
+  return client.command(
+      {Resource::kPods, Method::kEvict, {}, pod.workload},
+      [&cluster, id = pod.pod, origin, grace] { return cluster.budgets.evict(id, origin, grace); });
+}
+
+inline Task<api::Response> force_delete_pod(api::Client& client, Cluster& cluster, const Resident& pod,
+                                            const Origin& origin) {
+  return client.command({Resource::kPods, Method::kDelete, {}, pod.workload},
+                        [&cluster, id = pod.pod, origin] {
+                          cluster.pods.remove_at_once(id, PodEnding::kEvicted, origin);
+                          return Status::kOk;
+                        });
+}
+
+// Not found once the pod is gone.
+inline Task<api::Response> look_for_pod(api::Client& client, Cluster& cluster, const Resident& pod) {
+  return client.command({Resource::kPods, Method::kGet, {}, pod.workload}, [&cluster, id = pod.pod] {
+    return cluster.pods.find(id) != nullptr ? Status::kOk : Status::kNotFound;
+  });
+}
+
+inline Task<api::Response> delete_node(api::Client& client, Cluster& cluster, MachineId node, GroupId group,
+                                       const Origin& origin) {
+  return client.command({Resource::kNodes, Method::kDelete, group},
+                        [&cluster, node, origin] { return cluster.nodes.remove(node, origin); });
+}
+
+}  // namespace scalerace::cluster

@@ -1,0 +1,122 @@
+#include "models/cluster/scheduler.h"
+
+#include <algorithm>
+
+#include "models/cluster/preemption.h"
+
+namespace scalerace::cluster {
+namespace {
+
+constexpr Duration kCycle = 10ms;
+constexpr Duration kLongestBackoff = 10s;
+constexpr Duration kUnschedulableRetry = 5min;
+
+Duration backoff_after(int attempts) {
+  return std::min<Duration>(1s * (1 << std::clamp(attempts - 1, 0, 4)), kLongestBackoff);
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Environment& environment, const Settings& settings, NodeTable& table, Pods& pods)
+    : environment_(environment),
+      table_(table),
+      pods_(pods),
+      scorer_(environment.catalog, table, settings.profile, environment.random.stream("scheduler")) {
+  const std::vector<WorkloadSpec>& workloads = environment.catalog.workloads();
+  if (!workloads.empty())
+    lowest_priority_ = std::ranges::min_element(workloads, {}, &WorkloadSpec::priority)->priority;
+  pods.listen([this](const Pod* before, const Pod* after) {
+    if (after == nullptr && before->node.valid()) cluster_changed();
+  });
+}
+
+void Scheduler::enqueue(WorkloadId workload, std::vector<PodId> pods) {
+  if (pods.empty()) return;
+  batches_.push_back({.workload = workload, .pods = std::move(pods), .due = environment_.now() + kCycle});
+  wake_at(batches_.back().due);
+}
+
+void Scheduler::cluster_changed() {
+  const Time soon = environment_.now() + kCycle;
+  if (!nominated_.empty()) wake_at(soon);
+  if (std::exchange(all_hastened_, true)) return;
+  for (Batch& batch : batches_) {
+    batch.due = std::min(batch.due, std::max(soon, batch.tried + backoff_after(batch.attempts)));
+    wake_at(batch.due);
+  }
+}
+
+void Scheduler::wake_at(Time time) {
+  if (time >= next_run_) return;
+  next_run_ = time;
+  environment_.queue.at(time, [this, time] { run(time); });
+}
+
+void Scheduler::run(Time planned) {
+  if (planned != next_run_) return;
+  next_run_ = kNever;
+  bind_nominated();
+  // A failed attempt renews the time of entry, so those that are due leave the queue and join at its tail.
+  const auto due =
+      std::ranges::stable_partition(batches_, [&](const Batch& batch) { return batch.due > planned; });
+  std::vector<Batch> tried(std::make_move_iterator(due.begin()), std::make_move_iterator(due.end()));
+  batches_.erase(due.begin(), due.end());
+  std::ranges::stable_sort(tried, std::greater{}, [&](const Batch& batch) {
+    return environment_.catalog.spec(batch.workload).priority;
+  });
+  for (Batch& batch : tried) {
+    attempt(batch);
+    if (batch.pods.empty()) continue;
+    batches_.push_back(std::move(batch));
+    all_hastened_ = false;
+  }
+  if (!batches_.empty()) wake_at(std::ranges::min_element(batches_, {}, &Batch::due)->due);
+}
+
+void Scheduler::attempt(Batch& batch) {
+  const auto first_left = std::ranges::find_if(
+      batch.pods, [&](PodId pod) { return pods_.find(pod) != nullptr && !place(pod, batch.workload); });
+  batch.pods.erase(batch.pods.begin(), first_left);
+  if (batch.attempts++ == 0) {
+    for (const PodId pod : batch.pods) {
+      if (pods_.find(pod) != nullptr) pods_.mark_unschedulable(pod);
+    }
+  }
+  batch.tried = environment_.now();
+  batch.due = batch.tried + kUnschedulableRetry;
+}
+
+bool Scheduler::place(PodId pod, WorkloadId workload) {
+  const Catalog& catalog = environment_.catalog;
+  const Slot slot = scorer_.pick(workload);
+  if (slot != kNoSlot || catalog.groups().empty()) {
+    pods_.bind(pod, slot);
+    return true;
+  }
+  if (catalog.spec(workload).priority <= lowest_priority_) return false;
+  const Preemption preemption = plan_preemption(catalog, table_, workload);
+  if (preemption.slot == kNoSlot) return false;
+  for (const PodId victim : preemption.victims) pods_.remove(victim, PodEnding::kPreempted);
+  pods_.nominate(pod, preemption.slot);
+  nominated_.push_back(pod);
+  return true;
+}
+
+// A nominated pod already holds its room, so its node is overcommitted until the victims are gone.
+void Scheduler::bind_nominated() {
+  std::erase_if(nominated_, [this](PodId id) {
+    const Pod* pod = pods_.find(id);
+    if (pod == nullptr) return true;
+    const Slot slot = table_.slot_of(pod->node);
+    if (!table_.admits(pod->workload, table_[slot])) {
+      pods_.withdraw_nomination(id);
+      enqueue(pod->workload, {id});
+      return true;
+    }
+    if (std::ranges::min(table_[slot].free.amount) < 0) return false;
+    pods_.bind(id, slot);
+    return true;
+  });
+}
+
+}  // namespace scalerace::cluster

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "models/cluster/node_scorer.h"
+#include "models/cluster/pods.h"
+
+namespace scalerace::cluster {
+
+// kube-scheduler's queue: who is tried when. It sees the truth, since no fault strikes it.
+class Scheduler {
+ public:
+  Scheduler(Environment& environment, const Settings& settings, NodeTable& table, Pods& pods);
+
+  // Where a pod would go now; for those that a run starts with.
+  Slot pick(WorkloadId workload) { return scorer_.pick(workload); }
+
+  // Takes new pods of one workload.
+  void enqueue(WorkloadId workload, std::vector<PodId> pods);
+  // A node came or changed, or a pod left: those that fitted nowhere get another try after their back-off.
+  void cluster_changed();
+
+ private:
+  // Pods that entered together. They are alike, so when one fits nowhere, neither do the rest.
+  struct Batch {
+    WorkloadId workload;
+    std::vector<PodId> pods;
+    int attempts = 0;
+    Time tried = kLongAgo;
+    Time due{};
+  };
+
+  void wake_at(Time time);
+  void run(Time planned);
+  void attempt(Batch& batch);
+  bool place(PodId pod, WorkloadId workload);
+  void bind_nominated();
+
+  Environment& environment_;
+  NodeTable& table_;
+  Pods& pods_;
+  NodeScorer scorer_;
+  int lowest_priority_ = 0;
+  std::vector<Batch> batches_;  // in order of entry
+  bool all_hastened_ = true;
+  std::vector<PodId> nominated_;
+  Time next_run_ = kNever;
+};
+
+}  // namespace scalerace::cluster

@@ -1,0 +1,170 @@
+#include "models/cluster/workloads.h"
+
+#include <algorithm>
+
+// The workloads' state, and what changes it. workload_steps.cpp has what each controller does about it.
+namespace scalerace::cluster {
+namespace {
+
+constexpr Duration kReaction = 20ms;
+
+std::optional<bool> safe_to_evict_in(const Labels& annotations) {
+  const auto given = annotations.find(kSafeToEvictAnnotation);
+  if (given == annotations.end() || (given->second != "true" && given->second != "false"))
+    return std::nullopt;
+  return given->second == "true";
+}
+
+}  // namespace
+
+Workloads::Workloads(Environment& environment, NodeTable& table, Pods& pods, Scheduler& scheduler)
+    : environment_(environment), table_(table), pods_(pods), scheduler_(scheduler) {
+  for (const WorkloadSpec& spec : environment.catalog.workloads()) {
+    State& state = states_.emplace_back();
+    state.replicas = state.sized_replicas = spec.replicas;
+    state.max_surge = spec.max_surge;
+    state.max_unavailable = spec.max_unavailable;
+    state.sets.push_back(
+        {.size = spec.replicas, .sized_for = spec.replicas + spec.max_surge.rounded_up(spec.replicas)});
+    state.safe_to_evict = safe_to_evict_in(spec.annotations);
+    state.random = environment.random.stream("workloads").stream(spec.name);
+  }
+  pods.listen([this](const Pod* before, const Pod* after) { on_pod(before, after); });
+}
+
+// The order of the past is unknown. Placing the hardest first strands the fewest pods by accident.
+void Workloads::settle() {
+  const Catalog& catalog = environment_.catalog;
+  std::vector<WorkloadId> order;
+  order.reserve(states_.size());
+  for (size_t index = 0; index < states_.size(); ++index) order.push_back(WorkloadId::at(index));
+  std::ranges::stable_sort(order, std::greater{}, [&](WorkloadId workload) {
+    const Resources& request = catalog.request(workload);
+    return std::tuple(catalog.is_daemon_set(workload), catalog.spec(workload).priority, request.cpu(),
+                      request.memory());
+  });
+  for (const WorkloadId workload : order) settle(workload);
+}
+
+void Workloads::settle(WorkloadId workload) {
+  const Catalog& catalog = environment_.catalog;
+  State& state = of(workload);
+  std::vector<Slot> hosts;
+  if (catalog.is_daemon_set(workload)) {
+    for (Slot slot = 0; slot < table_.slots(); ++slot) {
+      if (std::ranges::count(catalog.daemon_sets(table_[slot].group), workload) > 0) hosts.push_back(slot);
+    }
+    state.replicas = static_cast<int>(hosts.size());
+  }
+  state.cause = environment_.trace.emit(Actor::kCluster,
+                                        record::ReplicasChanged{workload, state.replicas, state.replicas});
+  for (const Slot slot : hosts) pods_.settle(workload, slot);
+  if (catalog.is_daemon_set(workload)) return;
+  for (int placed = 0; placed < state.replicas; ++placed) {
+    const Slot slot = scheduler_.pick(workload);
+    if (slot == kNoSlot && !catalog.groups().empty()) return wake(workload);
+    pods_.settle(workload, slot);
+  }
+}
+
+Scale Workloads::scale(WorkloadId workload) const {
+  const State& state = of(workload);
+  Scale scale{.replicas = state.replicas, .version = state.version, .cause = state.cause};
+  for (const ReplicaSet& set : state.sets) scale.status_replicas += set.pods.size();
+  return scale;
+}
+
+void Workloads::set_replicas(WorkloadId workload, int replicas, const Origin& origin, int min_replicas) {
+  State& state = of(workload);
+  if (state.replicas == replicas) return;
+  const record::ReplicasChanged changed{workload, state.replicas, replicas, min_replicas};
+  state.cause = environment_.trace.emit(origin.actor, changed, origin.causes);
+  state.replicas = replicas;
+  ++state.version;
+  if (budget(workload)) ++budget_version_;
+  wake(workload);
+}
+
+void Workloads::roll_out(const action::Rollout& rollout, RecordId cause) {
+  State& state = of(rollout.workload);
+  state.max_surge = rollout.max_surge.value_or(state.max_surge);
+  state.max_unavailable = rollout.max_unavailable.value_or(state.max_unavailable);
+  state.sets.push_back({.revision = state.sets.back().revision + 1});
+  state.rollout = cause;
+  ++state.version;
+  wake(rollout.workload);
+}
+
+void Workloads::update(const action::Update& update) {
+  State& state = of(update.workload);
+  state.updated = update.after;
+  state.safe_to_evict = safe_to_evict_in(update.after->annotations);
+  ++budget_version_;
+  ++updates_;
+}
+
+const std::optional<DisruptionBudget>& Workloads::budget(WorkloadId workload) const {
+  return of(workload).updated ? of(workload).updated->pdb : environment_.catalog.spec(workload).pdb;
+}
+
+const std::optional<HpaSpec>& Workloads::hpa(WorkloadId workload) const {
+  return of(workload).updated ? of(workload).updated->hpa : environment_.catalog.spec(workload).hpa;
+}
+
+void Workloads::node_ready(MachineId node) {
+  const Slot slot = table_.slot_of(node);
+  for (const WorkloadId workload : environment_.catalog.daemon_sets(table_[slot].group)) {
+    set_replicas(workload, of(workload).replicas + 1, {});
+    create_daemon(workload, slot);
+  }
+}
+
+void Workloads::on_pod(const Pod* before, const Pod* after) {
+  const Pod& pod = after != nullptr ? *after : *before;
+  const WorkloadSpec& spec = environment_.catalog.spec(pod.workload);
+  State& state = of(pod.workload);
+  const bool was_active = before != nullptr && !before->terminating();
+  const bool is_active = after != nullptr && !after->terminating();
+  const int readier =
+      static_cast<int>(is_active && after->ready) - static_cast<int>(was_active && before->ready);
+  if (was_active || is_active) {
+    ReplicaSet& set = *std::ranges::find(state.sets, pod.revision, &ReplicaSet::revision);
+    if (was_active != is_active) set.pods.set(pod.id, is_active);
+    set.ready += readier;
+  }
+  if (readier != 0 && budget(pod.workload)) ++budget_version_;
+  if (was_active && !is_active) on_pod_ending(pod);
+  if (spec.run_time && is_active && pod.running && (before == nullptr || !before->running))
+    start_job_clock(pod);
+
+  const bool stepwise = state.rollout.valid() || spec.kind == WorkloadKind::kStatefulSet;
+  if (stepwise && (readier != 0 || after == nullptr)) wake(pod.workload);
+}
+
+// Nothing replaces a finished Job's pod, a pod without an owner, or the daemon of a node that is lost.
+void Workloads::on_pod_ending(const Pod& pod) {
+  if (pod.ending == PodEnding::kScaledDown || pod.ending == PodEnding::kRollout) return;
+  const WorkloadKind kind = environment_.catalog.spec(pod.workload).kind;
+  if (pod.ending == PodEnding::kFinished || kind == WorkloadKind::kPod || kind == WorkloadKind::kDaemonSet) {
+    set_replicas(pod.workload, std::max(0, of(pod.workload).replicas - 1), {});
+  }
+  wake(pod.workload);
+}
+
+void Workloads::start_job_clock(const Pod& pod) {
+  const Duration run_time = of(pod.workload).random.draw(*environment_.catalog.spec(pod.workload).run_time);
+  environment_.queue.after(run_time, [this, id = pod.id] {
+    const Pod* running = pods_.find(id);
+    if (running != nullptr && !running->terminating()) pods_.remove_at_once(id, PodEnding::kFinished);
+  });
+}
+
+void Workloads::wake(WorkloadId workload) {
+  if (std::exchange(of(workload).queued, true)) return;
+  environment_.queue.after(kReaction, [this, workload] {
+    of(workload).queued = false;
+    reconcile(workload);
+  });
+}
+
+}  // namespace scalerace::cluster

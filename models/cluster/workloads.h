@@ -1,0 +1,94 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/cluster/pods.h"
+#include "models/cluster/rolling_update.h"
+#include "models/cluster/scheduler.h"
+
+namespace scalerace::cluster {
+
+// What the scale subresource shows.
+struct Scale {
+  int replicas = 0;
+  int status_replicas = 0;  // the pods of every revision, less terminating ones
+  uint32_t version = 0;
+  RecordId cause;
+};
+
+// The controllers of Deployments, StatefulSets, DaemonSets and Jobs. They see the truth, a moment late.
+class Workloads {
+ public:
+  Workloads(Environment& environment, NodeTable& table, Pods& pods, Scheduler& scheduler);
+
+  // Makes the pods of time 0, once the nodes are there.
+  void settle();
+
+  Scale scale(WorkloadId workload) const;
+  void set_replicas(WorkloadId workload, int replicas, const Origin& origin, int min_replicas = 0);
+  void roll_out(const action::Rollout& rollout, RecordId cause);
+  void update(const action::Update& update);
+  // Gives a node that has turned Ready its DaemonSet pods.
+  void node_ready(MachineId node);
+
+  // As `update` events have left them.
+  const std::optional<DisruptionBudget>& budget(WorkloadId workload) const;
+  const std::optional<HpaSpec>& hpa(WorkloadId workload) const;
+  std::optional<bool> safe_to_evict(WorkloadId workload) const { return of(workload).safe_to_evict; }
+  // Rises with every update, and with every change to the replicas or pods of a workload with a budget.
+  uint64_t budget_version() const { return budget_version_; }
+  uint64_t updates() const { return updates_; }
+
+ private:
+  struct ReplicaSet {
+    int revision = 0;
+    int size = 0;
+    int sized_for = 0;
+    int ready = 0;
+    IdSet<PodId> pods;  // less terminating ones
+  };
+  struct State {
+    int replicas = 0;
+    int sized_replicas = 0;  // those that the sets were last sized for
+    uint32_t version = 0;
+    RecordId cause;
+    RecordId rollout;  // while one runs
+    IntOrPercent max_surge;
+    IntOrPercent max_unavailable;
+    std::vector<ReplicaSet> sets;  // the oldest first
+    bool queued = false;
+    bool polling = false;
+    std::optional<bool> safe_to_evict;
+    std::shared_ptr<const action::WorkloadState> updated;
+    Random random{0};
+  };
+
+  State& of(WorkloadId workload) { return states_[workload.index()]; }
+  const State& of(WorkloadId workload) const { return states_[workload.index()]; }
+  void settle(WorkloadId workload);
+  void on_pod(const Pod* before, const Pod* after);
+  void on_pod_ending(const Pod& pod);
+  void start_job_clock(const Pod& pod);
+  void wake(WorkloadId workload);
+
+  void reconcile(WorkloadId workload);
+  void step_deployment(WorkloadId workload);
+  void step_stateful_set(WorkloadId workload);
+  void step_daemon_set(WorkloadId workload);
+  void fill_sets(WorkloadId workload);
+  void end_rollout_if_done(WorkloadId workload);
+  void create_pods(WorkloadId workload, int revision, int count);
+  void create_daemon(WorkloadId workload, Slot slot);
+  int available(WorkloadId workload, const ReplicaSet& set) const;
+
+  Environment& environment_;
+  NodeTable& table_;
+  Pods& pods_;
+  Scheduler& scheduler_;
+  std::vector<State> states_;
+  uint64_t budget_version_ = 0;
+  uint64_t updates_ = 0;
+};
+
+}  // namespace scalerace::cluster
