@@ -68,6 +68,8 @@ struct Release {
   bool aws_refreshes_after_deletion_at_once = false;
   bool aws_skips_terminating = false;
   bool aws_rereads_for_placeholders = false;
+
+  bool operator==(const Release&) const = default;
 };
 
 Release release_of(Version version);

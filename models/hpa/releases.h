@@ -24,6 +24,8 @@ struct Release {
   bool base_undoes_both_directions = false;
   bool missing_pods_use_target = false;  // where that is above 100 %
   bool tolerance_by_bounds = false;
+
+  bool operator==(const Release&) const = default;
 };
 
 Release release_of(Version version);

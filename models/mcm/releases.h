@@ -27,6 +27,8 @@ struct Release {
   bool counts_terminating = false;
   bool deletes_failed_last = false;
   bool deletes_marked_up_to_stamp = false;
+
+  bool operator==(const Release&) const = default;
 };
 
 Release release_of(Version version);

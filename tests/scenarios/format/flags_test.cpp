@@ -1,0 +1,84 @@
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include "scenarios/format/writer.h"
+#include "tests/scenarios/format/loading.h"
+
+namespace scalerace::testing {
+namespace {
+
+using doctest::Contains;
+
+TEST_CASE("flags may be a map or a command line") {
+  const Scenario listed = load(kCluster + R"(autoscaler:
+  flags: [--scan-interval=5s, --balance-similar-node-groups, --expendable-pods-priority-cutoff, -3,
+          --startup-taint=a, --startup-taint=b, "--expander=priority,random"])");
+  const Scenario mapped = load(kCluster + R"(autoscaler:
+  flags: {scan-interval: 5s, balance-similar-node-groups: true, --expendable-pods-priority-cutoff: -3,
+          startup-taint: [a, b], expander: "priority, random"})");
+  CHECK(to_yaml(to_value(listed)) == to_yaml(to_value(mapped)));
+  CHECK(listed.autoscaler.flags.scan_interval == 5s);
+  CHECK(listed.autoscaler.flags.expendable_priority_cutoff == -3);
+  CHECK(listed.autoscaler.flags.expander == std::vector<std::string>{"priority", "random"});
+}
+
+TEST_CASE("defaults go by release and by whose they are") {
+  CHECK(load(kCluster, {"autoscaler.version=1.30.1"}).autoscaler.flags.expander.front() == "random");
+  CHECK(load(kCluster, {"autoscaler.version=1.30.1"}).autoscaler.removal == autoscaler::Removal::kMarks);
+  CHECK(load(kCluster, {"autoscaler.version=1.30"}).autoscaler.removal == autoscaler::Removal::kLedger);
+  CHECK(load(kCluster, {"defaults=gardener"}).autoscaler.groups[0].unneeded_time == 30min);
+  CHECK(load(kCluster, {"hpa.version=v1.30.4-eks-a737599"}).hpa.version == Version{1, 30, 4});
+}
+
+TEST_CASE("a group's flags hold over the cluster's, for it alone") {
+  const Scenario scenario =
+      load(kCluster, {"nodeGroups.a.copies=2", "autoscaler.flags.scale-down-unneeded-time=1m",
+                      "nodeGroups.a-2.flags=[--scale-down-unneeded-time=2m, --machine-drain-timeout=3m]"});
+  CHECK(scenario.autoscaler.groups[0].unneeded_time == 1min);
+  CHECK(scenario.autoscaler.groups[1].unneeded_time == 2min);
+  CHECK(scenario.mcm.groups[0].drain_timeout == 2h);
+  CHECK(scenario.mcm.groups[1].drain_timeout == 3min);
+}
+
+TEST_CASE("a flag that is not modelled is reported, and a slip is refused") {
+  const Scenario scenario = load(kCluster +
+                                     "autoscaler: {version: 1.19.0, flags: {cores-total: '0:9', "
+                                     "max-drain-parallelism: 5, our-fork-only: x}}",
+                                 {"nodeGroups.a.flags.scan-interval=1s"});
+  REQUIRE(ignored_names(scenario) ==
+          std::vector<std::string>{"autoscaler.flags.cores-total", "autoscaler.flags.max-drain-parallelism",
+                                   "autoscaler.flags.our-fork-only", "nodeGroups.a.flags.scan-interval"});
+  CHECK(scenario.ignored[1].why == "the autoscaler 1.19.0 has no such flag");
+  CHECK(scenario.autoscaler.flags.max_drain_parallelism == 1);
+  CHECK(refusal(kCluster + "autoscaler: {flags: {scan-intervall: 5s}}").c_str() ==
+        Contains("4: unknown flag `scan-intervall` | Did you mean `scan-interval`?"));
+  CHECK(refusal(kCluster + "autoscaler: {flags: {expander: least-wast}}").c_str() ==
+        Contains("Did you mean `least-waste`?"));
+  CHECK(refusal(kCluster + "mcm: {version: 0.10}").c_str() == Contains("Give 0.39.0 or later."));
+}
+
+TEST_CASE("a version without a patch behaves as the last patch of its minor release") {
+  const auto with_versions = [](int minor, std::string_view patch) {
+    return load(kCluster + fmt::format("defaults: gardener\nautoscaler: {{version: 1.{1}{0}}}\nhpa: "
+                                       "{{version: 1.{2}{0}}}\nmcm: {{version: 0.{3}{0}}}",
+                                       patch, minor, std::max(minor, 7), 39 + minor));
+  };
+  for (int minor = 0; minor <= autoscaler::kNewestVersion.minor; ++minor) {
+    CAPTURE(minor);
+    const Scenario brief = with_versions(minor, "");
+    const Scenario last = with_versions(minor, ".99");
+    CHECK(autoscaler::release_of(brief.autoscaler.version) ==
+          autoscaler::release_of(last.autoscaler.version));
+    CHECK(hpa::release_of(brief.hpa.version) == hpa::release_of(last.hpa.version));
+    CHECK(mcm::release_of(brief.mcm.version) == mcm::release_of(last.mcm.version));
+    const Value brief_file = to_value(brief);
+    const Value last_file = to_value(last);
+    for (const char* section : {"autoscaler", "hpa", "mcm"}) {
+      for (const char* flags : {"flags", "machineControllerFlags"})
+        CHECK(brief_file[section][flags] == last_file[section][flags]);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace scalerace::testing

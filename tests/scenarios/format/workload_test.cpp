@@ -1,0 +1,109 @@
+#include <doctest/doctest.h>
+
+#include "tests/scenarios/format/loading.h"
+
+namespace scalerace::testing {
+namespace {
+
+using doctest::Contains;
+
+Scenario with_workload(const std::string& fields) { return load("workloads: [{name: w, " + fields + "}]"); }
+
+std::string hpa_refusal(const std::string& fields) {
+  return refusal("workloads: [{name: w, hpa: {maxReplicas: 5, " + fields + "}}]");
+}
+
+TEST_CASE("an HPA is defaulted as the API server does") {
+  const HpaSpec plain = *with_workload("hpa: {maxReplicas: 5, metrics: []}").workloads[0].hpa;
+  CHECK(plain.metrics.at(0).utilization == 80);
+  CHECK_FALSE(plain.behavior);
+  const HpaSpec tuned = *with_workload(
+                             "hpa: {maxReplicas: 5, behavior: {scaleUp: {policies: [{type: Pods, value: 1, "
+                             "periodSeconds: 60}]}}}")
+                             .workloads[0]
+                             .hpa;
+  CHECK(tuned.behavior->scale_up.policies.size() == 1);
+  CHECK(tuned.behavior->scale_up.stabilization_window_seconds == 0);
+  CHECK(tuned.behavior->scale_down.policies.at(0).value == 100);
+  CHECK_FALSE(tuned.behavior->scale_down.stabilization_window_seconds);
+}
+
+TEST_CASE("an HPA is refused as the API server does") {
+  const std::vector<std::pair<const char*, const char*>> rows = {
+      {"minReplicas: 0", "`minReplicas` is `0`, which is below the least allowed, 1"},
+      {"minReplicas: 6", "`maxReplicas` is 5, below `minReplicas`, 6"},
+      {"behavior: {scaleDown: {stabilizationWindowSeconds: 3601}}", "above the limit of 3600"},
+      {"behavior: {scaleDown: {policies: [{type: Pods, value: 0, periodSeconds: 1}]}}", "`value` is `0`"},
+      {"behavior: {scaleDown: {policies: [{type: Pods, value: 1, periodSeconds: 1801}]}}",
+       "above the limit of 1800"},
+      {"behavior: {scaleDown: {policies: []}}", "at least one policy"},
+      {"metrics: [{type: Resource}]", "lacks `resource`"},
+      {"metrics: [{type: Resource, resource: {name: cpu, target: {type: Value, value: 1}}}]",
+       "no amount that it can use"},
+      {"metrics: [{type: External, external: {metric: {name: q}, target: {type: Value, value: 1, "
+       "averageValue: 1}}}]",
+       "two amounts"},
+      {"metrics: [{type: Pods, pods: {metric: {name: q}, target: {type: AverageValue, averageValue: 0}}}]",
+       "not positive"},
+  };
+  for (const auto& [fields, message] : rows) CHECK(hpa_refusal(fields).c_str() == Contains(message));
+}
+
+TEST_CASE("a metric that is not modelled is reported") {
+  const Scenario scenario = with_workload(
+      "hpa: {maxReplicas: 5, metrics: [{type: ContainerResource, containerResource: {name: cpu}}]}");
+  CHECK(scenario.workloads[0].hpa->metrics.empty());
+  CHECK(ignored_names(scenario) == std::vector<std::string>{"workloads.w.hpa.metrics.ContainerResource"});
+}
+
+TEST_CASE("a rule holds among the workload's own pods, and any other is reported once for all copies") {
+  const Scenario scenario =
+      with_workload(R"(copies: 2, labels: {app: w}, nodeSelector: {kubernetes.io/hostname: n1, pool: a},
+    affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]},
+      podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {topologyKey: topology.kubernetes.io/zone, labelSelector: {matchExpressions: [{key: app, operator: In, values: [w]}]}},
+        {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}]}},
+    topologySpreadConstraints: [{topologyKey: rack, whenUnsatisfiable: ScheduleAnyway}, {topologyKey: kubernetes.io/hostname, maxSkew: 2}])");
+  const WorkloadSpec& spec = scenario.workloads[1];
+  CHECK(spec.node_selector == Labels{{"pool", "a"}});
+  REQUIRE(spec.affinity.anti.size() == 1);
+  CHECK(spec.affinity.anti[0].topology == Topology::kZone);
+  REQUIRE(spec.spread.size() == 1);
+  CHECK(spec.spread[0].max_skew == 2);
+  CHECK(ignored_names(scenario) ==
+        std::vector<std::string>{"workloads.w.nodeSelector.hostname (hard)",
+                                 "workloads.w.affinity.podAntiAffinity.required.labelSelector (hard)",
+                                 "workloads.w.affinity.podAffinity.preferred",
+                                 "workloads.w.topologySpreadConstraints.preferred.topologyKey"});
+}
+
+const action::WorkloadState& state_after(const Event& event) {
+  return *std::get<action::Update>(event.action).after;
+}
+
+TEST_CASE("updates apply in order of time, whatever the file's order") {
+  const Scenario scenario = load(kCluster + R"(events:
+  - {at: 2m, do: update, workload: web, hpa: {maxReplicas: 20}, annotations: {a: null}, pdb: null}
+  - {at: 1m, do: update, workload: web, hpa: {minReplicas: 4}, annotations: {a: x, b: y}, pdb: {maxUnavailable: 2}})");
+  CHECK(state_after(scenario.events[1]).hpa->max_replicas == 9);
+  CHECK_FALSE(state_after(scenario.events[1]).pdb->min_available);
+  CHECK(state_after(scenario.events[0]).hpa->min_replicas == 4);
+  CHECK(state_after(scenario.events[0]).annotations == Labels{{"b", "y"}});
+  CHECK_FALSE(state_after(scenario.events[0]).pdb);
+}
+
+TEST_CASE("a repeating update keeps what other updates changed meanwhile") {
+  const Scenario scenario = load(kCluster + R"(duration: 25m
+events:
+  - {at: 1m, every: 10m, do: update, workload: web, hpa: {minReplicas: 2}}
+  - {at: 15m, do: update, workload: web, hpa: {minReplicas: 5, maxReplicas: 30}})");
+  REQUIRE(scenario.events.size() == 4);
+  CHECK_FALSE(scenario.events[0].every);
+  CHECK(state_after(scenario.events[2]).hpa->max_replicas == 9);
+  CHECK(scenario.events[3].at == 21min);
+  CHECK(state_after(scenario.events[3]).hpa->min_replicas == 2);
+  CHECK(state_after(scenario.events[3]).hpa->max_replicas == 30);
+}
+
+}  // namespace
+}  // namespace scalerace::testing
