@@ -187,6 +187,12 @@ Flags default_flags(Version version, FlagDefaults whose) {
   return flags;
 }
 
+int deletion_parallelism(const Flags& flags) {
+  constexpr int kUnset = 10;
+  return flags.max_scale_down_parallelism != kUnset ? flags.max_scale_down_parallelism
+                                                    : flags.max_empty_bulk_delete;
+}
+
 SettingList declare(GroupFlags& flags) {
   return {
       {"scale-down-unneeded-time", &flags.unneeded_time, "How long a node must be unneeded before it goes."},

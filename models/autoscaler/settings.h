@@ -81,6 +81,9 @@ struct Settings {
 
 Flags default_flags(Version version, FlagDefaults whose);
 
+// The most deletions under way, with the planner. It takes max-empty-bulk-delete if only that is set.
+int deletion_parallelism(const Flags& flags);
+
 SettingList declare(GroupFlags& flags);
 SettingList declare(Flags& flags);  // those of `flags.group` too
 

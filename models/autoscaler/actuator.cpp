@@ -1,0 +1,152 @@
+#include "models/autoscaler/actuator.h"
+
+#include <algorithm>
+
+#include "models/autoscaler/taints.h"
+#include "models/cluster/requests.h"
+#include "sim/sync.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+constexpr Duration kEvictionRetry = 10s;
+constexpr Duration kPodPoll = 5s;
+constexpr Duration kPodHeadroom = 30s;
+
+}  // namespace
+
+Task<Actuator::Started> Actuator::start(Loop loop, std::vector<Deletion> deletions) {
+  return context_.release.actuator ? start_together(loop, std::move(deletions))
+                                   : start_one_by_one(loop, std::move(deletions));
+}
+
+// If one taint fails, the batch's others are taken off again and nothing starts.
+Task<Actuator::Started> Actuator::start_together(Loop loop, std::vector<Deletion> deletions) {
+  Started started;
+  for (size_t tainted = 0; tainted < deletions.size(); ++tainted) {
+    const bool ok = co_await edit_taints(&context_, deletions[tainted].node, TaintEdit::kAddHard,
+                                         deletions[tainted].cause);
+    if (ok) continue;
+    for (size_t index = 0; index < tainted; ++index)
+      co_await edit_taints(&context_, deletions[index].node, TaintEdit::kRemoveHard);
+    started.failed = true;
+    co_return started;
+  }
+  for (const Deletion& deletion : deletions) launch(deletion, loop.record, true);
+  started.nodes = static_cast<int>(deletions.size());
+  started.drains = std::ranges::any_of(deletions, &Deletion::drains);
+  co_return started;
+}
+
+// Each empty node's deletion starts as soon as it is tainted. A drain does its own tainting.
+Task<Actuator::Started> Actuator::start_one_by_one(Loop loop, std::vector<Deletion> deletions) {
+  Started started;
+  for (const Deletion& deletion : deletions) {
+    if (!deletion.drains()) {
+      const bool ok = co_await edit_taints(&context_, deletion.node, TaintEdit::kAddHard, deletion.cause);
+      started.failed = !ok;
+      if (!ok) break;
+    }
+    launch(deletion, loop.record, !deletion.drains());
+    ++started.nodes;
+    started.drains = deletion.drains();
+  }
+  co_return started;
+}
+
+void Actuator::launch(Deletion deletion, RecordId loop, bool tainted) {
+  const record::ScaleDownStarted started{deletion.group, deletion.node, loop, deletion.pods};
+  deletion.cause = context_.program.emit(started, {deletion.cause});
+  tracker_.start(deletion);
+  context_.program.process.spawn(remove(deletion, loop, tainted));
+}
+
+Task<> Actuator::remove(Deletion deletion, RecordId loop, bool tainted) {
+  Process& process = context_.program.process;
+  if (!tainted) tainted = co_await edit_taints(&context_, deletion.node, TaintEdit::kAddHard, deletion.cause);
+  Outcome outcome = Outcome::kApiError;
+  if (tainted) outcome = co_await empty(deletion);
+  if (outcome != Outcome::kOk) {
+    co_await finish(deletion, outcome);
+    co_return;
+  }
+  // The first of a group waits for others to join it. By default it does not wait, and goes alone.
+  std::vector<Deletion>& gathered = gathering_[deletion.group];
+  gathered.push_back(deletion);
+  if (gathered.size() > 1) co_return;
+  co_await process.sleep(context_.flags.deletion_batcher_interval);
+  const std::vector<Deletion> batch = std::exchange(gathered, {});
+  co_await delete_batch(batch, loop);
+}
+
+Task<Outcome> Actuator::empty(Deletion deletion) {
+  co_await context_.program.process.sleep(context_.flags.delete_delay_after_taint);
+  const Node* node = context_.view.node_cache().find(deletion.node);
+  if (node == nullptr) co_return Outcome::kApiError;
+  const DrainRules rules(context_);
+  std::vector<cluster::Resident> pods = context_.view.cached_pods_on(deletion.node);
+  std::erase_if(pods, [&](const cluster::Resident& pod) { return !rules.must_move(pod, *node); });
+  if (context_.release.actuator && !pods.empty()) {
+    if (!deletion.drains() || rules.blocker(pods, *node, context_.program.now()))
+      co_return Outcome::kPodsAppeared;
+  }
+  if (!deletion.drains()) co_return Outcome::kOk;
+
+  std::vector<Task<bool>> evictions;
+  evictions.reserve(pods.size());
+  for (const cluster::Resident& pod : pods) evictions.push_back(evict(pod, deletion.cause));
+  bool emptied = co_await when_all(&context_.program.process, std::move(evictions));
+  if (emptied) emptied = co_await wait_until_gone(pods);
+  co_return emptied ? Outcome::kOk : Outcome::kEvictionFailed;
+}
+
+Task<bool> Actuator::evict(cluster::Resident pod, RecordId cause) {
+  Process& process = context_.program.process;
+  const Origin origin{Actor::kAutoscaler, {cause}};
+  const std::chrono::seconds grace(context_.flags.max_graceful_termination_seconds);
+  const Time deadline = process.now() + context_.flags.max_pod_eviction_time;
+  for (bool first = true; first || process.now() < deadline; first = false) {
+    const api::Response response =
+        co_await cluster::evict_pod(context_.client, context_.cluster, pod, origin, grace);
+    if (response.ok() || response.status == Status::kNotFound) co_return true;
+    co_await process.sleep(kEvictionRetry);
+  }
+  co_return false;
+}
+
+// Each round starts again from the first pod, and stops at one that is still there.
+Task<bool> Actuator::wait_until_gone(std::vector<cluster::Resident> pods) {
+  Process& process = context_.program.process;
+  const Time deadline =
+      process.now() + std::chrono::seconds(context_.flags.max_graceful_termination_seconds) + kPodHeadroom;
+  while (process.now() < deadline) {
+    size_t gone = 0;
+    for (; gone < pods.size(); ++gone) {
+      const api::Response response =
+          co_await cluster::look_for_pod(context_.client, context_.cluster, pods[gone]);
+      if (response.status != Status::kNotFound) break;
+    }
+    if (gone == pods.size()) co_return true;
+    co_await process.sleep(kPodPoll);
+  }
+  co_return false;
+}
+
+Task<> Actuator::delete_batch(std::vector<Deletion> batch, RecordId loop) {
+  RemovalOrder order{batch.front().group, SizeReason::kUnneeded, loop};
+  for (const Deletion& deletion : batch)
+    order.instances.push_back({.machine = deletion.node, .cause = deletion.cause});
+  const Outcome outcome = co_await request_removal(&context_, order);
+  cooldowns_.provider_answered(order.group, outcome, context_.program.now());
+  for (const Deletion& deletion : batch) co_await finish(deletion, outcome);
+}
+
+// After a success the taint stays. After a failure the node can qualify again in the next loop.
+Task<> Actuator::finish(Deletion deletion, Outcome outcome) {
+  const record::ScaleDownEnded ended{deletion.group, deletion.node, outcome};
+  const RecordId record = context_.program.emit(ended, {deletion.cause});
+  if (outcome != Outcome::kOk) co_await edit_taints(&context_, deletion.node, TaintEdit::kRemoveHard, record);
+  tracker_.end(deletion.node);
+}
+
+}  // namespace scalerace::autoscaler

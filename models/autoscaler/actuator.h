@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "models/autoscaler/cooldowns.h"
+#include "models/autoscaler/deletion_tracker.h"
+#include "models/autoscaler/drain_rules.h"
+
+namespace scalerace::autoscaler {
+
+// Taints nodes within the loop, then drains and deletes them in the background. The autoscaler never
+// deletes a Node, and never confirms that one went.
+class Actuator {
+ public:
+  struct Started {
+    int nodes = 0;
+    bool drains = false;
+    bool failed = false;
+  };
+
+  Actuator(Context& context, Cooldowns& cooldowns) : context_(context), cooldowns_(cooldowns) {}
+
+  const DeletionTracker& tracker() const { return tracker_; }
+  Task<Started> start(Loop loop, std::vector<Deletion> deletions);
+
+ private:
+  Task<Started> start_together(Loop loop, std::vector<Deletion> deletions);
+  Task<Started> start_one_by_one(Loop loop, std::vector<Deletion> deletions);
+  void launch(Deletion deletion, RecordId loop, bool tainted);
+  Task<> remove(Deletion deletion, RecordId loop, bool tainted);
+  Task<Outcome> empty(Deletion deletion);
+  Task<bool> evict(cluster::Resident pod, RecordId cause);
+  Task<bool> wait_until_gone(std::vector<cluster::Resident> pods);
+  Task<> delete_batch(std::vector<Deletion> batch, RecordId loop);
+  Task<> finish(Deletion deletion, Outcome outcome);
+
+  Context& context_;
+  Cooldowns& cooldowns_;
+  DeletionTracker tracker_;
+  std::map<GroupId, std::vector<Deletion>> gathering_;
+};
+
+}  // namespace scalerace::autoscaler

@@ -1,0 +1,162 @@
+#include "models/autoscaler/autoscaler.h"
+
+#include <algorithm>
+
+#include "models/autoscaler/repairs.h"
+#include "models/autoscaler/scale_down.h"
+#include "models/autoscaler/scale_up.h"
+#include "models/autoscaler/taints.h"
+#include "sim/sync.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+constexpr Duration kInstanceListRefresh = 2min;
+
+// At time 0 the process is somewhere in the pause before its first loop.
+Time start_time(const api::Program& program, const Settings& settings) {
+  if (program.restarted.valid()) return program.now();
+  const Duration scan = settings.flags.scan_interval;
+  return settings.first_loop.value_or(program.random.stream("first loop").draw({1us, scan})) - scan;
+}
+
+class Autoscaler : public api::Controller {
+ public:
+  Autoscaler(api::Program& program, const Settings& settings, cluster::Cluster& cluster,
+             const ProviderFactory& make_provider)
+      : started_(start_time(program, settings)),
+        context_(program, settings, cluster, make_provider, started_),
+        registry_(context_),
+        repairs_(context_, registry_),
+        verdicts_(context_),
+        pending_(context_, registry_, verdicts_),
+        scale_up_(context_, registry_, verdicts_),
+        cooldowns_(context_, started_),
+        scale_down_(context_, registry_, cooldowns_),
+        pause_(program.process) {
+    if (settings.flags.frequent_loops) context_.view.on_unschedulable([this] { pause_.ring(); });
+    program.process.spawn(refresh_instance_lists());
+    program.process.spawn(run());
+  }
+
+ private:
+  Task<> refresh_instance_lists() {
+    for (Time next = started_;; next = std::max(next + kInstanceListRefresh, context_.program.now() + 1s)) {
+      co_await context_.program.process.sleep_until(next);
+      registry_.refresh_instance_lists();
+    }
+  }
+
+  // The pause comes between loops, so the period is the scan interval plus a loop's length.
+  Task<> run() {
+    api::Program& program = context_.program;
+    const Random loops = program.random.stream("loops");
+    co_await program.process.sleep_until(started_ + context_.flags.scan_interval);
+    for (int number = 1;; ++number) {
+      context_.view.take_snapshot();
+      const Loop loop{program.now(), program.emit(record::LoopStarted{number}),
+                      loops.stream(static_cast<uint64_t>(number))};
+      productive_ = false;
+      if (number == 1) co_await clean_hard_taints(&context_);
+      const LoopExit exit = co_await run_once(loop);
+      context_.view.table().take_back_to(0);
+      program.emit(record::LoopEnded{loop.record, exit}, {loop.record});
+      co_await context_.client.touch(kReadStatus);
+      co_await context_.client.touch(kWriteStatus);
+      if (!productive_ || !context_.flags.frequent_loops)
+        co_await pause_.sleep_until(program.now() + context_.flags.scan_interval);
+    }
+  }
+
+  Task<LoopExit> run_once(Loop loop) {
+    if (!context_.flags.scale_up_from_zero && !any_ready_node()) {
+      scale_down_.forget_unneeded();
+      co_return LoopExit::kNoReadyNodes;
+    }
+    const DeletionTracker deletions = scale_down_.tracker();
+    for (const std::unique_ptr<NodeProvider>& provider : context_.providers) {
+      if (!provider) continue;
+      const bool refreshed = co_await provider->refresh();
+      if (!refreshed) co_return LoopExit::kRefreshFailed;
+    }
+    if (!context_.view.closed().empty()) co_await lift_stray_taints(&context_, deletions);
+    registry_.update(loop.now);
+    if (repairs_.called_for(loop.now)) {
+      const std::optional<LoopExit> exit = co_await repair(loop);
+      if (exit) co_return *exit;
+    }
+
+    const Demand demand = pending_.filter(loop, deletions.draining());
+    LoopExit exit = LoopExit::kCompleted;
+    if (!demand.needs.empty() && !demand.all_new) {
+      const ScaleUpResult result = co_await scale_up_.for_pods(loop, demand.needs);
+      exit = after_scale_up(result, loop.now);
+      if (exit != LoopExit::kCompleted && context_.release.exits_after_scale_up) co_return exit;
+    }
+
+    const bool forbidden =
+        demand.all_new || (demand.some_fitted && context_.release.fitting_pod_blocks_scale_down);
+    const Actuator::Started started = co_await scale_down_.run(loop, &deletions, forbidden);
+    productive_ = productive_ || started.nodes > 0;
+    if (started.failed) co_return LoopExit::kScaleDownFailed;
+
+    if (context_.flags.enforce_min_size) {
+      const ScaleUpResult result = co_await scale_up_.to_minimum(loop);
+      if (exit == LoopExit::kCompleted) exit = after_scale_up(result, loop.now);
+    }
+    co_return exit;
+  }
+
+  Task<std::optional<LoopExit>> repair(Loop loop) {
+    co_await repairs_.cancel_timed_out_orders(loop);
+    std::optional<LoopExit> exit = co_await repairs_.remove_old_unregistered(loop);
+    if (exit) co_return exit;
+    if (!registry_.cluster_healthy()) {
+      scale_down_.forget_unneeded();
+      co_return LoopExit::kClusterUnhealthy;
+    }
+    exit = co_await repairs_.remove_errored(loop);
+    if (!exit) exit = co_await repairs_.fix_sizes(loop);
+    co_return exit;
+  }
+
+  LoopExit after_scale_up(const ScaleUpResult& result, Time now) {
+    if (result.failed) return LoopExit::kScaleUpFailed;
+    for (const GroupId group : result.raised) cooldowns_.scaled_up(group, now);
+    productive_ = productive_ || !result.raised.empty();
+    return result.raised.empty() ? LoopExit::kCompleted : LoopExit::kScaledUp;
+  }
+
+  bool any_ready_node() {
+    const cluster::NodeTable& table = context_.view.table();
+    for (cluster::Slot slot = 0; slot < table.slots(); ++slot) {
+      if (table[slot].present && table[slot].node.status.ready && !table[slot].node.spec.cordoned)
+        return true;
+    }
+    return false;
+  }
+
+  static constexpr api::Call kReadStatus{Resource::kConfigMaps, Method::kGet};
+  static constexpr api::Call kWriteStatus{Resource::kConfigMaps, Method::kUpdate};
+
+  Time started_;
+  Context context_;
+  Registry registry_;
+  Repairs repairs_;
+  PendingVerdicts verdicts_;
+  PendingPods pending_;
+  ScaleUp scale_up_;
+  Cooldowns cooldowns_;
+  ScaleDown scale_down_;
+  Alarm pause_;
+  bool productive_ = false;  // this loop raised a target or started a deletion
+};
+
+}  // namespace
+
+std::unique_ptr<api::Controller> start(api::Program& program, const Settings& settings,
+                                       cluster::Cluster& cluster, const ProviderFactory& make_provider) {
+  return std::make_unique<Autoscaler>(program, settings, cluster, make_provider);
+}
+
+}  // namespace scalerace::autoscaler

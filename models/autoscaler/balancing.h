@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/objects/catalog.h"
+
+namespace scalerace::autoscaler {
+
+// Whether two groups' nodes differ in nothing but zone-like labels and a little room.
+bool similar(const Catalog& catalog, GroupId one, GroupId other,
+             const std::vector<std::string>& ignored_labels);
+
+struct Raise {
+  GroupId group;
+  int from = 0;
+  int to = 0;
+  int max = 0;
+};
+
+// Gives the nodes, one at a time, to the smallest group that is below its maximum.
+void share_out(std::vector<Raise>& raises, int nodes);
+
+}  // namespace scalerace::autoscaler

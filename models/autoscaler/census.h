@@ -1,0 +1,80 @@
+#pragma once
+
+#include <vector>
+
+#include "models/autoscaler/context.h"
+
+namespace scalerace::autoscaler {
+
+enum class Bucket : uint8_t { kDeleted, kReady, kNotStarted, kUnready };
+
+struct Buckets {
+  int deleted = 0;
+  int ready = 0;
+  int not_started = 0;
+  int unready = 0;
+
+  int& operator[](Bucket bucket);
+  int registered() const { return deleted + ready + not_started + unready; }
+};
+
+struct Unregistered {
+  Instance instance;
+  Time since{};
+};
+
+// One group's nodes by bucket, and its instances that have none. It counts again only when something that
+// it rests on has changed.
+class Census {
+ public:
+  Census(Context& context, GroupId group);
+
+  // The instance list is a cache of its own, on top of the provider's.
+  void invalidate_instances() { instances_valid_ = false; }
+  void fetch_instances();
+  void update(Time now);
+
+  Bucket bucket_of(const Node& node, Time now) const;
+  const Buckets& managed() const { return managed_; }
+  const Buckets& all() const { return all_; }  // with nodes that the provider cannot place in the group
+  int unregistered() const { return recent_; }
+  int long_unregistered() const { return long_; }
+  int departing() const { return departing_; }
+  // Those that the provider still knows.
+  std::vector<Instance> overdue(Time now) const;
+  const std::vector<Instance>& errored() const { return errored_; }
+  // Errors that the last update saw for the first time.
+  int new_errors() const { return new_errors_; }
+  uint64_t version() const { return version_; }
+
+ private:
+  void count_nodes(Time now);
+  void count_instances(Time now);
+  void note_errors();
+  bool expected_to_register(const Instance& instance) const;
+  bool known(const Instance& instance) const { return context_.provider(group_).knows(group_, instance); }
+
+  Context& context_;
+  GroupId group_;
+  bool autoscaled_;
+  bool waits_for_startup_taints_;
+
+  std::vector<Instance> instances_;
+  bool instances_valid_ = false;
+  uint64_t instances_version_ = ~uint64_t{0};  // the provider's, when they were fetched
+  std::array<uint64_t, 3> counted_versions_{};
+  Time count_expires_ = kLongAgo;
+  uint64_t version_ = 0;
+
+  Buckets managed_;
+  Buckets all_;
+  std::vector<Unregistered> unregistered_;  // in order of key
+  int recent_ = 0;
+  int long_ = 0;
+  int departing_ = 0;
+  std::vector<Instance> errored_;
+  IdSet<std::pair<int, MachineId>> seen_errors_;
+  int new_errors_ = 0;
+};
+
+}  // namespace scalerace::autoscaler

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "models/api/informer.h"
+#include "models/cluster/cluster.h"
+
+namespace scalerace::autoscaler {
+
+// The autoscaler's caches of nodes and pods, and the snapshot of them that one loop works on. The snapshot
+// is kept from loop to loop and only the changes are applied, so an idle loop costs nothing.
+class ClusterView {
+ public:
+  // By time of creation.
+  using Unschedulable = IdSet<std::pair<Time, PodId>>;
+
+  ClusterView(api::Program& program, cluster::Cluster& cluster, int expendable_cutoff);
+
+  void on_unschedulable(std::function<void()> handler) { on_unschedulable_ = std::move(handler); }
+  void take_snapshot();
+
+  // The snapshot.
+  cluster::NodeTable& table() { return table_; }
+  const Node* node(MachineId id) const {
+    const cluster::Slot slot = table_.slot_of(id);
+    return slot != cluster::kNoSlot && table_[slot].present ? &table_[slot].node : nullptr;
+  }
+  const IdSet<MachineId>& members(GroupId group) const { return groups_[group.index()].members; }
+  const IdSet<MachineId>& soft_tainted() const { return soft_tainted_; }
+  const IdSet<MachineId>& closed() const { return closed_; }  // cordoned, or tainted for deletion
+  const std::map<WorkloadId, Unschedulable>& unschedulable() const { return unschedulable_; }
+  bool expendable(WorkloadId workload) const { return catalog_.spec(workload).priority < expendable_cutoff_; }
+  uint64_t version() const { return version_; }
+  uint64_t version(GroupId group) const { return groups_[group.index()].version; }  // of its nodes alone
+
+  // Where a removal simulation last found room for a bound pod.
+  MachineId& hint(PodId pod) { return hints_[pod]; }
+
+  // The caches, which may be ahead of the snapshot.
+  const api::Informer<Node>& node_cache() const { return nodes_; }
+  std::vector<cluster::Resident> cached_pods_on(MachineId node) const;
+  // kNever for a pod that is only simulated, or gone.
+  Time created(PodId pod) const { return pods_.find(pod) != nullptr ? pods_.find(pod)->created : kNever; }
+
+ private:
+  struct PodUpdate {
+    std::optional<Pod> before;
+    std::optional<Pod> after;
+  };
+  struct Group {
+    IdSet<MachineId> members;
+    uint64_t version = 0;
+  };
+  struct Unbound {
+    int pods = 0;
+    int reported = -1;
+  };
+
+  void note_pod(const Pod* before, const Pod* after);
+  void apply_node(MachineId id, GroupId group);
+  void apply_pod(const Pod* before, const Pod* after);
+  void count_waiting(const Pod* pod, int sign);
+  bool resident(const Pod* pod) const {
+    return pod != nullptr && pod->node.valid() && !expendable(pod->workload);
+  }
+
+  api::Program& program_;
+  const Catalog& catalog_;
+  int expendable_cutoff_;
+  api::Informer<Node> nodes_;
+  api::Informer<Pod> pods_;
+  std::function<void()> on_unschedulable_;
+  std::vector<std::pair<MachineId, GroupId>> changed_nodes_;
+  std::vector<PodUpdate> changed_pods_;
+
+  cluster::NodeTable table_;
+  std::vector<Group> groups_;
+  IdSet<MachineId> soft_tainted_;
+  IdSet<MachineId> closed_;
+  std::map<WorkloadId, Unschedulable> unschedulable_;
+  std::vector<Unbound> unbound_;
+  IdSet<WorkloadId> unbound_changed_;
+  IdMap<PodId, MachineId> hints_;
+  uint64_t version_ = 0;
+};
+
+}  // namespace scalerace::autoscaler

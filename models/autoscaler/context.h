@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "models/autoscaler/cluster_view.h"
+#include "models/autoscaler/node_provider.h"
+
+namespace scalerace::autoscaler {
+
+// One pass of the main loop.
+struct Loop {
+  Time now{};  // fixed at its start
+  RecordId record;
+  Random random{0};  // its own, so that skipping one loop's work leaves the next one's draws alone
+};
+
+// What all parts of one autoscaler process share.
+struct Context {
+  Context(api::Program& host, const Settings& given, cluster::Cluster& real,
+          const ProviderFactory& make_provider, Time started);
+
+  const GroupFlags& flags_of(GroupId group) const { return settings.groups[group.index()]; }
+  NodeProvider& provider(GroupId group) const {
+    return *providers.at(static_cast<size_t>(catalog.spec(group).provider));
+  }
+  // Whether the autoscaler can tell that the node is in one of its groups.
+  bool manages(const Node& node) const {
+    return catalog.spec(node.group).autoscaled &&
+           provider(node.group).knows(node.group, {.machine = node.id});
+  }
+
+  api::Program& program;
+  const Catalog& catalog;
+  Policy& policy;
+  const Settings& settings;
+  const Flags& flags;
+  const Release release;
+  cluster::Cluster& cluster;  // only through `client`, but for budgets and annotations
+  api::Client client;
+  ClusterView view;
+  std::vector<GroupId> groups;                                               // the autoscaled ones
+  std::array<std::unique_ptr<NodeProvider>, kEnumSize<Provider>> providers;  // those that have a group
+};
+
+// Asks a group's provider to lower its target: for these instances, or without any, by `nameless`.
+struct RemovalOrder {
+  GroupId group;
+  SizeReason reason{};
+  RecordId loop;
+  std::vector<Instance> instances;
+  int nameless = 0;
+};
+Task<Outcome> request_removal(Context* context, RemovalOrder order);
+
+}  // namespace scalerace::autoscaler

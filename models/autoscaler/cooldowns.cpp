@@ -1,0 +1,45 @@
+#include "models/autoscaler/cooldowns.h"
+
+namespace scalerace::autoscaler {
+
+Cooldowns::Cooldowns(const Context& context, Time started)
+    : context_(context), groups_(context.catalog.groups().size()) {
+  if (context.release.starts_in_cooldown) cluster_ = {started, started, started};
+}
+
+bool Cooldowns::delay_starts(bool drains) const {
+  const Release& release = context_.release;
+  const bool stock = drains ? release.drain_starts_cooldown : release.empty_deletion_starts_cooldown;
+  return context_.policy.starts_cooldown({drains}).value_or(stock);
+}
+
+void Cooldowns::deletions_started(bool drains, Time now) {
+  if (!context_.flags.delay_type_local && delay_starts(drains)) cluster_.removal = now;
+}
+
+void Cooldowns::failed_to_start(Time now) {
+  if (!context_.flags.delay_type_local) cluster_.failure = now;
+}
+
+void Cooldowns::provider_answered(GroupId group, Outcome outcome, Time now) {
+  if (!context_.flags.delay_type_local) return;
+  if (outcome != Outcome::kOk) {
+    stamps_of(group).failure = now;
+  } else if (delay_starts(false)) {
+    stamps_of(group).removal = now;
+  }
+}
+
+record::ScaleDownHeld Cooldowns::hold(const Stamps& stamps, Time now) const {
+  const Flags& flags = context_.flags;
+  record::ScaleDownHeld longest{ScaleDownHold::kNone, kNever};
+  for (const record::ScaleDownHeld one :
+       {record::ScaleDownHeld{ScaleDownHold::kAfterAdd, stamps.add + flags.delay_after_add},
+        record::ScaleDownHeld{ScaleDownHold::kAfterDelete, stamps.removal + flags.delay_after_delete},
+        record::ScaleDownHeld{ScaleDownHold::kAfterFailure, stamps.failure + flags.delay_after_failure}}) {
+    if (one.until > now && (longest.hold == ScaleDownHold::kNone || one.until > longest.until)) longest = one;
+  }
+  return longest;
+}
+
+}  // namespace scalerace::autoscaler

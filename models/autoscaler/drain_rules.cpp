@@ -1,0 +1,49 @@
+#include "models/autoscaler/drain_rules.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+constexpr Duration kSystemPodProtection = 1h;
+
+}  // namespace
+
+std::optional<Blocker> DrainRules::blocker(const std::vector<cluster::Resident>& pods, const Node& node,
+                                           Time now) const {
+  for (const cluster::Resident& pod : pods) {
+    if (!must_move(pod, node)) continue;
+    if (const std::optional<NodeVerdict> verdict = rule_against(pod, now))
+      return Blocker{*verdict, pod.workload};
+  }
+  return std::nullopt;
+}
+
+// The first rule that matches decides.
+std::optional<NodeVerdict> DrainRules::rule_against(const cluster::Resident& pod, Time now) const {
+  const WorkloadSpec& spec = context_.catalog.spec(pod.workload);
+  const std::optional<bool> safe_to_evict = context_.cluster.workloads.safe_to_evict(pod.workload);
+  if (safe_to_evict == true) return std::nullopt;
+  if (spec.kind == WorkloadKind::kPod) return NodeVerdict::kNotReplicated;
+  const cluster::DisruptionBudgets::Standing standing = context_.cluster.budgets.standing(pod.workload);
+  if (context_.flags.skip_system_pods && !standing.budget.valid() &&
+      spec.name_space == std::string_view("kube-system")) {
+    const bool expired =
+        context_.release.system_pods_expire && context_.view.created(pod.pod) + kSystemPodProtection < now;
+    if (!expired) return NodeVerdict::kSystemPod;
+  }
+  if (safe_to_evict == false) return NodeVerdict::kNotSafeToEvict;
+  if (context_.flags.skip_local_storage && spec.local_storage) return NodeVerdict::kLocalStorage;
+  if (!standing.budget.valid()) return std::nullopt;
+  const auto spent = spent_.find(standing.budget);
+  if (standing.allowed - (spent != spent_.end() ? spent->second : 0) < 1)
+    return NodeVerdict::kDisruptionBudget;
+  return std::nullopt;
+}
+
+void DrainRules::spend_budgets(const std::vector<cluster::Resident>& pods, const Node& node) {
+  for (const cluster::Resident& pod : pods) {
+    if (!context_.cluster.workloads.budget(pod.workload) || !must_move(pod, node)) continue;
+    ++spent_[context_.cluster.budgets.standing(pod.workload).budget];
+  }
+}
+
+}  // namespace scalerace::autoscaler

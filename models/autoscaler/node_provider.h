@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "models/api/client.h"
+#include "models/api/informer.h"
+#include "models/autoscaler/settings.h"
+
+namespace scalerace::autoscaler {
+
+// One entry of a provider's list for a group.
+struct Instance {
+  MachineId machine;     // not valid for an ASG's placeholder
+  int placeholder = -1;  // its index, which is all the name that it has
+  bool has_status = false;
+  bool errored = false;  // its creation failed for lack of capacity
+  RecordId cause;
+
+  std::pair<int, MachineId> key() const { return {placeholder, machine}; }
+};
+
+// The autoscaler's cloud provider interface. Calls that return at once answer from the provider's cache.
+class NodeProvider {
+ public:
+  virtual ~NodeProvider() = default;
+
+  // At the start of each loop. False ends the loop.
+  virtual Task<bool> refresh() = 0;
+
+  // Changes whenever an answer below about this group may have.
+  virtual uint64_t version(GroupId group) const = 0;
+  virtual int target(GroupId group) const = 0;
+  virtual RecordId target_cause(GroupId group) const = 0;
+  virtual std::vector<Instance> instances(GroupId group) const = 0;
+  // NodeGroupForNode: whether it can tell that this belongs to the group.
+  virtual bool knows(GroupId group, const Instance& instance) const = 0;
+  // Whether HasInstance is implemented, and so says yes of every instance that it knows.
+  virtual bool vouches_for_instances() const = 0;
+
+  virtual Task<Outcome> increase_size(GroupId group, int delta, Origin origin) = 0;
+  virtual Task<Outcome> delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) = 0;
+  // A decrease that names no node. The autoscaler makes one only if `repairs_size`.
+  virtual Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) = 0;
+  virtual bool repairs_size() const = 0;
+
+  // Only a provider that reads live state can tell that the target no longer counts a machine.
+  virtual bool departing(GroupId /*group*/, MachineId /*machine*/) const { return false; }
+  virtual bool lifts_stray_taints() const { return false; }
+};
+
+// What the autoscaler's process lends to its providers.
+struct ProviderHost {
+  api::Program& program;
+  const Settings& settings;
+  const Release& release;
+  api::Client& client;
+  const api::Informer<Node>& nodes;
+  Time started;
+};
+
+using ProviderFactory = std::function<std::unique_ptr<NodeProvider>(Provider, const ProviderHost&)>;
+
+}  // namespace scalerace::autoscaler

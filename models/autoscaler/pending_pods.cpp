@@ -1,0 +1,128 @@
+#include "models/autoscaler/pending_pods.h"
+
+#include <algorithm>
+
+namespace scalerace::autoscaler {
+namespace {
+
+constexpr Duration kNewPod = 2s;
+constexpr Duration kNewGpuPod = 30s;
+
+}  // namespace
+
+Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
+  verdicts_.forget_placed();
+  std::vector<Waiting> waiting = gather(draining);
+  if (waiting.empty()) return {};
+  add_upcoming_nodes();
+  place(waiting, loop.random);
+  Demand demand;
+  for (const Waiting& one : waiting) add_need(demand, one, loop.now);
+
+  Time oldest = kNever;
+  Time oldest_for_gpu = kNever;
+  for (const Need& need : demand.needs) {
+    const Waiting& one = *std::ranges::lower_bound(waiting, need.workload, {}, &Waiting::workload);
+    const int skipped = one.placed - one.drained;
+    const Time created = skipped < 0 ? kLongAgo : one.pods->list()[static_cast<size_t>(skipped)].first;
+    oldest = std::min(oldest, created);
+    if (context_.catalog.wants_gpu(need.workload)) oldest_for_gpu = std::min(oldest_for_gpu, created);
+  }
+  const auto younger = [&](Time created, Duration age) {
+    return created < kNever && created + age > loop.now;
+  };
+  demand.all_new = younger(oldest, kNewPod) || younger(oldest_for_gpu, kNewGpuPod);
+  return demand;
+}
+
+// In order of workload.
+std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineId>& draining) {
+  std::vector<Waiting> waiting;
+  for (const auto& [workload, pods] : context_.view.unschedulable()) {
+    if (context_.view.expendable(workload)) {
+      verdicts_.report(workload, {}, PendingVerdict::kExpendable);
+    } else {
+      waiting.push_back({.workload = workload, .pods = &pods});
+    }
+  }
+  if (!context_.release.drained_pods_are_pending) return waiting;
+  const cluster::NodeTable& table = context_.view.table();
+  for (const MachineId node : draining) {
+    if (context_.view.node(node) == nullptr) continue;
+    for (const cluster::Resident& pod : table[table.slot_of(node)].pods) {
+      if (context_.catalog.is_daemon_set(pod.workload)) continue;
+      if (pod.terminating && !context_.release.terminating_pods_are_pending) continue;
+      auto entry = std::ranges::lower_bound(waiting, pod.workload, {}, &Waiting::workload);
+      if (entry == waiting.end() || entry->workload != pod.workload)
+        entry = waiting.insert(entry, {pod.workload});
+      ++entry->drained;
+    }
+  }
+  return waiting;
+}
+
+void PendingPods::add_upcoming_nodes() {
+  for (const GroupId group : context_.groups) {
+    for (int added = 0; added < registry_.upcoming(group); ++added)
+      context_.view.table().try_adding_node(group);
+  }
+}
+
+// By priority, and within one in an order that is random in each loop. Pods of mixed sizes can thus fit
+// the upcoming nodes in one loop and not in the next.
+void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
+  std::vector<Waiting*> turns;
+  for (Waiting& one : waiting) {
+    const auto any = [](cluster::Slot /*slot*/) { return true; };
+    if (context_.view.table().find(one.workload, next_start_, any) == cluster::kNoSlot) continue;
+    if (context_.release.pending_pods_take_room) {
+      turns.insert(turns.end(), static_cast<size_t>(one.all()), &one);
+    } else {
+      one.placed = one.all();
+    }
+  }
+  random.shuffle(turns);
+  std::ranges::stable_sort(turns, std::greater{},
+                           [&](const Waiting* one) { return context_.catalog.spec(one->workload).priority; });
+  std::vector<bool> exhausted(waiting.size());
+  for (Waiting* one : turns) {
+    const auto index = static_cast<size_t>(one - waiting.data());
+    if (!exhausted[index] && place_one(one->workload)) {
+      ++one->placed;
+    } else {
+      exhausted[index] = true;
+    }
+  }
+}
+
+// Each search starts after the node that took the last pod.
+bool PendingPods::place_one(WorkloadId workload) {
+  cluster::NodeTable& table = context_.view.table();
+  const cluster::Slot slot = table.find(workload, next_start_, [](cluster::Slot /*slot*/) { return true; });
+  if (slot == cluster::kNoSlot) return false;
+  table.try_placing(slot, {.workload = workload});
+  next_start_ = slot + 1;
+  return true;
+}
+
+// The pods that were placed are taken to be the oldest.
+void PendingPods::add_need(Demand& demand, const Waiting& waiting, Time now) {
+  const Duration delay = context_.flags.new_pod_scale_up_delay;
+  demand.some_fitted = demand.some_fitted || waiting.placed > 0;
+  int old_enough = waiting.drained;
+  if (waiting.pods != nullptr) {
+    const auto young =
+        std::ranges::partition_point(*waiting.pods, [&](const auto& pod) { return now - pod.first > delay; });
+    old_enough += static_cast<int>(young - waiting.pods->begin());
+  }
+  if (old_enough > waiting.placed) {
+    demand.needs.push_back({waiting.workload, old_enough - waiting.placed});
+  } else if (waiting.pods != nullptr && waiting.placed == waiting.all()) {
+    verdicts_.report(waiting.workload, {}, PendingVerdict::kCovered);
+  } else if (waiting.pods != nullptr) {
+    const Time created = waiting.pods->list()[static_cast<size_t>(waiting.placed - waiting.drained)].first;
+    verdicts_.report(waiting.workload, {}, PendingVerdict::kTooYoung, created + delay);
+  }
+}
+
+}  // namespace scalerace::autoscaler

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "models/autoscaler/pending_verdicts.h"
+#include "models/autoscaler/registry.h"
+
+namespace scalerace::autoscaler {
+
+// Like pods that need new nodes.
+struct Need {
+  WorkloadId workload;
+  int pods = 0;
+};
+
+struct Demand {
+  std::vector<Need> needs;
+  bool some_fitted = false;  // on an existing or upcoming node
+  bool all_new = false;      // so new that more may follow, and the loop had better wait
+};
+
+// Finds which pending pods the existing and upcoming nodes cannot take. What it places stays in the
+// snapshot's trial, for the rest of the loop.
+class PendingPods {
+ public:
+  PendingPods(Context& context, const Registry& registry, PendingVerdicts& verdicts)
+      : context_(context), registry_(registry), verdicts_(verdicts) {}
+
+  // `draining` are the nodes that the autoscaler is emptying.
+  Demand filter(Loop& loop, const std::vector<MachineId>& draining);
+
+ private:
+  struct Waiting {
+    WorkloadId workload;
+    int drained = 0;  // copies of pods that are about to be evicted
+    const ClusterView::Unschedulable* pods = nullptr;
+    int placed = 0;
+
+    int all() const { return drained + (pods != nullptr ? pods->size() : 0); }
+  };
+
+  std::vector<Waiting> gather(const std::vector<MachineId>& draining);
+  void add_upcoming_nodes();
+  void place(std::vector<Waiting>& waiting, Random& random);
+  bool place_one(WorkloadId workload);
+  void add_need(Demand& demand, const Waiting& waiting, Time now);
+
+  Context& context_;
+  const Registry& registry_;
+  PendingVerdicts& verdicts_;
+  cluster::Slot next_start_ = 0;
+};
+
+}  // namespace scalerace::autoscaler

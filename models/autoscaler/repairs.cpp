@@ -1,0 +1,81 @@
+#include "models/autoscaler/repairs.h"
+
+#include <algorithm>
+
+namespace scalerace::autoscaler {
+
+bool Repairs::called_for(Time now) const {
+  return !registry_.cluster_healthy() || std::ranges::any_of(context_.groups, [&](GroupId group) {
+    const Census& census = registry_.census(group);
+    return census.long_unregistered() > 0 || !census.errored().empty() ||
+           registry_.timed_out_increase(group) > 0 || registry_.lasting_shortfall(group, now) > 0;
+  });
+}
+
+int Repairs::above_minimum(GroupId group) const {
+  return context_.provider(group).target(group) - context_.catalog.spec(group).min;
+}
+
+// A failure here is only logged.
+Task<> Repairs::cancel_timed_out_orders(Loop loop) {
+  if (!context_.release.timeout_cancels_order) co_return;
+  for (const GroupId group : context_.groups) {
+    const RemovalOrder order{
+        group, SizeReason::kOrderTimedOut, loop.record, {}, registry_.timed_out_increase(group)};
+    if (order.nameless > 0 && context_.provider(group).repairs_size())
+      co_await request_removal(&context_, order);
+  }
+}
+
+Task<std::optional<LoopExit>> Repairs::remove_old_unregistered(Loop loop) {
+  const Release& release = context_.release;
+  bool removed = false;
+  bool failed = false;
+  for (const GroupId group : context_.groups) {
+    const std::vector<Instance> overdue = registry_.census(group).overdue(loop.now);
+    for (auto next = overdue.begin(); next != overdue.end() && above_minimum(group) > 0 && !failed;) {
+      const auto count =
+          release.batches_unregistered ? std::min<ptrdiff_t>(overdue.end() - next, above_minimum(group)) : 1;
+      const RemovalOrder order{group, SizeReason::kUnregistered, loop.record, {next, next + count}};
+      next = release.batches_unregistered ? overdue.end() : next + 1;
+      const Outcome outcome = co_await request_removal(&context_, order);
+      registry_.census(group).invalidate_instances();
+      failed = outcome != Outcome::kOk;
+      removed = removed || !failed;
+    }
+  }
+  const bool exits =
+      (removed && release.exits_after_unregistered) || (failed && release.exits_on_unregistered_error);
+  if (exits) co_return LoopExit::kRemovedUnregistered;
+  co_return std::nullopt;
+}
+
+// No waiting, and no look at the minimum; the provider may refuse.
+Task<std::optional<LoopExit>> Repairs::remove_errored(Loop loop) {
+  bool removed = false;
+  for (const GroupId group : context_.groups) {
+    const RemovalOrder order{group, SizeReason::kCreateError, loop.record, registry_.census(group).errored()};
+    if (order.instances.empty()) continue;
+    const Outcome outcome = co_await request_removal(&context_, order);
+    registry_.census(group).invalidate_instances();
+    removed = removed || outcome == Outcome::kOk || context_.release.refusal_passes_for_deletion;
+  }
+  if (removed && context_.release.exits_after_create_errors) co_return LoopExit::kRemovedErrored;
+  co_return std::nullopt;
+}
+
+// One group's refusal ends the loop for every group.
+Task<std::optional<LoopExit>> Repairs::fix_sizes(Loop loop) {
+  std::optional<LoopExit> exit;
+  for (const GroupId group : context_.groups) {
+    const RemovalOrder order{
+        group, SizeReason::kSizeRepair, loop.record, {}, registry_.lasting_shortfall(group, loop.now)};
+    if (order.nameless == 0 || !context_.provider(group).repairs_size()) continue;
+    const Outcome outcome = co_await request_removal(&context_, order);
+    if (outcome != Outcome::kOk) co_return LoopExit::kSizeRepairFailed;
+    exit = LoopExit::kSizeRepaired;
+  }
+  co_return exit;
+}
+
+}  // namespace scalerace::autoscaler

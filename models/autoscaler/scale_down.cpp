@@ -1,0 +1,68 @@
+#include "models/autoscaler/scale_down.h"
+
+#include <algorithm>
+
+#include "models/autoscaler/taints.h"
+
+namespace scalerace::autoscaler {
+
+Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletions, bool forbidden) {
+  const record::ScaleDownHeld held = hold(loop.now, forbidden);
+  if (held.hold != reported_.hold || held.until != reported_.until) context_.program.emit(reported_ = held);
+  Actuator::Started started;
+  if (held.hold == ScaleDownHold::kDisabled) co_return started;
+
+  // Timers run even during a cooldown.
+  unneeded_.update(loop, *deletions);
+  const bool planner = context_.release.planner;
+  if (held.hold == ScaleDownHold::kNone && !unneeded_.nodes().empty()) {
+    std::vector<Deletion> chosen = unneeded_.due(loop, *deletions);
+    chosen = planner ? within_budgets(std::move(chosen)) : legacy_choice(std::move(chosen), loop);
+    started = co_await actuator_.start(loop, chosen);
+    if (started.nodes > 0) cooldowns_.deletions_started(started.drains, loop.now);
+    if (started.failed) {
+      cooldowns_.failed_to_start(loop.now);
+      co_return started;
+    }
+  }
+  const bool may_taint = planner || (held.hold == ScaleDownHold::kNone && started.nodes == 0);
+  if (may_taint && unneeded_.nodes() != context_.view.soft_tainted())
+    co_await update_soft_taints(&context_, &unneeded_.nodes());
+  co_return started;
+}
+
+record::ScaleDownHeld ScaleDown::hold(Time now, bool forbidden) const {
+  if (!context_.flags.scale_down_enabled) return {ScaleDownHold::kDisabled, kNever};
+  const record::ScaleDownHeld cooldown = cooldowns_.cluster_hold(now);
+  if (cooldown.hold != ScaleDownHold::kNone) return cooldown;
+  if (forbidden) return {ScaleDownHold::kPendingPods, kNever};
+  if (!context_.release.planner && !tracker().draining().empty())
+    return {ScaleDownHold::kDrainInProgress, kNever};
+  return cooldown;
+}
+
+std::vector<Deletion> ScaleDown::within_budgets(std::vector<Deletion> due) const {
+  int deletions = deletion_parallelism(context_.flags) - tracker().size();
+  int drains = context_.flags.max_drain_parallelism - static_cast<int>(tracker().draining().size());
+  std::erase_if(due, [&](const Deletion& one) {
+    if (deletions <= 0 || (one.drains() && drains-- <= 0)) return true;
+    --deletions;
+    return false;
+  });
+  return due;
+}
+
+// A batch of empty nodes if there are any, and otherwise one drain.
+std::vector<Deletion> ScaleDown::legacy_choice(std::vector<Deletion> due, Loop& loop) {
+  const auto empty = std::ranges::find_if(due, &Deletion::drains) - due.begin();
+  if (empty > 0) {
+    due.resize(static_cast<size_t>(std::min<ptrdiff_t>(empty, context_.flags.max_empty_bulk_delete)));
+    return due;
+  }
+  for (const Deletion& one : due) {
+    if (unneeded_.confirm_drain(one.node, loop)) return {one};
+  }
+  return {};
+}
+
+}  // namespace scalerace::autoscaler
