@@ -74,7 +74,7 @@ class FileReader {
   void read_exports() {
     const JsonSink sink{[this](Entry entry) {
                           source_.line = stream_.line();
-                          if (!unwrap(entry, 0)) count_unread(entry.text);
+                          if (!unwrap(entry, 1)) count_unread(entry.text);
                         },
                         [this](const EventEntry& event) {
                           source_.line = stream_.line();
@@ -107,7 +107,7 @@ class FileReader {
   bool read_line(const RawLine& raw) {
     if (csv_.has_header()) {
       const auto row = csv_.add_line(raw.text);
-      return !row || row->text.empty() || unwrap(*row, 0);
+      return !row || row->text.empty() || unwrap(*row, row->stamp ? 1 : 0);
     }
     if (trimmed(raw.text).empty()) return true;
     if (unwrap({.text = raw.text, .may_be_cut = !raw.ended}, 0)) return true;
@@ -119,7 +119,7 @@ class FileReader {
     return entries_ > 0 && continues_message(raw.text);
   }
 
-  // False if no time is found for the text.
+  // False if no time is found for the text. `depth` counts the structured wrappers around it.
   bool unwrap(Entry entry, int depth) {
     if (take_wrappers(entry) == Part::kToBeContinued) {
       if (partial_.size() < limits::kLineBytes) partial_ += entry.text;
@@ -128,12 +128,13 @@ class FileReader {
     std::string joined;
     if (!partial_.empty()) entry.text = joined = std::exchange(partial_, {}).append(entry.text);
     if (entry.text.starts_with('{') && contains(entry.text, "\":")) return unwrap_json(entry, depth);
-    if (!take_klog_header(entry) && !find_klog_header(entry) && !entry.stamp) {
-      return depth > 0 && entries_ > 0;
-    }
+    const bool has_header = take_klog_header(entry) || find_klog_header(entry);
+    if (!entry.stamp) return depth > 0 && entries_ > 0;
     entry.text = entry.text.substr(0, entry.text.find('\n'));
+    const int64_t used = file().used;
     if (!collector_.add(entry, source_)) return false;
-    ++entries_;
+    // A time before some text does not make a file a controller's log.
+    ++(has_header || depth > 0 || file().used > used ? entries_ : other_lines_);
     return true;
   }
 

@@ -48,6 +48,8 @@ constexpr Message kMessages[] = {
     {kNodeSeen, "Node <name> is not suitable for removal", kFold},
     {kNodeSeen, "Node <name> unremovable: ", kFold},
     {kNodeSeen, "Node <name> is underutilized", kFold},
+    {kNodeSeen, "Node <name> - <> utilization ", kFold},
+    {kNodeSeen, "Node <name> - <> requested is ", kFold},
     {kNodeUnneeded, "<name> was unneeded for <length>", kFoldWhileQuiet},
     {kAtMinimum, "Skipping <name> - node group min size reached (current: <size>, min: <min>)", kFold},
     {kNodeSeen, "Skipping <name> - node group min size reached", kFold},

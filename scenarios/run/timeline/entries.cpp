@@ -1,26 +1,13 @@
 #include "scenarios/run/timeline/entries.h"
 
-#include <algorithm>
 #include <map>
+#include <set>
 
 #include "scenarios/checks/narration.h"
+#include "scenarios/checks/story.h"
 
 namespace scalerace {
 namespace {
-
-// Like records this close together are one entry.
-constexpr Duration kOneEntry = 1s;
-
-TimelineEntry entry_of(const logs::History& history, std::span<const Record> records) {
-  const Record& first = records.front();
-  TimelineEntry entry{first.at, first.actor, narrate(records, history.names),
-                      history.script.sources[first.id.index()]};
-  entry.record = first.id;
-  entry.key = weight_of(first) == Weight::kKeyStep;
-  for (const Record& record : records)
-    entry.evidence = std::max(entry.evidence, history.script.evidence[record.id.index()]);
-  return entry;
-}
 
 void add_step(StepSeries& steps, Time at, int value) {
   // The size that the logs begin with is kept even if their first line changes it.
@@ -32,38 +19,30 @@ void add_step(StepSeries& steps, Time at, int value) {
 
 std::vector<TimelineEntry> timeline_entries(const logs::History& history) {
   const logs::Script& script = history.script;
-  std::map<RecordId, const logs::Note*> own_words;
+  // At one time, records keep their order and come before the other notes.
+  std::multimap<std::pair<Time, size_t>, TimelineEntry> entries;
+  std::set<RecordId> with_own_words;
   for (const logs::Note& note : script.notes) {
-    if (note.record.valid()) own_words.emplace(note.record, &note);
+    with_own_words.insert(note.record);
+    if (note.words.empty()) continue;
+    const Time at = note.record.valid() ? script.records[note.record.index()].at : note.at;
+    entries.emplace(std::pair(at, note.record.valid() ? note.record.index() : script.records.size()),
+                    TimelineEntry{at, note.actor, note.words, note.source, logs::Evidence::kSeen, note.record,
+                                  note.matters});
   }
-  std::multimap<Time, TimelineEntry> entries;
-  std::vector<Record> run;
-  const auto end_run = [&] {
-    if (!run.empty()) entries.emplace(run.front().at, entry_of(history, run));
-    run.clear();
-  };
+  Story story(script.records.size(), Story::Keep::kFirst);
   for (const Record& record : script.records) {
-    if (const auto own = own_words.find(record.id); own != own_words.end()) {
-      end_run();
-      const logs::Note& note = *own->second;
-      if (note.words.empty()) continue;
-      entries.emplace(record.at, TimelineEntry{record.at, note.actor, note.words, note.source,
-                                               script.evidence[record.id.index()], record.id, note.matters});
-    } else if (weight_of(record) != Weight::kNoise) {
-      if (!run.empty() && (!alike(run.front(), record) || record.at - run.front().at > kOneEntry)) end_run();
-      run.push_back(record);
-    }
+    if (weight_of(record) != Weight::kNoise && !with_own_words.contains(record.id)) story.add(record);
   }
-  end_run();
-  for (const logs::Note& note : script.notes) {
-    if (note.record.valid()) continue;
-    entries.emplace(
-        note.at,
-        TimelineEntry{note.at, note.actor, note.words, note.source, logs::Evidence::kSeen, {}, note.matters});
+  for (auto& [record, words] : story.tell(history.names)) {
+    const size_t index = record.id.index();
+    entries.emplace(std::pair(record.at, index),
+                    TimelineEntry{record.at, record.actor, std::move(words), script.sources[index],
+                                  script.evidence[index], record.id, weight_of(record) == Weight::kKeyStep});
   }
   std::vector<TimelineEntry> in_order;
   in_order.reserve(entries.size());
-  for (auto& [at, entry] : entries) in_order.push_back(std::move(entry));
+  for (auto& [place, entry] : entries) in_order.push_back(std::move(entry));
   return in_order;
 }
 
@@ -71,7 +50,9 @@ std::vector<NamedSeries> logged_series(const logs::History& history) {
   std::vector<NamedSeries> series;
   for (size_t group = 0; group < history.targets.size(); ++group) {
     const logs::TargetHistory& target = history.targets[group];
-    if (!target.sized) continue;
+    // A verbose autoscaler lists its nodes, which gives the size to count from.
+    const bool counted = history.census.has(logs::Says::kLoop) && !target.changes.empty();
+    if (!target.sized && !counted) continue;
     series.push_back({"nodeGroups." + history.names.groups[group] + ".target", {{0s, target.initial}}});
     for (const logs::TargetChange& change : target.changes)
       add_step(series.back().steps, change.at, change.to);

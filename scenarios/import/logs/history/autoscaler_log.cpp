@@ -149,8 +149,13 @@ class ActionReader {
     // The plan, the call and each pod's Event all tell of one order.
     const auto [latest, first] = latest_order_.try_emplace(group, actions_.orders.size());
     if (!first) {
-      const Fact& plan = *actions_.orders[latest->second].plan;
-      if (plan.size == fact.size && fact.at - plan.at < kPauseBetweenLoops) return;
+      const Fact*& plan = actions_.orders[latest->second].plan;
+      if (plan->size == fact.size && fact.at - plan->at < kPauseBetweenLoops) {
+        // Events are in no order within a second, and only the plan has the old size.
+        if (plan->before == kNotGiven && raise_ && actions_.writes[*raise_].line == plan)
+          actions_.writes[*raise_].line = plan = &fact;
+        return;
+      }
       latest->second = actions_.orders.size();
     }
     Order order{&fact, group, actions_.loops.size() - 1, demand_};

@@ -11,6 +11,8 @@ namespace {
 
 using enum Says;
 
+constexpr Duration kOneListing = 2s;
+
 // Of `requested://NAME`, `aws:///ZONE/NAME` and the like.
 std::string_view bare_name(std::string_view name) { return after_last(name, '/'); }
 
@@ -39,6 +41,7 @@ Census::Census(const Logs& logs) {
     said_.insert(fact.says);
     if (!fact.event) actors_.insert(fact.actor);
     if (shows_aws(fact)) provider_ = Provider::kAwsAsg;
+    if (fact.says == kAsgRead) all_groups_named_ = true;
   }
   for (const Fact& fact : logs.facts) learn_names(fact);
   for (const Fact& fact : logs.facts) learn_machines(fact);
@@ -76,6 +79,7 @@ void Census::learn_flagged_groups(std::string_view nodes) {
     KnownGroup& group = groups_[add_group(captures.group).index()];
     group.min = std::min(group.min.value_or(captures.min), captures.min);
     group.max = std::max(group.max.value_or(0), captures.max);
+    all_groups_named_ = true;
   }
 }
 
@@ -89,6 +93,10 @@ void Census::learn_machines(const Fact& fact) {
   if (!names_machine(fact.says) || (*fact.name).empty()) return;
   KnownMachine& machine = add_machine(*fact.name, fact.at);
   if (names_node(fact.says)) machine.has_node = true;
+  if ((fact.says == kNodeSeen || fact.says == kAtMinimum) && has(kLoop)) {
+    first_listing_ = first_listing_.value_or(fact.at);
+    if (fact.at - *first_listing_ < kOneListing) machine.there_at_start = true;
+  }
   if (fact.says == kRemovingUnregistered || fact.says == kMarkingUnregistered || fact.says == kCreateError ||
       fact.says == kJoinTimedOut) {
     machine.lacks_node = true;
@@ -111,7 +119,7 @@ void Census::place_machines() {
     }
   }
   for (KnownMachine& machine : machines_) {
-    if (!machine.group.valid() && groups_.size() == 1) machine.group = GroupId{0};
+    if (!machine.group.valid() && all_groups_named_ && groups_.size() == 1) machine.group = GroupId{0};
   }
 }
 

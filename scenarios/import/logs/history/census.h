@@ -27,6 +27,7 @@ struct KnownMachine {
   bool has_node = false;  // some line shows its Node
   bool lacks_node = false;
   bool placeholder = false;
+  bool there_at_start = false;  // the first loop of a verbose autoscaler lists its node
 };
 
 // The groups and machines that the logs name. One thing goes by several names: a group is NAMESPACE.NAME
@@ -71,6 +72,8 @@ class Census {
   std::set<Says> said_;
   std::set<Actor> actors_;
   Provider provider_ = Provider::kMcm;
+  bool all_groups_named_ = false;
+  std::optional<Time> first_listing_;
 };
 
 // Whether the fact's `group` is a MachineSet.

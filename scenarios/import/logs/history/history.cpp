@@ -13,7 +13,7 @@ namespace {
 
 void rebuild_targets(History& history) {
   const Census& census = history.census;
-  const std::vector<GroupReadings> readings = take_readings(history.logs, census);
+  const std::vector<GroupReadings> readings = take_readings(history.logs, census, history.actions);
   place_writes(history.actions, readings);
 
   std::vector<std::vector<size_t>> own(readings.size());
@@ -23,18 +23,19 @@ void rebuild_targets(History& history) {
   }
   std::vector<int> first_nodes(readings.size());
   for (const KnownMachine& machine : census.machines()) {
-    if (machine.group.valid() && machine.has_node && !machine.created) ++first_nodes[machine.group.index()];
+    if (machine.group.valid() && machine.there_at_start) ++first_nodes[machine.group.index()];
   }
   std::vector<std::string> unsized;
   for (size_t group = 0; group < readings.size(); ++group) {
     history.targets.push_back(
         rebuild_target(history.actions.writes, own[group], readings[group], first_nodes[group]));
-    if (!history.targets.back().sized) unsized.push_back(census.groups()[group].name);
+    if (!history.targets.back().sized && !history.targets.back().changes.empty())
+      unsized.push_back(census.groups()[group].name);
   }
   if (unsized.empty()) return;
-  history.assumptions.push_back(
-      fmt::format("No line gives the target of {}, so it is counted from the nodes that the logs name.",
-                  list_of(unsized)));
+  history.assumptions.push_back(fmt::format(
+      "No line gives the target of {}, so its sizes are counted from the nodes that the logs name.",
+      list_of(unsized)));
 }
 
 }  // namespace

@@ -91,12 +91,15 @@ bool SetSizes::is_alone(std::string_view set, const KnownGroup& group) const {
   });
 }
 
-std::vector<GroupReadings> take_readings(const Logs& logs, const Census& census) {
+std::vector<GroupReadings> take_readings(const Logs& logs, const Census& census, const Actions& actions) {
+  std::set<const Fact*> plans;
+  for (const Order& order : actions.orders) plans.insert(order.plan);
   std::vector<ReadingTaker> takers(census.groups().size());
   SetSizes sets;
   for (const Fact& fact : logs.facts) {
     const GroupId group = fact.size == kNotGiven ? GroupId() : census.group_of(fact);
-    if (!group.valid()) continue;
+    // Each pod's Event repeats the plan, after the size that it gives is gone.
+    if (!group.valid() || (fact.says == Says::kPlan && !plans.contains(&fact))) continue;
     sets.read(fact);
     takers[group.index()].read(fact, is_about_set(fact.says) && sets.is_alone(*fact.group, census[group]));
   }

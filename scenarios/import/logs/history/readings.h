@@ -30,7 +30,7 @@ struct GroupReadings {
 };
 
 // By group.
-std::vector<GroupReadings> take_readings(const Logs& logs, const Census& census);
+std::vector<GroupReadings> take_readings(const Logs& logs, const Census& census, const Actions& actions);
 
 // Gives the writes and removals whose node's name tells no group to the groups that then fell.
 void place_writes(Actions& actions, const std::vector<GroupReadings>& groups);

@@ -16,7 +16,7 @@ constexpr int kErrorWasCommitted = 2;
 constexpr int kSetTrails = 3;
 constexpr int kReadingRacesWrite = 4;
 constexpr int kAttemptVanished = 7;
-constexpr int kMcmBeganLater = 9;
+constexpr int kBeganOtherwise = 9;  // than the first nodes, or MCM's first step, suggest
 constexpr int kResized = 20;
 constexpr int kCommitWasNone = 60;
 
@@ -65,9 +65,9 @@ class TargetSolver {
     });
   }
 
-  TargetHistory solve(int least) {
+  TargetHistory solve(int first_nodes) {
     TargetHistory history;
-    std::vector<Ways> layers{first_ways(least, history.sized)};
+    std::vector<Ways> layers{first_ways(first_nodes, history.sized)};
     for (const Clue& clue : clues_) layers.push_back(advance(layers.back(), clue));
     Ways path(layers.size());
     for (size_t layer = layers.size(), way = 0; layer-- > 0; way = path[layer].previous)
@@ -91,7 +91,7 @@ class TargetSolver {
   }
 
   // Works back from the first sizes that are given.
-  Ways first_ways(int least, bool& sized) const {
+  Ways first_ways(int first_nodes, bool& sized) const {
     constexpr int kAnchors = 3;
     constexpr int kSpread = 6;
     std::map<int, int> costs;
@@ -110,11 +110,11 @@ class TargetSolver {
       ++anchors;
     }
     sized = anchors > 0;
-    if (!sized) return {{std::max(least, removed)}};
-    if (earlier_) {
-      const int doubt = has_write(Time::min(), earlier_->line->at) ? kMcmBeganLater : kCommitWasNone;
-      for (auto& [size, cost] : costs) cost += doubt;
-      costs[earlier_->size] = 0;
+    if (!sized) return {{std::max(first_nodes, removed)}};
+    if (earlier_ || first_nodes > 0) {
+      const bool proved = earlier_ && !has_write(Time::min(), earlier_->line->at);
+      for (auto& [size, cost] : costs) cost += proved ? kCommitWasNone : kBeganOtherwise;
+      costs[earlier_ ? earlier_->size : first_nodes] = 0;
     }
     Ways ways;
     for (const auto& [size, cost] : costs) ways.push_back({size, size, cost});
@@ -214,8 +214,8 @@ class TargetSolver {
 }  // namespace
 
 TargetHistory rebuild_target(const std::vector<Write>& writes, const std::vector<size_t>& own,
-                             const GroupReadings& readings, int least) {
-  return TargetSolver(writes, own, readings).solve(least);
+                             const GroupReadings& readings, int first_nodes) {
+  return TargetSolver(writes, own, readings).solve(first_nodes);
 }
 
 }  // namespace scalerace::logs

@@ -38,8 +38,7 @@ void drop_replica_set_echoes(Lines& lines) {
 std::string rescale_words(const Fact& line, const std::string& workload) {
   std::string words = fmt::format("set the replicas of {} to {}", workload, line.size);
   if (line.says == Says::kRescaled && !(*line.text).empty()) words += fmt::format(": {}", *line.text);
-  if (line.repeats > 1)
-    words += fmt::format(" (one of {} times; events keep only the first and the last)", line.repeats);
+  if (line.repeats > 1) words += fmt::format(" (one of {} like events)", line.repeats);
   return words;
 }
 
@@ -92,6 +91,10 @@ void write_replicas(History& history) {
   for (auto& [name, found] : workloads) {
     drop_replica_set_echoes(found.second);
     if (!found.second.empty()) write_workload(history, std::move(found.first), found.second);
+  }
+  if (std::ranges::any_of(history.logs.facts, [](const Fact& fact) { return fact.repeats > 2; })) {
+    history.assumptions.emplace_back(
+        "Kubernetes keeps only the first and the last of like events, so the changes between are missing.");
   }
 }
 

@@ -21,7 +21,7 @@ class DemandWriter {
       : draft_(draft),
         actions_(draft.history.actions),
         group_(group),
-        name_(draft.history.names.of(group) + "-pods"),
+        name_(draft.name_of(group) + "-pods"),
         changes_(draft.history.targets[group.index()].changes),
         replicas_(draft.history.targets[group.index()].initial) {}
 
@@ -77,7 +77,7 @@ class DemandWriter {
     const TargetChange& change = changes_[index];
     draft_.add_event(
         change.at, "resize",
-        {{"nodeGroup", Value::string(draft_.history.names.of(group_))}, {"size", Value::integer(change.to)}},
+        {{"nodeGroup", Value::string(draft_.name_of(group_))}, {"size", Value::integer(change.to)}},
         draft_.guess("no line names who changed the target", change.line));
     const bool reordered = index + 1 < changes_.size() && changes_[index + 1].to > change.to &&
                            changes_[index + 1].at - change.at < kReordered;
@@ -97,7 +97,7 @@ class DemandWriter {
 
   void write_workload(int initial) {
     draft_.comments["workloads." + name_] =
-        draft_.guess("one pod fills each node of " + draft_.history.names.of(group_));
+        draft_.guess("one pod fills each node of " + draft_.name_of(group_));
     draft_.document.edit("workloads")
         .push_back(Value::map(
             {{"name", Value::string(name_)},

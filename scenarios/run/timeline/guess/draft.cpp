@@ -6,32 +6,21 @@
 #include <set>
 
 namespace scalerace::guess {
-namespace {
-
-using logs::Says;
-
-// A verbose autoscaler names every node in every loop, so one that it names late is new.
-bool shows_arrival(const logs::Fact& fact, std::optional<Time> first_listing) {
-  if (fact.says == Says::kJoined) return true;
-  const bool lists_node = fact.says == Says::kNodeSeen || fact.says == Says::kAtMinimum;
-  return lists_node && first_listing && fact.at > *first_listing + 2s;
-}
-
-}  // namespace
 
 Draft::Draft(const logs::History& of)
     : history(of), settings(of), lines(of.targets.size()), arrivals(of.targets.size()) {
+  using enum logs::Says;
   std::set<MachineId> known;
-  std::optional<Time> first_listing;
   for (const logs::Fact& fact : history.logs.facts) {
     const GroupId group = history.census.group_of(fact);
     if (!group.valid()) continue;
     lines[group.index()].push_back(&fact);
-    if (fact.says != Says::kJoined && fact.says != Says::kNodeSeen && fact.says != Says::kAtMinimum) continue;
-    const bool first_sight = known.insert(history.census.machine(*fact.name, fact.at)).second;
-    if (first_sight && shows_arrival(fact, first_listing)) arrivals[group.index()].push_back(fact.at);
-    if (!first_listing && fact.says != Says::kJoined && history.census.has(Says::kLoop))
-      first_listing = fact.at;
+    // A verbose autoscaler lists every node in every loop, so one that it lists late is new.
+    const bool listed = (fact.says == kNodeSeen || fact.says == kAtMinimum) && history.census.has(kLoop);
+    if (!listed && fact.says != kJoined) continue;
+    const MachineId machine = history.census.machine(*fact.name, fact.at);
+    if (!history.census[machine].there_at_start && known.insert(machine).second)
+      arrivals[group.index()].push_back(fact.at);
   }
 }
 
@@ -58,6 +47,17 @@ std::string Draft::guess(std::string_view why, const logs::Fact* line) const {
 }
 
 Value Draft::time(Time at) const { return duration_value(std::max<Time>(at + lead, 0s)); }
+
+std::string Draft::name_of(GroupId group) const { return legal_name(history.names.of(group)); }
+
+std::string legal_name(std::string_view name) {
+  std::string legal;
+  for (const char letter : name) {
+    const auto byte = static_cast<unsigned char>(letter);
+    legal += byte < ' ' || byte > '~' ? fmt::format("%{:02x}", byte) : std::string(1, letter);
+  }
+  return legal;
+}
 
 Value duration_value(Duration length) {
   using Tenths = std::chrono::duration<int64_t, std::deci>;

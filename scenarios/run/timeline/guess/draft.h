@@ -23,6 +23,7 @@ struct Draft {
   std::string guess(std::string_view why, const logs::Fact* line = nullptr) const;
   std::string cite(std::string_view what, const logs::Fact* line) const;
   Value time(Time at) const;
+  std::string name_of(GroupId group) const;
   Duration scan_interval() const { return settings.autoscaler.flags.scan_interval; }
 
   const logs::History& history;
@@ -38,6 +39,8 @@ struct Draft {
   std::vector<NamedSeries> observed;
 };
 
+// With `%1b` and the like for the bytes that no real name has.
+std::string legal_name(std::string_view name);
 Value duration_value(Duration length);  // to a tenth of a second
 
 // In this order.

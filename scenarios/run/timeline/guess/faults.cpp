@@ -143,7 +143,7 @@ void add_cloud_faults(Draft& draft, GroupId group) {
                                              Says::kRemovingErrored, Says::kCreateError, Says::kJoinTimedOut};
   const std::vector<const Fact*>& lines = draft.lines[group.index()];
   const std::vector<Time>& arrivals = draft.arrivals[group.index()];
-  const Member name{"nodeGroup", word(draft.history.names.of(group))};
+  const Member name{"nodeGroup", word(draft.name_of(group))};
   Time healthy_since = -draft.lead;
   for (const Fact* failure = next_line(lines, 0s, failures); failure != nullptr;
        failure = next_line(lines, healthy_since, failures)) {

@@ -21,7 +21,9 @@ std::optional<Duration> usual_time(const Draft& draft, size_t group, Says from, 
   std::vector<Duration> lengths;
   for (const Fact* line : draft.lines[group]) {
     if (line->says == from) began.emplace(*line->name, line->at);
-    if (line->says != to) continue;
+    // A machine that never had a node has no instance to wait for.
+    const logs::Census& census = draft.history.census;
+    if (line->says != to || census[census.machine(*line->name, line->at)].lacks_node) continue;
     if (const auto start = began.extract(*line->name)) lengths.push_back(line->at - start.mapped());
   }
   return median_of(std::move(lengths));
@@ -46,7 +48,7 @@ class GroupWriter {
         target_(draft.history.targets[index]) {}
 
   void write() {
-    set("name", Value::string(known_.name));
+    set("name", Value::string(legal_name(known_.name)));
     set("provider", Value::string(std::string(name_of(known_.provider))));
     write_sizes();
     set("node",
@@ -61,7 +63,7 @@ class GroupWriter {
  private:
   void set(const std::string& key, Value value, const std::string& why = {}) {
     group_.set(key, std::move(value));
-    if (!why.empty()) draft_.comments["nodeGroups." + known_.name + "." + key] = why;
+    if (!why.empty()) draft_.comments["nodeGroups." + legal_name(known_.name) + "." + key] = why;
   }
 
   void write_sizes() {

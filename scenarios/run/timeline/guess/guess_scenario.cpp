@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "scenarios/format/reader.h"
 #include "scenarios/format/words.h"
@@ -15,7 +16,8 @@ namespace {
 void add_head(Draft& draft) {
   const logs::Logs& logs = draft.history.logs;
   std::vector<std::string> files;
-  for (const logs::FileSummary& file : logs.files) files.push_back(file.name);
+  for (const logs::FileSummary& file : logs.files)
+    files.push_back(std::filesystem::path(file.name).filename());
   draft.comments[""] = fmt::format(
       "Written by `scalerace timeline` from {}.\n"
       "What the logs do not give is marked \"Guess\". `scalerace test` on this file tells whether it still\n"
@@ -61,6 +63,7 @@ std::string scalerace::guess_scenario(const logs::History& history) {
   }
   guess::Draft draft(history);
   draft.observed = logged_series(history);
+  for (NamedSeries& series : draft.observed) series.name = guess::legal_name(series.name);
   // The keys keep this order.
   draft.set({"version"}, Value::integer(kScenarioVersion));
   draft.set({"duration"}, {});

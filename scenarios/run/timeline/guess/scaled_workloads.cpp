@@ -52,9 +52,9 @@ Value hpa_of(const KnownWorkload& workload, bool follows_at_once) {
 }
 
 void add_workload(Draft& draft, const KnownWorkload& known) {
-  const std::string path = "workloads." + known.name;
+  const std::string path = "workloads." + legal_name(known.name);
   Value workload =
-      Value::map({{"name", Value::string(known.name)},
+      Value::map({{"name", Value::string(legal_name(known.name))},
                   {"replicas", Value::integer(known.initial)},
                   {"requests", Value::map({{"cpu", Value::string(fmt::format("{}m", kMillicoresPerPod))}})}});
   draft.comments[path + ".requests"] = draft.guess("no line gives the requests");
@@ -76,9 +76,10 @@ void add_workload(Draft& draft, const KnownWorkload& known) {
     wanted[std::chrono::floor<std::chrono::seconds>(change.line->at - (by_hpa(change) ? kHalfASync : 0s))] =
         change.to;
     if (by_hpa(change)) continue;
-    draft.add_event(change.line->at, "scale",
-                    {{"workload", Value::string(known.name)}, {"replicas", Value::integer(change.to)}},
-                    draft.cite("No event of an HPA explains this count", change.line));
+    draft.add_event(
+        change.line->at, "scale",
+        {{"workload", Value::string(legal_name(known.name))}, {"replicas", Value::integer(change.to)}},
+        draft.cite("No event of an HPA explains this count", change.line));
   }
   if (std::ranges::any_of(known.changes, by_hpa)) {
     workload.set("hpa", hpa_of(known, true));
