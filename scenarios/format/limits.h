@@ -23,6 +23,8 @@ constexpr int kNesting = 100;
 constexpr int64_t kDocumentValues = 3'000'000;  // in one document or List item
 constexpr int64_t kAliasedValues = 2'000'000;   // that one file's aliases stand for
 constexpr int64_t kCopiedValues = 10'000'000;   // that `copies` stand for
+constexpr size_t kBytesPerValue = 64;           // of text, which count as one more value against those two
+constexpr int kFlags = 1'000;                   // in one `flags`
 constexpr int64_t kSeriesPoints = 10'000'000;   // in one scenario, with copies
 
 // Logs, which may be of any length.
@@ -39,6 +41,7 @@ constexpr int64_t kGroupWorkloadPairs = 20'000'000;
 constexpr int kNodes = 100'000;       // at time 0, and in one `resize`
 constexpr int kPods = 2'000'000;      // at time 0, and in one `scale`
 constexpr int kPodsPerNode = 10'000;  // node.pods
+constexpr int kNodeResources = 200;   // kinds that one group's nodes offer
 
 // The run.
 constexpr Duration kDuration = 24h * 366;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <set>
 
 #include "models/objects/workload_spec.h"
@@ -16,13 +17,16 @@ std::string namespace_of(const Value& workload) {
   return workload["namespace"].is_scalar() ? workload["namespace"].text() : WorkloadSpec().name_space;
 }
 
-void rename(Value& item, std::string name) { item.set("name", Value::string(std::move(name)).placed_at(item["name"])); }
+void rename(Value& item, std::string name) {
+  item.set("name", Value::string(std::move(name)).placed_at(item["name"]));
+}
 
 // The position of the item of `base` that `item` overrides.
 std::optional<size_t> overridden_by(const Value& item, const std::multimap<std::string, size_t>& base) {
   const std::string name = item["namespace"].is_null() ? item["name"].text() : qualified_name(item);
   if (base.count(name) > 1) {
-    throw InputError(item.where(), fmt::format("the manifests have {} in several namespaces", backticked(name)),
+    throw InputError(item.where(),
+                     fmt::format("the manifests have {} in several namespaces", backticked(name)),
                      "Add `namespace`, or write the name as NAMESPACE/NAME.");
   }
   const auto found = base.find(name);
@@ -48,64 +52,15 @@ Value merge_named(const Value& base, const Value& over) {
   return merged;
 }
 
-// A repeated flag gives a list of its values.
-void add_flag(Value& flags, std::string_view name, const Value& value) {
-  Value& slot = flags.edit(name);
-  if (slot.is_null()) {
-    slot = value;
-    return;
-  }
-  if (!slot.is_list()) slot = Value::list({slot}).placed_at(value);
-  slot.push_back(value);
-}
-
-// `--a=b`, `--a b` in one item or two, and a bare `--a` for true.
-Value flag_map(const Value& list) {
-  constexpr int64_t kMostFlags = 1000;
-  const std::span<const Value> items = list.items();
-  limits::enforce(std::ssize(items), kMostFlags, "flags", list.where(), "Leave out those that repeat.");
-  Value flags = Value::map().placed_at(list);
-  for (size_t position = 0; position < items.size(); ++position) {
-    const Value& item = items[position];
-    std::string_view text = read_text(item, "flags");
-    const bool dashed = text.starts_with('-');
-    text.remove_prefix(std::min(text.find_first_not_of('-'), text.size()));
-    const size_t end = text.find_first_of("= ");
-    if (!dashed && end == std::string_view::npos) refuse_value(item, "flags", "a flag", "Write it as `--flag=value`.");
-    std::string value = "true";
-    if (end != std::string_view::npos) {
-      value = trimmed(text.substr(end + 1));
-    } else if (position + 1 < items.size()) {
-      const std::string& next = items[position + 1].text();
-      if (!next.starts_with('-') || parse_number(next)) value = read_text(items[++position], "flags");
-    }
-    add_flag(flags, text.substr(0, end), Value::plain(std::move(value)).placed_at(item));
-  }
-  return flags;
-}
-
-bool has_dashed_key(const Value& flags) {
-  return std::ranges::any_of(flags.members(), [](const Member& flag) { return flag.key.starts_with("--"); });
-}
-
-bool needs_respelling(const Value& flags) { return flags.is_list() || has_dashed_key(flags); }
-
-Value respelled(const Value& flags) {
-  if (flags.is_list()) return flag_map(flags);
-  Value map = Value::map().placed_at(flags);
-  for (const auto& [key, value] : flags.members()) map.set(key.starts_with("--") ? key.substr(2) : key, value);
-  return map;
-}
-
 int64_t count_values(const Value& value) {
-  constexpr size_t kBytesPerValue = 64;
-  auto count = static_cast<int64_t>(1 + value.text().size() / kBytesPerValue);
+  auto count = static_cast<int64_t>(1 + value.text().size() / limits::kBytesPerValue);
   for (const Value& item : value.items()) count += count_values(item);
   for (const Member& member : value.members()) count += count_values(member.value);
   return count;
 }
 
-void expand_list(Value& document, std::string_view key, int limit, std::map<std::string, std::string>& originals) {
+void expand_list(Value& document, std::string_view key, int limit,
+                 std::map<std::string, std::string>& originals) {
   if (!document[key].is_list()) return;
   std::vector<Value> expanded;
   int64_t copied = 0;
@@ -117,7 +72,8 @@ void expand_list(Value& document, std::string_view key, int limit, std::map<std:
       continue;
     }
     copied += count * count_values(item);
-    limits::enforce(std::ssize(expanded) + count, limit, fmt::format("{} with their copies", key), copies.where(), "Lower `copies`.");
+    limits::enforce(std::ssize(expanded) + count, limit, fmt::format("{} with their copies", key),
+                    copies.where(), "Lower `copies`.");
     limits::enforce(copied, limits::kCopiedValues, "values that copies stand for", copies.where(),
                     "Lower `copies`, or move long series into files.");
     const std::string& name = item["name"].text();
@@ -139,20 +95,9 @@ Value merge_scenarios(const Value& base, const Value& over) {
   for (const char* key : {"nodeGroups", "workloads"}) {
     if (base[key].is_list() && over[key].is_list()) patch.set(key, merge_named(base[key], over[key]));
   }
-  // A null removes what the manifests give, but within `cases` or `events` it is kept, as lists are not merged.
+  // A null removes what the manifests give, but within `cases` or `events` it is kept, as lists are not
+  // merged.
   return merge_patch(base, patch);
-}
-
-void spell_flags_as_maps(Value& document) {
-  for (const char* section : {"autoscaler", "mcm", "hpa"}) {
-    for (const char* key : {"flags", "machineControllerFlags"}) {
-      if (needs_respelling(document[section][key])) document.edit(section).set(key, respelled(document[section][key]));
-    }
-  }
-  for (size_t group = 0; group < document["nodeGroups"].items().size(); ++group) {
-    const Value flags = document["nodeGroups"].items()[group]["flags"];
-    if (needs_respelling(flags)) document.edit("nodeGroups").edit(group).set("flags", respelled(flags));
-  }
 }
 
 std::map<std::string, std::string> expand_copies(Value& document) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,9 +12,6 @@ namespace scalerace {
 
 // `over`'s fields in place of `base`'s: maps key by key, and groups and workloads by name.
 Value merge_scenarios(const Value& base, const Value& over);
-
-// Turns each list of "--flag=value" into a map.
-void spell_flags_as_maps(Value& document);
 
 // Replaces each item by its `copies`. Returns the path of each copy's original, by the copy's own.
 std::map<std::string, std::string> expand_copies(Value& document);

@@ -8,6 +8,7 @@
 #include <charconv>
 
 #include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/flag_spelling.h"
 #include "scenarios/format/named_items.h"
 #include "scenarios/format/yaml_reader.h"
 
@@ -81,7 +82,8 @@ class PathWalk {
     const std::string_view path = change_.path;
     const std::string parent =
         rest.size() < path.size() ? backticked(path.substr(0, path.size() - rest.size() - 1)) : "a scenario";
-    throw InputError(change_.where, fmt::format("{} has no {} {}", parent, lacks, backticked(first_step(rest))),
+    throw InputError(change_.where,
+                     fmt::format("{} has no {} {}", parent, lacks, backticked(first_step(rest))),
                      std::move(mend));
   }
 
@@ -107,7 +109,8 @@ class PathWalk {
         if (std::ranges::count(known, field.key) == 0) known.push_back(field.key);
       }
     }
-    refuse(rest, "field", known.empty() ? "It takes one value: end the PATH there." : suggest_name(first_step(rest), known));
+    refuse(rest, "field",
+           known.empty() ? "It takes one value: end the PATH there." : suggest_name(first_step(rest), known));
   }
 
   Value& as_map(Value& node) const {
@@ -182,8 +185,9 @@ class PathWalk {
       if (item["name"].is_scalar()) names.push_back(item["name"].text());
     }
     refuse(rest, "item",
-           is_number || names.empty() ? fmt::format("It has {}, counted from 0; setting item {} whole adds one.", size, size)
-                                      : suggest_name(step, names));
+           is_number || names.empty()
+               ? fmt::format("It has {}, counted from 0; setting item {} whole adds one.", size, size)
+               : suggest_name(step, names));
   }
 
   const Override& change_;
@@ -199,7 +203,8 @@ void apply_override(Value& document, const Override& change) {
                    "Set `copies` on the original.");
 }
 
-std::map<std::string, std::string> override_and_expand(Value& document, const std::vector<Override>& overrides) {
+std::map<std::string, std::string> override_and_expand(Value& document,
+                                                       const std::vector<Override>& overrides) {
   std::vector<const Override*> of_copies;
   for (const Override& change : overrides) {
     if (!PathWalk(change).apply(document)) of_copies.push_back(&change);

@@ -124,6 +124,12 @@ std::span<const Member> read_map(const Value& value, std::string_view name) {
   if (!value.is_map() && !value.is_null()) {
     refuse_value(value, name, "a map", "Write `key: value` pairs, with a space after each colon.");
   }
+  for (const Member& member : value.members()) {
+    // To YAML, `{pool:a}` has one key and no value.
+    if (!member.value.is_null() || member.key.find_first_of(":=") == std::string::npos) continue;
+    throw InputError(member.value.where(), fmt::format("{} is a key without a value", backticked(member.key)),
+                     "Write `key: value`, with a space after the colon.");
+  }
   return value.members();
 }
 

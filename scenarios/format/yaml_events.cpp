@@ -60,6 +60,7 @@ void YamlEvents::note_chunk(std::string_view chunk) {
   lines_before_chunk_ += static_cast<int>(std::ranges::count(chunk_, '\n'));
   chunk_ = chunk;
   saw_template_ = saw_template_ || chunk.find("{{") != std::string_view::npos;
+  saw_no_break_space_ = saw_no_break_space_ || chunk.find("\xc2\xa0") != std::string_view::npos;
 }
 
 void YamlEvents::fail() const {
@@ -71,6 +72,7 @@ void YamlEvents::fail() const {
     cause += fmt::format(", {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
   }
   std::string mend = mend_for_syntax(parser_.problem);
+  if (saw_no_break_space_) mend = "The file holds no-break spaces: replace them with plain ones. " + mend;
   if (saw_template_) mend = "If this is an unrendered template, render it first (`helm template`). " + mend;
   throw InputError({file_, static_cast<int>(parser_.problem_mark.line) + 1}, cause, mend);
 }

@@ -40,7 +40,10 @@ class YamlEvents {
   std::string chunk_;
   size_t bytes_before_chunk_ = 0;
   int lines_before_chunk_ = 0;
+
+  // Likely causes of a syntax error.
   bool saw_template_ = false;
+  bool saw_no_break_space_ = false;
 };
 
 }  // namespace scalerace

@@ -16,9 +16,6 @@
 namespace scalerace {
 namespace {
 
-// Text counts against the alias limit as one value for each this many bytes.
-constexpr size_t kBytesPerValue = 64;
-
 std::string_view chars(const yaml_char_t* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
@@ -126,7 +123,7 @@ class TreeBuilder {
   Value read_scalar() {
     const auto& scalar = events_.current().data.scalar;
     std::string text(reinterpret_cast<const char*>(scalar.value), scalar.length);
-    weight_ += static_cast<int64_t>(text.size() / kBytesPerValue);
+    weight_ += static_cast<int64_t>(text.size() / limits::kBytesPerValue);
     if (scalar.style != YAML_PLAIN_SCALAR_STYLE || chars(scalar.tag) == YAML_STR_TAG) {
       return Value::string(std::move(text));
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "scenarios/format/flag_spelling.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/named_items.h"
 #include "scenarios/format/overrides.h"
@@ -30,7 +31,8 @@ ScenarioText parse_scenario(std::string_view text, const std::string& path) {
   const std::string file = display_name(path);
   Value document = parse_yaml(text, file);
   if (document.is_null()) {
-    throw InputError({file}, "the scenario is empty", "Start from a built-in one: `scalerace examples` lists them.");
+    throw InputError({file}, "the scenario is empty",
+                     "Start from a built-in one: `scalerace examples` lists them.");
   }
   check_is_scenario(document);
   spell_flags_as_maps(document);
@@ -43,10 +45,14 @@ ScenarioText open_scenario(const std::string& name) {
   std::error_code unreachable;
   const std::filesystem::file_status status = std::filesystem::status(name, unreachable);
   const bool missing = status.type() == std::filesystem::file_type::not_found;
-  if (name == "-" || (!missing && !is_directory(status))) return parse_scenario(read_bytes(name, limits::kScenarioBytes), name);
+  if (name == "-" || (!missing && !is_directory(status)))
+    return parse_scenario(read_bytes(name, limits::kScenarioBytes), name);
   if (const Example* example = find_example(name)) return parse_scenario(example->text, name + ".yaml");
-  if (!missing) throw InputError({name}, "this is a folder, not a scenario", "Name a file in it. A folder of manifests goes after -f.");
-  throw InputError({}, fmt::format("there is no file or built-in example {}", backticked(name)), suggest_example(name));
+  if (!missing)
+    throw InputError({name}, "this is a folder, not a scenario",
+                     "Name a file in it. A folder of manifests goes after -f.");
+  throw InputError({}, fmt::format("there is no file or built-in example {}", backticked(name)),
+                   suggest_example(name));
 }
 
 // A path is relative to the scenario's file. One given with --set, which has no line, may be to here too.
@@ -77,23 +83,27 @@ std::vector<std::string> manifest_paths(const ScenarioText& own, const LoadReque
 
 ScenarioText open_request(const LoadRequest& request) {
   if (std::ranges::count(request.manifests, "-") + (request.scenario == "-" ? 1 : 0) > 1) {
-    throw InputError({}, "standard input is named more than once", "Save all but one of those inputs to files.");
+    throw InputError({}, "standard input is named more than once",
+                     "Save all but one of those inputs to files.");
   }
   return request.scenario ? open_scenario(*request.scenario) : ScenarioText();
 }
 
 // Whether it may add, remove or rename a group or a workload.
 bool reshapes(const Override& change) {
-  return change.path.ends_with(".copies") || change.path.ends_with(".name") || change.path.ends_with(".namespace") ||
-         std::ranges::count(change.path, '.') < 2;
+  return change.path.ends_with(".copies") || change.path.ends_with(".name") ||
+         change.path.ends_with(".namespace") || std::ranges::count(change.path, '.') < 2;
 }
 
 // The cases whose series must exist in the scenario that `further` gives.
 std::vector<const Case*> cases_run_by(const Scenario& scenario, const std::vector<Override>& further) {
-  const auto same = [](const Override& one, const Override& other) { return one.path == other.path && one.value == other.value; };
+  const auto same = [](const Override& one, const Override& other) {
+    return one.path == other.path && one.value == other.value;
+  };
   std::vector<const Case*> cases;
   for (const Case& one : scenario.cases) {
-    if (further.empty() ? std::ranges::none_of(one.set, reshapes) : std::ranges::equal(one.set, further, same)) {
+    if (further.empty() ? std::ranges::none_of(one.set, reshapes)
+                        : std::ranges::equal(one.set, further, same)) {
       cases.push_back(&one);
     }
   }
@@ -107,7 +117,7 @@ struct ScenarioSource::Files {
       : own(std::move(text)),
         request(std::move(wanted)),
         paths(manifest_paths(own, request, request.overrides)),
-        manifests(paths) {}
+        manifests(request.read_manifests ? *request.read_manifests : Manifests(paths)) {}
 
   ScenarioText own;
   LoadRequest request;
@@ -131,13 +141,15 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further) const {
   const Manifests manifests = paths == files_->paths ? files_->manifests : Manifests(paths);
 
   Value document = merge_scenarios(manifests.fragment(), own.document);
-  ReadOptions options{.default_name = own.default_name, .originals = override_and_expand(document, overrides)};
+  ReadOptions options{.default_name = own.default_name,
+                      .originals = override_and_expand(document, overrides)};
   qualify_clashing_names(document);
   check_list_sizes(document);
   const Completion completion = manifests.complete(document);
 
-  series::SeriesFiles series(document, files_->series,
-                             [&](const std::string& file, const Location& where) { return locate(own, file, where); });
+  series::SeriesFiles series(document, files_->series, [&](const std::string& file, const Location& where) {
+    return locate(own, file, where);
+  });
   options.default_duration = series.span();
   options.read_series = [&](const SeriesReference& reference) { return series.read(reference); };
   Scenario scenario = read_scenario(document, options);

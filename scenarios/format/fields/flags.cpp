@@ -11,11 +11,20 @@
 namespace scalerace::fields {
 namespace {
 
-void read_words(const Setting& setting, const Value& value, std::vector<std::string>& words) {
-  words.clear();
+// A real expander, which asks a server of the user's.
+constexpr std::string_view kUnmodelledChoice = "grpc";
+
+void read_words(const Setting& setting, const Value& value, Reading& reading,
+                std::vector<std::string>& slot) {
+  std::vector<std::string> words;
   for (const Value& item : value.is_list() ? value.items() : std::span(&value, 1)) {
     for (const std::string_view word : split(read_text(item, setting.name), ',')) {
       if (word.empty()) continue;
+      if (word == kUnmodelledChoice && !setting.choices.empty()) {
+        reading.ignore(fmt::format("autoscaler.flags.{}.{}", setting.name, word),
+                       "this choice is not modelled", item);
+        continue;
+      }
       if (!setting.choices.empty() && std::ranges::count(setting.choices, word) == 0) {
         refuse_value(Value::plain(std::string(word)).placed_at(item), setting.name, "one that is modelled",
                      suggest_name(word, setting.choices));
@@ -23,9 +32,8 @@ void read_words(const Setting& setting, const Value& value, std::vector<std::str
       words.emplace_back(word);
     }
   }
-  if (words.empty() && !setting.choices.empty()) {
-    refuse_value(value, setting.name, "one of its choices", suggest_name("", setting.choices));
-  }
+  // Without a choice, the default stands.
+  if (!words.empty() || setting.choices.empty()) slot = std::move(words);
 }
 
 struct BindSetting {
@@ -41,8 +49,11 @@ struct BindSetting {
     return duration_within(*slot, length(setting.least), length(setting.greatest));
   }
   Binding operator()(std::vector<std::string>* slot) const {
-    return {[&of = setting, slot](const Value& value, std::string_view, Reading&) { read_words(of, value, *slot); },
-            list(*slot, text).write, [] { return schema_of("list, or text with commas", {"array", "string"}); }};
+    return {[&of = setting, slot](const Value& value, std::string_view, Reading& reading) {
+              read_words(of, value, reading, *slot);
+            },
+            list(*slot, text).write,
+            [] { return schema_of("list, or text with commas", {"array", "string"}); }};
   }
 };
 
@@ -109,7 +120,9 @@ Value flags_schema(const FlagSet& set) {
   Value map = record(fields_of(set, true)).schema();
   for (const ProgramFlags& program : set.programs) {
     for (const Setting& setting : program.settings) {
-      map.edit("properties").edit(setting.name).set("description", Value::string(describe_releases_and_choices(setting)));
+      map.edit("properties")
+          .edit(setting.name)
+          .set("description", Value::string(describe_releases_and_choices(setting)));
     }
   }
   map.set("additionalProperties", Value::map());
@@ -125,7 +138,8 @@ Binding flags(FlagSet set) {
   return {[shared](const Value& value, std::string_view key, Reading& reading) {
             if (!value.is_null()) read_flags(*shared, value, key, reading);
           },
-          [shared] { return record(fields_of(*shared)).write(); }, [shared] { return flags_schema(*shared); }, true};
+          [shared] { return record(fields_of(*shared)).write(); }, [shared] { return flags_schema(*shared); },
+          true};
 }
 
 Value changed_flags(const Value& written, const Value& baseline) {

@@ -14,7 +14,8 @@ void read_short_taint(const Value& value, Taint& slot) {
   const std::string& whole = value.text();
   const size_t colon = whole.rfind(':');
   if (colon == std::string::npos || colon == 0) {
-    refuse_value(value, "taints", "a taint", "Write `key=value:NoSchedule`, or `{key: k, effect: NoSchedule}`.");
+    refuse_value(value, "taints", "a taint",
+                 "Write `key=value:NoSchedule`, or `{key: k, effect: NoSchedule}`.");
   }
   const size_t equals = std::min(whole.find('='), colon);
   slot.key = whole.substr(0, equals);
@@ -23,34 +24,39 @@ void read_short_taint(const Value& value, Taint& slot) {
 }
 
 Binding taint(Taint& slot) {
-  const Binding full = record({{"key", name(slot.key), "The taint's key.", kRequired},
-                               {"value", text_unless_empty(slot.value), "Its value."},
-                               {"effect", choice(slot.effect), "What it does to pods that do not tolerate it."},
-                               {"timeAdded", passed_over("any"), "Makes no difference."}});
-  const Binding brief{[&slot](const Value& value, std::string_view, Reading&) { read_short_taint(value, slot); }, {},
-                      [] { return schema_of("key=value:Effect", {"string"}); }};
+  const Binding full =
+      record({{"key", name(slot.key), "The taint's key.", kRequired},
+              {"value", text_unless_empty(slot.value), "Its value."},
+              {"effect", choice(slot.effect), "What it does to pods that do not tolerate it."},
+              {"timeAdded", passed_over("any"), "Makes no difference."}});
+  const Binding brief{
+      [&slot](const Value& value, std::string_view, Reading&) { read_short_taint(value, slot); },
+      {},
+      [] { return schema_of("key=value:Effect", {"string"}); }};
   return either("taint", {{Value::Kind::kMap, full}, {Value::Kind::kScalar, brief}}, full.write);
 }
 
 // One entry of a resource list.
 Binding amount_of(ResourceList& list, std::string resource) {
-  return {[&list, resource](const Value& value, std::string_view key, Reading&) {
-            list[resource] = read_quantity(value, key);
-          },
-          [&list, resource] { return list.contains(resource) ? quantity(list.at(resource)).write() : Value(); },
-          [] { return sample_schema<Quantity>(quantity); }};
+  return {
+      [&list, resource](const Value& value, std::string_view key, Reading&) {
+        list[resource] = read_quantity(value, key);
+      },
+      [&list, resource] { return list.contains(resource) ? quantity(list.at(resource)).write() : Value(); },
+      [] { return sample_schema<Quantity>(quantity); }};
 }
 
 Fields node_fields(NodeSpec& spec) {
   ResourceList& amounts = spec.allocatable;
   const auto check_pods = [](const Value& value, Reading&) {
-    limits::enforce(read_quantity(value, "pods").milli / 1000, limits::kPodsPerNode, "pods on one node", value.where(),
-                    "Lower `pods`.");
+    limits::enforce(read_quantity(value, "pods").milli / 1000, limits::kPodsPerNode, "pods on one node",
+                    value.where(), "Lower `pods`.");
   };
   return {
       {"cpu", amount_of(amounts, "cpu"), "Allocatable cores.", false, "by `machineType`"},
       {"memory", amount_of(amounts, "memory"), "Allocatable memory.", false, "by `machineType`"},
-      {"pods", then(amount_of(amounts, "pods"), check_pods), "Most pods.", false, "by `machineType`, else `110`",
+      {"pods", then(amount_of(amounts, "pods"), check_pods), "Most pods.", false,
+       "by `machineType`, else `110`",
        [&amounts] { amounts["pods"] = Quantity::whole(kDefaultPodsPerNode); }},
       {"labels", labels(spec.labels), "Labels, beside those of the zone, the machine type and the system."},
       {"taints", list(spec.taints, taint), "Taints, as maps or as `key=value:Effect`."},
@@ -69,26 +75,26 @@ Binding node_with(NodeSpec& spec, const std::vector<std::string_view>& keys) {
 }
 
 Binding node(NodeSpec& spec) {
-  return {[&spec](const Value& value, std::string_view key, Reading& reading) {
-            constexpr int64_t kMostKeys = 200;
-            limits::enforce(std::ssize(value.members()), kMostKeys, "kinds of resource on a node", value.where(),
-                            "Leave out those that no pod requests.");
-            std::vector<std::string_view> keys;
-            for (const Member& member : value.members()) keys.push_back(member.key);
-            node_with(spec, keys).read(value, key, reading);
-          },
-          [&spec] {
-            std::vector<std::string_view> keys;
-            for (const auto& [resource, amount] : spec.allocatable) keys.push_back(resource);
-            return node_with(spec, keys).write();
-          },
-          [&spec] {
-            Value schema = node_with(spec, {}).schema();
-            schema.edit("patternProperties")
-                .set("/|^ephemeral-storage$|^hugepages-|^attachable-volumes-", sample_schema<Quantity>(quantity));
-            return schema;
-          },
-          true};
+  return {
+      [&spec](const Value& value, std::string_view key, Reading& reading) {
+        limits::enforce(std::ssize(value.members()), limits::kNodeResources, "kinds of resource on a node",
+                        value.where(), "Leave out those that no pod requests.");
+        std::vector<std::string_view> keys;
+        for (const Member& member : value.members()) keys.push_back(member.key);
+        node_with(spec, keys).read(value, key, reading);
+      },
+      [&spec] {
+        std::vector<std::string_view> keys;
+        for (const auto& [resource, amount] : spec.allocatable) keys.push_back(resource);
+        return node_with(spec, keys).write();
+      },
+      [&spec] {
+        Value schema = node_with(spec, {}).schema();
+        schema.edit("patternProperties")
+            .set("/|^ephemeral-storage$|^hugepages-|^attachable-volumes-", sample_schema<Quantity>(quantity));
+        return schema;
+      },
+      true};
 }
 
 Fields size_fields(NodeGroupSpec& g) {
@@ -101,9 +107,11 @@ Fields size_fields(NodeGroupSpec& g) {
       {"size", integer(g.size, 0, limits::kNodes), "Ready nodes at time 0, long settled.", false,
        "`min`, or with manifests enough for the pods", [&g] { g.size = g.min; }},
       copies_field(),
-      {"autoscaled", truth(g.autoscaled), "If false, its provider runs it and the autoscaler leaves it alone."},
+      {"autoscaled", truth(g.autoscaled),
+       "If false, its provider runs it and the autoscaler leaves it alone."},
       {"machineType", text_unless_empty(g.machine_type), "Gives `node` its size where that is left out."},
-      {"node", node(g.node), "What each node offers. Extended resources, such as `nvidia.com/gpu`, go beside `cpu`."},
+      {"node", node(g.node),
+       "What each node offers. Extended resources, such as `nvidia.com/gpu`, go beside `cpu`."},
   };
 }
 
@@ -116,7 +124,8 @@ Fields lifecycle_fields(NodeGroupSpec& g) {
       {"deleteTime", delay(g.delete_time), "The cloud's delete call."},
       {"maxSurge", int_or_percent(g.max_surge), "Machines above the target during a rollout."},
       {"maxUnavailable", int_or_percent(g.max_unavailable), "Machines that a rollout may be short of."},
-      {"minReadySeconds", integer(g.min_ready_seconds), "How long a machine runs before it counts as available."},
+      {"minReadySeconds", integer(g.min_ready_seconds),
+       "How long a machine runs before it counts as available."},
   };
 }
 
@@ -136,8 +145,8 @@ Fields choice_fields(GroupEntry& group, const Scenario& scenario) {
       {"pricePerHour", optional(g.price_per_hour, [](double& price) { return number(price, 0, 1e9); }),
        "The price of one node. Without prices, reports give node-hours and no money."},
       {"asg",
-       record({{"min", integer(g.asg.min, 0, limits::kNodes), "The ASG's own minimum.", false, "the group's `min`",
-                [&g] { g.asg.min = g.min; }},
+       record({{"min", integer(g.asg.min, 0, limits::kNodes), "The ASG's own minimum.", false,
+                "the group's `min`", [&g] { g.asg.min = g.min; }},
                {"terminationPolicy", choice(g.asg.termination_policy), "Which instances a surplus takes."}}),
        "For `aws-asg` groups."},
   };
@@ -149,7 +158,8 @@ void check_bounds(const NodeGroupSpec& group, const Value& value) {
     // The one of the two that --set gave is the likelier slip.
     const Location of_max = value["max"].where();
     throw InputError(of_max.line == 0 ? of_max : source.where(),
-                     fmt::format("node group {} has `{}` {}, above its `max` {}", backticked(group.name), key, least, group.max),
+                     fmt::format("node group {} has `{}` {}, above its `max` {}", backticked(group.name), key,
+                                 least, group.max),
                      fmt::format("Lower `{}`, or raise `max`.", key));
   };
   check(group.min, "min", value["min"]);
@@ -161,10 +171,14 @@ void check_bounds(const NodeGroupSpec& group, const Value& value) {
 Binding node_group(GroupEntry& group, const Scenario& scenario) {
   Binding binding =
       record(joined({size_fields(group.spec), lifecycle_fields(group.spec), choice_fields(group, scenario)}));
-  binding.read = [read = std::move(binding.read), &group](const Value& value, std::string_view key, Reading& reading) {
+  binding.read = [read = std::move(binding.read), &group](const Value& value, std::string_view key,
+                                                          Reading& reading) {
     reading.enter(key, value);
     read(value, key, reading);
     check_bounds(group.spec, value);
+    if (group.spec.provider != Provider::kAwsAsg && !value["asg"].is_null()) {
+      reading.ignore("asg", "the group's provider is not `aws-asg`", value["asg"]);
+    }
   };
   // An `asg` on another provider would only mislead.
   binding.write = [write = std::move(binding.write), &group] {

@@ -13,10 +13,12 @@ constexpr std::string_view kCommonFlags =
     "leader-elect-resource-name leader-elect-resource-namespace leader-elect-retry-period log-backtrace-at "
     "log-dir log-file log-file-max-size log-flush-frequency log-json-info-buffer-size log-json-split-stream "
     "log-text-info-buffer-size log-text-split-stream log_backtrace_at log_dir log_file log_file_max_size "
-    "logging-format logtostderr min-resync-period namespace one-output one_output port profiling skip-headers "
+    "logging-format logtostderr min-resync-period namespace one-output one_output port profiling "
+    "skip-headers "
     "skip-log-headers skip_headers skip_log_headers stderrthreshold v version vmodule";
 
 constexpr std::string_view kAutoscalerFlags =
+    "blocking-system-pod-distruption-timeout "
     "async-node-groups aws-use-static-instance-list balancing-label bulk-mig-instances-listing-enabled "
     "bypassed-scheduler-names capacity-buffer-controller-enabled capacity-buffer-pod-injection-enabled "
     "check-capacity-batch-processing check-capacity-processor-instance "
@@ -34,13 +36,14 @@ constexpr std::string_view kAutoscalerFlags =
     "max-node-skip-eval-time-tracker-enabled max-nodegroup-binpacking-duration max-startup-time "
     "memory-difference-ratio memory-total min-replica-count node-autoprovisioning-enabled "
     "node-deletion-candidate-ttl node-deletion-delay-timeout node-group-auto-discovery "
-    "node-info-cache-expire-time node-removal-latency-tracking-enabled nodes parallel-drain parallel-scale-up "
+    "node-info-cache-expire-time node-removal-latency-tracking-enabled nodes parallel-drain "
+    "parallel-scale-up "
     "pod-injection-limit predicate-parallelism provisioning-request-initial-backoff-time "
     "provisioning-request-max-backoff-cache-size provisioning-request-max-backoff-time "
     "record-duplicated-events regional scale-down-candidates-pool-min-count scale-down-candidates-pool-ratio "
-    "scale-down-delay scale-down-non-empty-candidates-count scale-down-simulation-timeout "
+    "scale-down-non-empty-candidates-count scale-down-simulation-timeout "
     "scale-down-trial-interval scale-down-unready-enabled scale-from-unschedulable scheduler-config-file "
-    "skip-nodes-with-custom-controller-pods startup-taint-prefix status-config-map-name status-taint "
+    "skip-nodes-with-custom-controller-pods status-config-map-name status-taint "
     "target-apiserver-burst target-apiserver-qps user-agent write-status-configmap";
 
 constexpr std::string_view kMcmFlags =
@@ -51,7 +54,8 @@ constexpr std::string_view kMcmFlags =
 
 constexpr std::string_view kControllerManagerFlags =
     "allocate-node-cidrs attach-detach-reconcile-sync-period authentication-kubeconfig "
-    "authorization-kubeconfig bind-address client-ca-file cluster-cidr cluster-name cluster-signing-cert-file "
+    "authorization-kubeconfig bind-address client-ca-file cluster-cidr cluster-name "
+    "cluster-signing-cert-file "
     "cluster-signing-duration cluster-signing-key-file concurrent-deployment-syncs concurrent-endpoint-syncs "
     "concurrent-gc-syncs concurrent-job-syncs concurrent-namespace-syncs concurrent-rc-syncs "
     "concurrent-replicaset-syncs concurrent-resource-quota-syncs concurrent-service-endpoint-syncs "
@@ -73,6 +77,8 @@ std::vector<std::string_view> with_common_flags(std::string_view own) {
 
 std::vector<std::string_view> real_autoscaler_flags() { return with_common_flags(kAutoscalerFlags); }
 std::vector<std::string_view> real_mcm_flags() { return with_common_flags(kMcmFlags); }
-std::vector<std::string_view> real_controller_manager_flags() { return with_common_flags(kControllerManagerFlags); }
+std::vector<std::string_view> real_controller_manager_flags() {
+  return with_common_flags(kControllerManagerFlags);
+}
 
 }  // namespace scalerace::fields

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "scenarios/format/limits.h"
 #include "scenarios/format/writer.h"
 #include "tests/support/files.h"
 
@@ -14,6 +15,35 @@ TEST_CASE("the reference page is up to date") {
   if (std::getenv("SCALERACE_WRITE_DOCS") != nullptr) std::ofstream(page) << scenario_reference();
   const bool is_current = read_file(page) == scenario_reference();
   CHECK_MESSAGE(is_current, "Run this test again with SCALERACE_WRITE_DOCS=1 to regenerate ", page);
+}
+
+TEST_CASE("the page of limits has the figures that are enforced") {
+  using namespace limits;
+  std::string page = read_file("docs/limits.md");
+  std::erase(page, ',');
+  const std::vector<std::pair<std::string, int64_t>> rows = {{"A scenario file", kScenarioBytes / kMebibyte},
+                                                             {"one at a time", kManifestBytes / kMebibyte},
+                                                             {"A series file", kSeriesBytes / kMebibyte},
+                                                             {"YAML and JSON", kNesting},
+                                                             {"item of a List", kDocumentValues},
+                                                             {"aliases stand for", kAliasedValues},
+                                                             {"`copies` stand for", kCopiedValues},
+                                                             {"scenario's series", kSeriesPoints},
+                                                             {"Node groups", kNodeGroups},
+                                                             {"Workloads", kWorkloads},
+                                                             {"times workloads", kGroupWorkloadPairs},
+                                                             {"`resize`", kNodes},
+                                                             {"`maxReplicas`", kPods},
+                                                             {"`duration`", kDuration / 24h},
+                                                             {"every repeat", kEvents},
+                                                             {"scan interval", kLoops},
+                                                             {"sync period", kHpaSyncs},
+                                                             {"Seeds", kSeeds},
+                                                             {"grid", kGridPoints}};
+  for (const auto& [words, limit] : rows) {
+    const std::string row = words + " | " + std::to_string(limit) + " ";
+    CHECK_MESSAGE(page.find(row) != std::string::npos, row);
+  }
 }
 
 }  // namespace

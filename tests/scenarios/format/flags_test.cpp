@@ -57,6 +57,12 @@ TEST_CASE("a flag that is not modelled is reported, and a slip is refused") {
   CHECK(refusal(kCluster + "mcm: {version: 0.10}").c_str() == Contains("Give 0.39.0 or later."));
 }
 
+TEST_CASE("an expander that is not modelled is reported, and the others hold") {
+  const Scenario scenario = load(kCluster, {"autoscaler.flags.expander=grpc,most-pods"});
+  CHECK(scenario.autoscaler.flags.expander == std::vector<std::string>{"most-pods"});
+  CHECK(ignored_names(scenario) == std::vector<std::string>{"autoscaler.flags.expander.grpc"});
+}
+
 TEST_CASE("a version without a patch behaves as the last patch of its minor release") {
   const auto with_versions = [](int minor, std::string_view patch) {
     return load(kCluster + fmt::format("defaults: gardener\nautoscaler: {{version: 1.{1}{0}}}\nhpa: "

@@ -70,6 +70,7 @@ TEST_CASE("bad input gets its line, cause and mend") {
       {"  - {name: x, replicas: '${N}'}", "unrendered template"},
       {"  - {name: x, requests: {memroy: 1Gi}}", "4: unknown resource `memroy` | Did you mean `memory`?"},
       {"  - {name: x, requests: {memory: 1GB}}", "4: `memory` is `1GB`, which is not a quantity"},
+      {"  - {name: x, nodeSelector: {pool:a}}", "4: `pool:a` is a key without a value"},
       {"  - {name: x, pdb: {}}", "4: a `pdb` takes exactly one"},
       {"  - {name: x, runTime: 1m}", "4: a Deployment has no `runTime`"},
       {"  - {name: x, load: {cpu: [[1m, 1], [0s, 2]]}}", "4: the step at 0s comes after that at 1m"},

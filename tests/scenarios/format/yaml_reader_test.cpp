@@ -44,6 +44,7 @@ TEST_CASE("bad YAML is refused at its line") {
   CHECK(yaml_refusal("a: 1\nb: 2\na: 3\n").c_str() == Contains("f:3: duplicate key `a`, first on line 1"));
   CHECK(yaml_refusal("a:\n\tb: 1\n").c_str() == Contains("f:2: not valid YAML"));
   CHECK(yaml_refusal("a: 1\nb: caf\xe9 x\n").c_str() == Contains("f:2: not UTF-8"));
+  CHECK(yaml_refusal("a:\xc2\xa0x\nb: 2\n").c_str() == Contains("no-break spaces"));
   CHECK(yaml_refusal("a: *b\n").c_str() == Contains("f:1: the alias `*b` has no anchor"));
   CHECK(yaml_refusal("a: &a [*a]\n").c_str() == Contains("has no anchor"));
   CHECK(yaml_refusal("a: 1\n---\nb: 2\n").c_str() == Contains("f:3: a second document"));
