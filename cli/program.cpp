@@ -15,7 +15,7 @@ namespace {
 
 Exit refuse(const InputError& error) {
   const Location& where = error.where();
-  std::string place = where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file;
+  std::string place = to_string(where);
   if (!place.empty()) place += ": ";
   tell("error: " + place + error.what());
   if (!error.mend().empty()) tell("  " + error.mend());

@@ -11,6 +11,11 @@ struct Location {
   int line = 0;      // from 1; 0 if unknown
 };
 
+// `file:line`, or only the file.
+inline std::string to_string(const Location& where) {
+  return where.line > 0 ? where.file + ":" + std::to_string(where.line) : where.file;
+}
+
 // Bad input, a limit passed, or an output that cannot be written: exit 2.
 class InputError : public std::runtime_error {
  public:

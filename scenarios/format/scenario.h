@@ -16,6 +16,7 @@
 #include "scenarios/format/check_settings.h"
 #include "scenarios/format/expectation.h"
 #include "scenarios/format/parse.h"
+#include "scenarios/format/value.h"
 
 namespace scalerace {
 
@@ -40,6 +41,7 @@ struct Ignored {
   std::string why;
   bool hard_placement_rule = false;
   Location where;
+  Value written;  // so that `diff` sees a change in it; never printed, since it may be a secret
 };
 
 // A scenario as plain data: checked, with every default filled in and every `copies` expanded.

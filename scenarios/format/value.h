@@ -54,7 +54,7 @@ class Value {
   void erase(std::string_view key);
   void push_back(Value item);
 
-  // A map's value has the line of its key. One built in code has no place until it is given one.
+  // A map or list in a map has the line of its key. One built in code has no place until it is given one.
   Location where() const { return {file_ ? *file_ : std::string(), line_}; }
   bool has_place() const { return file_ != nullptr; }
   void place(File file, int line);

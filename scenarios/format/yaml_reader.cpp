@@ -134,7 +134,8 @@ class TreeBuilder {
     const std::string name(chars(events_.current().data.alias.anchor));
     const auto found = anchors_.find(name);
     if (found == anchors_.end()) {
-      throw InputError(here(), fmt::format("the alias {} has no anchor before it", backticked("*" + name)),
+      // Not quoted back: it may be a password that starts with a star.
+      throw InputError(here(), "this alias, which starts with `*`, has no anchor before it",
                        "Define the anchor with `&` above this line, or quote the text.");
     }
     const Anchor& anchor = found->second;
@@ -167,8 +168,9 @@ class TreeBuilder {
       events_.next();
       const bool streams = depth == 0 && visitor_.item && key.text() == "items" &&
                            events_.current().type == YAML_SEQUENCE_START_EVENT;
+      const bool is_written_here = events_.current().type == YAML_SCALAR_EVENT;
       Value value = streams ? stream_items(members) : read_node(depth + 1);
-      value.place(file_, line);
+      if (!is_written_here || value.is_null()) value.place(file_, line);
       if (key.is_map()) {
         placeholder = key.members().empty() ? "" : key.members().front().key;
       } else if (key.text() != "<<" || key.is_quoted()) {

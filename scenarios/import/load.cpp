@@ -157,7 +157,9 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further) const {
   // After reading, so that a misspelt key is named before the gap that it leaves.
   for (const InputError& gap : completion.gaps) {
     if (!files_->request.lenient) throw InputError(gap);
-    scenario.warnings.push_back(fmt::format("{}. {}", gap.what(), gap.mend()));
+    const std::string place = to_string(gap.where());
+    scenario.warnings.push_back(
+        fmt::format("{}{}{}. {}", place, place.empty() ? "" : ": ", gap.what(), gap.mend()));
   }
   check_case_series(scenario, cases_run_by(scenario, further));
   manifests.finish(completion, scenario);

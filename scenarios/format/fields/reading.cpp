@@ -26,8 +26,9 @@ size_t position_named(const std::map<std::string, size_t, std::less<>>& position
   std::vector<std::string_view> known;
   known.reserve(positions.size());
   for (const auto& [other, position] : positions) known.push_back(other);
-  throw InputError(name.where(), fmt::format("there is no {} {}", noun, backticked(name.text())),
-                   known.empty() ? fmt::format("Add that {} to the scenario.", noun) : suggest_name(name.text(), known));
+  throw InputError(
+      name.where(), fmt::format("there is no {} {}", noun, backticked(name.text())),
+      known.empty() ? fmt::format("Add that {} to the scenario.", noun) : suggest_name(name.text(), known));
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ void Reading::enter(std::string_view list, const Value& item) {
 void Reading::ignore(std::string_view path, std::string why, const Value& source, bool hard_placement_rule) {
   std::string name = subject_ + std::string(path);
   if (!ignored_names_.insert(name).second) return;
-  ignored_.push_back({std::move(name), std::move(why), hard_placement_rule, source.where()});
+  ignored_.push_back({std::move(name), std::move(why), hard_placement_rule, source.where(), source});
 }
 
 void Reading::count_points(size_t points, const Value& source) {

@@ -4,8 +4,8 @@
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/cluster.h"
+#include "scenarios/import/manifests/gaps.h"
 #include "scenarios/import/manifests/manifests.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 
 namespace scalerace {
@@ -37,9 +37,10 @@ class Completer {
       Value& fields = document_.edit("nodeGroups").edit(index);
       if (fields["name"].is_scalar()) complete_group(fields);
     }
+    report_unknown_sizes(unknown_sizes_, cluster_.is_shoot, completion_.gaps);
     switch_off_idle_autoscaler();
     complete_workloads();
-    require_something_to_run();
+    report_nothing_to_run(cluster_, document_, completion_.gaps);
     assumptions_.append_to(completion_.assumptions);
     return std::move(completion_);
   }
@@ -126,7 +127,7 @@ class Completer {
     }
     if (!lacks("cpu") && lacks("memory") && !is_memory_requested()) guess_memory(fields);
     if ((lacks("cpu") || lacks("memory")) && optional_count(fields, "max").value_or(0) > 0)
-      report_unknown_size(fields);
+      unknown_sizes_.push_back(fields);
   }
 
   bool is_memory_requested() {
@@ -145,21 +146,6 @@ class Completer {
     fields.edit("node").set("memory", memory);
     assumptions_.add_about(fields["name"].text(),
                            "the nodes have 4Gi of memory for each core; no pod requests any.");
-  }
-
-  void report_unknown_size(const Value& fields) {
-    const Value& type = fields["machineType"];
-    const std::string& name = fields["name"].text();
-    std::string cause = fmt::format("the size of the nodes of group {} is unknown", backticked(name));
-    if (!type.is_null())
-      cause = fmt::format("the size of machine type {} is unknown (node group {})", backticked(type.text()),
-                          backticked(name));
-    const std::string mend = fmt::format(
-        "Give what a node can allocate: --set nodeGroups.{0}.node.cpu=4 --set "
-        "nodeGroups.{0}.node.memory=16Gi. "
-        "Or add {1}`kubectl get nodes -o yaml` with -f.",
-        name, cluster_.is_shoot ? "the CloudProfile or " : "");
-    completion_.gaps.emplace_back(first_given({type, fields}).where(), cause, mend);
   }
 
   // Gardener deploys no autoscaler for a Shoot whose pools are all fixed.
@@ -193,43 +179,11 @@ class Completer {
     }
   }
 
-  void require_something_to_run() {
-    if (!is_blank(document_["nodeGroups"])) return;
-    const Value& flags = document_["autoscaler"]["flags"];
-    const AutoscalerConfig& config = cluster_.autoscaler;
-    if (!is_blank(flags) || config.source) {
-      const Location where = config.source.value_or(
-          flags.is_map() && !is_blank(flags) ? flags.members().front().value.where() : flags.where());
-      completion_.gaps.emplace_back(
-          where, "autoscaler flags are given, but no node group to try them on" + why_no_group(),
-          "Add the groups with -f (a Shoot, eksctl's file, `aws autoscaling describe-auto-scaling-groups` or "
-          "`kubectl get nodes -o yaml`), "
-          "or describe one: --set 'nodeGroups=[{name: workers, min: 1, max: 10, machineType: m5.large}]'.");
-    } else if (!cluster_.first_path.empty() && is_blank(document_["workloads"])) {
-      completion_.gaps.emplace_back(
-          Location{cluster_.first_path},
-          "the manifests give no node group and no workload, so there is nothing to run",
-          "Add a Shoot, a MachineDeployment, nodes or Deployments with -f.");
-    }
-  }
-
-  std::string why_no_group() const {
-    if (cluster_.autoscaler.discovery.empty()) return {};
-    std::string why = ": the autoscaler discovers its groups, so none is listed";
-    const Value& tags = cluster_.autoscaler.discovery.front();
-    for (const Value& tag : tags.items()) {
-      const std::string_view cluster_name = after_last(tag.text(), '/');
-      if (has_placeholder(cluster_name))
-        return why +
-               fmt::format(", and {} (line {}) is unrendered", backticked(cluster_name), tag.where().line);
-    }
-    return why;
-  }
-
   const Cluster& cluster_;
   Value& document_;
   std::map<std::string, const Group*> groups_;
   std::optional<bool> memory_is_requested_;
+  std::vector<Value> unknown_sizes_;  // the groups that have one
   Remarks assumptions_;
   Completion completion_;
 };

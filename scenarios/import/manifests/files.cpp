@@ -5,6 +5,7 @@
 #include <set>
 
 #include "scenarios/format/limits.h"
+#include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/manifests/inventory.h"
@@ -27,9 +28,10 @@ bool is_kustomization(const fs::path& path) {
 
 // Whether a file that is not YAML would have mattered.
 bool mentions_scaling(std::string_view text) {
-  for (const char* mark : {"containers", "HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass",
-                           "Deployment", "StatefulSet", "DaemonSet", "Shoot", "CloudProfile", "MachineClass",
-                           "ClusterConfig", "autoscaler", "autoDiscovery", "calingGroups", "allocatable"}) {
+  for (const char* mark :
+       {"containers", "HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass", "Deployment",
+        "StatefulSet", "DaemonSet", "Shoot", "CloudProfile", "MachineClass", "ClusterConfig", "autoscaler",
+        "autoDiscovery", "calingGroups", "{{- include", "{{ include", "allocatable"}) {
     if (contains(text, mark)) return true;
   }
   return false;

@@ -70,26 +70,12 @@ void report_volumes(const Scenario& scenario, const Cluster& cluster, Notes& not
   }
 }
 
-void note_idle_hpas(const Scenario& scenario, Notes& notes) {
-  for (const WorkloadSpec& workload : scenario.workloads) {
-    const Load& load = workload.load;
-    const auto is_idle = [](const ResourceLoad& resource) {
-      return resource.total.empty() && !resource.per_pod;
-    };
-    if (!workload.hpa || !is_idle(load.cpu) || !is_idle(load.memory) || !load.external.empty()) continue;
-    notes.assumptions.add_about(workload.name,
-                                "the HPA sees no load, since manifests hold none. Give one: --set "
-                                "'workloads.NAME.load.cpu=[[0s, 1], [10m, 4]]'");
-  }
-}
-
 void fit_pods_to_cluster(const Cluster& cluster, const Completion& completion, Scenario& scenario,
                          Notes& notes) {
   assume_enough_disk(scenario, notes);
   if (std::ranges::any_of(cluster.groups, &Group::spans_zones)) drop_rules_that_need_zones(scenario, notes);
   name_missing_zones(scenario, notes);
   report_volumes(scenario, cluster, notes);
-  note_idle_hpas(scenario, notes);
   if (!completion.gaps.empty()) return;
   size_for_pods(scenario, {completion.groups_without_size.begin(), completion.groups_without_size.end()});
   for (const std::string& name : completion.groups_without_size) {

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "scenarios/format/words.h"
-#include "scenarios/import/manifests/groups/autoscaler.h"
 #include "scenarios/import/manifests/essentials.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 
@@ -64,6 +64,10 @@ std::optional<ObjectId> controller_of(const Value& object, const std::string& na
 bool Inventory::add(const Value& document, std::string_view implied_kind, const std::string& name_space) {
   const std::string kind(document["kind"].is_scalar() ? document["kind"].text() : implied_kind);
   const Value& metadata = document["metadata"];
+  if (document.text().starts_with("{{") || (metadata.is_map() && has_placeholder(kind))) {
+    throw InputError(document.where(), "an unrendered template stands for this object or its kind",
+                     std::string(kRenderFirst));
+  }
   if (document.is_list() || kind.ends_with("List")) {
     const std::string item_kind = document.is_list() ? "" : kind.substr(0, kind.size() - 4);
     bool found = !document.is_list();
@@ -139,8 +143,10 @@ void Inventory::keep(const ObjectId& id, Value object) {
 
 void Inventory::skip(const ObjectId& id, const Value& object) {
   Skipped& skipped = skipped_[id.kind];
-  if (skipped.names.empty()) skipped.first = Value().placed_at(object);
-  if (!why_skipped(id.kind).empty()) skipped.names.insert(id.name);
+  if (why_skipped(id.kind).empty()) return;
+  if (skipped.names.empty()) skipped.specs = Value::list().placed_at(object);
+  skipped.names.insert(id.name);
+  skipped.specs.push_back(essentials_of(object, id.kind)["spec"]);
 }
 
 const Objects& Inventory::all(std::string_view kind) const {
@@ -163,7 +169,7 @@ void Inventory::report_skipped() const {
       continue;
     }
     const std::vector<std::string> names(skipped.names.begin(), skipped.names.end());
-    notes_.ignore(kind, fmt::format("{} ({})", why_skipped(kind), list_of(names)), skipped.first);
+    notes_.ignore(kind, fmt::format("{} ({})", why_skipped(kind), list_of(names)), skipped.specs);
   }
   if (!others.empty()) notes_.ignore("other-kinds", "not read: " + list_of(others, 12), Value());
 }

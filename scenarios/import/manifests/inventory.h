@@ -52,7 +52,7 @@ class Inventory {
  private:
   struct Skipped {
     std::set<std::string> names;
-    Value first;  // only its place
+    Value specs;  // of the kinds that bear on scaling, placed at the first
   };
 
   bool add_without_kind(const Value& document);

@@ -1,4 +1,5 @@
 #include "scenarios/import/manifests/machine_types.h"
+#include "scenarios/format/parse.h"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +13,6 @@ namespace {
 
 using manifests::contains;
 using manifests::is_one_of;
-using manifests::lower_case;
 using manifests::tokens_of;
 
 constexpr int64_t kMebibyte = int64_t{1} << 20;

@@ -59,10 +59,16 @@ Cluster read_cluster(const std::vector<std::string>& paths) {
   Inventory inventory(cluster.notes);
   read_paths(paths, inventory, cluster.notes);
   Reading reading{inventory, cluster, cluster.notes};
-  for (const auto read : {read_shoot, read_cluster_configs, read_machine_deployments,
-                          read_auto_scaling_groups, read_workloads, read_helm_values, read_status_config_map,
-                          apply_nodes_flags, read_nodes, select_autoscaled_groups, rank_groups}) {
-    read(reading);
+  try {
+    for (const auto read :
+         {read_shoot, read_cluster_configs, read_machine_deployments, read_auto_scaling_groups,
+          read_workloads, read_helm_values, read_status_config_map, apply_nodes_flags, read_nodes,
+          select_autoscaled_groups, rank_groups}) {
+      read(reading);
+    }
+  } catch (const InputError&) {
+    reading.needed.require_all_rendered();  // the likelier cause
+    throw;
   }
   reading.needed.require_all_rendered();
   settle_providers(cluster);

@@ -42,11 +42,11 @@ void Remarks::append_to(std::vector<std::string>& lines) const {
 }
 
 void Notes::ignore(std::string name, std::string why, const Value& source) {
-  ignored.push_back({std::move(name), std::move(why), false, source.where()});
+  ignored.push_back({std::move(name), std::move(why), false, source.where(), source});
 }
 
 void Notes::ignore_hard_rule(std::string name, std::string why, const Value& source) {
-  ignored.push_back({std::move(name), std::move(why), true, source.where()});
+  ignored.push_back({std::move(name), std::move(why), true, source.where(), source});
 }
 
 Value NeededValues::value(const Value& value, std::string_view name) {

@@ -1,7 +1,8 @@
 #include "scenarios/import/manifests/text.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "scenarios/format/parse.h"
 
 namespace scalerace::manifests {
 
@@ -32,12 +33,6 @@ bool contains(std::string_view text, std::string_view part) {
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower;
-  for (const unsigned char letter : text) lower += static_cast<char>(std::tolower(letter));
-  return lower;
 }
 
 std::string kebab_case(std::string_view camel_case) {

@@ -22,7 +22,6 @@ std::string_view after_last(std::string_view text, char separator);
 
 bool contains(std::string_view text, std::string_view part);
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
-std::string lower_case(std::string_view text);
 
 // `scanInterval` gives `scan-interval`.
 std::string kebab_case(std::string_view camel_case);

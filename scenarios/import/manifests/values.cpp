@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scenarios/format/parse.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/manifests/text.h"
 
@@ -91,8 +92,6 @@ Value resources_at(const ResourceList& resources, const Value& source) {
   return Value::map(std::move(members)).placed_at(source);
 }
 
-std::string place_of(const Value& value) {
-  return fmt::format("{}:{}", value.where().file, value.where().line);
-}
+std::string place_of(const Value& value) { return to_string(value.where()); }
 
 }  // namespace scalerace::manifests

@@ -1,6 +1,7 @@
 #include "scenarios/run/diff/changes.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "scenarios/format/writer.h"
@@ -47,10 +48,10 @@ std::vector<SettingChange> differences(const FlatSettings& base, const FlatSetti
   return changes;
 }
 
-std::set<std::string> ignored_names(const Scenario& scenario) {
-  std::set<std::string> names;
-  for (const Ignored& ignored : scenario.ignored) names.insert(ignored.name);
-  return names;
+std::map<std::string, std::vector<Value>> ignored_by_name(const Scenario& scenario) {
+  std::map<std::string, std::vector<Value>> by_name;
+  for (const Ignored& ignored : scenario.ignored) by_name[ignored.name].push_back(ignored.written);
+  return by_name;
 }
 
 }  // namespace
@@ -81,12 +82,12 @@ std::vector<SettingChange> changed_settings(const ManifestSide& base, const Mani
   const auto follows = [&](const SettingChange& change) { return !written.contains(change.path); };
   if (!std::ranges::all_of(changes, follows)) std::erase_if(changes, follows);
 
-  const std::set<std::string> in_base = ignored_names(base.scenario);
-  const std::set<std::string> in_head = ignored_names(head.scenario);
-  std::set<std::string> either = in_base;
+  auto in_base = ignored_by_name(base.scenario);
+  auto in_head = ignored_by_name(head.scenario);
+  auto either = in_base;
   either.insert(in_head.begin(), in_head.end());
-  for (const std::string& name : either) {
-    if (in_base.contains(name) != in_head.contains(name) || written.contains(name)) {
+  for (const auto& [name, values] : either) {
+    if (in_base[name] != in_head[name] || written.contains(name)) {
       changes.push_back({.path = name, .coverage = Coverage::kNotModelled});
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/autoscaler/settings.h"
+#include "scenarios/format/parse.h"
 #include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"

@@ -129,8 +129,7 @@ void read_autoscaler_flag(std::string_view name, const Value& value, Reading& re
     return;
   }
   const FlagShape shape = shape_of_flag(name);
-  // The value of an unknown flag may be a secret, and only its name is reported.
-  if (shape == FlagShape::kUnmodelled) return config.flags.set(name, text_at("", value));
+  if (shape == FlagShape::kUnmodelled) return config.flags.set(name, text_at(value.text(), value));
   const Value given = reading.needed.value(value, fmt::format("--{}", name));
   if (name == "expander") return put(config.flags, name, modelled_expanders(given, reading.notes));
   const Value& earlier = config.flags[name];

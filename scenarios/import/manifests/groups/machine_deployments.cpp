@@ -57,7 +57,8 @@ void read_machine_deployment(const ObjectId& id, const Value& deployment, Readin
   read_machine_class(class_of(id, machine["class"], reading.inventory), group, needed);
   if (is_true(spec["paused"]) || spec["strategy"]["type"].text() == "Recreate") {
     reading.notes.ignore("nodeGroups." + group.name + ".strategy",
-                         "`paused` and `Recreate` are not modelled: a rollout is a rolling update", spec);
+                         "`paused` and `Recreate` are not modelled: a rollout is a rolling update",
+                         only(spec, {"paused", "strategy"}));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"

@@ -26,6 +26,7 @@ void raise_to(ResourceList& most, const ResourceList& part) {
 
 // A missing request takes the limit.
 ResourceList requests_of(const Value& container, NeededValues& needed) {
+  needed.section(container, "containers");
   const Value resources = needed.section(container["resources"], "resources");
   ResourceList requests = needed.resources(resources["requests"], "requests");
   requests.merge(needed.resources(resources["limits"], "limits"));
@@ -191,11 +192,13 @@ void read_pod(Workload& workload, Reading& reading) {
   const Value& spec = workload.pod["spec"];
   const Value& metadata = workload.pod["metadata"];
   Value& fields = workload.fields;
-  if (is_blank(spec["containers"])) {
+  needed.section(workload.object["spec"], "spec");
+  needed.section(workload.pod, "template");
+  needed.section(spec, "spec");
+  if (is_blank(needed.section(spec["containers"], "containers"))) {
     throw InputError(workload.object.where(), fmt::format("{} has no containers", backticked(workload.name)),
                      "If this is a patch, give the whole object, as `kubectl kustomize` prints it.");
   }
-  needed.section(spec["containers"], "containers");
   const Value source = first_given({first_item(spec["containers"])["resources"], workload.object});
   put(fields, "requests", resources_at(pod_requests(spec, needed), source));
   put(fields, "limits", resources_at(pod_limits(spec, needed), source));

@@ -1,4 +1,5 @@
 #include "scenarios/import/manifests/workloads/workloads.h"
+#include "scenarios/format/parse.h"
 
 #include <fmt/format.h>
 
@@ -65,7 +66,7 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
 
 void note_lone_hpa(const ObjectId& id, const Workload& workload, Reading& reading) {
   std::string mend = fmt::format(
-      "Add its manifest with -f, or describe it: --set 'workloads.{}.requests={{cpu: 500m, memory: 256Mi}}'.",
+      "Add its manifest with -f, or describe it: --set 'workloads.{}.requests={{cpu: 500m, memory: 256Mi}}'",
       workload.name);
   for (const auto& [other, object] : reading.inventory.all(id.kind)) {
     if (other.name != id.name) continue;

@@ -33,7 +33,8 @@ const std::string kAsgs = R"({"AutoScalingGroups": [
   {"AutoScalingGroupName": "bastion", "MinSize": 0, "MaxSize": 0, "DesiredCapacity": 0}]})";
 
 std::string autoscaler_with(const std::string& arguments, const std::string& tag = "v1.28.2") {
-  return "---\n{kind: Deployment, metadata: {name: ca}, spec: {template: {spec: {containers: [{image: 'host:5000/x/cluster-autoscaler:" +
+  return "---\n{kind: Deployment, metadata: {name: ca}, spec: {template: {spec: {containers: [{image: "
+         "'host:5000/x/cluster-autoscaler:" +
          tag + "', command: [" + arguments + "]}]}}}}\n";
 }
 
@@ -56,8 +57,11 @@ TEST_CASE("eksctl's groups take its defaults") {
 }
 
 TEST_CASE("a rule that needs several zones is reported where a group spans them") {
-  const Scenario scenario = load_texts({kEksctl, deployment("db", 3, "1", "affinity: {podAntiAffinity: "
-      "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: topology.kubernetes.io/zone}]}}")});
+  const Scenario scenario =
+      load_texts({kEksctl, deployment("db", 3, "1",
+                                      "affinity: {podAntiAffinity: "
+                                      "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
+                                      "topology.kubernetes.io/zone}]}}")});
   CHECK(scenario.workloads[0].affinity.anti.empty());
   CHECK(ignored_named(scenario, "workloads.db.zones").hard_placement_rule);
 }
@@ -69,31 +73,37 @@ TEST_CASE("an ASG's tags describe its nodes") {
   CHECK(group.asg.termination_policy == TerminationPolicy::kOldestInstance);
   CHECK(group.node.labels.at("team") == "red");
   CHECK(group.node.taints.at(0).value == "red");
-  CHECK(amounts_of(group.node.allocatable) == "cpu=1930m example.com/fpga=2 memory=7290Mi pods=29");
+  CHECK(amounts_of(group.node.allocatable) == "cpu=1930m example.com/fpga=2 memory=7190Mi pods=29");
   CHECK(scenario.autoscaler.groups[1].unneeded_time == 3min);
 }
 
 TEST_CASE("an ASG joins its eksctl group, and its instances' nodes join it") {
-  CHECK(bounds_of(load_texts({kAsgs, kEksctl})) == "plain 2-2 at 2, spot 1-9 at 1, main 3-5 at 4, bastion 0-0 at 0");
+  CHECK(bounds_of(load_texts({kAsgs, kEksctl})) ==
+        "plain 2-2 at 2, spot 1-9 at 1, main 3-5 at 4, bastion 0-0 at 0");
   const Scenario scenario = load_texts({kAsgs, node("n", "", "providerID: 'aws:///x/i-1'")});
-  CHECK(amounts_of(group_named(scenario, "eks-main-1").node.allocatable) == "cpu=4 example.com/fpga=2 memory=16Gi pods=110");
+  CHECK(amounts_of(group_named(scenario, "eks-main-1").node.allocatable) ==
+        "cpu=4 example.com/fpga=2 memory=16Gi pods=110");
 }
 
 TEST_CASE("the autoscaler's flags select ASGs, and --nodes beats their bounds") {
-  CHECK(bounds_of(load_texts({kAsgs, autoscaler_with("'--node-group-auto-discovery=asg:tag=scale=yes'")})) == "eks-main-1 1-8 at 4");
+  CHECK(bounds_of(load_texts({kAsgs, autoscaler_with("'--node-group-auto-discovery=asg:tag=scale=yes'")})) ==
+        "eks-main-1 1-8 at 4");
   const Scenario listed = load_texts({kAsgs, autoscaler_with("--nodes, '2:3:eks-main-1'")});
   CHECK(bounds_of(listed) == "eks-main-1 2-3 at 3");
   CHECK(listed.groups[0].asg.min == 1);
-  const Scenario some = load_texts({kEksctl, autoscaler_with("'--nodes=1:4:eksctl-c-nodegroup-spot-NodeGroup-AB12'")});
+  const Scenario some =
+      load_texts({kEksctl, autoscaler_with("'--nodes=1:4:eksctl-c-nodegroup-spot-NodeGroup-AB12'")});
   CHECK(group_named(some, "spot").max == 4);
   CHECK_FALSE(group_named(some, "main").autoscaled);
 }
 
 TEST_CASE("the autoscaler's command line is read in every spelling") {
-  for (const std::string arguments :
-       {"./cluster-autoscaler, --scan-interval=20s, --balance-similar-node-groups, --expendable-pods-priority-cutoff=-5",
-        "--balance-similar-node-groups, --scan-interval, 20s, --expendable-pods-priority-cutoff, '-5'",
-        R"(sh, -c, "exec ./cluster-autoscaler \\\n --scan-interval='20s' --balance-similar-node-groups=true --expendable-pods-priority-cutoff -5")"}) {
+  for (
+      const std::string arguments :
+      {"./cluster-autoscaler, --scan-interval=20s, --balance-similar-node-groups, "
+       "--expendable-pods-priority-cutoff=-5",
+       "--balance-similar-node-groups, --scan-interval, 20s, --expendable-pods-priority-cutoff, '-5'",
+       R"(sh, -c, "exec ./cluster-autoscaler \\\n --scan-interval='20s' --balance-similar-node-groups=true --expendable-pods-priority-cutoff -5")"}) {
     CAPTURE(arguments);
     const Scenario scenario = load_texts({kEksctl, autoscaler_with(arguments, "v1.28.2-eks.1@sha256:00")});
     CHECK(scenario.autoscaler.flags.scan_interval == 20s);
@@ -105,7 +115,8 @@ TEST_CASE("the autoscaler's command line is read in every spelling") {
 }
 
 TEST_CASE("with MCM, --nodes names the namespace too") {
-  const Scenario scenario = load_texts({autoscaler_with("--cloud-provider=mcm, '--nodes=0:0:garden.pool-z1'", "v0.17.0")});
+  const Scenario scenario =
+      load_texts({autoscaler_with("--cloud-provider=mcm, '--nodes=0:0:garden.pool-z1'", "v0.17.0")});
   CHECK(bounds_of(scenario) == "pool-z1 0-0 at 0");
   CHECK(scenario.groups[0].provider == Provider::kMcm);
   CHECK(scenario.autoscaler.version == Version{1, 19, 0});
@@ -121,32 +132,44 @@ TEST_CASE("flags without a group are refused with a --set that mends it") {
 }
 
 TEST_CASE("the highest unanchored match ranks a group") {
-  const std::string priorities = config_map("priority-expander", "  priorities: |\n    10: ['.*']\n    50: [spo, '(?i)^EKS-main']\n");
+  const std::string priorities =
+      config_map("priority-expander", "  priorities: |\n    10: ['.*']\n    50: [spo, '(?i)^EKS-main']\n");
   const Scenario scenario = load_texts({kEksctl, priorities});
   CHECK(scenario.groups[0].priority == 10);
   CHECK(scenario.groups[1].priority == 50);
   CHECK(scenario.groups[2].priority == 50);
-  CHECK_FALSE(load_texts({kEksctl, config_map("priority-expander", "  priorities: '{-2: [plain]}'")}).groups[0].priority);
-  CHECK(error_of_texts({kEksctl, config_map("priority-expander", "  priorities: '{1: [\"(\"]}'")}).starts_with("2.yaml:5: `(` is not a regular"));
+  CHECK_FALSE(load_texts({kEksctl, config_map("priority-expander", "  priorities: '{-2: [plain]}'")})
+                  .groups[0]
+                  .priority);
+  CHECK(error_of_texts({kEksctl, config_map("priority-expander", "  priorities: '{1: [\"(\"]}'")})
+            .starts_with("2.yaml:5: `(` is not a regular"));
 }
 
 TEST_CASE("the status ConfigMap gives bounds as text and as YAML") {
   for (const std::string status :
        {"  status: |\n    Cluster-wide:\n      Health: Healthy (ready=2)\n    NodeGroups:\n      Name:   a\n"
-        "      Health: Healthy (ready=2 cloudProviderTarget=2 (minSize=1, maxSize=6))\n      ScaleUp: NoActivity (ready=2 cloudProviderTarget=2)\n",
-        "  status: |\n    nodeGroups:\n    - {name: a, health: {cloudProviderTarget: 2, minSize: 1, maxSize: 6}}\n"}) {
-    const Scenario scenario = load_texts({config_map("status", status), node("n1", "pool: a") + node("n2", "pool: a")});
+        "      Health: Healthy (ready=2 cloudProviderTarget=2 (minSize=1, maxSize=6))\n      ScaleUp: "
+        "NoActivity (ready=2 cloudProviderTarget=2)\n",
+        "  status: |\n    nodeGroups:\n    - {name: a, health: {cloudProviderTarget: 2, minSize: 1, maxSize: "
+        "6}}\n"}) {
+    const Scenario scenario =
+        load_texts({config_map("status", status), node("n1", "pool: a") + node("n2", "pool: a")});
     CHECK(bounds_of(scenario) == "a 1-6 at 2");
     CHECK(mentions(scenario.assumptions, "whose label `pool` has its name"));
   }
 }
 
 TEST_CASE("Helm values are read alone, in layers, and inside a HelmRelease") {
-  const std::string values = "{image: {tag: v1.31.0}, autoscalingGroups: [{name: a.b, minSize: 0, maxSize: 0}], expanderPriorities: {7: [a]},"
-      " extraArgs: {balancing-ignore-label_1: x, balancing-ignore-label_2: y, balance-similar-node-groups: null, expander: 'grpc,priority'},"
+  const std::string values =
+      "{image: {tag: v1.31.0}, autoscalingGroups: [{name: a.b, minSize: 0, maxSize: 0}], expanderPriorities: "
+      "{7: [a]},"
+      " extraArgs: {balancing-ignore-label_1: x, balancing-ignore-label_2: y, balance-similar-node-groups: "
+      "null, expander: 'grpc,priority'},"
       " customArgs: [--scan-interval=5s]}";
-  const std::string release = "{kind: HelmRelease, spec: {chart: {spec: {chart: cluster-autoscaler}}, values: " + values + "}}";
-  for (const Texts& files : {Texts{values}, Texts{"extraArgs: {expander: random}", values}, Texts{release}, Texts{"cluster-autoscaler: " + values}}) {
+  const std::string release =
+      "{kind: HelmRelease, spec: {chart: {spec: {chart: cluster-autoscaler}}, values: " + values + "}}";
+  for (const Texts& files : {Texts{values}, Texts{"extraArgs: {expander: random}", values}, Texts{release},
+                             Texts{"cluster-autoscaler: " + values}}) {
     const Scenario scenario = load_texts(files);
     CHECK(bounds_of(scenario) == "a.b 0-0 at 0");
     CHECK(scenario.groups[0].priority == 7);
@@ -159,10 +182,12 @@ TEST_CASE("Helm values are read alone, in layers, and inside a HelmRelease") {
 }
 
 TEST_CASE("nodes alone are grouped by their pool, else by likeness") {
-  const std::string cordoned = "taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}, {key: own, effect: NoSchedule}]";
-  const Scenario scenario = load_texts({node("a", "cloud.google.com/gke-nodepool: main, only: a", cordoned) +
-      node("b", "cloud.google.com/gke-nodepool: main", "taints: [{key: own, effect: NoSchedule}]") +
-      node("c", "") + node("d", "") + node("e", "", "taints: [{key: master, effect: NoSchedule}]")});
+  const std::string cordoned =
+      "taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}, {key: own, effect: NoSchedule}]";
+  const Scenario scenario = load_texts(
+      {node("a", "cloud.google.com/gke-nodepool: main, only: a", cordoned) +
+       node("b", "cloud.google.com/gke-nodepool: main", "taints: [{key: own, effect: NoSchedule}]") +
+       node("c", "") + node("d", "") + node("e", "", "taints: [{key: master, effect: NoSchedule}]")});
   CHECK(bounds_of(scenario) == "main 2-2 at 2, nodes 2-2 at 2, nodes-2 1-1 at 1");
   CHECK(scenario.groups[0].node.taints == std::vector<Taint>{{"own", "", TaintEffect::kNoSchedule}});
   CHECK(scenario.groups[0].node.labels == Labels{{"cloud.google.com/gke-nodepool", "main"}});

@@ -7,11 +7,14 @@
 namespace scalerace::testing {
 
 TEST_CASE("lists of every shape are unwrapped") {
-  const std::string item = R"({"metadata": {"name": "web"}, "spec": {"replicas": 3, "template": {"spec": {"containers": [{}]}}}})";
+  const std::string item =
+      R"({"metadata": {"name": "web"}, "spec": {"replicas": 3, "template": {"spec": {"containers": [{}]}}}})";
   const std::string with_kind = R"({"kind": "Deployment", )" + item.substr(1);
-  for (const std::string& file : {R"({"kind": "DeploymentList", "items": [)" + item + "]}", R"({"items": [)" + item + R"(], "kind": "DeploymentList"})",
-                                  "[" + with_kind + "]", "{kind: List, items: [{kind: List, items: [null, " + with_kind + "]}]}",
-                                  "---\n---\n# nothing\n---\n" + with_kind + "\n---\n"}) {
+  for (const std::string& file :
+       {R"({"kind": "DeploymentList", "items": [)" + item + "]}",
+        R"({"items": [)" + item + R"(], "kind": "DeploymentList"})", "[" + with_kind + "]",
+        "{kind: List, items: [{kind: List, items: [null, " + with_kind + "]}]}",
+        "---\n---\n# nothing\n---\n" + with_kind + "\n---\n"}) {
     CAPTURE(file);
     CHECK(workload_named(load_texts({file}), "web").replicas == 3);
   }
@@ -24,8 +27,9 @@ TEST_CASE("a folder's other files and kinds do no harm") {
   folder.write("tsconfig.json", "{ /* not YAML */ \"a\": [}");
   folder.write("values.yaml", "kind: Deployment\nreplicaCount: 2");
   folder.write(".git/old.yaml", deployment("old", 1, "1"));
-  folder.write("more.yaml", "{kind: Service, metadata: {name: s}}\n---\n{kind: CronJob, metadata: {name: nightly}}\n---\n"
-                            "{apiVersion: longhorn.io/v1, kind: Node, metadata: {name: n}}");
+  folder.write("more.yaml",
+               "{kind: Service, metadata: {name: s}}\n---\n{kind: CronJob, metadata: {name: nightly}}\n---\n"
+               "{apiVersion: longhorn.io/v1, kind: Node, metadata: {name: n}}");
   std::filesystem::create_directory_symlink(folder.path(), folder.path() / "loop");
   const Scenario scenario = load_paths({folder.path()});
   CHECK(scenario.workloads.size() == 1);
@@ -58,7 +62,8 @@ TEST_CASE("a kustomization gives its resources and namespace, and its patches ar
   const ScratchFolder folder;
   folder.write("base/kustomization.yaml", "resources: [web.yaml]");
   folder.write("base/web.yaml", deployment("web", 2, "1"));
-  folder.write("prod/kustomization.yaml", "namespace: prod\nresources: [../base]\npatches: [{path: patch.yaml}]");
+  folder.write("prod/kustomization.yaml",
+               "namespace: prod\nresources: [../base]\npatches: [{path: patch.yaml}]");
   folder.write("prod/patch.yaml", "{kind: Deployment, metadata: {name: web}, spec: {replicas: 9}}");
   const Scenario scenario = load_paths({folder.path() / "prod"});
   CHECK(workload_named(scenario, "web").name_space == "prod");
@@ -68,12 +73,16 @@ TEST_CASE("a kustomization gives its resources and namespace, and its patches ar
 
 TEST_CASE("an unrendered template is named as one") {
   const std::string head = "kind: Deployment\nmetadata:\n  name: web\n  labels: {a: '{{ .A }}'}\nspec:\n";
-  for (const std::string line : {"  replicas: {{ .Values.replicas }}\n", "  {{- if .Values.x }}\n  replicas: 1\n  {{- end }}\n"}) {
-    const std::string error = error_of_texts({head + line});
-    CHECK(error.starts_with("1.yaml:6: an unrendered Go template"));
-    CHECK(mentions(error, "line 4"));
-    CHECK(mentions(error, "helm template"));
+  const std::string error = error_of_texts({head + "  {{- if .Values.x }}\n  replicas: 1\n  {{- end }}\n"});
+  CHECK(error.starts_with("1.yaml:6: an unrendered Go template"));
+  CHECK(mentions(error, "line 4"));
+  CHECK(mentions(error, "helm template"));
+  for (const char* field : {"replicas", "template"}) {
+    CHECK(error_of_texts({head + "  " + field + ": {{ .Values.x }}"})
+              .starts_with("1.yaml:6: an unrendered placeholder"));
   }
+  CHECK(
+      mentions(error_of_texts({deployment("web", 1, "1") + "---\n{{ include \"more\" . }}"}), "unrendered"));
   CHECK_FALSE(mentions(error_of_texts({head + "  a: 1\n  a: 2\n"}), "template"));
   CHECK(mentions(error_of_texts({deployment("web", 1, "'${CPU}'")}), "1.yaml:9: an unrendered placeholder"));
 }
@@ -100,8 +109,9 @@ spec: {containers: [{image: cluster-autoscaler, args: [--api-token=hunter2, --ap
   told.insert(told.end(), scenario.assumptions.begin(), scenario.assumptions.end());
   told.insert(told.end(), scenario.warnings.begin(), scenario.warnings.end());
   for (const Ignored& ignored : scenario.ignored) told.push_back(ignored.name + ignored.why);
-  for (const char* broken : {"kind: Secret\ndata:\n  a: hunter2: x", "kind: Secret\ndata:\n  a: {{ hunter2 }}", "kind: Secret\ndata:\n  a: *hunter2",
-                             "kind: Pod\nenv:\n  - value: !hunter2 x: y: z"}) {
+  for (const char* broken :
+       {"kind: Secret\ndata:\n  a: hunter2: x", "kind: Secret\ndata:\n  a: {{ hunter2 }}",
+        "kind: Secret\ndata:\n  a: *hunter2", "kind: Pod\nenv:\n  - value: !hunter2 x: y: z"}) {
     told.push_back(error_of_texts({broken}));
     CHECK_FALSE(told.back().empty());
   }
