@@ -89,7 +89,7 @@ Era era_of(const logs::History& history, std::optional<Version> version) {
   if (census.has(kDeleteRequested) || census.has(kDecreased)) return Era::k2024;
   if (!version) return history.actions.removals.empty() ? Era::k2024 : Era::k2021;
   const autoscaler::Release release = autoscaler::release_of(*version);
-  return release.ledger ? Era::kLedger : release.mcm_reports_status ? Era::k2024 : Era::k2021;
+  return release.ledger ? Era::kLedger : release.mcm_reports_errors ? Era::k2024 : Era::k2021;
 }
 
 }  // namespace

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "models/cluster/cluster.h"
+
+namespace scalerace::asg {
+
+// What DescribeAutoScalingGroups and DescribeScalingActivities tell of one group.
+struct Description {
+  int desired = 0;
+  RecordId cause;  // of the desired capacity
+  IdSet<MachineId> instances;
+  IdSet<MachineId> terminating;  // of those
+  Time last_failure = kLongAgo;  // when the last Failed activity started
+  RecordId failure;
+};
+
+// AWS's side: each group keeps its instances at the desired capacity, without regard for pods.
+class AutoScalingGroups {
+ public:
+  AutoScalingGroups(Environment& environment, cluster::Cluster& cluster);
+
+  const Description& describe(GroupId group) const { return groups_[group.index()].state; }
+
+  // False if that is outside the group's own limits.
+  bool set_desired(GroupId group, int desired, const Origin& origin);
+  // TerminateInstanceInAutoScalingGroup, with a decrement.
+  bool terminate(GroupId group, MachineId instance, const Origin& origin);
+  // Its health check notices, and replaces them.
+  void instances_died(GroupId group, const std::vector<MachineId>& instances, RecordId cause);
+
+ private:
+  struct Group {
+    Description state;
+    Time retry_at = kLongAgo;
+    Random random{0};
+  };
+
+  Description& state(GroupId group) { return groups_[group.index()].state; }
+  bool write_desired(GroupId group, int desired, const Origin& origin);
+  void converge(GroupId group);
+  bool can_launch(GroupId group);
+  void launch(GroupId group);
+  MachineId pick_victim(GroupId group);
+  void begin_termination(GroupId group, MachineId instance, DeletionReason reason, RecordId cause);
+
+  Environment& environment_;
+  cluster::Cluster& cluster_;
+  std::vector<Group> groups_;
+};
+
+}  // namespace scalerace::asg

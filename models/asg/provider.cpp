@@ -1,0 +1,147 @@
+#include "models/asg/provider.h"
+
+#include <algorithm>
+
+namespace scalerace::asg {
+namespace {
+
+constexpr Duration kCacheLife = 60s;
+
+}  // namespace
+
+AsgProvider::AsgProvider(const autoscaler::ProviderHost& host, AutoScalingGroups& aws)
+    : host_(host),
+      aws_(aws),
+      latency_(host.program.random.stream("aws")),
+      groups_(host.program.environment().catalog.groups().size()),
+      read_at_(host.started) {
+  read_all();
+}
+
+// A call to AWS takes as long as one to the API server, and no api-fault touches it.
+Process::Sleep AsgProvider::one_way() {
+  return host_.program.process.sleep(latency_.draw(host_.program.server.settings().latency) / 2);
+}
+
+void AsgProvider::read_all() {
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    Cached& cached = groups_[index];
+    cached.described = aws_.describe(GroupId::at(index));
+    const int missing = std::max(0, cached.described.desired - cached.described.instances.size());
+    cached.placeholders = host_.release.aws_placeholders ? missing : 0;
+    const Time failed = cached.described.last_failure;
+    cached.unfulfillable =
+        host_.release.aws_unfulfillable && failed > kLongAgo && failed >= cached.last_write;
+    ++cached.version;
+  }
+}
+
+Task<> AsgProvider::reread() {
+  co_await one_way();
+  read_all();
+  co_await one_way();
+  read_at_ = host_.program.now();
+}
+
+Task<bool> AsgProvider::refresh() {
+  if (host_.program.now() >= read_at_ + kCacheLife) co_await reread();
+  co_return true;
+}
+
+// Only an unfulfillable placeholder has a status.
+std::vector<autoscaler::Instance> AsgProvider::instances(GroupId group) const {
+  const Cached& cached = of(group);
+  std::vector<autoscaler::Instance> listed;
+  for (const MachineId instance : cached.described.instances)
+    listed.push_back({.machine = instance, .cause = cached.described.cause});
+  for (int index = 0; index < cached.placeholders; ++index) {
+    const RecordId cause = cached.unfulfillable ? cached.described.failure : cached.described.cause;
+    listed.push_back(
+        {{}, cached.described.instances.size() + index, cached.unfulfillable, cached.unfulfillable, cause});
+  }
+  return listed;
+}
+
+bool AsgProvider::knows(GroupId group, const autoscaler::Instance& instance) const {
+  const Cached& cached = of(group);
+  if (instance.machine.valid()) return cached.described.instances.contains(instance.machine);
+  const int index = instance.placeholder - cached.described.instances.size();
+  return index >= 0 && index < cached.placeholders;
+}
+
+Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin) {
+  const Time began = host_.program.now();
+  co_await one_way();
+  const bool accepted = aws_.set_desired(group, desired, origin);
+  const RecordId cause = aws_.describe(group).cause;
+  co_await one_way();
+  if (!accepted) co_return Outcome::kRejected;
+  Cached& cached = of(group);
+  cached.described.desired = desired;
+  cached.described.cause = cause;
+  cached.last_write = began;
+  ++cached.version;
+  co_return Outcome::kOk;
+}
+
+Task<Outcome> AsgProvider::increase_size(GroupId group, int delta, Origin origin) {
+  if (target(group) + delta > host_.program.environment().catalog.spec(group).max)
+    co_return Outcome::kAboveMaximum;
+  co_return co_await set_desired(group, target(group) + delta, origin);
+}
+
+// After a refresh the list is never shorter than the target, so with placeholders counted this always fails.
+Task<Outcome> AsgProvider::decrease_target_size(GroupId group, int delta, Origin origin) {
+  const Cached& cached = of(group);
+  const ShrinkQuestion question{group, cached.described.instances.size(), cached.placeholders,
+                                cached.unfulfillable ? cached.placeholders : 0};
+  const int existing = host_.program.environment().policy.existing_nodes(question).value_or(
+      question.instances + question.placeholders);
+  if (target(group) - delta < existing) co_return Outcome::kWouldDeleteNodes;
+  co_return co_await set_desired(group, target(group) - delta, origin);
+}
+
+Task<Outcome> AsgProvider::delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
+                                        Origin origin) {
+  if (target(group) <= host_.program.environment().catalog.spec(group).min) co_return Outcome::kAtMinimum;
+  const auto placeholders =
+      std::ranges::count_if(instances, [](const autoscaler::Instance& one) { return !one.machine.valid(); });
+  Outcome outcome = Outcome::kOk;
+  if (placeholders > 0) outcome = co_await drop_placeholders(group, static_cast<int>(placeholders), origin);
+  for (const autoscaler::Instance& instance : instances) {
+    if (outcome == Outcome::kOk && instance.machine.valid())
+      outcome = co_await terminate(group, instance.machine, origin);
+  }
+  if (outcome != Outcome::kOk) co_return outcome;
+  read_at_ = kLongAgo;
+  if (host_.release.aws_refreshes_after_deletion_at_once) co_await reread();
+  co_return outcome;
+}
+
+// Either way, an instance that has launched since the read makes the ASG terminate one of its own choice.
+Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin origin) {
+  if (!host_.release.aws_rereads_for_placeholders) {
+    for (int dropped = 0; dropped < count; ++dropped) co_await set_desired(group, target(group) - 1, origin);
+    co_return Outcome::kOk;
+  }
+  co_await one_way();
+  const int listed = aws_.describe(group).instances.size();
+  const int desired = aws_.describe(group).desired;
+  co_await one_way();
+  if (listed >= desired) co_return Outcome::kOk;
+  co_return co_await set_desired(group, listed, origin);
+}
+
+Task<Outcome> AsgProvider::terminate(GroupId group, MachineId instance, Origin origin) {
+  if (host_.release.aws_skips_terminating && of(group).described.terminating.contains(instance))
+    co_return Outcome::kOk;
+  co_await one_way();
+  const bool accepted = aws_.terminate(group, instance, origin);
+  co_await one_way();
+  if (!accepted) co_return Outcome::kRejected;
+  --of(group).described.desired;
+  ++of(group).version;
+  co_return Outcome::kOk;
+}
+
+}  // namespace scalerace::asg

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "models/asg/auto_scaling_groups.h"
+#include "models/autoscaler/node_provider.h"
+
+namespace scalerace::asg {
+
+// The autoscaler's side of AWS: a cache that is a minute old, padded with placeholders.
+class AsgProvider : public autoscaler::NodeProvider {
+ public:
+  AsgProvider(const autoscaler::ProviderHost& host, AutoScalingGroups& aws);
+
+  Task<bool> refresh() override;
+  uint64_t version(GroupId group) const override { return of(group).version; }
+  int target(GroupId group) const override { return of(group).described.desired; }
+  RecordId target_cause(GroupId group) const override { return of(group).described.cause; }
+  std::vector<autoscaler::Instance> instances(GroupId group) const override;
+  bool knows(GroupId group, const autoscaler::Instance& instance) const override;
+  bool vouches_for_instances() const override { return true; }
+  bool repairs_size() const override { return true; }
+
+  Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
+  Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) override;
+  Task<Outcome> delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
+                             Origin origin) override;
+
+ private:
+  struct Cached {
+    Description described;  // its own writes change the desired capacity here at once, but not the list
+    int placeholders = 0;
+    bool unfulfillable = false;
+    Time last_write = kLongAgo;
+    uint64_t version = 0;
+  };
+
+  Cached& of(GroupId group) { return groups_[group.index()]; }
+  const Cached& of(GroupId group) const { return groups_[group.index()]; }
+  Process::Sleep one_way();
+  void read_all();
+  Task<> reread();
+  Task<Outcome> set_desired(GroupId group, int desired, Origin origin);
+  Task<Outcome> terminate(GroupId group, MachineId instance, Origin origin);
+  Task<Outcome> drop_placeholders(GroupId group, int count, Origin origin);
+
+  autoscaler::ProviderHost host_;
+  AutoScalingGroups& aws_;
+  Random latency_;
+  std::vector<Cached> groups_;
+  Time read_at_;
+};
+
+}  // namespace scalerace::asg

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "models/api/informer.h"
+#include "models/hpa/metrics_api.h"
+#include "models/hpa/settings.h"
+#include "models/objects/id_set.h"
+
+namespace scalerace::hpa {
+
+// A workload's pods, as one metric sees them.
+struct PodGroups {
+  int counted_ready = 0;
+  int counted_unready = 0;  // running but not Ready, and counted all the same
+  int unready = 0;
+  int missing = 0;
+
+  int counted() const { return counted_ready + counted_unready; }
+};
+
+// The HPA's cache of pods, as sums for each workload. Only the few pods whose age matters are visited.
+class PodCensus {
+ public:
+  PodCensus(api::Program& program, api::Store<Pod>& pods, const Flags& flags, const Release& release);
+
+  PodGroups group(WorkloadId workload, bool cpu, const Sample& sample);
+  // Running and Ready, terminating ones included.
+  int serving(WorkloadId workload) const { return of(workload).ready + of(workload).terminating_ready; }
+
+ private:
+  struct Sums {
+    int pending = 0;
+    int ready = 0;
+    int terminating = 0;
+    int terminating_ready = 0;
+    int never_ready = 0;
+    IdSet<PodId> lost_readiness;
+    IdSet<PodId> newly_ready;  // whose sample's window may reach back before that
+  };
+
+  const Sums& of(WorkloadId workload) const { return sums_[workload.index()]; }
+  void count(const Pod* pod, int sign);
+  bool initializing(const Pod& pod) const {
+    return program_.now() < pod.started + flags_.cpu_initialization_period;
+  }
+
+  api::Program& program_;
+  const Flags& flags_;
+  const Release& release_;
+  api::Informer<Pod> pods_;
+  std::vector<Sums> sums_;
+};
+
+}  // namespace scalerace::hpa

@@ -1,0 +1,73 @@
+#include "models/hpa/replica_calculator.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scalerace::hpa {
+namespace {
+
+using Wide = __int128_t;
+
+int rounded_up(double replicas) { return static_cast<int>(std::min(std::ceil(replicas), 1e9)); }
+
+// Utilisation is floored to a whole per cent, and an average to a whole thousandth, before the division.
+double ratio_over(const MetricSpec& metric, Wide usage, int pods, int64_t request) {
+  if (metric.target == TargetType::kUtilization) {
+    const Wide percent = usage * 100 / (Wide{request} * pods);
+    return static_cast<double>(percent) / metric.utilization;
+  }
+  const Wide average = usage / pods;
+  return static_cast<double>(average) / static_cast<double>(metric.value.milli);
+}
+
+}  // namespace
+
+// In doubles, |1 − 1.1| is just above 0.1.
+bool ReplicaCalculator::tolerated(double ratio) const {
+  if (release_.tolerance_by_bounds) return 1.0 - tolerance_ <= ratio && ratio <= 1.0 + tolerance_;
+  return std::abs(1.0 - ratio) <= tolerance_;
+}
+
+std::optional<Proposal> ReplicaCalculator::from_pods(const MetricSpec& metric, const Sample& sample,
+                                                     const PodGroups& pods, int64_t request,
+                                                     int current) const {
+  const bool by_request = metric.target == TargetType::kUtilization;
+  if (pods.counted() == 0 || (by_request && request == 0)) return std::nullopt;
+  Wide usage = Wide{sample.ready} * pods.counted_ready + Wide{sample.unready} * pods.counted_unready;
+  const double ratio = ratio_over(metric, usage, pods.counted(), request);
+  const Proposal unchanged{current, ratio, true, pods};
+  if (pods.missing == 0 && (pods.unready == 0 || ratio <= 1.0)) {
+    return tolerated(ratio) ? unchanged : Proposal{rounded_up(ratio * pods.counted()), ratio, false, pods};
+  }
+
+  // Pods without a usable sample are assumed to use whatever argues against the change.
+  int size = pods.counted();
+  if (ratio > 1.0) {
+    size += pods.missing + pods.unready;
+  } else if (ratio < 1.0) {
+    const int percent = release_.missing_pods_use_target ? std::max(100, metric.utilization) : 100;
+    usage += (by_request ? Wide{request} * percent / 100 : Wide{metric.value.milli}) * pods.missing;
+    size += pods.missing;
+  }
+  const double cautious = ratio_over(metric, usage, size, request);
+  if (tolerated(cautious) || (ratio < 1.0 && cautious > 1.0) || (ratio > 1.0 && cautious < 1.0))
+    return unchanged;
+  const int replicas = rounded_up(cautious * size);
+  const bool wrong_way = (cautious < 1.0 && replicas > current) || (cautious > 1.0 && replicas < current);
+  return wrong_way && release_.checks_direction ? unchanged : Proposal{replicas, ratio, false, pods};
+}
+
+Proposal ReplicaCalculator::from_value(const MetricSpec& metric, int64_t value, int current,
+                                       int status_replicas, int serving) const {
+  const auto usage = static_cast<double>(value);
+  const auto target = static_cast<double>(metric.value.milli);
+  if (metric.target == TargetType::kValue) {
+    const double ratio = usage / target;
+    return tolerated(ratio) ? Proposal{current, ratio, true} : Proposal{rounded_up(ratio * serving), ratio};
+  }
+  const double ratio = usage / (target * std::max(1, status_replicas));
+  return status_replicas > 0 && tolerated(ratio) ? Proposal{status_replicas, ratio, true}
+                                                 : Proposal{rounded_up(usage / target), ratio};
+}
+
+}  // namespace scalerace::hpa

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "models/hpa/pod_groups.h"
+
+namespace scalerace::hpa {
+
+struct Proposal {
+  int replicas = 0;
+  double ratio = 0;
+  bool tolerated = false;
+  PodGroups pods;
+};
+
+// From one metric to a number of replicas, with the real controller's roundings in its order.
+class ReplicaCalculator {
+ public:
+  ReplicaCalculator(double tolerance, const Release& release) : tolerance_(tolerance), release_(release) {}
+
+  // For Resource and Pods metrics; `request` is each pod's, in thousandths. Empty if the metric fails.
+  std::optional<Proposal> from_pods(const MetricSpec& metric, const Sample& sample, const PodGroups& pods,
+                                    int64_t request, int current) const;
+  // For External and Object metrics.
+  Proposal from_value(const MetricSpec& metric, int64_t value, int current, int status_replicas,
+                      int serving) const;
+
+ private:
+  bool tolerated(double ratio) const;
+
+  double tolerance_;
+  const Release& release_;
+};
+
+}  // namespace scalerace::hpa

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/api/store.h"
+#include "models/cluster/cluster.h"
+
+namespace scalerace::mcm {
+
+// MCM's objects in the control cluster's API server, and the trace's account of each change to them.
+class ControlPlane {
+ public:
+  // Makes the objects of every MCM group, long settled.
+  ControlPlane(Environment& environment, cluster::Cluster& cluster);
+
+  api::Store<MachineDeployment> deployments;
+  api::Store<MachineSet> sets;
+  api::Store<Machine> machines;
+
+  // What an operator does.
+  void resize(GroupId group, int size, RecordId cause);
+  void roll_out(const action::Rollout& rollout, RecordId cause);
+
+  // What the server does for a request.
+  const MachineSet& create_set(GroupId group, int revision, const Origin& origin);
+  Status create_machine(MachineSetId set, const Origin& origin);
+  // With a finalizer this only sets the deletion timestamp.
+  Status delete_machine(MachineId machine, const Origin& origin);
+  Status remove_finalizer(MachineId machine, uint32_t version, const Origin& origin);
+
+  // In order of name, as a controller that starts lists them.
+  const std::vector<GroupId>& groups_by_name() const { return groups_by_name_; }
+
+ private:
+  void settle(GroupId group);
+  void on_deployment(const MachineDeployment& before, MachineDeployment& after, const Origin& origin);
+  void on_set(const MachineSet& before, MachineSet& after, const Origin& origin);
+  void on_machine(const Machine* before, Machine* after, const Origin& origin);
+  RecordId report_deleting(const Machine& machine, const Origin& origin);
+
+  Environment& environment_;
+  cluster::Cluster& cluster_;
+  MachineSetId next_set_{0};
+  std::vector<GroupId> groups_by_name_;
+};
+
+}  // namespace scalerace::mcm

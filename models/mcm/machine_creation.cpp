@@ -1,0 +1,52 @@
+#include "models/mcm/machine_context.h"
+
+// From a new Machine object to Pending.
+namespace scalerace::mcm {
+namespace {
+
+Task<Duration> write_spec(MachineContext* context, Machine machine) {
+  const Origin origin{Actor::kMachineController};
+  const api::Reply<Machine> written =
+      co_await context->control.update(context->plane.machines, machine, origin);
+  co_return context->retry_for(written.status, context->release.short_retry);
+}
+
+// The creation timeout counts from the object's creation here, and is tested only when an attempt fails.
+Task<Duration> report_create_error(MachineContext* context, const Machine& machine, RecordId fault) {
+  const Time now = context->program.now();
+  const bool timed_out = now - machine.created > context->flags_of(machine).creation_timeout;
+  const Machine::Status status{timed_out ? MachinePhase::kFailed : MachinePhase::kCrashLoopBackOff, now,
+                               true};
+  return context->write_status(machine, status, context->release.out_of_capacity_retry, fault);
+}
+
+Task<bool> make_bootstrap_token(MachineContext* context, GroupId group) {
+  for (const Method method : {Method::kGet, Method::kCreate}) {
+    const api::Call call{Resource::kSecrets, method, group};
+    const api::Response response = co_await context->target.touch(call);
+    if (!response.ok()) co_return false;
+  }
+  co_return true;
+}
+
+}  // namespace
+
+Task<Duration> create_step(MachineContext* context, Machine machine) {
+  if (!std::exchange(machine.spec.finalizer, true)) co_return co_await write_spec(context, machine);
+  const bool has_token = co_await make_bootstrap_token(context, machine.group);
+  if (!has_token) co_return context->release.short_retry;
+
+  cluster::Cloud& cloud = context->cluster.cloud;
+  if (!cloud.exists(machine.id) && !machine.spec.has_provider_id) {
+    // The cloud's refusal takes as long as its consent.
+    co_await context->program.process.sleep(cloud.draw_create_time(machine.group));
+    if (const Fault* fault = cloud.suffers(machine.group, CloudFaultMode::kOutOfCapacity)) {
+      co_return co_await report_create_error(context, machine, fault->began);
+    }
+    cloud.launch(machine.id, machine.group, machine.cause);
+  }
+  if (!std::exchange(machine.spec.has_provider_id, true)) co_return co_await write_spec(context, machine);
+  co_return co_await context->enter_phase(machine, MachinePhase::kPending, context->release.short_retry);
+}
+
+}  // namespace scalerace::mcm

@@ -1,0 +1,87 @@
+#include "models/mcm/manager.h"
+
+#include "models/mcm/deployment_controller.h"
+#include "models/mcm/overshoot_controller.h"
+#include "models/mcm/set_controller.h"
+
+namespace scalerace::mcm {
+namespace {
+
+class Manager : public api::Controller {
+ public:
+  Manager(api::Program& program, const Settings& settings, ControlPlane& plane, cluster::Cluster& cluster)
+      : context_(program, settings, plane, cluster),
+        deployments_(context_),
+        sets_(context_),
+        overshoot_(context_) {
+    Random random = program.random.stream("start");
+    if (!program.restarted.valid()) {
+      // It has run for long, and the ten-minute requeues have spaced themselves out.
+      for (const GroupId group : plane.groups_by_name()) {
+        deployments_.queue().add_after(group, random.draw({0s, 10min}));
+        for (const MachineSetId set : context_.sets_by_group[group.index()])
+          sets_.queue().add_after(set, random.draw({0s, 10min}));
+      }
+      overshoot_.check_after(random.draw({0s, settings.flags.overshooting_period}));
+      return;
+    }
+    // The three start at once, and take their first tokens in no fixed order.
+    std::vector<void (Manager::*)()> starts{&Manager::list_deployments, &Manager::list_sets,
+                                            &Manager::check_overshoot};
+    random.shuffle(starts);
+    for (const auto start : starts) (this->*start)();
+  }
+
+ private:
+  void list_deployments() {
+    for (const GroupId group : context_.plane.groups_by_name()) deployments_.queue().add(group);
+  }
+  void list_sets() {
+    for (const GroupId group : context_.plane.groups_by_name()) {
+      for (const MachineSetId set : context_.sets_by_group[group.index()]) sets_.queue().add(set);
+    }
+  }
+  void check_overshoot() { overshoot_.check_now(); }
+
+  ManagerContext context_;
+  DeploymentController deployments_;
+  SetController sets_;
+  OvershootController overshoot_;
+};
+
+}  // namespace
+
+ManagerContext::ManagerContext(api::Program& host, const Settings& settings, ControlPlane& objects,
+                               cluster::Cluster& real)
+    : program(host),
+      flags(settings.flags),
+      release(release_of(settings.version)),
+      protocol(protocol_of(host.environment().policy, false)),
+      plane(objects),
+      cluster(real),
+      control(host, "control", flags.client),
+      target(host, "target", flags.client),
+      deployments(host, objects.deployments),
+      sets(host, objects.sets),
+      machines(host, objects.machines),
+      machines_by_set(machines, &Machine::set),
+      sets_by_group(host.environment().catalog.groups().size()) {
+  sets.for_each([this](const MachineSet& set) { sets_by_group[set.group.index()].insert(set.id); });
+  sets.on_change([this](const MachineSet* before, const MachineSet* after) {
+    const MachineSet& set = after != nullptr ? *after : *before;
+    sets_by_group[set.group.index()].set(set.id, after != nullptr);
+  });
+}
+
+std::vector<MachineSet> ManagerContext::sets_of(GroupId group) const {
+  std::vector<MachineSet> found;
+  for (const MachineSetId set : sets_by_group[group.index()]) found.push_back(sets.at(set));
+  return found;
+}
+
+std::unique_ptr<api::Controller> start_manager(api::Program& program, const Settings& settings,
+                                               ControlPlane& plane, cluster::Cluster& cluster) {
+  return std::make_unique<Manager>(program, settings, plane, cluster);
+}
+
+}  // namespace scalerace::mcm

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/mcm/manager_context.h"
+
+namespace scalerace::mcm {
+
+// Freezes a MachineSet that has far more machines than it should, terminating ones included. That stops
+// its creations until a later check thaws it, and removing a machine triggers no check.
+class OvershootController {
+ public:
+  explicit OvershootController(ManagerContext& context);
+
+  void check_now() { queue_.add(kOnlyKey); }
+  void check_after(Duration delay) { queue_.add_after(kOnlyKey, delay); }
+
+ private:
+  static constexpr GroupId kOnlyKey{0};
+
+  Task<> check();
+  template <class T>
+  Task<bool> set_frozen(api::Store<T>* store, decltype(T::id) id, GroupId group, bool frozen);
+
+  ManagerContext& context_;
+  api::WorkQueue<GroupId> queue_;
+};
+
+}  // namespace scalerace::mcm

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/autoscaler/node_provider.h"
+#include "models/mcm/control_plane.h"
+#include "models/mcm/machine_index.h"
+#include "sim/sync.h"
+
+namespace scalerace::mcm {
+
+// The autoscaler's side of MCM. provider.cpp has what it reads, and provider_writes.cpp how it changes a
+// count, by marks or by a ledger.
+class McmProvider : public autoscaler::NodeProvider {
+ public:
+  McmProvider(const autoscaler::ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster,
+              std::function<bool()> mcm_available);
+
+  Task<bool> refresh() override;
+  uint64_t version(GroupId group) const override {
+    return machines_by_group_.of(group).version + of(group).version;
+  }
+  int target(GroupId group) const override { return deployment(group).spec.replicas; }
+  RecordId target_cause(GroupId group) const override { return deployment(group).cause; }
+  std::vector<autoscaler::Instance> instances(GroupId group) const override;
+  bool knows(GroupId group, const autoscaler::Instance& instance) const override;
+  bool vouches_for_instances() const override { return false; }
+  bool departing(GroupId group, MachineId machine) const override;
+  bool lifts_stray_taints() const override { return protocol_.lift_stray_taints; }
+  // A ledger has no place for a decrease without a name.
+  bool repairs_size() const override { return host_.release.mcm_repairs_size && !protocol_.live_reads; }
+
+  Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
+  Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) override;
+  Task<Outcome> delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
+                             Origin origin) override;
+
+ private:
+  struct Group {
+    Mutex mutex;
+    uint64_t version = 0;
+    std::optional<MachineDeployment> live;  // the latest that the server has returned
+    IdSet<MachineId> staying;               // by the last live read: those that the target counts
+  };
+  // A change of the count, through its attempts.
+  struct Write {
+    GroupId group;
+    Origin origin;
+    std::vector<MachineId> machines;
+    Time deadline = kNever;  // for each request
+    Time give_up{};
+    int attempt = 0;
+  };
+
+  Group& of(GroupId group) { return groups_[group.index()]; }
+  const Group& of(GroupId group) const { return groups_[group.index()]; }
+  const MachineDeployment& deployment(GroupId group) const;
+  void note_live(const MachineDeployment& deployment);
+  Task<bool> read_live_state();
+  Task<bool> reset_surplus_marks(GroupId group);
+  Task<> cordon(GroupId group, std::vector<MachineId> nodes);
+
+  Write begin_write(GroupId group, const Origin& origin) const;
+  Task<bool> pause_for_retry(Write* write, api::Response failure);
+  Task<Outcome> set_replicas(Write write, int from, int to);
+  Task<Outcome> delete_by_marks(Write write);
+  Task<bool> set_mark(MachineId machine, bool marked, Write write);
+  Task<Outcome> lower_count(Write write);
+  Task<api::Response> read_for_attempt(const Write* write, MachineDeployment* deployment,
+                                       std::vector<MachineView>* machines);
+  RemovalAnswer plan_removal(const RemovalQuestion& question, const Write& write);
+  bool counts_for_removal(const Machine& machine) const;
+  Task<Outcome> locked(GroupId group, Task<Outcome> task);
+
+  autoscaler::ProviderHost host_;
+  ControlPlane& plane_;
+  cluster::Cluster& cluster_;
+  std::function<bool()> mcm_available_;
+  RemovalProtocol protocol_;
+  bool reads_live_;
+  api::Client control_;
+  api::Informer<MachineDeployment> deployments_;
+  api::Informer<Machine> machines_;
+  MachineIndex<GroupId> machines_by_group_;
+  std::vector<GroupId> managed_;
+  std::vector<Group> groups_;
+};
+
+}  // namespace scalerace::mcm

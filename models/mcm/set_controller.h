@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "models/mcm/manager_context.h"
+
+namespace scalerace::mcm {
+
+// Creates and deletes Machines to meet a MachineSet's replicas. It never checks its expectations, so a
+// stale cache makes it create twice.
+class SetController {
+ public:
+  explicit SetController(ManagerContext& context);
+
+  api::WorkQueue<MachineSetId>& queue() { return queue_; }
+
+ private:
+  struct Victim {
+    MachineId machine;
+    DeletionReason reason{};
+  };
+  // What one pass is going to do.
+  struct Plan {
+    int active = 0;
+    std::vector<Victim> first;  // deleted whatever the count
+    int create = 0;
+    std::vector<Victim> surplus;
+    std::vector<Victim> last;
+  };
+
+  Task<> work(MachineSetId set);
+  Task<bool> reconcile(MachineSetId id);
+  Plan plan_by_release(const MachineSet& set) const;
+  Plan plan_by_ledger(const MachineSet& set) const;
+  std::vector<Victim> pick_victims(const MachineSet& set, int count, const std::vector<Victim>& taken) const;
+  MachineCounts count(const MachineSet& set);
+
+  Task<bool> carry_out(const MachineSet* set, Plan plan);
+  Task<bool> record_in_ledger(const MachineSet* set, std::vector<Victim> victims, RecordId cause);
+  Task<bool> create_machines(const MachineSet* set, int count, RecordId cause);
+  Task<bool> create_machine(const MachineSet* set, RecordId cause);
+  Task<bool> delete_machines(GroupId group, std::vector<Victim> victims, RecordId cause);
+  Task<bool> delete_machine(GroupId group, Victim victim, RecordId cause);
+  Task<bool> write_status(MachineSet set, MachineCounts counts);
+
+  ManagerContext& context_;
+  api::WorkQueue<MachineSetId> queue_;
+  Random ties_;
+};
+
+}  // namespace scalerace::mcm

@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <tuple>
+
+#include "models/mcm/set_controller.h"
+
+// What a MachineSet's pass decides, from the live set and the cached machines.
+namespace scalerace::mcm {
+namespace {
+
+constexpr int kMostAtOnce = 100;
+
+}  // namespace
+
+// The deletion timestamp is not consulted: only the phase makes a machine inactive.
+SetController::Plan SetController::plan_by_release(const MachineSet& set) const {
+  const Release& release = context_.release;
+  const MachineTally& machines = context_.machines_by_set.of(set.id);
+  Plan plan{.active = release.counts_terminating ? machines.all.size() : machines.active()};
+  std::vector<Victim>& failed = release.deletes_failed_last ? plan.last : plan.first;
+  for (const MachineId machine : machines.failed) failed.push_back({machine, DeletionReason::kFailed});
+  if (release.deletes_marked_at_once) {
+    for (const MachineId machine : machines.marked) plan.first.push_back({machine, DeletionReason::kNamed});
+    plan.active -= machines.marked.size();
+  }
+  const int surplus = plan.active - set.spec.replicas;
+  plan.create = set.spec.frozen ? 0 : std::clamp(-surplus, 0, kMostAtOnce);
+  if (surplus > 0) plan.surplus = pick_victims(set, std::min(surplus, kMostAtOnce), plan.first);
+  if (!release.deletes_marked_up_to_stamp) return plan;
+  for (const MachineId machine : machines.marked) {
+    const bool due = context_.machines.at(machine).spec.marked_at.value_or(kNever) <= set.spec.scaler_stamp;
+    if (due && std::ranges::count(plan.surplus, machine, &Victim::machine) == 0)
+      plan.last.push_back({machine, DeletionReason::kNamed});
+  }
+  if (plan.create > 0) plan.last.clear();
+  return plan;
+}
+
+// The recorded machines go, whatever the count. Where MCM records its own removals, a Failed machine
+// counts until it is recorded, so that no replacement exists while the autoscaler could still claim it.
+SetController::Plan SetController::plan_by_ledger(const MachineSet& set) const {
+  const MachineTally& machines = context_.machines_by_set.of(set.id);
+  Plan plan{.active = machines.active()};
+  for (const LedgerEntry& entry : set.spec.ledger) {
+    if (!machines.all.contains(entry.machine)) continue;
+    const Machine& machine = context_.machines.at(entry.machine);
+    if (machine.active()) --plan.active;
+    if (!machine.deleted) plan.first.push_back({entry.machine, entry.reason});
+  }
+  for (const MachineId machine : machines.failed) {
+    if (find_entry(set.spec.ledger, machine) == nullptr)
+      plan.last.push_back({machine, DeletionReason::kFailed});
+  }
+  const int surplus = plan.active - set.spec.replicas;
+  const int waiting = context_.protocol.record_own_removals ? static_cast<int>(plan.last.size()) : 0;
+  plan.create = set.spec.frozen ? 0 : std::clamp(-surplus - waiting, 0, kMostAtOnce);
+  if (surplus <= 0) return plan;
+  std::vector<Victim> recorded;
+  for (const LedgerEntry& entry : set.spec.ledger) recorded.push_back({entry.machine});
+  plan.surplus = pick_victims(set, std::min(surplus, kMostAtOnce), recorded);
+  return plan;
+}
+
+// The lowest priority first, then the least useful phase, then the oldest. Priority only orders them: the
+// count decides how many die.
+std::vector<SetController::Victim> SetController::pick_victims(const MachineSet& set, int count,
+                                                               const std::vector<Victim>& taken) const {
+  VictimsQuestion question{set.group, count};
+  const bool all_count = context_.release.counts_terminating && !context_.protocol.remove_recorded;
+  for (const MachineId id : context_.machines_by_set.of(set.id).all) {
+    const Machine& machine = context_.machines.at(id);
+    if ((machine.active() || all_count) && std::ranges::count(taken, id, &Victim::machine) == 0)
+      question.machines.push_back(machine.view());
+  }
+  std::optional<std::vector<MachineId>> chosen = context_.program.environment().policy.victims(question);
+  if (!chosen) {
+    const auto rank = [&](const MachineView& machine) {
+      const bool by_mark = machine.marked && context_.release.deletes_marked_up_to_stamp;
+      const Time marked_at =
+          by_mark ? context_.machines.at(machine.id).spec.marked_at.value_or(kNever) : kNever;
+      return std::tuple(!machine.marked, marked_at, machine.phase, machine.created);
+    };
+    const auto tie = [&](const MachineView& machine) {
+      return Random(ties_).stream(machine.id.index()).next();
+    };
+    std::ranges::partial_sort(question.machines, question.machines.begin() + count,
+                              [&](const MachineView& one, const MachineView& other) {
+                                return rank(one) != rank(other) ? rank(one) < rank(other)
+                                                                : tie(one) < tie(other);
+                              });
+    chosen.emplace();
+    for (int index = 0; index < count; ++index)
+      chosen->push_back(question.machines[static_cast<size_t>(index)].id);
+  }
+  std::vector<Victim> victims;
+  for (const MachineId id : *chosen) {
+    const DeletionReason unmarked = set.spec.outdated ? DeletionReason::kRollout : DeletionReason::kSurplus;
+    victims.push_back({id, context_.machines.at(id).spec.marked ? DeletionReason::kNamed : unmarked});
+  }
+  return victims;
+}
+
+}  // namespace scalerace::mcm

@@ -1,0 +1,30 @@
+#include "scenarios/run/simulation.h"
+
+#include "scenarios/checks/judge.h"
+#include "scenarios/run/event_player.h"
+
+namespace scalerace {
+
+Simulation::Simulation(Scenario scenario)
+    : scenario_(std::move(scenario)), catalog_(scenario_.groups, scenario_.workloads) {
+  for (const NodeGroupSpec& group : scenario_.groups) names_.groups.push_back(group.name);
+  for (const WorkloadSpec& workload : scenario_.workloads) names_.workloads.push_back(workload.name);
+}
+
+RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) const {
+  const std::unique_ptr<Policy> decisions = policy.make();
+  EventQueue queue;
+  Trace trace(queue.now());
+  Judge judge(scenario_, catalog_, names_, options.with_causes);
+  judge.observe(trace);
+  for (Observer* observer : options.observers) trace.subscribe(*observer);
+
+  Environment environment{queue, trace, catalog_, *decisions, Random(options.seed), options.skip_nothing};
+  World world(scenario_, environment);
+  EventPlayer events(scenario_.events, world);
+  const Time end = std::min(scenario_.duration, options.until.value_or(kNever));
+  queue.run_until(end);
+  return {policy.name, options.seed, queue.handled(), trace.digest(), judge.finish(end), events.untouched()};
+}
+
+}  // namespace scalerace

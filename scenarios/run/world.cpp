@@ -1,0 +1,67 @@
+#include "scenarios/run/world.h"
+
+#include <algorithm>
+
+#include "models/asg/provider.h"
+#include "models/autoscaler/autoscaler.h"
+#include "models/mcm/machine_controller.h"
+#include "models/mcm/manager.h"
+#include "models/mcm/provider.h"
+
+namespace scalerace {
+namespace {
+
+std::vector<WorkloadId> workloads_with_hpa(const Scenario& scenario) {
+  IdSet<WorkloadId> scaled;
+  for (size_t index = 0; index < scenario.workloads.size(); ++index) {
+    if (scenario.workloads[index].hpa) scaled.insert(WorkloadId::at(index));
+  }
+  for (const Event& event : scenario.events) {
+    const auto* update = std::get_if<action::Update>(&event.action);
+    if (update != nullptr && update->after->hpa) scaled.insert(update->workload);
+  }
+  return scaled.list();
+}
+
+autoscaler::ProviderFactory providers_of(World& world) {
+  return [&world](Provider provider,
+                  const autoscaler::ProviderHost& host) -> std::unique_ptr<autoscaler::NodeProvider> {
+    if (provider == Provider::kAwsAsg) return std::make_unique<asg::AsgProvider>(host, world.aws);
+    const auto mcm_available = [&world] { return world.supervisor(Component::kMcm)->running(); };
+    return std::make_unique<mcm::McmProvider>(host, world.machines, world.cluster, mcm_available);
+  };
+}
+
+}  // namespace
+
+World::World(const Scenario& scenario, Environment& shared)
+    : environment(shared),
+      server(shared, scenario.api),
+      cluster(shared, scenario.cluster),
+      machines(shared, cluster),
+      aws(shared, cluster),
+      metrics(shared, cluster.pods),
+      hpa_surroundings{scenario.hpa, cluster, metrics, std::vector(scenario.workloads.size(), kLongAgo),
+                       workloads_with_hpa(scenario)} {
+  cluster.workloads.settle();
+  const auto run = [this](Component component, api::Supervisor::Factory factory) {
+    supervisor(component).emplace(component, server, std::move(factory));
+  };
+  if (!machines.groups_by_name().empty()) {
+    run(Component::kMcm, [this, &scenario](api::Program& program) {
+      return mcm::start_manager(program, scenario.mcm, machines, cluster);
+    });
+    run(Component::kMachineController, [this, &scenario](api::Program& program) {
+      return mcm::start_machine_controller(program, scenario.mcm, machines, cluster);
+    });
+  }
+  if (std::ranges::any_of(scenario.groups, &NodeGroupSpec::autoscaled)) {
+    run(Component::kAutoscaler, [this, &scenario](api::Program& program) {
+      return autoscaler::start(program, scenario.autoscaler, cluster, providers_of(*this));
+    });
+  }
+  if (!hpa_surroundings.scaled.empty())
+    run(Component::kHpa, [this](api::Program& program) { return hpa::start(program, hpa_surroundings); });
+}
+
+}  // namespace scalerace
