@@ -32,6 +32,7 @@ constexpr size_t kLogFacts = 1'000'000;            // lines about scaling, less 
 constexpr size_t kLogNameBytes = 256 * kMebibyte;  // of the different names and errors in one file's
 constexpr size_t kLogEntryBytes = 64 * kMebibyte;  // of one entry of a JSON export, or of events in YAML
 constexpr size_t kLogColumns = 1'000;              // of a CSV export; further ones are not looked at
+constexpr size_t kLogNodes = 50'000;  // names, beyond which nodes that are only listed are not noted
 constexpr size_t kUnreadLinesShown = 100;
 
 // The cluster, with `copies` expanded.

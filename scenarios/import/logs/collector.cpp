@@ -15,6 +15,12 @@ bool is_told_only_by_event(Says says) {
   return says == Says::kNodeRemoved || says == Says::kSetScaled || says >= Says::kRescaled;
 }
 
+// These only bear out other lines, so that they can be done without.
+bool is_background(Says says) {
+  return says == Says::kNodeSeen || says == Says::kNodeUnneeded || says == Says::kRunning ||
+         says == Says::kNodeCapacity;
+}
+
 }  // namespace
 
 Collector::Collector(const Matcher& matcher, Logs& logs)
@@ -38,6 +44,9 @@ bool Collector::add(const Entry& entry, Source source) {
       is_event ? match_logged_event(entry.text, captures) : matcher_.match(entry.text, captures);
   if (message == nullptr) return true;
   if (entry.may_be_cut && captures.open_ended) return false;
+  if (is_background(message->says) && logs_.words->size() >= limits::kLogNodes &&
+      !logs_.words->contains(captures.name))
+    return true;
   Fact fact;
   fact.at = entry.stamp->time;
   fact.clock = entry.stamp->clock;

@@ -1,7 +1,6 @@
 #include "scenarios/import/logs/csv_export.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
@@ -19,8 +18,7 @@ bool CsvExport::read_header(std::string_view line) {
   std::optional<size_t> message;
   time_column_.reset();
   for (size_t column = 0; column < cells_.size(); ++column) {
-    std::string title(after_last(trimmed(cells_[column]), '@'));
-    std::ranges::transform(title, title.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string title = lower_case(after_last(trimmed(cells_[column]), '@'));
     if (title == "message" || title == "line" || title == "log") message = column;
     if (title == "timestamp" || title == "time") time_column_ = column;
   }

@@ -28,6 +28,10 @@ LogStream::LogStream(const std::string& path)
   setg(buffer_.data(), buffer_.data(), buffer_.data());
   counted_ = gptr();
   refill();
+  if (ahead().starts_with("\xff\xfe") || ahead().starts_with("\xfe\xff")) {
+    throw InputError({name_}, "is UTF-16, and logs are read as UTF-8",
+                     "Save it as UTF-8, or pipe it through `iconv -f UTF-16`.");
+  }
   if (ahead().starts_with("\ufeff")) gbump(3);
   counted_ = gptr();
 }
