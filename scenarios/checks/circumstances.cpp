@@ -22,7 +22,7 @@ bool bears_on(const record::EventBegan& fault, const Finding& finding) {
 
 const Record* Circumstances::find(RecordId id) const {
   if (!id.valid()) return nullptr;
-  for (const Fault& fault : state_->faults().in_force()) {
+  for (const ObservedFault& fault : state_->faults().in_force()) {
     if (fault.began.id == id) return &fault.began;
   }
   return history_->find(id);
@@ -92,7 +92,7 @@ void Circumstances::of_plan(const Record& record, const record::ScaleUpPlanned& 
 
 const Record* Circumstances::last_restart(Component component, const Record& before) const {
   const Record* found = nullptr;
-  for (const Fault& fault : state_->faults().ended()) {
+  for (const ObservedFault& fault : state_->faults().ended()) {
     if (fault.event().kind == EventKind::kRestart && fault.event().component == component &&
         fault.ended <= before.at && before.at - fault.ended < kRecently) {
       found = &fault.began;
@@ -104,7 +104,7 @@ const Record* Circumstances::last_restart(Component component, const Record& bef
 std::vector<const Record*> Circumstances::of(const Finding& finding) const {
   constexpr size_t kMostFaults = 4;
   Found found;
-  const auto consider = [&](const Fault& fault) {
+  const auto consider = [&](const ObservedFault& fault) {
     if (fault.began.at > finding.at || fault.ended < finding.since - kJustEnded) return;
     if (bears_on(fault.event(), finding)) found.push_back(&fault.began);
   };

@@ -14,7 +14,8 @@ void Faults::begin(const Record& record) {
 void Faults::end(const Record& record) {
   constexpr size_t kRemembered = 32;
   const RecordId began = record.as<record::EventEnded>()->began;
-  const auto fault = std::ranges::find(in_force_, began, [](const Fault& each) { return each.began.id; });
+  const auto fault =
+      std::ranges::find(in_force_, began, [](const ObservedFault& each) { return each.began.id; });
   if (fault == in_force_.end()) return;
   if (strikes_controller(fault->event().kind)) {
     --striking_;

@@ -16,7 +16,7 @@ inline bool restarts_autoscaler(const record::EventBegan& event) {
   return event.kind == EventKind::kRestart && event.component == Component::kAutoscaler;
 }
 
-struct Fault {
+struct ObservedFault {
   Record began;
   Time ended = kNever;
 
@@ -29,16 +29,16 @@ class Faults {
   void begin(const Record& record);
   void end(const Record& record);
 
-  const std::vector<Fault>& in_force() const { return in_force_; }
-  const std::deque<Fault>& ended() const { return ended_; }
+  const std::vector<ObservedFault>& in_force() const { return in_force_; }
+  const std::deque<ObservedFault>& ended() const { return ended_; }
 
   // Since when no fault has struck a controller; kNever while one does.
   Time calm_since() const { return striking_ > 0 ? kNever : calm_since_; }
   bool calm() const { return striking_ == 0; }
 
  private:
-  std::vector<Fault> in_force_;
-  std::deque<Fault> ended_;
+  std::vector<ObservedFault> in_force_;
+  std::deque<ObservedFault> ended_;
   int striking_ = 0;
   Time calm_since_{};
 };

@@ -50,7 +50,7 @@ void GroupOpenings::on_order(const record::OrderChanged& order, Time now) {
   Group& group = groups_[order.group.index()];
   const Faults& faults = court_->state.faults();
   const bool in_fault = std::ranges::any_of(
-      faults.in_force(), [](const Fault& fault) { return upsets_orders(fault.event().kind); });
+      faults.in_force(), [](const ObservedFault& fault) { return upsets_orders(fault.event().kind); });
   // The fault that fails a call may be spent by the time that the call returns.
   const bool just_failed = order.outcome == OrderOutcome::kIncreaseFailed && faults.calm_since() > 0s &&
                            now - faults.calm_since() < 2min;

@@ -42,7 +42,7 @@ Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t 
                           .why_then = focus.why_then,
                           .before = recalled.before().tell(inquiry.names),
                           .after = recalled.after().tell(inquiry.names)};
-  for (const Fault& fault : inquiry.state.faults().in_force()) {
+  for (const ObservedFault& fault : inquiry.state.faults().in_force()) {
     explanation.faults.push_back(inquiry.narrated(fault.began));
   }
   const bool everything = !focus.group.valid() && !focus.workload.valid();

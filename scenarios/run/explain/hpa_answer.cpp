@@ -91,7 +91,7 @@ Answer answer_hpa(const Inquiry& inquiry, WorkloadId workload) {
   const std::optional<HpaSpec> spec = inquiry.recalled.spec(workload).hpa;
   const Memory* memory = inquiry.recalled.last<record::HpaSynced>({}, workload);
   inquiry.add_faults(Component::kHpa, answer.reasons);
-  for (const Fault& fault : inquiry.state.faults().in_force()) {
+  for (const ObservedFault& fault : inquiry.state.faults().in_force()) {
     if (fault.event().workload == workload) answer.reasons.push_back(inquiry.reason(fault));
   }
   if (memory == nullptr || !spec) {

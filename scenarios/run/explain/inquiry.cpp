@@ -64,7 +64,7 @@ Reason Inquiry::reason(const Memory& memory, std::string_view rule, std::vector<
           .ended = memory.ended};
 }
 
-Reason Inquiry::reason(const Fault& fault) const {
+Reason Inquiry::reason(const ObservedFault& fault) const {
   return reason({fault.began, fault.began.at, recalled.later_end(fault.began.id)},
                 name_of(fault.event().kind), {}, fault.event().until);
 }
@@ -72,7 +72,7 @@ Reason Inquiry::reason(const Fault& fault) const {
 Narrated Inquiry::narrated(const Record& record) const { return {record, narrate(record, names)}; }
 
 void Inquiry::add_faults(Component component, std::vector<Reason>& reasons) const {
-  for (const Fault& fault : state.faults().in_force()) {
+  for (const ObservedFault& fault : state.faults().in_force()) {
     if (strikes_controller(fault.event().kind) && fault.event().component == component) {
       reasons.push_back(reason(fault));
     }
@@ -97,7 +97,7 @@ void Inquiry::add_autoscaler_obstacles(std::vector<Reason>& reasons) const {
 
 void Inquiry::add_provider_obstacles(GroupId group, std::vector<Reason>& reasons) const {
   const bool growing = state.of(group).arrived < state.of(group).target.value_or(0);
-  for (const Fault& fault : state.faults().in_force()) {
+  for (const ObservedFault& fault : state.faults().in_force()) {
     if (growing && fault.event().kind == EventKind::kCloudFault && fault.event().group == group) {
       reasons.push_back(reason(fault));
     }

@@ -26,7 +26,7 @@ struct Inquiry {
   // A reason in the words of a remembered record.
   Reason reason(const Memory& memory, std::string_view rule, std::vector<Knob> knobs = {},
                 Time timer = kNever) const;
-  Reason reason(const Fault& fault) const;
+  Reason reason(const ObservedFault& fault) const;
   Narrated narrated(const Record& record) const;
 
   // What keeps the autoscaler from deciding at all: a fault, or loops that end early.
