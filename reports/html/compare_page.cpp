@@ -91,6 +91,7 @@ class ComparisonDrawer {
 
   std::string parting_words() const {
     std::vector<std::string> values;
+    values.reserve(runs_.size());
     for (size_t index = 0; index < runs_.size(); ++index) {
       values.push_back(fmt::format("{} under {}", parting_->values.at(index), policy(index)));
     }

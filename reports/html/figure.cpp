@@ -65,7 +65,8 @@ void Figure::mark_occurrences(const std::vector<const Occurrence*>& occurrences,
     const Occurrence& occurrence = *occurrences[index];
     const double from = axis_.x(occurrence.began.at);
     double to = axis_.x(occurrence.to);
-    while (++index < occurrences.size() && axis_.x(occurrences[index]->began.at) < from + kFinestEvents) {
+    for (++index; index < occurrences.size(); ++index) {
+      if (axis_.x(occurrences[index]->began.at) >= from + kFinestEvents) break;
       to = std::max(to, axis_.x(occurrences[index]->to));
     }
     if (occurrence.to > occurrence.began.at) {

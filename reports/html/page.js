@@ -196,7 +196,7 @@ class TimedFigure {
     for (let tick = Math.ceil((from + offset) / step); tick * step - offset <= from + span - labelSpan / 2; tick++) {
       const time = tick * step - offset;
       const x = `${(100 * (time - from)) / span}%`;
-      appendShape(ticks, "line", { class: "tick", x1: x, x2: x, y1: "3", y2: "19" });
+      appendShape(ticks, "line", { class: "tick", x1: x, x2: x, y1: "6", y2: "17" });
       appendShape(ticks, "text", { class: "tick", x, dx: "5", y: "15" }).textContent = this.formatTime(time);
     }
   }

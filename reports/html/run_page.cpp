@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "reports/html/chain.h"
@@ -15,13 +16,10 @@ namespace {
 constexpr size_t kMostIncidents = 3;
 
 // A later violation that the logs prove is a better example of its check than one that is only suspected.
-const Violation& best_example(const RunView& run, const Violation& first) {
-  if (!run.evidence_of) return first;
-  for (const Violation& violation : run.judgement().violations) {
-    if (violation.check == first.check && run.evidence_of(violation) == logs::Evidence::kSeen)
-      return violation;
-  }
-  return first;
+const Violation& best_example(const RunView& run, CheckKind check) {
+  return *std::ranges::min_element(run.judgement().violations, {}, [&](const Violation& each) {
+    return std::pair(each.check != check, run.evidence_of && run.evidence_of(each) != logs::Evidence::kSeen);
+  });
 }
 
 // One violation of each check. All but the very first are folded away.
@@ -32,10 +30,10 @@ Markup incident_sections(const RunView& run) {
     if (std::ranges::count(checks, violation.check) > 0) continue;
     checks.push_back(violation.check);
     if (checks.size() == 1) {
-      sections.add("<h2>How it came about</h2>{}", incident_section(run, best_example(run, violation)));
+      sections.add("<h2>How it came about</h2>{}", incident_section(run, best_example(run, violation.check)));
     } else if (checks.size() <= kMostIncidents) {
       sections.add("<details><summary>How {} came about</summary>{}</details>", name_of(violation.check),
-                   incident_section(run, best_example(run, violation)));
+                   incident_section(run, best_example(run, violation.check)));
     } else {
       sections.add("<p class='folded'>No close-up is drawn of {}.</p>", name_of(violation.check));
     }

@@ -61,6 +61,7 @@ class TradeOffDrawer {
     for (size_t index = all.size(); index-- > 0;) draw_spot(all[index]);
     for (size_t index = 0; index < std::min(all.size(), kMostPointLabels); ++index) label_spot(all[index]);
     std::vector<std::string> paths;
+    paths.reserve(result_->axes.size());
     for (const Axis& axis : result_->axes) paths.push_back(axis.path);
     return Markup().add(
         "<h2>Cost against waiting</h2><figure class='trade-off'><div class='legend'><b>&uarr; {}</b>{}</div>"

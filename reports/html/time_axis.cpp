@@ -45,7 +45,7 @@ Markup draw_ticks(const TimeAxis& axis) {
   Canvas canvas;
   for (const int64_t tick : ticks) {
     const Time time = tick * step - offset;
-    canvas.line(axis.x(time), 3, axis.x(time), kHeight - 3, "tick");
+    canvas.line(axis.x(time), 6, axis.x(time), kHeight - 5, "tick");
     // On a narrow page only every second or fourth is labelled.
     int every = 1;
     while (every < 4 && tick % (int64_t{2} * every) == 0) every *= 2;
