@@ -1,0 +1,30 @@
+# https://github.com/kubernetes/kubernetes/issues/96242. No recording backs this scenario.
+#
+# One worker syncs all HPAs in turn, and waits for the metrics API each time. The report has 1,000 HPAs and
+# 100 ms; this has a tenth of them and ten times the wait, which makes the same round of nearly two minutes.
+version: 1
+name: one-worker
+description: With one worker and a slow metrics API, each HPA syncs every two minutes, not every 15 s.
+duration: 10m
+
+hpa: {version: 1.25.0, metricsLatency: 1s}
+
+workloads:
+  - name: web
+    copies: 100
+    replicas: 1
+    requests: {cpu: 500m, memory: 128Mi}
+    hpa:
+      maxReplicas: 4
+      metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}]
+    load:
+      cpu: [[0s, 250m], [5m, 750m]]
+
+cases:
+  - name: the fault
+    expect:
+      metrics: {overloadSeconds: "> 100s"}
+  - name: release 1.26 takes a number of workers
+    set: {hpa.version: 1.26.0, hpa.flags.concurrent-horizontal-pod-autoscaler-syncs: 20}
+    expect:
+      metrics: {overloadSeconds: "< 30s"}

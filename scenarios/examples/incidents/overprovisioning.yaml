@@ -1,0 +1,53 @@
+# https://github.com/gardener/machine-controller-manager/issues/295
+#
+# Someone lowers the group from 3 to 1. Two pods lose their nodes, and the autoscaler orders two more. But
+# the two dying nodes are still registered, so to it the target of 3 looks met and nothing on its way. It
+# orders two more. The recordings 2021-overprovisioning-max-5 and 2025-overprovisioning show the same.
+version: 1
+name: overprovisioning
+description: Dying nodes hide an order that is on its way, so it is placed twice. Target 3, 1, 3, 5.
+duration: 5m
+defaults: gardener
+
+autoscaler: {version: 1.30.1}
+mcm: {version: 0.55.1}
+
+nodeGroups:
+  - name: workers
+    min: 1
+    max: 10
+    size: 3
+    node: {cpu: 2, memory: 8Gi}
+    bootTime: 60s
+    deleteTime: 60s
+
+workloads:
+  - {name: web, replicas: 3, requests: {cpu: 1500m, memory: 1Gi}}
+
+events:
+  - {at: 25s, do: resize, nodeGroup: workers, size: 1}
+
+cases:
+  - name: the bug
+    policy: naive
+    seeds: 10
+    expect: &orders-twice
+      violations: [overprovisioning]
+      values: {nodeGroups.workers.target: [3, 1, 3, 5]}
+  - name: Gardener's own ledger does not help
+    seeds: 10
+    set: {autoscaler.version: 1.30.2, mcm.version: 0.56.1}
+    expect: *orders-twice
+  - name: the ledger stops at 3
+    policy: intent-ledger
+    seeds: 10
+    expect: &stops-at-3
+      values: {nodeGroups.workers.target: [3, 1, 3]}
+      always: {nodeGroups.workers.target: "<= 3"}
+      final: {workloads.web.readyPods: 3}
+  # MCM 0.39 has no pauses between the stages of a deletion, so its nodes can be gone within one loop.
+  - name: so does a fast deletion
+    policy: naive
+    seeds: 10
+    set: {mcm.version: 0.39.0, nodeGroups.workers.deleteTime: 2s}
+    expect: *stops-at-3
