@@ -12,8 +12,9 @@ namespace {
 
 using logs::TargetChange;
 
-// Pods that lose their node are ordered a new one within this.
-constexpr Duration kReordered = 3min;
+// Pods that a drain takes from their node are ordered a new one within this. An order that comes later was
+// held up by something that the logs do not show, so it gets an event of its own.
+constexpr Duration kReordered = 45s;
 
 class DemandWriter {
  public:
@@ -31,7 +32,8 @@ class DemandWriter {
     auto fallback = fallbacks.begin();
     for (size_t index = 0; index <= changes_.size(); ++index) {
       const Time at = index < changes_.size() ? changes_[index].at : kNever;
-      for (; deletion != unchosen_deletions.end() && *deletion <= at; ++deletion) ++displaced_;
+      for (; deletion != unchosen_deletions.end() && *deletion <= at; ++deletion)
+        displaced_ += at - *deletion < kReordered ? 1 : 0;
       for (; fallback != fallbacks.end() && (*fallback)->plan->at <= at; ++fallback) {
         shrink(just_before((*fallback)->plan->at), index == 0 ? initial : changes_[index - 1].to,
                draft_.guess("its pending pods were ordered nodes in another group", (*fallback)->plan));
@@ -84,7 +86,7 @@ class DemandWriter {
     if (reordered || actions_.loops.empty()) return;
     replicas_ = change.to;
     scales_[change.at] = {replicas_,
-                          draft_.guess("the autoscaler left the new size alone, so the pods suited it")};
+                          draft_.guess("the autoscaler did not undo it at once, so the pods suited it")};
   }
 
   void shrink(Time at, int replicas, std::string why) {

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ namespace {
 using logs::KnownWorkload;
 using logs::ReplicaChange;
 
-constexpr int kMillicoresPerPod = 10;
+constexpr const char* kMetricName = "wanted";
 constexpr Duration kHalfASync = 8s;
 
 bool by_hpa(const ReplicaChange& change) { return change.line->says == logs::Says::kRescaled; }
@@ -25,51 +25,57 @@ const ReplicaChange* zero_that_became_one(const KnownWorkload& workload) {
   return found == workload.changes.end() ? nullptr : &*found;
 }
 
-Value load_step(const Draft& draft, Time at, int replicas) {
-  return Value::list({draft.time(at), Value::string(fmt::format("{}m", replicas * kMillicoresPerPod))});
+Value bounds_of(const KnownWorkload& workload, int min) {
+  const int greatest = std::ranges::max(workload.changes, {}, &ReplicaChange::to).to;
+  const int max = std::max({workload.max.value_or(min), greatest, workload.initial, min});
+  return Value::map({{"minReplicas", Value::integer(min)}, {"maxReplicas", Value::integer(max)}});
 }
 
-Value hpa_of(const KnownWorkload& workload, bool follows_at_once) {
-  const auto [least, greatest] = std::ranges::minmax(workload.changes, {}, &ReplicaChange::to);
-  const int min =
-      std::max(follows_at_once ? std::min(workload.min.value_or(1), least.to) : workload.min.value_or(1), 1);
-  const int max = std::max({workload.max.value_or(min), greatest.to, workload.initial, min});
-  const Value target =
-      Value::map({{"type", Value::string("Utilization")}, {"averageUtilization", Value::integer(100)}});
-  const Value metric =
-      Value::map({{"type", Value::string("Resource")},
-                  {"resource", Value::map({{"name", Value::string("cpu")}, {"target", target}})}});
-  Value hpa = Value::map({{"minReplicas", Value::integer(min)},
-                          {"maxReplicas", Value::integer(max)},
-                          {"metrics", Value::list({metric})}});
-  if (!follows_at_once) return hpa;
-  const Value any_step = Value::map({{"type", Value::string("Pods")},
-                                     {"value", Value::integer(max)},
-                                     {"periodSeconds", Value::integer(1)}});
+// Its metric is the number of replicas that are wanted.
+Value obedient_hpa(const KnownWorkload& workload) {
+  const int least = std::ranges::min(workload.changes, {}, &ReplicaChange::to).to;
+  Value hpa = bounds_of(workload, std::max(std::min(workload.min.value_or(1), least), 1));
+  Value metric = Value::map({{"type", Value::string("External")}});
+  metric.edit("external").edit("metric").set("name", Value::string(kMetricName));
+  metric.edit("external")
+      .set("target",
+           Value::map({{"type", Value::string("AverageValue")}, {"averageValue", Value::integer(1)}}));
+  hpa.set("metrics", Value::list({metric}));
+  const Value any_step = Value::map(
+      {{"type", Value::string("Pods")}, {"value", hpa["maxReplicas"]}, {"periodSeconds", Value::integer(1)}});
   hpa.edit("behavior").edit("scaleUp").set("policies", Value::list({any_step}));
   hpa.edit("behavior").edit("scaleDown").set("stabilizationWindowSeconds", Value::integer(0));
   return hpa;
 }
 
+// In place of an `observed` block.
+void expect_count_below_minimum(Draft& draft) {
+  const auto only = [](CheckKind check) { return Value::list({Value::string(std::string(name_of(check)))}); };
+  const Value expect =
+      Value::map({{"violations", only(CheckKind::kBelowMinReplicas)}, {"allow", only(CheckKind::kFlapping)}});
+  draft.set({"cases"}, Value::list({Value::map({{"name", Value::string("as logged")}, {"expect", expect}})}));
+}
+
 void add_workload(Draft& draft, const KnownWorkload& known) {
   const std::string path = "workloads." + legal_name(known.name);
-  Value workload =
-      Value::map({{"name", Value::string(legal_name(known.name))},
-                  {"replicas", Value::integer(known.initial)},
-                  {"requests", Value::map({{"cpu", Value::string(fmt::format("{}m", kMillicoresPerPod))}})}});
+  Value workload = Value::map({{"name", Value::string(legal_name(known.name))},
+                               {"replicas", Value::integer(known.initial)},
+                               {"requests", Value::map({{"cpu", Value::string("10m")}})}});
   draft.comments[path + ".requests"] = draft.guess("no line gives the requests");
   if (const ReplicaChange* bug = zero_that_became_one(known)) {
     draft.set({"hpa", "version"}, Value::string("1.7.0"),
               draft.guess("only releases before 1.7.2 write 1 below the minimum", bug->line));
     workload.set("replicas", Value::integer(*known.min));
-    workload.set("hpa", hpa_of(known, false));
-    workload.edit("load").set("cpu", Value::list({load_step(draft, -draft.lead, 0)}));
+    workload.set("hpa", bounds_of(known, *known.min));
+    workload.edit("load").set("cpu", Value::list({Value::list({duration_value(0s), Value::integer(0)})}));
     draft.comments[path + ".load"] = draft.guess("there was no load at all");
     std::erase_if(draft.observed,
                   [&](const NamedSeries& series) { return series.name == path + ".replicas"; });
     draft.comments[path] =
         "Its replicas are not under `observed`: events keep only the first and last of their repeats.";
-    return draft.document.edit("workloads").push_back(std::move(workload));
+    draft.document.edit("workloads").push_back(std::move(workload));
+    if (draft.observed.empty()) expect_count_below_minimum(draft);
+    return;
   }
   std::map<Time, int> wanted{{-draft.lead, known.initial}};
   for (const ReplicaChange& change : known.changes) {
@@ -82,10 +88,14 @@ void add_workload(Draft& draft, const KnownWorkload& known) {
         draft.cite("No event of an HPA explains this count", change.line));
   }
   if (std::ranges::any_of(known.changes, by_hpa)) {
-    workload.set("hpa", hpa_of(known, true));
+    workload.set("hpa", obedient_hpa(known));
     draft.comments[path + ".hpa"] = draft.guess("one that follows the load at once. Put the real spec here");
-    for (const auto& [at, replicas] : wanted)
-      workload.edit("load").edit("cpu").push_back(load_step(draft, at, replicas));
+    for (const auto& [at, replicas] : wanted) {
+      workload.edit("load")
+          .edit("external")
+          .edit(kMetricName)
+          .push_back(Value::list({draft.time(at), Value::integer(replicas)}));
+    }
     draft.comments[path + ".load"] =
         draft.guess("what asks for each count in turn. Put the real series here");
   }
