@@ -41,6 +41,10 @@ std::vector<const Record*> Circumstances::of(const Record& record) const {
         return machine.change == MachineChange::kUnmarked;
       }));
     }
+  } else if (const auto* change = record.as<record::MachineChanged>()) {
+    const MachineState* machine = state_->find(change->machine);
+    if (change->change == MachineChange::kUnmarked && machine != nullptr)
+      found.push_back(find(machine->chosen_by));
   } else if (record.as<record::KeyQueued>() != nullptr) {
     // A restart queues every object at once.
     found.push_back(last_restart(Component::kMcm, record));

@@ -18,16 +18,6 @@ void ClusterState::apply(const Record& record) {
   std::visit([&](const auto& what) { on(record, what); }, record.what);
 }
 
-const MachineState* ClusterState::find(MachineId machine) const {
-  const auto found = machines_.find(machine);
-  return found == machines_.end() ? nullptr : &found->second;
-}
-
-const PodState* ClusterState::find(PodId pod) const {
-  const auto found = pods_.find(pod.value);
-  return found == pods_.end() ? nullptr : &found->second;
-}
-
 std::optional<Time> ClusterState::start_of(RecordId loop) const {
   for (const auto& [id, start] : loops_) {
     if (id == loop) return start;
@@ -88,14 +78,14 @@ void ClusterState::on(const Record& /*record*/, const record::MachineChanged& ch
 }
 
 void ClusterState::on(const Record& /*record*/, const record::MachineDeleting& deletion) {
-  if (!deletion.group.valid()) return;
+  if (!deletion.group.valid() || !deletion.machine.valid()) return;
   MachineState& doomed = machine(deletion.group, deletion.machine);
   doomed.deleting = true;
   set_active(doomed, false);
 }
 
 void ClusterState::on(const Record& record, const record::NodeChanged& change) {
-  if (!change.group.valid()) return;
+  if (!change.group.valid() || !change.machine.valid()) return;
   GroupState& group = groups_[change.group.index()];
   MachineState& node = machine(change.group, change.machine);
   if (change.ready != node.ready || change.scale_down_disabled != node.scale_down_disabled) {
@@ -114,7 +104,7 @@ void ClusterState::on(const Record& record, const record::NodeChanged& change) {
 }
 
 void ClusterState::on(const Record& record, const record::PodChanged& change) {
-  PodState& pod = pods_[change.pod.value];
+  PodState& pod = pods_[change.pod];
   const bool live = change.change < PodChange::kTerminating && change.why == PodEnding::kNone;
   const bool pending = live && !change.bound;
   const bool ready = live && change.ready;
@@ -128,7 +118,7 @@ void ClusterState::on(const Record& record, const record::PodChanged& change) {
 
   if (change.change == PodChange::kGone) {
     move_pod(change, pod.machine, -1, record.at);
-    pods_.erase(change.pod.value);
+    pods_.erase(change.pod);
   } else if (change.bound && !pod.machine.valid() && change.machine.valid()) {
     pod.machine = change.machine;
     machine(change.group, change.machine);
@@ -141,7 +131,7 @@ void ClusterState::on(const Record& /*record*/, const record::ReplicasChanged& w
 }
 
 void ClusterState::on(const Record& /*record*/, const record::ScaleDownStarted& start) {
-  if (start.pods == 0 || !start.group.valid()) return;
+  if (start.pods == 0 || !start.group.valid() || !start.machine.valid()) return;
   MachineState& node = machine(start.group, start.machine);
   if (!node.draining) draining_.push_back(start.machine);
   node.draining = true;
@@ -163,9 +153,7 @@ void ClusterState::on(const Record& record, const record::LoopStarted& /*loop*/)
 }
 
 void ClusterState::on(const Record& record, const record::NodeJudged& judged) {
-  if (const auto node = machines_.find(judged.machine); node != machines_.end()) {
-    node->second.last_verdict = record.id;
-  }
+  if (MachineState* node = machines_.find(judged.machine)) node->last_verdict = record.id;
 }
 
 MachineState& ClusterState::machine(GroupId group, MachineId id) {
@@ -188,9 +176,8 @@ void ClusterState::end_drain(MachineId id) {
 }
 
 void ClusterState::move_pod(const record::PodChanged& change, MachineId id, int count, Time now) {
-  const auto found = machines_.find(id);
-  if (found == machines_.end()) return;
-  MachineState& node = found->second;
+  if (!machines_.contains(id)) return;
+  MachineState& node = machines_.at(id);
   if (count > 0) {
     node.pods.push_back(change.workload);
   } else if (const auto entry = std::ranges::find(node.pods, change.workload); entry != node.pods.end()) {

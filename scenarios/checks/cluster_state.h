@@ -1,12 +1,12 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <optional>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "models/objects/catalog.h"
+#include "models/objects/id_map.h"
 #include "models/objects/trace.h"
 #include "scenarios/checks/faults.h"
 #include "scenarios/checks/removals.h"
@@ -78,15 +78,11 @@ class ClusterState {
   const GroupState& of(GroupId group) const { return groups_[group.index()]; }
   const PodCounts& of(WorkloadId workload) const { return workloads_[workload.index()]; }
   // Null if it was never heard of, or is long gone.
-  const MachineState* find(MachineId machine) const;
-  const PodState* find(PodId pod) const;
+  const MachineState* find(MachineId machine) const { return machines_.find(machine); }
+  const PodState* find(PodId pod) const { return pods_.find(pod); }
   size_t machines() const { return machines_.size(); }
-  void for_each_machine(auto visit) const {
-    for (const auto& entry : machines_) visit(entry.second);
-  }
-  void for_each_pod(auto visit) const {
-    for (const auto& entry : pods_) visit(entry.second);
-  }
+  void for_each_machine(auto visit) const { machines_.for_each(visit); }
+  void for_each_pod(auto visit) const { pods_.for_each(visit); }
   const std::vector<MachineId>& draining() const { return draining_; }
 
   const Faults& faults() const { return faults_; }
@@ -120,10 +116,10 @@ class ClusterState {
   const Catalog* catalog_;
   std::vector<GroupState> groups_;
   std::vector<PodCounts> workloads_;
-  std::map<MachineId, MachineState> machines_;
+  IdMap<MachineId, MachineState> machines_;
   std::deque<MachineId> gone_;
   std::vector<MachineId> draining_;
-  std::unordered_map<int32_t, PodState> pods_;
+  IdMap<PodId, PodState> pods_;
   std::deque<std::pair<RecordId, Time>> loops_;
   Faults faults_;
   Removals removals_;

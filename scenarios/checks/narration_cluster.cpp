@@ -141,10 +141,10 @@ std::string Narrator::operator()(const record::PodChanged& pod) const {
     return fmt::format(fmt::runtime(pod_change_words(pod)),
                        count_of(std::ssize(records_), "pod") + " of " + name(pod.workload));
   }
-  const std::string sentence =
+  std::string sentence =
       fmt::format(fmt::runtime(pod_change_words(pod)), "pod " + names_->of(pod.workload, pod.pod));
   if (!pod.machine.valid()) return sentence;
-  return fmt::format("{} ({})", sentence, "on " + machines());
+  return fmt::format("{} (on {})", sentence, machines());
 }
 
 std::string Narrator::operator()(const record::ReplicasChanged& write) const {

@@ -162,7 +162,7 @@ std::string Narrator::operator()(const record::PendingJudged& judged) const {
 }
 
 std::string Narrator::operator()(const record::ScaleUpPlanned& plan) const {
-  const std::string order =
+  std::string order =
       fmt::format("decided to add {} to {}", count_of(plan.to - plan.from, "node"), name(plan.group));
   if (plan.pods == 0) return order;
   return fmt::format("{} for {}, believing {} on the way", order, count_of(plan.pods, "pending pod"),
@@ -186,7 +186,7 @@ std::string Narrator::operator()(const record::OrderChanged& order) const {
 
 std::string Narrator::operator()(const record::NodeJudged& judged) const {
   std::string timer = lasting(judged.until);
-  if (judged.verdict == NodeVerdict::kUnneeded && !timer.empty()) timer = ", and began to wait" + timer;
+  if (judged.verdict == NodeVerdict::kUnneeded && !timer.empty()) timer = "; the timer runs" + timer;
   return fmt::format(fmt::runtime(node_verdict_words(judged.verdict)), machines(), name(judged.group),
                      name(judged.workload), timer,
                      records_.size() == 1 ? fmt::format(" of {}%", judged.utilization) : "");

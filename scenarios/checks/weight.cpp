@@ -17,7 +17,8 @@ constexpr Weight detail_if(bool matters) { return matters ? kDetail : kNoise; }
 struct Weigher {
   Time at;
 
-  Weight operator()(const EventBegan&) const { return kKeyStep; }
+  // A resize is told by its write.
+  Weight operator()(const EventBegan& r) const { return r.kind == EventKind::kResize ? kNoise : kKeyStep; }
   Weight operator()(const EventEnded&) const { return kKeyStep; }
   Weight operator()(const LoadChanged&) const { return detail_if(at > 0s); }
   Weight operator()(const Request& r) const {

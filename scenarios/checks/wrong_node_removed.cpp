@@ -65,7 +65,7 @@ class WrongNodeRemoved : public Check {
   }
 
   void on_deletion(const Record& record, const record::MachineDeleting& deletion) {
-    if (deletion.reason > DeletionReason::kNamed || !deletion.group.valid()) return;
+    if (deletion.reason > DeletionReason::kNamed || state.find(deletion.machine) == nullptr) return;
     Surplus& surplus = groups_[deletion.group.index()];
     const bool chosen =
         state.find(deletion.machine)->chosen_by.valid() || state.removals().running_for(deletion.machine);
