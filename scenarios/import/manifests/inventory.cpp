@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "scenarios/format/parse.h"
+#include "scenarios/format/scalars.h"
 #include "scenarios/format/words.h"
 #include "scenarios/import/manifests/essentials.h"
 #include "scenarios/import/manifests/groups/autoscaler.h"
@@ -46,6 +48,16 @@ std::string_view why_skipped(std::string_view kind) {
     return "its controller is not modelled";
   }
   return {};
+}
+
+// kubectl would refuse `kind: deployment` too. Skipping it would hide a workload.
+void refuse_miscased_kind(const Value& kind) {
+  for (const std::string_view known :
+       {"Deployment", "StatefulSet", "DaemonSet", "HorizontalPodAutoscaler", "PodDisruptionBudget", "Shoot",
+        "ClusterConfig", "MachineDeployment"}) {
+    if (kind.text() == known || lower_case(kind.text()) != lower_case(known)) continue;
+    refuse_value(kind, "kind", "a kind", fmt::format("Write `{}`.", known));
+  }
 }
 
 bool has_namespace(std::string_view kind) {
@@ -102,6 +114,7 @@ bool Inventory::add_without_kind(const Value& document) {
 
 void Inventory::add_object(const ObjectId& id, const Value& object) {
   if (!is_read(id.kind, object["apiVersion"].text())) {
+    refuse_miscased_kind(object["kind"]);
     const Value values = autoscaler_values_of_release(object);
     if (values.is_null()) return skip(id, object);
     helm_values_.push_back(values);

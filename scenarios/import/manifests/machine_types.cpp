@@ -92,8 +92,12 @@ Shape azure_shape(std::string_view size, std::string_view version) {
   const char family = size[0];
   size.remove_prefix(1);
   version.remove_prefix(1);
+  if (size.starts_with('s')) size.remove_prefix(1);
   const int cpus = take_number(size);
   const int generation = take_number(version);
+  // In D v2 the number is a step, each twice the last.
+  if (family == 'd' && generation == 2)
+    return cpus >= 1 && cpus <= 5 ? shape_of(1 << (cpus - 1), 3584) : Shape{};
   if (size.starts_with('-')) return {};  // some of its cores are switched off
   if (family == 'f' && generation == 2) return shape_of(cpus, 2048);
   if (generation < 3) return {};

@@ -157,6 +157,7 @@ void read_nodes(Reading& reading) {
     group.cloud = cut(group_nodes.front()->object["spec"]["providerID"].text(), ':').first;
     describe_by_nodes(group, std::move(group_nodes), reading.notes);
   }
+  describe_by_siblings(reading.cluster, reading.notes);
   guess_version_from_kubelets(nodes, reading);
 }
 

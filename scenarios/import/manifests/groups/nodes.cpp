@@ -125,4 +125,32 @@ void describe_by_nodes(Group& group, std::vector<const Node*> nodes, Notes& note
   offer_size(group, std::move(nodes), notes);
 }
 
+void describe_by_siblings(Cluster& cluster, Notes& notes) {
+  std::map<std::pair<std::string, std::string>, const Group*> measured;  // by machine type, and pool or none
+  for (const Group& group : cluster.groups) {
+    if (!group.has_nodes) continue;
+    for (const std::string& pool : {group.pool, std::string()})
+      measured.try_emplace({group.fields["machineType"].text(), pool}, &group);
+  }
+  for (Group& group : cluster.groups) {
+    const std::string type = group.fields["machineType"].text();
+    if (group.has_nodes || type.empty()) continue;
+    const bool in_pool = !group.pool.empty() && measured.contains({type, group.pool});
+    const bool can_be_estimated =
+        machine_capacity(type) || cluster.machine_types.contains(type) || !group.capacity.empty();
+    if (!in_pool && (can_be_estimated || !measured.contains({type, ""}))) continue;
+    const Group& sibling = *measured.at({type, in_pool ? group.pool : ""});
+    group.allocatable = sibling.allocatable;
+    notes.assumptions.add_about(
+        group.name,
+        fmt::format("it has no node, so its nodes are taken to be like those of {}.", sibling.name));
+    if (!in_pool) continue;
+    Value labels;
+    for (const auto& [key, value] : sibling.fields["node"]["labels"].members()) {
+      if (!contains(after_last(key, '/'), "zone")) labels.set(key, value);
+    }
+    offer_labels(group, labels);
+  }
+}
+
 }  // namespace scalerace::manifests

@@ -23,4 +23,8 @@ Node read_node(const ObjectId& id, const Value& object, Reading& reading);
 // Gives the group what its nodes have in common.
 void describe_by_nodes(Group& group, std::vector<const Node*> nodes, Notes& notes);
 
+// A group without nodes gets the size and labels of its pool's other zones. Failing that, where its machine
+// type has no known size, it gets that of any node of the type.
+void describe_by_siblings(Cluster& cluster, Notes& notes);
+
 }  // namespace scalerace::manifests

@@ -48,6 +48,7 @@ TEST_CASE("a broken manifest in a folder is not skipped") {
 
 TEST_CASE("input without a manifest is refused") {
   CHECK(error_of_texts({"", deployment("web", 1, "1")}).starts_with("1.yaml:0: it holds no manifests"));
+  CHECK(mentions(error_of_texts({"{kind: deployment, metadata: {name: d}}"}), "Write `Deployment`"));
   CHECK(mentions(error_of_texts({"{kind: Service, metadata: {name: s}}"}), "nothing to run"));
 }
 

@@ -8,14 +8,14 @@ namespace scalerace::testing {
 
 TEST_CASE("a machine type's name gives its size") {
   const std::vector<std::pair<std::string, std::string>> sizes{
-      {"m5.large", "cpu=2 memory=8Gi"},          {"c6i.4xlarge", "cpu=16 memory=32Gi"},
-      {"r7g.medium", "cpu=1 memory=8Gi"},        {"m7i-flex.xlarge", "cpu=4 memory=16Gi"},
-      {"c5n.large", "cpu=2 memory=5376Mi"},      {"t3.small", "cpu=2 memory=2Gi"},
-      {"t2.micro", "cpu=1 memory=1Gi"},          {"t4g.2xlarge", "cpu=8 memory=32Gi"},
-      {"Standard_D8s_v5", "cpu=8 memory=32Gi"},  {"Standard_D4lds_v5", "cpu=4 memory=8Gi"},
+      {"m5.large", "cpu=2 memory=8Gi"},           {"c6i.4xlarge", "cpu=16 memory=32Gi"},
+      {"r7g.medium", "cpu=1 memory=8Gi"},         {"m7i-flex.xlarge", "cpu=4 memory=16Gi"},
+      {"c5n.large", "cpu=2 memory=5376Mi"},       {"t3.small", "cpu=2 memory=2Gi"},
+      {"t2.micro", "cpu=1 memory=1Gi"},           {"t4g.2xlarge", "cpu=8 memory=32Gi"},
+      {"Standard_D8s_v5", "cpu=8 memory=32Gi"},   {"Standard_D4lds_v5", "cpu=4 memory=8Gi"},
       {"Standard_E16_v3", "cpu=16 memory=128Gi"}, {"Standard_F8s_v2", "cpu=8 memory=16Gi"},
-      {"n2-highmem-8", "cpu=8 memory=64Gi"},     {"n1-standard-4", "cpu=4 memory=15Gi"},
-      {"g5.xlarge", "cpu=4 memory=16Gi nvidia.com/gpu=1"}};
+      {"n2-highmem-8", "cpu=8 memory=64Gi"},      {"n1-standard-4", "cpu=4 memory=15Gi"},
+      {"Standard_DS3_v2", "cpu=4 memory=14Gi"},   {"g5.xlarge", "cpu=4 memory=16Gi nvidia.com/gpu=1"}};
   for (const auto& size : sizes) {
     CAPTURE(size.first);
     CHECK(amounts_of(machine_capacity(size.first).value_or(ResourceList())) == size.second);
@@ -23,8 +23,9 @@ TEST_CASE("a machine type's name gives its size") {
 }
 
 TEST_CASE("a name that follows no rule gives no size") {
-  for (const char* name : {"", ".", "g1a.8d", "m5.metal", "m3.large", "m1.large", "g5.12xlarge", "m5.99999999999xlarge",
-                           "Standard_DS2_v2", "Standard_E8-4s_v3", "e2-medium", "n2-custom-4"}) {
+  for (const char* name :
+       {"", ".", "g1a.8d", "m5.metal", "m3.large", "m1.large", "g5.12xlarge", "m5.99999999999xlarge",
+        "Standard_DS12_v2", "Standard_E8-4s_v3", "e2-medium", "n2-custom-4"}) {
     CAPTURE(name);
     CHECK_FALSE(machine_capacity(name));
   }
@@ -33,11 +34,13 @@ TEST_CASE("a name that follows no rule gives no size") {
 TEST_CASE("each provider's kubelet reserves its share") {
   CHECK(amounts_of(*machine_allocatable("m5.large", Provider::kMcm)) == "cpu=1920m memory=7068Mi pods=110");
   // A real EKS node of this type has 7910m, 30398Mi and 58 pods.
-  CHECK(amounts_of(*machine_allocatable("m6gd.2xlarge", Provider::kAwsAsg)) == "cpu=7910m memory=30464Mi pods=58");
+  CHECK(amounts_of(*machine_allocatable("m6gd.2xlarge", Provider::kAwsAsg)) ==
+        "cpu=7910m memory=30464Mi pods=58");
 }
 
 TEST_CASE("a scenario's machine type fills in only what its node leaves out") {
-  const Scenario scenario = load_texts({}, {"nodeGroups=[{name: a, max: 2, machineType: m5.xlarge, node: {pods: 20}}]"});
+  const Scenario scenario =
+      load_texts({}, {"nodeGroups=[{name: a, max: 2, machineType: m5.xlarge, node: {pods: 20}}]"});
   CHECK(amounts_of(scenario.groups.at(0).node.allocatable) == "cpu=3920m memory=15260Mi pods=20");
 }
 
