@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <new>
 
 #include "cli/console.h"
@@ -22,20 +23,27 @@ Exit refuse(const InputError& error) {
   return Exit::kBadInput;
 }
 
-Exit confess(const std::exception& fault, const std::vector<std::string>& replay) {
-  tell(fmt::format("internal error: {}", fault.what()));
-  tell(
+std::string fault_report(std::string_view what, const std::vector<std::string>& replay) {
+  return fmt::format(
+      "internal error: {}\n"
       "  This is a fault in scalerace, not in your input. Please report it with your files and this "
-      "command,");
-  tell("  which replays it: " + reports::shell_command(replay));
+      "command,\n"
+      "  which replays it: {}\n",
+      reports::printable(what), reports::shell_command(replay));
+}
+
+Exit confess(const std::exception& fault, const std::vector<std::string>& replay) {
+  std::fputs(fault_report(fault.what(), replay).c_str(), stderr);
   return Exit::kFault;
 }
 
 }  // namespace
 
 Exit run_program(const std::vector<std::string>& arguments) {
+  std::vector<std::string> command_line = arguments;
+  command_line.insert(command_line.begin(), "scalerace");
   try {
-    handle_signals();
+    handle_signals(fault_report("the program crashed", command_line));
     const std::vector<std::unique_ptr<Command>> commands = all_commands();
     Command* chosen = parse(commands, arguments);
     const Exit exit = chosen != nullptr ? chosen->run() : Exit::kClean;
@@ -49,9 +57,7 @@ Exit run_program(const std::vector<std::string>& arguments) {
   } catch (const RunFault& fault) {
     return confess(fault, fault.replay());
   } catch (const std::exception& fault) {
-    std::vector<std::string> replay = arguments;
-    replay.insert(replay.begin(), "scalerace");
-    return confess(fault, replay);
+    return confess(fault, command_line);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 
+#include "cli/command.h"
 #include "sim/ensure.h"
 
 namespace scalerace::cli {
@@ -15,25 +16,44 @@ namespace {
 std::array<std::atomic<const char*>, 16> unfinished_paths{};
 std::atomic<bool> interrupt_stops_batch = false;
 std::atomic<bool> batch_stopped = false;
+std::atomic<const std::string*> crash_message = nullptr;
 
-void on_signal(int signal) {
-  if (signal == SIGINT && interrupt_stops_batch && !batch_stopped.exchange(true)) return;
+void remove_unfinished() {
   for (const std::atomic<const char*>& slot : unfinished_paths) {
     if (const char* path = slot.load()) unlink(path);
   }
+}
+
+void on_crash(int /*signal*/) {
+  remove_unfinished();
+  const std::string& message = *crash_message;
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(static_cast<int>(Exit::kFault));
+}
+
+// What has a handler already keeps it: a sanitizer's report, or nohup's deafness to a hang-up.
+void handle_if_default(int signal, void (*handler)(int)) {
+  struct sigaction before{};
+  if (sigaction(signal, nullptr, &before) == 0 && before.sa_handler == SIG_DFL) std::signal(signal, handler);
+}
+
+void on_signal(int signal) {
+  if (signal == SIGINT && interrupt_stops_batch && !batch_stopped.exchange(true)) return;
+  remove_unfinished();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
 }  // namespace
 
-void handle_signals() {
+void handle_signals(std::string last_words) {
+  static const std::string message = std::move(last_words);
+  crash_message = &message;
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGINT, on_signal);
-  std::signal(SIGTERM, on_signal);
-  // Under nohup a hang-up stays ignored.
-  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+  for (const int signal : {SIGTERM, SIGHUP}) handle_if_default(signal, on_signal);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) handle_if_default(signal, on_crash);
 }
 
 const std::atomic<bool>& stop_on_interrupt() {

@@ -6,8 +6,8 @@
 namespace scalerace::cli {
 
 // From now on a signal that ends the program first removes the unfinished files, and a closed pipe is an
-// error of the write.
-void handle_signals();
+// error of the write. A crash prints `last_words` and exits with Exit::kFault.
+void handle_signals(std::string last_words);
 
 // From now on the first Ctrl-C only sets the flag returned, so that a batch can report what it has.
 const std::atomic<bool>& stop_on_interrupt();

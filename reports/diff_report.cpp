@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "reports/results.h"
 #include "reports/sections.h"
@@ -34,8 +33,8 @@ void add_diff_verdict(Document& document, const DiffResult& result) {
         result.changes.empty() ? "Nothing is worse: no scaling setting changed" : "Nothing is worse",
         Tone::kGood);
   }
-  document.paragraph(fmt::format("Base and head ran {} {}, each on {}.",
-                                 result.probed ? "the probes" : "under", list_of(names, 10),
+  document.paragraph(fmt::format("{}{}: {}; base and head on {}.", result.probed ? "Probe" : "Scenario",
+                                 names.size() > 1 ? "s" : "", list_of(names, 10),
                                  describe_seeds(result.trials.front().seeds)));
 }
 
@@ -72,7 +71,7 @@ std::string describe_rise(double before, double after) {
   return before == 0 ? "from 0" : fmt::format("{:+.0f}%", (after - before) / before * 100);
 }
 
-// The checks that either side violates, and the metrics that moved by a hundredth or more.
+// The checks that either side violates, and the metrics that moved markedly either way.
 void add_trial_rows(Table& table, const DiffTrial& trial) {
   const size_t first_row = table.rows.size();
   const auto add = [&](std::string_view name, const std::string& before, const std::string& after,
@@ -97,12 +96,12 @@ void add_trial_rows(Table& table, const DiffTrial& trial) {
     const double before = base[metric].median();
     const double after = head[metric].median();
     const bool worse = std::ranges::count(trial.worse_metrics, metric) > 0;
-    if (!worse && std::abs(after - before) <= before / 100) continue;
+    if (!worse && !rises_too_far(metric, std::min(before, after), std::max(before, after))) continue;
     add(name_of(metric), format_metric(metric, before), format_metric(metric, after),
         describe_rise(before, after), worse);
   }
   if (table.rows.size() == first_row)
-    table.rows.push_back({trial.head.scenario.name, {"no change", Tone::kQuiet}});
+    table.rows.push_back({trial.head.scenario.name, {"no marked change", Tone::kQuiet}});
 }
 
 void add_diff_replay(Document& document, const DiffResult& result) {

@@ -61,7 +61,7 @@ void add_timeline(Document& document, const SingleResult& result, size_t most) {
   if (result.timeline.empty()) return;
   const auto told = static_cast<std::ptrdiff_t>(std::min(most, result.timeline.size()));
   const bool whole = result.timeline_is_whole && told == std::ssize(result.timeline);
-  document.heading(whole ? "Timeline" : fmt::format("Timeline: the first {} steps (--html has all)", told));
+  document.heading(whole ? "Timeline" : fmt::format("Timeline: the first {} steps (--trace has all)", told));
   add_steps(document, {result.timeline.begin(), result.timeline.begin() + told}, time_format(result.scenario),
             most);
 }
@@ -79,16 +79,21 @@ void add_distances(Document& document, const SingleResult& result) {
   document.table(std::move(table));
 }
 
+// Three to a row, to save lines.
 void add_run_metrics(Document& document, const SingleResult& result) {
-  std::vector<std::string> figures;
+  Table table{.titled = false};
+  for (int pair = 0; pair < 3; ++pair)
+    table.columns.insert(table.columns.end(), {{"Metric"}, {"Value", Align::kRight}});
   for (const Metric metric : all_of<Metric>()) {
     std::optional<double> value = result.run.judgement.metrics[metric];
     if (!value) continue;
     if (result.tally) value = (*result.tally)[metric].median();
-    figures.push_back(fmt::format("{} {}", metric_label(metric), format_metric(metric, *value)));
+    if (table.rows.empty() || table.rows.back().size() == table.columns.size()) table.rows.emplace_back();
+    table.rows.back().insert(table.rows.back().end(), {{std::string(metric_label(metric)), Tone::kQuiet},
+                                                       format_metric(metric, *value)});
   }
-  document.paragraph(
-      fmt::format("{}: {}.", result.tally ? "Median metrics" : "Metrics", fmt::join(figures, ", ")));
+  document.heading(result.tally ? "Metrics, as medians over the seeds" : "Metrics");
+  document.table(std::move(table));
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ Text standing_notes(const SweepResult& result, const Standing& standing, bool ch
     const SweepRequirement& requirement = result.requirements[index];
     const double worst = requirement.worst_miss(result.points[standing.point].tally).value();
     notes.push_back(
-        fmt::format("fails {} ({})", requirement.text,
+        fmt::format("fails: {} {}", requirement.metric ? name_of(*requirement.metric) : "violations",
                     requirement.metric ? format_metric(*requirement.metric, worst) : format_number(worst)));
   }
   return {fmt::format("{}", fmt::join(notes, "; ")), cheapest ? Tone::kGood : Tone::kWarning};
@@ -114,7 +114,7 @@ Document document(const SweepResult& result) {
                                metric_label(ranking.cost), metric_label(ranking.waiting)));
   report.paragraph(result.requirements.empty()
                        ? "Figures are medians over the seeds."
-                       : "Figures are medians over the seeds; a requirement is judged on the worst seed.");
+                       : "Figures are medians over the seeds; a failed requirement shows its worst seed's.");
   if (ranking.standings.size() > kMostSweepRows) {
     report.paragraph("The other settings are left out here; --format csv has them all.");
   }

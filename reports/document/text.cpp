@@ -76,7 +76,7 @@ class TextRenderer {
         widths[column] = std::max(widths[column], width_of(row[column].text));
       }
     }
-    for (const std::vector<Text>& row : rows) write_row(table.columns, widths, row);
+    for (const std::vector<Text>& row : rows) write_row(table, widths, row);
   }
 
  private:
@@ -108,18 +108,20 @@ class TextRenderer {
     }
   }
 
-  void write_row(const std::vector<Column>& columns, const std::vector<size_t>& widths,
-                 const std::vector<Text>& row) {
+  void write_row(const Table& table, const std::vector<size_t>& widths, const std::vector<Text>& row) {
     std::string line(kIndent, ' ');
     size_t used = kIndent;
     for (size_t column = 0; column < row.size(); ++column) {
-      const Align align = columns[column].align;
+      const Align align = table.columns[column].align;
       if (column + 1 == row.size() && align == Align::kLeft) return write_wrapped(line, used, row[column]);
       const std::string padding(widths[column] - width_of(row[column].text), ' ');
       const std::string cell = painted(row[column].text, row[column].tone);
       line += align == Align::kRight ? padding + cell : cell + padding;
-      line.append(kColumnGap, ' ');
-      used += widths[column] + kColumnGap;
+      // A wider gap keeps a figure with the label before it.
+      const bool ends_pair = !table.titled && column > 0 && align == Align::kRight && column + 2 < row.size();
+      const size_t gap = ends_pair ? 3 * kColumnGap : kColumnGap;
+      line.append(gap, ' ');
+      used += widths[column] + gap;
     }
     write_line(line);
   }

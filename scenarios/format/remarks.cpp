@@ -34,13 +34,15 @@ void remark_on_groups(Scenario& scenario, const Value& written) {
             fmt::format("Nodes of {{}} take {} to boot, since no bootTime is given.",
                         format_duration(NodeGroupSpec().boot_time.min)),
             scenario.assumptions);
-  if (std::ranges::none_of(scenario.groups, [](const NodeGroupSpec& group) { return group.price_per_hour.has_value(); })) {
+  if (std::ranges::none_of(scenario.groups,
+                           [](const NodeGroupSpec& group) { return group.price_per_hour.has_value(); })) {
     return;
   }
   const auto lacks_price = [](const NodeGroupSpec& group, const Value&) {
     return !group.price_per_hour && (group.max > 0 || group.size > 0);
   };
-  remark_on(scenario.groups, written, lacks_price, "The cost leaves out {}, for lack of a pricePerHour.", scenario.warnings);
+  remark_on(scenario.groups, written, lacks_price, "The cost leaves out {}, for lack of a pricePerHour.",
+            scenario.warnings);
 }
 
 void remark_on_workloads(Scenario& scenario, const Value& written) {
@@ -48,7 +50,7 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
     const auto has_load = [&](const MetricSpec& metric) { return has_load_for(workload.load, metric); };
     return workload.hpa && !std::ranges::all_of(workload.hpa->metrics, has_load);
   };
-  remark_on(scenario.workloads, written, lacks_load, "No load is given for a metric by which the HPA scales {}.",
+  remark_on(scenario.workloads, written, lacks_load, std::string(kNoLoadRemark) + "{}.",
             scenario.assumptions);
   const auto lacks_start_time = [](const WorkloadSpec& workload, const Value& item) {
     return workload.hpa && item["startTime"].is_null() && item["readyTime"].is_null();
@@ -58,9 +60,12 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
                         format_duration(WorkloadSpec().start_time.min + WorkloadSpec().ready_time.min)),
             scenario.assumptions);
   if (hpa::release_of(scenario.hpa.version).behavior) return;
-  const auto has_behavior = [](const WorkloadSpec& workload, const Value&) { return workload.hpa && workload.hpa->behavior; };
+  const auto has_behavior = [](const WorkloadSpec& workload, const Value&) {
+    return workload.hpa && workload.hpa->behavior;
+  };
   remark_on(scenario.workloads, written, has_behavior,
-            fmt::format("Kubernetes {} has no HPA behavior, so that of {{}} does nothing.", to_string(scenario.hpa.version)),
+            fmt::format("Kubernetes {} has no HPA behavior, so that of {{}} does nothing.",
+                        to_string(scenario.hpa.version)),
             scenario.warnings);
 }
 
@@ -70,7 +75,8 @@ void remark_on_late_events(Scenario& scenario) {
     if (scenario.events[position].at > scenario.duration) late.push_back(fmt::format("events.{}", position));
   }
   if (late.empty()) return;
-  scenario.warnings.push_back(fmt::format("The run ends at {}, before {}.", format_duration(scenario.duration), list_of(late)));
+  scenario.warnings.push_back(
+      fmt::format("The run ends at {}, before {}.", format_duration(scenario.duration), list_of(late)));
 }
 
 }  // namespace

@@ -129,11 +129,8 @@ void find_worse(DiffTrial& trial, const Allowances& allowances) {
   }
   for (const Metric metric : all_of<Metric>()) {
     if (trial.base.tally[metric].empty() || trial.head.tally[metric].empty()) continue;
-    const double before = trial.base.tally[metric].median();
-    const Allowance& allowed = allowances.at(static_cast<size_t>(metric));
-    // The margin keeps a rise of exactly the allowance, such as from 10 to 11, within it.
-    if (trial.head.tally[metric].median() - before >
-        std::max(before * allowed.percent / 100, allowed.amount) + 1e-9) {
+    if (rises_too_far(metric, trial.base.tally[metric].median(), trial.head.tally[metric].median(),
+                      allowances)) {
       trial.worse_metrics.push_back(metric);
     }
   }
@@ -201,6 +198,16 @@ void parse_allowance(const std::string& text, Allowances& allowances) {
   }
   Allowance& allowance = allowances.at(static_cast<size_t>(*metric));
   (relative ? allowance.percent : allowance.amount) = *number;
+}
+
+bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances) {
+  // A pod that waits 15 ms for the scheduler where it waited 10 is no reason to stop a change.
+  const bool in_seconds = metric == Metric::kPendingPodSeconds || metric == Metric::kPendingP99 ||
+                          metric == Metric::kOverloadSeconds;
+  const Allowance& allowed = allowances.at(static_cast<size_t>(metric));
+  // The margin keeps a rise of exactly the allowance, such as from 10 to 11, within it.
+  return after - before >
+         std::max({before * allowed.percent / 100, allowed.amount, in_seconds ? 1.0 : 0.0}) + 1e-9;
 }
 
 bool DiffResult::worse() const { return std::ranges::any_of(trials, &DiffTrial::worse); }

@@ -24,6 +24,9 @@ using Allowances = std::array<Allowance, kEnumSize<Metric>>;
 // Reads one --allow: `METRIC=+N%`, or `METRIC=+N` in the metric's own unit or as a duration.
 void parse_allowance(const std::string& text, Allowances& allowances);
 
+// Whether a median got worse. A time must also rise by over a second.
+bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances = {});
+
 struct DiffSide {
   ScenarioSummary scenario;
   std::string policy;

@@ -7,6 +7,7 @@
 
 #include "models/objects/catalog.h"
 #include "scenarios/format/limits.h"
+#include "scenarios/format/remarks.h"
 
 namespace scalerace {
 namespace {
@@ -88,6 +89,8 @@ Scenario Probes::apply(Probe probe, Scenario side) const {
   side.name = name_of(probe);
   side.duration = (steps.empty() ? kProbeBegins : steps.back().at) + phase_;
   add_demand(probe, side);
+  std::erase_if(side.assumptions,
+                [](const std::string& remark) { return remark.starts_with(kNoLoadRemark); });
   if (filled_group_) add_filler(probe, side);
   add_fault(probe, side);
   return side;

@@ -1,0 +1,52 @@
+#!/bin/bash
+# shellcheck source=tests/cli/common.sh
+source tests/cli/common.sh
+
+# changed CODE SED_SCRIPT ARGUMENTS...: the diff from `deploy` to a copy that the script has edited.
+changed() {
+  rm -rf head
+  cp -R deploy head
+  sed -i "$2" head/*.yaml
+  exits "$1" diff --base deploy --head head --seeds 1 "${@:3}"
+}
+
+changed 0 '1i # A comment.'
+has out 'no scaling setting changed'
+changed 1 's/minimum: 2/minimum: 4/' --format markdown --out probes
+matches out '^\| nodeGroups\..*\.min \| 2 \| 4 \| exercised \|'
+matches out 'nodeHours .*\*\*worse\*\*'
+exits 0 run probes/drop-head.yaml
+changed 1 's/averageUtilization: 50/averageUtilization: 90/'
+matches out 'overloadSeconds .* worse'
+
+# Of two changes, only the one that a run depends on is exercised.
+changed 1 's/maximum: 20/maximum: 30/; s/UnneededTime: 10m/UnneededTime: 40m/'
+matches out '\.max +20 +30 +not exercised'
+matches out 'unneeded-time +10m +40m +exercised'
+printf 'duration: 5m\n' >quiet.yaml
+changed 1 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+99%
+changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100%
+
+# Nothing passes by testing nothing.
+changed 2 's/maximum: 20/maximum: 30/'
+has err 'none was exercised'
+printf 'duration: 5m\nmanifests: [nowhere]\nautoscaler: {flags: {scale-down-unneeded-time: 1m}}\n' >fixed.yaml
+changed 2 's/UnneededTime: 10m/UnneededTime: 2m/' fixed.yaml
+has out 'overridden'
+for side in 10m 2m; do
+  printf 'autoDiscovery: {clusterName: shop}\nextraArgs: {scale-down-unneeded-time: %s}\n' "$side" >"values-$side.yaml"
+done
+exits 2 diff --base values-10m.yaml --head values-2m.yaml
+has err 'node group'
+
+# A shorter unneeded time gives fewer node-hours and more waiting.
+sweep=(sweep waves.yaml --vary 'autoscaler.flags.scale-down-unneeded-time=1m,15m' --seeds 2)
+exits 0 "${sweep[@]}"
+has out 'Cheapest: autoscaler.flags.scale-down-unneeded-time=1m'
+exits 0 "${sweep[@]}" --require 'pendingP99 < 1m' --require 'violations == 0'
+has out 'scale-down-unneeded-time=15m'
+matches out '^  \*  1m .*fails: pendingP99'
+exits 1 "${sweep[@]}" --require 'nodeHours < 0.1'
+has out 'No setting meets'
+exits 0 sweep waves.yaml --vary nodeGroups.a.max=8,9 --seeds 1
+has out 'does not exercise what was varied'
