@@ -82,9 +82,9 @@ struct CheckAction {
              "Replace its nodes with `resize` and `lose-node` events.");
     }
     const WorkloadSpec& workload = scenario.workloads[rollout.workload.index()];
-    if (has_scale_subresource(workload)) return;
+    if (workload.kind != WorkloadKind::kJob && workload.kind != WorkloadKind::kPod) return;
     refuse(fmt::format("a rollout of {} is not modelled", kind_and_name(workload)),
-           "Roll out a Deployment or a StatefulSet.");
+           "Roll out a Deployment, a StatefulSet or a DaemonSet.");
   }
 
   void operator()(const action::ApiFault& fault) const {

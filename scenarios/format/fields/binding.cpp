@@ -137,7 +137,7 @@ Binding passed_over(std::string_view title) {
           [title] { return schema_of(title, {}); }};
 }
 
-Binding unmodelled(std::string path, std::string_view why, bool hard_placement_rule) {
+Binding unmodelled(const std::string& path, std::string_view why, bool hard_placement_rule) {
   return then(passed_over("not modelled"), [=](const Value& value, Reading& reading) {
     if (!is_empty(value)) reading.ignore(path, std::string(why), value, hard_placement_rule);
   });

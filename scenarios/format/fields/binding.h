@@ -66,7 +66,7 @@ Binding sparse(Binding binding);
 Binding passed_over(std::string_view title);
 
 // Takes anything, and reports it under `path` as not modelled.
-Binding unmodelled(std::string path, std::string_view why, bool hard_placement_rule);
+Binding unmodelled(const std::string& path, std::string_view why, bool hard_placement_rule);
 
 // {"title": TITLE, "type": TYPES}
 Value schema_of(std::string_view title, std::vector<std::string_view> types);
@@ -80,7 +80,7 @@ Value sample_schema(const Binder<T>& bind) {
 }
 
 template <class T>
-Binding optional(std::optional<T>& slot, Binder<T> bind) {
+Binding optional(std::optional<T>& slot, const Binder<T>& bind) {
   return {[&slot, bind](const Value& value, std::string_view name, Reading& reading) {
             bind(slot.emplace()).read(value, name, reading);
           },
@@ -88,7 +88,7 @@ Binding optional(std::optional<T>& slot, Binder<T> bind) {
 }
 
 template <class T>
-Binding list(std::vector<T>& items, Binder<T> bind) {
+Binding list(std::vector<T>& items, const Binder<T>& bind) {
   return {[&items, bind](const Value& value, std::string_view name, Reading& reading) {
             items.clear();
             items.reserve(read_list(value, name).size());
@@ -104,7 +104,7 @@ Binding list(std::vector<T>& items, Binder<T> bind) {
 
 // A map with any keys, into a std::map or a vector of pairs.
 template <class Entries, class T = typename Entries::value_type::second_type>
-Binding entries(Entries& all, Binder<T> bind) {
+Binding entries(Entries& all, const Binder<T>& bind) {
   return {[&all, bind](const Value& value, std::string_view name, Reading& reading) {
             all.clear();
             for (const Member& member : read_map(value, name)) {
@@ -123,8 +123,8 @@ Binding entries(Entries& all, Binder<T> bind) {
 
 // For what a file shapes otherwise than its struct does: a Staged has the file's shape.
 template <class Staged>
-Binding staged(Binder<Staged> bind, std::function<Staged()> unpack,
-               std::function<void(Staged&, const Value&, Reading&)> pack) {
+Binding staged(const Binder<Staged>& bind, const std::function<Staged()>& unpack,
+               const std::function<void(Staged&, const Value&, Reading&)>& pack) {
   return {[bind, pack](const Value& value, std::string_view name, Reading& reading) {
             Staged stage{};
             bind(stage).read(value, name, reading);

@@ -105,7 +105,7 @@ struct ActionFields {
 Binding kind_of(const Event& slot) {
   return {[](const Value&, std::string_view, Reading&) {},
           [&slot] { return Value::string(std::string(name_of(slot.kind()))); },
-          [&slot] { return choice_schema(std::array{name_of(slot.kind()).data()}); }};
+          [&slot] { return choice_schema(std::array{enum_names(EventKind{}).at(slot.action.index())}); }};
 }
 
 Binding period(Duration& slot) { return duration_within(slot, 1ms, kLongestDuration); }

@@ -107,7 +107,7 @@ std::optional<MetricSpec> modelled_metric(const WrittenMetric& metric, const Val
   }
   const auto own = static_cast<size_t>(metric.type);
   const Value& written = value[kSourceKeys.at(own)];
-  const MetricSpec spec = to_metric(static_cast<MetricType>(own), *metric.sources.at(own), written["target"]);
+  MetricSpec spec = to_metric(static_cast<MetricType>(own), *metric.sources.at(own), written["target"]);
   if (spec.type != MetricType::kResource || spec.name == "cpu" || spec.name == "memory") return spec;
   if (const auto meant = nearest_name(spec.name, std::array{"cpu", "memory"})) {
     refuse_value(written["name"], "name", "a resource", fmt::format("Did you mean `{}`?", *meant));

@@ -37,7 +37,7 @@ Binding taint(Taint& slot) {
 }
 
 // One entry of a resource list.
-Binding amount_of(ResourceList& list, std::string resource) {
+Binding amount_of(ResourceList& list, const std::string& resource) {
   return {
       [&list, resource](const Value& value, std::string_view key, Reading&) {
         list[resource] = read_quantity(value, key);

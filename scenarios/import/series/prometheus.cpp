@@ -34,7 +34,7 @@ Sample read_sample(const Value& pair) {
   return sample;
 }
 
-const Value& results_of(const Value& answer) {
+Value results_of(const Value& answer) {
   if (answer.is_list()) return answer;
   return answer.find("data") != nullptr ? answer["data"]["result"] : answer["result"];
 }
@@ -47,7 +47,7 @@ Table read_prometheus(std::string_view text, const std::string& file) {
     throw InputError(answer.where(), fmt::format("Prometheus answered with an error: {}", backticked(answer["error"].text())),
                      "Mend the query, and save its answer again.");
   }
-  const Value& results = results_of(answer);
+  const Value results = results_of(answer);
   if (results.items().empty()) {
     throw InputError(answer.where(), results.is_list() ? "the query matched no series" : "this JSON has no `data.result`",
                      std::string(kAskForRange));

@@ -6,6 +6,7 @@
 
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/examples.h"
+#include "scenarios/run/simulation.h"
 #include "sim/random.h"
 #include "tests/scenarios/format/loading.h"
 #include "tests/support/files.h"
@@ -52,6 +53,20 @@ TEST_CASE("every example reads by its name, and what is written of it reads back
   }
   CHECK(refusal_of([] { const ScenarioSource source({.scenario = "no-such"}); }).c_str() ==
         doctest::Contains("there is no file or built-in example `no-such`"));
+}
+
+TEST_CASE("what is written runs to the same digest") {
+  const auto digest_of = [](const Scenario& scenario) {
+    return Simulation(scenario).run({"stock", policies::find_built_in("stock")->make}, {.until = 4min}).digest;
+  };
+  for (const char* path : {"tests/scenarios/format/every_field.yaml", "scenarios/recordings/mcm/2024-lost-reply.yaml",
+                           "scenarios/recordings/asg/asg-pdb-and-safe-to-evict.yaml", "scenarios/recordings/hpa/random-03.yaml"}) {
+    CAPTURE(path);
+    const Scenario scenario = load(read_file(path));
+    const uint64_t digest = digest_of(scenario);
+    CHECK(digest_of(load(to_json(to_value(scenario)))) == digest);
+    CHECK(digest_of(load(to_yaml(to_value(scenario, Detail::kCompact)))) == digest);
+  }
 }
 
 TEST_CASE("a scenario without node groups is written without the autoscaler's flags") {

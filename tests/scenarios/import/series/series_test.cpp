@@ -37,9 +37,8 @@ TEST_CASE("a series reads alike however it was saved") {
   const std::vector<std::string> variants = {
       clean,
       utf16,
-      "\xef\xbb\xbfsep=;\r\n\"Time\";\"cpu\"\r\n\r\n13.03.2024 12:55;0,5\r\n;\r\n13.03.2024 13:00;1.250\r\n",
-      "CPU of web, "
-      "2024-03-13\n\nwhen\tcpu\t\n2024-03-13T12:55:00Z\t500m\t\n2024-03-13T14:00:00.000+01:00\t1.25 K\t\n",
+      "\xef\xbb\xbfsep=;\r\nTime;cpu\r\n\r\n13.03.2024 12:55;0,5\r\n;\r\n13.03.2024 13:00;1.250\r\n",
+      "CPU, 2024-03-13\n\nat\tv\t\n2024-03-13T12:55:00Z\t500m\t\n2024-03-13T14:00:00.0+01:00\t1.25 K\t\n",
       "1710334500,0.5\n1710334800,1.25e3",
       "cpu,timestamp\n1250,1710334800000\n.5,1710334500000\n",
       ",time,cpu\n0,3/13/24 12:55 PM,50%\n1,3/13/24 1:00 PM,\"1,250.0 cores\"\n",
