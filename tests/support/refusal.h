@@ -1,6 +1,7 @@
 #pragma once
 
-#include <string>
+#include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include "scenarios/format/input_error.h"
 
@@ -8,12 +9,12 @@ namespace scalerace::testing {
 
 // `FILE:LINE: CAUSE | MEND` of the InputError that the action throws, else `accepted`.
 template <class Action>
-std::string refusal_of(Action action) {
+doctest::String refusal_of(Action action) {
   try {
     action();
   } catch (const InputError& error) {
-    return error.where().file + ":" + std::to_string(error.where().line) + ": " + error.what() + " | " +
-           error.mend();
+    return fmt::format("{}:{}: {} | {}", error.where().file, error.where().line, error.what(), error.mend())
+        .c_str();
   }
   return "accepted";
 }

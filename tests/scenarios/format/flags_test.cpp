@@ -50,11 +50,11 @@ TEST_CASE("a flag that is not modelled is reported, and a slip is refused") {
                                    "autoscaler.flags.our-fork-only", "nodeGroups.a.flags.scan-interval"});
   CHECK(scenario.ignored[1].why == "the autoscaler 1.19.0 has no such flag");
   CHECK(scenario.autoscaler.flags.max_drain_parallelism == 1);
-  CHECK(refusal(kCluster + "autoscaler: {flags: {scan-intervall: 5s}}").c_str() ==
+  CHECK(refusal(kCluster + "autoscaler: {flags: {scan-intervall: 5s}}") ==
         Contains("4: unknown flag `scan-intervall` | Did you mean `scan-interval`?"));
-  CHECK(refusal(kCluster + "autoscaler: {flags: {expander: least-wast}}").c_str() ==
+  CHECK(refusal(kCluster + "autoscaler: {flags: {expander: least-wast}}") ==
         Contains("Did you mean `least-waste`?"));
-  CHECK(refusal(kCluster + "mcm: {version: 0.10}").c_str() == Contains("Give 0.39.0 or later."));
+  CHECK(refusal(kCluster + "mcm: {version: 0.10}") == Contains("Give 0.39.0 or later."));
 }
 
 TEST_CASE("an expander that is not modelled is reported, and the others hold") {

@@ -23,7 +23,7 @@ inline Scenario load(const std::string& text, const std::vector<std::string>& se
   return ScenarioSource::from_text(text, "s.yaml").scenario(overrides);
 }
 
-inline std::string refusal(const std::string& text, const std::vector<std::string>& sets = {}) {
+inline doctest::String refusal(const std::string& text, const std::vector<std::string>& sets = {}) {
   return refusal_of([&] { load(text, sets); });
 }
 

@@ -19,7 +19,7 @@ TEST_CASE("a path names items by name or position, and the longest name wins") {
   CHECK(scenario.workloads[1].replicas == 2);
   CHECK(scenario.workloads[2].replicas == 1);
   CHECK(scenario.workloads[3].replicas == 4);
-  CHECK(refusal(text, {"workloads.c.replicas=1"}).c_str() == Contains("NAMESPACE/NAME"));
+  CHECK(refusal(text, {"workloads.c.replicas=1"}) == Contains("NAMESPACE/NAME"));
 }
 
 TEST_CASE("a path reaches into defaults") {
@@ -73,14 +73,13 @@ TEST_CASE("a flag can be set where the file lists them") {
 TEST_CASE("a bad override is refused in its own name") {
   CHECK(refusal(kCluster, {"nodeGroups.a.mni=1"}) ==
         "--set nodeGroups.a.mni=1:0: `nodeGroups.a` has no field `mni` | Did you mean `min`?");
-  CHECK(refusal(kCluster, {"workloads.wbe.replicas=1"}).c_str() == Contains("Did you mean `web`?"));
-  CHECK(refusal(kCluster, {"events.0.at=1s"}).c_str() == Contains("`events` has no item `0`"));
-  CHECK(refusal(kCluster, {"seed.x=1"}).c_str() == Contains("end the PATH there"));
-  CHECK(refusal(kCluster, {"nodeGroups.a.min=x"}).c_str() ==
-        Contains("--set nodeGroups.a.min=x:0: `min` is `x`"));
-  CHECK(refusal(kCluster, {"nodeGroups.a.node.cpus=1"}).c_str() == Contains("Did you mean `cpu`?"));
-  CHECK(refusal(kCluster, {"seed=[1"}).c_str() == Contains("--set seed=[1:0: not valid YAML"));
-  CHECK(refusal(kCluster, {"policy=exec:x"}).c_str() == Contains("--policy"));
+  CHECK(refusal(kCluster, {"workloads.wbe.replicas=1"}) == Contains("Did you mean `web`?"));
+  CHECK(refusal(kCluster, {"events.0.at=1s"}) == Contains("`events` has no item `0`"));
+  CHECK(refusal(kCluster, {"seed.x=1"}) == Contains("end the PATH there"));
+  CHECK(refusal(kCluster, {"nodeGroups.a.min=x"}) == Contains("--set nodeGroups.a.min=x:0: `min` is `x`"));
+  CHECK(refusal(kCluster, {"nodeGroups.a.node.cpus=1"}) == Contains("Did you mean `cpu`?"));
+  CHECK(refusal(kCluster, {"seed=[1"}) == Contains("--set seed=[1:0: not valid YAML"));
+  CHECK(refusal(kCluster, {"policy=exec:x"}) == Contains("--policy"));
 }
 
 TEST_CASE("a case's set keeps its line, and its series are those of its own cluster") {
@@ -91,9 +90,8 @@ TEST_CASE("a case's set keeps its line, and its series are those of its own clus
                                                           "s.yaml");
   const std::vector<Case> cases = source.scenario().cases;
   CHECK(source.scenario(cases[0].set).groups.size() == 2);
-  CHECK(refusal_of([&] { source.scenario(cases[1].set); }).c_str() ==
-        Contains("s.yaml:6: there is no series"));
-  CHECK(refusal_of([&] { source.scenario(cases[2].set); }).c_str() ==
+  CHECK(refusal_of([&] { source.scenario(cases[1].set); }) == Contains("s.yaml:6: there is no series"));
+  CHECK(refusal_of([&] { source.scenario(cases[2].set); }) ==
         Contains("s.yaml:7: node group `a` has `min` 9"));
 }
 

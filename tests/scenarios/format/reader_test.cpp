@@ -97,17 +97,17 @@ TEST_CASE("bad input gets its line, cause and mend") {
       {"observed: {series: {workloads.api.replicas: [[0s, 1]]}}",
        "4: there is no series `workloads.api.replicas`"},
   };
-  for (const auto& [added, message] : rows) CHECK(refusal(kCluster + added).c_str() == Contains(message));
-  CHECK(refusal("nodeGroups:\n  - name: a\n    min: 3\n    max: 2").c_str() ==
+  for (const auto& [added, message] : rows) CHECK(refusal(kCluster + added) == Contains(message));
+  CHECK(refusal("nodeGroups:\n  - name: a\n    min: 3\n    max: 2") ==
         Contains("3: node group `a` has `min` 3, above its `max` 2"));
-  CHECK(refusal("").c_str() == Contains("the scenario is empty"));
-  CHECK(refusal("apiVersion: v1\nkind: Pod").c_str() == Contains("Pass it with -f."));
+  CHECK(refusal("") == Contains("the scenario is empty"));
+  CHECK(refusal("apiVersion: v1\nkind: Pod") == Contains("Pass it with -f."));
 }
 
 TEST_CASE("nothing passes by testing nothing") {
-  CHECK(refusal("nodeGroups: [{name: a, max: 1}]").c_str() == Contains("--set nodeGroups.a.node.cpu="));
+  CHECK(refusal("nodeGroups: [{name: a, max: 1}]") == Contains("--set nodeGroups.a.node.cpu="));
   CHECK(refusal("nodeGroups: [{name: a, max: 0}]") == "accepted");
-  CHECK(refusal("autoscaler: {flags: {scan-interval: 5s}}").c_str() == Contains("no node group"));
+  CHECK(refusal("autoscaler: {flags: {scan-interval: 5s}}") == Contains("no node group"));
 }
 
 TEST_CASE("each limit refuses by name") {
@@ -128,7 +128,7 @@ TEST_CASE("each limit refuses by name") {
       {{"duration=300d", "autoscaler.flags.scan-interval=100ms"}, "autoscaler loops"},
       {{"duration=300d", "workloads.web.copies=300"}, "HPA syncs"},
   };
-  for (const auto& [sets, message] : rows) CHECK(refusal(kCluster, sets).c_str() == Contains(message));
+  for (const auto& [sets, message] : rows) CHECK(refusal(kCluster, sets) == Contains(message));
 }
 
 }  // namespace

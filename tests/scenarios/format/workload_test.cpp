@@ -9,7 +9,7 @@ using doctest::Contains;
 
 Scenario with_workload(const std::string& fields) { return load("workloads: [{name: w, " + fields + "}]"); }
 
-std::string hpa_refusal(const std::string& fields) {
+doctest::String hpa_refusal(const std::string& fields) {
   return refusal("workloads: [{name: w, hpa: {maxReplicas: 5, " + fields + "}}]");
 }
 
@@ -46,7 +46,7 @@ TEST_CASE("an HPA is refused as the API server does") {
       {"metrics: [{type: Pods, pods: {metric: {name: q}, target: {type: AverageValue, averageValue: 0}}}]",
        "not positive"},
   };
-  for (const auto& [fields, message] : rows) CHECK(hpa_refusal(fields).c_str() == Contains(message));
+  for (const auto& [fields, message] : rows) CHECK(hpa_refusal(fields) == Contains(message));
 }
 
 TEST_CASE("a metric that is not modelled is reported") {

@@ -51,16 +51,20 @@ TEST_CASE("every example reads by its name, and what is written of it reads back
     CHECK_FALSE(example.description().empty());
     check_reads_back(ScenarioSource({.scenario = std::string(example.name)}).scenario());
   }
-  CHECK(refusal_of([] { const ScenarioSource source({.scenario = "no-such"}); }).c_str() ==
+  CHECK(refusal_of([] { const ScenarioSource source({.scenario = "no-such"}); }) ==
         doctest::Contains("there is no file or built-in example `no-such`"));
 }
 
 TEST_CASE("what is written runs to the same digest") {
   const auto digest_of = [](const Scenario& scenario) {
-    return Simulation(scenario).run({"stock", policies::find_built_in("stock")->make}, {.until = 4min}).digest;
+    return Simulation(scenario)
+        .run({"stock", policies::find_built_in("stock")->make}, {.until = 4min})
+        .digest;
   };
-  for (const char* path : {"tests/scenarios/format/every_field.yaml", "scenarios/recordings/mcm/2024-lost-reply.yaml",
-                           "scenarios/recordings/asg/asg-pdb-and-safe-to-evict.yaml", "scenarios/recordings/hpa/random-03.yaml"}) {
+  for (const char* path :
+       {"tests/scenarios/format/every_field.yaml", "scenarios/recordings/mcm/2024-lost-reply.yaml",
+        "scenarios/recordings/asg/asg-pdb-and-safe-to-evict.yaml",
+        "scenarios/recordings/hpa/random-03.yaml"}) {
     CAPTURE(path);
     const Scenario scenario = load(read_file(path));
     const uint64_t digest = digest_of(scenario);

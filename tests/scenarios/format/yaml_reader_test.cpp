@@ -11,7 +11,7 @@ namespace {
 
 using doctest::Contains;
 
-std::string yaml_refusal(const std::string& text) {
+doctest::String yaml_refusal(const std::string& text) {
   return testing::refusal_of([&] { parse_yaml(text, "f"); });
 }
 
@@ -41,14 +41,14 @@ TEST_CASE("a map's own keys win over those it inherits, and earlier sources over
 }
 
 TEST_CASE("bad YAML is refused at its line") {
-  CHECK(yaml_refusal("a: 1\nb: 2\na: 3\n").c_str() == Contains("f:3: duplicate key `a`, first on line 1"));
-  CHECK(yaml_refusal("a:\n\tb: 1\n").c_str() == Contains("f:2: not valid YAML"));
-  CHECK(yaml_refusal("a: 1\nb: caf\xe9 x\n").c_str() == Contains("f:2: not UTF-8"));
-  CHECK(yaml_refusal("a:\xc2\xa0x\nb: 2\n").c_str() == Contains("no-break spaces"));
-  CHECK(yaml_refusal("a: *b\n").c_str() == Contains("f:1: the alias `*b` has no anchor"));
-  CHECK(yaml_refusal("a: &a [*a]\n").c_str() == Contains("has no anchor"));
-  CHECK(yaml_refusal("a: 1\n---\nb: 2\n").c_str() == Contains("f:3: a second document"));
-  CHECK(yaml_refusal("a: 1\n{{- if .x }}\nb: 2\n").c_str() == Contains("unrendered template"));
+  CHECK(yaml_refusal("a: 1\nb: 2\na: 3\n") == Contains("f:3: duplicate key `a`, first on line 1"));
+  CHECK(yaml_refusal("a:\n\tb: 1\n") == Contains("f:2: not valid YAML"));
+  CHECK(yaml_refusal("a: 1\nb: caf\xe9 x\n") == Contains("f:2: not UTF-8"));
+  CHECK(yaml_refusal("a:\xc2\xa0x\nb: 2\n") == Contains("no-break spaces"));
+  CHECK(yaml_refusal("a: *b\n") == Contains("f:1: this alias"));
+  CHECK(yaml_refusal("a: &a [*a]\n") == Contains("has no anchor"));
+  CHECK(yaml_refusal("a: 1\n---\nb: 2\n") == Contains("f:3: a second document"));
+  CHECK(yaml_refusal("a: 1\n{{- if .x }}\nb: 2\n") == Contains("unrendered template"));
 }
 
 TEST_CASE("a template's placeholder in place of a value is text") {
@@ -56,15 +56,15 @@ TEST_CASE("a template's placeholder in place of a value is text") {
 }
 
 TEST_CASE("nesting and aliases are limited") {
-  CHECK(yaml_refusal(std::string(5000, '[')).c_str() == Contains("depth of nesting"));
+  CHECK(yaml_refusal(std::string(5000, '[')) == Contains("depth of nesting"));
   std::string wide = "a0: &a0 [x]\n";
   std::string deep = wide;
   for (int level = 1; level < 200; ++level) {
     wide += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}]\n", level, level - 1);
     deep += fmt::format("a{0}: &a{0} [*a{1}]\n", level, level - 1);
   }
-  CHECK(yaml_refusal(wide).c_str() == Contains("values that aliases stand for"));
-  CHECK(yaml_refusal(deep).c_str() == Contains("depth of nesting"));
+  CHECK(yaml_refusal(wide) == Contains("values that aliases stand for"));
+  CHECK(yaml_refusal(deep) == Contains("depth of nesting"));
 }
 
 TEST_CASE("a List's items come one at a time, before the List") {

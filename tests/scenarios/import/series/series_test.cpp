@@ -25,8 +25,8 @@ StepSeries steps_of(const std::string& content, const std::string& options = "",
   return load_with(content, options, more).workloads[0].load.cpu.total;
 }
 
-std::string series_refusal(const std::string& content, const std::string& options = "",
-                           const std::string& more = "") {
+doctest::String series_refusal(const std::string& content, const std::string& options = "",
+                               const std::string& more = "") {
   return refusal_of([&] { load_with(content, options, more); });
 }
 
@@ -67,7 +67,7 @@ TEST_CASE("times may be offsets, which `start` does not move") {
 TEST_CASE("time 0 is `start`, where the last earlier value holds") {
   const std::string content = "2024-01-01 00:00,1\n2024-01-01 00:05,2\n2024-01-01 00:10,3\n";
   CHECK(steps_of(content, "", "start: 2024-01-01T00:07:00Z") == StepSeries{{0s, 2000}, {3min, 3000}});
-  CHECK(series_refusal(content, "", "start: 2025-01-01T00:00:00Z").c_str() == Contains("has no value"));
+  CHECK(series_refusal(content, "", "start: 2025-01-01T00:00:00Z") == Contains("has no value"));
 }
 
 TEST_CASE("several files share one axis, for load, replicas and observed alike") {
@@ -97,11 +97,11 @@ TEST_CASE("one of several series must be selected") {
       "Time,\"{pod=\"\"web\"\"}\",\"{pod=\"\"web-canary\"\"}\",broken\n0,1,2,3\n60,1,2,x\n";
   CHECK(steps_of(wide, ", select: web") == StepSeries{{0s, 1000}});
   CHECK(steps_of(wide, ", select: pod=web-canary") == StepSeries{{0s, 2000}});
-  CHECK(series_refusal(wide).c_str() ==
+  CHECK(series_refusal(wide) ==
         Contains("s.yaml:1: `load.csv` holds 3 series | Name one with `select`: `{pod=\"web\"}`"));
-  CHECK(series_refusal(wide, ", select: api").c_str() == Contains("has no series that `api` selects"));
-  CHECK(series_refusal(wide, ", select: pod").c_str() == Contains("has 2 series that `pod` selects"));
-  CHECK(series_refusal(wide, ", select: broken").c_str() == Contains("load.csv:3: `x` is not a number"));
+  CHECK(series_refusal(wide, ", select: api") == Contains("has no series that `api` selects"));
+  CHECK(series_refusal(wide, ", select: pod") == Contains("has 2 series that `pod` selects"));
+  CHECK(series_refusal(wide, ", select: broken") == Contains("load.csv:3: `x` is not a number"));
   CHECK(steps_of("Series,Time,Value\na,0,1\nb,0,2\n", ", select: b") == StepSeries{{0s, 2000}});
   CHECK(steps_of(R"([{"metric":{"app":"a"},"values":[[1,"1"]]},{"metric":{"app":"b"},"values":[[1,"2"]]}])",
                  ", select: b") == StepSeries{{0s, 2000}});
@@ -128,7 +128,7 @@ TEST_CASE("what is ambiguous or wrong is refused at its line") {
       {R"({"data":{"result":[]}})", "the query matched no series"},
       {R"({"data":{"result":[{"value":[1,"1"]}]}})", "instant query"},
   };
-  for (const auto& [content, message] : rows) CHECK(series_refusal(content).c_str() == Contains(message));
+  for (const auto& [content, message] : rows) CHECK(series_refusal(content) == Contains(message));
 }
 
 TEST_CASE("a public series of 14 days" * doctest::skip(!std::filesystem::exists("../shared/files/public"))) {
