@@ -52,12 +52,14 @@ class Autoscaler : public api::Controller {
     api::Program& program = context_.program;
     const Random loops = program.random.stream("loops");
     co_await program.process.sleep_until(started_ + context_.flags.scan_interval);
+    context_.view.take_snapshot();
+    co_await clean_hard_taints(&context_);
     for (int number = 1;; ++number) {
       context_.view.take_snapshot();
       const Loop loop{program.now(), program.emit(record::LoopStarted{number}),
                       loops.stream(static_cast<uint64_t>(number))};
       productive_ = false;
-      if (number == 1) co_await clean_hard_taints(&context_);
+
       const LoopExit exit = co_await run_once(loop);
       context_.view.table().take_back_to(0);
       program.emit(record::LoopEnded{loop.record, exit}, {loop.record});

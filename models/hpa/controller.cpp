@@ -10,6 +10,12 @@
 namespace scalerace::hpa {
 namespace {
 
+// The next sync comes one period after this one ends. A real one takes only a few milliseconds, far less
+// than the round trips that a scenario gives its writes, so the first part of a sync takes no time here.
+// Syncs still drift late, which is why an entry that is one window old has expired.
+constexpr Duration kOrdinarySync = 250ms;
+constexpr Duration kDrift = 1ms;
+
 class HpaController : public api::Controller {
  public:
   HpaController(api::Program& program, Surroundings& surroundings)
@@ -39,24 +45,27 @@ class HpaController : public api::Controller {
     RecordId record;
   };
 
-  // Nothing brings a sync forward: the next comes one period after this one ends.
+  Time clock_of_sync(Time began) const { return std::max(began, program_.now() - kOrdinarySync); }
+
+  // Nothing brings a sync forward.
   Task<> work(WorkloadId workload) {
+    const Time began = program_.now();
     if (around_.cluster.workloads.hpa(workload)) {
-      co_await sync(workload);
+      co_await sync(workload, began);
     } else {
       memories_.erase(workload);
     }
-    queue_.add_after(workload, flags_.sync_period);
+    queue_.add_after(workload, clock_of_sync(began) + flags_.sync_period + kDrift - program_.now());
   }
 
   // A spec stays where it is for the whole run, even when an update replaces it.
-  Task<> sync(WorkloadId workload) {
+  Task<> sync(WorkloadId workload, Time began) {
     const HpaSpec& spec = *around_.cluster.workloads.hpa(workload);
     const api::Reply<cluster::Scale> scale = co_await read_scale(workload);
     if (!scale.ok()) co_return;
     const int current = release_.current_from_status ? scale.object.status_replicas : scale.object.replicas;
     Memory& memory = memory_of(workload);
-    memory.normalizer.begin_sync(program_.now(), current);
+    memory.normalizer.begin_sync(clock_of_sync(began), current);
 
     record::HpaSynced synced{workload, current, current, current, HpaRule::kScaledToZero};
     if (scale.object.replicas > 0 && (current > spec.max_replicas || current < spec.min_replicas)) {
@@ -65,7 +74,7 @@ class HpaController : public api::Controller {
     } else if (scale.object.replicas > 0) {
       const std::optional<Proposal> proposal =
           co_await recommend(workload, &spec, current, scale.object.status_replicas);
-      decide(synced, spec, proposal);
+      decide(synced, spec, proposal, clock_of_sync(began));
     }
     if (synced != memory.reported || synced.desired != current) {
       memory.reported = synced;
@@ -77,8 +86,8 @@ class HpaController : public api::Controller {
     const api::Response written = co_await write_scale(workload, scale.object.version, synced.desired,
                                                        spec.min_replicas, memory.record);
     if (!written.ok()) co_return;
-    memory.normalizer.scaled(spec, program_.now(), synced.desired - current);
-    around_.last_scale[workload.index()] = program_.now();
+    memory.normalizer.scaled(spec, clock_of_sync(began), synced.desired - current);
+    around_.last_scale[workload.index()] = clock_of_sync(began);
   }
 
   // The largest proposal wins. If a metric fails, the others may only keep or raise the count.
@@ -115,13 +124,14 @@ class HpaController : public api::Controller {
                                  cpu ? request.cpu() : request.memory(), current);
   }
 
-  void decide(record::HpaSynced& synced, const HpaSpec& spec, const std::optional<Proposal>& proposal) {
+  void decide(record::HpaSynced& synced, const HpaSpec& spec, const std::optional<Proposal>& proposal,
+              Time now) {
     synced.rule = HpaRule::kMetricsFailed;
     if (!proposal) return;
     const Desired recommendation{proposal->replicas,
                                  proposal->tolerated ? HpaRule::kTolerated : HpaRule::kMetrics};
     const Desired desired = memory_of(synced.workload)
-                                .normalizer.normalize(spec, program_.now(), synced.current, recommendation,
+                                .normalizer.normalize(spec, now, synced.current, recommendation,
                                                       around_.last_scale[synced.workload.index()]);
     synced.recommended = proposal->replicas;
     synced.desired = desired.replicas;

@@ -80,9 +80,12 @@ Task<bool> DeploymentController::reconcile(GroupId group) {
   if (ok && !context_.protocol.remove_recorded && pass.sets.back().spec.ledger != pass.deployment.spec.ledger)
     ok = co_await copy_annotations(&pass);
   if (!ok) co_return false;
-  Task<bool> step = is_scaling_event(pass.deployment, pass.sets) ? scale(&pass) : roll(&pass);
+  const bool scaling = is_scaling_event(pass.deployment, pass.sets);
+  Task<bool> step = scaling ? scale(&pass) : roll(&pass);
   ok = co_await step;
-  if (ok) ok = co_await write_status(&pass);
+  const MachineDeployment::Status status = status_of(pass.deployment, pass.sets);
+  const bool changed = std::exchange(pass.deployment.status, status) != status;
+  if (ok && (scaling || changed)) ok = co_await write_status(&pass);
   co_return ok;
 }
 
@@ -228,8 +231,6 @@ Task<bool> DeploymentController::annotate_nodes(Pass* pass, bool rolling) {
 }
 
 Task<bool> DeploymentController::write_status(Pass* pass) {
-  const MachineDeployment::Status status = status_of(pass->deployment, pass->sets);
-  if (std::exchange(pass->deployment.status, status) == status) co_return true;
   const Origin origin{Actor::kMcm};
   const api::Reply<MachineDeployment> written =
       co_await context_.control.update_status(context_.plane.deployments, pass->deployment, origin);

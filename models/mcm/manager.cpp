@@ -7,6 +7,8 @@
 namespace scalerace::mcm {
 namespace {
 
+constexpr Duration kProbePeriod = 1min;
+
 class Manager : public api::Controller {
  public:
   Manager(api::Program& program, const Settings& settings, ControlPlane& plane, cluster::Cluster& cluster)
@@ -23,16 +25,34 @@ class Manager : public api::Controller {
           sets_.queue().add_after(set, random.draw({0s, 10min}));
       }
       overshoot_.check_after(random.draw({0s, settings.flags.overshooting_period}));
+      program.process.spawn(probe_api(random.draw({0s, kProbePeriod})));
       return;
     }
-    // The three start at once, and take their first tokens in no fixed order.
+    program.process.spawn(start_up(random));
+  }
+
+ private:
+  // It looks for its resources first, with the same bucket. Then the three controllers start at once, and
+  // take their first tokens in no fixed order.
+  Task<> start_up(Random random) {
+    const api::Call discovery{Resource::kConfigMaps, Method::kGet};
+    co_await context_.control.touch(discovery);
     std::vector<void (Manager::*)()> starts{&Manager::list_deployments, &Manager::list_sets,
                                             &Manager::check_overshoot};
     random.shuffle(starts);
     for (const auto start : starts) (this->*start)();
+    context_.program.process.spawn(probe_api(0s));
   }
 
- private:
+  // Only its token matters here.
+  Task<> probe_api(Duration first) {
+    const api::Call probe{Resource::kMachines, Method::kGet};
+    for (Duration wait = first; context_.release.manager_probes_api; wait = kProbePeriod) {
+      co_await context_.program.process.sleep(wait);
+      co_await context_.control.touch(probe);
+    }
+  }
+
   void list_deployments() {
     for (const GroupId group : context_.plane.groups_by_name()) deployments_.queue().add(group);
   }

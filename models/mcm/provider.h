@@ -67,6 +67,7 @@ class McmProvider : public autoscaler::NodeProvider {
   Task<bool> pause_for_retry(Write* write, api::Response failure);
   Task<Outcome> set_replicas(Write write, int from, int to);
   Task<Outcome> delete_by_marks(Write write);
+  Task<Outcome> delete_by_ledger(Write write);
   Task<bool> set_mark(MachineId machine, bool marked, Write write);
   Task<Outcome> lower_count(Write write);
   Task<api::Response> read_for_attempt(const Write* write, MachineDeployment* deployment,

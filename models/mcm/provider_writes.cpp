@@ -86,10 +86,16 @@ Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<autoscaler::I
       write.machines.push_back(instance.machine);
   }
   if (write.machines.empty()) co_return Outcome::kOk;
-  Task<Outcome> task = protocol_.ledger ? locked(group, lower_count(write)) : delete_by_marks(write);
-  const Outcome outcome = co_await task;
-  if (outcome == Outcome::kOk && protocol_.ledger && !protocol_.remove_recorded)
-    co_await cordon(group, write.machines);
+  Task<Outcome> task = protocol_.ledger ? locked(group, delete_by_ledger(write)) : delete_by_marks(write);
+  co_return co_await task;
+}
+
+Task<Outcome> McmProvider::delete_by_ledger(Write write) {
+  // The time for retries starts once the lock is held.
+  Write lowering = begin_write(write.group, write.origin);
+  lowering.machines = write.machines;
+  const Outcome outcome = co_await lower_count(lowering);
+  if (outcome == Outcome::kOk && !protocol_.remove_recorded) co_await cordon(write.group, write.machines);
   co_return outcome;
 }
 

@@ -13,6 +13,7 @@ Release release_of(Version version) {
       .out_of_capacity_retry = from(58) ? 10min : 3min,
       .one_health_replacement_at_a_time = !of_2021,
       .separate_deletion_queue = from(58),
+      .manager_probes_api = of_2021,
       .reads_ledger = from(56),
       .deletes_marked_at_once = from(57, 1) && !from(61, 2),
       .counts_terminating = from(61, 2) && !from(62),

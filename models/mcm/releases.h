@@ -22,6 +22,7 @@ struct Release {
   bool separate_deletion_queue = false;
 
   // The manager.
+  bool manager_probes_api = false;  // it still held a machine controller of its own, with its safety loop
   bool reads_ledger = false;
   bool deletes_marked_at_once = false;  // as it does Failed machines, whatever the replicas
   bool counts_terminating = false;

@@ -125,6 +125,7 @@ Task<bool> SetController::delete_machines(GroupId group, std::vector<Victim> vic
 // Its Terminating status overwrites whichever stage the machine controller has written.
 Task<bool> SetController::delete_machine(GroupId group, Victim victim, RecordId cause) {
   const Machine* cached = context_.machines.find(victim.machine);
+  if (cached != nullptr && cached->deleted) co_return true;
   const Origin origin{.actor = Actor::kMcm,
                       .causes = {cause, cached != nullptr ? cached->cause : RecordId{}},
                       .deletion_reason = victim.reason};

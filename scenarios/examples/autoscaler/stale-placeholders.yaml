@@ -7,9 +7,12 @@
 version: 1
 name: stale-placeholders
 description: Placeholders are removed after their instances have launched, and AWS terminates busy nodes.
-duration: 25m
+duration: 10m
 
-autoscaler: {version: 1.30.0, firstLoop: 10s}
+autoscaler:
+  version: 1.30.0
+  firstLoop: 10s
+  flags: {max-node-provision-time: 5m30s}
 
 nodeGroups:
   - name: workers
@@ -24,7 +27,7 @@ workloads:
   - {name: web, replicas: 2, requests: {cpu: 1500m, memory: 1Gi}}
 
 events:
-  - {at: 0s, do: cloud-fault, nodeGroup: workers, mode: silent-shortage, for: 16m12s}
+  - {at: 0s, do: cloud-fault, nodeGroup: workers, mode: silent-shortage, for: 6m15s}
   - {at: 15s, do: scale, workload: web, replicas: 5}
 
 cases:

@@ -23,8 +23,8 @@ workloads:
 cases:
   - name: the fault
     expect:
-      metrics: {overloadSeconds: "> 100s"}
+      metrics: {overloadSeconds: "> 80m"}   # summed over the workloads
   - name: release 1.26 takes a number of workers
     set: {hpa.version: 1.26.0, hpa.flags.concurrent-horizontal-pod-autoscaler-syncs: 20}
     expect:
-      metrics: {overloadSeconds: "< 30s"}
+      metrics: {overloadSeconds: "< 25m"}

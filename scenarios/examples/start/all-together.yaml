@@ -50,10 +50,10 @@ cases:
     expect:
       values: {nodeGroups.on-demand.readyNodes: [1, 4]}
       final: {workloads.shop.replicas: "<= 8", workloads.shop.pendingPods: 0}
-      metrics: {overloadSeconds: "> 3m"}
+      metrics: {overloadSeconds: "> 2m45s"}
   - name: without the shortage the overload is shorter
     seeds: 5
     set: {events: []}
     expect:
       always: {nodeGroups.on-demand.target: 1}
-      metrics: {overloadSeconds: "< 3m"}
+      metrics: {overloadSeconds: "< 2m30s"}

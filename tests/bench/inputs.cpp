@@ -1,0 +1,148 @@
+#include "tests/bench/inputs.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace scalerace::bench {
+namespace {
+
+// From 0.3 at midnight to 1 at noon.
+double share_at(double hour) { return 0.65 - 0.35 * std::cos(hour / 24 * 2 * std::numbers::pi); }
+
+}  // namespace
+
+void write_day(std::ostream& out, int deployments, int days, const char* extra) {
+  out << fmt::format(
+      "duration: {}d\nnodeGroups:\n  - {{name: pool, min: 1, max: {}, size: {}, node: {{cpu: 30, memory: "
+      "120Gi}}}}\n",
+      days, deployments * 12, deployments * 3);
+  out << fmt::format(
+      "workloads:\n  - {{name: app, copies: {}, replicas: 90, requests: {{cpu: 1, memory: "
+      "1Gi}}{}}}\nevents:\n",
+      deployments, extra);
+  // Repeating a day's events keeps the file of a longer run the same.
+  const char* every = days > 1 ? ", every: 1d" : "";
+  for (int minute = 5; minute < 24 * 60; minute += 5) {
+    const int64_t replicas = std::lround(300 * share_at(minute / 60.0));
+    for (int app = 1; app <= deployments; ++app) {
+      out << fmt::format("  - {{at: {}m, do: scale, workload: app-{}, replicas: {}{}}}\n", minute, app,
+                         replicas, every);
+    }
+  }
+}
+
+void write_anti_affinity(std::ostream& out, int deployments) {
+  write_day(out, deployments, 1,
+            ", affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
+            "kubernetes.io/hostname}]}}");
+}
+
+void write_fleet(std::ostream& out, int hpas, int groups) {
+  constexpr std::array kMillicores{100, 250, 500, 750, 1000};
+  out << fmt::format(
+      "duration: 1d\nnodeGroups:\n  - {{name: pool, copies: {}, min: 1, max: {}, size: {}, node: {{cpu: 16, "
+      "memory: 64Gi}}, "
+      "bootTime: {{min: 1m, max: 3m}}}}\nworkloads:\n",
+      groups, hpas * 10 / groups, hpas * 8 / 5 / groups + 1);
+  for (int app = 0; app < hpas; ++app) {
+    const int request = kMillicores.at(static_cast<size_t>(app) % kMillicores.size());
+    out << fmt::format("  - name: app-{}\n    replicas: 45\n    requests: {{cpu: {}m, memory: {}Mi}}\n", app,
+                       request, request * 2);
+    out << "    hpa: {minReplicas: 2, maxReplicas: 300, metrics: [{type: Resource, resource: {name: cpu, "
+           "target: "
+           "{type: Utilization, averageUtilization: 60}}}]}\n    load:\n      cpu:\n";
+    for (int hour = 0; hour < 24; ++hour)
+      out << fmt::format("        - [{}h, {}m]\n", hour, std::lround(150 * share_at(hour) * request * 0.6));
+  }
+}
+
+void write_incident(std::ostream& out, const char* duration) {
+  out << "duration: " << duration << R"(
+autoscaler: {version: 1.30.1, flags: {scale-down-unneeded-time: 30s, scale-down-delay-after-add: 30s}}
+mcm: {version: 0.55.1}
+nodeGroups: [{name: pool, min: 0, max: 15, size: 10, node: {cpu: 2, memory: 8Gi}, bootTime: 20s, deleteTime: 10s}]
+workloads: [{name: app, replicas: 10, requests: {cpu: 1500m, memory: 1Gi}}]
+events:
+  - {at: 15s, do: scale, workload: app, replicas: 5}
+  - {at: 35s, do: api-fault, client: autoscaler, resource: machinedeployments, verb: write, mode: lost-reply, count: 1}
+  - {at: 150s, do: scale, workload: app, replicas: 10}
+)";
+}
+
+void write_unschedulable(std::ostream& out, int pods) {
+  out << fmt::format(
+      "duration: 1d\nnodeGroups: [{{name: pool, min: 1, max: {0}, size: {0}, node: {{cpu: 30, memory: "
+      "120Gi}}}}]\nworkloads:\n"
+      "  - {{name: app, replicas: {1}, requests: {{cpu: 1, memory: 1Gi}}}}\n"
+      "  - {{name: huge, copies: {2}, replicas: 100, requests: {{cpu: 40, memory: 1Gi}}}}\n",
+      pods / 20, pods, pods / 100);
+}
+
+void write_many_groups(std::ostream& out, int groups) {
+  out << fmt::format(
+      "duration: 1d\nnodeGroups: [{{name: pool, copies: {0}, min: 1, max: 3, node: {{cpu: 4, memory: "
+      "16Gi}}}}]\n"
+      "workloads: [{{name: app, replicas: {1}, requests: {{cpu: 1, memory: 1Gi}}}}]\nevents:\n"
+      "  - {{at: 1h, do: scale, workload: app, replicas: {2}}}\n  - {{at: 12h, do: scale, workload: app, "
+      "replicas: {1}}}\n",
+      groups, groups * 3, groups * 6);
+}
+
+void write_rollout(std::ostream& out, int nodes) {
+  out << fmt::format(
+      "duration: 1d\nnodeGroups: [{{name: pool, min: 1, max: {0}, size: {1}, node: {{cpu: 30, memory: "
+      "120Gi}}}}]\n"
+      "workloads: [{{name: app, copies: {2}, replicas: 250, requests: {{cpu: 1, memory: 1Gi}}}}]\n"
+      "events: [{{at: 1m, do: rollout, nodeGroup: pool, maxSurge: 5%}}]\n",
+      nodes * 2, nodes, nodes / 10);
+}
+
+void write_pod_list(std::ostream& out, int megabytes) {
+  out << "apiVersion: v1\nitems:\n";
+  for (int pod = 0; out.tellp() < int64_t{megabytes} * 1'000'000; ++pod) {
+    out << fmt::format(
+        "- apiVersion: v1\n  kind: Pod\n  metadata:\n    name: app-{0}-5d4f8-{1}\n    namespace: shop\n    "
+        "labels:\n      app: app-{0}\n"
+        "      pod-template-hash: 5d4f8\n    ownerReferences:\n    - controller: true\n      kind: "
+        "ReplicaSet\n      name: app-{0}-5d4f8\n"
+        "  spec:\n    containers:\n    - name: app\n      image: example.com/app:1.2.3\n      resources:\n   "
+        "     requests:\n"
+        "          cpu: 250m\n          memory: 256Mi\n      env:\n",
+        pod / 50, pod);
+    for (int variable = 0; variable < 30; ++variable)
+      out << fmt::format("      - name: SETTING_NUMBER_{0}\n        value: some value for setting {0}\n",
+                         variable);
+    out << "  status:\n    phase: Running\n    conditions:\n";
+    for (int condition = 0; condition < 5; ++condition)
+      out << "    - lastTransitionTime: \"2024-12-14T21:39:00Z\"\n      status: \"True\"\n      type: "
+             "Ready\n";
+  }
+  out << "kind: List\n";
+}
+
+void write_log(std::ostream& out, int megabytes) {
+  int64_t written = 0;
+  for (int line = 0; written < int64_t{megabytes} * 1'000'000; ++line) {
+    const int second = line / 200;
+    std::string text = fmt::format("I1214 {:02}:{:02}:{:02}.{:06}       1 ", second / 3600, second / 60 % 60,
+                                   second % 60, line % 200 * 5000);
+    if (line % 200'000 == 0) {
+      const int size = 3 + line / 200'000;
+      text +=
+          fmt::format("scale_up.go:574] Final scale-up plan: [{{pool {}->{} (max: 100)}}]\n", size, size + 1);
+    } else if (line % 2000 == 0) {
+      text += "static_autoscaler.go:229] Starting main loop\n";
+    } else {
+      text +=
+          fmt::format("klogx.go:87] Node ip-10-0-{}-{}.internal - memory requested is 71% of allocatable\n",
+                      line % 250, line % 199);
+    }
+    out << text;
+    written += std::ssize(text);
+  }
+}
+
+}  // namespace scalerace::bench

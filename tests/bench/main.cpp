@@ -1,0 +1,156 @@
+// bench PROGRAM [ROW]: prints the table of docs/performance.md. Every figure is a ratio within this run.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <iostream>
+
+#include "tests/bench/inputs.h"
+#include "tests/bench/measure.h"
+#include "tests/support/files.h"
+
+namespace scalerace::bench {
+namespace {
+
+using Writer = std::function<void(std::ostream&)>;
+
+class Bench {
+ public:
+  Bench(std::string program, std::string peer, std::string filter)
+      : program_(std::move(program)),
+        peer_(std::move(peer)),
+        filter_(std::move(filter)),
+        unit_(std::min({measure_unit(), measure_unit(), measure_unit()})) {
+    std::cout << fmt::format("One unit is {:.3f} s.\n\n| Work | Measured | Aim |\n|---|---|---|\n", unit_);
+  }
+
+  // `FILE` in the arguments stands for the input.
+  Usage run(const Writer& write, std::vector<std::string> arguments = {"run", "FILE"}, int tries = 2) const {
+    const std::string file = folder_.path() / "input.yaml";
+    {
+      std::ofstream out(file);
+      write(out);
+    }
+    std::ranges::replace(arguments, "FILE", file);
+    arguments.insert(arguments.begin(), program_);
+    return measure(arguments, tries);
+  }
+
+  std::string cost(Usage usage) const {
+    return fmt::format("{:.2f} units, {:.0f} MiB", usage.cpu / unit_, usage.mebibytes);
+  }
+
+  // The work of size 10, and against that of size 1.
+  std::string growth(const std::function<void(std::ostream&, int)>& write,
+                     const std::vector<std::string>& arguments = {"run", "FILE"}) const {
+    const Usage small = run([&](std::ostream& out) { write(out, 1); }, arguments);
+    const Usage large = run([&](std::ostream& out) { write(out, 10); }, arguments, 1);
+    return fmt::format("{}; {:.1f} times the time and {:.1f} times the memory of a tenth", cost(large),
+                       large.cpu / small.cpu, large.mebibytes / small.mebibytes);
+  }
+
+  std::string against_peer(int tasks) const {
+    constexpr int kEvents = 5'000'000;
+    const double ours = std::min(measure_engine(tasks, kEvents), measure_engine(tasks, kEvents));
+    const std::string rate = fmt::format("{:.1f} million events a unit", kEvents / 1e6 * unit_ / ours);
+    if (!std::filesystem::exists(peer_)) return rate + "; ns-3 is not installed";
+    double best = 1e9;
+    for (const char* scheduler : {"ns3::PriorityQueueScheduler", "ns3::HeapScheduler", "ns3::MapScheduler"}) {
+      best = std::min(best, measure({peer_, scheduler, std::to_string(tasks), std::to_string(kEvents)}).cpu);
+    }
+    return fmt::format("{}; {:.2f} times ns-3", rate, best / ours);
+  }
+
+  void row(const std::string& work, const char* aim, const std::function<std::string()>& figure) const {
+    if (work.find(filter_) != std::string::npos)
+      std::cout << fmt::format("| {} | {} | {} |\n", work, figure(), aim) << std::flush;
+  }
+
+ private:
+  std::string program_;
+  std::string peer_;
+  std::string filter_;
+  double unit_;
+  testing::ScratchFolder folder_;
+};
+
+void large_clusters(const Bench& bench) {
+  const auto day = [](int deployments, int days) {
+    return [=](std::ostream& out) { write_day(out, deployments, days); };
+  };
+  bench.row("The day: 1,000 nodes, 30,000 pods", "2 units, 64 MiB",
+            [&] { return bench.cost(bench.run(day(100, 1))); });
+  bench.row("The same at 5,000 nodes, 150,000 pods", "12 units, 256 MiB",
+            [&] { return bench.cost(bench.run(day(500, 1), {"run", "FILE"}, 1)); });
+  bench.row("The fleet: 200 HPAs, 30 groups, 1,000 nodes", "8 units; 13 times", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_fleet(out, 20 * size, 3 * size); });
+  });
+  bench.row("20 HPAs over 100 nodes and 3,000 pods", "2 units",
+            [&] { return bench.cost(bench.run([](std::ostream& out) { write_fleet(out, 20, 3); })); });
+  bench.row("30 days of 100 nodes", "memory follows the series", [&] {
+    return bench.cost(bench.run(day(10, 30), {"run", "FILE"}, 1)) + "; 3 days take " +
+           bench.cost(bench.run(day(10, 3)));
+  });
+}
+
+void many_runs(const Bench& bench) {
+  const auto incident = [](const char* duration) {
+    return [=](std::ostream& out) { write_incident(out, duration); };
+  };
+  const auto seeds = [&](const char* jobs) {
+    return bench.run(incident("4m"), {"run", "FILE", "--seeds", "1000", "--jobs", jobs}, 3);
+  };
+  bench.row("1,000 runs of a four-minute, ten-node incident", "2 units",
+            [&] { return bench.cost(seeds("1")); });
+  bench.row("Those runs on two threads", "0.6", [&] {
+    return fmt::format("{:.2f} of one thread's wall time", seeds("2").wall / seeds("1").wall);
+  });
+  bench.row("explore: 10,000 runs of 30 minutes, ten nodes", "40 units; flat memory", [&] {
+    const auto search = [&](const char* runs) {
+      return bench.run(incident("30m"), {"explore", "FILE", "--policy", "intent-ledger", "--runs", runs}, 1);
+    };
+    return bench.cost(search("10000")) + "; 1,000 take " + bench.cost(search("1000"));
+  });
+  bench.row("The engine alone, 100 tasks", "2 times", [&] { return bench.against_peer(100); });
+  bench.row("The engine alone, 10,000 tasks", "1.3 times", [&] { return bench.against_peer(10'000); });
+}
+
+void hard_shapes(const Bench& bench) {
+  bench.row("Hard: 10,000 pods that fit nowhere", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_unschedulable(out, 1000 * size); });
+  });
+  bench.row("Hard: anti-affinity on each of 100 workloads", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_anti_affinity(out, 10 * size); });
+  });
+  bench.row("Hard: 1,000 node groups", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_many_groups(out, 100 * size); });
+  });
+  bench.row("Hard: a rollout of 1,000 nodes", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_rollout(out, 100 * size); });
+  });
+}
+
+void readers(const Bench& bench) {
+  bench.row("Reading a 50 MB pod list", "8 units, 200 MiB", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_pod_list(out, 5 * size); },
+                        {"show", "-f", "FILE"});
+  });
+  bench.row("Reading 1 GB of logs", "20 units, 100 MiB", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_log(out, 100 * size); },
+                        {"timeline", "FILE", "--year", "2024"});
+  });
+}
+
+}  // namespace
+}  // namespace scalerace::bench
+
+int main(int count, char** arguments) try {
+  using namespace scalerace::bench;
+  if (count < 2) throw std::invalid_argument("usage: bench PROGRAM [ROW]");
+  const Bench bench(arguments[1], std::string(arguments[0]) + "_ns3", count > 2 ? arguments[2] : "");
+  for (const auto rows : {large_clusters, many_runs, hard_shapes, readers}) rows(bench);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
