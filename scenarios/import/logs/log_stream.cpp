@@ -32,6 +32,9 @@ LogStream::LogStream(const std::string& path)
     throw InputError({name_}, "is UTF-16, and logs are read as UTF-8",
                      "Save it as UTF-8, or pipe it through `iconv -f UTF-16`.");
   }
+  ends_lines_with_return_ =
+      ahead().find('\n') == std::string_view::npos && ahead().find('\r') != std::string_view::npos;
+  if (ends_lines_with_return_) std::replace(gptr(), egptr(), '\r', '\n');
   if (ahead().starts_with("\ufeff")) gbump(3);
   counted_ = gptr();
 }
@@ -52,6 +55,7 @@ bool LogStream::refill() {
   }
   cut_ = cut_ || error == Z_BUF_ERROR;
   setg(buffer_.data(), buffer_.data(), buffer_.data() + kept + added);
+  if (ends_lines_with_return_) std::replace(gptr(), egptr(), '\r', '\n');
   counted_ = gptr();
   return added > 0;
 }
@@ -90,18 +94,32 @@ std::optional<RawLine> LogStream::next_line() {
   RawLine raw{ahead().substr(0, length), length != std::string_view::npos};
   gbump(static_cast<int>(raw.text.size()) + (raw.ended ? 1 : 0));
   while (raw.text.ends_with('\r')) raw.text.remove_suffix(1);
+  raw.text = with_plain_spaces(raw.text);
   return raw;
+}
+
+// What is copied from a dashboard has no-break spaces.
+std::string_view LogStream::with_plain_spaces(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  size_t space = text.find(kNoBreakSpace);
+  if (space == std::string_view::npos) return text;
+  rewritten_.clear();
+  for (; space != std::string_view::npos; space = text.find(kNoBreakSpace)) {
+    rewritten_.append(text.substr(0, space)).push_back(' ');
+    text.remove_prefix(space + kNoBreakSpace.size());
+  }
+  return rewritten_.append(text);
 }
 
 RawLine LogStream::skip_long_line() {
   constexpr size_t kShown = 256;
-  long_line_ = ahead().substr(0, kShown);
+  rewritten_ = ahead().substr(0, kShown);
   do {
     const size_t length = ahead().find('\n');
     gbump(static_cast<int>(length == std::string_view::npos ? ahead().size() : length + 1));
     if (length != std::string_view::npos) break;
   } while (refill());
-  return {.text = long_line_, .too_long = true};
+  return {.text = rewritten_, .too_long = true};
 }
 
 }  // namespace scalerace::logs

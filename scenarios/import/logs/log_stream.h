@@ -42,16 +42,18 @@ class LogStream : public std::streambuf {
   bool refill();
   void count_lines();
   RawLine skip_long_line();
+  std::string_view with_plain_spaces(std::string_view text);
 
   std::string name_;
   std::unique_ptr<gzFile_s, Close> file_;
   std::vector<char> buffer_;
-  std::string long_line_;
+  std::string rewritten_;          // a line that is not given as it stands in the buffer
   const char* counted_ = nullptr;  // the lines before this are in `line_`
   int64_t line_ = 0;
   bool in_line_ = false;
   size_t bytes_since_entry_ = 0;
   bool cut_ = false;
+  bool ends_lines_with_return_ = false;
 };
 
 }  // namespace scalerace::logs

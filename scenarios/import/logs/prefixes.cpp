@@ -22,8 +22,7 @@ bool take_time(Entry& entry) {
   std::string_view rest = entry.text;
   auto stamp = take_date_time(rest);
   if (!stamp) stamp = take_epoch(rest);
-  if (!stamp || !(rest.empty() || rest.starts_with(' ') || rest.starts_with('\t') ||
-                  rest.starts_with("\u00a0") || rest.starts_with('|'))) {
+  if (!stamp || !(rest.empty() || rest.starts_with(' ') || rest.starts_with('\t') || rest.starts_with('|'))) {
     return false;
   }
   set_stamp(entry, *stamp);

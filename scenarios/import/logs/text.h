@@ -17,9 +17,8 @@ constexpr bool take(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-// Dashboards pad their tables with no-break spaces.
 constexpr void skip_blanks(std::string_view& text) {
-  while (take(text, " ") || take(text, "\t") || take(text, "\u00a0")) {
+  while (take(text, " ") || take(text, "\t")) {
   }
 }
 

@@ -14,7 +14,7 @@ namespace scalerace::logs {
 struct Loop {
   const Fact* start = nullptr;
   const Fact* end = nullptr;  // its last line
-  int number = 0;
+  bool first = false;         // of its process. Idle loops are folded, so the others cannot be numbered
   LoopExit exit = LoopExit::kCompleted;
 };
 

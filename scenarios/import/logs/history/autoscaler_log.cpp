@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "scenarios/import/logs/history/removals.h"
 #include "scenarios/import/logs/text.h"
@@ -87,14 +88,14 @@ class ActionReader {
     if (actions_.loops.empty() || last_loop_line_[fact.process] <= fact.at) return;
     removals_.finish();
     actions_.restarts.push_back(&fact);
-    loop_number_ = 0;
+    process_is_new_ = true;
   }
 
   void follow_loop(const Fact& fact) {
     const bool by_loop = is_written_by_loop(fact.says);
     if (actions_.loops.empty() || (by_loop && begins_loop(fact))) {
       removals_.loop_began(fact);
-      actions_.loops.push_back({&fact, &fact, ++loop_number_});
+      actions_.loops.push_back({&fact, &fact, std::exchange(process_is_new_, false)});
       demand_ = {};
     }
     Loop& loop = actions_.loops.back();
@@ -106,7 +107,7 @@ class ActionReader {
   }
 
   bool begins_loop(const Fact& fact) const {
-    if (fact.says == Says::kLoop || loop_number_ == 0) return true;
+    if (fact.says == Says::kLoop || process_is_new_) return true;
     const bool is_answer = fact.says >= Says::kUnregisteredSkipped || fact.says == Says::kRaiseFailed;
     if (is_answer) return false;
     // Idle loops are folded, so a line may outlast its loop's first.
@@ -221,7 +222,7 @@ class ActionReader {
   RemovalTracker removals_{census_, actions_};
   std::map<uint32_t, Time> last_loop_line_;  // by process
   Time last_line_at_{};
-  int loop_number_ = 0;
+  bool process_is_new_ = true;
   Demand demand_;
   std::map<GroupId, size_t> latest_order_;
   std::map<GroupId, int> arrivals_;  // since the group's latest order

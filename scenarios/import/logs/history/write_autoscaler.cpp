@@ -77,7 +77,7 @@ class AutoscalerWriter {
         script_.evidence[id.index()] = repeat->second->repeat_evidence;
         pending_[loops_.size()] = id;
       }
-      loops_.push_back(script_.add(*loop.start, record::LoopStarted{loop.number}));
+      loops_.push_back(script_.add(*loop.start, record::LoopStarted{loop.first ? 1 : 0}));
       if (seen) script_.add(*loop.end, record::PendingSeen{seen->workload, 0});
     }
   }

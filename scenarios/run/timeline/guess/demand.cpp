@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "scenarios/run/timeline/guess/draft.h"
 
@@ -57,6 +58,10 @@ class DemandWriter {
     for (const MachineId machine : removal.machines)
       units -= units > 0 && counted_.insert(machine).second ? 1 : 0;
     if (!removal.machines.empty()) counted_twice_ += units;
+    if (removal.reason != SizeReason::kUnneeded && never_grows_) {
+      shrink(-draft_.lead, change.to + counted_twice_,
+             draft_.guess("no pod waited for the nodes that were missing", removal.chosen));
+    }
     if (removal.reason != SizeReason::kUnneeded || (units == all && !removal.machines.empty())) return;
     const Time unneeded_since =
         actions_.loops[removal.loop].start->at - draft_.settings.autoscaler.flags.group.unneeded_time;
@@ -119,6 +124,8 @@ class DemandWriter {
   GroupId group_;
   std::string name_;
   const std::vector<TargetChange>& changes_;
+  bool never_grows_ =
+      std::ranges::none_of(changes_, [](const TargetChange& change) { return change.to > change.from; });
   int replicas_;
   int displaced_ = 0;      // pods whose nodes were taken from under them
   int counted_twice_ = 0;  // units by which the target is lower than the autoscaler meant
@@ -147,9 +154,12 @@ std::vector<std::vector<const logs::Order*>> fallbacks_of(const logs::History& h
   std::vector<std::vector<const logs::Order*>> fallbacks(history.targets.size());
   std::map<std::string_view, const logs::Order*> ordered;
   for (const logs::Order& order : history.actions.orders) {
+    // Pods that fit only their own group stay pending beside others, which are what the order is for.
+    const bool nothing_new = std::ranges::all_of(order.demand.pending,
+                                                 [&](std::string_view pod) { return ordered.contains(pod); });
     for (const std::string_view pod : order.demand.pending) {
       const logs::Order* earlier = std::exchange(ordered[pod], &order);
-      if (earlier != nullptr && earlier->group != order.group && earlier->loop != order.loop)
+      if (nothing_new && earlier->group != order.group && earlier->loop != order.loop)
         fallbacks[earlier->group.index()].push_back(&order);
     }
   }

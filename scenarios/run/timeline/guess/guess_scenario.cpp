@@ -48,7 +48,8 @@ void add_observed(Draft& draft) {
       points.push_back(Value::list({std::move(at), Value::integer(step.value)}));
     }
     draft.set({"observed", "series", series.name}, Value::list(std::move(points)));
-    draft.comments["observed"] = "What the logs show.";
+    draft.comments["observed"] =
+        "What the logs show. If that was one outcome of a race, only some seeds meet it: lower `share`.";
   }
 }
 

@@ -32,6 +32,9 @@ constexpr std::pair<const char*, const char*> kForms[] = {
     {"klog text", "I0314 09:00:01.500000       1 a.go:1] {0}\nW0314 09:00:06.500000       1 a.go:1] {1}\n"},
     {"CRLF and a byte-order mark",
      "\ufeffI0314 09:00:01.500000 1 a.go:1] {0}\r\n\r\nI0314 09:00:06.500000 1 a.go:1] {1}\r\n"},
+    {"carriage returns alone", "I0314 09:00:01.500000 1 a.go:1] {0}\rI0314 09:00:06.500000 1 a.go:1] {1}\r"},
+    {"no-break spaces",
+     "I0314\u00a009:00:01.500000 1 a.go:1]\u00a0{0}\nI0314 09:00:06.500000 1 a.go:1] {1}\n"},
     {"klog JSON", R"({{"ts":1710406801500.0,"caller":"a.go:1","msg":"{0}","v":0}}
 {{"ts":1710406806500,"caller":"a.go:1","msg":"{1}","v":0}}
 )"},
