@@ -35,7 +35,8 @@ Json json_answer(const explain::Answer& answer) {
   return {{"subject", answer.subject},
           {"summary", answer.summary},
           {"reasons", json_list(answer.reasons, json_reason)},
-          {"outcome", answer.outcome ? json_step(*answer.outcome) : Json()}};
+          {"outcome", answer.outcome ? json_step(*answer.outcome) : Json()},
+          {"unsettled", answer.unsettled}};
 }
 
 Json json_view(const explain::View& view) {

@@ -13,22 +13,24 @@ namespace {
 constexpr size_t kMostAnswers = 12;
 constexpr size_t kMostViews = 12;
 
-std::string describe_timing(const explain::Reason& reason, const TimeFormat& time) {
+std::string describe_timing(const explain::Reason& reason, Time now, const TimeFormat& time) {
   std::vector<std::string> parts;
   if (reason.since) parts.push_back("since " + time(*reason.since));
-  if (reason.timer) parts.push_back("its timer runs to " + time(*reason.timer));
+  if (reason.timer)
+    parts.push_back((*reason.timer < now ? "its timer ran out at " : "its timer runs to ") +
+                    time(*reason.timer));
   if (reason.ended) parts.push_back("it ended at " + time(*reason.ended));
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-void add_answer(Document& document, const explain::Answer& answer, const TimeFormat& time) {
+void add_answer(Document& document, const explain::Answer& answer, Time now, const TimeFormat& time) {
   Table table{.columns = {{"Rule"}, {"Who"}, {"Why"}}, .titled = false};
   for (const explain::Reason& reason : answer.reasons) {
     table.rows.push_back({reason.rule, std::string(name_of(reason.actor)), reason.message});
     for (const explain::Knob& knob : reason.knobs) {
       table.rows.push_back({"", "", {knob.name + "=" + knob.value, Tone::kWarning}});
     }
-    if (const std::string timing = describe_timing(reason, time); !timing.empty()) {
+    if (const std::string timing = describe_timing(reason, now, time); !timing.empty()) {
       table.rows.push_back({"", "", {timing, Tone::kQuiet}});
     }
   }
@@ -37,6 +39,8 @@ void add_answer(Document& document, const explain::Answer& answer, const TimeFor
                           std::string(name_of(answer.outcome->record.actor)),
                           answer.outcome->message});
   }
+  if (answer.unsettled)
+    table.rows.push_back({"then", "", {"nothing settles it before the run ends", Tone::kQuiet}});
   document.table(std::move(table));
 }
 
@@ -87,7 +91,7 @@ Document document(const explain::Explanation& explanation) {
   add_placement_warning(document, explanation.scenario);
   for (const explain::Answer& answer : std::span(answers).first(std::min(answers.size(), kMostAnswers))) {
     if (answers.size() > 1) document.heading(answer.summary);
-    add_answer(document, answer, time);
+    add_answer(document, answer, explanation.at, time);
   }
   add_left_out(document, answers.size(), kMostAnswers);
   add_beliefs(document, explanation.views, time);

@@ -47,7 +47,7 @@ class AutoscalerStuck : public Check {
     report({.at = record.at,
             .since = stall_.since,
             .subject = "autoscaler",
-            .message = fmt::format("no group could scale for {} ({}); the autoscaler last {}",
+            .message = fmt::format("for {} ({}) no group could scale, because the autoscaler {}",
                                    format_rounded(record.at - stall_.since), count_of(stall_.loops, "loop"),
                                    narrate(record, court.names)),
             .evidence = {record.id, refusal_}});

@@ -47,6 +47,7 @@ CausalGraph graph_of(const Finding& finding, const Circumstances& circumstances)
 
 // The others only carry a cause on to its effect.
 bool worth_a_step(const Record& record) {
+  if (record.as<record::GroupSeen>() != nullptr) return record.at > 0s;
   if (const auto* machine = record.as<record::MachineChanged>()) {
     return machine->change != MachineChange::kCreated && weight_of(record) != Weight::kNoise;
   }

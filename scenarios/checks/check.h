@@ -9,6 +9,7 @@
 #include "models/objects/catalog.h"
 #include "models/objects/names.h"
 #include "scenarios/checks/cluster_state.h"
+#include "scenarios/checks/narrator.h"
 #include "scenarios/format/scenario.h"
 #include "scenarios/format/words.h"
 
@@ -97,13 +98,6 @@ std::unique_ptr<Check> check_idle_node(Court& court);
 
 constexpr bool by_autoscaler(const record::TargetChanged& write) {
   return write.reason > SizeReason::kResize;
-}
-
-inline std::string list_machines(const Names& names, GroupId group, const std::vector<MachineId>& machines) {
-  std::vector<std::string> all;
-  all.reserve(machines.size());
-  for (const MachineId machine : machines) all.push_back(names.of(group, machine));
-  return list_of(all);
 }
 
 }  // namespace scalerace

@@ -45,6 +45,9 @@ std::vector<const Record*> Circumstances::of(const Record& record) const {
     const MachineState* machine = state_->find(change->machine);
     if (change->change == MachineChange::kUnmarked && machine != nullptr)
       found.push_back(find(machine->chosen_by));
+  } else if (const auto* removal = record.as<record::RemovalRequested>()) {
+    if (removal->machines.empty())
+      found.push_back(recent<record::GroupSeen>(removal->group, record, 24h, kAny));
   } else if (record.as<record::KeyQueued>() != nullptr) {
     // A restart queues every object at once.
     found.push_back(last_restart(Component::kMcm, record));
@@ -75,9 +78,11 @@ void Circumstances::of_lowering(const Record& record, const record::TargetChange
   found.push_back(recent<record::Request>(write.group, record, between, [](const auto& request) {
     return request.sent - request.asked >= 500ms;
   }));
-  found.push_back(recent<record::MachineChanged>(write.group, record, between, [](const auto& machine) {
-    return machine.change == MachineChange::kForgotten;
-  }));
+  const auto forgotten = [removal](const record::MachineChanged& change) {
+    return change.change == MachineChange::kForgotten &&
+           std::ranges::count(removal->machines, change.machine) > 0;
+  };
+  add_recent<record::MachineChanged>(write.group, record, between, forgotten, found);
 }
 
 // What it believed, and the departing nodes that can hide those it has ordered.
@@ -87,11 +92,7 @@ void Circumstances::of_plan(const Record& record, const record::ScaleUpPlanned& 
     const MachineState* node = state_->find(deletion.machine);
     return node != nullptr && node->registered && !node->tainted;
   };
-  for (const Record* last = &record; found.size() < 8;) {
-    last = recent<record::MachineDeleting>(plan.group, *last, kRecently, still_counts);
-    if (last == nullptr) return;
-    found.push_back(last);
-  }
+  add_recent<record::MachineDeleting>(plan.group, record, kRecently, still_counts, found);
 }
 
 const Record* Circumstances::last_restart(Component component, const Record& before) const {

@@ -35,6 +35,17 @@ class Circumstances {
     });
   }
 
+  // Likewise the last few, which a chain tells as one step.
+  template <class T>
+  void add_recent(GroupId group, const Record& before, Duration reach, auto wanted, Found& found) const {
+    constexpr int kMost = 10;
+    const Record* last = &before;
+    for (int count = 0; count < kMost && last != nullptr; ++count) {
+      last = recent<T>(group, *last, reach - (before.at - last->at), wanted);
+      found.push_back(last);
+    }
+  }
+
   const ClusterState* state_;
   const History* history_;
 };

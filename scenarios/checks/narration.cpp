@@ -1,5 +1,7 @@
 #include "scenarios/checks/narration.h"
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 #include <vector>
 
@@ -15,17 +17,19 @@ std::string narrate(std::span<const Record> records, const Names& names) {
   return std::visit(Narrator(records, names), records.front().what);
 }
 
-std::string Narrator::machines() const {
+std::string list_machines(const Names& names, GroupId group, const std::vector<MachineId>& machines) {
   std::vector<std::string> all;
-  std::set<MachineId> told;
-  for (const Record& record : records_) {
-    const GroupId group = group_of(record);
-    for (const MachineId machine : machines_of(record)) {
-      if (!told.insert(machine).second) continue;
-      if (group.valid() || names_->machines.contains(machine)) all.push_back(names_->of(group, machine));
-    }
+  for (const MachineId machine : std::set(machines.begin(), machines.end())) {
+    if (group.valid() || names.machines.contains(machine)) all.push_back(names.of(group, machine));
   }
-  return all.empty() ? one_or_many("a machine", "machines") : list_of(all);
+  return list_of(all);
+}
+
+std::string Narrator::machines() const {
+  std::vector<MachineId> all;
+  for (const Record& record : records_) std::ranges::copy(machines_of(record), std::back_inserter(all));
+  const std::string listed = list_machines(*names_, group_of(records_.front()), all);
+  return listed.empty() ? one_or_many("a machine", "machines") : listed;
 }
 
 int Narrator::pods() const {

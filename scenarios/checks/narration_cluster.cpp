@@ -92,8 +92,9 @@ std::string Narrator::operator()(const record::TargetChanged& write) const {
                                  " to remove machines that failed to launch",
                                  " to match the nodes that exist",
                                  " to cancel an order that timed out"};
+  const bool backfired = write.reason == SizeReason::kScaleUp && write.to < write.from;
   return count_change("the target of " + name(write.group), write.from, write.to) +
-         kPurposes.at(static_cast<size_t>(write.reason));
+         (backfired ? " by adding to a stale size" : kPurposes.at(static_cast<size_t>(write.reason)));
 }
 
 std::string Narrator::operator()(const record::MachineSetResized& write) const {

@@ -37,7 +37,7 @@ const char* pending_verdict_words(PendingVerdict verdict) {
     case PendingVerdict::kNeedNodes: return "found that the pending pods of {0} need new nodes";
     case PendingVerdict::kAtMaximum: return "passed over {1} for {0}: it is at its maximum";
     case PendingVerdict::kBackedOff: return "passed over {1} for {0}: it is backed off{2}";
-    case PendingVerdict::kUnhealthy: return "passed over {1} for {0}: too many of its nodes are unready";
+    case PendingVerdict::kUnhealthy: return "passed over {1} for {0}: too few of its nodes are Ready";
     case PendingVerdict::kTopologyForbids: return "passed over {1} for {0}: affinity or spread rules it out";
     case PendingVerdict::kCandidate: return "found that new nodes of {1} would suit {0}";
   }

@@ -2,11 +2,15 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "models/objects/names.h"
 #include "models/objects/trace.h"
 
 namespace scalerace {
+
+// The first few by name, oldest first and each once.
+std::string list_machines(const Names& names, GroupId group, const std::vector<MachineId>& machines);
 
 // The sentence for each kind of record. Each is handed the first of the records that it tells of.
 class Narrator {

@@ -37,6 +37,7 @@ struct Answer {
   std::string summary;
   std::vector<Reason> reasons;
   std::optional<Narrated> outcome;  // how the matter was settled, later in the run
+  bool unsettled = false;           // or the node is still there, or the pod still pending, at its end
 };
 
 // What a controller last believed, beside what is true.

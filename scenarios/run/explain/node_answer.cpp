@@ -6,8 +6,9 @@
 #include <tuple>
 #include <utility>
 
-#include "scenarios/checks/check.h"
 #include "scenarios/checks/narration.h"
+#include "scenarios/checks/narrator.h"
+#include "scenarios/format/words.h"
 #include "scenarios/run/explain/inquiry.h"
 
 namespace scalerace::explain {
@@ -88,6 +89,7 @@ class NodeCase {
         answer_.outcome = inquiry_.narrated(*deletion);
       }
     }
+    answer_.unsettled = !node_.deleting && !answer_.outcome;
     return std::move(answer_);
   }
 
@@ -145,6 +147,7 @@ class NodeCase {
     Reason write = inquiry_.reason(*inquiry_.recalled.last<record::TargetChanged>(group_),
                                    surplus ? "awaiting-provider" : "no-surplus");
     write.message += ", and the group has " + count_of(group.active, "machine");
+    write.ended.reset();  // a later write does not end the wait; the outcome does
     answer_.reasons.push_back(std::move(write));
     inquiry_.add_provider_obstacles(group_, answer_.reasons);
   }
@@ -187,7 +190,9 @@ class NodeCase {
     if (judged.verdict >= NodeVerdict::kNotReplicated) {
       knobs.push_back(inquiry_.flags({"unremovable-node-recheck-timeout"}).front());
     }
-    add_reason<record::NodeJudged>(name_of(judged.verdict), std::move(knobs), judged.until);
+    // A block that was confirmed is not recorded again, so its time for another look may be long past.
+    const bool lapsed = judged.verdict != NodeVerdict::kUnneeded && judged.until < inquiry_.focus.at;
+    add_reason<record::NodeJudged>(name_of(judged.verdict), std::move(knobs), lapsed ? kNever : judged.until);
     if (judged.verdict <= NodeVerdict::kUnneeded) add_hold();
   }
 

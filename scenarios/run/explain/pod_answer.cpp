@@ -226,6 +226,7 @@ Answer answer_pods(const Inquiry& inquiry, WorkloadId workload) {
   if (!inquiry.catalog.groups().empty()) answer.summary += ": " + PodCase(inquiry, workload, answer).tell();
   if (const Record* served = inquiry.recalled.later_served(workload))
     answer.outcome = inquiry.narrated(*served);
+  answer.unsettled = !answer.outcome;
   return answer;
 }
 

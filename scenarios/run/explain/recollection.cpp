@@ -9,7 +9,7 @@
 namespace scalerace::explain {
 namespace {
 
-constexpr size_t kStepsBefore = 10;
+constexpr size_t kStepsBefore = 12;
 constexpr size_t kStepsAfter = 5;
 
 // What must change for a memory to have ended.
@@ -104,7 +104,10 @@ bool Recollection::bears_on_focus(const Record& record) const {
   const GroupId group = group_of(record);
   if (focus_.machine.valid()) {
     if (std::ranges::count(machines_of(record), focus_.machine) == 0) return false;
-    return weight != Weight::kNoise || record.as<record::NodeJudged>() != nullptr;
+    if (const auto* judged = record.as<record::NodeJudged>())
+      return judged->verdict != NodeVerdict::kBeingDeleted;
+    return record.as<record::MachineChanged>() != nullptr ? weight == Weight::kKeyStep
+                                                          : weight != Weight::kNoise;
   }
   if (focus_.group.valid()) return group == focus_.group && weight == Weight::kKeyStep;
   if (!focus_.workload.valid()) return weight == Weight::kKeyStep;

@@ -47,10 +47,12 @@ void add_views(const Inquiry& inquiry, GroupId group, std::vector<View>& views) 
         seen.target != real.target || seen.upcoming != real.coming ||
             seen.ready != real.ready - real.leaving));
   }
-  if (const Memory* memory = inquiry.recalled.last<record::MachineSetActed>(group)) {
-    views.push_back(view_of(inquiry, *memory, name,
+  // MCM records only the passes that act, so at rest its last one says nothing of the present.
+  const Memory* pass = inquiry.recalled.last<record::MachineSetActed>(group);
+  if (pass != nullptr && inquiry.state.of(group).surplus() != 0) {
+    views.push_back(view_of(inquiry, *pass, name,
                             fmt::format("target {}: {} active", real.target, inquiry.state.of(group).active),
-                            memory->record.as<record::MachineSetActed>()->replicas != real.target &&
+                            pass->record.as<record::MachineSetActed>()->replicas != real.target &&
                                 !inquiry.state.of(group).rolling));
   }
 }
