@@ -64,6 +64,7 @@ void wipe_progress() {
 void print(std::string_view text) {
   if (interrupted()) wipe_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  if (errno == EPIPE) throw ClosedPipe();
   const std::error_code error(errno, std::generic_category());
   throw InputError({"standard output"}, "cannot be written: " + error.message(), "");
 }

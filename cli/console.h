@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +12,10 @@
 // Results go to standard output; warnings and progress to standard error.
 namespace scalerace::cli {
 
-// These throw InputError if the output cannot be written.
+// The reader of standard output has gone, as `head` does. That needs no message.
+struct ClosedPipe : std::exception {};
+
+// These throw ClosedPipe or InputError if the output cannot be written.
 void print(std::string_view text);
 void print(const reports::Document& document, Format format);  // as Markdown, or else as text
 

@@ -52,6 +52,8 @@ Exit run_program(const std::vector<std::string>& arguments) {
     return Exit::kInterrupted;
   } catch (const InputError& error) {
     return refuse(error);
+  } catch (const ClosedPipe&) {
+    return Exit::kBadInput;
   } catch (const std::bad_alloc&) {
     return refuse(InputError({}, "out of memory", "Use fewer --jobs, or a smaller scenario."));
   } catch (const RunFault& fault) {

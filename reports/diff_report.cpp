@@ -68,7 +68,8 @@ void add_changes(Document& document, std::vector<SettingChange> changes) {
 }
 
 std::string describe_rise(double before, double after) {
-  return before == 0 ? "from 0" : fmt::format("{:+.0f}%", (after - before) / before * 100);
+  if (before == 0) return "from 0";
+  return after > 10 * before ? "over tenfold" : fmt::format("{:+.0f}%", (after - before) / before * 100);
 }
 
 // The checks that either side violates, and the metrics that moved markedly either way.

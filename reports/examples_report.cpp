@@ -1,8 +1,16 @@
+#include <algorithm>
+#include <utility>
+
 #include "reports/results.h"
 
 namespace scalerace::reports {
 
-Document document(const std::vector<Example>& examples) {
+Document document(const std::vector<Example>& all) {
+  // What a newcomer wants comes first.
+  std::vector<Example> examples = all;
+  std::ranges::stable_sort(examples, {}, [](const Example& example) {
+    return std::pair(example.section != "start", example.section != "incidents");
+  });
   Document report;
   for (auto example = examples.begin(); example != examples.end();) {
     const std::string_view section = example->section;

@@ -33,7 +33,7 @@ exec {pipe}> >(true)
 wait $!
 status=0
 "$SCALERACE" run waves.yaml --html whole.html 1>&"$pipe" 2>err || status=$?
-[[ $status == 2 ]] || fail "a closed pipe gave exit $status"
+[[ $status == 2 && ! -s err ]] || fail "a closed pipe gave exit $status, or a message"
 has whole.html '</html>'
 
 # stop_with SIGNAL CODE: signals a long batch once it has threads, and so has begun.
@@ -71,5 +71,6 @@ done
 has junit.xml 'name="&lt;/script&gt;|]]&gt;\x1b[31m;=x"'
 exits 2 run $'\e[31m.yaml'
 lacks err $'\e'
-exits 0 sweep waves.yaml --vary 'description==cmd|x' --seeds 1 --format csv
-matches out "^\"?'=cmd"
+exits 0 sweep waves.yaml --vary 'description==cmd|x,+1+cmd' --seeds 1 --format csv
+has out '+1+cmd'
+! grep -qE '^"?[=+@-]' out || fail "a cell begins like a formula"
