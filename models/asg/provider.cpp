@@ -14,7 +14,8 @@ AsgProvider::AsgProvider(const autoscaler::ProviderHost& host, AutoScalingGroups
       aws_(aws),
       latency_(host.program.random.stream("aws")),
       groups_(host.program.environment().catalog.groups().size()),
-      read_at_(host.started) {
+      read_at_(host.started),
+      reads_live_(host.program.environment().policy.upcoming_reads_live().value_or(false)) {
   read_all();
 }
 
@@ -44,7 +45,7 @@ Task<> AsgProvider::reread() {
 }
 
 Task<bool> AsgProvider::refresh() {
-  if (host_.program.now() >= read_at_ + kCacheLife) co_await reread();
+  if (reads_live_ || host_.program.now() >= read_at_ + kCacheLife) co_await reread();
   co_return true;
 }
 

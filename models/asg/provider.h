@@ -20,6 +20,9 @@ class AsgProvider : public autoscaler::NodeProvider {
   bool knows(GroupId group, const autoscaler::Instance& instance) const override;
   bool vouches_for_instances() const override { return true; }
   bool repairs_size() const override { return true; }
+  bool departing(GroupId group, MachineId machine) const override {
+    return reads_live_ && of(group).described.terminating.contains(machine);
+  }
 
   Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
   Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) override;
@@ -49,6 +52,7 @@ class AsgProvider : public autoscaler::NodeProvider {
   Random latency_;
   std::vector<Cached> groups_;
   Time read_at_;
+  bool reads_live_;  // in every loop, for a policy that counts upcoming nodes from the truth
 };
 
 }  // namespace scalerace::asg

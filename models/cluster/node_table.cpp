@@ -72,8 +72,10 @@ void NodeTable::try_placing(Slot slot, const Resident& resident) {
   trial_.push_back({TrialStep::kPlaced, slot});
 }
 
+// Its pods leave, but it stays a domain for spread constraints, as it will while it is being drained.
 void NodeTable::try_removing_node(Slot slot) {
   set_present(slot, false);
+  spread_.count_node(entry(slot).group, +1);
   trial_.push_back({TrialStep::kRemovedNode, slot});
 }
 
@@ -86,6 +88,7 @@ void NodeTable::take_back_to(size_t mark) {
     } else {
       set_present(slot, step == TrialStep::kRemovedNode);
       if (step == TrialStep::kAddedNode) free_slots_.push_back(slot);
+      if (step == TrialStep::kRemovedNode) spread_.count_node(entry(slot).group, -1);
     }
   }
 }

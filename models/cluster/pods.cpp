@@ -29,9 +29,8 @@ Pods::Pods(Environment& environment, NodeTable& table)
       [this](const Pod* before, Pod* after, const Origin& origin) { on_commit(before, after, origin); });
 }
 
-PodId Pods::create(WorkloadId workload, int revision) {
-  const Pod pod{
-      .id = {next_.value++}, .workload = workload, .revision = revision, .created = environment_.now()};
+PodId Pods::create(WorkloadId workload, int revision, Time created) {
+  const Pod pod{.id = {next_.value++}, .workload = workload, .revision = revision, .created = created};
   return store_.create(pod, {}).id;
 }
 

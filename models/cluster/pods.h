@@ -30,7 +30,7 @@ class Pods {
   // A listener must not change a pod at once.
   void listen(Listener listener) { listeners_.push_back(std::move(listener)); }
 
-  PodId create(WorkloadId workload, int revision);
+  PodId create(WorkloadId workload, int revision, Time created);
   // Bound and Ready since long before the run. kNoSlot stands for a scenario without nodes, here and below.
   PodId settle(WorkloadId workload, Slot slot);
   void mark_unschedulable(PodId pod);

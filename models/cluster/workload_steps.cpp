@@ -107,15 +107,16 @@ void Workloads::end_rollout_if_done(WorkloadId workload) {
   }
 }
 
-void Workloads::create_pods(WorkloadId workload, int revision, int count) {
+void Workloads::create_pods(WorkloadId workload, int revision, int count, Duration age) {
   std::vector<PodId> created;
   created.reserve(static_cast<size_t>(count));
-  for (int made = 0; made < count; ++made) created.push_back(pods_.create(workload, revision));
+  for (int made = 0; made < count; ++made)
+    created.push_back(pods_.create(workload, revision, environment_.now() - age));
   scheduler_.enqueue(workload, std::move(created));
 }
 
 void Workloads::create_daemon(WorkloadId workload, Slot slot) {
-  pods_.bind(pods_.create(workload, of(workload).sets.back().revision), slot);
+  pods_.bind(pods_.create(workload, of(workload).sets.back().revision, environment_.now()), slot);
 }
 
 int Workloads::available(WorkloadId workload, const ReplicaSet& set) const {

@@ -62,7 +62,11 @@ void Workloads::settle(WorkloadId workload) {
   if (catalog.is_daemon_set(workload)) return;
   for (int placed = 0; placed < state.replicas; ++placed) {
     const Slot slot = scheduler_.pick(workload);
-    if (slot == kNoSlot && !catalog.groups().empty()) return wake(workload);
+    if (slot == kNoSlot && !catalog.groups().empty()) {
+      // The rest have been pending since just before the run.
+      const bool one_by_one = catalog.spec(workload).kind == WorkloadKind::kStatefulSet;
+      return create_pods(workload, 0, one_by_one ? 1 : state.replicas - placed, 1us);
+    }
     pods_.settle(workload, slot);
   }
 }

@@ -78,7 +78,7 @@ class Workloads {
   void step_daemon_set(WorkloadId workload);
   void fill_sets(WorkloadId workload);
   void end_rollout_if_done(WorkloadId workload);
-  void create_pods(WorkloadId workload, int revision, int count);
+  void create_pods(WorkloadId workload, int revision, int count, Duration age = {});
   void create_daemon(WorkloadId workload, Slot slot);
   int available(WorkloadId workload, const ReplicaSet& set) const;
 

@@ -1,0 +1,88 @@
+#include <doctest/doctest.h>
+
+#include "models/api/token_bucket.h"
+#include "models/autoscaler/backoff.h"
+#include "models/autoscaler/balancing.h"
+#include "models/cluster/rolling_update.h"
+#include "models/objects/id_map.h"
+#include "models/objects/quantity.h"
+
+namespace scalerace {
+namespace {
+
+TEST_CASE("quantities are exact, and round up to a thousandth") {
+  CHECK(parse_quantity("1.1")->milli == 1100);
+  CHECK(parse_quantity("1.5Gi") == Quantity::whole(1536 * int64_t{1 << 20}));
+  CHECK(parse_quantity("12e6") == parse_quantity("12M"));
+  CHECK(parse_quantity("100u")->milli == 1);
+  for (const char* wrong : {"", "Gi", "-1", "1GB", "1.2.3", "9Ei", "1e99"})
+    CHECK_FALSE(parse_quantity(wrong));
+  CHECK(to_string(*parse_quantity("7168Mi")) == "7Gi");
+}
+
+TEST_CASE("an IdMap visits in order of id, and forgets what is erased") {
+  IdMap<PodId, int> map;
+  for (const int id : {700, 3, 64, 65}) map[PodId{id}] = id;
+  map.erase(PodId{3});
+  map.erase(PodId{64});
+  std::vector<int> seen;
+  map.for_each([&](int value) { seen.push_back(value); });
+  CHECK(seen == std::vector{65, 700});
+  CHECK(map.find(PodId{}) == nullptr);
+  CHECK(map[PodId{64}] == 0);
+}
+
+TEST_CASE("a token bucket lends tokens, but not past a deadline") {
+  api::TokenBucket bucket({.qps = 5, .burst = 2});
+  CHECK(bucket.reserve(0s) == 0s);
+  CHECK(bucket.reserve(0s) == 0s);
+  CHECK(bucket.reserve(0s) == 200ms);
+  CHECK_FALSE(bucket.reserve(0s, 300ms));
+  CHECK(bucket.reserve(0s) == 400ms);
+  CHECK(bucket.reserve(1min) == 1min);
+}
+
+TEST_CASE("back-off doubles only once it has run out, up to its limit, and is forgotten") {
+  const autoscaler::Flags flags;
+  autoscaler::Backoff backoff;
+  const auto length_from = [&](Time now) {
+    backoff.start(now, flags);
+    return backoff.until() - now;
+  };
+  CHECK(length_from(0s) == 5min);
+  CHECK(length_from(1min) == 5min);
+  CHECK(length_from(10min) == 10min);
+  CHECK(length_from(30min) == 20min);
+  CHECK(length_from(1h) == 30min);
+  CHECK(length_from(5h) == 5min);
+}
+
+TEST_CASE("a change of replicas in mid-roll is shared in proportion") {
+  std::vector<cluster::RollingSet> sets{{8, 8, 13}, {5, 0, 13}};
+  cluster::rescale(sets, {.replicas = 15, .surge = 3});
+  CHECK(sets[0].size == 11);
+  CHECK(sets[1].size == 7);
+}
+
+TEST_CASE("balancing fills the smallest group that has room") {
+  std::vector<autoscaler::Raise> raises{{{0}, 4, 4, 10}, {{1}, 1, 1, 2}, {{2}, 2, 2, 10}};
+  autoscaler::share_out(raises, 4);
+  CHECK(raises[0].to == 5);
+  CHECK(raises[1].to == 2);
+  CHECK(raises[2].to == 4);
+}
+
+TEST_CASE("the release table follows backports") {
+  const auto delay_works = [](int minor, int patch) {
+    return autoscaler::release_of({1, minor, patch}).drain_starts_cooldown;
+  };
+  CHECK_FALSE(delay_works(18, 2));
+  CHECK(delay_works(18, 3));
+  CHECK_FALSE(delay_works(19, 0));
+  CHECK(delay_works(99, 0));
+  CHECK(autoscaler::release_of({1, 29, 3}).skips_statusless_instances);
+  CHECK_FALSE(autoscaler::release_of({1, 28, 6}).skips_statusless_instances);
+}
+
+}  // namespace
+}  // namespace scalerace
