@@ -95,6 +95,7 @@ void NeededValues::require_all_rendered() const {
   }
   const Location first = in_order.begin()->second->value.where();
   std::vector<std::string> phrases;
+  phrases.reserve(in_order.size());
   for (const auto& [place, placeholder] : in_order) {
     phrases.push_back(fmt::format(
         "{} stands for `{}` ({})", backticked(placeholder->value.text()), placeholder->name,

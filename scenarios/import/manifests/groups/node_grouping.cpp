@@ -82,7 +82,7 @@ class NodeSorter {
     const bool is_gardener = node.labels.contains(kGardenerPoolLabel);
     const auto best =
         std::ranges::min_element(candidates, {}, [&](size_t index) { return misfit(groups[index], node); });
-    const bool fits = best != candidates.end() && !(is_gardener && misfit(groups[*best], node) == kOtherZone);
+    const bool fits = best != candidates.end() && (!is_gardener || misfit(groups[*best], node) != kOtherZone);
     const size_t index =
         fits ? *best : add(is_gardener ? fmt::format("{}-z{}", pool, candidates.size() + 1) : pool, node);
     groups[index].pool = pool;
