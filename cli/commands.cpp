@@ -8,6 +8,7 @@ namespace scalerace::cli {
   COMMAND(make_run)                 \
   COMMAND(make_compare)             \
   COMMAND(make_test)                \
+  COMMAND(make_explore)             \
   COMMAND(make_explain)             \
   COMMAND(make_diff)                \
   COMMAND(make_sweep)               \

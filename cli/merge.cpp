@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/explore.h"
 #include "cli/report.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/suggest.h"
@@ -16,7 +17,8 @@ class MergeCommand : public Command {
             {"scalerace merge shard-*.json",
              "scalerace merge shard-*.json --junit results.xml --format markdown"},
             {required(list_option("FILE", "", "What each --shard I/N printed, in any order", files_)),
-             format_option(output_.format, true), html_option(output_.html), junit_option(output_)}};
+             format_option(output_.format, true), html_option(output_.html), junit_option(output_),
+             out_option(out_)}};
   }
 
   Exit run() override {
@@ -26,11 +28,14 @@ class MergeCommand : public Command {
     reports::require_whole_job(shards_);
     const std::string& command = shards_.front().label.command;
     refuse_unless(command == "test" || !output_.junit, "--junit");
+    refuse_unless(command == "explore" || !out_, "--out");
     refuse_unless(command == "sweep" || output_.format != Format::kCsv, "--format csv");
     refuse_unless(command == "sweep" || command == "compare" || !output_.html, "--html");
 
     Reporter reporter(output_);
     if (command == "compare") return report_comparison(reporter);
+    if (command == "explore")
+      return report_search(reports::merged<explore::ExploreResult>(shards_), out_, output_.format);
     if (command == "test") return reporter.report(reports::merged<TestResult>(shards_));
     if (command == "sweep") return reporter.report(reports::merged<SweepResult>(shards_));
     throw InputError({shards_.front().name}, "this scalerace cannot merge shards of " + backticked(command),
@@ -65,6 +70,7 @@ class MergeCommand : public Command {
 
   std::vector<std::string> files_;
   OutputChoice output_;
+  std::optional<std::string> out_;
   std::vector<reports::ShardFile> shards_;
 };
 

@@ -5,6 +5,7 @@
 #include "reports/json/packing.h"
 #include "reports/json/shards.h"
 #include "scenarios/run/compare.h"
+#include "scenarios/run/explore/result.h"
 #include "scenarios/run/sweep.h"
 #include "scenarios/run/test_cases.h"
 
@@ -116,6 +117,34 @@ void packed_fields(Is<SweepResult> auto& result, auto&& f) {
   f("requirements", result.requirements), f("points", result.points);
 }
 
+namespace explore {
+
+void packed_fields(Is<Shape> auto& shape, auto&& f) { f("check", shape.goal), f("causes", shape.causes); }
+void packed_fields(Is<Strikes> auto& strikes, auto&& f) {
+  f("runs", strikes.runs), f("touched", strikes.touched);
+}
+void packed_fields(Is<KindTried> auto& kind, auto&& f) {
+  f("possible", kind.possible), f("labels", kind.labels);
+}
+
+void packed_fields(Is<Example> auto& example, auto&& f) {
+  f("shape", example.shape), f("seed", example.seed), f("faults", example.faults);
+  f("violation", example.violation), f("scenario", example.scenario);
+}
+
+void packed_fields(Is<Finding> auto& finding, auto&& f) {
+  f("runs", finding.runs), f("run", finding.run), f("faultsNeeded", finding.faults_needed);
+  f("example", finding.example);
+}
+
+void packed_fields(Is<ExploreResult> auto& result, auto&& f) {
+  f("scenario", result.scenario), f("policy", result.policy), f("seed", result.seed),
+      f("match", result.match);
+  f("runs", result.runs), f("hits", result.hits), f("tried", result.tried), f("shapes", result.shapes);
+}
+
+}  // namespace explore
+
 namespace reports {
 
 template <class Result>
@@ -145,6 +174,8 @@ Result merged(const std::vector<ShardFile>& shards) {
 template std::string shard_text(const ShardLabel&, const CompareResult&);
 template std::string shard_text(const ShardLabel&, const TestResult&);
 template std::string shard_text(const ShardLabel&, const SweepResult&);
+template std::string shard_text(const ShardLabel&, const explore::ExploreResult&);
+template explore::ExploreResult merged(const std::vector<ShardFile>&);
 template CompareResult merged(const std::vector<ShardFile>&);
 template TestResult merged(const std::vector<ShardFile>&);
 template SweepResult merged(const std::vector<ShardFile>&);

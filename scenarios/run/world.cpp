@@ -11,6 +11,17 @@
 namespace scalerace {
 namespace {
 
+autoscaler::ProviderFactory providers_of(World& world) {
+  return [&world](Provider provider,
+                  const autoscaler::ProviderHost& host) -> std::unique_ptr<autoscaler::NodeProvider> {
+    if (provider == Provider::kAwsAsg) return std::make_unique<asg::AsgProvider>(host, world.aws);
+    const auto mcm_available = [&world] { return world.supervisor(Component::kMcm)->running(); };
+    return std::make_unique<mcm::McmProvider>(host, world.machines, world.cluster, mcm_available);
+  };
+}
+
+}  // namespace
+
 std::vector<WorkloadId> workloads_with_hpa(const Scenario& scenario) {
   IdSet<WorkloadId> scaled;
   for (size_t index = 0; index < scenario.workloads.size(); ++index) {
@@ -22,17 +33,6 @@ std::vector<WorkloadId> workloads_with_hpa(const Scenario& scenario) {
   }
   return scaled.list();
 }
-
-autoscaler::ProviderFactory providers_of(World& world) {
-  return [&world](Provider provider,
-                  const autoscaler::ProviderHost& host) -> std::unique_ptr<autoscaler::NodeProvider> {
-    if (provider == Provider::kAwsAsg) return std::make_unique<asg::AsgProvider>(host, world.aws);
-    const auto mcm_available = [&world] { return world.supervisor(Component::kMcm)->running(); };
-    return std::make_unique<mcm::McmProvider>(host, world.machines, world.cluster, mcm_available);
-  };
-}
-
-}  // namespace
 
 World::World(const Scenario& scenario, Environment& shared)
     : environment(shared),

@@ -1,0 +1,65 @@
+#include "scenarios/run/explore/family.h"
+
+#include <algorithm>
+
+#include "scenarios/run/explore/shrink.h"
+
+namespace scalerace::explore {
+namespace {
+
+constexpr int64_t kGreatestSeed = 999'999;  // short enough to type
+
+void count_strikes(const std::vector<Event>& faults, const std::vector<Event>& touching, ExploreResult& one) {
+  for (const Event& fault : faults) one.tried[fault.kind()].labels[label_of(fault)].runs = 1;
+  for (const Event& fault : touching) one.tried[fault.kind()].labels[label_of(fault)].touched = 1;
+}
+
+}  // namespace
+
+Family::Family(const Bench& bench, const Targets& targets, std::span<const EventKind> kinds, bool aimed,
+               Random random)
+    : bench_(bench),
+      aimed_(aimed),
+      random_(random),
+      seed_(static_cast<uint64_t>(random_.between(1, kGreatestSeed))),
+      drawer_(targets, kinds, bench.base().duration, random.stream("faults")) {}
+
+ExploreResult Family::run_next(int number) {
+  Member child = conceive();
+  const RunResult run = bench_.run(child.trial, &child.moments);
+  const std::vector<Goal> goals = bench_.goals_met(run);
+  if (parents_.empty()) met_without_faults_ = goals;
+
+  ExploreResult one{.runs = 1, .hits = goals.empty() ? 0 : 1};
+  std::vector<Event> touching = bench_.touching(child.trial, run);
+  count_strikes(child.trial.faults, touching, one);
+  // The children of a run that found something would only find it again.
+  bool fertile = parents_.empty() || (!touching.empty() && touching.size() < kMostFaults);
+  for (const Goal goal : goals) {
+    const Trial needed = what_it_takes(child.trial, goal);
+    one.shapes[shape_of(goal, needed.faults)] = {1, number, needed.faults.size(), needed};
+    fertile = fertile && needed.faults.empty();
+  }
+  child.trial.faults = std::move(touching);
+  if (fertile) parents_.push_back(std::move(child));
+  return one;
+}
+
+Family::Member Family::conceive() {
+  Member child{{seed_, {}}, Moments(bench_.base().duration, Random(random_.next()))};
+  if (parents_.empty()) return child;
+  const Member& parent = parents_[random_.below(parents_.size())];
+  child.trial = parent.trial;
+  for (int64_t more = random_.between(1, 2); more > 0; --more)
+    drawer_.add_to(child.trial.faults, aimed_ ? &parent.moments : nullptr);
+  return child;
+}
+
+Trial Family::what_it_takes(const Trial& trial, Goal goal) const {
+  if (std::ranges::count(met_without_faults_, goal) > 0) return {seed_, {}};
+  return {seed_, fewest_faults(trial.faults, [&](const std::vector<Event>& faults) {
+            return !faults.empty() && bench_.meets(bench_.run({seed_, faults}), goal);
+          })};
+}
+
+}  // namespace scalerace::explore

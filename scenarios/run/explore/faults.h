@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/objects/names.h"
+#include "scenarios/format/scenario.h"
+
+// The faults that a search may add to a scenario, and how far they may go.
+namespace scalerace::explore {
+
+constexpr std::array kFaultKinds{
+    EventKind::kApiFault,   EventKind::kStaleWatch,    EventKind::kHang,           EventKind::kRestart,
+    EventKind::kCloudFault, EventKind::kMetricsOutage, EventKind::kMetricsMissing, EventKind::kLoseNode};
+
+// The argument of --faults, in the order of kFaultKinds. Throws InputError.
+std::vector<EventKind> parse_fault_kinds(std::string_view text);
+
+constexpr size_t kMostFaults = 6;  // added to one run
+constexpr int kMostLostNodes = 3;  // in one run, the scenario's own included
+constexpr int kMostCount = 3;      // requests that a counted fault strikes, or pods without metrics
+constexpr Delay kRequestDelays{100ms, 45s};
+constexpr Delay kRetryAfters{1s, 10s};
+
+// How long a fault of this kind may last.
+constexpr Delay lengths_of(EventKind kind) {
+  switch (kind) {
+    case EventKind::kHang: return {1s, 5min};
+    case EventKind::kRestart: return {1s, 2min};
+    case EventKind::kCloudFault: return {10s, 30min};
+    case EventKind::kMetricsOutage:
+    case EventKind::kMetricsMissing: return {10s, 10min};
+    default: return {1s, 3min};
+  }
+}
+
+// What a scenario has for faults to strike.
+struct Targets {
+  explicit Targets(const Scenario& scenario);
+
+  bool offer(EventKind kind) const;
+
+  std::vector<Component> components;
+  std::vector<Resource> resources;
+  std::vector<GroupId> groups;        // that may have nodes
+  std::vector<WorkloadId> workloads;  // that have an HPA
+  int nodes_to_lose = kMostLostNodes;
+};
+
+// Whom a fault strikes and how, such as `mcm hang` or `autoscaler lost-reply`.
+std::string label_of(const Event& fault);
+
+// The fault as the cause of a finding. Modes that its victim can hardly tell apart are one cause.
+std::string cause_of(const Event& fault);
+
+}  // namespace scalerace::explore

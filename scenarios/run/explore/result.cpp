@@ -1,0 +1,74 @@
+#include "scenarios/run/explore/result.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "scenarios/run/explore/faults.h"
+
+namespace scalerace::explore {
+namespace {
+
+void add_runs(const Finding& more, Finding& finding) {
+  const int runs = finding.runs + more.runs;
+  if (finding.runs == 0 ||
+      std::tie(more.faults_needed, more.run) < std::tie(finding.faults_needed, finding.run))
+    finding = more;
+  finding.runs = runs;
+}
+
+std::map<Shape, Finding> roots_of(const ExploreResult& result) {
+  std::map<Shape, Finding> roots;
+  for (const auto& [shape, finding] : result.shapes) {
+    const Shape& root = result.root_of(shape);
+    Finding& whole = roots.try_emplace(root, result.shapes.at(root)).first->second;
+    if (root != shape) whole.runs += finding.runs;
+  }
+  return roots;
+}
+
+}  // namespace
+
+Shape shape_of(Goal goal, const std::vector<Event>& faults) {
+  std::set<std::string> causes;
+  for (const Event& fault : faults) causes.insert(cause_of(fault));
+  return {goal, {causes.begin(), causes.end()}};
+}
+
+void ExploreResult::absorb(const ExploreResult& other) {
+  runs += other.runs;
+  hits += other.hits;
+  for (const auto& [kind, its] : other.tried) {
+    for (const auto& [label, strikes] : its.labels) {
+      Strikes& sum = tried[kind].labels[label];
+      sum.runs += strikes.runs;
+      sum.touched += strikes.touched;
+    }
+  }
+  for (const auto& [shape, finding] : other.shapes) add_runs(finding, shapes[shape]);
+}
+
+const Shape& ExploreResult::root_of(const Shape& shape) const {
+  const Shape* root = &shape;
+  for (const auto& [other, finding] : shapes) {
+    const bool simpler = !other.causes.empty() && other.causes.size() < root->causes.size();
+    if (simpler && other.goal == shape.goal && std::ranges::includes(shape.causes, other.causes))
+      root = &other;
+  }
+  return *root;
+}
+
+std::vector<Finding> ExploreResult::findings() const {
+  ExploreResult shrunk;
+  for (const auto& [shape, finding] : roots_of(*this))
+    add_runs(finding, shrunk.shapes[finding.example.value().shape]);
+  std::vector<Finding> found;
+  for (auto& [shape, finding] : roots_of(shrunk)) found.push_back(std::move(finding));
+  std::ranges::stable_sort(found, {}, [](const Finding& finding) {
+    const Example& example = finding.example.value();
+    return std::tuple(example.shape.goal, example.faults.size(), -finding.runs);
+  });
+  return found;
+}
+
+}  // namespace scalerace::explore

@@ -1,0 +1,72 @@
+#include "scenarios/run/explore/trial.h"
+
+#include <algorithm>
+
+#include "scenarios/format/writer.h"
+#include "scenarios/run/expect.h"
+#include "scenarios/run/tally.h"
+
+namespace scalerace::explore {
+
+Bench::Bench(const Subject& subject, NamedPolicy policy, bool match)
+    : base_(subject.scenario()), summary_(subject.summary()), policy_(std::move(policy)) {
+  if (match && (!base_.observed || base_.observed->series.empty())) {
+    throw InputError(
+        {"--match"}, "the scenario has no `observed` series to match",
+        "Add them, or make the scenario from logs with `scalerace timeline LOG --to-scenario FILE`.");
+  }
+  if (!match) base_.observed.reset();
+  // Each run copies the scenario, and needs none of these.
+  base_.cases.clear();
+  base_.assumptions.clear();
+  base_.ignored.clear();
+  base_.warnings.clear();
+}
+
+Scenario Bench::scenario_of(const Trial& trial) const {
+  Scenario scenario = base_;
+  scenario.seed = trial.seed;
+  scenario.events.insert(scenario.events.end(), trial.faults.begin(), trial.faults.end());
+  return scenario;
+}
+
+RunResult Bench::run(const Trial& trial, Observer* observer) const {
+  RunOptions options{.seed = trial.seed, .with_causes = false};
+  if (observer != nullptr) options.observers.push_back(observer);
+  return run(scenario_of(trial), options);
+}
+
+RunResult Bench::run(Scenario scenario, const RunOptions& options) const {
+  const Simulation simulation(std::move(scenario));
+  try {
+    return simulation.run(policy_, options);
+  } catch (const std::logic_error& fault) {
+    ScenarioSummary with_faults = summary_;
+    with_faults.add_overrides({{"events", to_inline_yaml(to_value(simulation.scenario())["events"])}});
+    throw RunFault(fault.what(), with_faults.replay(policy_.name, options.seed));
+  }
+}
+
+std::vector<Event> Bench::touching(const Trial& trial, const RunResult& run) const {
+  std::vector<Event> faults;
+  auto position = static_cast<int>(base_.events.size());
+  for (const Event& fault : trial.faults) {
+    if (!std::ranges::binary_search(run.untouched_events, position++)) faults.push_back(fault);
+  }
+  return faults;
+}
+
+std::vector<Goal> Bench::goals_met(const RunResult& run) const {
+  if (base_.observed) return std::vector<Goal>(meets(run, std::nullopt) ? 1 : 0);
+  std::vector<Goal> goals;
+  for (const CheckKind check : all_of<CheckKind>()) {
+    if (meets(run, check)) goals.emplace_back(check);
+  }
+  return goals;
+}
+
+bool Bench::meets(const RunResult& run, Goal goal) const {
+  return goal ? run.judgement.violates(*goal) : misses_of(base_.observed.value(), run.judgement).empty();
+}
+
+}  // namespace scalerace::explore

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "scenarios/run/subject.h"
+
+namespace scalerace::explore {
+
+// One run of a search.
+struct Trial {
+  uint64_t seed = 1;          // which sets the controllers' phases and every delay
+  std::vector<Event> faults;  // added to the scenario's events
+};
+
+// What a search looks for: a violation of this check or, if empty, a fit to `observed`.
+using Goal = std::optional<CheckKind>;
+
+// Runs one scenario under one policy, with faults added. It may be used from several threads.
+class Bench {
+ public:
+  // With `match` the only goal is to fit `observed`; without, each check is one.
+  Bench(const Subject& subject, NamedPolicy policy, bool match);
+
+  const Scenario& base() const { return base_; }
+  const ScenarioSummary& summary() const { return summary_; }
+  const NamedPolicy& policy() const { return policy_; }
+
+  Scenario scenario_of(const Trial& trial) const;
+  RunResult run(const Trial& trial, Observer* observer = nullptr) const;  // without causes
+  RunResult run(Scenario scenario, const RunOptions& options) const;
+
+  // The added faults that touched something in the trial's run.
+  std::vector<Event> touching(const Trial& trial, const RunResult& run) const;
+  std::vector<Goal> goals_met(const RunResult& run) const;
+  bool meets(const RunResult& run, Goal goal) const;
+
+ private:
+  Scenario base_;
+  ScenarioSummary summary_;
+  NamedPolicy policy_;
+};
+
+}  // namespace scalerace::explore
