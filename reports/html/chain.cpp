@@ -49,6 +49,21 @@ Markup step_table(std::span<const StepRow> rows, const RunView& run) {
   return table.add("</tbody></table>");
 }
 
+bool leads_to(const Chain& chain, size_t cause, size_t effect) {
+  return std::ranges::any_of(chain[effect].causes,
+                             [&](size_t each) { return each == cause || leads_to(chain, cause, each); });
+}
+
+// An arrow that other arrows already spell out would only add a line.
+std::vector<size_t> direct_causes(const Chain& chain, const std::vector<size_t>& causes) {
+  std::vector<size_t> direct;
+  for (const size_t cause : causes) {
+    if (std::ranges::none_of(causes, [&](size_t other) { return leads_to(chain, cause, other); }))
+      direct.push_back(cause);
+  }
+  return direct;
+}
+
 }  // namespace
 
 Chain chain_of(const Violation& violation, const RunView& run) {
@@ -61,8 +76,14 @@ Chain chain_of(const Violation& violation, const RunView& run) {
         step.causes.push_back(earlier->second);
       }
     }
+    step.causes = direct_causes(chain, step.causes);
     if (cause.record.id.valid()) positions[cause.record.id] = chain.size();
     chain.push_back(std::move(step));
+  }
+  // No record holds this belief, but the check is defined by it.
+  if (violation.check == CheckKind::kDoubleScaleDown && !chain.empty() &&
+      chain.back().told->record.as<record::TargetChanged>() != nullptr) {
+    chain.back().beliefs.push_back({"not yet subtracted", "already subtracted"});
   }
   return chain;
 }

@@ -89,10 +89,11 @@ void Figure::mark_violations(const RunView& run, const std::string& owner) {
     };
     const bool alone = std::ranges::count_if(violations, same) == 1;
     Markup text;
-    text.add("<span>{}{}<b>{}</b> in {}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check),
-             first.subject);
+    const std::string where = first.check == CheckKind::kAutoscalerStuck ? "" : " in " + first.subject;
+    text.add("<span>{}{}<b>{}</b>{}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
     if (const int all = run.judgement().violation_counts.at(static_cast<size_t>(first.check)); all > 1) {
-      text.add("<i>{} times in all</i>", all);
+      const bool all_known = std::ranges::count(violations, first.check, &Violation::check) == all;
+      text.add("<i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
     }
     rows_.caption(axis_.x(first.at), rows_height_ + 9, text, alone ? "violation" : "violation flush");
     for (const Violation& violation : violations) {
@@ -100,7 +101,7 @@ void Figure::mark_violations(const RunView& run, const std::string& owner) {
       const double x = axis_.x(violation.at);
       rows_.symbol("flag", x, rows_height_ + (alone ? 9 : 23), "bad",
                    fmt::format("{} {}", axis_.format(violation.at), violation.message));
-      backdrop_.line(x, 0, x, kBackdropHeight, "moment bad");
+      if (&violation == &first) backdrop_.line(x, 0, x, kBackdropHeight, "moment bad");
     }
     rows_height_ += kMarkRowHeight + (alone ? 0 : 11);
   }

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "scenarios/checks/narration.h"
+
 namespace scalerace::html {
 namespace {
 
@@ -79,10 +81,11 @@ void draw_request(Canvas& canvas, const Record& request, double y, const TimeAxi
   }
   // A write may also take effect after its caller has given up.
   const bool commits = what.committed || (what.method > Method::kList && what.served > request.at);
-  if (commits && axis.holds(what.served)) parts.symbol("notch", axis.x(what.served), y, "commit");
+  const bool routine = what.status == Status::kOk && weight_of(request) == Weight::kNoise;
+  if (commits && !routine && axis.holds(what.served)) parts.symbol("notch", axis.x(what.served), y, "commit");
   if (what.status != Status::kOk && axis.holds(request.at))
     parts.symbol("cross", axis.x(request.at), y, "bad");
-  canvas.group(parts, "request", tip);
+  canvas.group(parts, routine ? "request routine" : "request", tip);
 }
 
 RequestRows draw_requests(Canvas& canvas, const LaneContent& content, size_t most, double top,

@@ -104,7 +104,7 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
       const double room = (step + 1 < steps.size() ? axis.x(steps[step + 1].at) : 1) - x;
       if (room > 0)
         canvas.label(
-            {x, y(steps[step].value) - 4, text, style, Anchor::kStart, (text_width(text) + 5) / room});
+            {x, y(steps[step].value) - 4, text, style, Anchor::kStart, (text_width(text) + 10) / room});
     }
   }
   return Markup().add(

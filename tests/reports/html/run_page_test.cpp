@@ -131,15 +131,15 @@ TEST_CASE("a belief stands beside the truth of its moment") {
   CHECK(correction(beliefs_in(seen, 45s, view)) == "in truth: target 3, 1 node on the way");
 }
 
-TEST_CASE("arrows follow the causes, and a step far back does not crowd the rest") {
+TEST_CASE("arrows follow the direct causes, and a step far back does not crowd the rest") {
   HandMadeRun run({{"z3"}}, 1h);
   const Record scaled =
       run.add(15s, Actor::kOperator, record::EventBegan{.kind = EventKind::kResize, .group = kFirstGroup});
   const Record first =
       run.add(600s, Actor::kAutoscaler, record::TargetChanged{kFirstGroup, 6, 3}, {scaled.id});
   const Record untold = run.add(601s, Actor::kAutoscaler, record::LoopStarted{});
-  const Record second =
-      run.add(660s, Actor::kAutoscaler, record::TargetChanged{kFirstGroup, 3, 0}, {first.id, untold.id});
+  const Record second = run.add(660s, Actor::kAutoscaler, record::TargetChanged{kFirstGroup, 3, 0},
+                                {first.id, untold.id, scaled.id});
   const Violation& violation = run.violation({scaled, first, second});
   const TimeAxis axis = incident_axis(violation, run.view());
   CHECK(axis.from == 595s);
