@@ -4,6 +4,7 @@ project(scalerace VERSION 0.1.0 LANGUAGES CXX
 
 option(SCALERACE_TESTS "Build the tests and benchmarks" OFF)
 option(SCALERACE_WERROR "Treat compiler warnings as errors" OFF)
+set(SCALERACE_CORE_FLAGS "" CACHE STRING "Further compiler flags for the engine and the models alone")
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()

@@ -73,8 +73,7 @@ void PendingPods::add_upcoming_nodes() {
 void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
   std::vector<Waiting*> turns;
   for (Waiting& one : waiting) {
-    const auto any = [](cluster::Slot /*slot*/) { return true; };
-    if (context_.view.table().find(one.workload, next_start_, any) == cluster::kNoSlot) continue;
+    if (!fits_somewhere(one.workload)) continue;
     if (context_.release.pending_pods_take_room) {
       turns.insert(turns.end(), static_cast<size_t>(one.all()), &one);
     } else {
@@ -93,6 +92,17 @@ void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
       exhausted[index] = true;
     }
   }
+}
+
+bool PendingPods::fits_somewhere(WorkloadId workload) {
+  const cluster::NodeTable& table = context_.view.table();
+  if (std::exchange(unfit_version_, context_.view.version()) != context_.view.version()) unfit_.clear();
+  const bool only_real_nodes = table.trial_mark() == 0 && !context_.program.environment().skip_nothing;
+  if (only_real_nodes && unfit_.contains(workload)) return false;
+  const bool fits =
+      table.find(workload, next_start_, [](cluster::Slot /*slot*/) { return true; }) != cluster::kNoSlot;
+  if (only_real_nodes && !fits) unfit_.insert(workload);
+  return fits;
 }
 
 // Each search starts after the node that took the last pod.

@@ -42,6 +42,7 @@ class PendingPods {
   std::vector<Waiting> gather(const std::vector<MachineId>& draining);
   void add_upcoming_nodes();
   void place(std::vector<Waiting>& waiting, Random& random);
+  bool fits_somewhere(WorkloadId workload);
   bool place_one(WorkloadId workload);
   void add_need(Demand& demand, const Waiting& waiting, Time now);
 
@@ -49,6 +50,9 @@ class PendingPods {
   const Registry& registry_;
   PendingVerdicts& verdicts_;
   cluster::Slot next_start_ = 0;
+  // Those that fit no real node of the snapshot with that version, and need no second search of it.
+  IdSet<WorkloadId> unfit_;
+  uint64_t unfit_version_ = 0;
 };
 
 }  // namespace scalerace::autoscaler

@@ -72,6 +72,9 @@ class McmProvider : public autoscaler::NodeProvider {
   Task<Outcome> lower_count(Write write);
   Task<api::Response> read_for_attempt(const Write* write, MachineDeployment* deployment,
                                        std::vector<MachineView>* machines);
+  std::optional<Outcome> prepare_removal(MachineDeployment& wanted, RemovalQuestion& question,
+                                         const Write& write);
+  Task<api::Response> put(MachineDeployment wanted, const Write* write);
   RemovalAnswer plan_removal(const RemovalQuestion& question, const Write& write);
   bool counts_for_removal(const Machine& machine) const;
   Task<Outcome> locked(GroupId group, Task<Outcome> task);

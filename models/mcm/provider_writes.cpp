@@ -62,12 +62,9 @@ Task<Outcome> McmProvider::set_replicas(Write write, int from, int to) {
     if (response.ok()) {
       if (protocol_.live_reads && wanted.spec.replicas != from) co_return Outcome::kOk;
       wanted.spec.replicas = to;
-      const api::Reply<MachineDeployment> written =
-          co_await control_.update(plane_.deployments, wanted, write.origin, write.deadline);
-      if (written.ok()) note_live(written.object);
-      if (written.ok()) co_return Outcome::kOk;
-      response = {written.status, written.record};
+      response = co_await put(wanted, &write);
     }
+    if (response.ok()) co_return Outcome::kOk;
     const bool again = co_await pause_for_retry(&write, response);
     if (!again) co_return Outcome::kApiError;
   }
@@ -148,31 +145,40 @@ Task<Outcome> McmProvider::lower_count(Write write) {
     RemovalQuestion question{.group = write.group, .min = min, .attempt = ++write.attempt};
     api::Response response = co_await read_for_attempt(&write, &wanted, &question.machines);
     if (response.ok()) {
-      question.replicas = wanted.spec.replicas;
-      for (const LedgerEntry& entry : wanted.spec.ledger) question.recorded.push_back(entry.machine);
-      const RemovalAnswer answer = plan_removal(question, write);
-      if (answer.replicas < 0) co_return Outcome::kRejected;
-      if (answer.replicas == question.replicas && answer.record.empty()) {
-        const auto listed = [&](const MachineView& machine) {
-          return find_entry(wanted.spec.ledger, machine.id) != nullptr;
-        };
-        co_return !protocol_.live_reads || std::ranges::all_of(question.machines, listed)
-            ? Outcome::kOk
-            : Outcome::kAtMinimum;
-      }
-      const Time stamp = std::chrono::floor<std::chrono::seconds>(host_.program.now());
-      wanted.spec.replicas = answer.replicas;
-      for (const MachineId machine : answer.record) wanted.spec.ledger.push_back({machine, stamp});
-      if (!answer.record.empty()) wanted.spec.scaler_stamp = stamp;
-      const api::Reply<MachineDeployment> written =
-          co_await control_.update(plane_.deployments, wanted, write.origin, write.deadline);
-      if (written.ok()) note_live(written.object);
-      if (written.ok()) co_return Outcome::kOk;
-      response = {written.status, written.record};
+      if (const std::optional<Outcome> outcome = prepare_removal(wanted, question, write)) co_return *outcome;
+      response = co_await put(wanted, &write);
     }
+    if (response.ok()) co_return Outcome::kOk;
     const bool again = co_await pause_for_retry(&write, response);
     if (!again) co_return Outcome::kApiError;
   }
+}
+
+// Changes the deployment as the removal needs, or tells how it ends without a write.
+std::optional<Outcome> McmProvider::prepare_removal(MachineDeployment& wanted, RemovalQuestion& question,
+                                                    const Write& write) {
+  Ledger& ledger = wanted.spec.ledger;
+  question.replicas = wanted.spec.replicas;
+  for (const LedgerEntry& entry : ledger) question.recorded.push_back(entry.machine);
+  const RemovalAnswer answer = plan_removal(question, write);
+  if (answer.replicas < 0) return Outcome::kRejected;
+  if (answer.replicas == question.replicas && answer.record.empty()) {
+    const auto listed = [&](const MachineView& machine) { return find_entry(ledger, machine.id) != nullptr; };
+    return !protocol_.live_reads || std::ranges::all_of(question.machines, listed) ? Outcome::kOk
+                                                                                   : Outcome::kAtMinimum;
+  }
+  const Time stamp = std::chrono::floor<std::chrono::seconds>(host_.program.now());
+  wanted.spec.replicas = answer.replicas;
+  for (const MachineId machine : answer.record) ledger.push_back({machine, stamp});
+  if (!answer.record.empty()) wanted.spec.scaler_stamp = stamp;
+  return std::nullopt;
+}
+
+Task<api::Response> McmProvider::put(MachineDeployment wanted, const Write* write) {
+  const api::Reply<MachineDeployment> written =
+      co_await control_.update(plane_.deployments, wanted, write->origin, write->deadline);
+  if (written.ok()) note_live(written.object);
+  co_return api::Response{written.status, written.record};
 }
 
 RemovalAnswer McmProvider::plan_removal(const RemovalQuestion& question, const Write& write) {

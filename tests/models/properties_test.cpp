@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/random.h"
+#include "tests/support/build_type.h"
 #include "tests/support/simulated.h"
 
 // What must hold of any scenario, tried on random ones.
@@ -12,11 +13,7 @@ namespace {
 
 using testing::Simulated;
 
-#ifdef __OPTIMIZE__
-constexpr uint64_t kScenarios = 150;
-#else
-constexpr uint64_t kScenarios = 8;
-#endif
+uint64_t scenarios_to_try() { return testing::is_optimised() ? 150 : 8; }
 
 struct Shape {
   const char* provider = "mcm";
@@ -89,7 +86,7 @@ std::string random_scenario(uint64_t seed, Shape shape) {
 }
 
 void for_random_scenarios(Shape shape, const char* policy, void (*check)(const Simulated&)) {
-  for (uint64_t seed = 1; seed <= kScenarios; ++seed) {
+  for (uint64_t seed = 1; seed <= scenarios_to_try(); ++seed) {
     const std::string scenario = random_scenario(seed, shape);
     INFO("seed ", seed, "\n", scenario);
     check(Simulated(scenario, policy, seed));
@@ -146,7 +143,7 @@ TEST_CASE("a current HPA never writes outside its bounds") {
 }
 
 TEST_CASE("skipping work that cannot have changed leaves the digest alone") {
-  for (uint64_t seed = 1; seed <= kScenarios; ++seed) {
+  for (uint64_t seed = 1; seed <= scenarios_to_try(); ++seed) {
     const std::string scenario =
         random_scenario(seed, {seed % 3 == 0 ? "aws-asg" : "mcm", true, seed % 2 == 0});
     const char* policy = seed % 4 == 1 ? "intent-ledger" : "stock";
