@@ -9,16 +9,18 @@
 #include "cli/parser/parser.h"
 #include "cli/signals.h"
 #include "reports/document/escape.h"
+#include "scenarios/run/exec/exec_policy.h"
 #include "scenarios/run/subject.h"
 
 namespace scalerace::cli {
 namespace {
 
-Exit refuse(const InputError& error) {
+Exit refuse(const InputError& error, const std::vector<std::string>& evidence = {}) {
   const Location& where = error.where();
   std::string place = to_string(where);
   if (!place.empty()) place += ": ";
   tell("error: " + place + error.what());
+  for (const std::string& line : evidence) tell("    " + line);
   if (!error.mend().empty()) tell("  " + error.mend());
   return Exit::kBadInput;
 }
@@ -50,6 +52,8 @@ Exit run_program(const std::vector<std::string>& arguments) {
     if (!interrupted()) return exit;
     tell("interrupted: only the runs that had finished are reported");
     return Exit::kInterrupted;
+  } catch (const exec::PolicyFailure& failure) {
+    return refuse(failure, failure.exchange());
   } catch (const InputError& error) {
     return refuse(error);
   } catch (const ClosedPipe&) {

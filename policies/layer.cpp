@@ -1,9 +1,10 @@
 #include "policies/registry.h"
+#include "policies/run_aware.h"
 
 namespace scalerace::policies {
 namespace {
 
-class Layered : public Policy {
+class Layered : public RunAwarePolicy {
  public:
   Layered(std::unique_ptr<Policy> base, std::unique_ptr<Policy> over)
       : base_(std::move(base)), over_(std::move(over)) {}
@@ -36,6 +37,10 @@ class Layered : public Policy {
     return ask(&Policy::victims, question);
   }
 
+  void begin(const RunContext& run) override {
+    begin_run(*base_, run);
+    begin_run(*over_, run);
+  }
   void restarted(Component component) override {
     base_->restarted(component);
     over_->restarted(component);

@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
+#include "scenarios/run/exec/exec_policy.h"
 
 namespace scalerace {
 namespace {
@@ -13,19 +15,22 @@ namespace {
 constexpr std::string_view kCandidateTerm = "candidate";
 constexpr std::string_view kExecPrefix = "exec:";
 
-// The terms between the plus signs. An `exec:` term runs to the end, since its command may hold one.
+// The terms between the plus signs. A command may hold one too, and runs on until a policy's name follows.
 std::vector<std::string> policy_terms(std::string_view expression) {
   std::vector<std::string> terms;
   while (true) {
-    const size_t plus = expression.starts_with(kExecPrefix) ? std::string_view::npos : expression.find('+');
-    terms.emplace_back(expression.substr(0, plus));
+    const size_t plus = expression.find('+');
+    const std::string_view part = expression.substr(0, plus);
+    const bool names_policy =
+        part.starts_with(kExecPrefix) || part == kCandidateTerm || policies::find_built_in(part) != nullptr;
+    if (!names_policy && !terms.empty() && terms.back().starts_with(kExecPrefix)) {
+      terms.back().append("+").append(part);
+    } else {
+      terms.emplace_back(part);
+    }
     if (plus == std::string_view::npos) return terms;
     expression.remove_prefix(plus + 1);
   }
-}
-
-policies::Factory exec_policy(const std::string& /*command*/, const Location& where) {
-  throw InputError(where, "`exec:` policies are not supported yet", "Use a built-in policy.");
 }
 
 policies::Factory built_in_policy(const std::string& name, const Location& where) {
@@ -40,6 +45,16 @@ struct PolicyResolver {
   std::optional<std::string> candidate;
   Location where;
   bool typed = false;
+  std::map<std::string, policies::Factory>& programs;
+
+  policies::Factory program(const std::string& command) const {
+    if (trimmed(command).empty()) {
+      throw InputError(where, "`exec:` names no command", "Quote the whole of it: 'exec:python3 policy.py'.");
+    }
+    policies::Factory& known = programs[command];
+    if (!known) known = exec::exec_policy(command);
+    return known;
+  }
 
   NamedPolicy term(const std::string& name) const {
     if (name == kCandidateTerm) {
@@ -47,14 +62,14 @@ struct PolicyResolver {
         throw InputError(where, "the policy `candidate` stands for what --candidate names, and it names none",
                          "Add --candidate P, such as --candidate intent-ledger.");
       }
-      return PolicyResolver{std::nullopt, {"--candidate"}, true}.expression(*candidate);
+      return PolicyResolver{std::nullopt, {"--candidate"}, true, programs}.expression(*candidate);
     }
     if (!name.starts_with(kExecPrefix)) return {name, built_in_policy(name, where)};
     if (!typed) {
       throw InputError(where, "a file may not start a program as a policy",
                        "Write `policy: candidate`, and pass --candidate 'exec:COMMAND'.");
     }
-    return {name, exec_policy(name.substr(kExecPrefix.size()), where)};
+    return {name, program(name.substr(kExecPrefix.size()))};
   }
 
   NamedPolicy expression(const std::string& text) const {
@@ -77,11 +92,11 @@ struct PolicyResolver {
 }  // namespace
 
 NamedPolicy PolicyChoice::typed(const std::string& expression) const {
-  return PolicyResolver{candidate, {"--policy"}, true}.expression(expression);
+  return PolicyResolver{candidate, {"--policy"}, true, programs}.expression(expression);
 }
 
 NamedPolicy PolicyChoice::from_file(const std::string& expression, const Location& where) const {
-  return PolicyResolver{candidate, where, false}.expression(expression);
+  return PolicyResolver{candidate, where, false, programs}.expression(expression);
 }
 
 NamedPolicy PolicyChoice::for_scenario(const Scenario& scenario) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -12,6 +13,8 @@ namespace scalerace {
 struct PolicyChoice {
   std::optional<std::string> policy;     // --policy
   std::optional<std::string> candidate;  // --candidate
+  // By command, so that all cases and settings share a program's processes.
+  mutable std::map<std::string, policies::Factory> programs{};
 
   // An expression such as `naive+cooldown-on-start` from the command line.
   NamedPolicy typed(const std::string& expression) const;

@@ -1,5 +1,6 @@
 #include "scenarios/run/simulation.h"
 
+#include "policies/run_aware.h"
 #include "scenarios/checks/judge.h"
 #include "scenarios/run/event_player.h"
 
@@ -14,6 +15,7 @@ Simulation::Simulation(Scenario scenario)
 RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) const {
   const std::unique_ptr<Policy> decisions = policy.make();
   EventQueue queue;
+  policies::begin_run(*decisions, {scenario_.name, options.seed, &names_, &queue.now()});
   Trace trace(queue.now());
   Judge judge(scenario_, catalog_, names_, options.with_causes);
   judge.observe(trace);

@@ -1,0 +1,71 @@
+#include "scenarios/run/exec/program.h"
+
+#include <cstdlib>
+#include <utility>
+
+#include "scenarios/format/suggest.h"
+#include "scenarios/run/exec/exec_policy.h"
+
+namespace scalerace::exec {
+namespace {
+
+constexpr const char* kTimeoutVariable = "SCALERACE_POLICY_TIMEOUT";
+constexpr size_t kLongestLineShown = 2000;
+
+Duration reply_timeout() {
+  const char* text = std::getenv(kTimeoutVariable);
+  if (text == nullptr || *text == '\0') return 10s;
+  const std::optional<Duration> timeout = parse_duration(text);
+  if (timeout && *timeout > 0s) return *timeout;
+  throw InputError({kTimeoutVariable}, backticked(text) + " is not a duration above zero",
+                   "Write it as 30s or 5m.");
+}
+
+std::string shown(std::string_view line) {
+  if (line.empty()) return "nothing";
+  return std::string(line.substr(0, kLongestLineShown)) + (line.size() > kLongestLineShown ? "..." : "");
+}
+
+}  // namespace
+
+Program::Program(std::string command) : command_(std::move(command)), timeout_(reply_timeout()) {
+  idle_.push_back(start([this](const Json& reply) { declaration_ = read_declaration(reply); }));
+}
+
+std::unique_ptr<ChildProcess> Program::acquire() {
+  if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+    std::unique_ptr<ChildProcess> process = std::move(idle_.back());
+    idle_.pop_back();
+    return process;
+  }
+  return start([this](const Json& reply) {
+    if (read_declaration(reply) == declaration_) return;
+    refuse_reply("changed its declaration", "Declare the same at every start.");
+  });
+}
+
+void Program::release(std::unique_ptr<ChildProcess> process) {
+  if (!process || !declaration_.stateless) return;
+  const std::lock_guard lock(mutex_);
+  idle_.push_back(std::move(process));
+}
+
+void Program::exchange(ChildProcess& process, const Json& message, const std::string& occasion,
+                       const std::function<void(const Json& reply)>& read) const {
+  const std::string line = message.dump(-1, ' ', false, Json::error_handler_t::replace);
+  try {
+    read(parse_reply(process.exchange(line)));
+  } catch (const InputError& error) {
+    throw PolicyFailure(
+        InputError({"exec:" + command_}, std::string("the program ") + error.what(), error.mend()),
+        {"when:     " + occasion, "sent:     " + shown(line), "received: " + shown(process.received())});
+  }
+}
+
+std::unique_ptr<ChildProcess> Program::start(const std::function<void(const Json& reply)>& read) const {
+  auto process = std::make_unique<ChildProcess>(command_, timeout_);
+  exchange(*process, {{"version", kProtocolVersion}}, "at its start", read);
+  return process;
+}
+
+}  // namespace scalerace::exec

@@ -1,0 +1,115 @@
+#include <doctest/doctest.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "policies/registry.h"
+#include "policies/run_aware.h"
+#include "tests/support/files.h"
+
+namespace scalerace::policies {
+namespace {
+
+std::unique_ptr<Policy> named(std::string_view name) { return find_built_in(name)->make(); }
+
+// A request for machines 1, 2 and 3.
+RemovalQuestion removal_of_three(int replicas, int min, std::vector<MachineId> recorded = {}) {
+  return {.replicas = replicas,
+          .min = min,
+          .recorded = std::move(recorded),
+          .machines = {{MachineId{1}}, {MachineId{2}}, {MachineId{3}}}};
+}
+
+// Three nodes are leaving, and three more have been ordered.
+constexpr UpcomingQuestion kDownThenUp{.target = 6, .ready = 6, .departing = 3};
+
+class Listener : public RunAwarePolicy {
+ public:
+  explicit Listener(std::vector<std::string>& heard) : heard_(heard) {}
+  void begin(const RunContext& run) override { heard_.emplace_back(run.scenario); }
+  void restarted(Component component) override { heard_.emplace_back(name_of(component)); }
+
+ private:
+  std::vector<std::string>& heard_;
+};
+
+TEST_CASE("every built-in policy is found by its name, and documented") {
+  const std::string page = testing::read_file("docs/policies.md");
+  for (const BuiltIn& policy : built_in()) {
+    CHECK(find_built_in(policy.name) == &policy);
+    CHECK(page.find("| `" + std::string(policy.name) + "` |") != std::string::npos);
+  }
+  CHECK(find_built_in("ledger") == nullptr);
+}
+
+TEST_CASE("the ledger lowers the count once for each machine") {
+  const auto ledger = named("intent-ledger");
+  const RemovalAnswer first = ledger->removal(removal_of_three(6, 0)).value();
+  CHECK(first.replicas == 3);
+  CHECK(first.record == std::vector<MachineId>{{1}, {2}, {3}});
+
+  const RemovalAnswer again = ledger->removal(removal_of_three(3, 0, first.record)).value();
+  CHECK(again.replicas == 3);
+  CHECK(again.record.empty());
+}
+
+TEST_CASE("the ledger records only as many as the minimum allows") {
+  const auto ledger = named("intent-ledger");
+  const RemovalAnswer partly = ledger->removal(removal_of_three(4, 3, {MachineId{1}})).value();
+  CHECK(partly.replicas == 3);
+  CHECK(partly.record == std::vector{MachineId{2}});
+  CHECK(ledger->removal(removal_of_three(1, 3)).value().replicas == 1);
+}
+
+TEST_CASE("departing nodes hide an order from the naive policy, but not from the ledger") {
+  CHECK(named("naive")->upcoming(kDownThenUp) == 0);
+  CHECK(named("intent-ledger")->upcoming(kDownThenUp) == 3);
+  CHECK(named("intent-ledger")->upcoming({.target = 2, .ready = 5}) == 0);
+  CHECK(named("stock")->upcoming(kDownThenUp) == std::nullopt);
+}
+
+TEST_CASE("each small cure differs from the naive answer") {
+  const auto naive = named("naive");
+  CHECK(naive->starts_cooldown({}) == false);
+  CHECK(named("cooldown-on-start")->starts_cooldown({}) == true);
+
+  const ShrinkQuestion shrink{.instances = 2, .placeholders = 3, .unfulfillable = 3};
+  CHECK(naive->existing_nodes(shrink) == 5);
+  CHECK(named("skip-placeholders")->existing_nodes(shrink) == 2);
+
+  CHECK(naive->expected_to_register({.has_status = false}) == false);
+  CHECK(named("count-unregistered")->expected_to_register({.has_status = false}) == true);
+  CHECK(named("count-unregistered")->expected_to_register({.has_status = true}) == std::nullopt);
+
+  const HpaBoundsQuestion idle{.recommendation = 0, .current = 3, .min_replicas = 3, .max_replicas = 9};
+  CHECK(naive->bound_replicas(idle) == 1);
+  CHECK(named("clamp-to-min")->bound_replicas(idle) == 3);
+}
+
+TEST_CASE("the upper layer answers first, and the lower one what is left") {
+  const auto cured = layer(named("naive"), named("cooldown-on-start"));
+  CHECK(cured->starts_cooldown({}) == true);
+  CHECK(cured->upcoming(kDownThenUp) == 0);
+  CHECK(cured->victims({}) == std::nullopt);
+  CHECK(layer(named("cooldown-on-start"), named("naive"))->starts_cooldown({}) == false);
+}
+
+TEST_CASE("a removal protocol that is overridden takes its answers with it") {
+  const auto undone = layer(named("intent-ledger"), named("naive"));
+  CHECK_FALSE(undone->removal_protocol().value().ledger);
+  CHECK_FALSE(undone->removal(removal_of_three(6, 0)).has_value());
+  CHECK(layer(named("intent-ledger"), named("clamp-to-min"))->removal(removal_of_three(6, 0)).has_value());
+}
+
+TEST_CASE("every layer hears of the run and of restarts") {
+  std::vector<std::string> heard;
+  const auto layered =
+      layer(layer(std::make_unique<Listener>(heard), named("naive")), std::make_unique<Listener>(heard));
+  begin_run(*layered, {.scenario = "spike"});
+  layered->restarted(Component::kMcm);
+  CHECK(heard == std::vector<std::string>{"spike", "spike", "mcm", "mcm"});
+}
+
+}  // namespace
+}  // namespace scalerace::policies
