@@ -49,11 +49,12 @@ void Census::update(Time now) {
     return;
   counted_versions_ = versions;
   count_expires_ = kNever;
-  departing_ = 0;
+  departing_ = autoscaled_ ? context_.provider(group_).surge(group_) : 0;
   ++version_;
   count_nodes(now);
   count_instances(now);
   note_errors();
+  count_failed(now);
 }
 
 // A cordoned node counts as ready.
@@ -128,6 +129,17 @@ void Census::note_errors() {
     if (known(instance)) errored_.push_back(instance);
   }
   seen_errors_ = std::move(errors);
+}
+
+void Census::count_failed(Time now) {
+  failed_ = 0;
+  if (errored_.empty()) return;
+  IdSet<std::pair<int, MachineId>> given_up;
+  for (const Instance& instance : overdue(now)) given_up.insert(instance.key());
+  for (const Instance& instance : errored_) {
+    if (!given_up.contains(instance.key()) && !context_.provider(group_).departing(group_, instance.machine))
+      ++failed_;
+  }
 }
 
 std::vector<Instance> Census::overdue(Time now) const {

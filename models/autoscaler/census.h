@@ -40,6 +40,8 @@ class Census {
   int unregistered() const { return recent_; }
   int long_unregistered() const { return long_; }
   int departing() const { return departing_; }
+  // Instances with a create error that the target still counts, and that are not long unregistered.
+  int failed() const { return failed_; }
   // Those that the provider still knows.
   std::vector<Instance> overdue(Time now) const;
   const std::vector<Instance>& errored() const { return errored_; }
@@ -51,6 +53,7 @@ class Census {
   void count_nodes(Time now);
   void count_instances(Time now);
   void note_errors();
+  void count_failed(Time now);
   bool expected_to_register(const Instance& instance) const;
   bool known(const Instance& instance) const { return context_.provider(group_).knows(group_, instance); }
 
@@ -72,6 +75,7 @@ class Census {
   int recent_ = 0;
   int long_ = 0;
   int departing_ = 0;
+  int failed_ = 0;
   std::vector<Instance> errored_;
   IdSet<std::pair<int, MachineId>> seen_errors_;
   int new_errors_ = 0;

@@ -47,6 +47,8 @@ class NodeProvider {
 
   // Only a provider that reads live state can tell that the target no longer counts a machine.
   virtual bool departing(GroupId /*group*/, MachineId /*machine*/) const { return false; }
+  // How many more will leave, each as a rolling update makes its replacement on top of the target.
+  virtual int surge(GroupId /*group*/) const { return 0; }
   virtual bool lifts_stray_taints() const { return false; }
 };
 

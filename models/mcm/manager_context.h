@@ -45,7 +45,7 @@ void requeue(api::WorkQueue<Key>& queue, Key key, bool succeeded) {
   } else {
     queue.forget_failures(key);
   }
-  if (succeeded) queue.add_after(key, 10min);
+  queue.add_after(key, 10min);
 }
 
 // Adds a key for a changed count, and notes in the trace if it must wait behind others.

@@ -84,14 +84,14 @@ Task<bool> McmProvider::refresh() {
 // The deployments first: a machine that is recorded after that read is then still counted by its target.
 Task<bool> McmProvider::read_live_state() {
   using Deployments = std::vector<MachineDeployment>;
-  using Machines = std::vector<std::pair<GroupId, MachineId>>;
+  using Machines = std::vector<LiveMachine>;
   const auto list_deployments = [plane = &plane_](Deployments& all) {
     plane->deployments.for_each([&](const MachineDeployment& one) { all.push_back(one); });
     return Status::kOk;
   };
   const auto list_machines = [plane = &plane_](Machines& all) {
     plane->machines.for_each([&](const Machine& one) {
-      if (!one.deleted) all.emplace_back(one.group, one.id);
+      all.push_back({one.group, one.id, plane->sets.at(one.set).revision, one.deleted.has_value()});
     });
     return Status::kOk;
   };
@@ -103,16 +103,38 @@ Task<bool> McmProvider::read_live_state() {
   if (!machines.ok()) co_return false;
 
   for (const MachineDeployment& one : deployments.object) note_live(one);
-  std::vector<IdSet<MachineId>> staying(groups_.size());
-  for (const auto& [group, machine] : machines.object) {
-    if (find_entry(deployment(group).spec.ledger, machine) == nullptr) staying[group.index()].insert(machine);
-  }
-  for (const GroupId group : managed_) {
-    if (of(group).staying == staying[group.index()]) continue;
-    of(group).staying = std::move(staying[group.index()]);
-    ++of(group).version;
-  }
+  note_live_machines(machines.object);
   co_return true;
+}
+
+void McmProvider::note_live_machines(const std::vector<LiveMachine>& machines) {
+  struct Tally {
+    IdSet<MachineId> staying;
+    int outdated = 0;
+    int leaving = 0;
+  };
+  std::vector<Tally> tallies(groups_.size());
+  for (const LiveMachine& machine : machines) {
+    const MachineDeployment::Spec& spec = deployment(machine.group).spec;
+    Tally& tally = tallies[machine.group.index()];
+    if (machine.deleted || find_entry(spec.ledger, machine.id) != nullptr) {
+      ++tally.leaving;
+    } else {
+      tally.staying.insert(machine.id);
+      if (machine.revision != spec.revision) ++tally.outdated;
+    }
+  }
+  for (const GroupId id : managed_) {
+    Group& group = of(id);
+    Tally& tally = tallies[id.index()];
+    // A machine that is leaving uses up the surge until it is gone.
+    const int most = deployment(id).spec.max_surge.rounded_up(target(id));
+    const int surge = std::max(0, std::min(most - tally.leaving, tally.outdated));
+    if (group.staying == tally.staying && group.surge == surge) continue;
+    group.staying = std::move(tally.staying);
+    group.surge = surge;
+    ++group.version;
+  }
 }
 
 // Unmarks the newest of the marked machines that the count does not account for. A mark whose decrement

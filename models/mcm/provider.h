@@ -29,6 +29,7 @@ class McmProvider : public autoscaler::NodeProvider {
   bool knows(GroupId group, const autoscaler::Instance& instance) const override;
   bool vouches_for_instances() const override { return false; }
   bool departing(GroupId group, MachineId machine) const override;
+  int surge(GroupId group) const override { return of(group).surge; }
   bool lifts_stray_taints() const override { return protocol_.lift_stray_taints; }
   // A ledger has no place for a decrease without a name.
   bool repairs_size() const override { return host_.release.mcm_repairs_size && !protocol_.live_reads; }
@@ -44,6 +45,13 @@ class McmProvider : public autoscaler::NodeProvider {
     uint64_t version = 0;
     std::optional<MachineDeployment> live;  // the latest that the server has returned
     IdSet<MachineId> staying;               // by the last live read: those that the target counts
+    int surge = 0;
+  };
+  struct LiveMachine {
+    GroupId group;
+    MachineId id;
+    int revision = 0;
+    bool deleted = false;
   };
   // A change of the count, through its attempts.
   struct Write {
@@ -60,6 +68,7 @@ class McmProvider : public autoscaler::NodeProvider {
   const MachineDeployment& deployment(GroupId group) const;
   void note_live(const MachineDeployment& deployment);
   Task<bool> read_live_state();
+  void note_live_machines(const std::vector<LiveMachine>& machines);
   Task<bool> reset_surplus_marks(GroupId group);
   Task<> cordon(GroupId group, std::vector<MachineId> nodes);
 

@@ -74,7 +74,7 @@ Task<Outcome> McmProvider::set_replicas(Write write, int from, int to) {
 Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
                                         Origin origin) {
   if (target(group) <= host_.program.environment().catalog.spec(group).min) co_return Outcome::kAtMinimum;
-  if ((host_.release.mcm_roll_guard || protocol_.ledger) && deployment(group).status.rolling)
+  if (host_.release.mcm_roll_guard && !protocol_.ledger && deployment(group).status.rolling)
     co_return Outcome::kRollingUpdate;
   Write write = begin_write(group, origin);
   for (const autoscaler::Instance& instance : instances) {
@@ -88,6 +88,7 @@ Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<autoscaler::I
 }
 
 Task<Outcome> McmProvider::delete_by_ledger(Write write) {
+  if (deployment(write.group).status.rolling) co_return Outcome::kRollingUpdate;
   // The time for retries starts once the lock is held.
   Write lowering = begin_write(write.group, write.origin);
   lowering.machines = write.machines;
