@@ -31,10 +31,9 @@ Json json_tried(EventKind kind, const explore::KindTried& tried) {
 
 std::string json(const Exploration& exploration) {
   const explore::ExploreResult& result = exploration.result;
-  Json object{{"version", kResultVersion}, {"scenario", result.scenario.name},
-              {"policy", result.policy},   {"seed", result.seed},
-              {"match", result.match},     {"runs", result.runs},
-              {"hits", result.hits},       {"findings", Json::array()},
+  Json object{{"version", kResultVersion}, {"command", "explore"}, {"scenario", result.scenario.name},
+              {"policy", result.policy},   {"seed", result.seed},  {"match", result.match},
+              {"runs", result.runs},       {"hits", result.hits},  {"findings", Json::array()},
               {"tried", Json::array()}};
   for (const FiledFinding& finding : exploration.findings)
     object["findings"].push_back(json_finding(finding));

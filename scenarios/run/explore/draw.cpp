@@ -33,7 +33,7 @@ FaultDrawer::FaultDrawer(const Targets& targets, std::span<const EventKind> kind
 void FaultDrawer::add_to(std::vector<Event>& faults, const Moments* moments) {
   const EventKind kind = one_of(kinds_);
   const int nodes_to_lose = targets_.nodes_to_lose - nodes_lost_in(faults);
-  if (faults.size() >= kMostFaults || (kind == EventKind::kLoseNode && nodes_to_lose == 0)) return;
+  if (faults.size() >= kMostFaults || (kind == EventKind::kLoseNode && nodes_to_lose <= 0)) return;
   // A few are never aimed, so that no time is out of reach.
   const std::optional<Moment> aim = moments == nullptr || one_in(10) ? std::nullopt : moments->draw(random_);
 

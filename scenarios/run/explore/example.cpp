@@ -65,7 +65,7 @@ Example make_example(const Bench& bench, const Trial& trial, Goal goal) {
   if (goal) comments["cases"] = "Once a policy cures it, add a case with that policy and no `expect`.";
   for (size_t event = scenario.events.size() - trial.faults.size(); event < scenario.events.size(); ++event) {
     if (example.faults.empty())
-      comments[fmt::format("events.{}", event)] = "Added by the search, from here on.";
+      comments[fmt::format("events.{}", event)] = "From here on, the faults that it takes.";
     example.faults.push_back(to_inline_yaml(document["events"].items()[event]));
   }
   example.scenario = to_yaml(document, comments);

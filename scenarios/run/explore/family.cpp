@@ -22,9 +22,15 @@ Family::Family(const Bench& bench, const Targets& targets, std::span<const Event
       aimed_(aimed),
       random_(random),
       seed_(static_cast<uint64_t>(random_.between(1, kGreatestSeed))),
-      drawer_(targets, kinds, bench.base().duration, random.stream("faults")) {}
+      drawer_(targets, kinds, bench.base().duration, random.stream("faults")) {
+  // A wrong guess can spoil every run that has it.
+  for (const Event& guess : bench.guesses()) {
+    if (random_.below(4) > 0) guesses_.push_back(guess);
+  }
+}
 
 ExploreResult Family::run_next(int number) {
+  const bool guessing = !parents_.empty() && !guesses_.empty();
   Member child = conceive();
   const RunResult run = bench_.run(child.trial, &child.moments);
   const std::vector<Goal> goals = bench_.goals_met(run);
@@ -41,6 +47,12 @@ ExploreResult Family::run_next(int number) {
     fertile = fertile && needed.faults.empty();
   }
   child.trial.faults = std::move(touching);
+  if (guessing && fertile) {
+    parents_.clear();
+    guesses_.clear();
+  } else if (guessing) {
+    guesses_.erase(guesses_.begin() + random_.between(0, std::ssize(guesses_) - 1));
+  }
   if (fertile) parents_.push_back(std::move(child));
   return one;
 }
@@ -48,6 +60,7 @@ ExploreResult Family::run_next(int number) {
 Family::Member Family::conceive() {
   Member child{{seed_, {}}, Moments(bench_.base().duration, Random(random_.next()))};
   if (parents_.empty()) return child;
+  if (!guesses_.empty()) return {{seed_, guesses_}, child.moments};
   const Member& parent = parents_[random_.below(parents_.size())];
   child.trial = parent.trial;
   for (int64_t more = random_.between(1, 2); more > 0; --more)

@@ -11,6 +11,9 @@ namespace scalerace::explore {
 // Runs that share a seed and a few kinds of fault. The first has no added fault. Each of the others takes the
 // faults of an earlier one and adds one or two, aimed at that run's moments, so that a second fault can
 // strike what only the first brought about.
+//
+// Where there are guesses, the next runs try ever fewer of them, and the rest build on the first that falls
+// short.
 class Family {
  public:
   // `bench` and `targets` must outlive it.
@@ -34,6 +37,7 @@ class Family {
   Random random_;
   uint64_t seed_;
   FaultDrawer drawer_;
+  std::vector<Event> guesses_;  // still to try
   std::vector<Member> parents_;
   std::vector<Goal> met_without_faults_;
 };

@@ -7,8 +7,6 @@
 namespace scalerace::explore {
 namespace {
 
-// What a timeline would show is aimed at this much more often.
-constexpr uint64_t kKeyStepWeight = 4;
 constexpr int kTimerSort = -1;
 
 // What tells two records of one kind apart.
@@ -29,6 +27,12 @@ Time timer_of(const T& what) {
   if constexpr (requires { what.until; }) return what.until;
   if constexpr (requires { what.backoff_until; }) return what.backoff_until;
   return kNever;
+}
+
+// What a timeline would show is aimed at more often, and most of all where a controller did it.
+uint64_t odds_of(const Record& record, const Moment& moment) {
+  if (weight_of(record) != Weight::kKeyStep) return 1;
+  return moment.actor ? 12 : 3;
 }
 
 }  // namespace
@@ -54,8 +58,7 @@ void Moments::on_record(const Record& record) {
         return std::pair(variety_of(what), timer_of(what));
       },
       record.what);
-  keep({record.what.index(), record.actor, variety}, moment,
-       weight_of(record) == Weight::kKeyStep ? kKeyStepWeight : 1);
+  keep({record.what.index(), record.actor, variety}, moment, odds_of(record, moment));
   if (timer <= record.at) return;
   moment.at = timer;
   keep({record.what.index(), record.actor, kTimerSort}, moment, 1);

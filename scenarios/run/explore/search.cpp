@@ -15,7 +15,7 @@ bool is_set(const std::atomic<bool>* stop) { return stop != nullptr && stop->loa
 }  // namespace
 
 Search::Search(const Subject& subject, NamedPolicy policy, ExploreRequest request)
-    : bench_(subject, std::move(policy), request.match),
+    : bench_(subject, std::move(policy), request.match, request.kinds),
       request_(std::move(request)),
       targets_(bench_.base()) {
   std::ranges::copy_if(request_.kinds, std::back_inserter(kinds_),

@@ -1,6 +1,7 @@
 #include "scenarios/run/explore/trial.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "scenarios/format/writer.h"
 #include "scenarios/run/expect.h"
@@ -8,7 +9,7 @@
 
 namespace scalerace::explore {
 
-Bench::Bench(const Subject& subject, NamedPolicy policy, bool match)
+Bench::Bench(const Subject& subject, NamedPolicy policy, bool match, const std::vector<EventKind>& doubted)
     : base_(subject.scenario()), summary_(subject.summary()), policy_(std::move(policy)) {
   if (match && (!base_.observed || base_.observed->series.empty())) {
     throw InputError(
@@ -16,6 +17,12 @@ Bench::Bench(const Subject& subject, NamedPolicy policy, bool match)
         "Add them, or make the scenario from logs with `scalerace timeline LOG --to-scenario FILE`.");
   }
   if (!match) base_.observed.reset();
+  const auto is_guess = [&](const Event& event) {
+    return match && std::ranges::count(doubted, event.kind()) > 0;
+  };
+  std::ranges::copy_if(base_.events, std::back_inserter(guesses_), is_guess);
+  std::ranges::stable_sort(guesses_, {}, &Event::at);
+  std::erase_if(base_.events, is_guess);
   // Each run copies the scenario, and needs none of these.
   base_.cases.clear();
   base_.assumptions.clear();

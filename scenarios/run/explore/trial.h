@@ -19,10 +19,12 @@ using Goal = std::optional<CheckKind>;
 // Runs one scenario under one policy, with faults added. It may be used from several threads.
 class Bench {
  public:
-  // With `match` the only goal is to fit `observed`; without, each check is one.
-  Bench(const Subject& subject, NamedPolicy policy, bool match);
+  // With `match` the only goal is to fit `observed`; without, each check is one. A match takes the scenario's
+  // own faults of the `doubted` kinds for guesses, which a run has only if its trial does.
+  Bench(const Subject& subject, NamedPolicy policy, bool match, const std::vector<EventKind>& doubted = {});
 
   const Scenario& base() const { return base_; }
+  const std::vector<Event>& guesses() const { return guesses_; }  // in order of time
   const ScenarioSummary& summary() const { return summary_; }
   const NamedPolicy& policy() const { return policy_; }
 
@@ -37,6 +39,7 @@ class Bench {
 
  private:
   Scenario base_;
+  std::vector<Event> guesses_;
   ScenarioSummary summary_;
   NamedPolicy policy_;
 };
