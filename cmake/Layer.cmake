@@ -20,6 +20,8 @@ function(scalerace_compile target)
     $<$<BOOL:${SCALERACE_WERROR}>:-Werror>)
   # Clang blames the caller for a deprecated function inside libstdc++ 12's stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  # GCC 12 takes an included source for a header, and a deduced constant in a header for a local variable.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -Wno-unused-variable>)
 endfunction()
 
 # Makes the folder a static library, scalerace_<folder>, on top of the previous layer.
