@@ -56,7 +56,10 @@ void Registry::update_order(GroupId id, Time now) {
   Group& group = of(id);
   group.timed_out_increase = 0;
   if (!group.order) return;
-  if (!group.awaits_nodes()) {
+  // Where only an open order makes nodes upcoming, nodes that are being deleted must not fulfil it.
+  const Buckets& nodes = group.census.managed();
+  const bool none_upcoming = group.target <= nodes.ready + nodes.unready + group.census.long_unregistered();
+  if (context_.release.upcoming_needs_order ? none_upcoming : !group.awaits_nodes()) {
     group.order.reset();
     if (context_.release.fulfilment_clears_backoff) group.backoff = {};
     report_order(id, OrderOutcome::kFulfilled);

@@ -77,6 +77,16 @@ events: [{at: 5s, do: resize, nodeGroup: pool, size: 1}])")
   CHECK(with("false") == 1);
 }
 
+TEST_CASE("in 1.36, nodes that it is deleting do not fulfil the autoscaler's next order") {
+  const Simulated run(R"(
+duration: 6m
+autoscaler: {version: 1.36.1, flags: {scale-down-unneeded-time: 1m}}
+nodeGroups: [{name: pool, min: 1, max: 10, size: 2, node: {cpu: 2, memory: 8Gi}, deleteTime: 2m}]
+workloads: [{name: web, replicas: 1, requests: {cpu: 1500m}}]
+events: [{at: 2m, do: scale, workload: web, replicas: 2}])");
+  CHECK(run.values("nodeGroups.pool.target") == std::vector<int64_t>{2, 1, 2});
+}
+
 TEST_CASE("too many unready nodes stop the loop") {
   const Simulated run(R"(
 duration: 9m
