@@ -18,8 +18,11 @@ constexpr size_t kLegacySearchPool = 50;
 void UnneededNodes::update(Loop& loop, const DeletionTracker& deletions) {
   cluster::NodeTable& table = context_.view.table();
   const size_t mark = table.trial_mark();
-  Inputs inputs{context_.view.version(), registry_.version(), context_.cluster.workloads.budget_version(),
-                deletions};
+  // The providers can have moved on since the registry was updated, as after a scale-up in this loop.
+  uint64_t providers = 0;
+  for (const GroupId group : context_.groups) providers += context_.provider(group).version(group);
+  Inputs inputs{context_.view.version(), registry_.version(), providers,
+                context_.cluster.workloads.budget_version(), deletions};
   const bool repeatable =
       mark == 0 && !context_.flags.delay_type_local && !context_.program.environment().skip_nothing;
   if (repeatable && loop.now < settled_until_ && inputs == inputs_) return;

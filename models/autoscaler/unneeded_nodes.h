@@ -43,6 +43,7 @@ class UnneededNodes {
   struct Inputs {
     uint64_t view = 0;
     uint64_t registry = 0;
+    uint64_t providers = 0;
     uint64_t budgets = 0;
     DeletionTracker deletions;
 

@@ -7,7 +7,7 @@ exports=$root/tests/scenarios/import/manifests/exports
 for export in gardener hpa; do
   exits 0 run -f "$exports/$export"
   lacks out Timeline
-  has out 'pending pod-seconds 0,'
+  matches out 'pending pod-seconds +0 '
 done
 
 # kubectl's output from a pipe, with a Shoot for the bounds: the nodes are the Shoot's group.
@@ -54,4 +54,4 @@ series=$root/../shared/files/public/elb-request-count.csv
 rm deploy/private.yaml
 exits 0 run -f deploy --set "workloads.web.load.cpu={file: '$series', scale: 10m}"
 has out '336h35m simulated'
-matches out 'machines created [1-9][0-9]+,'
+matches out 'machines created +[1-9][0-9]+ '

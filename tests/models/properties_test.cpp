@@ -96,7 +96,8 @@ void for_random_scenarios(Shape shape, const char* policy, void (*check)(const S
 TEST_CASE("intent-ledger violates nothing on a healthy cluster") {
   for (const char* provider : {"mcm", "aws-asg"}) {
     for_random_scenarios({.provider = provider}, "intent-ledger", [](const Simulated& run) {
-      for (const Violation& violation : run.result().judgement.violations) FAIL_CHECK(violation.message);
+      for (const Violation& violation : run.result().judgement.violations) MESSAGE(violation.message);
+      CHECK(run.result().judgement.violations.empty());
     });
   }
 }

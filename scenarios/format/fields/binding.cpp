@@ -21,7 +21,8 @@ void refuse_unknown_keys(const Fields& fields, const Value& value, std::string_v
 
 void read_given(const Field& field, const Value& given, Reading& reading) {
   std::set<const Value*>* redundant = field.required ? nullptr : reading.redundant();
-  if (redundant != nullptr && !field.binding.nested && field.binding.write() == given) redundant->insert(&given);
+  if (redundant != nullptr && !field.binding.nested && field.binding.write() == given)
+    redundant->insert(&given);
   field.binding.read(given, field.name, reading);
   if (redundant == nullptr || !field.binding.nested) return;
   const auto is_redundant = [&](const Member& member) { return redundant->contains(&member.value); };
@@ -53,7 +54,9 @@ Value write_fields(const Fields& fields) {
   return Value::map(std::move(members));
 }
 
-bool is_empty(const Value& value) { return !value.is_scalar() && value.items().empty() && value.members().empty(); }
+bool is_empty(const Value& value) {
+  return !value.is_scalar() && value.items().empty() && value.members().empty();
+}
 
 Value field_schema(const Field& field) {
   Value schema = field.binding.schema();
