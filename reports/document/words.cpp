@@ -43,13 +43,18 @@ std::string_view metric_label(Metric metric) {
 }
 
 std::string format_path(const StepSeries& steps) {
-  // A count that passes a value on its way, within moments, is not told.
+  // A count that passes a value on its way, one unit at a time and within moments, is not told.
   constexpr Duration kPassing = 8s;
   constexpr size_t kMostValues = 6;
   std::vector<std::string> values;
   for (size_t index = 0; index < steps.size(); ++index) {
     const bool inner = index > 0 && index + 1 < steps.size();
-    if (inner && steps[index + 1].at - steps[index].at < kPassing &&
+    const auto brief = [&] {
+      const bool by_one = std::abs(steps[index].value - steps[index - 1].value) == 1 ||
+                          std::abs(steps[index + 1].value - steps[index].value) == 1;
+      return steps[index + 1].at - steps[index].at < (by_one ? kPassing : Duration(1s));
+    };
+    if (inner && brief() &&
         (steps[index - 1].value < steps[index].value) == (steps[index].value < steps[index + 1].value)) {
       continue;
     }

@@ -73,7 +73,8 @@ std::string read_bytes(const std::string& path, size_t most_bytes) {
 
 std::string read_text_file(const std::string& path, size_t most_bytes) {
   std::string bytes = read_bytes(path, most_bytes);
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return from_utf16(std::move(bytes), display_name(path));
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+    return from_utf16(std::move(bytes), display_name(path));
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
   return bytes;
 }

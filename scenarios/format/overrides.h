@@ -11,7 +11,8 @@ namespace scalerace {
 
 // Applies each PATH=VALUE in turn, and expands `copies`. What names one copy is applied last, so it holds
 // over what names them all. Returns what expand_copies does. Throws InputError.
-std::map<std::string, std::string> override_and_expand(Value& document, const std::vector<Override>& overrides);
+std::map<std::string, std::string> override_and_expand(Value& document,
+                                                       const std::vector<Override>& overrides);
 
 // One that names no copy.
 void apply_override(Value& document, const Override& change);

@@ -42,7 +42,8 @@ Scenario assemble(fields::ScenarioFile file) {
 void check_is_scenario(const Value& document) {
   if (!document.is_map()) {
     refuse_value(document, "the scenario", "a map of fields",
-                 "Start from a built-in one: `scalerace examples` lists them. Manifests go after -f, logs to `timeline`.");
+                 "Start from a built-in one: `scalerace examples` lists them. Manifests go after -f, logs to "
+                 "`timeline`.");
   }
   if (document.find("apiVersion") != nullptr) {
     throw InputError(document.where(), "this is a Kubernetes manifest, not a scenario", "Pass it with -f.");
@@ -50,8 +51,8 @@ void check_is_scenario(const Value& document) {
   const Value& version = document["version"];
   if (version.is_null() || read_int(version, "version", 1) == kScenarioVersion) return;
   throw InputError(version.where(),
-                   fmt::format("the scenario is of version {}, and this scalerace reads version {}", version.text(),
-                               kScenarioVersion),
+                   fmt::format("the scenario is of version {}, and this scalerace reads version {}",
+                               version.text(), kScenarioVersion),
                    "Use a newer scalerace.");
 }
 

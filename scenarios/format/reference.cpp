@@ -26,14 +26,17 @@ generated from the fields' declarations; do not edit it.
 )";
 
 // Their forms are in the preamble.
-bool is_explained(const Value& schema) { return schema["title"].text() == "delay" || schema["title"].text() == "series"; }
+bool is_explained(const Value& schema) {
+  return schema["title"].text() == "delay" || schema["title"].text() == "series";
+}
 
 std::string type_text(const Value& schema) {
   std::vector<std::string> choices;
   for (const Value& choice : schema["enum"].items()) choices.push_back(fmt::format("`{}`", choice.text()));
   if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
   if (schema["items"].is_map()) return "list of " + type_text(schema["items"]);
-  if (schema["additionalProperties"]["title"].is_scalar()) return "map of " + type_text(schema["additionalProperties"]);
+  if (schema["additionalProperties"]["title"].is_scalar())
+    return "map of " + type_text(schema["additionalProperties"]);
   std::string text = schema["title"].text();
   if (schema["minimum"].is_scalar()) text += ", from " + schema["minimum"].text();
   if (schema["maximum"].is_scalar()) text += " to " + schema["maximum"].text();
@@ -57,9 +60,10 @@ class ReferencePage {
     const Value& properties = schema["properties"];
     if (properties.is_null()) return;
     const Value& kind = properties["do"];
-    const std::string heading = path.empty()     ? "Top level"
-                                : kind.is_null() ? fmt::format("`{}`", path)
-                                                 : fmt::format("`{}` with `do: {}`", path, kind["enum"].items().front().text());
+    const std::string heading =
+        path.empty()     ? "Top level"
+        : kind.is_null() ? fmt::format("`{}`", path)
+                         : fmt::format("`{}` with `do: {}`", path, kind["enum"].items().front().text());
     out_ += fmt::format("\n{} {}\n\n", path.find('.') == std::string::npos ? "##" : "###", heading);
     const auto same = std::ranges::find(described_, properties, &Described::properties);
     if (same != described_.end()) {
@@ -69,14 +73,16 @@ class ReferencePage {
     described_.push_back({properties, heading});
     if (!kind.is_null()) out_ += kind["description"].text() + "\n\n";
     table(schema);
-    for (const auto& [name, field] : properties.members()) section(path.empty() ? name : fmt::format("{}.{}", path, name), field);
+    for (const auto& [name, field] : properties.members())
+      section(path.empty() ? name : fmt::format("{}.{}", path, name), field);
   }
 
   void table(const Value& schema) {
     out_ += "| Field | Type | Default | Meaning |\n|---|---|---|---|\n";
     for (const auto& [name, field] : schema["properties"].members()) {
       if (name == "do") continue;
-      std::string initial = field["default"].is_null() ? "" : fmt::format("`{}`", to_inline_yaml(field["default"]));
+      std::string initial =
+          field["default"].is_null() ? "" : fmt::format("`{}`", to_inline_yaml(field["default"]));
       if (std::ranges::count(schema["required"].items(), Value::string(name)) > 0) initial = "required";
       std::string help = field["description"].text();
       if (const size_t at = help.find(fields::kDefaultLead); at != std::string::npos) {

@@ -76,7 +76,8 @@ std::optional<std::string> likely_name(std::string_view typed, const NameList& k
 }
 
 std::string suggest_name(std::string_view typed, const NameList& known) {
-  if (const auto likely = likely_name(typed, known)) return fmt::format("Did you mean {}?", backticked(*likely));
+  if (const auto likely = likely_name(typed, known))
+    return fmt::format("Did you mean {}?", backticked(*likely));
   const std::span names(known.names());
   if (names.empty()) return "There are none.";
   std::vector<std::string> listed;

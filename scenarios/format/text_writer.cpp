@@ -49,7 +49,9 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 bool needs_no_quotes(std::string_view text) {
   const auto is_word = [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; };
-  const auto is_harmless = [&](char letter) { return is_word(letter) || std::string_view("._-/%+= ").find(letter) != std::string_view::npos; };
+  const auto is_harmless = [&](char letter) {
+    return is_word(letter) || std::string_view("._-/%+= ").find(letter) != std::string_view::npos;
+  };
   if (text.empty() || text.back() == ' ' || !std::ranges::all_of(text, is_harmless)) return false;
   return is_word(text.front()) || (text.front() == '-' && parse_number(text));
 }
@@ -58,7 +60,8 @@ bool needs_no_quotes(std::string_view text) {
 bool looks_typed(std::string_view text) {
   constexpr std::array kWords{"true", "false", "yes", "no", "on", "off", "y", "n", "null"};
   const std::string lower = lower_case(text);
-  const bool numeric = text.find_first_not_of("0123456789_-") == std::string_view::npos || lower.starts_with("0x");
+  const bool numeric =
+      text.find_first_not_of("0123456789_-") == std::string_view::npos || lower.starts_with("0x");
   return numeric || parse_number(text) || std::ranges::count(kWords, lower) > 0;
 }
 
@@ -68,11 +71,13 @@ bool is_json_literal(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
   const size_t point = text.find('.');
   const bool leading_zero = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
-  return is_digit(text.front()) && !leading_zero && (point == std::string_view::npos || (point + 1 < text.size() && is_digit(text[point + 1])));
+  return is_digit(text.front()) && !leading_zero &&
+         (point == std::string_view::npos || (point + 1 < text.size() && is_digit(text[point + 1])));
 }
 
 std::string string_text(std::string_view text, Syntax syntax) {
-  return syntax == Syntax::kYaml && needs_no_quotes(text) && !looks_typed(text) ? std::string(text) : double_quoted(text);
+  return syntax == Syntax::kYaml && needs_no_quotes(text) && !looks_typed(text) ? std::string(text)
+                                                                                : double_quoted(text);
 }
 
 std::string scalar_text(const Value& value, Syntax syntax) {
@@ -95,7 +100,8 @@ void append_flow(const Value& value, Syntax syntax, size_t most, std::string& ou
   for (size_t position = 0; position < count && out.size() <= most; ++position) {
     if (position > 0) out += ", ";
     if (value.is_map()) out += string_text(value.members()[position].key, syntax) + ": ";
-    append_flow(value.is_map() ? value.members()[position].value : value.items()[position], syntax, most, out);
+    append_flow(value.is_map() ? value.members()[position].value : value.items()[position], syntax, most,
+                out);
   }
   out += value.is_list() ? ']' : '}';
 }
@@ -139,7 +145,8 @@ class YamlText {
 
   std::string path_of_item(const std::string& prefix, const Value& item, size_t position) const {
     const std::string by_name = prefix + item["name"].text();
-    const bool named = item["name"].is_scalar() && (comments_.contains(by_name) || has_comment_below(by_name));
+    const bool named =
+        item["name"].is_scalar() && (comments_.contains(by_name) || has_comment_below(by_name));
     return named ? by_name : prefix + std::to_string(position);
   }
 
@@ -149,7 +156,8 @@ class YamlText {
     for (size_t position = 0; position < count; ++position) {
       const Member* member = value.is_map() ? &value.members()[position] : nullptr;
       const Value& child = member != nullptr ? member->value : value.items()[position];
-      const std::string path = member != nullptr ? prefix + member->key : path_of_item(prefix, child, position);
+      const std::string path =
+          member != nullptr ? prefix + member->key : path_of_item(prefix, child, position);
       if (position == 0 && after_dash && !comments_.contains(path)) {
         out_ += ' ';
       } else {
@@ -188,14 +196,17 @@ void append_json(const Value& value, size_t indent, size_t lead, std::string& ou
   for (size_t position = 0; position < count; ++position) {
     const std::string key = value.is_map() ? double_quoted(value.members()[position].key) + ": " : "";
     out += fmt::format("{}\n{:{}}{}", position > 0 ? "," : "", "", indent + kIndent, key);
-    append_json(value.is_map() ? value.members()[position].value : value.items()[position], indent + kIndent, key.size(), out);
+    append_json(value.is_map() ? value.members()[position].value : value.items()[position], indent + kIndent,
+                key.size(), out);
   }
   out += fmt::format("\n{:{}}{}", "", indent, value.is_list() ? ']' : '}');
 }
 
 }  // namespace
 
-std::string to_yaml(const Value& document, const Comments& comments) { return YamlText(comments).write(document); }
+std::string to_yaml(const Value& document, const Comments& comments) {
+  return YamlText(comments).write(document);
+}
 
 std::string to_json(const Value& document) {
   std::string out;

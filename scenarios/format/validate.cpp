@@ -14,7 +14,8 @@ using SeriesNames = std::set<std::string, std::less<>>;
 SeriesNames series_names(const Scenario& scenario) {
   SeriesNames names;
   for (const NodeGroupSpec& group : scenario.groups) {
-    for (const char* series : {"target", "readyNodes"}) names.insert(fmt::format("nodeGroups.{}.{}", group.name, series));
+    for (const char* series : {"target", "readyNodes"})
+      names.insert(fmt::format("nodeGroups.{}.{}", group.name, series));
   }
   for (const WorkloadSpec& workload : scenario.workloads) {
     for (const char* series : {"replicas", "readyPods", "pendingPods"}) {

@@ -19,8 +19,8 @@ void check_cluster_size(const Scenario& scenario, const Value& document) {
   int64_t nodes = 0;
   for (size_t group = 0; group < scenario.groups.size(); ++group) {
     nodes += std::max(scenario.groups[group].size, scenario.groups[group].min);
-    limits::enforce(nodes, limits::kNodes, "nodes in all groups", place_of_item(document, "nodeGroups", group),
-                    "Lower `size`, `min` or `copies`.");
+    limits::enforce(nodes, limits::kNodes, "nodes in all groups",
+                    place_of_item(document, "nodeGroups", group), "Lower `size`, `min` or `copies`.");
   }
   int64_t pods = 0;
   std::set<std::string_view> resources{"cpu", "memory", "pods"};
@@ -34,8 +34,9 @@ void check_cluster_size(const Scenario& scenario, const Value& document) {
     for (const auto& [name, amount] : workload.requests) {
       if (amount.milli > 0) resources.insert(name);
     }
-    limits::enforce(std::ssize(resources), Resources::kCount, "kinds of requested resource, with cpu, memory and pods",
-                    where, "Leave out the requests of those that never decide where a pod fits.");
+    limits::enforce(std::ssize(resources), Resources::kCount,
+                    "kinds of requested resource, with cpu, memory and pods", where,
+                    "Leave out the requests of those that never decide where a pod fits.");
   }
 }
 
@@ -45,23 +46,27 @@ void check_event_count(const Scenario& scenario, const Value& document) {
     const Event& event = scenario.events[position];
     count += 1 + (event.every ? std::max(scenario.duration - event.at, Duration{}) / *event.every : 0);
     if (count <= limits::kEvents) continue;
-    limits::enforce(count, limits::kEvents, "events, with their repeats", place_of_item(document, "events", position),
-                    "Raise `every`, or shorten `duration`.");
+    limits::enforce(count, limits::kEvents, "events, with their repeats",
+                    place_of_item(document, "events", position), "Raise `every`, or shorten `duration`.");
   }
 }
 
 void check_periods(const Scenario& scenario, const Value& document) {
   const Location where = document["duration"].has_place() ? document["duration"].where() : document.where();
-  limits::enforce(scenario.duration / 1h, limits::kDuration / 1h, "the duration in hours", where, "Set a shorter `duration`.");
-  const auto check = [&](int64_t loops, Duration period, int64_t limit, std::string_view what, std::string_view flag) {
+  limits::enforce(scenario.duration / 1h, limits::kDuration / 1h, "the duration in hours", where,
+                  "Set a shorter `duration`.");
+  const auto check = [&](int64_t loops, Duration period, int64_t limit, std::string_view what,
+                         std::string_view flag) {
     limits::enforce(loops * (scenario.duration / period), limit, what, where,
                     fmt::format("Raise `{}`, or shorten `duration`.", flag));
   };
   if (!scenario.groups.empty()) {
     check(1, scenario.autoscaler.flags.scan_interval, limits::kLoops, "autoscaler loops", "scan-interval");
   }
-  const auto hpas = std::ranges::count_if(scenario.workloads, [](const WorkloadSpec& one) { return one.hpa.has_value(); });
-  check(hpas, scenario.hpa.flags.sync_period, limits::kHpaSyncs, "HPA syncs", "horizontal-pod-autoscaler-sync-period");
+  const auto hpas =
+      std::ranges::count_if(scenario.workloads, [](const WorkloadSpec& one) { return one.hpa.has_value(); });
+  check(hpas, scenario.hpa.flags.sync_period, limits::kHpaSyncs, "HPA syncs",
+        "horizontal-pod-autoscaler-sync-period");
 }
 
 }  // namespace

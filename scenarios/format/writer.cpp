@@ -56,8 +56,10 @@ Value without_defaults(const Value& full) {
     redundant.erase(full[section].find("version"));
   };
   pin_release("autoscaler", !fresh.groups.empty());
-  pin_release("mcm", std::ranges::any_of(fresh.groups, [](const auto& one) { return one.spec.provider == Provider::kMcm; }));
-  pin_release("hpa", std::ranges::any_of(fresh.workloads, [](const auto& one) { return one.spec.hpa.has_value(); }));
+  pin_release("mcm", std::ranges::any_of(
+                         fresh.groups, [](const auto& one) { return one.spec.provider == Provider::kMcm; }));
+  pin_release("hpa",
+              std::ranges::any_of(fresh.workloads, [](const auto& one) { return one.spec.hpa.has_value(); }));
   return without(full, redundant);
 }
 

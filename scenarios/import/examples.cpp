@@ -30,12 +30,14 @@ std::string suggest_example(std::string_view typed) {
   std::vector<std::string_view> names;
   for (const Example& example : examples()) names.push_back(example.name);
   const std::optional<std::string> likely = likely_name(typed, names);
-  return likely ? fmt::format("Did you mean the example `{}`?", *likely) : "`scalerace examples` lists the built-in ones.";
+  return likely ? fmt::format("Did you mean the example `{}`?", *likely)
+                : "`scalerace examples` lists the built-in ones.";
 }
 
 const Example& example_named(std::string_view name) {
   if (const Example* example = find_example(name)) return *example;
-  throw InputError({}, fmt::format("there is no built-in example {}", backticked(name)), suggest_example(name));
+  throw InputError({}, fmt::format("there is no built-in example {}", backticked(name)),
+                   suggest_example(name));
 }
 
 }  // namespace scalerace

@@ -162,6 +162,8 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further) const {
         fmt::format("{}{}{}. {}", place, place.empty() ? "" : ": ", gap.what(), gap.mend()));
   }
   check_case_series(scenario, cases_run_by(scenario, further));
+  // Before the pods are matched to the groups, and again once that has given the groups their sizes.
+  check_limits(scenario, document);
   manifests.finish(completion, scenario);
   check_limits(scenario, document);
   add_remarks(scenario, document);

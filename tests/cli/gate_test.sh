@@ -28,6 +28,10 @@ changed 1 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+99%
 changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100%
 
 # Nothing passes by testing nothing.
+mkdir shootless
+cp deploy/web.yaml shootless
+exits 2 diff --base deploy --head shootless --seeds 1
+has err 'it has no node group'
 changed 2 's/maximum: 20/maximum: 30/'
 has err 'none was exercised'
 printf 'duration: 5m\nmanifests: [nowhere]\nautoscaler: {flags: {scale-down-unneeded-time: 1m}}\n' >fixed.yaml

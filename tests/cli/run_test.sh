@@ -71,3 +71,7 @@ exits 0 compare lost-reply.yaml --policy naive --policy intent-ledger --seeds 3
 has out 'No violation under intent-ledger; naive violates a check'
 matches out 'double-scale-down +3 of 3 +0 of 3'
 has out 'They first part at'
+
+# A forgotten unit leaves pods that fit no node.
+exits 0 run starter --set workloads.web.requests.cpu=500
+has err 'the pods stay pending'

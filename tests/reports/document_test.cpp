@@ -62,6 +62,7 @@ TEST_CASE("times are clock times once there is a start") {
 
 TEST_CASE("a path leaves out the values that it only passes") {
   CHECK(format_path({{0s, 6}, {50s, 5}, {51s, 3}, {63s, 0}, {64s, 3}}) == "6 -> 3 -> 0 -> 3");
+  CHECK(format_path({{0s, 6}, {30s, 3}, {35s, 0}}) == "6 -> 3 -> 0");
   StepSeries long_one;
   for (int step = 0; step < 20; ++step) long_one.push_back({step * 1min, step});
   CHECK(format_path(long_one) == "0 -> 1 -> 2 -> 3 -> ... -> 19");

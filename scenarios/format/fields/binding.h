@@ -32,7 +32,8 @@ struct Field {
   Binding binding;
   std::string_view help;
   bool required = false;
-  // The default is the variable's initial value, unless these give another: in words, and from earlier fields.
+  // The default is the variable's initial value, unless these give another: in words, and from earlier
+  // fields.
   std::string_view default_text{};
   std::function<void()> preset{};
 };
@@ -84,7 +85,8 @@ Binding optional(std::optional<T>& slot, const Binder<T>& bind) {
   return {[&slot, bind](const Value& value, std::string_view name, Reading& reading) {
             bind(slot.emplace()).read(value, name, reading);
           },
-          [&slot, bind] { return slot ? bind(*slot).write() : Value(); }, [bind] { return sample_schema<T>(bind); }};
+          [&slot, bind] { return slot ? bind(*slot).write() : Value(); },
+          [bind] { return sample_schema<T>(bind); }};
 }
 
 template <class T>

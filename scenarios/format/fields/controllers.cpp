@@ -12,9 +12,9 @@ namespace {
 // Patch releases of each program in which a modelled behaviour or flag changed, or that were recorded. A
 // version without a patch means the newest of these in its minor release. A test holds this to the models.
 constexpr std::array kAutoscalerPatches{
-    Version{1, 0, 1},  Version{1, 2, 2},  Version{1, 12, 8}, Version{1, 13, 7}, Version{1, 14, 5},
-    Version{1, 15, 3}, Version{1, 16, 7}, Version{1, 17, 4}, Version{1, 18, 3}, Version{1, 19, 2},
-    Version{1, 20, 1}, Version{1, 24, 1}, Version{1, 28, 6}, Version{1, 29, 4}, Version{1, 30, 7},
+    Version{1, 0, 1},  Version{1, 2, 2},  Version{1, 12, 8}, Version{1, 13, 7},         Version{1, 14, 5},
+    Version{1, 15, 3}, Version{1, 16, 7}, Version{1, 17, 4}, Version{1, 18, 3},         Version{1, 19, 2},
+    Version{1, 20, 1}, Version{1, 24, 1}, Version{1, 28, 6}, Version{1, 29, 4},         Version{1, 30, 7},
     Version{1, 32, 6}, Version{1, 33, 4}, Version{1, 34, 3}, autoscaler::kNewestVersion};
 constexpr std::array kMcmPatches{Version{0, 55, 1}, Version{0, 56, 1}, Version{0, 57, 1},
                                  Version{0, 60, 2}, Version{0, 61, 3}, mcm::kNewestVersion};
@@ -26,7 +26,8 @@ Version read_version(const Value& value, Version oldest, std::span<const Version
   const std::string_view number = std::string_view(value.text()).substr(0, value.text().find_first_of("-+"));
   std::optional<Version> version = parse_version(number, kNoPatch);
   if (!version) {
-    refuse_value(value, "version", "a release number", fmt::format("Write it as `{}`.", to_string(patches.back())));
+    refuse_value(value, "version", "a release number",
+                 fmt::format("Write it as `{}`.", to_string(patches.back())));
   }
   if (version->patch == kNoPatch) {
     version->patch = 0;
@@ -35,22 +36,26 @@ Version read_version(const Value& value, Version oldest, std::span<const Version
     }
   }
   if (*version < oldest) {
-    refuse_value(value, "version", "a release that is modelled", fmt::format("Give {} or later.", to_string(oldest)));
+    refuse_value(value, "version", "a release that is modelled",
+                 fmt::format("Give {} or later.", to_string(oldest)));
   }
   return *version;
 }
 
 Field version_field(Version& slot, Version oldest, std::span<const Version> patches) {
-  return {"version",
-          {[&slot, oldest, patches](const Value& value, std::string_view, Reading&) {
-             slot = read_version(value, oldest, patches);
-           },
-           [&slot] { return Value::string(to_string(slot)); }, [] { return schema_of("version", {"string", "number"}); }},
-          "The release, which selects behaviour and flag defaults. Without a patch number, the newest patch that "
-          "the model tells apart."};
+  return {
+      "version",
+      {[&slot, oldest, patches](const Value& value, std::string_view, Reading&) {
+         slot = read_version(value, oldest, patches);
+       },
+       [&slot] { return Value::string(to_string(slot)); },
+       [] { return schema_of("version", {"string", "number"}); }},
+      "The release, which selects behaviour and flag defaults. Without a patch number, the newest patch that "
+      "the model tells apart."};
 }
 
-Field flags_field(std::string_view key, Binding binding, std::string_view help, std::function<void()> preset) {
+Field flags_field(std::string_view key, Binding binding, std::string_view help,
+                  std::function<void()> preset) {
   return {.name = key, .binding = std::move(binding), .help = help, .preset = std::move(preset)};
 }
 
@@ -104,12 +109,13 @@ Binding autoscaler_section(Scenario& scenario, const std::vector<GroupEntry>& gr
   autoscaler::Settings& ca = scenario.autoscaler;
   return record({
       version_field(ca.version, autoscaler::kOldestVersion, kAutoscalerPatches),
-      flags_field("flags", autoscaler_flags_in_use(scenario, groups), "The autoscaler's flags, by their real names.",
+      flags_field("flags", autoscaler_flags_in_use(scenario, groups),
+                  "The autoscaler's flags, by their real names.",
                   [&] { ca.flags = autoscaler::default_flags(ca.version, scenario.defaults); }),
       {"removal", choice(ca.removal), "Gardener's provider before its fix, or after.", false, "by `version`",
        [&] {
-         ca.removal =
-             autoscaler::release_of(ca.version).ledger ? autoscaler::Removal::kLedger : autoscaler::Removal::kMarks;
+         ca.removal = autoscaler::release_of(ca.version).ledger ? autoscaler::Removal::kLedger
+                                                                : autoscaler::Removal::kMarks;
        }},
       {"firstLoop", optional(ca.first_loop, duration),
        "When the first loop runs. The process started one scan interval earlier.", false, "from the seed"},
@@ -123,11 +129,15 @@ Binding mcm_section(Scenario& scenario) {
       flags_field("flags", flags({"mcm.flags", {{"MCM", &m.version, declare(m.flags)}}, all_mcm_flags}),
                   "The manager's flags, by their real names.",
                   [&] { m.flags = mcm::default_manager_flags(m.version, scenario.defaults); }),
-      flags_field(
-          "machineControllerFlags",
-          flags({"mcm.machineControllerFlags", {{"MCM", &m.version, declare(m.machine_controller_flags)}}, all_mcm_flags}),
-          "The machine controller's flags, by their real names.",
-          [&] { m.machine_controller_flags = mcm::default_machine_controller_flags(m.version, scenario.defaults); }),
+      flags_field("machineControllerFlags",
+                  flags({"mcm.machineControllerFlags",
+                         {{"MCM", &m.version, declare(m.machine_controller_flags)}},
+                         all_mcm_flags}),
+                  "The machine controller's flags, by their real names.",
+                  [&] {
+                    m.machine_controller_flags =
+                        mcm::default_machine_controller_flags(m.version, scenario.defaults);
+                  }),
   });
 }
 
@@ -135,10 +145,11 @@ Binding hpa_section(Scenario& scenario) {
   hpa::Settings& h = scenario.hpa;
   return record({
       version_field(h.version, hpa::kOldestVersion, kHpaPatches),
-      flags_field("flags",
-                  flags({"hpa.flags", {{"Kubernetes", &h.version, declare(h.flags)}}, real_controller_manager_flags}),
-                  "The flags of kube-controller-manager, by their real names.",
-                  [&] { h.flags = hpa::default_flags(h.version, scenario.defaults); }),
+      flags_field(
+          "flags",
+          flags({"hpa.flags", {{"Kubernetes", &h.version, declare(h.flags)}}, real_controller_manager_flags}),
+          "The flags of kube-controller-manager, by their real names.",
+          [&] { h.flags = hpa::default_flags(h.version, scenario.defaults); }),
       {"firstSync", optional(h.first_sync, duration), "When each HPA first syncs.", false, "from the seed"},
       {"metricsLatency", delay(h.metrics_latency), "What the metrics API adds to a request's round trip."},
   });

@@ -48,7 +48,8 @@ Binding node_group(GroupEntry& group, const Scenario& scenario);
 // workload.cpp
 Binding workload(WorkloadEntry& entry);
 // The part of a workload that an `update` event may change.
-Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotations, std::optional<HpaSpec>& hpa);
+Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotations,
+                        std::optional<HpaSpec>& hpa);
 
 // resources.cpp
 Binding resource_list(ResourceList& list);

@@ -31,7 +31,9 @@ Action blank_action(EventKind kind, std::index_sequence<kIndex...>) {
   return blanks.at(static_cast<size_t>(kind));
 }
 
-Action blank_action(EventKind kind) { return blank_action(kind, std::make_index_sequence<kEnumSize<EventKind>>()); }
+Action blank_action(EventKind kind) {
+  return blank_action(kind, std::make_index_sequence<kEnumSize<EventKind>>());
+}
 
 // The fields of each kind of event.
 struct ActionFields {
@@ -39,9 +41,10 @@ struct ActionFields {
 
   template <class Id>
   Binding reference(Id& id, Id (Reading::*find)(const Value&) const) const {
-    return {[&id, find](const Value& value, std::string_view, Reading& reading) { id = (reading.*find)(value); },
-            [&id, &known = names] { return id.valid() ? Value::string(known.of(id)) : Value(); },
-            [] { return sample_schema<std::string>(text); }};
+    return {
+        [&id, find](const Value& value, std::string_view, Reading& reading) { id = (reading.*find)(value); },
+        [&id, &known = names] { return id.valid() ? Value::string(known.of(id)) : Value(); },
+        [] { return sample_schema<std::string>(text); }};
   }
   Field of(WorkloadId& id, bool required = true) const {
     return {"workload", reference(id, &Reading::workload_named), "The workload's name.", required};
@@ -49,7 +52,9 @@ struct ActionFields {
   Field of(GroupId& id, bool required = true) const {
     return {"nodeGroup", reference(id, &Reading::group_named), "The group's name.", required};
   }
-  static Field struck(std::string_view key, Component& slot) { return {key, choice(slot), "The controller.", kRequired}; }
+  static Field struck(std::string_view key, Component& slot) {
+    return {key, choice(slot), "The controller.", kRequired};
+  }
   static Field of(std::optional<Resource>& slot) {
     return {"resource", optional(slot, choice<Resource>), "The kind of object.", false, "all"};
   }
@@ -71,35 +76,43 @@ struct ActionFields {
     return {of(a.workload, false),
             of(a.group, false),
             {"maxSurge", optional(a.max_surge, int_or_percent), "For this rollout.", false, "its own"},
-            {"maxUnavailable", optional(a.max_unavailable, int_or_percent), "For this rollout.", false, "its own"}};
+            {"maxUnavailable", optional(a.max_unavailable, int_or_percent), "For this rollout.", false,
+             "its own"}};
   }
-  Fields operator()(action::LoseNode& a) const { return {of(a.group), {"count", integer(a.count, 1), "How many."}}; }
+  Fields operator()(action::LoseNode& a) const {
+    return {of(a.group), {"count", integer(a.count, 1), "How many."}};
+  }
   Fields operator()(action::Hang& a) const { return {struck("component", a.component)}; }
   Fields operator()(action::Restart& a) const { return {struck("component", a.component)}; }
   Fields operator()(action::ApiFault& a) const {
     return {struck("client", a.client),
             {"mode", choice(a.mode),
-             "`delay` slows them; `hold` keeps them until the fault ends; `reject` fails them; `lost-reply` commits "
+             "`delay` slows them; `hold` keeps them until the fault ends; `reject` fails them; `lost-reply` "
+             "commits "
              "them and returns an error; `throttle` answers 429.",
              kRequired},
             of(a.resource),
             {"verb", optional(a.verb, choice<Verb>), "The kind of request.", false, "both"},
-            {"count", optional_integer(a.count, 1), "Only the first so many. For `lost-reply`, writes that commit.",
-             false, "all"},
+            {"count", optional_integer(a.count, 1),
+             "Only the first so many. For `lost-reply`, writes that commit.", false, "all"},
             {"delay", duration(a.delay), "The delay, or the Retry-After of `throttle`."}};
   }
   Fields operator()(action::StaleWatch& a) const { return {struck("client", a.client), of(a.resource)}; }
   Fields operator()(action::CloudFault& a) const {
     return {of(a.group),
             {"mode", choice(a.mode),
-             "Launches fail and say so; or nothing launches, without an error; or instances created meanwhile never "
+             "Launches fail and say so; or nothing launches, without an error; or instances created "
+             "meanwhile never "
              "register.",
              kRequired}};
   }
   Fields operator()(action::MetricsOutage& a) const {
-    return {of(a.workload), {"source", optional(a.source, choice<MetricsSource>), "Which API.", false, "both"}};
+    return {of(a.workload),
+            {"source", optional(a.source, choice<MetricsSource>), "Which API.", false, "both"}};
   }
-  Fields operator()(action::MetricsMissing& a) const { return {of(a.workload), {"pods", integer(a.pods, 1), "How many."}}; }
+  Fields operator()(action::MetricsMissing& a) const {
+    return {of(a.workload), {"pods", integer(a.pods, 1), "How many."}};
+  }
 };
 
 Binding kind_of(const Event& slot) {
@@ -141,12 +154,14 @@ Binding event(Event& slot, const Names& names) {
   return {[&slot, &names](const Value& value, std::string_view key, Reading& reading) {
             read_map(value, key);
             if (value["do"].is_null()) {
-              throw InputError(value.where(), "an event has no `do`", "Add it. " + suggest_name("", enum_names(EventKind{})));
+              throw InputError(value.where(), "an event has no `do`",
+                               "Add it. " + suggest_name("", enum_names(EventKind{})));
             }
             slot.action = blank_action(read_enum<EventKind>(value["do"], "do"));
             event_of_kind(slot, names).read(value, name_of(slot.kind()), reading);
           },
-          [&slot, &names] { return event_of_kind(slot, names).write(); }, [&names] { return event_schema(names); }};
+          [&slot, &names] { return event_of_kind(slot, names).write(); },
+          [&names] { return event_schema(names); }};
 }
 
 }  // namespace scalerace::fields

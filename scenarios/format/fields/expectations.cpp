@@ -15,11 +15,13 @@ void check_policy(const Value& value, Reading&) {
   for (const policies::BuiltIn& policy : policies::built_in()) known.push_back(policy.name);
   for (const std::string_view part : split(value.text(), '+')) {
     if (part.starts_with("exec:")) {
-      throw InputError(value.where(), "a scenario cannot name an `exec:` policy, since reading a file must run no program",
+      throw InputError(value.where(),
+                       "a scenario cannot name an `exec:` policy, since reading a file must run no program",
                        "Pass it with --policy; or write `policy: candidate`, and pass it with --candidate.");
     }
     if (std::ranges::count(known, part) > 0) continue;
-    throw InputError(value.where(), fmt::format("there is no policy {}", backticked(part)), suggest_name(part, known));
+    throw InputError(value.where(), fmt::format("there is no policy {}", backticked(part)),
+                     suggest_name(part, known));
   }
 }
 
@@ -35,20 +37,26 @@ Field check_field(CheckSettings& checks, CheckKind check, std::string_view help,
           help};
 }
 
-Fields after(Duration& slot) { return {{"after", duration_within(slot, 1s, kLongestDuration), "For how long."}}; }
+Fields after(Duration& slot) {
+  return {{"after", duration_within(slot, 1s, kLongestDuration), "For how long."}};
+}
 
 Binding comparison(Comparison& slot) {
   return {[&slot](const Value& value, std::string_view key, Reading&) {
             slot = parse_comparison(read_text(value, key), value.where());
           },
-          [&slot] { return Value::string(slot.relation == Relation::kEqual ? fmt::format("{}", slot.value) : to_string(slot)); },
+          [&slot] {
+            return Value::string(slot.relation == Relation::kEqual ? fmt::format("{}", slot.value)
+                                                                   : to_string(slot));
+          },
           [] { return schema_of("comparison", {"string", "number"}); }};
 }
 
 Binding counts(std::vector<int64_t>& slot) {
   return list(slot, [](int64_t& count) -> Binding {
     return {[&count](const Value& value, std::string_view key, Reading&) { count = read_int(value, key); },
-            [&count] { return Value::integer(count); }, [] { return schema_of("whole number", {"integer"}); }};
+            [&count] { return Value::integer(count); },
+            [] { return schema_of("whole number", {"integer"}); }};
   });
 }
 
@@ -71,9 +79,11 @@ Binding expectation(Expectation& e) {
   return record({
       {"violations", list(e.violations, choice<CheckKind>), "Each must occur. Any other fails the case."},
       {"allow", list(e.allow, choice<CheckKind>), "These may occur too."},
-      {"share", number(e.share, 0, 1), "For a race: the part of the seeds that must show `violations`, `values` and `final`."},
+      {"share", number(e.share, 0, 1),
+       "For a race: the part of the seeds that must show `violations`, `values` and `final`."},
       {"always", entries(e.always, comparison), "By series: what holds throughout, such as `\">= 3\"`."},
-      {"values", entries(e.values, counts), "By series: values that it takes in this order, maybe with others between."},
+      {"values", entries(e.values, counts),
+       "By series: values that it takes in this order, maybe with others between."},
       {"final", entries(e.final, comparison), "By series: what holds at the end."},
       {"metrics", metric_comparisons(e.metrics), "By metric: what holds of it, such as `\"< 2m\"`."},
   });
@@ -81,7 +91,8 @@ Binding expectation(Expectation& e) {
 
 Binding overrides(std::vector<Override>& all) {
   return {[&all](const Value& value, std::string_view key, Reading&) {
-            for (const auto& [path, given] : read_map(value, key)) all.push_back({path, to_inline_yaml(given), given.where()});
+            for (const auto& [path, given] : read_map(value, key))
+              all.push_back({path, to_inline_yaml(given), given.where()});
           },
           [&all] {
             Value written = Value::map();
@@ -118,14 +129,18 @@ Binding check_settings(CheckSettings& c) {
       check_field(c, kDoubleScaleDown, "The autoscaler lowers a target more than once for one machine."),
       check_field(c, kWrongNodeRemoved, "Its write removes a registered node that it did not choose."),
       check_field(c, kOverprovisioning, "It orders capacity that an earlier, healthy order covers."),
-      check_field(c, kCooldownIgnored, "A scale-down starts within the after-delete delay of an earlier loop's."),
-      check_field(c, kAutoscalerStuck, "Its loops run, but none reaches the scale-up step.", after(c.stuck_after)),
+      check_field(c, kCooldownIgnored,
+                  "A scale-down starts within the after-delete delay of an earlier loop's."),
+      check_field(c, kAutoscalerStuck, "Its loops run, but none reaches the scale-up step.",
+                  after(c.stuck_after)),
       check_field(c, kBelowMinSize, "It lowers a target to below the group's minimum."),
       check_field(c, kBelowMinReplicas, "The HPA writes a count below `minReplicas`."),
       check_field(c, kFlapping, "A scaler keeps reversing while demand is unchanged.",
                   {{"reversals", integer(c.flapping_reversals, 1), "How many times."}}),
-      check_field(c, kStrandedNode, "A node stays cordoned or tainted with nothing removing it.", after(c.stranded_after)),
-      check_field(c, kPendingTooLong, "A pod waits while a group that it fits has room.", after(c.pending_after)),
+      check_field(c, kStrandedNode, "A node stays cordoned or tainted with nothing removing it.",
+                  after(c.stranded_after)),
+      check_field(c, kPendingTooLong, "A pod waits while a group that it fits has room.",
+                  after(c.pending_after)),
       check_field(c, kIdleNode, "An empty node outlasts every scale-down delay.", after(c.idle_after)),
   });
 }
@@ -133,7 +148,8 @@ Binding check_settings(CheckSettings& c) {
 Binding test_case(Case& slot) {
   return then(record({
                   {"name", text_unless_empty(slot.name), "What reports call the case.", false, "its number"},
-                  {"policy", optional(slot.policy, policy_name), "Its own policy, which `--policy` does not override."},
+                  {"policy", optional(slot.policy, policy_name),
+                   "Its own policy, which `--policy` does not override."},
                   {"set", overrides(slot.set), "Values by PATH, as `--set` takes them."},
                   {"seeds", optional_integer(slot.seeds, 1, limits::kSeeds), "Runs seeds 1 to this.", false,
                    "the scenario's seed alone"},
@@ -147,7 +163,8 @@ Binding observed(Observed& slot) {
       {"tolerance", duration(slot.tolerance), "The greatest distance that meets the recording."},
       {"seeds", integer(slot.seeds, 1, limits::kSeeds), "How many seeds `test` runs."},
       {"share", number(slot.share, 0, 1), "The part of them that must be within the tolerance."},
-      {"series", observed_series(slot.series), "A series for each name, such as `nodeGroups.z3.target`.", kRequired},
+      {"series", observed_series(slot.series), "A series for each name, such as `nodeGroups.z3.target`.",
+       kRequired},
   });
 }
 

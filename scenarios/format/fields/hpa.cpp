@@ -26,7 +26,8 @@ Binding scaling_rules(ScalingRules& rules, std::string_view direction) {
                      "Leave it out for the default, or write `selectPolicy: Disabled`.");
   };
   return record({
-      {"stabilizationWindowSeconds", optional_integer(rules.stabilization_window_seconds, 0, kLongestWindowSeconds),
+      {"stabilizationWindowSeconds",
+       optional_integer(rules.stabilization_window_seconds, 0, kLongestWindowSeconds),
        "The most cautious recommendation of this window holds. Without one, the controller's flag applies."},
       {"selectPolicy", choice(rules.select_policy), "Which of several policies holds."},
       {"policies", then(list(rules.policies, scaling_policy), check), "Limits on the rate of change."},
@@ -47,17 +48,19 @@ Binding behavior(HpaBehavior& slot) {
 Binding hpa_spec(HpaSpec& spec) {
   const auto check = [&spec](const Value& value, Reading&) {
     if (spec.min_replicas <= spec.max_replicas) return;
-    throw InputError(value["maxReplicas"].where(),
-                     fmt::format("`maxReplicas` is {}, below `minReplicas`, {}", spec.max_replicas, spec.min_replicas),
-                     "Raise `maxReplicas`, or lower `minReplicas`.");
+    throw InputError(
+        value["maxReplicas"].where(),
+        fmt::format("`maxReplicas` is {}, below `minReplicas`, {}", spec.max_replicas, spec.min_replicas),
+        "Raise `maxReplicas`, or lower `minReplicas`.");
   };
-  return then(record({
-                  {"minReplicas", integer(spec.min_replicas, 1, limits::kPods), "The fewest replicas."},
-                  {"maxReplicas", integer(spec.max_replicas, 1, limits::kPods), "The most replicas.", kRequired},
-                  {"metrics", hpa_metrics(spec.metrics), "What it scales by. The highest proposal wins."},
-                  {"behavior", optional(spec.behavior, behavior), "Rate limits and windows. `{}` differs from none."},
-              }),
-              check);
+  return then(
+      record({
+          {"minReplicas", integer(spec.min_replicas, 1, limits::kPods), "The fewest replicas."},
+          {"maxReplicas", integer(spec.max_replicas, 1, limits::kPods), "The most replicas.", kRequired},
+          {"metrics", hpa_metrics(spec.metrics), "What it scales by. The highest proposal wins."},
+          {"behavior", optional(spec.behavior, behavior), "Rate limits and windows. `{}` differs from none."},
+      }),
+      check);
 }
 
 }  // namespace scalerace::fields

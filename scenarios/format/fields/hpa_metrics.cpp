@@ -61,8 +61,10 @@ Binding written_metric(WrittenMetric& metric) {
       {"type", choice(metric.type), "Which of the sources below is given.", kRequired},
       {kSourceKeys[0], optional(metric.sources[0], resource_source), "The pods' use of cpu or memory."},
       {kSourceKeys[1], optional(metric.sources[1], named_source), "A series, as given."},
-      {kSourceKeys[2], optional(metric.sources[2], named_source), "A series that Ready pods share. Written as `external` is."},
-      {kSourceKeys[3], optional(metric.sources[3], named_source), "A series, as given. Written as `external` is."},
+      {kSourceKeys[2], optional(metric.sources[2], named_source),
+       "A series that Ready pods share. Written as `external` is."},
+      {kSourceKeys[3], optional(metric.sources[3], named_source),
+       "A series, as given. Written as `external` is."},
       {kSourceKeys[4], passed_over("not modelled"), "One container's use."},
   });
 }
@@ -85,11 +87,15 @@ MetricSpec to_metric(MetricType type, const MetricSource& source, const Value& t
   const bool utilization = takes_utilization && source.utilization;
   bool value = takes_value && source.value;
   bool average = source.average_value.has_value();
-  if (type == MetricType::kObject && value && average) (source.type == TargetType::kValue ? average : value) = false;
+  if (type == MetricType::kObject && value && average)
+    (source.type == TargetType::kValue ? average : value) = false;
   if (average == (utilization || value)) {
-    const std::string_view other = takes_utilization ? " or `averageUtilization`" : takes_value ? " or `value`" : "";
-    throw InputError(target.where(), fmt::format("the target of a `{}` metric has {}", name_of(type),
-                                                 average ? "two amounts" : "no amount that it can use"),
+    const std::string_view other = takes_utilization ? " or `averageUtilization`"
+                                   : takes_value     ? " or `value`"
+                                                     : "";
+    throw InputError(target.where(),
+                     fmt::format("the target of a `{}` metric has {}", name_of(type),
+                                 average ? "two amounts" : "no amount that it can use"),
                      fmt::format("Give `averageValue`{}.", other));
   }
   if (utilization) return {type, source.name, TargetType::kUtilization, *source.utilization};
@@ -141,7 +147,8 @@ Binding hpa_metrics(std::vector<MetricSpec>& metrics) {
   const auto pack = [&metrics](Written& written, const Value& value, Reading& reading) {
     if (!written.empty()) metrics.clear();
     for (size_t position = 0; position < written.size(); ++position) {
-      if (auto spec = modelled_metric(written[position], value.items()[position], reading)) metrics.push_back(*spec);
+      if (auto spec = modelled_metric(written[position], value.items()[position], reading))
+        metrics.push_back(*spec);
     }
   };
   return staged<Written>([](Written& written) { return list(written, written_metric); }, unpack, pack);

@@ -52,10 +52,12 @@ std::optional<Topology> modelled_topology(const PodScope& scope, std::string_vie
                                                ? Topology::kZone
                                                : parse_enum<Topology>(scope.topology_key);
   if (!topology) {
-    reading.ignore(name + ".topologyKey", fmt::format("the topology {} is not modelled", backticked(scope.topology_key)),
-                   source, required);
+    reading.ignore(name + ".topologyKey",
+                   fmt::format("the topology {} is not modelled", backticked(scope.topology_key)), source,
+                   required);
   } else if (!selects_own_pods(scope, reading.item())) {
-    reading.ignore(name + ".labelSelector", "rules about other workloads' pods are not modelled", source, required);
+    reading.ignore(name + ".labelSelector", "rules about other workloads' pods are not modelled", source,
+                   required);
     return std::nullopt;
   }
   return topology;
@@ -64,12 +66,14 @@ std::optional<Topology> modelled_topology(const PodScope& scope, std::string_vie
 Fields scope_fields(PodScope& scope, const std::string& path) {
   const std::string_view why = "pods of all revisions are counted together";
   return {
-      {"topologyKey", text(scope.topology_key), "`kubernetes.io/hostname` or `topology.kubernetes.io/zone`.", kRequired},
+      {"topologyKey", text(scope.topology_key), "`kubernetes.io/hostname` or `topology.kubernetes.io/zone`.",
+       kRequired},
       {"labelSelector",
        record({{"matchLabels", labels(scope.match_labels), "Labels that the pods have."},
                {"matchExpressions", list(scope.match_expressions, requirement), "Tests of their labels."}}),
        "Must select the workload's own pods; none does too."},
-      {"matchLabelKeys", unmodelled(path + ".matchLabelKeys", why, false), "Labels that narrow the selector."},
+      {"matchLabelKeys", unmodelled(path + ".matchLabelKeys", why, false),
+       "Labels that narrow the selector."},
   };
 }
 
@@ -79,8 +83,10 @@ Binding anti_term(AntiTerm& term) {
   return sparse(record(joined({
       scope_fields(term.scope, path),
       {{"namespaces", list(term.scope.namespaces, text), "Must hold the workload's own."},
-       {"namespaceSelector", unmodelled(path + ".namespaceSelector", why, false), "Selects further namespaces."},
-       {"mismatchLabelKeys", unmodelled(path + ".mismatchLabelKeys", why, false), "Labels that must differ."}},
+       {"namespaceSelector", unmodelled(path + ".namespaceSelector", why, false),
+        "Selects further namespaces."},
+       {"mismatchLabelKeys", unmodelled(path + ".mismatchLabelKeys", why, false),
+        "Labels that must differ."}},
   })));
 }
 
@@ -91,8 +97,10 @@ Binding weighted_anti_term(AntiTerm& term) {
 
 Binding anti_terms(AntiTerms& terms) {
   return record({
-      {"requiredDuringSchedulingIgnoredDuringExecution", list(terms.required, anti_term), "At most one pod a domain."},
-      {"preferredDuringSchedulingIgnoredDuringExecution", list(terms.preferred, weighted_anti_term), "The same, preferred."},
+      {"requiredDuringSchedulingIgnoredDuringExecution", list(terms.required, anti_term),
+       "At most one pod a domain."},
+      {"preferredDuringSchedulingIgnoredDuringExecution", list(terms.preferred, weighted_anti_term),
+       "The same, preferred."},
   });
 }
 
@@ -101,10 +109,13 @@ Binding spread_term(SpreadTerm& term) {
   return sparse(record(joined({
       scope_fields(term.scope, "topologySpreadConstraints"),
       {{"maxSkew", integer(c.max_skew, 1), "The greatest difference between domains."},
-       {"whenUnsatisfiable", word_pair(c.required, "ScheduleAnyway", "DoNotSchedule"), "Whether it is only preferred."},
+       {"whenUnsatisfiable", word_pair(c.required, "ScheduleAnyway", "DoNotSchedule"),
+        "Whether it is only preferred."},
        {"minDomains", integer(c.min_domains, 1), "With fewer domains, the emptiest counts as having no pod."},
-       {"nodeTaintsPolicy", word_pair(c.honor_taints, "Ignore", "Honor"), "Whether tainted nodes are left out."},
-       {"nodeAffinityPolicy", word_pair(term.honors_affinity, "Ignore", "Honor"), "Only `Honor` is modelled."}},
+       {"nodeTaintsPolicy", word_pair(c.honor_taints, "Ignore", "Honor"),
+        "Whether tainted nodes are left out."},
+       {"nodeAffinityPolicy", word_pair(term.honors_affinity, "Ignore", "Honor"),
+        "Only `Honor` is modelled."}},
   })));
 }
 
@@ -114,14 +125,16 @@ Binding pod_anti_affinity(std::vector<AntiAffinity>& anti) {
   const auto unpack = [&anti] {
     AntiTerms terms;
     for (const AntiAffinity& rule : anti) {
-      (rule.weight ? terms.preferred : terms.required).push_back({scope_of(rule.topology), rule.weight.value_or(1)});
+      (rule.weight ? terms.preferred : terms.required)
+          .push_back({scope_of(rule.topology), rule.weight.value_or(1)});
     }
     return terms;
   };
   const auto pack = [&anti](AntiTerms& terms, const Value& value, Reading& reading) {
     for (const bool required : {true, false}) {
       for (const AntiTerm& term : required ? terms.required : terms.preferred) {
-        const auto topology = modelled_topology(term.scope, "affinity.podAntiAffinity", required, value, reading);
+        const auto topology =
+            modelled_topology(term.scope, "affinity.podAntiAffinity", required, value, reading);
         if (topology) anti.push_back({*topology, required ? std::nullopt : std::optional(term.weight)});
       }
     }
@@ -133,20 +146,22 @@ Binding spread_constraints(std::vector<SpreadConstraint>& spread) {
   using Terms = std::vector<SpreadTerm>;
   const auto unpack = [&spread] {
     Terms terms;
-    for (const SpreadConstraint& constraint : spread) terms.push_back({scope_of(constraint.topology), constraint});
+    for (const SpreadConstraint& constraint : spread)
+      terms.push_back({scope_of(constraint.topology), constraint});
     return terms;
   };
   const auto pack = [&spread](Terms& terms, const Value& value, Reading& reading) {
     for (size_t position = 0; position < terms.size(); ++position) {
       auto& [scope, constraint, honors_affinity] = terms[position];
       const Value& source = value.items()[position];
-      const auto topology = modelled_topology(scope, "topologySpreadConstraints", constraint.required, source, reading);
+      const auto topology =
+          modelled_topology(scope, "topologySpreadConstraints", constraint.required, source, reading);
       if (!topology) continue;
       constraint.topology = *topology;
       spread.push_back(constraint);
       if (honors_affinity) continue;
-      reading.ignore("topologySpreadConstraints.nodeAffinityPolicy", "only nodes that the pods select are counted",
-                     source, constraint.required);
+      reading.ignore("topologySpreadConstraints.nodeAffinityPolicy",
+                     "only nodes that the pods select are counted", source, constraint.required);
     }
   };
   return staged<Terms>([](Terms& terms) { return list(terms, spread_term); }, unpack, pack);

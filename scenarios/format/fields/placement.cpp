@@ -26,8 +26,9 @@ Binding node_term(SelectorTerm& term, bool required) {
     if (std::erase_if(term, names_nodes) == 0) return;
     reading.ignore(path + ".hostname", std::string(kNoSingleNodes), value, required);
   };
-  return record({{"matchExpressions", then(list(term, requirement), drop_hostnames), "Tests of a node's labels."},
-                 {"matchFields", unmodelled(path + ".matchFields", kNoSingleNodes, required), "Tests of its name."}});
+  return record(
+      {{"matchExpressions", then(list(term, requirement), drop_hostnames), "Tests of a node's labels."},
+       {"matchFields", unmodelled(path + ".matchFields", kNoSingleNodes, required), "Tests of its name."}});
 }
 
 Binding preferred_node_term(PreferredTerm& preferred) {
@@ -41,14 +42,16 @@ Binding affinity(Affinity& slot) {
   return sparse(record({
       {"nodeAffinity",
        record({{kRequiredKey,
-                record({{"nodeSelectorTerms", list(slot.required_nodes, required_term), "A node must meet one."}}),
+                record({{"nodeSelectorTerms", list(slot.required_nodes, required_term),
+                         "A node must meet one."}}),
                 "Nodes that the pods need."},
                {kPreferredKey, list(slot.preferred_nodes, preferred_node_term), "Nodes that they prefer."}}),
        "By the nodes' labels."},
       {"podAntiAffinity", pod_anti_affinity(slot.anti), "Among the workload's own pods."},
       {"podAffinity",
        record({{kRequiredKey, unmodelled("affinity.podAffinity.required", why, true), "Pods to be near."},
-               {kPreferredKey, unmodelled("affinity.podAffinity.preferred", why, false), "The same, preferred."}}),
+               {kPreferredKey, unmodelled("affinity.podAffinity.preferred", why, false),
+                "The same, preferred."}}),
        "Not modelled."},
   }));
 }
@@ -56,24 +59,27 @@ Binding affinity(Affinity& slot) {
 Binding toleration(Toleration& slot) {
   // Kubernetes writes "every effect" and the default operator as empty text too.
   const auto unless_blank = [](Binding binding) {
-    binding.read = [read = std::move(binding.read)](const Value& value, std::string_view key, Reading& reading) {
+    binding.read = [read = std::move(binding.read)](const Value& value, std::string_view key,
+                                                    Reading& reading) {
       if (value != Value::string("")) read(value, key, reading);
     };
     return binding;
   };
   const auto check = [&slot](const Value& value, Reading&) {
     if (slot.key.empty() && slot.op != TolerationOperator::kExists) {
-      throw InputError(value.where(), "a toleration has no `key`", "Add `key`, or `operator: Exists` for every taint.");
+      throw InputError(value.where(), "a toleration has no `key`",
+                       "Add `key`, or `operator: Exists` for every taint.");
     }
   };
-  return then(record({
-                  {"key", text_unless_empty(slot.key), "The taint's key; none for every key."},
-                  {"operator", unless_blank(choice(slot.op)), "Whether the value must be equal."},
-                  {"value", text_unless_empty(slot.value), "The taint's value."},
-                  {"effect", unless_blank(optional(slot.effect, choice<TaintEffect>)), "None for every effect."},
-                  {"tolerationSeconds", optional_integer(slot.seconds), "How long a NoExecute taint is borne."},
-              }),
-              check);
+  return then(
+      record({
+          {"key", text_unless_empty(slot.key), "The taint's key; none for every key."},
+          {"operator", unless_blank(choice(slot.op)), "Whether the value must be equal."},
+          {"value", text_unless_empty(slot.value), "The taint's value."},
+          {"effect", unless_blank(optional(slot.effect, choice<TaintEffect>)), "None for every effect."},
+          {"tolerationSeconds", optional_integer(slot.seconds), "How long a NoExecute taint is borne."},
+      }),
+      check);
 }
 
 }  // namespace
@@ -81,7 +87,8 @@ Binding toleration(Toleration& slot) {
 Fields placement_fields(WorkloadSpec& spec) {
   return {
       {"labels", passed_over("map"),
-       "The pods' labels. They only tell whether a selector under `affinity` or `topologySpreadConstraints` selects "
+       "The pods' labels. They only tell whether a selector under `affinity` or `topologySpreadConstraints` "
+       "selects "
        "the workload's own pods; without them it is taken to."},
       {"nodeSelector", node_selector(spec.node_selector), "As in a pod."},
       {"affinity", affinity(spec.affinity),

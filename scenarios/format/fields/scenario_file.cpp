@@ -31,15 +31,18 @@ Binding seed(uint64_t& slot) {
             const std::string& digits = value.text();
             const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), slot);
             if (error != std::errc() || end != digits.data() + digits.size()) {
-              refuse_value(value, key, "a whole number from 0 that fits 64 bits", "Write a number such as `1`.");
+              refuse_value(value, key, "a whole number from 0 that fits 64 bits",
+                           "Write a number such as `1`.");
             }
           },
-          [&slot] { return Value::plain(std::to_string(slot)); }, [] { return schema_of("whole number", {"integer"}); }};
+          [&slot] { return Value::plain(std::to_string(slot)); },
+          [] { return schema_of("whole number", {"integer"}); }};
 }
 
 Binding clock_time(ClockTime& slot) {
   return {[&slot](const Value& value, std::string_view key, Reading&) { slot = read_clock_time(value, key); },
-          [&slot] { return Value::string(format_rfc3339(slot)); }, [] { return schema_of("RFC 3339 time", {"string"}); }};
+          [&slot] { return Value::string(format_rfc3339(slot)); },
+          [] { return schema_of("RFC 3339 time", {"string"}); }};
 }
 
 Fields heading_fields(Scenario& s) {
@@ -49,23 +52,28 @@ Fields heading_fields(Scenario& s) {
       {"description", text_unless_empty(s.description), "What it shows."},
       {"duration", duration_within(s.duration, 1ms, limits::kDuration), "How long the run lasts.", false,
        "the span of the series files, else `1h`"},
-      {"start", optional(s.start, clock_time), "The clock time of time 0. With it, reports and `--at` use clock times."},
+      {"start", optional(s.start, clock_time),
+       "The clock time of time 0. With it, reports and `--at` use clock times."},
       {"seed", seed(s.seed), "Fixes every random draw."},
       {"policy", policy_name(s.policy), "A built-in policy, or `a+b` for `b` over `a`."},
       {"defaults", choice(s.defaults), "Whose flag defaults apply. A Shoot manifest implies `gardener`."},
       {"manifests", paths(),
-       "Files and folders of Kubernetes manifests, relative to this file. The other fields override them, by name."},
+       "Files and folders of Kubernetes manifests, relative to this file. The other fields override them, by "
+       "name."},
       {"allowIgnored", list(s.allow_ignored, text),
-       "Names from the result's `ignored`: hard placement rules that `test`, `diff` and `sweep` may go on without."},
+       "Names from the result's `ignored`: hard placement rules that `test`, `diff` and `sweep` may go on "
+       "without."},
   };
 }
 
 Fields controller_fields(Scenario& s, const std::vector<GroupEntry>& groups) {
   return {
-      {"autoscaler", autoscaler_section(s, groups), "The Cluster Autoscaler. It runs whenever there is a node group."},
+      {"autoscaler", autoscaler_section(s, groups),
+       "The Cluster Autoscaler. It runs whenever there is a node group."},
       {"mcm", mcm_section(s), "Gardener's machine-controller-manager, which runs the `mcm` groups."},
       {"hpa", hpa_section(s), "The HPA controller of kube-controller-manager."},
-      {"scheduler", record({{"profile", choice(s.cluster.profile), "Whether pods spread over nodes or fill them."}}),
+      {"scheduler",
+       record({{"profile", choice(s.cluster.profile), "Whether pods spread over nodes or fill them."}}),
        "The scheduler."},
       {"api",
        record({{"latency", delay(s.api.latency), "A request's round trip."},
@@ -85,15 +93,16 @@ Fields content_fields(ScenarioFile& file) {
        "What happens to the cluster, and when."},
       {"checks", check_settings(s.checks), "Every check is on. `false` turns one off."},
       {"cases", list(s.cases, test_case), "What `test` runs. With none: one case that expects no violation."},
-      {"observed", optional(s.observed, observed), "What a real system did, to measure a run's distance from."},
+      {"observed", optional(s.observed, observed),
+       "What a real system did, to measure a run's distance from."},
   };
 }
 
 }  // namespace
 
 Binding scenario_file(ScenarioFile& file) {
-  return record(joined({heading_fields(file.scenario), controller_fields(file.scenario, file.groups),
-                        content_fields(file)}));
+  return record(joined(
+      {heading_fields(file.scenario), controller_fields(file.scenario, file.groups), content_fields(file)}));
 }
 
 Field copies_field() {

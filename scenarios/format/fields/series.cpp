@@ -20,7 +20,8 @@ StepSeries read_steps(const Value& value, std::string_view key, SeriesUnit unit)
     const Time at = read_duration(step.items()[0], "time");
     if (!steps.empty() && at < steps.back().at) {
       throw InputError(step.where(),
-                       fmt::format("the step at {} comes after that at {}", format_duration(at), format_duration(steps.back().at)),
+                       fmt::format("the step at {} comes after that at {}", format_duration(at),
+                                   format_duration(steps.back().at)),
                        "Put the steps in order of time.");
     }
     steps.push_back({at, read_step_value(step.items()[1], key, unit)});
@@ -32,8 +33,9 @@ Value write_steps(const StepSeries& steps, SeriesUnit unit) {
   if (steps.empty()) return {};
   Value written = Value::list();
   for (const auto& [at, amount] : steps) {
-    written.push_back(Value::list({Value::string(format_duration(at)),
-                                   unit == SeriesUnit::kCount ? Value::integer(amount) : Value::plain(to_string(Quantity{amount}))}));
+    written.push_back(Value::list(
+        {Value::string(format_duration(at)),
+         unit == SeriesUnit::kCount ? Value::integer(amount) : Value::plain(to_string(Quantity{amount}))}));
   }
   return written;
 }
@@ -51,30 +53,35 @@ Binding series_reference(SeriesReference& reference) {
   return record({
       {"file", text(reference.file), "CSV or Prometheus JSON, relative to this file.", kRequired},
       {"select", text(reference.select), "Which of the file's series, if it has several."},
-      {"scale", scale_factor(reference.scale), "Multiplies each value. CPU is in cores, and memory in bytes."},
+      {"scale", scale_factor(reference.scale),
+       "Multiplies each value. CPU is in cores, and memory in bytes."},
   });
 }
 
 StepSeries read_series_file(const Value& value, std::string_view key, SeriesUnit unit, Reading& reading) {
-  SeriesReference reference{.units = unit == SeriesUnit::kCount ? 1 : Quantity::whole(1).milli, .where = value.where()};
+  SeriesReference reference{.units = unit == SeriesUnit::kCount ? 1 : Quantity::whole(1).milli,
+                            .where = value.where()};
   series_reference(reference).read(value, key, reading);
   if (reading.options().read_series) return reading.options().read_series(reference);
   throw InputError(value.where(), "series files cannot be read here", "Write the steps out.");
 }
 
 Value series_schema(SeriesUnit unit) {
-  const Value amount = unit == SeriesUnit::kCount ? schema_of("whole number", {"integer"}) : sample_schema<Quantity>(quantity);
+  const Value amount =
+      unit == SeriesUnit::kCount ? schema_of("whole number", {"integer"}) : sample_schema<Quantity>(quantity);
   Value step = list_schema(schema_of("time, then value", {"string", "number"}));
   step.set("minItems", Value::integer(2));
   step.set("maxItems", Value::integer(2));
   Value schema = schema_of("series", {});
-  schema.set("anyOf", Value::list({amount, list_schema(step), sample_schema<SeriesReference>(series_reference)}));
+  schema.set("anyOf",
+             Value::list({amount, list_schema(step), sample_schema<SeriesReference>(series_reference)}));
   return schema;
 }
 
 Binding resource_load(ResourceLoad& load) {
   const Binding total = series(load.total, SeriesUnit::kQuantity);
-  const Binding per_pod = record({{"perPod", optional(load.per_pod, quantity), "What each Ready pod uses.", kRequired}});
+  const Binding per_pod =
+      record({{"perPod", optional(load.per_pod, quantity), "What each Ready pod uses.", kRequired}});
   return {[total, per_pod](const Value& value, std::string_view key, Reading& reading) {
             (value["perPod"].is_null() ? total : per_pod).read(value, key, reading);
           },
@@ -90,8 +97,10 @@ Binding resource_load(ResourceLoad& load) {
 
 Binding series(StepSeries& steps, SeriesUnit unit) {
   return {[&steps, unit](const Value& value, std::string_view key, Reading& reading) {
-            steps = value.is_map() ? read_series_file(value, key, unit, reading) : read_steps(value, key, unit);
-            if (steps.empty()) refuse_value(value, key, "a series", "Give at least one step, such as `[[0s, 3]]`.");
+            steps =
+                value.is_map() ? read_series_file(value, key, unit, reading) : read_steps(value, key, unit);
+            if (steps.empty())
+              refuse_value(value, key, "a series", "Give at least one step, such as `[[0s, 3]]`.");
             reading.count_points(steps.size(), value);
           },
           [&steps, unit] { return write_steps(steps, unit); }, [unit] { return series_schema(unit); }};
@@ -103,12 +112,16 @@ Binding workload_load(Load& load) {
       {"cpu", resource_load(load.cpu), "The total, which Ready pods share evenly; or `{perPod: 100m}`."},
       {"memory", resource_load(load.memory), "The same for memory."},
       {"capacity",
-       record({{"cpu", optional(load.cpu.capacity, quantity), "Of cpu.", false, "the limit, else the request"},
-               {"memory", optional(load.memory.capacity, quantity), "Of memory.", false, "the limit, else the request"}}),
+       record(
+           {{"cpu", optional(load.cpu.capacity, quantity), "Of cpu.", false, "the limit, else the request"},
+            {"memory", optional(load.memory.capacity, quantity), "Of memory.", false,
+             "the limit, else the request"}}),
        "More than this for each Ready pod is overload."},
-      {"external", entries(load.external, amounts), "A series for each External, Pods or Object metric, by name."},
+      {"external", entries(load.external, amounts),
+       "A series for each External, Pods or Object metric, by name."},
       {"unready",
-       record({{"cpu", quantity(load.cpu.unready), "Of cpu."}, {"memory", quantity(load.memory.unready), "Of memory."}}),
+       record({{"cpu", quantity(load.cpu.unready), "Of cpu."},
+               {"memory", quantity(load.memory.unready), "Of memory."}}),
        "What a Running pod uses before it is Ready."},
       {"metricsWindow", duration(load.metrics_window), "The window that a sample claims."},
   });

@@ -28,7 +28,8 @@ Value duration_value(Duration length) { return Value::string(format_duration(len
 
 Binding text(std::string& slot) {
   return {[&slot](const Value& value, std::string_view key, Reading&) { slot = read_text(value, key); },
-          [&slot] { return Value::string(slot); }, [] { return schema_of("text", {"string", "number", "boolean"}); }};
+          [&slot] { return Value::string(slot); },
+          [] { return schema_of("text", {"string", "number", "boolean"}); }};
 }
 
 Binding text_unless_empty(std::string& slot) {
@@ -43,7 +44,8 @@ Binding name(std::string& slot) {
     const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
     if (slot.empty() || slot.size() > kLongestName || std::ranges::any_of(slot, is_control) ||
         slot.starts_with("{{")) {
-      refuse_value(value, "name", "a name", fmt::format("Give 1 to {} characters on one line.", kLongestName));
+      refuse_value(value, "name", "a name",
+                   fmt::format("Give 1 to {} characters on one line.", kLongestName));
     }
   });
 }
@@ -95,30 +97,34 @@ Binding duration_within(Duration& slot, Duration least, Duration greatest) {
 
 Binding delay(Delay& slot) {
   Binding fixed = then(duration(slot.min), [&slot](const Value&, Reading&) { slot.max = slot.min; });
-  Binding range = then(record({{"min", duration(slot.min), "The shortest."}, {"max", duration(slot.max), "The longest."}}),
-                       [&slot](const Value& value, Reading&) {
-                         if (slot.min <= slot.max) return;
-                         throw InputError(value.where(),
-                                          fmt::format("the delay's `min`, {}, is above its `max`, {}",
-                                                      format_duration(slot.min), format_duration(slot.max)),
-                                          "Give both, the shorter as `min`.");
-                       });
-  return either("delay", {{Value::Kind::kScalar, std::move(fixed)}, {Value::Kind::kMap, std::move(range)}}, [&slot] {
-    if (slot.min == slot.max) return duration_value(slot.min);
-    return Value::map({{"min", duration_value(slot.min)}, {"max", duration_value(slot.max)}});
-  });
+  Binding range = then(
+      record({{"min", duration(slot.min), "The shortest."}, {"max", duration(slot.max), "The longest."}}),
+      [&slot](const Value& value, Reading&) {
+        if (slot.min <= slot.max) return;
+        throw InputError(value.where(),
+                         fmt::format("the delay's `min`, {}, is above its `max`, {}",
+                                     format_duration(slot.min), format_duration(slot.max)),
+                         "Give both, the shorter as `min`.");
+      });
+  return either("delay", {{Value::Kind::kScalar, std::move(fixed)}, {Value::Kind::kMap, std::move(range)}},
+                [&slot] {
+                  if (slot.min == slot.max) return duration_value(slot.min);
+                  return Value::map({{"min", duration_value(slot.min)}, {"max", duration_value(slot.max)}});
+                });
 }
 
 Binding quantity(Quantity& slot) {
-  return {[&slot](const Value& value, std::string_view key, Reading&) { slot = read_quantity(value, key); },
-          [&slot] { return Value::plain(to_string(slot)); },
-          [] { return patterned_schema("quantity", "^\\+?[0-9.]+([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]+)?$"); }};
+  return {
+      [&slot](const Value& value, std::string_view key, Reading&) { slot = read_quantity(value, key); },
+      [&slot] { return Value::plain(to_string(slot)); },
+      [] { return patterned_schema("quantity", "^\\+?[0-9.]+([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]+)?$"); }};
 }
 
 Binding int_or_percent(IntOrPercent& slot) {
-  return {[&slot](const Value& value, std::string_view key, Reading&) { slot = read_int_or_percent(value, key); },
-          [&slot] { return Value::plain(fmt::format("{}{}", slot.value, slot.percent ? "%" : "")); },
-          [] { return patterned_schema("count or percentage", "^[0-9]+%?$"); }};
+  return {
+      [&slot](const Value& value, std::string_view key, Reading&) { slot = read_int_or_percent(value, key); },
+      [&slot] { return Value::plain(fmt::format("{}{}", slot.value, slot.percent ? "%" : "")); },
+      [] { return patterned_schema("count or percentage", "^[0-9]+%?$"); }};
 }
 
 Binding labels(Labels& slot) { return entries(slot, text); }
@@ -128,7 +134,8 @@ Binding word_pair(bool& slot, const char* if_false, const char* if_true) {
   return {[&slot, words](const Value& value, std::string_view key, Reading&) {
             slot = read_choice(value, key, words) == 1;
           },
-          [&slot, words] { return Value::string(words.at(slot ? 1 : 0)); }, [words] { return choice_schema(words); }};
+          [&slot, words] { return Value::string(words.at(slot ? 1 : 0)); },
+          [words] { return choice_schema(words); }};
 }
 
 Value choice_schema(std::span<const char* const> choices) {

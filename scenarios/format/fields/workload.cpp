@@ -30,9 +30,12 @@ Binding budget(DisruptionBudget& pdb) {
     }
   };
   return then(record({
-                  {"name", text_unless_empty(pdb.name), "Workloads of a namespace that give one name share a budget."},
-                  {"minAvailable", optional(pdb.min_available, int_or_percent), "Ready pods that evictions must leave."},
-                  {"maxUnavailable", optional(pdb.max_unavailable, int_or_percent), "In its place: pods that may be missing."},
+                  {"name", text_unless_empty(pdb.name),
+                   "Workloads of a namespace that give one name share a budget."},
+                  {"minAvailable", optional(pdb.min_available, int_or_percent),
+                   "Ready pods that evictions must leave."},
+                  {"maxUnavailable", optional(pdb.max_unavailable, int_or_percent),
+                   "In its place: pods that may be missing."},
               }),
               check);
 }
@@ -40,14 +43,17 @@ Binding budget(DisruptionBudget& pdb) {
 Fields identity_fields(WorkloadEntry& entry) {
   WorkloadSpec& w = entry.spec;
   return {
-      {"name", name(w.name), "What events, series and `--set` call it; NAMESPACE/NAME where names clash.", kRequired},
+      {"name", name(w.name), "What events, series and `--set` call it; NAMESPACE/NAME where names clash.",
+       kRequired},
       {"namespace", name(w.name_space), "Its namespace."},
       {"kind", choice(w.kind), "What owns the pods. A `Pod` has no owner, and is not replaced."},
       {"replicas", replicas(entry),
        "At time 0 those that fit are placed and long Ready. Each later step of a series is a `scale` event."},
       copies_field(),
-      {"requests", resource_list(w.requests), "What each pod requests: `cpu`, `memory` and extended resources."},
-      {"limits", resource_list(w.limits), "Its limits. As in Kubernetes, a limit stands in for a missing request."},
+      {"requests", resource_list(w.requests),
+       "What each pod requests: `cpu`, `memory` and extended resources."},
+      {"limits", resource_list(w.limits),
+       "Its limits. As in Kubernetes, a limit stands in for a missing request."},
   };
 }
 
@@ -60,7 +66,8 @@ Fields conduct_fields(WorkloadSpec& w) {
       {"runTime", optional(w.run_time, delay), "How long a Job's pods run.", false, "beyond the end"},
       {"maxSurge", int_or_percent(w.max_surge), "Pods above `replicas` during a rollout."},
       {"maxUnavailable", int_or_percent(w.max_unavailable), "Pods that a rollout may be short of."},
-      {"minReadySeconds", integer(w.min_ready_seconds), "How long a pod is Ready before it counts as available."},
+      {"minReadySeconds", integer(w.min_ready_seconds),
+       "How long a pod is Ready before it counts as available."},
       {"load", workload_load(w.load), "What the pods use, and what external metrics report."},
   };
 }
@@ -76,19 +83,22 @@ void complete_workload(WorkloadEntry& entry, const Value& value) {
 
 }  // namespace
 
-Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotations, std::optional<HpaSpec>& hpa) {
+Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotations,
+                        std::optional<HpaSpec>& hpa) {
   return {
       {"annotations", labels(annotations), "As in a pod. The autoscaler reads `safe-to-evict`."},
       {"pdb", optional(pdb, budget), "Its PodDisruptionBudget."},
-      {"hpa", optional(hpa, hpa_spec), "Its HorizontalPodAutoscaler: an autoscaling/v2 spec, less its target."},
+      {"hpa", optional(hpa, hpa_spec),
+       "Its HorizontalPodAutoscaler: an autoscaling/v2 spec, less its target."},
   };
 }
 
 Binding workload(WorkloadEntry& entry) {
   WorkloadSpec& w = entry.spec;
-  Binding binding = record(
-      joined({identity_fields(entry), placement_fields(w), updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}));
-  binding.read = [read = std::move(binding.read), &entry](const Value& value, std::string_view key, Reading& reading) {
+  Binding binding = record(joined({identity_fields(entry), placement_fields(w),
+                                   updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}));
+  binding.read = [read = std::move(binding.read), &entry](const Value& value, std::string_view key,
+                                                          Reading& reading) {
     reading.enter(key, value);
     read(value, key, reading);
     complete_workload(entry, value);

@@ -92,7 +92,7 @@ void Collector::add_match(const Message& message, Captures captures, Fact fact) 
   fact.says = message.says;
   fact.actor = actor_of(message.says);
   do {
-    static_cast<Figures&>(fact) = captures;
+    static_cast<Figures&>(fact) = static_cast<const Figures&>(captures);
     fact.order = order_++;
     fact.group = keep(captures.group);
     fact.name = keep(captures.name);

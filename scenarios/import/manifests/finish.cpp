@@ -82,7 +82,6 @@ void fit_pods_to_cluster(const Cluster& cluster, const Completion& completion, S
     notes.assumptions.add_about(
         name, "no size is given, so the group starts at its minimum, or with enough nodes for the pods.");
   }
-  warn_of_homeless_workloads(scenario, notes.warnings);
 }
 
 }  // namespace
@@ -92,6 +91,7 @@ void Manifests::finish(const Completion& completion, Scenario& scenario) const {
   manifests::add_well_known_labels(scenario);
   manifests::Notes notes = cluster_->notes;
   if (!cluster_->first_path.empty()) manifests::fit_pods_to_cluster(*cluster_, completion, scenario, notes);
+  if (completion.gaps.empty()) manifests::warn_of_homeless_workloads(scenario, notes.warnings);
   const Version guess = parse_version(cluster_->autoscaler.version.text()).value_or(Version());
   if (cluster_->autoscaler.version_is_guess && !scenario.groups.empty() &&
       guess.minor == scenario.autoscaler.version.minor) {

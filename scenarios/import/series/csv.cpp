@@ -16,7 +16,8 @@ namespace {
 
 class CsvReader {
  public:
-  CsvReader(std::string_view text, const std::string& file) : text_(text), file_(file), layout_(find_layout(text, file)) {}
+  CsvReader(std::string_view text, const std::string& file)
+      : text_(text), file_(file), layout_(find_layout(text, file)) {}
 
   Table read() && {
     for_each_row([this](const Row& row) { learn_spellings(row); });
@@ -43,24 +44,29 @@ class CsvReader {
 
   TimeCell time_of(const Row& row) const {
     const std::optional<TimeCell> time = parse_time_cell(layout_.time_text(row));
-    if (time && (!form_ || (time->form == TimeCell::Form::kOffset) == (form_ == TimeCell::Form::kOffset))) return *time;
-    throw InputError({file_, row.line},
-                     fmt::format("{} is not a time{}", backticked(layout_.time_text(row)), time ? " like those above" : ""),
-                     "Write it as `2024-12-14 21:39:00`, with an offset such as `+01:00` in place of a zone's name, or "
-                     "remove the row.");
+    if (time && (!form_ || (time->form == TimeCell::Form::kOffset) == (form_ == TimeCell::Form::kOffset)))
+      return *time;
+    throw InputError(
+        {file_, row.line},
+        fmt::format("{} is not a time{}", backticked(layout_.time_text(row)),
+                    time ? " like those above" : ""),
+        "Write it as `2024-12-14 21:39:00`, with an offset such as `+01:00` in place of a zone's name, or "
+        "remove the row.");
   }
 
   void learn_spellings(const Row& row) {
     cells_ += std::ssize(layout_.value_columns);
     if (cells_ > limits::kSeriesPoints) {
-      limits::enforce(cells_, limits::kSeriesPoints, "samples in one file", {file_, row.line}, "Export a coarser step, or fewer series.");
+      limits::enforce(cells_, limits::kSeriesPoints, "samples in one file", {file_, row.line},
+                      "Export a coarser step, or fewer series.");
     }
     const TimeCell time = time_of(row);
     form_ = time.form;
     may_be_day_first_ = may_be_day_first_ && time.day_first;
     may_be_month_first_ = may_be_month_first_ && time.month_first;
     if (!may_be_day_first_ && !may_be_month_first_) {
-      throw InputError({file_, row.line}, "some dates have the day first, and some the month", "Write dates as `2024-12-14`.");
+      throw InputError({file_, row.line}, "some dates have the day first, and some the month",
+                       "Write dates as `2024-12-14`.");
     }
     if (!two_ways_ && time.day_first != time.month_first) two_ways_ = {layout_.time_text(row), row.line};
     if (time.form == TimeCell::Form::kOffset && (!least_offset_ || *time.day_first < least_offset_->first)) {
@@ -68,22 +74,28 @@ class CsvReader {
     }
     for (const size_t column : layout_.value_columns) {
       if (decimal_mark_) break;
-      if (const std::optional<NumberCell> number = parse_number_cell(row.cell(column))) decimal_mark_ = number->decimal_mark();
+      if (const std::optional<NumberCell> number = parse_number_cell(row.cell(column)))
+        decimal_mark_ = number->decimal_mark();
     }
   }
 
   void refuse_ambiguous_times() const {
     if (two_ways_ && may_be_day_first_ && may_be_month_first_) {
-      throw InputError({file_, two_ways_->line},
-                       fmt::format("the date {} is ambiguous: no row tells whether the day or the month comes first", backticked(two_ways_->text)),
-                       "Write dates as `2024-12-14`.");
+      throw InputError(
+          {file_, two_ways_->line},
+          fmt::format("the date {} is ambiguous: no row tells whether the day or the month comes first",
+                      backticked(two_ways_->text)),
+          "Write dates as `2024-12-14`.");
     }
     // Day 20,000 of a spreadsheet was in 1954.
     constexpr Duration kLatestFirstOffset = 20'000s;
-    if (least_offset_ && least_offset_->first >= kLatestFirstOffset && parse_number_cell(least_offset_->second.text).value_or(NumberCell{.unit = "s"}).unit.empty()) {
-      throw InputError({file_, least_offset_->second.line},
-                       fmt::format("the time {} is ambiguous: it may be seconds, or a spreadsheet's number of a day", backticked(least_offset_->second.text)),
-                       "Write times as `2024-12-14 21:39:00`, or as durations such as `90s`.");
+    if (least_offset_ && least_offset_->first >= kLatestFirstOffset &&
+        parse_number_cell(least_offset_->second.text).value_or(NumberCell{.unit = "s"}).unit.empty()) {
+      throw InputError(
+          {file_, least_offset_->second.line},
+          fmt::format("the time {} is ambiguous: it may be seconds, or a spreadsheet's number of a day",
+                      backticked(least_offset_->second.text)),
+          "Write times as `2024-12-14 21:39:00`, or as durations such as `90s`.");
     }
   }
 
@@ -95,7 +107,8 @@ class CsvReader {
       Column& column = table_.columns[first + index];
       if (column.error) continue;
       try {
-        const std::optional<double> value = value_of(row.cell(layout_.value_columns[index]), row.line, units_[first + index]);
+        const std::optional<double> value =
+            value_of(row.cell(layout_.value_columns[index]), row.line, units_[first + index]);
         column.samples.push_back({may_be_day_first_ ? *time.day_first : *time.month_first, value, row.line});
       } catch (const InputError& error) {
         column.error = error;
@@ -115,13 +128,15 @@ class CsvReader {
   // The first of the series that the row has a sample for.
   size_t columns_of(const Row& row) {
     std::string prefix;
-    for (const size_t column : layout_.name_columns) prefix += fmt::format("{}{}", prefix.empty() ? "" : " ", row.cell(column));
+    for (const size_t column : layout_.name_columns)
+      prefix += fmt::format("{}{}", prefix.empty() ? "" : " ", row.cell(column));
     const auto [found, is_new] = first_column_.emplace(prefix, table_.columns.size());
     if (!is_new) return found->second;
     for (const size_t column : layout_.value_columns) {
       std::string name(layout_.header.cell(column));
       if (name.empty()) name = fmt::format("column {}", column + 1);
-      if (!prefix.empty()) name = layout_.value_columns.size() == 1 ? prefix : fmt::format("{} {}", prefix, name);
+      if (!prefix.empty())
+        name = layout_.value_columns.size() == 1 ? prefix : fmt::format("{} {}", prefix, name);
       table_.columns.push_back({std::move(name)});
       units_.emplace_back();
     }
@@ -136,7 +151,8 @@ class CsvReader {
     const std::optional<NumberCell> number = parse_number_cell(cell);
     if (!number) throw refuse("is not a number", "Write a number, or leave the cell empty.");
     // Where semicolons separate, a point is as often between thousands as a comma is elsewhere.
-    if (!decimal_mark_ && number->digits.find_first_of(layout_.separator == ';' ? ".," : ",") != std::string::npos) {
+    if (!decimal_mark_ &&
+        number->digits.find_first_of(layout_.separator == ';' ? ".," : ",") != std::string::npos) {
       throw refuse("is ambiguous: no row tells whether its mark is a decimal one or groups thousands",
                    "Export the numbers unformatted, with a decimal point and commas between the cells.");
     }
@@ -144,7 +160,8 @@ class CsvReader {
     if (!value) throw refuse("has another decimal mark than the rows above", "Use one mark throughout.");
     if (unit.empty()) unit = number->unit;
     if (!number->unit.empty() && number->unit != unit) {
-      throw refuse(fmt::format("has another unit than {} above", backticked(unit)), "Export the numbers unformatted.");
+      throw refuse(fmt::format("has another unit than {} above", backticked(unit)),
+                   "Export the numbers unformatted.");
     }
     return value;
   }

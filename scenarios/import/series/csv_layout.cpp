@@ -38,7 +38,9 @@ ptrdiff_t count_cells(std::span<const Row> rows, size_t column, Test test) {
 // title may hold a date too.
 std::optional<size_t> find_time_column(std::span<const Row> rows) {
   const std::span<const Row> later = rows.subspan(rows.size() - (rows.size() + 3) / 4);
-  const auto mostly = [&](size_t column, auto test) { return 2 * count_cells(later, column, test) >= std::ssize(later); };
+  const auto mostly = [&](size_t column, auto test) {
+    return 2 * count_cells(later, column, test) >= std::ssize(later);
+  };
   std::optional<size_t> headed;
   std::optional<size_t> first;
   for (size_t column = 0; column < kColumnsSearchedForTime; ++column) {
@@ -53,15 +55,20 @@ std::optional<size_t> find_time_column(std::span<const Row> rows) {
 void classify_columns(std::span<const Row> data, CsvLayout& layout) {
   const bool headed = !layout.header.cells.empty();
   size_t width = layout.header.cells.size();
-  if (!headed) width = std::ranges::max(data, {}, [](const Row& row) { return row.cells.size(); }).cells.size();
+  if (!headed)
+    width = std::ranges::max(data, {}, [](const Row& row) { return row.cells.size(); }).cells.size();
   for (size_t column = 0; column < width; ++column) {
-    if (column == layout.time_column || (column == layout.time_column + 1 && layout.clock_in_next_column)) continue;
+    if (column == layout.time_column || (column == layout.time_column + 1 && layout.clock_in_next_column))
+      continue;
     const ptrdiff_t numbers = count_cells(data, column, is_number);
     // Without a heading: a data frame's row numbers, or what a trailing separator leaves.
-    if (layout.header.cell(column).empty() && (column < layout.time_column ? headed : count_cells(data, column, says_no_value) == std::ssize(data))) {
+    if (layout.header.cell(column).empty() &&
+        (column < layout.time_column ? headed
+                                     : count_cells(data, column, says_no_value) == std::ssize(data))) {
       continue;
     }
-    (count_cells(data, column, is_text) > numbers ? layout.name_columns : layout.value_columns).push_back(column);
+    (count_cells(data, column, is_text) > numbers ? layout.name_columns : layout.value_columns)
+        .push_back(column);
   }
 }
 
@@ -86,7 +93,9 @@ std::optional<Candidate> try_separator(std::string_view text, char separator, co
   auto first = std::find_if(heading != rows.end() ? heading : rows.begin(), rows.end(), is_data);
   if (first == rows.end()) return std::nullopt;
   // Below a known heading everything is data, so that a first row with a bad time is refused, not skipped.
-  const auto has_digit = [&](const Row& row) { return row.cell(*time_column).find_first_of("0123456789") != std::string::npos && row.cells.size() > 1; };
+  const auto has_digit = [&](const Row& row) {
+    return row.cell(*time_column).find_first_of("0123456789") != std::string::npos && row.cells.size() > 1;
+  };
   if (heading != rows.end()) first = std::find_if(std::next(heading), first, has_digit);
   if (heading != rows.end()) {
     layout.header = *heading;
@@ -95,8 +104,9 @@ std::optional<Candidate> try_separator(std::string_view text, char separator, co
   }
   layout.first_line = first->line;
   const std::string_view next_cell = first->cell(*time_column + 1);
-  layout.clock_in_next_column = next_cell.find(':') != std::string_view::npos &&
-                                is_date(std::string(first->cell(*time_column)) + " " + std::string(next_cell));
+  layout.clock_in_next_column =
+      next_cell.find(':') != std::string_view::npos &&
+      is_date(std::string(first->cell(*time_column)) + " " + std::string(next_cell));
   const std::span<const Row> data(first, rows.end());
   classify_columns(data, layout);
   if (layout.value_columns.empty()) return std::nullopt;

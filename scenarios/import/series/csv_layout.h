@@ -12,7 +12,7 @@ namespace scalerace::series {
 // Where a CSV file keeps what.
 struct CsvLayout {
   char separator = ',';
-  Row header;  // without cells if there is none
+  Row header;          // without cells if there is none
   int first_line = 0;  // of the data
   size_t time_column = 0;
   bool clock_in_next_column = false;  // the date and the time of day have a column each

@@ -18,7 +18,9 @@ bool CsvRows::next(Row& row) {
 
 void CsvRows::read_row(Row& row) {
   const size_t size_before = rest_.size();
-  const auto ends_cell = [&](char letter) { return letter == separator_ || letter == '\n' || letter == '\r'; };
+  const auto ends_cell = [&](char letter) {
+    return letter == separator_ || letter == '\n' || letter == '\r';
+  };
   row.cells.clear();
   row.line = line_;
   for (bool more = true; more;) {

@@ -11,7 +11,9 @@ struct Row {
   int line = 0;
 
   // Empty beyond the row's end.
-  std::string_view cell(size_t column) const { return column < cells.size() ? cells[column] : std::string_view(); }
+  std::string_view cell(size_t column) const {
+    return column < cells.size() ? cells[column] : std::string_view();
+  }
 };
 
 // The rows of RFC 4180 text with trimmed cells, less those that are empty or start with `#`.

@@ -23,7 +23,8 @@ std::string series_name(const Value& metric) {
 }
 
 Sample read_sample(const Value& pair) {
-  if (pair.items().size() != 2) refuse_value(pair, "values", "a pair of a time and a value", std::string(kAskForRange));
+  if (pair.items().size() != 2)
+    refuse_value(pair, "values", "a pair of a time and a value", std::string(kAskForRange));
   constexpr double kLatestSecond = 1e11;
   const Value& value = pair.items()[1];
   Sample sample{.time = Duration(std::llround(read_number(pair.items()[0], "time", 0, kLatestSecond) * 1e6)),
@@ -44,18 +45,21 @@ Value results_of(const Value& answer) {
 Table read_prometheus(std::string_view text, const std::string& file) {
   const Value answer = parse_yaml(text, file);
   if (answer["status"].text() == "error") {
-    throw InputError(answer.where(), fmt::format("Prometheus answered with an error: {}", backticked(answer["error"].text())),
+    throw InputError(answer.where(),
+                     fmt::format("Prometheus answered with an error: {}", backticked(answer["error"].text())),
                      "Mend the query, and save its answer again.");
   }
   const Value results = results_of(answer);
   if (results.items().empty()) {
-    throw InputError(answer.where(), results.is_list() ? "the query matched no series" : "this JSON has no `data.result`",
+    throw InputError(answer.where(),
+                     results.is_list() ? "the query matched no series" : "this JSON has no `data.result`",
                      std::string(kAskForRange));
   }
   Table table;
   for (const Value& result : results.items()) {
     if (!result["values"].is_list()) {
-      throw InputError(result.where(), "a result has no `values`, as in the answer of an instant query", std::string(kAskForRange));
+      throw InputError(result.where(), "a result has no `values`, as in the answer of an instant query",
+                       std::string(kAskForRange));
     }
     Column& column = table.columns.emplace_back(Column{series_name(result["metric"])});
     for (const Value& pair : result["values"].items()) column.samples.push_back(read_sample(pair));

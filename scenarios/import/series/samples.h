@@ -11,7 +11,7 @@
 namespace scalerace::series {
 
 struct Sample {
-  Duration time{};  // since 1970, or since time 0 in a file of offsets
+  Duration time{};              // since 1970, or since time 0 in a file of offsets
   std::optional<double> value;  // empty: the file says that it has none here
   int line = 0;
 };

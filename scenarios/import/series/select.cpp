@@ -20,7 +20,8 @@ std::string unquoted(std::string text) {
 Fit fit_of(const std::string& name, const std::string& wanted) {
   if (name == wanted) return Fit::kWhole;
   const auto in_word = [&](size_t at) {
-    return at < name.size() && (std::isalnum(static_cast<unsigned char>(name[at])) != 0 || name[at] == '-' || name[at] == '_');
+    return at < name.size() &&
+           (std::isalnum(static_cast<unsigned char>(name[at])) != 0 || name[at] == '-' || name[at] == '_');
   };
   Fit fit = Fit::kNone;
   for (size_t at = name.find(wanted); at != std::string::npos; at = name.find(wanted, at + 1)) {
@@ -54,7 +55,8 @@ const Column& select_column(const Table& table, const SeriesReference& reference
   const std::string file = backticked(reference.file);
   std::string cause = fmt::format("{} holds {} series", file, best.size());
   if (!wanted.empty()) {
-    cause = fmt::format("{} has {} series that {} selects", file, best_fit == Fit::kNone ? "no" : std::to_string(best.size()),
+    cause = fmt::format("{} has {} series that {} selects", file,
+                        best_fit == Fit::kNone ? "no" : std::to_string(best.size()),
                         backticked(reference.select));
   }
   throw InputError(reference.where, cause, fmt::format("Name one with `select`: {}.", names_of(best)));

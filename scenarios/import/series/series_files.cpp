@@ -16,14 +16,15 @@ namespace {
 
 void put_in_order(Column& column, const std::string& path) {
   std::vector<Sample>& samples = column.samples;
-  std::ranges::sort(samples, {}, [](const Sample& one) { return std::tuple(one.time, !one.value, one.line); });
+  std::ranges::sort(samples, {},
+                    [](const Sample& one) { return std::tuple(one.time, !one.value, one.line); });
   const auto clash = std::ranges::adjacent_find(samples, [](const Sample& one, const Sample& next) {
     return one.time == next.time && next.value && one.value != next.value;
   });
   if (clash != samples.end() && !column.error) {
-    column.error = InputError({path, std::next(clash)->line},
-                              fmt::format("this time has another value on line {}", clash->line),
-                              "Keep one of the two. Export times in UTC and with their seconds, so that none repeats.");
+    column.error = InputError(
+        {path, std::next(clash)->line}, fmt::format("this time has another value on line {}", clash->line),
+        "Keep one of the two. Export times in UTC and with their seconds, so that none repeats.");
   }
   const auto repeats = std::ranges::unique(samples, {}, &Sample::time);
   samples.erase(repeats.begin(), repeats.end());
@@ -35,7 +36,8 @@ Table read_table(const std::string& path) {
     throw InputError({path}, "this is not a text file", "Unpack it, or save it as CSV in UTF-8.");
   }
   const std::string_view content = trimmed(text);
-  const bool is_json = (content.starts_with('{') && content.ends_with('}')) || (content.starts_with('[') && content.ends_with(']')) || path.ends_with(".json");
+  const bool is_json = (content.starts_with('{') && content.ends_with('}')) ||
+                       (content.starts_with('[') && content.ends_with(']')) || path.ends_with(".json");
   Table table = is_json ? read_prometheus(text, path) : read_csv(text, path);
   for (Column& column : table.columns) put_in_order(column, path);
   return table;
@@ -65,7 +67,8 @@ struct Gaps {
 // A gap is a sample without a value, or a step half as long again as the usual one.
 Gaps find_gaps(const std::vector<Sample>& samples) {
   std::vector<Duration> steps;
-  for (size_t index = 1; index < samples.size(); ++index) steps.push_back(samples[index].time - samples[index - 1].time);
+  for (size_t index = 1; index < samples.size(); ++index)
+    steps.push_back(samples[index].time - samples[index - 1].time);
   if (steps.empty()) return {};
   const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
   std::ranges::nth_element(steps, middle);
@@ -85,10 +88,12 @@ Gaps find_gaps(const std::vector<Sample>& samples) {
 
 int64_t scaled(const Sample& sample, const SeriesReference& reference, const std::string& path) {
   const double amount = *sample.value * reference.scale;
-  const double greatest = reference.units == 1 ? std::numeric_limits<int>::max() : static_cast<double>(kLargestQuantity.milli) / 1e3;
+  const double greatest = reference.units == 1 ? std::numeric_limits<int>::max()
+                                               : static_cast<double>(kLargestQuantity.milli) / 1e3;
   if (amount >= 0 && amount <= greatest) return std::llround(amount * static_cast<double>(reference.units));
   throw InputError({path, sample.line},
-                   fmt::format("the value {}, once scaled, is {}", amount, amount < 0 ? "negative" : fmt::format("above the limit of {}", greatest)),
+                   fmt::format("the value {}, once scaled, is {}", amount,
+                               amount < 0 ? "negative" : fmt::format("above the limit of {}", greatest)),
                    "Check the value, and the series' `scale`.");
 }
 
@@ -145,12 +150,14 @@ StepSeries SeriesFiles::read(const SeriesReference& reference) {
   }
   if (steps.empty() || column.samples.back().time < origin) {
     throw InputError(reference.where,
-                     fmt::format("{} has no value in the {} days from time 0", backticked(reference.file), limits::kDuration / 24h),
+                     fmt::format("{} has no value in the {} days from time 0", backticked(reference.file),
+                                 limits::kDuration / 24h),
                      "Check `select`, and that `start` and the files' times agree.");
   }
   if (!remarked_.insert(&column).second) return steps;
   if (const Gaps gaps = find_gaps(column.samples); gaps.count > 0) {
-    gaps_.push_back(fmt::format("{}{} ({}, up to {})", reference.file, reference.select.empty() ? "" : " " + reference.select,
+    gaps_.push_back(fmt::format("{}{} ({}, up to {})", reference.file,
+                                reference.select.empty() ? "" : " " + reference.select,
                                 count_of(gaps.count, "gap"), format_rounded(gaps.longest)));
   }
   return steps;
@@ -158,12 +165,16 @@ StepSeries SeriesFiles::read(const SeriesReference& reference) {
 
 void SeriesFiles::add_remarks(Scenario& scenario) const {
   if (earliest_ && !start_) {
-    scenario.assumptions.push_back(fmt::format("Time 0 is {}, the earliest sample of the series files.", format_rfc3339(ClockTime(*earliest_))));
+    scenario.assumptions.push_back(fmt::format("Time 0 is {}, the earliest sample of the series files.",
+                                               format_rfc3339(ClockTime(*earliest_))));
   }
   if (earliest_ && start_ && *earliest_ - *start_ >= scenario.duration) {
-    scenario.warnings.push_back(fmt::format("The run ends before the series files begin, at {}.", format_rfc3339(ClockTime(*earliest_))));
+    scenario.warnings.push_back(fmt::format("The run ends before the series files begin, at {}.",
+                                            format_rfc3339(ClockTime(*earliest_))));
   }
-  if (!gaps_.empty()) scenario.assumptions.push_back(fmt::format("The last value holds across each gap in {}.", list_of(gaps_)));
+  if (!gaps_.empty())
+    scenario.assumptions.push_back(
+        fmt::format("The last value holds across each gap in {}.", list_of(gaps_)));
 }
 
 }  // namespace scalerace::series

@@ -15,7 +15,8 @@ namespace {
 
 using Form = TimeCell::Form;
 
-constexpr std::array kMonths{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"};
+constexpr std::array kMonths{"jan", "feb", "mar", "apr", "may", "jun",
+                             "jul", "aug", "sep", "oct", "nov", "dec"};
 constexpr std::array kWeekdays{"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
 constexpr std::string_view kDigits = "0123456789";
 
@@ -66,7 +67,8 @@ std::optional<Duration> time_of_day(std::string_view text) {
   const bool afternoon = skip(text, "pm");
   if (afternoon || skip(text, "am")) hour = hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
   const std::optional<Duration> offset = zone_offset(text);
-  if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0 || second >= 61 || !offset) return std::nullopt;
+  if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0 || second >= 61 || !offset)
+    return std::nullopt;
   return hour * 1h + minute * 1min + Duration(std::llround(second * 1e6)) - *offset;
 }
 
@@ -98,7 +100,8 @@ std::optional<DateParts> take_date(std::string_view& text) {
 }
 
 std::optional<Duration> midnight(std::string_view year, int month, int day) {
-  if ((year.size() != 2 && year.size() != 4) || month < 1 || month > 12 || day < 1 || day > 31) return std::nullopt;
+  if ((year.size() != 2 && year.size() != 4) || month < 1 || month > 12 || day < 1 || day > 31)
+    return std::nullopt;
   const std::chrono::year_month_day date{std::chrono::year(to_int(year) + (year.size() == 2 ? 2000 : 0)),
                                          std::chrono::month(static_cast<unsigned>(month)),
                                          std::chrono::day(static_cast<unsigned>(day))};
@@ -112,7 +115,8 @@ TimeCell dates_of(const DateParts& parts) {
   const std::vector<std::string_view>& n = parts.numbers;
   const bool year_first = n[0].size() == 4;
   if (parts.named_month > 0) {
-    return certain(Form::kCalendar, midnight(n[year_first ? 0 : 1], parts.named_month, to_int(n[year_first ? 1 : 0])));
+    return certain(Form::kCalendar,
+                   midnight(n[year_first ? 0 : 1], parts.named_month, to_int(n[year_first ? 1 : 0])));
   }
   if (year_first) return certain(Form::kCalendar, midnight(n[0], to_int(n[1]), to_int(n[2])));
   const std::optional<Duration> day_first = midnight(n[2], to_int(n[1]), to_int(n[0]));
@@ -150,7 +154,8 @@ std::optional<TimeCell> parse_time_cell(std::string_view text) {
   std::string pointed(text);
   std::ranges::replace(pointed, ',', '.');
   if (const std::optional<double> number = parse_number(pointed)) return numbered_time(*number);
-  if (const std::optional<Duration> offset = parse_duration(text); offset >= 0s) return certain(Form::kOffset, offset);
+  if (const std::optional<Duration> offset = parse_duration(text); offset >= 0s)
+    return certain(Form::kOffset, offset);
   return calendar_time(text);
 }
 

@@ -65,6 +65,17 @@ class Side {
   LoadRequest load_;
 };
 
+// Without node groups every pod has room, and without workloads no node is needed. Either would pass as an
+// improvement, and is more likely a file that was moved or not rendered.
+void require_comparable(const Scenario& base, const Scenario& head) {
+  const bool lost_groups = !base.groups.empty() && head.groups.empty();
+  if (!lost_groups && (base.workloads.empty() || !head.workloads.empty())) return;
+  throw InputError({"--head"},
+                   fmt::format("it has no {0}, while the base has, so the two cannot be compared",
+                               lost_groups ? "node group" : "workload"),
+                   "Check that the head holds all of its manifests, or add the missing ones with -f.");
+}
+
 std::vector<Trial> scenario_trials(const DiffRequest& request, const Side& base, const Side& head) {
   std::vector<Trial> trials;
   for (const std::string& scenario : request.scenarios) {
@@ -72,6 +83,7 @@ std::vector<Trial> scenario_trials(const DiffRequest& request, const Side& base,
     const ScenarioSource source(load);
     trials.push_back({Subject(base.load(scenario, request.overrides)), Subject(source, load),
                       [source](const Override& change) { return source.scenario({change}); }});
+    require_comparable(trials.back().base.scenario(), trials.back().head.scenario());
   }
   return trials;
 }
@@ -80,6 +92,7 @@ std::vector<Trial> probe_trials(const DiffRequest& request, const Side& base, co
   const ScenarioSource source(head.load(std::nullopt, request.overrides));
   const Scenario old_cluster = ScenarioSource(base.load(std::nullopt, request.overrides)).scenario();
   const Scenario new_cluster = source.scenario();
+  require_comparable(old_cluster, new_cluster);
   const auto probes = std::make_shared<const Probes>(old_cluster, new_cluster);
   const auto subject = [&](Probe probe, const Scenario& cluster, const std::string& side) {
     Scenario scenario = probes->apply(probe, cluster);

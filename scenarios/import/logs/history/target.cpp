@@ -90,12 +90,12 @@ class TargetSolver {
     return std::nullopt;
   }
 
-  // Works back from the first sizes that are given.
-  Ways first_ways(int first_nodes, bool& sized) const {
+  // Works back from the first sizes that are given, to the cost of each size near them. `removed` is what
+  // was subtracted on the way.
+  std::map<int, int> first_sizes(int& removed) const {
     constexpr int kAnchors = 3;
     constexpr int kSpread = 6;
     std::map<int, int> costs;
-    int removed = 0;
     int anchors = 0;
     for (auto clue = clues_.begin(); clue != clues_.end() && anchors < kAnchors; ++clue) {
       const Write* write = clue->write ? &writes_[*clue->write] : nullptr;
@@ -109,7 +109,13 @@ class TargetSolver {
       }
       ++anchors;
     }
-    sized = anchors > 0;
+    return costs;
+  }
+
+  Ways first_ways(int first_nodes, bool& sized) const {
+    int removed = 0;
+    std::map<int, int> costs = first_sizes(removed);
+    sized = !costs.empty();
     if (!sized) return {{std::max(first_nodes, removed)}};
     if (earlier_ || first_nodes > 0) {
       const bool proved = earlier_ && !has_write(Time::min(), earlier_->line->at);
@@ -162,11 +168,20 @@ class TargetSolver {
     offer(size, size, kUncommitted.at(static_cast<size_t>(write.certainty)));
   }
 
+  // A poll tells only that it was within the interval, and the middle is the least wrong.
+  static Time likely_time(const Clue& clue) {
+    const bool polled = clue.reading != nullptr && clue.reading->lag == Lag::kPolled;
+    return clue.at - (polled ? kPollInterval / 2 : 0s);
+  }
+
   // A write is seen if its own line says so, or the sizes before and after it leave no other account.
   void describe(const Ways& path, TargetHistory& history) const {
     std::vector<TargetChange>& changes = history.changes;
     std::vector<size_t> unconfirmed;
     bool anchored = earlier_ && earlier_->size == history.initial;
+    const auto not_before_last = [&](Time at) {
+      return std::max(changes.empty() ? Time{} : changes.back().at, at);
+    };
     const auto confirm = [&] {
       for (const size_t change : std::exchange(unconfirmed, {})) changes[change].evidence = Evidence::kSeen;
       anchored = true;
@@ -174,13 +189,10 @@ class TargetSolver {
     for (size_t index = 0; index < clues_.size(); ++index) {
       const Clue& clue = clues_[index];
       const Way& way = path[index + 1];
-      const Time floor = changes.empty() ? 0s : changes.back().at;
+
       if (way.entered != path[index].size) {
         unconfirmed.clear();
-        // A poll tells only that it was within the interval, and the middle is the least wrong.
-        const bool polled = clue.reading != nullptr && clue.reading->lag == Lag::kPolled;
-        changes.push_back({std::max(floor, clue.at - (polled ? kPollInterval / 2 : 0s)), clue.line,
-                           path[index].size, way.entered});
+        changes.push_back({not_before_last(likely_time(clue)), clue.line, path[index].size, way.entered});
       }
       if (clue.reading != nullptr && clue.reading->size == way.size) confirm();
       if (!clue.write || way.size == way.entered) continue;
@@ -188,7 +200,7 @@ class TargetSolver {
       const bool sure = write.certainty == Certainty::kSure && history.sized;
       if (sure && write.to) confirm();
       if (!sure && (anchored || write.to)) unconfirmed.push_back(changes.size());
-      const Time at = std::max(changes.empty() ? 0s : changes.back().at, first_sight(index, way.size));
+      const Time at = not_before_last(first_sight(index, way.size));
       changes.push_back(
           {at, write.line, way.entered, way.size, clue.write, sure ? Evidence::kSeen : Evidence::kSuspected});
     }

@@ -1,5 +1,5 @@
-#include "scenarios/import/manifests/workloads/placement.h"
 #include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/workloads/placement.h"
 
 namespace scalerace::manifests {
 namespace {

@@ -137,7 +137,9 @@ void place_first_loop(Draft& draft) {
 
 void add_mcm(Draft& draft) {
   const LoggedSettings& settings = draft.settings;
-  if (settings.autoscaler.version >= Version{1, 20}) {
+  // Left out where the version implies it, so that setting another version tries that version's provider.
+  const bool ledger = settings.autoscaler.removal == autoscaler::Removal::kLedger;
+  if (ledger != autoscaler::release_of(settings.autoscaler.version).ledger) {
     draft.set({"autoscaler", "removal"}, Value::string(std::string(name_of(settings.autoscaler.removal))),
               draft.guess("from the wording of the provider's messages"));
   }

@@ -102,7 +102,8 @@ class GroupWriter {
       const Duration pauses = 6 * mcm::release_of(draft_.settings.mcm.version).short_retry;
       const bool pausing = !mcm::release_of(draft_.settings.mcm.version).wakes_on_any_write;
       set("deleteTime", duration_value(std::max<Duration>(*gone - (pausing ? pauses : 0s), 1s)),
-          draft_.guess("machines were gone after " + format_rounded(*gone)));
+          draft_.guess("machines were gone after " + format_rounded(*gone) +
+                       (pausing ? ", of which MCM pauses for " + format_rounded(pauses) : "")));
     }
   }
 

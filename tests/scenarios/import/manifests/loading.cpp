@@ -41,7 +41,8 @@ Scenario load_paths(const Texts& paths, const Texts& sets, bool lenient) {
 Scenario load_texts(const Texts& files, const Texts& sets, bool lenient) {
   const ScratchFolder folder;
   Texts paths;
-  for (const std::string& text : files) paths.push_back(folder.write(fmt::format("{}.yaml", paths.size() + 1), text));
+  for (const std::string& text : files)
+    paths.push_back(folder.write(fmt::format("{}.yaml", paths.size() + 1), text));
   return load_paths(paths, sets, lenient);
 }
 
@@ -53,13 +54,20 @@ std::string error_of_texts(const Texts& files, const Texts& sets) {
   return error_of([&] { load_texts(files, sets); });
 }
 
-const NodeGroupSpec& group_named(const Scenario& scenario, std::string_view name) { return item_named(scenario.groups, name); }
-const WorkloadSpec& workload_named(const Scenario& scenario, std::string_view name) { return item_named(scenario.workloads, name); }
-const Ignored& ignored_named(const Scenario& scenario, std::string_view name) { return item_named(scenario.ignored, name); }
+const NodeGroupSpec& group_named(const Scenario& scenario, std::string_view name) {
+  return item_named(scenario.groups, name);
+}
+const WorkloadSpec& workload_named(const Scenario& scenario, std::string_view name) {
+  return item_named(scenario.workloads, name);
+}
+const Ignored& ignored_named(const Scenario& scenario, std::string_view name) {
+  return item_named(scenario.ignored, name);
+}
 
 std::string bounds_of(const Scenario& scenario) {
   Texts groups;
-  for (const NodeGroupSpec& group : scenario.groups) groups.push_back(fmt::format("{} {}-{} at {}", group.name, group.min, group.max, group.size));
+  for (const NodeGroupSpec& group : scenario.groups)
+    groups.push_back(fmt::format("{} {}-{} at {}", group.name, group.min, group.max, group.size));
   return fmt::format("{}", fmt::join(groups, ", "));
 }
 
@@ -69,7 +77,9 @@ std::string amounts_of(const ResourceList& resources) {
   return fmt::format("{}", fmt::join(amounts, " "));
 }
 
-bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+bool mentions(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
 bool mentions(const Texts& lines, std::string_view part) {
   return std::ranges::any_of(lines, [&](const std::string& line) { return mentions(line, part); });
@@ -85,7 +95,8 @@ spec:
   template:
     metadata: {{labels: {{app: {0}}}}}
     spec: {{containers: [{{resources: {{requests: {{cpu: {2}}}}}}}], {3}}}
-)", name, replicas, cpu, pod);
+)",
+                     name, replicas, cpu, pod);
 }
 
 std::string node(std::string_view name, std::string_view labels, std::string_view spec) {
@@ -95,7 +106,8 @@ kind: Node
 metadata: {{name: {0}, labels: {{kubernetes.io/hostname: {0}, {1}}}}}
 spec: {{{2}}}
 status: {{allocatable: {{cpu: "4", memory: 16Gi, pods: "110", hugepages-2Mi: "0"}}}}
-)", name, labels, spec);
+)",
+                     name, labels, spec);
 }
 
 }  // namespace scalerace::testing

@@ -33,7 +33,8 @@ std::string amounts_of(const ResourceList& resources);
 bool mentions(std::string_view text, std::string_view part);
 bool mentions(const Texts& lines, std::string_view part);
 
-// A Deployment whose pods have the label `app: NAME`. `pod` holds further fields of their spec, in flow style.
+// A Deployment whose pods have the label `app: NAME`. `pod` holds further fields of their spec, in flow
+// style.
 std::string deployment(std::string_view name, int replicas, std::string_view cpu, std::string_view pod = "");
 // A node with 4 cores and 16Gi.
 std::string node(std::string_view name, std::string_view labels, std::string_view spec = "");

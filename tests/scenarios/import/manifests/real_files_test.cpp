@@ -42,7 +42,8 @@ TEST_CASE("an export of a cluster on AWS") {
   CHECK(scenario.workloads.size() == 5);
   CHECK(amounts_of(workload_named(scenario, "anchor").requests) == "cpu=1 memory=1Gi");
   CHECK(workload_named(scenario, "guarded").pdb->min_available == IntOrPercent{1});
-  CHECK(workload_named(scenario, "pinned").annotations == Labels{{std::string(kSafeToEvictAnnotation), "false"}});
+  CHECK(workload_named(scenario, "pinned").annotations ==
+        Labels{{std::string(kSafeToEvictAnnotation), "false"}});
   CHECK(workload_named(scenario, "agent").kind == WorkloadKind::kDaemonSet);
 }
 
@@ -59,7 +60,8 @@ TEST_CASE("public Shoots" * without_public_files()) {
   const Scenario pools = shown({"shoot-three-pools.yaml"});
   CHECK(bounds_of(pools) == "system-z1 1-2 at 1, sharding-z1 2-3 at 2, experiment-z1 0-1 at 0");
   CHECK(pools.groups[2].node.labels.at("dedicated-for") == "experiment");
-  CHECK(pools.groups[1].node.taints == std::vector<Taint>{{"dedicated-for", "sharding", TaintEffect::kNoSchedule}});
+  CHECK(pools.groups[1].node.taints ==
+        std::vector<Taint>{{"dedicated-for", "sharding", TaintEffect::kNoSchedule}});
   CHECK(pools.autoscaler.version.minor == 33);
   CHECK(mentions(error_of_paths({kPublic + "shoot-three-pools.yaml"}), "`g1a.8d` is unknown"));
 
@@ -69,7 +71,8 @@ TEST_CASE("public Shoots" * without_public_files()) {
   CHECK(example.hpa.flags.sync_period == 30s);
 
   const std::string error = error_of_paths({kPublic + "shoot-ha-guide-excerpt.yaml"});
-  for (const char* part : {"`kubelet` (line 13)", "`name` (line 44)", "`zones` (line 50)", "`kubelet` (line 53)"}) {
+  for (const char* part :
+       {"`kubelet` (line 13)", "`name` (line 44)", "`zones` (line 50)", "`kubelet` (line 53)"}) {
     CHECK_MESSAGE(mentions(error, part), error);
   }
 }
@@ -94,7 +97,8 @@ TEST_CASE("public autoscalers" * without_public_files()) {
   CHECK(group_named(kops, "nodes-low-priority.cas-priority-expander.example.com").priority == 50);
 
   CHECK(shown({"ca-helm-values.yaml.tpl"}).autoscaler.flags.group.utilization_threshold == 0.1);
-  CHECK(mentions(error_of_paths({kPublic + "ca-helm-values.yaml.tpl"}), "none is listed, and `${cluster_name}` (line 6) is unrendered"));
+  CHECK(mentions(error_of_paths({kPublic + "ca-helm-values.yaml.tpl"}),
+                 "none is listed, and `${cluster_name}` (line 6) is unrendered"));
   const std::string error = error_of_paths({kPublic + "ca-daemonset-templated.yaml"});
   CHECK(error.starts_with("ca-daemonset-templated.yaml:54: an unrendered Go template"));
   CHECK(mentions(error, "line 22"));
@@ -111,7 +115,8 @@ TEST_CASE("public eksctl file and nodes" * without_public_files()) {
 }
 
 TEST_CASE("public workloads" * without_public_files()) {
-  CHECK(mentions(error_of_paths({kPublic + "hpa-v1.yaml"}), "Deployment `ui` in namespace `ui`, is not given"));
+  CHECK(
+      mentions(error_of_paths({kPublic + "hpa-v1.yaml"}), "Deployment `ui` in namespace `ui`, is not given"));
   const WorkloadSpec podinfo = shown({"hpa-v2.yaml", "hpa-v2-deployment.yaml"}).workloads.at(0);
   CHECK(amounts_of(podinfo.requests) == "cpu=100m memory=64Mi");
   CHECK(podinfo.replicas == 1);
