@@ -78,6 +78,21 @@ void Figure::mark_occurrences(const std::vector<const Occurrence*>& occurrences,
   }
 }
 
+namespace {
+
+Markup violation_caption(const Judgement& judgement, const Violation& first, const std::string& owner) {
+  Markup text;
+  const std::string where = first.check == CheckKind::kAutoscalerStuck ? "" : " in " + first.subject;
+  text.add("<span>{}{}<b>{}</b>{}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
+  if (const int all = judgement.violation_counts.at(static_cast<size_t>(first.check)); all > 1) {
+    const bool all_known = std::ranges::count(judgement.violations, first.check, &Violation::check) == all;
+    text.add("<i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
+  }
+  return text;
+}
+
+}  // namespace
+
 void Figure::mark_violations(const RunView& run, const std::string& owner) {
   std::vector<CheckKind> marked;
   const std::vector<Violation>& violations = run.judgement().violations;
@@ -88,13 +103,7 @@ void Figure::mark_violations(const RunView& run, const std::string& owner) {
       return each.check == first.check && axis_.holds(each.at);
     };
     const bool alone = std::ranges::count_if(violations, same) == 1;
-    Markup text;
-    const std::string where = first.check == CheckKind::kAutoscalerStuck ? "" : " in " + first.subject;
-    text.add("<span>{}{}<b>{}</b>{}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
-    if (const int all = run.judgement().violation_counts.at(static_cast<size_t>(first.check)); all > 1) {
-      const bool all_known = std::ranges::count(violations, first.check, &Violation::check) == all;
-      text.add("<i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
-    }
+    const Markup text = violation_caption(run.judgement(), first, owner);
     rows_.caption(axis_.x(first.at), rows_height_ + 9, text, alone ? "violation" : "violation flush");
     for (const Violation& violation : violations) {
       if (!same(violation)) continue;

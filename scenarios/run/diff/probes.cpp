@@ -96,6 +96,22 @@ Scenario Probes::apply(Probe probe, Scenario side) const {
   return side;
 }
 
+namespace {
+
+// The load that holds each metric of the HPA at its target, times the probe's factors.
+void add_load(Probe probe, const WorkloadSpec& spec, Load& target) {
+  for (const MetricSpec& metric : spec.hpa->metrics) {
+    const auto load = [&](double factor) {
+      return std::llround(
+          std::min(load_at_target(spec, metric) * factor, static_cast<double>(kLargestQuantity.milli)));
+    };
+    StepSeries& series = load_series(target, metric) = {{0s, load(1)}};
+    for (const Demand& step : demand(probe)) series.push_back({step.at, load(step.factor)});
+  }
+}
+
+}  // namespace
+
 // A workload that has an HPA on this side gets load; any other is scaled by hand.
 void Probes::add_demand(Probe probe, Scenario& side) const {
   std::map<std::string_view, const WorkloadSpec*> in_base;
@@ -107,15 +123,7 @@ void Probes::add_demand(Probe probe, Scenario& side) const {
     const WorkloadSpec& sizing = in_base.contains(own.name) ? *in_base[own.name] : own;
     // The base's metrics come last, so that their load stands where both sides have the metric.
     for (const WorkloadSpec* spec : {&own, &sizing}) {
-      if (!spec->hpa) continue;
-      for (const MetricSpec& metric : spec->hpa->metrics) {
-        const auto load = [&](double factor) {
-          return std::llround(
-              std::min(load_at_target(*spec, metric) * factor, static_cast<double>(kLargestQuantity.milli)));
-        };
-        StepSeries& series = load_series(workload.load, metric) = {{0s, load(1)}};
-        for (const Demand& step : demand(probe)) series.push_back({step.at, load(step.factor)});
-      }
+      if (spec->hpa) add_load(probe, *spec, workload.load);
     }
     if (own.hpa || sizing.hpa) continue;
     for (const Demand& step : demand(probe)) {
