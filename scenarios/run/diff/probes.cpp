@@ -99,14 +99,14 @@ Scenario Probes::apply(Probe probe, Scenario side) const {
 namespace {
 
 // The load that holds each metric of the HPA at its target, times the probe's factors.
-void add_load(Probe probe, const WorkloadSpec& spec, Load& target) {
+void add_load(const auto& demand, const WorkloadSpec& spec, Load& target) {
   for (const MetricSpec& metric : spec.hpa->metrics) {
     const auto load = [&](double factor) {
       return std::llround(
           std::min(load_at_target(spec, metric) * factor, static_cast<double>(kLargestQuantity.milli)));
     };
     StepSeries& series = load_series(target, metric) = {{0s, load(1)}};
-    for (const Demand& step : demand(probe)) series.push_back({step.at, load(step.factor)});
+    for (const auto& step : demand) series.push_back({step.at, load(step.factor)});
   }
 }
 
@@ -123,7 +123,7 @@ void Probes::add_demand(Probe probe, Scenario& side) const {
     const WorkloadSpec& sizing = in_base.contains(own.name) ? *in_base[own.name] : own;
     // The base's metrics come last, so that their load stands where both sides have the metric.
     for (const WorkloadSpec* spec : {&own, &sizing}) {
-      if (spec->hpa) add_load(probe, *spec, workload.load);
+      if (spec->hpa) add_load(demand(probe), *spec, workload.load);
     }
     if (own.hpa || sizing.hpa) continue;
     for (const Demand& step : demand(probe)) {
