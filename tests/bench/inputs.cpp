@@ -135,10 +135,13 @@ void write_log(std::ostream& out, int megabytes) {
           fmt::format("scale_up.go:574] Final scale-up plan: [{{pool {}->{} (max: 100)}}]\n", size, size + 1);
     } else if (line % 2000 == 0) {
       text += "static_autoscaler.go:229] Starting main loop\n";
+    } else if (line % 5 == 0) {
+      text += fmt::format("klogx.go:87] Node node-{}.internal - memory requested is 71% of allocatable\n",
+                          line / 5 % 1000);
     } else {
-      text +=
-          fmt::format("klogx.go:87] Node ip-10-0-{}-{}.internal - memory requested is 71% of allocatable\n",
-                      line % 250, line % 199);
+      text += fmt::format(
+          "reflector.go:790] informers/factory.go:160: Watch close - *v1.Pod total {} items received\n",
+          line % 977);
     }
     out << text;
     written += std::ssize(text);
