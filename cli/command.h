@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "scenarios/run/policy_choice.h"
+
 namespace scalerace::cli {
 
 enum class Exit {
@@ -39,6 +41,12 @@ class Command {
   // The options write into this command.
   virtual Usage usage() = 0;
   virtual Exit run() = 0;
+
+  // Lets the command know the policies that a library user adds.
+  void add_policies(std::vector<NamedPolicy> policies) { policies_.added = std::move(policies); }
+
+ protected:
+  PolicyChoice policies_;
 };
 
 // In the order of the help.

@@ -14,7 +14,7 @@ class CompareCommand : public Command {
          "scalerace compare incident.yaml --policy stock --policy stock+cooldown-on-start --seeds 100"},
         {list_option("SCENARIO", "", "Files, - for standard input, or names of examples", scenarios_),
          required(list_option("--policy", "P", "A policy to compare; give it once for each", expressions_)),
-         candidate_option(choice_), manifests_option(load_), set_option(load_), seed_option(seeds_),
+         candidate_option(policies_), manifests_option(load_), set_option(load_), seed_option(seeds_),
          seeds_option(seeds_, "10, from the scenario's seed on"), format_option(output_.format),
          html_option(output_.html), jobs_option(jobs_), shard_option(output_.shard)}};
   }
@@ -22,7 +22,7 @@ class CompareCommand : public Command {
   Exit run() override {
     std::vector<NamedPolicy> policies;
     policies.reserve(expressions_.size());
-    for (const std::string& expression : expressions_) policies.push_back(choice_.typed(expression));
+    for (const std::string& expression : expressions_) policies.push_back(policies_.typed(expression));
     std::vector<Contest> contests;
     for (const LoadRequest& request : each_scenario(load_, scenarios_)) {
       Subject subject(request);
@@ -48,7 +48,6 @@ class CompareCommand : public Command {
   std::vector<std::string> scenarios_;
   std::vector<std::string> expressions_;
   LoadRequest load_;
-  PolicyChoice choice_;
   SeedChoice seeds_;
   OutputChoice output_;
   std::optional<int> jobs_;

@@ -26,21 +26,21 @@ class DiffCommand : public Command {
                        [this](const std::string& text) { parse_allowance(text, request_.allowances); }, true};
     Option common = manifests_option(load_);
     common.help = "Manifests that both sides share; may repeat";
-    return {
-        "diff",
-        "Find what a change to your manifests makes worse",
-        {"scalerace diff --base main/deploy --head deploy --format markdown",
-         "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow nodeHours=+25%"},
-        {list_option("SCENARIO", "", "Files or folders; without any, probes sized from the base", paths_),
-         required(
-             list_option("--base", "PATH", "The manifests before the change; may repeat", request_.base)),
-         required(list_option("--head", "PATH", "The manifests after it; may repeat", request_.head)), allow,
-         common, set_option(load_), policy_option(request_.policies), candidate_option(request_.policies),
-         seed_option(seeds_), seeds_option(seeds_, "10"), format_option(format_),
-         text_option("--out", "DIR", "Save the probes there, as scenarios", out_), jobs_option(jobs_)}};
+    return {"diff",
+            "Find what a change to your manifests makes worse",
+            {"scalerace diff --base main/deploy --head deploy --format markdown",
+             "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow nodeHours=+25%"},
+            {list_option("SCENARIO", "", "Files or folders; without any, probes sized from the base", paths_),
+             required(
+                 list_option("--base", "PATH", "The manifests before the change; may repeat", request_.base)),
+             required(list_option("--head", "PATH", "The manifests after it; may repeat", request_.head)),
+             allow, common, set_option(load_), policy_option(policies_), candidate_option(policies_),
+             seed_option(seeds_), seeds_option(seeds_, "10"), format_option(format_),
+             text_option("--out", "DIR", "Save the probes there, as scenarios", out_), jobs_option(jobs_)}};
   }
 
   Exit run() override {
+    request_.policies = policies_;
     complete_request();
     const std::optional<DiffResult> result = diff(request_, batch_execution(jobs_));
     if (!result) return Exit::kInterrupted;

@@ -40,7 +40,6 @@ class ExplainCommand : public Command {
  private:
   LoadRequest load_;
   explain::Question question_;
-  PolicyChoice policies_;
   SeedChoice seeds_;
   Format format_ = Format::kText;
 };

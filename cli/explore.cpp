@@ -72,7 +72,6 @@ class ExploreCommand : public Command {
 
  private:
   LoadRequest load_;
-  PolicyChoice policies_;
   SeedChoice seed_;
   explore::ExploreRequest request_;
   std::optional<int> runs_;

@@ -62,7 +62,7 @@ class MergeCommand : public Command {
             {Subject(ScenarioSource::from_text(comparison.source, file), {}), comparison.seeds});
       }
       for (const PolicyOutcome& outcome : result.scenarios.at(0).policies) {
-        policies.push_back(PolicyChoice().from_file(outcome.policy, {file}));
+        policies.push_back(policies_.from_file(outcome.policy, {file}));
       }
     }
     return reporter.report(result, contests, policies);

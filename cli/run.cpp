@@ -60,7 +60,6 @@ class RunCommand : public Command {
 
  private:
   LoadRequest load_;
-  PolicyChoice policies_;
   SeedChoice seeds_;
   Format format_ = Format::kText;
   std::optional<std::string> html_;

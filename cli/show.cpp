@@ -38,7 +38,6 @@ class ShowCommand : public Command {
 
  private:
   LoadRequest load_;
-  PolicyChoice policies_;
   SeedChoice seeds_;
   Format format_ = Format::kText;
 };

@@ -17,13 +17,14 @@ class SweepCommand : public Command {
             {"scalerace sweep week.yaml --vary autoscaler.flags.scale-down-unneeded-time=2m,10m,30m "
              "--require 'pendingP99 < 2m'"},
             {scenario_option(request_.load), required(vary), require, manifests_option(request_.load),
-             set_option(request_.load), policy_option(request_.policies), candidate_option(request_.policies),
+             set_option(request_.load), policy_option(policies_), candidate_option(policies_),
              seed_option(seeds_), seeds_option(seeds_, "10, from the scenario's seed on"),
              format_option(output_.format, true), html_option(output_.html), jobs_option(jobs_),
              shard_option(output_.shard)}};
   }
 
   Exit run() override {
+    request_.policies = policies_;
     request_.seeds = seeds_.seeds();
     const ScenarioSource source(require_input(request_.load));
     Reporter reporter(output_);

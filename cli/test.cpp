@@ -43,7 +43,6 @@ class TestCommand : public Command {
  private:
   std::vector<std::string> paths_;
   LoadRequest load_;
-  PolicyChoice policies_;
   SeedChoice seeds_;
   OutputChoice output_;
   std::optional<int> jobs_;

@@ -1,10 +1,9 @@
 #include "policies/registry.h"
-#include "policies/run_aware.h"
 
 namespace scalerace::policies {
 namespace {
 
-class Layered : public RunAwarePolicy {
+class Layered : public Policy {
  public:
   Layered(std::unique_ptr<Policy> base, std::unique_ptr<Policy> over)
       : base_(std::move(base)), over_(std::move(over)) {}
@@ -38,8 +37,8 @@ class Layered : public RunAwarePolicy {
   }
 
   void begin(const RunContext& run) override {
-    begin_run(*base_, run);
-    begin_run(*over_, run);
+    base_->begin(run);
+    over_->begin(run);
   }
   void restarted(Component component) override {
     base_->restarted(component);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "models/objects/decisions.h"
+#include "scalerace/policy.h"
 
 namespace scalerace::policies {
 namespace {

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
 
-#include "models/objects/decisions.h"
+#include "scalerace/policy.h"
 
 namespace scalerace::policies {
-
-// Makes the policy object of one run. It may be called from several threads.
-using Factory = std::function<std::unique_ptr<Policy>()>;
 
 struct BuiltIn {
   std::string_view name;

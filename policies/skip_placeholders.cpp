@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "models/objects/decisions.h"
+#include "scalerace/policy.h"
 
 namespace scalerace::policies {
 namespace {

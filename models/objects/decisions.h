@@ -1,156 +1,15 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <array>
 
 #include "models/objects/events.h"
-#include "models/objects/ids.h"
-#include "sim/time.h"
+#include "scalerace/policy.h"
 
-// The questions that controllers put to a policy: values in, values out.
+// The decisions as the models know them: the installed header, with names for its enums.
 namespace scalerace {
 
-enum class MachinePhase : uint8_t {
-  // In the order in which MCM picks victims.
-  kTerminating,
-  kNew,
-  kFailed,
-  kCrashLoopBackOff,
-  kUnknown,
-  kPending,
-  kRunning,
-};
 constexpr auto enum_names(MachinePhase) {
   return std::array{"Terminating", "New", "Failed", "CrashLoopBackOff", "Unknown", "Pending", "Running"};
 }
-
-// A Machine as the controller that asks has read it.
-struct MachineView {
-  MachineId id;
-  MachinePhase phase = MachinePhase::kNew;
-  bool deleting = false;  // it has a deletion timestamp
-  bool marked = false;    // it has the lowest priority
-  Time created{};
-};
-
-// How the autoscaler and MCM hand a removal from one to the other.
-struct RemovalProtocol {
-  // Names go into the MachineDeployment in the same write as the count. Otherwise the Machines are marked
-  // first and the count is lowered afterwards. The switches below need a ledger.
-  bool ledger = false;
-  // Each attempt to change the count reads the MachineDeployment, then the Machines, from the server.
-  bool live_reads = false;
-  // A name is forgotten only when its Machine is gone, not as soon as it is terminating.
-  bool keep_until_gone = false;
-  // A MachineSet gets names and count in one write, and deletes the named even if the count rises again.
-  bool remove_recorded = false;
-  // MCM records the machines that it removes of its own accord, before it replaces them. The autoscaler
-  // then cannot lower the count for one, which would leave a surplus to be taken from the others.
-  bool record_own_removals = false;
-  // Each loop lifts the autoscaler's taint and cordon from nodes that are neither recorded nor draining.
-  bool lift_stray_taints = false;
-};
-
-// Asked before every attempt to write a lower count.
-struct RemovalQuestion {
-  GroupId group;
-  int replicas = 0;
-  int min = 0;
-  int attempt = 0;  // from 1, within one request
-  std::vector<MachineId> recorded;
-  std::vector<MachineView> machines;  // those of the request that still exist
-};
-
-// Nothing is written if this changes nothing.
-struct RemovalAnswer {
-  int replicas = 0;
-  std::vector<MachineId> record;  // to add to the ledger
-};
-
-// Asked for every group in every loop: how many nodes are on their way?
-struct UpcomingQuestion {
-  GroupId group;
-  int target = 0;
-  int ready = 0;
-  int unready = 0;
-  int long_unregistered = 0;
-  // Of those three together, the machines that the target no longer counts. Known only from live reads.
-  int departing = 0;
-};
-
-// Asked when a loop starts deletions: does the after-delete delay start?
-struct CooldownQuestion {
-  bool drains = false;  // as opposed to empty nodes only
-};
-
-// Asked before a nameless decrease of an ASG: how many of the listed count as existing nodes?
-struct ShrinkQuestion {
-  GroupId group;
-  int instances = 0;
-  int placeholders = 0;
-  int unfulfillable = 0;  // of the placeholders
-};
-
-// Asked of an instance that has no Node: is it expected to register?
-struct MissingInstanceQuestion {
-  GroupId group;
-  bool has_status = false;
-  bool errored = false;
-};
-
-// Asked when an HPA's stabilised recommendation is below minReplicas: what should it want instead?
-struct HpaBoundsQuestion {
-  WorkloadId workload;
-  int recommendation = 0;
-  int current = 0;
-  int min_replicas = 0;
-  int max_replicas = 0;
-};
-
-// One way to help the pending pods.
-struct ExpansionOption {
-  GroupId group;
-  int nodes = 0;
-  int pods = 0;
-  double waste = 0;  // the unused shares of cpu and of memory, added
-};
-
-struct ExpansionQuestion {
-  std::vector<ExpansionOption> options;
-};
-
-// Asked when a MachineSet has `count` machines too many.
-struct VictimsQuestion {
-  GroupId group;
-  int count = 0;
-  std::vector<MachineView> machines;
-};
-
-// An empty answer leaves the decision to the release that is modelled. Each run has its own policy object.
-class Policy {
- public:
-  virtual ~Policy() = default;
-
-  // These two are asked when a controller starts.
-  virtual std::optional<RemovalProtocol> removal_protocol() { return std::nullopt; }
-  // Whether `upcoming` is asked with an MCM group's live target and Machines.
-  virtual std::optional<bool> upcoming_reads_live() { return std::nullopt; }
-
-  virtual std::optional<RemovalAnswer> removal(const RemovalQuestion& /*question*/) { return std::nullopt; }
-  virtual std::optional<int> upcoming(const UpcomingQuestion& /*question*/) { return std::nullopt; }
-  virtual std::optional<bool> starts_cooldown(const CooldownQuestion& /*question*/) { return std::nullopt; }
-  virtual std::optional<int> existing_nodes(const ShrinkQuestion& /*question*/) { return std::nullopt; }
-  virtual std::optional<bool> expected_to_register(const MissingInstanceQuestion& /*question*/) {
-    return std::nullopt;
-  }
-  virtual std::optional<int> bound_replicas(const HpaBoundsQuestion& /*question*/) { return std::nullopt; }
-  virtual std::optional<GroupId> expand(const ExpansionQuestion& /*question*/) { return std::nullopt; }
-  virtual std::optional<std::vector<MachineId>> victims(const VictimsQuestion& /*question*/) {
-    return std::nullopt;
-  }
-
-  // The component lost its memory, and so must whatever the policy keeps for it.
-  virtual void restarted(Component /*component*/) {}
-};
 
 }  // namespace scalerace

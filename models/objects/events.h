@@ -9,8 +9,6 @@
 
 namespace scalerace {
 
-// The processes that faults can strike.
-enum class Component : uint8_t { kAutoscaler, kMcm, kMachineController, kHpa };
 constexpr auto enum_names(Component) { return std::array{"autoscaler", "mcm", "machine-controller", "hpa"}; }
 
 enum class Resource : uint8_t {

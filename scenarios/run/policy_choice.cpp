@@ -16,13 +16,13 @@ constexpr std::string_view kCandidateTerm = "candidate";
 constexpr std::string_view kExecPrefix = "exec:";
 
 // The terms between the plus signs. A command may hold one too, and runs on until a policy's name follows.
-std::vector<std::string> policy_terms(std::string_view expression) {
+std::vector<std::string> policy_terms(std::string_view expression, const std::vector<NamedPolicy>& known) {
   std::vector<std::string> terms;
   while (true) {
     const size_t plus = expression.find('+');
     const std::string_view part = expression.substr(0, plus);
-    const bool names_policy =
-        part.starts_with(kExecPrefix) || part == kCandidateTerm || policies::find_built_in(part) != nullptr;
+    const bool names_policy = part.starts_with(kExecPrefix) || part == kCandidateTerm ||
+                              std::ranges::count(known, part, &NamedPolicy::name) > 0;
     if (!names_policy && !terms.empty() && terms.back().starts_with(kExecPrefix)) {
       terms.back().append("+").append(part);
     } else {
@@ -33,10 +33,13 @@ std::vector<std::string> policy_terms(std::string_view expression) {
   }
 }
 
-policies::Factory built_in_policy(const std::string& name, const Location& where) {
-  if (const policies::BuiltIn* policy = policies::find_built_in(name)) return policy->make;
+NamedPolicy known_policy(const std::string& name, const std::vector<NamedPolicy>& known,
+                         const Location& where) {
   std::vector<std::string_view> names;
-  for (const policies::BuiltIn& policy : policies::built_in()) names.push_back(policy.name);
+  for (const NamedPolicy& policy : known) {
+    if (policy.name == name) return policy;
+    names.push_back(policy.name);
+  }
   names.push_back(kCandidateTerm);
   throw InputError(where, fmt::format("there is no policy {}", backticked(name)), suggest_name(name, names));
 }
@@ -45,15 +48,16 @@ struct PolicyResolver {
   std::optional<std::string> candidate;
   Location where;
   bool typed = false;
-  std::map<std::string, policies::Factory>& programs;
+  std::map<std::string, PolicyFactory>& programs;
+  std::vector<NamedPolicy> known;
 
-  policies::Factory program(const std::string& command) const {
+  PolicyFactory program(const std::string& command) const {
     if (trimmed(command).empty()) {
       throw InputError(where, "`exec:` names no command", "Quote the whole of it: 'exec:python3 policy.py'.");
     }
-    policies::Factory& known = programs[command];
-    if (!known) known = exec::exec_policy(command);
-    return known;
+    PolicyFactory& make = programs[command];
+    if (!make) make = exec::exec_policy(command);
+    return make;
   }
 
   NamedPolicy term(const std::string& name) const {
@@ -62,9 +66,9 @@ struct PolicyResolver {
         throw InputError(where, "the policy `candidate` stands for what --candidate names, and it names none",
                          "Add --candidate P, such as --candidate intent-ledger.");
       }
-      return PolicyResolver{std::nullopt, {"--candidate"}, true, programs}.expression(*candidate);
+      return PolicyResolver{std::nullopt, {"--candidate"}, true, programs, known}.expression(*candidate);
     }
-    if (!name.starts_with(kExecPrefix)) return {name, built_in_policy(name, where)};
+    if (!name.starts_with(kExecPrefix)) return known_policy(name, known, where);
     if (!typed) {
       throw InputError(where, "a file may not start a program as a policy",
                        "Write `policy: candidate`, and pass --candidate 'exec:COMMAND'.");
@@ -74,7 +78,7 @@ struct PolicyResolver {
 
   NamedPolicy expression(const std::string& text) const {
     NamedPolicy whole;
-    for (const std::string& name : policy_terms(text)) {
+    for (const std::string& name : policy_terms(text, known)) {
       NamedPolicy over = term(name);
       if (whole.make) {
         over.name = whole.name + "+" + over.name;
@@ -91,12 +95,19 @@ struct PolicyResolver {
 
 }  // namespace
 
+std::vector<NamedPolicy> PolicyChoice::known() const {
+  // The added come first, so that a built-in policy of a later release cannot take the place of one.
+  std::vector<NamedPolicy> all = added;
+  for (const policies::BuiltIn& one : policies::built_in()) all.push_back({std::string(one.name), one.make});
+  return all;
+}
+
 NamedPolicy PolicyChoice::typed(const std::string& expression) const {
-  return PolicyResolver{candidate, {"--policy"}, true, programs}.expression(expression);
+  return PolicyResolver{candidate, {"--policy"}, true, programs, known()}.expression(expression);
 }
 
 NamedPolicy PolicyChoice::from_file(const std::string& expression, const Location& where) const {
-  return PolicyResolver{candidate, where, false, programs}.expression(expression);
+  return PolicyResolver{candidate, where, false, programs, known()}.expression(expression);
 }
 
 NamedPolicy PolicyChoice::for_scenario(const Scenario& scenario) const {

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "scenarios/format/input_error.h"
 #include "scenarios/run/simulation.h"
@@ -13,9 +14,12 @@ namespace scalerace {
 struct PolicyChoice {
   std::optional<std::string> policy;     // --policy
   std::optional<std::string> candidate;  // --candidate
+  std::vector<NamedPolicy> added{};      // by a program that uses the library
   // By command, so that all cases and settings share a program's processes.
-  mutable std::map<std::string, policies::Factory> programs{};
+  mutable std::map<std::string, PolicyFactory> programs{};
 
+  // The added and the built-in.
+  std::vector<NamedPolicy> known() const;
   // An expression such as `naive+cooldown-on-start` from the command line.
   NamedPolicy typed(const std::string& expression) const;
   // One that a file gives at `where`, and that therefore may not start a program.

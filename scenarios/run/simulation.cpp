@@ -1,10 +1,32 @@
 #include "scenarios/run/simulation.h"
 
-#include "policies/run_aware.h"
 #include "scenarios/checks/judge.h"
 #include "scenarios/run/event_player.h"
 
 namespace scalerace {
+namespace {
+
+class SimulationContext final : public RunContext {
+ public:
+  SimulationContext(const Simulation& simulation, uint64_t seed, const EventQueue& queue)
+      : simulation_(&simulation), seed_(seed), queue_(&queue) {}
+
+  std::string_view scenario() const override { return simulation_->scenario().name; }
+  uint64_t seed() const override { return seed_; }
+  Time now() const override { return queue_->now(); }
+  std::string name(GroupId group) const override { return simulation_->names().of(group); }
+  std::string name(WorkloadId workload) const override { return simulation_->names().of(workload); }
+  std::string name(GroupId group, MachineId machine) const override {
+    return simulation_->names().of(group, machine);
+  }
+
+ private:
+  const Simulation* simulation_;
+  uint64_t seed_;
+  const EventQueue* queue_;
+};
+
+}  // namespace
 
 Simulation::Simulation(Scenario scenario)
     : scenario_(std::move(scenario)), catalog_(scenario_.groups, scenario_.workloads) {
@@ -15,7 +37,8 @@ Simulation::Simulation(Scenario scenario)
 RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) const {
   const std::unique_ptr<Policy> decisions = policy.make();
   EventQueue queue;
-  policies::begin_run(*decisions, {scenario_.name, options.seed, &names_, &queue.now()});
+  const SimulationContext context(*this, options.seed, queue);
+  decisions->begin(context);
   Trace trace(queue.now());
   Judge judge(scenario_, catalog_, names_, options.with_causes);
   judge.observe(trace);

@@ -12,11 +12,6 @@
 
 namespace scalerace {
 
-struct NamedPolicy {
-  std::string name;
-  policies::Factory make;
-};
-
 struct RunOptions {
   uint64_t seed = 1;
   bool with_causes = true;           // without them a run is quicker, and violations have no chain

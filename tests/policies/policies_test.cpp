@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "models/objects/decisions.h"
 #include "policies/registry.h"
-#include "policies/run_aware.h"
 #include "tests/support/files.h"
 
 namespace scalerace::policies {
@@ -24,10 +24,19 @@ RemovalQuestion removal_of_three(int replicas, int min, std::vector<MachineId> r
 // Three nodes are leaving, and three more have been ordered.
 constexpr UpcomingQuestion kDownThenUp{.target = 6, .ready = 6, .departing = 3};
 
-class Listener : public RunAwarePolicy {
+struct SpikeRun final : RunContext {
+  std::string_view scenario() const override { return "spike"; }
+  uint64_t seed() const override { return 1; }
+  Time now() const override { return {}; }
+  std::string name(GroupId /*group*/) const override { return {}; }
+  std::string name(WorkloadId /*workload*/) const override { return {}; }
+  std::string name(GroupId /*group*/, MachineId /*machine*/) const override { return {}; }
+};
+
+class Listener : public Policy {
  public:
   explicit Listener(std::vector<std::string>& heard) : heard_(heard) {}
-  void begin(const RunContext& run) override { heard_.emplace_back(run.scenario); }
+  void begin(const RunContext& run) override { heard_.emplace_back(run.scenario()); }
   void restarted(Component component) override { heard_.emplace_back(name_of(component)); }
 
  private:
@@ -106,7 +115,7 @@ TEST_CASE("every layer hears of the run and of restarts") {
   std::vector<std::string> heard;
   const auto layered =
       layer(layer(std::make_unique<Listener>(heard), named("naive")), std::make_unique<Listener>(heard));
-  begin_run(*layered, {.scenario = "spike"});
+  layered->begin(SpikeRun());
   layered->restarted(Component::kMcm);
   CHECK(heard == std::vector<std::string>{"spike", "spike", "mcm", "mcm"});
 }

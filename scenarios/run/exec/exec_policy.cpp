@@ -7,7 +7,6 @@
 #include <memory>
 #include <type_traits>
 
-#include "policies/run_aware.h"
 #include "scenarios/format/words.h"
 #include "scenarios/run/exec/program.h"
 
@@ -21,14 +20,14 @@ Component asker_of(Decision decision) {
 
 // Puts one run's questions to a program. Each life of a controller has a process of its own, so nothing that
 // the program remembers can outlast a restart or a run.
-class ExecPolicy : public policies::RunAwarePolicy {
+class ExecPolicy : public Policy {
  public:
   explicit ExecPolicy(std::shared_ptr<Program> program) : program_(std::move(program)) {}
   ~ExecPolicy() override {
     for (Life& life : lives_) end(life);
   }
 
-  void begin(const policies::RunContext& run) override { run_ = run; }
+  void begin(const RunContext& run) override { run_ = &run; }
   void restarted(Component component) override { end(life_of(component)); }
 
   std::optional<RemovalProtocol> removal_protocol() override {
@@ -38,7 +37,7 @@ class ExecPolicy : public policies::RunAwarePolicy {
 
   std::optional<RemovalAnswer> removal(const RemovalQuestion& question) override {
     if (!declared(Decision::kRemoval)) return std::nullopt;
-    const Json fields{{"group", names().of(question.group)},
+    const Json fields{{"group", run_->name(question.group)},
                       {"replicas", question.replicas},
                       {"min", question.min},
                       {"attempt", question.attempt},
@@ -50,7 +49,7 @@ class ExecPolicy : public policies::RunAwarePolicy {
 
   std::optional<int> upcoming(const UpcomingQuestion& question) override {
     if (!declared(Decision::kUpcoming)) return std::nullopt;
-    const Json fields{{"group", names().of(question.group)},
+    const Json fields{{"group", run_->name(question.group)},
                       {"target", question.target},
                       {"ready", question.ready},
                       {"unready", question.unready},
@@ -66,7 +65,7 @@ class ExecPolicy : public policies::RunAwarePolicy {
 
   std::optional<int> existing_nodes(const ShrinkQuestion& question) override {
     if (!declared(Decision::kShrink)) return std::nullopt;
-    const Json fields{{"group", names().of(question.group)},
+    const Json fields{{"group", run_->name(question.group)},
                       {"instances", question.instances},
                       {"placeholders", question.placeholders},
                       {"unfulfillable", question.unfulfillable}};
@@ -75,7 +74,7 @@ class ExecPolicy : public policies::RunAwarePolicy {
 
   std::optional<bool> expected_to_register(const MissingInstanceQuestion& question) override {
     if (!declared(Decision::kMissingInstance)) return std::nullopt;
-    const Json fields{{"group", names().of(question.group)},
+    const Json fields{{"group", run_->name(question.group)},
                       {"hasStatus", question.has_status},
                       {"errored", question.errored}};
     return ask_truth(Decision::kMissingInstance, fields);
@@ -83,7 +82,7 @@ class ExecPolicy : public policies::RunAwarePolicy {
 
   std::optional<int> bound_replicas(const HpaBoundsQuestion& question) override {
     if (!declared(Decision::kHpaBounds)) return std::nullopt;
-    const Json fields{{"workload", names().of(question.workload)},
+    const Json fields{{"workload", run_->name(question.workload)},
                       {"recommendation", question.recommendation},
                       {"current", question.current},
                       {"minReplicas", question.min_replicas},
@@ -96,7 +95,7 @@ class ExecPolicy : public policies::RunAwarePolicy {
     std::vector<std::string> groups;
     Json options = Json::array();
     for (const ExpansionOption& option : question.options) {
-      groups.push_back(names().of(option.group));
+      groups.push_back(run_->name(option.group));
       options.push_back({{"group", groups.back()},
                          {"nodes", option.nodes},
                          {"pods", option.pods},
@@ -109,7 +108,7 @@ class ExecPolicy : public policies::RunAwarePolicy {
 
   std::optional<std::vector<MachineId>> victims(const VictimsQuestion& question) override {
     if (!declared(Decision::kVictims)) return std::nullopt;
-    const Json fields{{"group", names().of(question.group)},
+    const Json fields{{"group", run_->name(question.group)},
                       {"count", question.count},
                       {"machines", describe(question.group, question.machines)}};
     return ask(Decision::kVictims, fields, [&](const Json& answer) {
@@ -129,7 +128,6 @@ class ExecPolicy : public policies::RunAwarePolicy {
   Life& life_of(Component component) { return lives_.at(static_cast<size_t>(component)); }
   void end(Life& life) { program_->release(std::exchange(life, {}).process); }
   bool declared(Decision decision) const { return program_->declaration().decisions.contains(decision); }
-  const Names& names() const { return *run_.names; }
 
   // What `read` makes of the answer; empty if that is null.
   template <class Read, class Answer = std::invoke_result_t<Read, const Json&>>
@@ -150,12 +148,12 @@ class ExecPolicy : public policies::RunAwarePolicy {
     Life& life = life_of(asker_of(decision));
     const int id = ++life.questions;
     Json message{
-        {"id", id}, {"decision", name_of(decision)}, {"at", to_seconds(*run_.now)}, {"seed", run_.seed}};
+        {"id", id}, {"decision", name_of(decision)}, {"at", to_seconds(run_->now())}, {"seed", run_->seed()}};
     message.update(fields);
     // Held here meanwhile, so that a process which fails is ended and never serves again.
     std::unique_ptr<ChildProcess> process = life.process ? std::move(life.process) : program_->acquire();
     const std::string occasion =
-        fmt::format("at {} of {}, seed {}", format_rounded(*run_.now), run_.scenario, run_.seed);
+        fmt::format("at {} of {}, seed {}", format_rounded(run_->now()), run_->scenario(), run_->seed());
     program_->exchange(*process, message, occasion, [&](const Json& reply) {
       const Json& answer = read_answer(reply, id);
       if (!answer.is_null()) take(answer);
@@ -166,14 +164,14 @@ class ExecPolicy : public policies::RunAwarePolicy {
   std::vector<std::string> names_of(GroupId group, const std::vector<MachineId>& machines) const {
     std::vector<std::string> all;
     all.reserve(machines.size());
-    for (const MachineId machine : machines) all.push_back(names().of(group, machine));
+    for (const MachineId machine : machines) all.push_back(run_->name(group, machine));
     return all;
   }
 
   Json describe(GroupId group, const std::vector<MachineView>& machines) const {
     Json all = Json::array();
     for (const MachineView& machine : machines) {
-      all.push_back({{"name", names().of(group, machine.id)},
+      all.push_back({{"name", run_->name(group, machine.id)},
                      {"phase", name_of(machine.phase)},
                      {"deleting", machine.deleting},
                      {"marked", machine.marked},
@@ -201,20 +199,20 @@ class ExecPolicy : public policies::RunAwarePolicy {
       answer.record = read_machines(record, "`record`", question.group, question.machines);
     for (const MachineId machine : answer.record) {
       if (std::ranges::count(question.recorded, machine) == 0) continue;
-      refuse_reply(fmt::format("recorded `{}` again", names().of(question.group, machine)),
+      refuse_reply(fmt::format("recorded `{}` again", run_->name(question.group, machine)),
                    "Leave the names in `recorded` out of `record`.");
     }
     return answer;
   }
 
   std::shared_ptr<Program> program_;
-  policies::RunContext run_;
+  const RunContext* run_ = nullptr;
   std::array<Life, kEnumSize<Component>> lives_;
 };
 
 }  // namespace
 
-policies::Factory exec_policy(const std::string& command) {
+PolicyFactory exec_policy(const std::string& command) {
   return [program = std::make_shared<Program>(command)] { return std::make_unique<ExecPolicy>(program); };
 }
 

@@ -11,7 +11,7 @@
 namespace scalerace::exec {
 
 // Starts the shell command once, to learn what it answers. This, and any run, may throw PolicyFailure.
-policies::Factory exec_policy(const std::string& command);
+PolicyFactory exec_policy(const std::string& command);
 
 // A program died, stalled, or wrote what it may not.
 class PolicyFailure : public InputError {
