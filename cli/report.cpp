@@ -1,7 +1,7 @@
 #include "cli/report.h"
 
+#include "reports/html/activity/recorder.h"
 #include "reports/html/pages.h"
-#include "reports/html/recorder.h"
 #include "reports/test_report.h"
 
 namespace scalerace::cli {

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "reports/results.h"
-#include "reports/sections.h"
+#include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
 namespace scalerace::reports {

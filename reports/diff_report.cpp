@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "reports/results.h"
-#include "reports/sections.h"
+#include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
 namespace scalerace::reports {

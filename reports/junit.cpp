@@ -4,7 +4,7 @@
 #include <span>
 
 #include "reports/document/escape.h"
-#include "reports/sections.h"
+#include "reports/sections/sections.h"
 #include "reports/test_report.h"
 
 namespace scalerace::reports {

@@ -4,7 +4,7 @@
 
 #include "reports/document/escape.h"
 #include "reports/results.h"
-#include "reports/sections.h"
+#include "reports/sections/sections.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/words.h"
 

@@ -3,13 +3,13 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/html/figure.h"
+#include "reports/html/drawing/step_chart.h"
+#include "reports/html/figures/figure.h"
+#include "reports/html/figures/lanes.h"
 #include "reports/html/frame.h"
-#include "reports/html/lanes.h"
 #include "reports/html/pages.h"
 #include "reports/html/run_sections.h"
-#include "reports/html/step_chart.h"
-#include "reports/sections.h"
+#include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
 namespace scalerace::html {

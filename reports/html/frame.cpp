@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "reports/html/canvas.h"
+#include "reports/html/drawing/canvas.h"
 #include "reports/html/embedded.h"
 
 namespace scalerace::html {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "reports/document/document.h"
-#include "reports/html/markup.h"
+#include "reports/html/drawing/markup.h"
 
 namespace scalerace::html {
 

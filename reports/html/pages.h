@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reports/document/document.h"
-#include "reports/html/activity.h"
+#include "reports/html/activity/activity.h"
 #include "scenarios/run/compare.h"
 #include "scenarios/run/single.h"
 #include "scenarios/run/sweep.h"

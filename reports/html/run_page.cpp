@@ -2,13 +2,13 @@
 #include <utility>
 #include <vector>
 
-#include "reports/html/chain.h"
+#include "reports/html/activity/recorder.h"
+#include "reports/html/figures/chain.h"
 #include "reports/html/frame.h"
 #include "reports/html/pages.h"
-#include "reports/html/recorder.h"
 #include "reports/html/run_sections.h"
-#include "reports/sections.h"
-#include "reports/timeline/timeline_report.h"
+#include "reports/sections/sections.h"
+#include "reports/timeline_report.h"
 
 namespace scalerace::html {
 namespace {

@@ -1,9 +1,9 @@
 #include "reports/html/run_sections.h"
 
-#include "reports/html/chain.h"
-#include "reports/html/figure.h"
-#include "reports/html/lanes.h"
-#include "reports/html/run_charts.h"
+#include "reports/html/figures/chain.h"
+#include "reports/html/figures/figure.h"
+#include "reports/html/figures/lanes.h"
+#include "reports/html/figures/run_charts.h"
 
 namespace scalerace::html {
 

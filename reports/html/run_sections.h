@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reports/html/run_view.h"
+#include "reports/html/activity/run_view.h"
 
 namespace scalerace::html {
 

@@ -4,11 +4,11 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/html/canvas.h"
+#include "reports/html/drawing/canvas.h"
+#include "reports/html/drawing/step_chart.h"
 #include "reports/html/frame.h"
 #include "reports/html/pages.h"
-#include "reports/html/step_chart.h"
-#include "reports/sections.h"
+#include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
 namespace scalerace::html {

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "reports/explore/explore_report.h"
+#include "reports/explore_report.h"
 #include "reports/json/json.h"
 
 namespace scalerace::reports {

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "reports/sections.h"
+#include "reports/sections/sections.h"
 #include "scenarios/format/parse.h"
 
 namespace scalerace::reports {

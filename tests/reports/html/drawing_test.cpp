@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "reports/html/labels.h"
-#include "reports/html/step_chart.h"
+#include "reports/html/drawing/labels.h"
+#include "reports/html/drawing/step_chart.h"
 #include "tests/reports/html/occurrences.h"
 
 namespace scalerace::html {

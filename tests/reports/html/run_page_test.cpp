@@ -4,11 +4,11 @@
 #include <string>
 #include <utility>
 
-#include "reports/html/beliefs.h"
-#include "reports/html/chain.h"
-#include "reports/html/lane_content.h"
+#include "reports/html/activity/beliefs.h"
+#include "reports/html/activity/lane_content.h"
+#include "reports/html/activity/recorder.h"
+#include "reports/html/figures/chain.h"
 #include "reports/html/pages.h"
-#include "reports/html/recorder.h"
 #include "scenarios/checks/narration.h"
 #include "tests/reports/html/occurrences.h"
 

@@ -1,0 +1,67 @@
+#include "scenarios/run/timeline/timeline.h"
+
+#include "cli/console.h"
+#include "cli/output_file.h"
+#include "reports/html/pages.h"
+#include "reports/timeline_report.h"
+#include "scenarios/import/logs/history/history.h"
+#include "scenarios/run/timeline/guess/guess_scenario.h"
+
+namespace scalerace::cli {
+namespace {
+
+class TimelineCommand : public Command {
+ public:
+  Usage usage() override {
+    return {"timeline",
+            "Rebuild an incident from the controllers' logs, and judge it like a run",
+            {"scalerace timeline ca.log mcm.log.gz --format markdown",
+             "scalerace timeline logs/ --to-scenario incident.yaml",
+             "kubectl get events -o json | scalerace timeline -"},
+            {required(list_option("LOG", "", "A log file, a folder of them, or - for standard input",
+                                  request_.paths)),
+             count_option("--year", "The year in which the logs begin, if no line gives it", 1970, 2200,
+                          request_.year),
+             text_option("--tz", "ZONE",
+                         "The zone of times without one, such as Europe/Berlin or +01:00 (default: UTC)",
+                         request_.zone),
+             flag_option("--unread", "Show the lines that are in no known form", show_unread_),
+             text_option("--to-scenario", "FILE", "Also write a scenario that does what the logs show",
+                         scenario_),
+             format_option(format_), html_option(html_)}};
+  }
+
+  Exit run() override {
+    std::optional<OutputFile> scenario_file = open_output(scenario_);
+    std::optional<OutputFile> html_file = open_output(html_);
+    const logs::Logs logs = logs::read_logs(request_);
+    const logs::History history(logs);
+    const Timeline timeline = judge_history(history);
+
+    if (scenario_file) scenario_file->commit(guess_scenario(history));
+    if (html_file)
+      html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, show_unread_})));
+    const reports::TimelineOptions options{format_ != Format::kText, show_unread_};
+    if (format_ == Format::kJson) {
+      print(reports::json(timeline, options));
+    } else {
+      reports::Document report = reports::document(timeline, options);
+      if (scenario_) report.command("Replay it", {"scalerace", "run", *scenario_});
+      print(report, format_);
+    }
+    return Exit::kClean;
+  }
+
+ private:
+  logs::LogRequest request_;
+  Format format_ = Format::kText;
+  bool show_unread_ = false;
+  std::optional<std::string> scenario_;
+  std::optional<std::string> html_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_timeline() { return std::make_unique<TimelineCommand>(); }
+
+}  // namespace scalerace::cli

@@ -1,0 +1,106 @@
+#include "reports/explain_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "reports/sections/sections.h"
+
+namespace scalerace::reports {
+namespace {
+
+constexpr size_t kMostAnswers = 12;
+constexpr size_t kMostViews = 12;
+
+std::string describe_timing(const explain::Reason& reason, Time now, const TimeFormat& time) {
+  std::vector<std::string> parts;
+  if (reason.since) parts.push_back("since " + time(*reason.since));
+  if (reason.timer)
+    parts.push_back((*reason.timer < now ? "its timer ran out at " : "its timer runs to ") +
+                    time(*reason.timer));
+  if (reason.ended) parts.push_back("it ended at " + time(*reason.ended));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+void add_answer(Document& document, const explain::Answer& answer, Time now, const TimeFormat& time) {
+  Table table{.columns = {{"Rule"}, {"Who"}, {"Why"}}, .titled = false};
+  for (const explain::Reason& reason : answer.reasons) {
+    table.rows.push_back({reason.rule, std::string(name_of(reason.actor)), reason.message});
+    for (const explain::Knob& knob : reason.knobs) {
+      table.rows.push_back({"", "", {knob.name + "=" + knob.value, Tone::kWarning}});
+    }
+    if (const std::string timing = describe_timing(reason, now, time); !timing.empty()) {
+      table.rows.push_back({"", "", {timing, Tone::kQuiet}});
+    }
+  }
+  if (answer.outcome) {
+    table.rows.push_back({{"then, at " + time(answer.outcome->record.at), Tone::kGood},
+                          std::string(name_of(answer.outcome->record.actor)),
+                          answer.outcome->message});
+  }
+  if (answer.unsettled)
+    table.rows.push_back({"then", "", {"nothing settles it before the run ends", Tone::kQuiet}});
+  document.table(std::move(table));
+}
+
+void add_left_out(Document& document, size_t all, size_t shown) {
+  if (all <= shown) return;
+  document.paragraph(
+      {fmt::format("And {} more: ask with --node or --pod, or see --format json.", all - shown),
+       Tone::kQuiet});
+}
+
+// Those that differ from the truth come first.
+void add_beliefs(Document& document, const std::vector<explain::View>& views, const TimeFormat& time) {
+  if (views.empty()) return;
+  document.heading("What the controllers saw, and what was true");
+  Table table{.columns = {{"Time", Align::kRight}, {"Who"}, {"What"}}, .titled = false};
+  for (const bool differing : {true, false}) {
+    for (const explain::View& view : views) {
+      if (view.differs != differing || table.rows.size() >= 2 * kMostViews) continue;
+      table.rows.push_back({time(view.since), std::string(name_of(view.actor)), view.saw});
+      const Tone tone = view.differs ? Tone::kBad : Tone::kQuiet;
+      table.rows.push_back({"", {view.differs ? "but in truth" : "in truth", tone}, {view.truth, tone}});
+    }
+  }
+  document.table(std::move(table));
+  add_left_out(document, views.size(), kMostViews);
+}
+
+void add_titled_steps(Document& document, const char* title, const std::vector<Narrated>& steps,
+                      const TimeFormat& time) {
+  if (steps.empty()) return;
+  document.heading(title);
+  add_steps(document, steps, time, 16);
+}
+
+}  // namespace
+
+Document document(const explain::Explanation& explanation) {
+  const TimeFormat time = time_format(explanation.scenario);
+  const std::vector<explain::Answer>& answers = explanation.answers;
+  const std::string when =
+      time(explanation.at) + (explanation.why_then.empty() ? "" : " (" + explanation.why_then + ")");
+  Document document;
+  if (answers.size() == 1) {
+    document.verdict(fmt::format("At {}, {}", when, answers.front().summary), Tone::kPlain);
+  } else {
+    document.verdict(fmt::format("{} at {}", explanation.scenario.name, when), Tone::kPlain);
+  }
+  add_placement_warning(document, explanation.scenario);
+  for (const explain::Answer& answer : std::span(answers).first(std::min(answers.size(), kMostAnswers))) {
+    if (answers.size() > 1) document.heading(answer.summary);
+    add_answer(document, answer, explanation.at, time);
+  }
+  add_left_out(document, answers.size(), kMostAnswers);
+  add_beliefs(document, explanation.views, time);
+  add_titled_steps(document, "Faults in force", explanation.faults, time);
+  add_titled_steps(document, "Up to then", explanation.before, time);
+  add_titled_steps(document, "After that", explanation.after, time);
+  add_basis(document, explanation.scenario);
+  document.command("The whole run", explanation.scenario.replay(explanation.policy, explanation.seed));
+  return document;
+}
+
+}  // namespace scalerace::reports

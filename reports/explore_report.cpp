@@ -1,0 +1,128 @@
+#include "reports/explore_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/sections/sections.h"
+#include "scenarios/format/words.h"
+#include "scenarios/run/explore/faults.h"
+
+namespace scalerace::reports {
+namespace {
+
+using explore::ExploreResult;
+
+std::string describe_range(Delay range) {
+  return fmt::format("{} to {}", format_duration(range.min), format_duration(range.max));
+}
+
+std::string describe_causes(const explore::Shape& shape) {
+  return shape.causes.empty() ? "no added fault" : fmt::format("{}", fmt::join(shape.causes, " + "));
+}
+
+void add_search_verdict(Document& document, const Exploration& exploration) {
+  const ExploreResult& result = exploration.result;
+  const std::string runs = fmt::format("{} of {} under {} (seed {})", count_of(result.runs, "run"),
+                                       result.scenario.name, result.policy, result.seed);
+  const auto found = std::ssize(exploration.findings);
+  if (found == 0 && result.match) {
+    document.verdict(fmt::format("No explanation: none of {} fits what was observed", runs), Tone::kWarning);
+  } else if (found == 0) {
+    document.verdict("No finding in " + runs, Tone::kGood);
+  } else {
+    document.verdict(
+        fmt::format("{} from {} of {}", count_of(found, result.match ? "explanation" : "finding"),
+                    result.hits, runs),
+        result.match ? Tone::kGood : Tone::kBad);
+  }
+}
+
+void add_findings_table(Document& document, const Exploration& exploration) {
+  Table table{.columns = {{"#", Align::kRight}, {"Check"}, {"Runs", Align::kRight}, {"Takes"}}};
+  for (const FiledFinding& finding : exploration.findings) {
+    const std::optional<Violation>& violation = finding.example.violation;
+    table.rows.push_back({std::to_string(table.rows.size() + 1),
+                          violation ? std::string(name_of(violation->check)) : "none violated",
+                          std::to_string(finding.runs), describe_causes(finding.example.shape)});
+  }
+  document.table(std::move(table));
+}
+
+// The simplest finding of each check is told in full; every file tells its own.
+void add_simplest_findings(Document& document, const Exploration& exploration) {
+  constexpr size_t kExplanationsTold = 3;
+  const std::vector<FiledFinding>& findings = exploration.findings;
+  const TimeFormat time = time_format(exploration.result.scenario);
+  for (size_t index = 0; index < findings.size(); ++index) {
+    const explore::Example& example = findings[index].example;
+    const bool first_of_check = index == 0 || example.shape.goal != findings[index - 1].example.shape.goal;
+    if (exploration.result.match ? index >= kExplanationsTold : !first_of_check) continue;
+    document.heading(fmt::format("{} {}: {}", exploration.result.match ? "Explanation" : "Finding", index + 1,
+                                 describe_causes(example.shape)));
+    document.list("", {example.faults.begin(), example.faults.end()});
+    if (example.violation) {
+      document.paragraph({describe_violation(*example.violation, time), Tone::kBad});
+      add_causes(document, *example.violation, time);
+    }
+    document.command("Replay", command_for("run", findings[index].file, exploration.result.policy));
+  }
+}
+
+void add_tried(Document& document, const ExploreResult& result) {
+  Table table{.columns = {{"Fault"}, {"Tried", Align::kRight}, {"Touched", Align::kRight}, {"Bounds"}}};
+  std::vector<std::string> idle;
+  for (const EventKind kind : explore::kFaultKinds) {
+    const auto tried = result.tried.find(kind);
+    if (tried == result.tried.end()) continue;
+    explore::Strikes sum;
+    for (const auto& [label, strikes] : tried->second.labels) {
+      sum.runs += strikes.runs;
+      sum.touched += strikes.touched;
+      if (strikes.touched == 0) idle.push_back(label);
+    }
+    table.rows.push_back({std::string(name_of(kind)), std::to_string(sum.runs), std::to_string(sum.touched),
+                          tried->second.possible
+                              ? Text(describe_bounds(kind))
+                              : Text("nothing in the scenario for it to strike", Tone::kQuiet)});
+  }
+  document.heading("What was tried");
+  document.table(std::move(table));
+  document.paragraph(fmt::format("A run has at most {} added faults.", explore::kMostFaults));
+  if (idle.empty()) return;
+  document.paragraph(
+      {"These touched nothing in any run, and so prove nothing: " + list_of(idle, idle.size()) + ".",
+       Tone::kWarning});
+}
+
+}  // namespace
+
+std::string describe_bounds(EventKind kind) {
+  const std::string length = "lasts " + describe_range(explore::lengths_of(kind));
+  switch (kind) {
+    case EventKind::kLoseNode:
+      return fmt::format("at most {} in a run", count_of(explore::kMostLostNodes, "node"));
+    case EventKind::kMetricsMissing:
+      return fmt::format("{}; at most {}", length, count_of(explore::kMostCount, "pod"));
+    case EventKind::kApiFault:
+      return fmt::format("{}; delays of {}; Retry-After of {}", length,
+                         describe_range(explore::kRequestDelays), describe_range(explore::kRetryAfters));
+    default: return length;
+  }
+}
+
+Document document(const Exploration& exploration) {
+  Document document;
+  add_search_verdict(document, exploration);
+  add_placement_warning(document, exploration.result.scenario);
+  add_findings_table(document, exploration);
+  add_simplest_findings(document, exploration);
+  std::vector<Text> files;
+  for (const FiledFinding& finding : exploration.findings) files.emplace_back(finding.file);
+  document.list("Written, in the table's order", std::move(files));
+  add_tried(document, exploration.result);
+  add_basis(document, exploration.result.scenario);
+  return document;
+}
+
+}  // namespace scalerace::reports

@@ -1,0 +1,60 @@
+#include "reports/html/activity/lane_content.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scenarios/format/words.h"
+
+namespace scalerace::html {
+namespace {
+
+void gather_requests(LaneContent& content, const Slice& slice, LaneContent::Load whole,
+                     const TimeAxis& axis) {
+  const bool complete = std::ssize(slice.requests) == slice.traffic.requests;
+  for (const Record& request : slice.requests) {
+    if (!axis.meets(request.as<record::Request>()->asked, request.at)) continue;
+    content.requests.push_back(&request);
+    if (complete) content.loads.push_back({request.at, request.at, Traffic::of(request)});
+  }
+  if (complete || !axis.meets(whole.from, whole.to)) return;
+  content.loads.push_back(whole);
+  content.approximate = content.approximate || whole.from < axis.from || whole.to > axis.to + 1s;
+}
+
+}  // namespace
+
+LaneContent lane_content(const Activity& activity, Actor actor, const TimeAxis& axis) {
+  LaneContent content;
+  Time from = 0s;
+  for (const Slice& slice : activity.lanes.at(static_cast<size_t>(actor))) {
+    const Time to = from + activity.slice_length;
+    gather_requests(content, slice, {from, to, slice.traffic}, axis);
+    for (const Record& action : slice.actions) {
+      if (axis.holds(action.at)) content.actions.push_back(&action);
+    }
+    if (axis.meets(from, to)) content.action_count += slice.action_count - std::ssize(slice.actions);
+    from = to;
+  }
+  content.action_count += std::ssize(content.actions);
+  for (const LaneContent::Load& load : content.loads) content.traffic += load.traffic;
+  const auto order = [](const Record* one, const Record* other) { return more_telling(*one, *other); };
+  std::ranges::sort(content.requests, order);
+  std::ranges::sort(content.actions, order);
+  return content;
+}
+
+std::string describe_traffic(const LaneContent& content) {
+  const Traffic& traffic = content.traffic;
+  if (traffic.requests == 0) return {};
+  std::string text = (content.approximate ? "at most " : "") + count_of(traffic.requests, "request");
+  if (traffic.waited > 0) {
+    text += fmt::format(", {} waited for the rate limiter (up to {})", traffic.waited,
+                        format_rounded(traffic.longest_wait));
+  }
+  if (traffic.failed > 0) text += fmt::format(", {} failed", traffic.failed);
+  if (traffic.lost_replies > 0) text += fmt::format(" ({} of them committed)", traffic.lost_replies);
+  return text;
+}
+
+}  // namespace scalerace::html

@@ -1,0 +1,117 @@
+#include "reports/html/drawing/step_chart.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "reports/html/drawing/canvas.h"
+
+namespace scalerace::html {
+namespace {
+
+constexpr double kChartTop = 16;  // room for a label over the highest value
+constexpr double kChartDepth = 72;
+constexpr double kPathUnits = 100'000;  // across the axis; page.js reads them from the viewBox
+constexpr size_t kMostValueLabels = 60;
+
+std::span<const Step> steps_after_edge(const StepSeries& steps, const TimeAxis& axis) {
+  return {std::ranges::upper_bound(steps, axis.from, {}, &Step::at),
+          std::ranges::upper_bound(steps, std::max(axis.from, axis.to), {}, &Step::at)};
+}
+
+// Its y is the value itself, so that the script can read values off it.
+Markup step_path(const ChartLine& line, const StepSeries& steps, const TimeAxis& axis) {
+  const auto across = [&axis](Time time) { return std::lround(axis.x(time) * kPathUnits); };
+  std::string path = fmt::format("M{} {}", across(steps.front().at), steps.front().value);
+  for (const Step& step : std::span(steps).subspan(1))
+    path += fmt::format("H{}V{}", across(step.at), step.value);
+  path += fmt::format("H{}", kPathUnits);
+  Markup shapes;
+  if (line.style.ends_with("filled")) {
+    shapes.add("<path class='area {}' d='{}V0H{}z'/>", line.style, path, across(steps.front().at));
+  }
+  return shapes.add("<path class='series {}' d='{}'/>", line.style, path);
+}
+
+}  // namespace
+
+StepSeries visible_steps(const StepSeries& steps, const TimeAxis& axis, int columns) {
+  StepSeries visible;
+  if (!steps.empty() && steps.front().at <= axis.from)
+    visible.push_back({axis.from, value_at(steps, axis.from)});
+  const std::span<const Step> inside = steps_after_edge(steps, axis);
+  const auto column_of = [&](const Step& step) { return static_cast<int>(axis.x(step.at) * columns); };
+  for (auto first = inside.begin(); first != inside.end();) {
+    const auto end = std::find_if(first, inside.end(),
+                                  [&](const Step& step) { return column_of(step) != column_of(*first); });
+    const auto [lowest, highest] = std::ranges::minmax_element(first, end, {}, &Step::value);
+    for (auto step = first; step != end; ++step) {
+      if (end - first <= 3 || step == lowest || step == highest || step + 1 == end) visible.push_back(*step);
+    }
+    first = end;
+  }
+  return visible;
+}
+
+int64_t changes_within(const StepSeries& steps, const TimeAxis& axis) {
+  return std::ssize(steps_after_edge(steps, axis));
+}
+
+double round_step(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
+Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
+  std::vector<StepSeries> visible;
+  int64_t highest = 1;
+  Markup keys;
+  bool thinned = false;
+  for (const ChartLine& line : chart.lines) {
+    const StepSeries& steps = visible.emplace_back(visible_steps(line.steps, axis, chart.columns));
+    for (const Step& step : steps) highest = std::max(highest, step.value);
+    thinned = thinned || std::ssize(steps) < changes_within(line.steps, axis);
+    if (!steps.empty()) keys.add("{}", line_key("series " + line.style, line.name));
+  }
+  if (thinned) keys.add("<span class='quiet'>close steps are folded into their extremes</span>");
+  const auto y = [highest](int64_t value) {
+    return kChartTop + kChartDepth * (1 - static_cast<double>(value) / static_cast<double>(highest));
+  };
+
+  Canvas canvas;
+  const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));
+  for (int64_t value = 0; value <= highest; value += grid) canvas.grid_line(y(value), std::to_string(value));
+  Markup paths;
+  for (size_t index = visible.size(); index-- > 0;) {
+    if (!visible[index].empty()) paths.add("{}", step_path(chart.lines[index], visible[index], axis));
+  }
+  canvas.draw(Markup().add(
+      "<svg class='plot' y='{0}' height='{1}' viewBox='0 -{3} {2} {3}' preserveAspectRatio='none'>"
+      "<g transform='scale(1 -1)'>{4}</g></svg>",
+      kChartTop, kChartDepth, kPathUnits, highest, paths));
+  for (size_t index = 0; index < visible.size(); ++index) {
+    const ChartLine& line = chart.lines[index];
+    const StepSeries& steps = visible[index];
+    if (!line.labelled || steps.size() > kMostValueLabels) continue;
+    const std::string style = "value " + line.style;
+    for (size_t step = 0; step < steps.size(); ++step) {
+      // A value is labelled once its step is wider than the label.
+      const std::string text = std::to_string(steps[step].value);
+      const double x = axis.x(steps[step].at);
+      const double room = (step + 1 < steps.size() ? axis.x(steps[step + 1].at) : 1) - x;
+      if (room > 0)
+        canvas.label(
+            {x, y(steps[step].value) - 4, text, style, Anchor::kStart, (text_width(text) + 10) / room});
+    }
+  }
+  return Markup().add(
+      "<div class='chart' data-name='{0}'><div class='legend'><span><b>{0}</b> <span "
+      "class='quiet'>{1}</span></span>"
+      "{2}</div>{3}</div>",
+      chart.title, chart.kind, keys, canvas.svg(kChartTop + kChartDepth + 4, "Step chart of " + chart.title));
+}
+
+}  // namespace scalerace::html

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+
+#include "reports/document/words.h"
+#include "reports/html/drawing/markup.h"
+
+namespace scalerace::html {
+
+// The stretch of time that a figure shows.
+struct TimeAxis {
+  Time from{};
+  Time to{};
+  reports::TimeFormat format{};
+
+  Duration span() const { return std::max<Duration>(to - from, 1ms); }
+  bool holds(Time time) const { return time >= from && time <= to; }
+  bool meets(Time start, Time end) const { return end >= from && start <= to; }
+  // From 0 to 1; a time outside is at the nearer edge.
+  double x(Time time) const { return std::clamp(to_seconds(time - from) / to_seconds(span()), 0.0, 1.0); }
+};
+
+// A strip of round times.
+Markup draw_ticks(const TimeAxis& axis);
+
+}  // namespace scalerace::html

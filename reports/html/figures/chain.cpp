@@ -1,0 +1,140 @@
+#include "reports/html/figures/chain.h"
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "scenarios/checks/narration.h"
+#include "scenarios/format/words.h"
+
+namespace scalerace::html {
+namespace {
+
+constexpr Duration kShortestIncident = 10s;
+constexpr size_t kOpenChanges = 12;
+
+struct StepRow {
+  Markup number;
+  const Record* record = nullptr;
+  std::string message;
+  std::vector<Belief> beliefs;
+};
+
+Markup belief_cell(const std::vector<Belief>& beliefs, std::string Belief::* side, std::string_view style) {
+  Markup items;
+  for (const Belief& belief : beliefs) {
+    if (!items.empty()) items.add(", ");
+    items.add("<span class='{}'>{}</span>", belief.mistaken() ? "mistaken" : "", belief.*side);
+  }
+  return Markup().add("<td class='{}'>{}</td>", style, items);
+}
+
+Markup step_table(std::span<const StepRow> rows, const RunView& run) {
+  const bool any_belief = std::ranges::any_of(rows, [](const StepRow& row) { return !row.beliefs.empty(); });
+  Markup table;
+  table.add("<table class='steps'><thead><tr><th>Time</th><th>Who</th><th>What happened</th>");
+  if (any_belief) table.add("<th>It believed</th><th>In truth</th>");
+  table.add("</tr></thead><tbody>");
+  for (const StepRow& row : rows) {
+    table.add("<tr><td class='time'>{}{}</td><td class='who'>{}</td><td class='what'>{}", row.number,
+              run.whole().format(row.record->at), name_of(row.record->actor), row.message);
+    if (run.source_of) table.add(" <span class='source'>{}</span>", run.source_of(row.record->id));
+    table.add("</td>");
+    if (any_belief) {
+      table.add("{}{}", belief_cell(row.beliefs, &Belief::believed, "belief"),
+                belief_cell(row.beliefs, &Belief::truth, "truth"));
+    }
+    table.add("</tr>");
+  }
+  return table.add("</tbody></table>");
+}
+
+bool leads_to(const Chain& chain, size_t cause, size_t effect) {
+  return std::ranges::any_of(chain[effect].causes,
+                             [&](size_t each) { return each == cause || leads_to(chain, cause, each); });
+}
+
+// An arrow that other arrows already spell out would only add a line.
+std::vector<size_t> direct_causes(const Chain& chain, const std::vector<size_t>& causes) {
+  std::vector<size_t> direct;
+  for (const size_t cause : causes) {
+    if (std::ranges::none_of(causes, [&](size_t other) { return leads_to(chain, cause, other); }))
+      direct.push_back(cause);
+  }
+  return direct;
+}
+
+}  // namespace
+
+Chain chain_of(const Violation& violation, const RunView& run) {
+  Chain chain;
+  std::map<RecordId, size_t> positions;
+  for (const Narrated& cause : violation.causes) {
+    ChainStep step{&cause, {}, beliefs_in(cause.record, cause.record.at, run)};
+    for (const RecordId id : cause.record.causes) {
+      if (const auto earlier = positions.find(id); earlier != positions.end()) {
+        step.causes.push_back(earlier->second);
+      }
+    }
+    step.causes = direct_causes(chain, step.causes);
+    if (cause.record.id.valid()) positions[cause.record.id] = chain.size();
+    chain.push_back(std::move(step));
+  }
+  // No record holds this belief, but the check is defined by it.
+  if (violation.check == CheckKind::kDoubleScaleDown && !chain.empty() &&
+      chain.back().told->record.as<record::TargetChanged>() != nullptr) {
+    chain.back().beliefs.push_back({"not yet subtracted", "already subtracted"});
+  }
+  return chain;
+}
+
+TimeAxis incident_axis(const Violation& violation, const RunView& run) {
+  const std::vector<Narrated>& causes = violation.causes;
+  const Time last = causes.empty() ? violation.at : std::max(violation.at, causes.back().record.at);
+  Time first = causes.empty() ? violation.at : causes.front().record.at;
+  for (size_t index = 1; index <= causes.size() / 2 && index < causes.size(); ++index) {
+    const Time at = causes[index].record.at;
+    if (last - at >= kShortestIncident / 2 && at - causes[index - 1].record.at > 2 * (last - at)) first = at;
+  }
+  const Duration span = std::max(last - first, kShortestIncident);
+  TimeAxis axis = run.whole();
+  axis.from = std::max(axis.from, last - span - span / 12);
+  axis.to = std::min(axis.to, last + span / 5);
+  return axis;
+}
+
+Markup chain_table(const Chain& chain, const RunView& run) {
+  if (chain.empty()) return {};
+  std::vector<StepRow> rows;
+  for (const ChainStep& step : chain) {
+    const Markup number = Markup().add("<span class='number'>{}</span>", rows.size() + 1);
+    rows.push_back({number, &step.told->record, step.told->message, step.beliefs});
+  }
+  return step_table(rows, run);
+}
+
+Markup changes_table(const RunView& run) {
+  std::vector<StepRow> rows;
+  for (const Change& change : run.activity().changes) {
+    StepRow& row = rows.emplace_back(StepRow{{}, &change.write, narrate(change.write, run.names())});
+    if (!change.belief) continue;
+    row.beliefs = beliefs_in(*change.belief, change.write.at, run);
+    if (change.belief->actor == Actor::kHpa)
+      row.message += "; it had " + narrate(*change.belief, run.names());
+  }
+  if (rows.empty()) return Markup().add("<p>Nobody changed a target or a replica count.</p>");
+  const size_t open = std::min(rows.size(), kOpenChanges);
+  Markup tables = step_table(std::span(rows).first(open), run);
+  if (open < rows.size()) {
+    tables.add("<details><summary>{}</summary>{}</details>",
+               count_of(static_cast<int64_t>(rows.size() - open), "later change"),
+               step_table(std::span(rows).subspan(open), run));
+  }
+  if (const int64_t unlisted = run.activity().change_count - std::ssize(rows); unlisted > 0) {
+    tables.add("<p class='folded'>Not listed: {} after these. <code>--trace</code> writes them all.</p>",
+               count_of(unlisted, "change"));
+  }
+  return tables;
+}
+
+}  // namespace scalerace::html

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "reports/html/activity/beliefs.h"
+
+namespace scalerace::html {
+
+// One of a violation's causes. Steps are numbered from 1, alike in the figure and in the table.
+struct ChainStep {
+  const Narrated* told = nullptr;
+  std::vector<size_t> causes;  // earlier steps, by position
+  std::vector<Belief> beliefs;
+};
+
+using Chain = std::vector<ChainStep>;
+
+// Points into the violation.
+Chain chain_of(const Violation& violation, const RunView& run);
+
+// From just before the steps until a while after the violation. Opening steps that lie so far back that they
+// would crowd the others together are left outside.
+TimeAxis incident_axis(const Violation& violation, const RunView& run);
+
+// Each step, with what was believed beside what was true.
+Markup chain_table(const Chain& chain, const RunView& run);
+
+// Likewise for the writes of targets and replicas.
+Markup changes_table(const RunView& run);
+
+}  // namespace scalerace::html

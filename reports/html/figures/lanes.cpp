@@ -1,0 +1,204 @@
+#include "reports/html/figures/lanes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "reports/html/figures/requests.h"
+#include "scenarios/format/words.h"
+
+namespace scalerace::html {
+namespace {
+
+// In the order in which a change passes through them.
+constexpr std::array kLaneOrder{Actor::kOperator,          Actor::kHpa, Actor::kAutoscaler, Actor::kMcm,
+                                Actor::kMachineController, Actor::kAsg, Actor::kCloud,      Actor::kCluster};
+static_assert(kLaneOrder.size() == kEnumSize<Actor>);
+
+constexpr size_t kMostBars = 300;   // in a lane
+constexpr size_t kMostMarks = 150;  // likewise
+constexpr double kStepHeight = 26;
+constexpr double kArrowRise = 16.5;         // from the gap between two steps to the middle of one
+constexpr double kFinestLoops = 1.0 / 400;  // of the axis
+constexpr Duration kLateFrom = 1s;
+
+class LaneDrawer {
+ public:
+  LaneDrawer(const RunView& run, const TimeAxis& axis, const Chain& chain)
+      : run_(&run), axis_(axis), chain_(&chain), step_y_(chain.size()) {}
+
+  void draw(Figure& figure) {
+    for (const Actor actor : kLaneOrder) draw_lane(actor);
+    if (y_ == 0) return;
+    draw_arrows();
+    figure.add_track(canvas_.svg(y_ + 4, "What each controller did"));
+    figure.add_note(key());
+    figure.add_note(folded_note());
+  }
+
+ private:
+  void draw_lane(Actor actor) {
+    const LaneContent content = lane_content(run_->activity(), actor, axis_);
+    const auto by_actor = [actor](const ChainStep& step) { return step.told->record.actor == actor; };
+    const bool in_chain = std::ranges::any_of(*chain_, by_actor);
+    const bool bystander = !chain_->empty() && actor > Actor::kAsg;
+    if (!in_chain && (content.empty() || bystander)) return;
+
+    y_ += 4;
+    canvas_.grid_line(y_, {});
+    canvas_.heading(
+        y_ + 11,
+        Markup().add("<b>{}</b> <span class='quiet'>{}{}</span>", name_of(actor), describe_traffic(content),
+                     run_->source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
+    y_ += 21;
+    if (actor == Actor::kAutoscaler) draw_loops();
+    draw_actions(content);
+    const RequestRows rows = draw_requests(canvas_, content, kMostBars, y_, *run_, axis_);
+    y_ += rows.height + (rows.height > 0 ? 3 : 0);
+    folded_requests_ += rows.folded;
+    any_request_ = any_request_ || content.traffic.requests > 0;
+    for (size_t index = 0; index < chain_->size(); ++index) {
+      if (by_actor((*chain_)[index])) draw_step(index);
+    }
+  }
+
+  void draw_loops() {
+    constexpr double kHeight = 14;
+    double drawn_from = -1;
+    for (const LoopStretch& stretch : run_->activity().loops) {
+      if (!axis_.meets(stretch.from, stretch.to)) continue;
+      const double from = axis_.x(stretch.from);
+      const double to = axis_.x(stretch.to);
+      if (to - drawn_from < kFinestLoops) {
+        folded_loops_ += stretch.loops;
+        continue;
+      }
+      drawn_from = from;
+      std::string what = stretch.idle ? "idle" : std::string(name_of(stretch.exit));
+      if (stretch.exit == LoopExit::kCompleted && !stretch.idle) what = "started a change";
+      const std::string all = fmt::format("{}: {}", count_of(stretch.loops, "loop"), what);
+      const char* style = stretch.idle ? "loops" : "loops busy";
+      canvas_.box(from, to, y_, kHeight, reached_scale_up(stretch.exit) ? style : "loops cut-short",
+                  fmt::format("{} to {}, {}", axis_.format(stretch.from), axis_.format(stretch.to), all));
+      const std::string text = axis_.holds(stretch.from) && axis_.holds(stretch.to) ? all : "loops: " + what;
+      if (to > from) {
+        canvas_.label({from, y_ + 11, text, "inside", Anchor::kStart, (text_width(text) + 5) / (to - from)});
+      }
+    }
+    if (drawn_from >= 0) y_ += kHeight + 3;
+  }
+
+  void draw_actions(const LaneContent& content) {
+    const size_t count = std::min(content.actions.size(), kMostMarks);
+    folded_actions_ += content.action_count - static_cast<int64_t>(count);
+    if (count == 0) return;
+    for (size_t index = count; index-- > 0;) {
+      const Record& action = *content.actions[index];
+      const std::vector<Belief> beliefs = beliefs_in(action, action.at, *run_);
+      const std::string truth = correction(beliefs);
+      const std::string tip = run_->tell(action) + (truth.empty() ? "" : "; " + truth);
+      draw_lateness(action, y_ + 6);
+      any_belief_ = any_belief_ || !beliefs.empty();
+      const char* style = truth.empty() ? "action belief" : "action belief mistaken";
+      canvas_.symbol(beliefs.empty() ? "diamond" : "ring", axis_.x(action.at), y_ + 6,
+                     beliefs.empty() ? "action" : style, tip);
+    }
+    y_ += 14;
+  }
+
+  void draw_lateness(const Record& record, double y) {
+    const auto* pass = record.as<record::MachineSetActed>();
+    if (pass == nullptr || pass->late < kLateFrom) return;
+    const double from = axis_.x(record.at - pass->late);
+    const double to = axis_.x(record.at);
+    const std::string text = fmt::format("acted {} after the change", format_rounded(pass->late));
+    canvas_.bar(from, to, y, "late", text);
+    if (to > from) {
+      canvas_.label(
+          {(from + to) / 2, y + 4, text, "value late-by", Anchor::kMiddle, text_width(text) / (to - from)});
+    }
+    any_late_ = true;
+  }
+
+  void draw_step(size_t index) {
+    const ChainStep& step = (*chain_)[index];
+    const Record& record = step.told->record;
+    const double x = axis_.x(record.at);
+    const double y = step_y_[index] = y_ + kStepHeight / 2 + 4;
+    y_ += kStepHeight;
+    // What the step took stands under its caption.
+    if (record.as<record::Request>() != nullptr) {
+      draw_request(canvas_, record, y + 13, axis_, step.told->message);
+      y_ += 9;
+    }
+
+    Markup text;
+    if (record.at < axis_.from) text.add("<i>{} earlier:</i>", format_rounded(axis_.from - record.at));
+    text.add("<span title='{0}'>{0}</span>", step.told->message);
+    if (const std::string truth = correction(step.beliefs); !truth.empty()) text.add("<em>{}</em>", truth);
+    const bool writes_count = record.as<record::TargetChanged>() || record.as<record::ReplicasChanged>();
+    canvas_.caption(x, y, text, writes_count ? "step strong" : "step");
+    canvas_.badge(index + 1, x, y, index + 1 == chain_->size() ? "last" : "");
+  }
+
+  // Arrows turn corners between the rows, so that none runs along a caption.
+  void draw_arrows() {
+    const auto x = [this](size_t index) { return axis_.x((*chain_)[index].told->record.at); };
+    for (size_t index = 0; index < chain_->size(); ++index) {
+      for (const size_t cause : (*chain_)[index].causes) {
+        const double turn = step_y_[index] + (step_y_[cause] < step_y_[index] ? -kArrowRise : kArrowRise);
+        canvas_.line(x(cause), step_y_[cause], x(cause), turn, "arrow");
+        canvas_.line(x(cause), turn, x(index), turn, "arrow");
+        canvas_.line(x(index), turn, x(index), step_y_[index], "arrow tip");
+      }
+    }
+  }
+
+  Markup key() const {
+    Markup keys;
+    keys.add("{}", symbol_key("diamond", "action", "action"));
+    if (any_belief_) {
+      keys.add("{}{}", symbol_key("ring", "action belief", "belief"),
+               symbol_key("ring", "action belief mistaken", "belief that was not true"));
+    }
+    if (any_request_) {
+      keys.add("{}{}{}{}{}", line_key("wait", "waits for the rate limiter"), line_key("flight", "read"),
+               line_key("flight write", "write"), symbol_key("notch", "commit", "commit"),
+               symbol_key("cross", "bad", "error reply"));
+    }
+    if (any_late_) keys.add("{}", line_key("late", "change not yet acted on"));
+    if (!chain_->empty()) keys.add("{}", line_key("arrow", "led to"));
+    return Markup().add("<div class='legend'>{}</div>", keys);
+  }
+
+  Markup folded_note() const {
+    std::vector<std::string> parts;
+    if (folded_requests_ > 0)
+      parts.push_back(count_of(folded_requests_, "request") + " (counted in the histograms)");
+    if (folded_actions_ > 0) parts.push_back(count_of(folded_actions_, "action"));
+    if (folded_loops_ > 0) parts.push_back(count_of(folded_loops_, "loop") + " too close to others");
+    if (parts.empty()) return {};
+    return Markup().add("<p class='folded'>Folded: {}. Failures, waits and writes are drawn first.</p>",
+                        list_of(parts));
+  }
+
+  const RunView* run_;
+  TimeAxis axis_;
+  const Chain* chain_;
+  Canvas canvas_;
+  double y_ = 0;
+  std::vector<double> step_y_;
+  bool any_request_ = false;
+  bool any_belief_ = false;
+  bool any_late_ = false;
+  int64_t folded_requests_ = 0;
+  int64_t folded_actions_ = 0;
+  int64_t folded_loops_ = 0;
+};
+
+}  // namespace
+
+void add_lanes(Figure& figure, const RunView& run, const TimeAxis& axis, const Chain& chain) {
+  LaneDrawer(run, axis, chain).draw(figure);
+}
+
+}  // namespace scalerace::html

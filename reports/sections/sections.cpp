@@ -1,0 +1,109 @@
+#include "reports/sections/sections.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/document/escape.h"
+
+namespace scalerace::reports {
+namespace {
+
+std::string describe_release(const ModelledRelease& release) {
+  std::string program = "HPA";
+  if (release.program != "hpa") program = release.program == "mcm" ? "MCM" : "Cluster Autoscaler";
+  std::string backing = release.backing == Backing::kRecorded ? "backed by a recording" : "no recording";
+  if (!release.modelled_as.empty()) {
+    backing = fmt::format("{} than any modelled; run as {}", name_of(release.backing), release.modelled_as);
+  }
+  return fmt::format("{} {} ({})", program, release.version, backing);
+}
+
+std::vector<Text> ignored_items(const ScenarioSummary& scenario, bool hard_placement_rules) {
+  std::vector<Text> items;
+  for (const Ignored& ignored : scenario.ignored) {
+    if (ignored.hard_placement_rule != hard_placement_rules) continue;
+    items.emplace_back(ignored.name + ": " + ignored.why,
+                       hard_placement_rules ? Tone::kWarning : Tone::kPlain);
+  }
+  return items;
+}
+
+// A real cluster can bring hundreds, which would push the verdict off the screen.
+std::vector<Text> first_few(std::vector<Text> items) {
+  constexpr size_t kMostItems = 8;
+  if (items.size() <= kMostItems) return items;
+  const size_t more = items.size() - (kMostItems - 1);
+  items.resize(kMostItems - 1);
+  items.emplace_back(fmt::format("and {} more, which --format json and `scalerace show` list", more),
+                     Tone::kQuiet);
+  return items;
+}
+
+}  // namespace
+
+std::string describe_seeds(Seeds seeds) {
+  if (seeds.count == 1) return fmt::format("seed {}", seeds.first);
+  return fmt::format("seeds {} to {}", seeds.first, seeds.last());
+}
+
+Text share_of_seeds(int seeds, int runs) {
+  return {fmt::format("{} of {}", seeds, runs), seeds > 0 ? Tone::kBad : Tone::kGood};
+}
+
+void add_steps(Document& document, const std::vector<Narrated>& steps, const TimeFormat& time, size_t most) {
+  Table table{.columns = {{"Time", Align::kRight}, {"Who"}, {"What"}}, .titled = false};
+  const size_t left_out = steps.size() > most ? steps.size() - most + 1 : 0;
+  const size_t gap = most / 3;
+  for (size_t index = 0; index < steps.size(); ++index) {
+    if (index == gap && left_out > 0) {
+      table.rows.push_back({"", "", {fmt::format("({} more steps)", left_out), Tone::kQuiet}});
+      index += left_out;
+    }
+    const Narrated& step = steps.at(index);
+    table.rows.push_back({time(step.record.at), std::string(name_of(step.record.actor)), step.message});
+  }
+  document.table(std::move(table));
+}
+
+std::string describe_violation(const Violation& violation, const TimeFormat& time) {
+  return fmt::format("{} at {}: {}", name_of(violation.check), time(violation.at), violation.message);
+}
+
+void add_causes(Document& document, const Violation& violation, const TimeFormat& time) {
+  add_steps(document, violation.causes, time, 16);
+  document.mermaid(sequence_diagram(violation, time));
+}
+
+std::string describe_releases(const std::vector<ModelledRelease>& releases) {
+  if (releases.empty()) return "no scaling controller, since there is no node group and no HPA";
+  std::vector<std::string> each(releases.size());
+  std::ranges::transform(releases, each.begin(), describe_release);
+  return fmt::format("{}", fmt::join(each, ", "));
+}
+
+void add_placement_warning(Document& document, const ScenarioSummary& scenario) {
+  document.list("These hard placement rules are not modelled, so pods may land where real ones cannot",
+                first_few(ignored_items(scenario, true)));
+}
+
+void add_basis(Document& document, const ScenarioSummary& scenario) {
+  document.paragraph("Modelled: " + describe_releases(scenario.releases) + ".");
+  document.list("Assumptions", first_few({scenario.assumptions.begin(), scenario.assumptions.end()}));
+  document.list("Ignored", first_few(ignored_items(scenario, false)));
+}
+
+std::vector<std::string> reading_notes(const ScenarioSummary& scenario) {
+  std::vector<std::string> notes{"Modelled: " + describe_releases(scenario.releases) + "."};
+  for (const std::string& assumption : scenario.assumptions)
+    notes.push_back("Assumed: " + printable(assumption));
+  for (const bool hard : {true, false}) {
+    for (const Text& item : ignored_items(scenario, hard)) {
+      notes.push_back((hard ? "Ignored, though a hard placement rule: " : "Ignored: ") +
+                      printable(item.text));
+    }
+  }
+  return notes;
+}
+
+}  // namespace scalerace::reports
