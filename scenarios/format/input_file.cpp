@@ -1,7 +1,6 @@
 #include "scenarios/format/input_file.h"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -10,6 +9,7 @@
 
 #include "scenarios/format/input_error.h"
 #include "scenarios/format/limits.h"
+#include "scenarios/format/text_stream.h"
 
 namespace scalerace {
 namespace {
@@ -17,20 +17,6 @@ namespace {
 [[noreturn]] void refuse_unreadable(const std::string& name, int error) {
   throw InputError({name}, "cannot be read: " + std::generic_category().message(error),
                    "Check the path, and that it names a file that you may read.");
-}
-
-std::string from_utf16(std::string bytes, const std::string& name) {
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) throw InputError({name}, "the file starts as UTF-16 but is not", "Save it as UTF-8.");
-  text.resize(text.size() - out_left);
-  return text;
 }
 
 }  // namespace
@@ -72,11 +58,8 @@ std::string read_bytes(const std::string& path, size_t most_bytes) {
 }
 
 std::string read_text_file(const std::string& path, size_t most_bytes) {
-  std::string bytes = read_bytes(path, most_bytes);
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-    return from_utf16(std::move(bytes), display_name(path));
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-  return bytes;
+  InputFile file(path, most_bytes);
+  return read_as_text([&](std::span<char> buffer) { return file.read(buffer); });
 }
 
 }  // namespace scalerace

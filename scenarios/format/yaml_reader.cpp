@@ -210,19 +210,17 @@ class TreeBuilder {
 
 }  // namespace
 
+void visit_yaml(ByteSource source, const std::string& file, const DocumentVisitor& visitor) {
+  TreeBuilder(std::move(source), file, visitor).read_stream();
+}
+
 void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor) {
   InputFile file(path, limits::kManifestBytes);
-  TreeBuilder([&](std::span<char> buffer) { return file.read(buffer); }, display_name(path), visitor)
-      .read_stream();
+  visit_yaml([&](std::span<char> buffer) { return file.read(buffer); }, display_name(path), visitor);
 }
 
 void visit_yaml_text(std::string_view text, const std::string& file, const DocumentVisitor& visitor) {
-  const auto take = [&](std::span<char> buffer) {
-    const size_t count = text.copy(buffer.data(), buffer.size());
-    text.remove_prefix(count);
-    return count;
-  };
-  TreeBuilder(take, file, visitor).read_stream();
+  visit_yaml(source_of(text), file, visitor);
 }
 
 Value parse_yaml(std::string_view text, const std::string& file) {

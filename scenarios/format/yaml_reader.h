@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "scenarios/format/input_file.h"
+#include "scenarios/format/text_stream.h"
 #include "scenarios/format/value.h"
 
 // Strict YAML, and so JSON: a duplicate key is refused, anchors and `<<` are applied, and `~`, `null` and
@@ -22,6 +23,7 @@ struct DocumentVisitor {
   std::function<void(Value item, const Value& head)> item;
 };
 
+void visit_yaml(ByteSource source, const std::string& file, const DocumentVisitor& visitor);
 // Reads a file, or standard input for `-`, as a stream.
 void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor);
 void visit_yaml_text(std::string_view text, const std::string& file, const DocumentVisitor& visitor);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scalerace {
+
+// Fills a buffer as far as it can, and returns how far: 0 at the end.
+using ByteSource = std::function<size_t(std::span<char>)>;
+
+// Bytes as UTF-8 text. ICU decodes those that begin with a byte-order mark; others pass as they are.
+class TextStream {
+ public:
+  explicit TextStream(ByteSource source);
+  ~TextStream();
+
+  size_t read(std::span<char> buffer);  // as a ByteSource
+
+ private:
+  struct Converter;
+
+  void fetch();
+
+  ByteSource source_;
+  std::vector<char> bytes_;
+  std::string_view waiting_;  // of those
+  std::unique_ptr<Converter> converter_;
+};
+
+// Yields bytes that outlive it.
+ByteSource source_of(std::string_view bytes);
+
+// All of a source, through a TextStream.
+std::string read_as_text(ByteSource source);
+
+}  // namespace scalerace
