@@ -61,12 +61,16 @@ void wipe_progress() {
 
 }  // namespace
 
+void refuse_write(const std::string& file, const std::string& mend) {
+  const std::error_code error(errno, std::generic_category());
+  if (error == std::errc::broken_pipe) throw ClosedPipe();
+  throw InputError({file}, "cannot be written: " + error.message(), mend);
+}
+
 void print(std::string_view text) {
   if (interrupted()) wipe_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-  if (errno == EPIPE) throw ClosedPipe();
-  const std::error_code error(errno, std::generic_category());
-  throw InputError({"standard output"}, "cannot be written: " + error.message(), "");
+  refuse_write("standard output", "");
 }
 
 void print(const reports::Document& document, Format format) {
@@ -89,7 +93,8 @@ Execution batch_execution(std::optional<int> jobs, std::optional<Shard> shard) {
   Execution execution{
       .jobs = jobs.value_or(static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))),
       .shard = shard.value_or(Shard{}),
-      .stop = &stop_on_interrupt()};
+      .stop = &stop_on_interrupt(),
+.begin_thread = reserve_crash_stack};
   if (is_capable_terminal(STDERR_FILENO)) execution.progress = ProgressLine();
   return execution;
 }

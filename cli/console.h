@@ -12,8 +12,11 @@
 // Results go to standard output; warnings and progress to standard error.
 namespace scalerace::cli {
 
-// The reader of standard output has gone, as `head` does. That needs no message.
+// The reader of an output has gone, as `head` does. That needs no message.
 struct ClosedPipe : std::exception {};
+
+// Throws, for errno, ClosedPipe or an InputError.
+[[noreturn]] void refuse_write(const std::string& file, const std::string& mend);
 
 // These throw ClosedPipe or InputError if the output cannot be written.
 void print(std::string_view text);

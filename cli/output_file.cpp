@@ -1,53 +1,119 @@
 #include "cli/output_file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 
+#include "cli/console.h"
 #include "scenarios/format/input_error.h"
 
 namespace scalerace::cli {
+namespace {
 
-OutputFile::OutputFile(std::string path)
-    : name_(std::move(path)), place_(name_ == "-" ? "/dev/stdout" : name_) {
-  namespace fs = std::filesystem;
-  std::error_code missing;
-  const fs::file_status existing = fs::status(place_, missing);
-  // Renaming onto what standard output is redirected to would cut the shell's file loose.
-  if (place_ == "/dev/stdout" || place_ == "/dev/stderr" ||
-      (fs::exists(existing) && !fs::is_regular_file(existing))) {
-    stream_.open(place_, std::ios::binary | std::ios::app);
-    if (!stream_) fail({errno, std::generic_category()});
-    return;
+namespace fs = std::filesystem;
+
+// Standard output or error, if the path names what that writes to. Opened anew, it would have a position of
+// its own, and the two would overwrite each other.
+std::optional<int> standard_stream_at(const std::string& path) {
+  if (path == "-") return STDOUT_FILENO;
+  struct stat named{};
+  if (stat(path.c_str(), &named) != 0) return std::nullopt;
+  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat standard{};
+    if (fstat(descriptor, &standard) == 0 && standard.st_dev == named.st_dev && standard.st_ino == named.st_ino)
+      return descriptor;
   }
-  if (name_.empty()) fail(std::make_error_code(std::errc::no_such_file_or_directory));
-  if (fs::exists(existing)) {
-    if (access(name_.c_str(), W_OK) != 0) fail({errno, std::generic_category()});
-    place_ = fs::canonical(place_);  // so that a link stays a link
+  return std::nullopt;
+}
+
+// Where a file by this name is or would be, so that a link stays a link. Empty for what is not to be
+// replaced: a device, a pipe, a descriptor as in /dev/fd/3, or a path that open() will refuse.
+std::optional<fs::path> replaceable_place(fs::path path) {
+  std::error_code error;
+  const fs::file_type type = fs::status(path, error).type();
+  if (type != fs::file_type::regular && type != fs::file_type::not_found) return std::nullopt;
+  while (path.has_filename()) {
+    const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
+    if (error || folder.string().starts_with("/proc/")) break;
+    if (!fs::is_symlink(path, error)) return folder / path.filename();
+    path = folder / fs::read_symlink(path, error);
   }
-  draft_.emplace(fmt::format("{}.{}.part", place_.string(), getpid()));
-  if (fs::exists(draft_->path(), missing)) fail(std::make_error_code(std::errc::device_or_resource_busy));
-  stream_.open(draft_->path(), std::ios::binary);
-  if (!stream_) fail({errno, std::generic_category()});
-  if (fs::exists(existing)) fs::permissions(draft_->path(), existing.permissions(), missing);
+  return std::nullopt;
+}
+
+mode_t mode_of_new_file() {
+  const mode_t mask = umask(0);
+  umask(mask);
+  return DEFFILEMODE & ~mask;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
+  int descriptor = -1;
+  if (const std::optional<int> standard = standard_stream_at(name_)) {
+    descriptor = fcntl(*standard, F_DUPFD_CLOEXEC, 0);
+  } else if (const std::optional<fs::path> place = replaceable_place(name_)) {
+    descriptor = open_draft(*place);
+  } else {
+    descriptor = open(name_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  }
+  require(descriptor >= 0);
+  file_.reset(fdopen(descriptor, "w"));
+  require(file_ != nullptr);
+  stream_.exceptions(std::ios::badbit);  // or it would swallow ours, and the run would go on for nothing
+}
+
+int OutputFile::open_draft(const fs::path& place) {
+  place_ = place;
+  struct stat old{};
+  const bool replaces = stat(place.c_str(), &old) == 0;
+  if (replaces) require(access(place.c_str(), W_OK) == 0);
+
+  // The place's own name may be too long to add to.
+  const std::string stem = place.parent_path() / fmt::format(".scalerace-{:x}-", hash_value(place.filename()));
+  if (UnfinishedFile::any_starts_with(stem)) {
+    throw InputError({name_}, "two outputs are to go to this file", "Give each a file of its own.");
+  }
+  constexpr std::string_view kSuffix = ".part";
+  std::string draft = fmt::format("{}XXXXXX{}", stem, kSuffix);
+  const int descriptor = mkostemps(draft.data(), kSuffix.size(), O_CLOEXEC);
+  require(descriptor >= 0);
+  draft_.emplace(std::move(draft));
+
+  // Either may fail, for one who is not root or on a disk without permissions.
+  [[maybe_unused]] const bool same_owner = replaces && fchown(descriptor, old.st_uid, old.st_gid) == 0;
+  fchmod(descriptor, replaces ? old.st_mode & ACCESSPERMS : mode_of_new_file());
+  return descriptor;
+}
+
+std::streamsize OutputFile::xsputn(const char* text, std::streamsize size) {
+  require(size == 0 || std::fwrite(text, static_cast<size_t>(size), 1, file_.get()) == 1);
+  return size;
+}
+
+OutputFile::int_type OutputFile::overflow(int_type letter) {
+  require(std::fputc(letter, file_.get()) != EOF);
+  return letter;
 }
 
 void OutputFile::commit(std::string_view rest) {
   stream_ << rest;
-  stream_.close();
-  if (!stream_) fail({errno != 0 ? errno : EIO, std::generic_category()});
-  if (!draft_) return;
-  std::error_code error;
-  std::filesystem::rename(draft_->path(), place_, error);
-  if (error) fail(error);
+  require(std::fflush(file_.get()) == 0);
+  // Some disks admit to being full only now.
+  if (draft_) require(fsync(fileno(file_.get())) == 0 || errno == EINVAL);
+  require(std::fclose(file_.release()) == 0);
+  if (draft_) require(std::rename(draft_->path().c_str(), place_.c_str()) == 0);
   draft_.reset();
 }
 
-void OutputFile::fail(const std::error_code& error) const {
-  throw InputError(
-      {name_}, "cannot be written: " + error.message(),
-      "Name a file of its own, in a folder that exists, that you may write to and that has room.");
+void OutputFile::require(bool succeeded) const {
+  if (succeeded) return;
+  refuse_write(name_, "Name a file in a folder that exists, that you may write to and that has room.");
 }
 
 std::optional<OutputFile> open_output(const std::optional<std::string>& path) {

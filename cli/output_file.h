@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
+#include <memory>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <string_view>
 
@@ -10,10 +12,10 @@
 
 namespace scalerace::cli {
 
-// A file that appears whole or not at all: it is written beside its place and renamed into it. A device or
-// a pipe is written directly. Open it before the work, so that a bad path is refused at once. Every
-// failure is an InputError.
-class OutputFile {
+// A file that appears whole or not at all: it is written beside its place and renamed into it. A device, a
+// pipe or an inherited descriptor is written directly. Open it before the work, so that a bad path is
+// refused at once. Every failure, the stream's too, is an InputError or a ClosedPipe.
+class OutputFile : private std::streambuf {
  public:
   explicit OutputFile(std::string path);
 
@@ -22,12 +24,21 @@ class OutputFile {
   void commit(std::string_view rest = {});
 
  private:
-  [[noreturn]] void fail(const std::error_code& error) const;
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  int open_draft(const std::filesystem::path& place);
+  std::streamsize xsputn(const char* text, std::streamsize size) override;
+  int_type overflow(int_type letter) override;
+  // Throws for errno.
+  void require(bool succeeded) const;
 
   std::string name_;
   std::filesystem::path place_;
   std::optional<UnfinishedFile> draft_;
-  std::ofstream stream_;
+  std::unique_ptr<std::FILE, Close> file_;
+  std::ostream stream_{this};
 };
 
 // Empty if the option was not given.

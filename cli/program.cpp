@@ -1,9 +1,12 @@
 #include "cli/program.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <new>
+#include <system_error>
 
 #include "cli/console.h"
 #include "cli/parser/parser.h"
@@ -14,6 +17,13 @@
 
 namespace scalerace::cli {
 namespace {
+
+// If one of the three is closed, the next file opened takes its number, and would get its messages.
+void reserve_standard_streams() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/", O_RDONLY);  // which can be neither read nor written
+  }
+}
 
 Exit refuse(const InputError& error, const std::vector<std::string>& evidence = {}) {
   const Location& where = error.where();
@@ -45,6 +55,7 @@ Exit run_program(const std::vector<std::string>& arguments) {
   std::vector<std::string> command_line = arguments;
   command_line.insert(command_line.begin(), "scalerace");
   try {
+    reserve_standard_streams();
     handle_signals(fault_report("the program crashed", command_line));
     const std::vector<std::unique_ptr<Command>> commands = all_commands();
     Command* chosen = parse(commands, arguments);
@@ -60,6 +71,9 @@ Exit run_program(const std::vector<std::string>& arguments) {
     return Exit::kBadInput;
   } catch (const std::bad_alloc&) {
     return refuse(InputError({}, "out of memory", "Use fewer --jobs, or a smaller scenario."));
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::resource_unavailable_try_again) return confess(error, command_line);
+    return refuse(InputError({}, "the system allows no more threads", "Use fewer --jobs."));
   } catch (const RunFault& fault) {
     return confess(fault, fault.replay());
   } catch (const std::exception& fault) {

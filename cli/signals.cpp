@@ -34,7 +34,11 @@ void on_crash(int /*signal*/) {
 // What has a handler already keeps it: a sanitizer's report, or nohup's deafness to a hang-up.
 void handle_if_default(int signal, void (*handler)(int)) {
   struct sigaction before{};
-  if (sigaction(signal, nullptr, &before) == 0 && before.sa_handler == SIG_DFL) std::signal(signal, handler);
+  if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) return;
+  struct sigaction action{};
+  action.sa_handler = handler;
+  action.sa_flags = SA_ONSTACK;
+  sigaction(signal, &action, nullptr);
 }
 
 void on_signal(int signal) {
@@ -52,8 +56,19 @@ void handle_signals(std::string last_words) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGINT, on_signal);
-  for (const int signal : {SIGTERM, SIGHUP}) handle_if_default(signal, on_signal);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) handle_if_default(signal, on_crash);
+  for (const int signal : {SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) handle_if_default(signal, on_signal);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) handle_if_default(signal, on_crash);
+  reserve_crash_stack();
+}
+
+void reserve_crash_stack() {
+  thread_local std::array<char, size_t{1} << 16U> room;
+  stack_t stack{};
+  if (sigaltstack(nullptr, &stack) != 0 || stack.ss_flags != SS_DISABLE) return;  // a sanitizer's stays
+  stack.ss_sp = room.data();
+  stack.ss_size = room.size();
+  stack.ss_flags = 0;
+  sigaltstack(&stack, nullptr);
 }
 
 const std::atomic<bool>& stop_on_interrupt() {
@@ -68,6 +83,12 @@ UnfinishedFile::UnfinishedFile(std::string path)
       slot_(std::ranges::find(unfinished_paths, nullptr, [](const auto& slot) { return slot.load(); })) {
   ensure(slot_ != unfinished_paths.end(), "few files are written at once");
   *slot_ = path_.c_str();
+}
+
+bool UnfinishedFile::any_starts_with(std::string_view prefix) {
+  return std::ranges::any_of(unfinished_paths, [&](const char* path) {
+    return path != nullptr && std::string_view(path).starts_with(prefix);
+  });
 }
 
 UnfinishedFile::~UnfinishedFile() {

@@ -2,12 +2,16 @@
 
 #include <atomic>
 #include <string>
+#include <string_view>
 
 namespace scalerace::cli {
 
 // From now on a signal that ends the program first removes the unfinished files, and a closed pipe is an
 // error of the write. A crash prints `last_words` and exits with Exit::kFault.
 void handle_signals(std::string last_words);
+
+// Lets this thread report a crash even if it has overflowed its stack.
+void reserve_crash_stack();
 
 // From now on the first Ctrl-C only sets the flag returned, so that a batch can report what it has.
 const std::atomic<bool>& stop_on_interrupt();
@@ -22,6 +26,7 @@ class UnfinishedFile {
   UnfinishedFile& operator=(const UnfinishedFile&) = delete;
 
   const std::string& path() const { return path_; }
+  static bool any_starts_with(std::string_view prefix);
 
  private:
   std::string path_;

@@ -32,3 +32,4 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 include(bench/bench.cmake OPTIONAL)
+include(fuzz/fuzz.cmake)

@@ -2,9 +2,9 @@
 
 #include "cli/commands/explore.h"
 #include "cli/report.h"
+#include "scenarios/format/input_file.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/suggest.h"
-#include "scenarios/format/yaml_reader.h"
 
 namespace scalerace::cli {
 namespace {
@@ -23,7 +23,7 @@ class MergeCommand : public Command {
 
   Exit run() override {
     for (const std::string& file : files_) {
-      shards_.push_back(reports::read_shard(read_bytes(file, limits::kShardBytes), display_name(file)));
+      shards_.push_back(reports::read_shard(read_text_file(file, limits::kShardBytes), display_name(file)));
     }
     reports::require_whole_job(shards_);
     const std::string& command = shards_.front().label.command;

@@ -9,12 +9,14 @@
 #include "scenarios/format/limits.h"
 #include "scenarios/format/words.h"
 #include "scenarios/format/writer.h"
+#include "scenarios/run/json_size.h"
 #include "sim/random.h"
 
 namespace scalerace::reports {
 namespace {
 
 constexpr int kShardVersion = 1;
+constexpr const char* kOnlyShards = "Give merge only what a command printed with --shard I/N.";
 constexpr const char* kRunItAgain = "Run that shard again, with its standard output going to the file.";
 
 std::string shard_checksum(const ShardLabel& label, const Json& result) {
@@ -25,10 +27,21 @@ std::string shard_checksum(const ShardLabel& label, const Json& result) {
 }
 
 Json parse_shard(std::string_view text, const std::string& name) {
-  return Json::parse(text, [&](int depth, Json::parse_event_t, const Json&) {
-    limits::enforce(depth, limits::kNesting, "nesting", {name}, "Give merge only what --shard printed.");
-    return true;
-  });
+  constexpr JsonSize kMost{.depth = limits::kNesting, .values = limits::kShardValues, .fields = 100};
+  const JsonSize size = measure_json(text, kMost);
+  limits::enforce(size.depth, kMost.depth, "nesting", {name}, kOnlyShards);
+  limits::enforce(size.fields, kMost.fields, "fields in one object", {name}, kOnlyShards);
+  limits::enforce(size.values, kMost.values, "values in one shard", {name}, "Split the job into more shards.");
+  return Json::parse(text);
+}
+
+[[noreturn]] void refuse_syntax(std::string_view text, const std::string& name, size_t byte) {
+  if (trimmed(text).empty()) throw InputError({name}, "this shard is empty", kRunItAgain);
+  if (byte > trimmed(text).size() && trimmed(text).starts_with('{')) throw InputError({name}, "this shard is cut short", kRunItAgain);
+  const std::string_view before = text.substr(0, byte - 1);
+  throw InputError({name, static_cast<int>(std::ranges::count(before, '\n')) + 1},
+                   fmt::format("this is not a shard: it is not JSON at byte {}", byte),
+                   fmt::format("{} Keep standard error out of the file, and each shard in a file of its own.", kOnlyShards));
 }
 
 std::string describe_job(const ShardFile& shard) {
@@ -75,16 +88,14 @@ std::string write_shard(const ShardLabel& label, const Json& result) {
 ShardFile read_shard(std::string_view text, const std::string& name) {
   try {
     Json whole = parse_shard(text, name);
-    if (!whole.contains("shard")) {
-      throw InputError({name}, "this is not a shard",
-                       "Give merge only what a command printed with --shard I/N.");
+    // The version comes first, since another version may have other fields.
+    if (whole.contains("version") && whole.at("version").is_number() && whole.at("version") != kShardVersion) {
+      throw InputError({name},
+                       fmt::format("this shard has version {}, and this scalerace reads {}", whole.at("version").dump(), kShardVersion),
+                       "Merge it with the scalerace that wrote it, or a newer one.");
     }
-    if (const auto version = whole.at("version").get<double>(); version != kShardVersion) {
-      throw InputError(
-          {name},
-          fmt::format("this shard has version {}, and this scalerace reads {}", version, kShardVersion),
-          "Merge it with the scalerace that wrote it, or a newer one.");
-    }
+    if (!whole.contains("shard")) throw InputError({name}, "this is not a shard", kOnlyShards);
+    if (whole.at("version") != kShardVersion) throw InputError({name}, "this shard's version is no number", kRunItAgain);
     const ShardLabel label{
         whole.at("command").get<std::string>(),
         {whole.at("shard").at("index").get<size_t>(), whole.at("shard").at("count").get<size_t>()},
@@ -95,11 +106,7 @@ ShardFile read_shard(std::string_view text, const std::string& name) {
     }
     return {name, label, std::make_shared<const Json>(std::move(whole.at("result")))};
   } catch (const Json::parse_error& error) {
-    throw InputError({name},
-                     text.empty()
-                         ? "this shard is empty"
-                         : fmt::format("this shard is cut short, or is not JSON (at byte {})", error.byte),
-                     kRunItAgain);
+    refuse_syntax(text, name, error.byte);
   } catch (const Json::exception& error) {
     throw InputError({name}, fmt::format("this shard is damaged: {}", error.what()), kRunItAgain);
   }

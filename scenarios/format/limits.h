@@ -22,8 +22,10 @@ constexpr size_t kLineBytes = kMebibyte;  // of a series file or a log
 constexpr int kNesting = 100;
 constexpr int64_t kDocumentValues = 3'000'000;  // in one document or List item
 constexpr int64_t kAliasedValues = 2'000'000;   // that one file's aliases stand for
-constexpr int64_t kCopiedValues = 10'000'000;   // that `copies` stand for
+constexpr int64_t kCopiedValues = 10'000'000;   // that `copies`, or `update` events, stand for
 constexpr size_t kBytesPerValue = 64;           // of text, which count as one more value against those two
+constexpr size_t kYamlTokenBytes = 64 * kMebibyte;  // of one value or comment
+constexpr int64_t kShardValues = 10'000'000;
 constexpr int kFlags = 1'000;                   // in one `flags`
 constexpr int64_t kSeriesPoints = 10'000'000;   // in one scenario, with copies
 
@@ -39,8 +41,8 @@ constexpr size_t kUnreadLinesShown = 100;
 constexpr int kNodeGroups = 5'000;
 constexpr int kWorkloads = 50'000;
 constexpr int64_t kGroupWorkloadPairs = 20'000'000;
-constexpr int kNodes = 100'000;       // at time 0, and in one `resize`
-constexpr int kPods = 2'000'000;      // at time 0, and in one `scale`
+constexpr int kNodes = 100'000;       // that are asked for at one time
+constexpr int kPods = 2'000'000;      // likewise
 constexpr int kPodsPerNode = 10'000;  // node.pods
 constexpr int kNodeResources = 200;   // kinds that one group's nodes offer
 
@@ -54,6 +56,8 @@ constexpr int64_t kHpaSyncs = 500'000'000;    // HPAs * duration / sync period
 // Many runs.
 constexpr int kSeeds = 1'000'000;
 constexpr int kCases = 10'000;
+constexpr int64_t kCaseItems = 500'000;      // cases times groups and workloads, which `test` holds at once
+constexpr int64_t kCaseEvents = 10'000'000;  // cases times events and points of series, likewise
 constexpr int kGridPoints = 10'000;
 
 // Throws "WHAT: AMOUNT is above the limit of LIMIT" if it is.

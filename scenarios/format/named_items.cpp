@@ -9,6 +9,7 @@
 #include "scenarios/format/limits.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/format/updates.h"
+#include "scenarios/format/validate.h"
 
 namespace scalerace {
 namespace {
@@ -50,13 +51,6 @@ Value merge_named(const Value& base, const Value& over) {
     }
   }
   return merged;
-}
-
-int64_t count_values(const Value& value) {
-  auto count = static_cast<int64_t>(1 + value.text().size() / limits::kBytesPerValue);
-  for (const Value& item : value.items()) count += count_values(item);
-  for (const Member& member : value.members()) count += count_values(member.value);
-  return count;
 }
 
 void expand_list(Value& document, std::string_view key, int limit,

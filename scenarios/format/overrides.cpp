@@ -60,6 +60,18 @@ Value placed_throughout(const Value& value, const Value& place) {
   return Value::map(std::move(members)).placed_at(place);
 }
 
+// The whole PATH of a flag that was given by its name alone.
+std::optional<std::string> path_of_flag(std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
+  for (const auto& [section, schema] : fields::file_schema()["properties"].members()) {
+    for (const auto& [key, flags] : schema["properties"].members()) {
+      if (flags["title"].text() == "flags" && field_schema_of(flags, name) != nullptr)
+        return fmt::format("{}.{}.{}", section, key, name);
+    }
+  }
+  return std::nullopt;
+}
+
 class PathWalk {
  public:
   explicit PathWalk(const Override& change) : change_(change), place_(Value().placed_at(change.where)) {
@@ -103,6 +115,8 @@ class PathWalk {
     }
     if (const Value* entry = entry_schema_of(schema)) return set_entry(as_map(node), *entry, rest);
     if (const Value* item = item_schema_of(schema)) return set_item(node, *item, rest);
+    if (const std::optional<std::string> path = path_of_flag(rest))
+      refuse(rest, "field", fmt::format("Did you mean {}?", backticked(*path)));
     std::vector<std::string_view> known;
     for (const Value& form : forms_of(schema)) {
       for (const Member& field : form["properties"].members()) {

@@ -66,8 +66,8 @@ Scenario read_scenario(const Value& document, const ReadOptions& options) {
   fields::scenario_file(file).read(document, "the scenario", reading);
 
   Scenario scenario = assemble(std::move(file));
-  check_limits(scenario, document);
   resolve_updates(scenario, document, reading);
+  check_limits(scenario, document);
   check_consistency(scenario, document);
   scenario.ignored = reading.take_ignored();
   return scenario;

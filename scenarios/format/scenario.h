@@ -75,4 +75,7 @@ struct Scenario {
   std::vector<std::string> warnings;
 };
 
+// Those that have one at time 0, or get one by an `update`.
+std::vector<WorkloadId> workloads_with_hpa(const Scenario& scenario);
+
 }  // namespace scalerace

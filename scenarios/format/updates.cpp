@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/limits.h"
+#include "scenarios/format/validate.h"
 
 namespace scalerace {
 namespace {
@@ -78,6 +80,18 @@ std::map<size_t, size_t> unroll_repeats(Scenario& scenario, const Value& events)
   return origins;
 }
 
+// Each update keeps its workload's whole state. This bounds those states without making them.
+int64_t most_state_values(const Value& initial, const std::vector<const Value*>& updates) {
+  std::set<std::string_view> keys;
+  int64_t annotations = 0;  // which alone can pile up
+  int64_t largest_patch = 0;
+  for (const Value* update : std::set(updates.begin(), updates.end())) {
+    largest_patch = std::max(largest_patch, count_values(*update));
+    for (const Member& annotation : (*update)["annotations"].members()) annotations += keys.insert(annotation.key).second ? count_values(annotation.value) : 0;
+  }
+  return std::ssize(updates) * (count_values(initial) + annotations + largest_patch);
+}
+
 }  // namespace
 
 Value patch_workload(const Value& workload, const Value& patch) {
@@ -93,11 +107,19 @@ Value patch_workload(const Value& workload, const Value& patch) {
 void resolve_updates(Scenario& scenario, const Value& document, fields::Reading& reading) {
   const Value& events = document["events"];
   const std::map<size_t, size_t> origins = unroll_repeats(scenario, events);
+  int64_t state_values = 0;
   for (const auto& [workload, positions] : updates_in_order(scenario.events)) {
     reading.enter("workloads", document["workloads"].items()[workload.index()]);
     Value state = initial_state(scenario.workloads[workload.index()]);
+    std::vector<const Value*> sources;
     for (const size_t position : positions) {
-      const Value& source = events.items()[origins.contains(position) ? origins.at(position) : position];
+      sources.push_back(&events.items()[origins.contains(position) ? origins.at(position) : position]);
+    }
+    state_values += most_state_values(state, sources);
+    limits::enforce(state_values, limits::kCopiedValues, "values that updates stand for", sources.back()->where(),
+                    "Use fewer `update` events, or give the workload fewer annotations.");
+    for (size_t nth = 0; nth < positions.size(); ++nth) {
+      const Value& source = *sources[nth];
       state = patch_workload(state, patch_of(source));
       const auto after = std::make_shared<action::WorkloadState>();
       try {
@@ -107,7 +129,7 @@ void resolve_updates(Scenario& scenario, const Value& document, fields::Reading&
         throw InputError(error.where().file.empty() ? source.where() : error.where(), error.what(),
                          error.mend());
       }
-      std::get<action::Update>(scenario.events[position].action).after = after;
+      std::get<action::Update>(scenario.events[positions[nth]].action).after = after;
     }
   }
 }

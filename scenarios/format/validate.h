@@ -7,10 +7,15 @@
 // places. Each throws InputError.
 namespace scalerace {
 
+// What a value counts for against the limits on repeating it. Long text counts as several.
+int64_t count_values(const Value& value);
+
 // Before reading, so that the refusal is quick.
 void check_list_sizes(const Value& document);
 
 void check_limits(const Scenario& scenario, const Value& document);
+// That part of them which depends on the groups' sizes.
+void check_cluster_size(const Scenario& scenario, const Value& document);
 
 // Events that their subject cannot take, and series that do not exist.
 void check_consistency(const Scenario& scenario, const Value& document);

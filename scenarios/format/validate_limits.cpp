@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "models/objects/resources.h"
+#include "scenarios/format/cluster_size.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/validate.h"
 
@@ -15,28 +17,40 @@ Location place_of_item(const Value& document, std::string_view list, size_t posi
   return position < items.size() ? items[position].where() : document.where();
 }
 
-void check_cluster_size(const Scenario& scenario, const Value& document) {
-  int64_t nodes = 0;
-  for (size_t group = 0; group < scenario.groups.size(); ++group) {
-    nodes += std::max(scenario.groups[group].size, scenario.groups[group].min);
-    limits::enforce(nodes, limits::kNodes, "nodes in all groups",
-                    place_of_item(document, "nodeGroups", group), "Lower `size`, `min` or `copies`.");
-  }
-  int64_t pods = 0;
+void check_resource_kinds(const Scenario& scenario, const Value& document) {
   std::set<std::string_view> resources{"cpu", "memory", "pods"};
   for (size_t position = 0; position < scenario.workloads.size(); ++position) {
-    const WorkloadSpec& workload = scenario.workloads[position];
-    const Location where = place_of_item(document, "workloads", position);
-    pods += workload.kind == WorkloadKind::kDaemonSet
-                ? nodes
-                : std::max(workload.replicas, workload.hpa ? workload.hpa->min_replicas : 0);
-    limits::enforce(pods, limits::kPods, "pods in all workloads", where, "Lower `replicas` or `copies`.");
-    for (const auto& [name, amount] : workload.requests) {
+    for (const auto& [name, amount] : scenario.workloads[position].requests) {
       if (amount.milli > 0) resources.insert(name);
     }
     limits::enforce(std::ssize(resources), Resources::kCount,
-                    "kinds of requested resource, with cpu, memory and pods", where,
+                    "kinds of requested resource, with cpu, memory and pods",
+                    place_of_item(document, "workloads", position),
                     "Leave out the requests of those that never decide where a pod fits.");
+  }
+}
+
+int least_replicas(const std::optional<HpaSpec>& hpa) { return hpa ? hpa->min_replicas : 0; }
+
+void apply_size(const Action& what, ClusterSize& size) {
+  if (const auto* resize = std::get_if<action::Resize>(&what)) size.set(resize->group, resize->size);
+  if (const auto* scale = std::get_if<action::Scale>(&what)) size.set(scale->workload, scale->replicas);
+  if (const auto* update = std::get_if<action::Update>(&what)) {
+    size.set(update->workload, std::max(size.of(update->workload), least_replicas(update->after->hpa)));
+  }
+}
+
+// The first time of each. What repeats and controllers add to that is checked as the run goes.
+void check_size_after_events(const Scenario& scenario, const Value& document, ClusterSize size) {
+  std::vector<size_t> order(scenario.events.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t position) { return scenario.events[position].at; });
+  for (const size_t position : order) {
+    const Event& event = scenario.events[position];
+    if (event.at > scenario.duration) return;
+    apply_size(event.action, size);
+    if (size.within_limits()) continue;
+    size.enforce(place_of_item(document, "events", position), " at " + format_duration(event.at));
   }
 }
 
@@ -63,13 +77,20 @@ void check_periods(const Scenario& scenario, const Value& document) {
   if (!scenario.groups.empty()) {
     check(1, scenario.autoscaler.flags.scan_interval, limits::kLoops, "autoscaler loops", "scan-interval");
   }
-  const auto hpas =
-      std::ranges::count_if(scenario.workloads, [](const WorkloadSpec& one) { return one.hpa.has_value(); });
-  check(hpas, scenario.hpa.flags.sync_period, limits::kHpaSyncs, "HPA syncs",
+  check(std::ssize(workloads_with_hpa(scenario)), scenario.hpa.flags.sync_period, limits::kHpaSyncs, "HPA syncs",
         "horizontal-pod-autoscaler-sync-period");
 }
 
 }  // namespace
+
+int64_t count_values(const Value& value) {
+  auto count = static_cast<int64_t>(1 + value.text().size() / limits::kBytesPerValue);
+  for (const Value& item : value.items()) count += count_values(item);
+  for (const auto& [key, inner] : value.members()) {
+    count += static_cast<int64_t>(key.size() / limits::kBytesPerValue) + count_values(inner);
+  }
+  return count;
+}
 
 void check_list_sizes(const Value& document) {
   const Value& groups = document["nodeGroups"];
@@ -83,8 +104,24 @@ void check_list_sizes(const Value& document) {
                   "Split the file.");
 }
 
+void check_cluster_size(const Scenario& scenario, const Value& document) {
+  ClusterSize size(scenario);
+  for (size_t position = 0; position < scenario.groups.size(); ++position) {
+    const NodeGroupSpec& group = scenario.groups[position];
+    size.set(GroupId::at(position), std::max(group.size, group.min));
+    if (!size.within_limits()) size.enforce(place_of_item(document, "nodeGroups", position));
+  }
+  for (size_t position = 0; position < scenario.workloads.size(); ++position) {
+    const WorkloadSpec& workload = scenario.workloads[position];
+    size.set(WorkloadId::at(position), std::max(workload.replicas, least_replicas(workload.hpa)));
+    if (!size.within_limits()) size.enforce(place_of_item(document, "workloads", position));
+  }
+  check_size_after_events(scenario, document, std::move(size));
+}
+
 void check_limits(const Scenario& scenario, const Value& document) {
   check_cluster_size(scenario, document);
+  check_resource_kinds(scenario, document);
   check_periods(scenario, document);
   check_event_count(scenario, document);
 }

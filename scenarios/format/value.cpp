@@ -31,7 +31,7 @@ std::map<std::string_view, const Value*> by_key(const Value& map) {
 
 Value Value::plain(std::string text) {
   Value value;
-  value.content_ = std::move(text);
+  value.content_.emplace<std::string>(std::move(text));
   return value;
 }
 
@@ -47,7 +47,7 @@ Value Value::boolean(bool truth) { return plain(truth ? "true" : "false"); }
 
 Value Value::list(std::vector<Value> items) {
   Value value;
-  value.own_items() = std::move(items);
+  value.content_.emplace<Items>(std::make_shared<std::vector<Value>>(std::move(items)));
   return value;
 }
 
@@ -55,7 +55,7 @@ Value Value::map() { return map({}); }
 
 Value Value::map(std::vector<Member> members) {
   Value value;
-  value.own_members() = std::move(members);
+  value.content_.emplace<Members>(std::make_shared<std::vector<Member>>(std::move(members)));
   return value;
 }
 

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "scenarios/format/input_error.h"
+#include "scenarios/format/limits.h"
 
 namespace scalerace {
 namespace {
@@ -38,6 +39,7 @@ YamlEvents::~YamlEvents() {
 
 yaml_event_type_t YamlEvents::next() {
   yaml_event_delete(&event_);
+  bytes_since_event_ = 0;
   if (yaml_parser_parse(&parser_, &event_) == 0) fail();
   return event_.type;
 }
@@ -56,6 +58,12 @@ int YamlEvents::feed(void* self, unsigned char* buffer, size_t size, size_t* siz
 }
 
 void YamlEvents::note_chunk(std::string_view chunk) {
+  bytes_since_event_ += chunk.size();
+  if (bytes_since_event_ > limits::kYamlTokenBytes) {
+    throw InputError({file_, static_cast<int>(parser_.mark.line) + 1},
+                     fmt::format("one value or comment is above the limit of {} MiB", limits::kYamlTokenBytes / limits::kMebibyte),
+                     "Check that this is YAML, and that every quote is closed.");
+  }
   bytes_before_chunk_ += chunk_.size();
   lines_before_chunk_ += static_cast<int>(std::ranges::count(chunk_, '\n'));
   chunk_ = chunk;

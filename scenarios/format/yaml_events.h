@@ -41,6 +41,8 @@ class YamlEvents {
   size_t bytes_before_chunk_ = 0;
   int lines_before_chunk_ = 0;
 
+  size_t bytes_since_event_ = 0;
+
   // Likely causes of a syntax error.
   bool saw_template_ = false;
   bool saw_no_break_space_ = false;

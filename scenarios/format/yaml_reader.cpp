@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <numeric>
 #include <optional>
@@ -24,8 +25,9 @@ bool spells_null(std::string_view text) {
   return text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
 }
 
-void refuse_duplicate_keys(const std::vector<Member>& members) {
-  std::vector<size_t> order(members.size());
+// `order` is only room to work in.
+void refuse_duplicate_keys(const std::vector<Member>& members, std::vector<size_t>& order) {
+  order.resize(members.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](size_t at) { return std::pair(std::string_view(members[at].key), at); });
   const auto first = std::ranges::adjacent_find(
@@ -113,21 +115,21 @@ class TreeBuilder {
   }
 
   Value read_content(int depth) {
-    if (events_.current().type == YAML_SCALAR_EVENT) return read_scalar();
+    if (events_.current().type == YAML_SCALAR_EVENT) return read_scalar(true);
     if (events_.current().type == YAML_MAPPING_START_EVENT) return read_mapping(depth);
     std::vector<Value> items;
     while (events_.next() != YAML_SEQUENCE_END_EVENT) items.push_back(read_node(depth + 1));
     return Value::list(std::move(items));
   }
 
-  Value read_scalar() {
+  Value read_scalar(bool may_be_null) {
     const auto& scalar = events_.current().data.scalar;
     std::string text(reinterpret_cast<const char*>(scalar.value), scalar.length);
     weight_ += static_cast<int64_t>(text.size() / limits::kBytesPerValue);
     if (scalar.style != YAML_PLAIN_SCALAR_STYLE || chars(scalar.tag) == YAML_STR_TAG) {
       return Value::string(std::move(text));
     }
-    return spells_null(text) ? Value() : Value::plain(std::move(text));
+    return may_be_null && spells_null(text) ? Value() : Value::plain(std::move(text));
   }
 
   Value read_alias(int depth) {
@@ -150,14 +152,11 @@ class TreeBuilder {
   Value read_key(int depth) {
     const yaml_event_t& event = events_.current();
     if (event.type != YAML_SCALAR_EVENT || event.data.scalar.anchor != nullptr) return read_node(depth + 1);
-    // A key is text even if it is spelled `null`.
-    std::string text(chars(event.data.scalar.value));
-    Value key = read_scalar();
-    return key.is_null() ? Value::plain(std::move(text)) : key;
+    return read_scalar(false);  // a key is text even if it is spelled `null`
   }
 
   Value read_mapping(int depth) {
-    std::vector<Member> members;
+    const auto first_member = std::ssize(open_members_);
     std::vector<Value> inherited;
     std::optional<std::string> placeholder;
     while (events_.next() != YAML_MAPPING_END_EVENT) {
@@ -169,28 +168,29 @@ class TreeBuilder {
       const bool streams = depth == 0 && visitor_.item && key.text() == "items" &&
                            events_.current().type == YAML_SEQUENCE_START_EVENT;
       const bool is_written_here = events_.current().type == YAML_SCALAR_EVENT;
-      Value value = streams ? stream_items(members) : read_node(depth + 1);
+      Value value = streams ? stream_items() : read_node(depth + 1);
       if (!is_written_here || value.is_null()) value.place(file_, line);
       if (key.is_map()) {
         placeholder = key.members().empty() ? "" : key.members().front().key;
       } else if (key.text() != "<<" || key.is_quoted()) {
-        members.push_back({key.text(), std::move(value)});
+        open_members_.push_back({key.text(), std::move(value)});
       } else if (value.is_list()) {
         inherited.insert(inherited.end(), value.items().begin(), value.items().end());
       } else {
         inherited.push_back(std::move(value));
       }
     }
+    std::vector<Member> members(std::move_iterator(open_members_.begin() + first_member), std::move_iterator(open_members_.end()));
+    open_members_.erase(open_members_.begin() + first_member, open_members_.end());
     // To YAML, a template's `{{ name }}` is a map whose key is a map. As text it fails only where it matters.
     if (placeholder) return Value::string("{{ " + *placeholder + " }}");
-    refuse_duplicate_keys(members);
+    refuse_duplicate_keys(members, key_order_);
     if (!inherited.empty()) inherit(members, inherited);
-    members.shrink_to_fit();
     return Value::map(std::move(members));
   }
 
-  Value stream_items(const std::vector<Member>& before) {
-    const Value head = Value::map(before);
+  Value stream_items() {
+    const Value head = Value::map(open_members_);
     while (events_.next() != YAML_SEQUENCE_END_EVENT) {
       values_ = 0;
       visitor_.item(read_node(2), head);
@@ -202,6 +202,8 @@ class TreeBuilder {
   Value::File file_;
   const DocumentVisitor& visitor_;
   std::map<std::string, Anchor> anchors_;
+  std::vector<Member> open_members_;  // of all unfinished maps, so that each is allocated once, at its size
+  std::vector<size_t> key_order_;
   int64_t values_ = 0;   // in this document or item
   int64_t weight_ = 0;   // of all that was read, with aliases expanded
   int64_t aliased_ = 0;  // the part of that which aliases stand for

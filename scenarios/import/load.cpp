@@ -40,17 +40,26 @@ ScenarioText parse_scenario(std::string_view text, const std::string& path) {
   return {std::move(document), std::filesystem::path(path).stem(), std::filesystem::path(path).parent_path()};
 }
 
+ScenarioText read_scenario_file(const std::string& path) {
+  try {
+    return parse_scenario(read_bytes(path, limits::kScenarioBytes), path);
+  } catch (const InputError&) {
+    if (!path.ends_with(".log") && !path.ends_with(".log.gz")) throw;
+    throw InputError({path}, "this is a log, not a scenario",
+                     "Give it to `scalerace timeline`, whose --to-scenario makes a scenario from it.");
+  }
+}
+
 // A file goes before an example of its name.
 ScenarioText open_scenario(const std::string& name) {
   std::error_code unreachable;
   const std::filesystem::file_status status = std::filesystem::status(name, unreachable);
   const bool missing = status.type() == std::filesystem::file_type::not_found;
-  if (name == "-" || (!missing && !is_directory(status)))
-    return parse_scenario(read_bytes(name, limits::kScenarioBytes), name);
+  if (name == "-" || (!missing && !is_directory(status))) return read_scenario_file(name);
   if (const Example* example = find_example(name)) return parse_scenario(example->text, name + ".yaml");
   if (!missing)
     throw InputError({name}, "this is a folder, not a scenario",
-                     "Name a file in it. A folder of manifests goes after -f.");
+                     "Name a file in it. A folder of manifests goes after -f, and one of logs to `scalerace timeline`.");
   throw InputError({}, fmt::format("there is no file or built-in example {}", backticked(name)),
                    suggest_example(name));
 }
@@ -110,6 +119,11 @@ std::vector<const Case*> cases_run_by(const Scenario& scenario, const std::vecto
   return cases;
 }
 
+void keep_only_case(Value& document, size_t position) {
+  const std::span<const Value> cases = document["cases"].items();
+  if (position < cases.size()) document.set("cases", Value::list({cases[position]}));
+}
+
 }  // namespace
 
 struct ScenarioSource::Files {
@@ -133,7 +147,7 @@ ScenarioSource ScenarioSource::from_text(const std::string& text, const std::str
   return ScenarioSource(std::make_shared<const Files>(parse_scenario(text, file), LoadRequest()));
 }
 
-Scenario ScenarioSource::scenario(const std::vector<Override>& further) const {
+Scenario ScenarioSource::scenario(const std::vector<Override>& further, std::optional<size_t> only_case) const {
   const ScenarioText& own = files_->own;
   std::vector<Override> overrides = files_->request.overrides;
   overrides.insert(overrides.end(), further.begin(), further.end());
@@ -143,6 +157,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further) const {
   Value document = merge_scenarios(manifests.fragment(), own.document);
   ReadOptions options{.default_name = own.default_name,
                       .originals = override_and_expand(document, overrides)};
+  if (only_case) keep_only_case(document, *only_case);
   qualify_clashing_names(document);
   check_list_sizes(document);
   const Completion completion = manifests.complete(document);
@@ -162,10 +177,8 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further) const {
         fmt::format("{}{}{}. {}", place, place.empty() ? "" : ": ", gap.what(), gap.mend()));
   }
   check_case_series(scenario, cases_run_by(scenario, further));
-  // Before the pods are matched to the groups, and again once that has given the groups their sizes.
-  check_limits(scenario, document);
   manifests.finish(completion, scenario);
-  check_limits(scenario, document);
+  if (!completion.groups_without_size.empty()) check_cluster_size(scenario, document);
   add_remarks(scenario, document);
   series.add_remarks(scenario);
   return scenario;

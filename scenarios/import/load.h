@@ -29,7 +29,8 @@ class ScenarioSource {
   static ScenarioSource from_text(const std::string& text, const std::string& file = "scenario.yaml");
 
   // With `further` applied after the request's overrides. Safe to call from several threads.
-  Scenario scenario(const std::vector<Override>& further = {}) const;
+  // `only_case` leaves out the other cases, which would cost each of many cases as much as all.
+  Scenario scenario(const std::vector<Override>& further = {}, std::optional<size_t> only_case = {}) const;
 
  private:
   struct Files;

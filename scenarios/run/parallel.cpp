@@ -91,7 +91,12 @@ bool run_in_order(size_t count, const Execution& execution,
   std::vector<std::jthread> threads;
   size_t done = 0;
   try {
-    while (threads.size() < jobs) threads.emplace_back([&] { window.work_until_done(work_at); });
+    while (threads.size() < jobs) {
+      threads.emplace_back([&] {
+        execution.begin_thread();
+        window.work_until_done(work_at);
+      });
+    }
     while (const TakeStep step = window.next()) {
       step();
       ++done;

@@ -21,6 +21,7 @@ struct Execution {
   Shard shard{};
   const std::atomic<bool>* stop = nullptr;  // once set, no further run begins
   std::function<void(size_t done, size_t total)> progress{};
+  void (*begin_thread)() = [] {};
 };
 
 // The untyped form of for_each_run: `work` returns the step that takes its outcome.

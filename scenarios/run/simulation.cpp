@@ -2,6 +2,7 @@
 
 #include "scenarios/checks/judge.h"
 #include "scenarios/run/event_player.h"
+#include "scenarios/run/growth_limit.h"
 
 namespace scalerace {
 namespace {
@@ -40,6 +41,8 @@ RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) 
   const SimulationContext context(*this, options.seed, queue);
   decisions->begin(context);
   Trace trace(queue.now());
+  GrowthLimit growth(scenario_);
+  trace.subscribe(growth);
   Judge judge(scenario_, catalog_, names_, options.with_causes);
   judge.observe(trace);
   for (Observer* observer : options.observers) trace.subscribe(*observer);

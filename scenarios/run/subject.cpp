@@ -55,10 +55,6 @@ std::vector<ModelledRelease> releases_in(const Scenario& scenario) {
   const auto uses = [&](Provider provider) {
     return std::ranges::count(scenario.groups, provider, &NodeGroupSpec::provider) > 0;
   };
-  const auto adds_hpa = [](const Event& event) {
-    const auto* update = std::get_if<action::Update>(&event.action);
-    return update != nullptr && update->after->hpa;
-  };
   std::vector<ModelledRelease> releases;
   if (!scenario.groups.empty()) {
     const Version version = scenario.autoscaler.version;
@@ -72,9 +68,7 @@ std::vector<ModelledRelease> releases_in(const Scenario& scenario) {
     releases.push_back(modelled("mcm", version, mcm::kOldestVersion, mcm::kNewestVersion,
                                 is_among(version, mcm::kRecordedVersions)));
   }
-  if (std::ranges::any_of(scenario.workloads,
-                          [](const WorkloadSpec& spec) { return spec.hpa.has_value(); }) ||
-      std::ranges::any_of(scenario.events, adds_hpa)) {
+  if (!workloads_with_hpa(scenario).empty()) {
     const Version version = scenario.hpa.version;
     releases.push_back(modelled("hpa", version, hpa::kOldestVersion, hpa::kNewestVersion,
                                 is_among(version, hpa::kRecordedVersions)));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "scenarios/format/limits.h"
+
 namespace scalerace {
 namespace {
 
@@ -12,6 +14,22 @@ Case implied_case(const Scenario& scenario) {
   if (!scenario.observed) return {.name = "no violation"};
   return {
       .name = "observed", .seeds = scenario.observed->seeds, .expect = {.share = scenario.observed->share}};
+}
+
+// Each case has a scenario of its own, and all are held at once.
+void check_cases_fit(const Scenario& scenario) {
+  if (scenario.cases.size() < 2) return;
+  int64_t steps = std::ssize(scenario.events);
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    steps += std::ssize(workload.load.cpu.total) + std::ssize(workload.load.memory.total);
+    for (const auto& [metric, series] : workload.load.external) steps += std::ssize(series);
+  }
+  const auto check = [&](int64_t in_each, int64_t limit, std::string_view what) {
+    limits::enforce(std::ssize(scenario.cases) * in_each, limit, what, scenario.cases.back().where,
+                    "Split the cases among several files, and test each by itself.");
+  };
+  check(std::ssize(scenario.groups) + std::ssize(scenario.workloads), limits::kCaseItems, "cases times groups and workloads");
+  check(steps, limits::kCaseEvents, "cases times events and points of load");
 }
 
 ShortSeeds short_seed(uint64_t seed, std::vector<Shortfall> shortfalls) {
@@ -86,9 +104,12 @@ void TestResult::absorb(const TestResult& other) {
 std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequest& request,
                                     const PolicyChoice& policies, std::optional<Seeds> seeds) {
   const Scenario base = source.scenario();
+  check_cases_fit(base);
   std::vector<PlannedCase> planned;
   for (const Case& wanted : base.cases.empty() ? std::vector{implied_case(base)} : base.cases) {
-    Subject subject(source, request, wanted.set);
+    LoadRequest with_set = request;
+    with_set.overrides.insert(with_set.overrides.end(), wanted.set.begin(), wanted.set.end());
+    Subject subject(source.scenario(wanted.set, planned.size()), with_set);
     subject.require_placement_modelled();
     NamedPolicy policy = wanted.policy ? policies.from_file(*wanted.policy, wanted.where)
                                        : policies.for_scenario(subject.scenario());

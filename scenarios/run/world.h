@@ -11,9 +11,6 @@
 
 namespace scalerace {
 
-// Those that have one at time 0, or get one by an `update`.
-std::vector<WorkloadId> workloads_with_hpa(const Scenario& scenario);
-
 // The cluster, the cloud and the controllers of one run, settled as at time 0.
 struct World {
   World(const Scenario& scenario, Environment& shared);

@@ -4,29 +4,88 @@ source tests/cli/common.sh
 
 no_drafts() { [[ -z $(find . -name '*.part') ]] || fail "a half-written file is left"; }
 
-# A full disk and a path that cannot be written.
-for option in --html --trace; do
-  exits 2 run waves.yaml "$option" /dev/full
-  has err '/dev/full: cannot be written'
-  exits 2 run waves.yaml "$option" missing/file
+cp -R "$root/docs/samples/incident" .
+ln -s loop loop
+
+# fails_cleanly ARGUMENTS...: the last is an option that takes a file.
+fails_cleanly() {
+  exits 2 "$@" /dev/full
+  has err '/dev/full: cannot be written: No space left on device'
+  exits 2 "$@" missing/file
   has err 'missing/file: cannot be written: No such file or directory'
-done
-exits 2 test waves.yaml --junit deploy
-"$SCALERACE" run waves.yaml >/dev/full 2>err && fail "a lost result passed"
-has err 'standard output: cannot be written: No space left on device'
+  exits 2 "$@" deploy
+  has err 'deploy: cannot be written: Is a directory'
+  # A write that fails half-way leaves the old file as it was.
+  echo old >kept
+  (ulimit -f 0 && exec "$SCALERACE" "$@" kept) 2>&1 | cat >err && fail "$* passed on a full disk"
+  has err 'kept: cannot be written: File too large'
+  [[ $(<kept) == old ]] || fail "$* harmed the old file"
+  no_drafts
+}
+short=(waves.yaml --set duration=1m)
+"$SCALERACE" test "${short[@]}" --shard 0/1 >shard.json 2>err
+fails_cleanly run "${short[@]}" --html
+fails_cleanly run "${short[@]}" --trace
+fails_cleanly test "${short[@]}" --junit
+fails_cleanly compare "${short[@]}" --policy stock --policy naive --seeds 1 --html
+fails_cleanly sweep "${short[@]}" --vary nodeGroups.a.max=9 --seeds 1 --html
+fails_cleanly merge shard.json --junit
+fails_cleanly timeline incident/mcm.log.gz --html
+fails_cleanly timeline incident/ca.log.gz --to-scenario
+exits 2 run "${short[@]}" --html loop
+has err 'loop: cannot be written: Too many levels of symbolic links'
+exits 2 run "${short[@]}" --html twice --trace ./twice
+has err 'two outputs are to go to this file'
+[[ ! -e twice ]] || fail "a refused output was written"
 
-# A write that fails half-way leaves the old file as it was.
-echo old >kept
-(ulimit -f 1 && exits 2 run waves.yaml --trace kept)
-has kept old
-no_drafts
+# Findings too.
+search=(explore lost-reply.yaml --runs 1 --out found)
+exits 1 "${search[@]}"
+cp -R found first
+(ulimit -f 0 && exec "$SCALERACE" "${search[@]}") 2>&1 | cat >err && fail "findings passed on a full disk"
+has err 'cannot be written: File too large'
+diff -r first found || fail "a finding was harmed"
 
-# A file that is replaced keeps its permissions, and a link to it stays a link.
-chmod 600 kept
+# Standard output that is full or closed.
+lost_result() {
+  local status=0
+  "$SCALERACE" "$@" >/dev/full 2>err || status=$?
+  [[ $status == 2 ]] || fail "$* lost its result, and exited with $status"
+  has err 'standard output: cannot be written: No space left on device'
+}
+lost_result run "${short[@]}"
+lost_result sweep "${short[@]}" --vary nodeGroups.a.max=9 --seeds 1 --format csv
+lost_result test "${short[@]}" --shard 0/2
+lost_result show waves.yaml
+lost_result examples starter
+lost_result schema
+lost_result --help
+"$SCALERACE" run "${short[@]}" >&- 2>err && fail "a lost result passed"
+"$SCALERACE" test "${short[@]}" --junit quiet.xml >out 2>&- || true
+lacks quiet.xml 'warning: '
+
+# A file that is replaced keeps its permissions, and a link stays a link, even to a file that is yet to be.
+chmod 640 kept
 ln -s kept link
-exits 0 run waves.yaml --trace link
+exits 0 run "${short[@]}" --trace link
 has kept '"record":"header"'
-[[ -L link && $(stat -c %a kept) == 600 ]] || fail "the link or the permissions are lost"
+[[ -L link && $(stat -c %a kept) == 640 ]] || fail "the link or the permissions are lost"
+long_name=$(printf '%0255d' 0)
+ln -sfn "$long_name" link
+(umask 027 && exits 0 run "${short[@]}" --trace link)
+same kept "$long_name"
+[[ -L link && $(stat -c %a "$long_name") == 640 ]] || fail "the link or the umask is lost"
+
+# What is open already is added to, under any name.
+exits 0 run "${short[@]}"
+cat kept out >both
+for name in - /dev/stdout /dev/fd/1 out; do
+  exits 0 run "${short[@]}" --trace "$name"
+  same both out
+done
+echo old >log
+exits 0 run "${short[@]}" --trace /dev/fd/3 3>>log
+same log <(echo old && cat kept)
 
 # A closed pipe: its reader has gone before the program starts.
 exec {pipe}> >(true)
@@ -35,6 +94,9 @@ status=0
 "$SCALERACE" run waves.yaml --html whole.html 1>&"$pipe" 2>err || status=$?
 [[ $status == 2 && ! -s err ]] || fail "a closed pipe gave exit $status, or a message"
 has whole.html '</html>'
+status=0
+"$SCALERACE" run waves.yaml --trace - --html never.html 1>&"$pipe" 2>err || status=$?
+[[ $status == 2 && ! -s err && ! -e never.html ]] || fail "a trace into a closed pipe gave exit $status, or went on"
 
 # stop_with SIGNAL CODE: signals a long batch once it has threads, and so has begun.
 stop_with() {
@@ -49,6 +111,8 @@ stop_with() {
 echo old >kept
 stop_with TERM 143
 has kept old
+stop_with HUP 129
+has kept old
 stop_with ABRT 3
 has err 'which replays it: scalerace test waves.yaml --seeds 1000000'
 has kept old
@@ -56,6 +120,15 @@ stop_with INT 130
 has out '1 not finished'
 has err 'interrupted'
 has kept '</testsuites>'
+
+# Ctrl-C in a single run, once its trace has begun.
+echo old >kept
+"$SCALERACE" run waves.yaml --set duration=366d --trace kept >out 2>err &
+until [[ -n $(find . -name '*.part' -size +0) || ! -d /proc/$! ]]; do sleep 0.02; done
+kill -INT $!
+wait $! && fail "an interrupted run passed"
+[[ $(<kept) == old ]] || fail "an interrupted run harmed the old file"
+no_drafts
 
 # Users' text stays text everywhere.
 hostile='"</script>|]]>\e[31m;=x"'

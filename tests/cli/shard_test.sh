@@ -29,6 +29,14 @@ merges_alike 2 1 --junit 'text markdown json' test lost-reply.yaml waves.yaml --
 sweep=(sweep waves.yaml --vary 'autoscaler.flags.scale-down-unneeded-time=1m,15m' --require 'pendingP99 < 1m')
 merges_alike 3 0 --html 'text markdown json csv' "${sweep[@]}" --seeds 2
 
+# As PowerShell's > saves it, and as Notepad does.
+exits 0 merge shard-*.json
+mv out whole
+sed 's/$/\r/' shard-0.json | iconv -t UTF-16 >0.json
+{ printf '\xef\xbb\xbf' && cat shard-1.json; } >1.json
+exits 0 merge - 1.json shard-2.json <0.json
+same whole out
+
 exits 2 merge shard-0.json shard-2.json
 has err 'shard 1/3 is missing'
 cp shard-1.json again.json
@@ -48,6 +56,11 @@ sed 's/"runs":1/"runs":2/' shard-2.json >bad.json
 refuses_as_last 'this shard was changed'
 head -c 200 shard-2.json >bad.json
 refuses_as_last 'this shard is cut short'
+: >bad.json
+refuses_as_last 'this shard is empty'
+cat shard-2.json shard-2.json >bad.json
+exits 2 merge bad.json
+has err 'bad.json:2: this is not a shard: it is not JSON'
 "$SCALERACE" run waves.yaml --format json >bad.json
 refuses_as_last 'this is not a shard'
 exits 2 merge shard-*.json --junit junit.xml

@@ -75,7 +75,7 @@ Binding series(StepSeries& steps, SeriesUnit unit);
 Binding workload_load(Load& load);
 
 // events.cpp
-Binding event(Event& slot, const Names& names);
+Binding event_list(std::vector<Event>& events, const Names& names);
 
 // expectations.cpp
 Binding policy_name(std::string& slot);

@@ -125,9 +125,7 @@ Binding period(Duration& slot) { return duration_within(slot, 1ms, kLongestDurat
 
 // An event whose kind is known.
 Binding event_of_kind(Event& slot, const Names& names) {
-  constexpr size_t kMostFields = 10;
   Fields fields;
-  fields.reserve(kMostFields);
   fields.push_back({"at", duration(slot.at), "When it happens.", kRequired});
   fields.push_back({"do", kind_of(slot), kEventHelp.at(slot.action.index()), kRequired});
   for (Field& field : std::visit(ActionFields{names}, slot.action)) fields.push_back(std::move(field));
@@ -148,20 +146,58 @@ Value event_schema(const Names& names) {
   return schema;
 }
 
+// Binding an event's fields costs more than reading them, so one event of each kind is bound, and all are
+// copied through those.
+class BoundEvents {
+ public:
+  explicit BoundEvents(const Names& names) : names_(names) {}
+
+  Event read(const Value& value, std::string_view key, Reading& reading) {
+    read_map(value, key);
+    if (value["do"].is_null()) {
+      throw InputError(value.where(), "an event has no `do`",
+                       "Add it. " + suggest_name("", enum_names(EventKind{})));
+    }
+    const auto kind = read_enum<EventKind>(value["do"], "do");
+    const Bound& bound = bind({.action = blank_action(kind)});
+    bound.binding.read(value, name_of(kind), reading);
+    return bound.event;
+  }
+
+  Value write(const Event& event) { return bind(event).binding.write(); }
+
+ private:
+  struct Bound {
+    Event event;
+    Binding binding;
+  };
+
+  const Bound& bind(const Event& event) {
+    Bound& bound = by_kind_.at(event.action.index());
+    bound.event = event;
+    if (!bound.binding.read) bound.binding = event_of_kind(bound.event, names_);
+    return bound;
+  }
+
+  const Names& names_;
+  std::array<Bound, kEnumSize<EventKind>> by_kind_;
+};
+
 }  // namespace
 
-Binding event(Event& slot, const Names& names) {
-  return {[&slot, &names](const Value& value, std::string_view key, Reading& reading) {
-            read_map(value, key);
-            if (value["do"].is_null()) {
-              throw InputError(value.where(), "an event has no `do`",
-                               "Add it. " + suggest_name("", enum_names(EventKind{})));
-            }
-            slot.action = blank_action(read_enum<EventKind>(value["do"], "do"));
-            event_of_kind(slot, names).read(value, name_of(slot.kind()), reading);
+Binding event_list(std::vector<Event>& events, const Names& names) {
+  return {[&events, &names](const Value& value, std::string_view key, Reading& reading) {
+            BoundEvents bound(names);
+            events.reserve(read_list(value, key).size());
+            for (const Value& item : value.items()) events.push_back(bound.read(item, key, reading));
           },
-          [&slot, &names] { return event_of_kind(slot, names).write(); },
-          [&names] { return event_schema(names); }};
+          [&events, &names] {
+            BoundEvents bound(names);
+            Value written = Value::list();
+            for (const Event& event : events) written.push_back(bound.write(event));
+            return written;
+          },
+          [&names] { return list_schema(event_schema(names)); }};
 }
 
 }  // namespace scalerace::fields

@@ -89,7 +89,7 @@ Fields content_fields(ScenarioFile& file) {
       {"nodeGroups", then(list(file.groups, [&s](GroupEntry& group) { return node_group(group, s); }), leave),
        "MachineDeployments and Auto Scaling groups. With none, every pod has room."},
       {"workloads", then(list(file.workloads, workload), leave), "What runs on the nodes."},
-      {"events", list(s.events, [&file](Event& slot) { return event(slot, file.names); }),
+      {"events", event_list(s.events, file.names),
        "What happens to the cluster, and when."},
       {"checks", check_settings(s.checks), "Every check is on. `false` turns one off."},
       {"cases", list(s.cases, test_case), "What `test` runs. With none: one case that expects no violation."},

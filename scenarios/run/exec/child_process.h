@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "scenarios/run/exec/channel.h"
 #include "sim/time.h"
 
 namespace scalerace::exec {
@@ -38,17 +39,16 @@ class ProcessGroup {
   pid_t leader_ = 0;
 };
 
-// A shell command that answers each line with a line. Its failures are InputErrors without a place.
-class ChildProcess {
+// A shell command, spoken to through its standard input and output.
+class ChildProcess final : public Channel {
  public:
   ChildProcess(const std::string& command, Duration timeout);
-  ~ChildProcess();
+  ~ChildProcess() override;
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
 
-  std::string_view exchange(std::string line);
-  // The last line, or as much of it as came.
-  std::string_view received() const { return std::string_view(received_).substr(0, received_.find('\n')); }
+  std::string_view exchange(std::string line) override;
+  std::string_view received() const override { return std::string_view(received_).substr(0, received_.find('\n')); }
 
  private:
   // Moves the bytes that can be moved, after a short wait if there are none. False if there were none.

@@ -121,7 +121,7 @@ class ExecPolicy : public Policy {
 
  private:
   struct Life {
-    std::unique_ptr<ChildProcess> process;  // from its first question on
+    std::unique_ptr<Channel> process;  // from its first question on
     int questions = 0;
   };
 
@@ -151,7 +151,7 @@ class ExecPolicy : public Policy {
         {"id", id}, {"decision", name_of(decision)}, {"at", to_seconds(run_->now())}, {"seed", run_->seed()}};
     message.update(fields);
     // Held here meanwhile, so that a process which fails is ended and never serves again.
-    std::unique_ptr<ChildProcess> process = life.process ? std::move(life.process) : program_->acquire();
+    std::unique_ptr<Channel> process = life.process ? std::move(life.process) : program_->acquire();
     const std::string occasion =
         fmt::format("at {} of {}, seed {}", format_rounded(run_->now()), run_->scenario(), run_->seed());
     program_->exchange(*process, message, occasion, [&](const Json& reply) {
@@ -212,8 +212,10 @@ class ExecPolicy : public Policy {
 
 }  // namespace
 
-PolicyFactory exec_policy(const std::string& command) {
-  return [program = std::make_shared<Program>(command)] { return std::make_unique<ExecPolicy>(program); };
+PolicyFactory policy_of(std::shared_ptr<Program> program) {
+  return [program = std::move(program)] { return std::make_unique<ExecPolicy>(program); };
 }
+
+PolicyFactory exec_policy(const std::string& command) { return policy_of(std::make_shared<Program>(command)); }
 
 }  // namespace scalerace::exec

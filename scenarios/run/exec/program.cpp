@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scenarios/format/suggest.h"
+#include "scenarios/run/exec/child_process.h"
 #include "scenarios/run/exec/exec_policy.h"
 
 namespace scalerace::exec {
@@ -28,13 +29,16 @@ std::string shown(std::string_view line) {
 
 }  // namespace
 
-Program::Program(std::string command) : command_(std::move(command)), timeout_(reply_timeout()) {
+Program::Program(const std::string& command)
+    : Program(command, [command, timeout = reply_timeout()] { return std::make_unique<ChildProcess>(command, timeout); }) {}
+
+Program::Program(std::string command, Launch launch) : command_(std::move(command)), launch_(std::move(launch)) {
   idle_.push_back(start([this](const Json& reply) { declaration_ = read_declaration(reply); }));
 }
 
-std::unique_ptr<ChildProcess> Program::acquire() {
+std::unique_ptr<Channel> Program::acquire() {
   if (const std::lock_guard lock(mutex_); !idle_.empty()) {
-    std::unique_ptr<ChildProcess> process = std::move(idle_.back());
+    std::unique_ptr<Channel> process = std::move(idle_.back());
     idle_.pop_back();
     return process;
   }
@@ -44,13 +48,13 @@ std::unique_ptr<ChildProcess> Program::acquire() {
   });
 }
 
-void Program::release(std::unique_ptr<ChildProcess> process) {
+void Program::release(std::unique_ptr<Channel> process) {
   if (!process || !declaration_.stateless) return;
   const std::lock_guard lock(mutex_);
   idle_.push_back(std::move(process));
 }
 
-void Program::exchange(ChildProcess& process, const Json& message, const std::string& occasion,
+void Program::exchange(Channel& process, const Json& message, const std::string& occasion,
                        const std::function<void(const Json& reply)>& read) const {
   const std::string line = message.dump(-1, ' ', false, Json::error_handler_t::replace);
   try {
@@ -62,8 +66,8 @@ void Program::exchange(ChildProcess& process, const Json& message, const std::st
   }
 }
 
-std::unique_ptr<ChildProcess> Program::start(const std::function<void(const Json& reply)>& read) const {
-  auto process = std::make_unique<ChildProcess>(command_, timeout_);
+std::unique_ptr<Channel> Program::start(const std::function<void(const Json& reply)>& read) const {
+  auto process = launch_();
   exchange(*process, {{"version", kProtocolVersion}}, "at its start", read);
   return process;
 }

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/run/exec/child_process.h"
+#include "scalerace/policy.h"
+#include "scenarios/run/exec/channel.h"
 #include "scenarios/run/exec/replies.h"
 
 namespace scalerace::exec {
@@ -14,28 +15,34 @@ namespace scalerace::exec {
 // The command of an `exec:` policy. All runs share it, from any thread.
 class Program {
  public:
-  explicit Program(std::string command);
+  using Launch = std::function<std::unique_ptr<Channel>()>;
+
+  explicit Program(const std::string& command);
+  // `launch` stands in for the shell, and `command` is only a name.
+  Program(std::string command, Launch launch);
 
   const Declaration& declaration() const { return declaration_; }
 
   // A process that has made its declaration, and remembers no question.
-  std::unique_ptr<ChildProcess> acquire();
+  std::unique_ptr<Channel> acquire();
   // Ends the process, unless the program is stateless: then it serves again.
-  void release(std::unique_ptr<ChildProcess> process);
+  void release(std::unique_ptr<Channel> process);
 
   // Sends a message and hands the reply to `read`. What goes wrong in either becomes a PolicyFailure, which
   // says that it happened on `occasion`.
-  void exchange(ChildProcess& process, const Json& message, const std::string& occasion,
+  void exchange(Channel& process, const Json& message, const std::string& occasion,
                 const std::function<void(const Json& reply)>& read) const;
 
  private:
-  std::unique_ptr<ChildProcess> start(const std::function<void(const Json& reply)>& read) const;
+  std::unique_ptr<Channel> start(const std::function<void(const Json& reply)>& read) const;
 
   std::string command_;
-  Duration timeout_;
+  Launch launch_;
   Declaration declaration_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<ChildProcess>> idle_;
+  std::vector<std::unique_ptr<Channel>> idle_;
 };
+
+PolicyFactory policy_of(std::shared_ptr<Program> program);
 
 }  // namespace scalerace::exec

@@ -4,17 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "scenarios/format/input_error.h"
+#include "scenarios/format/limits.h"
 #include "scenarios/format/suggest.h"
+#include "scenarios/run/json_size.h"
 
 namespace scalerace::exec {
 namespace {
 
-// Far above any valid reply. Without them, copying or searching a wild one could crash or take minutes.
-constexpr int kDeepestReply = 10;
-constexpr int kMostReplyFields = 100;
+// Far above any valid reply. Without it, copying or searching a wild one could crash or take minutes.
+constexpr JsonSize kLargestReply{.depth = 10, .values = limits::kLineBytes, .fields = 100};
 
 constexpr std::array<std::pair<std::string_view, bool RemovalProtocol::*>, 6> kProtocolSwitches{{
     {"ledger", &RemovalProtocol::ledger},
@@ -29,6 +31,25 @@ constexpr std::array<std::pair<std::string_view, bool RemovalProtocol::*>, 6> kP
   refuse_reply(fmt::format("gave {} as {}", backticked(value.dump()), what),
                fmt::format("It must be {}.", wanted));
 }
+
+class Choices {
+ public:
+  explicit Choices(const std::vector<std::string>& offered) : offered_(offered) {
+    for (size_t position = 0; position < offered.size(); ++position) positions_.emplace(offered[position], position);
+  }
+
+  size_t position_of(const Json& value, std::string_view what) const {
+    if (!value.is_string()) refuse_value(value, what, "a name");
+    const auto& name = value.get_ref<const std::string&>();
+    if (const auto found = positions_.find(name); found != positions_.end()) return found->second;
+    refuse_reply(fmt::format("gave {} as {}, which is not among the choices", backticked(name), what),
+                 suggest_name(name, offered_));
+  }
+
+ private:
+  const std::vector<std::string>& offered_;
+  std::map<std::string_view, size_t> positions_;
+};
 
 // Empty if it is null or left out.
 std::optional<bool> read_switch(const Json& object, std::string_view name) {
@@ -65,13 +86,11 @@ bool Declaration::operator==(const Declaration& other) const {
 void refuse_reply(const std::string& cause, const std::string& mend) { throw InputError({}, cause, mend); }
 
 Json parse_reply(std::string_view line) {
-  int fields = 0;
-  const auto bounded = [&fields](int depth, Json::parse_event_t event, const Json& /*value*/) {
-    if (event == Json::parse_event_t::key) ++fields;
-    if (depth <= kDeepestReply && fields <= kMostReplyFields) return true;
+  const JsonSize size = measure_json(line, kLargestReply);
+  if (size.depth > kLargestReply.depth || size.fields > kLargestReply.fields) {
     refuse_reply("wrote a reply that is nested too deeply or has too many fields", "Write only the answer.");
-  };
-  Json reply = Json::parse(line, bounded, /*allow_exceptions=*/false);
+  }
+  Json reply = Json::parse(line, nullptr, /*allow_exceptions=*/false);
   if (!reply.is_object()) {
     refuse_reply("wrote a line that is not a JSON object",
                  "Write each reply on one line, and anything else to standard error.");
@@ -136,26 +155,23 @@ int read_count(const Json& value, std::string_view what, int most) {
 }
 
 size_t read_choice(const Json& value, std::string_view what, const std::vector<std::string>& offered) {
-  if (!value.is_string()) refuse_value(value, what, "a name");
-  const auto& name = value.get_ref<const std::string&>();
-  const auto found = std::ranges::find(offered, name);
-  if (found == offered.end()) {
-    refuse_reply(fmt::format("gave {} as {}, which is not among the choices", backticked(name), what),
-                 suggest_name(name, offered));
-  }
-  return static_cast<size_t>(found - offered.begin());
+  return Choices(offered).position_of(value, what);
 }
 
 std::vector<size_t> read_choices(const Json& value, std::string_view what,
                                  const std::vector<std::string>& offered) {
   if (!value.is_array()) refuse_value(value, what, "a list of names");
+  const Choices choices(offered);
+  const std::string one_of = fmt::format("one of {}", what);
+  std::vector<bool> named(offered.size());
   std::vector<size_t> positions;
   for (const Json& item : value) {
-    const size_t position = read_choice(item, fmt::format("one of {}", what), offered);
-    if (std::ranges::count(positions, position) > 0) {
+    const size_t position = choices.position_of(item, one_of);
+    if (named[position]) {
       refuse_reply(fmt::format("gave {} twice in {}", backticked(offered[position]), what),
                    "Name each once.");
     }
+    named[position] = true;
     positions.push_back(position);
   }
   return positions;

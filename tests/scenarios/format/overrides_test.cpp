@@ -95,6 +95,19 @@ TEST_CASE("a case's set keeps its line, and its series are those of its own clus
         Contains("s.yaml:7: node group `a` has `min` 9"));
 }
 
+TEST_CASE("a flag that is named alone is pointed to its path") {
+  CHECK(refusal(kCluster, {"scan-interval=5s"}) == Contains("Did you mean `autoscaler.flags.scan-interval`?"));
+  CHECK(refusal(kCluster, {"--machine-creation-timeout=5m"}) ==
+        Contains("Did you mean `mcm.machineControllerFlags.machine-creation-timeout`?"));
+}
+
+TEST_CASE("a case's scenario need not hold the other cases") {
+  const ScenarioSource source = ScenarioSource::from_text(kCluster + "cases: [{name: a}, {name: b}]");
+  const std::vector<Case> cases = source.scenario({}, 1).cases;
+  REQUIRE(cases.size() == 1);
+  CHECK(cases[0].name == "b");
+}
+
 TEST_CASE("a scenario's fields go over its manifests' by name") {
   const Value base =
       parse_yaml("workloads: [{name: a, namespace: p, replicas: 2, pdb: {minAvailable: 1}}, {name: b}]", "m");
