@@ -5,6 +5,7 @@ project(scalerace VERSION 0.1.0 LANGUAGES CXX
 option(SCALERACE_TESTS "Build the tests and benchmarks" OFF)
 option(SCALERACE_WERROR "Treat compiler warnings as errors" OFF)
 set(SCALERACE_CORE_FLAGS "" CACHE STRING "Further compiler flags for the engine and the models alone")
+set(SCALERACE_PRESET "" CACHE STRING "The preset that configured this folder, by which ./dev knows its own")
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -19,10 +20,21 @@ set(SCALERACE_LAYERS
   policies
   scenarios/format scenarios/import scenarios/checks scenarios/run
   reports
-  cli)
+  cli
+  library)
+set(previous_layer "")
+set(layer_targets "")
 foreach(layer IN LISTS SCALERACE_LAYERS)
   scalerace_add_layer(${layer})
 endforeach()
+
+# As part of another project, it builds only what that links, and installs nothing.
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+  include(cmake/Package.cmake)
+else()
+  set_target_properties(scalerace scalerace_archive ${layer_targets} PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(SCALERACE_TESTS)
   enable_testing()

@@ -25,7 +25,13 @@ struct Option {
   bool repeats = false;
   bool required = false;
   std::vector<std::string> choices{};  // what the value may be; anything if empty
+
+  bool positional() const { return !name.starts_with('-'); }
 };
+
+// Those that the parser answers itself.
+inline Option help_option() { return {"-h,--help", "", "Print this help"}; }
+inline Option version_option() { return {"--version", "", "Print the version"}; }
 
 // All that the parser, the help, the completions and the man page know of a command.
 struct Usage {

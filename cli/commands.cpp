@@ -16,7 +16,9 @@ namespace scalerace::cli {
   COMMAND(make_timeline)            \
   COMMAND(make_examples)            \
   COMMAND(make_show)                \
-  COMMAND(make_schema)
+  COMMAND(make_schema)              \
+  COMMAND(make_completion)          \
+  COMMAND(make_man)
 // clang-format on
 
 #define SCALERACE_DECLARE(make) std::unique_ptr<Command> make();

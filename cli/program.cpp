@@ -51,7 +51,7 @@ Exit confess(const std::exception& fault, const std::vector<std::string>& replay
 
 }  // namespace
 
-Exit run_program(const std::vector<std::string>& arguments) {
+Exit run_program(const std::vector<std::string>& arguments, const std::vector<NamedPolicy>& added) {
   std::vector<std::string> command_line = arguments;
   command_line.insert(command_line.begin(), "scalerace");
   try {
@@ -59,6 +59,7 @@ Exit run_program(const std::vector<std::string>& arguments) {
     handle_signals(fault_report("the program crashed", command_line));
     const std::vector<std::unique_ptr<Command>> commands = all_commands();
     Command* chosen = parse(commands, arguments);
+    if (chosen != nullptr) chosen->add_policies(added);
     const Exit exit = chosen != nullptr ? chosen->run() : Exit::kClean;
     if (!interrupted()) return exit;
     tell("interrupted: only the runs that had finished are reported");

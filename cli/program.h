@@ -8,6 +8,6 @@
 namespace scalerace::cli {
 
 // All that `scalerace ARGUMENTS` does. It reports every error, and throws none.
-Exit run_program(const std::vector<std::string>& arguments);
+Exit run_program(const std::vector<std::string>& arguments, const std::vector<NamedPolicy>& added = {});
 
 }  // namespace scalerace::cli

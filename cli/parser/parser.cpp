@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "cli/parser/slips.h"
 #include "scenarios/format/suggest.h"
 
 namespace scalerace::cli {
@@ -37,11 +38,12 @@ class HelpFormat : public CLI::Formatter {
 };
 
 void declare_option(CLI::App& app, const Option& option) {
-  if (option.value.empty() && option.name.starts_with('-')) {
+  if (option.value.empty() && !option.positional()) {
     app.add_flag_callback(option.name, [option] { option.take(""); }, option.help);
     return;
   }
-  const auto take_each = [option](const CLI::results_t& values) {
+  const auto take_each = [option, command = app.get_name()](const CLI::results_t& values) {
+    if (values.size() > 1 && !option.repeats) refuse_repeat(command, option);
     for (const std::string& value : values) {
       if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
         throw InputError({option.name}, backticked(value) + " is not one of its choices",
@@ -53,9 +55,8 @@ void declare_option(CLI::App& app, const Option& option) {
   };
   CLI::Option* added = app.add_option(option.name, take_each, option.help);
   added->type_name(option.value)->required(option.required);
-  if (!option.repeats) return;
-  added->take_all();
-  if (!option.name.starts_with('-')) added->expected(1, -1)->allow_extra_args();
+  if (option.repeats || !option.positional()) added->take_all();
+  if (option.repeats && option.positional()) added->expected(1, -1)->allow_extra_args();
 }
 
 void declare_command(CLI::App& app, const Usage& usage) {
@@ -64,31 +65,13 @@ void declare_command(CLI::App& app, const Usage& usage) {
   for (const Option& option : usage.options) declare_option(*command, option);
 }
 
-std::string help_mend(const CLI::App& app) {
-  const std::vector<CLI::App*> chosen = app.get_subcommands();
-  return fmt::format("See `scalerace {}--help`.", chosen.empty() ? "" : chosen.front()->get_name() + " ");
-}
-
-[[noreturn]] void refuse_extra(const CLI::App& app) {
-  const std::string word = app.remaining(true).at(0);
-  if (!word.starts_with('-') || word == "-" || app.get_subcommands().empty()) {
-    throw InputError({}, backticked(word) + " is not expected here", help_mend(app));
-  }
-  const CLI::App& command = *app.get_subcommands().front();
-  std::vector<std::string> names;
-  for (const CLI::Option* option : command.get_options()) names.push_back(option->get_name());
-  const std::string name = word.substr(0, word.find('='));
-  throw InputError({}, fmt::format("`{}` has no option {}", command.get_name(), backticked(name)),
-                   nearest_name(name, names) ? suggest_name(name, names) : help_mend(app));
-}
-
 }  // namespace
 
 Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vector<std::string> arguments) {
   CLI::App app(kSummary, "scalerace");
   app.formatter(std::make_shared<HelpFormat>());
-  app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", "scalerace " SCALERACE_VERSION)->description("Print the version");
+  app.set_help_flag(help_option().name, help_option().help);
+  app.set_version_flag(version_option().name, "scalerace " SCALERACE_VERSION, version_option().help);
   std::vector<std::string> names;
   for (const std::unique_ptr<Command>& command : commands) {
     const Usage usage = command->usage();
@@ -106,14 +89,14 @@ Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vecto
     arguments.erase(arguments.begin());
     arguments.emplace_back("--help");
   }
+  if (arguments.front() == "version") arguments.front() = version_option().name;
   const auto named = std::ranges::find(names, arguments.front());
   if (named == names.end() && !arguments.front().starts_with('-')) {
     throw InputError({}, "there is no command " + backticked(arguments.front()),
                      suggest_name(arguments.front(), names));
   }
   try {
-    std::ranges::reverse(arguments);  // as CLI11 takes them
-    app.parse(arguments);
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));  // as CLI11 takes them
     const auto chosen = std::ranges::find(names, app.get_subcommands().front()->get_name());
     return commands.at(static_cast<size_t>(chosen - names.begin())).get();
   } catch (const CLI::CallForHelp&) {
@@ -121,8 +104,9 @@ Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vecto
   } catch (const CLI::CallForVersion& version) {
     print(std::string(version.what()) + "\n");
   } catch (const CLI::ParseError& error) {
-    if (!app.remaining(true).empty()) refuse_extra(app);
-    throw InputError({}, error.what(), help_mend(app));
+    const Usage usage =
+        named == names.end() ? Usage() : commands.at(static_cast<size_t>(named - names.begin()))->usage();
+    refuse_arguments(usage, arguments, app.remaining(true), error.what());
   }
   return nullptr;
 }

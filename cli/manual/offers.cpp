@@ -1,0 +1,58 @@
+#include "cli/manual/offers.h"
+
+#include <functional>
+
+#include "policies/registry.h"
+#include "scenarios/format/parse.h"
+#include "scenarios/import/examples.h"
+#include "scenarios/run/explore/faults.h"
+
+namespace scalerace::cli {
+namespace {
+
+template <class Items, class Name>
+std::vector<std::string> offered_names(const Items& items, Name name) {
+  std::vector<std::string> names;
+  for (const auto& item : items) names.emplace_back(std::invoke(name, item));
+  return names;
+}
+
+Offer offer_for_argument(const std::string& name) {
+  if (name == "SCENARIO" || name == "PATH")
+    return {offered_names(examples(), &Example::name), Offer::Paths::kFiles};
+  if (name == "NAME") return {offered_names(examples(), &Example::name)};
+  return {.paths = Offer::Paths::kFiles};
+}
+
+}  // namespace
+
+// The name that the help gives a value says what kind of thing it is.
+Offer offer_for(const Option& option) {
+  if (!option.choices.empty()) return {option.choices};
+  if (option.positional()) return offer_for_argument(option.name);
+  const std::string& value = option.value;
+  if (value == "FILE" || value == "PATH" || value == "MANIFEST") return {.paths = Offer::Paths::kFiles};
+  if (value == "DIR") return {.paths = Offer::Paths::kFolders};
+  if (value == "P")
+    return {.words = offered_names(policies::built_in(), &policies::BuiltIn::name), .joiner = "+"};
+  if (value == "KIND,...")
+    return {.words = offered_names(explore::kFaultKinds, name_of<EventKind>), .joiner = ","};
+  return {};
+}
+
+std::vector<Usage> all_usages() {
+  std::vector<Usage> usages;
+  for (const std::unique_ptr<Command>& command : all_commands()) {
+    Usage& usage = usages.emplace_back(command->usage());
+    for (Option& option : usage.options) option.take = nullptr;  // its command is about to go
+    usage.options.push_back(help_option());
+  }
+  return usages;
+}
+
+std::vector<std::string> spellings(const Option& option) {
+  const auto parts = split(option.name, ',');
+  return {parts.begin(), parts.end()};
+}
+
+}  // namespace scalerace::cli

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# What plain CMake says and does before anything is compiled. `./dev compilers` builds the subproject.
+# shellcheck source=tests/cli/common.sh
+source tests/cli/common.sh
+
+configure() { cmake "$@" >out 2>err; }
+
+configure -S "$root" -B plain || fail "plain CMake"
+has plain/CMakeCache.txt CMAKE_BUILD_TYPE:STRING=Release
+
+mkdir no-modules
+PKG_CONFIG_LIBDIR=$PWD/no-modules configure -S "$root" -B lacking -DCMAKE_DISABLE_FIND_PACKAGE_{fmt,CLI11}=ON &&
+  fail "nothing was missed"
+matches err '^ *apt-get install libfmt-dev libyaml-dev libicu-dev libcli11-dev$'
+
+# FetchContent, from a git URL of the working tree.
+mkdir upstream
+tar -C "$root" -c --exclude='./build*' --exclude=./.git . | tar -x -C upstream
+git -C upstream init --quiet --initial-branch main
+git -C upstream add .
+git -C upstream -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message test
+cp -R "$root/examples/library" parent
+echo 'enable_testing()' >>parent/CMakeLists.txt
+configure -S parent -B fetched -G Ninja -DSCALERACE_GIT="file://$PWD/upstream" || fail FetchContent
+
+# The parent keeps its build type, and gets no test, package, installed file or program of ours.
+matches fetched/CMakeCache.txt '^CMAKE_BUILD_TYPE:STRING=$'
+ctest --test-dir fetched --show-only >out
+has out 'Total Tests: 0'
+[[ ! -e fetched/CPackConfig.cmake ]] || fail "the parent has our packages"
+configure --install fetched --prefix "$PWD/prefix" || fail "the parent's installation"
+[[ ! -e prefix ]] || fail "the parent installs our files"
+ninja -C fetched -t commands all >out
+has out libscalerace.a
+lacks out cli/main.cpp
+lacks out -Werror
+grep -F prove.cpp.o out | grep -F -e ' -c ' >compile
+has compile scalerace-src/include
+lacks compile -Wshadow
