@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <limits>
 
 #include "scenarios/format/limits.h"
@@ -135,6 +136,26 @@ const LoadRequest& require_input(const LoadRequest& load) {
   throw InputError(
       {}, "there is nothing to run",
       "Name a scenario file, an example (`scalerace examples` lists them), or manifests with -f.");
+}
+
+void protect_inputs(const std::vector<std::string>& inputs,
+                    const std::vector<std::optional<std::string>>& outputs) {
+  for (const std::optional<std::string>& output : outputs) {
+    std::error_code missing;
+    const auto is_output = [&](const std::string& input) {
+      return std::filesystem::equivalent(input, *output, missing);
+    };
+    if (!output || !std::filesystem::is_regular_file(*output, missing) ||
+        std::ranges::none_of(inputs, is_output))
+      continue;
+    throw InputError({*output}, "this file is an input, and the output would replace it",
+                     "Give the output another name.");
+  }
+}
+
+void protect_inputs(const LoadRequest& load, const std::vector<std::optional<std::string>>& outputs) {
+  protect_inputs(load.manifests, outputs);
+  if (load.scenario) protect_inputs(std::vector{*load.scenario}, outputs);
 }
 
 std::vector<LoadRequest> each_scenario(const LoadRequest& load, const std::vector<std::string>& scenarios) {

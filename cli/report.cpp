@@ -37,26 +37,28 @@ reports::JobId begin_job() {
   return job;
 }
 
+void require_plain_shard(const OutputChoice& choice) {
+  const bool formatted = choice.format == Format::kMarkdown || choice.format == Format::kCsv;
+  if (!choice.shard || !(choice.html || choice.junit || formatted)) return;
+  throw InputError({"--shard"}, "a shard is only a part of a result, and is always printed as JSON",
+                   "Give --format, --html and --junit to `scalerace merge`.");
+}
+
 Reporter::Reporter(const OutputChoice& choice)
     : format_(choice.format), html_(open_output(choice.html)), junit_(open_output(choice.junit)) {
-  if (choice.shard && (html_ || junit_ || format_ == Format::kMarkdown || format_ == Format::kCsv)) {
-    throw InputError({"--shard"}, "a shard is only a part of a result, and is always printed as JSON",
-                     "Give --format, --html and --junit to `scalerace merge`.");
-  }
+  require_plain_shard(choice);
 }
 
 Exit Reporter::report(const CompareResult& result, const std::vector<Contest>& contests,
                       const std::vector<NamedPolicy>& policies) {
-  for (const ScenarioComparison& comparison : result.scenarios) warn(comparison.scenario.warnings);
+  for (const ScenarioComparison& comparison : result.scenarios) warn(warnings_of(comparison));
   if (html_) html_->commit(comparison_page(result, contests, policies));
   print_result(result, format_);
   return Exit::kClean;
 }
 
 Exit Reporter::report(const TestResult& result) {
-  ScenarioSummary all;
-  for (const CaseOutcome& outcome : result.cases) add_basis_of(outcome.scenario, all);
-  warn(all.warnings);
+  warn(reports::basis_of(result).warnings);
   if (junit_) junit_->commit(reports::junit(result));
   print_result(result, format_);
   return result.failed() > 0 ? Exit::kFound : Exit::kClean;

@@ -6,6 +6,8 @@
 
 #include "cli/console.h"
 #include "cli/output_file.h"
+#include "reports/explain_report.h"
+#include "reports/explore_report.h"
 #include "reports/json/shards.h"
 #include "reports/results.h"
 
@@ -31,6 +33,9 @@ void print_result(const Result& result, Format format) {
   }
 }
 
+// Throws if a shard is asked for a report.
+void require_plain_shard(const OutputChoice& choice);
+
 // A job's id, begun with this program's version.
 reports::JobId begin_job();
 
@@ -44,7 +49,7 @@ Exit print_shard(const std::string& command, Shard shard, const reports::JobId& 
 // Reports the result of a whole batch, run here or merged from shards, and gives its exit code.
 class Reporter {
  public:
-  // Opens the files at once, so that a bad path costs no run. Throws if a shard is asked for a report.
+  // Opens the files at once, so that a bad path costs no run.
   explicit Reporter(const OutputChoice& choice);
 
   // Only a page needs the contests and the policies: it replays the shown seeds.

@@ -106,29 +106,15 @@ class PolicyTable {
   Table table_;
 };
 
-std::string describe_parting(const ScenarioComparison& comparison) {
-  const std::optional<Parting> parting = first_parting(comparison);
-  if (!parting) return "On that seed the policies' series never part.";
-  std::vector<std::string> sides;
-  for (size_t first = 0; first < parting->values.size(); ++first) {
-    const int64_t value = parting->values[first];
-    if (std::ranges::find(parting->values, value) != parting->values.begin() + static_cast<int64_t>(first))
-      continue;
-    std::vector<std::string> policies;
-    for (size_t other = first; other < parting->values.size(); ++other) {
-      if (parting->values[other] == value) policies.push_back(comparison.policies[other].policy);
-    }
-    sides.push_back(fmt::format("{} under {}", value, list_of(policies, kEveryName)));
-  }
-  return fmt::format("They first part at {}: {} is {}.", time_format(comparison.scenario)(parting->at),
-                     parting->series, fmt::join(sides, ", and "));
-}
-
 void add_comparison(Document& document, const ScenarioComparison& comparison) {
   add_compare_verdict(document, comparison);
   document.table(PolicyTable(comparison).table());
   document.paragraph(fmt::format("Metrics are medians; paths are those of seed {}.", comparison.shown_seed));
-  if (comparison.policies.size() > 1) document.paragraph(describe_parting(comparison));
+  if (const std::optional<Parting> parting = first_parting(comparison)) {
+    document.paragraph("They first part " + describe_parting(comparison, *parting) + ".");
+  } else if (comparison.policies.size() > 1) {
+    document.paragraph("On that seed the policies' series never part.");
+  }
 
   auto told = std::ranges::find_if(comparison.policies, [](const PolicyOutcome& outcome) {
     return !outcome.shown.judgement.violations.empty();
@@ -146,6 +132,21 @@ void add_comparison(Document& document, const ScenarioComparison& comparison) {
 }
 
 }  // namespace
+
+std::string describe_parting(const ScenarioComparison& comparison, const Parting& parting) {
+  const std::vector<int64_t>& values = parting.values;
+  std::vector<std::string> sides;
+  for (auto first = values.begin(); first != values.end(); ++first) {
+    if (std::ranges::find(values, *first) != first) continue;
+    std::vector<std::string> policies;
+    for (size_t policy = 0; policy < values.size(); ++policy) {
+      if (values[policy] == *first) policies.push_back(comparison.policies[policy].policy);
+    }
+    sides.push_back(fmt::format("{} under {}", *first, list_of(policies, kEveryName)));
+  }
+  return fmt::format("at {}: {} is {}", time_format(comparison.scenario)(parting.at), parting.series,
+                     fmt::join(sides, ", and "));
+}
 
 Document document(const CompareResult& result) {
   Document report;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "reports/results.h"
 #include "reports/sections/sections.h"
@@ -38,11 +39,25 @@ void add_diff_verdict(Document& document, const DiffResult& result) {
                                  describe_seeds(result.trials.front().seeds)));
 }
 
+// Fewer, larger nodes would pass for a saving.
+void add_size_warning(Document& document, const DiffResult& result) {
+  const auto resizes_nodes = [](const SettingChange& change) {
+    const std::string& path = change.path;
+    return path.starts_with("nodeGroups.") &&
+           (path.ends_with(".machineType") || path.ends_with(".node.cpu") || path.ends_with(".node.memory"));
+  };
+  if (std::ranges::none_of(result.changes, resizes_nodes)) return;
+  document.paragraph(
+      {"The size of nodes changed. nodeHours counts a node of any size alike, and manifests hold no "
+       "prices, so this does not tell which side costs more.",
+       Tone::kWarning});
+}
+
 std::string shown_value(const SettingChange& change, const std::optional<std::string>& value) {
   if (change.coverage == Coverage::kNotModelled) return "";
   if (!value) return "(none)";
-  return value->size() <= kLongestValue ? *value
-                                        : value->substr(0, value->rfind(' ', kLongestValue)) + " ...";
+  const size_t cut = value->rfind(' ', kLongestValue);
+  return value->size() <= kLongestValue || cut == std::string::npos ? *value : value->substr(0, cut) + " ...";
 }
 
 // Those that no run vouches for come first, if not all fit.
@@ -105,6 +120,33 @@ void add_trial_rows(Table& table, const DiffTrial& trial) {
     table.rows.push_back({trial.head.scenario.name, {"no marked change", Tone::kQuiet}});
 }
 
+// The least --allow under which no trial's rise in the metric is worse. Empty if none is.
+std::string allowance_for(const DiffResult& result, Metric metric) {
+  double percent = 0;
+  double amount = 0;
+  for (const DiffTrial& trial : result.trials) {
+    if (std::ranges::count(trial.worse_metrics, metric) == 0) continue;
+    const double before = trial.base.tally[metric].median();
+    const double rise = trial.head.tally[metric].median() - before;
+    percent = std::max(percent, before > 0 ? rise / before * 100 : HUGE_VAL);
+    amount = std::max(amount, rise);
+  }
+  if (amount == 0) return "";
+  const bool relative = percent < 1000;
+  return fmt::format("--allow {}=+{:.0f}{}", name_of(metric),
+                     std::ceil((relative ? percent : amount) - 1e-10), relative ? "%" : "");
+}
+
+void add_allowances(Document& document, const DiffResult& result) {
+  std::vector<std::string> options;
+  for (const Metric metric : all_of<Metric>()) {
+    if (std::string option = allowance_for(result, metric); !option.empty())
+      options.push_back(std::move(option));
+  }
+  if (!options.empty())
+    document.paragraph(fmt::format("If the rise is intended, add {}", fmt::join(options, " ")));
+}
+
 void add_diff_replay(Document& document, const DiffResult& result) {
   const auto worse = std::ranges::find_if(result.trials, &DiffTrial::worse);
   if (worse == result.trials.end()) return;
@@ -130,6 +172,7 @@ Document document(const DiffResult& result) {
   const ScenarioSummary basis = basis_of(result);
   Document report;
   add_diff_verdict(report, result);
+  add_size_warning(report, result);
   add_placement_warning(report, basis);
   add_changes(report, result.changes);
   Table table{.columns = {{result.probed ? "Probe" : "Scenario"},
@@ -141,6 +184,7 @@ Document document(const DiffResult& result) {
   for (const DiffTrial& trial : result.trials) add_trial_rows(table, trial);
   report.table(std::move(table));
   add_basis(report, basis);
+  add_allowances(report, result);
   add_diff_replay(report, result);
   return report;
 }

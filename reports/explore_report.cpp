@@ -13,10 +13,6 @@ namespace {
 
 using explore::ExploreResult;
 
-std::string describe_range(Delay range) {
-  return fmt::format("{} to {}", format_duration(range.min), format_duration(range.max));
-}
-
 std::string describe_causes(const explore::Shape& shape) {
   return shape.causes.empty() ? "no added fault" : fmt::format("{}", fmt::join(shape.causes, " + "));
 }
@@ -98,15 +94,15 @@ void add_tried(Document& document, const ExploreResult& result) {
 }  // namespace
 
 std::string describe_bounds(EventKind kind) {
-  const std::string length = "lasts " + describe_range(explore::lengths_of(kind));
+  const std::string length = "lasts " + format_delay(explore::lengths_of(kind));
   switch (kind) {
     case EventKind::kLoseNode:
       return fmt::format("at most {} in a run", count_of(explore::kMostLostNodes, "node"));
     case EventKind::kMetricsMissing:
       return fmt::format("{}; at most {}", length, count_of(explore::kMostCount, "pod"));
     case EventKind::kApiFault:
-      return fmt::format("{}; delays of {}; Retry-After of {}", length,
-                         describe_range(explore::kRequestDelays), describe_range(explore::kRetryAfters));
+      return fmt::format("{}; delays of {}; Retry-After of {}", length, format_delay(explore::kRequestDelays),
+                         format_delay(explore::kRetryAfters));
     default: return length;
   }
 }

@@ -32,6 +32,9 @@ std::string json(const std::vector<Example>& examples);
 // A row for each setting, with each metric's median and greatest value.
 std::string csv(const SweepResult& result);
 
+// Such as `at 50s: nodeGroups.z3.target is 0 under naive, and 3 under intent-ledger`.
+std::string describe_parting(const ScenarioComparison& comparison, const Parting& parting);
+
 // The command that runs one setting, on its first violating seed if it has one.
 std::vector<std::string> replay_of(const SweepResult& result, size_t point);
 

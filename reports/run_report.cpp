@@ -42,23 +42,25 @@ void add_run_verdict(Document& document, const SingleResult& result) {
 
 // The first violation with its causes, and the first of each other check in a line.
 void add_violations(Document& document, const std::vector<Violation>& violations, const TimeFormat& time) {
-  std::vector<CheckKind> told;
+  if (violations.empty()) return;
+  document.heading(describe_violation(violations.front(), time));
+  add_causes(document, violations.front(), time);
   std::vector<Text> others;
-  for (const Violation& violation : violations) {
-    if (std::ranges::count(told, violation.check) > 0) continue;
-    if (told.empty()) {
-      document.heading(describe_violation(violation, time));
-      add_causes(document, violation, time);
-    } else {
-      others.emplace_back(describe_violation(violation, time));
-    }
-    told.push_back(violation.check);
+  for (const Violation* violation : first_of_each_check(violations)) {
+    if (violation != &violations.front()) others.emplace_back(describe_violation(*violation, time));
   }
   document.list("Also", std::move(others));
 }
 
 void add_timeline(Document& document, const SingleResult& result, size_t most) {
-  if (result.timeline.empty()) return;
+  if (result.timeline.empty()) {
+    if (!result.run.judgement.violations.empty()) return;
+    document.paragraph(
+        {"Nothing was scaled in this run. To try the cluster, give it `events`, or a workload a `load`; "
+         "`scalerace examples starter` shows how.",
+         Tone::kWarning});
+    return;
+  }
   const auto told = static_cast<std::ptrdiff_t>(std::min(most, result.timeline.size()));
   const bool whole = result.timeline_is_whole && told == std::ssize(result.timeline);
   document.heading(whole ? "Timeline" : fmt::format("Timeline: the first {} steps (--trace has all)", told));

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "reports/document/escape.h"
 #include "reports/results.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/parse.h"
 #include "scenarios/format/words.h"
 
 namespace scalerace::reports {
@@ -47,6 +45,12 @@ void add_sweep_verdict(Document& document, const SweepResult& result, const Rank
   document.paragraph(fmt::format("Scenario {}, {}, {}.", result.scenario.name,
                                  count_of(std::ssize(ranking.standings), "setting"),
                                  describe_seeds(result.seeds)));
+  if (ranking.cheapest &&
+      result.points[ranking.standings[*ranking.cheapest].point].tally.violating.seeds > 0) {
+    document.paragraph(
+        {"That setting violates a check. To rule out those that do, add --require 'violations == 0'.",
+         Tone::kWarning});
+  }
   add_placement_warning(document, result.scenario);
 }
 
@@ -92,9 +96,6 @@ bool all_alike(const SweepResult& result) {
          });
 }
 
-// A negative number stays a number.
-std::string csv_value(const std::string& value) { return parse_number(value) ? value : escape_csv(value); }
-
 }  // namespace
 
 std::vector<std::string> replay_of(const SweepResult& result, size_t point) {
@@ -126,25 +127,6 @@ Document document(const SweepResult& result) {
   if (ranking.cheapest)
     report.command("Replay", replay_of(result, ranking.standings[*ranking.cheapest].point));
   return report;
-}
-
-std::string csv(const SweepResult& result) {
-  std::string text;
-  for (const Axis& axis : result.axes) text += escape_csv(axis.path) + ",";
-  for (const Metric metric : all_of<Metric>()) text += fmt::format("{0},{0}Max,", name_of(metric));
-  text += "runs,violatingRuns,meets,pareto,cheapest\n";
-  const Ranking ranking = rank(result);
-  for (size_t position = 0; position < ranking.standings.size(); ++position) {
-    const Standing& standing = ranking.standings[position];
-    const SweepPoint& point = result.points[standing.point];
-    for (const std::string& value : point.values) text += csv_value(value) + ",";
-    for (const Spread& spread : point.tally.metrics) {
-      text += spread.empty() ? ",," : fmt::format("{:.10g},{:.10g},", spread.median(), spread.greatest());
-    }
-    text += fmt::format("{},{},{},{},{}\n", point.tally.runs, point.tally.violating.seeds,
-                        standing.unmet.empty(), standing.pareto, ranking.cheapest == position);
-  }
-  return text;
 }
 
 }  // namespace scalerace::reports

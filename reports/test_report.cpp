@@ -22,10 +22,9 @@ void add_shortfalls(const ShortSeeds& seeds, const TimeFormat& time, std::vector
 
 Text test_verdict(const TestResult& result) {
   const int failed = result.failed();
-  const auto unfinished = std::ranges::count_if(
-      result.cases, [](const CaseOutcome& outcome) { return !outcome.finished() && !outcome.failed(); });
-  std::string text = fmt::format("{} of {} passed", std::ssize(result.cases) - failed - unfinished,
-                                 count_of(std::ssize(result.cases), "case"));
+  const auto unfinished = std::ssize(result.cases) - result.passed() - failed;
+  std::string text =
+      fmt::format("{} of {} passed", result.passed(), count_of(std::ssize(result.cases), "case"));
   if (failed > 0) text += fmt::format(", {} failed", failed);
   if (unfinished > 0) text += fmt::format(", {} not finished", unfinished);
   return {text, failed + unfinished > 0 ? Tone::kBad : Tone::kGood};
@@ -73,23 +72,39 @@ std::vector<std::string> replay_of(const CaseOutcome& outcome) {
   return outcome.scenario.replay(outcome.policy, seed);
 }
 
-Document document(const TestResult& result) {
+ScenarioSummary basis_of(const TestResult& result) {
+  const bool several = !result.cases.empty() && result.cases.front().file != result.cases.back().file;
   ScenarioSummary all;
-  Spread medians;
   for (const CaseOutcome& outcome : result.cases) {
-    add_basis_of(outcome.scenario, all);
-    if (!outcome.distance.empty()) medians.add(outcome.distance.median());
+    ScenarioSummary one = outcome.scenario;
+    if (several) {
+      for (std::string& warning : one.warnings) warning.insert(0, outcome.file + ": ");
+      one.assumptions.clear();
+    }
+    add_basis_of(one, all);
+  }
+  return all;
+}
+
+Document document(const TestResult& result) {
+  const ScenarioSummary all = basis_of(result);
+  Spread medians;
+  int observed = 0;
+  for (const CaseOutcome& outcome : result.cases) {
+    if (outcome.distance.empty()) continue;
+    medians.add(outcome.distance.median());
+    ++observed;
   }
   const Text verdict = test_verdict(result);
   Document report;
   report.verdict(verdict.text, verdict.tone);
   add_placement_warning(report, all);
-  report.table(case_table(result, !medians.empty()));
-  if (!medians.empty()) {
+  report.table(case_table(result, observed > 0));
+  if (observed > 1) {
     report.paragraph("The median of the observed scenarios' median distances is " +
                      format_seconds(medians.median()) + ".");
   }
-  report.paragraph("Modelled: " + describe_releases(all.releases) + ".");
+  add_basis(report, all);
   for (const CaseOutcome& outcome : result.cases) {
     if (!outcome.failed()) continue;
     report.heading(fmt::format("FAIL {}: {}", outcome.file, outcome.name));

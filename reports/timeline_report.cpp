@@ -84,7 +84,7 @@ class TimelineReport {
     } else if (timeline_.entries.empty()) {
       report_.verdict("These logs show no scaling", Tone::kWarning);
     } else {
-      report_.verdict("These logs prove no violation", Tone::kGood);
+      report_.verdict("These logs show no violation", Tone::kGood);
     }
     const std::string span = format_rounded(timeline_.scenario.duration);
     if (timeline_.scenario.start) {

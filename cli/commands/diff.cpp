@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cli/report.h"
+#include "scenarios/format/suggest.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/run/find_scenarios.h"
 
@@ -16,6 +17,16 @@ std::string save_probe(const std::filesystem::path& folder, const Scenario& prob
   std::string path = folder / fmt::format("{}-{}.yaml", probe.name, side);
   OutputFile(path).commit(to_yaml(to_value(probe, Detail::kCompact)));
   return path;
+}
+
+void require_files(const std::string& option, const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    std::error_code unreachable;
+    if (path == "-" || std::filesystem::exists(path, unreachable) || unreachable) continue;
+    throw InputError({option}, "there is no file or folder " + backticked(path),
+                     "Name manifests on disk. For a git revision, check it out first: "
+                     "`git worktree add ../base main`.");
+  }
 }
 
 class DiffCommand : public Command {
@@ -56,6 +67,12 @@ class DiffCommand : public Command {
 
  private:
   void complete_request() {
+    require_files("--base", request_.base);
+    require_files("--head", request_.head);
+    if (request_.base == request_.head) warn("--base and --head name the same files, so nothing can differ");
+    if (paths_.empty() && std::ranges::count(load_.overrides, "duration", &Override::path) > 0) {
+      warn("a probe has its own duration; --set duration holds only for a scenario that you name");
+    }
     for (std::vector<std::string>* side : {&request_.base, &request_.head}) {
       side->insert(side->end(), load_.manifests.begin(), load_.manifests.end());
     }

@@ -1,4 +1,4 @@
-#include "cli/console.h"
+#include "cli/report.h"
 #include "reports/explain_report.h"
 
 namespace scalerace::cli {
@@ -29,11 +29,7 @@ class ExplainCommand : public Command {
         explain::explain(subject, policies_.for_scenario(subject.scenario()),
                          seeds_.seed.value_or(subject.scenario().seed), question_);
     warn(explanation.scenario.warnings);
-    if (format_ == Format::kJson) {
-      print(reports::json(explanation));
-    } else {
-      print(reports::document(explanation), format_);
-    }
+    print_result(explanation, format_);
     return Exit::kClean;
   }
 

@@ -54,7 +54,7 @@ class ExploreCommand : public Command {
     request_.seed = seed_.seed.value_or(subject.scenario().seed);
     request_.runs = runs_.value_or(explore::kDefaultRuns);
     const explore::Search search(subject, policy, request_);
-    const Reporter refuses_to_format_a_shard(output_);
+    require_plain_shard(output_);
     if (!output_.shard) require_writable(out_.value_or(kFindingsFolder));
     if (output_.shard && out_)
       tell("note: a shard carries its findings in its JSON; `merge --out` writes them");
@@ -97,11 +97,7 @@ Exit report_search(explore::ExploreResult result, const std::optional<std::strin
     if (error) refuse_folder(folder, error.message());
     OutputFile(finding.file).commit(reports::file_text(exploration.result, finding));
   }
-  if (format == Format::kJson) {
-    print(reports::json(exploration));
-  } else {
-    print(reports::document(exploration), format);
-  }
+  print_result(exploration, format);
   return exploration.findings.empty() ? Exit::kClean : Exit::kFound;
 }
 

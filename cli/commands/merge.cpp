@@ -32,6 +32,7 @@ class MergeCommand : public Command {
     refuse_unless(command == "sweep" || output_.format != Format::kCsv, "--format csv");
     refuse_unless(command == "sweep" || command == "compare" || !output_.html, "--html");
 
+    protect_inputs(files_, {output_.html, output_.junit});
     Reporter reporter(output_);
     if (command == "compare") return report_comparison(reporter);
     if (command == "explore")

@@ -26,6 +26,7 @@ class RunCommand : public Command {
   Exit run() override {
     const Subject subject(require_input(load_));
     const NamedPolicy policy = policies_.for_scenario(subject.scenario());
+    protect_inputs(load_, {trace_, html_});
     std::optional<OutputFile> trace_file = open_output(trace_);
     std::optional<OutputFile> html_file = open_output(html_);
 

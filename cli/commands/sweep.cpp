@@ -27,6 +27,7 @@ class SweepCommand : public Command {
     request_.policies = policies_;
     request_.seeds = seeds_.seeds();
     const ScenarioSource source(require_input(request_.load));
+    protect_inputs(request_.load, {output_.html});
     Reporter reporter(output_);
     const SweepResult result = sweep(source, request_, batch_execution(jobs_, output_.shard));
     if (!output_.shard) return reporter.report(result);
@@ -34,6 +35,7 @@ class SweepCommand : public Command {
     reports::JobId job = begin_job();
     job.add(source.scenario(result.overrides(0)), result.seeds);
     job.add(result.points.front().policy);
+    if (policies_.candidate) job.add(*policies_.candidate);
     for (const Axis& axis : result.axes) {
       for (const std::string& value : axis.values) job.add(axis.path + "=" + value);
     }

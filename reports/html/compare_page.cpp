@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "reports/html/frame.h"
 #include "reports/html/pages.h"
 #include "reports/html/run_sections.h"
+#include "reports/results.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
@@ -89,20 +91,11 @@ class ComparisonDrawer {
     return axis;
   }
 
-  std::string parting_words() const {
-    std::vector<std::string> values;
-    values.reserve(runs_.size());
-    for (size_t index = 0; index < runs_.size(); ++index) {
-      values.push_back(fmt::format("{} under {}", parting_->values.at(index), policy(index)));
-    }
-    return fmt::format("they part at {}: {} is {}", runs_.front().whole().format(parting_->at),
-                       parting_->series, list_of(values, values.size()));
-  }
-
   Markup figure(const TimeAxis& axis, size_t most_series) const {
     Figure figure(axis);
     figure.mark_events(runs_.front());
-    if (parting_) figure.mark_moment(parting_->at, parting_words());
+    if (parting_)
+      figure.mark_moment(parting_->at, "they part " + reports::describe_parting(*comparison_, *parting_));
     for (size_t index = 0; index < runs_.size(); ++index) figure.mark_violations(runs_[index], policy(index));
     const size_t drawn = std::min(series_.size(), most_series);
     for (size_t index = 0; index < drawn; ++index) figure.add_track(draw_chart(chart(series_[index]), axis));
@@ -143,13 +136,15 @@ std::string compare_page(const CompareResult& result, const std::vector<std::vec
                          const reports::Document& report) {
   Markup figures;
   std::vector<std::string> scenarios;
+  std::vector<std::string> warnings;
   for (size_t index = 0; index < result.scenarios.size(); ++index) {
     const ScenarioComparison& comparison = result.scenarios[index];
     scenarios.push_back(comparison.scenario.name);
     if (comparison.contrast == Contrast::kNotRun || comparison.policies.empty()) continue;
+    std::ranges::move(warnings_of(comparison), std::back_inserter(warnings));
     figures.add("{}", ComparisonDrawer(comparison, activities.at(index)).draw());
   }
-  return frame_page("compare", list_of(scenarios), figures, report);
+  return frame_page("compare", list_of(scenarios), figures, report, warnings);
 }
 
 }  // namespace scalerace::html

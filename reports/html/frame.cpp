@@ -60,14 +60,38 @@ struct BlockWriter {
       }
       rows.add("</tr>");
     }
-    return Markup().add("<div class='scrolls'><table>{}</table></div>", rows);
+    return Markup().add("<div class='scrolls'><table class='{}'>{}</table></div>",
+                        table.titled ? "figures" : "", rows);
   }
 };
 
-// The verdict, and the paragraphs that qualify it.
-bool is_opening(const reports::Block& block) {
-  return std::holds_alternative<reports::block::Verdict>(block) ||
-         std::holds_alternative<reports::block::Paragraph>(block);
+// Of what follows a verdict: whether it qualifies it, as the list of ignored placement rules does.
+bool qualifies_verdict(const reports::Block& block) {
+  const auto* list = std::get_if<reports::block::List>(&block);
+  return std::holds_alternative<reports::block::Paragraph>(block) ||
+         (list != nullptr && list->items.front().tone == reports::Tone::kWarning);
+}
+
+struct ReportParts {
+  Markup opening;
+  Markup rest;
+};
+
+// Every verdict opens the page. Of several, each also stays with its part of the report.
+ReportParts split_report(const std::vector<reports::Block>& blocks) {
+  const auto is_verdict = [](const reports::Block& block) {
+    return std::holds_alternative<reports::block::Verdict>(block);
+  };
+  const bool several = std::ranges::count_if(blocks, is_verdict) > 1;
+  ReportParts parts;
+  bool opens = false;
+  for (const reports::Block& block : blocks) {
+    opens = is_verdict(block) || (opens && qualifies_verdict(block));
+    const Markup markup = std::visit(BlockWriter{}, block);
+    if (opens) parts.opening.add("{}", markup);
+    if (!opens || several) parts.rest.add("{}", markup);
+  }
+  return parts;
 }
 
 // Less the first violation's heading, causes and sequence diagram, which the figures tell.
@@ -86,14 +110,9 @@ std::vector<reports::Block> untold_blocks(std::vector<reports::Block> blocks) {
 }  // namespace
 
 std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
-                       const reports::Document& report) {
-  Markup opening;
-  Markup rest;
-  const std::vector<reports::Block> blocks = untold_blocks(report.blocks);
-  const auto opening_end = std::ranges::find_if_not(blocks, is_opening);
-  for (auto block = blocks.begin(); block != blocks.end(); ++block) {
-    (block < opening_end ? opening : rest).add("{}", std::visit(BlockWriter{}, *block));
-  }
+                       const reports::Document& report, const std::vector<std::string>& warnings) {
+  auto [opening, rest] = split_report(untold_blocks(report.blocks));
+  for (const std::string& warning : warnings) opening.add("<p class='warning'>Warning: {}</p>", warning);
   const Markup title = Markup().add("{} - scalerace {}", subject, command);
   Markup body;
   body.add("{}\n<header><h1>{} <small>scalerace {}</small></h1>{}</header>\n<main>{}\n", shape_definitions(),

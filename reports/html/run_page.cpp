@@ -24,18 +24,19 @@ const Violation& best_example(const RunView& run, CheckKind check) {
 
 // One violation of each check. All but the very first are folded away.
 Markup incident_sections(const RunView& run) {
-  std::vector<CheckKind> checks;
   Markup sections;
-  for (const Violation& violation : run.judgement().violations) {
-    if (std::ranges::count(checks, violation.check) > 0) continue;
-    checks.push_back(violation.check);
-    if (checks.size() == 1) {
-      sections.add("<h2>How it came about</h2>{}", incident_section(run, best_example(run, violation.check)));
-    } else if (checks.size() <= kMostIncidents) {
-      sections.add("<details><summary>How {} came about</summary>{}</details>", name_of(violation.check),
-                   incident_section(run, best_example(run, violation.check)));
+  size_t told = 0;
+  for (const Violation* first : reports::first_of_each_check(run.judgement().violations)) {
+    if (++told > kMostIncidents) {
+      sections.add("<p class='folded'>No close-up is drawn of {}.</p>", name_of(first->check));
+      continue;
+    }
+    const Markup section = incident_section(run, best_example(run, first->check));
+    if (told == 1) {
+      sections.add("<h2>How it came about</h2>{}", section);
     } else {
-      sections.add("<p class='folded'>No close-up is drawn of {}.</p>", name_of(violation.check));
+      sections.add("<details><summary>How {} came about</summary>{}</details>", name_of(first->check),
+                   section);
     }
   }
   return sections;
@@ -50,7 +51,7 @@ Markup sections_of_run(const RunView& run) {
 
 std::string run_page(const SingleResult& result, const Activity& activity, const reports::Document& report) {
   const RunView run(result.run.judgement, activity, reports::time_format(result.scenario));
-  return frame_page("run", result.scenario.name, sections_of_run(run), report);
+  return frame_page("run", result.scenario.name, sections_of_run(run), report, result.scenario.warnings);
 }
 
 std::string timeline_page(const Timeline& timeline, const reports::Document& report) {

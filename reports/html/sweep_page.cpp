@@ -157,8 +157,11 @@ class TradeOffDrawer {
     for (const std::string& value : result_->points[standing.point].values)
       text += (text.empty() ? "" : " / ") + value;
     if (spot.settings > 1) text += fmt::format(" (+{} alike)", spot.settings - 1);
-    canvas_.label({x(standing), y(standing.waiting) - 10, text, cheapest(standing) ? "value" : "",
-                   x(standing) < 0.6 ? Anchor::kStart : Anchor::kEnd});
+    const Label above{x(standing), y(standing.waiting) - 10, text, cheapest(standing) ? "value" : "",
+                      x(standing) < 0.6 ? Anchor::kStart : Anchor::kEnd};
+    Label below = above;
+    below.y += 28;
+    canvas_.label(canvas_.width_needed(below) < canvas_.width_needed(above) ? below : above);
   }
 
   Markup key() const {
@@ -186,7 +189,8 @@ class TradeOffDrawer {
 std::string sweep_page(const SweepResult& result, const reports::Document& report) {
   const Ranking ranking = rank(result);
   return frame_page("sweep", result.scenario.name,
-                    ranking.standings.empty() ? Markup() : TradeOffDrawer(result, ranking).draw(), report);
+                    ranking.standings.empty() ? Markup() : TradeOffDrawer(result, ranking).draw(), report,
+                    result.scenario.warnings);
 }
 
 }  // namespace scalerace::html

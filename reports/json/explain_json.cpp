@@ -2,7 +2,6 @@
 
 #include "reports/explain_report.h"
 #include "reports/json/json.h"
-#include "scenarios/format/parse.h"
 
 namespace scalerace::reports {
 namespace {
@@ -12,11 +11,6 @@ Json json_list(const std::vector<T>& items, Convert convert) {
   Json list = Json::array();
   for (const T& item : items) list.push_back(convert(item));
   return list;
-}
-
-Json json_step(const Narrated& step) {
-  return {
-      {"at", json_seconds(step.record.at)}, {"actor", name_of(step.record.actor)}, {"message", step.message}};
 }
 
 Json json_reason(const explain::Reason& reason) {
@@ -32,11 +26,13 @@ Json json_reason(const explain::Reason& reason) {
 }
 
 Json json_answer(const explain::Answer& answer) {
-  return {{"subject", answer.subject},
-          {"summary", answer.summary},
-          {"reasons", json_list(answer.reasons, json_reason)},
-          {"outcome", answer.outcome ? json_step(*answer.outcome) : Json()},
-          {"unsettled", answer.unsettled}};
+  const std::optional<Narrated>& outcome = answer.outcome;
+  return {
+      {"subject", answer.subject},
+      {"summary", answer.summary},
+      {"reasons", json_list(answer.reasons, json_reason)},
+      {"outcome", outcome ? json_step(outcome->record.at, outcome->record.actor, outcome->message) : Json()},
+      {"unsettled", answer.unsettled}};
 }
 
 Json json_view(const explain::View& view) {
@@ -52,18 +48,17 @@ Json json_view(const explain::View& view) {
 
 std::string json(const explain::Explanation& explanation) {
   const ScenarioSummary& scenario = explanation.scenario;
-  Json object{{"version", kResultVersion},
-              {"command", "explain"},
-              {"scenario", scenario.name},
-              {"policy", explanation.policy},
-              {"seed", explanation.seed},
-              {"start", scenario.start ? Json(format_rfc3339(*scenario.start)) : Json()},
-              {"at", json_seconds(explanation.at)},
-              {"answers", json_list(explanation.answers, json_answer)},
-              {"views", json_list(explanation.views, json_view)},
-              {"faults", json_list(explanation.faults, json_step)},
-              {"before", json_list(explanation.before, json_step)},
-              {"after", json_list(explanation.after, json_step)}};
+  Json object = result_head("explain");
+  object.update({{"scenario", scenario.name},
+                 {"policy", explanation.policy},
+                 {"seed", explanation.seed},
+                 {"start", json_start(scenario.start)},
+                 {"at", json_seconds(explanation.at)},
+                 {"answers", json_list(explanation.answers, json_answer)},
+                 {"views", json_list(explanation.views, json_view)},
+                 {"faults", json_steps(explanation.faults)},
+                 {"before", json_steps(explanation.before)},
+                 {"after", json_steps(explanation.after)}});
   add_basis(object, scenario);
   return to_text(object);
 }

@@ -31,10 +31,15 @@ Json json_tried(EventKind kind, const explore::KindTried& tried) {
 
 std::string json(const Exploration& exploration) {
   const explore::ExploreResult& result = exploration.result;
-  Json object{{"version", kResultVersion}, {"command", "explore"}, {"scenario", result.scenario.name},
-              {"policy", result.policy},   {"seed", result.seed},  {"match", result.match},
-              {"runs", result.runs},       {"hits", result.hits},  {"findings", Json::array()},
-              {"tried", Json::array()}};
+  Json object = result_head("explore");
+  object.update({{"scenario", result.scenario.name},
+                 {"policy", result.policy},
+                 {"seed", result.seed},
+                 {"match", result.match},
+                 {"runs", result.runs},
+                 {"hits", result.hits},
+                 {"findings", Json::array()},
+                 {"tried", Json::array()}});
   for (const FiledFinding& finding : exploration.findings)
     object["findings"].push_back(json_finding(finding));
   for (const auto& [kind, tried] : result.tried) object["tried"].push_back(json_tried(kind, tried));

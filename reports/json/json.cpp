@@ -4,8 +4,12 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "scenarios/format/parse.h"
+
 namespace scalerace::reports {
 namespace {
+
+constexpr int kResultVersion = 1;
 
 bool spans_lines(const Json& json) {
   if (json.is_object()) return !json.empty();
@@ -32,6 +36,23 @@ void write_json(const Json& json, size_t depth, std::string& out) {
 
 }  // namespace
 
+Json result_head(std::string_view command) { return {{"version", kResultVersion}, {"command", command}}; }
+
+Json json_start(const std::optional<ClockTime>& start) {
+  return start ? Json(format_rfc3339(*start)) : Json();
+}
+
+Json json_step(Time at, Actor actor, const std::string& message) {
+  return {{"at", json_seconds(at)}, {"actor", name_of(actor)}, {"message", message}};
+}
+
+Json json_steps(const std::vector<Narrated>& steps) {
+  Json all = Json::array();
+  for (const Narrated& step : steps)
+    all.push_back(json_step(step.record.at, step.record.actor, step.message));
+  return all;
+}
+
 Json json_number(double value) {
   if (!std::isfinite(value)) return nullptr;
   if (value == std::trunc(value) && std::abs(value) < 1e15) return static_cast<int64_t>(value);
@@ -52,17 +73,11 @@ Json json_series(const std::vector<NamedSeries>& series) {
 }
 
 Json json_violation(const Violation& violation) {
-  Json causes = Json::array();
-  for (const Narrated& cause : violation.causes) {
-    causes.push_back({{"at", json_seconds(cause.record.at)},
-                      {"actor", name_of(cause.record.actor)},
-                      {"message", cause.message}});
-  }
   return {{"check", name_of(violation.check)},
           {"at", json_seconds(violation.at)},
           {"subject", violation.subject},
           {"message", violation.message},
-          {"causes", std::move(causes)}};
+          {"causes", json_steps(violation.causes)}};
 }
 
 Json json_violations(const std::vector<Violation>& violations) {

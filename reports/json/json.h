@@ -1,7 +1,9 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenarios/checks/judgement.h"
@@ -13,8 +15,12 @@ namespace scalerace::reports {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kResultVersion = 1;
+// An object with `version` and `command`.
+Json result_head(std::string_view command);
 
+Json json_start(const std::optional<ClockTime>& start);  // RFC 3339, or null
+Json json_step(Time at, Actor actor, const std::string& message);
+Json json_steps(const std::vector<Narrated>& steps);
 Json json_number(double value);    // without a fraction if it is whole; null if it is infinite
 Json json_seconds(Duration time);  // null for kNever
 Json json_series(const std::vector<NamedSeries>& series);

@@ -6,16 +6,9 @@
 #include "reports/json/json.h"
 #include "reports/results.h"
 #include "reports/test_report.h"
-#include "scenarios/format/parse.h"
 
 namespace scalerace::reports {
 namespace {
-
-Json result_head(std::string_view command) { return {{"version", kResultVersion}, {"command", command}}; }
-
-Json json_start(const ScenarioSummary& scenario) {
-  return scenario.start ? Json(format_rfc3339(*scenario.start)) : Json();
-}
 
 void add_run(Json& object, const ScenarioSummary& scenario, const RunResult& run) {
   const Judgement& judgement = run.judgement;
@@ -39,10 +32,12 @@ void add_run(Json& object, const ScenarioSummary& scenario, const RunResult& run
 }
 
 Json json_comparison(const ScenarioComparison& comparison) {
-  Json object{
-      {"scenario", comparison.scenario.name},     {"duration", json_seconds(comparison.scenario.duration)},
-      {"start", json_start(comparison.scenario)}, {"seeds", json_seeds(comparison.seeds)},
-      {"shownSeed", comparison.shown_seed},       {"parting", nullptr}};
+  Json object{{"scenario", comparison.scenario.name},
+              {"duration", json_seconds(comparison.scenario.duration)},
+              {"start", json_start(comparison.scenario.start)},
+              {"seeds", json_seeds(comparison.seeds)},
+              {"shownSeed", comparison.shown_seed},
+              {"parting", nullptr}};
   if (const std::optional<Parting> parting = first_parting(comparison)) {
     object["parting"] = {
         {"at", json_seconds(parting->at)}, {"series", parting->series}, {"values", parting->values}};
@@ -62,7 +57,7 @@ Json json_case(const CaseOutcome& outcome) {
               {"file", outcome.file},
               {"name", outcome.name},
               {"policy", outcome.policy},
-              {"passed", outcome.finished() && !outcome.failed()},
+              {"passed", outcome.passed()},
               {"seeds", json_seeds(outcome.seeds)},
               {"runs", outcome.runs},
               {"met", outcome.met},
@@ -113,7 +108,7 @@ std::string json(const SingleResult& result) {
   object["policy"] = result.run.policy;
   object["seed"] = result.run.seed;
   object["duration"] = json_seconds(result.scenario.duration);
-  object["start"] = json_start(result.scenario);
+  object["start"] = json_start(result.scenario.start);
   add_run(object, result.scenario, result.run);
   if (result.tally) add_tally(object["allSeeds"], *result.tally);
   add_basis(object, result.scenario);
@@ -130,16 +125,11 @@ std::string json(const CompareResult& result) {
 }
 
 std::string json(const TestResult& result) {
-  Json cases = Json::array();
-  int passed = 0;
-  for (const CaseOutcome& outcome : result.cases) {
-    cases.push_back(json_case(outcome));
-    passed += outcome.finished() && !outcome.failed() ? 1 : 0;
-  }
   Json object = result_head("test");
-  object["passed"] = passed;
+  object["passed"] = result.passed();
   object["failed"] = result.failed();
-  object["cases"] = std::move(cases);
+  Json& cases = object["cases"] = Json::array();
+  for (const CaseOutcome& outcome : result.cases) cases.push_back(json_case(outcome));
   return to_text(object);
 }
 

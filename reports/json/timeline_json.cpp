@@ -2,7 +2,6 @@
 
 #include "reports/json/json.h"
 #include "reports/timeline_report.h"
-#include "scenarios/format/parse.h"
 
 namespace scalerace::reports {
 namespace {
@@ -29,8 +28,7 @@ Json violations_with_evidence(const Timeline& timeline) {
 Json entries_with_places(const Timeline& timeline) {
   Json all = Json::array();
   for (const TimelineEntry& entry : timeline.entries) {
-    all.push_back(
-        {{"at", json_seconds(entry.at)}, {"actor", name_of(entry.actor)}, {"message", entry.message}});
+    all.push_back(json_step(entry.at, entry.actor, entry.message));
     add_place(all.back(), timeline, entry.source);
     all.back()["evidence"] = name_of(entry.evidence);
   }
@@ -40,9 +38,8 @@ Json entries_with_places(const Timeline& timeline) {
 }  // namespace
 
 std::string json(const Timeline& timeline, TimelineOptions options) {
-  const std::optional<ClockTime>& start = timeline.scenario.start;
-  Json result = {{"version", kResultVersion},
-                 {"start", start ? Json(format_rfc3339(*start)) : Json()},
+  Json result = result_head("timeline");
+  result.update({{"start", json_start(timeline.scenario.start)},
                  {"duration", json_seconds(timeline.scenario.duration)},
                  {"series", json_series(timeline.judgement.series)},
                  {"violations", violations_with_evidence(timeline)},
@@ -50,7 +47,7 @@ std::string json(const Timeline& timeline, TimelineOptions options) {
                  {"files", Json::array()},
                  {"unreadLines", timeline.unread_lines()},
                  {"assumptions", timeline.assumptions},
-                 {"unjudged", timeline.unjudged}};
+                 {"unjudged", timeline.unjudged}});
   for (const logs::FileSummary& file : timeline.files) {
     result["files"].push_back({{"name", file.name}, {"lines", file.lines}, {"unreadLines", file.unread}});
   }

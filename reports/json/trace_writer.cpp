@@ -5,7 +5,6 @@
 #include "reports/json/json.h"
 #include "scenarios/checks/narration.h"
 #include "scenarios/checks/subjects.h"
-#include "scenarios/format/parse.h"
 
 namespace scalerace::reports {
 namespace {
@@ -55,7 +54,7 @@ TraceWriter::TraceWriter(std::ostream& out, const Names& names, const ScenarioSu
                   {"policy", policy},
                   {"seed", seed},
                   {"duration", json_seconds(scenario.duration)},
-                  {"start", scenario.start ? Json(format_rfc3339(*scenario.start)) : Json()}})
+                  {"start", json_start(scenario.start)}})
       << '\n';
 }
 

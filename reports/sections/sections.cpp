@@ -66,6 +66,14 @@ void add_steps(Document& document, const std::vector<Narrated>& steps, const Tim
   document.table(std::move(table));
 }
 
+std::vector<const Violation*> first_of_each_check(const std::vector<Violation>& violations) {
+  std::vector<const Violation*> firsts;
+  for (const Violation& violation : violations) {
+    if (std::ranges::count(firsts, violation.check, &Violation::check) == 0) firsts.push_back(&violation);
+  }
+  return firsts;
+}
+
 std::string describe_violation(const Violation& violation, const TimeFormat& time) {
   return fmt::format("{} at {}: {}", name_of(violation.check), time(violation.at), violation.message);
 }

@@ -23,6 +23,9 @@ Text share_of_seeds(int seeds, int runs);
 // Time, actor and words. Beyond `most` steps, the middle is left out.
 void add_steps(Document& document, const std::vector<Narrated>& steps, const TimeFormat& time, size_t most);
 
+// In the order of the violations, which it points into.
+std::vector<const Violation*> first_of_each_check(const std::vector<Violation>& violations);
+
 // Its check, time and message.
 std::string describe_violation(const Violation& violation, const TimeFormat& time);
 

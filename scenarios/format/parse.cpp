@@ -48,18 +48,32 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
-Comparison parse_comparison(std::string_view text, const Location& where) {
+std::optional<Duration> unit_of(Metric metric) {
+  switch (metric) {
+    case Metric::kNodeHours: return 1h;
+    case Metric::kPendingPodSeconds:
+    case Metric::kPendingP99:
+    case Metric::kOverloadSeconds: return 1s;
+    default: return std::nullopt;
+  }
+}
+
+std::optional<double> parse_amount(std::string_view text, std::optional<Duration> unit) {
+  const std::optional<Duration> length = parse_duration(text);
+  return length && unit ? to_seconds(*length) / to_seconds(*unit) : parse_number(text);
+}
+
+Comparison parse_comparison(std::string_view text, const Location& where, std::optional<Duration> unit) {
   const std::string_view whole = trimmed(text);
   const std::string_view sign = whole.substr(0, whole.find_first_not_of(kRelationSigns));
   const std::string_view operand = trimmed(whole.substr(sign.size()));
   const std::optional<Relation> relation =
       sign.empty() || sign == "=" ? Relation::kEqual : parse_enum<Relation>(sign);
-  std::optional<double> number = parse_number(operand);
-  if (const std::optional<Duration> length = parse_duration(operand)) number = to_seconds(*length);
+  const std::optional<double> number = parse_amount(operand, unit);
   if (!relation || !number) {
-    throw InputError(
-        where, fmt::format("{} is not a comparison", backticked(text)),
-        "Write one of < <= == != >= > and then a number or a duration, as in \">= 3\" or \"< 2m\".");
+    throw InputError(where, fmt::format("{} is not a comparison", backticked(text)),
+                     fmt::format("Write one of < <= == != >= > and then a number{}.",
+                                 unit ? R"( or a duration, as in ">= 3" or "< 2m")" : R"(, as in ">= 3")"));
   }
   return {*relation, *number};
 }
@@ -80,7 +94,7 @@ std::pair<Metric, Comparison> parse_requirement(std::string_view text, const Loc
     throw InputError(where, fmt::format("there is no metric {}", backticked(name)),
                      suggest_name(name, enum_names(Metric{})));
   }
-  return {*metric, parse_comparison(text.substr(sign), where)};
+  return {*metric, parse_comparison(text.substr(sign), where, unit_of(*metric))};
 }
 
 Override parse_override(std::string_view text, std::string_view option) {

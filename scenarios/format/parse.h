@@ -25,8 +25,14 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // A whole text as a finite number, such as `3`, `-0.5` or `1e3`.
 std::optional<double> parse_number(std::string_view text);
 
-// `>= 3`, `<2m`, or a bare value, which means `==`. Throws InputError at `where`.
-Comparison parse_comparison(std::string_view text, const Location& where);
+// The time that 1 of a metric stands for; empty for a count or a cost.
+std::optional<Duration> unit_of(Metric metric);
+
+// A number or, if there is a `unit`, also a duration as so many of it: `90m` is 1.5 hours.
+std::optional<double> parse_amount(std::string_view text, std::optional<Duration> unit);
+
+// `>= 3`, `<2m`, or a bare amount, which means `==`. Throws InputError at `where`.
+Comparison parse_comparison(std::string_view text, const Location& where, std::optional<Duration> unit = 1s);
 std::string to_string(const Comparison& comparison);  // `< 120`
 
 // `pendingP99 < 2m`. Throws InputError at `where`.

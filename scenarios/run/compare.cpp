@@ -1,5 +1,7 @@
 #include "scenarios/run/compare.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace scalerace {
@@ -8,41 +10,42 @@ namespace {
 // Policies make different requests, which moves the same step by a moment. That is no parting.
 constexpr Duration kShortestParting = 2s;
 
-Contrast contrast_of(const std::vector<RunResult>& runs) {
+Contrast contrast_of(const std::vector<PolicyOutcome>& outcomes) {
   Contrast contrast = Contrast::kNoViolation;
   for (const CheckKind check : all_of<CheckKind>()) {
-    const auto violating =
-        std::ranges::count_if(runs, [&](const RunResult& run) { return run.judgement.violates(check); });
+    const auto violating = std::ranges::count_if(
+        outcomes, [&](const PolicyOutcome& one) { return one.shown.judgement.violates(check); });
     if (violating == 0) continue;
-    if (violating < std::ssize(runs)) return Contrast::kDifferentChecks;
+    if (violating < std::ssize(outcomes)) return Contrast::kDifferentChecks;
     contrast = Contrast::kSameChecks;
   }
   return contrast;
 }
 
-bool tells_more(Contrast contrast, uint64_t seed, const ScenarioComparison& than) {
-  return contrast > than.contrast || (contrast == than.contrast && seed < than.shown_seed);
+void absorb_seeds(ScenarioComparison& mine, ScenarioComparison theirs) {
+  const bool tells_more = theirs.contrast > mine.contrast ||
+                          (theirs.contrast == mine.contrast && theirs.shown_seed < mine.shown_seed);
+  if (tells_more) {
+    mine.contrast = theirs.contrast;
+    mine.shown_seed = theirs.shown_seed;
+  }
+  for (size_t policy = 0; policy < mine.policies.size(); ++policy) {
+    PolicyOutcome& outcome = theirs.policies.at(policy);
+    mine.policies[policy].tally.absorb(outcome.tally);
+    if (tells_more) mine.policies[policy].shown = std::move(outcome.shown);
+  }
 }
 
-std::vector<RunResult> run_each(const Subject& subject, const std::vector<NamedPolicy>& policies,
-                                const RunOptions& options) {
-  std::vector<RunResult> runs;
-  runs.reserve(policies.size());
-  for (const NamedPolicy& policy : policies) runs.push_back(subject.run(policy, options));
-  return runs;
-}
-
-void add_seed(ScenarioComparison& comparison, std::vector<RunResult> runs) {
-  const Contrast contrast = contrast_of(runs);
-  const bool shown = tells_more(contrast, runs.front().seed, comparison);
-  if (shown) {
-    comparison.contrast = contrast;
-    comparison.shown_seed = runs.front().seed;
+ScenarioComparison compare_seed(const Subject& subject, const std::vector<NamedPolicy>& policies,
+                                uint64_t seed) {
+  ScenarioComparison comparison{.shown_seed = seed};
+  for (const NamedPolicy& policy : policies) {
+    PolicyOutcome& outcome = comparison.policies.emplace_back();
+    outcome.shown = subject.run(policy, {.seed = seed, .with_causes = false});
+    outcome.tally.add(outcome.shown);
   }
-  for (size_t policy = 0; policy < runs.size(); ++policy) {
-    comparison.policies[policy].tally.add(runs[policy]);
-    if (shown) comparison.policies[policy].shown = std::move(runs[policy]);
-  }
+  comparison.contrast = contrast_of(comparison.policies);
+  return comparison;
 }
 
 // Causes are traced only for the runs that are shown.
@@ -85,6 +88,19 @@ bool is_decided_series(std::string_view name) {
   return name.ends_with(".target") || name.ends_with(".replicas");
 }
 
+std::vector<std::string> warnings_of(const ScenarioComparison& comparison) {
+  std::vector<std::string> warnings = comparison.scenario.warnings;
+  for (const int event : comparison.policies.front().shown.untouched_events) {
+    const auto untouched = [event](const PolicyOutcome& outcome) {
+      return std::ranges::binary_search(outcome.shown.untouched_events, event);
+    };
+    if (!std::ranges::all_of(comparison.policies, untouched)) continue;
+    warnings.push_back(fmt::format("on seed {} of {}, the fault events.{} touched nothing under any policy",
+                                   comparison.shown_seed, comparison.scenario.name, event));
+  }
+  return warnings;
+}
+
 std::optional<Parting> first_parting(const ScenarioComparison& comparison) {
   const std::vector<NamedSeries>& all = comparison.policies.front().shown.judgement.series;
   for (const bool decided : {true, false}) {
@@ -100,19 +116,8 @@ std::optional<Parting> first_parting(const ScenarioComparison& comparison) {
 }
 
 void CompareResult::absorb(const CompareResult& other) {
-  for (size_t index = 0; index < scenarios.size(); ++index) {
-    ScenarioComparison& mine = scenarios[index];
-    const ScenarioComparison& theirs = other.scenarios.at(index);
-    const bool shown = tells_more(theirs.contrast, theirs.shown_seed, mine);
-    if (shown) {
-      mine.contrast = theirs.contrast;
-      mine.shown_seed = theirs.shown_seed;
-    }
-    for (size_t policy = 0; policy < mine.policies.size(); ++policy) {
-      mine.policies[policy].tally.absorb(theirs.policies.at(policy).tally);
-      if (shown) mine.policies[policy].shown = theirs.policies.at(policy).shown;
-    }
-  }
+  for (size_t index = 0; index < scenarios.size(); ++index)
+    absorb_seeds(scenarios[index], other.scenarios.at(index));
 }
 
 CompareResult compare(const std::vector<Contest>& contests, const std::vector<NamedPolicy>& policies,
@@ -129,11 +134,10 @@ CompareResult compare(const std::vector<Contest>& contests, const std::vector<Na
       numbers.size(), execution,
       [&](size_t number) {
         const auto [item, nth] = numbers.locate(number);
-        const Contest& contest = contests[item];
-        return run_each(contest.subject, policies, {.seed = contest.seeds.at(nth), .with_causes = false});
+        return compare_seed(contests[item].subject, policies, contests[item].seeds.at(nth));
       },
-      [&](size_t number, std::vector<RunResult> runs) {
-        add_seed(result.scenarios[numbers.locate(number).first], std::move(runs));
+      [&](size_t number, ScenarioComparison seed) {
+        absorb_seeds(result.scenarios[numbers.locate(number).first], std::move(seed));
       });
   for (size_t item = 0; item < contests.size(); ++item) {
     trace_causes(result.scenarios[item], contests[item].subject, policies);

@@ -39,6 +39,9 @@ struct CompareResult {
   void absorb(const CompareResult& other);
 };
 
+// The scenario's own, and one for each fault that touched nothing on the shown seed.
+std::vector<std::string> warnings_of(const ScenarioComparison& comparison);
+
 // Whether a series is a count that a scaler writes: a group's target or a workload's replicas.
 bool is_decided_series(std::string_view name);
 

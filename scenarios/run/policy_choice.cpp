@@ -41,7 +41,11 @@ NamedPolicy known_policy(const std::string& name, const std::vector<NamedPolicy>
     names.push_back(policy.name);
   }
   names.push_back(kCandidateTerm);
-  throw InputError(where, fmt::format("there is no policy {}", backticked(name)), suggest_name(name, names));
+  const bool is_list = name.find(',') != std::string::npos;
+  throw InputError(where, fmt::format("there is no policy {}", backticked(name)),
+                   is_list
+                       ? "To compare policies, give `compare` a --policy for each. To layer them, write a+b."
+                       : suggest_name(name, names));
 }
 
 struct PolicyResolver {

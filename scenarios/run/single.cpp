@@ -27,6 +27,9 @@ SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint6
   result.timeline_is_whole = steps.story.whole();
   const Scenario& scenario = subject.scenario();
   if (scenario.observed) result.tolerance = scenario.observed->tolerance;
+  if (result.scenario.releases.empty()) {
+    result.scenario.warnings.emplace_back("there is no node group and no HPA, so no check can be violated");
+  }
   for (const int event : result.run.untouched_events) {
     result.scenario.warnings.push_back("the fault " + describe_event(scenario, event) + " touched nothing");
   }

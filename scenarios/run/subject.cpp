@@ -143,6 +143,11 @@ void Subject::require_placement_modelled() const {
   }
 }
 
+std::string format_delay(Delay delay) {
+  const std::string least = format_duration(delay.min);
+  return delay.min == delay.max ? least : least + " to " + format_duration(delay.max);
+}
+
 std::string describe_event(const Scenario& scenario, int position) {
   const Event& event = scenario.events.at(static_cast<size_t>(position));
   return fmt::format("events.{} ({} at {})", position, name_of(event.kind()), format_duration(event.at));

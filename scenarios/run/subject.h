@@ -83,6 +83,9 @@ class Subject {
   ScenarioSummary summary_;
 };
 
+// Such as `1m30s`, or `1m to 2m`.
+std::string format_delay(Delay delay);
+
 // Such as `events.1 (hang at 35s)`.
 std::string describe_event(const Scenario& scenario, int position);
 

@@ -106,7 +106,7 @@ Axis parse_axis(const std::string& text) {
 SweepRequirement parse_sweep_requirement(const std::string& text) {
   const Location where{"--require " + text};
   if (text.starts_with(kViolationsFigure)) {
-    return {text, std::nullopt, parse_comparison(text.substr(kViolationsFigure.size()), where)};
+    return {text, std::nullopt, parse_comparison(text.substr(kViolationsFigure.size()), where, std::nullopt)};
   }
   const auto [metric, comparison] = parse_requirement(text, where);
   return {text, metric, comparison};

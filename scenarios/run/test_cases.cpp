@@ -1,5 +1,7 @@
 #include "scenarios/run/test_cases.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -32,6 +34,38 @@ void check_cases_fit(const Scenario& scenario) {
   check(steps, limits::kCaseEvents, "cases times events and points of load");
 }
 
+// Whether the case asks for nothing but that no check is violated.
+bool expects_only_health(const PlannedCase& planned) {
+  const Expectation& expect = planned.expect;
+  return !planned.blank.tolerance && expect.violations.empty() && expect.always.empty() &&
+         expect.values.empty() && expect.final.empty() && expect.metrics.empty();
+}
+
+void require_able_to_fail(const PlannedCase& planned) {
+  const CaseOutcome& blank = planned.blank;
+  if (blank.scenario.releases.empty() && expects_only_health(planned)) {
+    throw InputError(
+        {blank.file},
+        "there is no node group and no HPA, so no check can be violated and a pass would prove nothing",
+        "Add `nodeGroups`, an `hpa` or the manifests that hold them, or a case with an `expect`.");
+  }
+  if (blank.tolerance && (blank.scenario.duration <= *blank.tolerance || blank.needed() == 0)) {
+    throw InputError({blank.file}, "any run would meet `observed`, so a pass would prove nothing",
+                     "Make `duration` longer than `observed.tolerance`, and `observed.share` more than 0.");
+  }
+}
+
+// A clean run says nothing of an event that comes after its end. A fault there is among the untouched.
+void add_late_events(const Scenario& scenario, const RunResult& run, std::vector<Shortfall>& breaches) {
+  for (int event = 0; event < std::ssize(scenario.events); ++event) {
+    if (scenario.events[static_cast<size_t>(event)].at <= scenario.duration) continue;
+    if (std::ranges::binary_search(run.untouched_events, event)) continue;
+    breaches.push_back({fmt::format("{} comes after the run's `duration` of {}, so the case does not test it",
+                                    describe_event(scenario, event), format_duration(scenario.duration))});
+    return;
+  }
+}
+
 ShortSeeds short_seed(uint64_t seed, std::vector<Shortfall> shortfalls) {
   if (shortfalls.empty()) return {};
   return {{1, seed}, std::move(shortfalls)};
@@ -57,7 +91,9 @@ CaseOutcome judge_seed(const PlannedCase& planned, uint64_t seed) {
     outcome.missed = short_seed(seed, misses_of(*scenario.observed, run.judgement));
     add_distances(run.judgement.distances, outcome);
   } else {
-    outcome.breached = short_seed(seed, breaches_of(planned.expect, run.judgement));
+    std::vector<Shortfall> breaches = breaches_of(planned.expect, run.judgement);
+    if (expects_only_health(planned) && !planned.sets_duration) add_late_events(scenario, run, breaches);
+    outcome.breached = short_seed(seed, std::move(breaches));
     outcome.missed = short_seed(seed, misses_of(planned.expect, run.judgement));
   }
   outcome.met = outcome.breached.shortfalls.empty() && outcome.missed.shortfalls.empty() ? 1 : 0;
@@ -93,6 +129,10 @@ void CaseOutcome::absorb(const CaseOutcome& other) {
   for (const auto& [series, spread] : other.distances) distances[series].absorb(spread);
 }
 
+int TestResult::passed() const {
+  return static_cast<int>(std::ranges::count_if(cases, &CaseOutcome::passed));
+}
+
 int TestResult::failed() const {
   return static_cast<int>(std::ranges::count_if(cases, &CaseOutcome::failed));
 }
@@ -121,7 +161,10 @@ std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequ
                       .seeds = seeds.value_or(own),
                       .share = wanted.expect.share};
     if (base.cases.empty() && base.observed) blank.tolerance = base.observed->tolerance;
-    planned.push_back({std::move(subject), std::move(policy), wanted.expect, std::move(blank)});
+    const bool sets_duration = std::ranges::count(wanted.set, "duration", &Override::path) > 0;
+    planned.push_back(
+        {std::move(subject), std::move(policy), wanted.expect, std::move(blank), sets_duration});
+    require_able_to_fail(planned.back());
   }
   return planned;
 }

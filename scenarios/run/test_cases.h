@@ -41,6 +41,7 @@ struct CaseOutcome {
   int needed() const;
   bool missed_too_often() const { return seeds.count - missed.count.seeds < needed(); }
   bool finished() const { return runs == seeds.count; }
+  bool passed() const { return finished() && !failed(); }
   // Of an unfinished case: whether it has failed already.
   bool failed() const;
   void absorb(const CaseOutcome& other);
@@ -49,6 +50,7 @@ struct CaseOutcome {
 struct TestResult {
   std::vector<CaseOutcome> cases;
 
+  int passed() const;
   int failed() const;
   // Adds another shard of the same job.
   void absorb(const TestResult& other);
@@ -59,9 +61,10 @@ struct PlannedCase {
   NamedPolicy policy;
   Expectation expect;
   CaseOutcome blank;
+  bool sets_duration = false;  // so it may mean to leave later events out
 };
 
-// The cases of one scenario. `seeds` replaces their own.
+// The cases of one scenario. `seeds` replaces their own. Throws InputError for one that could not fail.
 std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequest& request,
                                     const PolicyChoice& policies, std::optional<Seeds> seeds = {});
 

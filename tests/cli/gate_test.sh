@@ -25,7 +25,10 @@ matches out '\.max +20 +30 +not exercised'
 matches out 'unneeded-time +10m +40m +exercised'
 printf 'duration: 5m\n' >quiet.yaml
 changed 1 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+99%
+has out 'add --allow nodeHours=+100%'
 changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100%
+changed 0 's/m5.large/m5.2xlarge/' quiet.yaml
+has out 'The size of nodes changed'
 
 # Nothing passes by testing nothing.
 mkdir shootless

@@ -28,6 +28,7 @@ class Canvas {
   // A rule across the whole width, with its label in the left margin.
   void grid_line(double y, std::string_view label);
   void label(const Label& label) { labels_.add(label); }
+  double width_needed(const Label& label) const { return labels_.box_of(label).needed; }
   // The shapes of `parts`, with one tip for all.
   void group(const Canvas& parts, std::string_view style, std::string_view tip);
   void draw(const Markup& shapes) { shapes_.add("{}", shapes); }

@@ -38,24 +38,32 @@ double Labels::width_needed(const Box& box) const {
   return needed;
 }
 
-void Labels::add(const Label& label) {
-  constexpr std::array kAnchorClasses{"start", "middle", "end"};
+Labels::Box Labels::box_of(const Label& label) const {
   const double width = text_width(label.text);
   Box box{label.x, label.y, width / 2, width / 2, label.least_width};
-  double shift = 0;
   if (label.anchor != Anchor::kMiddle) {
-    const bool start = label.anchor == Anchor::kStart;
-    shift = start ? kLabelMargin : -kLabelMargin;
-    box.left = start ? 0 : width + kLabelMargin;
-    box.right = start ? width + kLabelMargin : 0;
+    box.left = label.anchor == Anchor::kEnd ? width + kLabelMargin : 0;
+    box.right = label.anchor == Anchor::kStart ? width + kLabelMargin : 0;
   }
   box.needed = width_needed(box);
+  return box;
+}
+
+void Labels::add(const Label& label) {
+  constexpr std::array kAnchorClasses{"start", "middle", "end"};
+  constexpr std::array kAnchorShifts{kLabelMargin, 0.0, -kLabelMargin};
+  const Box box = box_of(label);
   if (box.needed > kWidestZoom) return;
   boxes_.push_back(box);
+  const auto tier = std::ranges::lower_bound(kLabelTiers, box.needed) - kLabelTiers.begin();
+  const auto anchor = static_cast<size_t>(label.anchor);
+  if (label.ticked) {
+    markup_.add("<line class='label w{0} tick' x1='{1:.7g}%' y1='{2}' x2='{1:.7g}%' y2='{3}'/>", tier,
+                label.x * 100, label.y - 9, label.y + 2);
+  }
   markup_.add("<text class='label w{} {} {}' data-needs='{:.0f}' x='{:.7g}%' y='{:.1f}' dx='{}'>{}</text>",
-              std::ranges::lower_bound(kLabelTiers, box.needed) - kLabelTiers.begin(),
-              kAnchorClasses.at(static_cast<size_t>(label.anchor)), label.style, std::ceil(box.needed),
-              label.x * 100, label.y, shift, label.text);
+              tier, kAnchorClasses.at(anchor), label.style, std::ceil(box.needed), label.x * 100, label.y,
+              kAnchorShifts.at(anchor), label.text);
 }
 
 }  // namespace scalerace::html

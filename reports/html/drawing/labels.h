@@ -17,6 +17,7 @@ struct Label {
   std::string_view style;  // CSS classes
   Anchor anchor = Anchor::kStart;
   double least_width = 0;  // of the drawing, below which it is left out in any case
+  bool ticked = false;     // with a line at x, which shows only when the label does
 };
 
 // In pixels, erring on the wide side.
@@ -26,16 +27,18 @@ double text_width(std::string_view text);
 // drawing from which on it covers no earlier label, and the style sheet shows it only from that width.
 class Labels {
  public:
-  void add(const Label& label);
-  const Markup& markup() const { return markup_; }
-
- private:
   struct Box {
     double x, y;
     double left, right;  // how many pixels it reaches from x
     double needed;       // the width of drawing
   };
 
+  // Where the label would stand if it were added now.
+  Box box_of(const Label& label) const;
+  void add(const Label& label);
+  const Markup& markup() const { return markup_; }
+
+ private:
   double width_needed(const Box& box) const;
 
   std::vector<Box> boxes_;

@@ -19,6 +19,23 @@ std::span<const Step> steps_after_edge(const StepSeries& steps, const TimeAxis& 
           std::ranges::upper_bound(steps, std::max(axis.from, axis.to), {}, &Step::at)};
 }
 
+double chart_y(int64_t value, int64_t highest) {
+  return kChartTop + kChartDepth * (1 - static_cast<double>(value) / static_cast<double>(highest));
+}
+
+// A value is labelled once its step is wider than the label.
+void label_values(Canvas& canvas, const StepSeries& steps, const std::string& style, int64_t highest,
+                  const TimeAxis& axis) {
+  for (size_t step = 0; step < steps.size(); ++step) {
+    const std::string text = std::to_string(steps[step].value);
+    const double x = axis.x(steps[step].at);
+    const double room = (step + 1 < steps.size() ? axis.x(steps[step + 1].at) : 1) - x;
+    if (room <= 0) continue;
+    canvas.label({x, chart_y(steps[step].value, highest) - 4, text, style, Anchor::kStart,
+                  (text_width(text) + 10) / room});
+  }
+}
+
 // Its y is the value itself, so that the script can read values off it.
 Markup step_path(const ChartLine& line, const StepSeries& steps, const TimeAxis& axis) {
   const auto across = [&axis](Time time) { return std::lround(axis.x(time) * kPathUnits); };
@@ -77,13 +94,11 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
     if (!steps.empty()) keys.add("{}", line_key("series " + line.style, line.name));
   }
   if (thinned) keys.add("<span class='quiet'>close steps are folded into their extremes</span>");
-  const auto y = [highest](int64_t value) {
-    return kChartTop + kChartDepth * (1 - static_cast<double>(value) / static_cast<double>(highest));
-  };
 
   Canvas canvas;
   const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));
-  for (int64_t value = 0; value <= highest; value += grid) canvas.grid_line(y(value), std::to_string(value));
+  for (int64_t value = 0; value <= highest; value += grid)
+    canvas.grid_line(chart_y(value, highest), std::to_string(value));
   Markup paths;
   for (size_t index = visible.size(); index-- > 0;) {
     if (!visible[index].empty()) paths.add("{}", step_path(chart.lines[index], visible[index], axis));
@@ -96,16 +111,7 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
     const ChartLine& line = chart.lines[index];
     const StepSeries& steps = visible[index];
     if (!line.labelled || steps.size() > kMostValueLabels) continue;
-    const std::string style = "value " + line.style;
-    for (size_t step = 0; step < steps.size(); ++step) {
-      // A value is labelled once its step is wider than the label.
-      const std::string text = std::to_string(steps[step].value);
-      const double x = axis.x(steps[step].at);
-      const double room = (step + 1 < steps.size() ? axis.x(steps[step + 1].at) : 1) - x;
-      if (room > 0)
-        canvas.label(
-            {x, y(steps[step].value) - 4, text, style, Anchor::kStart, (text_width(text) + 10) / room});
-    }
+    label_values(canvas, steps, "value " + line.style, highest, axis);
   }
   return Markup().add(
       "<div class='chart' data-name='{0}'><div class='legend'><span><b>{0}</b> <span "

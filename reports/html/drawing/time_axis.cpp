@@ -45,13 +45,13 @@ Markup draw_ticks(const TimeAxis& axis) {
   Canvas canvas;
   for (const int64_t tick : ticks) {
     const Time time = tick * step - offset;
-    canvas.line(axis.x(time), 6, axis.x(time), kHeight - 5, "tick");
+
     // On a narrow page only every second or fourth is labelled.
     int every = 1;
     while (every < 4 && tick % (int64_t{2} * every) == 0) every *= 2;
     const double apart = to_seconds(step * every) / to_seconds(axis.span());
-    canvas.label(
-        {axis.x(time), 15, tick_label(axis, time, step), "tick", Anchor::kStart, (widest + 12) / apart});
+    canvas.label({axis.x(time), 15, tick_label(axis, time, step), "tick", Anchor::kStart,
+                  (widest + 12) / apart, true});
   }
   return Markup().add("<div class='axis'>{}</div>", canvas.svg(kHeight, "Time"));
 }

@@ -38,6 +38,17 @@ std::vector<std::vector<const Occurrence*>> event_rows(const Activity& activity,
   return rows;
 }
 
+Markup violation_caption(const Judgement& judgement, const Violation& first, const std::string& owner) {
+  Markup text;
+  const std::string where = first.check == CheckKind::kAutoscalerStuck ? "" : " in " + first.subject;
+  text.add("<span>{}{}<b>{}</b>{}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
+  if (const int all = judgement.violation_counts.at(static_cast<size_t>(first.check)); all > 1) {
+    const bool all_known = std::ranges::count(judgement.violations, first.check, &Violation::check) == all;
+    text.add("<i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
+  }
+  return text;
+}
+
 }  // namespace
 
 void Figure::mark_events(const RunView& run) {
@@ -77,21 +88,6 @@ void Figure::mark_occurrences(const std::vector<const Occurrence*>& occurrences,
     }
   }
 }
-
-namespace {
-
-Markup violation_caption(const Judgement& judgement, const Violation& first, const std::string& owner) {
-  Markup text;
-  const std::string where = first.check == CheckKind::kAutoscalerStuck ? "" : " in " + first.subject;
-  text.add("<span>{}{}<b>{}</b>{}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
-  if (const int all = judgement.violation_counts.at(static_cast<size_t>(first.check)); all > 1) {
-    const bool all_known = std::ranges::count(judgement.violations, first.check, &Violation::check) == all;
-    text.add("<i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
-  }
-  return text;
-}
-
-}  // namespace
 
 void Figure::mark_violations(const RunView& run, const std::string& owner) {
   std::vector<CheckKind> marked;

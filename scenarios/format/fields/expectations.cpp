@@ -68,8 +68,10 @@ Binding metric_comparisons(std::vector<std::pair<Metric, Comparison>>& slot) {
     return named;
   };
   const auto pack = [&slot](Named& named, const Value& value, Reading&) {
-    for (const auto& [metric, wanted] : named) {
-      slot.emplace_back(read_enum<Metric>(Value::plain(metric).placed_at(value[metric]), "metrics"), wanted);
+    for (const auto& [name, in_seconds] : named) {
+      const Value& wanted = value[name];
+      const auto metric = read_enum<Metric>(Value::plain(name).placed_at(wanted), "metrics");
+      slot.emplace_back(metric, parse_comparison(wanted.text(), wanted.where(), unit_of(metric)));
     }
   };
   return staged<Named>([](Named& named) { return entries(named, comparison); }, unpack, pack);

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "scenarios/format/parse.h"
-#include "scenarios/format/suggest.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/import/manifests/manifests.h"
 #include "scenarios/run/diff/probes.h"
@@ -192,36 +190,6 @@ bool find_coverage(const std::vector<Trial>& trials, std::vector<SettingChange>&
 }
 
 }  // namespace
-
-void parse_allowance(const std::string& text, Allowances& allowances) {
-  const Override whole = parse_override(text, "--allow");
-  const std::optional<Metric> metric = parse_enum<Metric>(whole.path);
-  if (!metric) {
-    throw InputError(whole.where, "there is no metric " + backticked(whole.path),
-                     suggest_name(whole.path, enum_names(Metric{})));
-  }
-  std::string_view rise = whole.value;
-  if (rise.starts_with('+')) rise.remove_prefix(1);
-  const bool relative = rise.ends_with('%');
-  std::optional<double> number = parse_number(rise.substr(0, rise.size() - (relative ? 1 : 0)));
-  if (const std::optional<Duration> time = parse_duration(rise)) number = to_seconds(*time);
-  if (!number || *number < 0) {
-    throw InputError(whole.where, backticked(whole.value) + " is not a rise",
-                     fmt::format("Write {0}=+25%, or {0}=+3 for an amount.", whole.path));
-  }
-  Allowance& allowance = allowances.at(static_cast<size_t>(*metric));
-  (relative ? allowance.percent : allowance.amount) = *number;
-}
-
-bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances) {
-  // A pod that waits 15 ms for the scheduler where it waited 10 is no reason to stop a change.
-  const bool in_seconds = metric == Metric::kPendingPodSeconds || metric == Metric::kPendingP99 ||
-                          metric == Metric::kOverloadSeconds;
-  const Allowance& allowed = allowances.at(static_cast<size_t>(metric));
-  // The margin keeps a rise of exactly the allowance, such as from 10 to 11, within it.
-  return after - before >
-         std::max({before * allowed.percent / 100, allowed.amount, in_seconds ? 1.0 : 0.0}) + 1e-9;
-}
 
 bool DiffResult::worse() const { return std::ranges::any_of(trials, &DiffTrial::worse); }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "scenarios/run/diff/allowances.h"
 #include "scenarios/run/diff/changes.h"
 #include "scenarios/run/parallel.h"
 #include "scenarios/run/policy_choice.h"
@@ -13,19 +13,6 @@
 #include "scenarios/run/tally.h"
 
 namespace scalerace {
-
-// How far a metric's median may rise before it is worse: by the larger of the two.
-struct Allowance {
-  double percent = 10;
-  double amount = 0;  // for a metric that is zero in the base, where any rise is infinite in per cent
-};
-using Allowances = std::array<Allowance, kEnumSize<Metric>>;
-
-// Reads one --allow: `METRIC=+N%`, or `METRIC=+N` in the metric's own unit or as a duration.
-void parse_allowance(const std::string& text, Allowances& allowances);
-
-// Whether a median got worse. A time must also rise by over a second.
-bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances = {});
 
 struct DiffSide {
   ScenarioSummary scenario;

@@ -45,6 +45,18 @@ StepSeries& load_series(Load& load, const MetricSpec& metric) {
   return resource.total;
 }
 
+// The load that holds each metric of the HPA at its target, times the probe's factors.
+void add_load(const auto& demand, const WorkloadSpec& spec, Load& target) {
+  for (const MetricSpec& metric : spec.hpa->metrics) {
+    const auto load = [&](double factor) {
+      return std::llround(
+          std::min(load_at_target(spec, metric) * factor, static_cast<double>(kLargestQuantity.milli)));
+    };
+    StepSeries& series = load_series(target, metric) = {{0s, load(1)}};
+    for (const auto& step : demand) series.push_back({step.at, load(step.factor)});
+  }
+}
+
 GroupId group_named(const Scenario& scenario, const std::string& name) {
   const auto found = std::ranges::find(scenario.groups, name, &NodeGroupSpec::name);
   return found == scenario.groups.end() ? GroupId()
@@ -95,22 +107,6 @@ Scenario Probes::apply(Probe probe, Scenario side) const {
   add_fault(probe, side);
   return side;
 }
-
-namespace {
-
-// The load that holds each metric of the HPA at its target, times the probe's factors.
-void add_load(const auto& demand, const WorkloadSpec& spec, Load& target) {
-  for (const MetricSpec& metric : spec.hpa->metrics) {
-    const auto load = [&](double factor) {
-      return std::llround(
-          std::min(load_at_target(spec, metric) * factor, static_cast<double>(kLargestQuantity.milli)));
-    };
-    StepSeries& series = load_series(target, metric) = {{0s, load(1)}};
-    for (const auto& step : demand) series.push_back({step.at, load(step.factor)});
-  }
-}
-
-}  // namespace
 
 // A workload that has an HPA on this side gets load; any other is scaled by hand.
 void Probes::add_demand(Probe probe, Scenario& side) const {

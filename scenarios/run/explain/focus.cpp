@@ -57,7 +57,7 @@ class Survey : public Observer {
         {question_->node ? "--node" : "--pod"},
         fmt::format("no {} of this run is called {}",
                     question_->node ? "node or node group" : "pod or workload", backticked(typed)),
-        known_.empty() ? "Ask with --at alone." : suggest_name(typed, known_));
+        mend_for(typed));
   }
 
   // A wait that never ends is asked about at the end; another, at its middle.
@@ -71,6 +71,26 @@ class Survey : public Observer {
   }
 
  private:
+  std::string mend_for(const std::string& typed) const {
+    const bool of_node = question_->node.has_value();
+    if (std::ranges::count(of_node ? names_->workloads : names_->groups, typed) > 0) {
+      return of_node ? "That is a workload: ask with --pod." : "That is a node group: ask with --node.";
+    }
+    const std::vector<std::string>& owners = of_node ? names_->groups : names_->workloads;
+    if (owners.empty()) return "Ask with --at alone.";
+    if (nearest_name(typed, known_)) return suggest_name(typed, known_);
+    // A name from a real cluster mostly holds its owner's, between a prefix and a hash.
+    const std::string& owner = *std::ranges::max_element(owners, {}, [&](const std::string& name) {
+      return typed.find(name) == std::string::npos ? 0 : name.size();
+    });
+    const bool holds_owner = typed.find(owner) != std::string::npos;
+    return fmt::format(
+        "A run does not keep real names: its {}. Ask about {} to see them. {}",
+        of_node ? "nodes are GROUP-m1, GROUP-m2 and so on" : "pods are WORKLOAD-p1, WORKLOAD-p2 and so on",
+        of_node ? "the whole group" : "the whole workload",
+        suggest_name(holds_owner ? owner : typed, owners));
+  }
+
   bool is_named(std::string name, const std::string& typed) {
     constexpr size_t kMostSuggested = 5000;
     const bool same = name == typed;

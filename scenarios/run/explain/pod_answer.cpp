@@ -34,11 +34,6 @@ const char* objection(const Catalog& catalog, WorkloadId workload, const Machine
   return "with room, unless anti-affinity, spread or a start-up taint forbids it";
 }
 
-std::string format_delay(Delay delay) {
-  return delay.min == delay.max ? format_duration(delay.min)
-                                : format_duration(delay.min) + " to " + format_duration(delay.max);
-}
-
 // The answer for a workload that has pending pods.
 class PodCase {
  public:

@@ -39,7 +39,7 @@ TEST_CASE("a comparison draws the policies in one chart, and marks where they fi
   CHECK(occurrences_in(page, "class='series policy0' d='M0 6H20000V3H40000V0H100000'") == 1);
   CHECK(occurrences_in(page, "class='series policy1' d='M0 6H20000V3H100000'") == 1);
   CHECK(occurrences_in(page, "class='moment' x1='40%'") == 1);
-  CHECK(occurrences_in(page, "is 0 under one and 3 under other") > 0);
+  CHECK(occurrences_in(page, "is 0 under one, and 3 under other") > 0);
 }
 
 TEST_CASE("a comparison of policies that never part says so") {

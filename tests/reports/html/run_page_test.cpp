@@ -42,11 +42,14 @@ class HandMadeRun {
   void series(std::string name, StepSeries steps) {
     result_.run.judgement.series.push_back({std::move(name), std::move(steps)});
   }
-  const Violation& violation(const std::vector<Record>& causes) {
-    Violation made{CheckKind::kDoubleScaleDown, causes.back().at, activity().names.groups.front(), "twice"};
+  const Violation& violation(const std::vector<Record>& causes,
+                             CheckKind check = CheckKind::kDoubleScaleDown) {
+    Violation made{check, causes.back().at, activity().names.groups.front(), "twice"};
     for (const Record& cause : causes) made.causes.push_back({cause, narrate(cause, activity().names)});
     return result_.run.judgement.violations.emplace_back(std::move(made));
   }
+
+  void warn(std::string warning) { result_.scenario.warnings.push_back(std::move(warning)); }
 
   const Activity& activity() const { return recorder_.activity(); }
   RunView view() const { return {result_.run.judgement, activity(), {}}; }
@@ -167,6 +170,63 @@ TEST_CASE("idle groups are counted, and many busy workloads are summed and folde
   CHECK(occurrences_in(page, "d='M0 200H50000V600H100000'") == 1);
   CHECK(occurrences_in(page, "class='chart' data-name='w") == 16);
   CHECK(occurrences_in(page, "184 workloads that changed less") == 1);
+}
+
+// More steps than a chart has room for, going up and down.
+StepSeries restless_day() {
+  StepSeries steps;
+  for (int step = 0; step < 2880; ++step) steps.push_back({step * 30s, 500 + (step * 37 % 500)});
+  return steps;
+}
+
+TEST_CASE("a day that fills every chart and lane, in three close-ups too, stays under 5 MB") {
+  Names names;
+  for (int index = 0; index < 20; ++index) {
+    names.groups.push_back(fmt::format("general-purpose-z{}", index));
+    names.workloads.push_back(fmt::format("checkout-service-{}", index));
+  }
+  HandMadeRun run(names, 24h);
+  for (const std::string& group : names.groups) {
+    for (const char* measure : {".target", ".readyNodes"})
+      run.series("nodeGroups." + group + measure, restless_day());
+  }
+  for (const std::string& workload : names.workloads) {
+    for (const char* measure : {".replicas", ".readyPods", ".pendingPods"})
+      run.series("workloads." + workload + measure, restless_day());
+  }
+  std::vector<Record> writes;
+  for (Time at = 1min; at < 24h; at += 2min) {
+    for (const Actor actor : {Actor::kHpa, Actor::kAutoscaler, Actor::kMcm, Actor::kMachineController}) {
+      run.add(at, actor,
+              record::Request{.method = Method::kUpdate,
+                              .group = kFirstGroup,
+                              .asked = at - 9s,
+                              .sent = at - 1s,
+                              .served = at,
+                              .committed = true});
+      writes.push_back(run.add(at, actor, record::TargetChanged{kFirstGroup, 6, 3}));
+    }
+  }
+  for (const CheckKind check : all_of<CheckKind>()) run.violation({writes.front(), writes.back()}, check);
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "Folded: ") == 4);
+  CHECK(occurrences_in(page, "close steps are folded") >= 34);
+  CHECK(page.size() < 5'000'000);
+}
+
+TEST_CASE("every verdict, the ignored placement rules and the warnings come before the figures") {
+  reports::Document report;
+  report.verdict("First verdict", reports::Tone::kGood);
+  report.list("Not modelled", {{"podAffinity", reports::Tone::kWarning}});
+  report.heading("Metrics");
+  report.list("Assumptions", {"a boot time"});
+  report.verdict("Second verdict", reports::Tone::kBad);
+  HandMadeRun run({}, 0s);
+  run.warn("touched nothing");
+  const std::string page = run.page(report);
+  for (const char* text : {"First verdict", "podAffinity", "Second verdict", "touched nothing"})
+    CHECK(page.find(text) < page.find("<figure"));
+  CHECK(page.find("a boot time") > page.find("<figure"));
 }
 
 TEST_CASE("the report's verdict comes before the figures, and its drawings of characters are left out") {

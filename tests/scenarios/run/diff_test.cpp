@@ -76,12 +76,13 @@ TEST_CASE("a median is worse once it is up by over a tenth") {
 
 TEST_CASE("an allowance is a percentage, an amount or a duration") {
   Allowances allowances;
-  for (const char* text : {"nodeHours=+25%", "evictions=+3", "pendingP99=+1m"})
+  for (const char* text : {"nodeHours=+25%", "nodeHours=+2h", "evictions=+3", "pendingP99=+1m"})
     parse_allowance(text, allowances);
   CHECK(allowances.at(static_cast<size_t>(Metric::kNodeHours)).percent == 25);
+  CHECK(allowances.at(static_cast<size_t>(Metric::kNodeHours)).amount == 2);
   CHECK(allowances.at(static_cast<size_t>(Metric::kEvictions)).amount == 3);
   CHECK(allowances.at(static_cast<size_t>(Metric::kPendingP99)).amount == 60);
-  for (const char* text : {"nodehours=+5%", "cost=-5%", "cost=lots", "cost"}) {
+  for (const char* text : {"nodehours=+5%", "cost=-5%", "cost=lots", "cost", "evictions=+1m"}) {
     CHECK_THROWS_AS(parse_allowance(text, allowances), InputError);
   }
 }

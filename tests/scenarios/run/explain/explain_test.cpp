@@ -149,6 +149,10 @@ TEST_CASE("an unknown name gets the nearest") {
   };
   CHECK(mend({.node = "general_m2"}) == "Did you mean `general-m2`?");
   CHECK(mend({.pod = "Trainer"}) == "Did you mean `trainer`?");
+  CHECK(mend({.node = "trainer"}) == "That is a workload: ask with --pod.");
+  const std::string real_name = mend({.node = "shoot--demo--test-general-74f9f-rqdlw"});
+  CHECK(real_name.starts_with("A run does not keep real names"));
+  CHECK(real_name.ends_with("Did you mean `general`?"));
   CHECK(mend({}).starts_with("Ask with"));
 }
 

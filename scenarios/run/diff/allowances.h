@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "scenarios/format/expectation.h"
+
+namespace scalerace {
+
+// How far a metric's median may rise before it is worse: by the larger of the two.
+struct Allowance {
+  double percent = 10;
+  double amount = 0;  // for a metric that is zero in the base, where any rise is infinite in per cent
+};
+using Allowances = std::array<Allowance, kEnumSize<Metric>>;
+
+// Reads one --allow: `METRIC=+N%`, or `METRIC=+N` in the metric's own unit or, for a time, as a duration.
+void parse_allowance(const std::string& text, Allowances& allowances);
+
+// Whether a median got worse. A time must also rise by over a second.
+bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances = {});
+
+}  // namespace scalerace

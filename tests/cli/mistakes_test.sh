@@ -1,0 +1,61 @@
+#!/bin/bash
+# The slips of a new user: none may pass in silence, or cost a file.
+# shellcheck source=tests/cli/common.sh
+source tests/cli/common.sh
+
+# Without a scaling controller no check can be violated, though a case may still expect something.
+printf 'duration: 1m\nworkloads: [{name: web, replicas: 2}]\n' >idle.yaml
+exits 0 run idle.yaml
+has err 'no check can be violated'
+has out 'Nothing was scaled'
+exits 2 test idle.yaml
+has err 'idle.yaml: there is no node group and no HPA'
+exits 0 test idle.yaml --set 'cases=[{name: up, expect: {final: {workloads.web.readyPods: 2}}}]'
+
+# An event after the end, unless the case itself cuts the run short.
+exits 1 test waves.yaml --set duration=5m
+has out 'events.1 (scale at 10m) comes after'
+cp waves.yaml before.yaml
+exits 0 test waves.yaml before.yaml --set 'cases=[{name: early, set: {duration: 10s}}]'
+has err 'warning: waves.yaml: The run ends at 10s'
+
+# An `observed` block that any run would meet.
+observed='observed={series: {nodeGroups.a.target: [[0s, 9]]}}'
+exits 1 test waves.yaml --seeds 1 --set "$observed"
+for slip in duration=20s observed.share=0; do
+  exits 2 test waves.yaml --set "$observed" --set "$slip"
+  has err 'any run would meet'
+done
+
+# `test` tells what it ignored, and `compare` of a fault that touched nothing.
+exits 0 test waves.yaml --set autoscaler.flags.our-own-flag=1
+has out 'our-own-flag'
+exits 0 compare waves.yaml --policy stock --policy naive --seeds 1 \
+  --set 'events=[{at: 1m, do: cloud-fault, nodeGroup: a, mode: out-of-capacity, for: 1s}]'
+has err 'events.0 touched nothing under any policy'
+exits 2 compare waves.yaml --policy stock,naive
+has err 'a --policy for each'
+
+# Node-hours as a duration. The run takes more than half a node-hour, and less than two.
+exits 1 test waves.yaml --set 'cases=[{name: cheap, expect: {metrics: {nodeHours: "< 30m"}}}]'
+exits 0 test waves.yaml --set 'cases=[{name: cheap, expect: {metrics: {nodeHours: "< 2h"}}}]'
+
+exits 0 sweep lost-reply.yaml --vary policy=naive --seeds 1
+has out 'That setting violates a check'
+
+exits 2 diff --base main --head deploy
+has err 'For a git revision'
+
+# An output never replaces an input.
+for command in 'run --html' 'run --trace' 'test --junit' 'compare --policy stock --html' 'sweep --vary duration=1m --html'; do
+  read -ra words <<<"$command"
+  exits 2 "${words[@]}" ./waves.yaml waves.yaml
+  has err 'this file is an input'
+  same waves.yaml before.yaml
+done
+cp -R "$root/docs/samples/incident" logs
+exits 2 timeline logs --to-scenario logs/ca.log.gz
+same logs/ca.log.gz "$root/docs/samples/incident/ca.log.gz"
+exits 0 timeline logs --html logs/page.html --format json
+lacks out '.part'
+has out '"command": "timeline"'
