@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/manual/offers.h"
 #include "policies/registry.h"
 
@@ -111,7 +113,10 @@ std::string man_synopsis(const Usage& command) {
     if (option.required) text += " " + man_term(option);
     if (!option.required && option.positional()) text += " [" + man_term(option) + "]";
   }
-  return text + " [\\fIOPTION\\fR...]";
+  const auto is_optional = [](const Option& option) {
+    return !option.positional() && !option.required && option.name != help_option().name;
+  };
+  return std::ranges::any_of(command.options, is_optional) ? text + " [\\fIOPTION\\fR...]" : text;
 }
 
 std::string man_section(const Usage& command) {

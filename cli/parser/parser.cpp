@@ -95,6 +95,9 @@ Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vecto
     throw InputError({}, "there is no command " + backticked(arguments.front()),
                      suggest_name(arguments.front(), names));
   }
+  const Usage usage =
+      named == names.end() ? Usage() : commands.at(static_cast<size_t>(named - names.begin()))->usage();
+  require_values(usage, arguments);
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));  // as CLI11 takes them
     const auto chosen = std::ranges::find(names, app.get_subcommands().front()->get_name());
@@ -104,8 +107,6 @@ Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vecto
   } catch (const CLI::CallForVersion& version) {
     print(std::string(version.what()) + "\n");
   } catch (const CLI::ParseError& error) {
-    const Usage usage =
-        named == names.end() ? Usage() : commands.at(static_cast<size_t>(named - names.begin()))->usage();
     refuse_arguments(usage, arguments, app.remaining(true), error.what());
   }
   return nullptr;

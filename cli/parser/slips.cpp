@@ -57,6 +57,16 @@ std::string stray_word_mend(const Usage& usage, const std::vector<std::string>& 
 
 }  // namespace
 
+void require_values(const Usage& usage, const std::vector<std::string>& arguments) {
+  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
+    const Option* option = option_named(usage, *word);
+    if (option == nullptr || option->value.empty()) continue;
+    const auto next = std::next(word);
+    if (next != arguments.end() && option_named(usage, next->substr(0, next->find('='))) == nullptr) continue;
+    throw InputError({}, *word + " needs a value", fmt::format("Write {} {}.", *word, option->value));
+  }
+}
+
 void refuse_repeat(const std::string& command, const Option& option) {
   const bool compares = command == "run" && option.name == "--policy";
   throw InputError({}, option.name + " is given more than once",
@@ -66,12 +76,7 @@ void refuse_repeat(const std::string& command, const Option& option) {
 
 void refuse_arguments(const Usage& usage, const std::vector<std::string>& arguments,
                       const std::vector<std::string>& extra, const std::string& cause) {
-  if (extra.empty()) {
-    const Option* last = option_named(usage, arguments.back());
-    if (last == nullptr || last->value.empty()) throw InputError({}, cause, help_mend(usage));
-    throw InputError({}, arguments.back() + " needs a value",
-                     fmt::format("Write {} {}.", arguments.back(), last->value));
-  }
+  if (extra.empty()) throw InputError({}, cause, help_mend(usage));
   const std::string& word = extra.front();
   if (!word.starts_with('-') || word == "-" || usage.name.empty()) {
     throw InputError({}, backticked(word) + " is not expected here", stray_word_mend(usage, arguments, word));

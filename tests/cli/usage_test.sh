@@ -29,6 +29,14 @@ refuses 'Did you mean `--seeds`?' run waves.yaml --seedds 3
 refuses 'Did you mean `intent-ledger`?' run waves.yaml --policy intent_ledger
 refuses 'Did you mean `json`?' run waves.yaml --format jsn
 refuses '`extra` is not expected' run waves.yaml extra
+refuses 'Did you mean `--format json`?' run waves.yaml --json
+refuses '`--format json`' run waves.yaml -o json
+refuses '--set autoscaler.flags.' run waves.yaml --scale-down-unneeded-time=5m
+refuses 'Each value needs its own -f' run waves.yaml -f deploy/*.yaml
+refuses '--seed is given more than once' run waves.yaml --seed 1 --seed 2
+refuses 'Use `scalerace compare`' run waves.yaml --policy naive --policy stock
+refuses '--html needs a value' run waves.yaml --html
+refuses '--html needs a value' run waves.yaml --html --seed=2
 refuses 'nothing to run' run
 refuses 'nothing to run' test
 refuses 'not a whole number' run waves.yaml --seeds 0

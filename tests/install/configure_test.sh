@@ -5,9 +5,6 @@ source tests/cli/common.sh
 
 configure() { cmake "$@" >out 2>err; }
 
-configure -S "$root" -B plain || fail "plain CMake"
-has plain/CMakeCache.txt CMAKE_BUILD_TYPE:STRING=Release
-
 mkdir no-modules
 PKG_CONFIG_LIBDIR=$PWD/no-modules configure -S "$root" -B lacking -DCMAKE_DISABLE_FIND_PACKAGE_{fmt,CLI11}=ON &&
   fail "nothing was missed"
@@ -37,3 +34,17 @@ lacks out -Werror
 grep -F prove.cpp.o out | grep -F -e ' -c ' >compile
 has compile scalerace-src/include
 lacks compile -Wshadow
+
+configure -S upstream -B upstream/build || fail "plain CMake"
+has upstream/build/CMakeCache.txt CMAKE_BUILD_TYPE:STRING=Release
+
+# ./dev and plain CMake share build/, in either order.
+command -v clang++-19 >/dev/null || exit 0
+dev_configures() { bash -c 'source upstream/dev help; install() { :; }; configure release' >out 2>err || fail ./dev; }
+dev_configures
+has err 'starting afresh'
+has upstream/build/CMakeCache.txt SCALERACE_TESTS:BOOL=ON
+[[ -f upstream/build/build.ninja && ! -e upstream/build/Makefile ]] || fail "./dev kept the other generator"
+configure -S upstream -B upstream/build || fail "plain CMake after ./dev"
+dev_configures
+[[ ! -s err ]] || fail "./dev did not know its own folder"
