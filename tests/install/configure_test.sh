@@ -10,6 +10,11 @@ PKG_CONFIG_LIBDIR=$PWD/no-modules configure -S "$root" -B lacking -DCMAKE_DISABL
   fail "nothing was missed"
 matches err '^ *apt-get install libfmt-dev libyaml-dev libicu-dev libcli11-dev$'
 
+if command -v clang++-14 >/dev/null; then
+  configure -S "$root" -B old -DCMAKE_CXX_COMPILER=clang++-14 && fail "Clang 14 was accepted"
+  has err 'apt-get install clang-19'
+fi
+
 # FetchContent, from a git URL of the working tree.
 mkdir upstream
 tar -C "$root" -c --exclude='./build*' --exclude=./.git . | tar -x -C upstream

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "scenarios/format/words.h"
 #include "scenarios/format/writer.h"
@@ -15,9 +16,8 @@ namespace {
 Scenario without_idle_faults(const Bench& bench, const Trial& trial, Goal goal) {
   Scenario scenario = bench.scenario_of(trial);
   Scenario lean = scenario;
-  std::vector<int> idle = bench.run(trial).untouched_events;
-  std::ranges::reverse(idle);
-  for (const int event : idle) {
+  const std::vector<int> idle = bench.run(trial).untouched_events;
+  for (const int event : std::views::reverse(idle)) {
     if (event < std::ssize(bench.base().events)) lean.events.erase(lean.events.begin() + event);
   }
   return bench.meets(bench.run(lean, {.seed = trial.seed, .with_causes = false}), goal) ? lean : scenario;

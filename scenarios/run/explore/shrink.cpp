@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace scalerace::explore {
 namespace {
@@ -75,10 +76,10 @@ class FaultShrinker {
 
   // Cuts ever smaller pieces from its end and from its start.
   void shorten() {
-    for (auto cut = kRoundLengths.rbegin(); cut != kRoundLengths.rend(); ++cut) {
-      const Duration length = fault_.length.value() - *cut;
+    for (const Duration cut : std::views::reverse(kRoundLengths)) {
+      const Duration length = fault_.length.value() - cut;
       if (length < kRoundLengths.front()) continue;
-      if (!attempt_at(fault_.at, length)) attempt_at(fault_.at + *cut, length);
+      if (!attempt_at(fault_.at, length)) attempt_at(fault_.at + cut, length);
     }
     attempt_at(fault_.at, kRoundLengths.front());
   }
