@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <ranges>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 
@@ -54,18 +55,33 @@ Json pack(const T& value) {
   }
 }
 
-// Throws Json::exception or std::bad_optional_access if the JSON is not what `pack` makes of a T.
+// Bounds on what is unpacked, within which two may be added.
+constexpr int kLargestPackedInt = 1'000'000'000;
+constexpr Duration kLatestPackedClock = 24h * 366 * 10'000;  // from 1970
+
+template <class T>
+T unpack_whole(const Json& json, T largest) {
+  const bool fits = std::is_signed_v<T> ? json.is_number_integer() &&
+                                              std::abs(json.get<double>()) <= static_cast<double>(largest)
+                                        : json.is_number_unsigned();
+  if (!fits) throw std::out_of_range("a number is out of range, or not whole");
+  return json.get<T>();
+}
+
+// Throws a std::exception if the JSON is not what `pack` makes of a T.
 template <class T>
 T unpack(const Json& json) {
   T value{};
   if constexpr (Is<T, double>) {
     value = json.is_null() ? std::numeric_limits<double>::infinity() : json.get<double>();
-  } else if constexpr (std::is_integral_v<T> || Is<T, std::string>) {
+  } else if constexpr (Is<T, bool> || Is<T, std::string>) {
     value = json.get<T>();
+  } else if constexpr (std::is_integral_v<T>) {
+    value = unpack_whole<T>(json, Is<T, int> ? kLargestPackedInt : std::numeric_limits<T>::max() / 2);
   } else if constexpr (NamedEnum<T>) {
     value = parse_enum<T>(json.get<std::string>()).value();
   } else if constexpr (Is<T, Duration> || Is<T, ClockTime>) {
-    value = T(Duration(json.get<int64_t>()));
+    value = T(Duration(unpack_whole(json, (Is<T, Duration> ? kNever : kLatestPackedClock).count())));
   } else if constexpr (Optional<T>) {
     if (!json.is_null()) value = unpack<typename T::value_type>(json);
   } else if constexpr (Mapping<T>) {

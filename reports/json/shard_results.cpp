@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "reports/json/packing.h"
+#include "reports/json/shard_checks.h"
 #include "reports/json/shards.h"
 #include "scenarios/run/compare.h"
 #include "scenarios/run/explore/result.h"
@@ -158,10 +159,16 @@ Result merged(const std::vector<ShardFile>& shards) {
   for (const ShardFile& shard : shards) {
     try {
       auto part = unpack<Result>(*shard.result);
+      check_part(part);
       if (whole) {
         whole->absorb(part);
+        check_part(*whole);
       } else {
         whole = std::move(part);
+      }
+      // Only all the shards together have an example of every finding; this throws if they do not.
+      if constexpr (Is<Result, explore::ExploreResult>) {
+        if (&shard == &shards.back()) whole->findings();
       }
     } catch (const std::exception& error) {
       throw InputError({shard.name}, fmt::format("this shard's result cannot be read: {}", error.what()),

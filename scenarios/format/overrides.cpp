@@ -10,6 +10,7 @@
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/flag_spelling.h"
 #include "scenarios/format/named_items.h"
+#include "scenarios/format/text_stream.h"
 #include "scenarios/format/yaml_reader.h"
 
 namespace scalerace {
@@ -75,6 +76,8 @@ std::optional<std::string> path_of_flag(std::string_view name) {
 class PathWalk {
  public:
   explicit PathWalk(const Override& change) : change_(change), place_(Value().placed_at(change.where)) {
+    if (valid_utf8(change.path) != change.path)
+      throw InputError(change.where, "the path is not UTF-8 text", "Set the terminal to UTF-8.");
     try {
       value_ = placed_throughout(parse_yaml(change.value, change.where.file), place_);
     } catch (const InputError& error) {

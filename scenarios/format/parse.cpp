@@ -16,6 +16,14 @@ namespace {
 
 constexpr std::string_view kRelationSigns = "<>=!";
 
+// If a stamp fails before its seconds, the library goes on to compute with seconds that it never read.
+bool reaches_seconds(const std::string& stamp) {
+  std::istringstream stream(stamp);
+  ClockTime minute;
+  date::from_stream(stream, "%FT%H:%M:", minute);
+  return !stream.fail() && std::isdigit(stream.peek()) != 0;
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -125,6 +133,7 @@ std::optional<ClockTime> parse_rfc3339(std::string_view text) {
         std::min(stamp.find_first_not_of("0123456789", point + 1), stamp.size()) - point - 1;
     if (digits > kMicrosecondDigits) stamp.erase(point + 1 + kMicrosecondDigits, digits - kMicrosecondDigits);
   }
+  if (!reaches_seconds(stamp)) return std::nullopt;
   for (const char* pattern : {"%FT%T%Ez", "%FT%T%z"}) {
     std::istringstream stream(stamp);
     ClockTime time;

@@ -1,6 +1,7 @@
 #include "scenarios/format/text_stream.h"
 
 #include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <array>
 #include <utility>
@@ -75,6 +76,11 @@ ByteSource source_of(std::string_view bytes) {
     bytes.remove_prefix(count);
     return count;
   };
+}
+
+std::string valid_utf8(std::string_view bytes) {
+  std::string text;
+  return icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
 }
 
 std::string read_as_text(ByteSource source) {

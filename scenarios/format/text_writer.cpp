@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "scenarios/format/parse.h"
+#include "scenarios/format/text_stream.h"
 #include "scenarios/format/writer.h"
 
 namespace scalerace {
@@ -28,9 +29,10 @@ std::optional<std::pair<unsigned, size_t>> unprintable_at(std::string_view text)
 }
 
 // With the escapes that YAML and JSON share.
-std::string escaped(std::string_view text, std::string_view backslashed) {
+std::string escaped(std::string_view bytes, std::string_view backslashed) {
+  const std::string valid = valid_utf8(bytes);  // a file's name, for one, need not be
   std::string out;
-  while (!text.empty()) {
+  for (std::string_view text = valid; !text.empty();) {
     const auto unprintable = unprintable_at(text);
     if (unprintable) {
       out += unprintable->first == '\n' ? "\\n" : fmt::format("\\u{:04x}", unprintable->first);
@@ -38,7 +40,7 @@ std::string escaped(std::string_view text, std::string_view backslashed) {
       if (backslashed.find(text.front()) != std::string_view::npos) out += '\\';
       out += text.front();
     }
-    text.remove_prefix(unprintable ? std::min(unprintable->second, text.size()) : 1);
+    text.remove_prefix(unprintable ? unprintable->second : 1);
   }
   return out;
 }

@@ -8,6 +8,7 @@
 
 #include "tests/bench/inputs.h"
 #include "tests/bench/measure.h"
+#include "tests/bench/own_formats.h"
 #include "tests/support/files.h"
 
 namespace scalerace::bench {
@@ -132,6 +133,18 @@ void hard_shapes(const Bench& bench) {
 }
 
 void readers(const Bench& bench) {
+  bench.row("Reading a scenario of 287,000 events", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_day(out, 100 * size); },
+                        {"run", "FILE", "--set", "duration=1ms", "--set", "workloads.app.replicas=0"});
+  });
+  bench.row("Merging a shard of 10,000 settings, ten seeds each", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_sweep_shard(out, 1000 * size); },
+                        {"merge", "FILE"});
+  });
+  bench.row("100,000 questions to an `exec:` policy in sh", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_questions(out, 10'000 * size); },
+                        {"run", "FILE", "--policy", answering_policy()});
+  });
   bench.row("Reading a 50 MB pod list", "8 units, 200 MiB", [&] {
     return bench.growth([](std::ostream& out, int size) { write_pod_list(out, 5 * size); },
                         {"show", "-f", "FILE"});

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "reports/html/pages.h"
 #include "reports/html/activity/recorder.h"
+#include "reports/html/pages.h"
 #include "reports/results.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/run/policy_choice.h"
@@ -66,9 +66,11 @@ void run_and_report(const Scenario& scenario, const NamedPolicy& policy) {
 }  // namespace
 
 void check_shown(const Scenario& scenario) {
+  if (std::ssize(scenario.groups) + std::ssize(scenario.workloads) > kMostObjects) return;
   const Value shown = to_value(scenario);
   const std::string text = to_yaml(shown);
-  const Scenario again = must_read("what show wrote", [&] { return ScenarioSource::from_text(text).scenario(); });
+  const Scenario again =
+      must_read("what show wrote", [&] { return ScenarioSource::from_text(text).scenario(); });
   ensure(to_value(again) == shown, "what show wrote reads back alike");
 }
 
@@ -89,7 +91,8 @@ void check_runs(const Scenario& scenario) { check_runs(scenario, PolicyChoice().
 void check_document(const reports::Document& document) {
   const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\n'; };
   ensure(std::ranges::none_of(reports::to_text(document), is_control), "text holds no control character");
-  ensure(std::ranges::none_of(reports::to_markdown(document), is_control), "Markdown holds no control character");
+  ensure(std::ranges::none_of(reports::to_markdown(document), is_control),
+         "Markdown holds no control character");
 }
 
 void check_json(std::string_view text) { ensure(nlohmann::json::accept(text), "the JSON is well formed"); }

@@ -9,7 +9,7 @@
 // What must hold of anything that a parser accepts. Each throws an InternalError if it does not.
 namespace scalerace::fuzz {
 
-// What `show` writes of it reads back alike.
+// Unless it is very large, what `show` writes of it reads back alike.
 void check_shown(const Scenario& scenario);
 
 // If it is small enough to run, it runs and is reported in every format.

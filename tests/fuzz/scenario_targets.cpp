@@ -39,13 +39,12 @@ void scenario(std::string_view text) {
 
 void overrides(std::string_view text) {
   const std::vector<std::string_view> lines = split(text, '\n');
-  std::vector<Override> changes;
+  LoadRequest request{.scenario = std::string(example_named(lines.front()).name)};
   for (const std::string_view line : std::span(lines).subspan(1)) {
-    if (!line.empty()) changes.push_back(parse_override(line));
+    if (!line.empty()) request.overrides.push_back(parse_override(line));
   }
-  if (std::ranges::any_of(changes, sets_a_path)) return;
-  const Example& example = example_named(lines.front());
-  check_shown(ScenarioSource::from_text(std::string(example.text)).scenario(changes));
+  if (std::ranges::any_of(request.overrides, sets_a_path)) return;
+  check_shown(ScenarioSource(request).scenario());
 }
 
 void duration(std::string_view text) {

@@ -116,6 +116,10 @@ events:
 )");
 }
 
+TEST_CASE("what is written is UTF-8, even if a name is not") {
+  CHECK(to_json(Value::string("caf\xe9")) == "\"caf\ufffd\"\n");
+}
+
 TEST_CASE("the schema has the declared fields, limits and defaults") {
   const Value schema = parse_yaml(scenario_schema(), "schema");
   const Value& group = schema["properties"]["nodeGroups"]["items"];
