@@ -84,6 +84,8 @@ trace_fields() {
   scenario_fields
   trace_fields
   make_results
+  { zcat logs/ca.log.gz && echo 'in no known form'; } >odd.log
+  result unread timeline odd.log --unread
   fields_of results/*
   "$SCALERACE" test drain.yaml --shard 0/1 2>err | fields_of
 } | sort -u >offered

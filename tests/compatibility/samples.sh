@@ -31,7 +31,7 @@ make_results() {
 }
 
 # fields_of FILE...: a line for each field of these results, shards and traces, with its type unless it is null.
-# Maps whose keys depend on what happened in the run have `*` for them.
+# Maps whose keys depend on what happened in the run have `*` for them. The sample timeline has no `command`.
 fields_of() {
   jq -r '(if .record then "trace \(.record)" elif .shard then "shard" else "result \(.command // "timeline")" end) as $format
     | del(.result) | paths as $path
