@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <csignal>
 
 #include "cli/command.h"
@@ -12,10 +13,13 @@
 namespace scalerace::cli {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 // A signal handler can reach nothing but globals.
 std::array<std::atomic<const char*>, 16> unfinished_paths{};
 std::atomic<bool> interrupt_stops_batch = false;
 std::atomic<bool> batch_stopped = false;
+std::atomic<Clock::time_point> first_interrupt{};
 std::atomic<const std::string*> crash_message = nullptr;
 
 void remove_unfinished() {
@@ -41,8 +45,16 @@ void handle_if_default(int signal, void (*handler)(int)) {
   sigaction(signal, &action, nullptr);
 }
 
+// `timeout` and other wrappers pass one interrupt on twice.
+bool is_first_interrupt() {
+  const Clock::time_point now = Clock::now();
+  Clock::time_point first{};
+  batch_stopped = true;
+  return first_interrupt.compare_exchange_strong(first, now) || now - first < 200ms;
+}
+
 void on_signal(int signal) {
-  if (signal == SIGINT && interrupt_stops_batch && !batch_stopped.exchange(true)) return;
+  if (signal == SIGINT && interrupt_stops_batch && is_first_interrupt()) return;
   remove_unfinished();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -57,7 +69,8 @@ void handle_signals(std::string last_words) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGINT, on_signal);
   for (const int signal : {SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) handle_if_default(signal, on_signal);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) handle_if_default(signal, on_crash);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+    handle_if_default(signal, on_crash);
   reserve_crash_stack();
 }
 

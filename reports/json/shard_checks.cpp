@@ -76,8 +76,11 @@ void check_part(const TestResult& result) {
   for (const CaseOutcome& outcome : result.cases) {
     check_runs(outcome.runs, outcome.seeds);
     expect(outcome.share >= 0 && outcome.share <= 1, "a share is not from 0 to 1");
-    for (const int seeds : {outcome.met, outcome.breached.count.seeds, outcome.missed.count.seeds})
-      check_count(seeds, outcome.runs);
+    check_count(outcome.met, outcome.runs);
+    for (const ShortSeeds* seeds : {&outcome.breached, &outcome.missed}) {
+      check_count(seeds->count.seeds, outcome.runs);
+      expect(seeds->count.seeds == 0 || !seeds->shortfalls.empty(), "a case fell short without a reason");
+    }
     check_spread(outcome.distance, outcome.runs);
     for (const auto& [series, spread] : outcome.distances) check_spread(spread, outcome.runs);
   }

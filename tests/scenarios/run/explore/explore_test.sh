@@ -67,7 +67,7 @@ has output "No explanation"
 
 # Ctrl-C reports the runs so far.
 code=0
-timeout --preserve-status -s INT 2 "$SCALERACE" explore up-and-down.yaml --runs 100000000 --jobs 1 --out stopped \
+timeout --foreground --preserve-status -s INT 2 "$SCALERACE" explore up-and-down.yaml --runs 100000000 --jobs 1 --out stopped \
   --format json >output 2>error || code=$?
 [ "$code" = 130 ] || fail "an interrupted search gave exit $code"
 has output '"findings"'
