@@ -6,7 +6,7 @@ namespace scalerace {
 
 // The outermost frame of a spawned task. It frees itself when the task ends.
 struct Process::Root {
-  struct promise_type {
+  struct promise_type : Recycled {
     Root get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
     std::suspend_always initial_suspend() noexcept { return {}; }
     std::suspend_never final_suspend() noexcept { return {}; }
@@ -17,19 +17,13 @@ struct Process::Root {
   std::coroutine_handle<> handle;
 };
 
-Process::Root Process::run_root(Task<> task, size_t place) {
+Process::Root Process::run_root(Task<> task, Roots::Place place) {
   co_await task;
-  roots_[place] = nullptr;
-  free_places_.push_back(place);
+  roots_.take(place);
 }
 
 void Process::spawn(Task<> task) {
-  if (free_places_.empty()) {
-    free_places_.push_back(roots_.size());
-    roots_.emplace_back();
-  }
-  const size_t place = free_places_.back();
-  free_places_.pop_back();
+  const Roots::Place place = roots_.put({});
   roots_[place] = run_root(std::move(task), place).handle;
   resume_soon(roots_[place]);
 }
@@ -40,10 +34,11 @@ void Process::unhang() {
 }
 
 void Process::kill() {
-  for (const std::coroutine_handle<> root : std::exchange(roots_, {})) {
+  const Roots doomed = std::exchange(roots_, {});
+  for (const std::coroutine_handle<> root : doomed.places()) {
     if (root) root.destroy();
   }
-  free_places_.clear();
+
   parked_.clear();
   ++epoch_;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/event_queue.h"
+#include "sim/slab.h"
 #include "sim/task.h"
 
 namespace scalerace {
@@ -18,8 +19,8 @@ class Process {
   Process& operator=(const Process&) = delete;
 
   Time now() const { return queue_.now(); }
-  void at(Time time, Callback callback) { queue_.at(time, callback, this); }
-  void after(Duration delay, Callback callback) { at(now() + delay, callback); }
+  void at(Time time, const Callback& callback) { queue_.at(time, callback, this); }
+  void after(Duration delay, const Callback& callback) { at(now() + delay, callback); }
   void resume_soon(std::coroutine_handle<> task) {
     at(now(), [task] { task.resume(); });
   }
@@ -59,14 +60,15 @@ class Process {
 
  private:
   struct Root;
-  Root run_root(Task<> task, size_t place);
+  using Roots = Slab<std::coroutine_handle<>>;
+
+  Root run_root(Task<> task, Roots::Place place);
 
   EventQueue& queue_;
   uint32_t epoch_ = 0;
   int hangs_ = 0;
   std::vector<Callback> parked_;
-  std::vector<std::coroutine_handle<>> roots_;
-  std::vector<size_t> free_places_;
+  Roots roots_;
 };
 
 }  // namespace scalerace

@@ -3,6 +3,8 @@
 #include <coroutine>
 #include <utility>
 
+#include "sim/recycled.h"
+
 namespace scalerace {
 
 namespace detail {
@@ -30,7 +32,7 @@ struct TaskResult<void> {
 template <class T = void>
 class [[nodiscard]] Task {
  public:
-  struct promise_type : detail::TaskResult<T> {
+  struct promise_type : detail::TaskResult<T>, Recycled {
     struct ResumeCaller : std::suspend_always {
       std::coroutine_handle<> await_suspend(std::coroutine_handle<promise_type> self) noexcept {
         return self.promise().caller;

@@ -35,7 +35,7 @@ class Client {
   // Any request. `effect` runs at the server, as `Status effect(Result&)`, and must own what it uses.
   template <class Result, class Effect>
   Task<Reply<Result>> request(Call call, Effect effect) {
-    const auto operation = std::make_shared<Bound<Result, Effect>>(std::move(effect));
+    const auto operation = bind<Result>(std::move(effect));
     const Response response = co_await exchange(call, operation);
     Reply<Result> reply{response};
     if (response.ok()) reply.object = std::move(operation->result);
@@ -46,7 +46,7 @@ class Client {
   template <class Effect>
   Task<Response> command(Call call, Effect effect) {
     auto without_result = [effect = std::move(effect)](bool& /*result*/) { return effect(); };
-    return exchange(call, std::make_shared<Bound<bool, decltype(without_result)>>(std::move(without_result)));
+    return exchange(call, bind<bool>(std::move(without_result)));
   }
 
   template <class T>
@@ -79,6 +79,11 @@ class Client {
     Effect effect;
     Result result{};
   };
+
+  template <class Result, class Effect>
+  static std::shared_ptr<Bound<Result, Effect>> bind(Effect effect) {
+    return std::allocate_shared<Bound<Result, Effect>>(RecyclingAllocator<Operation>(), std::move(effect));
+  }
 
   template <class T, class Part>
   Task<Reply<T>> put(Call call, Store<T>& store, const T& object, Part T::* part, const Origin& origin) {

@@ -28,7 +28,10 @@ Passage Server::send(Component client, const Call& call, Duration round_trip,
   const Time now = environment_.now();
   Passage passage{.served = now + call.work + round_trip / 2, .answered = now + call.work + round_trip};
   if (const RequestFault* fault = strike(client, call, false)) disturb(passage, *fault, call);
-  if (operation && passage.served < kNever) accept(passage.served, {client, call, operation});
+  if (operation && passage.served < kNever) {
+    const auto place = in_flight_.put({client, call, operation});
+    environment_.queue.at(passage.served, [this, place] { serve(in_flight_.take(place)); });
+  }
   return passage;
 }
 
@@ -68,20 +71,7 @@ void Server::disturb(Passage& passage, const RequestFault& fault, const Call& ca
   if (passage.served > now + kRequestTimeout) passage.served = kNever;
 }
 
-void Server::accept(Time served, InFlight request) {
-  if (free_places_.empty()) {
-    free_places_.push_back(in_flight_.size());
-    in_flight_.emplace_back();
-  }
-  const size_t place = free_places_.back();
-  free_places_.pop_back();
-  in_flight_[place] = std::move(request);
-  environment_.queue.at(served, [this, place] { serve(place); });
-}
-
-void Server::serve(size_t place) {
-  const InFlight request = std::move(in_flight_[place]);
-  free_places_.push_back(place);
+void Server::serve(const InFlight& request) {
   Operation& operation = *request.operation;
   operation.reply = operation.apply();
   operation.committed = operation.reply == Status::kOk && request.call.verb() == Verb::kWrite;

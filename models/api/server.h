@@ -6,6 +6,8 @@
 #include "models/api/environment.h"
 #include "models/api/settings.h"
 
+#include "sim/slab.h"
+
 namespace scalerace::api {
 
 // What a request is, as far as faults and the trace care.
@@ -76,15 +78,13 @@ class Server {
 
   RequestFault* strike(Component client, const Call& call, bool reply_only);
   void disturb(Passage& passage, const RequestFault& fault, const Call& call) const;
-  void accept(Time served, InFlight request);
-  void serve(size_t place);
+  void serve(const InFlight& request);
 
   Environment& environment_;
   const Settings& settings_;
   std::vector<RequestFault> request_faults_;
   std::vector<WatchFault> watch_faults_;
-  std::vector<InFlight> in_flight_;
-  std::vector<size_t> free_places_;
+  Slab<InFlight> in_flight_;
 };
 
 }  // namespace scalerace::api
