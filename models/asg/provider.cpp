@@ -1,6 +1,7 @@
 #include "models/asg/provider.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace scalerace::asg {
 namespace {
@@ -10,12 +11,12 @@ constexpr Duration kCacheLife = 60s;
 }  // namespace
 
 AsgProvider::AsgProvider(const autoscaler::ProviderHost& host, AutoScalingGroups& aws)
-    : host_(host),
+    : NodeProvider(host),
+      host_(host),
       aws_(aws),
       latency_(host.program.random.stream("aws")),
       groups_(host.program.environment().catalog.groups().size()),
-      read_at_(host.started),
-      reads_live_(host.program.environment().policy.upcoming_reads_live().value_or(false)) {
+      read_at_(host.started) {
   read_all();
 }
 
@@ -33,7 +34,7 @@ void AsgProvider::read_all() {
     const Time failed = cached.described.last_failure;
     cached.unfulfillable =
         host_.release.aws_unfulfillable && failed > kLongAgo && failed >= cached.last_write;
-    ++cached.version;
+    note_change(GroupId::at(index));
   }
 }
 
@@ -45,7 +46,7 @@ Task<> AsgProvider::reread() {
 }
 
 Task<bool> AsgProvider::refresh() {
-  if (reads_live_ || host_.program.now() >= read_at_ + kCacheLife) co_await reread();
+  if (host_.reads_live || host_.program.now() >= read_at_ + kCacheLife) co_await reread();
   co_return true;
 }
 
@@ -70,6 +71,13 @@ bool AsgProvider::knows(GroupId group, const autoscaler::Instance& instance) con
   return index >= 0 && index < cached.placeholders;
 }
 
+std::vector<MachineId> AsgProvider::irregular(GroupId group, const IdSet<MachineId>& nodes) const {
+  const Description& described = of(group).described;
+  std::vector<MachineId> found = nodes.without(described.instances);
+  std::ranges::set_intersection(nodes, described.terminating, std::back_inserter(found));
+  return found;
+}
+
 Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin) {
   const Time began = host_.program.now();
   co_await one_way();
@@ -81,7 +89,7 @@ Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin
   cached.described.desired = desired;
   cached.described.cause = cause;
   cached.last_write = began;
-  ++cached.version;
+  note_change(group);
   co_return Outcome::kOk;
 }
 
@@ -141,7 +149,7 @@ Task<Outcome> AsgProvider::terminate(GroupId group, MachineId instance, Origin o
   co_await one_way();
   if (!accepted) co_return Outcome::kRejected;
   --of(group).described.desired;
-  ++of(group).version;
+  note_change(group);
   co_return Outcome::kOk;
 }
 

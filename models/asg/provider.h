@@ -13,15 +13,16 @@ class AsgProvider : public autoscaler::NodeProvider {
   AsgProvider(const autoscaler::ProviderHost& host, AutoScalingGroups& aws);
 
   Task<bool> refresh() override;
-  uint64_t version(GroupId group) const override { return of(group).version; }
+
   int target(GroupId group) const override { return of(group).described.desired; }
   RecordId target_cause(GroupId group) const override { return of(group).described.cause; }
   std::vector<autoscaler::Instance> instances(GroupId group) const override;
   bool knows(GroupId group, const autoscaler::Instance& instance) const override;
+  std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const override;
   bool vouches_for_instances() const override { return true; }
   bool repairs_size() const override { return true; }
   bool departing(GroupId group, MachineId machine) const override {
-    return reads_live_ && of(group).described.terminating.contains(machine);
+    return host_.reads_live && of(group).described.terminating.contains(machine);
   }
 
   Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
@@ -35,7 +36,6 @@ class AsgProvider : public autoscaler::NodeProvider {
     int placeholders = 0;
     bool unfulfillable = false;
     Time last_write = kLongAgo;
-    uint64_t version = 0;
   };
 
   Cached& of(GroupId group) { return groups_[group.index()]; }
@@ -52,7 +52,6 @@ class AsgProvider : public autoscaler::NodeProvider {
   Random latency_;
   std::vector<Cached> groups_;
   Time read_at_;
-  bool reads_live_;  // in every loop, for a policy that counts upcoming nodes from the truth
 };
 
 }  // namespace scalerace::asg

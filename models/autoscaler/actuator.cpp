@@ -83,12 +83,11 @@ Task<Outcome> Actuator::empty(Deletion deletion) {
   co_await context_.program.process.sleep(context_.flags.delete_delay_after_taint);
   const Node* node = context_.view.node_cache().find(deletion.node);
   if (node == nullptr) co_return Outcome::kApiError;
-  const DrainRules rules(context_);
+
   std::vector<cluster::Resident> pods = context_.view.cached_pods_on(deletion.node);
-  std::erase_if(pods, [&](const cluster::Resident& pod) { return !rules.must_move(pod, *node); });
+  rules_.keep_those_to_move(pods, *node);
   if (context_.release.actuator && !pods.empty()) {
-    if (!deletion.drains() || rules.blocker(pods, *node, context_.program.now()))
-      co_return Outcome::kPodsAppeared;
+    if (!deletion.drains() || rules_.blocker(pods, context_.program.now())) co_return Outcome::kPodsAppeared;
   }
   if (!deletion.drains()) co_return Outcome::kOk;
 

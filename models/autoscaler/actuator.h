@@ -19,7 +19,8 @@ class Actuator {
     bool failed = false;
   };
 
-  Actuator(Context& context, Cooldowns& cooldowns) : context_(context), cooldowns_(cooldowns) {}
+  Actuator(Context& context, Cooldowns& cooldowns)
+      : context_(context), cooldowns_(cooldowns), rules_(context) {}
 
   const DeletionTracker& tracker() const { return tracker_; }
   Task<Started> start(Loop loop, std::vector<Deletion> deletions);
@@ -37,6 +38,7 @@ class Actuator {
 
   Context& context_;
   Cooldowns& cooldowns_;
+  DrainRules rules_;
   DeletionTracker tracker_;
   std::map<GroupId, std::vector<Deletion>> gathering_;
 };

@@ -71,9 +71,21 @@ Bucket Census::bucket_of(const Node& node, Time now) const {
   return young && !fell_ill ? Bucket::kNotStarted : Bucket::kUnready;
 }
 
+// All others are Ready, known to the provider, and staying.
+IdSet<MachineId> Census::irregular_nodes() const {
+  const IdSet<MachineId>& members = context_.view.members(group_);
+  if (context_.program.environment().skip_nothing) return members;
+  IdSet<MachineId> nodes = context_.view.irregular(group_);
+  if (!autoscaled_) return nodes;
+  for (const MachineId id : context_.provider(group_).irregular(group_, members)) nodes.insert(id);
+  return nodes;
+}
+
 void Census::count_nodes(Time now) {
-  managed_ = all_ = {};
-  for (const MachineId id : context_.view.members(group_)) {
+  const IdSet<MachineId> irregular = irregular_nodes();
+  all_ = {.ready = context_.view.members(group_).size() - irregular.size()};
+  managed_ = autoscaled_ ? all_ : Buckets{};
+  for (const MachineId id : irregular) {
     const Node& node = *context_.view.node(id);
     const Bucket bucket = bucket_of(node, now);
     ++all_[bucket];
@@ -91,8 +103,11 @@ void Census::count_instances(Time now) {
   const auto key_of = [](const Unregistered& one) { return one.instance.key(); };
   std::vector<Unregistered> found;
   recent_ = long_ = 0;
+  const IdSet<MachineId>& nodes = context_.view.members(group_);
+  auto node = nodes.begin();
   for (const Instance& instance : instances_) {
-    if (context_.view.node(instance.machine) != nullptr || !expected_to_register(instance)) continue;
+    while (node != nodes.end() && *node < instance.machine) ++node;
+    if ((node != nodes.end() && *node == instance.machine) || !expected_to_register(instance)) continue;
     const auto earlier = std::ranges::lower_bound(unregistered_, instance.key(), {}, key_of);
     const Time since =
         earlier != unregistered_.end() && key_of(*earlier) == instance.key() ? earlier->since : now;

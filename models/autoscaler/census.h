@@ -50,6 +50,7 @@ class Census {
   uint64_t version() const { return version_; }
 
  private:
+  IdSet<MachineId> irregular_nodes() const;
   void count_nodes(Time now);
   void count_instances(Time now);
   void note_errors();

@@ -67,8 +67,11 @@ void ClusterView::apply_node(MachineId id, GroupId group) {
   } else if (node(id) != nullptr) {
     table_.remove_node(id);
   }
-  groups_[group.index()].members.set(id, cached != nullptr);
-  ++groups_[group.index()].version;
+  Group& its_group = groups_[group.index()];
+  its_group.members.set(id, cached != nullptr);
+  its_group.irregular.set(id, cached != nullptr && (!cached->status.ready || cached->status.starting ||
+                                                    cached->spec.tainted_since));
+  ++its_group.version;
   soft_tainted_.set(id, cached != nullptr && cached->spec.soft_tainted);
   closed_.set(id, cached != nullptr && (cached->spec.cordoned || cached->spec.tainted_since));
 }
@@ -80,10 +83,7 @@ void ClusterView::apply_pod(const Pod* before, const Pod* after) {
     if (after->terminating() && !before->terminating()) table_.set_terminating(after->node, after->id);
     return;
   }
-  if (resident(before)) {
-    table_.unbind(before->node, before->id);
-    hints_.erase(before->id);
-  }
+  if (resident(before)) table_.unbind(before->node, before->id);
   if (resident(after))
     table_.bind(after->node, after->group, {after->id, after->workload, after->terminating()});
 }

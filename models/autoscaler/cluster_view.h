@@ -29,15 +29,14 @@ class ClusterView {
     return slot != cluster::kNoSlot && table_[slot].present ? &table_[slot].node : nullptr;
   }
   const IdSet<MachineId>& members(GroupId group) const { return groups_[group.index()].members; }
+  // Those that are not Ready, are still starting, or are tainted for deletion.
+  const IdSet<MachineId>& irregular(GroupId group) const { return groups_[group.index()].irregular; }
   const IdSet<MachineId>& soft_tainted() const { return soft_tainted_; }
   const IdSet<MachineId>& closed() const { return closed_; }  // cordoned, or tainted for deletion
   const std::map<WorkloadId, Unschedulable>& unschedulable() const { return unschedulable_; }
-  bool expendable(WorkloadId workload) const { return catalog_.spec(workload).priority < expendable_cutoff_; }
+  bool expendable(WorkloadId workload) const { return catalog_.priority(workload) < expendable_cutoff_; }
   uint64_t version() const { return version_; }
   uint64_t version(GroupId group) const { return groups_[group.index()].version; }  // of its nodes alone
-
-  // Where a removal simulation last found room for a bound pod.
-  MachineId& hint(PodId pod) { return hints_[pod]; }
 
   // The caches, which may be ahead of the snapshot.
   const api::Informer<Node>& node_cache() const { return nodes_; }
@@ -52,6 +51,7 @@ class ClusterView {
   };
   struct Group {
     IdSet<MachineId> members;
+    IdSet<MachineId> irregular;
     uint64_t version = 0;
   };
   struct Unbound {
@@ -83,7 +83,7 @@ class ClusterView {
   std::map<WorkloadId, Unschedulable> unschedulable_;
   std::vector<Unbound> unbound_;
   IdSet<WorkloadId> unbound_changed_;
-  IdMap<PodId, MachineId> hints_;
+
   uint64_t version_ = 0;
 };
 

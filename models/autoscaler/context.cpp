@@ -10,17 +10,19 @@ Context::Context(api::Program& host, const Settings& given, cluster::Cluster& re
       settings(given),
       flags(given.flags),
       release(release_of(given.version)),
+      reads_live(policy.upcoming_reads_live().value_or(false)),
       cluster(real),
       client(host, "kube", flags.client),
-      view(host, real, flags.expendable_priority_cutoff) {
+      view(host, real, flags.expendable_priority_cutoff),
+      providers_by_group(catalog.groups().size()) {
+  const ProviderHost lent{program, settings, release, client, view.node_cache(), started, reads_live};
   for (size_t index = 0; index < catalog.groups().size(); ++index) {
     const NodeGroupSpec& spec = catalog.groups()[index];
     if (!spec.autoscaled) continue;
     groups.push_back(GroupId::at(index));
     std::unique_ptr<NodeProvider>& its_provider = providers.at(static_cast<size_t>(spec.provider));
-    if (!its_provider)
-      its_provider =
-          make_provider(spec.provider, {program, settings, release, client, view.node_cache(), started});
+    if (!its_provider) its_provider = make_provider(spec.provider, lent);
+    providers_by_group[index] = its_provider.get();
   }
 }
 

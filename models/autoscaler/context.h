@@ -22,12 +22,10 @@ struct Context {
           const ProviderFactory& make_provider, Time started);
 
   const GroupFlags& flags_of(GroupId group) const { return settings.groups[group.index()]; }
-  NodeProvider& provider(GroupId group) const {
-    return *providers.at(static_cast<size_t>(catalog.spec(group).provider));
-  }
+  NodeProvider& provider(GroupId group) const { return *providers_by_group[group.index()]; }
   // Whether the autoscaler can tell that the node is in one of its groups.
   bool manages(const Node& node) const {
-    return catalog.spec(node.group).autoscaled &&
+    return providers_by_group[node.group.index()] != nullptr &&
            provider(node.group).knows(node.group, {.machine = node.id});
   }
 
@@ -37,11 +35,13 @@ struct Context {
   const Settings& settings;
   const Flags& flags;
   const Release release;
+  const bool reads_live;      // see ProviderHost
   cluster::Cluster& cluster;  // only through `client`, but for budgets and annotations
   api::Client client;
   ClusterView view;
   std::vector<GroupId> groups;                                               // the autoscaled ones
   std::array<std::unique_ptr<NodeProvider>, kEnumSize<Provider>> providers;  // those that have a group
+  std::vector<NodeProvider*> providers_by_group;  // null for one that is not autoscaled
 };
 
 // Asks a group's provider to lower its target: for these instances, or without any, by `nameless`.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "models/autoscaler/context.h"
@@ -22,18 +22,25 @@ class DrainRules {
   bool must_move(const cluster::Resident& pod, const Node& node) const {
     return !context_.catalog.is_daemon_set(pod.workload) && !(pod.terminating && !node.status.ready);
   }
-  std::optional<Blocker> blocker(const std::vector<cluster::Resident>& pods, const Node& node,
-                                 Time now) const;
+  void keep_those_to_move(std::vector<cluster::Resident>& pods, const Node& node) const {
+    std::erase_if(pods, [&](const cluster::Resident& pod) { return !must_move(pod, node); });
+  }
+  // This and `spend_budgets` take the pods that must move.
+  std::optional<Blocker> blocker(const std::vector<cluster::Resident>& pods, Time now);
 
   // Counts the pods against their disruption budgets, for the nodes that are simulated after this one.
-  void spend_budgets(const std::vector<cluster::Resident>& pods, const Node& node);
+  void spend_budgets(const std::vector<cluster::Resident>& pods);
   void restore_budgets() { spent_.clear(); }
 
  private:
+  void find_guarded();
   std::optional<NodeVerdict> rule_against(const cluster::Resident& pod, Time now) const;
 
   Context& context_;
   std::map<WorkloadId, int> spent_;  // by budget
+  // By workload, whether any rule could hold its pods. Few are, and the rest need no closer look.
+  std::vector<bool> guarded_;
+  uint64_t updates_seen_ = ~uint64_t{0};
 };
 
 }  // namespace scalerace::autoscaler

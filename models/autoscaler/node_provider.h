@@ -7,6 +7,7 @@
 #include "models/api/client.h"
 #include "models/api/informer.h"
 #include "models/autoscaler/settings.h"
+#include "models/objects/id_set.h"
 
 namespace scalerace::autoscaler {
 
@@ -21,21 +22,39 @@ struct Instance {
   std::pair<int, MachineId> key() const { return {placeholder, machine}; }
 };
 
+// What the autoscaler's process lends to its providers.
+struct ProviderHost {
+  api::Program& program;
+  const Settings& settings;
+  const Release& release;
+  api::Client& client;
+  const api::Informer<Node>& nodes;
+  Time started;
+  bool reads_live;  // in every loop, for a policy that counts upcoming nodes from the truth
+};
+
 // The autoscaler's cloud provider interface. Calls that return at once answer from the provider's cache.
 class NodeProvider {
  public:
+  explicit NodeProvider(const ProviderHost& host)
+      : versions_(host.program.environment().catalog.groups().size()) {}
   virtual ~NodeProvider() = default;
 
   // At the start of each loop. False ends the loop.
   virtual Task<bool> refresh() = 0;
 
-  // Changes whenever an answer below about this group may have.
-  virtual uint64_t version(GroupId group) const = 0;
+  // Changes whenever an answer below may have, about this group or about any.
+  uint64_t version(GroupId group) const { return versions_[group.index()]; }
+  uint64_t version() const { return version_; }
+
   virtual int target(GroupId group) const = 0;
   virtual RecordId target_cause(GroupId group) const = 0;
+  // The oldest first, and placeholders last.
   virtual std::vector<Instance> instances(GroupId group) const = 0;
   // NodeGroupForNode: whether it can tell that this belongs to the group.
   virtual bool knows(GroupId group, const Instance& instance) const = 0;
+  // At least those of the group's nodes that it does not know, or that are departing.
+  virtual std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const = 0;
   // Whether HasInstance is implemented, and so says yes of every instance that it knows.
   virtual bool vouches_for_instances() const = 0;
 
@@ -50,16 +69,13 @@ class NodeProvider {
   // How many more will leave, each as a rolling update makes its replacement on top of the target.
   virtual int surge(GroupId /*group*/) const { return 0; }
   virtual bool lifts_stray_taints() const { return false; }
-};
 
-// What the autoscaler's process lends to its providers.
-struct ProviderHost {
-  api::Program& program;
-  const Settings& settings;
-  const Release& release;
-  api::Client& client;
-  const api::Informer<Node>& nodes;
-  Time started;
+ protected:
+  void note_change(GroupId group) { versions_[group.index()] = ++version_; }
+
+ private:
+  std::vector<uint64_t> versions_;
+  uint64_t version_ = 0;
 };
 
 using ProviderFactory = std::function<std::unique_ptr<NodeProvider>(Provider, const ProviderHost&)>;

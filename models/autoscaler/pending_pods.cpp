@@ -81,8 +81,9 @@ void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
     }
   }
   random.shuffle(turns);
-  std::ranges::stable_sort(turns, std::greater{},
-                           [&](const Waiting* one) { return context_.catalog.spec(one->workload).priority; });
+  const auto priority = [&](const Waiting* one) { return context_.catalog.priority(one->workload); };
+  if (!std::ranges::is_sorted(turns, std::greater{}, priority))
+    std::ranges::stable_sort(turns, std::greater{}, priority);
   std::vector<bool> exhausted(waiting.size());
   for (Waiting* one : turns) {
     const auto index = static_cast<size_t>(one - waiting.data());

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <map>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "models/autoscaler/context.h"
 
@@ -10,25 +11,34 @@ namespace scalerace::autoscaler {
 // Records what the autoscaler makes of pending pods, but only where that changes.
 class PendingVerdicts {
  public:
-  explicit PendingVerdicts(Context& context) : context_(context) {}
+  explicit PendingVerdicts(Context& context) : context_(context), last_(context.catalog.workloads().size()) {}
 
+  // Without a group, the verdict is on the cluster as a whole.
   void report(WorkloadId workload, GroupId group, PendingVerdict verdict, Time until = kNever) {
-    const std::pair now{verdict, until};
-    const auto [last, first] = last_.try_emplace({workload, group}, now);
-    if (first || std::exchange(last->second, now) != now) {
+    std::vector<Said>& by_group = last_[workload.index()];
+    if (by_group.empty()) reported_.push_back(workload);
+    const size_t index = group.valid() ? group.index() + 1 : 0;
+    if (by_group.size() <= index) by_group.resize(index + 1);
+    const Said now = std::pair{verdict, until};
+    if (std::exchange(by_group[index], now) != now) {
       context_.program.emit(record::PendingJudged{workload, group, verdict, until});
     }
   }
 
   // So that a workload's next pending pods are reported afresh.
   void forget_placed() {
-    std::erase_if(last_,
-                  [&](const auto& one) { return !context_.view.unschedulable().contains(one.first.first); });
+    std::erase_if(reported_, [this](WorkloadId workload) {
+      if (!context_.view.unschedulable().contains(workload)) last_[workload.index()].clear();
+      return last_[workload.index()].empty();
+    });
   }
 
  private:
+  using Said = std::optional<std::pair<PendingVerdict, Time>>;
+
   Context& context_;
-  std::map<std::pair<WorkloadId, GroupId>, std::pair<PendingVerdict, Time>> last_;
+  std::vector<std::vector<Said>> last_;  // by workload
+  std::vector<WorkloadId> reported_;     // those that have any
 };
 
 }  // namespace scalerace::autoscaler

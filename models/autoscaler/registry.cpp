@@ -12,8 +12,7 @@ bool too_many(int unready, int of_nodes, const Flags& flags) {
 
 }  // namespace
 
-Registry::Registry(Context& context)
-    : context_(context), reads_live_(context.policy.upcoming_reads_live().value_or(false)) {
+Registry::Registry(Context& context) : context_(context) {
   groups_.reserve(context.catalog.groups().size());
   for (size_t index = 0; index < context.catalog.groups().size(); ++index) {
     groups_.push_back({.census = Census(context, GroupId::at(index))});
@@ -110,7 +109,7 @@ int Registry::count_upcoming(GroupId id, Time now) const {
   const Census& counted = group.census;
   const Buckets& nodes = counted.managed();
   // A policy that reads live does not wait for an instance that has failed.
-  const int not_coming = counted.long_unregistered() + (reads_live_ ? counted.failed() : 0);
+  const int not_coming = counted.long_unregistered() + (context_.reads_live ? counted.failed() : 0);
   const UpcomingQuestion question{id,         group.target,       nodes.ready, nodes.unready,
                                   not_coming, counted.departing()};
   if (const std::optional<int> answer = context_.policy.upcoming(question)) return *answer;

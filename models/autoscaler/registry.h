@@ -75,7 +75,7 @@ class Registry {
   void report_order(GroupId id, OrderOutcome outcome);
 
   Context& context_;
-  bool reads_live_;
+
   std::vector<Group> groups_;
   Buckets total_;
   int total_long_unregistered_ = 0;

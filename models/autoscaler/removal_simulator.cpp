@@ -9,40 +9,40 @@ void RemovalSimulator::begin_loop() {
   searched_ = false;
 }
 
-int RemovalSimulator::pods_to_move(cluster::Slot slot) const {
-  const cluster::NodeTable::Entry& entry = context_.view.table()[slot];
-  return static_cast<int>(std::ranges::count_if(
-      entry.pods, [&](const cluster::Resident& pod) { return rules_.must_move(pod, entry.node); }));
+bool RemovalSimulator::is_empty(cluster::Slot slot) const {
+  const cluster::NodeTable& table = context_.view.table();
+  return !table.has_guests(slot) && std::ranges::none_of(table[slot].pods, [&](const cluster::Resident& pod) {
+    return rules_.must_move(pod, table[slot].node);
+  });
 }
 
 std::optional<Blocker> RemovalSimulator::simulate(cluster::Slot slot, Loop& loop) {
   cluster::NodeTable& table = context_.view.table();
-  const cluster::NodeTable::Entry& entry = table[slot];
   destinations_.clear();
-  std::optional<Blocker> blocker = rules_.blocker(entry.pods, entry.node, loop.now);
+  table.list_pods(slot, pods_);
+  rules_.keep_those_to_move(pods_, table[slot].node);
+  std::optional<Blocker> blocker = rules_.blocker(pods_, loop.now);
   if (blocker) return blocker;
 
   const size_t mark = table.trial_mark();
   table.try_removing_node(slot);
-  for (const cluster::Resident& pod : entry.pods) {
-    if (!rules_.must_move(pod, entry.node) || move(pod, loop.random)) continue;
+  for (const cluster::Resident& pod : pods_) {
+    if (move(pod, loop.random)) continue;
     blocker = {NodeVerdict::kNoPlaceToMove, pod.workload};
     break;
   }
   if (blocker || !context_.release.planner) {
     table.take_back_to(mark);
   } else {
-    rules_.spend_budgets(entry.pods, entry.node);
+    rules_.spend_budgets(pods_);
   }
   return blocker;
 }
 
 // Its destination of the last loop comes first. Then the planner goes round, and legacy starts anywhere.
-bool RemovalSimulator::move(const cluster::Resident& pod, Random& random) {
+bool RemovalSimulator::move(cluster::Resident pod, Random& random) {
   cluster::NodeTable& table = context_.view.table();
-  MachineId no_hint;
-  MachineId& hint = pod.pod.valid() ? context_.view.hint(pod.pod) : no_hint;
-  cluster::Slot slot = table.slot_of(hint);
+  cluster::Slot slot = table.slot_of(pod.hint);
   if (slot == cluster::kNoSlot || !table.fits(pod.workload, slot)) {
     searched_ = true;
     if (!context_.release.planner)
@@ -51,10 +51,11 @@ bool RemovalSimulator::move(const cluster::Resident& pod, Random& random) {
                       [&](cluster::Slot found) { return table[found].node.id.valid(); });
     if (slot == cluster::kNoSlot) return false;
     next_start_ = slot + 1;
-    hint = table[slot].node.id;
+    pod.hint = table[slot].node.id;
+    table.set_hint(pod);
   }
-  table.try_placing(slot, {pod.pod, pod.workload});
-  destinations_.push_back(hint);
+  table.try_placing(slot, pod);
+  destinations_.push_back(pod.hint);
   return true;
 }
 

@@ -13,7 +13,8 @@ class RemovalSimulator {
   explicit RemovalSimulator(Context& context) : context_(context), rules_(context) {}
 
   void begin_loop();
-  int pods_to_move(cluster::Slot slot) const;
+  // Whether it has no pod to move.
+  bool is_empty(cluster::Slot slot) const;
 
   // With the planner, a success stays in the snapshot's trial: the node is gone, its pods have moved and
   // their budgets are spent. Legacy releases judge each node as if it were the only one.
@@ -24,11 +25,12 @@ class RemovalSimulator {
   bool searched() const { return searched_; }
 
  private:
-  bool move(const cluster::Resident& pod, Random& random);
+  bool move(cluster::Resident pod, Random& random);
 
   Context& context_;
   DrainRules rules_;
   cluster::Slot next_start_ = 0;
+  std::vector<cluster::Resident> pods_;  // those that the simulation in hand must move
   std::vector<MachineId> destinations_;
   bool searched_ = false;
 };

@@ -20,7 +20,7 @@ void UnneededNodes::update(Loop& loop, const DeletionTracker& deletions) {
   const size_t mark = table.trial_mark();
   // The providers can have moved on since the registry was updated, as after a scale-up in this loop.
   uint64_t providers = 0;
-  for (const GroupId group : context_.groups) providers += context_.provider(group).version(group);
+  for (const std::unique_ptr<NodeProvider>& one : context_.providers) providers += one ? one->version() : 0;
   Inputs inputs{context_.view.version(), registry_.version(), providers,
                 context_.cluster.workloads.budget_version(), deletions};
   const bool repeatable =
@@ -55,23 +55,35 @@ std::vector<Slot> UnneededNodes::find_candidates(Time now, const DeletionTracker
   for (const GroupId group : context_.groups) {
     const bool at_minimum = context_.provider(group).target(group) <= context_.catalog.spec(group).min;
     const record::ScaleDownHeld cooling = cooldowns_.group_hold(group, now);
+    const bool held = at_minimum || cooling.hold != ScaleDownHold::kNone;
     for (const MachineId node : context_.view.members(group)) {
       const Slot slot = table.slot_of(node);
+      if (!held && utilized_.find(slot) != nullptr) continue;
       if (memory(slot).node != node) memory(slot) = {.node = node};
       if (at_minimum) {
         judge(slot, NodeVerdict::kAtMinimum);
-      } else if (cooling.hold != ScaleDownHold::kNone) {
+      } else if (held) {
         judge(slot, NodeVerdict::kGroupCoolingDown, cooling.until);
-      } else if (now < memory(slot).recheck_at) {
-        settled_until_ = std::min(settled_until_, memory(slot).recheck_at);
-      } else if (const std::optional<NodeVerdict> verdict = ineligible(slot, now, deletions)) {
-        judge(slot, *verdict);
-      } else {
+      } else if (is_candidate(slot, now, deletions)) {
         candidates.push_back(slot);
       }
     }
   }
   return candidates;
+}
+
+// Judges the node if it is none.
+bool UnneededNodes::is_candidate(Slot slot, Time now, const DeletionTracker& deletions) {
+  if (now < memory(slot).recheck_at) {
+    settled_until_ = std::min(settled_until_, memory(slot).recheck_at);
+    return false;
+  }
+  const std::optional<NodeVerdict> verdict = ineligible(slot, now, deletions);
+  if (!verdict) return true;
+  judge(slot, *verdict);
+  const bool lasting = verdict == NodeVerdict::kUtilized && !context_.view.table().has_guests(slot);
+  if (lasting && !context_.program.environment().skip_nothing) utilized_.note(slot, true);
+  return false;
 }
 
 std::optional<NodeVerdict> UnneededNodes::ineligible(Slot slot, Time now, const DeletionTracker& deletions) {
@@ -97,7 +109,7 @@ std::optional<NodeVerdict> UnneededNodes::ineligible(Slot slot, Time now, const 
 // The empty ones first, then those that were unneeded before, then the rest, up to the release's limits.
 void UnneededNodes::simulate(std::vector<Slot> candidates, Loop& loop) {
   const bool planner = context_.release.planner;
-  const auto is_empty = [&](Slot slot) { return simulator_.pods_to_move(slot) == 0; };
+  const auto is_empty = [&](Slot slot) { return simulator_.is_empty(slot); };
   const auto rest = std::ranges::stable_partition(candidates, is_empty).begin();
   std::stable_partition(rest, candidates.end(),
                         [&](Slot slot) { return memory(slot).verdict == NodeVerdict::kUnneeded; });
@@ -142,6 +154,7 @@ void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId
   Memory& node = memory(slot);
   if (node.verdict == verdict) return;
   node.verdict = verdict;
+  utilized_.forget(slot);
   unneeded_.set(node.node, verdict == NodeVerdict::kUnneeded);
   settled_until_ = kLongAgo;
   const cluster::NodeTable::Entry& entry = context_.view.table()[slot];
@@ -149,15 +162,16 @@ void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId
   // An expired taint is the reason why a node is judged a second time.
   const RecordId cause = entry.node.spec.tainted_since ? entry.node.cause : RecordId{};
   node.record = context_.program.emit(
-      record::NodeJudged{entry.group, node.node, verdict, blocker, percent, until}, {cause});
+      record::NodeJudged{entry.node.group, node.node, verdict, blocker, percent, until}, {cause});
 }
 
 double UnneededNodes::utilization(Slot slot) const {
-  const cluster::NodeTable::Entry& entry = context_.view.table()[slot];
-  Resources used = context_.catalog.allocatable(entry.group);
-  used -= entry.free;
-  return context_.catalog.utilization(entry.group, used, entry.daemons,
-                                      context_.flags_of(entry.group).ignore_daemonsets_utilization);
+  const cluster::NodeTable& table = context_.view.table();
+  const GroupId group = table.group(slot);
+  Resources used = context_.catalog.allocatable(group);
+  used -= table.free(slot);
+  return context_.catalog.utilization(group, used, table[slot].daemons,
+                                      context_.flags_of(group).ignore_daemonsets_utilization);
 }
 
 Time UnneededNodes::removable_at(Slot slot, Time since) const {
@@ -172,7 +186,7 @@ std::vector<Deletion> UnneededNodes::due(Loop& loop, const DeletionTracker& dele
     const Slot slot = context_.view.table().slot_of(id);
     const Memory& node = memory(slot);
     if (loop.now > removable_at(slot, node.unneeded_since))
-      ripe.push_back({id, context_.view.table()[slot].group, node.pods, node.record});
+      ripe.push_back({id, context_.view.table().group(slot), node.pods, node.record});
   }
   loop.random.shuffle(ripe);
   std::ranges::stable_partition(ripe, [](const Deletion& one) { return !one.drains(); });

@@ -7,6 +7,7 @@
 #include "models/autoscaler/deletion_tracker.h"
 #include "models/autoscaler/registry.h"
 #include "models/autoscaler/removal_simulator.h"
+#include "models/cluster/node_memo.h"
 
 namespace scalerace::autoscaler {
 
@@ -14,7 +15,11 @@ namespace scalerace::autoscaler {
 class UnneededNodes {
  public:
   UnneededNodes(Context& context, const Registry& registry, const Cooldowns& cooldowns)
-      : context_(context), registry_(registry), cooldowns_(cooldowns), simulator_(context) {}
+      : context_(context),
+        registry_(registry),
+        cooldowns_(cooldowns),
+        simulator_(context),
+        utilized_(context.view.table()) {}
 
   // Judges every node again. One that fails, or is no candidate, loses its timer.
   void update(Loop& loop, const DeletionTracker& deletions);
@@ -52,6 +57,7 @@ class UnneededNodes {
 
   Memory& memory(cluster::Slot slot) { return memories_[static_cast<size_t>(slot)]; }
   std::vector<cluster::Slot> find_candidates(Time now, const DeletionTracker& deletions);
+  bool is_candidate(cluster::Slot slot, Time now, const DeletionTracker& deletions);
   std::optional<NodeVerdict> ineligible(cluster::Slot slot, Time now, const DeletionTracker& deletions);
   void simulate(std::vector<cluster::Slot> candidates, Loop& loop);
   size_t most_unneeded() const;
@@ -65,6 +71,7 @@ class UnneededNodes {
   RemovalSimulator simulator_;
   std::vector<Memory> memories_;
   IdSet<MachineId> unneeded_;
+  cluster::NodeMemo<bool> utilized_;  // those judged too full by their own pods, which most nodes are
 
   // An update that changed nothing would change nothing again, until an input does or a timer runs out.
   Inputs inputs_;

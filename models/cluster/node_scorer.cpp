@@ -11,6 +11,7 @@ namespace {
 constexpr int kBestScore = 100;
 constexpr int kTaintWeight = 3;
 constexpr int kPreferenceWeight = 2;
+constexpr size_t kMemos = 8;
 
 // What a workload gets if it has no constraints of its own.
 constexpr std::array kDefaultSpread{SpreadConstraint{Topology::kHostname, 3, false},
@@ -42,12 +43,19 @@ double share_used(int64_t allocatable, int64_t free, int64_t request) {
 
 }  // namespace
 
+NodeScorer::NodeScorer(const Catalog& catalog, const NodeTable& table, SchedulerProfile profile, Random ties,
+                       bool skip_nothing)
+    : catalog_(catalog),
+      table_(table),
+      profile_(profile),
+      ties_(ties),
+      skip_nothing_(skip_nothing),
+      resource_scores_(kMemos, NodeMemo<ResourceScore>(table)) {}
+
 Slot NodeScorer::pick(WorkloadId workload) {
   sample(workload);
   if (sample_.size() <= 1) return sample_.empty() ? kNoSlot : sample_.front();
-  total_.resize(sample_.size());
   raw_.resize(sample_.size());
-  score_resources(workload);
   score_taints(workload);
   score_node_affinity(workload);
   score_anti_affinity(workload);
@@ -55,35 +63,44 @@ Slot NodeScorer::pick(WorkloadId workload) {
   return best();
 }
 
+// Each node's total starts as its resource score.
 void NodeScorer::sample(WorkloadId workload) {
   sample_.clear();
+  total_.clear();
   const size_t enough = sample_size(table_.nodes());
-  const Slot last = table_.find(workload, next_start_, [&](Slot slot) {
+  const int pod_size = catalog_.pod_size(workload);
+  NodeMemo<ResourceScore>& memo = resource_scores_[static_cast<size_t>(pod_size) % kMemos];
+  const Slot last = table_.roomy().go_round(next_start_, [&](Slot slot) {
+    const ResourceScore* known = memo.find(slot);
+    if (known == nullptr || known->pod_size != pod_size || skip_nothing_) {
+      known = &memo.note(slot, {pod_size, score_resources(workload, slot)});
+    }
+    if (!known->score || !table_.allows(workload, slot)) return false;
     sample_.push_back(slot);
+    total_.push_back(*known->score);
     return sample_.size() == enough;
   });
   if (last != kNoSlot) next_start_ = last + 1;
 }
 
-void NodeScorer::score_resources(WorkloadId workload) {
+std::optional<int16_t> NodeScorer::score_resources(WorkloadId workload, Slot slot) const {
   const Resources& request = catalog_.request(workload);
-  for (size_t index = 0; index < sample_.size(); ++index) {
-    const NodeTable::Entry& node = table_[sample_[index]];
-    const Resources& allocatable = catalog_.allocatable(node.group);
-    const double cpu = share_used(allocatable.cpu(), node.free.cpu(), request.cpu());
-    const double memory = share_used(allocatable.memory(), node.free.memory(), request.memory());
-    const auto score = [](double share) { return static_cast<int>(share * kBestScore); };
-    total_[index] = profile_ == SchedulerProfile::kBinPacking
-                        ? (score(cpu) + score(memory)) / 2
-                        : (score(1 - cpu) + score(1 - memory)) / 2 + score(1 - std::abs(cpu - memory) / 2);
-  }
+  const Resources& free = table_.free(slot);
+  if (!free.holds(request)) return std::nullopt;
+  const Resources& allocatable = catalog_.allocatable(table_.group(slot));
+  const double cpu = share_used(allocatable.cpu(), free.cpu(), request.cpu());
+  const double memory = share_used(allocatable.memory(), free.memory(), request.memory());
+  const auto score = [](double share) { return static_cast<int>(share * kBestScore); };
+  return static_cast<int16_t>(profile_ == SchedulerProfile::kBinPacking
+                                  ? (score(cpu) + score(memory)) / 2
+                                  : (score(1 - cpu) + score(1 - memory)) / 2 +
+                                        score(1 - std::abs(cpu - memory) / 2));
 }
 
 void NodeScorer::score_taints(WorkloadId workload) {
   for (size_t index = 0; index < sample_.size(); ++index) {
-    const NodeTable::Entry& node = table_[sample_[index]];
-    raw_[index] = catalog_.match(workload, node.group).disliked_taints +
-                  static_cast<int>(node.node.spec.soft_tainted) + static_cast<int>(node.node.spec.outdated);
+    const Slot slot = sample_[index];
+    raw_[index] = catalog_.match(workload, table_.group(slot)).disliked_taints + table_.soft_taints(slot);
   }
   const int most = std::ranges::max(raw_);
   if (most == 0) return;
@@ -95,7 +112,7 @@ void NodeScorer::score_taints(WorkloadId workload) {
 void NodeScorer::score_node_affinity(WorkloadId workload) {
   if (catalog_.spec(workload).affinity.preferred_nodes.empty()) return;
   for (size_t index = 0; index < sample_.size(); ++index) {
-    raw_[index] = catalog_.match(workload, table_[sample_[index]].group).preference;
+    raw_[index] = catalog_.match(workload, table_.group(sample_[index])).preference;
   }
   const int most = std::max(1, std::ranges::max(raw_));
   for (size_t index = 0; index < sample_.size(); ++index) {
@@ -111,7 +128,7 @@ void NodeScorer::score_anti_affinity(WorkloadId workload) {
     raw_[index] = 0;
     for (const AntiAffinity& rule : rules) {
       raw_[index] += rule.weight.value_or(0) *
-                     table_.spread().pods_in(workload, rule.topology, slot, table_[slot].group);
+                     table_.spread().pods_in(workload, rule.topology, slot, table_.group(slot));
     }
   }
   const auto [least, most] = std::ranges::minmax(raw_);
@@ -130,7 +147,7 @@ void NodeScorer::score_spread(WorkloadId workload) {
     const int64_t weight = natural_log(domains_in_sample(rule.topology) + 2);
     for (size_t index = 0; index < sample_.size(); ++index) {
       const Slot slot = sample_[index];
-      const int pods = table_.spread().pods_in(workload, rule.topology, slot, table_[slot].group);
+      const int pods = table_.spread().pods_in(workload, rule.topology, slot, table_.group(slot));
       raw_[index] += static_cast<int>((pods * weight + 500) / 1000) + rule.max_skew - 1;
     }
   };

@@ -1,6 +1,7 @@
 #include "models/cluster/node_table.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace scalerace::cluster {
 namespace {
@@ -24,96 +25,118 @@ NodeTable::NodeTable(const Catalog& catalog, bool count_all)
     : catalog_(catalog), smallest_request_(smallest_request(catalog)), spread_(catalog, count_all) {}
 
 void NodeTable::set_node(const Node& node) {
-  const Slot slot = slot_for(node.id, node.group);
+  const Slot slot = slot_to_change(node.id, node.group);
   entry(slot).node = node;
-  entry(slot).open = node.status.ready && !node.spec.cordoned && !node.spec.tainted_since;
+  gate(slot).starting = node.status.starting;
+  gate(slot).soft_taints = static_cast<uint8_t>(int{node.spec.soft_tainted} + int{node.spec.outdated});
   set_present(slot, true);
 }
 
 void NodeTable::remove_node(MachineId node) {
-  const Slot slot = slots_.at(node);
+  const Slot slot = slot_to_change(node);
   set_present(slot, false);
   release_if_unused(node, slot);
 }
 
-void NodeTable::bind(MachineId node, GroupId group, const Resident& resident) {
-  add_resident(slot_for(node, group), resident);
+void NodeTable::bind(MachineId node, GroupId group, Resident resident) {
+  resident.home = slot_to_change(node, group);
+  entry(resident.home).pods.push_back(resident);
+  account(resident.home, resident, +1);
 }
 
 void NodeTable::unbind(MachineId node, PodId pod) {
-  const Slot slot = slots_.at(node);
-  std::vector<Resident>& pods = entry(slot).pods;
-  const auto resident = std::ranges::find(pods, pod, &Resident::pod);
-  ensure(resident != pods.end(), "a pod leaves the node that it is bound to");
-  account(slot, *resident, -1);
-  pods.erase(resident);
+  const Slot slot = slot_to_change(node);
+  const auto leaving = resident(slot, pod);
+  account(slot, *leaving, -1);
+  entry(slot).pods.erase(leaving);
   release_if_unused(node, slot);
 }
 
 void NodeTable::set_terminating(MachineId node, PodId pod) {
-  const Slot slot = slots_.at(node);
-  Resident& resident = *std::ranges::find(entry(slot).pods, pod, &Resident::pod);
-  account(slot, resident, -1);
-  resident.terminating = true;
-  account(slot, resident, +1);
+  const Slot slot = slot_to_change(node);
+  Resident& ending = *resident(slot, pod);
+  account(slot, ending, -1);
+  ending.terminating = true;
+  account(slot, ending, +1);
+}
+
+void NodeTable::set_hint(const Resident& pod) {
+  if (pod.home != kNoSlot) resident(pod.home, pod.pod)->hint = pod.hint;
 }
 
 Slot NodeTable::try_adding_node(GroupId group) {
   const Slot slot = take_slot(group);
-  entry(slot).free = catalog_.room(group);
-  entry(slot).open = true;
+  room(slot) = catalog_.room(group);
+  entry(slot).node.status.ready = true;
   set_present(slot, true);
   trial_.push_back({TrialStep::kAddedNode, slot});
   return slot;
 }
 
 void NodeTable::try_placing(Slot slot, const Resident& resident) {
-  add_resident(slot, resident);
-  trial_.push_back({TrialStep::kPlaced, slot});
+  const int earlier = std::exchange(gate(slot).last_guest, static_cast<int>(trial_.size()));
+  Resident& guest = trial_.emplace_back(Tried{TrialStep::kPlaced, slot, earlier, resident}).guest;
+  guest.terminating = false;
+  account(slot, guest, +1);
 }
 
 // Its pods leave, but it stays a domain for spread constraints, as it will while it is being drained.
 void NodeTable::try_removing_node(Slot slot) {
   set_present(slot, false);
-  spread_.count_node(entry(slot).group, +1);
+  spread_.count_node(group(slot), +1);
   trial_.push_back({TrialStep::kRemovedNode, slot});
 }
 
 void NodeTable::take_back_to(size_t mark) {
   for (; trial_.size() > mark; trial_.pop_back()) {
-    const auto [step, slot] = trial_.back();
+    const auto& [step, slot, earlier_guest, guest] = trial_.back();
     if (step == TrialStep::kPlaced) {
-      account(slot, entry(slot).pods.back(), -1);
-      entry(slot).pods.pop_back();
+      account(slot, guest, -1);
+      gate(slot).last_guest = earlier_guest;
     } else {
       set_present(slot, step == TrialStep::kRemovedNode);
       if (step == TrialStep::kAddedNode) free_slots_.push_back(slot);
-      if (step == TrialStep::kRemovedNode) spread_.count_node(entry(slot).group, -1);
+      if (step == TrialStep::kRemovedNode) spread_.count_node(group(slot), -1);
     }
   }
 }
 
-Slot NodeTable::slot_for(MachineId node, GroupId group) {
+void NodeTable::list_pods(Slot slot, std::vector<Resident>& pods) const {
+  pods = (*this)[slot].pods;
+  const ptrdiff_t own = std::ssize(pods);
+  for (int next = gate(slot).last_guest; next != kNoGuest;) {
+    const Tried& placed = trial_[static_cast<size_t>(next)];
+    pods.push_back(placed.guest);
+    next = placed.earlier_guest;
+  }
+  std::reverse(pods.begin() + own, pods.end());
+}
+
+Slot NodeTable::slot_to_change(MachineId node, GroupId group) {
+  if (!slots_.contains(node)) entry(slots_[node] = take_slot(group)).node.id = node;
+  return slot_to_change(node);
+}
+
+Slot NodeTable::slot_to_change(MachineId node) {
   ensure(trial_.empty(), "a trial is taken back before the table changes");
-  if (const Slot* slot = slots_.find(node)) return *slot;
-  const Slot slot = slots_[node] = take_slot(group);
-  entry(slot).node.id = node;
+  const Slot slot = slots_.at(node);
+  ++gate(slot).version;
   return slot;
 }
 
 Slot NodeTable::take_slot(GroupId group) {
   if (free_slots_.empty()) {
+    roomy_.make_room_for(slots());
     free_slots_.push_back(slots());
     entries_.emplace_back();
-    roomy_.resize((entries_.size() + 63) / 64);
+    gates_.emplace_back();
+    free_.emplace_back();
   }
   const Slot slot = free_slots_.back();
   free_slots_.pop_back();
-  Entry& fresh = entry(slot);
-  fresh.free = catalog_.allocatable(group);
-  fresh.group = group;
-  fresh.open = false;
-  fresh.node = {};
+  entry(slot).node = {};
+  gate(slot) = {.group = group, .version = gate(slot).version + 1};
+  room(slot) = catalog_.allocatable(group);
   return slot;
 }
 
@@ -123,40 +146,40 @@ void NodeTable::release_if_unused(MachineId node, Slot slot) {
   free_slots_.push_back(slot);
 }
 
+std::vector<Resident>::iterator NodeTable::resident(Slot slot, PodId pod) {
+  const auto found = std::ranges::find(entry(slot).pods, pod, &Resident::pod);
+  ensure(found != entry(slot).pods.end(), "a pod is on the node that it is bound to");
+  return found;
+}
+
 void NodeTable::set_present(Slot slot, bool present) {
-  Entry& node = entry(slot);
-  if (node.present != present) {
-    node.present = present;
-    const int sign = present ? +1 : -1;
-    nodes_ += sign;
-    spread_.count_node(node.group, sign);
-    if (spread_.counts_any()) {
-      for (const Resident& pod : node.pods)
-        spread_.count_pod(pod.workload, slot, node.group, pod.terminating, sign);
-    }
+  const Node& node = entry(slot).node;
+  gate(slot).open = present && node.status.ready && !node.spec.cordoned && !node.spec.tainted_since;
+  update_roomy(slot);
+  if (std::exchange(entry(slot).present, present) == present) return;
+  const int sign = present ? +1 : -1;
+  nodes_ += sign;
+  spread_.count_node(group(slot), sign);
+  if (!spread_.counts_any()) return;
+  std::vector<Resident> pods;
+  list_pods(slot, pods);
+  for (const Resident& pod : pods) spread_.count_pod(pod.workload, slot, group(slot), pod.terminating, sign);
+}
+
+inline void NodeTable::account(Slot slot, const Resident& resident, int sign) {
+  const Resources& request = catalog_.request(resident.workload);
+  sign > 0 ? room(slot) -= request : room(slot) += request;
+  if (catalog_.is_daemon_set(resident.workload)) {
+    sign > 0 ? entry(slot).daemons += request : entry(slot).daemons -= request;
+  }
+  if (spread_.counts(resident.workload) && entry(slot).present) {
+    spread_.count_pod(resident.workload, slot, group(slot), resident.terminating, sign);
   }
   update_roomy(slot);
 }
 
-void NodeTable::add_resident(Slot slot, const Resident& resident) {
-  entry(slot).pods.push_back(resident);
-  account(slot, resident, +1);
-}
-
-void NodeTable::account(Slot slot, const Resident& resident, int sign) {
-  Entry& node = entry(slot);
-  const Resources& request = catalog_.request(resident.workload);
-  sign > 0 ? node.free -= request : node.free += request;
-  if (catalog_.is_daemon_set(resident.workload)) sign > 0 ? node.daemons += request : node.daemons -= request;
-  if (node.present) spread_.count_pod(resident.workload, slot, node.group, resident.terminating, sign);
-  update_roomy(slot);
-}
-
-void NodeTable::update_roomy(Slot slot) {
-  const Entry& node = entry(slot);
-  uint64_t& word = roomy_[static_cast<size_t>(slot) / 64];
-  const uint64_t bit = uint64_t{1} << (static_cast<size_t>(slot) % 64);
-  word = node.present && node.open && node.free.holds(smallest_request_) ? word | bit : word & ~bit;
+inline void NodeTable::update_roomy(Slot slot) {
+  roomy_.set(slot, free(slot).holds(smallest_request_) && gate(slot).open);
 }
 
 }  // namespace scalerace::cluster

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <vector>
 
 #include "models/cluster/pod_spread.h"
+#include "models/cluster/slot_set.h"
 #include "models/objects/api_objects.h"
 #include "models/objects/catalog.h"
 #include "models/objects/id_map.h"
@@ -16,6 +16,8 @@ struct Resident {
   PodId pod;
   WorkloadId workload;
   bool terminating = false;
+  Slot home = kNoSlot;  // where it is bound, even if a trial has put it elsewhere
+  MachineId hint;       // where a removal simulation last found room for it
 };
 
 // Nodes with what is bound to them, and the scheduler's filters over both. The scheduler keeps one of the
@@ -23,13 +25,10 @@ struct Resident {
 class NodeTable {
  public:
   struct Entry {
-    Resources free;
-    GroupId group;
-    bool present = false;  // pods can be known before their node, and outlast it
-    bool open = false;     // ready, and neither cordoned nor tainted for deletion
-    Node node;             // its id is not valid if it is only simulated
-    Resources daemons;     // what its DaemonSet pods request
-    std::vector<Resident> pods;
+    bool present = false;        // pods can be known before their node, and outlast it
+    Node node;                   // its id is not valid if it is only simulated
+    Resources daemons;           // what its DaemonSet pods request
+    std::vector<Resident> pods;  // less its guests
   };
 
   // `count_all` keeps pod counts for workloads without hard topology rules too, which scoring needs.
@@ -37,13 +36,21 @@ class NodeTable {
 
   void set_node(const Node& node);
   void remove_node(MachineId node);
-  void bind(MachineId node, GroupId group, const Resident& resident);
+  void bind(MachineId node, GroupId group, Resident resident);
   void unbind(MachineId node, PodId pod);
   void set_terminating(MachineId node, PodId pod);
+  // Keeps the hint of this copy with the pod itself.
+  void set_hint(const Resident& pod);
 
   Slot slots() const { return static_cast<Slot>(entries_.size()); }
   int nodes() const { return nodes_; }
   const Entry& operator[](Slot slot) const { return entries_[static_cast<size_t>(slot)]; }
+  GroupId group(Slot slot) const { return gate(slot).group; }
+  const Resources& free(Slot slot) const { return free_[static_cast<size_t>(slot)]; }
+  // How many PreferNoSchedule taints the controllers have put on it.
+  int soft_taints(Slot slot) const { return gate(slot).soft_taints; }
+  // Changes with the node in the slot and with its own pods, but not in a trial. Never 0.
+  uint32_t version(Slot slot) const { return gate(slot).version; }
   Slot slot_of(MachineId node) const {
     const Slot* slot = slots_.find(node);
     return slot != nullptr ? *slot : kNoSlot;
@@ -51,28 +58,24 @@ class NodeTable {
   const PodSpread& spread() const { return spread_; }
 
   // Everything but room and topology.
-  bool admits(WorkloadId workload, const Entry& node) const {
+  bool admits(WorkloadId workload, Slot slot) const {
+    const Gate& node = gate(slot);
     const Match& match = catalog_.match(workload, node.group);
-    return node.present && node.open && match.allowed() &&
-           (!node.node.status.starting || match.tolerates_startup);
+    return node.open && match.allowed() && (!node.starting || match.tolerates_startup);
+  }
+  // Everything but room.
+  bool allows(WorkloadId workload, Slot slot) const {
+    return admits(workload, slot) && spread_.allows(workload, slot, group(slot));
   }
   bool fits(WorkloadId workload, Slot slot) const {
-    const Entry& node = (*this)[slot];
-    return node.free.holds(catalog_.request(workload)) && admits(workload, node) &&
-           spread_.allows(workload, slot, node.group);
+    return free(slot).holds(catalog_.request(workload)) && allows(workload, slot);
   }
 
+  // The open nodes that the smallest pod fits. A search can skip the rest.
+  const SlotSet& roomy() const { return roomy_; }
   // Visits the nodes that the pod fits, going round from `start`, until `accept` takes one.
   Slot find(WorkloadId workload, Slot start, auto&& accept) const {
-    const auto search = [&](Slot from, Slot to) {
-      for (Slot slot = next_roomy(from); slot < to; slot = next_roomy(slot + 1)) {
-        if (fits(workload, slot) && accept(slot)) return slot;
-      }
-      return kNoSlot;
-    };
-    start = std::min(start, slots());
-    const Slot found = search(start, slots());
-    return found != kNoSlot ? found : search(0, start);
+    return roomy_.go_round(start, [&](Slot slot) { return fits(workload, slot) && accept(slot); });
   }
 
   // A trial: these three can be taken back, and nothing else may change the table until they are.
@@ -82,40 +85,54 @@ class NodeTable {
   size_t trial_mark() const { return trial_.size(); }
   void take_back_to(size_t mark);
 
+  // Guests are the pods that the trial has placed on a node.
+  bool has_guests(Slot slot) const { return gate(slot).last_guest != kNoGuest; }
+  // Fills `pods` with the node's own, and then its guests in the order in which they came.
+  void list_pods(Slot slot, std::vector<Resident>& pods) const;
+
  private:
+  static constexpr int kNoGuest = -1;
+
+  // What a search reads of every node. It is apart from the entries, so that all of it fits the cache.
+  struct Gate {
+    GroupId group;
+    uint32_t version = 0;
+    int last_guest = kNoGuest;  // a position in the trial
+    bool open = false;          // present, ready, and neither cordoned nor tainted for deletion
+    bool starting = false;
+    uint8_t soft_taints = 0;
+  };
   enum class TrialStep : uint8_t { kAddedNode, kPlaced, kRemovedNode };
   struct Tried {
     TrialStep step;
     Slot slot;
+    int earlier_guest = kNoGuest;
+    Resident guest;
   };
 
   Entry& entry(Slot slot) { return entries_[static_cast<size_t>(slot)]; }
-  Slot slot_for(MachineId node, GroupId group);
+  Gate& gate(Slot slot) { return gates_[static_cast<size_t>(slot)]; }
+  const Gate& gate(Slot slot) const { return gates_[static_cast<size_t>(slot)]; }
+  Resources& room(Slot slot) { return free_[static_cast<size_t>(slot)]; }
+  Slot slot_to_change(MachineId node, GroupId group);
+  Slot slot_to_change(MachineId node);
   Slot take_slot(GroupId group);
   void release_if_unused(MachineId node, Slot slot);
+  std::vector<Resident>::iterator resident(Slot slot, PodId pod);
   void set_present(Slot slot, bool present);
-  void add_resident(Slot slot, const Resident& resident);
   void account(Slot slot, const Resident& resident, int sign);
   void update_roomy(Slot slot);
 
-  Slot next_roomy(Slot from) const {
-    for (auto word = static_cast<size_t>(from) / 64; word < roomy_.size(); ++word) {
-      const bool first = word == static_cast<size_t>(from) / 64;
-      const uint64_t bits =
-          roomy_[word] & (first ? ~uint64_t{0} << (static_cast<size_t>(from) % 64) : ~uint64_t{0});
-      if (bits != 0) return static_cast<Slot>(word * 64) + std::countr_zero(bits);
-    }
-    return slots();
-  }
-
   const Catalog& catalog_;
   Resources smallest_request_;
+  // These three are by slot.
   std::vector<Entry> entries_;
+  std::vector<Gate> gates_;
+  std::vector<Resources> free_;
   std::vector<Slot> free_slots_;
   IdMap<MachineId, Slot> slots_;
   int nodes_ = 0;
-  std::vector<uint64_t>
-      roomy_;  // a bit for each open node that the smallest pod fits; searches skip the rest
+  SlotSet roomy_;
   PodSpread spread_;
   std::vector<Tried> trial_;
 };

@@ -6,16 +6,16 @@
 namespace scalerace::cluster {
 
 PodSpread::PodSpread(const Catalog& catalog, bool count_all)
-    : catalog_(catalog), nodes_in_group_(catalog.groups().size()) {
+    : catalog_(catalog), counts_(catalog.workloads().size()), nodes_in_group_(catalog.groups().size()) {
   for (const WorkloadSpec& spec : catalog.workloads()) {
-    Counts& counts = counts_.emplace_back();
+    Rules& rules = rules_.emplace_back();
     if (spec.kind == WorkloadKind::kDaemonSet) continue;
-    counts.has_hard_spread = std::ranges::any_of(spec.spread, &SpreadConstraint::required);
-    counts.has_hard_rules =
-        counts.has_hard_spread ||
-        std::ranges::any_of(spec.affinity.anti, [](const AntiAffinity& rule) { return !rule.weight; });
-    counts.kept = count_all || counts.has_hard_rules;
-    counts_any_ = counts_any_ || counts.kept;
+    rules.hard_spread = std::ranges::any_of(spec.spread, &SpreadConstraint::required);
+    rules.hard = rules.hard_spread || std::ranges::any_of(spec.affinity.anti, [](const AntiAffinity& rule) {
+                   return !rule.weight;
+                 });
+    rules.counted = count_all || rules.hard;
+    counts_any_ = counts_any_ || rules.counted;
   }
 }
 
@@ -26,16 +26,18 @@ void PodSpread::count_node(GroupId group, int sign) {
 
 void PodSpread::change_counts(WorkloadId workload, Slot slot, GroupId group, bool terminating, int sign) {
   Counts& counts = counts_[workload.index()];
-  const auto add = [&](std::vector<Tally>& tallies, int domain) -> const Tally& {
-    if (tallies.size() <= static_cast<size_t>(domain)) tallies.resize(static_cast<size_t>(domain) + 1);
-    Tally& tally = tallies[static_cast<size_t>(domain)];
+  const auto add = [&](Tally& tally) {
     tally.all += sign;
     tally.live += terminating ? 0 : sign;
     return tally;
   };
-  if (catalog_.zone(group) >= 0) add(counts.in_zone, catalog_.zone(group));
-  const int live = add(counts.on_node, slot).live;
-  if (terminating || !counts.has_hard_spread) return;
+  if (catalog_.zone(group) >= 0) {
+    counts.in_zone.resize(static_cast<size_t>(catalog_.zones()));
+    add(counts.in_zone[static_cast<size_t>(catalog_.zone(group))]);
+  }
+  const auto [live, all] = add(counts.on_node[{slot}]);
+  if (all == 0) counts.on_node.erase({slot});
+  if (terminating || !has_hard_spread(workload)) return;
   const auto level = static_cast<size_t>(sign > 0 ? live - 1 : live);
   if (counts.nodes_above.size() <= level) counts.nodes_above.resize(level + 1);
   counts.nodes_above[level] += sign;

@@ -3,13 +3,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "models/cluster/slot_set.h"
 #include "models/objects/catalog.h"
+#include "models/objects/id_map.h"
 
 namespace scalerace::cluster {
-
-// A node's place in a NodeTable. Places are used again, so that they stay dense.
-using Slot = int;
-constexpr Slot kNoSlot = -1;
 
 // Each workload's pods by node and by zone, and the hard anti-affinity and spread rules over those counts.
 class PodSpread {
@@ -18,15 +16,16 @@ class PodSpread {
 
   void count_node(GroupId group, int sign);
   void count_pod(WorkloadId workload, Slot slot, GroupId group, bool terminating, int sign) {
-    if (counts_[workload.index()].kept) change_counts(workload, slot, group, terminating, sign);
+    if (counts(workload)) change_counts(workload, slot, group, terminating, sign);
   }
+  bool counts(WorkloadId workload) const { return rules_[workload.index()].counted; }
   bool counts_any() const { return counts_any_; }
 
   bool allows(WorkloadId workload, Slot slot, GroupId group) const {
-    return !counts_[workload.index()].has_hard_rules || rules_allow(workload, slot, group);
+    return !rules_[workload.index()].hard || rules_allow(workload, slot, group);
   }
   // With such a rule, placing one pod can open a node that was barred to the next.
-  bool has_hard_spread(WorkloadId workload) const { return counts_[workload.index()].has_hard_spread; }
+  bool has_hard_spread(WorkloadId workload) const { return rules_[workload.index()].hard_spread; }
 
   // Less terminating pods; 0 in the zone of a group that has none.
   int pods_in(WorkloadId workload, Topology topology, Slot slot, GroupId group) const {
@@ -38,11 +37,14 @@ class PodSpread {
     int32_t live = 0;
     int32_t all = 0;
   };
+  struct Rules {
+    bool counted = false;
+    bool hard = false;
+    bool hard_spread = false;
+  };
+  using SlotKey = Id<struct SlotTag>;
   struct Counts {
-    bool kept = false;
-    bool has_hard_rules = false;
-    bool has_hard_spread = false;
-    std::vector<Tally> on_node;
+    IdMap<SlotKey, Tally> on_node;  // paged, since most workloads are on few of the nodes
     std::vector<Tally> in_zone;
     std::vector<int> nodes_above;  // at k: how many nodes hold more than k live pods
   };
@@ -54,10 +56,9 @@ class PodSpread {
 
   Tally tally(WorkloadId workload, Topology topology, Slot slot, GroupId group) const {
     const Counts& counts = counts_[workload.index()];
-    const bool by_node = topology == Topology::kHostname;
-    const std::vector<Tally>& tallies = by_node ? counts.on_node : counts.in_zone;
-    const auto domain = static_cast<size_t>(by_node ? slot : catalog_.zone(group));
-    return domain < tallies.size() ? tallies[domain] : Tally{};
+    if (topology == Topology::kHostname) return counts.on_node.value_of({slot});
+    const auto zone = static_cast<size_t>(catalog_.zone(group));
+    return zone < counts.in_zone.size() ? counts.in_zone[zone] : Tally{};
   }
   void change_counts(WorkloadId workload, Slot slot, GroupId group, bool terminating, int sign);
   bool rules_allow(WorkloadId workload, Slot slot, GroupId group) const;
@@ -66,6 +67,7 @@ class PodSpread {
 
   const Catalog& catalog_;
   bool counts_any_ = false;
+  std::vector<Rules> rules_;
   std::vector<Counts> counts_;
   std::vector<int> nodes_in_group_;
   // A search asks the same question of every node. Any change of a count empties this.

@@ -72,7 +72,7 @@ void Pods::bind(PodId pod, Slot slot) {
 void Pods::place(Pod& pod, Slot slot) {
   if (slot == kNoSlot) return;
   pod.node = table_[slot].node.id;
-  pod.group = table_[slot].group;
+  pod.group = table_.group(slot);
   table_.bind(pod.node, pod.group, {pod.id, pod.workload});
 }
 

@@ -8,12 +8,12 @@ namespace scalerace::cluster {
 namespace {
 
 // Takes all lesser pods off the node, then gives back as many as still leave room, the greater first.
-std::optional<std::vector<Resident>> victims_on(const Catalog& catalog, const NodeTable::Entry& node,
+std::optional<std::vector<Resident>> victims_on(const Catalog& catalog, const NodeTable& table, Slot slot,
                                                 WorkloadId workload) {
   const auto priority = [&](const Resident& pod) { return catalog.spec(pod.workload).priority; };
-  Resources free = node.free;
+  Resources free = table.free(slot);
   std::vector<Resident> lesser;
-  for (const Resident& pod : node.pods) {
+  for (const Resident& pod : table[slot].pods) {
     if (catalog.is_daemon_set(pod.workload) || priority(pod) >= catalog.spec(workload).priority) continue;
     free += catalog.request(pod.workload);
     if (!pod.terminating) lesser.push_back(pod);
@@ -35,9 +35,8 @@ Preemption plan_preemption(const Catalog& catalog, const NodeTable& table, Workl
   Preemption best;
   std::pair<int, size_t> least_cost{INT_MAX, 0};
   for (Slot slot = 0; slot < table.slots(); ++slot) {
-    const NodeTable::Entry& node = table[slot];
-    if (!table.admits(workload, node) || !table.spread().allows(workload, slot, node.group)) continue;
-    const auto victims = victims_on(catalog, node, workload);
+    if (!table.allows(workload, slot)) continue;
+    const auto victims = victims_on(catalog, table, slot, workload);
     if (!victims) continue;
     const int highest = victims->empty() ? INT_MIN : catalog.spec(victims->front().workload).priority;
     const std::pair cost{highest, victims->size()};

@@ -21,7 +21,8 @@ Scheduler::Scheduler(Environment& environment, const Settings& settings, NodeTab
     : environment_(environment),
       table_(table),
       pods_(pods),
-      scorer_(environment.catalog, table, settings.profile, environment.random.stream("scheduler")) {
+      scorer_(environment.catalog, table, settings.profile, environment.random.stream("scheduler"),
+              environment.skip_nothing) {
   const std::vector<WorkloadSpec>& workloads = environment.catalog.workloads();
   if (!workloads.empty())
     lowest_priority_ = std::ranges::min_element(workloads, {}, &WorkloadSpec::priority)->priority;
@@ -108,12 +109,12 @@ void Scheduler::bind_nominated() {
     const Pod* pod = pods_.find(id);
     if (pod == nullptr) return true;
     const Slot slot = table_.slot_of(pod->node);
-    if (!table_.admits(pod->workload, table_[slot])) {
+    if (!table_.admits(pod->workload, slot)) {
       pods_.withdraw_nomination(id);
       enqueue(pod->workload, {id});
       return true;
     }
-    if (std::ranges::min(table_[slot].free.amount) < 0) return false;
+    if (std::ranges::min(table_.free(slot).amount) < 0) return false;
     pods_.bind(id, slot);
     return true;
   });

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "models/cluster/scale_down_order.h"
 #include "models/cluster/workloads.h"
 
 // One pass of each kind of workload controller.
@@ -45,7 +44,8 @@ void Workloads::fill_sets(WorkloadId workload) {
     if (surplus < 0) create_pods(workload, set.revision, -surplus);
     if (surplus <= 0) continue;
     const PodEnding why = &set == &state.sets.back() ? PodEnding::kScaledDown : PodEnding::kRollout;
-    for (const PodId pod : first_to_go(set.pods, surplus, pods_, table_, environment_.now(), state.random)) {
+    for (const PodId pod :
+         set.pods.first_to_go(surplus, workload, table_.spread(), environment_.now(), state.random)) {
       pods_.remove(pod, why, {.causes = {state.cause}});
     }
   }
@@ -60,12 +60,12 @@ void Workloads::step_stateful_set(WorkloadId workload) {
   const auto has_pods = [](const ReplicaSet& set) { return !set.pods.empty(); };
   if (existing > state.replicas) {
     const auto newest = std::find_if(state.sets.rbegin(), state.sets.rend(), has_pods);
-    return pods_.remove(newest->pods.list().back(), PodEnding::kScaledDown, {.causes = {state.cause}});
+    return pods_.remove(newest->pods.newest(), PodEnding::kScaledDown, {.causes = {state.cause}});
   }
   if (counts.ready < existing) return;
   if (existing < state.replicas) return create_pods(workload, state.sets.back().revision, 1);
   const auto old = std::find_if(state.sets.begin(), state.sets.end() - 1, has_pods);
-  if (old != state.sets.end() - 1) pods_.remove(old->pods.list().back(), PodEnding::kRollout);
+  if (old != state.sets.end() - 1) pods_.remove(old->pods.newest(), PodEnding::kRollout);
 }
 
 // Only a rollout leaves it anything to do: nodes get their daemons as they turn Ready.
@@ -73,9 +73,9 @@ void Workloads::step_daemon_set(WorkloadId workload) {
   const State& state = of(workload);
   const int may_be_down = std::max(1, state.max_unavailable.rounded_up(state.replicas));
   for (size_t index = 0; index + 1 < state.sets.size(); ++index) {
-    const IdSet<PodId>& old = state.sets[index].pods;
+    const Replicas& old = state.sets[index].pods;
     while (!old.empty() && state.replicas - pods_.counts(workload).ready < may_be_down) {
-      const Pod pod = *pods_.find(old.list().back());
+      const Pod pod = *pods_.find(old.newest());
       const Slot slot = table_.slot_of(pod.node);
       const bool replaced = table_[slot].present;
       pods_.remove_at_once(pod.id, replaced ? PodEnding::kRollout : PodEnding::kNodeLost);
@@ -91,7 +91,7 @@ void Workloads::end_rollout_if_done(WorkloadId workload) {
   std::erase_if(state.sets, [&](const ReplicaSet& set) {
     return set.revision != newest && set.pods.empty() && (!by_size || set.size == 0);
   });
-  const int ready = state.sets.back().ready;
+  const int ready = state.sets.back().pods.ready();
   const int usable = available(workload, state.sets.back());
   if (state.sets.size() == 1 && usable >= state.replicas) {
     environment_.trace.emit(Actor::kCluster, record::RolloutEnded{.workload = workload},
@@ -121,11 +121,7 @@ void Workloads::create_daemon(WorkloadId workload, Slot slot) {
 
 int Workloads::available(WorkloadId workload, const ReplicaSet& set) const {
   const std::chrono::seconds min_ready(environment_.catalog.spec(workload).min_ready_seconds);
-  if (min_ready == 0s) return set.ready;
-  return static_cast<int>(std::ranges::count_if(set.pods, [&](PodId id) {
-    const Pod& pod = *pods_.find(id);
-    return pod.ready && pod.ready_changed + min_ready <= environment_.now();
-  }));
+  return min_ready == 0s ? set.pods.ready() : set.pods.ready_by(environment_.now() - min_ready);
 }
 
 }  // namespace scalerace::cluster

@@ -52,7 +52,7 @@ void Workloads::settle(WorkloadId workload) {
   std::vector<Slot> hosts;
   if (catalog.is_daemon_set(workload)) {
     for (Slot slot = 0; slot < table_.slots(); ++slot) {
-      if (std::ranges::count(catalog.daemon_sets(table_[slot].group), workload) > 0) hosts.push_back(slot);
+      if (std::ranges::count(catalog.daemon_sets(table_.group(slot)), workload) > 0) hosts.push_back(slot);
     }
     state.replicas = static_cast<int>(hosts.size());
   }
@@ -117,7 +117,7 @@ const std::optional<HpaSpec>& Workloads::hpa(WorkloadId workload) const {
 
 void Workloads::node_ready(MachineId node) {
   const Slot slot = table_.slot_of(node);
-  for (const WorkloadId workload : environment_.catalog.daemon_sets(table_[slot].group)) {
+  for (const WorkloadId workload : environment_.catalog.daemon_sets(table_.group(slot))) {
     set_replicas(workload, of(workload).replicas + 1, {});
     create_daemon(workload, slot);
   }
@@ -133,8 +133,11 @@ void Workloads::on_pod(const Pod* before, const Pod* after) {
       static_cast<int>(is_active && after->ready) - static_cast<int>(was_active && before->ready);
   if (was_active || is_active) {
     ReplicaSet& set = *std::ranges::find(state.sets, pod.revision, &ReplicaSet::revision);
-    if (was_active != is_active) set.pods.set(pod.id, is_active);
-    set.ready += readier;
+    if (is_active) {
+      set.pods.set(pod, pod.bound ? table_.slot_of(pod.node) : kNoSlot);
+    } else {
+      set.pods.erase(pod.id);
+    }
   }
   if (readier != 0 && budget(pod.workload)) ++budget_version_;
   if (was_active && !is_active) on_pod_ending(pod);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/cluster/pods.h"
+#include "models/cluster/replicas.h"
 #include "models/cluster/rolling_update.h"
 #include "models/cluster/scheduler.h"
 
@@ -45,8 +46,7 @@ class Workloads {
     int revision = 0;
     int size = 0;
     int sized_for = 0;
-    int ready = 0;
-    IdSet<PodId> pods;  // less terminating ones
+    Replicas pods;
   };
   struct State {
     int replicas = 0;

@@ -74,7 +74,7 @@ Task<bool> DeploymentController::reconcile(GroupId group) {
             cluster::rolling_limits(spec.replicas, spec.max_surge, spec.max_unavailable)};
 
   bool ok = true;
-  if (!spec.ledger.empty() && (context_.release.reads_ledger || context_.policy_keeps_ledger()))
+  if (!spec.ledger.empty() && (context_.release.reads_ledger || context_.protocol.ledger))
     ok = co_await act_on_ledger(&pass);
   if (ok && pass.sets.back().revision != spec.revision) ok = co_await add_newest_set(&pass);
   if (ok && !context_.protocol.remove_recorded && pass.sets.back().spec.ledger != pass.deployment.spec.ledger)

@@ -15,10 +15,9 @@ struct MachineTally {
   IdSet<MachineId> failed;
   IdSet<MachineId> marked;  // and active
   std::array<int, kEnumSize<MachinePhase>> by_phase{};
-  uint64_t version = 0;
 
   int in(MachinePhase phase) const { return by_phase.at(static_cast<size_t>(phase)); }
-  int active() const { return all.size() - in(MachinePhase::kFailed)-in(MachinePhase::kTerminating); }
+  int active() const { return all.size() - failed.size() - in(MachinePhase::kTerminating); }
 };
 
 // Keeps a tally for each MachineSet or for each group, by the member of Machine that names the owner.
@@ -46,7 +45,6 @@ class MachineIndex {
     if (before == nullptr || after == nullptr) tally.all.set(machine.id, after != nullptr);
     tally.failed.set(machine.id, after != nullptr && after->status.phase == MachinePhase::kFailed);
     tally.marked.set(machine.id, after != nullptr && after->spec.marked && after->active());
-    ++tally.version;
   }
 
   Owner Machine::* owner_;

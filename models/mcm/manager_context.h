@@ -17,13 +17,11 @@ struct ManagerContext {
 
   // The group's cached MachineSets, the oldest first.
   std::vector<MachineSet> sets_of(GroupId group) const;
-  // Whether a policy, rather than the release, has MCM act on a ledger.
-  bool policy_keeps_ledger() const { return protocol.ledger; }
 
   api::Program& program;
   const ManagerFlags& flags;
   const Release release;
-  const RemovalProtocol protocol;
+  const RemovalProtocol protocol;  // what a policy asks of MCM, beyond its release
   ControlPlane& plane;
   cluster::Cluster& cluster;
   api::Client control;

@@ -8,14 +8,14 @@ namespace scalerace::mcm {
 
 McmProvider::McmProvider(const autoscaler::ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster,
                          std::function<bool()> mcm_available)
-    : host_(host),
+    : NodeProvider(host),
+      host_(host),
       plane_(plane),
       cluster_(cluster),
       mcm_available_(std::move(mcm_available)),
       protocol_(protocol_of(host.program.environment().policy,
                             host.settings.removal == autoscaler::Removal::kLedger)),
-      reads_live_(host.program.environment().policy.upcoming_reads_live().value_or(false) ||
-                  protocol_.lift_stray_taints),
+      reads_live_(host.reads_live || protocol_.lift_stray_taints),
       control_(host.program, "control", host.settings.flags.control_client),
       deployments_(host.program, plane.deployments),
       machines_(host.program, plane.machines),
@@ -26,7 +26,10 @@ McmProvider::McmProvider(const autoscaler::ProviderHost& host, ControlPlane& pla
     if (catalog.spec(group).autoscaled) managed_.push_back(group);
   }
   deployments_.on_change([this](const MachineDeployment* before, const MachineDeployment* after) {
-    if (before->spec.replicas != after->spec.replicas) ++of(after->id).version;
+    if (before->spec.replicas != after->spec.replicas) note_change(after->id);
+  });
+  machines_.on_change([this](const Machine* before, const Machine* after) {
+    note_change((after != nullptr ? after : before)->group);
   });
 }
 
@@ -37,7 +40,7 @@ const MachineDeployment& McmProvider::deployment(GroupId group) const {
 void McmProvider::note_live(const MachineDeployment& deployment) {
   Group& group = of(deployment.id);
   if (!reads_live_ || (group.live && group.live->version > deployment.version)) return;
-  if (!group.live || group.live->spec.replicas != deployment.spec.replicas) ++group.version;
+  if (!group.live || group.live->spec.replicas != deployment.spec.replicas) note_change(deployment.id);
   group.live = deployment;
 }
 
@@ -57,6 +60,10 @@ std::vector<autoscaler::Instance> McmProvider::instances(GroupId group) const {
 
 bool McmProvider::knows(GroupId group, const autoscaler::Instance& instance) const {
   return machines_.find(instance.machine) != nullptr || of(group).staying.contains(instance.machine);
+}
+
+std::vector<MachineId> McmProvider::irregular(GroupId group, const IdSet<MachineId>& nodes) const {
+  return nodes.without(reads_live_ ? of(group).staying : machines_by_group_.of(group).all);
 }
 
 bool McmProvider::departing(GroupId group, MachineId machine) const {
@@ -133,7 +140,7 @@ void McmProvider::note_live_machines(const std::vector<LiveMachine>& machines) {
     if (group.staying == tally.staying && group.surge == surge) continue;
     group.staying = std::move(tally.staying);
     group.surge = surge;
-    ++group.version;
+    note_change(id);
   }
 }
 

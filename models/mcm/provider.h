@@ -20,13 +20,12 @@ class McmProvider : public autoscaler::NodeProvider {
               std::function<bool()> mcm_available);
 
   Task<bool> refresh() override;
-  uint64_t version(GroupId group) const override {
-    return machines_by_group_.of(group).version + of(group).version;
-  }
+
   int target(GroupId group) const override { return deployment(group).spec.replicas; }
   RecordId target_cause(GroupId group) const override { return deployment(group).cause; }
   std::vector<autoscaler::Instance> instances(GroupId group) const override;
   bool knows(GroupId group, const autoscaler::Instance& instance) const override;
+  std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const override;
   bool vouches_for_instances() const override { return false; }
   bool departing(GroupId group, MachineId machine) const override;
   int surge(GroupId group) const override { return of(group).surge; }
@@ -42,7 +41,7 @@ class McmProvider : public autoscaler::NodeProvider {
  private:
   struct Group {
     Mutex mutex;
-    uint64_t version = 0;
+
     std::optional<MachineDeployment> live;  // the latest that the server has returned
     IdSet<MachineId> staying;               // by the last live read: those that the target counts
     int surge = 0;

@@ -32,6 +32,7 @@ class SetController {
   Task<bool> reconcile(MachineSetId id);
   Plan plan_by_release(const MachineSet& set) const;
   Plan plan_by_ledger(const MachineSet& set) const;
+  std::vector<MachineId> first_to_go(std::vector<MachineView> machines, int count) const;
   std::vector<Victim> pick_victims(const MachineSet& set, int count, const std::vector<Victim>& taken) const;
   MachineCounts count(const MachineSet& set);
 

@@ -62,35 +62,38 @@ SetController::Plan SetController::plan_by_ledger(const MachineSet& set) const {
 
 // The lowest priority first, then the least useful phase, then the oldest. Priority only orders them: the
 // count decides how many die.
+std::vector<MachineId> SetController::first_to_go(std::vector<MachineView> machines, int count) const {
+  if (std::ranges::count(machines, true, &MachineView::marked) >= count)
+    std::erase_if(machines, [](const MachineView& machine) { return !machine.marked; });
+  std::vector<std::tuple<bool, Time, MachinePhase, Time, uint64_t, MachineId>> ranked;
+  ranked.reserve(machines.size());
+  for (const MachineView& machine : machines) {
+    const bool by_mark = machine.marked && context_.release.deletes_marked_up_to_stamp;
+    const Time marked_at =
+        by_mark ? context_.machines.at(machine.id).spec.marked_at.value_or(kNever) : kNever;
+    const uint64_t tie = ties_.stream(machine.id.index()).next();
+    ranked.emplace_back(!machine.marked, marked_at, machine.phase, machine.created, tie, machine.id);
+  }
+  std::ranges::partial_sort(ranked, ranked.begin() + count);
+  std::vector<MachineId> chosen(static_cast<size_t>(count));
+  for (size_t index = 0; index < chosen.size(); ++index) chosen[index] = std::get<MachineId>(ranked[index]);
+  return chosen;
+}
+
 std::vector<SetController::Victim> SetController::pick_victims(const MachineSet& set, int count,
                                                                const std::vector<Victim>& taken) const {
   VictimsQuestion question{set.group, count};
   const bool all_count = context_.release.counts_terminating && !context_.protocol.remove_recorded;
-  for (const MachineId id : context_.machines_by_set.of(set.id).all) {
+  IdSet<MachineId> excluded;
+  for (const Victim& victim : taken) excluded.insert(victim.machine);
+  const std::vector<MachineId> left = context_.machines_by_set.of(set.id).all.without(excluded);
+  question.machines.reserve(left.size());
+  for (const MachineId id : left) {
     const Machine& machine = context_.machines.at(id);
-    if ((machine.active() || all_count) && std::ranges::count(taken, id, &Victim::machine) == 0)
-      question.machines.push_back(machine.view());
+    if (machine.active() || all_count) question.machines.push_back(machine.view());
   }
   std::optional<std::vector<MachineId>> chosen = context_.program.environment().policy.victims(question);
-  if (!chosen) {
-    const auto rank = [&](const MachineView& machine) {
-      const bool by_mark = machine.marked && context_.release.deletes_marked_up_to_stamp;
-      const Time marked_at =
-          by_mark ? context_.machines.at(machine.id).spec.marked_at.value_or(kNever) : kNever;
-      return std::tuple(!machine.marked, marked_at, machine.phase, machine.created);
-    };
-    const auto tie = [&](const MachineView& machine) {
-      return Random(ties_).stream(machine.id.index()).next();
-    };
-    std::ranges::partial_sort(question.machines, question.machines.begin() + count,
-                              [&](const MachineView& one, const MachineView& other) {
-                                return rank(one) != rank(other) ? rank(one) < rank(other)
-                                                                : tie(one) < tie(other);
-                              });
-    chosen.emplace();
-    for (int index = 0; index < count; ++index)
-      chosen->push_back(question.machines[static_cast<size_t>(index)].id);
-  }
+  if (!chosen) chosen = first_to_go(std::move(question.machines), count);
   std::vector<Victim> victims;
   for (const MachineId id : *chosen) {
     const DeletionReason unmarked = set.spec.outdated ? DeletionReason::kRollout : DeletionReason::kSurplus;

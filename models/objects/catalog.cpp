@@ -49,10 +49,7 @@ Match match_of(const WorkloadSpec& workload, const NodeSpec& node, const Labels&
 Catalog::Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> workloads)
     : groups_(std::move(groups)), workloads_(std::move(workloads)) {
   name_resources();
-  for (const WorkloadSpec& workload : workloads_) {
-    requests_.push_back(to_resources(workload.requests));
-    requests_.back().amount[Resources::kPods] = Quantity::whole(1).milli;
-  }
+  describe_workloads();
   describe_groups();
   match_workloads();
 }
@@ -75,6 +72,16 @@ Resources Catalog::to_resources(const ResourceList& list) const {
     if (given != list.end()) resources.amount[kind] = given->second.milli;
   }
   return resources;
+}
+
+void Catalog::describe_workloads() {
+  std::map<Resources, int> sizes;
+  for (const WorkloadSpec& workload : workloads_) {
+    Resources& request = requests_.emplace_back(to_resources(workload.requests));
+    request.amount[Resources::kPods] = Quantity::whole(1).milli;
+    const int size = sizes.emplace(request, static_cast<int>(sizes.size())).first->second;
+    workload_facts_.push_back({size, workload.priority, workload.kind == WorkloadKind::kDaemonSet});
+  }
 }
 
 void Catalog::describe_groups() {

@@ -45,7 +45,10 @@ class Catalog {
   int zones() const { return zones_; }
 
   const Resources& request(WorkloadId workload) const { return requests_[workload.index()]; }
-  bool is_daemon_set(WorkloadId workload) const { return spec(workload).kind == WorkloadKind::kDaemonSet; }
+  // The same for workloads with the same request, and counted from 0.
+  int pod_size(WorkloadId workload) const { return workload_facts_[workload.index()].pod_size; }
+  int priority(WorkloadId workload) const { return workload_facts_[workload.index()].priority; }
+  bool is_daemon_set(WorkloadId workload) const { return workload_facts_[workload.index()].daemon_set; }
   const Match& match(WorkloadId workload, GroupId group) const {
     return matches_[workload.index() * groups_.size() + group.index()];
   }
@@ -70,7 +73,15 @@ class Catalog {
     int zone = -1;
   };
 
+  // What is asked for every pod, apart from the large specs.
+  struct WorkloadFacts {
+    int pod_size = 0;
+    int priority = 0;
+    bool daemon_set = false;
+  };
+
   void name_resources();
+  void describe_workloads();
   Resources to_resources(const ResourceList& list) const;
   void describe_groups();
   void match_workloads();
@@ -81,6 +92,7 @@ class Catalog {
   size_t gpu_ = 0;  // its position among them, or 0
   int zones_ = 0;
   std::vector<GroupFacts> group_facts_;
+  std::vector<WorkloadFacts> workload_facts_;
   std::vector<Resources> requests_;
   std::vector<Match> matches_;
 };

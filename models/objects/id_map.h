@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -32,11 +33,21 @@ class IdMap {
   }
   T& at(Key id) { return const_cast<T&>(static_cast<const IdMap*>(this)->at(id)); }
 
+  // T{} if there is none. Unlike `find`, it does not branch on whether there is.
+  T value_of(Key id) const {
+    const size_t page = id.index() / kPageSize;
+    return page < pages_.size() && pages_[page] ? pages_[page]->values[id.index() % kPageSize] : T{};
+  }
+  size_t pages() const {
+    return static_cast<size_t>(
+        std::ranges::count_if(pages_, [](const auto& page) { return page != nullptr; }));
+  }
+
   // Adds a default value if there is none.
   T& operator[](Key id) {
     const size_t index = id.index() / kPageSize;
     if (index >= pages_.size()) pages_.resize(index + 1);
-    if (!pages_[index]) pages_[index] = std::make_unique<Page>();
+    if (!pages_[index]) pages_[index] = spare_ ? std::move(spare_) : std::make_unique<Page>();
     Page& page = *pages_[index];
     if ((page.used & bit_of(id)) == 0) ++size_;
     page.used |= bit_of(id);
@@ -50,7 +61,7 @@ class IdMap {
     --size_;
     std::unique_ptr<Page>& page = pages_[id.index() / kPageSize];
     page->used &= ~bit_of(id);
-    if (page->used == 0 && &page != &pages_.back()) page.reset();
+    if (page->used == 0) spare_ = std::move(page);
   }
 
   // In order of id. `visit` must not add or erase.
@@ -74,6 +85,7 @@ class IdMap {
   static uint32_t bit_of(Key id) { return 1U << (id.index() % kPageSize); }
 
   std::vector<std::unique_ptr<Page>> pages_;
+  std::unique_ptr<Page> spare_;  // so that an id that comes and goes costs no allocation
   size_t size_ = 0;
 };
 

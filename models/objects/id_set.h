@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 namespace scalerace {
@@ -26,6 +27,11 @@ class IdSet {
   auto begin() const { return ids_.begin(); }
   auto end() const { return ids_.end(); }
   const std::vector<Key>& list() const { return ids_; }
+  std::vector<Key> without(const IdSet& other) const {
+    std::vector<Key> left;
+    std::ranges::set_difference(ids_, other.ids_, std::back_inserter(left));
+    return left;
+  }
   bool operator==(const IdSet&) const = default;
 
  private:

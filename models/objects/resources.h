@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <compare>
 #include <cstdint>
 
 namespace scalerace {
@@ -19,21 +20,26 @@ struct Resources {
   int64_t cpu() const { return amount[kCpu]; }
   int64_t memory() const { return amount[kMemory]; }
 
-  Resources& operator+=(const Resources& other) {
+  // By value, which tells the compiler that the two do not overlap.
+  Resources& operator+=(Resources other) {
     for (size_t kind = 0; kind < kCount; ++kind) amount[kind] += other.amount[kind];
     return *this;
   }
-  Resources& operator-=(const Resources& other) {
+  Resources& operator-=(Resources other) {
     for (size_t kind = 0; kind < kCount; ++kind) amount[kind] -= other.amount[kind];
     return *this;
   }
-  bool operator==(const Resources&) const = default;
+  auto operator<=>(const Resources&) const = default;
 
+  // A run asks this more than anything else, so it has no branch: a kind is lacking if the request is above
+  // both the amount and 0, which sets the sign bits of both differences.
   bool holds(const Resources& request) const {
+    uint64_t lacking = 0;
     for (size_t kind = 0; kind < kCount; ++kind) {
-      if (request.amount[kind] > amount[kind] && request.amount[kind] > 0) return false;
+      const auto wanted = static_cast<uint64_t>(request.amount[kind]);
+      lacking |= (static_cast<uint64_t>(amount[kind]) - wanted) & (0 - wanted);
     }
-    return true;
+    return lacking >> 63U == 0;
   }
 
   // How many such requests fit. Every pod's request counts one pod, so this is finite.

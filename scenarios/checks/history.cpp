@@ -26,8 +26,10 @@ Kinds History::kinds() const { return kAllKinds & ~kinds_of<record::LoopStarted>
 
 void History::on_record(const Record& record) {
   if (!could_explain(record)) return;
+  // It grows by steps, so that a short run does not pay for the whole.
+  if (records_.full() && records_.size() < kRecordsKept)
+    records_.set_capacity(std::clamp<size_t>(8 * records_.size(), 512, kRecordsKept));
   records_.push_back(record);
-  if (records_.size() > kRecordsKept) records_.pop_front();
 }
 
 }  // namespace scalerace

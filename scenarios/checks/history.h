@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <boost/circular_buffer.hpp>
 
 #include "models/objects/trace.h"
 
@@ -34,7 +34,7 @@ class History : public Observer {
   }
 
  private:
-  std::deque<Record> records_;
+  boost::circular_buffer<Record> records_;
 };
 
 }  // namespace scalerace

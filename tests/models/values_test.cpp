@@ -6,6 +6,7 @@
 #include "models/cluster/rolling_update.h"
 #include "models/objects/id_map.h"
 #include "models/objects/quantity.h"
+#include "models/objects/resources.h"
 
 namespace scalerace {
 namespace {
@@ -30,6 +31,26 @@ TEST_CASE("an IdMap visits in order of id, and forgets what is erased") {
   CHECK(seen == std::vector{65, 700});
   CHECK(map.find(PodId{}) == nullptr);
   CHECK(map[PodId{64}] == 0);
+}
+
+TEST_CASE("an IdMap's memory follows what is alive, even if each id goes before the next comes") {
+  IdMap<PodId, int> map;
+  map[PodId{0}] = 5;
+  for (int id = 1; id < 1000; ++id) {
+    map[PodId{id}] = id;
+    map.erase(PodId{id});
+  }
+  CHECK(map.pages() == 1);
+  CHECK(map.value_of(PodId{0}) == 5);
+  for (const int absent : {-1, 1, 500, 5000}) CHECK(map.value_of(PodId{absent}) == 0);
+}
+
+TEST_CASE("a node holds a request unless it lacks a kind that is asked for") {
+  const Resources overcommitted{{2, -1, 1}};
+  CHECK(overcommitted.holds({{2, 0, 1}}));
+  CHECK_FALSE(overcommitted.holds({{3, 0, 1}}));
+  CHECK_FALSE(overcommitted.holds({{2, 1, 1}}));
+  CHECK_FALSE(overcommitted.holds({{0, 0, 0, 0, 0, 0, 0, kLargestQuantity.milli}}));
 }
 
 TEST_CASE("a token bucket lends tokens, but not past a deadline") {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/cluster/node_table.h"
+
+namespace scalerace::cluster {
+
+// Something worked out for each node of a table, which holds until the node or its own pods change.
+template <class T>
+class NodeMemo {
+ public:
+  explicit NodeMemo(const NodeTable& table) : table_(&table) {}
+
+  // Null if nothing holds.
+  const T* find(Slot slot) const {
+    const auto index = static_cast<size_t>(slot);
+    return index < notes_.size() && notes_[index].version == table_->version(slot) ? &notes_[index].value
+                                                                                   : nullptr;
+  }
+
+  const T& note(Slot slot, T value) {
+    notes_.resize(static_cast<size_t>(table_->slots()));
+    return (notes_[static_cast<size_t>(slot)] = {table_->version(slot), value}).value;
+  }
+
+  void forget(Slot slot) {
+    if (static_cast<size_t>(slot) < notes_.size()) notes_[static_cast<size_t>(slot)] = {};
+  }
+
+ private:
+  struct Note {
+    uint32_t version = 0;
+    T value{};
+  };
+
+  const NodeTable* table_;
+  std::vector<Note> notes_;
+};
+
+}  // namespace scalerace::cluster

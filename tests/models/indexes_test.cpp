@@ -1,0 +1,124 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "models/cluster/node_memo.h"
+#include "models/cluster/replicas.h"
+
+namespace scalerace::cluster {
+namespace {
+
+constexpr GroupId kPool{0};
+constexpr WorkloadId kApp{0};
+
+// Nodes of four CPUs, and pods of one.
+Catalog small_catalog() {
+  NodeGroupSpec pool;
+  pool.node.allocatable = {{"cpu", Quantity::whole(4)}, {"pods", Quantity::whole(110)}};
+  WorkloadSpec app;
+  app.requests = {{"cpu", Quantity::whole(1)}};
+  return {{pool}, {app}};
+}
+
+struct ThreeNodes {
+  ThreeNodes() {
+    for (const int id : {0, 1, 2}) table.set_node({.id = {id}, .group = kPool, .status = {.ready = true}});
+  }
+
+  std::vector<int> pods_on(Slot slot) const {
+    std::vector<Resident> pods;
+    table.list_pods(slot, pods);
+    std::vector<int> ids(pods.size());
+    std::ranges::transform(pods, ids.begin(), [](const Resident& pod) { return pod.pod.value; });
+    return ids;
+  }
+
+  Catalog catalog = small_catalog();
+  NodeTable table{catalog, true};
+};
+
+TEST_CASE("a slot set goes round once from any start") {
+  Random random(5);
+  SlotSet set;
+  std::set<Slot> members;
+  for (Slot slot = 0; slot < 200; ++slot) {
+    set.make_room_for(slot);
+    set.set(slot, true);
+    const bool stays = random.below(3) == 0;
+    set.set(slot, stays);
+    if (stays) members.insert(slot);
+  }
+  for (const Slot start : {0, 1, 63, 64, 130, 199, 200, 256, 999}) {
+    std::vector<Slot> expected(members.lower_bound(start), members.end());
+    expected.insert(expected.end(), members.begin(), members.lower_bound(start));
+    std::vector<Slot> seen;
+    const auto refuse = [&](Slot slot) {
+      seen.push_back(slot);
+      return false;
+    };
+    CHECK(set.go_round(start, refuse) == kNoSlot);
+    CHECK(seen == expected);
+    CHECK(set.go_round(start, [](Slot /*slot*/) { return true; }) == expected.front());
+  }
+  CHECK(SlotSet().go_round(0, [](Slot /*slot*/) { return true; }) == kNoSlot);
+}
+
+TEST_CASE_FIXTURE(ThreeNodes, "a trial's guests take room and are listed, until it is taken back") {
+  table.bind({0}, kPool, {{10}, kApp});
+  for (const int pod : {21, 22, 23}) table.try_placing(0, {{pod}, kApp});
+  CHECK(pods_on(0) == std::vector{10, 21, 22, 23});
+  CHECK(table.find(kApp, 0, [](Slot /*slot*/) { return true; }) == 1);
+  table.try_removing_node(0);
+  CHECK(table.spread().pods_in(kApp, Topology::kHostname, 0, kPool) == 0);
+
+  table.take_back_to(1);
+  CHECK(pods_on(0) == std::vector{10, 21});
+  CHECK(table.spread().pods_in(kApp, Topology::kHostname, 0, kPool) == 2);
+  table.take_back_to(0);
+  CHECK_FALSE(table.has_guests(0));
+  CHECK(table.free(0).cpu() == 3000);
+}
+
+TEST_CASE_FIXTURE(ThreeNodes, "a memo holds through trials, and until its node or the node's pods change") {
+  NodeMemo<int> memo(table);
+  CHECK(memo.find(0) == nullptr);
+  for (const Slot slot : {0, 1, 2}) memo.note(slot, 7);
+  table.try_placing(0, {{1}, kApp});
+  table.take_back_to(0);
+  table.bind({1}, kPool, {{2}, kApp});
+  table.set_node({.id = {2}, .group = kPool});
+  CHECK(*memo.find(0) == 7);
+  CHECK(memo.find(1) == nullptr);
+  CHECK(memo.find(2) == nullptr);
+
+  table.remove_node({0});
+  CHECK(memo.find(table.try_adding_node(kPool)) == nullptr);
+}
+
+TEST_CASE_FIXTURE(ThreeNodes, "replicas go pending first, then unready, then crowded, then young") {
+  Replicas replicas;
+  const auto add = [&](int id, Slot slot, bool ready, Time since) {
+    const bool bound = slot != kNoSlot;
+    if (bound) table.bind({slot}, kPool, {{id}, kApp});
+    replicas.set({.id = {id}, .ready_changed = since, .bound = bound, .running = bound, .ready = ready},
+                 slot);
+  };
+  add(1, 0, true, 0s);
+  add(2, 1, true, 50min);
+  add(3, 2, true, 0s);
+  add(4, 2, false, 0s);
+  add(5, kNoSlot, false, 0s);
+  Random ties(1);
+  CHECK(replicas.first_to_go(5, kApp, table.spread(), 1h, ties) ==
+        std::vector<PodId>{{5}, {4}, {3}, {2}, {1}});
+  CHECK(replicas.ready() == 3);
+  CHECK(replicas.ready_by(10min) == 2);
+
+  for (const int id : {2, 5}) replicas.erase({id});
+  CHECK(replicas.size() == 3);
+  CHECK(replicas.newest() == PodId{4});
+  CHECK(replicas.first_to_go(3, kApp, table.spread(), 1h, ties) == std::vector<PodId>{{4}, {3}, {1}});
+}
+
+}  // namespace
+}  // namespace scalerace::cluster
