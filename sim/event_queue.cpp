@@ -1,15 +1,8 @@
 #include "sim/event_queue.h"
 
-#include <algorithm>
-
 #include "sim/process.h"
 
 namespace scalerace {
-
-void EventQueue::at(Time time, const Callback& callback, Process* owner) {
-  if (time >= kNever) return;
-  pending_.push(std::max(time, now_), {callback, owner, owner != nullptr ? owner->epoch() : 0});
-}
 
 void EventQueue::run_until(Time end) {
   end_ = end;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "sim/callback.h"
@@ -16,8 +17,11 @@ class EventQueue {
   const Time& now() const { return now_; }
   int64_t handled() const { return handled_; }
 
-  // A time in the past means now. An event with an owner is subject to its hangs and restarts.
-  void at(Time time, const Callback& callback, Process* owner = nullptr);
+  // A time in the past means now. An event with an owner is subject to its hangs, and to any restart that
+  // ends its epoch.
+  void at(Time time, const Callback& callback, Process* owner = nullptr, uint32_t epoch = 0) {
+    if (time < kNever) pending_.push(std::max(time, now_)) = {callback, owner, epoch};
+  }
   void after(Duration delay, const Callback& callback) { at(now_ + delay, callback); }
 
   // Runs every event up to and including `end`.

@@ -19,11 +19,11 @@ struct Process::Root {
 
 Process::Root Process::run_root(Task<> task, Roots::Place place) {
   co_await task;
-  roots_.take(place);
+  roots_.release(place) = nullptr;
 }
 
 void Process::spawn(Task<> task) {
-  const Roots::Place place = roots_.put({});
+  const Roots::Place place = roots_.claim();
   roots_[place] = run_root(std::move(task), place).handle;
   resume_soon(roots_[place]);
 }

@@ -19,7 +19,7 @@ class Process {
   Process& operator=(const Process&) = delete;
 
   Time now() const { return queue_.now(); }
-  void at(Time time, const Callback& callback) { queue_.at(time, callback, this); }
+  void at(Time time, const Callback& callback) { queue_.at(time, callback, this, epoch_); }
   void after(Duration delay, const Callback& callback) { at(now() + delay, callback); }
   void resume_soon(std::coroutine_handle<> task) {
     at(now(), [task] { task.resume(); });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
+
 #include <vector>
 
 namespace scalerace {
@@ -12,24 +12,25 @@ class Slab {
  public:
   using Place = uint32_t;
 
-  Place put(T value) {
-    if (free_.empty()) {
-      values_.push_back(std::move(value));
+  // A place for the caller to fill. It may still hold what it last did.
+  Place claim() {
+    if (free_.empty()) [[unlikely]] {
+      values_.emplace_back();
       return static_cast<Place>(values_.size() - 1);
     }
     const Place place = free_.back();
     free_.pop_back();
-    values_[place] = std::move(value);
     return place;
   }
 
-  T take(Place place) {
+  // Returns the value, which stays until the place is claimed again.
+  T& release(Place place) {
     free_.push_back(place);
-    return std::exchange(values_[place], T{});
+    return values_[place];
   }
 
   T& operator[](Place place) { return values_[place]; }
-  // Free places hold T{}.
+  // Free ones too.
   const std::vector<T>& places() const { return values_; }
 
  private:

@@ -19,10 +19,14 @@ class TimingWheel {
   // kNever if there is none.
   Time earliest() const { return earliest_; }
 
-  // `time` is not before the last that was popped, nor negative.
-  void push(Time time, T value) {
-    link(entries_.put({time, value}), time);
+  // `time` is not before the last that was popped, nor negative. Returns the value, for the caller to fill
+  // in where it lies.
+  T& push(Time time) {
+    const Place place = entries_.claim();
+    entries_[place].time = time;
+    link(place, time);
     earliest_ = std::min(earliest_, time);
+    return entries_[place].value;
   }
 
   // There must be one.
@@ -41,7 +45,7 @@ class TimingWheel {
     } else {
       bucket.head = entries_[place].next;
     }
-    return entries_.take(place).value;
+    return entries_.release(place).value;
   }
 
  private:

@@ -29,8 +29,9 @@ Passage Server::send(Component client, const Call& call, Duration round_trip,
   Passage passage{.served = now + call.work + round_trip / 2, .answered = now + call.work + round_trip};
   if (const RequestFault* fault = strike(client, call, false)) disturb(passage, *fault, call);
   if (operation && passage.served < kNever) {
-    const auto place = in_flight_.put({client, call, operation});
-    environment_.queue.at(passage.served, [this, place] { serve(in_flight_.take(place)); });
+    const auto place = in_flight_.claim();
+    in_flight_[place] = {client, call, operation};
+    environment_.queue.at(passage.served, [this, place] { serve(std::move(in_flight_.release(place))); });
   }
   return passage;
 }
@@ -71,7 +72,7 @@ void Server::disturb(Passage& passage, const RequestFault& fault, const Call& ca
   if (passage.served > now + kRequestTimeout) passage.served = kNever;
 }
 
-void Server::serve(const InFlight& request) {
+void Server::serve(InFlight request) {
   Operation& operation = *request.operation;
   operation.reply = operation.apply();
   operation.committed = operation.reply == Status::kOk && request.call.verb() == Verb::kWrite;

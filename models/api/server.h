@@ -78,7 +78,7 @@ class Server {
 
   RequestFault* strike(Component client, const Call& call, bool reply_only);
   void disturb(Passage& passage, const RequestFault& fault, const Call& call) const;
-  void serve(const InFlight& request);
+  void serve(InFlight request);
 
   Environment& environment_;
   const Settings& settings_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
 #include <cmath>
 
 namespace scalerace::cluster {
@@ -12,6 +13,7 @@ constexpr int kBestScore = 100;
 constexpr int kTaintWeight = 3;
 constexpr int kPreferenceWeight = 2;
 constexpr size_t kMemos = 8;
+constexpr int16_t kUnfit = -1;
 
 // What a workload gets if it has no constraints of its own.
 constexpr std::array kDefaultSpread{SpreadConstraint{Topology::kHostname, 3, false},
@@ -36,6 +38,21 @@ int natural_log(int number) {
   return static_cast<int>(log2 * 693147 / 4096000);
 }
 
+struct ScoreRange {
+  int least = INT_MAX;
+  int most = INT_MIN;
+};
+
+// This and `normalised` are written so that their loops run several nodes to an instruction.
+ScoreRange range_of(const std::vector<int>& scores) {
+  ScoreRange range;
+  for (const int score : scores) range = {std::min(range.least, score), std::max(range.most, score)};
+  return range;
+}
+
+// Rounded down. Doubles give just what integers would, at these sizes.
+int normalised(int part, int whole) { return static_cast<int>(double{kBestScore} * part / whole); }
+
 double share_used(int64_t allocatable, int64_t free, int64_t request) {
   if (allocatable <= 0) return 0;
   return std::min(1.0, static_cast<double>(allocatable - free + request) / static_cast<double>(allocatable));
@@ -50,63 +67,63 @@ NodeScorer::NodeScorer(const Catalog& catalog, const NodeTable& table, Scheduler
       profile_(profile),
       ties_(ties),
       skip_nothing_(skip_nothing),
-      resource_scores_(kMemos, NodeMemo<ResourceScore>(table)) {}
+      appraisals_(kMemos, NodeMemo<Appraisal>(table)) {}
 
 Slot NodeScorer::pick(WorkloadId workload) {
   sample(workload);
   if (sample_.size() <= 1) return sample_.empty() ? kNoSlot : sample_.front();
-  raw_.resize(sample_.size());
-  score_taints(workload);
+  score_taints();
   score_node_affinity(workload);
   score_anti_affinity(workload);
   score_spread(workload);
   return best();
 }
 
-// Each node's total starts as its resource score.
+// Leaves each node's resource score as its total, and its taints as its raw score.
 void NodeScorer::sample(WorkloadId workload) {
-  sample_.clear();
-  total_.clear();
-  const size_t enough = sample_size(table_.nodes());
-  const int pod_size = catalog_.pod_size(workload);
-  NodeMemo<ResourceScore>& memo = resource_scores_[static_cast<size_t>(pod_size) % kMemos];
+  const size_t enough = std::min(sample_size(table_.nodes()), static_cast<size_t>(table_.nodes()) + 1);
+  for (std::vector<int>* column : {&sample_, &total_, &raw_}) column->resize(enough);
+  const int shape = catalog_.shape(workload);
+  const bool has_rules = table_.spread().has_hard_rules(workload);
+  NodeMemo<Appraisal>& memo = appraisals_[static_cast<size_t>(shape) % kMemos];
+  size_t found = 0;
   const Slot last = table_.roomy().go_round(next_start_, [&](Slot slot) {
-    const ResourceScore* known = memo.find(slot);
-    if (known == nullptr || known->pod_size != pod_size || skip_nothing_) {
-      known = &memo.note(slot, {pod_size, score_resources(workload, slot)});
+    const Appraisal* node = memo.find(slot);
+    if (node == nullptr || node->shape != shape || skip_nothing_) [[unlikely]] {
+      node = &memo.note(slot, appraise(workload, slot));
     }
-    if (!known->score || !table_.allows(workload, slot)) return false;
-    sample_.push_back(slot);
-    total_.push_back(*known->score);
-    return sample_.size() == enough;
+    if (node->resources == kUnfit || (has_rules && !table_.allows(workload, slot))) return false;
+    sample_[found] = slot;
+    total_[found] = node->resources;
+    raw_[found] = node->taints;
+    return ++found == enough;
   });
+  for (std::vector<int>* column : {&sample_, &total_, &raw_}) column->resize(found);
   if (last != kNoSlot) next_start_ = last + 1;
 }
 
-std::optional<int16_t> NodeScorer::score_resources(WorkloadId workload, Slot slot) const {
+NodeScorer::Appraisal NodeScorer::appraise(WorkloadId workload, Slot slot) const {
   const Resources& request = catalog_.request(workload);
   const Resources& free = table_.free(slot);
-  if (!free.holds(request)) return std::nullopt;
+  if (!free.holds(request) || !table_.admits(workload, slot)) return {catalog_.shape(workload), kUnfit};
   const Resources& allocatable = catalog_.allocatable(table_.group(slot));
   const double cpu = share_used(allocatable.cpu(), free.cpu(), request.cpu());
   const double memory = share_used(allocatable.memory(), free.memory(), request.memory());
   const auto score = [](double share) { return static_cast<int>(share * kBestScore); };
-  return static_cast<int16_t>(profile_ == SchedulerProfile::kBinPacking
-                                  ? (score(cpu) + score(memory)) / 2
-                                  : (score(1 - cpu) + score(1 - memory)) / 2 +
-                                        score(1 - std::abs(cpu - memory) / 2));
+  const int resources = profile_ == SchedulerProfile::kBinPacking ? (score(cpu) + score(memory)) / 2
+                                                                  : (score(1 - cpu) + score(1 - memory)) / 2 +
+                                                                        score(1 - std::abs(cpu - memory) / 2);
+  const Node::Spec& spec = table_[slot].node.spec;
+  const int taints = catalog_.match(workload, table_.group(slot)).disliked_taints + int{spec.soft_tainted} +
+                     int{spec.outdated};
+  return {catalog_.shape(workload), static_cast<int16_t>(resources), static_cast<int16_t>(taints)};
 }
 
-void NodeScorer::score_taints(WorkloadId workload) {
-  for (size_t index = 0; index < sample_.size(); ++index) {
-    const Slot slot = sample_[index];
-    raw_[index] = catalog_.match(workload, table_.group(slot)).disliked_taints + table_.soft_taints(slot);
-  }
-  const int most = std::ranges::max(raw_);
+void NodeScorer::score_taints() {
+  const int most = range_of(raw_).most;
   if (most == 0) return;
-  for (size_t index = 0; index < sample_.size(); ++index) {
-    total_[index] -= kTaintWeight * (kBestScore * raw_[index] / most);
-  }
+  for (size_t index = 0; index < sample_.size(); ++index)
+    total_[index] -= kTaintWeight * normalised(raw_[index], most);
 }
 
 void NodeScorer::score_node_affinity(WorkloadId workload) {
@@ -114,28 +131,25 @@ void NodeScorer::score_node_affinity(WorkloadId workload) {
   for (size_t index = 0; index < sample_.size(); ++index) {
     raw_[index] = catalog_.match(workload, table_.group(sample_[index])).preference;
   }
-  const int most = std::max(1, std::ranges::max(raw_));
+  const int most = std::max(1, range_of(raw_).most);
   for (size_t index = 0; index < sample_.size(); ++index) {
-    total_[index] += kPreferenceWeight * (kBestScore * raw_[index] / most);
+    total_[index] += kPreferenceWeight * normalised(raw_[index], most);
   }
 }
 
 void NodeScorer::score_anti_affinity(WorkloadId workload) {
   const std::vector<AntiAffinity>& rules = catalog_.spec(workload).affinity.anti;
   if (std::ranges::none_of(rules, [](const AntiAffinity& rule) { return rule.weight.has_value(); })) return;
-  for (size_t index = 0; index < sample_.size(); ++index) {
-    const Slot slot = sample_[index];
-    raw_[index] = 0;
-    for (const AntiAffinity& rule : rules) {
-      raw_[index] += rule.weight.value_or(0) *
-                     table_.spread().pods_in(workload, rule.topology, slot, table_.group(slot));
-    }
+  std::ranges::fill(raw_, 0);
+  for (const AntiAffinity& rule : rules) {
+    count_pods(workload, rule.topology);
+    const int weight = rule.weight.value_or(0);
+    for (size_t index = 0; index < sample_.size(); ++index) raw_[index] += weight * pods_[index];
   }
-  const auto [least, most] = std::ranges::minmax(raw_);
+  const auto [least, most] = range_of(raw_);
   if (least == most) return;
   for (size_t index = 0; index < sample_.size(); ++index) {
-    total_[index] +=
-        kPreferenceWeight * static_cast<int>(int64_t{kBestScore} * (most - raw_[index]) / (most - least));
+    total_[index] += kPreferenceWeight * normalised(most - raw_[index], most - least);
   }
 }
 
@@ -144,20 +158,29 @@ void NodeScorer::score_spread(WorkloadId workload) {
   std::ranges::fill(raw_, 0);
   const auto add = [&](const SpreadConstraint& rule) {
     if (rule.required || (rule.topology == Topology::kZone && catalog_.zones() == 0)) return;
-    const int64_t weight = natural_log(domains_in_sample(rule.topology) + 2);
+    const double weight = natural_log(domains_in_sample(rule.topology) + 2);
+    const int slack = rule.max_skew - 1;
+    count_pods(workload, rule.topology);
     for (size_t index = 0; index < sample_.size(); ++index) {
-      const Slot slot = sample_[index];
-      const int pods = table_.spread().pods_in(workload, rule.topology, slot, table_.group(slot));
-      raw_[index] += static_cast<int>((pods * weight + 500) / 1000) + rule.max_skew - 1;
+      raw_[index] += static_cast<int>((pods_[index] * weight + 500) / 1000) + slack;
     }
   };
   std::ranges::for_each(spec.spread, add);
   const bool has_selector = spec.kind == WorkloadKind::kDeployment || spec.kind == WorkloadKind::kStatefulSet;
   if (spec.spread.empty() && has_selector) std::ranges::for_each(kDefaultSpread, add);
-  const auto [least, most] = std::ranges::minmax(raw_);
+  const auto [least, most] = range_of(raw_);
   if (least == most) return;
   for (size_t index = 0; index < sample_.size(); ++index) {
-    total_[index] += kPreferenceWeight * (kBestScore * (most + least - raw_[index]) / most);
+    total_[index] += kPreferenceWeight * normalised(most - raw_[index] + least, most);
+  }
+}
+
+// The workload's pods in each sampled node's domain.
+void NodeScorer::count_pods(WorkloadId workload, Topology topology) {
+  if (topology == Topology::kHostname) return table_.spread().pods_on_each(workload, sample_, pods_);
+  pods_.resize(sample_.size());
+  for (size_t index = 0; index < sample_.size(); ++index) {
+    pods_[index] = table_.spread().pods_in(workload, topology, kNoSlot, table_.group(sample_[index]));
   }
 }
 
@@ -166,7 +189,7 @@ int NodeScorer::domains_in_sample(Topology topology) const {
 }
 
 Slot NodeScorer::best() {
-  const int top = std::ranges::max(total_);
+  const int top = range_of(total_).most;
   uint64_t skip = ties_.below(static_cast<uint64_t>(std::ranges::count(total_, top)));
   size_t index = 0;
   while (total_[index] != top || skip-- > 0) ++index;

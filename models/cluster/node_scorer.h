@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "models/cluster/node_memo.h"
@@ -19,17 +18,20 @@ class NodeScorer {
   Slot pick(WorkloadId workload);
 
  private:
-  struct ResourceScore {
-    int pod_size = 0;
-    std::optional<int16_t> score;  // empty if the node has no room
+  // What a node is to pods of one shape, whatever is on the others.
+  struct Appraisal {
+    int shape = 0;
+    int16_t resources = 0;  // the score, or kUnfit
+    int16_t taints = 0;
   };
 
   void sample(WorkloadId workload);
-  std::optional<int16_t> score_resources(WorkloadId workload, Slot slot) const;
-  void score_taints(WorkloadId workload);
+  Appraisal appraise(WorkloadId workload, Slot slot) const;
+  void score_taints();
   void score_node_affinity(WorkloadId workload);
   void score_anti_affinity(WorkloadId workload);
   void score_spread(WorkloadId workload);
+  void count_pods(WorkloadId workload, Topology topology);
   int domains_in_sample(Topology topology) const;
   Slot best();
 
@@ -39,12 +41,13 @@ class NodeScorer {
   Random ties_;
   bool skip_nothing_;
   Slot next_start_ = 0;
-  // From one pod to the next only one node changes. Each memo serves some of the pod sizes.
-  std::vector<NodeMemo<ResourceScore>> resource_scores_;
+  // From one pod to the next only one node changes. Each memo serves some of the shapes.
+  std::vector<NodeMemo<Appraisal>> appraisals_;
   // Side by side, and kept from pod to pod for their memory.
   std::vector<Slot> sample_;
   std::vector<int> total_;
   std::vector<int> raw_;
+  std::vector<int> pods_;
 };
 
 }  // namespace scalerace::cluster

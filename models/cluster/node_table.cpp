@@ -28,7 +28,6 @@ void NodeTable::set_node(const Node& node) {
   const Slot slot = slot_to_change(node.id, node.group);
   entry(slot).node = node;
   gate(slot).starting = node.status.starting;
-  gate(slot).soft_taints = static_cast<uint8_t>(int{node.spec.soft_tainted} + int{node.spec.outdated});
   set_present(slot, true);
 }
 
@@ -41,13 +40,15 @@ void NodeTable::remove_node(MachineId node) {
 void NodeTable::bind(MachineId node, GroupId group, Resident resident) {
   resident.home = slot_to_change(node, group);
   entry(resident.home).pods.push_back(resident);
-  account(resident.home, resident, +1);
+  account<+1>(resident.home, resident);
+  update_roomy(resident.home);
 }
 
 void NodeTable::unbind(MachineId node, PodId pod) {
   const Slot slot = slot_to_change(node);
   const auto leaving = resident(slot, pod);
-  account(slot, *leaving, -1);
+  account<-1>(slot, *leaving);
+  update_roomy(slot);
   entry(slot).pods.erase(leaving);
   release_if_unused(node, slot);
 }
@@ -55,9 +56,8 @@ void NodeTable::unbind(MachineId node, PodId pod) {
 void NodeTable::set_terminating(MachineId node, PodId pod) {
   const Slot slot = slot_to_change(node);
   Resident& ending = *resident(slot, pod);
-  account(slot, ending, -1);
-  ending.terminating = true;
-  account(slot, ending, +1);
+  if (!std::exchange(ending.terminating, true) && entry(slot).present)
+    spread_.count_ending(ending.workload, slot, group(slot));
 }
 
 void NodeTable::set_hint(const Resident& pod) {
@@ -69,30 +69,33 @@ Slot NodeTable::try_adding_node(GroupId group) {
   room(slot) = catalog_.room(group);
   entry(slot).node.status.ready = true;
   set_present(slot, true);
-  trial_.push_back({TrialStep::kAddedNode, slot});
+  trial_.push_back({.step = TrialStep::kAddedNode, .slot = slot});
   return slot;
 }
 
 void NodeTable::try_placing(Slot slot, const Resident& resident) {
   const int earlier = std::exchange(gate(slot).last_guest, static_cast<int>(trial_.size()));
-  Resident& guest = trial_.emplace_back(Tried{TrialStep::kPlaced, slot, earlier, resident}).guest;
+  Resident& guest =
+      trial_.emplace_back(Tried{TrialStep::kPlaced, roomy_.contains(slot), slot, earlier, resident}).guest;
   guest.terminating = false;
-  account(slot, guest, +1);
+  account<+1>(slot, guest);
+  update_roomy(slot);
 }
 
 // Its pods leave, but it stays a domain for spread constraints, as it will while it is being drained.
 void NodeTable::try_removing_node(Slot slot) {
   set_present(slot, false);
   spread_.count_node(group(slot), +1);
-  trial_.push_back({TrialStep::kRemovedNode, slot});
+  trial_.push_back({.step = TrialStep::kRemovedNode, .slot = slot});
 }
 
 void NodeTable::take_back_to(size_t mark) {
   for (; trial_.size() > mark; trial_.pop_back()) {
-    const auto& [step, slot, earlier_guest, guest] = trial_.back();
+    const auto& [step, was_roomy, slot, earlier_guest, guest] = trial_.back();
     if (step == TrialStep::kPlaced) {
-      account(slot, guest, -1);
+      account<-1>(slot, guest);
       gate(slot).last_guest = earlier_guest;
+      roomy_.set(slot, was_roomy);
     } else {
       set_present(slot, step == TrialStep::kRemovedNode);
       if (step == TrialStep::kAddedNode) free_slots_.push_back(slot);
@@ -166,20 +169,20 @@ void NodeTable::set_present(Slot slot, bool present) {
   for (const Resident& pod : pods) spread_.count_pod(pod.workload, slot, group(slot), pod.terminating, sign);
 }
 
-inline void NodeTable::account(Slot slot, const Resident& resident, int sign) {
+template <int Sign>
+void NodeTable::account(Slot slot, const Resident& resident) {
   const Resources& request = catalog_.request(resident.workload);
-  sign > 0 ? room(slot) -= request : room(slot) += request;
-  if (catalog_.is_daemon_set(resident.workload)) {
-    sign > 0 ? entry(slot).daemons += request : entry(slot).daemons -= request;
+  Sign > 0 ? room(slot) -= request : room(slot) += request;
+  if (catalog_.is_daemon_set(resident.workload)) [[unlikely]] {
+    Sign > 0 ? entry(slot).daemons += request : entry(slot).daemons -= request;
   }
   if (spread_.counts(resident.workload) && entry(slot).present) {
-    spread_.count_pod(resident.workload, slot, group(slot), resident.terminating, sign);
+    spread_.count_pod(resident.workload, slot, group(slot), resident.terminating, Sign);
   }
-  update_roomy(slot);
 }
 
-inline void NodeTable::update_roomy(Slot slot) {
-  roomy_.set(slot, free(slot).holds(smallest_request_) && gate(slot).open);
+void NodeTable::update_roomy(Slot slot) {
+  roomy_.set(slot, gate(slot).open && free(slot).holds(smallest_request_));
 }
 
 }  // namespace scalerace::cluster

@@ -46,9 +46,8 @@ class NodeTable {
   int nodes() const { return nodes_; }
   const Entry& operator[](Slot slot) const { return entries_[static_cast<size_t>(slot)]; }
   GroupId group(Slot slot) const { return gate(slot).group; }
-  const Resources& free(Slot slot) const { return free_[static_cast<size_t>(slot)]; }
-  // How many PreferNoSchedule taints the controllers have put on it.
-  int soft_taints(Slot slot) const { return gate(slot).soft_taints; }
+  const Resources& free(Slot slot) const { return free_[static_cast<size_t>(slot)].amounts; }
+
   // Changes with the node in the slot and with its own pods, but not in a trial. Never 0.
   uint32_t version(Slot slot) const { return gate(slot).version; }
   Slot slot_of(MachineId node) const {
@@ -100,11 +99,14 @@ class NodeTable {
     int last_guest = kNoGuest;  // a position in the trial
     bool open = false;          // present, ready, and neither cordoned nor tainted for deletion
     bool starting = false;
-    uint8_t soft_taints = 0;
+  };
+  struct alignas(64) CacheLine {
+    Resources amounts;
   };
   enum class TrialStep : uint8_t { kAddedNode, kPlaced, kRemovedNode };
   struct Tried {
     TrialStep step;
+    bool was_roomy = false;
     Slot slot;
     int earlier_guest = kNoGuest;
     Resident guest;
@@ -113,14 +115,15 @@ class NodeTable {
   Entry& entry(Slot slot) { return entries_[static_cast<size_t>(slot)]; }
   Gate& gate(Slot slot) { return gates_[static_cast<size_t>(slot)]; }
   const Gate& gate(Slot slot) const { return gates_[static_cast<size_t>(slot)]; }
-  Resources& room(Slot slot) { return free_[static_cast<size_t>(slot)]; }
+  Resources& room(Slot slot) { return free_[static_cast<size_t>(slot)].amounts; }
   Slot slot_to_change(MachineId node, GroupId group);
   Slot slot_to_change(MachineId node);
   Slot take_slot(GroupId group);
   void release_if_unused(MachineId node, Slot slot);
   std::vector<Resident>::iterator resident(Slot slot, PodId pod);
   void set_present(Slot slot, bool present);
-  void account(Slot slot, const Resident& resident, int sign);
+  template <int Sign>
+  void account(Slot slot, const Resident& resident);
   void update_roomy(Slot slot);
 
   const Catalog& catalog_;
@@ -128,7 +131,7 @@ class NodeTable {
   // These three are by slot.
   std::vector<Entry> entries_;
   std::vector<Gate> gates_;
-  std::vector<Resources> free_;
+  std::vector<CacheLine> free_;
   std::vector<Slot> free_slots_;
   IdMap<MachineId, Slot> slots_;
   int nodes_ = 0;

@@ -24,23 +24,19 @@ void PodSpread::count_node(GroupId group, int sign) {
   known_domains_.clear();
 }
 
-void PodSpread::change_counts(WorkloadId workload, Slot slot, GroupId group, bool terminating, int sign) {
+void PodSpread::change_counts(WorkloadId workload, Slot slot, GroupId group, Tally change) {
   Counts& counts = counts_[workload.index()];
-  const auto add = [&](Tally& tally) {
-    tally.all += sign;
-    tally.live += terminating ? 0 : sign;
-    return tally;
-  };
+
   if (catalog_.zone(group) >= 0) {
     counts.in_zone.resize(static_cast<size_t>(catalog_.zones()));
-    add(counts.in_zone[static_cast<size_t>(catalog_.zone(group))]);
+    Tally& zone = counts.in_zone[static_cast<size_t>(catalog_.zone(group))];
+    zone = {zone.live + change.live, zone.all + change.all};
   }
-  const auto [live, all] = add(counts.on_node[{slot}]);
-  if (all == 0) counts.on_node.erase({slot});
-  if (terminating || !has_hard_spread(workload)) return;
-  const auto level = static_cast<size_t>(sign > 0 ? live - 1 : live);
+  const int live = counts.on_node.add(slot, change).live;
+  if (change.live == 0 || !has_hard_spread(workload)) return;
+  const auto level = static_cast<size_t>(change.live > 0 ? live - 1 : live);
   if (counts.nodes_above.size() <= level) counts.nodes_above.resize(level + 1);
-  counts.nodes_above[level] += sign;
+  counts.nodes_above[level] += change.live;
   known_domains_.clear();
 }
 

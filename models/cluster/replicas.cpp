@@ -52,14 +52,23 @@ uint64_t Replicas::rank_of(const Row& row, int neighbours, Time now) {
 
 std::vector<PodId> Replicas::first_to_go(int count, WorkloadId workload, const PodSpread& spread, Time now,
                                          Random& ties) const {
-  std::vector<std::pair<uint64_t, PodId>> ranked(static_cast<size_t>(size_));
-  auto next = ranked.begin();
-  for (const Row& row : rows_) {
+  std::vector<Slot> slots(rows_.size());
+  std::ranges::transform(rows_, slots.begin(), &Row::slot);
+  std::vector<int> neighbours;
+  spread.pods_on_each(workload, slots, neighbours);
+
+  // A heap of the least so far, with the greatest of them on top.
+  std::vector<std::pair<uint64_t, PodId>> ranked(static_cast<size_t>(count), {UINT64_MAX, {}});
+  for (size_t index = 0; index < rows_.size(); ++index) {
+    const Row& row = rows_[index];
     if (row.erased) continue;
-    const int neighbours = spread.pods_in(workload, Topology::kHostname, row.slot, {});
-    *next++ = {rank_of(row, neighbours, now) | ties.next() >> 32U, row.pod};
+    const uint64_t rank = rank_of(row, neighbours[index], now) | ties.next() >> 32U;
+    if (rank >= ranked.front().first) continue;
+    std::ranges::pop_heap(ranked);
+    ranked.back() = {rank, row.pod};
+    std::ranges::push_heap(ranked);
   }
-  std::ranges::partial_sort(ranked, ranked.begin() + count);
+  std::ranges::sort_heap(ranked);
   std::vector<PodId> chosen(static_cast<size_t>(count));
   for (size_t index = 0; index < chosen.size(); ++index) chosen[index] = ranked[index].second;
   return chosen;

@@ -15,6 +15,7 @@ class SlotSet {
  public:
   void make_room_for(Slot slot) { words_.resize(word_of(slot) + 1); }
 
+  bool contains(Slot slot) const { return ((words_[word_of(slot)] >> bit_of(slot)) & 1U) != 0; }
   void set(Slot slot, bool member) {
     uint64_t& word = words_[word_of(slot)];
     word = (word & ~(uint64_t{1} << bit_of(slot))) | uint64_t{member} << bit_of(slot);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "sim/ensure.h"
 
@@ -52,6 +53,7 @@ Catalog::Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> wo
   describe_workloads();
   describe_groups();
   match_workloads();
+  find_shapes();
 }
 
 void Catalog::name_resources() {
@@ -75,12 +77,12 @@ Resources Catalog::to_resources(const ResourceList& list) const {
 }
 
 void Catalog::describe_workloads() {
-  std::map<Resources, int> sizes;
   for (const WorkloadSpec& workload : workloads_) {
     Resources& request = requests_.emplace_back(to_resources(workload.requests));
     request.amount[Resources::kPods] = Quantity::whole(1).milli;
-    const int size = sizes.emplace(request, static_cast<int>(sizes.size())).first->second;
-    workload_facts_.push_back({size, workload.priority, workload.kind == WorkloadKind::kDaemonSet});
+
+    workload_facts_.push_back(
+        {.priority = workload.priority, .daemon_set = workload.kind == WorkloadKind::kDaemonSet});
   }
 }
 
@@ -109,6 +111,16 @@ void Catalog::match_workloads() {
         facts.room -= request(workload);
       }
     }
+  }
+}
+
+void Catalog::find_shapes() {
+  std::map<std::pair<Resources, std::vector<Match>>, int> shapes;
+  auto row = matches_.begin();
+  for (size_t index = 0; index < workloads_.size(); ++index) {
+    const auto first = std::exchange(row, row + std::ssize(groups_));
+    const auto next = static_cast<int>(shapes.size());
+    workload_facts_[index].shape = shapes.try_emplace({requests_[index], {first, row}}, next).first->second;
   }
 }
 

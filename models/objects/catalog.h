@@ -19,6 +19,7 @@ struct Match {
   int16_t disliked_taints = 0;  // PreferNoSchedule taints that are not tolerated
 
   bool allowed() const { return selected && tolerated; }
+  auto operator<=>(const Match&) const = default;
 };
 
 // All that is fixed about a scenario's groups and workloads, worked out once for every run of it, so that
@@ -45,12 +46,12 @@ class Catalog {
   int zones() const { return zones_; }
 
   const Resources& request(WorkloadId workload) const { return requests_[workload.index()]; }
-  // The same for workloads with the same request, and counted from 0.
-  int pod_size(WorkloadId workload) const { return workload_facts_[workload.index()].pod_size; }
+  // The same for workloads whose request and matches are the same, and counted from 0.
+  int shape(WorkloadId workload) const { return workload_facts_[workload.index()].shape; }
   int priority(WorkloadId workload) const { return workload_facts_[workload.index()].priority; }
   bool is_daemon_set(WorkloadId workload) const { return workload_facts_[workload.index()].daemon_set; }
   const Match& match(WorkloadId workload, GroupId group) const {
-    return matches_[workload.index() * groups_.size() + group.index()];
+    return matches_[workload.index() * group_count_ + group.index()];
   }
   // Whether a fresh node of the group holds one of the workload's pods beside its DaemonSet pods.
   bool fits(WorkloadId workload, GroupId group) const {
@@ -75,7 +76,7 @@ class Catalog {
 
   // What is asked for every pod, apart from the large specs.
   struct WorkloadFacts {
-    int pod_size = 0;
+    int shape = 0;
     int priority = 0;
     bool daemon_set = false;
   };
@@ -85,9 +86,11 @@ class Catalog {
   Resources to_resources(const ResourceList& list) const;
   void describe_groups();
   void match_workloads();
+  void find_shapes();
 
   std::vector<NodeGroupSpec> groups_;
   std::vector<WorkloadSpec> workloads_;
+  size_t group_count_ = groups_.size();  // asked too often to be divided out each time
   std::vector<std::string> resource_names_{"cpu", "memory", "pods"};
   size_t gpu_ = 0;  // its position among them, or 0
   int zones_ = 0;

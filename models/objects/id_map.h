@@ -33,11 +33,7 @@ class IdMap {
   }
   T& at(Key id) { return const_cast<T&>(static_cast<const IdMap*>(this)->at(id)); }
 
-  // T{} if there is none. Unlike `find`, it does not branch on whether there is.
-  T value_of(Key id) const {
-    const size_t page = id.index() / kPageSize;
-    return page < pages_.size() && pages_[page] ? pages_[page]->values[id.index() % kPageSize] : T{};
-  }
+  // Those that hold memory.
   size_t pages() const {
     return static_cast<size_t>(
         std::ranges::count_if(pages_, [](const auto& page) { return page != nullptr; }));

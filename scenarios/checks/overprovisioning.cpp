@@ -84,14 +84,15 @@ class Overprovisioning : public Check {
     waiting_.clear();
     expire(record.at);
     if (units_.empty()) return;
-    for (size_t index = 0; index < seen_.size(); ++index) {
-      const int pods = std::max(seen_[index], state.of(WorkloadId::at(index)).pending_pods);
-      if (pods > 0) waiting_[WorkloadId::at(index)] = pods;
-    }
+    std::vector<int> drained(seen_.size());
     for (const MachineId machine : state.draining()) {
-      for (const WorkloadId workload : state.find(machine)->pods) ++waiting_[workload];
+      for (const WorkloadId workload : state.find(machine)->pods) ++drained[workload.index()];
     }
-    std::erase_if(waiting_, [this](const auto& entry) { return court.catalog.is_daemon_set(entry.first); });
+    for (size_t index = 0; index < seen_.size(); ++index) {
+      const WorkloadId workload = WorkloadId::at(index);
+      const int pods = std::max(seen_[index], state.of(workload).pending_pods) + drained[index];
+      if (pods > 0 && !court.catalog.is_daemon_set(workload)) waiting_.emplace_back(workload, pods);
+    }
   }
 
   void on(const Record& record, const record::TargetChanged& write) {
@@ -198,7 +199,7 @@ class Overprovisioning : public Check {
   std::vector<int> seen_;                       // pending pods in the autoscaler's cache, by workload
   // Of the latest loop.
   RecordId loop_;
-  std::map<WorkloadId, int> waiting_;
+  std::vector<std::pair<WorkloadId, int>> waiting_;
   Nodes order_;
 };
 

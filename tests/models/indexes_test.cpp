@@ -63,6 +63,31 @@ TEST_CASE("a slot set goes round once from any start") {
   CHECK(SlotSet().go_round(0, [](Slot /*slot*/) { return true; }) == kNoSlot);
 }
 
+TEST_CASE("node tallies agree with an array, asked for one node, for few or for all") {
+  Random random(3);
+  NodeTallies tallies;
+  std::vector<int> expected(300);
+  for (int step = 0; step < 2000; ++step) {
+    const auto slot = static_cast<Slot>(random.below(250));
+    int& pods = expected[static_cast<size_t>(slot)];
+    const int change = pods > 0 && random.below(3) > 0 ? -1 : +1;
+    pods += change;
+    REQUIRE(tallies.add(slot, {change, change}).all == pods);
+  }
+  std::vector<Slot> slots{kNoSlot};
+  std::vector<int> wanted{0};
+  std::vector<int> scratch;
+  for (Slot slot = 299; slot >= 0; --slot) {
+    slots.push_back(slot);
+    wanted.push_back(expected[static_cast<size_t>(slot)]);
+    REQUIRE(tallies.on(slot).live == wanted.back());
+    std::vector<int> live;
+    tallies.live_on_each(slots, live, scratch);
+    REQUIRE(live == wanted);
+  }
+  CHECK(scratch == std::vector<int>(scratch.size()));
+}
+
 TEST_CASE_FIXTURE(ThreeNodes, "a trial's guests take room and are listed, until it is taken back") {
   table.bind({0}, kPool, {{10}, kApp});
   for (const int pod : {21, 22, 23}) table.try_placing(0, {{pod}, kApp});

@@ -41,8 +41,7 @@ TEST_CASE("an IdMap's memory follows what is alive, even if each id goes before 
     map.erase(PodId{id});
   }
   CHECK(map.pages() == 1);
-  CHECK(map.value_of(PodId{0}) == 5);
-  for (const int absent : {-1, 1, 500, 5000}) CHECK(map.value_of(PodId{absent}) == 0);
+  CHECK(map.at(PodId{0}) == 5);
 }
 
 TEST_CASE("a node holds a request unless it lacks a kind that is asked for") {

@@ -23,7 +23,7 @@ TEST_CASE("a timing wheel gives what a sorted map gives, near and far times mixe
   for (int step = 0; step < 20'000 || !expected.empty(); ++step) {
     if (step < 20'000 && (expected.empty() || random.below(100) < 55)) {
       const Time time = now + Duration(random.below(uint64_t{1} << random.below(48)));
-      wheel.push(time, step);
+      wheel.push(time) = step;
       expected.emplace(time, step);
       continue;
     }
@@ -34,15 +34,16 @@ TEST_CASE("a timing wheel gives what a sorted map gives, near and far times mixe
   CHECK(wheel.earliest() == kNever);
 }
 
-TEST_CASE("a slab uses a freed place again, and lets go of what was there") {
-  Slab<std::shared_ptr<int>> slab;
-  const auto held = std::make_shared<int>(1);
-  const auto first = slab.put(held);
-  const auto second = slab.put(std::make_shared<int>(2));
-  CHECK(slab.take(first) == held);
-  CHECK(held.use_count() == 1);
-  CHECK(slab.put(nullptr) == first);
-  CHECK(*slab[second] == 2);
+TEST_CASE("a slab uses a freed place again, and leaves the others alone") {
+  Slab<int> slab;
+  const auto first = slab.claim();
+  const auto second = slab.claim();
+  slab[first] = 1;
+  slab[second] = 2;
+  CHECK(slab.release(first) == 1);
+  CHECK(slab.claim() == first);
+  CHECK(slab.places().size() == 2);
+  CHECK(slab[second] == 2);
 }
 
 template <size_t Size>
