@@ -11,6 +11,7 @@ struct Process::Root {
     std::suspend_always initial_suspend() noexcept { return {}; }
     std::suspend_never final_suspend() noexcept { return {}; }
     void return_void() {}
+    // An error ends the run, so it goes to whoever runs the event queue.
     void unhandled_exception() { throw; }
   };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coroutine>
+#include <exception>
 #include <utility>
 
 #include "sim/recycled.h"
@@ -40,12 +41,13 @@ class [[nodiscard]] Task {
     };
 
     std::coroutine_handle<> caller = std::noop_coroutine();
+    std::exception_ptr error;
 
     Task get_return_object() { return Task(std::coroutine_handle<promise_type>::from_promise(*this)); }
     std::suspend_always initial_suspend() noexcept { return {}; }
     ResumeCaller final_suspend() noexcept { return {}; }
-    // An error ends the run, so it goes straight to whoever runs the event queue.
-    void unhandled_exception() { throw; }
+    // Throwing on from here would be shorter, but Clang then frees an endless task's locals twice.
+    void unhandled_exception() { error = std::current_exception(); }
   };
 
   Task(Task&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
@@ -61,7 +63,12 @@ class [[nodiscard]] Task {
     return handle_.done();
   }
   void await_suspend(std::coroutine_handle<> caller) { handle_.promise().caller = caller; }
-  T await_resume() { return handle_.promise().take(); }
+  T await_resume() {
+    if (handle_.promise().error) [[unlikely]] {
+      std::rethrow_exception(handle_.promise().error);
+    }
+    return handle_.promise().take();
+  }
 
  private:
   explicit Task(std::coroutine_handle<promise_type> handle) : handle_(handle) {}

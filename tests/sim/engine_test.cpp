@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 #include "sim/random.h"
@@ -44,6 +45,29 @@ Task<> wait_twice(Process* process, Alarm* alarm, Times* times) {
     co_await alarm->sleep_until(process->now() + 10s);
     times->push_back(process->now());
   }
+}
+
+Task<> fail_soon(Process* process, std::shared_ptr<int> /*held*/) {
+  co_await process->sleep(1s);
+  throw std::runtime_error("failed");
+}
+
+Task<> fail_in_a_loop(Process* process, std::shared_ptr<int> held) {
+  for (;;) {
+    Task<> step = fail_soon(process, held);
+    co_await step;
+  }
+}
+
+TEST_CASE("an error in an endless task ends the run, and every frame is freed once") {
+  const auto held = std::make_shared<int>();
+  EventQueue queue;
+  Process process(queue);
+  process.spawn(fail_in_a_loop(&process, held));
+  queue.at(500ms, [] {});
+  CHECK_THROWS_WITH(queue.run_until(1min), "failed");
+  process.kill();
+  CHECK(held.use_count() == 1);
 }
 
 TEST_CASE("events run by time, and within one time in the order in which they were added") {
