@@ -12,21 +12,21 @@ namespace {
 // From 0.3 at midnight to 1 at noon.
 double share_at(double hour) { return 0.65 - 0.35 * std::cos(hour / 24 * 2 * std::numbers::pi); }
 
-}  // namespace
-
-void write_day(std::ostream& out, int deployments, int days, const char* extra) {
+// Deployments of 1-CPU pods that follow the day's curve up to `peak` replicas, on nodes of 30 CPUs.
+void write_curve(std::ostream& out, int deployments, int peak, int days, const char* placement) {
+  const int nodes = deployments * peak / 30;
   out << fmt::format(
       "duration: {}d\nnodeGroups:\n  - {{name: pool, min: 1, max: {}, size: {}, node: {{cpu: 30, memory: "
       "120Gi}}}}\n",
-      days, deployments * 12, deployments * 3);
+      days, nodes * 12 / 10, nodes * 3 / 10);
   out << fmt::format(
-      "workloads:\n  - {{name: app, copies: {}, replicas: 90, requests: {{cpu: 1, memory: "
+      "workloads:\n  - {{name: app, copies: {}, replicas: {}, requests: {{cpu: 1, memory: "
       "1Gi}}{}}}\nevents:\n",
-      deployments, extra);
+      deployments, peak * 3 / 10, placement);
   // Repeating a day's events keeps the file of a longer run the same.
   const char* every = days > 1 ? ", every: 1d" : "";
   for (int minute = 5; minute < 24 * 60; minute += 5) {
-    const int64_t replicas = std::lround(300 * share_at(minute / 60.0));
+    const int64_t replicas = std::lround(peak * share_at(minute / 60.0));
     for (int app = 1; app <= deployments; ++app) {
       out << fmt::format("  - {{at: {}m, do: scale, workload: app-{}, replicas: {}{}}}\n", minute, app,
                          replicas, every);
@@ -34,10 +34,24 @@ void write_day(std::ostream& out, int deployments, int days, const char* extra) 
   }
 }
 
+}  // namespace
+
+void write_day(std::ostream& out, int deployments, int days) { write_curve(out, deployments, 300, days, ""); }
+
+// With 100 replicas, even 30 Deployments have a node for each.
 void write_anti_affinity(std::ostream& out, int deployments) {
-  write_day(out, deployments, 1,
-            ", affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
-            "kubernetes.io/hostname}]}}");
+  write_curve(out, deployments, 100, 1,
+              ", affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
+              "kubernetes.io/hostname}]}}");
+}
+
+void write_one_deployment(std::ostream& out, int pods) {
+  out << fmt::format(
+      "duration: 6h\nnodeGroups: [{{name: pool, min: 1, max: {}, node: {{cpu: 30, memory: 120Gi}}}}]\n"
+      "workloads: [{{name: app, replicas: 1, requests: {{cpu: 1, memory: 1Gi}}}}]\nevents:\n"
+      "  - {{at: 1m, do: scale, workload: app, replicas: {}}}\n  - {{at: 3h, do: scale, workload: app, "
+      "replicas: 1}}\n",
+      pods / 30, pods);
 }
 
 void write_fleet(std::ostream& out, int hpas, int groups) {

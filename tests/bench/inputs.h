@@ -6,17 +6,19 @@
 namespace scalerace::bench {
 
 // One MCM group of 30-CPU nodes, and Deployments that are rescaled every five minutes along a cosine from
-// 90 to 300 one-CPU pods and back. `extra` goes into every workload.
-void write_day(std::ostream& out, int deployments, int days = 1, const char* extra = "");
-// The same, where no two pods of a workload may share a node.
+// 90 to 300 one-CPU pods and back.
+void write_day(std::ostream& out, int deployments, int days = 1);
+// The same up to 100 pods, where no two pods of a workload may share a node.
 void write_anti_affinity(std::ostream& out, int deployments);
 // HPAs on an hourly load curve, with five pod sizes, over groups of 16-CPU nodes. At the peak each HPA has
 // 150 pods, which fill five nodes.
+
 void write_fleet(std::ostream& out, int hpas, int groups);
 void write_incident(std::ostream& out, const char* duration);
 void write_unschedulable(std::ostream& out, int pods);
 void write_many_groups(std::ostream& out, int groups);
 void write_rollout(std::ostream& out, int nodes);
+void write_one_deployment(std::ostream& out, int pods);
 void write_pod_list(std::ostream& out, int megabytes);
 // One line in five is of a kind that the timeline reads.
 void write_log(std::ostream& out, int megabytes);

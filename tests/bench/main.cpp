@@ -5,7 +5,10 @@
 #include <fstream>
 #include <functional>
 #include <iostream>
+#include <sstream>
 
+#include "scenarios/import/load.h"
+#include "scenarios/run/policy_choice.h"
 #include "tests/bench/inputs.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/own_formats.h"
@@ -27,7 +30,7 @@ class Bench {
   }
 
   // `FILE` in the arguments stands for the input.
-  Usage run(const Writer& write, std::vector<std::string> arguments = {"run", "FILE"}, int tries = 2) const {
+  Usage run(const Writer& write, std::vector<std::string> arguments = {"run", "FILE"}, int tries = 3) const {
     const std::string file = folder_.path() / "input.yaml";
     {
       std::ofstream out(file);
@@ -46,7 +49,7 @@ class Bench {
   std::string growth(const std::function<void(std::ostream&, int)>& write,
                      const std::vector<std::string>& arguments = {"run", "FILE"}) const {
     const Usage small = run([&](std::ostream& out) { write(out, 1); }, arguments);
-    const Usage large = run([&](std::ostream& out) { write(out, 10); }, arguments, 1);
+    const Usage large = run([&](std::ostream& out) { write(out, 10); }, arguments);
     return fmt::format("{}; {:.1f} times the time and {:.1f} times the memory of a tenth", cost(large),
                        large.cpu / small.cpu, large.mebibytes / small.mebibytes);
   }
@@ -76,6 +79,17 @@ class Bench {
   testing::ScratchFolder folder_;
 };
 
+// What the points of a scenario's series take in memory.
+double series_mebibytes(const Writer& write) {
+  std::ostringstream text;
+  write(text);
+  const Simulation simulation(ScenarioSource::from_text(text.str()).scenario());
+  const RunResult result = simulation.run(PolicyChoice().typed("stock"), {});
+  size_t points = 0;
+  for (const NamedSeries& series : result.judgement.series) points += series.steps.size();
+  return static_cast<double>(points * sizeof(Step)) / (1 << 20);
+}
+
 void large_clusters(const Bench& bench) {
   const auto day = [](int deployments, int days) {
     return [=](std::ostream& out) { write_day(out, deployments, days); };
@@ -83,16 +97,12 @@ void large_clusters(const Bench& bench) {
   bench.row("The day: 1,000 nodes, 30,000 pods", "2 units, 64 MiB",
             [&] { return bench.cost(bench.run(day(100, 1))); });
   bench.row("The same at 5,000 nodes, 150,000 pods", "12 units, 256 MiB",
-            [&] { return bench.cost(bench.run(day(500, 1), {"run", "FILE"}, 1)); });
+            [&] { return bench.cost(bench.run(day(500, 1))); });
   bench.row("The fleet: 200 HPAs, 30 groups, 1,000 nodes", "8 units; 13 times", [&] {
     return bench.growth([](std::ostream& out, int size) { write_fleet(out, 20 * size, 3 * size); });
   });
   bench.row("20 HPAs over 100 nodes and 3,000 pods", "2 units",
             [&] { return bench.cost(bench.run([](std::ostream& out) { write_fleet(out, 20, 3); })); });
-  bench.row("30 days of 100 nodes", "memory follows the series", [&] {
-    return bench.cost(bench.run(day(10, 30), {"run", "FILE"}, 1)) + "; 3 days take " +
-           bench.cost(bench.run(day(10, 3)));
-  });
 }
 
 void many_runs(const Bench& bench) {
@@ -121,14 +131,17 @@ void hard_shapes(const Bench& bench) {
   bench.row("Hard: 10,000 pods that fit nowhere", "linear", [&] {
     return bench.growth([](std::ostream& out, int size) { write_unschedulable(out, 1000 * size); });
   });
-  bench.row("Hard: anti-affinity on each of 100 workloads", "linear", [&] {
-    return bench.growth([](std::ostream& out, int size) { write_anti_affinity(out, 10 * size); });
+  bench.row("Hard: anti-affinity on each of 300 workloads", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_anti_affinity(out, 30 * size); });
   });
   bench.row("Hard: 1,000 node groups", "linear", [&] {
     return bench.growth([](std::ostream& out, int size) { write_many_groups(out, 100 * size); });
   });
   bench.row("Hard: a rollout of 1,000 nodes", "linear", [&] {
     return bench.growth([](std::ostream& out, int size) { write_rollout(out, 100 * size); });
+  });
+  bench.row("Hard: one Deployment, from 1 to 150,000 pods and back", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_one_deployment(out, 15'000 * size); });
   });
 }
 
@@ -155,6 +168,20 @@ void readers(const Bench& bench) {
   });
 }
 
+// It comes last, since it runs a scenario in this process, whose memory a child starts with.
+void long_run(const Bench& bench) {
+  bench.row("Hard: 30 days of 100 nodes", "memory follows the series", [&] {
+    const Writer month = [](std::ostream& out) { write_day(out, 10, 30); };
+    const Writer tenth = [](std::ostream& out) { write_day(out, 10, 3); };
+    const Usage small = bench.run(tenth);
+    const Usage large = bench.run(month);
+    return fmt::format(
+        "{}; {:.1f} times the time of 3 days, and {:.1f} MiB more, as its series grow by {:.1f} MiB",
+        bench.cost(large), large.cpu / small.cpu, large.mebibytes - small.mebibytes,
+        series_mebibytes(month) - series_mebibytes(tenth));
+  });
+}
+
 }  // namespace
 }  // namespace scalerace::bench
 
@@ -162,7 +189,7 @@ int main(int count, char** arguments) try {
   using namespace scalerace::bench;
   if (count < 2) throw std::invalid_argument("usage: bench PROGRAM [ROW]");
   const Bench bench(arguments[1], std::string(arguments[0]) + "_ns3", count > 2 ? arguments[2] : "");
-  for (const auto rows : {large_clusters, many_runs, hard_shapes, readers}) rows(bench);
+  for (const auto rows : {large_clusters, many_runs, hard_shapes, readers, long_run}) rows(bench);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 2;
