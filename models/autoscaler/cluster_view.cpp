@@ -94,9 +94,9 @@ void ClusterView::count_waiting(const Pod* pod, int sign) {
   unbound_changed_.insert(pod->workload);
   // A nominated pod is in the table, on its node.
   if (!pod->unschedulable || pod->node.valid()) return;
-  Unschedulable& pods = unschedulable_[pod->workload];
-  pods.set({pod->created, pod->id}, sign > 0);
-  if (pods.empty()) unschedulable_.erase(pod->workload);
+  WaitingPods& pods = unschedulable_[pod->workload];
+  pods.count(pod->created, sign);
+  if (pods.size() == 0) unschedulable_.erase(pod->workload);
 }
 
 std::vector<cluster::Resident> ClusterView::cached_pods_on(MachineId node) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/api/informer.h"
+#include "models/autoscaler/waiting_pods.h"
 #include "models/cluster/cluster.h"
 
 namespace scalerace::autoscaler {
@@ -14,9 +15,6 @@ namespace scalerace::autoscaler {
 // is kept from loop to loop and only the changes are applied, so an idle loop costs nothing.
 class ClusterView {
  public:
-  // By time of creation.
-  using Unschedulable = IdSet<std::pair<Time, PodId>>;
-
   ClusterView(api::Program& program, cluster::Cluster& cluster, int expendable_cutoff);
 
   void on_unschedulable(std::function<void()> handler) { on_unschedulable_ = std::move(handler); }
@@ -33,7 +31,7 @@ class ClusterView {
   const IdSet<MachineId>& irregular(GroupId group) const { return groups_[group.index()].irregular; }
   const IdSet<MachineId>& soft_tainted() const { return soft_tainted_; }
   const IdSet<MachineId>& closed() const { return closed_; }  // cordoned, or tainted for deletion
-  const std::map<WorkloadId, Unschedulable>& unschedulable() const { return unschedulable_; }
+  const std::map<WorkloadId, WaitingPods>& unschedulable() const { return unschedulable_; }
   bool expendable(WorkloadId workload) const { return catalog_.priority(workload) < expendable_cutoff_; }
   uint64_t version() const { return version_; }
   uint64_t version(GroupId group) const { return groups_[group.index()].version; }  // of its nodes alone
@@ -80,7 +78,7 @@ class ClusterView {
   std::vector<Group> groups_;
   IdSet<MachineId> soft_tainted_;
   IdSet<MachineId> closed_;
-  std::map<WorkloadId, Unschedulable> unschedulable_;
+  std::map<WorkloadId, WaitingPods> unschedulable_;
   std::vector<Unbound> unbound_;
   IdSet<WorkloadId> unbound_changed_;
 

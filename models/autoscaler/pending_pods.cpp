@@ -24,7 +24,7 @@ Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
   for (const Need& need : demand.needs) {
     const Waiting& one = *std::ranges::lower_bound(waiting, need.workload, {}, &Waiting::workload);
     const int skipped = one.placed - one.drained;
-    const Time created = skipped < 0 ? kLongAgo : one.pods->list()[static_cast<size_t>(skipped)].first;
+    const Time created = skipped < 0 ? kLongAgo : one.pods->creation_after(skipped);
     oldest = std::min(oldest, created);
     if (context_.catalog.wants_gpu(need.workload)) oldest_for_gpu = std::min(oldest_for_gpu, created);
   }
@@ -120,18 +120,14 @@ bool PendingPods::place_one(WorkloadId workload) {
 void PendingPods::add_need(Demand& demand, const Waiting& waiting, Time now) {
   const Duration delay = context_.flags.new_pod_scale_up_delay;
   demand.some_fitted = demand.some_fitted || waiting.placed > 0;
-  int old_enough = waiting.drained;
-  if (waiting.pods != nullptr) {
-    const auto young =
-        std::ranges::partition_point(*waiting.pods, [&](const auto& pod) { return now - pod.first > delay; });
-    old_enough += static_cast<int>(young - waiting.pods->begin());
-  }
+  const int old_enough =
+      waiting.drained + (waiting.pods != nullptr ? waiting.pods->created_before(now - delay) : 0);
   if (old_enough > waiting.placed) {
     demand.needs.push_back({waiting.workload, old_enough - waiting.placed});
   } else if (waiting.pods != nullptr && waiting.placed == waiting.all()) {
     verdicts_.report(waiting.workload, {}, PendingVerdict::kCovered);
   } else if (waiting.pods != nullptr) {
-    const Time created = waiting.pods->list()[static_cast<size_t>(waiting.placed - waiting.drained)].first;
+    const Time created = waiting.pods->creation_after(waiting.placed - waiting.drained);
     verdicts_.report(waiting.workload, {}, PendingVerdict::kTooYoung, created + delay);
   }
 }

@@ -33,7 +33,7 @@ class PendingPods {
   struct Waiting {
     WorkloadId workload;
     int drained = 0;  // copies of pods that are about to be evicted
-    const ClusterView::Unschedulable* pods = nullptr;
+    const WaitingPods* pods = nullptr;
     int placed = 0;
 
     int all() const { return drained + (pods != nullptr ? pods->size() : 0); }

@@ -26,7 +26,7 @@ std::optional<Blocker> RemovalSimulator::simulate(cluster::Slot slot, Loop& loop
 
   const size_t mark = table.trial_mark();
   table.try_removing_node(slot);
-  for (const cluster::Resident& pod : pods_) {
+  for (cluster::Resident& pod : pods_) {
     if (move(pod, loop.random)) continue;
     blocker = {NodeVerdict::kNoPlaceToMove, pod.workload};
     break;
@@ -40,7 +40,7 @@ std::optional<Blocker> RemovalSimulator::simulate(cluster::Slot slot, Loop& loop
 }
 
 // Its destination of the last loop comes first. Then the planner goes round, and legacy starts anywhere.
-bool RemovalSimulator::move(cluster::Resident pod, Random& random) {
+bool RemovalSimulator::move(cluster::Resident& pod, Random& random) {
   cluster::NodeTable& table = context_.view.table();
   cluster::Slot slot = table.slot_of(pod.hint);
   if (slot == cluster::kNoSlot || !table.fits(pod.workload, slot)) {

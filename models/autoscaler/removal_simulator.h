@@ -25,7 +25,7 @@ class RemovalSimulator {
   bool searched() const { return searched_; }
 
  private:
-  bool move(cluster::Resident pod, Random& random);
+  bool move(cluster::Resident& pod, Random& random);
 
   Context& context_;
   DrainRules rules_;

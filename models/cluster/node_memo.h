@@ -20,6 +20,9 @@ class NodeMemo {
                                                                                    : nullptr;
   }
 
+  // One that is known to hold.
+  const T& operator[](Slot slot) const { return notes_[static_cast<size_t>(slot)].value; }
+
   const T& note(Slot slot, T value) {
     notes_.resize(static_cast<size_t>(table_->slots()));
     return (notes_[static_cast<size_t>(slot)] = {table_->version(slot), value}).value;

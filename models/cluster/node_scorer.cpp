@@ -81,25 +81,27 @@ Slot NodeScorer::pick(WorkloadId workload) {
 
 // Leaves each node's resource score as its total, and its taints as its raw score.
 void NodeScorer::sample(WorkloadId workload) {
-  const size_t enough = std::min(sample_size(table_.nodes()), static_cast<size_t>(table_.nodes()) + 1);
-  for (std::vector<int>* column : {&sample_, &total_, &raw_}) column->resize(enough);
+  const size_t enough = sample_size(table_.nodes());
   const int shape = catalog_.shape(workload);
   const bool has_rules = table_.spread().has_hard_rules(workload);
   NodeMemo<Appraisal>& memo = appraisals_[static_cast<size_t>(shape) % kMemos];
-  size_t found = 0;
+  sample_.clear();
   const Slot last = table_.roomy().go_round(next_start_, [&](Slot slot) {
     const Appraisal* node = memo.find(slot);
     if (node == nullptr || node->shape != shape || skip_nothing_) [[unlikely]] {
       node = &memo.note(slot, appraise(workload, slot));
     }
     if (node->resources == kUnfit || (has_rules && !table_.allows(workload, slot))) return false;
-    sample_[found] = slot;
-    total_[found] = node->resources;
-    raw_[found] = node->taints;
-    return ++found == enough;
+    sample_.push_back(slot);
+    return sample_.size() == enough;
   });
-  for (std::vector<int>* column : {&sample_, &total_, &raw_}) column->resize(found);
   if (last != kNoSlot) next_start_ = last + 1;
+  total_.resize(sample_.size());
+  raw_.resize(sample_.size());
+  for (size_t index = 0; index < sample_.size(); ++index) {
+    total_[index] = memo[sample_[index]].resources;
+    raw_[index] = memo[sample_[index]].taints;
+  }
 }
 
 NodeScorer::Appraisal NodeScorer::appraise(WorkloadId workload, Slot slot) const {

@@ -74,11 +74,14 @@ Slot NodeTable::try_adding_node(GroupId group) {
 }
 
 void NodeTable::try_placing(Slot slot, const Resident& resident) {
-  const int earlier = std::exchange(gate(slot).last_guest, static_cast<int>(trial_.size()));
-  Resident& guest =
-      trial_.emplace_back(Tried{TrialStep::kPlaced, roomy_.contains(slot), slot, earlier, resident}).guest;
-  guest.terminating = false;
-  account<+1>(slot, guest);
+  const auto position = static_cast<int>(trial_.size());
+  Tried& placed = trial_.emplace_back();
+  placed.was_roomy = roomy_.contains(slot);
+  placed.slot = slot;
+  placed.earlier_guest = std::exchange(gate(slot).last_guest, position);
+  placed.guest = resident;
+  placed.guest.terminating = false;
+  account<+1>(slot, placed.guest);
   update_roomy(slot);
 }
 

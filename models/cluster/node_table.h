@@ -105,9 +105,9 @@ class NodeTable {
   };
   enum class TrialStep : uint8_t { kAddedNode, kPlaced, kRemovedNode };
   struct Tried {
-    TrialStep step;
+    TrialStep step = TrialStep::kPlaced;
     bool was_roomy = false;
-    Slot slot;
+    Slot slot = kNoSlot;
     int earlier_guest = kNoGuest;
     Resident guest;
   };

@@ -3,6 +3,7 @@
 #include "models/api/token_bucket.h"
 #include "models/autoscaler/backoff.h"
 #include "models/autoscaler/balancing.h"
+#include "models/autoscaler/waiting_pods.h"
 #include "models/cluster/rolling_update.h"
 #include "models/objects/id_map.h"
 #include "models/objects/quantity.h"
@@ -50,6 +51,17 @@ TEST_CASE("a node holds a request unless it lacks a kind that is asked for") {
   CHECK_FALSE(overcommitted.holds({{3, 0, 1}}));
   CHECK_FALSE(overcommitted.holds({{2, 1, 1}}));
   CHECK_FALSE(overcommitted.holds({{0, 0, 0, 0, 0, 0, 0, kLargestQuantity.milli}}));
+}
+
+TEST_CASE("waiting pods are counted by age") {
+  autoscaler::WaitingPods pods;
+  for (const Time created : {5s, 5s, 9s, 1s, 7s}) pods.count(created, +1);
+  pods.count(7s, -1);
+  CHECK(pods.size() == 4);
+  CHECK(pods.created_before(5s) == 1);
+  CHECK(pods.created_before(8s) == 3);
+  CHECK(pods.creation_after(2) == 5s);
+  CHECK(pods.creation_after(3) == 9s);
 }
 
 TEST_CASE("a token bucket lends tokens, but not past a deadline") {
