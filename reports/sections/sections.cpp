@@ -5,18 +5,20 @@
 #include <algorithm>
 
 #include "reports/document/escape.h"
+#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {
 
-std::string describe_release(const ModelledRelease& release) {
-  std::string program = "HPA";
-  if (release.program != "hpa") program = release.program == "mcm" ? "MCM" : "Cluster Autoscaler";
-  std::string backing = release.backing == Backing::kRecorded ? "backed by a recording" : "no recording";
-  if (!release.modelled_as.empty()) {
-    backing = fmt::format("{} than any modelled; run as {}", name_of(release.backing), release.modelled_as);
-  }
-  return fmt::format("{} {} ({})", program, release.version, backing);
+std::string_view program_of(const ModelledRelease& release) {
+  if (release.program == "hpa") return "HPA";
+  return release.program == "mcm" ? "MCM" : "Cluster Autoscaler";
+}
+
+std::string backing_of(const ModelledRelease& release) {
+  if (release.modelled_as.empty())
+    return release.backing == Backing::kRecorded ? "backed by a recording" : "no recording";
+  return fmt::format("{} than any modelled; run as {}", name_of(release.backing), release.modelled_as);
 }
 
 std::vector<Text> ignored_items(const ScenarioSummary& scenario, bool hard_placement_rules) {
@@ -85,8 +87,20 @@ void add_causes(Document& document, const Violation& violation, const TimeFormat
 
 std::string describe_releases(const std::vector<ModelledRelease>& releases) {
   if (releases.empty()) return "no scaling controller, since there is no node group and no HPA";
-  std::vector<std::string> each(releases.size());
-  std::ranges::transform(releases, each.begin(), describe_release);
+  // Of many scenarios, the versions of one program that are backed alike are told together.
+  std::vector<std::string> each;
+  for (const ModelledRelease& first : releases) {
+    const auto alike = [&](const ModelledRelease& other) {
+      return other.program == first.program && other.backing == first.backing;
+    };
+    if (&*std::ranges::find_if(releases, alike) != &first) continue;
+    std::vector<std::string> versions;
+    for (const ModelledRelease& other : releases) {
+      if (alike(other)) versions.push_back(other.version);
+    }
+    each.push_back(
+        fmt::format("{} {} ({})", program_of(first), list_of(versions, versions.size()), backing_of(first)));
+  }
   return fmt::format("{}", fmt::join(each, ", "));
 }
 

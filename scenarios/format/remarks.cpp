@@ -69,6 +69,18 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
             scenario.warnings);
 }
 
+void remark_on_releases(Scenario& scenario) {
+  if (std::ranges::count(scenario.groups, Provider::kMcm, &NodeGroupSpec::provider) == 0) return;
+  if (scenario.autoscaler.removal != autoscaler::Removal::kLedger ||
+      mcm::release_of(scenario.mcm.version).reads_ledger)
+    return;
+  scenario.warnings.push_back(
+      fmt::format("The autoscaler {} names its removals in a ledger that MCM {} does not read, so MCM "
+                  "removes other nodes. "
+                  "Set autoscaler.version and mcm.version to releases that ran together.",
+                  to_string(scenario.autoscaler.version), to_string(scenario.mcm.version)));
+}
+
 void remark_on_late_events(Scenario& scenario) {
   std::vector<std::string> late;
   for (size_t position = 0; position < scenario.events.size(); ++position) {
@@ -84,6 +96,7 @@ void remark_on_late_events(Scenario& scenario) {
 void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_groups(scenario, document["nodeGroups"]);
   remark_on_workloads(scenario, document["workloads"]);
+  remark_on_releases(scenario);
   remark_on_late_events(scenario);
 }
 

@@ -36,6 +36,11 @@ has err 'events.0 touched nothing under any policy'
 exits 2 compare waves.yaml --policy stock,naive
 has err 'a --policy for each'
 
+# An old MCM beside the default autoscaler, and many releases in one line.
+exits 0 sweep waves.yaml --vary mcm.version=0.39.0,0.55.1 --set duration=1m --seeds 1 --format markdown
+has err 'a ledger that MCM 0.55.1 does not read'
+has out 'MCM 0.39.0 and 0.55.1 (backed by a recording)'
+
 # Node-hours as a duration. The run takes more than half a node-hour, and less than two.
 exits 1 test waves.yaml --set 'cases=[{name: cheap, expect: {metrics: {nodeHours: "< 30m"}}}]'
 exits 0 test waves.yaml --set 'cases=[{name: cheap, expect: {metrics: {nodeHours: "< 2h"}}}]'
