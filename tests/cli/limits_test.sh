@@ -54,6 +54,7 @@ refuses 'fields in one object: 101 is above the limit of 100' merge - <<<"{$(seq
   for level in {1..30}; do echo "a$level: &a$level [$(repeat 9 "*a$((level - 1)), ")]"; done
 } | refuses_file 'values that aliases stand for'
 refuses_set 'values that copies stand for' workloads.w.copies=50000 "workloads.w.load.cpu=[$(repeat 100 '[0s, 1], ')]"
+refuses_set '10001 is above the limit of 10000' "workloads.w.annotations={$(seq -s, -f 'a%g: x' 10001)}"
 refuses_set 'flags: 1001 is above the limit of 1000' "autoscaler.flags=[$(repeat 1001 '--v=1, ')]"
 
 # ---- The cluster ----
@@ -76,6 +77,7 @@ refuses_set 'above the limit of 2000000' workloads.w.hpa.maxReplicas=2000001
 refuses_set 'the limit of 10000' nodeGroups.g.node.pods=10001
 refuses_set 'kinds of requested resource, with cpu, memory and pods: 9 is above the limit of 8' workloads.w.requests.a/{1..6}=1
 refuses_set 'above the limit of 200' "nodeGroups.g.node={cpu: 1, memory: 1Gi, $(seq -s, -f 'a/%g: 1' 200)}"
+refuses_set 'taints on a node: 1001 is above the limit of 1000' "nodeGroups.g.node.taints=[$(repeat 1001 'a:NoSchedule, ')]"
 refuses_set 'the limit of 4Pi' workloads.w.requests.memory=4097Ti
 refuses_set 'the limit of 4Pi' workloads.w.requests.memory=18446744073709551617
 

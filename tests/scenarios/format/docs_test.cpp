@@ -42,7 +42,9 @@ TEST_CASE("the page of limits has the figures that are enforced") {
                                                              {"every repeat", kEvents},
                                                              {"scan interval", kLoops},
                                                              {"sync period", kHpaSyncs},
-                                                             {"Seeds", kSeeds},
+                                                             {"series or paths", kMapKeys},
+{"Taints on a node", kTaints},
+{"Seeds", kSeeds},
                                                              {"grid", kGridPoints}};
   for (const auto& [words, limit] : rows) {
     const std::string row = words + " | " + std::to_string(limit) + " ";
