@@ -30,11 +30,19 @@ constexpr int kMapKeys = 10'000;  // in one map of labels, annotations, series o
 constexpr int kFlags = 1'000;                   // in one `flags`
 constexpr int64_t kSeriesPoints = 10'000'000;   // in one scenario, with copies
 
+// Manifests and series.
+constexpr int64_t kFiles = 100'000;                   // and folders, under all -f or all LOG
+constexpr int64_t kManifestObjects = 500'000;         // of one kind
+constexpr int64_t kManifestValues = 10'000'000;       // that are kept, with long texts counting as several
+constexpr size_t kManifestEntries = 10'000;           // of one list or map among those
+constexpr int64_t kSeries = 200'000;                  // in one file
+constexpr int64_t kSeriesNameBytes = 32 * kMebibyte;  // of all those
+
 // Logs, which may be of any length.
 constexpr size_t kLogFacts = 1'000'000;            // lines about scaling, less those that only repeat
-constexpr size_t kLogNameBytes = 256 * kMebibyte;  // of the different names and errors in one file's
-constexpr size_t kLogEntryBytes = 64 * kMebibyte;  // of one entry of a JSON export, or of events in YAML
-constexpr size_t kLogColumns = 1'000;              // of a CSV export; further ones are not looked at
+constexpr size_t kLogNameBytes = 256 * kMebibyte;  // of the different names and errors in those
+constexpr size_t kLogGapBytes = 64 * kMebibyte;    // without a log entry
+constexpr int64_t kLogGapLines = 1'000'000;        // likewise
 constexpr size_t kLogNodes = 50'000;  // names, beyond which nodes that are only listed are not noted
 constexpr size_t kUnreadLinesShown = 100;
 

@@ -100,6 +100,16 @@ class TreeBuilder {
     return value;
   }
 
+  // Unless an anchor keeps it, it does not count towards the document's values.
+  std::optional<Value> next_entry(int depth) {
+    if (events_.next() == YAML_SEQUENCE_END_EVENT) return std::nullopt;
+    const int64_t values_before = values_;
+    const size_t anchors_before = anchors_.size();
+    Value entry = read_node(depth);
+    if (anchors_.size() == anchors_before) values_ = values_before;
+    return entry;
+  }
+
   std::string_view anchor_name() const {
     const yaml_event_t& event = events_.current();
     if (event.type == YAML_SCALAR_EVENT) return chars(event.data.scalar.anchor);
@@ -117,6 +127,7 @@ class TreeBuilder {
   Value read_content(int depth) {
     if (events_.current().type == YAML_SCALAR_EVENT) return read_scalar(true);
     if (events_.current().type == YAML_MAPPING_START_EVENT) return read_mapping(depth);
+    if (std::exchange(folds_next_list_, false)) return visitor_.fold([&] { return next_entry(depth + 1); });
     std::vector<Value> items;
     while (events_.next() != YAML_SEQUENCE_END_EVENT) items.push_back(read_node(depth + 1));
     return Value::list(std::move(items));
@@ -164,7 +175,8 @@ class TreeBuilder {
       const Value key = read_key(depth);
       if (key.is_list())
         throw InputError({*file_, line}, "a list is used as a key", "Quote it, or indent it.");
-      events_.next();
+      folds_next_list_ =
+          events_.next() == YAML_SEQUENCE_START_EVENT && visitor_.fold && key.text() == visitor_.folded_key;
       const bool streams = depth == 0 && visitor_.item && key.text() == "items" &&
                            events_.current().type == YAML_SEQUENCE_START_EVENT;
       const bool is_written_here = events_.current().type == YAML_SCALAR_EVENT;
@@ -208,6 +220,7 @@ class TreeBuilder {
   int64_t weight_ = 0;   // of all that was read, with aliases expanded
   int64_t aliased_ = 0;  // the part of that which aliases stand for
   int deepest_ = 0;      // within the node being read
+  bool folds_next_list_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,10 @@ struct DocumentVisitor {
   // If set, gets the entries of a document's top-level `items` list one at a time, so that a long List is
   // never held whole. `head` has the keys that came before `items`. The document follows, its `items` empty.
   std::function<void(Value item, const Value& head)> item;
+  // If set, draws all entries of each list under `folded_key`, at any depth. Its result stands for the list.
+  using Entries = std::function<std::optional<Value>()>;
+  std::function<Value(const Entries& next)> fold;
+  std::string_view folded_key;
 };
 
 void visit_yaml(ByteSource source, const std::string& file, const DocumentVisitor& visitor);

@@ -9,20 +9,16 @@
 
 #include "scenarios/format/limits.h"
 #include "scenarios/import/logs/dating.h"
-#include "scenarios/import/logs/file_reader.h"
+#include "scenarios/import/logs/forms/file_reader.h"
 
 namespace scalerace::logs {
 namespace {
-
-constexpr const char* kFormsRead =
-    "These are read, gzipped or not: klog text and JSON, kubectl logs, container runtime files (CRI, "
-    "Docker), "
-    "Plutono, CloudWatch (JSON, CSV) and Loki exports, and Kubernetes events (JSON, YAML, table).";
 
 // By name, so that their order on the command line changes nothing; with whether the user named the file.
 std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
   namespace fs = std::filesystem;
   std::map<std::string, bool> files;
+  int64_t visited = 0;
   for (const std::string& path : paths) {
     std::error_code error;
     if (path == "-" || !fs::is_directory(path, error)) {
@@ -33,6 +29,8 @@ std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
          entry.increment(error)) {
       std::error_code unreadable;
       if (entry->is_regular_file(unreadable)) files.try_emplace(entry->path().string(), false);
+      limits::enforce(++visited, limits::kFiles, "files and folders", {path},
+                      "Name the log files themselves.");
     }
     if (error)
       throw InputError({path}, "cannot be listed: " + error.message(), "Name the log files themselves.");
@@ -45,12 +43,15 @@ void read_files(const std::vector<std::string>& paths, Logs& logs) {
   for (const auto& [path, named] : list_files(paths)) {
     const size_t unread = logs.unread.size();
     const size_t facts = logs.facts.size();
-    if (read_log_file(path, matcher, logs)) continue;
-    if (named) throw InputError({logs.files.back().name}, "no line is in a form that is read", kFormsRead);
-    logs.assumptions.push_back(path + " is not a log, and is left out.");
-    logs.files.pop_back();
-    logs.unread.resize(unread);
-    logs.facts.resize(facts);
+    try {
+      read_log_file(path, matcher, logs);
+    } catch (const NotALog&) {
+      if (named) throw;
+      logs.assumptions.push_back(path + " is not a log, and is left out.");
+      logs.files.pop_back();
+      logs.unread.resize(unread);
+      logs.facts.resize(facts);
+    }
   }
   if (std::ranges::all_of(logs.files, [](const FileSummary& file) { return file.lines == 0; })) {
     throw InputError({paths.size() == 1 && paths[0] != "-" ? paths[0] : ""}, "there is no log line to read",

@@ -32,6 +32,7 @@ struct Logs {
   std::vector<UnreadLine> unread;  // the first limits::kUnreadLinesShown
   std::vector<std::string> assumptions;
   std::unique_ptr<Words> words = std::make_unique<Words>();  // that the facts point to
+  size_t word_bytes = 0;
 
   Duration span() const { return facts.empty() ? 0s : facts.back().at; }
 };

@@ -1,17 +1,15 @@
 #include "scenarios/import/logs/stamp.h"
 
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
 
 // Negative unless the text starts with that many digits.
 int take_fixed(std::string_view& text, size_t width) {
-  std::string_view front = text.substr(0, width);
-  const std::string_view digits = take_digits(front);
-  if (digits.size() != width) return -1;
-  text.remove_prefix(width);
-  return static_cast<int>(value_of(digits));
+  const int value = text.size() < width ? -1 : value_of(text.substr(0, width));
+  if (value >= 0) text.remove_prefix(width);
+  return value;
 }
 
 // The first `places` digits as a number, padded with zeros.

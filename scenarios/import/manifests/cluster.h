@@ -80,6 +80,7 @@ struct Reading {
   Cluster& cluster;
   Notes& notes;
   NeededValues needed;
+  Value default_priority;  // that of the `globalDefault` PriorityClass
 };
 
 // The readers, in the order in which they run. Each adds to what those before it found.

@@ -1,14 +1,15 @@
 #include "scenarios/import/manifests/essentials.h"
 
 #include "scenarios/import/manifests/groups/autoscaler.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
 
 Value essential_metadata(const Value& metadata) {
   Value kept = only(metadata, {"name", "generateName", "labels", "ownerReferences"});
+  enforce_entry_limit(metadata["annotations"].members().size(), metadata["annotations"]);
   for (const Member& annotation : metadata["annotations"].members()) {
     if (is_one_of(cut(annotation.key, '/').first,
                   {"cluster-autoscaler.kubernetes.io", "autoscaler.gardener.cloud",

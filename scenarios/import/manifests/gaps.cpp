@@ -4,8 +4,9 @@
 
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/words.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {

@@ -2,16 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
+#include <utility>
 
+#include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/format/words.h"
 #include "scenarios/import/manifests/essentials.h"
 #include "scenarios/import/manifests/groups/autoscaler.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -60,11 +61,21 @@ void refuse_miscased_kind(const Value& kind) {
   }
 }
 
+int64_t most_of_kind(std::string_view kind) {
+  if (is_one_of(kind, {"Deployment", "StatefulSet", "DaemonSet", "Pod"})) return limits::kWorkloads;
+  return kind == "Node" ? limits::kNodes : limits::kManifestObjects;
+}
+
 bool has_namespace(std::string_view kind) {
   return !is_one_of(kind, {"Node", "PriorityClass", "CloudProfile"});
 }
 
 }  // namespace
+
+std::string_view item_kind_of(std::string_view list_kind) {
+  constexpr std::string_view kList = "List";
+  return list_kind.ends_with(kList) ? list_kind.substr(0, list_kind.size() - kList.size()) : "";
+}
 
 std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space) {
   for (const Value& owner : object["metadata"]["ownerReferences"].items()) {
@@ -81,7 +92,7 @@ bool Inventory::add(const Value& document, std::string_view implied_kind, const 
                      std::string(kRenderFirst));
   }
   if (document.is_list() || kind.ends_with("List")) {
-    const std::string item_kind = document.is_list() ? "" : kind.substr(0, kind.size() - 4);
+    const std::string_view item_kind = document.is_list() ? "" : item_kind_of(kind);
     bool found = !document.is_list();
     for (const Value& item : (document.is_list() ? document : document["items"]).items()) {
       found = add(item, item_kind, name_space) || found;
@@ -105,7 +116,7 @@ bool Inventory::add_without_kind(const Value& document) {
   } else if (const Value* name = document.find("AutoScalingGroupName")) {
     keep({"default", name->text(), "AutoScalingGroup"}, document);
   } else if (const Value values = autoscaler_values_in(document); !values.is_null()) {
-    helm_values_.push_back(values);
+    hold(helm_values_, values);
   } else {
     return false;
   }
@@ -117,11 +128,11 @@ void Inventory::add_object(const ObjectId& id, const Value& object) {
     refuse_miscased_kind(object["kind"]);
     const Value values = autoscaler_values_of_release(object);
     if (values.is_null()) return skip(id, object);
-    helm_values_.push_back(values);
+    hold(helm_values_, values);
   } else if (id.kind == "Pod") {
     add_pod(id, object);
   } else if (id.kind == "ClusterConfig") {
-    cluster_configs_.push_back(object);
+    hold(cluster_configs_, object);
   } else if (id.kind == "ConfigMap" && !is_one_of(id.name, {kStatusConfigMap, kPriorityConfigMap})) {
     skip(id, object);
   } else {
@@ -137,16 +148,39 @@ void Inventory::add_pod(const ObjectId& id, const Value& pod) {
   const std::optional<ObjectId> owner = controller_of(pod, id.name_space);
   if (!owner) return keep(id, essentials_of(pod, id.kind));
   PodSet& pods = pods_[*owner];
-  pods.names.insert(id.name);
+  if (pods.names.insert(id.name).second) {
+    limits::enforce(++live_pods_, limits::kPods, "pods", pod.where(), kOneCluster);
+    count(text_at(id.name, pod));
+  }
   std::pair age{metadata["creationTimestamp"].text(), id.name};
   if (age >= pods.newest) {
     pods.newest = std::move(age);
+    if (!pods.pod.is_null()) values_ -= weight_of(pods.pod);
     pods.pod = essentials_of(pod, id.kind);
+    count(pods.pod);
   }
 }
 
+void Inventory::count(const Value& held) {
+  values_ += weight_of(held);
+  if (is_full())
+    limits::enforce(values_, limits::kManifestValues, "values that bear on scaling", held.where(),
+                    kOneCluster);
+}
+
+bool Inventory::is_full() const { return values_ > limits::kManifestValues; }
+
+void Inventory::hold(std::vector<Value>& list, const Value& object) {
+  count(object);
+  list.push_back(object);
+}
+
 void Inventory::keep(const ObjectId& id, Value object) {
-  Value& kept = objects_[id.kind][id];
+  count(object);
+  Objects& of_kind = objects_[id.kind];
+  Value& kept = of_kind[id];
+  limits::enforce(std::ssize(of_kind), most_of_kind(id.kind), id.kind + " objects", object.where(),
+                  kOneCluster);
   if (!kept.is_null() && kept != object) {
     notes_.warnings.add(fmt::format("{} {} is given twice, and differently: {} replaces {}.", id.kind,
                                     backticked(id.name), place_of(object), place_of(kept)));
@@ -155,11 +189,14 @@ void Inventory::keep(const ObjectId& id, Value object) {
 }
 
 void Inventory::skip(const ObjectId& id, const Value& object) {
+  if (!skipped_.contains(id.kind)) count(only(object, {"kind"}));
   Skipped& skipped = skipped_[id.kind];
   if (why_skipped(id.kind).empty()) return;
   if (skipped.names.empty()) skipped.specs = Value::list().placed_at(object);
   skipped.names.insert(id.name);
-  skipped.specs.push_back(essentials_of(object, id.kind)["spec"]);
+  const Value essentials = essentials_of(object, id.kind);
+  count(essentials);
+  skipped.specs.push_back(essentials["spec"]);
 }
 
 const Objects& Inventory::all(std::string_view kind) const {

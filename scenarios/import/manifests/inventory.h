@@ -39,6 +39,10 @@ class Inventory {
   // a manifest of any kind. A `name_space` that is not empty replaces the object's own.
   bool add(const Value& document, std::string_view implied_kind, const std::string& name_space);
 
+  // Counts a value that is held in memory towards the limit, which it enforces.
+  void count(const Value& held);
+  bool is_full() const;
+
   const Objects& all(std::string_view kind) const;
   const Value* find(const ObjectId& id) const;
   const std::map<ObjectId, PodSet>& pods_by_owner() const { return pods_; }
@@ -58,6 +62,7 @@ class Inventory {
   bool add_without_kind(const Value& document);
   void add_object(const ObjectId& id, const Value& object);
   void add_pod(const ObjectId& id, const Value& pod);
+  void hold(std::vector<Value>& list, const Value& object);
   void keep(const ObjectId& id, Value object);
   void skip(const ObjectId& id, const Value& object);
 
@@ -67,12 +72,14 @@ class Inventory {
   std::vector<Value> helm_values_;
   std::vector<Value> cluster_configs_;
   std::map<std::string, Skipped> skipped_;  // by kind
+  int64_t values_ = 0;
+  int64_t live_pods_ = 0;
 };
+
+// `Pod` for `PodList`; empty for a kind that is no list.
+std::string_view item_kind_of(std::string_view list_kind);
 
 // The owner that controls an object of the namespace, if any does.
 std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space);
-
-// Reads files, folders and `-`.
-void read_paths(const std::vector<std::string>& paths, Inventory& inventory, Notes& notes);
 
 }  // namespace scalerace::manifests

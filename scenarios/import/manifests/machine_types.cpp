@@ -1,21 +1,18 @@
 #include "scenarios/import/manifests/machine_types.h"
-#include "scenarios/format/parse.h"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <functional>
 #include <string>
 
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/format/parse.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace {
 namespace {
 
-using manifests::contains;
-using manifests::is_one_of;
-using manifests::tokens_of;
-
 constexpr int64_t kMebibyte = int64_t{1} << 20;
+constexpr int64_t kMebibytesPerGibibyte = 1024;
 
 struct Shape {
   int cpus = 0;
@@ -26,9 +23,7 @@ struct Shape {
 
 // Takes the number that `text` starts with off it; 0 if there is none that a machine could have.
 int take_number(std::string_view& text) {
-  int number = 0;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  text.remove_prefix(static_cast<size_t>(end - text.data()));
+  const int number = value_of(take_digits(text));
   return number > 0 && number <= 1024 ? number : 0;
 }
 
@@ -48,6 +43,25 @@ int aws_pods(int cpus) {
   return cpus <= 48 ? 234 : 737;
 }
 
+// Where a type has other network interfaces than most of its size.
+int irregular_aws_pods(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, int>, 13> kPods{{{"t2.xlarge", 44},
+                                                                    {"t2.2xlarge", 44},
+                                                                    {"t3a.small", 8},
+                                                                    {"m4.large", 20},
+                                                                    {"m4.16xlarge", 234},
+                                                                    {"m5zn.12xlarge", 737},
+                                                                    {"i3en.3xlarge", 58},
+                                                                    {"g4dn.xlarge", 29},
+                                                                    {"g4dn.2xlarge", 29},
+                                                                    {"g4dn.4xlarge", 29},
+                                                                    {"g4dn.8xlarge", 58},
+                                                                    {"g4dn.16xlarge", 58},
+                                                                    {"g5.16xlarge", 234}}};
+  const auto* found = std::ranges::find(kPods, name, &std::pair<std::string_view, int>::first);
+  return found != kPods.end() ? found->second : 0;
+}
+
 Shape aws_burstable(std::string_view family, std::string_view size) {
   constexpr std::array<std::string_view, 7> kSizes{"nano",  "micro",  "small",  "medium",
                                                    "large", "xlarge", "2xlarge"};
@@ -56,7 +70,6 @@ Shape aws_burstable(std::string_view family, std::string_view size) {
   if (step == kSizes.size()) return {};
   Shape shape{std::max(2, aws_cpus(size)), int64_t{512} << step, 0, kPods[step]};
   if (family == "t2" && step < 3) shape.cpus = 1;
-  if (family == "t2" && step > 4) shape.eks_pods = 44;
   return shape;
 }
 
@@ -82,8 +95,18 @@ Shape aws_shape(std::string_view family, std::string_view size) {
   if (is_one_of(family, {"t2", "t3", "t3a", "t4g"})) return aws_burstable(family, size);
   if (is_one_of(family, {"g4dn", "g5", "g6"})) return aws_graphics(aws_cpus(size));
   Shape shape = shape_of(aws_cpus(size), aws_mebibytes_per_cpu(family));
+  if (family == "c5n" && shape.cpus >= 36) shape.mebibytes = kMebibytesPerGibibyte * 96 * shape.cpus / 36;
   shape.eks_pods = aws_pods(shape.cpus);
   return shape;
+}
+
+// 8 GiB a core, until the host's memory runs out.
+Shape azure_e_shape(int cpus, std::string_view features, int generation) {
+  int64_t gibibytes = int64_t{8} * cpus;
+  if (generation == 3) gibibytes = std::min<int64_t>(gibibytes, 432);
+  if (generation == 4) gibibytes = std::min<int64_t>(gibibytes, contains(features, "a") ? 672 : 504);
+  if (generation == 5) gibibytes = std::min<int64_t>(gibibytes, contains(features, "p") ? 208 : 672);
+  return {cpus, gibibytes * kMebibytesPerGibibyte};
 }
 
 // From `d8s` and `v5`.
@@ -92,7 +115,7 @@ Shape azure_shape(std::string_view size, std::string_view version) {
   const char family = size[0];
   size.remove_prefix(1);
   version.remove_prefix(1);
-  if (size.starts_with('s')) size.remove_prefix(1);
+  take(size, "s");
   const int cpus = take_number(size);
   const int generation = take_number(version);
   // In D v2 the number is a step, each twice the last.
@@ -102,7 +125,7 @@ Shape azure_shape(std::string_view size, std::string_view version) {
   if (family == 'f' && generation == 2) return shape_of(cpus, 2048);
   if (generation < 3) return {};
   if (family == 'd') return shape_of(cpus, contains(size, "l") ? 2048 : 4096);
-  return family == 'e' ? shape_of(cpus, 8192) : Shape{};
+  return family == 'e' ? azure_e_shape(cpus, size, generation) : Shape{};
 }
 
 Shape gcp_shape(std::string_view family, std::string_view ratio, std::string_view count) {
@@ -110,6 +133,7 @@ Shape gcp_shape(std::string_view family, std::string_view ratio, std::string_vie
   const bool first = family == "n1";
   if (!count.empty() || (!first && !is_one_of(family, {"e2", "n2", "n2d"}))) return {};
   if (ratio == "standard") return shape_of(cpus, first ? 3840 : 4096);
+  if (ratio == "highmem" && family == "n2" && cpus == 128) return {cpus, 864 * kMebibytesPerGibibyte};
   if (ratio == "highmem") return shape_of(cpus, first ? 6656 : 8192);
   return ratio == "highcpu" ? shape_of(cpus, first ? 921 : 1024) : Shape{};
 }
@@ -119,6 +143,7 @@ std::optional<Shape> shape_by_name(std::string_view machine_type) {
   Shape shape;
   if (const auto aws = tokens_of(name, "."); aws.size() == 2) {
     shape = aws_shape(aws[0], aws[1]);
+    if (const int pods = irregular_aws_pods(name)) shape.eks_pods = pods;
   } else if (const auto azure = tokens_of(name, "_"); azure.size() == 3 && azure[0] == "standard") {
     shape = azure_shape(azure[1], azure[2]);
   } else if (const auto gcp = tokens_of(name, "-"); gcp.size() == 3) {
@@ -141,6 +166,17 @@ Quantity eks_reserved_cpu(int cpus) {
 }
 
 }  // namespace
+
+// AWS marks Graviton with a `g` after the generation, and Azure its own with a `p` after the cores.
+bool is_arm(std::string_view machine_type) {
+  const std::string name = lower_case(machine_type);
+  std::string_view rest = name;
+  take_while(rest, std::not_fn(is_digit));
+  take_digits(rest);
+  if (contains(name, ".")) return rest.starts_with('g') || name.starts_with("a1.");
+  if (name.starts_with("standard_")) return rest.starts_with('p');
+  return is_one_of(cut(name, '-').first, {"t2a", "c4a", "n4a"});
+}
 
 std::optional<ResourceList> machine_capacity(std::string_view machine_type) {
   const std::optional<Shape> shape = shape_by_name(machine_type);

@@ -20,6 +20,8 @@ struct KubeletReserve {
 // Empty if the name follows none that is known.
 std::optional<ResourceList> machine_capacity(std::string_view machine_type);
 
+bool is_arm(std::string_view machine_type);
+
 ResourceList less_reserve(ResourceList capacity, const KubeletReserve& reserve);
 
 // An estimate of a node's allocatable cpu, memory, pods and GPUs: by Gardener's reservations on `mcm`, by

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "scenarios/format/input_file.h"
 #include "scenarios/format/suggest.h"
-#include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/manifests/cluster.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/files.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace {
 namespace manifests {

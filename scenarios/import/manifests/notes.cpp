@@ -6,7 +6,7 @@
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/format/words.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
 
 namespace scalerace::manifests {

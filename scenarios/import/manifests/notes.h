@@ -14,6 +14,8 @@ namespace scalerace::manifests {
 constexpr std::string_view kRenderFirst =
     "Fill in the values, or render the file first, as in `helm template CHART | scalerace run -f -`.";
 
+constexpr const char* kOneCluster = "Give the manifests of one cluster.";
+
 // Sentences about several things each, so that a large cluster gives a short list.
 class Remarks {
  public:

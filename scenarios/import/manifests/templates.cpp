@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "scenarios/import/manifests/notes.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -30,14 +30,14 @@ bool begins_a_node(std::string_view line, std::string_view mark) {
 
 }  // namespace
 
-// Only the mark is quoted, since the rest of a line may be a secret.
+// A tab is a fault of its own. Only the mark is quoted, since the rest of a line may be a secret.
 void refuse_if_template(std::string_view text, const Location& error) {
   int first = 0;
   for (int number = 1; !text.empty() && number <= error.line; ++number) {
     const auto [line, rest] = cut(text, '\n');
     text = rest;
     const std::string_view mark = template_mark(line);
-    if (mark.empty()) continue;
+    if (mark.empty() || (line.starts_with('\t') && !begins_a_node(line, mark))) continue;
     if (first == 0) first = number;
     if (number < error.line - kLinesOfDoubt || (number < error.line && !begins_a_node(line, mark))) continue;
     std::string cause =

@@ -2,20 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/yaml_reader.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
 
 Value wholly_placed_at(const Value& value, const Value& source) {
-  Value placed = value.placed_at(source);
-  for (const Member& member : value.members()) placed.set(member.key, wholly_placed_at(member.value, source));
-  for (size_t index = 0; index < value.items().size(); ++index) {
-    placed.edit(index) = wholly_placed_at(value.items()[index], source);
-  }
-  return placed;
+  return with_children(value, [&](const Value& child) { return wholly_placed_at(child, source); })
+      .placed_at(source);
 }
 
 }  // namespace
@@ -51,26 +48,47 @@ Value only(const Value& map, std::initializer_list<std::string_view> keys) {
   return part;
 }
 
-Value without_nulls(const Value& value) {
-  if (value.is_list()) {
-    std::vector<Value> items;
-    for (const Value& item : value.items()) {
-      if (!item.is_null()) items.push_back(without_nulls(item));
-    }
-    return Value::list(std::move(items)).placed_at(value);
+Value with_children(const Value& value, const std::function<std::optional<Value>(const Value&)>& change) {
+  std::vector<Value> items;
+  for (const Value& item : value.items()) {
+    if (std::optional<Value> changed = change(item)) items.push_back(std::move(*changed));
   }
-  if (!value.is_map()) return value;
   std::vector<Member> members;
   for (const Member& member : value.members()) {
-    if (!member.value.is_null()) members.push_back({member.key, without_nulls(member.value)});
+    if (std::optional<Value> changed = change(member.value))
+      members.push_back({member.key, std::move(*changed)});
   }
-  return Value::map(std::move(members)).placed_at(value);
+  if (value.is_list()) return Value::list(std::move(items)).placed_at(value);
+  return value.is_map() ? Value::map(std::move(members)).placed_at(value) : value;
+}
+
+Value without_nulls(const Value& value) {
+  return with_children(value, [](const Value& child) {
+    return child.is_null() ? std::nullopt : std::optional(without_nulls(child));
+  });
+}
+
+void enforce_entry_limit(size_t entries, const Value& source) {
+  if (entries <= limits::kManifestEntries) return;
+  limits::enforce(static_cast<int64_t>(entries), limits::kManifestEntries, "entries of one list or map",
+                  source.where(), "Check that the object is one that Kubernetes would take.");
+}
+
+int64_t weight_of(const Value& value) {
+  enforce_entry_limit(value.items().size() + value.members().size(), value);
+  auto weight = static_cast<int64_t>(1 + value.text().size() / limits::kBytesPerValue);
+  for (const Value& item : value.items()) weight += weight_of(item);
+  for (const auto& [key, member] : value.members())
+    weight += static_cast<int64_t>(key.size() / limits::kBytesPerValue) + weight_of(member);
+  return weight;
 }
 
 Value parse_embedded(const Value& text, std::string_view name) {
   if (!text.is_scalar()) return text;
   try {
-    return wholly_placed_at(parse_yaml(text.text(), text.where().file), text);
+    const Value parsed = parse_yaml(text.text(), text.where().file);
+    weight_of(parsed);  // for its limit
+    return wholly_placed_at(parsed, text);
   } catch (const InputError& error) {
     throw InputError(text.where(),
                      fmt::format("line {} of the text in `{}`: {}", error.where().line, name, error.what()),

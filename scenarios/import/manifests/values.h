@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,8 +33,16 @@ void put(Value& map, std::string_view key, const Value& value);
 // A map with only those of the keys that are not blank.
 Value only(const Value& map, std::initializer_list<std::string_view> keys);
 
+// A list or map with each child changed, or left out where `change` gives nothing. Others stay as they are.
+Value with_children(const Value& value, const std::function<std::optional<Value>(const Value&)>& change);
+
 // Kubernetes reads a null field as an absent one.
 Value without_nulls(const Value& value);
+
+// The values in it, with long texts counting as several. Refuses a list or map with too many entries, since
+// the readers search those.
+int64_t weight_of(const Value& value);
+void enforce_entry_limit(size_t entries, const Value& source);
 
 // Parses YAML or JSON that a string holds, and places all of it where the string is.
 Value parse_embedded(const Value& text, std::string_view name);

@@ -1,13 +1,13 @@
 #include "scenarios/import/series/csv_layout.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "scenarios/format/input_error.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/import/series/number_cell.h"
 #include "scenarios/import/series/time_cell.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::series {
 namespace {
@@ -25,8 +25,7 @@ bool is_number(std::string_view cell) { return parse_number_cell(cell).has_value
 bool is_text(std::string_view cell) { return !says_no_value(cell) && !is_number(cell); }
 
 bool is_time_heading(std::string_view cell) {
-  constexpr std::array kHeadings{"time", "timestamp", "ts", "date", "datetime", "epoch", "seconds"};
-  return std::ranges::count(kHeadings, lower_case(cell)) > 0;
+  return is_one_of(lower_case(cell), {"time", "timestamp", "ts", "date", "datetime", "epoch", "seconds"});
 }
 
 template <class Test>
@@ -53,7 +52,7 @@ std::optional<size_t> find_time_column(std::span<const Row> rows) {
 
 // A column's kind is that of most of its cells, so that one bad cell is refused and not taken for a name.
 void classify_columns(std::span<const Row> data, CsvLayout& layout) {
-  const bool headed = !layout.header.cells.empty();
+  const bool headed = layout.header.cells.size() > 0;
   size_t width = layout.header.cells.size();
   if (!headed)
     width = std::ranges::max(data, {}, [](const Row& row) { return row.cells.size(); }).cells.size();
@@ -80,7 +79,8 @@ struct Candidate {
 std::optional<Candidate> try_separator(std::string_view text, char separator, const std::string& file) {
   std::vector<Row> rows;
   CsvRows reader(text, separator, file);
-  for (Row row; rows.size() < kRowsSampled && reader.next(row);) rows.push_back(row);
+  for (const Row* row = nullptr; rows.size() < kRowsSampled && (row = reader.next()) != nullptr;)
+    rows.push_back(*row);
   const std::optional<size_t> time_column = rows.empty() ? std::nullopt : find_time_column(rows);
   if (!time_column) return std::nullopt;
 
@@ -96,17 +96,16 @@ std::optional<Candidate> try_separator(std::string_view text, char separator, co
   const auto has_digit = [&](const Row& row) {
     return row.cell(*time_column).find_first_of("0123456789") != std::string::npos && row.cells.size() > 1;
   };
-  if (heading != rows.end()) first = std::find_if(std::next(heading), first, has_digit);
   if (heading != rows.end()) {
+    first = std::find_if(std::next(heading), first, has_digit);
     layout.header = *heading;
   } else if (first != rows.begin() && std::prev(first)->cells.size() > 1) {
     layout.header = *std::prev(first);
   }
   layout.first_line = first->line;
   const std::string_view next_cell = first->cell(*time_column + 1);
-  layout.clock_in_next_column =
-      next_cell.find(':') != std::string_view::npos &&
-      is_date(std::string(first->cell(*time_column)) + " " + std::string(next_cell));
+  layout.clock_in_next_column = contains(next_cell, ":") && is_date(std::string(first->cell(*time_column)) +
+                                                                    " " + std::string(next_cell));
   const std::span<const Row> data(first, rows.end());
   classify_columns(data, layout);
   if (layout.value_columns.empty()) return std::nullopt;
@@ -118,6 +117,15 @@ std::optional<Candidate> try_separator(std::string_view text, char separator, co
 std::string CsvLayout::time_text(const Row& row) const {
   std::string text(row.cell(time_column));
   return clock_in_next_column ? text + " " + std::string(row.cell(time_column + 1)) : text;
+}
+
+void CsvLayout::for_each_data_row(std::string_view text, const std::string& file,
+                                  const std::function<void(const Row&)>& visit) const {
+  CsvRows rows(text, separator, file);
+  while (const Row* row = rows.next()) {
+    // Files that were joined repeat their header.
+    if (row->line >= first_line && !row->has_cells_of(header)) visit(*row);
+  }
 }
 
 CsvLayout find_layout(std::string_view text, const std::string& file) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +20,8 @@ struct CsvLayout {
   std::vector<size_t> name_columns;  // whose text tells the rows of several series apart
 
   std::string time_text(const Row& row) const;
+  void for_each_data_row(std::string_view text, const std::string& file,
+                         const std::function<void(const Row&)>& visit) const;
 };
 
 // From the first rows. Throws InputError.

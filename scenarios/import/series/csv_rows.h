@@ -2,37 +2,38 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "scenarios/format/parse.h"
+#include "scenarios/import/csv_row.h"
 
 namespace scalerace::series {
 
 struct Row {
-  std::vector<std::string> cells;
+  CsvRow cells;
   int line = 0;
 
-  // Empty beyond the row's end.
-  std::string_view cell(size_t column) const {
-    return column < cells.size() ? cells[column] : std::string_view();
-  }
+  // Trimmed; empty beyond the row's end.
+  std::string_view cell(size_t column) const { return trimmed(cells[column]); }
+  bool is_blank_from(size_t column) const;
+  bool has_cells_of(const Row& other) const;
 };
 
-// The rows of RFC 4180 text with trimmed cells, less those that are empty or start with `#`.
+// The rows of a text with any line ends, less those that are empty or start with `#`.
 class CsvRows {
  public:
   CsvRows(std::string_view text, char separator, const std::string& file)
-      : rest_(text), separator_(separator), file_(file) {}
+      : rest_(text), file_(file), row_{CsvRow(separator)} {}
 
-  // False at the end. Throws InputError for a row above the limit.
-  bool next(Row& row);
+  // Null at the end; it lasts until the next call. Throws InputError for a row above the limit.
+  const Row* next();
 
  private:
-  void read_row(Row& row);
-  void read_quoted(std::string& cell);
+  std::string_view take_line();
 
   std::string_view rest_;
-  char separator_;
   const std::string& file_;
-  int line_ = 1;
+  Row row_;
+  int lines_ = 0;
 };
 
 }  // namespace scalerace::series

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "scenarios/format/parse.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::series {
 namespace {
@@ -61,9 +62,7 @@ constexpr std::array<Unit, 38> kUnits{{
 // Spaces of three widths, and the Swiss apostrophe.
 constexpr std::array<std::string_view, 4> kGroupMarks{" ", "\xc2\xa0", "\xe2\x80\xaf", "'"};
 
-bool digit_at(std::string_view text, size_t at) {
-  return at < text.size() && text[at] >= '0' && text[at] <= '9';
-}
+bool digit_at(std::string_view text, size_t at) { return at < text.size() && is_digit(text[at]); }
 
 bool three_digits_at(std::string_view text, size_t at) {
   return digit_at(text, at) && digit_at(text, at + 1) && digit_at(text, at + 2) && !digit_at(text, at + 3);
@@ -75,7 +74,7 @@ size_t group_mark_length(std::string_view text) {
   return mark != kGroupMarks.end() ? mark->size() : 0;
 }
 
-std::string take_digits(std::string_view& text) {
+std::string take_figures(std::string_view& text) {
   std::string digits;
   while (!text.empty()) {
     const char letter = text.front();
@@ -124,7 +123,7 @@ std::optional<double> NumberCell::value(char decimal_mark) const {
 }
 
 std::optional<NumberCell> parse_number_cell(std::string_view text) {
-  NumberCell cell{take_digits(text)};
+  NumberCell cell{take_figures(text)};
   if (!cell.value('.') && !cell.value(',')) return std::nullopt;
   text.remove_prefix(group_mark_length(text));
   if (text.empty()) return cell;
@@ -139,8 +138,8 @@ std::optional<NumberCell> parse_number_cell(std::string_view text) {
 }
 
 bool says_no_value(std::string_view text) {
-  constexpr std::array kWords{"", "-", "nan", "null", "none", "undefined", "n/a", "na", "#n/a", "no data"};
-  return !digit_at(text, 0) && std::ranges::count(kWords, lower_case(text)) > 0;
+  return !digit_at(text, 0) && is_one_of(lower_case(text), {"", "-", "nan", "null", "none", "undefined",
+                                                            "n/a", "na", "#n/a", "no data"});
 }
 
 }  // namespace scalerace::series

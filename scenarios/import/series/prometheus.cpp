@@ -1,12 +1,13 @@
 // The answer of /api/v1/query_range, or its list of results alone, as promtool prints it.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/series/number_cell.h"
-#include "scenarios/import/series/samples.h"
+#include "scenarios/import/series/table.h"
 
 namespace scalerace::series {
 namespace {
@@ -40,10 +41,36 @@ Value results_of(const Value& answer) {
   return answer.find("data") != nullptr ? answer["data"]["result"] : answer["result"];
 }
 
+// A tree of the samples would take ten times their memory. So they go into `lists`, and each `values` is left
+// with only its position there.
+Value parse_answer(std::string_view text, const std::string& file, std::vector<std::vector<Sample>>& lists) {
+  // Each sample opens a bracket, and each result fewer than braces. That tells sooner than parsing does.
+  enforce_sample_limit(std::ranges::count(text, '[') - std::ranges::count(text, '{') - 1, file, 0);
+  Value answer;
+  int64_t samples = 0;
+  DocumentVisitor visitor{.folded_key = "values"};
+  visitor.fold = [&](const DocumentVisitor::Entries& next) {
+    std::vector<Sample>& list = lists.emplace_back();
+    while (const std::optional<Value> pair = next()) {
+      list.push_back(read_sample(*pair));
+      enforce_sample_limit(++samples, file, list.back().line);
+    }
+    return Value::list({Value::integer(std::ssize(lists) - 1)});
+  };
+  visitor.document = [&](Value document) {
+    if (!answer.is_null())
+      throw InputError(document.where(), "a second answer starts here", "Keep one answer in a file.");
+    answer = std::move(document);
+  };
+  visit_yaml_text(text, file, visitor);
+  return answer.is_null() ? answer.placed_at(Location{file}) : answer;
+}
+
 }  // namespace
 
 Table read_prometheus(std::string_view text, const std::string& file) {
-  const Value answer = parse_yaml(text, file);
+  std::vector<std::vector<Sample>> lists;
+  const Value answer = parse_answer(text, file, lists);
   if (answer["status"].text() == "error") {
     throw InputError(answer.where(),
                      fmt::format("Prometheus answered with an error: {}", backticked(answer["error"].text())),
@@ -56,13 +83,17 @@ Table read_prometheus(std::string_view text, const std::string& file) {
                      std::string(kAskForRange));
   }
   Table table;
+  int64_t samples = 0;  // with those that aliases repeat
   for (const Value& result : results.items()) {
-    if (!result["values"].is_list()) {
+    const std::span<const Value> position = result["values"].items();
+    if (position.size() != 1) {
       throw InputError(result.where(), "a result has no `values`, as in the answer of an instant query",
                        std::string(kAskForRange));
     }
-    Column& column = table.columns.emplace_back(Column{series_name(result["metric"])});
-    for (const Value& pair : result["values"].items()) column.samples.push_back(read_sample(pair));
+    const std::vector<Sample>& list =
+        lists[static_cast<size_t>(read_int(position[0], "values", 0, static_cast<int>(lists.size()) - 1))];
+    enforce_sample_limit(samples += std::ssize(list), file, result.where().line);
+    table.add({series_name(result["metric"]), list}, result.where());
   }
   return table;
 }

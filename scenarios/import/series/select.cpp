@@ -2,64 +2,113 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <span>
 
+#include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/words.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::series {
 namespace {
 
 enum class Fit { kNone, kPart, kWords, kWhole };
 
-std::string unquoted(std::string text) {
-  std::erase(text, '"');
-  return text;
+struct Best {
+  Fit fit = Fit::kNone;
+  std::vector<size_t> series;
+};
+
+std::string comparable(std::string name) {
+  std::erase(name, '"');
+  return lower_case(name);
 }
 
-Fit fit_of(const std::string& name, const std::string& wanted) {
-  if (name == wanted) return Fit::kWhole;
-  const auto in_word = [&](size_t at) {
-    return at < name.size() &&
-           (std::isalnum(static_cast<unsigned char>(name[at])) != 0 || name[at] == '-' || name[at] == '_');
-  };
+bool is_in_word(char letter) {
+  return is_digit(letter) || (letter >= 'a' && letter <= 'z') || letter == '-' || letter == '_';
+}
+
+std::vector<std::string_view> words_in(std::string_view name) {
+  std::vector<std::string_view> words;
+  while (!name.empty()) {
+    if (is_in_word(name.front())) words.push_back(take_while(name, is_in_word));
+    take_while(name, std::not_fn(is_in_word));
+  }
+  return words;
+}
+
+Fit fit_of(std::string_view name, std::string_view wanted) {
+  if (name == wanted || wanted.empty()) return Fit::kWhole;
+  const auto is_edge = [&](size_t at) { return at >= name.size() || !is_in_word(name[at]); };
   Fit fit = Fit::kNone;
-  for (size_t at = name.find(wanted); at != std::string::npos; at = name.find(wanted, at + 1)) {
-    if ((at == 0 || !in_word(at - 1)) && !in_word(at + wanted.size())) return Fit::kWords;
+  for (size_t at = name.find(wanted); at != std::string_view::npos; at = name.find(wanted, at + 1)) {
+    if ((at == 0 || is_edge(at - 1)) && is_edge(at + wanted.size())) return Fit::kWords;
     fit = Fit::kPart;
   }
   return fit;
 }
 
-std::string names_of(const std::vector<const Column*>& columns) {
+Best best_among(const std::vector<size_t>& candidates, const std::vector<std::string>& names,
+                std::string_view wanted) {
+  Best best;
+  for (const size_t series : candidates) {
+    const Fit fit = fit_of(names[series], wanted);
+    if (fit > best.fit) best = {fit};
+    if (fit == best.fit) best.series.push_back(series);
+  }
+  return best;
+}
+
+[[noreturn]] void refuse_selection(const Best& best, const Table& table, const SeriesReference& reference) {
   constexpr size_t kListed = 8;
+  const std::string file = backticked(reference.file);
+  const std::string count = best.fit == Fit::kNone ? "no" : std::to_string(best.series.size());
   std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const Column* column : columns) names.push_back(backticked(column->name));
-  return list_of(names, kListed);
+  names.reserve(best.series.size());
+  for (const size_t series : best.series) names.push_back(backticked(table.columns[series].name));
+  throw InputError(reference.where,
+                   reference.select.empty() ? fmt::format("{} holds {} series", file, count)
+                                            : fmt::format("{} has {} series that {} selects", file, count,
+                                                          backticked(reference.select)),
+                   fmt::format("Name one with `select`: {}.", list_of(names, kListed)));
 }
 
 }  // namespace
 
-const Column& select_column(const Table& table, const SeriesReference& reference) {
-  const std::string wanted = lower_case(unquoted(reference.select));
-  std::vector<const Column*> best;
-  Fit best_fit = Fit::kNone;
-  for (const Column& column : table.columns) {
-    const Fit fit = wanted.empty() ? Fit::kWhole : fit_of(lower_case(unquoted(column.name)), wanted);
-    if (fit > best_fit) best.clear();
-    if (fit >= best_fit) best.push_back(&column);
-    best_fit = std::max(best_fit, fit);
+Selector::Selector(const Table& table) : table_(table) {
+  for (const Column& column : table.columns) names_.push_back(comparable(column.name));
+  for (size_t series = 0; series < names_.size(); ++series) {
+    for (const std::string_view word : words_in(names_[series])) words_.emplace_back(word, series);
   }
-  if (best_fit != Fit::kNone && best.size() == 1) return *best.front();
-  const std::string file = backticked(reference.file);
-  std::string cause = fmt::format("{} holds {} series", file, best.size());
-  if (!wanted.empty()) {
-    cause = fmt::format("{} has {} series that {} selects", file,
-                        best_fit == Fit::kNone ? "no" : std::to_string(best.size()),
-                        backticked(reference.select));
+  std::ranges::sort(words_);
+  words_.erase(std::unique(words_.begin(), words_.end()), words_.end());
+}
+
+std::vector<size_t> Selector::with_rarest_word_of(std::string_view wanted) const {
+  std::span<const Word> rarest;
+  for (const std::string_view word : words_in(wanted)) {
+    const std::span<const Word> found = std::ranges::equal_range(words_, word, {}, &Word::first);
+    if (found.empty()) return {};
+    if (rarest.empty() || found.size() < rarest.size()) rarest = found;
   }
-  throw InputError(reference.where, cause, fmt::format("Name one with `select`: {}.", names_of(best)));
+  std::vector<size_t> series(rarest.size());
+  std::ranges::transform(rarest, series.begin(), &Word::second);
+  return series;
+}
+
+const Column& Selector::select(const SeriesReference& reference) const {
+  const std::string wanted = comparable(reference.select);
+  Best best = best_among(with_rarest_word_of(wanted), names_, wanted);
+  if (best.fit < Fit::kWords) {
+    std::vector<size_t> all(names_.size());
+    std::iota(all.begin(), all.end(), 0);
+    best = best_among(all, names_, wanted);
+  }
+  if (best.fit == Fit::kNone || best.series.size() != 1) refuse_selection(best, table_, reference);
+  return table_.columns[best.series.front()];
 }
 
 }  // namespace scalerace::series

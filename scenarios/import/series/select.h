@@ -1,12 +1,33 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #include "scenarios/format/reader.h"
-#include "scenarios/import/series/samples.h"
+#include "scenarios/import/series/table.h"
 
 namespace scalerace::series {
 
-// The one series that the reference means: by its whole name, else by a label's value or `label=value`, else
-// by a part of its name. Throws InputError.
-const Column& select_column(const Table& table, const SeriesReference& reference);
+// A table's series by the words of their names, so that many references need not each try them all.
+class Selector {
+ public:
+  explicit Selector(const Table& table);
+  Selector(const Selector&) = delete;
+
+  // The one series that the reference means: by its whole name, else by a label's value or `label=value`,
+  // else by a part of its name. Throws InputError.
+  const Column& select(const SeriesReference& reference) const;
+
+ private:
+  using Word = std::pair<std::string_view, size_t>;  // and the series whose name has it
+
+  std::vector<size_t> with_rarest_word_of(std::string_view wanted) const;
+
+  const Table& table_;
+  std::vector<std::string> names_;  // in lower case and without quotes
+  std::vector<Word> words_;         // sorted
+};
 
 }  // namespace scalerace::series

@@ -4,44 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
-#include "scenarios/format/input_file.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/format/words.h"
-#include "scenarios/import/series/select.h"
 
 namespace scalerace::series {
 namespace {
-
-void put_in_order(Column& column, const std::string& path) {
-  std::vector<Sample>& samples = column.samples;
-  std::ranges::sort(samples, {},
-                    [](const Sample& one) { return std::tuple(one.time, !one.value, one.line); });
-  const auto clash = std::ranges::adjacent_find(samples, [](const Sample& one, const Sample& next) {
-    return one.time == next.time && next.value && one.value != next.value;
-  });
-  if (clash != samples.end() && !column.error) {
-    column.error = InputError(
-        {path, std::next(clash)->line}, fmt::format("this time has another value on line {}", clash->line),
-        "Keep one of the two. Export times in UTC and with their seconds, so that none repeats.");
-  }
-  const auto repeats = std::ranges::unique(samples, {}, &Sample::time);
-  samples.erase(repeats.begin(), repeats.end());
-}
-
-Table read_table(const std::string& path) {
-  const std::string text = read_text_file(path, limits::kSeriesBytes);
-  if (text.find('\0') != std::string::npos) {
-    throw InputError({path}, "this is not a text file", "Unpack it, or save it as CSV in UTF-8.");
-  }
-  const std::string_view content = trimmed(text);
-  const bool is_json = (content.starts_with('{') && content.ends_with('}')) ||
-                       (content.starts_with('[') && content.ends_with(']')) || path.ends_with(".json");
-  Table table = is_json ? read_prometheus(text, path) : read_csv(text, path);
-  for (Column& column : table.columns) put_in_order(column, path);
-  return table;
-}
 
 // The `file` of every series in the document.
 std::vector<const Value*> named_files(const Value& document) {
@@ -97,12 +67,29 @@ int64_t scaled(const Sample& sample, const SeriesReference& reference, const std
                    "Check the value, and the series' `scale`.");
 }
 
+StepSeries steps_from(Duration origin, const Column& column, const SeriesReference& reference,
+                      const std::string& path) {
+  if (column.error) throw InputError(*column.error);
+  StepSeries steps;
+  for (const Sample& sample : column.samples) {
+    if (!sample.value || sample.time - origin > limits::kDuration) continue;
+    // Of what came before time 0, the last holds.
+    const Step step{std::max(sample.time - origin, Duration{}), scaled(sample, reference, path)};
+    if (step.at == 0s) steps.clear();
+    if (steps.empty() || steps.back().value != step.value) steps.push_back(step);
+  }
+  if (!steps.empty() && column.samples.back().time >= origin) return steps;
+  throw InputError(reference.where,
+                   fmt::format("{} has no value in the {} days from time 0", backticked(reference.file),
+                               limits::kDuration / 24h),
+                   "Check `select`, and that `start` and the files' times agree.");
+}
+
 }  // namespace
 
-const Table& FileCache::table(const std::string& path) const {
+const FileCache::File& FileCache::file(const std::string& path) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = tables_.find(path);
-  return found != tables_.end() ? found->second : tables_.emplace(path, read_table(path)).first->second;
+  return files_.try_emplace(path, path).first->second;
 }
 
 SeriesFiles::SeriesFiles(const Value& document, const FileCache& cache, Locate locate)
@@ -111,7 +98,7 @@ SeriesFiles::SeriesFiles(const Value& document, const FileCache& cache, Locate l
   std::set<std::string> measured;
   for (const Value* file : named_files(document)) {
     const std::string path = locate_(file->text(), file->where());
-    if (measured.insert(path).second) measure(cache_.table(path));
+    if (measured.insert(path).second) measure(cache_.file(path).table);
   }
 }
 
@@ -136,31 +123,23 @@ std::optional<Duration> SeriesFiles::span() const {
 
 StepSeries SeriesFiles::read(const SeriesReference& reference) {
   const std::string path = locate_(reference.file, reference.where);
-  const Table& table = cache_.table(path);
-  const Column& column = select_column(table, reference);
-  if (column.error) throw InputError(*column.error);
-  const Duration origin = table.offsets ? 0s : start_.value_or(earliest_.value_or(0s));
-  StepSeries steps;
-  for (const Sample& sample : column.samples) {
-    if (!sample.value || sample.time - origin > limits::kDuration) continue;
-    // Of what came before time 0, the last holds.
-    const Step step{std::max(sample.time - origin, Duration{}), scaled(sample, reference, path)};
-    if (step.at == 0s) steps.clear();
-    if (steps.empty() || steps.back().value != step.value) steps.push_back(step);
+  const FileCache::File& file = cache_.file(path);
+  const Column& column = file.selector.select(reference);
+  const auto [steps, is_new] = steps_.try_emplace({&column, reference.scale, reference.units});
+  if (is_new) {
+    const Duration origin = file.table.offsets ? 0s : start_.value_or(earliest_.value_or(0s));
+    steps->second = steps_from(origin, column, reference, path);
   }
-  if (steps.empty() || column.samples.back().time < origin) {
-    throw InputError(reference.where,
-                     fmt::format("{} has no value in the {} days from time 0", backticked(reference.file),
-                                 limits::kDuration / 24h),
-                     "Check `select`, and that `start` and the files' times agree.");
-  }
-  if (!remarked_.insert(&column).second) return steps;
-  if (const Gaps gaps = find_gaps(column.samples); gaps.count > 0) {
-    gaps_.push_back(fmt::format("{}{} ({}, up to {})", reference.file,
-                                reference.select.empty() ? "" : " " + reference.select,
-                                count_of(gaps.count, "gap"), format_rounded(gaps.longest)));
-  }
-  return steps;
+  if (remarked_.insert(&column).second) note_gaps(column, reference);
+  return steps->second;
+}
+
+void SeriesFiles::note_gaps(const Column& column, const SeriesReference& reference) {
+  const Gaps gaps = find_gaps(column.samples);
+  if (gaps.count == 0) return;
+  gaps_.push_back(fmt::format("{}{} ({}, up to {})", reference.file,
+                              reference.select.empty() ? "" : " " + reference.select,
+                              count_of(gaps.count, "gap"), format_rounded(gaps.longest)));
 }
 
 void SeriesFiles::add_remarks(Scenario& scenario) const {

@@ -1,28 +1,35 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "scenarios/format/reader.h"
-#include "scenarios/import/series/samples.h"
+#include "scenarios/import/series/select.h"
 
 namespace scalerace::series {
 
 // Reads each series file once, however many variants of a scenario name it. Safe in several threads.
 class FileCache {
  public:
-  // Its samples are in order of time. Throws InputError.
-  const Table& table(const std::string& path) const;
+  struct File {
+    explicit File(const std::string& path) : table(read_table(path)) {}
+
+    Table table;
+    Selector selector{table};
+  };
+
+  // Throws InputError.
+  const File& file(const std::string& path) const;
 
  private:
   mutable std::mutex mutex_;
-  mutable std::map<std::string, Table> tables_;
+  mutable std::map<std::string, File> files_;
 };
 
 // The series files that one scenario document names, on one axis of time.
@@ -43,6 +50,7 @@ class SeriesFiles {
 
  private:
   void measure(const Table& table);
+  void note_gaps(const Column& column, const SeriesReference& reference);
 
   const FileCache& cache_;
   Locate locate_;
@@ -50,6 +58,8 @@ class SeriesFiles {
   std::optional<Duration> earliest_;  // of the clock times
   std::optional<Duration> latest_;
   Duration latest_offset_{};
+  // By scale and units too. Each of a workload's `copies` asks again.
+  std::map<std::tuple<const Column*, double, int64_t>, StepSeries> steps_;
   std::set<const Column*> remarked_;
   std::vector<std::string> gaps_;
 };

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 #include <string>
-#include <vector>
 
 #include "scenarios/format/parse.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::series {
 namespace {
@@ -18,54 +16,34 @@ using Form = TimeCell::Form;
 constexpr std::array kMonths{"jan", "feb", "mar", "apr", "may", "jun",
                              "jul", "aug", "sep", "oct", "nov", "dec"};
 constexpr std::array kWeekdays{"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
-constexpr std::string_view kDigits = "0123456789";
-
-// Takes the longest run of these characters from the front.
-std::string_view take(std::string_view& text, std::string_view characters) {
-  const std::string_view run = text.substr(0, text.find_first_not_of(characters));
-  text.remove_prefix(run.size());
-  return run;
-}
-
-bool skip(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-int to_int(std::string_view digits) {
-  int number = -1;
-  std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  return number;
-}
 
 std::optional<Duration> zone_offset(std::string_view text) {
-  take(text, " ");
-  if (skip(text, "utc") || skip(text, "gmt") || skip(text, "z")) take(text, " ");
+  take_any_of(text, " ");
+  if (take(text, "utc") || take(text, "gmt") || take(text, "z")) take_any_of(text, " ");
   if (text.empty()) return 0s;
-  const bool behind = skip(text, "-");
-  if (!behind && !skip(text, "+")) return std::nullopt;
+  const bool behind = take(text, "-");
+  if (!behind && !take(text, "+")) return std::nullopt;
   const std::string_view hours = text.substr(0, std::min<size_t>(text.find(':'), 2));
   text.remove_prefix(hours.size());
-  skip(text, ":");
-  const int minutes = text.empty() ? 0 : to_int(take(text, kDigits));
-  if (to_int(hours) < 0 || minutes < 0 || minutes > 59) return std::nullopt;
+  take(text, ":");
+  const int minutes = text.empty() ? 0 : value_of(take_digits(text));
+  if (value_of(hours) < 0 || minutes < 0 || minutes > 59) return std::nullopt;
   // Go prints the zone's name after its offset.
   if (!text.empty() && !text.starts_with(' ')) return std::nullopt;
-  return (behind ? -1 : 1) * (to_int(hours) * 1h + minutes * 1min);
+  return (behind ? -1 : 1) * (value_of(hours) * 1h + minutes * 1min);
 }
 
 // `14:05`, `2:05:30.5 pm`, `14:05:30+01:00`: the time from midnight UTC.
 std::optional<Duration> time_of_day(std::string_view text) {
   if (text.empty()) return 0s;
-  int hour = to_int(take(text, kDigits));
-  const int minute = skip(text, ":") ? to_int(take(text, kDigits)) : -1;
-  std::string seconds(skip(text, ":") ? take(text, "0123456789.,") : "0");
+  int hour = value_of(take_digits(text));
+  const int minute = take(text, ":") ? value_of(take_digits(text)) : -1;
+  std::string seconds(take(text, ":") ? take_any_of(text, "0123456789.,") : "0");
   std::ranges::replace(seconds, ',', '.');
   const double second = parse_number(seconds).value_or(-1);
-  take(text, " \xc2\xa0\xe2\x80\xaf");  // spreadsheets put no-break spaces before AM and PM
-  const bool afternoon = skip(text, "pm");
-  if (afternoon || skip(text, "am")) hour = hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
+  take_any_of(text, " \xc2\xa0\xe2\x80\xaf");  // spreadsheets put no-break spaces before AM and PM
+  const bool afternoon = take(text, "pm");
+  if (afternoon || take(text, "am")) hour = hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
   const std::optional<Duration> offset = zone_offset(text);
   if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0 || second >= 61 || !offset)
     return std::nullopt;
@@ -73,21 +51,22 @@ std::optional<Duration> time_of_day(std::string_view text) {
 }
 
 struct DateParts {
-  std::vector<std::string_view> numbers;
+  std::array<std::string_view, 3> numbers;  // the last is empty where the month has a name
   int named_month = 0;
   bool dotted = false;
 };
 
 std::optional<DateParts> take_date(std::string_view& text) {
   DateParts parts;
-  while (parts.numbers.size() + (parts.named_month > 0 ? 1 : 0) < 3) {
-    const std::string_view gap = take(text, " ,-/.");
+  for (size_t count = 0; count + (parts.named_month > 0 ? 1 : 0) < 3;) {
+    const std::string_view gap = take_any_of(text, " ,-/.");
     parts.dotted = parts.dotted || gap.starts_with('.');
-    if (const std::string_view digits = take(text, kDigits); !digits.empty()) {
-      parts.numbers.push_back(digits);
+    if (const std::string_view digits = take_digits(text); !digits.empty()) {
+      parts.numbers.at(count++) = digits;
       continue;
     }
-    const std::string_view word = take(text, "abcdefghijklmnopqrstuvwxyz").substr(0, 3);
+    const std::string_view word =
+        take_while(text, [](char letter) { return letter >= 'a' && letter <= 'z'; }).substr(0, 3);
     const auto* month = std::ranges::find(kMonths, word);
     if (month != kMonths.end() && parts.named_month == 0) {
       parts.named_month = static_cast<int>(month - kMonths.begin()) + 1;
@@ -95,14 +74,14 @@ std::optional<DateParts> take_date(std::string_view& text) {
       return std::nullopt;
     }
   }
-  take(text, " ,t@_");
+  take_any_of(text, " ,t@_");
   return parts;
 }
 
 std::optional<Duration> midnight(std::string_view year, int month, int day) {
   if ((year.size() != 2 && year.size() != 4) || month < 1 || month > 12 || day < 1 || day > 31)
     return std::nullopt;
-  const std::chrono::year_month_day date{std::chrono::year(to_int(year) + (year.size() == 2 ? 2000 : 0)),
+  const std::chrono::year_month_day date{std::chrono::year(value_of(year) + (year.size() == 2 ? 2000 : 0)),
                                          std::chrono::month(static_cast<unsigned>(month)),
                                          std::chrono::day(static_cast<unsigned>(day))};
   if (!date.ok()) return std::nullopt;
@@ -112,17 +91,17 @@ std::optional<Duration> midnight(std::string_view year, int month, int day) {
 TimeCell certain(Form form, std::optional<Duration> time) { return {form, time, time}; }
 
 TimeCell dates_of(const DateParts& parts) {
-  const std::vector<std::string_view>& n = parts.numbers;
+  const auto& n = parts.numbers;
   const bool year_first = n[0].size() == 4;
   if (parts.named_month > 0) {
     return certain(Form::kCalendar,
-                   midnight(n[year_first ? 0 : 1], parts.named_month, to_int(n[year_first ? 1 : 0])));
+                   midnight(n[year_first ? 0 : 1], parts.named_month, value_of(n[year_first ? 1 : 0])));
   }
-  if (year_first) return certain(Form::kCalendar, midnight(n[0], to_int(n[1]), to_int(n[2])));
-  const std::optional<Duration> day_first = midnight(n[2], to_int(n[1]), to_int(n[0]));
+  if (year_first) return certain(Form::kCalendar, midnight(n[0], value_of(n[1]), value_of(n[2])));
+  const std::optional<Duration> day_first = midnight(n[2], value_of(n[1]), value_of(n[0]));
   // Wherever dates are written with dots, the day comes first.
   if (parts.dotted) return certain(Form::kCalendar, day_first);
-  return {Form::kCalendar, day_first, midnight(n[2], to_int(n[0]), to_int(n[1]))};
+  return {Form::kCalendar, day_first, midnight(n[2], value_of(n[0]), value_of(n[1]))};
 }
 
 std::optional<TimeCell> calendar_time(std::string_view cell) {
@@ -151,6 +130,8 @@ std::optional<TimeCell> numbered_time(double number) {
 std::optional<TimeCell> parse_time_cell(std::string_view text) {
   constexpr size_t kLongestTime = 64;
   if (text.empty() || text.size() > kLongestTime) return std::nullopt;
+  // No number or duration has a colon.
+  if (contains(text, ":")) return calendar_time(text);
   std::string pointed(text);
   std::ranges::replace(pointed, ',', '.');
   if (const std::optional<double> number = parse_number(pointed)) return numbered_time(*number);

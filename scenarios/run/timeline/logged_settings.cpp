@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "scenarios/format/parse.h"
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace {
 namespace {
@@ -46,7 +46,7 @@ struct StoreFlag {
     std::ranges::replace(text, ',', ' ');
     std::vector<std::string> words;
     for (std::string_view rest = trimmed(text); !rest.empty();) {
-      words.emplace_back(logs::take_word(rest));
+      words.emplace_back(take_word(rest));
       if (!setting.choices.empty() && std::ranges::count(setting.choices, words.back()) == 0)
         return std::nullopt;
     }

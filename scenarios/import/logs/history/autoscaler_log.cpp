@@ -1,12 +1,11 @@
 #include "scenarios/import/logs/history/autoscaler_log.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <utility>
 
 #include "scenarios/import/logs/history/removals.h"
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -44,13 +43,12 @@ std::optional<LoopExit> exit_told_by(Says says) {
 
 Status status_of(std::string_view error) {
   if (contains(error, "has been modified")) return Status::kConflict;
-  return contains(error, "imeout") || contains(error, "deadline") ? Status::kTimeout : Status::kServerError;
+  return contains_any(error, {"imeout", "deadline"}) ? Status::kTimeout : Status::kServerError;
 }
 
 bool leaves_commit_in_doubt(std::string_view error) {
-  constexpr std::array kNeverServed{"has been modified", "forbidden", "connection refused", "rate limiter",
-                                    "is invalid"};
-  return std::ranges::none_of(kNeverServed, [&](std::string_view words) { return contains(error, words); });
+  return !contains_any(
+      error, {"has been modified", "forbidden", "connection refused", "rate limiter", "is invalid"});
 }
 
 // Releases differ in what they put between the namespace and the name.

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "scenarios/format/limits.h"
-#include "scenarios/import/logs/pattern.h"
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/logs/messages/pattern.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -26,6 +26,11 @@ bool names_machine(Says says) {
          says == kAlreadyMarked || says == kAlreadyTerminating || says == kTerminatingInstance ||
          says == kDeletingMachine || says == kCreatedMachine ||
          (says >= kInstanceCreated && says <= kMachineGone);
+}
+
+void widen_bounds(KnownGroup& group, const Figures& given) {
+  if (given.min != kNotGiven) group.min = std::min(group.min.value_or(given.min), given.min);
+  if (given.max != kNotGiven) group.max = std::max(group.max.value_or(0), given.max);
 }
 
 bool shows_aws(const Fact& fact) {
@@ -66,7 +71,7 @@ void Census::learn_names(const Fact& fact) {
   }
   for (std::string_view pairs = fact.says == kMachinesOfNodes ? *fact.text : ""; !pairs.empty();) {
     const std::string_view pair = take_word(pairs);
-    add_alias(after_last(pair, ':'), pair.substr(0, pair.find(':')), fact.at);
+    add_alias(after_last(pair, ':'), cut(pair, ':').first, fact.at);
   }
 }
 
@@ -76,9 +81,8 @@ void Census::learn_flagged_groups(std::string_view nodes) {
   if (take(nodes, "[")) nodes = before_last(nodes, ']');
   for (Captures captures; !nodes.empty();) {
     if (!spec.match(take_word(nodes), captures)) continue;
-    KnownGroup& group = groups_[add_group(captures.group).index()];
-    group.min = std::min(group.min.value_or(captures.min), captures.min);
-    group.max = std::max(group.max.value_or(0), captures.max);
+    const GroupId group = add_group(captures.group);
+    widen_bounds(groups_[group.index()], captures);
     all_groups_named_ = true;
   }
 }
@@ -125,15 +129,15 @@ void Census::place_machines() {
 
 void Census::learn_bounds(const Fact& fact) {
   if (fact.min == kNotGiven && fact.max == kNotGiven) return;
-  const GroupId id = group_of(fact);
-  if (!id.valid()) return;
-  KnownGroup& group = groups_[id.index()];
-  if (fact.min != kNotGiven) group.min = std::min(group.min.value_or(fact.min), fact.min);
-  if (fact.max != kNotGiven) group.max = std::max(group.max.value_or(0), fact.max);
+  if (const GroupId group = group_of(fact); group.valid()) widen_bounds(groups_[group.index()], fact);
+}
+
+std::string_view Census::group_name(std::string_view written) const {
+  return provider_ == Provider::kMcm ? after_last(after_last(written, '.'), '/') : written;
 }
 
 GroupId Census::add_group(std::string_view name) {
-  if (provider_ == Provider::kMcm) name = after_last(after_last(name, '.'), '/');
+  name = group_name(name);
   const auto [entry, added] = group_ids_.emplace(name, GroupId::at(groups_.size()));
   if (added) groups_.push_back({std::string(name), provider_});
   limits::enforce(static_cast<int64_t>(groups_.size()), limits::kNodeGroups, "node groups in the logs", {},
@@ -142,8 +146,7 @@ GroupId Census::add_group(std::string_view name) {
 }
 
 GroupId Census::find_group(std::string_view name) const {
-  if (provider_ == Provider::kMcm) name = after_last(after_last(name, '.'), '/');
-  const auto found = group_ids_.find(name);
+  const auto found = group_ids_.find(group_name(name));
   return found == group_ids_.end() ? GroupId() : found->second;
 }
 

@@ -57,6 +57,7 @@ class Census {
   void learn_machines(const Fact& fact);
   void learn_bounds(const Fact& fact);
   void place_machines();
+  std::string_view group_name(std::string_view written) const;  // without its namespace
   GroupId add_group(std::string_view name);
   GroupId find_group(std::string_view name) const;
   GroupId group_in_name(std::string_view name) const;

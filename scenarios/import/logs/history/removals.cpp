@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -21,7 +21,7 @@ Outcome outcome_of(const Fact& failure) {
   if (contains(error, "min size reached")) return Outcome::kAtMinimum;
   if (contains(error, "delete existing nodes")) return Outcome::kWouldDeleteNodes;
   if (contains(error, "rolling update")) return Outcome::kRollingUpdate;
-  if (contains(error, "evict") || contains(error, "drain")) return Outcome::kEvictionFailed;
+  if (contains_any(error, {"evict", "drain"})) return Outcome::kEvictionFailed;
   return Outcome::kApiError;
 }
 

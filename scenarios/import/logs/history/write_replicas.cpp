@@ -4,8 +4,9 @@
 #include <map>
 #include <set>
 
+#include "scenarios/format/limits.h"
 #include "scenarios/import/logs/history/writers.h"
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -83,6 +84,8 @@ void write_replicas(History& history) {
     // The oldest event tables do not name the object.
     const std::string_view name = (*fact.name).empty() ? "workload" : after_last(*fact.name, '/');
     auto& [workload, lines] = workloads[name];
+    limits::enforce(std::ssize(workloads), limits::kWorkloads, "workloads in the logs", {},
+                    "Give the events of one cluster.");
     workload.name = name;
     if (fact.min != kNotGiven) workload.min = fact.min;
     if (fact.max != kNotGiven) workload.max = fact.max;

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "models/autoscaler/settings.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/import/manifests/groups/groups.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -69,11 +67,9 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
   group.size = reading.needed.count(asg["DesiredCapacity"], "DesiredCapacity");
   group.size_is_live = group.size.has_value();
   const Value& overrides = asg["MixedInstancesPolicy"]["LaunchTemplate"]["Overrides"];
-  offer(group, "machineType",
-        first_given({first_item(overrides)["InstanceType"], first_item(asg["Instances"])["InstanceType"]}));
-  if (overrides.items().size() > 1) {
-    reading.notes.assumptions.add_about(group.name, "every node is of the first of its instance types.");
-  }
+  const Value type =
+      first_given({first_item(overrides)["InstanceType"], first_item(asg["Instances"])["InstanceType"]});
+  offer_machine_type(group, type, overrides, reading.notes);
   offer_zones(group, asg["AvailabilityZones"], reading.notes);
   read_termination_policies(asg["TerminationPolicies"], group, reading.notes);
   for (const Value& tag : asg["Tags"].items()) {

@@ -7,8 +7,9 @@
 #include "models/autoscaler/settings.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/groups/groups.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -31,9 +32,7 @@ std::pair<std::string_view, std::string_view> split_image(std::string_view image
   return cut(after_last(cut(image, '@').first, '/'), ':');
 }
 
-bool is_flag_word(std::string_view word) {
-  return word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9');
-}
+bool is_flag_word(std::string_view word) { return word.size() > 1 && word[0] == '-' && !is_digit(word[1]); }
 
 void read_nodes_flag(const Value& value, Reading& reading) {
   if (reading.needed.value(value, "--nodes").is_null()) return;
@@ -83,8 +82,10 @@ std::optional<bool> is_autoscaled(const Group& group, const AutoscalerConfig& co
 // A script, as after `sh -c`, holds several words.
 std::vector<Value> words_of(const Value& argument) {
   if (has_placeholder(argument.text()) && argument.text().starts_with('-')) return {argument};
+  const std::vector<std::string_view> parts = tokens_of(argument.text(), " \t\r\n\\");
+  enforce_entry_limit(parts.size(), argument);
   std::vector<Value> words;
-  for (const std::string_view word : tokens_of(argument.text(), " \t\r\n\\")) {
+  for (const std::string_view word : parts) {
     std::string bare(word);
     std::erase_if(bare, [](char letter) { return letter == '"' || letter == '\''; });
     words.push_back(text_at(bare, argument));
@@ -141,6 +142,7 @@ void read_autoscaler_arguments(const std::vector<Value>& arguments, Reading& rea
   std::vector<Value> words;
   for (const Value& argument : arguments) {
     for (Value& word : words_of(argument)) words.push_back(std::move(word));
+    enforce_entry_limit(words.size(), argument);
   }
   for (size_t index = 0; index < words.size(); ++index) {
     const Value& word = words[index];

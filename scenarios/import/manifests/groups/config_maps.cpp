@@ -6,8 +6,8 @@
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/groups/autoscaler.h"
 #include "scenarios/import/manifests/groups/groups.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -31,8 +31,11 @@ Value groups_in_status_text(const Value& status) {
     if (words.size() == 2 && words[0] == "Name:") name = text_at(words[1], status);
     if (name.is_null() || !contains(line, "cloudProviderTarget=")) continue;
     Value health;
-    for (const std::string_view word : words)
-      health.set(cut(word, '=').first, text_at(cut(word, '=').second, status));
+    for (const std::string_view word : words) {
+      const auto [key, number] = cut(word, '=');
+      if (is_one_of(key, {"minSize", "maxSize", "cloudProviderTarget"}))
+        health.set(key, text_at(number, status));
+    }
     groups.push_back(Value::map({{"name", name}, {"health", health}}));
   }
   return groups;
@@ -79,7 +82,7 @@ void rank_matching_groups(const Value& pattern, int rank, std::map<std::string, 
 
 void read_status_config_map(Reading& reading) {
   const Value status = config_map_entry(reading.inventory, kStatusConfigMap, "status");
-  const bool is_text = contains(status.text(), "Cluster-wide:") || contains(status.text(), "status at ");
+  const bool is_text = contains_any(status.text(), {"Cluster-wide:", "status at "});
   const Value groups =
       is_text ? groups_in_status_text(status) : parse_embedded(status, "status")["nodeGroups"];
   for (const Value& entry : groups.items()) {

@@ -4,7 +4,6 @@
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/groups/groups.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 
 namespace scalerace::manifests {
@@ -30,10 +29,7 @@ void read_eksctl_type(const Value& entry, Group& group, Reading& reading) {
   const Value types = first_given({entry["instanceTypes"], entry["instancesDistribution"]["instanceTypes"]});
   const Value& single = entry["instanceType"];
   const Value type = single.is_null() || single.text() == "mixed" ? first_item(types) : single;
-  offer(group, "machineType", reading.needed.value(type, "instanceType"));
-  if (types.items().size() > 1) {
-    reading.notes.assumptions.add_about(group.name, "every node is of the first of its instance types.");
-  }
+  offer_machine_type(group, reading.needed.value(type, "instanceType"), types, reading.notes);
   // These two leave the type to be looked up at AWS.
   if (type.is_null() && is_blank(entry["instanceSelector"]) && is_blank(entry["launchTemplate"])) {
     offer(group, "machineType", text_at("m5.large", entry));

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "models/autoscaler/settings.h"
 #include "models/mcm/settings.h"
 #include "scenarios/format/limits.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -32,11 +34,13 @@ bool may_be_called(const Group& group, std::string_view real_name) {
 
 Group& add_group(Cluster& cluster, std::string_view name, const Value& source) {
   limits::enforce(std::ssize(cluster.groups) + 1, limits::kNodeGroups, "node groups", source.where(),
-                  "Give the manifests of one cluster.");
+                  kOneCluster);
   Group group{.name = std::string(name), .fields = Value::map().placed_at(source)};
-  for (int number = 2; std::ranges::count(cluster.groups, group.name, &Group::name) > 0; ++number) {
-    group.name = fmt::format("{}-{}", name, number);
+  std::set<std::string_view> alike;
+  for (const Group& other : cluster.groups) {
+    if (other.name.starts_with(name)) alike.insert(other.name);
   }
+  for (int number = 2; alike.contains(group.name); ++number) group.name = fmt::format("{}-{}", name, number);
   group.fields.set("name", text_at(group.name, source));
   return cluster.groups.emplace_back(std::move(group));
 }
@@ -72,7 +76,7 @@ void refuse_second_cluster(const Value& first, const Value& second) {
 }
 
 bool is_named_after(std::string_view real_name, std::string_view pool) {
-  if (pool.empty()) return false;
+  if (pool.empty() || !contains(real_name, pool)) return false;
   if (real_name == pool || cut(real_name, '.').first == pool) return true;
   constexpr size_t kUuidLength = 36;
   const std::string eks = fmt::format("eks-{}-", pool);
@@ -99,11 +103,13 @@ void offer_labels(Group& group, const Value& labels) {
 }
 
 void offer_taints(Group& group, const Value& taints) {
+  const auto identity = [](const Value& taint) {
+    return std::pair(taint["key"].text(), taint["effect"].text());
+  };
+  std::set<std::pair<std::string, std::string>> known;
+  for (const Value& taint : group.fields["node"]["taints"].items()) known.insert(identity(taint));
   for (const Value& taint : taints.items()) {
-    const auto same = [&](const Value& other) {
-      return other["key"] == taint["key"] && other["effect"] == taint["effect"];
-    };
-    if (std::ranges::any_of(group.fields["node"]["taints"].items(), same)) continue;
+    if (!known.insert(identity(taint)).second) continue;
     group.fields.edit("node").edit("taints").push_back(only(taint, {"key", "value", "effect"}));
   }
 }
@@ -127,6 +133,12 @@ Value taint_from_text(std::string_view key, const Value& text) {
     taint.set("value", text_at(whole.substr(0, whole.size() - effect.size() - 1), text));
   }
   return taint;
+}
+
+void offer_machine_type(Group& group, const Value& first, const Value& all, Notes& notes) {
+  offer(group, "machineType", first);
+  if (all.items().size() > 1)
+    notes.assumptions.add_about(group.name, "every node is of the first of its instance types.");
 }
 
 void offer_zones(Group& group, const Value& zones, Notes& notes) {

@@ -30,11 +30,18 @@ void offer_labels(Group& group, const Value& labels);
 void offer_taints(Group& group, const Value& taints);
 void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& notes);
 
+// Adds a group for each zone of a Shoot's pool. `prefix` is that of their real names.
+void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string_view prefix,
+                      Reading& reading);
+
 // From AWS's `value:Effect`.
 Value taint_from_text(std::string_view key, const Value& text);
 
 // An ASG tag under `k8s.io/cluster-autoscaler/node-template/`; any other is passed over.
 void read_node_template_tag(std::string_view key, const Value& value, Group& group, Reading& reading);
+
+// A group has one type of machine, though it may list several.
+void offer_machine_type(Group& group, const Value& first, const Value& all, Notes& notes);
 
 // A group has one zone: the first of these, as the autoscaler assumes for an ASG.
 void offer_zones(Group& group, const Value& zones, Notes& notes);

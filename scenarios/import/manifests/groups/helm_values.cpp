@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "scenarios/import/manifests/groups/autoscaler.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {

@@ -1,6 +1,7 @@
 #include "scenarios/import/manifests/groups/groups.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {

@@ -5,8 +5,9 @@
 #include "scenarios/format/writer.h"
 #include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/groups/nodes.h"
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {

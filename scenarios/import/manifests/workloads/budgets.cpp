@@ -1,5 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+#include <tuple>
+
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
@@ -24,35 +28,53 @@ std::optional<SelectorTerm> selector_of(const Value& budget) {
   return term;
 }
 
-// The workloads of one namespace by their pods' labels, so that a budget need not try them all.
+// The workloads by namespace and by their pods' labels, so that a budget need not try them all.
 class LabelIndex {
  public:
   explicit LabelIndex(Workloads& workloads) {
     for (auto& [id, workload] : workloads) {
       if (workload.pod.is_null()) continue;
-      index_[{id.name_space, "", ""}].push_back(&workload);
-      for (const auto& [key, value] : workload.fields["labels"].members())
-        index_[{id.name_space, key, value.text()}].push_back(&workload);
+      const Labels labels = to_labels(workload.fields["labels"]);
+      index_[{id.name_space, "", ""}].push_back(all_.size());
+      for (const auto& [key, value] : labels) index_[{id.name_space, key, value}].push_back(all_.size());
+      all_.emplace_back(&workload, labels);
     }
   }
 
   std::vector<Workload*> select(const std::string& name_space, const SelectorTerm& term) {
-    const std::vector<Workload*>* fewest = &index_[{name_space, "", ""}];
-    for (const Requirement& requirement : term) {
-      if (requirement.op != SelectorOperator::kIn || requirement.values.size() != 1) continue;
-      const std::vector<Workload*>& labelled =
-          index_[{name_space, requirement.key, requirement.values.front()}];
-      if (labelled.size() < fewest->size()) fewest = &labelled;
+    std::set<size_t> matching;
+    for (const Positions* candidates : narrowest(name_space, term)) {
+      for (const size_t position : *candidates) {
+        if (matches(term, all_[position].second)) matching.insert(position);
+      }
     }
-    std::vector<Workload*> selected = *fewest;
-    std::erase_if(selected, [&](const Workload* workload) {
-      return !matches(term, to_labels(workload->fields["labels"]));
-    });
+    std::vector<Workload*> selected;
+    selected.reserve(matching.size());
+    for (const size_t position : matching) selected.push_back(all_[position].first);
     return selected;
   }
 
  private:
-  std::map<std::tuple<std::string, std::string, std::string>, std::vector<Workload*>> index_;
+  using Positions = std::vector<size_t>;
+
+  // The workloads with each value of the requirement that leaves the fewest.
+  std::vector<const Positions*> narrowest(const std::string& name_space, const SelectorTerm& term) {
+    std::vector<const Positions*> best{&index_[{name_space, "", ""}]};
+    size_t fewest = best.front()->size();
+    for (const Requirement& requirement : term) {
+      if (requirement.op != SelectorOperator::kIn) continue;
+      std::vector<const Positions*> lists;
+      size_t count = 0;
+      for (const std::string& value : requirement.values)
+        count += lists.emplace_back(&index_[{name_space, requirement.key, value}])->size();
+      if (count < fewest) best = std::move(lists);
+      fewest = std::min(fewest, count);
+    }
+    return best;
+  }
+
+  std::vector<std::pair<Workload*, Labels>> all_;
+  std::map<std::tuple<std::string, std::string, std::string>, Positions> index_;
 };
 
 void protect(Workload& workload, const Value& budget, Notes& notes) {

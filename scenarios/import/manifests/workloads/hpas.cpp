@@ -4,9 +4,9 @@
 
 #include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {

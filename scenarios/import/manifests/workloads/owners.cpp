@@ -3,9 +3,9 @@
 #include "scenarios/format/limits.h"
 #include "scenarios/format/words.h"
 #include "scenarios/import/manifests/groups/autoscaler.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "scenarios/format/suggest.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/manifests/workloads/containers.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -13,84 +14,16 @@ namespace {
 constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
 constexpr int kSystemClusterCritical = 2'000'000'000;
 
-// Held just above the largest quantity, which the scenario's reader then refuses.
-void add_to(ResourceList& sum, const ResourceList& part) {
-  for (const auto& [name, amount] : part) {
-    sum[name].milli = std::min(sum[name].milli, kLargestQuantity.milli + 1 - amount.milli) + amount.milli;
-  }
-}
-
-void raise_to(ResourceList& most, const ResourceList& part) {
-  for (const auto& [name, amount] : part) most[name] = std::max(most[name], amount);
-}
-
-// A missing request takes the limit.
-ResourceList requests_of(const Value& container, NeededValues& needed) {
-  needed.section(container, "containers");
-  const Value resources = needed.section(container["resources"], "resources");
-  ResourceList requests = needed.resources(resources["requests"], "requests");
-  requests.merge(needed.resources(resources["limits"], "limits"));
-  return requests;
-}
-
-bool is_sidecar(const Value& container) { return container["restartPolicy"].text() == "Always"; }
-
-ResourceList pod_requests(const Value& spec, NeededValues& needed) {
-  ResourceList running;
-  ResourceList starting;
-  for (const Value& container : spec["initContainers"].items()) {
-    ResourceList with_sidecars = running;
-    add_to(with_sidecars, requests_of(container, needed));
-    raise_to(starting, with_sidecars);
-    if (is_sidecar(container)) running = with_sidecars;
-  }
-  for (const Value& container : spec["containers"].items()) add_to(running, requests_of(container, needed));
-  raise_to(running, starting);
-  ResourceList requests = needed.resources(spec["resources"]["requests"], "requests");
-  requests.merge(running);
-  requests.merge(needed.resources(spec["resources"]["limits"], "limits"));
-  add_to(requests, needed.resources(spec["overhead"], "overhead"));
-  std::erase_if(requests, [](const auto& request) { return request.second.milli == 0; });
-  return requests;
-}
-
-std::vector<Value> running_containers(const Value& spec) {
-  std::vector<Value> containers(spec["containers"].items().begin(), spec["containers"].items().end());
-  std::ranges::copy_if(spec["initContainers"].items(), std::back_inserter(containers), is_sidecar);
-  return containers;
-}
-
-// A pod has a limit only where each of its containers has one.
-ResourceList pod_limits(const Value& spec, NeededValues& needed) {
-  ResourceList sum;
-  std::map<std::string, size_t> limited;
-  const std::vector<Value> containers = running_containers(spec);
-  for (const Value& container : containers) {
-    const ResourceList limits =
-        needed.resources(only(container["resources"]["limits"], {"cpu", "memory"}), "limits");
-    add_to(sum, limits);
-    for (const auto& [name, amount] : limits) limited[name] += amount.milli > 0 ? 1 : 0;
-  }
-  std::erase_if(sum, [&](const auto& limit) { return limited[limit.first] < containers.size(); });
-  ResourceList limits = needed.resources(spec["resources"]["limits"], "limits");
-  limits.merge(sum);
-  return limits;
-}
-
-Value default_priority(const Inventory& inventory) {
-  for (const auto& [id, priority_class] : inventory.all("PriorityClass")) {
-    if (is_true(priority_class["globalDefault"])) return priority_class["value"];
-  }
-  return {};
+const Value* priority_class_of(const Value& spec, const Inventory& inventory) {
+  return inventory.find({"default", spec["priorityClassName"].text(), "PriorityClass"});
 }
 
 Value priority_of(const Workload& workload, Reading& reading) {
   const Value& spec = workload.pod["spec"];
   const Value& name = spec["priorityClassName"];
   if (!spec["priority"].is_null()) return spec["priority"];
-  if (name.text().empty()) return first_given({default_priority(reading.inventory), workload.live_priority});
-  if (const Value* given = reading.inventory.find({"default", name.text(), "PriorityClass"}))
-    return (*given)["value"];
+  if (name.text().empty()) return first_given({reading.default_priority, workload.live_priority});
+  if (const Value* given = priority_class_of(spec, reading.inventory)) return (*given)["value"];
   if (name.text() == "system-cluster-critical") return integer_at(kSystemClusterCritical, name);
   if (name.text() == "system-node-critical") return integer_at(kSystemClusterCritical + 1000, name);
   if (workload.live_priority.is_null()) {
@@ -144,10 +77,14 @@ void read_placement(Workload& workload, Reading& reading) {
     put(workload.fields, field, rule);
   }
   if (kind != "DaemonSet" && kind != "Pod") keep_host_ports_apart(workload, reading.notes);
+}
+
+void ignore_other_placement(const Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
   const auto name_of_field = [&](const char* field) {
     return fmt::format("workloads.{}.{}", workload.name, field);
   };
-  const bool is_live = workload.is_inferred || kind == "Pod";
+  const bool is_live = workload.is_inferred || workload.fields["kind"].text() == "Pod";
   for (const char* field : {"nodeName", "schedulingGates", "resourceClaims"}) {
     if (is_blank(spec[field]) || (is_live && spec[field].is_scalar())) continue;
     reading.notes.ignore_hard_rule(name_of_field(field), "the pods are placed without regard to it",
@@ -161,8 +98,7 @@ void read_placement(Workload& workload, Reading& reading) {
     reading.notes.ignore(name_of_field("runtimeClassName"), "its overhead and placement are not added",
                          spec["runtimeClassName"]);
   }
-  const Value* priority_class =
-      reading.inventory.find({"default", spec["priorityClassName"].text(), "PriorityClass"});
+  const Value* priority_class = priority_class_of(spec, reading.inventory);
   const Value policy = first_given(
       {spec["preemptionPolicy"], priority_class ? (*priority_class)["preemptionPolicy"] : Value()});
   if (policy.text() == "Never")
@@ -207,6 +143,7 @@ void read_pod(Workload& workload, Reading& reading) {
   put(fields, "priority", needed.value(priority_of(workload, reading), "priority"));
   if (uses_local_storage(workload.pod)) fields.set("localStorage", Value::boolean(true).placed_at(spec));
   read_placement(workload, reading);
+  ignore_other_placement(workload, reading);
   read_probes(workload, reading);
 }
 

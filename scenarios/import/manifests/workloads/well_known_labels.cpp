@@ -1,5 +1,6 @@
-#include "scenarios/import/manifests/text.h"
+#include "scenarios/import/manifests/machine_types.h"
 #include "scenarios/import/manifests/workloads/placement.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -15,13 +16,6 @@ std::set<std::string> selected_labels(const std::vector<WorkloadSpec>& workloads
     for (const PreferredTerm& preferred : workload.affinity.preferred_nodes) add(preferred.term);
   }
   return keys;
-}
-
-// AWS marks Graviton with a `g` after the generation.
-bool is_arm(std::string_view machine_type) {
-  const size_t generation = machine_type.find_first_of("0123456789");
-  return contains(machine_type, ".") && generation != std::string_view::npos &&
-         machine_type.substr(generation + 1).starts_with('g');
 }
 
 // Empty if the label is not one of them, or its value is unknown.

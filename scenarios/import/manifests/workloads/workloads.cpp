@@ -1,10 +1,10 @@
 #include "scenarios/import/manifests/workloads/workloads.h"
-#include "scenarios/format/parse.h"
 
 #include <fmt/format.h>
 
+#include "scenarios/format/limits.h"
+#include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
-#include "scenarios/import/manifests/text.h"
 #include "scenarios/import/manifests/values.h"
 
 namespace scalerace::manifests {
@@ -64,20 +64,42 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
   if (!claims.is_null()) reading.cluster.with_volumes[workload.name] = claims.where();
 }
 
-void note_lone_hpa(const ObjectId& id, const Workload& workload, Reading& reading) {
+Value default_priority(const Inventory& inventory) {
+  for (const auto& [id, priority_class] : inventory.all("PriorityClass")) {
+    if (is_true(priority_class["globalDefault"])) return priority_class["value"];
+  }
+  return {};
+}
+
+bool is_only_a_target(const ObjectId& id, const Workload& workload, const Inventory& inventory) {
+  return workload.pod.is_null() && inventory.find(id) == nullptr;
+}
+
+// `namesake` is a workload of the same kind and name in another namespace, if there is one.
+void note_lone_hpa(const ObjectId& id, const Workload& workload, const Workloads::value_type* namesake,
+                   Reading& reading) {
   std::string mend = fmt::format(
       "Add its manifest with -f, or describe it: --set 'workloads.{}.requests={{cpu: 500m, memory: 256Mi}}'",
       workload.name);
-  for (const auto& [other, object] : reading.inventory.all(id.kind)) {
-    if (other.name != id.name) continue;
+  if (namesake != nullptr) {
     mend = fmt::format("The one at {} is in namespace {}: give both the same namespace. Or: {}",
-                       place_of(object), backticked(other.name_space), mend);
-    break;
+                       place_of(namesake->second.object), backticked(namesake->first.name_space), mend);
   }
   const std::string cause = fmt::format("the target of HPA {}, {} {} in namespace {}, is not given",
                                         backticked(workload.hpa["metadata"]["name"].text()), id.kind,
                                         backticked(id.name), backticked(id.name_space));
   reading.cluster.lone_hpas.emplace(workload.name, InputError(workload.object.where(), cause, mend));
+}
+
+void note_lone_hpas(const Workloads& workloads, Reading& reading) {
+  std::map<std::pair<std::string_view, std::string_view>, const Workloads::value_type*> given;
+  for (const auto& entry : workloads) {
+    if (reading.inventory.find(entry.first)) given.try_emplace({entry.first.kind, entry.first.name}, &entry);
+  }
+  for (const auto& [id, workload] : workloads) {
+    if (is_only_a_target(id, workload, reading.inventory))
+      note_lone_hpa(id, workload, given[{id.kind, id.name}], reading);
+  }
 }
 
 void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
@@ -89,9 +111,7 @@ void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
   workload.fields =
       Value::map({{"name", text_at(workload.name, source)}, {"namespace", text_at(id.name_space, source)}})
           .placed_at(source);
-  if (workload.pod.is_null() && reading.inventory.find(id) == nullptr) {
-    note_lone_hpa(id, workload, reading);
-  } else {
+  if (!is_only_a_target(id, workload, reading.inventory)) {
     const bool is_modelled = parse_enum<WorkloadKind>(id.kind).has_value();
     workload.fields.set("kind", text_at(is_modelled ? id.kind : "Deployment", source));
     if (!is_modelled)
@@ -108,7 +128,11 @@ void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
 void read_workloads(Reading& reading) {
   Workloads workloads = gather_workloads(reading);
   attach_hpas(workloads, reading);
+  limits::enforce(std::ssize(workloads), limits::kWorkloads, "workloads", {reading.cluster.first_path},
+                  kOneCluster);
   name_workloads(workloads);
+  note_lone_hpas(workloads, reading);
+  reading.default_priority = default_priority(reading.inventory);
   for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
   read_disruption_budgets(workloads, reading);
   for (auto& [id, workload] : workloads)

@@ -140,7 +140,7 @@ void add_mcm(Draft& draft) {
   // Left out where the version implies it, so that setting another version tries that version's provider.
   const bool ledger = settings.autoscaler.removal == autoscaler::Removal::kLedger;
   if (ledger != autoscaler::release_of(settings.autoscaler.version).ledger) {
-    draft.set({"autoscaler", "removal"}, Value::string(std::string(name_of(settings.autoscaler.removal))),
+    draft.set({"autoscaler", "removal"}, text_value(name_of(settings.autoscaler.removal)),
               draft.guess("from the wording of the provider's messages"));
   }
   draft.set({"mcm", "version"}, Value::string(to_string(settings.mcm.version)),

@@ -32,7 +32,7 @@ void Draft::set(const std::vector<std::string>& path, Value value, const std::st
 }
 
 void Draft::add_event(Time at, std::string_view kind, std::vector<Member> fields, std::string why) {
-  fields.insert(fields.begin(), {{"at", time(at)}, {"do", Value::string(std::string(kind))}});
+  fields.insert(fields.begin(), {{"at", time(at)}, {"do", text_value(kind)}});
   events.emplace(at, std::pair(Value::map(std::move(fields)), std::move(why)));
 }
 
@@ -58,6 +58,8 @@ std::string legal_name(std::string_view name) {
   }
   return legal;
 }
+
+Value text_value(std::string_view text) { return Value::string(std::string(text)); }
 
 Value duration_value(Duration length) {
   using Tenths = std::chrono::duration<int64_t, std::deci>;

@@ -41,6 +41,7 @@ struct Draft {
 
 // With `%1b` and the like for the bytes that no real name has.
 std::string legal_name(std::string_view name);
+Value text_value(std::string_view text);
 Value duration_value(Duration length);  // to a tenth of a second
 
 // In this order.

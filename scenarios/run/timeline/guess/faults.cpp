@@ -16,8 +16,6 @@ constexpr Duration kLate = 8s;
 // The provider gives up on a write after this.
 constexpr Duration kOneCall = 60s;
 
-Value word(std::string_view text) { return Value::string(std::string(text)); }
-
 // A run may be a loop ahead of the logs, so a fault begins that much earlier, but after the change before.
 Time just_ahead_of(const Draft& draft, GroupId group, Time at) {
   const std::vector<TargetChange>& changes = draft.history.targets[group.index()].changes;
@@ -45,10 +43,10 @@ void add_api_faults(Draft& draft) {
       end = std::find_if(first, failures.end(),
                          [&](const auto* failure) { return failure->line->at - line->at > kOneCall; });
       draft.add_event(just_ahead_of(draft, (*first)->group, line->at), "api-fault",
-                      {{"client", word("autoscaler")},
-                       {"resource", word("machinedeployments")},
-                       {"verb", word("write")},
-                       {"mode", word(lost ? "lost-reply" : "reject")},
+                      {{"client", text_value("autoscaler")},
+                       {"resource", text_value("machinedeployments")},
+                       {"verb", text_value("write")},
+                       {"mode", text_value(lost ? "lost-reply" : "reject")},
                        {"count", Value::integer(end - first)}},
                       draft.cite(lost ? "Writes failed, but later sizes show that they were committed"
                                       : "Writes failed, and no later size shows them",
@@ -57,10 +55,16 @@ void add_api_faults(Draft& draft) {
   }
 }
 
-const Fact* next_line(const std::vector<const Fact*>& lines, Time from, std::initializer_list<Says> kinds) {
-  const auto found =
-      std::find_if(std::ranges::lower_bound(lines, from, {}, &Fact::at), lines.end(),
-                   [&](const Fact* line) { return std::ranges::count(kinds, line->says) > 0; });
+using Lines = std::vector<const Fact*>;
+
+Lines lines_saying(std::initializer_list<Says> kinds, const Draft& draft, GroupId group) {
+  Lines lines = draft.lines[group.index()];
+  std::erase_if(lines, [&](const Fact* line) { return std::ranges::count(kinds, line->says) == 0; });
+  return lines;
+}
+
+const Fact* next_line(const Lines& lines, Time from) {
+  const auto found = std::ranges::lower_bound(lines, from, {}, &Fact::at);
   return found == lines.end() ? nullptr : *found;
 }
 
@@ -79,17 +83,28 @@ std::map<Time, Time> recounts(const logs::History& history, GroupId group) {
   return spans;
 }
 
+void add_mcm_delay(Draft& draft, Time from, Time until, bool saw_it_at_once, const Fact* first_sign) {
+  const Member length{"for", duration_value(until - from)};
+  if (!saw_it_at_once) {
+    return draft.add_event(
+        from, "hang", {{"component", text_value("mcm")}, length},
+        draft.guess("MCM did not act on the lower target for this long; it may have been slow or down",
+                    first_sign));
+  }
+  draft.add_event(
+      from, "api-fault",
+      {{"client", text_value("mcm")},
+       {"resource", text_value("machinesets")},
+       {"verb", text_value("read")},
+       {"mode", text_value("hold")},
+       length},
+      draft.guess("MCM saw the lower target at once, but came to the MachineSet late", first_sign));
+}
+
 // A machine can be counted again only while MCM has not begun to delete it.
 void add_slow_mcm(Draft& draft, GroupId group) {
-  const std::vector<const Fact*>& lines = draft.lines[group.index()];
-  std::vector<const Fact*> passes;
-  std::ranges::copy_if(lines, std::back_inserter(passes), [](const Fact* line) {
-    return line->says == Says::kTooMany || line->says == Says::kSetRead;
-  });
-  std::vector<const Fact*> reads;
-  std::ranges::copy_if(lines, std::back_inserter(reads), [](const Fact* line) {
-    return line->says == Says::kDeploymentRead || line->says == Says::kSetScaled;
-  });
+  const Lines passes = lines_saying({Says::kTooMany, Says::kSetRead}, draft, group);
+  const Lines reads = lines_saying({Says::kDeploymentRead, Says::kSetScaled}, draft, group);
   const std::map<Time, Time> again = recounts(draft.history, group);
   Time covered_until = kLongAgo;
   for (const TargetChange& change : draft.history.targets[group.index()].changes) {
@@ -99,30 +114,15 @@ void add_slow_mcm(Draft& draft, GroupId group) {
          span != again.end() && span->first <= last_write + kOneCall; ++span) {
       last_write = std::max(last_write, span->second);
     }
-    const Fact* read = next_line(reads, change.at - 1s, {Says::kDeploymentRead, Says::kSetScaled});
-    const Fact* pass = next_line(passes, last_write - 1s, {Says::kTooMany, Says::kSetRead});
+    const Fact* read = next_line(reads, change.at - 1s);
+    const Fact* pass = next_line(passes, last_write - 1s);
     const Fact* first_sign = pass != nullptr ? pass : last_write == change.at ? read : nullptr;
     const Time until =
         first_sign != nullptr ? first_sign->at : last_write + (last_write > change.at ? kLate : 0s);
     if (until - change.at < kLate) continue;
     covered_until = until;
-    const Time from = just_ahead_of(draft, group, change.at);
-    const Member length{"for", duration_value(until - from)};
-    if (read != nullptr && read->at - change.at < kLate) {
-      draft.add_event(
-          from, "api-fault",
-          {{"client", word("mcm")},
-           {"resource", word("machinesets")},
-           {"verb", word("read")},
-           {"mode", word("hold")},
-           length},
-          draft.guess("MCM saw the lower target at once, but came to the MachineSet late", first_sign));
-    } else {
-      draft.add_event(
-          from, "hang", {{"component", word("mcm")}, length},
-          draft.guess("MCM did not act on the lower target for this long; it may have been slow or down",
-                      first_sign));
-    }
+    add_mcm_delay(draft, just_ahead_of(draft, group, change.at), until,
+                  read != nullptr && read->at - change.at < kLate, first_sign);
   }
 }
 
@@ -139,14 +139,15 @@ std::string_view cloud_fault_mode(const Draft& draft, GroupId group, const Fact&
 
 // From the order that failed until the cloud began on the next node that arrived.
 void add_cloud_faults(Draft& draft, GroupId group) {
-  const std::initializer_list<Says> failures{Says::kOrderTimedOut, Says::kLaunchesFailed,
-                                             Says::kRemovingErrored, Says::kCreateError, Says::kJoinTimedOut};
-  const std::vector<const Fact*>& lines = draft.lines[group.index()];
+  const Lines failures = lines_saying({Says::kOrderTimedOut, Says::kLaunchesFailed, Says::kRemovingErrored,
+                                       Says::kCreateError, Says::kJoinTimedOut},
+                                      draft, group);
+  const Lines& lines = draft.lines[group.index()];
   const std::vector<Time>& arrivals = draft.arrivals[group.index()];
-  const Member name{"nodeGroup", word(draft.name_of(group))};
+  const Member name{"nodeGroup", text_value(draft.name_of(group))};
   Time healthy_since = -draft.lead;
-  for (const Fact* failure = next_line(lines, 0s, failures); failure != nullptr;
-       failure = next_line(lines, healthy_since, failures)) {
+  for (const Fact* failure = next_line(failures, 0s); failure != nullptr;
+       failure = next_line(failures, healthy_since)) {
     const Fact* order = nullptr;
     for (auto line = std::ranges::lower_bound(lines, healthy_since, {}, &Fact::at); *line != failure;
          ++line) {
@@ -155,7 +156,7 @@ void add_cloud_faults(Draft& draft, GroupId group) {
     const Time from = std::max(order != nullptr ? order->at - draft.scan_interval() : failure->at - kOneCall,
                                healthy_since);
     const auto arrival = std::ranges::upper_bound(arrivals, failure->at);
-    std::vector<Member> fields{name, {"mode", word(cloud_fault_mode(draft, group, *failure))}};
+    std::vector<Member> fields{name, {"mode", text_value(cloud_fault_mode(draft, group, *failure))}};
     if (arrival != arrivals.end()) {
       const Time until =
           std::max(*arrival - draft.boot_times[group.index()] - draft.scan_interval(), failure->at);
@@ -175,7 +176,8 @@ void add_cloud_faults(Draft& draft, GroupId group) {
 
 void add_faults(Draft& draft) {
   for (const Fact* start : draft.history.actions.restarts) {
-    draft.add_event(start->at, "restart", {{"component", word("autoscaler")}, {"for", duration_value(0s)}},
+    draft.add_event(start->at, "restart",
+                    {{"component", text_value("autoscaler")}, {"for", duration_value(0s)}},
                     draft.cite("The autoscaler started again", start));
   }
   add_api_faults(draft);

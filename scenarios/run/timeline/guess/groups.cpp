@@ -49,7 +49,7 @@ class GroupWriter {
 
   void write() {
     set("name", Value::string(legal_name(known_.name)));
-    set("provider", Value::string(std::string(name_of(known_.provider))));
+    set("provider", text_value(name_of(known_.provider)));
     write_sizes();
     set("node",
         Value::map({{"cpu", Value::integer(2)},

@@ -40,6 +40,8 @@ void add_events(Draft& draft) {
 }
 
 void add_observed(Draft& draft) {
+  if (draft.observed.empty()) return;
+  std::vector<Member> all;
   for (const NamedSeries& series : draft.observed) {
     std::vector<Value> points;
     for (const Step& step : series.steps) {
@@ -47,10 +49,11 @@ void add_observed(Draft& draft) {
       if (!points.empty() && points.back().items()[0] == at) points.pop_back();
       points.push_back(Value::list({std::move(at), Value::integer(step.value)}));
     }
-    draft.set({"observed", "series", series.name}, Value::list(std::move(points)));
-    draft.comments["observed"] =
-        "What the logs show. If that was one outcome of a race, only some seeds meet it: lower `share`.";
+    all.push_back({series.name, Value::list(std::move(points))});
   }
+  draft.set({"observed", "series"}, Value::map(std::move(all)));
+  draft.comments["observed"] =
+      "What the logs show. If that was one outcome of a race, only some seeds meet it: lower `share`.";
 }
 
 }  // namespace

@@ -1,5 +1,3 @@
-
-
 #include <algorithm>
 
 #include "scenarios/run/timeline/guess/draft.h"
@@ -50,54 +48,64 @@ Value obedient_hpa(const KnownWorkload& workload) {
 
 // In place of an `observed` block.
 void expect_count_below_minimum(Draft& draft) {
-  const auto only = [](CheckKind check) { return Value::list({Value::string(std::string(name_of(check)))}); };
+  const auto only = [](CheckKind check) { return Value::list({text_value(name_of(check))}); };
   const Value expect =
       Value::map({{"violations", only(CheckKind::kBelowMinReplicas)}, {"allow", only(CheckKind::kFlapping)}});
   draft.set({"cases"}, Value::list({Value::map({{"name", Value::string("as logged")}, {"expect", expect}})}));
 }
 
-void add_workload(Draft& draft, const KnownWorkload& known) {
-  const std::string path = "workloads." + legal_name(known.name);
-  Value workload = Value::map({{"name", Value::string(legal_name(known.name))},
-                               {"replicas", Value::integer(known.initial)},
-                               {"requests", Value::map({{"cpu", Value::string("10m")}})}});
-  draft.comments[path + ".requests"] = draft.guess("no line gives the requests");
-  if (const ReplicaChange* bug = zero_that_became_one(known)) {
-    draft.set({"hpa", "version"}, Value::string("1.7.0"),
-              draft.guess("only releases before 1.7.2 write 1 below the minimum", bug->line));
-    workload.set("replicas", Value::integer(*known.min));
-    workload.set("hpa", bounds_of(known, *known.min));
-    workload.edit("load").set("cpu", Value::list({Value::list({duration_value(0s), Value::integer(0)})}));
-    draft.comments[path + ".load"] = draft.guess("there was no load at all");
-    std::erase_if(draft.observed,
-                  [&](const NamedSeries& series) { return series.name == path + ".replicas"; });
-    draft.comments[path] =
-        "Its replicas are not under `observed`: events keep only the first and last of their repeats.";
-    draft.document.edit("workloads").push_back(std::move(workload));
-    if (draft.observed.empty()) expect_count_below_minimum(draft);
-    return;
-  }
-  std::map<Time, int> wanted{{-draft.lead, known.initial}};
+std::string path_of(const KnownWorkload& known) { return "workloads." + legal_name(known.name); }
+
+void make_idle_under_old_hpa(Draft& draft, const KnownWorkload& known, const ReplicaChange& bug,
+                             Value& workload) {
+  const std::string path = path_of(known);
+  draft.set({"hpa", "version"}, Value::string("1.7.0"),
+            draft.guess("only releases before 1.7.2 write 1 below the minimum", bug.line));
+  workload.set("replicas", Value::integer(*known.min));
+  workload.set("hpa", bounds_of(known, *known.min));
+  workload.edit("load").set("cpu", Value::list({Value::list({duration_value(0s), Value::integer(0)})}));
+  draft.comments[path + ".load"] = draft.guess("there was no load at all");
+  std::erase_if(draft.observed, [&](const NamedSeries& series) { return series.name == path + ".replicas"; });
+  draft.comments[path] =
+      "Its replicas are not under `observed`: events keep only the first and last of their repeats.";
+  if (draft.observed.empty()) expect_count_below_minimum(draft);
+}
+
+void add_scale_events(Draft& draft, const KnownWorkload& known) {
   for (const ReplicaChange& change : known.changes) {
-    wanted[std::chrono::floor<std::chrono::seconds>(change.line->at - (by_hpa(change) ? kHalfASync : 0s))] =
-        change.to;
     if (by_hpa(change)) continue;
     draft.add_event(
         change.line->at, "scale",
         {{"workload", Value::string(legal_name(known.name))}, {"replicas", Value::integer(change.to)}},
         draft.cite("No event of an HPA explains this count", change.line));
   }
-  if (std::ranges::any_of(known.changes, by_hpa)) {
-    workload.set("hpa", obedient_hpa(known));
-    draft.comments[path + ".hpa"] = draft.guess("one that follows the load at once. Put the real spec here");
-    for (const auto& [at, replicas] : wanted) {
-      workload.edit("load")
-          .edit("external")
-          .edit(kMetricName)
-          .push_back(Value::list({draft.time(at), Value::integer(replicas)}));
-    }
-    draft.comments[path + ".load"] =
-        draft.guess("what asks for each count in turn. Put the real series here");
+}
+
+void add_hpa_and_load(Draft& draft, const KnownWorkload& known, Value& workload) {
+  std::map<Time, int> wanted{{-draft.lead, known.initial}};
+  for (const ReplicaChange& change : known.changes) {
+    wanted[std::chrono::floor<std::chrono::seconds>(change.line->at - (by_hpa(change) ? kHalfASync : 0s))] =
+        change.to;
+  }
+  workload.set("hpa", obedient_hpa(known));
+  Value& load = workload.edit("load").edit("external").edit(kMetricName);
+  for (const auto& [at, replicas] : wanted)
+    load.push_back(Value::list({draft.time(at), Value::integer(replicas)}));
+  const std::string path = path_of(known);
+  draft.comments[path + ".hpa"] = draft.guess("one that follows the load at once. Put the real spec here");
+  draft.comments[path + ".load"] = draft.guess("what asks for each count in turn. Put the real series here");
+}
+
+void add_workload(Draft& draft, const KnownWorkload& known) {
+  Value workload = Value::map({{"name", Value::string(legal_name(known.name))},
+                               {"replicas", Value::integer(known.initial)},
+                               {"requests", Value::map({{"cpu", Value::string("10m")}})}});
+  draft.comments[path_of(known) + ".requests"] = draft.guess("no line gives the requests");
+  if (const ReplicaChange* bug = zero_that_became_one(known)) {
+    make_idle_under_old_hpa(draft, known, *bug, workload);
+  } else {
+    add_scale_events(draft, known);
+    if (std::ranges::any_of(known.changes, by_hpa)) add_hpa_and_load(draft, known, workload);
   }
   draft.document.edit("workloads").push_back(std::move(workload));
 }

@@ -6,7 +6,7 @@
 #include "scenarios/format/input_error.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/import/logs/logs.h"
-#include "scenarios/import/logs/matcher.h"
+#include "scenarios/import/logs/messages/matcher.h"
 #include "tests/support/files.h"
 
 namespace scalerace::logs {

@@ -8,7 +8,7 @@
 #include "scenarios/format/parse.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/load.h"
-#include "scenarios/import/logs/log_stream.h"
+#include "scenarios/import/logs/forms/log_stream.h"
 #include "scenarios/run/test_cases.h"
 #include "tests/scenarios/run/timeline/incident.h"
 

@@ -5,11 +5,12 @@
 #include <string_view>
 
 #include "scenarios/import/logs/entry.h"
-#include "scenarios/import/logs/log_stream.h"
+#include "scenarios/import/logs/forms/log_stream.h"
 
 // The output of `kubectl get events -o yaml`.
 namespace scalerace::logs {
 
+// `beginning` is without the comments above it.
 bool starts_event_list(std::string_view beginning);
 
 // Reads the rest of the stream, and gives each Event with its line. Throws InputError.

@@ -1,17 +1,17 @@
-#include "scenarios/import/logs/event_fields.h"
+#include "scenarios/import/logs/forms/event_fields.h"
 
 #include <algorithm>
 #include <vector>
 
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
 
 std::optional<int> parse_count(std::string_view word) {
-  const std::string_view digits = take_digits(word);
-  if (digits.empty() || digits.size() > 9 || !word.empty()) return std::nullopt;
-  return static_cast<int>(value_of(digits));
+  if (word.ends_with(".0")) word.remove_suffix(2);
+  const int count = value_of(word);
+  return count >= 0 ? std::optional(count) : std::nullopt;
 }
 
 // Takes the ages and the count wherever they stand: `2h 59s 22`, or `9m53s (x3 over 14m)`.
@@ -74,7 +74,7 @@ std::optional<EventEntry> parse_event_row(std::string_view row) {
     if (word == "Normal" || word == "Warning") break;
     if (word.empty() || column == kMostColumnsBeforeType) return std::nullopt;
     // The old table has the object's name, then its kind.
-    if (word == "HorizontalPodAutoscaler" || word == "Deployment" || word == "Node") object = previous;
+    if (is_one_of(word, {"HorizontalPodAutoscaler", "Deployment", "Node"})) object = previous;
     ages.take_column(word);
     previous = word;
   }

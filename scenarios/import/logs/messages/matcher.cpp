@@ -1,4 +1,4 @@
-#include "scenarios/import/logs/matcher.h"
+#include "scenarios/import/logs/messages/matcher.h"
 
 #include <algorithm>
 #include <cstring>

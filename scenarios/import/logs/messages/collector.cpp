@@ -1,9 +1,9 @@
-#include "scenarios/import/logs/collector.h"
+#include "scenarios/import/logs/messages/collector.h"
 
 #include <algorithm>
 
 #include "scenarios/format/limits.h"
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -32,6 +32,7 @@ Collector::Collector(const Matcher& matcher, Logs& logs)
       quiet_since_(first_fact_) {}
 
 size_t Collector::SubjectHash::operator()(const Subject& subject) const {
+  // The order of the table is never read.
   const auto address = [](Word word) { return std::hash<const void*>()((*word).data()); };
   return ((address(subject.group) * 31 + address(subject.name)) * 31 + address(subject.text)) * 31 +
          static_cast<size_t>(subject.says);
@@ -131,8 +132,8 @@ Word Collector::keep(std::string_view text) {
   if (text.empty()) return {};
   auto kept = logs_.words->find(text);
   if (kept == logs_.words->end()) {
-    word_bytes_ += text.size();
-    limits::enforce(static_cast<int64_t>(word_bytes_), limits::kLogNameBytes,
+    logs_.word_bytes += text.size();
+    limits::enforce(static_cast<int64_t>(logs_.word_bytes), limits::kLogNameBytes,
                     "bytes of names in lines about scaling", {logs_.files.back().name}, kShortenLogs);
     kept = logs_.words->emplace(text).first;
   }

@@ -1,4 +1,4 @@
-#include "scenarios/import/logs/messages.h"
+#include "scenarios/import/logs/messages/messages.h"
 
 namespace scalerace::logs {
 namespace {

@@ -1,22 +1,18 @@
-#include "scenarios/import/logs/json_entries.h"
+#include "scenarios/import/logs/forms/json_entries.h"
 
-#include <algorithm>
-#include <array>
+#include <fmt/format.h>
+
 #include <istream>
 #include <nlohmann/json.hpp>
 #include <vector>
 
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
-#include "scenarios/import/logs/event_fields.h"
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/logs/forms/event_fields.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
-
-bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
-  return std::ranges::find(keys, key) != keys.end();
-}
 
 // An object or array that is open.
 struct Container {
@@ -30,7 +26,7 @@ struct Container {
   EventFields event;
 };
 
-class EntryFinder : public nlohmann::json_sax<nlohmann::json> {
+class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
  public:
   explicit EntryFinder(const JsonSink& sink) : sink_(sink) { open_.reserve(4); }
 
@@ -38,8 +34,11 @@ class EntryFinder : public nlohmann::json_sax<nlohmann::json> {
   bool boolean(bool) override { return true; }
   bool binary(binary_t&) override { return true; }
   bool number_integer(number_integer_t) override { return true; }
-  bool number_unsigned(number_unsigned_t value) override { return scalar(std::to_string(value)); }
-  bool number_float(number_float_t, const string_t& written) override { return scalar(written); }
+  bool number_unsigned(number_unsigned_t value) override { return scalar(fmt::format_int(value).c_str()); }
+  // Older loggers write `ts` with an exponent.
+  bool number_float(number_float_t value, const string_t& written) override {
+    return contains_any(written, {"e", "E"}) ? scalar(fmt::format("{:.6f}", value)) : scalar(written);
+  }
   bool string(string_t& value) override { return scalar(value); }
   bool start_object(size_t) override { return open(false); }
   bool start_array(size_t) override { return open(true); }
@@ -57,7 +56,7 @@ class EntryFinder : public nlohmann::json_sax<nlohmann::json> {
     return open_.size() <= limits::kNesting;
   }
 
-  bool scalar(const std::string& value) {
+  bool scalar(std::string_view value) {
     if (open_.empty()) return false;
     Container& inner = open_.back();
     if (inner.is_array) {
@@ -76,7 +75,7 @@ class EntryFinder : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
 
-  static void store(Container& container, std::string_view key, const std::string& value) {
+  static void store(Container& container, std::string_view key, std::string_view value) {
     if (is_one_of(key, {"log", "msg", "message", "@message", "line", "textPayload"})) {
       container.text = value;
     } else if (is_one_of(key, {"ts", "time", "timestamp", "@timestamp"})) {
@@ -116,9 +115,8 @@ bool starts_json_export(std::string_view beginning) {
   }
   if (!take(text, "{")) return false;
   if (text.starts_with('\n') || text.starts_with('\r')) return true;
-  const std::string_view first_line = text.substr(0, text.find('\n'));
-  return std::ranges::any_of(std::array{"\"events\":", "\"resultType\":", "\"items\":", "\"results\":"},
-                             [&](std::string_view key) { return contains(first_line, key); });
+  return contains_any(cut(text, '\n').first,
+                      {"\"events\":", "\"resultType\":", "\"items\":", "\"results\":"});
 }
 
 bool read_json_line(std::string_view line, const JsonSink& sink) {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "scenarios/import/logs/messages.h"
-#include "scenarios/import/logs/pattern.h"
+#include "scenarios/import/logs/messages/messages.h"
+#include "scenarios/import/logs/messages/pattern.h"
 
 namespace scalerace::logs {
 

@@ -1,9 +1,9 @@
-#include "scenarios/import/logs/pattern.h"
+#include "scenarios/import/logs/messages/pattern.h"
 
 #include <algorithm>
 #include <array>
 
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -20,10 +20,8 @@ std::string_view unquoted(std::string_view value) {
 bool fill_number(std::string_view value, int& number) {
   // No count of nodes or pods is longer, so sums of them stay within an int.
   constexpr size_t kMostDigits = 6;
-  const std::string_view digits = take_digits(value);
-  if (digits.empty() || digits.size() > kMostDigits || !value.empty()) return false;
-  number = static_cast<int>(value_of(digits));
-  return true;
+  number = value_of(value, kMostDigits);
+  return number >= 0;
 }
 
 }  // namespace

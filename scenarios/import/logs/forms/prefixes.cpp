@@ -1,6 +1,6 @@
-#include "scenarios/import/logs/prefixes.h"
+#include "scenarios/import/logs/forms/prefixes.h"
 
-#include "scenarios/import/logs/text.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {

@@ -6,11 +6,17 @@
 #include <streambuf>
 #include <string>
 #include <string_view>
-#include <vector>
 
-struct gzFile_s;
+#include "scenarios/format/input_error.h"
+#include "scenarios/format/text_stream.h"
 
 namespace scalerace::logs {
+
+// Nothing in the file is in a form that is read. In a folder, that only leaves it out.
+class NotALog : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 struct RawLine {
   std::string_view text;  // without its end; valid until the next read
@@ -18,42 +24,39 @@ struct RawLine {
   bool too_long = false;  // `text` is only its beginning
 };
 
-// A file or standard input, gzipped or not, through one buffer: as lines, or as a stream for a parser.
-// Throws InputError.
+// A log's text through one buffer: as lines, or as a stream for a parser. Throws InputError.
 class LogStream : public std::streambuf {
  public:
-  explicit LogStream(const std::string& path);
+  LogStream(ByteSource bytes, std::string name);
 
   // What is buffered and not read yet.
   std::string_view ahead() const { return {gptr(), static_cast<size_t>(egptr() - gptr())}; }
+  // Without the colours of a terminal and the no-break spaces of a dashboard.
   std::optional<RawLine> next_line();
-
-  // The line of what was read last, from 1. Each call restarts the count towards limits::kLogEntryBytes.
+  // The line of what was read last, from 1.
   int64_t line();
-  // Whether the compressed data broke off.
-  bool was_cut() const { return cut_; }
+
+  // A log may be of any length, but not the stretch between two of these calls.
+  void note_entry();
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
-  };
-
   int_type underflow() override;
   bool refill();
-  void count_lines();
+  void enforce_gap_limits();
   RawLine skip_long_line();
-  std::string_view with_plain_spaces(std::string_view text);
+  std::string_view plain(std::string_view text);
 
+  TextStream text_;
   std::string name_;
-  std::unique_ptr<gzFile_s, Close> file_;
-  std::vector<char> buffer_;
+  std::unique_ptr<char[]> buffer_;
   std::string rewritten_;          // a line that is not given as it stands in the buffer
   const char* counted_ = nullptr;  // the lines before this are in `line_`
   int64_t line_ = 0;
   bool in_line_ = false;
-  size_t bytes_since_entry_ = 0;
-  bool cut_ = false;
   bool ends_lines_with_return_ = false;
+  bool has_entry_ = false;
+  int64_t last_entry_line_ = 0;
+  size_t bytes_since_entry_ = 0;
 };
 
 }  // namespace scalerace::logs

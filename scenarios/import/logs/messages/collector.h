@@ -4,7 +4,7 @@
 
 #include "scenarios/import/logs/entry.h"
 #include "scenarios/import/logs/logs.h"
-#include "scenarios/import/logs/matcher.h"
+#include "scenarios/import/logs/messages/matcher.h"
 
 namespace scalerace::logs {
 
@@ -54,7 +54,6 @@ class Collector {
   int order_ = 0;
   Duration previous_time_{};
   int64_t direction_ = 0;  // steps forward in time, less steps back
-  size_t word_bytes_ = 0;
 };
 
 }  // namespace scalerace::logs

@@ -1,20 +1,21 @@
-#include "scenarios/import/logs/file_reader.h"
+#include "scenarios/import/logs/forms/file_reader.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "scenarios/format/input_file.h"
 #include "scenarios/format/limits.h"
-#include "scenarios/import/logs/collector.h"
-#include "scenarios/import/logs/csv_export.h"
-#include "scenarios/import/logs/event_fields.h"
-#include "scenarios/import/logs/event_list.h"
-#include "scenarios/import/logs/json_entries.h"
-#include "scenarios/import/logs/log_stream.h"
-#include "scenarios/import/logs/prefixes.h"
-#include "scenarios/import/logs/text.h"
+#include "scenarios/format/parse.h"
+#include "scenarios/import/logs/forms/csv_export.h"
+#include "scenarios/import/logs/forms/event_fields.h"
+#include "scenarios/import/logs/forms/event_list.h"
+#include "scenarios/import/logs/forms/json_entries.h"
+#include "scenarios/import/logs/forms/log_file.h"
+#include "scenarios/import/logs/forms/log_stream.h"
+#include "scenarios/import/logs/forms/prefixes.h"
+#include "scenarios/import/logs/messages/collector.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -33,30 +34,63 @@ bool is_event_table_header(std::string_view line) {
          (contains(line, "Reason") && contains(line, "Message"));
 }
 
+bool is_space(int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+
+// How many of the first lines are comments or empty, and what follows them.
+std::pair<int, std::string_view> after_comments(std::string_view text) {
+  int lines = 0;
+  for (; !text.empty(); ++lines) {
+    const auto [line, rest] = cut(text, '\n');
+    if (!trimmed(line).empty() && !line.starts_with('#')) break;
+    text = rest;
+  }
+  return {lines, text};
+}
+
 class FileReader {
  public:
   FileReader(const std::string& path, const Matcher& matcher, Logs& logs)
-      : stream_(path), matcher_(matcher), logs_(logs), collector_(matcher, logs) {
-    logs.files.push_back({display_name(path)});
+      : file_(path),
+        stream_([this](std::span<char> buffer) { return file_.read(buffer); }, file_.name()),
+        matcher_(matcher),
+        logs_(logs),
+        collector_(matcher, logs) {
+    logs.files.push_back({file_.name()});
   }
 
-  bool read() {
-    if (starts_json_export(stream_.ahead())) read_exports();
-    if (starts_event_list(stream_.ahead())) read_yaml();
-    while (const auto raw = stream_.next_line()) {
-      source_.line = stream_.line();
-      if (raw->too_long || !read_line(*raw)) count_unread(raw->text);
+  void read() {
+    const bool is_binary = stream_.ahead().find('\0') != std::string_view::npos;
+    const auto [comments, beginning] = after_comments(stream_.ahead());
+    if (starts_json_export(beginning)) {
+      for (int line = 0; line < comments; ++line) stream_.next_line();
+      read_exports();
+    } else if (starts_event_list(beginning)) {
+      read_yaml();
     }
-    if (csv_.has_open_row()) count_unread("a CSV row whose quote is not closed");
-    if (!partial_.empty()) count_unread(partial_);
+    read_lines();
     collector_.finish();
     file().lines = stream_.line();
-    if (stream_.was_cut()) note("its compressed data breaks off");
-    return entries_ > 0 || (file().unread == 0 && other_lines_ == 0);
+    if (entries_ == 0 && (file().unread > 0 || other_lines_ > 0)) refuse(is_binary);
+    if (broken_json_line_)
+      note(fmt::format("its JSON is malformed or breaks off at line {}", *broken_json_line_));
+    if (file_.was_cut()) note("its compressed data breaks off");
   }
 
  private:
   FileSummary& file() { return logs_.files.back(); }
+
+  [[noreturn]] void refuse(bool is_binary) const {
+    if (is_binary) {
+      throw NotALog({file_.name()}, "this is not UTF-8 text, nor UTF-16 with a byte-order mark",
+                    "Unpack it (only gzip is read as it is), or save it as UTF-8.");
+    }
+    if (broken_json_line_) {
+      throw NotALog({file_.name(), static_cast<int>(*broken_json_line_)},
+                    "the JSON is malformed or breaks off here, before any log entry",
+                    "Export the log again.");
+    }
+    throw NotALog({file_.name()}, "no line is in a form that is read", kFormsRead);
+  }
 
   void note(std::string_view damage) {
     logs_.assumptions.push_back(fmt::format("{}: {}; what comes before is used.", file().name, damage));
@@ -87,14 +121,12 @@ class FileReader {
       } else if (!read_json_export(stream_, sink)) {
         source_.line = stream_.line();
         count_unread("JSON that is malformed or breaks off");
-        note(fmt::format("its JSON is malformed or breaks off at line {}", source_.line));
+        broken_json_line_ = source_.line;
         stream_.next_line();
         return;
       }
     }
   }
-
-  static bool is_space(int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
   void read_yaml() {
     ++other_lines_;
@@ -104,15 +136,25 @@ class FileReader {
     });
   }
 
+  void read_lines() {
+    while (const auto raw = stream_.next_line()) {
+      source_.line = stream_.line();
+      if (raw->too_long || !read_line(*raw)) count_unread(raw->text);
+    }
+    if (csv_ && csv_->has_open_row()) count_unread("a CSV row whose quote is not closed");
+    if (!partial_.empty()) count_unread(partial_);
+  }
+
   bool read_line(const RawLine& raw) {
-    if (csv_.has_header()) {
-      const auto row = csv_.add_line(raw.text);
+    if (csv_) {
+      const auto row = csv_->add_line(raw.text);
       return !row || row->text.empty() || unwrap(*row, row->stamp ? 1 : 0);
     }
     if (trimmed(raw.text).empty()) return true;
     if (unwrap({.text = raw.text, .may_be_cut = !raw.ended}, 0)) return true;
     if (read_event_row(raw.text)) return true;
-    if (csv_.read_header(raw.text) || is_event_table_header(raw.text) || read_description(raw.text)) {
+    csv_ = CsvExport::with_header(raw.text);
+    if (csv_ || is_event_table_header(raw.text) || read_description(raw.text)) {
       ++other_lines_;
       return true;
     }
@@ -130,7 +172,8 @@ class FileReader {
     if (entry.text.starts_with('{') && contains(entry.text, "\":")) return unwrap_json(entry, depth);
     const bool has_header = take_klog_header(entry) || find_klog_header(entry);
     if (!entry.stamp) return depth > 0 && entries_ > 0;
-    entry.text = entry.text.substr(0, entry.text.find('\n'));
+    stream_.note_entry();
+    entry.text = cut(entry.text, '\n').first;
     const int64_t used = file().used;
     if (!collector_.add(entry, source_)) return false;
     // A time before some text does not make a file a controller's log.
@@ -144,6 +187,7 @@ class FileReader {
     // Parsing costs more than all the rest, so a line like those before it is first searched.
     if (!known_json_.empty() && wrapper.text.starts_with(known_json_) &&
         trimmed(wrapper.text).ends_with('}') && !matcher_.may_hold_message(wrapper.text)) {
+      stream_.note_entry();
       return true;
     }
     bool read = false;
@@ -164,18 +208,19 @@ class FileReader {
     return true;
   }
 
-  void add_event(const EventEntry& event) {
+  // False if it tells nothing about scaling.
+  bool add_event(const EventEntry& event) {
+    stream_.note_entry();
     ++entries_;
-    collector_.add(event, source_);
+    return collector_.add(event, source_);
   }
 
   bool read_event_row(std::string_view line) {
     constexpr int kMostColumnsBeforeMessage = 4;
     auto event = parse_event_row(line);
     if (!event) return false;
-    ++entries_;
     if (event->object.empty()) event->object = described_;
-    for (int column = 0; column < kMostColumnsBeforeMessage && !collector_.add(*event, source_); ++column) {
+    for (int column = 0; column < kMostColumnsBeforeMessage && !add_event(*event); ++column) {
       std::string_view rest = event->message;
       take_word(rest);
       event->message = std::string(rest);
@@ -194,6 +239,7 @@ class FileReader {
     return true;
   }
 
+  LogFile file_;
   LogStream stream_;
   const Matcher& matcher_;
   Logs& logs_;
@@ -201,7 +247,8 @@ class FileReader {
   Source source_{static_cast<int>(logs_.files.size())};
   int64_t entries_ = 0;
   int64_t other_lines_ = 0;  // that are understood, but are no entries
-  CsvExport csv_;
+  std::optional<int64_t> broken_json_line_;
+  std::optional<CsvExport> csv_;
   std::string partial_;     // of a line that the container runtime split
   std::string known_json_;  // how the last JSON entry began
   std::string described_;
@@ -209,8 +256,8 @@ class FileReader {
 
 }  // namespace
 
-bool read_log_file(const std::string& path, const Matcher& matcher, Logs& logs) {
-  return FileReader(path, matcher, logs).read();
+void read_log_file(const std::string& path, const Matcher& matcher, Logs& logs) {
+  FileReader(path, matcher, logs).read();
 }
 
 }  // namespace scalerace::logs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,10 +27,19 @@ struct Column {
 struct Table {
   std::vector<Column> columns;
   bool offsets = false;  // its times count from time 0, and are not clock times
+  int64_t name_bytes = 0;
+
+  // Throws InputError above the limits.
+  void add(Column column, const Location& where);
 };
 
-// Both throw InputError; `file` names the text in messages.
+// All of these throw InputError; `file` names the text in messages.
+
+// CSV or Prometheus JSON, with each series in order of time.
+Table read_table(const std::string& path);
 Table read_csv(std::string_view text, const std::string& file);
 Table read_prometheus(std::string_view text, const std::string& file);
+
+void enforce_sample_limit(int64_t samples, const std::string& file, int line);
 
 }  // namespace scalerace::series

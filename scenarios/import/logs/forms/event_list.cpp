@@ -1,0 +1,38 @@
+#include "scenarios/import/logs/forms/event_list.h"
+
+#include "scenarios/format/parse.h"
+#include "scenarios/format/yaml_reader.h"
+#include "scenarios/import/logs/forms/event_fields.h"
+#include "scenarios/import/text.h"
+
+namespace scalerace::logs {
+
+bool starts_event_list(std::string_view beginning) {
+  const std::string_view key = cut(trimmed(beginning), ':').first;
+  return (key.starts_with("---") || is_one_of(key, {"apiVersion", "kind", "items"}) ||
+          key.starts_with("%YAML")) &&
+         contains_any(beginning, {"kind: Event", "kind: \"Event", "kind: 'Event"});
+}
+
+void read_event_list(LogStream& stream, const std::string& file,
+                     const std::function<void(const EventEntry&, int line)>& give) {
+  const auto read_event = [&](const Value& object) {
+    EventFields fields;
+    for (const auto& [key, value] : object.members()) {
+      if (value.is_scalar()) fields.set(key, value.text());
+      for (const Member& inner : value.members()) fields.set(key, inner.key, inner.value.text());
+    }
+    if (const auto event = fields.entry()) give(*event, object.where().line);
+  };
+  std::string line;
+  ByteSource rest_of_line = source_of(line);
+  const auto text = [&](std::span<char> buffer) {
+    if (const size_t count = rest_of_line(buffer)) return count;
+    const std::optional<RawLine> next = stream.next_line();
+    if (next) rest_of_line = source_of(line.assign(next->text).append("\n"));
+    return rest_of_line(buffer);
+  };
+  visit_yaml(text, file, {read_event, [&](const Value& item, const Value&) { read_event(item); }});
+}
+
+}  // namespace scalerace::logs

@@ -1,0 +1,116 @@
+#include "scenarios/import/logs/forms/log_stream.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "scenarios/format/limits.h"
+#include "scenarios/import/text.h"
+
+namespace scalerace::logs {
+
+// The buffer is left uninitialised, so that a small file touches little of it.
+LogStream::LogStream(ByteSource bytes, std::string name)
+    : text_(std::move(bytes)),
+      name_(std::move(name)),
+      buffer_(std::make_unique_for_overwrite<char[]>(limits::kLineBytes)),
+      counted_(buffer_.get()) {
+  setg(buffer_.get(), buffer_.get(), buffer_.get());
+  refill();
+  ends_lines_with_return_ = !contains(ahead(), "\n") && contains(ahead(), "\r");
+  if (ends_lines_with_return_) std::replace(gptr(), egptr(), '\r', '\n');
+}
+
+// Keeps what is not read yet. False if nothing could be added to it.
+bool LogStream::refill() {
+  enforce_gap_limits();
+  const size_t kept = ahead().size();
+  std::memmove(buffer_.get(), gptr(), kept);
+  const size_t added = text_.read({buffer_.get() + kept, limits::kLineBytes - kept});
+  setg(buffer_.get(), buffer_.get(), buffer_.get() + kept + added);
+  if (ends_lines_with_return_) std::replace(gptr(), egptr(), '\r', '\n');
+  counted_ = gptr();
+  bytes_since_entry_ += added;
+  return added > 0;
+}
+
+void LogStream::note_entry() {
+  has_entry_ = true;
+  last_entry_line_ = line();
+  bytes_since_entry_ = 0;
+}
+
+void LogStream::enforce_gap_limits() {
+  const bool too_many_lines = line() - last_entry_line_ > limits::kLogGapLines;
+  if (!too_many_lines && bytes_since_entry_ <= limits::kLogGapBytes) return;
+  const std::string cause =
+      "the text without a log entry is above the limit of " +
+      (too_many_lines ? fmt::format("{} lines", limits::kLogGapLines)
+                      : fmt::format("{} MiB", limits::kLogGapBytes / limits::kMebibyte));
+  if (!has_entry_) throw NotALog({name_}, cause, "Check that this is a controller's log.");
+  throw InputError({name_}, fmt::format("after line {}, {}", last_entry_line_, cause),
+                   "Cut that part out, or export the log again.");
+}
+
+LogStream::int_type LogStream::underflow() {
+  return refill() ? traits_type::to_int_type(*gptr()) : traits_type::eof();
+}
+
+int64_t LogStream::line() {
+  for (const char* end = gptr(); counted_ != end;) {
+    if (!in_line_) ++line_;
+    const void* newline = std::memchr(counted_, '\n', static_cast<size_t>(end - counted_));
+    in_line_ = newline == nullptr;
+    counted_ = in_line_ ? end : static_cast<const char*>(newline) + 1;
+  }
+  return line_;
+}
+
+std::optional<RawLine> LogStream::next_line() {
+  size_t length = ahead().find('\n');
+  while (length == std::string_view::npos) {
+    if (ahead().size() == limits::kLineBytes) return skip_long_line();
+    if (!refill()) break;
+    length = ahead().find('\n');
+  }
+  if (ahead().empty()) return std::nullopt;
+  RawLine raw{ahead().substr(0, length), length != std::string_view::npos};
+  gbump(static_cast<int>(raw.text.size()) + (raw.ended ? 1 : 0));
+  while (raw.text.ends_with('\r')) raw.text.remove_suffix(1);
+  raw.text = plain(raw.text);
+  return raw;
+}
+
+std::string_view LogStream::plain(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  constexpr std::string_view kEscape = "\x1b[";
+  if (!contains(text, kNoBreakSpace) && !contains(text, kEscape)) return text;
+  rewritten_.clear();
+  while (!text.empty()) {
+    if (take(text, kNoBreakSpace)) {
+      rewritten_ += ' ';
+    } else if (take(text, kEscape)) {
+      take_any_of(text, "0123456789;");
+      if (!take(text, "m")) take(text, "K");
+    } else {
+      rewritten_ += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return rewritten_;
+}
+
+RawLine LogStream::skip_long_line() {
+  constexpr size_t kShown = 256;
+  rewritten_ = ahead().substr(0, kShown);
+  do {
+    const size_t length = ahead().find('\n');
+    gbump(static_cast<int>(length == std::string_view::npos ? ahead().size() : length + 1));
+    if (length != std::string_view::npos) break;
+  } while (refill());
+  return {.text = rewritten_, .too_long = true};
+}
+
+}  // namespace scalerace::logs

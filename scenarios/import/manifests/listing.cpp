@@ -1,0 +1,107 @@
+#include "scenarios/import/manifests/listing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "scenarios/format/limits.h"
+#include "scenarios/format/parse.h"
+#include "scenarios/format/yaml_reader.h"
+#include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
+
+namespace scalerace::manifests {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_kustomization(std::string_view path) {
+  return is_one_of(after_last(path, '/'), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
+}
+
+bool may_hold_manifests(const fs::directory_entry& entry) {
+  const std::string name = entry.path().filename();
+  if (name.starts_with('.') || name == "node_modules") return false;
+  const bool is_named_so = is_kustomization(name) || is_one_of(lower_case(entry.path().extension().string()),
+                                                               {".yaml", ".yml", ".json"});
+  std::error_code unreachable;
+  return entry.is_directory(unreachable) || (is_named_so && entry.is_regular_file(unreachable));
+}
+
+}  // namespace
+
+Listing FileLister::list(const std::string& path) {
+  add({path}, 0);
+  return std::exchange(listing_, {});
+}
+
+void FileLister::add(const ListedFile& found, int depth) {
+  limits::enforce(depth, limits::kNesting, "depth of folders and kustomizations", {found.path},
+                  "Name the files that are wanted.");
+  std::error_code unreachable;
+  const std::string real = found.path == "-" ? found.path : fs::canonical(found.path, unreachable).string();
+  if (!unreachable && !visited_.emplace(real, found.name_space).second) {
+    listing_.has_more = true;
+  } else if (found.path != "-" && fs::is_directory(found.path, unreachable)) {
+    add_folder(found, depth);
+  } else if (is_kustomization(found.path)) {
+    add_kustomization(found, depth);
+  } else {
+    listing_.files.push_back(found);
+  }
+}
+
+void FileLister::add_folder(const ListedFile& folder, int depth) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.path, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (!may_hold_manifests(*entry)) continue;
+    count_file(folder.path);
+    paths.push_back(entry->path());
+  }
+  if (error)
+    throw InputError({folder.path}, "the folder cannot be read: " + error.message(),
+                     "Check its permissions.");
+  std::ranges::sort(paths);
+  // Its other files may be patches, which look like objects.
+  const auto kustomization = std::ranges::find_if(paths, is_kustomization);
+  if (kustomization != paths.end()) return add({*kustomization, folder.name_space}, depth);
+  for (const std::string& path : paths) add({path, folder.name_space, true}, depth + 1);
+}
+
+void FileLister::add_kustomization(const ListedFile& file, int depth) {
+  listing_.has_more = true;
+  const Value kustomization = parse_yaml(read_bytes(file.path, limits::kScenarioBytes), file.path);
+  const std::string name_space =
+      file.name_space.empty() ? kustomization["namespace"].text() : file.name_space;
+  const auto not_applied = [&](std::string_view field, std::string_view why, const Value& source) {
+    notes_.ignore_hard_rule(fmt::format("kustomization.{}", field),
+                            fmt::format("{}; pipe in the output of `kubectl kustomize` instead", why),
+                            source);
+  };
+  for (const char* field : {"patches", "patchesStrategicMerge", "patchesJson6902", "replicas", "components",
+                            "replacements", "transformers", "generators", "helmCharts"}) {
+    if (!is_blank(kustomization[field])) not_applied(field, "not applied", kustomization[field]);
+  }
+  for (const char* field : {"bases", "resources"}) {
+    for (const Value& resource : kustomization[field].items()) {
+      count_file(file.path);
+      const fs::path path = (fs::path(file.path).parent_path() / resource.text()).lexically_normal();
+      std::error_code unreachable;
+      if (is_directory(path, unreachable) || is_regular_file(path, unreachable)) {
+        add({path, name_space}, depth + 1);
+      } else {
+        not_applied(field, "it is no file or folder here, and nothing is fetched", resource);
+      }
+    }
+  }
+}
+
+void FileLister::count_file(const std::string& where) {
+  limits::enforce(++files_, limits::kFiles, "files and folders", {where},
+                  "Name the folders of one cluster's manifests.");
+}
+
+}  // namespace scalerace::manifests
