@@ -137,6 +137,16 @@ void write_pod_list(std::ostream& out, int megabytes) {
   out << "kind: List\n";
 }
 
+void write_series(std::ostream& out, int days) {
+  out << "Time,a,b,c,d,e,f,g,h,i,j\n";
+  for (int minute = 0; minute < days * 24 * 60; ++minute) {
+    out << 1'734'134'400 + minute * 60;
+    for (int series = 0; series < 10; ++series)
+      out << fmt::format(",{:.3f}", share_at(minute / 60.0 + series));
+    out << '\n';
+  }
+}
+
 void write_log(std::ostream& out, int megabytes) {
   int64_t written = 0;
   for (int line = 0; written < int64_t{megabytes} * 1'000'000; ++line) {

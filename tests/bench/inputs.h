@@ -20,6 +20,8 @@ void write_many_groups(std::ostream& out, int groups);
 void write_rollout(std::ostream& out, int nodes);
 void write_one_deployment(std::ostream& out, int pods);
 void write_pod_list(std::ostream& out, int megabytes);
+// Ten series with a sample a minute.
+void write_series(std::ostream& out, int days);
 // One line in five is of a kind that the timeline reads.
 void write_log(std::ostream& out, int megabytes);
 

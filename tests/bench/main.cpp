@@ -162,6 +162,16 @@ void readers(const Bench& bench) {
     return bench.growth([](std::ostream& out, int size) { write_pod_list(out, 5 * size); },
                         {"show", "-f", "FILE"});
   });
+  bench.row("Reading a million samples of CSV", "linear", [&] {
+    const testing::ScratchFolder folder;
+    return bench.growth([&](std::ostream& out, int size) {
+      std::ofstream samples(folder.path() / "cpu.csv");
+      write_series(samples, 7 * size);
+      out << fmt::format(
+          "duration: 1s\nworkloads: [{{name: w, load: {{cpu: {{file: {}/cpu.csv, select: a}}}}}}]",
+          folder.path().string());
+    });
+  });
   bench.row("Reading 1 GB of logs", "20 units, 100 MiB", [&] {
     return bench.growth([](std::ostream& out, int size) { write_log(out, 100 * size); },
                         {"timeline", "FILE", "--year", "2024"});

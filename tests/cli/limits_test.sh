@@ -1,27 +1,14 @@
 #!/bin/bash
 # Past each limit of a scenario, a shard or a batch, the refusal names it, within 2 GiB of address space.
 # Each line of output is a refusal's CPU time.
-# shellcheck source=tests/cli/common.sh
-source tests/cli/common.sh
-
-ulimit -v $((2 * 1024 * 1024))
-"$SCALERACE" --version >out 2>err || exit 77 # a sanitizer needs more
-
-# refuses MESSAGE ARGUMENTS...
-refuses() {
-  local TIMEFORMAT="%1U+%1S s  ${1//%/%%}"
-  time exits 2 "${@:2}"
-  has err "$1"
-}
+# shellcheck source=tests/cli/refusals.sh
+source tests/cli/refusals.sh
 
 # refuses_file MESSAGE: the scenario is on standard input.
 refuses_file() {
   cat >big.yaml
   refuses "$1" run big.yaml
 }
-
-# repeat COUNT TEXT, with no line ends between.
-repeat() { head -n "$1" < <(yes -- "$2") | tr -d '\n'; }
 
 node='node: {cpu: 2, memory: 8Gi}'
 cat >small.yaml <<EOF

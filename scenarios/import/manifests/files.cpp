@@ -51,16 +51,20 @@ void visit_manifests(const std::string& path, const DocumentVisitor& visitor) {
   }
 }
 
-// Whether it held a manifest.
-bool read_objects(const ListedFile& file, Inventory& inventory) {
-  bool found = false;
+// What some files held.
+struct Found {
+  bool manifest = false;
+  bool scenario = false;
+};
+
+void read_objects(const ListedFile& file, Inventory& inventory, Found& found) {
   std::vector<Value> kindless;  // items that came before their List's `kind`
   DocumentVisitor visitor;
   visitor.item = [&](Value item, const Value& head) {
     const std::string_view kind =
         item["spec"]["containers"].is_list() ? "Pod" : item_kind_of(head["kind"].text());
     if (inventory.add(item, kind, file.name_space)) {
-      found = true;
+      found.manifest = true;
     } else if (item.is_map()) {
       inventory.count(item);
       kindless.push_back(std::move(item));
@@ -68,19 +72,19 @@ bool read_objects(const ListedFile& file, Inventory& inventory) {
   };
   visitor.document = [&](Value document) {
     if (!kindless.empty()) document.set("items", Value::list(std::exchange(kindless, {})));
-    found = inventory.add(document, "", file.name_space) || found;
+    if (inventory.add(document, "", file.name_space)) found.manifest = true;
+    if (document.find("nodeGroups") || document.find("workloads") || document.find("events"))
+      found.scenario = true;
   };
   visit_manifests(file.path, visitor);
-  return found;
 }
 
-bool read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& notes) {
+void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {
   try {
-    return read_objects(file, inventory);
+    read_objects(file, inventory, found);
   } catch (const InputError&) {
     if (!file.may_be_foreign || inventory.is_full() || mentions_scaling(file.path)) throw;
     notes.warnings.add_about(file.path, "skipped: not YAML, and without a word about scaling.");
-    return false;
   }
 }
 
@@ -90,9 +94,13 @@ void read_paths(const std::vector<std::string>& paths, Inventory& inventory, Not
   FileLister lister(notes);
   for (const std::string& path : paths) {
     const Listing listing = lister.list(path);
-    bool found = listing.has_more;
-    for (const ListedFile& file : listing.files) found = read_unless_foreign(file, inventory, notes) || found;
-    if (found) continue;
+    Found found{.manifest = listing.has_more};
+    for (const ListedFile& file : listing.files) read_unless_foreign(file, inventory, notes, found);
+    if (found.manifest) continue;
+    if (found.scenario) {
+      throw InputError({display_name(path)}, "it holds no manifests, but what looks like a scenario",
+                       "A scenario is named without an option, as in `scalerace run FILE`.");
+    }
     throw InputError(
         {display_name(path)}, "it holds no manifests",
         "Give Kubernetes objects as YAML or JSON (`kubectl get ... -o yaml`), an eksctl configuration, the "

@@ -8,6 +8,7 @@
 #include "scenarios/import/logs/logs.h"
 #include "scenarios/import/logs/messages/matcher.h"
 #include "tests/support/files.h"
+#include "tests/support/refusal.h"
 
 namespace scalerace::logs {
 namespace {
@@ -71,6 +72,15 @@ constexpr std::pair<const char*, const char*> kForms[] = {
     {"logcli",
      "2024-03-14T09:00:06Z {{pod=\"ca\"}} I0314 09:00:06.500000 1 a.go:1] {1}\n"
      "2024-03-14T09:00:01Z {{}}         I0314 09:00:01.500000 1 a.go:1] {0}\n"},
+    {"klog JSON with exponents", R"({{"ts":1.7104068015e+09,"msg":"{0}"}}
+{{"ts":1.7104068065E12,"msg":"{1}"}}
+)"},
+    {"an export below a comment",
+     "# prod\n\n{{\n\"events\": [{{\"timestamp\": 1710406801500, \"message\": \"{0}\"}},\n"
+     "{{\"timestamp\": \"1710406806500\", \"message\": \"{1}\"}}]}}\n"},
+    {"a terminal's colours",
+     "\x1b[32mca\x1b[0m I0314 09:00:01.500000 1 a.go:1] \x1b[01;31m\x1b[K{0}\x1b[m\x1b[K\n"
+     "I0314 09:00:06.500000 1 a.go:1] {1}\x1b[0m\n"},
     {"another tool's prefix",
      "ca-1 ca I0314 09:00:01.500000 1 a.go:1] {0}\nca.log:7:I0314 09:00:06.500000 1 a.go:1] {1}\n"},
 };
@@ -107,6 +117,10 @@ TEST_CASE("events are read as JSON, as YAML and as each of kubectl's tables") {
        "apiVersion: v1\nitems:\n- count: 3\n  firstTimestamp: 2024-03-14T09:00:00Z\n  kind: Event\n"
        "  involvedObject: {name: web}\n  lastTimestamp: 2024-03-14T09:04:00Z\n  message: 'New size: 4; "
        "reason: busy'\n"},
+      {"2024-03-14T09:00:00Z",
+       "# events\r\nkind: \"Event\"\r\ncount: \"3\"\r\nfirstTimestamp: 2024-03-14T09:00:00Z\r\n"
+       "regarding: &web {name: web}\r\ninvolvedObject: *web\r\nlastTimestamp: 2024-03-14T09:04:00Z\r\n"
+       "message: 'New size: 4; reason: busy'\r\n...\r\n"},
       {"none",
        "LAST SEEN  TYPE  REASON  OBJECT  MESSAGE\n"
        "60s (x3 over 5m)  Normal  SuccessfulRescale  HorizontalPodAutoscaler/web  New size: 4; reason: "
@@ -196,6 +210,12 @@ TEST_CASE("a file without a readable line is refused, unless it is empty or only
   CHECK(read_logs({{folder.path().string()}}).files.size() == 2);
   CHECK_THROWS_AS(read_logs({{log, notes}}), InputError);
   CHECK_THROWS_AS(read_logs({{log, notes + ".missing"}}), InputError);
+}
+
+TEST_CASE("a file that is no log is refused by its cause") {
+  const auto refusal = [](std::string_view text) { return testing::refusal_of([&] { read_text(text); }); };
+  CHECK(refusal({"I\0\n\0", 4}) == doctest::Contains("not UTF-8 text, nor UTF-16 with a byte-order mark"));
+  CHECK(refusal("{\n\"events\": [\n{'a': 1}]}") == doctest::Contains("any:3: the JSON is malformed"));
 }
 
 TEST_CASE("exports that overlap tell each thing once") {

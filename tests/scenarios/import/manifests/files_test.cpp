@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "scenarios/format/limits.h"
 #include "scenarios/format/writer.h"
 #include "tests/scenarios/import/manifests/loading.h"
 #include "tests/support/files.h"
@@ -50,6 +51,32 @@ TEST_CASE("input without a manifest is refused") {
   CHECK(error_of_texts({"", deployment("web", 1, "1")}).starts_with("1.yaml:0: it holds no manifests"));
   CHECK(mentions(error_of_texts({"{kind: deployment, metadata: {name: d}}"}), "Write `Deployment`"));
   CHECK(mentions(error_of_texts({"{kind: Service, metadata: {name: s}}"}), "nothing to run"));
+}
+
+TEST_CASE("a scenario given as a manifest is named as one") {
+  CHECK(mentions(error_of_texts({"workloads: [{name: w}]"}), "looks like a scenario"));
+}
+
+TEST_CASE("what is large is refused by its limit") {
+  std::string labels;
+  for (size_t label = 0; label <= limits::kManifestEntries; ++label)
+    labels += "l" + std::to_string(label) + ": v, ";
+  CHECK(mentions(error_of_texts({node("n", labels)}), "entries of one list or map: 10001 is above"));
+
+  const ScratchFolder folder;
+  std::string path;
+  for (int depth = 0; depth < limits::kNesting; ++depth) path += "d/";
+  folder.write(path + "web.yaml", deployment("web", 1, "1"));
+  CHECK(mentions(error_of_paths({folder.path()}), "depth of folders and kustomizations: 101 is above"));
+}
+
+TEST_CASE("kustomizations that name each other are read once") {
+  const ScratchFolder folder;
+  folder.write("a/kustomization.yaml", "resources: [../b]");
+  folder.write("b/kustomization.yaml", "resources: [../a, ., web.yaml]");
+  folder.write("b/web.yaml", deployment("web", 2, "1"));
+  std::filesystem::create_symlink("self.yaml", folder.path() / "self.yaml");
+  CHECK(load_paths({folder.path()}).workloads.size() == 1);
 }
 
 TEST_CASE("of an object given twice the later counts, with a warning if they differ") {

@@ -40,6 +40,7 @@ TEST_CASE("a series reads alike however it was saved") {
       "\xef\xbb\xbfsep=;\r\nTime;cpu\r\n\r\n13.03.2024 12:55;0,5\r\n;\r\n13.03.2024 13:00;1.250\r\n",
       "CPU, 2024-03-13\n\nat\tv\t\n2024-03-13T12:55:00Z\t500m\t\n2024-03-13T14:00:00.0+01:00\t1.25 K\t\n",
       "1710334500,0.5\n1710334800,1.25e3",
+      "# cpu\r\"time\",\"two\nlines\"\r\"1710334500\", \"0.5\"\r1710334800,\"1250\"\r",
       "cpu,timestamp\n1250,1710334800000\n.5,1710334500000\n",
       ",time,cpu\n0,3/13/24 12:55 PM,50%\n1,3/13/24 1:00 PM,\"1,250.0 cores\"\n",
       "date,time,cpu\n13/03/2024,12:55,0.5\n13/03/2024,13:00,1250\n",
@@ -129,6 +130,24 @@ TEST_CASE("what is ambiguous or wrong is refused at its line") {
       {R"({"data":{"result":[{"value":[1,"1"]}]}})", "instant query"},
   };
   for (const auto& [content, message] : rows) CHECK(series_refusal(content) == Contains(message));
+}
+
+TEST_CASE("Prometheus' samples go to their own series, wherever its labels stand") {
+  const std::string answer =
+      R"([{"values":[],"metric":{"app":"a"}},{"values":&v [[1,"2"]],"metric":{"values":"b"}},
+                                 {"metric":{"app":"c"},"values":[[1,"3"]]},{"metric":{"app":"d"},"values":*v}])";
+  CHECK(steps_of(answer, ", select: b") == StepSeries{{0s, 2000}});
+  CHECK(steps_of(answer, ", select: c") == StepSeries{{0s, 3000}});
+  CHECK(steps_of(answer, ", select: d") == StepSeries{{0s, 2000}});
+}
+
+TEST_CASE("a part of a name selects only where no whole word does, and each scale is its own") {
+  const std::string wide = "t,web-1,my web,api-gateway\n0,1,2,3\n";
+  CHECK(steps_of(wide, ", select: WEB") == StepSeries{{0s, 2000}});
+  CHECK(steps_of(wide, ", select: gate") == StepSeries{{0s, 3000}});
+  const Scenario scenario =
+      load_with(wide, ", select: gate}, memory: {file: load.csv, select: gate, scale: 2");
+  CHECK(scenario.workloads[0].load.memory.total == StepSeries{{0s, 6000}});
 }
 
 TEST_CASE("a public series of 14 days" * doctest::skip(!std::filesystem::exists("../shared/files/public"))) {
