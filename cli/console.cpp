@@ -94,7 +94,7 @@ Execution batch_execution(std::optional<int> jobs, std::optional<Shard> shard) {
       .jobs = jobs.value_or(static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))),
       .shard = shard.value_or(Shard{}),
       .stop = &stop_on_interrupt(),
-.begin_thread = reserve_crash_stack};
+      .begin_thread = reserve_crash_stack};
   if (is_capable_terminal(STDERR_FILENO)) execution.progress = ProgressLine();
   return execution;
 }

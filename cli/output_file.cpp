@@ -24,7 +24,8 @@ std::optional<int> standard_stream_at(const std::string& path) {
   if (stat(path.c_str(), &named) != 0) return std::nullopt;
   for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
     struct stat standard{};
-    if (fstat(descriptor, &standard) == 0 && standard.st_dev == named.st_dev && standard.st_ino == named.st_ino)
+    if (fstat(descriptor, &standard) == 0 && standard.st_dev == named.st_dev &&
+        standard.st_ino == named.st_ino)
       return descriptor;
   }
   return std::nullopt;
@@ -75,7 +76,8 @@ int OutputFile::open_draft(const fs::path& place) {
   if (replaces) require(access(place.c_str(), W_OK) == 0);
 
   // The place's own name may be too long to add to.
-  const std::string stem = place.parent_path() / fmt::format(".scalerace-{:x}-", hash_value(place.filename()));
+  const std::string stem =
+      place.parent_path() / fmt::format(".scalerace-{:x}-", hash_value(place.filename()));
   if (UnfinishedFile::any_starts_with(stem)) {
     throw InputError({name_}, "two outputs are to go to this file", "Give each a file of its own.");
   }

@@ -31,17 +31,20 @@ Json parse_shard(std::string_view text, const std::string& name) {
   const JsonSize size = measure_json(text, kMost);
   limits::enforce(size.depth, kMost.depth, "nesting", {name}, kOnlyShards);
   limits::enforce(size.fields, kMost.fields, "fields in one object", {name}, kOnlyShards);
-  limits::enforce(size.values, kMost.values, "values in one shard", {name}, "Split the job into more shards.");
+  limits::enforce(size.values, kMost.values, "values in one shard", {name},
+                  "Split the job into more shards.");
   return Json::parse(text);
 }
 
 [[noreturn]] void refuse_syntax(std::string_view text, const std::string& name, size_t byte) {
   if (trimmed(text).empty()) throw InputError({name}, "this shard is empty", kRunItAgain);
-  if (byte > trimmed(text).size() && trimmed(text).starts_with('{')) throw InputError({name}, "this shard is cut short", kRunItAgain);
+  if (byte > trimmed(text).size() && trimmed(text).starts_with('{'))
+    throw InputError({name}, "this shard is cut short", kRunItAgain);
   const std::string_view before = text.substr(0, byte - 1);
   throw InputError({name, static_cast<int>(std::ranges::count(before, '\n')) + 1},
                    fmt::format("this is not a shard: it is not JSON at byte {}", byte),
-                   fmt::format("{} Keep standard error out of the file, and each shard in a file of its own.", kOnlyShards));
+                   fmt::format("{} Keep standard error out of the file, and each shard in a file of its own.",
+                               kOnlyShards));
 }
 
 std::string describe_job(const ShardFile& shard) {
@@ -89,13 +92,16 @@ ShardFile read_shard(std::string_view text, const std::string& name) {
   try {
     Json whole = parse_shard(text, name);
     // The version comes first, since another version may have other fields.
-    if (whole.contains("version") && whole.at("version").is_number() && whole.at("version") != kShardVersion) {
+    if (whole.contains("version") && whole.at("version").is_number() &&
+        whole.at("version") != kShardVersion) {
       throw InputError({name},
-                       fmt::format("this shard has version {}, and this scalerace reads {}", whole.at("version").dump(), kShardVersion),
+                       fmt::format("this shard has version {}, and this scalerace reads {}",
+                                   whole.at("version").dump(), kShardVersion),
                        "Merge it with the scalerace that wrote it, or a newer one.");
     }
     if (!whole.contains("shard")) throw InputError({name}, "this is not a shard", kOnlyShards);
-    if (whole.at("version") != kShardVersion) throw InputError({name}, "this shard's version is no number", kRunItAgain);
+    if (whole.at("version") != kShardVersion)
+      throw InputError({name}, "this shard's version is no number", kRunItAgain);
     const ShardLabel label{
         whole.at("command").get<std::string>(),
         {whole.at("shard").at("index").get<size_t>(), whole.at("shard").at("count").get<size_t>()},

@@ -10,10 +10,13 @@ namespace scalerace {
 
 ClusterSize::ClusterSize(const Scenario& scenario)
     : sizes_(scenario.groups.size()), replicas_(scenario.workloads.size()) {
-  for (const WorkloadSpec& workload : scenario.workloads) is_daemon_set_.push_back(workload.kind == WorkloadKind::kDaemonSet);
+  for (const WorkloadSpec& workload : scenario.workloads)
+    is_daemon_set_.push_back(workload.kind == WorkloadKind::kDaemonSet);
 }
 
-void ClusterSize::set(GroupId group, int size) { nodes_ += size - std::exchange(sizes_[group.index()], size); }
+void ClusterSize::set(GroupId group, int size) {
+  nodes_ += size - std::exchange(sizes_[group.index()], size);
+}
 
 void ClusterSize::set(WorkloadId workload, int replicas) {
   int& count = replicas_[workload.index()];

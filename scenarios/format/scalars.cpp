@@ -126,7 +126,8 @@ std::span<const Member> read_map(const Value& value, std::string_view name) {
     refuse_value(value, name, "a map", "Write `key: value` pairs, with a space after each colon.");
   }
   if (const auto keys = std::ssize(value.members()); keys > limits::kMapKeys) {
-    limits::enforce(keys, limits::kMapKeys, fmt::format("keys in {}", backticked(name)), value.where(), "Leave out those that the run does not need.");
+    limits::enforce(keys, limits::kMapKeys, fmt::format("keys in {}", backticked(name)), value.where(),
+                    "Leave out those that the run does not need.");
   }
   for (const Member& member : value.members()) {
     // To YAML, `{pool:a}` has one key and no value.

@@ -87,7 +87,8 @@ int64_t most_state_values(const Value& initial, const std::vector<const Value*>&
   int64_t largest_patch = 0;
   for (const Value* update : std::set(updates.begin(), updates.end())) {
     largest_patch = std::max(largest_patch, count_values(*update));
-    for (const Member& annotation : (*update)["annotations"].members()) annotations += keys.insert(annotation.key).second ? count_values(annotation.value) : 0;
+    for (const Member& annotation : (*update)["annotations"].members())
+      annotations += keys.insert(annotation.key).second ? count_values(annotation.value) : 0;
   }
   return std::ssize(updates) * (count_values(initial) + annotations + largest_patch);
 }
@@ -116,7 +117,8 @@ void resolve_updates(Scenario& scenario, const Value& document, fields::Reading&
       sources.push_back(&events.items()[origins.contains(position) ? origins.at(position) : position]);
     }
     state_values += most_state_values(state, sources);
-    limits::enforce(state_values, limits::kCopiedValues, "values that updates stand for", sources.back()->where(),
+    limits::enforce(state_values, limits::kCopiedValues, "values that updates stand for",
+                    sources.back()->where(),
                     "Use fewer `update` events, or give the workload fewer annotations.");
     for (size_t nth = 0; nth < positions.size(); ++nth) {
       const Value& source = *sources[nth];

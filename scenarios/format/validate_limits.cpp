@@ -77,8 +77,8 @@ void check_periods(const Scenario& scenario, const Value& document) {
   if (!scenario.groups.empty()) {
     check(1, scenario.autoscaler.flags.scan_interval, limits::kLoops, "autoscaler loops", "scan-interval");
   }
-  check(std::ssize(workloads_with_hpa(scenario)), scenario.hpa.flags.sync_period, limits::kHpaSyncs, "HPA syncs",
-        "horizontal-pod-autoscaler-sync-period");
+  check(std::ssize(workloads_with_hpa(scenario)), scenario.hpa.flags.sync_period, limits::kHpaSyncs,
+        "HPA syncs", "horizontal-pod-autoscaler-sync-period");
 }
 
 }  // namespace

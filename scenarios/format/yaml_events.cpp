@@ -61,7 +61,8 @@ void YamlEvents::note_chunk(std::string_view chunk) {
   bytes_since_event_ += chunk.size();
   if (bytes_since_event_ > limits::kYamlTokenBytes) {
     throw InputError({file_, static_cast<int>(parser_.mark.line) + 1},
-                     fmt::format("one value or comment is above the limit of {} MiB", limits::kYamlTokenBytes / limits::kMebibyte),
+                     fmt::format("one value or comment is above the limit of {} MiB",
+                                 limits::kYamlTokenBytes / limits::kMebibyte),
                      "Check that this is YAML, and that every quote is closed.");
   }
   bytes_before_chunk_ += chunk_.size();

@@ -192,7 +192,8 @@ class TreeBuilder {
         inherited.push_back(std::move(value));
       }
     }
-    std::vector<Member> members(std::move_iterator(open_members_.begin() + first_member), std::move_iterator(open_members_.end()));
+    std::vector<Member> members(std::move_iterator(open_members_.begin() + first_member),
+                                std::move_iterator(open_members_.end()));
     open_members_.erase(open_members_.begin() + first_member, open_members_.end());
     // To YAML, a template's `{{ name }}` is a map whose key is a map. As text it fails only where it matters.
     if (placeholder) return Value::string("{{ " + *placeholder + " }}");

@@ -58,8 +58,9 @@ ScenarioText open_scenario(const std::string& name) {
   if (name == "-" || (!missing && !is_directory(status))) return read_scenario_file(name);
   if (const Example* example = find_example(name)) return parse_scenario(example->text, name + ".yaml");
   if (!missing)
-    throw InputError({name}, "this is a folder, not a scenario",
-                     "Name a file in it. A folder of manifests goes after -f, and one of logs to `scalerace timeline`.");
+    throw InputError(
+        {name}, "this is a folder, not a scenario",
+        "Name a file in it. A folder of manifests goes after -f, and one of logs to `scalerace timeline`.");
   throw InputError({}, fmt::format("there is no file or built-in example {}", backticked(name)),
                    suggest_example(name));
 }
@@ -147,7 +148,8 @@ ScenarioSource ScenarioSource::from_text(const std::string& text, const std::str
   return ScenarioSource(std::make_shared<const Files>(parse_scenario(text, file), LoadRequest()));
 }
 
-Scenario ScenarioSource::scenario(const std::vector<Override>& further, std::optional<size_t> only_case) const {
+Scenario ScenarioSource::scenario(const std::vector<Override>& further,
+                                  std::optional<size_t> only_case) const {
   const ScenarioText& own = files_->own;
   std::vector<Override> overrides = files_->request.overrides;
   overrides.insert(overrides.end(), further.begin(), further.end());

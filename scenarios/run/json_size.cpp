@@ -28,7 +28,8 @@ class JsonMeter final : public nlohmann::json::json_sax_t {
     size_.fields = std::max(size_.fields, ++open_fields_.back());
     return size_.fields <= most_.fields;
   }
-  bool parse_error(size_t /*at*/, const std::string& /*token*/, const nlohmann::json::exception& /*error*/) override {
+  bool parse_error(size_t /*at*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
     return false;
   }
 

@@ -30,7 +30,8 @@ void check_cases_fit(const Scenario& scenario) {
     limits::enforce(std::ssize(scenario.cases) * in_each, limit, what, scenario.cases.back().where,
                     "Split the cases among several files, and test each by itself.");
   };
-  check(std::ssize(scenario.groups) + std::ssize(scenario.workloads), limits::kCaseItems, "cases times groups and workloads");
+  check(std::ssize(scenario.groups) + std::ssize(scenario.workloads), limits::kCaseItems,
+        "cases times groups and workloads");
   check(steps, limits::kCaseEvents, "cases times events and points of load");
 }
 

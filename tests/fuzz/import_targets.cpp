@@ -32,7 +32,8 @@ void series_file(std::string_view text) {
   }
   const std::string path = scratch_file("load.csv", text);
   const Scenario read =
-      ScenarioSource::from_text("workloads: [{name: w, load: {cpu: {file: load.csv}}}]", path).scenario(changes);
+      ScenarioSource::from_text("workloads: [{name: w, load: {cpu: {file: load.csv}}}]", path)
+          .scenario(changes);
   check_shown(read);
 }
 

@@ -42,7 +42,8 @@ void report(const std::vector<reports::ShardFile>& shards) {
   } else if (command == "explore") {
     const reports::Exploration exploration(reports::merged<explore::ExploreResult>(shards), "findings");
     check_result(exploration);
-    for (const reports::FiledFinding& finding : exploration.findings) reports::file_text(exploration.result, finding);
+    for (const reports::FiledFinding& finding : exploration.findings)
+      reports::file_text(exploration.result, finding);
   }
 }
 
@@ -52,8 +53,9 @@ void report(const std::vector<reports::ShardFile>& shards) {
 void shard(std::string_view text) {
   const std::string_view first = text.substr(0, text.find('\n'));
   const std::string_view rest = trimmed(text.substr(first.size()));
-  std::vector<reports::ShardFile> shards{reports::read_shard(with_checksum(first, 0), "0.json"),
-                                         reports::read_shard(with_checksum(rest.empty() ? first : rest, 1), "1.json")};
+  std::vector<reports::ShardFile> shards{
+      reports::read_shard(with_checksum(first, 0), "0.json"),
+      reports::read_shard(with_checksum(rest.empty() ? first : rest, 1), "1.json")};
   reports::require_whole_job(shards);
   report(shards);
 }

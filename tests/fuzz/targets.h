@@ -13,8 +13,8 @@ void duration(std::string_view text);
 void quantity(std::string_view text);
 void manifests(std::string_view text);
 void series_file(std::string_view text);
-void log_files(std::string_view text);      // files, with a form feed between them
-void protocol(std::string_view text);  // a declaration, then lines of `DECISION ANSWER`
+void log_files(std::string_view text);  // files, with a form feed between them
+void protocol(std::string_view text);   // a declaration, then lines of `DECISION ANSWER`
 void shard(std::string_view text);
 
 struct Target {

@@ -79,15 +79,14 @@ Binding node(NodeSpec& spec) {
       [&spec](const Value& value, std::string_view key, Reading& reading) {
         limits::enforce(std::ssize(value.members()), limits::kNodeResources, "kinds of resource on a node",
                         value.where(), "Leave out those that no pod requests.");
-        limits::enforce(std::ssize(value["taints"].items()) + std::ssize(value["startupTaints"].items()), limits::kTaints,
-                        "taints on a node", value.where(), "Leave out those that every pod tolerates.");
+        limits::enforce(std::ssize(value["taints"].items()) + std::ssize(value["startupTaints"].items()),
+                        limits::kTaints, "taints on a node", value.where(),
+                        "Leave out those that every pod tolerates.");
         std::vector<std::string_view> keys;
         for (const Member& member : value.members()) keys.push_back(member.key);
         node_with(spec, keys).read(value, key, reading);
       },
       [&spec] {
-        limits::enforce(std::ssize(value["taints"].items()) + std::ssize(value["startupTaints"].items()), limits::kTaints,
-                        "taints on a node", value.where(), "Leave out those that every pod tolerates.");
         std::vector<std::string_view> keys;
         for (const auto& [resource, amount] : spec.allocatable) keys.push_back(resource);
         return node_with(spec, keys).write();

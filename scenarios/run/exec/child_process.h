@@ -48,7 +48,9 @@ class ChildProcess final : public Channel {
   ChildProcess& operator=(const ChildProcess&) = delete;
 
   std::string_view exchange(std::string line) override;
-  std::string_view received() const override { return std::string_view(received_).substr(0, received_.find('\n')); }
+  std::string_view received() const override {
+    return std::string_view(received_).substr(0, received_.find('\n'));
+  }
 
  private:
   // Moves the bytes that can be moved, after a short wait if there are none. False if there were none.

@@ -216,6 +216,8 @@ PolicyFactory policy_of(std::shared_ptr<Program> program) {
   return [program = std::move(program)] { return std::make_unique<ExecPolicy>(program); };
 }
 
-PolicyFactory exec_policy(const std::string& command) { return policy_of(std::make_shared<Program>(command)); }
+PolicyFactory exec_policy(const std::string& command) {
+  return policy_of(std::make_shared<Program>(command));
+}
 
 }  // namespace scalerace::exec

@@ -30,9 +30,12 @@ std::string shown(std::string_view line) {
 }  // namespace
 
 Program::Program(const std::string& command)
-    : Program(command, [command, timeout = reply_timeout()] { return std::make_unique<ChildProcess>(command, timeout); }) {}
+    : Program(command, [command, timeout = reply_timeout()] {
+        return std::make_unique<ChildProcess>(command, timeout);
+      }) {}
 
-Program::Program(std::string command, Launch launch) : command_(std::move(command)), launch_(std::move(launch)) {
+Program::Program(std::string command, Launch launch)
+    : command_(std::move(command)), launch_(std::move(launch)) {
   idle_.push_back(start([this](const Json& reply) { declaration_ = read_declaration(reply); }));
 }
 

@@ -35,7 +35,8 @@ constexpr std::array<std::pair<std::string_view, bool RemovalProtocol::*>, 6> kP
 class Choices {
  public:
   explicit Choices(const std::vector<std::string>& offered) : offered_(offered) {
-    for (size_t position = 0; position < offered.size(); ++position) positions_.emplace(offered[position], position);
+    for (size_t position = 0; position < offered.size(); ++position)
+      positions_.emplace(offered[position], position);
   }
 
   size_t position_of(const Json& value, std::string_view what) const {

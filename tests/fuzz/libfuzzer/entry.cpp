@@ -14,9 +14,13 @@
 namespace scalerace::fuzz {
 namespace {
 
-std::string_view text_of(const uint8_t* data, size_t size) { return {reinterpret_cast<const char*>(data), size}; }
+std::string_view text_of(const uint8_t* data, size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
 
-size_t copy_out(std::string_view text, uint8_t* data, size_t most) { return text.copy(reinterpret_cast<char*>(data), most); }
+size_t copy_out(std::string_view text, uint8_t* data, size_t most) {
+  return text.copy(reinterpret_cast<char*>(data), most);
+}
 
 const Target& chosen_target() {
   const char* name = std::getenv("FUZZ_TARGET");

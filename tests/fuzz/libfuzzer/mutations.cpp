@@ -7,16 +7,34 @@ namespace scalerace::fuzz {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
-constexpr std::array kEdges{"0",     "0",          "1",          "2",          "3",
-                            "7",     "-1",         "60",         "100",        "0.001",
-                            "9999",  "0.000001",   "1000000",    "2147483647", "2147483648",
-                            "1e308", "4294967296", "315360000",  "4503599627370496", "9223372036854775807"};
+constexpr std::array kEdges{"0",
+                            "0",
+                            "1",
+                            "2",
+                            "3",
+                            "7",
+                            "-1",
+                            "60",
+                            "100",
+                            "0.001",
+                            "9999",
+                            "0.000001",
+                            "1000000",
+                            "2147483647",
+                            "2147483648",
+                            "1e308",
+                            "4294967296",
+                            "315360000",
+                            "4503599627370496",
+                            "9223372036854775807"};
 
 size_t any_line_start(std::string_view text, Random& random) {
   return text.rfind('\n', random.below(text.size() + 1)) + 1;
 }
 
-size_t next_line_start(std::string_view text, size_t from) { return std::min(text.find('\n', from), text.size() - 1) + 1; }
+size_t next_line_start(std::string_view text, size_t from) {
+  return std::min(text.find('\n', from), text.size() - 1) + 1;
+}
 
 }  // namespace
 

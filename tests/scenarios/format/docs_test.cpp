@@ -24,7 +24,13 @@ TEST_CASE("the page of limits has the figures that are enforced") {
   const std::vector<std::pair<std::string, int64_t>> rows = {{"A scenario file", kScenarioBytes / kMebibyte},
                                                              {"one at a time", kManifestBytes / kMebibyte},
                                                              {"A series file", kSeriesBytes / kMebibyte},
-                                                             {"all `LOG`", kFiles}, {"cluster's limits", kManifestObjects}, {"all manifests", kManifestValues}, {"map among those", kManifestEntries}, {"Series in one file", kSeries}, {"only repeat", kLogFacts}, {"YAML and JSON", kNesting},
+                                                             {"all `LOG`", kFiles},
+                                                             {"cluster's limits", kManifestObjects},
+                                                             {"all manifests", kManifestValues},
+                                                             {"map among those", kManifestEntries},
+                                                             {"Series in one file", kSeries},
+                                                             {"only repeat", kLogFacts},
+                                                             {"YAML and JSON", kNesting},
                                                              {"item of a List", kDocumentValues},
                                                              {"aliases stand for", kAliasedValues},
                                                              {"`copies` stand for", kCopiedValues},
@@ -43,8 +49,8 @@ TEST_CASE("the page of limits has the figures that are enforced") {
                                                              {"scan interval", kLoops},
                                                              {"sync period", kHpaSyncs},
                                                              {"series or paths", kMapKeys},
-{"Taints on a node", kTaints},
-{"Seeds", kSeeds},
+                                                             {"Taints on a node", kTaints},
+                                                             {"Seeds", kSeeds},
                                                              {"grid", kGridPoints}};
   for (const auto& [words, limit] : rows) {
     const std::string row = words + " | " + std::to_string(limit) + " ";

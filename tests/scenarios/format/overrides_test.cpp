@@ -96,7 +96,8 @@ TEST_CASE("a case's set keeps its line, and its series are those of its own clus
 }
 
 TEST_CASE("a flag that is named alone is pointed to its path") {
-  CHECK(refusal(kCluster, {"scan-interval=5s"}) == Contains("Did you mean `autoscaler.flags.scan-interval`?"));
+  CHECK(refusal(kCluster, {"scan-interval=5s"}) ==
+        Contains("Did you mean `autoscaler.flags.scan-interval`?"));
   CHECK(refusal(kCluster, {"--machine-creation-timeout=5m"}) ==
         Contains("Did you mean `mcm.machineControllerFlags.machine-creation-timeout`?"));
 }
