@@ -8,6 +8,7 @@
 #include "scenarios/format/parse.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/load.h"
+#include "scenarios/import/logs/forms/log_file.h"
 #include "scenarios/import/logs/forms/log_stream.h"
 #include "scenarios/run/test_cases.h"
 #include "tests/scenarios/run/timeline/incident.h"
@@ -88,7 +89,8 @@ TEST_CASE("any part of real logs makes a timeline, and a scenario that can be re
   for (const fs::path folder : entries_of(kOwnLogs)) {
     std::vector<std::string> lines;
     for (const std::string& file : entries_of(folder)) {
-      logs::LogStream stream(file);
+      logs::LogFile bytes(file);
+      logs::LogStream stream([&](std::span<char> buffer) { return bytes.read(buffer); }, file);
       while (const auto line = stream.next_line()) lines.emplace_back(line->text);
     }
     for (const unsigned kept_of_ten : {9U, 7U, 5U, 3U}) {
