@@ -23,13 +23,14 @@ class RunWindow {
   void work_until_done(const std::function<TakeStep(size_t)>& work) {
     std::unique_lock lock(mutex_);
     while (true) {
-      room_.wait(lock, [this] { return begun_ == total_ || begun_ < taken_ + places_.size(); });
-      if (stop_ != nullptr && stop_->load()) end_at_begun();
-      if (begun_ == total_) return;
+      room_.wait(lock, [this] { return begun_ >= total_ || begun_ < taken_ + places_.size(); });
+      if (is_stopped()) end_at(begun_);
+      if (begun_ >= total_) return;
       const size_t position = begun_++;
       lock.unlock();
       TakeStep step = attempt(work, position);
       lock.lock();
+      if (!step) return end_at(position);
       places_[position % places_.size()] = std::move(step);
       if (position == taken_) ready_.notify_one();
     }
@@ -40,7 +41,7 @@ class RunWindow {
     std::unique_lock lock(mutex_);
     TakeStep& place = places_[taken_ % places_.size()];
     ready_.wait(lock, [&] { return place || taken_ == total_; });
-    if (!place) return nullptr;
+    if (taken_ == total_) return nullptr;
     ++taken_;
     room_.notify_all();
     return std::exchange(place, nullptr);
@@ -48,21 +49,25 @@ class RunWindow {
 
   void close() {
     const std::lock_guard lock(mutex_);
-    end_at_begun();
+    end_at(begun_);
   }
 
  private:
   // An exception waits its turn like any outcome, so that the same one is reported for any --jobs.
-  static TakeStep attempt(const std::function<TakeStep(size_t)>& work, size_t position) {
+  // After a stop it yields nothing: Ctrl-C also kills a policy's program that is not yet in its own group.
+  TakeStep attempt(const std::function<TakeStep(size_t)>& work, size_t position) const {
     try {
       return work(position);
     } catch (...) {
+      if (is_stopped()) return nullptr;
       return [error = std::current_exception()] { std::rethrow_exception(error); };
     }
   }
 
-  void end_at_begun() {
-    total_ = begun_;
+  bool is_stopped() const { return stop_ != nullptr && stop_->load(); }
+
+  void end_at(size_t position) {
+    total_ = std::min(total_, position);
     room_.notify_all();
     ready_.notify_one();
   }

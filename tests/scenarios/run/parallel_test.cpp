@@ -65,6 +65,20 @@ TEST_CASE("a stop ends the batch with an unbroken first part") {
   CHECK(taken < 200);
 }
 
+TEST_CASE("a run that fails after a stop is one that was not finished") {
+  for (const int jobs : {1, 3}) {
+    std::atomic<bool> stop = false;
+    size_t taken = 0;
+    const auto work = [&](size_t number) {
+      if (number != 10) return number;
+      stop = true;
+      throw std::runtime_error("killed by the interrupt");
+    };
+    CHECK_FALSE(for_each_run(1000, {.jobs = jobs, .stop = &stop}, work, [&](size_t, size_t) { ++taken; }));
+    CHECK(taken == 10);
+  }
+}
+
 TEST_CASE("a run's number tells its item") {
   RunNumbers numbers;
   for (const int runs : {2, 1, 3}) numbers.add_item(runs);
