@@ -50,7 +50,7 @@ alike read_manifests app.yaml 250m "${encodings[@]}" document quoted
 printf 'time,cpu\n0s,0.25\n1m,1.5\n' >cpu.csv
 alike read_series cpu.csv 1500m "${encodings[@]}" quoted
 echo '{"data": {"result": [{"metric": {}, "values": [[1, "0.25"], [61, "1.5"]]}]}}' >cpu.json
-alike read_series cpu.json 1500m "${encodings[@]}" document
+alike read_series cpu.json 1500m "${encodings[@]}"
 
 line='I0314 09:00:01.500000 1 a.go:1] Final scale-up plan: [{pool 1->4 (max: 6)}]'
 echo "$line" >ca.log

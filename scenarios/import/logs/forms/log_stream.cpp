@@ -10,6 +10,21 @@
 #include "scenarios/import/text.h"
 
 namespace scalerace::logs {
+namespace {
+
+constexpr std::string_view kEscape = "\x1b[";
+
+// A colour, or the clearing of the line's rest that grep puts behind one.
+bool take_colour(std::string_view& text) {
+  std::string_view rest = text;
+  if (!take(rest, kEscape)) return false;
+  take_any_of(rest, "0123456789;");
+  if (!take(rest, "m") && !take(rest, "K")) return false;
+  text = rest;
+  return true;
+}
+
+}  // namespace
 
 // The buffer is left uninitialised, so that a small file touches little of it.
 LogStream::LogStream(ByteSource bytes, std::string name)
@@ -85,16 +100,13 @@ std::optional<RawLine> LogStream::next_line() {
 
 std::string_view LogStream::plain(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\u00a0";
-  constexpr std::string_view kEscape = "\x1b[";
+
   if (!contains(text, kNoBreakSpace) && !contains(text, kEscape)) return text;
   rewritten_.clear();
   while (!text.empty()) {
     if (take(text, kNoBreakSpace)) {
       rewritten_ += ' ';
-    } else if (take(text, kEscape)) {
-      take_any_of(text, "0123456789;");
-      if (!take(text, "m")) take(text, "K");
-    } else {
+    } else if (!take_colour(text)) {
       rewritten_ += text.front();
       text.remove_prefix(1);
     }

@@ -59,7 +59,7 @@ TEST_CASE("a scenario given as a manifest is named as one") {
 
 TEST_CASE("what is large is refused by its limit") {
   std::string labels;
-  for (size_t label = 0; label <= limits::kManifestEntries; ++label)
+  for (size_t label = 0; label < limits::kManifestEntries; ++label)  // the hostname is one more
     labels += "l" + std::to_string(label) + ": v, ";
   CHECK(mentions(error_of_texts({node("n", labels)}), "entries of one list or map: 10001 is above"));
 
