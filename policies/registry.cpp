@@ -1,7 +1,5 @@
 #include "policies/registry.h"
 
-#include <algorithm>
-
 namespace scalerace::policies {
 
 // The list both declares and registers each policy, so that a new one is its own file and one line here.
@@ -25,11 +23,6 @@ SCALERACE_POLICIES(SCALERACE_DECLARE)
 const std::vector<BuiltIn>& built_in() {
   static const std::vector<BuiltIn> all = {SCALERACE_POLICIES(SCALERACE_LIST)};
   return all;
-}
-
-const BuiltIn* find_built_in(std::string_view name) {
-  const auto found = std::ranges::find(built_in(), name, &BuiltIn::name);
-  return found == built_in().end() ? nullptr : &*found;
 }
 
 }  // namespace scalerace::policies

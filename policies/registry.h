@@ -15,7 +15,6 @@ struct BuiltIn {
 };
 
 const std::vector<BuiltIn>& built_in();
-const BuiltIn* find_built_in(std::string_view name);
 
 // `over` answers first, and `base` what that leaves alone.
 std::unique_ptr<Policy> layer(std::unique_ptr<Policy> base, std::unique_ptr<Policy> over);

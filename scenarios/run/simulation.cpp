@@ -50,9 +50,9 @@ RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) 
   Environment environment{queue, trace, catalog_, *decisions, Random(options.seed), options.skip_nothing};
   World world(scenario_, environment);
   EventPlayer events(scenario_.events, world);
-  const Time end = std::min(scenario_.duration, options.until.value_or(kNever));
-  queue.run_until(end);
-  return {policy.name, options.seed, queue.handled(), trace.digest(), judge.finish(end), events.untouched()};
+  queue.run_until(scenario_.duration);
+  return {policy.name,       options.seed, queue.handled(), trace.digest(), judge.finish(scenario_.duration),
+          events.untouched()};
 }
 
 }  // namespace scalerace

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +15,6 @@ struct RunOptions {
   uint64_t seed = 1;
   bool with_causes = true;           // without them a run is quicker, and violations have no chain
   std::vector<Observer*> observers;  // besides the checks
-  std::optional<Time> until;         // stop before the scenario's end
   bool skip_nothing = false;         // recompute what cannot have changed; the digest must be the same
 };
 

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,7 +12,11 @@
 namespace scalerace::policies {
 namespace {
 
-std::unique_ptr<Policy> named(std::string_view name) { return find_built_in(name)->make(); }
+std::unique_ptr<Policy> named(std::string_view name) {
+  const auto found = std::ranges::find(built_in(), name, &BuiltIn::name);
+  REQUIRE(found != built_in().end());
+  return found->make();
+}
 
 // A request for machines 1, 2 and 3.
 RemovalQuestion removal_of_three(int replicas, int min, std::vector<MachineId> recorded = {}) {
@@ -43,13 +48,12 @@ class Listener : public Policy {
   std::vector<std::string>& heard_;
 };
 
-TEST_CASE("every built-in policy is found by its name, and documented") {
+TEST_CASE("every built-in policy has a name of its own, and is documented") {
   const std::string page = testing::read_file("docs/policies.md");
   for (const BuiltIn& policy : built_in()) {
-    CHECK(find_built_in(policy.name) == &policy);
+    CHECK(std::ranges::count(built_in(), policy.name, &BuiltIn::name) == 1);
     CHECK(page.find("| `" + std::string(policy.name) + "` |") != std::string::npos);
   }
-  CHECK(find_built_in("ledger") == nullptr);
 }
 
 TEST_CASE("the ledger lowers the count once for each machine") {

@@ -42,9 +42,6 @@ struct Timeline {
   const std::string& file_of(logs::Source source) const {
     return files.at(static_cast<size_t>(source.file)).name;
   }
-  std::string place_of(logs::Source source) const {
-    return file_of(source) + ":" + std::to_string(source.line);
-  }
   int64_t unread_lines() const {
     int64_t lines = 0;
     for (const logs::FileSummary& file : files) lines += file.unread;

@@ -2,10 +2,12 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/examples.h"
+#include "scenarios/run/policy_choice.h"
 #include "scenarios/run/simulation.h"
 #include "sim/random.h"
 #include "tests/scenarios/format/loading.h"
@@ -56,10 +58,9 @@ TEST_CASE("every example reads by its name, and what is written of it reads back
 }
 
 TEST_CASE("what is written runs to the same digest") {
-  const auto digest_of = [](const Scenario& scenario) {
-    return Simulation(scenario)
-        .run({"stock", policies::find_built_in("stock")->make}, {.until = 4min})
-        .digest;
+  const auto digest_of = [](Scenario scenario) {
+    scenario.duration = std::min<Duration>(scenario.duration, 4min);
+    return Simulation(std::move(scenario)).run(PolicyChoice().typed("stock"), {}).digest;
   };
   for (const char* path :
        {"tests/scenarios/format/every_field.yaml", "scenarios/recordings/mcm/2024-lost-reply.yaml",
