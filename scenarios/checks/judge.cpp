@@ -9,6 +9,7 @@
 #include "scenarios/checks/check.h"
 #include "scenarios/checks/distance.h"
 #include "scenarios/checks/metrics.h"
+#include "scenarios/checks/subjects.h"
 
 namespace scalerace {
 namespace {
@@ -44,7 +45,7 @@ struct Judge::Observers final : Court, Observer {
     const Kinds its_kinds = observer.kinds();
     wanted |= its_kinds;
     for (size_t kind = 0; kind < listeners.size(); ++kind) {
-      if (((its_kinds >> kind) & 1U) != 0) listeners[kind].push_back(&observer);
+      if (has_kind(its_kinds, kind)) listeners[kind].push_back(&observer);
     }
   }
 
@@ -53,7 +54,7 @@ struct Judge::Observers final : Court, Observer {
   void on_record(const Record& record) override {
     review_until(record.at);
     const size_t kind = record.what.index();
-    if (((ClusterState::kKinds >> kind) & 1U) != 0) state.apply(record);
+    if (has_kind(ClusterState::kKinds, kind)) state.apply(record);
     for (Observer* listener : listeners[kind]) listener->on_record(record);
   }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "scenarios/checks/narrator.h"
+#include "scenarios/checks/subjects.h"
 #include "scenarios/format/words.h"
 
 namespace scalerace {
@@ -230,7 +231,7 @@ std::string Narrator::operator()(const record::HpaSynced& sync) const {
           ? fmt::format("kept {} at {}", name(sync.workload), sync.current)
           : fmt::format("decided to take {} from {} to {}", name(sync.workload), sync.current, sync.desired);
   const std::string rule = fmt::format(fmt::runtime(hpa_rule_words(sync.rule)), sync.recommended);
-  if (sync.rule >= HpaRule::kMetricsFailed && sync.rule <= HpaRule::kBelowMin) return decision + ": " + rule;
+  if (!read_metrics(sync)) return decision + ": " + rule;
   const std::string set_aside =
       nonzero_counts({{sync.unready, "unready"}, {sync.missing, "without metrics"}});
   return fmt::format(

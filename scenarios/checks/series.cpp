@@ -5,12 +5,6 @@
 namespace scalerace {
 namespace {
 
-void put_step(StepSeries& series, Time at, int64_t value) {
-  if (series.back().value == value) return;
-  if (series.back().at == at) series.pop_back();
-  if (series.empty() || series.back().value != value) series.push_back({at, value});
-}
-
 // Logs begin with a change, whose `from` has held since before them.
 void put_write(StepSeries& series, Time at, int from, int to) {
   if (series.size() == 1 && series.front().value == 0) series.front().value = from;

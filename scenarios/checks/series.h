@@ -9,6 +9,13 @@
 
 namespace scalerace {
 
+// Adds a step, unless it changes nothing. Of several at one time, the last stands.
+inline void put_step(StepSeries& series, Time at, int64_t value) {
+  if (!series.empty() && series.back().value == value) return;
+  if (!series.empty() && series.back().at == at) series.pop_back();
+  if (series.empty() || series.back().value != value) series.push_back({at, value});
+}
+
 // The step series of a run: a point at time 0, and one for each instant that leaves a value changed.
 class SeriesRecorder : public Observer {
  public:

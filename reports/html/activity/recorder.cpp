@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "scenarios/checks/narration.h"
+#include "scenarios/checks/series.h"
+#include "scenarios/checks/subjects.h"
 
 namespace scalerace::html {
 namespace {
@@ -12,9 +14,9 @@ constexpr size_t kRequestsPerSlice = 48;
 constexpr size_t kActionsPerSlice = 12;
 constexpr size_t kMostChangesKept = 500;
 
-template <class... Kinds>
+template <class... T>
 bool is_one_of(const Record& record) {
-  return ((kinds_of<Kinds...>() >> record.what.index()) & 1U) != 0;
+  return has_kind(kinds_of<T...>(), record.what.index());
 }
 
 // `kept` is a heap with the least telling record on top.
@@ -34,11 +36,6 @@ bool is_lane_action(const Record& record) {
   const bool belief =
       is_one_of<GroupSeen, PendingSeen, ScaleUpPlanned, MachineSetActed, HpaSynced, KeyQueued>(record);
   return weight_of(record) >= (belief ? Weight::kDetail : Weight::kKeyStep);
-}
-
-void step_to(StepSeries& series, Time at, int64_t value) {
-  if (!series.empty() && series.back().at == at) series.pop_back();
-  if (series.empty() || series.back().value != value) series.push_back({at, value});
 }
 
 }  // namespace
@@ -114,16 +111,15 @@ void Recorder::follow_loops(const Record& record) {
 void Recorder::follow_beliefs(const Record& record) {
   if (const auto* group = record.as<record::GroupSeen>(); group != nullptr && group->group.valid()) {
     group_beliefs_.at(group->group.index()) = record;
-    step_to(activity_.groups[group->group.index()].seen_target, record.at, group->target);
+    put_step(activity_.groups[group->group.index()].seen_target, record.at, group->target);
   } else if (const auto* seen = record.as<record::PendingSeen>(); seen != nullptr && seen->workload.valid()) {
     StepSeries& series = activity_.workloads.at(seen->workload.index()).seen_pending;
     if (series.empty()) series.push_back({0s, 0});
-    step_to(series, record.at, seen->pods);
+    put_step(series, record.at, seen->pods);
   } else if (const auto* sync = record.as<record::HpaSynced>(); sync != nullptr && sync->workload.valid()) {
     hpa_beliefs_.at(sync->workload.index()) = record;
-    const bool read_metrics = sync->rule < HpaRule::kMetricsFailed || sync->rule > HpaRule::kBelowMin;
-    if (read_metrics)
-      step_to(activity_.workloads[sync->workload.index()].recommended, record.at, sync->recommended);
+    if (read_metrics(*sync))
+      put_step(activity_.workloads[sync->workload.index()].recommended, record.at, sync->recommended);
   }
 }
 
@@ -169,8 +165,8 @@ void Recorder::follow_machines(const Record& record) {
     return;
   }
   GroupHistory& history = activity_.groups[group.index()];
-  step_to(history.active_machines, record.at, std::ssize(machines_[group.index()].active));
-  step_to(history.coming_machines, record.at, std::ssize(machines_[group.index()].coming));
+  put_step(history.active_machines, record.at, std::ssize(machines_[group.index()].active));
+  put_step(history.coming_machines, record.at, std::ssize(machines_[group.index()].coming));
 }
 
 }  // namespace scalerace::html

@@ -54,8 +54,8 @@ std::optional<Recollection::Matter> Recollection::matter_of(const Record& record
       kinds_of<LoadChanged, KeyQueued, TargetChanged, MachineSetActed, MachineSetFrozen, LoopStarted,
                LoopEnded, PendingSeen, GroupSeen, PendingJudged, OrderChanged, ScaleDownHeld, HpaSynced>();
   const size_t kind = record.what.index();
-  if (((kOfNodes >> kind) & 1U) != 0) return Matter{kind, group_of(record), {}, machines_of(record).front()};
-  if (((kOthers >> kind) & 1U) != 0) return Matter{kind, group_of(record), workload_of(record), {}};
+  if (has_kind(kOfNodes, kind)) return Matter{kind, group_of(record), {}, machines_of(record).front()};
+  if (has_kind(kOthers, kind)) return Matter{kind, group_of(record), workload_of(record), {}};
   return std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scenarios/checks/narration.h"
+#include "scenarios/checks/subjects.h"
 
 namespace scalerace::explore {
 namespace {
@@ -44,7 +45,7 @@ Kinds Moments::kinds() const {
 }
 
 void Moments::on_record(const Record& record) {
-  Moment moment{.at = record.at};
+  Moment moment{.at = record.at, .group = group_of(record)};
   if (static_cast<size_t>(record.actor) < kEnumSize<Component>)
     moment.actor = static_cast<Component>(record.actor);
   if (const auto* request = record.as<record::Request>()) {
@@ -52,12 +53,8 @@ void Moments::on_record(const Record& record) {
     moment.resource = request->resource;
     if (request->method == Method::kGet || request->method == Method::kList) moment.verb = Verb::kRead;
   }
-  const auto [variety, timer] = std::visit(
-      [&](const auto& what) {
-        if constexpr (requires { what.group; }) moment.group = what.group;
-        return std::pair(variety_of(what), timer_of(what));
-      },
-      record.what);
+  const auto [variety, timer] =
+      std::visit([](const auto& what) { return std::pair(variety_of(what), timer_of(what)); }, record.what);
   keep({record.what.index(), record.actor, variety}, moment, odds_of(record, moment));
   if (timer <= record.at) return;
   moment.at = timer;
