@@ -16,7 +16,7 @@ void add_run_verdict(Document& document, const SingleResult& result) {
   const Judgement& judgement = result.run.judgement;
   std::vector<std::string> violated;
   for (const CheckKind check : all_of<CheckKind>()) {
-    const int count = judgement.violation_counts.at(static_cast<size_t>(check));
+    const int count = judgement.count(check);
     if (result.tally && (*result.tally)[check].seeds > 0) {
       violated.push_back(fmt::format("{} on {} of {}", name_of(check), (*result.tally)[check].seeds,
                                      count_of(result.tally->runs, "seed")));
@@ -72,7 +72,7 @@ void add_distances(Document& document, const SingleResult& result) {
   if (!result.tolerance) return;
   Table table{.columns = {{"Series"}, {"Distance", Align::kRight}, {""}}, .titled = false};
   for (const Distance& distance : result.run.judgement.distances) {
-    const bool within = distance.shift && *distance.shift <= *result.tolerance;
+    const bool within = distance.within(*result.tolerance);
     table.rows.push_back({distance.series, distance.shift ? format_rounded(*distance.shift) : "infinite",
                           within ? Text("within", Tone::kGood) : Text("too far", Tone::kWarning)});
   }

@@ -102,8 +102,7 @@ std::vector<std::string> replay_of(const SweepResult& result, size_t point) {
   ScenarioSummary scenario{.arguments = result.scenario.arguments};
   scenario.add_overrides(result.overrides(point));
   const SeedCount& violating = result.points[point].tally.violating;
-  return scenario.replay(result.points[point].policy,
-                         violating.seeds > 0 ? violating.first : result.seeds.first);
+  return scenario.replay(result.points[point].policy, violating.first_or(result.seeds.first));
 }
 
 Document document(const SweepResult& result) {

@@ -67,9 +67,8 @@ std::vector<std::string> failure_reasons(const CaseOutcome& outcome) {
 }
 
 std::vector<std::string> replay_of(const CaseOutcome& outcome) {
-  uint64_t seed = outcome.missed_too_often() ? outcome.missed.count.first : outcome.seeds.first;
-  if (outcome.breached.count.seeds > 0) seed = outcome.breached.count.first;
-  return outcome.scenario.replay(outcome.policy, seed);
+  const uint64_t unbreached = outcome.missed_too_often() ? outcome.missed.count.first : outcome.seeds.first;
+  return outcome.scenario.replay(outcome.policy, outcome.breached.count.first_or(unbreached));
 }
 
 ScenarioSummary basis_of(const TestResult& result) {

@@ -75,7 +75,7 @@ class TimelineReport {
     std::vector<std::string> violated;
     for (const size_t index : findings()) {
       const CheckKind check = timeline_.judgement.violations[index].check;
-      const int count = timeline_.judgement.violation_counts.at(static_cast<size_t>(check));
+      const int count = timeline_.judgement.count(check);
       violated.push_back(fmt::format("{} ({}{})", name_of(check), name_of(timeline_.evidence[index]),
                                      count > 1 ? fmt::format(", {} times", count) : ""));
     }

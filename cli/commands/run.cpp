@@ -34,7 +34,7 @@ class RunCommand : public Command {
     std::optional<Tally> tally;
     if (seeds.count > 1) tally = tally_seeds(subject, policy, seeds, batch_execution(jobs_));
     if (tally && tally->runs == 0) return Exit::kInterrupted;
-    const uint64_t seed = tally && tally->violating.seeds > 0 ? tally->violating.first : seeds.first;
+    const uint64_t seed = tally ? tally->violating.first_or(seeds.first) : seeds.first;
 
     std::vector<Observer*> observers;
     std::optional<reports::TraceWriter> trace;

@@ -18,7 +18,7 @@ void add_run(Json& object, const ScenarioSummary& scenario, const RunResult& run
   object["violations"] = json_violations(judgement.violations);
   object["violationCounts"] = Json::object();
   for (const CheckKind check : all_of<CheckKind>()) {
-    const int count = judgement.violation_counts.at(static_cast<size_t>(check));
+    const int count = judgement.count(check);
     if (count > 0) object["violationCounts"][std::string(name_of(check))] = count;
   }
   for (const Metric metric : all_of<Metric>()) {

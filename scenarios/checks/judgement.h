@@ -29,6 +29,8 @@ struct Violation {
 struct Distance {
   std::string series;
   std::optional<Duration> shift;  // empty: no shift suffices
+
+  bool within(Duration tolerance) const { return shift && *shift <= tolerance; }
 };
 
 // Times are in seconds. Only the cost can be empty: there are no prices.
@@ -45,13 +47,14 @@ constexpr int kViolationsKept = 20;  // of each check
 
 // All that is concluded from a trace.
 struct Judgement {
-  std::vector<Violation> violations;  // in order of time; only the first of each check, if they are many
+  std::vector<Violation> violations;  // in order of time; at most kViolationsKept of each check
   std::array<int, kEnumSize<CheckKind>> violation_counts{};  // all of them
   std::vector<NamedSeries> series;
   Metrics metrics;
   std::vector<Distance> distances;
 
-  bool violates(CheckKind check) const { return violation_counts.at(static_cast<size_t>(check)) > 0; }
+  int count(CheckKind check) const { return violation_counts.at(static_cast<size_t>(check)); }
+  bool violates(CheckKind check) const { return count(check) > 0; }
 };
 
 }  // namespace scalerace

@@ -82,7 +82,7 @@ std::vector<Shortfall> misses_of(const Expectation& expect, const Judgement& jud
 std::vector<Shortfall> misses_of(const Observed& observed, const Judgement& judgement) {
   std::vector<Shortfall> found;
   for (const Distance& distance : judgement.distances) {
-    if (distance.shift && *distance.shift <= observed.tolerance) continue;
+    if (distance.within(observed.tolerance)) continue;
     found.push_back({distance.shift ? fmt::format("{} is {} from the observed series; the tolerance is {}",
                                                   distance.series, format_rounded(*distance.shift),
                                                   format_duration(observed.tolerance))

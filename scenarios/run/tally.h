@@ -40,6 +40,7 @@ struct SeedCount {
   int seeds = 0;
   uint64_t first = 0;  // the lowest of them, if there are any
 
+  uint64_t first_or(uint64_t other) const { return seeds > 0 ? first : other; }
   void add(uint64_t seed) { absorb({1, seed}); }
   void absorb(const SeedCount& other);
 };

@@ -42,7 +42,7 @@ Markup violation_caption(const Judgement& judgement, const Violation& first, con
   Markup text;
   const std::string where = first.check == CheckKind::kAutoscalerStuck ? "" : " in " + first.subject;
   text.add("<span>{}{}<b>{}</b>{}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
-  if (const int all = judgement.violation_counts.at(static_cast<size_t>(first.check)); all > 1) {
+  if (const int all = judgement.count(first.check); all > 1) {
     const bool all_known = std::ranges::count(judgement.violations, first.check, &Violation::check) == all;
     text.add("<i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
   }
