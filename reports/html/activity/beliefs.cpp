@@ -24,9 +24,9 @@ class BeliefReader {
   std::vector<Belief> take() { return std::move(beliefs_); }
 
   void operator()(const record::GroupSeen& seen) {
-    compare(seen.target, run_->series(run_->series_name(seen.group, "target")), as_target);
+    compare(seen.target, run_->series(seen.group, "target"), as_target);
     // The series also counts the Ready nodes among those that the autoscaler files under `deleted`.
-    const StepSeries& ready = run_->series(run_->series_name(seen.group, "readyNodes"));
+    const StepSeries& ready = run_->series(seen.group, "readyNodes");
     compare(std::clamp<int64_t>(value_at(ready, before_), seen.ready, seen.ready + seen.deleted), ready,
             as_ready_nodes);
     compare(seen.upcoming, history(seen.group).coming_machines, as_coming);
@@ -35,14 +35,14 @@ class BeliefReader {
     compare(plan.upcoming, history(plan.group).coming_machines, as_coming);
   }
   void operator()(const record::MachineSetActed& pass) {
-    compare(pass.replicas, run_->series(run_->series_name(pass.group, "target")), as_target);
+    compare(pass.replicas, run_->series(pass.group, "target"), as_target);
     compare(pass.active, history(pass.group).active_machines, as_machines);
   }
   void operator()(const record::PendingSeen& seen) {
-    compare(seen.pods, run_->series(run_->series_name(seen.workload, "pendingPods")), as_pending);
+    compare(seen.pods, run_->series(seen.workload, "pendingPods"), as_pending);
   }
   void operator()(const record::HpaSynced& sync) {
-    compare(sync.current, run_->series(run_->series_name(sync.workload, "replicas")), as_replicas);
+    compare(sync.current, run_->series(sync.workload, "replicas"), as_replicas);
   }
   void operator()(const record::Request& request) {
     if (request.committed && request.status != Status::kOk) took_commit_for_failure();

@@ -25,8 +25,13 @@ class RunView {
   // By its name in a result. Empty if the run has none such.
   const StepSeries& series(const std::string& name) const;
   const StepSeries& observed(const std::string& name) const;
-  std::string series_name(GroupId group, std::string_view measure) const;
-  std::string series_name(WorkloadId workload, std::string_view measure) const;
+  // Of a group or a workload, by the last part of that name.
+  const StepSeries& series(auto subject, std::string_view measure) const {
+    return series(series_name(subject, measure));
+  }
+  const StepSeries& observed(auto subject, std::string_view measure) const {
+    return observed(series_name(subject, measure));
+  }
 
   // A record as one sentence, with its time and actor.
   std::string tell(const Record& record) const;
@@ -36,6 +41,9 @@ class RunView {
   std::function<logs::Evidence(const Violation&)> evidence_of;
 
  private:
+  std::string series_name(GroupId group, std::string_view measure) const;
+  std::string series_name(WorkloadId workload, std::string_view measure) const;
+
   const Judgement* judgement_;
   const Activity* activity_;
   TimeAxis whole_;

@@ -50,6 +50,25 @@ Markup step_path(const ChartLine& line, const StepSeries& steps, const TimeAxis&
   return shapes.add("<path class='series {}' d='{}'/>", line.style, path);
 }
 
+void draw_grid(Canvas& canvas, int64_t highest) {
+  const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));
+  for (int64_t value = 0; value <= highest; value += grid)
+    canvas.grid_line(chart_y(value, highest), std::to_string(value));
+}
+
+// `visible` has the steps of each line. The first line is drawn last, on top.
+void draw_lines(Canvas& canvas, const StepChart& chart, const std::vector<StepSeries>& visible,
+                int64_t highest, const TimeAxis& axis) {
+  Markup paths;
+  for (size_t index = visible.size(); index-- > 0;) {
+    if (!visible[index].empty()) paths.add("{}", step_path(chart.lines[index], visible[index], axis));
+  }
+  canvas.draw(Markup().add(
+      "<svg class='plot' y='{0}' height='{1}' viewBox='0 -{3} {2} {3}' preserveAspectRatio='none'>"
+      "<g transform='scale(1 -1)'>{4}</g></svg>",
+      kChartTop, kChartDepth, kPathUnits, highest, paths));
+}
+
 }  // namespace
 
 StepSeries visible_steps(const StepSeries& steps, const TimeAxis& axis, int columns) {
@@ -96,17 +115,8 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
   if (thinned) keys.add("<span class='quiet'>close steps are folded into their extremes</span>");
 
   Canvas canvas;
-  const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));
-  for (int64_t value = 0; value <= highest; value += grid)
-    canvas.grid_line(chart_y(value, highest), std::to_string(value));
-  Markup paths;
-  for (size_t index = visible.size(); index-- > 0;) {
-    if (!visible[index].empty()) paths.add("{}", step_path(chart.lines[index], visible[index], axis));
-  }
-  canvas.draw(Markup().add(
-      "<svg class='plot' y='{0}' height='{1}' viewBox='0 -{3} {2} {3}' preserveAspectRatio='none'>"
-      "<g transform='scale(1 -1)'>{4}</g></svg>",
-      kChartTop, kChartDepth, kPathUnits, highest, paths));
+  draw_grid(canvas, highest);
+  draw_lines(canvas, chart, visible, highest, axis);
   for (size_t index = 0; index < visible.size(); ++index) {
     const ChartLine& line = chart.lines[index];
     const StepSeries& steps = visible[index];

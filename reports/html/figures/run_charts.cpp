@@ -85,10 +85,10 @@ std::vector<RankedSubject<SubjectId>> rank_subjects(const RunView& run, std::spa
     subject.involvement = violators.contains(Kind::names(run)[index]) ? 2 : among_causes.count(subject.id);
     bool known = false;
     for (const Measure& measure : Kind::kMeasures) {
-      const std::string name = run.series_name(subject.id, measure.field);
-      known = known || !run.series(name).empty();
-      subject.observed = subject.observed || !run.observed(name).empty();
-      subject.changes += changes_within(run.series(name), axis);
+      const StepSeries& steps = run.series(subject.id, measure.field);
+      known = known || !steps.empty();
+      subject.observed = subject.observed || !run.observed(subject.id, measure.field).empty();
+      subject.changes += changes_within(steps, axis);
     }
     if (known) ranked.push_back(subject);
   }
@@ -103,14 +103,13 @@ StepChart subject_chart(const RunView& run, SubjectId subject) {
   using Kind = ChartKind<SubjectId>;
   StepChart chart{run.names().of(subject), std::string(Kind::kNoun)};
   for (const Measure& measure : Kind::kMeasures) {
-    const StepSeries& steps = run.series(run.series_name(subject, measure.field));
+    const StepSeries& steps = run.series(subject, measure.field);
     chart.lines.push_back({measure.name, measure.style, steps, chart.lines.empty()});
   }
   for (ChartLine& belief : Kind::beliefs(run, subject)) chart.lines.push_back(std::move(belief));
   for (const Measure& measure : Kind::kMeasures) {
     chart.lines.push_back({fmt::format("{}, observed", measure.name),
-                           fmt::format("{} observed", measure.style),
-                           run.observed(run.series_name(subject, measure.field))});
+                           fmt::format("{} observed", measure.style), run.observed(subject, measure.field)});
   }
   return chart;
 }
@@ -138,8 +137,7 @@ StepChart total_chart(const RunView& run, const std::vector<RankedSubject<Subjec
   for (const Measure& measure : Kind::kMeasures) {
     std::vector<const StepSeries*> all;
     all.reserve(subjects.size());
-    for (const auto& subject : subjects)
-      all.push_back(&run.series(run.series_name(subject.id, measure.field)));
+    for (const auto& subject : subjects) all.push_back(&run.series(subject.id, measure.field));
     chart.lines.push_back({measure.name, measure.style, sum_of_series(all), chart.lines.empty()});
   }
   return chart;
