@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/nowide/utf/utf.hpp>
 #include <cctype>
 
@@ -36,10 +37,7 @@ std::string rewrite(std::string_view text, Replace replace) {
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](char letter) { return is_alphanumeric_or(letter, "+,-./:=@_%"); };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  if (printable(word) == word) {
-    return "'" + rewrite(word, [](char letter) { return letter == '\'' ? "'\\''" : std::string{letter}; }) +
-           "'";
-  }
+  if (printable(word) == word) return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
   return "$'" +
          rewrite(word,
                  [&](char letter) {
@@ -118,7 +116,7 @@ std::string escape_csv(std::string_view text) {
   const size_t first = cell.find_first_not_of(' ');
   if (first != std::string::npos && is_one_of(cell[first], "=+-@")) cell.insert(0, "'");
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
-  return '"' + rewrite(cell, [](char letter) { return std::string(letter == '"' ? 2 : 1, letter); }) + '"';
+  return '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
 }
 
 std::string shell_command(const std::vector<std::string>& words) {

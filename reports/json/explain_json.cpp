@@ -6,13 +6,6 @@
 namespace scalerace::reports {
 namespace {
 
-template <class T, class Convert>
-Json json_list(const std::vector<T>& items, Convert convert) {
-  Json list = Json::array();
-  for (const T& item : items) list.push_back(convert(item));
-  return list;
-}
-
 Json json_reason(const explain::Reason& reason) {
   Json settings = Json::object();
   for (const explain::Knob& knob : reason.knobs) settings[knob.name] = knob.value;

@@ -38,10 +38,8 @@ std::string json(const Exploration& exploration) {
                  {"match", result.match},
                  {"runs", result.runs},
                  {"hits", result.hits},
-                 {"findings", Json::array()},
+                 {"findings", json_list(exploration.findings, json_finding)},
                  {"tried", Json::array()}});
-  for (const FiledFinding& finding : exploration.findings)
-    object["findings"].push_back(json_finding(finding));
   for (const auto& [kind, tried] : result.tried) object["tried"].push_back(json_tried(kind, tried));
   add_basis(object, result.scenario);
   return to_text(object);

@@ -47,10 +47,8 @@ Json json_step(Time at, Actor actor, const std::string& message) {
 }
 
 Json json_steps(const std::vector<Narrated>& steps) {
-  Json all = Json::array();
-  for (const Narrated& step : steps)
-    all.push_back(json_step(step.record.at, step.record.actor, step.message));
-  return all;
+  return json_list(
+      steps, [](const Narrated& step) { return json_step(step.record.at, step.record.actor, step.message); });
 }
 
 Json json_number(double value) {
@@ -78,12 +76,6 @@ Json json_violation(const Violation& violation) {
           {"subject", violation.subject},
           {"message", violation.message},
           {"causes", json_steps(violation.causes)}};
-}
-
-Json json_violations(const std::vector<Violation>& violations) {
-  Json all = Json::array();
-  for (const Violation& violation : violations) all.push_back(json_violation(violation));
-  return all;
 }
 
 Json json_seeds(Seeds seeds) { return {{"first", seeds.first}, {"count", seeds.count}}; }

@@ -15,6 +15,14 @@ namespace scalerace::reports {
 
 using Json = nlohmann::ordered_json;
 
+// `Made` only puts off the need for the whole of Json until this is used.
+template <class Items, class Convert, class Made = Json>
+Made json_list(const Items& items, Convert convert) {
+  Made list = Made::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
 // An object with `version` and `command`.
 Json result_head(std::string_view command);
 
@@ -25,7 +33,6 @@ Json json_number(double value);    // without a fraction if it is whole; null if
 Json json_seconds(Duration time);  // null for kNever
 Json json_series(const std::vector<NamedSeries>& series);
 Json json_violation(const Violation& violation);
-Json json_violations(const std::vector<Violation>& violations);
 Json json_seeds(Seeds seeds);
 Json json_spread(const Spread& spread);  // null if it is empty
 

@@ -15,7 +15,7 @@ void add_run(Json& object, const ScenarioSummary& scenario, const RunResult& run
   object["events"] = run.events;
   object["digest"] = fmt::format("{:016x}", run.digest);
   object["series"] = json_series(judgement.series);
-  object["violations"] = json_violations(judgement.violations);
+  object["violations"] = json_list(judgement.violations, json_violation);
   object["violationCounts"] = Json::object();
   for (const CheckKind check : all_of<CheckKind>()) {
     const int count = judgement.count(check);
@@ -80,9 +80,7 @@ Json json_point(const SweepResult& result, const Standing& standing) {
   object["policy"] = point.policy;
   add_tally(object, point.tally);
   object["meets"] = standing.unmet.empty();
-  object["unmet"] = Json::array();
-  for (const size_t requirement : standing.unmet)
-    object["unmet"].push_back(result.requirements[requirement].text);
+  object["unmet"] = json_list(standing.unmet, [&](size_t index) { return result.requirements[index].text; });
   object["pareto"] = standing.pareto;
   object["replay"] = shell_command(replay_of(result, standing.point));
   return object;
@@ -128,8 +126,7 @@ std::string json(const TestResult& result) {
   Json object = result_head("test");
   object["passed"] = result.passed();
   object["failed"] = result.failed();
-  Json& cases = object["cases"] = Json::array();
-  for (const CaseOutcome& outcome : result.cases) cases.push_back(json_case(outcome));
+  object["cases"] = json_list(result.cases, json_case);
   return to_text(object);
 }
 
@@ -138,15 +135,14 @@ std::string json(const SweepResult& result) {
   Json object = result_head("sweep");
   object["scenario"] = result.scenario.name;
   object["seeds"] = json_seeds(result.seeds);
-  object["requirements"] = Json::array();
-  for (const SweepRequirement& requirement : result.requirements)
-    object["requirements"].push_back(requirement.text);
+  object["requirements"] =
+      json_list(result.requirements, [](const SweepRequirement& one) { return one.text; });
   object["costMetric"] = name_of(ranking.cost);
   object["waitingMetric"] = name_of(ranking.waiting);
   object["cheapest"] = ranking.cheapest ? Json(*ranking.cheapest) : Json();
   add_basis(object, result.scenario);
-  Json& points = object["points"] = Json::array();
-  for (const Standing& standing : ranking.standings) points.push_back(json_point(result, standing));
+  object["points"] =
+      json_list(ranking.standings, [&](const Standing& one) { return json_point(result, one); });
   return to_text(object);
 }
 
