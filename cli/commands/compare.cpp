@@ -1,3 +1,4 @@
+#include "cli/inputs.h"
 #include "cli/report.h"
 #include "scenarios/format/writer.h"
 

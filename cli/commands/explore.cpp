@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "cli/inputs.h"
 #include "cli/report.h"
 #include "reports/explore_report.h"
 #include "scenarios/run/explore/search.h"

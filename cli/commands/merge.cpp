@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands/explore.h"
+#include "cli/inputs.h"
 #include "cli/report.h"
 #include "scenarios/format/input_file.h"
 #include "scenarios/format/limits.h"

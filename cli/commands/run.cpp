@@ -1,4 +1,5 @@
 #include "cli/console.h"
+#include "cli/inputs.h"
 #include "cli/output_file.h"
 #include "reports/html/activity/recorder.h"
 #include "reports/html/pages.h"
@@ -50,6 +51,11 @@ class RunCommand : public Command {
     if (trace_file) trace_file->commit();
     if (html_file)
       html_file->commit(html::run_page(result, recorder->activity(), reports::document(result, true)));
+    return report(result);
+  }
+
+ private:
+  Exit report(const SingleResult& result) const {
     warn(result.scenario.warnings);
     if (format_ == Format::kJson) {
       print(reports::json(result));
@@ -59,7 +65,6 @@ class RunCommand : public Command {
     return result.run.judgement.violations.empty() ? Exit::kClean : Exit::kFound;
   }
 
- private:
   LoadRequest load_;
   SeedChoice seeds_;
   Format format_ = Format::kText;

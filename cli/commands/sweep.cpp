@@ -1,3 +1,4 @@
+#include "cli/inputs.h"
 #include "cli/report.h"
 
 namespace scalerace::cli {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "cli/inputs.h"
 #include "cli/report.h"
 #include "scenarios/format/words.h"
 #include "scenarios/run/find_scenarios.h"

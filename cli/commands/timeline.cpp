@@ -1,6 +1,7 @@
 #include "scenarios/run/timeline/timeline.h"
 
 #include "cli/console.h"
+#include "cli/inputs.h"
 #include "cli/output_file.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"

@@ -65,43 +65,55 @@ void declare_command(CLI::App& app, const Usage& usage) {
   for (const Option& option : usage.options) declare_option(*command, option);
 }
 
-}  // namespace
-
-Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vector<std::string> arguments) {
-  CLI::App app(kSummary, "scalerace");
+void declare_program(CLI::App& app, const std::vector<Usage>& usages) {
   app.formatter(std::make_shared<HelpFormat>());
   app.set_help_flag(help_option().name, help_option().help);
   app.set_version_flag(version_option().name, "scalerace " SCALERACE_VERSION, version_option().help);
-  std::vector<std::string> names;
-  for (const std::unique_ptr<Command>& command : commands) {
-    const Usage usage = command->usage();
-    declare_command(app, usage);
-    names.push_back(usage.name);
-  }
+  for (const Usage& usage : usages) declare_command(app, usage);
   app.footer(kFooter);
   app.require_subcommand(1);
+}
 
-  if (arguments.empty()) {
-    print(app.help());
-    throw InputError({}, "no command is given", "Name one of the commands above.");
-  }
+// `help` and `version` are taken for the options of those names.
+void spell_as_options(std::vector<std::string>& arguments) {
   if (arguments.front() == "help") {
     arguments.erase(arguments.begin());
     arguments.emplace_back("--help");
   }
   if (arguments.front() == "version") arguments.front() = version_option().name;
-  const auto named = std::ranges::find(names, arguments.front());
-  if (named == names.end() && !arguments.front().starts_with('-')) {
-    throw InputError({}, "there is no command " + backticked(arguments.front()),
-                     suggest_name(arguments.front(), names));
+}
+
+// Empty if the first word is an option.
+Usage usage_named(const std::string& word, const std::vector<Usage>& usages) {
+  if (word.starts_with('-')) return {};
+  std::vector<std::string> names;
+  for (const Usage& usage : usages) {
+    if (usage.name == word) return usage;
+    names.push_back(usage.name);
   }
-  const Usage usage =
-      named == names.end() ? Usage() : commands.at(static_cast<size_t>(named - names.begin()))->usage();
+  throw InputError({}, "there is no command " + backticked(word), suggest_name(word, names));
+}
+
+}  // namespace
+
+Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vector<std::string> arguments) {
+  std::vector<Usage> usages;
+  usages.reserve(commands.size());
+  for (const std::unique_ptr<Command>& command : commands) usages.push_back(command->usage());
+  CLI::App app(kSummary, "scalerace");
+  declare_program(app, usages);
+
+  if (arguments.empty()) {
+    print(app.help());
+    throw InputError({}, "no command is given", "Name one of the commands above.");
+  }
+  spell_as_options(arguments);
+  const Usage usage = usage_named(arguments.front(), usages);
   require_values(usage, arguments);
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));  // as CLI11 takes them
-    const auto chosen = std::ranges::find(names, app.get_subcommands().front()->get_name());
-    return commands.at(static_cast<size_t>(chosen - names.begin())).get();
+    const auto chosen = std::ranges::find(usages, app.get_subcommands().front()->get_name(), &Usage::name);
+    return commands.at(static_cast<size_t>(chosen - usages.begin())).get();
   } catch (const CLI::CallForHelp&) {
     print(app.get_subcommands().empty() ? app.help() : app.get_subcommands().front()->help("scalerace"));
   } catch (const CLI::CallForVersion& version) {
