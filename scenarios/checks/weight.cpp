@@ -1,5 +1,3 @@
-#include <type_traits>
-
 #include "scenarios/checks/narration.h"
 
 namespace scalerace {
@@ -79,48 +77,10 @@ struct Weigher {
   Weight by_hpa;
 };
 
-// These leave out what differs among the records of one step.
-bool same_step(const MachineChanged& a, const MachineChanged& b) {
-  return a.group == b.group && a.change == b.change && a.machine.valid() == b.machine.valid();
-}
-bool same_step(const MachineDeleting& a, const MachineDeleting& b) {
-  return a.group == b.group && a.reason == b.reason && a.registered == b.registered &&
-         (a.pods > 0) == (b.pods > 0);
-}
-bool same_step(const NodeChanged& a, const NodeChanged& b) {
-  return a.group == b.group && a.change == b.change;
-}
-bool same_step(const PodChanged& a, const PodChanged& b) {
-  return a.workload == b.workload && a.change == b.change && a.why == b.why;
-}
-bool same_step(const NodeJudged& a, const NodeJudged& b) {
-  return a.group == b.group && a.verdict == b.verdict && a.workload == b.workload && a.until == b.until;
-}
-bool same_step(const ScaleDownStarted& a, const ScaleDownStarted& b) {
-  return a.group == b.group && a.loop == b.loop && (a.pods > 0) == (b.pods > 0);
-}
-bool same_step(const ScaleDownEnded& a, const ScaleDownEnded& b) {
-  return a.group == b.group && a.outcome == b.outcome;
-}
-bool same_step(const RemovalRequested& a, const RemovalRequested& b) {
-  return a.group == b.group && a.loop == b.loop && a.reason == b.reason &&
-         (a.machines.empty() ? b.machines.empty() : !b.machines.empty() && a.machines != b.machines);
-}
-
 }  // namespace
 
 Weight weight_of(const Record& record) {
   return std::visit(Weigher{record.at, key_step_if(record.actor == Actor::kHpa)}, record.what);
-}
-
-bool alike(const Record& one, const Record& other) {
-  if (one.actor != other.actor || one.what.index() != other.what.index()) return false;
-  return std::visit(
-      [&other]<class T>(const T& what) {
-        if constexpr (requires { same_step(what, what); }) return same_step(what, *other.as<T>());
-        return false;
-      },
-      one.what);
 }
 
 }  // namespace scalerace

@@ -7,7 +7,7 @@ namespace scalerace {
 namespace {
 
 // Copies whichever of the record's fields the action has.
-record::EventBegan describe_event(int index, const Event& event, Time until) {
+record::EventBegan record_of(int index, const Event& event, Time until) {
   record::EventBegan began{.event = index, .kind = event.kind(), .until = until};
   std::visit(
       [&](const auto& what) {
@@ -107,7 +107,7 @@ void EventPlayer::begin(int index) {
   std::optional<Duration> length = event.length;
   if (event.kind() == EventKind::kRestart && !length) length = kDefaultDowntime;
   const Time until = lasts(event.kind()) && length ? environment.now() + *length : kNever;
-  const record::EventBegan described = describe_event(index, event, until);
+  const record::EventBegan described = record_of(index, event, until);
   const RecordId began = environment.trace.emit(Actor::kOperator, described);
 
   FaultHandle fault;

@@ -5,24 +5,11 @@
 #include <vector>
 
 #include "scenarios/import/load.h"
+#include "scenarios/run/backing.h"
 #include "scenarios/run/simulation.h"
 #include "sim/ensure.h"
 
 namespace scalerace {
-
-// How well a modelled release is known.
-enum class Backing { kRecorded, kUnrecorded, kNewerThanModelled, kOlderThanModelled };
-constexpr auto enum_names(Backing) { return std::array{"recorded", "unrecorded", "newer", "older"}; }
-
-struct ModelledRelease {
-  std::string program;  // `autoscaler`, `mcm` or `hpa`
-  std::string version;
-  Backing backing{};
-  std::string modelled_as;  // the nearest modelled version, if it is newer or older than all of them
-};
-
-// The releases of the programs that run in the scenario.
-std::vector<ModelledRelease> releases_in(const Scenario& scenario);
 
 // What every report says of a scenario.
 struct ScenarioSummary {
