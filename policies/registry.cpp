@@ -3,6 +3,7 @@
 namespace scalerace::policies {
 
 // The list both declares and registers each policy, so that a new one is its own file and one line here.
+// Name the file after the policy: the list of promised names is made from the files.
 #define SCALERACE_POLICIES(POLICY)                                                                         \
   POLICY(make_stock, "stock", "As the named releases behave")                                              \
   POLICY(make_naive, "naive", "As each release with a bug behaved")                                        \

@@ -33,7 +33,8 @@ std::string describe_violation(const Violation& violation, const TimeFormat& tim
 void add_causes(Document& document, const Violation& violation, const TimeFormat& time);
 std::string sequence_diagram(const Violation& violation, const TimeFormat& time);
 
-// A line of blocks for each of the series that change most, and a mark under them for each violation.
+// A line of blocks for each of a few series that change, and a mark under them for each violation. Those of
+// the first violation's subject are preferred, then targets and replicas.
 void add_chart(Document& document, const std::vector<NamedSeries>& series,
                const std::vector<Violation>& violations, Duration duration, const TimeFormat& time);
 

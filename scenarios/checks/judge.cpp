@@ -23,8 +23,7 @@ static_assert(kCheckMakers.size() == kEnumSize<CheckKind>);
 
 }  // namespace
 
-// Hands each record to the history, the state and then those who read the state, after any review that is
-// due.
+// Hands each record to the state and then to those who listen for its kind, after any review that is due.
 struct Judge::Observers final : Court, Observer {
   Observers(const Scenario& of, const Catalog& its_catalog, const Names& its_names, bool keep_causes)
       : Court(of, its_catalog, its_names),

@@ -69,7 +69,7 @@ Ranking rank(const SweepResult& result);
 struct SweepRequest {
   LoadRequest load;
   PolicyChoice policies;
-  std::optional<Seeds> seeds;  // empty: a few from the scenario's own on
+  std::optional<Seeds> seeds;  // empty: usual_seeds
   std::vector<Axis> axes;
   std::vector<SweepRequirement> requirements;
 };

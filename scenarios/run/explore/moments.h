@@ -19,8 +19,8 @@ struct Moment {
 };
 
 // Samples a run's moments: requests as they are sent, changes as they happen, and timers as they run out.
-// Each sort of moment is as likely to be drawn as any other, so that the one write that lowers a target is
-// not lost among thousands of routine reads.
+// A sort of moment is drawn by its weight, however often it occurs, so that the one write that lowers a
+// target is not lost among thousands of routine reads.
 class Moments : public Observer {
  public:
   Moments(Time end, Random random) : end_(end), random_(random) {}

@@ -15,7 +15,7 @@ namespace scalerace::guess {
 struct Draft {
   explicit Draft(const logs::History& of);
 
-  // Sets the field at a dotted path of maps. `why` goes above it, if it is not empty.
+  // Sets the field at a path of keys. `why` goes above it, if it is not empty.
   void set(const std::vector<std::string>& path, Value value, const std::string& why = {});
   void add_event(Time at, std::string_view kind, std::vector<Member> fields, std::string why);
 
