@@ -17,9 +17,10 @@ class EventQueue {
   const Time& now() const { return now_; }
   int64_t handled() const { return handled_; }
 
-  // A time in the past means now. An event with an owner is subject to its hangs, and to any restart that
-  // ends its epoch.
-  void at(Time time, const Callback& callback, Process* owner = nullptr, uint32_t epoch = 0) {
+  // A time in the past means now.
+  void at(Time time, const Callback& callback) { at(time, callback, nullptr, 0); }
+  // An event with an owner is subject to its hangs, and to any restart that ends its epoch.
+  void at(Time time, const Callback& callback, Process* owner, uint32_t epoch) {
     if (time < kNever) pending_.push(std::max(time, now_)) = {callback, owner, epoch};
   }
   void after(Duration delay, const Callback& callback) { at(now_ + delay, callback); }

@@ -39,7 +39,6 @@ void Process::kill() {
   for (const std::coroutine_handle<> root : doomed.places()) {
     if (root) root.destroy();
   }
-
   parked_.clear();
   ++epoch_;
 }

@@ -11,6 +11,15 @@ namespace scalerace {
 // waits in its thread's list for the next of its size, which is several times cheaper than malloc.
 class Recycled {
  public:
+  // AddressSanitizer must see every block freed, or it would miss a frame that is used afterwards.
+#if defined(__SANITIZE_ADDRESS__)
+  static constexpr bool kRecycles = false;
+#elif defined(__has_feature)
+  static constexpr bool kRecycles = !__has_feature(address_sanitizer);
+#else
+  static constexpr bool kRecycles = true;
+#endif
+
   static void* operator new(size_t size) {
     const size_t list = list_for(size);
     if (list >= kLists) return ::operator new(size);
@@ -34,15 +43,6 @@ class Recycled {
 
   static size_t list_for(size_t size) { return kRecycles ? (size - 1) / kStep : kLists; }
   static void* allocate(size_t list);
-
-  // AddressSanitizer must see every block freed, or it would miss a frame that is used afterwards.
-#if defined(__SANITIZE_ADDRESS__)
-  static constexpr bool kRecycles = false;
-#elif defined(__has_feature)
-  static constexpr bool kRecycles = !__has_feature(address_sanitizer);
-#else
-  static constexpr bool kRecycles = true;
-#endif
 
   static constinit inline thread_local std::array<Block*, kLists> free_{};
 };

@@ -5,7 +5,6 @@
 
 #include "models/api/environment.h"
 #include "models/api/settings.h"
-
 #include "sim/slab.h"
 
 namespace scalerace::api {

@@ -14,6 +14,8 @@ struct Description {
   IdSet<MachineId> terminating;  // of those
   Time last_failure = kLongAgo;  // when the last Failed activity started
   RecordId failure;
+
+  bool operator==(const Description&) const = default;
 };
 
 // AWS's side: each group keeps its instances at the desired capacity, without regard for pods.

@@ -28,12 +28,16 @@ Process::Sleep AsgProvider::one_way() {
 void AsgProvider::read_all() {
   for (size_t index = 0; index < groups_.size(); ++index) {
     Cached& cached = groups_[index];
-    cached.described = aws_.describe(GroupId::at(index));
-    const int missing = std::max(0, cached.described.desired - cached.described.instances.size());
-    cached.placeholders = host_.release.aws_placeholders ? missing : 0;
-    const Time failed = cached.described.last_failure;
-    cached.unfulfillable =
+    const Description& described = aws_.describe(GroupId::at(index));
+    const int missing = std::max(0, described.desired - described.instances.size());
+    const int placeholders = host_.release.aws_placeholders ? missing : 0;
+    const Time failed = described.last_failure;
+    const bool unfulfillable =
         host_.release.aws_unfulfillable && failed > kLongAgo && failed >= cached.last_write;
+    if (described == cached.described && placeholders == cached.placeholders &&
+        unfulfillable == cached.unfulfillable)
+      continue;
+    cached = {described, placeholders, unfulfillable, cached.last_write};
     note_change(GroupId::at(index));
   }
 }

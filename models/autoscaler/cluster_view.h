@@ -81,7 +81,6 @@ class ClusterView {
   std::map<WorkloadId, WaitingPods> unschedulable_;
   std::vector<Unbound> unbound_;
   IdSet<WorkloadId> unbound_changed_;
-
   uint64_t version_ = 0;
 };
 

@@ -35,7 +35,7 @@ void DrainRules::find_guarded() {
   }
 }
 
-// The first rule that matches decides.
+// The first rule that matches decides. `find_guarded` must let through every pod that one of them could hold.
 std::optional<NodeVerdict> DrainRules::rule_against(const cluster::Resident& pod, Time now) const {
   const WorkloadSpec& spec = context_.catalog.spec(pod.workload);
   const std::optional<bool> safe_to_evict = context_.cluster.workloads.safe_to_evict(pod.workload);
@@ -58,7 +58,7 @@ std::optional<NodeVerdict> DrainRules::rule_against(const cluster::Resident& pod
 
 void DrainRules::spend_budgets(const std::vector<cluster::Resident>& pods) {
   for (const cluster::Resident& pod : pods) {
-    if (!guarded_[pod.workload.index()] || !context_.cluster.workloads.budget(pod.workload)) continue;
+    if (!context_.cluster.workloads.budget(pod.workload)) continue;
     ++spent_[context_.cluster.budgets.standing(pod.workload).budget];
   }
 }

@@ -49,7 +49,7 @@ class NodeProvider {
 
   virtual int target(GroupId group) const = 0;
   virtual RecordId target_cause(GroupId group) const = 0;
-  // The oldest first, and placeholders last.
+  // In order of id, which is that of age, and placeholders last.
   virtual std::vector<Instance> instances(GroupId group) const = 0;
   // NodeGroupForNode: whether it can tell that this belongs to the group.
   virtual bool knows(GroupId group, const Instance& instance) const = 0;

@@ -75,7 +75,6 @@ class Registry {
   void report_order(GroupId id, OrderOutcome outcome);
 
   Context& context_;
-
   std::vector<Group> groups_;
   Buckets total_;
   int total_long_unregistered_ = 0;

@@ -12,7 +12,7 @@ namespace {
 constexpr int kBestScore = 100;
 constexpr int kTaintWeight = 3;
 constexpr int kPreferenceWeight = 2;
-constexpr size_t kMemos = 8;
+constexpr size_t kMemos = 64;
 constexpr int16_t kUnfit = -1;
 
 // What a workload gets if it has no constraints of its own.
@@ -70,38 +70,36 @@ NodeScorer::NodeScorer(const Catalog& catalog, const NodeTable& table, Scheduler
       appraisals_(kMemos, NodeMemo<Appraisal>(table)) {}
 
 Slot NodeScorer::pick(WorkloadId workload) {
-  sample(workload);
+  NodeMemo<Appraisal>& memo = appraisals_[static_cast<size_t>(catalog_.shape(workload)) % kMemos];
+  sample(workload, memo);
   if (sample_.size() <= 1) return sample_.empty() ? kNoSlot : sample_.front();
-  score_taints();
+  score_resources(memo);
+  score_taints(memo);
   score_node_affinity(workload);
   score_anti_affinity(workload);
   score_spread(workload);
   return best();
 }
 
-// Leaves each node's resource score as its total, and its taints as its raw score.
-void NodeScorer::sample(WorkloadId workload) {
+void NodeScorer::sample(WorkloadId workload, NodeMemo<Appraisal>& memo) {
   const size_t enough = sample_size(table_.nodes());
   const int shape = catalog_.shape(workload);
   const bool has_rules = table_.spread().has_hard_rules(workload);
-  NodeMemo<Appraisal>& memo = appraisals_[static_cast<size_t>(shape) % kMemos];
   sample_.clear();
   const Slot last = table_.roomy().go_round(next_start_, [&](Slot slot) {
     const Appraisal* node = memo.find(slot);
     if (node == nullptr || node->shape != shape || skip_nothing_) [[unlikely]] {
       node = &memo.note(slot, appraise(workload, slot));
     }
-    if (node->resources == kUnfit || (has_rules && !table_.allows(workload, slot))) return false;
+    if (node->resources == kUnfit ||
+        (has_rules && !table_.spread().allows(workload, slot, table_.group(slot))))
+      return false;
     sample_.push_back(slot);
     return sample_.size() == enough;
   });
   if (last != kNoSlot) next_start_ = last + 1;
   total_.resize(sample_.size());
   raw_.resize(sample_.size());
-  for (size_t index = 0; index < sample_.size(); ++index) {
-    total_[index] = memo[sample_[index]].resources;
-    raw_[index] = memo[sample_[index]].taints;
-  }
 }
 
 NodeScorer::Appraisal NodeScorer::appraise(WorkloadId workload, Slot slot) const {
@@ -121,7 +119,12 @@ NodeScorer::Appraisal NodeScorer::appraise(WorkloadId workload, Slot slot) const
   return {catalog_.shape(workload), static_cast<int16_t>(resources), static_cast<int16_t>(taints)};
 }
 
-void NodeScorer::score_taints() {
+void NodeScorer::score_resources(const NodeMemo<Appraisal>& memo) {
+  for (size_t index = 0; index < sample_.size(); ++index) total_[index] = memo[sample_[index]].resources;
+}
+
+void NodeScorer::score_taints(const NodeMemo<Appraisal>& memo) {
+  for (size_t index = 0; index < sample_.size(); ++index) raw_[index] = memo[sample_[index]].taints;
   const int most = range_of(raw_).most;
   if (most == 0) return;
   for (size_t index = 0; index < sample_.size(); ++index)

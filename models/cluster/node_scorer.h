@@ -25,9 +25,10 @@ class NodeScorer {
     int16_t taints = 0;
   };
 
-  void sample(WorkloadId workload);
+  void sample(WorkloadId workload, NodeMemo<Appraisal>& memo);
   Appraisal appraise(WorkloadId workload, Slot slot) const;
-  void score_taints();
+  void score_resources(const NodeMemo<Appraisal>& memo);
+  void score_taints(const NodeMemo<Appraisal>& memo);
   void score_node_affinity(WorkloadId workload);
   void score_anti_affinity(WorkloadId workload);
   void score_spread(WorkloadId workload);
@@ -41,7 +42,7 @@ class NodeScorer {
   Random ties_;
   bool skip_nothing_;
   Slot next_start_ = 0;
-  // From one pod to the next only one node changes. Each memo serves some of the shapes.
+  // From one pod to the next only one node changes. Shapes share a memo only if there are very many.
   std::vector<NodeMemo<Appraisal>> appraisals_;
   // Side by side, and kept from pod to pod for their memory.
   std::vector<Slot> sample_;

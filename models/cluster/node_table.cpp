@@ -66,7 +66,7 @@ void NodeTable::set_hint(const Resident& pod) {
 
 Slot NodeTable::try_adding_node(GroupId group) {
   const Slot slot = take_slot(group);
-  room(slot) = catalog_.room(group);
+  free_to_change(slot) = catalog_.room(group);
   entry(slot).node.status.ready = true;
   set_present(slot, true);
   trial_.push_back({.step = TrialStep::kAddedNode, .slot = slot});
@@ -142,7 +142,7 @@ Slot NodeTable::take_slot(GroupId group) {
   free_slots_.pop_back();
   entry(slot).node = {};
   gate(slot) = {.group = group, .version = gate(slot).version + 1};
-  room(slot) = catalog_.allocatable(group);
+  free_to_change(slot) = catalog_.allocatable(group);
   return slot;
 }
 
@@ -175,7 +175,7 @@ void NodeTable::set_present(Slot slot, bool present) {
 template <int Sign>
 void NodeTable::account(Slot slot, const Resident& resident) {
   const Resources& request = catalog_.request(resident.workload);
-  Sign > 0 ? room(slot) -= request : room(slot) += request;
+  Sign > 0 ? free_to_change(slot) -= request : free_to_change(slot) += request;
   if (catalog_.is_daemon_set(resident.workload)) [[unlikely]] {
     Sign > 0 ? entry(slot).daemons += request : entry(slot).daemons -= request;
   }

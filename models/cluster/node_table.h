@@ -48,7 +48,7 @@ class NodeTable {
   GroupId group(Slot slot) const { return gate(slot).group; }
   const Resources& free(Slot slot) const { return free_[static_cast<size_t>(slot)].amounts; }
 
-  // Changes with the node in the slot and with its own pods, but not in a trial. Never 0.
+  // Changes with the node in the slot and with its own pods, but not with guests. Never 0.
   uint32_t version(Slot slot) const { return gate(slot).version; }
   Slot slot_of(MachineId node) const {
     const Slot* slot = slots_.find(node);
@@ -115,7 +115,7 @@ class NodeTable {
   Entry& entry(Slot slot) { return entries_[static_cast<size_t>(slot)]; }
   Gate& gate(Slot slot) { return gates_[static_cast<size_t>(slot)]; }
   const Gate& gate(Slot slot) const { return gates_[static_cast<size_t>(slot)]; }
-  Resources& room(Slot slot) { return free_[static_cast<size_t>(slot)].amounts; }
+  Resources& free_to_change(Slot slot) { return free_[static_cast<size_t>(slot)].amounts; }
   Slot slot_to_change(MachineId node, GroupId group);
   Slot slot_to_change(MachineId node);
   Slot take_slot(GroupId group);

@@ -26,7 +26,6 @@ void PodSpread::count_node(GroupId group, int sign) {
 
 void PodSpread::change_counts(WorkloadId workload, Slot slot, GroupId group, Tally change) {
   Counts& counts = counts_[workload.index()];
-
   if (catalog_.zone(group) >= 0) {
     counts.in_zone.resize(static_cast<size_t>(catalog_.zones()));
     Tally& zone = counts.in_zone[static_cast<size_t>(catalog_.zone(group))];

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
-#include "models/cluster/node_table.h"
+#include "models/cluster/node_memo.h"
 
 namespace scalerace::cluster {
 
@@ -11,8 +13,32 @@ struct Preemption {
   std::vector<PodId> victims;
 };
 
-// The node where removing pods of lower priority makes room at the least cost: the lowest highest
-// priority among the victims, then the fewest of them.
-Preemption plan_preemption(const Catalog& catalog, const NodeTable& table, WorkloadId workload);
+// Finds the node where removing pods of lower priority makes room at the least cost.
+class Preemptor {
+ public:
+  Preemptor(const Catalog& catalog, const NodeTable& table, bool skip_nothing)
+      : catalog_(catalog), table_(table), skip_nothing_(skip_nothing), prices_(table) {}
+
+  Preemption plan(WorkloadId workload);
+
+ private:
+  // The highest priority among the victims, then their number.
+  using Cost = std::pair<int, size_t>;
+
+  // What room on a node costs pods of one shape and priority.
+  struct Price {
+    int shape = 0;
+    int priority = 0;
+    std::optional<Cost> cost;  // none: no victims would do
+  };
+
+  std::optional<Cost> cost_on(Slot slot, WorkloadId workload);
+  std::optional<std::vector<Resident>> victims_on(Slot slot, WorkloadId workload) const;
+
+  const Catalog& catalog_;
+  const NodeTable& table_;
+  bool skip_nothing_;
+  NodeMemo<Price> prices_;
+};
 
 }  // namespace scalerace::cluster

@@ -52,6 +52,7 @@ uint64_t Replicas::rank_of(const Row& row, int neighbours, Time now) {
 
 std::vector<PodId> Replicas::first_to_go(int count, WorkloadId workload, const PodSpread& spread, Time now,
                                          Random& ties) const {
+  ensure(count > 0 && count <= size_, "a reduction takes some of the pods that there are");
   std::vector<Slot> slots(rows_.size());
   std::ranges::transform(rows_, slots.begin(), &Row::slot);
   std::vector<int> neighbours;

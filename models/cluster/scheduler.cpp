@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "models/cluster/preemption.h"
-
 namespace scalerace::cluster {
 namespace {
 
@@ -22,7 +20,8 @@ Scheduler::Scheduler(Environment& environment, const Settings& settings, NodeTab
       table_(table),
       pods_(pods),
       scorer_(environment.catalog, table, settings.profile, environment.random.stream("scheduler"),
-              environment.skip_nothing) {
+              environment.skip_nothing),
+      preemptor_(environment.catalog, table, environment.skip_nothing) {
   const std::vector<WorkloadSpec>& workloads = environment.catalog.workloads();
   if (!workloads.empty())
     lowest_priority_ = std::ranges::min_element(workloads, {}, &WorkloadSpec::priority)->priority;
@@ -95,7 +94,7 @@ bool Scheduler::place(PodId pod, WorkloadId workload) {
     return true;
   }
   if (catalog.spec(workload).priority <= lowest_priority_) return false;
-  const Preemption preemption = plan_preemption(catalog, table_, workload);
+  const Preemption preemption = preemptor_.plan(workload);
   if (preemption.slot == kNoSlot) return false;
   for (const PodId victim : preemption.victims) pods_.remove(victim, PodEnding::kPreempted);
   pods_.nominate(pod, preemption.slot);

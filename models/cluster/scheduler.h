@@ -4,6 +4,7 @@
 
 #include "models/cluster/node_scorer.h"
 #include "models/cluster/pods.h"
+#include "models/cluster/preemption.h"
 
 namespace scalerace::cluster {
 
@@ -40,6 +41,7 @@ class Scheduler {
   NodeTable& table_;
   Pods& pods_;
   NodeScorer scorer_;
+  Preemptor preemptor_;
   int lowest_priority_ = 0;
   std::vector<Batch> batches_;  // in order of entry
   bool all_hastened_ = true;

@@ -80,7 +80,6 @@ void Catalog::describe_workloads() {
   for (const WorkloadSpec& workload : workloads_) {
     Resources& request = requests_.emplace_back(to_resources(workload.requests));
     request.amount[Resources::kPods] = Quantity::whole(1).milli;
-
     workload_facts_.push_back(
         {.priority = workload.priority, .daemon_set = workload.kind == WorkloadKind::kDaemonSet});
   }

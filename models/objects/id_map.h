@@ -12,7 +12,7 @@
 namespace scalerace {
 
 // Values by id, at the cost of an array. Ids only rise, so it is kept in pages that are freed as they
-// empty: memory follows what is alive, not what ever was. References stay good until their own erasure.
+// empty: an id that is gone costs a quarter of a byte. References stay good until their own erasure.
 template <class Key, class T>
 class IdMap {
  public:

@@ -114,6 +114,14 @@ void write_rollout(std::ostream& out, int nodes) {
       nodes * 2, nodes, nodes / 10);
 }
 
+void write_preemption(std::ostream& out, int nodes) {
+  out << fmt::format(
+      "duration: 1h\nnodeGroups: [{{name: pool, max: {0}, size: {0}, node: {{cpu: 30, memory: 120Gi}}}}]\n"
+      "workloads:\n  - {{name: batch, replicas: {1}, requests: {{cpu: 1}}}}\n"
+      "  - {{name: urgent, priority: 9, replicas: [[0s, 0], [1m, {2}]], requests: {{cpu: 1}}}}\n",
+      nodes, nodes * 30, nodes * 15);
+}
+
 void write_pod_list(std::ostream& out, int megabytes) {
   out << "apiVersion: v1\nitems:\n";
   for (int pod = 0; out.tellp() < int64_t{megabytes} * 1'000'000; ++pod) {

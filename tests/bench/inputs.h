@@ -12,12 +12,13 @@ void write_day(std::ostream& out, int deployments, int days = 1);
 void write_anti_affinity(std::ostream& out, int deployments);
 // HPAs on an hourly load curve, with five pod sizes, over groups of 16-CPU nodes. At the peak each HPA has
 // 150 pods, which fill five nodes.
-
 void write_fleet(std::ostream& out, int hpas, int groups);
 void write_incident(std::ostream& out, const char* duration);
 void write_unschedulable(std::ostream& out, int pods);
 void write_many_groups(std::ostream& out, int groups);
 void write_rollout(std::ostream& out, int nodes);
+// A full cluster, in which half of the pods must give way.
+void write_preemption(std::ostream& out, int nodes);
 void write_one_deployment(std::ostream& out, int pods);
 void write_pod_list(std::ostream& out, int megabytes);
 // Ten series with a sample a minute.

@@ -32,10 +32,10 @@ class Bench {
   // `FILE` in the arguments stands for the input.
   Usage run(const Writer& write, std::vector<std::string> arguments = {"run", "FILE"}, int tries = 3) const {
     const std::string file = folder_.path() / "input.yaml";
-    {
+    in_own_process([&] {
       std::ofstream out(file);
       write(out);
-    }
+    });
     std::ranges::replace(arguments, "FILE", file);
     arguments.insert(arguments.begin(), program_);
     return measure(arguments, tries);
@@ -139,6 +139,9 @@ void hard_shapes(const Bench& bench) {
   });
   bench.row("Hard: a rollout of 1,000 nodes", "linear", [&] {
     return bench.growth([](std::ostream& out, int size) { write_rollout(out, 100 * size); });
+  });
+  bench.row("Hard: 15,000 pods that each preempt another", "linear", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_preemption(out, 100 * size); });
   });
   bench.row("Hard: one Deployment, from 1 to 150,000 pods and back", "linear", [&] {
     return bench.growth([](std::ostream& out, int size) { write_one_deployment(out, 15'000 * size); });

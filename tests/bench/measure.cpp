@@ -24,7 +24,7 @@ Usage measure_once(std::vector<std::string> command) {
   const auto began = std::chrono::steady_clock::now();
   const pid_t child = fork();
   if (child == 0) {
-    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+    for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
     execv(arguments.front(), arguments.data());
     _exit(127);
   }
@@ -39,6 +39,17 @@ Usage measure_once(std::vector<std::string> command) {
 }
 
 }  // namespace
+
+void in_own_process(const std::function<void()>& work) {
+  const pid_t child = fork();
+  if (child == 0) {
+    work();
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (status != 0) throw std::runtime_error("an input could not be made");
+}
 
 Usage measure(const std::vector<std::string>& command, int tries) {
   Usage least = measure_once(command);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@ struct Usage {
   double wall = 0;
   double mebibytes = 0;  // at the peak
 };
+
+// A measured program starts with the memory of this process, so large inputs are made in another.
+void in_own_process(const std::function<void()>& work);
 
 // Of the whole process; the least of `tries`. Throws unless it exits with 0 or 1.
 Usage measure(const std::vector<std::string>& command, int tries = 1);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "models/cluster/node_memo.h"
+#include "models/cluster/preemption.h"
 #include "models/cluster/replicas.h"
 
 namespace scalerace::cluster {
@@ -10,14 +11,20 @@ namespace {
 
 constexpr GroupId kPool{0};
 constexpr WorkloadId kApp{0};
+constexpr WorkloadId kUrgent{1};
+constexpr WorkloadId kLargeAndUrgent{2};
 
-// Nodes of four CPUs, and pods of one.
+// Nodes of four CPUs, and pods of one or, if large, of three.
 Catalog small_catalog() {
   NodeGroupSpec pool;
   pool.node.allocatable = {{"cpu", Quantity::whole(4)}, {"pods", Quantity::whole(110)}};
   WorkloadSpec app;
   app.requests = {{"cpu", Quantity::whole(1)}};
-  return {{pool}, {app}};
+  WorkloadSpec urgent = app;
+  urgent.priority = 10;
+  WorkloadSpec large = urgent;
+  large.requests = {{"cpu", Quantity::whole(3)}};
+  return {{pool}, {app, urgent, large}};
 }
 
 struct ThreeNodes {
@@ -118,6 +125,32 @@ TEST_CASE_FIXTURE(ThreeNodes, "a memo holds through trials, and until its node o
 
   table.remove_node({0});
   CHECK(memo.find(table.try_adding_node(kPool)) == nullptr);
+}
+
+TEST_CASE_FIXTURE(ThreeNodes, "workloads have one shape if they ask the same of a node") {
+  CHECK(catalog.shape(kApp) == catalog.shape(kUrgent));
+  CHECK(catalog.shape(kApp) != catalog.shape(kLargeAndUrgent));
+}
+
+TEST_CASE_FIXTURE(ThreeNodes, "a hint that is given to a guest stays with the pod at home") {
+  table.bind({0}, kPool, {{10}, kApp});
+  table.try_placing(1, table[0].pods.front());
+  std::vector<Resident> guests;
+  table.list_pods(1, guests);
+  guests.front().hint = {2};
+  table.set_hint(guests.front());
+  table.take_back_to(0);
+  CHECK(table[0].pods.front().hint == MachineId{2});
+}
+
+TEST_CASE_FIXTURE(ThreeNodes, "preemption's prices follow the nodes, and the pod that asks") {
+  for (int pod = 0; pod < 12; ++pod) table.bind({pod / 4}, kPool, {{pod}, pod < 2 ? kUrgent : kApp});
+  Preemptor preemptor(catalog, table, false);
+  CHECK(preemptor.plan(kUrgent).victims == std::vector<PodId>{{3}});
+  CHECK(preemptor.plan(kApp).slot == kNoSlot);
+  CHECK(preemptor.plan(kLargeAndUrgent).victims == std::vector<PodId>{{5}, {6}, {7}});
+  table.set_terminating({2}, {8});
+  CHECK(preemptor.plan(kLargeAndUrgent).victims == std::vector<PodId>{{10}, {11}});
 }
 
 TEST_CASE_FIXTURE(ThreeNodes, "replicas go pending first, then unready, then crowded, then young") {

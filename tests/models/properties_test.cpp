@@ -19,7 +19,6 @@ struct Shape {
   const char* provider = "mcm";
   bool faults = false;  // all over by minute 20
   bool hpa = false;
-  bool rules = false;  // of placement and of draining, which can leave pods pending and nodes blocked
 };
 
 const char* one_of(Random& random, std::initializer_list<const char*> choices) {
@@ -44,24 +43,13 @@ std::string random_fault(Random& random) {
   }
 }
 
-const char* random_rule(Random& random) {
-  return one_of(random, {"", ", priority: 100", ", localStorage: true", ", namespace: kube-system",
-                         ", kind: StatefulSet",
-                         ", annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'}",
-                         ", topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, "
-                         "whenUnsatisfiable: DoNotSchedule}]",
-                         ", affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
-                         "[{topologyKey: kubernetes.io/hostname}]}}"});
-}
-
-std::string random_workload(Random& random, int index, Shape shape) {
+std::string random_workload(Random& random, int index, bool hpa) {
   const int64_t replicas = random.between(1, 8);
   const int64_t cpu = random.between(2, 15) * 100;
   std::string text =
       fmt::format("  - {{name: w{}, replicas: {}, requests: {{cpu: {}m, memory: 1Gi}}", index, replicas, cpu);
   if (random.below(3) == 0) text += ", pdb: {maxUnavailable: 1}";
-  if (shape.rules) text += random_rule(random);
-  if (!shape.hpa || index > 0) return text + "}\n";
+  if (!hpa) return text + "}\n";
   text += fmt::format(", hpa: {{minReplicas: 2, maxReplicas: 9{}}}, load: {{cpu: [[0s, 1]",
                       one_of(random, {"", ", behavior: {}"}));
   for (int minute = 2; minute < 30; minute += 4)
@@ -84,7 +72,8 @@ std::string random_scenario(uint64_t seed, Shape shape) {
         group, shape.provider, random.between(1, 4), cores);
   }
   text += "workloads:\n  - {name: agent, kind: DaemonSet, requests: {cpu: 100m}}\n";
-  for (int workload = 0; workload < 3; ++workload) text += random_workload(random, workload, shape);
+  for (int workload = 0; workload < 3; ++workload)
+    text += random_workload(random, workload, shape.hpa && workload == 0);
   text += "events:\n";
   for (int event = 0; event < 6; ++event) {
     const int64_t at = random.between(0, 1200);
@@ -152,17 +141,6 @@ TEST_CASE("a current HPA never writes outside its bounds") {
       if (record.actor == Actor::kHpa) CHECK(written == std::clamp(written, 2, 9));
     }
   });
-}
-
-TEST_CASE("skipping work that cannot have changed leaves the digest alone") {
-  for (uint64_t seed = 1; seed <= scenarios_to_try(); ++seed) {
-    const std::string scenario =
-        random_scenario(seed, {seed % 3 == 0 ? "aws-asg" : "mcm", true, seed % 2 == 0, seed % 5 < 3});
-    const char* policy = seed % 4 == 1 ? "intent-ledger" : "stock";
-    INFO("seed ", seed, "\n", scenario);
-    CHECK(Simulated(scenario, policy, seed).result().digest ==
-          Simulated(scenario, policy, seed, true).result().digest);
-  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "models/autoscaler/waiting_pods.h"
 #include "models/cluster/rolling_update.h"
 #include "models/objects/id_map.h"
+#include "models/objects/id_set.h"
 #include "models/objects/quantity.h"
 #include "models/objects/resources.h"
 
@@ -43,6 +44,15 @@ TEST_CASE("an IdMap's memory follows what is alive, even if each id goes before 
   }
   CHECK(map.pages() == 1);
   CHECK(map.at(PodId{0}) == 5);
+}
+
+TEST_CASE("an IdSet keeps its ids in order, and tells those that another lacks") {
+  IdSet<PodId> ids;
+  IdSet<PodId> others;
+  for (const int id : {9, 2, 5, 2}) ids.insert({id});
+  for (const int id : {5, 7}) others.insert({id});
+  CHECK(ids.size() == 3);
+  CHECK(ids.without(others) == std::vector<PodId>{{2}, {9}});
 }
 
 TEST_CASE("a node holds a request unless it lacks a kind that is asked for") {

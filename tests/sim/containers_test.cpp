@@ -67,6 +67,14 @@ bool blocks_keep_their_bytes() {
   return true;
 }
 
+TEST_CASE("a freed block serves the next of about its size" * doctest::skip(!Recycled::kRecycles)) {
+  void* block = Recycled::operator new(65);
+  const auto address = reinterpret_cast<uintptr_t>(block);
+  Recycled::operator delete(block, 65);
+  const auto next = std::make_unique<Filled<128>>();
+  CHECK(reinterpret_cast<uintptr_t>(next.get()) == address);
+}
+
 TEST_CASE("recycled blocks do not overlap, whatever their size and thread") {
   const auto all_sizes = [] {
     return blocks_keep_their_bytes<1>() && blocks_keep_their_bytes<64>() && blocks_keep_their_bytes<65>() &&
