@@ -28,6 +28,7 @@ Sample read_sample(const Value& pair) {
     refuse_value(pair, "values", "a pair of a time and a value", std::string(kAskForRange));
   constexpr double kLatestSecond = 1e11;
   const Value& value = pair.items()[1];
+  if (value.is_list() || value.is_map()) refuse_value(value, "value", "a number", std::string(kAskForRange));
   Sample sample{.time = Duration(std::llround(read_number(pair.items()[0], "time", 0, kLatestSecond) * 1e6)),
                 .line = pair.where().line};
   // A division by zero in the query gives NaN or Inf.
@@ -50,11 +51,12 @@ Value parse_answer(std::string_view text, const std::string& file, std::vector<s
   int64_t samples = 0;
   DocumentVisitor visitor{.folded_key = "values"};
   visitor.fold = [&](const DocumentVisitor::Entries& next) {
-    std::vector<Sample>& list = lists.emplace_back();
+    std::vector<Sample> list;  // not yet in `lists`, which grows if an entry has `values` of its own
     while (const std::optional<Value> pair = next()) {
       list.push_back(read_sample(*pair));
       enforce_sample_limit(++samples, file, list.back().line);
     }
+    lists.push_back(std::move(list));
     return Value::list({Value::integer(std::ssize(lists) - 1)});
   };
   visitor.document = [&](Value document) {
