@@ -13,6 +13,11 @@ namespace {
 
 constexpr size_t kDecodedAtOnce = size_t{1} << 16U;
 
+// ICU also names encodings that it cannot open, and UTF-7, whose mark is plain text.
+bool is_decoded(std::string_view encoding) {
+  return encoding == "UTF-8" || encoding.starts_with("UTF-16") || encoding.starts_with("UTF-32");
+}
+
 }  // namespace
 
 // What is no character of the encoding becomes U+FFFD.
@@ -47,7 +52,8 @@ TextStream::TextStream(ByteSource source) : source_(std::move(source)), bytes_(k
   UErrorCode status = U_ZERO_ERROR;
   const char* encoding = ucnv_detectUnicodeSignature(waiting_.data(), static_cast<int32_t>(waiting_.size()),
                                                      &mark_length, &status);
-  if (encoding != nullptr) converter_ = std::make_unique<Converter>(encoding);
+  if (encoding == nullptr || !is_decoded(encoding)) return;
+  converter_ = std::make_unique<Converter>(encoding);
   waiting_.remove_prefix(static_cast<size_t>(mark_length));
 }
 

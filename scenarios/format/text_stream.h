@@ -12,7 +12,8 @@ namespace scalerace {
 // Fills a buffer as far as it can, and returns how far: 0 at the end.
 using ByteSource = std::function<size_t(std::span<char>)>;
 
-// Bytes as UTF-8 text. ICU decodes those that begin with a byte-order mark; others pass as they are.
+// Bytes as UTF-8 text. ICU decodes those that begin with the byte-order mark of UTF-8, UTF-16 or UTF-32;
+// others pass as they are.
 class TextStream {
  public:
   explicit TextStream(ByteSource source);

@@ -31,6 +31,12 @@ TEST_CASE("a byte-order mark names the encoding, wherever the buffers end") {
   }
 }
 
+TEST_CASE("the marks of UTF-EBCDIC, UTF-7, SCSU and BOCU-1 are only bytes") {
+  for (const char* bytes : {"\xdd\x73\x66\x73 a", "+/v8 a", "\x0e\xfe\xff a", "\xfb\xee\x28 a"}) {
+    CHECK(read_as_text(source_of(bytes)) == bytes);
+  }
+}
+
 TEST_CASE("bytes without a mark pass unchanged, and a character that is cut is replaced") {
   CHECK(read_as_text(source_of("")).empty());
   CHECK(read_as_text(source_of("\xff\xfe")).empty());
