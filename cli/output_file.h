@@ -1,14 +1,13 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
 
 #include "cli/signals.h"
+#include "scenarios/format/file_handle.h"
 
 namespace scalerace::cli {
 
@@ -24,10 +23,6 @@ class OutputFile : private std::streambuf {
   void commit(std::string_view rest = {});
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   int open_draft(const std::filesystem::path& place);
   std::streamsize xsputn(const char* text, std::streamsize size) override;
   int_type overflow(int_type letter) override;
@@ -37,7 +32,7 @@ class OutputFile : private std::streambuf {
   std::string name_;
   std::filesystem::path place_;
   std::optional<UnfinishedFile> draft_;
-  std::unique_ptr<std::FILE, Close> file_;
+  FileHandle file_;
   std::ostream stream_{this};
 };
 

@@ -12,6 +12,7 @@
 #include "cli/parser/parser.h"
 #include "cli/signals.h"
 #include "reports/document/escape.h"
+#include "scenarios/format/error_text.h"
 #include "scenarios/run/exec/exec_policy.h"
 #include "scenarios/run/subject.h"
 
@@ -26,10 +27,7 @@ void reserve_standard_streams() {
 }
 
 Exit refuse(const InputError& error, const std::vector<std::string>& evidence = {}) {
-  const Location& where = error.where();
-  std::string place = to_string(where);
-  if (!place.empty()) place += ": ";
-  tell("error: " + place + error.what());
+  tell("error: " + placed_cause(error));
   for (const std::string& line : evidence) tell("    " + line);
   if (!error.mend().empty()) tell("  " + error.mend());
   return Exit::kBadInput;

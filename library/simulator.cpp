@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "library/guarded_policy.h"
+#include "scenarios/format/error_text.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/run/policy_choice.h"
 #include "scenarios/run/single.h"
@@ -18,8 +19,7 @@ auto with_public_errors(const Call& call) {
   try {
     return call();
   } catch (const InputError& error) {
-    const std::string place = to_string(error.where());
-    throw BadInput(fmt::format("{}{}{}. {}", place, place.empty() ? "" : ": ", error.what(), error.mend()));
+    throw BadInput(in_one_line(error));
   }
 }
 

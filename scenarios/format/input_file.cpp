@@ -5,7 +5,6 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
-#include <vector>
 
 #include "scenarios/format/input_error.h"
 #include "scenarios/format/limits.h"
@@ -51,10 +50,7 @@ std::string display_name(const std::string& path) { return path == "-" ? "standa
 
 std::string read_bytes(const std::string& path, size_t most_bytes) {
   InputFile file(path, most_bytes);
-  std::vector<char> buffer(size_t{1} << 16U);
-  std::string bytes;
-  while (const size_t count = file.read(buffer)) bytes.append(buffer.data(), count);
-  return bytes;
+  return read_all([&](std::span<char> buffer) { return file.read(buffer); });
 }
 
 std::string read_text_file(const std::string& path, size_t most_bytes) {

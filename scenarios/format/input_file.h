@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <span>
 #include <string>
+
+#include "scenarios/format/file_handle.h"
 
 namespace scalerace {
 
@@ -16,16 +16,12 @@ class InputFile {
   size_t read(std::span<char> buffer);
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   void check_size(size_t bytes) const;
 
   std::string name_;
   size_t most_bytes_;
   size_t bytes_read_ = 0;
-  std::unique_ptr<std::FILE, Close> file_;  // empty for standard input
+  FileHandle file_;  // empty for standard input
 };
 
 // The name that messages give a path: `-` is standard input.

@@ -58,7 +58,6 @@ void check_is_scenario(const Value& document) {
 
 Scenario read_scenario(const Value& document, const ReadOptions& options) {
   check_is_scenario(document);
-  check_list_sizes(document);
   fields::Reading reading(document, options);
   fields::ScenarioFile file;
   file.scenario.name = options.default_name;

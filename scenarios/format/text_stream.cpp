@@ -89,12 +89,16 @@ std::string valid_utf8(std::string_view bytes) {
   return icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
 }
 
+std::string read_all(const ByteSource& source) {
+  std::vector<char> buffer(kDecodedAtOnce);
+  std::string bytes;
+  while (const size_t count = source(buffer)) bytes.append(buffer.data(), count);
+  return bytes;
+}
+
 std::string read_as_text(ByteSource source) {
   TextStream stream(std::move(source));
-  std::vector<char> buffer(kDecodedAtOnce);
-  std::string text;
-  while (const size_t count = stream.read(buffer)) text.append(buffer.data(), count);
-  return text;
+  return read_all([&](std::span<char> buffer) { return stream.read(buffer); });
 }
 
 }  // namespace scalerace

@@ -38,7 +38,8 @@ ByteSource source_of(std::string_view bytes);
 // With U+FFFD in place of what is no UTF-8.
 std::string valid_utf8(std::string_view bytes);
 
-// All of a source, through a TextStream.
+std::string read_all(const ByteSource& source);
+// The same through a TextStream.
 std::string read_as_text(ByteSource source);
 
 }  // namespace scalerace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "scenarios/format/error_text.h"
 #include "scenarios/format/flag_spelling.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/named_items.h"
@@ -174,9 +175,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   // After reading, so that a misspelt key is named before the gap that it leaves.
   for (const InputError& gap : completion.gaps) {
     if (!files_->request.lenient) throw InputError(gap);
-    const std::string place = to_string(gap.where());
-    scenario.warnings.push_back(
-        fmt::format("{}{}{}. {}", place, place.empty() ? "" : ": ", gap.what(), gap.mend()));
+    scenario.warnings.push_back(in_one_line(gap));
   }
   check_case_series(scenario, cases_run_by(scenario, further));
   manifests.finish(completion, scenario);

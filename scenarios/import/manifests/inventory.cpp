@@ -7,6 +7,7 @@
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
+#include "scenarios/format/validate.h"
 #include "scenarios/format/words.h"
 #include "scenarios/import/manifests/essentials.h"
 #include "scenarios/import/manifests/groups/autoscaler.h"
@@ -155,14 +156,15 @@ void Inventory::add_pod(const ObjectId& id, const Value& pod) {
   std::pair age{metadata["creationTimestamp"].text(), id.name};
   if (age >= pods.newest) {
     pods.newest = std::move(age);
-    if (!pods.pod.is_null()) values_ -= weight_of(pods.pod);
+    if (!pods.pod.is_null()) values_ -= count_values(pods.pod);
     pods.pod = essentials_of(pod, id.kind);
     count(pods.pod);
   }
 }
 
 void Inventory::count(const Value& held) {
-  values_ += weight_of(held);
+  enforce_entry_limits(held);
+  values_ += count_values(held);
   if (is_full())
     limits::enforce(values_, limits::kManifestValues, "values that bear on scaling", held.where(),
                     kOneCluster);

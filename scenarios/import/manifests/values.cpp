@@ -74,20 +74,17 @@ void enforce_entry_limit(size_t entries, const Value& source) {
                   source.where(), "Check that the object is one that Kubernetes would take.");
 }
 
-int64_t weight_of(const Value& value) {
+void enforce_entry_limits(const Value& value) {
   enforce_entry_limit(value.items().size() + value.members().size(), value);
-  auto weight = static_cast<int64_t>(1 + value.text().size() / limits::kBytesPerValue);
-  for (const Value& item : value.items()) weight += weight_of(item);
-  for (const auto& [key, member] : value.members())
-    weight += static_cast<int64_t>(key.size() / limits::kBytesPerValue) + weight_of(member);
-  return weight;
+  for (const Value& item : value.items()) enforce_entry_limits(item);
+  for (const Member& member : value.members()) enforce_entry_limits(member.value);
 }
 
 Value parse_embedded(const Value& text, std::string_view name) {
   if (!text.is_scalar()) return text;
   try {
     const Value parsed = parse_yaml(text.text(), text.where().file);
-    weight_of(parsed);  // for its limit
+    enforce_entry_limits(parsed);
     return wholly_placed_at(parsed, text);
   } catch (const InputError& error) {
     throw InputError(text.where(),

@@ -39,10 +39,9 @@ Value with_children(const Value& value, const std::function<std::optional<Value>
 // Kubernetes reads a null field as an absent one.
 Value without_nulls(const Value& value);
 
-// The values in it, with long texts counting as several. Refuses a list or map with too many entries, since
-// the readers search those.
-int64_t weight_of(const Value& value);
+// These refuse a list or map with too many entries, since the readers search those.
 void enforce_entry_limit(size_t entries, const Value& source);
+void enforce_entry_limits(const Value& value);  // at any depth
 
 // Parses YAML or JSON that a string holds, and places all of it where the string is.
 Value parse_embedded(const Value& text, std::string_view name);
