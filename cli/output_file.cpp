@@ -54,7 +54,7 @@ mode_t mode_of_new_file() {
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
+OutputFile::OutputFile(std::string path, OutputKind kind) : name_(std::move(path)), kind_(kind) {
   int descriptor = -1;
   if (const std::optional<int> standard = standard_stream_at(name_)) {
     descriptor = fcntl(*standard, F_DUPFD_CLOEXEC, 0);
@@ -70,6 +70,7 @@ OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
 }
 
 int OutputFile::open_draft(const fs::path& place) {
+  protect_input(name_, kind_);
   place_ = place;
   struct stat old{};
   const bool replaces = stat(place.c_str(), &old) == 0;
@@ -104,6 +105,7 @@ OutputFile::int_type OutputFile::overflow(int_type letter) {
 }
 
 void OutputFile::commit(std::string_view rest) {
+  if (draft_) protect_input(name_, kind_);  // a sweep reads more files as it goes
   stream_ << rest;
   require(std::fflush(file_.get()) == 0);
   // Some disks admit to being full only now.
@@ -118,9 +120,9 @@ void OutputFile::require(bool succeeded) const {
   refuse_write(name_, "Name a file in a folder that exists, that you may write to and that has room.");
 }
 
-std::optional<OutputFile> open_output(const std::optional<std::string>& path) {
+std::optional<OutputFile> open_output(const std::optional<std::string>& path, OutputKind kind) {
   if (!path) return std::nullopt;
-  return std::optional<OutputFile>(std::in_place, *path);
+  return std::optional<OutputFile>(std::in_place, *path, kind);
 }
 
 }  // namespace scalerace::cli

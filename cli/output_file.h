@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "cli/inputs.h"
 #include "cli/signals.h"
 #include "scenarios/format/file_handle.h"
 
@@ -13,10 +14,11 @@ namespace scalerace::cli {
 
 // A file that appears whole or not at all: it is written beside its place and renamed into it. A device, a
 // pipe or an inherited descriptor is written directly. Open it before the work, so that a bad path is
-// refused at once. Every failure, the stream's too, is an InputError or a ClosedPipe.
+// refused at once, as is one that names an input. Every failure, the stream's too, is an InputError or a
+// ClosedPipe.
 class OutputFile : private std::streambuf {
  public:
-  explicit OutputFile(std::string path);
+  OutputFile(std::string path, OutputKind kind);
 
   std::ostream& stream() { return stream_; }
   // Writes `rest` after what the stream was given, and puts the file in its place.
@@ -30,6 +32,7 @@ class OutputFile : private std::streambuf {
   void require(bool succeeded) const;
 
   std::string name_;
+  OutputKind kind_;
   std::filesystem::path place_;
   std::optional<UnfinishedFile> draft_;
   FileHandle file_;
@@ -37,6 +40,6 @@ class OutputFile : private std::streambuf {
 };
 
 // Empty if the option was not given.
-std::optional<OutputFile> open_output(const std::optional<std::string>& path);
+std::optional<OutputFile> open_output(const std::optional<std::string>& path, OutputKind kind);
 
 }  // namespace scalerace::cli

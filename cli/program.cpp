@@ -13,6 +13,7 @@
 #include "cli/signals.h"
 #include "reports/document/escape.h"
 #include "scenarios/format/error_text.h"
+#include "scenarios/format/files_read.h"
 #include "scenarios/run/exec/exec_policy.h"
 #include "scenarios/run/subject.h"
 
@@ -54,6 +55,7 @@ Exit run_program(const std::vector<std::string>& arguments, const std::vector<Na
   command_line.insert(command_line.begin(), "scalerace");
   try {
     reserve_standard_streams();
+    files_read::start_record();
     handle_signals(fault_report("the program crashed", command_line));
     const std::vector<std::unique_ptr<Command>> commands = all_commands();
     Command* chosen = parse(commands, arguments);

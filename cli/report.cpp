@@ -45,7 +45,9 @@ void require_plain_shard(const OutputChoice& choice) {
 }
 
 Reporter::Reporter(const OutputChoice& choice)
-    : format_(choice.format), html_(open_output(choice.html)), junit_(open_output(choice.junit)) {
+    : format_(choice.format),
+      html_(open_output(choice.html, OutputKind::kPage)),
+      junit_(open_output(choice.junit, OutputKind::kJunit)) {
   require_plain_shard(choice);
 }
 

@@ -26,7 +26,6 @@ class CompareCommand : public Command {
     for (const std::string& expression : expressions_) policies.push_back(policies_.typed(expression));
     std::vector<Contest> contests;
     for (const LoadRequest& request : each_scenario(load_, scenarios_)) {
-      protect_inputs(request, {output_.html});
       Subject subject(request);
       const Seeds seeds = seeds_.seeds().value_or(usual_seeds(subject.scenario()));
       contests.push_back({std::move(subject), seeds});

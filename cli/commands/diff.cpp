@@ -15,7 +15,7 @@ std::string save_probe(const std::filesystem::path& folder, const Scenario& prob
   std::error_code told_by_the_write;
   std::filesystem::create_directories(folder, told_by_the_write);
   std::string path = folder / fmt::format("{}-{}.yaml", probe.name, side);
-  OutputFile(path).commit(to_yaml(to_value(probe, Detail::kCompact)));
+  OutputFile(path, OutputKind::kProbe).commit(to_yaml(to_value(probe, Detail::kCompact)));
   return path;
 }
 

@@ -96,7 +96,7 @@ Exit report_search(explore::ExploreResult result, const std::optional<std::strin
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) refuse_folder(folder, error.message());
-    OutputFile(finding.file).commit(reports::file_text(exploration.result, finding));
+    OutputFile(finding.file, OutputKind::kFinding).commit(reports::file_text(exploration.result, finding));
   }
   print_result(exploration, format);
   return exploration.findings.empty() ? Exit::kClean : Exit::kFound;

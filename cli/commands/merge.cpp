@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/commands/explore.h"
-#include "cli/inputs.h"
 #include "cli/report.h"
 #include "scenarios/format/input_file.h"
 #include "scenarios/format/limits.h"
@@ -33,7 +32,6 @@ class MergeCommand : public Command {
     refuse_unless(command == "sweep" || output_.format != Format::kCsv, "--format csv");
     refuse_unless(command == "sweep" || command == "compare" || !output_.html, "--html");
 
-    protect_inputs(files_, {output_.html, output_.junit});
     Reporter reporter(output_);
     if (command == "compare") return report_comparison(reporter);
     if (command == "explore")

@@ -27,9 +27,8 @@ class RunCommand : public Command {
   Exit run() override {
     const Subject subject(require_input(load_));
     const NamedPolicy policy = policies_.for_scenario(subject.scenario());
-    protect_inputs(load_, {trace_, html_});
-    std::optional<OutputFile> trace_file = open_output(trace_);
-    std::optional<OutputFile> html_file = open_output(html_);
+    std::optional<OutputFile> trace_file = open_output(trace_, OutputKind::kTrace);
+    std::optional<OutputFile> html_file = open_output(html_, OutputKind::kPage);
 
     const Seeds seeds = seeds_.seeds().value_or(Seeds{subject.scenario().seed, 1});
     std::optional<Tally> tally;

@@ -28,7 +28,6 @@ class SweepCommand : public Command {
     request_.policies = policies_;
     request_.seeds = seeds_.seeds();
     const ScenarioSource source(require_input(request_.load));
-    protect_inputs(request_.load, {output_.html});
     Reporter reporter(output_);
     const SweepResult result = sweep(source, request_, batch_execution(jobs_, output_.shard));
     if (!output_.shard) return reporter.report(result);

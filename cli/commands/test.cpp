@@ -26,7 +26,6 @@ class TestCommand : public Command {
     if (!found.skipped.empty()) tell("note: skipped, as no scenario: " + list_of(found.skipped, 10));
     std::vector<PlannedCase> cases;
     for (const LoadRequest& request : each_scenario(load_, found.scenarios)) {
-      protect_inputs(request, {output_.junit});
       std::ranges::move(plan_cases(ScenarioSource(request), request, policies_, seeds_.seeds()),
                         std::back_inserter(cases));
     }

@@ -1,7 +1,6 @@
 #include "scenarios/run/timeline/timeline.h"
 
 #include "cli/console.h"
-#include "cli/inputs.h"
 #include "cli/output_file.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
@@ -35,13 +34,8 @@ class TimelineCommand : public Command {
   Exit run() override {
     // The outputs are opened afterwards, or their drafts would be among the logs of a folder.
     const logs::Logs logs = logs::read_logs(request_);
-    std::vector<std::string> inputs = request_.paths;
-    for (const logs::FileSummary& file : logs.files) {
-      if (file.used > 0) inputs.push_back(file.name);
-    }
-    protect_inputs(inputs, {scenario_, html_});
-    std::optional<OutputFile> scenario_file = open_output(scenario_);
-    std::optional<OutputFile> html_file = open_output(html_);
+    std::optional<OutputFile> scenario_file = open_output(scenario_, OutputKind::kGuess);
+    std::optional<OutputFile> html_file = open_output(html_, OutputKind::kPage);
     const logs::History history(logs);
     const Timeline timeline = judge_history(history);
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "scenarios/format/files_read.h"
 #include "scenarios/format/input_error.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/text_stream.h"
@@ -22,6 +23,7 @@ namespace {
 
 InputFile::InputFile(const std::string& path, size_t most_bytes)
     : name_(display_name(path)), most_bytes_(most_bytes) {
+  files_read::note(path);
   if (path == "-") return;
   file_.reset(std::fopen(path.c_str(), "rb"));
   if (!file_) refuse_unreadable(name_, errno);
@@ -51,6 +53,15 @@ std::string display_name(const std::string& path) { return path == "-" ? "standa
 std::string read_bytes(const std::string& path, size_t most_bytes) {
   InputFile file(path, most_bytes);
   return read_all([&](std::span<char> buffer) { return file.read(buffer); });
+}
+
+std::string peek_file(const std::string& path, size_t bytes) {
+  std::error_code unreachable;
+  if (path == "-" || !std::filesystem::is_regular_file(path, unreachable)) return {};
+  const FileHandle file(std::fopen(path.c_str(), "rb"));
+  std::string beginning(bytes, '\0');
+  beginning.resize(file ? std::fread(beginning.data(), 1, bytes, file.get()) : 0);
+  return beginning;
 }
 
 std::string read_text_file(const std::string& path, size_t most_bytes) {

@@ -33,4 +33,7 @@ std::string read_bytes(const std::string& path, size_t most_bytes);
 // The same as UTF-8 without a byte-order mark, from that or from UTF-16 with one.
 std::string read_text_file(const std::string& path, size_t most_bytes);
 
+// The first bytes of a regular file of any size; empty for anything else, or if it cannot be read.
+std::string peek_file(const std::string& path, size_t bytes);
+
 }  // namespace scalerace

@@ -64,3 +64,35 @@ same logs/ca.log.gz "$root/docs/samples/incident/ca.log.gz"
 exits 0 timeline logs --html logs/page.html --format json
 lacks out '.part'
 has out '"command": "timeline"'
+
+# Nor one that was not typed.
+# keeps FILE ARGUMENTS...: the last is an option, which is given the file.
+keeps() {
+  cp "$1" original
+  exits 2 "${@:2}" "$1"
+  has err "$1: this file is an input"
+  same "$1" original
+}
+printf 'time,cpu\n0s,1\n1m,2\n' | tee cpu.csv >other.csv
+echo 'workloads: [{name: w, load: {cpu: {file: cpu.csv}}}]' >from-series.yaml
+keeps cpu.csv run from-series.yaml --trace
+keeps other.csv sweep from-series.yaml --vary workloads.w.load.cpu.file=cpu.csv,other.csv --seeds 1 --html
+keeps other.csv test from-series.yaml --set 'cases=[{set: {workloads.w.load.cpu.file: other.csv}}]' --junit
+keeps deploy/web.yaml run -f deploy --html
+echo '{duration: 1m, manifests: [deploy]}' >listed.yaml
+keeps deploy/web.yaml run listed.yaml --trace
+# shellcheck disable=SC2094
+keeps listed.yaml run - --trace <listed.yaml
+echo 'I0314 09:00:01.000000 1 a.go:1] Nothing about scaling' >logs/other.log
+keeps logs/other.log timeline logs --html
+echo 'Notes on the incident' >logs/notes.txt
+keeps logs/notes.txt timeline logs --to-scenario
+
+# An earlier output among the inputs is replaced, though not by one of another kind.
+cp -R deploy same
+for _ in 1 2; do
+  exits 0 timeline logs --html logs/page.html --to-scenario logs/guess.yaml
+  exits 0 diff --base deploy --head same --seeds 1 --out same/probes
+  exits 1 explore lost-reply.yaml -f same --runs 1 --out same/found
+done
+keeps logs/guess.yaml run logs/guess.yaml --html

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "scenarios/format/files_read.h"
 #include "scenarios/format/input_error.h"
 #include "scenarios/format/input_file.h"
 
@@ -24,6 +25,7 @@ LogFile::LogFile(const std::string& path)
   if (!file_)
     throw InputError({name_}, why_unreadable(),
                      "Name a log file, a folder of them, or - for standard input.");
+  files_read::note(path);
 }
 
 size_t LogFile::read(std::span<char> buffer) {
