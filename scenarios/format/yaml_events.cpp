@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <new>
 
-#include "scenarios/format/input_error.h"
 #include "scenarios/format/limits.h"
+#include "scenarios/format/not_yaml.h"
 
 namespace scalerace {
 namespace {
@@ -83,15 +83,15 @@ void YamlEvents::fail() const {
   std::string mend = mend_for_syntax(parser_.problem);
   if (saw_no_break_space_) mend = "The file holds no-break spaces: replace them with plain ones. " + mend;
   if (saw_template_) mend = "If this is an unrendered template, render it first (`helm template`). " + mend;
-  throw InputError({file_, static_cast<int>(parser_.problem_mark.line) + 1}, cause, mend);
+  throw NotYaml({file_, static_cast<int>(parser_.problem_mark.line) + 1}, cause, mend);
 }
 
 void YamlEvents::fail_encoding() const {
   const size_t into_chunk = std::max(parser_.problem_offset, bytes_before_chunk_) - bytes_before_chunk_;
   const auto lines = std::ranges::count(std::string_view(chunk_).substr(0, into_chunk), '\n');
-  throw InputError({file_, lines_before_chunk_ + static_cast<int>(lines) + 1},
-                   fmt::format("not UTF-8 text, nor UTF-16 with a byte-order mark: {}", parser_.problem),
-                   "Save the file as UTF-8.");
+  throw NotYaml({file_, lines_before_chunk_ + static_cast<int>(lines) + 1},
+                fmt::format("not UTF-8 text, nor UTF-16 with a byte-order mark: {}", parser_.problem),
+                "Save the file as UTF-8.");
 }
 
 }  // namespace scalerace

@@ -34,7 +34,7 @@ void refuse_duplicate_keys(const std::vector<Member>& members, std::vector<size_
       order, [&](size_t left, size_t right) { return members[left].key == members[right].key; });
   if (first == order.end()) return;
   const Member& earlier = members[*first];
-  throw InputError(
+  throw NotYaml(
       members[*std::next(first)].value.where(),
       fmt::format("duplicate key {}, first on line {}", backticked(earlier.key), earlier.value.where().line),
       "Keep one of the two. Between documents, put a line of `---`.");
@@ -46,7 +46,7 @@ void inherit(std::vector<Member>& members, const std::vector<Value>& sources) {
   for (const Member& member : members) taken.insert(member.key);
   for (const Value& source : sources) {
     if (!source.is_map()) {
-      throw InputError(source.where(), "`<<` takes a map or a list of maps", "Write `<<: *anchor`.");
+      throw NotYaml(source.where(), "`<<` takes a map or a list of maps", "Write `<<: *anchor`.");
     }
     for (const Member& member : source.members()) {
       if (taken.insert(member.key).second) members.push_back(member);
@@ -148,8 +148,8 @@ class TreeBuilder {
     const auto found = anchors_.find(name);
     if (found == anchors_.end()) {
       // Not quoted back: it may be a password that starts with a star.
-      throw InputError(here(), "this alias, which starts with `*`, has no anchor before it",
-                       "Define the anchor with `&` above this line, or quote the text.");
+      throw NotYaml(here(), "this alias, which starts with `*`, has no anchor before it",
+                    "Define the anchor with `&` above this line, or quote the text.");
     }
     const Anchor& anchor = found->second;
     weight_ += anchor.weight;
@@ -173,8 +173,7 @@ class TreeBuilder {
     while (events_.next() != YAML_MAPPING_END_EVENT) {
       const int line = events_.line();
       const Value key = read_key(depth);
-      if (key.is_list())
-        throw InputError({*file_, line}, "a list is used as a key", "Quote it, or indent it.");
+      if (key.is_list()) throw NotYaml({*file_, line}, "a list is used as a key", "Quote it, or indent it.");
       folds_next_list_ =
           events_.next() == YAML_SEQUENCE_START_EVENT && visitor_.fold && key.text() == visitor_.folded_key;
       const bool streams = depth == 0 && visitor_.item && key.text() == "items" &&
@@ -230,9 +229,22 @@ void visit_yaml(ByteSource source, const std::string& file, const DocumentVisito
   TreeBuilder(std::move(source), file, visitor).read_stream();
 }
 
-void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor) {
+// A pipe cannot be read again to explain an error, so the beginning is kept. No template is longer.
+void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor, const ExplainSyntax& explain) {
+  constexpr size_t kKept = 2 * limits::kMebibyte;
   InputFile file(path, limits::kManifestBytes);
-  visit_yaml([&](std::span<char> buffer) { return file.read(buffer); }, display_name(path), visitor);
+  std::string beginning;
+  const auto bytes = [&](std::span<char> buffer) {
+    const size_t count = file.read(buffer);
+    beginning.append(buffer.data(), std::min(count, kKept - beginning.size()));
+    return count;
+  };
+  try {
+    visit_yaml(bytes, display_name(path), visitor);
+  } catch (const NotYaml& error) {
+    if (explain) explain(read_as_text(source_of(beginning)), error.where());
+    throw;
+  }
 }
 
 void visit_yaml_text(std::string_view text, const std::string& file, const DocumentVisitor& visitor) {

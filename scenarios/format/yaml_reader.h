@@ -6,11 +6,13 @@
 #include <string_view>
 
 #include "scenarios/format/input_file.h"
+#include "scenarios/format/not_yaml.h"
 #include "scenarios/format/text_stream.h"
 #include "scenarios/format/value.h"
 
 // Strict YAML, and so JSON: a duplicate key is refused, anchors and `<<` are applied, and `~`, `null` and
-// nothing are null. UTF-8 or, with a byte-order mark, UTF-16. Everything throws InputError.
+// nothing are null. UTF-8 or, with a byte-order mark, UTF-16. Everything throws InputError, which is a
+// NotYaml for bad syntax or encoding.
 namespace scalerace {
 
 // The one document in `text`; null if there is none. `file` names it in messages.
@@ -29,8 +31,11 @@ struct DocumentVisitor {
 };
 
 void visit_yaml(ByteSource source, const std::string& file, const DocumentVisitor& visitor);
+// Is given the beginning of a file that is not YAML, and may throw a likelier cause than the parser's.
+using ExplainSyntax = std::function<void(std::string_view beginning, const Location& error)>;
 // Reads a file, or standard input for `-`, as a stream.
-void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor);
+void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor,
+                     const ExplainSyntax& explain = {});
 void visit_yaml_text(std::string_view text, const std::string& file, const DocumentVisitor& visitor);
 
 }  // namespace scalerace

@@ -1,6 +1,5 @@
 #include "scenarios/import/manifests/files.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "scenarios/format/limits.h"
@@ -33,24 +32,6 @@ bool mentions_scaling(const std::string& path) {
   return false;
 }
 
-// A pipe cannot be read again to explain an error, so the beginning is kept. No template is longer.
-void visit_manifests(const std::string& path, const DocumentVisitor& visitor) {
-  constexpr size_t kKept = 2 * limits::kMebibyte;
-  InputFile file(path, limits::kManifestBytes);
-  std::string beginning;
-  const auto bytes = [&](std::span<char> buffer) {
-    const size_t count = file.read(buffer);
-    beginning.append(buffer.data(), std::min(count, kKept - beginning.size()));
-    return count;
-  };
-  try {
-    visit_yaml(bytes, display_name(path), visitor);
-  } catch (const InputError& error) {
-    refuse_if_template(read_as_text(source_of(beginning)), error.where());
-    throw;
-  }
-}
-
 // What some files held.
 struct Found {
   bool manifest = false;
@@ -65,7 +46,7 @@ void read_objects(const ListedFile& file, Inventory& inventory, Found& found) {
         item["spec"]["containers"].is_list() ? "Pod" : item_kind_of(head["kind"].text());
     if (inventory.add(item, kind, file.name_space)) {
       found.manifest = true;
-    } else if (item.is_map()) {
+    } else if (item["metadata"].is_map()) {
       inventory.count(item);
       kindless.push_back(std::move(item));
     }
@@ -76,14 +57,15 @@ void read_objects(const ListedFile& file, Inventory& inventory, Found& found) {
     if (document.find("nodeGroups") || document.find("workloads") || document.find("events"))
       found.scenario = true;
   };
-  visit_manifests(file.path, visitor);
+  visit_yaml_file(file.path, visitor, refuse_if_template);
 }
 
 void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {
+  const int64_t admitted_before = inventory.admitted();
   try {
     read_objects(file, inventory, found);
-  } catch (const InputError&) {
-    if (!file.may_be_foreign || inventory.is_full() || mentions_scaling(file.path)) throw;
+  } catch (const NotYaml&) {
+    if (!file.may_be_foreign || inventory.admitted() > admitted_before || mentions_scaling(file.path)) throw;
     notes.warnings.add_about(file.path, "skipped: not YAML, and without a word about scaling.");
   }
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "scenarios/format/limits.h"
+#include "scenarios/format/not_yaml.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/format/validate.h"
@@ -89,8 +90,8 @@ bool Inventory::add(const Value& document, std::string_view implied_kind, const 
   const std::string kind(document["kind"].is_scalar() ? document["kind"].text() : implied_kind);
   const Value& metadata = document["metadata"];
   if (document.text().starts_with("{{") || (metadata.is_map() && has_placeholder(kind))) {
-    throw InputError(document.where(), "an unrendered template stands for this object or its kind",
-                     std::string(kRenderFirst));
+    throw NotYaml(document.where(), "an unrendered template stands for this object or its kind",
+                  std::string(kRenderFirst));
   }
   if (document.is_list() || kind.ends_with("List")) {
     const std::string_view item_kind = document.is_list() ? "" : item_kind_of(kind);
@@ -151,34 +152,36 @@ void Inventory::add_pod(const ObjectId& id, const Value& pod) {
   PodSet& pods = pods_[*owner];
   if (pods.names.insert(id.name).second) {
     limits::enforce(++live_pods_, limits::kPods, "pods", pod.where(), kOneCluster);
-    count(text_at(id.name, pod));
+    admit(text_at(id.name, pod));
   }
   std::pair age{metadata["creationTimestamp"].text(), id.name};
   if (age >= pods.newest) {
     pods.newest = std::move(age);
     if (!pods.pod.is_null()) values_ -= count_values(pods.pod);
     pods.pod = essentials_of(pod, id.kind);
-    count(pods.pod);
+    admit(pods.pod);
   }
 }
 
 void Inventory::count(const Value& held) {
-  enforce_entry_limits(held);
   values_ += count_values(held);
-  if (is_full())
-    limits::enforce(values_, limits::kManifestValues, "values that bear on scaling", held.where(),
-                    kOneCluster);
+  if (values_ <= limits::kManifestValues) return;
+  limits::enforce(values_, limits::kManifestValues, "values that bear on scaling", held.where(), kOneCluster);
 }
 
-bool Inventory::is_full() const { return values_ > limits::kManifestValues; }
+void Inventory::admit(const Value& object) {
+  enforce_entry_limits(object);
+  count(object);
+  ++admitted_;
+}
 
 void Inventory::hold(std::vector<Value>& list, const Value& object) {
-  count(object);
+  admit(object);
   list.push_back(object);
 }
 
 void Inventory::keep(const ObjectId& id, Value object) {
-  count(object);
+  admit(object);
   Objects& of_kind = objects_[id.kind];
   Value& kept = of_kind[id];
   limits::enforce(std::ssize(of_kind), most_of_kind(id.kind), id.kind + " objects", object.where(),
@@ -197,7 +200,7 @@ void Inventory::skip(const ObjectId& id, const Value& object) {
   if (skipped.names.empty()) skipped.specs = Value::list().placed_at(object);
   skipped.names.insert(id.name);
   const Value essentials = essentials_of(object, id.kind);
-  count(essentials);
+  admit(essentials);
   skipped.specs.push_back(essentials["spec"]);
 }
 

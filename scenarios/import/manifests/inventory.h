@@ -41,7 +41,8 @@ class Inventory {
 
   // Counts a value that is held in memory towards the limit, which it enforces.
   void count(const Value& held);
-  bool is_full() const;
+  // Rises with each addition that bears on scaling.
+  int64_t admitted() const { return admitted_; }
 
   const Objects& all(std::string_view kind) const;
   const Value* find(const ObjectId& id) const;
@@ -59,6 +60,7 @@ class Inventory {
     Value specs;  // of the kinds that bear on scaling, placed at the first
   };
 
+  void admit(const Value& object);
   bool add_without_kind(const Value& document);
   void add_object(const ObjectId& id, const Value& object);
   void add_pod(const ObjectId& id, const Value& pod);
@@ -73,6 +75,7 @@ class Inventory {
   std::vector<Value> cluster_configs_;
   std::map<std::string, Skipped> skipped_;  // by kind
   int64_t values_ = 0;
+  int64_t admitted_ = 0;
   int64_t live_pods_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scenarios/format/not_yaml.h"
 #include "scenarios/import/manifests/notes.h"
 #include "scenarios/import/text.h"
 
@@ -43,7 +44,7 @@ void refuse_if_template(std::string_view text, const Location& error) {
     std::string cause =
         fmt::format("an unrendered {}template: `{}` is not YAML", mark == "{{" ? "Go " : "", mark);
     if (first != number) cause += fmt::format(" (its first placeholder is on line {})", first);
-    throw InputError({error.file, number}, cause, std::string(kRenderFirst));
+    throw NotYaml({error.file, number}, cause, std::string(kRenderFirst));
   }
 }
 

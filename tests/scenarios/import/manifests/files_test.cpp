@@ -47,6 +47,32 @@ TEST_CASE("a broken manifest in a folder is not skipped") {
   CHECK(error_of_paths({folder.path()}).starts_with("b.yaml:"));
 }
 
+TEST_CASE("only a file that is not YAML and added nothing is skipped") {
+  const auto error_beside = [](const std::string& text) {
+    const ScratchFolder folder;
+    folder.write("a.yaml", deployment("web", 2, "1"));
+    folder.write("b.yaml", text);
+    return error_of_paths({folder.path()});
+  };
+  CHECK(mentions(error_beside("{kind: poddisruptionbudget, metadata: {name: p}}"), "Write `PodDisr"));
+  CHECK(mentions(error_beside("{kind: Node, metadata: {name: n}}\n---\na: [}"), "b.yaml:3: not valid YAML"));
+  CHECK(mentions(error_beside(std::string(200, '[')), "depth of nesting"));
+  for (const char* foreign : {"a: 1\na: 2", "a: \xff", "a: *b", "{{ toYaml .Values.extra }}",
+                              "{kind: Service, metadata: {name: s}}\n---\na: [}"}) {
+    CHECK_FALSE_MESSAGE(mentions(error_beside(foreign), "b.yaml"), foreign);
+  }
+}
+
+TEST_CASE("the items of unrelated JSON are not held to the limits of manifests") {
+  std::string ids = "0";
+  for (size_t id = 0; id < limits::kManifestEntries; ++id) ids += ",0";
+  const ScratchFolder folder;
+  folder.write("a.yaml", deployment("web", 2, "1"));
+  folder.write("b.json", R"({"items": [{"Deployment": 1, "ids": [)" + ids + "]}]}");
+  folder.write("c.json", R"({"items": [{"metadata": {}, "ids": [)" + ids + "]}]}");
+  CHECK_FALSE(mentions(load_paths({folder.path()}).warnings, "skipped"));
+}
+
 TEST_CASE("input without a manifest is refused") {
   CHECK(error_of_texts({"", deployment("web", 1, "1")}).starts_with("1.yaml:0: it holds no manifests"));
   CHECK(mentions(error_of_texts({"{kind: deployment, metadata: {name: d}}"}), "Write `Deployment`"));
