@@ -37,6 +37,7 @@ constexpr int64_t kManifestValues = 10'000'000;       // that are kept, with lon
 constexpr size_t kManifestEntries = 10'000;           // of one list or map among those
 constexpr int64_t kSeries = 200'000;                  // in one file
 constexpr int64_t kSeriesNameBytes = 32 * kMebibyte;  // of all those
+constexpr int64_t kFullSeriesFiles = 2;  // all series files together hold as much as this many full ones
 
 // Logs, which may be of any length.
 constexpr size_t kLogFacts = 1'000'000;            // lines about scaling, less those that only repeat

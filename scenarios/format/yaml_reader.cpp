@@ -91,22 +91,26 @@ class TreeBuilder {
     const std::string anchor(anchor_name());
     const int line = events_.line();
     const int64_t weight_before = weight_++;
+    const int64_t anchored_before = anchored_;
     const int deepest_outside = std::exchange(deepest_, 0);
     reach(depth);
     Value value = read_content(depth);
     value.place(file_, line);
-    if (!anchor.empty()) anchors_[anchor] = {value, weight_ - weight_before, deepest_ - depth};
+    if (!anchor.empty()) {
+      anchors_[anchor] = {value, weight_ - weight_before, deepest_ - depth};
+      anchored_ = anchored_before + weight_ - weight_before;
+    }
     deepest_ = std::max(deepest_, deepest_outside);
     return value;
   }
 
-  // Unless an anchor keeps it, it does not count towards the document's values.
+  // Of a list that is not held. Only what anchors keep of it counts towards the document's values.
   std::optional<Value> next_entry(int depth) {
     if (events_.next() == YAML_SEQUENCE_END_EVENT) return std::nullopt;
     const int64_t values_before = values_;
-    const size_t anchors_before = anchors_.size();
+    const int64_t anchored_before = anchored_;
     Value entry = read_node(depth);
-    if (anchors_.size() == anchors_before) values_ = values_before;
+    values_ = values_before + anchored_ - anchored_before;
     return entry;
   }
 
@@ -203,10 +207,7 @@ class TreeBuilder {
 
   Value stream_items() {
     const Value head = Value::map(open_members_);
-    while (events_.next() != YAML_SEQUENCE_END_EVENT) {
-      values_ = 0;
-      visitor_.item(read_node(2), head);
-    }
+    while (std::optional<Value> item = next_entry(2)) visitor_.item(std::move(*item), head);
     return Value::list();
   }
 
@@ -216,10 +217,11 @@ class TreeBuilder {
   std::map<std::string, Anchor> anchors_;
   std::vector<Member> open_members_;  // of all unfinished maps, so that each is allocated once, at its size
   std::vector<size_t> key_order_;
-  int64_t values_ = 0;   // in this document or item
-  int64_t weight_ = 0;   // of all that was read, with aliases expanded
-  int64_t aliased_ = 0;  // the part of that which aliases stand for
-  int deepest_ = 0;      // within the node being read
+  int64_t values_ = 0;    // in this document or item
+  int64_t weight_ = 0;    // of all that was read, with aliases expanded
+  int64_t aliased_ = 0;   // the part of that which aliases stand for
+  int64_t anchored_ = 0;  // and the part which anchors keep
+  int deepest_ = 0;       // within the node being read
   bool folds_next_list_ = false;
 };
 

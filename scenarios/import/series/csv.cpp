@@ -18,10 +18,10 @@ class CsvReader {
       : text_(text), file_(file), layout_(find_layout(text, file)) {}
 
   // Counting is much quicker than reading, so a file above the limit is refused before any is done.
-  Table read() && {
+  Table read(const Held& held) && {
     int64_t samples = 0;
     layout_.for_each_data_row(text_, file_, [&](const Row& row) {
-      enforce_sample_limit(samples += std::ssize(layout_.value_columns), file_, row.line);
+      held.check_samples(samples += std::ssize(layout_.value_columns), file_, row.line);
       columns_of(row);
     });
     TimeColumn times(file_);
@@ -117,6 +117,8 @@ class CsvReader {
 
 }  // namespace
 
-Table read_csv(std::string_view text, const std::string& file) { return CsvReader(text, file).read(); }
+Table read_csv(std::string_view text, const std::string& file, const Held& held) {
+  return CsvReader(text, file).read(held);
+}
 
 }  // namespace scalerace::series

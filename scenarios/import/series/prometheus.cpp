@@ -44,9 +44,10 @@ Value results_of(const Value& answer) {
 
 // A tree of the samples would take ten times their memory. So they go into `lists`, and each `values` is left
 // with only its position there.
-Value parse_answer(std::string_view text, const std::string& file, std::vector<std::vector<Sample>>& lists) {
+Value parse_answer(std::string_view text, const std::string& file, const Held& held,
+                   std::vector<std::vector<Sample>>& lists) {
   // Each sample opens a bracket, and each result fewer than braces. That tells sooner than parsing does.
-  enforce_sample_limit(std::ranges::count(text, '[') - std::ranges::count(text, '{') - 1, file, 0);
+  held.check_samples(std::ranges::count(text, '[') - std::ranges::count(text, '{') - 1, file, 0);
   Value answer;
   int64_t samples = 0;
   DocumentVisitor visitor{.folded_key = "values"};
@@ -54,7 +55,7 @@ Value parse_answer(std::string_view text, const std::string& file, std::vector<s
     std::vector<Sample> list;  // not yet in `lists`, which grows if an entry has `values` of its own
     while (const std::optional<Value> pair = next()) {
       list.push_back(read_sample(*pair));
-      enforce_sample_limit(++samples, file, list.back().line);
+      held.check_samples(++samples, file, list.back().line);
     }
     lists.push_back(std::move(list));
     return Value::list({Value::integer(std::ssize(lists) - 1)});
@@ -70,9 +71,9 @@ Value parse_answer(std::string_view text, const std::string& file, std::vector<s
 
 }  // namespace
 
-Table read_prometheus(std::string_view text, const std::string& file) {
+Table read_prometheus(std::string_view text, const std::string& file, const Held& held) {
   std::vector<std::vector<Sample>> lists;
-  const Value answer = parse_answer(text, file, lists);
+  const Value answer = parse_answer(text, file, held, lists);
   if (answer["status"].text() == "error") {
     throw InputError(answer.where(),
                      fmt::format("Prometheus answered with an error: {}", backticked(answer["error"].text())),
@@ -94,7 +95,7 @@ Table read_prometheus(std::string_view text, const std::string& file) {
     }
     const std::vector<Sample>& list =
         lists[static_cast<size_t>(read_int(position[0], "values", 0, static_cast<int>(lists.size()) - 1))];
-    enforce_sample_limit(samples += std::ssize(list), file, result.where().line);
+    held.check_samples(samples += std::ssize(list), file, result.where().line);
     table.add({series_name(result["metric"]), list}, result.where());
   }
   return table;

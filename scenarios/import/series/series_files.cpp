@@ -89,7 +89,7 @@ StepSeries steps_from(Duration origin, const Column& column, const SeriesReferen
 
 const FileCache::File& FileCache::file(const std::string& path) const {
   const std::scoped_lock lock(mutex_);
-  return files_.try_emplace(path, path).first->second;
+  return files_.try_emplace(path, path, held_).first->second;
 }
 
 SeriesFiles::SeriesFiles(const Value& document, const FileCache& cache, Locate locate)

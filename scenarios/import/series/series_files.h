@@ -18,7 +18,7 @@ namespace scalerace::series {
 class FileCache {
  public:
   struct File {
-    explicit File(const std::string& path) : table(read_table(path)) {}
+    File(const std::string& path, Held& held) : table(read_table(path, held)) {}
 
     Table table;
     Selector selector{table};
@@ -30,6 +30,7 @@ class FileCache {
  private:
   mutable std::mutex mutex_;
   mutable std::map<std::string, File> files_;
+  mutable Held held_;
 };
 
 // The series files that one scenario document names, on one axis of time.

@@ -28,6 +28,7 @@ void put_in_order(Column& column, const std::string& path) {
   }
   const auto repeats = std::ranges::unique(samples, {}, &Sample::time);
   samples.erase(repeats.begin(), repeats.end());
+  samples.shrink_to_fit();
 }
 
 }  // namespace
@@ -40,12 +41,24 @@ void Table::add(Column column, const Location& where) {
   columns.push_back(std::move(column));
 }
 
-void enforce_sample_limit(int64_t samples, const std::string& file, int line) {
-  if (samples <= limits::kSeriesPoints) return;
+void Held::check_samples(int64_t samples, const std::string& file, int line) const {
+  constexpr int64_t kInAll = limits::kFullSeriesFiles * limits::kSeriesPoints;
+  if (samples <= limits::kSeriesPoints && samples_ + samples <= kInAll) return;
   limits::enforce(samples, limits::kSeriesPoints, "samples in one file", {file, line}, kExportLess);
+  limits::enforce(samples_ + samples, kInAll, "samples in all series files", {file, line}, kExportLess);
 }
 
-Table read_table(const std::string& path) {
+void Held::add(const Table& table, const std::string& file) {
+  limits::enforce(series_ + std::ssize(table.columns), limits::kFullSeriesFiles * limits::kSeries,
+                  "series in all series files", {file}, kExportLess);
+  limits::enforce(name_bytes_ + table.name_bytes, limits::kFullSeriesFiles * limits::kSeriesNameBytes,
+                  "bytes of the names in all series files", {file}, kExportLess);
+  series_ += std::ssize(table.columns);
+  name_bytes_ += table.name_bytes;
+  for (const Column& column : table.columns) samples_ += std::ssize(column.samples);
+}
+
+Table read_table(const std::string& path, Held& held) {
   const std::string text = read_text_file(path, limits::kSeriesBytes);
   if (text.find('\0') != std::string::npos) {
     throw InputError({path}, "this is not UTF-8 text, nor UTF-16 with a byte-order mark",
@@ -54,8 +67,9 @@ Table read_table(const std::string& path) {
   const std::string_view content = trimmed(text);
   const bool is_json = (content.starts_with('{') && content.ends_with('}')) ||
                        (content.starts_with('[') && content.ends_with(']')) || path.ends_with(".json");
-  Table table = is_json ? read_prometheus(text, path) : read_csv(text, path);
+  Table table = is_json ? read_prometheus(text, path, held) : read_csv(text, path, held);
   for (Column& column : table.columns) put_in_order(column, path);
+  held.add(table, path);
   return table;
 }
 

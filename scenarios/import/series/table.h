@@ -33,13 +33,24 @@ struct Table {
   void add(Column column, const Location& where);
 };
 
+// What the files that were read before one hold, since all stay in memory. Both throw InputError.
+class Held {
+ public:
+  // For a file that has at least so many samples.
+  void check_samples(int64_t samples, const std::string& file, int line) const;
+  void add(const Table& table, const std::string& file);
+
+ private:
+  int64_t samples_ = 0;
+  int64_t series_ = 0;
+  int64_t name_bytes_ = 0;
+};
+
 // All of these throw InputError; `file` names the text in messages.
 
-// CSV or Prometheus JSON, with each series in order of time.
-Table read_table(const std::string& path);
-Table read_csv(std::string_view text, const std::string& file);
-Table read_prometheus(std::string_view text, const std::string& file);
-
-void enforce_sample_limit(int64_t samples, const std::string& file, int line);
+// CSV or Prometheus JSON, with each series in order of time. It is added to `held`.
+Table read_table(const std::string& path, Held& held);
+Table read_csv(std::string_view text, const std::string& file, const Held& held);
+Table read_prometheus(std::string_view text, const std::string& file, const Held& held);
 
 }  // namespace scalerace::series

@@ -27,6 +27,7 @@ refuses_list 'Node objects: 100001 is above the limit of 100000' 110000 '{kind: 
 refuses_list 'Job objects: 500001 is above the limit of 500000' 500001 '{kind: Job, metadata: {name: j#}}'
 refuses_list 'is above the limit of 10000000' 1100 "{metadata: {}, a: [$(repeat 9999 0,)]}"
 has err 'values that bear on scaling'
+refuses_list 'values in one document' 400 "&a# {kind: Foo, spec: [$(repeat 9999 0,)]}"
 
 # ---- Series ----
 
@@ -42,6 +43,14 @@ head -n 10000001 < <(yes 1,1) | refuses_series 'samples in one file: 10000001 is
 { printf '[{"values": [' && repeat 10000001 '[1,1],' && echo ']}]'; } | refuses_series 'samples in one file'
 numbered 200001 's#,1,1' | refuses_series 'series in one file: 200001 is above the limit of 200000'
 echo "$(repeat 100000 x),1$(repeat 1000 ,1)" | refuses_series "bytes of the series' names"
+
+# refuses_thrice MESSAGE: three files like standard input.
+refuses_thrice() {
+  tee data data-2 >data-3
+  refuses "$1" run series.yaml --set 'workloads.w.load.external={b: {file: data-2}, c: {file: data-3}}'
+}
+numbered 7000 "#$(repeat 1000 ,1)" | refuses_thrice 'samples in all series files: 20001000 is above the limit of 20000000'
+numbered 140000 's#,1,1' | refuses_thrice 'series in all series files: 420000 is above the limit of 400000'
 
 # ---- Logs ----
 
