@@ -10,13 +10,15 @@ namespace {
 Value essential_metadata(const Value& metadata) {
   Value kept = only(metadata, {"name", "generateName", "labels", "ownerReferences"});
   enforce_entry_limit(metadata["annotations"].members().size(), metadata["annotations"]);
+  std::vector<Member> annotations;
   for (const Member& annotation : metadata["annotations"].members()) {
     if (is_one_of(cut(annotation.key, '/').first,
                   {"cluster-autoscaler.kubernetes.io", "autoscaler.gardener.cloud",
                    "autoscaling.alpha.kubernetes.io", "controller.kubernetes.io", "helm.sh"})) {
-      kept.edit("annotations").set(annotation.key, annotation.value);
+      annotations.push_back(annotation);
     }
   }
+  if (!annotations.empty()) kept.set("annotations", Value::map(std::move(annotations)));
   return kept;
 }
 

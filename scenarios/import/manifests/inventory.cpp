@@ -184,8 +184,9 @@ void Inventory::keep(const ObjectId& id, Value object) {
   admit(object);
   Objects& of_kind = objects_[id.kind];
   Value& kept = of_kind[id];
-  limits::enforce(std::ssize(of_kind), most_of_kind(id.kind), id.kind + " objects", object.where(),
-                  kOneCluster);
+  if (const int64_t most = most_of_kind(id.kind); std::ssize(of_kind) > most) {
+    limits::enforce(std::ssize(of_kind), most, id.kind + " objects", object.where(), kOneCluster);
+  }
   if (!kept.is_null() && kept != object) {
     notes_.warnings.add(fmt::format("{} {} is given twice, and differently: {} replaces {}.", id.kind,
                                     backticked(id.name), place_of(object), place_of(kept)));

@@ -18,7 +18,7 @@ bool Row::has_cells_of(const Row& other) const {
 }
 
 const Row* CsvRows::next() {
-  while (!rest_.empty()) {
+  for (skip_empty_lines(); !rest_.empty(); skip_empty_lines()) {
     row_.line = lines_ + 1;
     do {
       row_.cells.add_line(take_line());
@@ -29,6 +29,19 @@ const Row* CsvRows::next() {
     if (!row_.is_blank_from(0) && !row_.cell(0).starts_with('#')) return &row_;
   }
   return nullptr;
+}
+
+// Much quicker than making a row of each.
+void CsvRows::skip_empty_lines() {
+  const std::string_view ends =
+      take_while(rest_, [](char letter) { return letter == '\n' || letter == '\r'; });
+  int lines = 0;
+  char previous = 0;
+  for (const char letter : ends) {
+    if (letter == '\r' || previous != '\r') ++lines;
+    previous = letter;
+  }
+  lines_ += lines;
 }
 
 std::string_view CsvRows::take_line() {

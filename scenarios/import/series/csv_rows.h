@@ -28,6 +28,7 @@ class CsvRows {
   const Row* next();
 
  private:
+  void skip_empty_lines();
   std::string_view take_line();
 
   std::string_view rest_;

@@ -101,6 +101,8 @@ std::vector<size_t> Selector::with_rarest_word_of(std::string_view wanted) const
 
 const Column& Selector::select(const SeriesReference& reference) const {
   const std::string wanted = comparable(reference.select);
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = chosen_.find(wanted); known != chosen_.end()) return *known->second;
   Best best = best_among(with_rarest_word_of(wanted), names_, wanted);
   if (best.fit < Fit::kWords) {
     std::vector<size_t> all(names_.size());
@@ -108,7 +110,7 @@ const Column& Selector::select(const SeriesReference& reference) const {
     best = best_among(all, names_, wanted);
   }
   if (best.fit == Fit::kNone || best.series.size() != 1) refuse_selection(best, table_, reference);
-  return table_.columns[best.series.front()];
+  return *(chosen_[wanted] = &table_.columns[best.series.front()]);
 }
 
 }  // namespace scalerace::series

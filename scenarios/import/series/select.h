@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +30,10 @@ class Selector {
   const Table& table_;
   std::vector<std::string> names_;  // in lower case and without quotes
   std::vector<Word> words_;         // sorted
+
+  // A part of a name is sought among all names, and each of a workload's `copies` asks again.
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, const Column*> chosen_;
 };
 
 }  // namespace scalerace::series

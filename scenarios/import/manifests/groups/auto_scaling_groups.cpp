@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "models/autoscaler/settings.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/import/manifests/groups/groups.h"
@@ -72,9 +74,9 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
   offer_machine_type(group, type, overrides, reading.notes);
   offer_zones(group, asg["AvailabilityZones"], reading.notes);
   read_termination_policies(asg["TerminationPolicies"], group, reading.notes);
-  for (const Value& tag : asg["Tags"].items()) {
-    read_node_template_tag(tag["Key"].text(), tag["Value"], group, reading);
-  }
+  std::vector<Member> written;
+  for (const Value& tag : asg["Tags"].items()) written.push_back({tag["Key"].text(), tag["Value"]});
+  read_node_template_tags(written, group, reading);
   for (const Value& instance : asg["Instances"].items())
     group.instances.insert(instance["InstanceId"].text());
   for (const char* field : {"SuspendedProcesses", "WarmPoolConfiguration", "MaxInstanceLifetime"}) {
@@ -85,21 +87,26 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
 
 }  // namespace
 
-void read_node_template_tag(std::string_view key, const Value& value, Group& group, Reading& reading) {
+void read_node_template_tags(std::span<const Member> tags, Group& group, Reading& reading) {
   constexpr std::string_view kPrefix = "k8s.io/cluster-autoscaler/node-template/";
-  if (!key.starts_with(kPrefix)) return;
-  const auto [what, name] = cut(key.substr(kPrefix.size()), '/');
-  if (what == "label") offer_labels(group, Value::map({{std::string(name), value}}));
-  // The autoscaler passes over a taint that does not end in an effect.
-  if (what == "taint" && parse_enum<TaintEffect>(after_last(value.text(), ':'))) {
-    offer_taints(group, Value::list({taint_from_text(name, value)}));
-  }
-  if (what == "autoscaling-options")
-    offer_flag(group, flag_of_option(name), reading.needed.value(value, name), reading.notes);
-  if (what == "resources") {
+  std::set<std::string_view> label_names;
+  std::vector<Member> labels;
+  Value taints;
+  for (const auto& [key, value] : tags) {
+    if (!key.starts_with(kPrefix)) continue;
+    const auto [what, name] = cut(std::string_view(key).substr(kPrefix.size()), '/');
+    if (what == "label" && label_names.insert(name).second) labels.push_back({std::string(name), value});
+    // The autoscaler passes over a taint that does not end in an effect.
+    if (what == "taint" && parse_enum<TaintEffect>(after_last(value.text(), ':')))
+      taints.push_back(taint_from_text(name, value));
+    if (what == "autoscaling-options")
+      offer_flag(group, flag_of_option(name), reading.needed.value(value, name), reading.notes);
+    if (what != "resources") continue;
     if (const std::optional<Quantity> amount = reading.needed.quantity(value, name))
       group.tagged[std::string(name)] = *amount;
   }
+  offer_labels(group, Value::map(std::move(labels)));
+  offer_taints(group, taints);
 }
 
 void read_auto_scaling_groups(Reading& reading) {

@@ -78,7 +78,7 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
   offer_zones(group, zones, reading.notes);
   // Without a list eksctl picks three zones, unless subnets decide.
   if (zones.is_null() && entry["subnets"].items().size() != 1) group.spans_zones = true;
-  for (const auto& [key, value] : entry["tags"].members()) read_node_template_tag(key, value, group, reading);
+  read_node_template_tags(entry["tags"].members(), group, reading);
 }
 
 }  // namespace

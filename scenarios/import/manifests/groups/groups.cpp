@@ -93,13 +93,19 @@ void offer(Group& group, std::string_view field, const Value& value) {
 }
 
 void offer_labels(Group& group, const Value& labels) {
+  const Value own = group.fields["node"]["labels"];
+  std::vector<Member> all(own.members().begin(), own.members().end());
+  std::set<std::string_view> known;
+  for (const Member& label : own.members()) known.insert(label.key);
   for (const auto& [key, value] : labels.members()) {
     if (key == kZoneLabel) {
       offer(group, "zone", value);
-    } else if (!group.fields["node"]["labels"].find(key)) {
-      group.fields.edit("node").edit("labels").set(key, text_at(value.text(), value));
+    } else if (!known.contains(key)) {
+      all.push_back({key, text_at(value.text(), value)});
     }
   }
+  if (all.size() == own.members().size()) return;
+  group.fields.edit("node").set("labels", Value::map(std::move(all)).placed_at(own));
 }
 
 void offer_taints(Group& group, const Value& taints) {

@@ -37,8 +37,8 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
 // From AWS's `value:Effect`.
 Value taint_from_text(std::string_view key, const Value& text);
 
-// An ASG tag under `k8s.io/cluster-autoscaler/node-template/`; any other is passed over.
-void read_node_template_tag(std::string_view key, const Value& value, Group& group, Reading& reading);
+// The ASG tags under `k8s.io/cluster-autoscaler/node-template/`; others are passed over.
+void read_node_template_tags(std::span<const Member> tags, Group& group, Reading& reading);
 
 // A group has one type of machine, though it may list several.
 void offer_machine_type(Group& group, const Value& first, const Value& all, Notes& notes);

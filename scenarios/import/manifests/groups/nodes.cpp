@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/values.h"
@@ -36,21 +38,32 @@ std::pair<int64_t, int64_t> size_of(const Node* node) {
 }
 
 void offer_common_labels(Group& group, const std::vector<const Node*>& nodes) {
-  Value common;
+  std::vector<Member> common;
   for (const auto& [key, value] : nodes.front()->labels) {
-    const Labels one{{key, value}};
-    const auto has_it = [&](const Node* node) { return matches(one, node->labels); };
+    const auto has_it = [&](const Node* node) {
+      const auto found = node->labels.find(key);
+      return found != node->labels.end() && found->second == value;
+    };
     if (!is_own_label(key) && std::ranges::all_of(nodes, has_it))
-      common.set(key, text_at(value, nodes.front()->object));
+      common.push_back({key, text_at(value, nodes.front()->object)});
   }
-  offer_labels(group, common);
+  offer_labels(group, Value::map(std::move(common)));
+}
+
+using TaintWords = std::tuple<std::string_view, bool, std::string_view, std::string_view>;
+
+TaintWords words_of_taint(const Value& taint) {
+  return {taint["key"].text(), taint["value"].is_null(), taint["value"].text(), taint["effect"].text()};
 }
 
 void offer_common_taints(Group& group, const std::vector<const Node*>& nodes, Notes& notes) {
+  std::map<TaintWords, std::set<const Node*>> bearers;
+  for (const Node* node : nodes) {
+    for (const Value& taint : node->taints.items()) bearers[words_of_taint(taint)].insert(node);
+  }
   Value common;
   for (const Value& taint : nodes.front()->taints.items()) {
-    const auto has_it = [&](const Node* node) { return std::ranges::count(node->taints.items(), taint) > 0; };
-    if (std::ranges::all_of(nodes, has_it)) common.push_back(taint);
+    if (bearers[words_of_taint(taint)].size() == nodes.size()) common.push_back(taint);
   }
   offer_taints(group, common);
   if (std::ranges::any_of(
@@ -145,11 +158,11 @@ void describe_by_siblings(Cluster& cluster, Notes& notes) {
         group.name,
         fmt::format("it has no node, so its nodes are taken to be like those of {}.", sibling.name));
     if (!in_pool) continue;
-    Value labels;
+    std::vector<Member> labels;
     for (const auto& [key, value] : sibling.fields["node"]["labels"].members()) {
-      if (!contains(after_last(key, '/'), "zone")) labels.set(key, value);
+      if (!contains(after_last(key, '/'), "zone")) labels.push_back({key, value});
     }
-    offer_labels(group, labels);
+    offer_labels(group, Value::map(std::move(labels)));
   }
 }
 
