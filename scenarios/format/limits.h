@@ -26,7 +26,7 @@ constexpr int64_t kCopiedValues = 10'000'000;   // that `copies`, or `update` ev
 constexpr size_t kBytesPerValue = 64;           // of text, which count as one more value against those two
 constexpr size_t kYamlTokenBytes = 64 * kMebibyte;  // of one value or comment
 constexpr int64_t kShardValues = 10'000'000;
-constexpr int kMapKeys = 10'000;               // in one map of labels, annotations, series or paths
+constexpr int kMapKeys = 10'000;               // in one map of labels, annotations, metrics or paths
 constexpr int kFlags = 1'000;                  // in one `flags`
 constexpr int64_t kSeriesPoints = 10'000'000;  // in one scenario, with copies
 
@@ -51,11 +51,12 @@ constexpr size_t kUnreadLinesShown = 100;
 constexpr int kNodeGroups = 5'000;
 constexpr int kWorkloads = 50'000;
 constexpr int64_t kGroupWorkloadPairs = 20'000'000;
-constexpr int kNodes = 100'000;       // that are asked for at one time
-constexpr int kPods = 2'000'000;      // likewise
-constexpr int kPodsPerNode = 10'000;  // node.pods
-constexpr int kTaints = 1'000;        // of one group's nodes
-constexpr int kNodeResources = 200;   // kinds that one group's nodes offer
+constexpr int kNamedSeries = 2 * kNodeGroups + 3 * kWorkloads;  // all that a run of those has
+constexpr int kNodes = 100'000;                                 // that are asked for at one time
+constexpr int kPods = 2'000'000;                                // likewise
+constexpr int kPodsPerNode = 10'000;                            // node.pods
+constexpr int kTaints = 1'000;                                  // of one group's nodes
+constexpr int kNodeResources = 200;                             // kinds that one group's nodes offer
 
 // The run.
 constexpr Duration kDuration = 24h * 366;

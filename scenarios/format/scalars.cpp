@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 
 namespace scalerace {
@@ -121,12 +120,12 @@ std::span<const Value> read_list(const Value& value, std::string_view name) {
   return value.items();
 }
 
-std::span<const Member> read_map(const Value& value, std::string_view name) {
+std::span<const Member> read_map(const Value& value, std::string_view name, int most_keys) {
   if (!value.is_map() && !value.is_null()) {
     refuse_value(value, name, "a map", "Write `key: value` pairs, with a space after each colon.");
   }
-  if (const auto keys = std::ssize(value.members()); keys > limits::kMapKeys) {
-    limits::enforce(keys, limits::kMapKeys, fmt::format("keys in {}", backticked(name)), value.where(),
+  if (const auto keys = std::ssize(value.members()); keys > most_keys) {
+    limits::enforce(keys, most_keys, fmt::format("keys in {}", backticked(name)), value.where(),
                     "Leave out those that the run does not need.");
   }
   for (const Member& member : value.members()) {

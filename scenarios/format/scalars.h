@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/objects/quantity.h"
+#include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/value.h"
@@ -34,7 +35,7 @@ IntOrPercent read_int_or_percent(const Value& value, std::string_view name);
 
 // A null counts as empty.
 std::span<const Value> read_list(const Value& value, std::string_view name);
-std::span<const Member> read_map(const Value& value, std::string_view name);
+std::span<const Member> read_map(const Value& value, std::string_view name, int most_keys = limits::kMapKeys);
 
 // The position of the value among `choices`.
 size_t read_choice(const Value& value, std::string_view name, std::span<const char* const> choices);

@@ -106,10 +106,10 @@ Binding list(std::vector<T>& items, const Binder<T>& bind) {
 
 // A map with any keys, into a std::map or a vector of pairs.
 template <class Entries, class T = typename Entries::value_type::second_type>
-Binding entries(Entries& all, const Binder<T>& bind) {
-  return {[&all, bind](const Value& value, std::string_view name, Reading& reading) {
+Binding entries(Entries& all, const Binder<T>& bind, int most_keys = limits::kMapKeys) {
+  return {[&all, bind, most_keys](const Value& value, std::string_view name, Reading& reading) {
             all.clear();
-            for (const Member& member : read_map(value, name)) {
+            for (const Member& member : read_map(value, name, most_keys)) {
               if (member.value.is_null()) continue;
               bind(all.insert(all.end(), {member.key, T{}})->second).read(member.value, member.key, reading);
             }

@@ -83,10 +83,11 @@ Binding expectation(Expectation& e) {
       {"allow", list(e.allow, choice<CheckKind>), "These may occur too."},
       {"share", number(e.share, 0, 1),
        "For a race: the part of the seeds that must show `violations`, `values` and `final`."},
-      {"always", entries(e.always, comparison), "By series: what holds throughout, such as `\">= 3\"`."},
-      {"values", entries(e.values, counts),
+      {"always", entries(e.always, comparison, limits::kNamedSeries),
+       "By series: what holds throughout, such as `\">= 3\"`."},
+      {"values", entries(e.values, counts, limits::kNamedSeries),
        "By series: values that it takes in this order, maybe with others between."},
-      {"final", entries(e.final, comparison), "By series: what holds at the end."},
+      {"final", entries(e.final, comparison, limits::kNamedSeries), "By series: what holds at the end."},
       {"metrics", metric_comparisons(e.metrics), "By metric: what holds of it, such as `\"< 2m\"`."},
   });
 }
@@ -116,7 +117,8 @@ Binding observed_series(std::vector<NamedSeries>& all) {
     for (auto& [key, steps] : named) all.push_back({key, std::move(steps)});
   };
   const auto bind = [](Named& named) {
-    return entries(named, [](StepSeries& steps) { return series(steps, SeriesUnit::kCount); });
+    return entries(
+        named, [](StepSeries& steps) { return series(steps, SeriesUnit::kCount); }, limits::kNamedSeries);
   };
   return staged<Named>(bind, unpack, pack);
 }

@@ -48,7 +48,8 @@ TEST_CASE("the page of limits has the figures that are enforced") {
                                                              {"every repeat", kEvents},
                                                              {"scan interval", kLoops},
                                                              {"sync period", kHpaSyncs},
-                                                             {"series or paths", kMapKeys},
+                                                             {"metrics or paths", kMapKeys},
+                                                             {"workloads have", kNamedSeries},
                                                              {"Taints on a node", kTaints},
                                                              {"Seeds", kSeeds},
                                                              {"grid", kGridPoints}};

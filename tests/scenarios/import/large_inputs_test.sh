@@ -33,3 +33,9 @@ exits 0 run copies.yaml
 printf '0s,1\r\n\r\n\n\r\r\n1m,1\n2m,1\n3m,1\nnever,1\n' >data
 exits 2 run copies.yaml
 has err 'data:9:'
+
+# The scenario that `timeline` writes names more series than a map of labels has keys.
+seq -f '1s Normal Rescale hpa/w%g New size: 2; reason: x' 10001 >events
+exits 0 timeline events --to-scenario guess.yaml
+exits 0 show guess.yaml
+has out workloads.w10001.replicas
