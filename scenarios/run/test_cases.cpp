@@ -42,29 +42,29 @@ bool expects_only_health(const PlannedCase& planned) {
          expect.values.empty() && expect.final.empty() && expect.metrics.empty();
 }
 
-void require_able_to_fail(const PlannedCase& planned) {
+// Why a pass would prove less than it seems to, if it would.
+std::optional<std::string> doubt_about(const PlannedCase& planned, const Case& wanted) {
   const CaseOutcome& blank = planned.blank;
-  if (blank.scenario.releases.empty() && expects_only_health(planned)) {
-    throw InputError(
-        {blank.file},
-        "there is no node group and no HPA, so no check can be violated and a pass would prove nothing",
-        "Add `nodeGroups`, an `hpa` or the manifests that hold them, or a case with an `expect`.");
+  const Scenario& scenario = planned.subject.scenario();
+  if (blank.tolerance && blank.needed() == 0)
+    return "Nothing could fail: any run would meet `observed`. Make `observed.share` more than 0.";
+  if (blank.tolerance && scenario.duration <= *blank.tolerance) {
+    return "Nothing could fail for its timing: the run is no longer than `observed.tolerance`. Lengthen "
+           "`duration`.";
   }
-  if (blank.tolerance && (blank.scenario.duration <= *blank.tolerance || blank.needed() == 0)) {
-    throw InputError({blank.file}, "any run would meet `observed`, so a pass would prove nothing",
-                     "Make `duration` longer than `observed.tolerance`, and `observed.share` more than 0.");
+  if (!expects_only_health(planned)) return std::nullopt;
+  if (blank.scenario.releases.empty()) {
+    return "Nothing could fail: there is no node group and no HPA, so no check can be violated. Add "
+           "`nodeGroups`, an `hpa` or the manifests that hold them, or a case with an `expect`.";
   }
-}
-
-// A clean run says nothing of an event that comes after its end. A fault there is among the untouched.
-void add_late_events(const Scenario& scenario, const RunResult& run, std::vector<Shortfall>& breaches) {
-  for (int event = 0; event < std::ssize(scenario.events); ++event) {
-    if (scenario.events[static_cast<size_t>(event)].at <= scenario.duration) continue;
-    if (std::ranges::binary_search(run.untouched_events, event)) continue;
-    breaches.push_back({fmt::format("{} comes after the run's `duration` of {}, so the case does not test it",
-                                    describe_event(scenario, event), format_duration(scenario.duration))});
-    return;
-  }
+  // A case that sets the duration may mean to leave later events out.
+  if (std::ranges::count(wanted.set, "duration", &Override::path) > 0) return std::nullopt;
+  const auto late =
+      std::ranges::find_if(scenario.events, [&](const Event& event) { return event.at > scenario.duration; });
+  if (late == scenario.events.end()) return std::nullopt;
+  return fmt::format(
+      "Nothing could fail because of {}, which comes after the run's end. Lengthen `duration`.",
+      describe_event(scenario, static_cast<int>(late - scenario.events.begin())));
 }
 
 ShortSeeds short_seed(uint64_t seed, std::vector<Shortfall> shortfalls) {
@@ -92,9 +92,7 @@ CaseOutcome judge_seed(const PlannedCase& planned, uint64_t seed) {
     outcome.missed = short_seed(seed, misses_of(*scenario.observed, run.judgement));
     add_distances(run.judgement.distances, outcome);
   } else {
-    std::vector<Shortfall> breaches = breaches_of(planned.expect, run.judgement);
-    if (expects_only_health(planned) && !planned.sets_duration) add_late_events(scenario, run, breaches);
-    outcome.breached = short_seed(seed, std::move(breaches));
+    outcome.breached = short_seed(seed, breaches_of(planned.expect, run.judgement));
     outcome.missed = short_seed(seed, misses_of(planned.expect, run.judgement));
   }
   outcome.met = outcome.breached.shortfalls.empty() && outcome.missed.shortfalls.empty() ? 1 : 0;
@@ -162,10 +160,9 @@ std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequ
                       .seeds = seeds.value_or(own),
                       .share = wanted.expect.share};
     if (base.cases.empty() && base.observed) blank.tolerance = base.observed->tolerance;
-    const bool sets_duration = std::ranges::count(wanted.set, "duration", &Override::path) > 0;
-    planned.push_back(
-        {std::move(subject), std::move(policy), wanted.expect, std::move(blank), sets_duration});
-    require_able_to_fail(planned.back());
+    planned.push_back({std::move(subject), std::move(policy), wanted.expect, std::move(blank)});
+    if (auto doubt = doubt_about(planned.back(), wanted))
+      planned.back().blank.scenario.warnings.push_back(std::move(*doubt));
   }
   return planned;
 }

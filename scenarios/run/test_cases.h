@@ -61,10 +61,9 @@ struct PlannedCase {
   NamedPolicy policy;
   Expectation expect;
   CaseOutcome blank;
-  bool sets_duration = false;  // so it may mean to leave later events out
 };
 
-// The cases of one scenario. `seeds` replaces their own. Throws InputError for one that could not fail.
+// The cases of one scenario. `seeds` replaces their own. One that could not fail gets a warning.
 std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequest& request,
                                     const PolicyChoice& policies, std::optional<Seeds> seeds = {});
 

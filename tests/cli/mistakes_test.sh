@@ -8,24 +8,26 @@ printf 'duration: 1m\nworkloads: [{name: web, replicas: 2}]\n' >idle.yaml
 exits 0 run idle.yaml
 has err 'no check can be violated'
 has out 'Nothing was scaled'
-exits 2 test idle.yaml
-has err 'idle.yaml: there is no node group and no HPA'
+exits 0 test idle.yaml
+has err 'Nothing could fail: there is no node group and no HPA'
 exits 0 test idle.yaml --set 'cases=[{name: up, expect: {final: {workloads.web.readyPods: 2}}}]'
+lacks err 'could fail'
 
 # An event after the end, unless the case itself cuts the run short.
-exits 1 test waves.yaml --set duration=5m
-has out 'events.1 (scale at 10m) comes after'
+exits 0 test waves.yaml --set duration=5m
+has err 'Nothing could fail because of events.1 (scale at 10m)'
 cp waves.yaml before.yaml
 exits 0 test waves.yaml before.yaml --set 'cases=[{name: early, set: {duration: 10s}}]'
 has err 'warning: waves.yaml: The run ends at 10s'
+lacks err 'could fail'
 
 # An `observed` block that any run would meet.
 observed='observed={series: {nodeGroups.a.target: [[0s, 9]]}}'
 exits 1 test waves.yaml --seeds 1 --set "$observed"
-for slip in duration=20s observed.share=0; do
-  exits 2 test waves.yaml --set "$observed" --set "$slip"
-  has err 'any run would meet'
-done
+exits 0 test waves.yaml --set "$observed" --set observed.share=0
+has err 'any run would meet'
+exits 0 test idle.yaml --set 'observed={series: {workloads.web.replicas: 2}}' --set duration=20s
+has err 'Nothing could fail for its timing'
 
 # `test` tells what it ignored, and `compare` of a fault that touched nothing.
 exits 0 test waves.yaml --set autoscaler.flags.our-own-flag=1
