@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cli/report.h"
+#include "scenarios/format/remarks.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/run/find_scenarios.h"
@@ -34,7 +35,7 @@ class DiffCommand : public Command {
   Usage usage() override {
     const Option allow{"--allow", "METRIC=+N%",
                        "How far a median may rise, in per cent (default: 10) or as +N; may repeat",
-                       [this](const std::string& text) { parse_allowance(text, request_.allowances); }, true};
+                       [this](const std::string& text) { add_allowance(text); }, true};
     Option common = manifests_option(load_);
     common.help = "Manifests that both sides share; may repeat";
     return {"diff",
@@ -66,6 +67,11 @@ class DiffCommand : public Command {
   }
 
  private:
+  void add_allowance(const std::string& text) {
+    parse_allowance(text, request_.allowances);
+    if (const auto remark = remark_on_unit(text)) warn(*remark);
+  }
+
   void complete_request() {
     require_files("--base", request_.base);
     require_files("--head", request_.head);

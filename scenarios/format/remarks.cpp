@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scenarios/format/suggest.h"
 #include "scenarios/format/words.h"
 
 namespace scalerace {
@@ -91,13 +92,35 @@ void remark_on_late_events(Scenario& scenario) {
       fmt::format("The run ends at {}, before {}.", format_duration(scenario.duration), list_of(late)));
 }
 
+void remark_on_cases(Scenario& scenario, const Value& written) {
+  for (const Value& one : written.items()) {
+    for (const auto& [metric, wanted] : one["expect"]["metrics"].members()) {
+      if (auto remark = remark_on_unit(metric + " " + wanted.text()))
+        scenario.warnings.push_back(std::move(*remark));
+    }
+  }
+}
+
 }  // namespace
+
+std::optional<std::string> remark_on_unit(std::string_view statement) {
+  constexpr std::string_view kBetween = " \t<>=!+";
+  statement = trimmed(statement);
+  const std::string_view name = statement.substr(0, statement.find_first_of(kBetween));
+  const std::string_view amount = statement.substr(statement.find_last_of(kBetween) + 1);
+  const std::optional<Metric> metric = parse_enum<Metric>(name);
+  const std::optional<Duration> length = parse_duration(amount);
+  if ((metric && unit_of(*metric)) || !length || parse_number(amount)) return std::nullopt;
+  return fmt::format("{} is no time, so {} counts as its seconds, {}. Write a plain number.",
+                     backticked(name), backticked(amount), to_seconds(*length));
+}
 
 void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_groups(scenario, document["nodeGroups"]);
   remark_on_workloads(scenario, document["workloads"]);
   remark_on_releases(scenario);
   remark_on_late_events(scenario);
+  remark_on_cases(scenario, document["cases"]);
 }
 
 }  // namespace scalerace

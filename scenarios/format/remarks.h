@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "scenarios/format/scenario.h"
@@ -13,5 +15,9 @@ constexpr std::string_view kNoLoadRemark = "No load is given for a metric by whi
 // Adds the defaults that matter to `assumptions`, and to `warnings` what is allowed but hardly meant. The
 // document is the one that the scenario was read from, and tells what was left out.
 void add_remarks(Scenario& scenario, const Value& document);
+
+// A warning if `evictions < 2m` or `evictions=+2m` gives a duration for what is no time. It counts as
+// seconds.
+std::optional<std::string> remark_on_unit(std::string_view statement);
 
 }  // namespace scalerace

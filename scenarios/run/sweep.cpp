@@ -12,6 +12,7 @@
 
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
+#include "scenarios/format/remarks.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/format/yaml_reader.h"
 
@@ -169,6 +170,10 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
   const Scenario first = source.scenario(result.overrides(0));
   result.scenario = summarize(first, request.load);
   result.seeds = request.seeds.value_or(usual_seeds(first));
+  for (const SweepRequirement& requirement : request.requirements) {
+    if (auto remark = remark_on_unit(requirement.text))
+      result.scenario.warnings.push_back(std::move(*remark));
+  }
 
   // Every point is loaded before any is run, so that a bad value is refused at once.
   std::vector<NamedPolicy> policies;

@@ -46,6 +46,18 @@ has out 'MCM 0.39.0 and 0.55.1 (backed by a recording)'
 # Node-hours as a duration. The run takes more than half a node-hour, and less than two.
 exits 1 test waves.yaml --set 'cases=[{name: cheap, expect: {metrics: {nodeHours: "< 30m"}}}]'
 exits 0 test waves.yaml --set 'cases=[{name: cheap, expect: {metrics: {nodeHours: "< 2h"}}}]'
+lacks err 'is no time'
+
+# A duration for a count stands for its seconds.
+no_time='is no time, so .2m. counts as its seconds, 120'
+exits 0 test waves.yaml --set 'cases=[{expect: {metrics: {evictions: "< 2m"}}}]'
+matches err "$no_time"
+exits 0 diff --base deploy --head deploy --seeds 1 --allow evictions=+2m
+matches err "$no_time"
+for figure in evictions violations; do
+  exits 0 sweep waves.yaml --vary duration=1m --seeds 1 --require "$figure<2m"
+  matches err "$no_time"
+done
 
 exits 0 sweep lost-reply.yaml --vary policy=naive --seeds 1
 has out 'That setting violates a check'

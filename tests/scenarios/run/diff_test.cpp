@@ -82,7 +82,7 @@ TEST_CASE("an allowance is a percentage, an amount or a duration") {
   CHECK(allowances.at(static_cast<size_t>(Metric::kNodeHours)).amount == 2);
   CHECK(allowances.at(static_cast<size_t>(Metric::kEvictions)).amount == 3);
   CHECK(allowances.at(static_cast<size_t>(Metric::kPendingP99)).amount == 60);
-  for (const char* text : {"nodehours=+5%", "cost=-5%", "cost=lots", "cost", "evictions=+1m"}) {
+  for (const char* text : {"nodehours=+5%", "cost=-5%", "cost=lots", "cost"}) {
     CHECK_THROWS_AS(parse_allowance(text, allowances), InputError);
   }
 }
