@@ -68,7 +68,15 @@ items:
   lastTimestamp: 2024-03-14T09:04:00Z
   message: 'New size: 4; reason: busy'
 EOF
-alike read_logs events.yaml 'one of 3' "${encodings[@]}" document quoted
+metadata_first() { echo 'metadata: {resourceVersion: ""}' && cat; }
+alike read_logs events.yaml 'one of 3' "${encodings[@]}" document quoted metadata_first
+
+# A dashboard's no-break spaces, as they are and as JSON escapes them.
+no_break() { sed 's/scale-up plan/scale-up\xc2\xa0plan/'; }
+escaped() { sed 's/scale-up plan/scale-up\\u00a0plan/'; }
+alike read_logs export.json nodeGroups.pool.target no_break escaped
+printf '{"log":"%s"}\n' "${line%%Final*}Other" "$line" >docker.log
+alike read_logs docker.log nodeGroups.pool.target no_break escaped
 
 # What is wrong with a file is named in any encoding, and a broken manifest in a folder is not passed over.
 mkdir chart

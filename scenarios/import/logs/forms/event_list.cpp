@@ -3,14 +3,18 @@
 #include "scenarios/format/parse.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/logs/forms/event_fields.h"
+#include "scenarios/import/logs/forms/plain_text.h"
 #include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 
 bool starts_event_list(std::string_view beginning) {
   const std::string_view key = cut(trimmed(beginning), ':').first;
-  return (key.starts_with("---") || is_one_of(key, {"apiVersion", "kind", "items"}) ||
-          key.starts_with("%YAML")) &&
+  // Those of a List, and of a single Event.
+  const bool is_known = is_one_of(
+      key, {"apiVersion", "kind", "items", "metadata", "action", "count", "eventTime", "firstTimestamp",
+            "involvedObject", "lastTimestamp", "message", "note", "reason", "regarding", "source", "type"});
+  return (is_known || key.starts_with("---") || key.starts_with("%YAML")) &&
          contains_any(beginning, {"kind: Event", "kind: \"Event", "kind: 'Event"});
 }
 
@@ -18,8 +22,9 @@ void read_event_list(LogStream& stream, const std::string& file,
                      const std::function<void(const EventEntry&, int line)>& give) {
   const auto read_event = [&](const Value& object) {
     EventFields fields;
+    std::string rewritten;
     for (const auto& [key, value] : object.members()) {
-      if (value.is_scalar()) fields.set(key, value.text());
+      if (value.is_scalar()) fields.set(key, plain_text(value.text(), rewritten));
       for (const Member& inner : value.members()) fields.set(key, inner.key, inner.value.text());
     }
     if (const auto event = fields.entry()) give(*event, object.where().line);

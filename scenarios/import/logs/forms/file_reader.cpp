@@ -13,6 +13,7 @@
 #include "scenarios/import/logs/forms/json_entries.h"
 #include "scenarios/import/logs/forms/log_file.h"
 #include "scenarios/import/logs/forms/log_stream.h"
+#include "scenarios/import/logs/forms/plain_text.h"
 #include "scenarios/import/logs/forms/prefixes.h"
 #include "scenarios/import/logs/messages/collector.h"
 #include "scenarios/import/text.h"
@@ -186,7 +187,8 @@ class FileReader {
     if (depth == kMostWrappers) return false;
     // Parsing costs more than all the rest, so a line like those before it is first searched.
     if (!known_json_.empty() && wrapper.text.starts_with(known_json_) &&
-        trimmed(wrapper.text).ends_with('}') && !matcher_.may_hold_message(wrapper.text)) {
+        trimmed(wrapper.text).ends_with('}') && !matcher_.may_hold_message(wrapper.text) &&
+        !has_unplain_escape(wrapper.text)) {
       stream_.note_entry();
       return true;
     }

@@ -9,6 +9,7 @@
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/import/logs/forms/event_fields.h"
+#include "scenarios/import/logs/forms/plain_text.h"
 #include "scenarios/import/text.h"
 
 namespace scalerace::logs {
@@ -39,7 +40,7 @@ class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(number_float_t value, const string_t& written) override {
     return contains_any(written, {"e", "E"}) ? scalar(fmt::format("{:.6f}", value)) : scalar(written);
   }
-  bool string(string_t& value) override { return scalar(value); }
+  bool string(string_t& value) override { return scalar(plain_text(value, rewritten_)); }
   bool start_object(size_t) override { return open(false); }
   bool start_array(size_t) override { return open(true); }
   bool end_object() override { return close(); }
@@ -103,6 +104,7 @@ class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
 
   const JsonSink& sink_;
   std::vector<Container> open_;
+  std::string rewritten_;
 };
 
 }  // namespace

@@ -7,24 +7,10 @@
 #include <utility>
 
 #include "scenarios/format/limits.h"
+#include "scenarios/import/logs/forms/plain_text.h"
 #include "scenarios/import/text.h"
 
 namespace scalerace::logs {
-namespace {
-
-constexpr std::string_view kEscape = "\x1b[";
-
-// A colour, or the clearing of the line's rest that grep puts behind one.
-bool take_colour(std::string_view& text) {
-  std::string_view rest = text;
-  if (!take(rest, kEscape)) return false;
-  take_any_of(rest, "0123456789;");
-  if (!take(rest, "m") && !take(rest, "K")) return false;
-  text = rest;
-  return true;
-}
-
-}  // namespace
 
 // The buffer is left uninitialised, so that a small file touches little of it.
 LogStream::LogStream(ByteSource bytes, std::string name)
@@ -94,24 +80,8 @@ std::optional<RawLine> LogStream::next_line() {
   RawLine raw{ahead().substr(0, length), length != std::string_view::npos};
   gbump(static_cast<int>(raw.text.size()) + (raw.ended ? 1 : 0));
   while (raw.text.ends_with('\r')) raw.text.remove_suffix(1);
-  raw.text = plain(raw.text);
+  raw.text = plain_text(raw.text, rewritten_);
   return raw;
-}
-
-std::string_view LogStream::plain(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\u00a0";
-
-  if (!contains(text, kNoBreakSpace) && !contains(text, kEscape)) return text;
-  rewritten_.clear();
-  while (!text.empty()) {
-    if (take(text, kNoBreakSpace)) {
-      rewritten_ += ' ';
-    } else if (!take_colour(text)) {
-      rewritten_ += text.front();
-      text.remove_prefix(1);
-    }
-  }
-  return rewritten_;
 }
 
 RawLine LogStream::skip_long_line() {

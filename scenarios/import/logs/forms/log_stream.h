@@ -44,7 +44,6 @@ class LogStream : public std::streambuf {
   bool refill();
   void enforce_gap_limits();
   RawLine skip_long_line();
-  std::string_view plain(std::string_view text);
 
   TextStream text_;
   std::string name_;
