@@ -42,8 +42,8 @@ constexpr int64_t kFullSeriesFiles = 2;  // all series files together hold as mu
 // Logs, which may be of any length.
 constexpr size_t kLogFacts = 1'000'000;            // lines about scaling, less those that only repeat
 constexpr size_t kLogNameBytes = 256 * kMebibyte;  // of the different names and errors in those
-constexpr size_t kLogGapBytes = 64 * kMebibyte;    // without a log entry
-constexpr int64_t kLogGapLines = 1'000'000;        // likewise
+constexpr size_t kLogGapBytes = 64 * kMebibyte;    // before a log's first entry, or between two in JSON
+constexpr int64_t kLogGapLines = 1'000'000;        // before its first entry
 constexpr size_t kLogNodes = 50'000;  // names, beyond which nodes that are only listed are not noted
 constexpr size_t kUnreadLinesShown = 100;
 

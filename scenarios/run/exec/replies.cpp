@@ -88,8 +88,14 @@ void refuse_reply(const std::string& cause, const std::string& mend) { throw Inp
 
 Json parse_reply(std::string_view line) {
   const JsonSize size = measure_json(line, kLargestReply);
-  if (size.depth > kLargestReply.depth || size.fields > kLargestReply.fields) {
-    refuse_reply("wrote a reply that is nested too deeply or has too many fields", "Write only the answer.");
+  if (size.depth > kLargestReply.depth) {
+    refuse_reply(fmt::format("wrote a reply whose nesting is above the limit of {}", kLargestReply.depth),
+                 "Write only the answer.");
+  }
+  if (size.fields > kLargestReply.fields) {
+    refuse_reply(
+        fmt::format("wrote a reply with an object above the limit of {} fields", kLargestReply.fields),
+        "Write only the answer.");
   }
   Json reply = Json::parse(line, nullptr, /*allow_exceptions=*/false);
   if (!reply.is_object()) {

@@ -65,7 +65,18 @@ refuses "$gap 64 MiB" timeline - < <(printf '{"events": ["' && tr '\0' x </dev/z
 refuses "$gap 1000000 lines" timeline - < <(printf 'time,line\n1,"' && yes)
 
 klog='I0314 09:00:01.000000 1 a.go:1]'
-refuses "after line 1, $gap" timeline - < <(echo "$klog Starting main loop" && cat /dev/zero)
+entry="$klog Setting asg a size to 1"
+exits 0 timeline - < <(seq 1000000 && echo "$entry")
+refuses "$gap 1000000 lines" timeline - < <(seq 1000001 && echo "$entry")
+refuses 'the JSON is nested above the limit of 100' timeline - < <(repeat 101 '[')
+refuses 'the JSON is nested above the limit of 100' timeline - < <(repeat 101 '{"a":' && echo)
+
+# After the first entry, a gap is only unread.
+exits 0 timeline - --format json < <(echo "$entry" && seq 1200000 && head -c 70M /dev/zero && echo && echo "${entry%1}2")
+has out '"unreadLines": 1200001'
+exits 0 timeline - --format json < <(printf '[{"message": "%s"}, "' "$entry" && head -c 70M /dev/zero | tr '\0' x)
+has out 'passes the limit of 64 MiB without an entry'
+
 refuses 'not repeats: 1000001 is above the limit of 1000000' timeline - < <(yes "$klog Setting asg a size to 1")
 refuses 'bytes of names in lines about scaling' timeline - < <(numbered 9999 "$klog Failed to scale up: #$(repeat 60000 x)")
 refuses 'node groups in the logs: 5001' timeline - < <(numbered 5001 "$klog Setting asg g# size to 1")

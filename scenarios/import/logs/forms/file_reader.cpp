@@ -48,6 +48,14 @@ std::pair<int, std::string_view> after_comments(std::string_view text) {
   return {lines, text};
 }
 
+// Why some JSON was not read to its end.
+struct JsonFault {
+  std::string what;
+  int64_t line = 0;
+};
+
+std::string nested_too_deeply() { return fmt::format("is nested above the limit of {}", limits::kNesting); }
+
 class FileReader {
  public:
   FileReader(const std::string& path, const Matcher& matcher, Logs& logs)
@@ -72,8 +80,8 @@ class FileReader {
     collector_.finish();
     file().lines = stream_.line();
     if (entries_ == 0 && (file().unread > 0 || other_lines_ > 0)) refuse(is_binary);
-    if (broken_json_line_)
-      note(fmt::format("its JSON is malformed or breaks off at line {}", *broken_json_line_));
+    if (broken_export_)
+      note(fmt::format("its JSON {} at line {}", broken_export_->what, broken_export_->line));
     if (file_.was_cut()) note("its compressed data breaks off");
   }
 
@@ -85,9 +93,9 @@ class FileReader {
       throw NotALog({file_.name()}, "this is not UTF-8 text, nor UTF-16 with a byte-order mark",
                     "Unpack it (only gzip is read as it is), or save it as UTF-8.");
     }
-    if (broken_json_line_) {
-      throw NotALog({file_.name(), static_cast<int>(*broken_json_line_)},
-                    "the JSON is malformed or breaks off here, before any log entry",
+    if (const std::optional<JsonFault>& fault = broken_export_ ? broken_export_ : deep_line_) {
+      throw NotALog({file_.name(), static_cast<int>(fault->line)},
+                    fmt::format("the JSON {} here, before any log entry", fault->what),
                     "Export the log again.");
     }
     throw NotALog({file_.name()}, "no line is in a form that is read", kFormsRead);
@@ -119,14 +127,22 @@ class FileReader {
     for (int next = stream_.sgetc(); next == '{' || next == '[' || is_space(next); next = stream_.sgetc()) {
       if (is_space(next)) {
         stream_.sbumpc();
-      } else if (!read_json_export(stream_, sink)) {
-        source_.line = stream_.line();
-        count_unread("JSON that is malformed or breaks off");
-        broken_json_line_ = source_.line;
-        stream_.next_line();
-        return;
+      } else if (const JsonEnd end = read_json_export(stream_, sink); end != JsonEnd::kWhole) {
+        return abandon_export(end);
       }
     }
+  }
+
+  void abandon_export(JsonEnd end) {
+    std::string what = end == JsonEnd::kTooDeep ? nested_too_deeply() : "is malformed or breaks off";
+    if (stream_.is_far_from_entry()) {
+      what = fmt::format("passes the limit of {} MiB without an entry",
+                         limits::kLogGapBytes / limits::kMebibyte);
+    }
+    source_.line = stream_.line();
+    count_unread("JSON that " + what);
+    broken_export_ = JsonFault{std::move(what), source_.line};
+    stream_.next_line();
   }
 
   void read_yaml() {
@@ -205,7 +221,9 @@ class FileReader {
                           add_event(event);
                           read = true;
                         }};
-    if (!read_json_line(wrapper.text, sink) || !read) return false;
+    const JsonEnd end = read_json_line(wrapper.text, sink);
+    if (end == JsonEnd::kTooDeep && !deep_line_) deep_line_ = JsonFault{nested_too_deeply(), source_.line};
+    if (end != JsonEnd::kWhole || !read) return false;
     known_json_ = wrapper.text.substr(0, wrapper.text.find(':'));
     return true;
   }
@@ -249,7 +267,8 @@ class FileReader {
   Source source_{static_cast<int>(logs_.files.size())};
   int64_t entries_ = 0;
   int64_t other_lines_ = 0;  // that are understood, but are no entries
-  std::optional<int64_t> broken_json_line_;
+  std::optional<JsonFault> broken_export_;
+  std::optional<JsonFault> deep_line_;  // the first
   std::optional<CsvExport> csv_;
   std::string partial_;     // of a line that the container runtime split
   std::string known_json_;  // how the last JSON entry began

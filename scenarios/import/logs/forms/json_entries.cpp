@@ -31,6 +31,12 @@ class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
  public:
   explicit EntryFinder(const JsonSink& sink) : sink_(sink) { open_.reserve(4); }
 
+  JsonEnd read(auto&& input) {
+    if (nlohmann::json::sax_parse(input, this, nlohmann::json::input_format_t::json, false))
+      return JsonEnd::kWhole;
+    return open_.size() > limits::kNesting ? JsonEnd::kTooDeep : JsonEnd::kBroken;
+  }
+
   bool null() override { return true; }
   bool boolean(bool) override { return true; }
   bool binary(binary_t&) override { return true; }
@@ -121,15 +127,10 @@ bool starts_json_export(std::string_view beginning) {
                       {"\"events\":", "\"resultType\":", "\"items\":", "\"results\":"});
 }
 
-bool read_json_line(std::string_view line, const JsonSink& sink) {
-  EntryFinder finder(sink);
-  return nlohmann::json::sax_parse(line, &finder, nlohmann::json::input_format_t::json, false);
-}
+JsonEnd read_json_line(std::string_view line, const JsonSink& sink) { return EntryFinder(sink).read(line); }
 
-bool read_json_export(std::streambuf& input, const JsonSink& sink) {
-  EntryFinder finder(sink);
-  std::istream stream(&input);
-  return nlohmann::json::sax_parse(stream, &finder, nlohmann::json::input_format_t::json, false);
+JsonEnd read_json_export(std::streambuf& input, const JsonSink& sink) {
+  return EntryFinder(sink).read(std::istream(&input));
 }
 
 }  // namespace scalerace::logs

@@ -18,8 +18,10 @@ struct JsonSink {
 // Whether a file that begins so is one export, as opposed to one object a line.
 bool starts_json_export(std::string_view beginning);
 
-// Both return false if the JSON is malformed or breaks off, after giving what came before.
-bool read_json_line(std::string_view line, const JsonSink& sink);
-bool read_json_export(std::streambuf& input, const JsonSink& sink);  // one document
+enum class JsonEnd { kWhole, kBroken, kTooDeep };
+
+// Both give what came before a fault.
+JsonEnd read_json_line(std::string_view line, const JsonSink& sink);
+JsonEnd read_json_export(std::streambuf& input, const JsonSink& sink);  // one document
 
 }  // namespace scalerace::logs

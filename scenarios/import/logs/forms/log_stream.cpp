@@ -26,37 +26,40 @@ LogStream::LogStream(ByteSource bytes, std::string name)
 
 // Keeps what is not read yet. False if nothing could be added to it.
 bool LogStream::refill() {
-  enforce_gap_limits();
+  enforce_limits_before_entry(line() - 1);
+  bytes_before_buffer_ = position();
   const size_t kept = ahead().size();
   std::memmove(buffer_.get(), gptr(), kept);
   const size_t added = text_.read({buffer_.get() + kept, limits::kLineBytes - kept});
   setg(buffer_.get(), buffer_.get(), buffer_.get() + kept + added);
   if (ends_lines_with_return_) std::replace(gptr(), egptr(), '\r', '\n');
   counted_ = gptr();
-  bytes_since_entry_ += added;
   return added > 0;
 }
 
+size_t LogStream::position() const { return bytes_before_buffer_ + static_cast<size_t>(gptr() - eback()); }
+
 void LogStream::note_entry() {
-  has_entry_ = true;
-  last_entry_line_ = line();
-  bytes_since_entry_ = 0;
+  if (!last_entry_) enforce_limits_before_entry(line() - 1);
+  last_entry_ = position();
 }
 
-void LogStream::enforce_gap_limits() {
-  const bool too_many_lines = line() - last_entry_line_ > limits::kLogGapLines;
-  if (!too_many_lines && bytes_since_entry_ <= limits::kLogGapBytes) return;
-  const std::string cause =
-      "the text without a log entry is above the limit of " +
-      (too_many_lines ? fmt::format("{} lines", limits::kLogGapLines)
-                      : fmt::format("{} MiB", limits::kLogGapBytes / limits::kMebibyte));
-  if (!has_entry_) throw NotALog({name_}, cause, "Check that this is a controller's log.");
-  throw InputError({name_}, fmt::format("after line {}, {}", last_entry_line_, cause),
-                   "Cut that part out, or export the log again.");
+void LogStream::enforce_limits_before_entry(int64_t whole_lines) const {
+  const bool too_many_lines = whole_lines > limits::kLogGapLines;
+  if (last_entry_ || (!too_many_lines && position() <= limits::kLogGapBytes)) return;
+  throw NotALog({name_},
+                "the text without a log entry is above the limit of " +
+                    (too_many_lines ? fmt::format("{} lines", limits::kLogGapLines)
+                                    : fmt::format("{} MiB", limits::kLogGapBytes / limits::kMebibyte)),
+                "Check that this is a controller's log, and cut off what comes before its first entry.");
+}
+
+bool LogStream::is_far_from_entry() const {
+  return last_entry_ && position() - *last_entry_ > limits::kLogGapBytes;
 }
 
 LogStream::int_type LogStream::underflow() {
-  return refill() ? traits_type::to_int_type(*gptr()) : traits_type::eof();
+  return !is_far_from_entry() && refill() ? traits_type::to_int_type(*gptr()) : traits_type::eof();
 }
 
 int64_t LogStream::line() {
@@ -70,6 +73,7 @@ int64_t LogStream::line() {
 }
 
 std::optional<RawLine> LogStream::next_line() {
+  if (!last_entry_) enforce_limits_before_entry(line());
   size_t length = ahead().find('\n');
   while (length == std::string_view::npos) {
     if (ahead().size() == limits::kLineBytes) return skip_long_line();

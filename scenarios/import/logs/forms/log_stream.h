@@ -36,13 +36,16 @@ class LogStream : public std::streambuf {
   // The line of what was read last, from 1.
   int64_t line();
 
-  // A log may be of any length, but not the stretch between two of these calls.
+  // A log may be of any length, but not the text before the first of these calls.
   void note_entry();
+  // A parser holds a whole value in memory, so its stream ends once this is true. Lines can still be read.
+  bool is_far_from_entry() const;
 
  private:
   int_type underflow() override;
   bool refill();
-  void enforce_gap_limits();
+  size_t position() const;
+  void enforce_limits_before_entry(int64_t whole_lines) const;
   RawLine skip_long_line();
 
   TextStream text_;
@@ -53,9 +56,8 @@ class LogStream : public std::streambuf {
   int64_t line_ = 0;
   bool in_line_ = false;
   bool ends_lines_with_return_ = false;
-  bool has_entry_ = false;
-  int64_t last_entry_line_ = 0;
-  size_t bytes_since_entry_ = 0;
+  size_t bytes_before_buffer_ = 0;
+  std::optional<size_t> last_entry_;  // the position after it
 };
 
 }  // namespace scalerace::logs

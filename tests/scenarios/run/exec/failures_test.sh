@@ -25,7 +25,7 @@ refused "exec:$declaration; kill -s KILL \$\$" 'killed by signal 9'
 refused 'exec:yes' 'not a JSON object'
 refused 'exec:printf "\033[2J\377\n"' 'received: \x1b[2J\xff'
 refused 'exec:cat /dev/zero' 'a line of over 1 MiB'
-refused 'exec:printf "%090000d\n" 0 | tr 0 [' 'nested too deeply'
+refused 'exec:printf "%090000d\n" 0 | tr 0 [' 'nesting is above the limit of 10'
 refused "exec:$declaration; yes '{\"id\": 1, \"answer\": 0}'" "the question's, 2"
 
 declares '{"version": 2, "offers": []}' 'It must be 1'
