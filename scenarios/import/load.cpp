@@ -17,6 +17,7 @@
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/examples.h"
 #include "scenarios/import/manifests/manifests.h"
+#include "scenarios/import/misplaced_log.h"
 #include "scenarios/import/series/series_files.h"
 
 namespace scalerace {
@@ -35,19 +36,29 @@ ScenarioText parse_scenario(std::string_view text, const std::string& path) {
     throw InputError({file}, "the scenario is empty",
                      "Start from a built-in one: `scalerace examples` lists them.");
   }
+  if (is_log_as_yaml(document)) refuse_log(file, "a scenario");
   check_is_scenario(document);
   spell_flags_as_maps(document);
   if (path == "-") return {std::move(document), "scenario"};
   return {std::move(document), std::filesystem::path(path).stem(), std::filesystem::path(path).parent_path()};
 }
 
+// A log fails by its size, or else by its syntax.
 ScenarioText read_scenario_file(const std::string& path) {
+  const auto refuse_as_log = [&](std::string_view bytes) {
+    refuse_if_log(read_as_text(source_of(bytes.substr(0, limits::kLineBytes))), display_name(path),
+                  "a scenario");
+  };
+  std::string bytes;
   try {
-    return parse_scenario(read_bytes(path, limits::kScenarioBytes), path);
+    bytes = read_bytes(path, limits::kScenarioBytes);
+    return parse_scenario(bytes, path);
+  } catch (const NotYaml&) {
+    refuse_as_log(bytes);
+    throw;
   } catch (const InputError&) {
-    if (!path.ends_with(".log") && !path.ends_with(".log.gz")) throw;
-    throw InputError({path}, "this is a log, not a scenario",
-                     "Give it to `scalerace timeline`, whose --to-scenario makes a scenario from it.");
+    if (bytes.empty()) refuse_as_log(peek_file(path, limits::kLineBytes));
+    throw;
   }
 }
 

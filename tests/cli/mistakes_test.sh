@@ -110,3 +110,19 @@ for _ in 1 2; do
   exits 1 explore lost-reply.yaml -f same --runs 1 --out same/found
 done
 keeps logs/guess.yaml run logs/guess.yaml --html
+
+# A log in the wrong place is told by its content, not by its name.
+gzip -dc logs/ca.log.gz >long.txt
+cp logs/other.log short.txt
+cp logs/ca.log.gz packed
+for option in -- -f; do
+  for log in long.txt short.txt; do
+    exits 2 run "$option" "$log"
+    has err "$log: this is a log"
+  done
+  exits 2 run "$option" packed
+  has err 'scalerace timeline'
+done
+printf 'description: %s\nduration: [\n' "$(<short.txt)" >scenario.log
+exits 2 run scenario.log
+has err 'not valid YAML'

@@ -7,6 +7,7 @@
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/manifests/listing.h"
 #include "scenarios/import/manifests/templates.h"
+#include "scenarios/import/misplaced_log.h"
 #include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
@@ -32,6 +33,11 @@ bool mentions_scaling(const std::string& path) {
   return false;
 }
 
+void explain_syntax(std::string_view beginning, const Location& error) {
+  refuse_if_log(beginning, error.file, "a manifest");
+  refuse_if_template(beginning, error);
+}
+
 // What some files held.
 struct Found {
   bool manifest = false;
@@ -52,12 +58,13 @@ void read_objects(const ListedFile& file, Inventory& inventory, Found& found) {
     }
   };
   visitor.document = [&](Value document) {
+    if (!file.may_be_foreign && is_log_as_yaml(document)) refuse_log(display_name(file.path), "a manifest");
     if (!kindless.empty()) document.set("items", Value::list(std::exchange(kindless, {})));
     if (inventory.add(document, "", file.name_space)) found.manifest = true;
     if (document.find("nodeGroups") || document.find("workloads") || document.find("events"))
       found.scenario = true;
   };
-  visit_yaml_file(file.path, visitor, refuse_if_template);
+  visit_yaml_file(file.path, visitor, explain_syntax);
 }
 
 void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {
