@@ -126,3 +126,14 @@ done
 printf 'description: %s\nduration: [\n' "$(<short.txt)" >scenario.log
 exits 2 run scenario.log
 has err 'not valid YAML'
+
+# In a folder, `test` passes over what is surely something else, and only that.
+mkdir suite
+cp idle.yaml suite
+printf 'version: 2\nservices: {web: {image: web}}\n' >suite/compose.yaml
+printf 'apiVersion: v1\nspec:\n  {{- if .Values.x }}\n  a: 1\n' | iconv -t UTF-16 >suite/template.yaml
+exits 0 test suite
+has err 'suite/compose.yaml and suite/template.yaml'
+printf 'version: 2\ncluster: {pools: []}\n' >suite/later.yaml
+exits 2 test suite
+has err 'later.yaml:1: the scenario is of version 2'
