@@ -108,7 +108,10 @@ ShardFile read_shard(std::string_view text, const std::string& name) {
         whole.at("job").get<std::string>()};
     if (whole.at("checksum") != shard_checksum(label, whole.at("result")) ||
         label.shard.index >= label.shard.count) {
-      throw InputError({name}, "this shard was changed after it was written", kRunItAgain);
+      throw InputError(
+          {name}, "this shard was changed after it was written",
+          fmt::format("The order of its keys matters too, so keep it from tools that sort them. {}",
+                      kRunItAgain));
     }
     return {name, label, std::make_shared<const Json>(std::move(whole.at("result")))};
   } catch (const Json::parse_error& error) {

@@ -61,16 +61,42 @@ Value placed_throughout(const Value& value, const Value& place) {
   return Value::map(std::move(members)).placed_at(place);
 }
 
-// The whole PATH of a flag that was given by its name alone.
-std::optional<std::string> path_of_flag(std::string_view name) {
-  name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
+// The whole PATH of each flag, by its name.
+std::map<std::string_view, std::string> paths_of_flags() {
+  std::map<std::string_view, std::string> paths;
   for (const auto& [section, schema] : fields::file_schema()["properties"].members()) {
     for (const auto& [key, flags] : schema["properties"].members()) {
-      if (flags["title"].text() == "flags" && field_schema_of(flags, name) != nullptr)
-        return fmt::format("{}.{}.{}", section, key, name);
+      if (flags["title"].text() != "flags") continue;
+      for (const Member& flag : forms_of(flags).front()["properties"].members())
+        paths.try_emplace(flag.key, fmt::format("{}.{}.{}", section, key, flag.key));
     }
   }
-  return std::nullopt;
+  return paths;
+}
+
+// The whole PATH of a flag that was given without its section, and maybe misspelt. A slip for one of the
+// `fields` of that place goes first.
+std::optional<std::string> path_of_flag(std::string_view rest, const NameList& fields) {
+  constexpr std::string_view kFlags = "flags.";
+  std::string_view name = rest.substr(rest.starts_with(kFlags) ? kFlags.size() : 0);
+  name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
+  const auto paths = paths_of_flags();
+  if (!paths.contains(name) && nearest_name(first_step(rest), fields)) return std::nullopt;
+  std::vector<std::string_view> names;
+  for (const auto& [flag, path] : paths) names.push_back(flag);
+  const std::optional<std::string> nearest = nearest_name(name, names);
+  return nearest ? std::optional(paths.at(*nearest)) : std::nullopt;
+}
+
+std::string mend_for_unknown_field(const Value& schema, std::string_view rest) {
+  std::vector<std::string_view> known;
+  for (const Value& form : forms_of(schema)) {
+    for (const Member& field : form["properties"].members()) {
+      if (std::ranges::count(known, field.key) == 0) known.push_back(field.key);
+    }
+  }
+  if (const auto path = path_of_flag(rest, known)) return fmt::format("Did you mean {}?", backticked(*path));
+  return known.empty() ? "It takes one value: end the PATH there." : suggest_name(first_step(rest), known);
 }
 
 class PathWalk {
@@ -118,16 +144,7 @@ class PathWalk {
     }
     if (const Value* entry = entry_schema_of(schema)) return set_entry(as_map(node), *entry, rest);
     if (const Value* item = item_schema_of(schema)) return set_item(node, *item, rest);
-    if (const std::optional<std::string> path = path_of_flag(rest))
-      refuse(rest, "field", fmt::format("Did you mean {}?", backticked(*path)));
-    std::vector<std::string_view> known;
-    for (const Value& form : forms_of(schema)) {
-      for (const Member& field : form["properties"].members()) {
-        if (std::ranges::count(known, field.key) == 0) known.push_back(field.key);
-      }
-    }
-    refuse(rest, "field",
-           known.empty() ? "It takes one value: end the PATH there." : suggest_name(first_step(rest), known));
+    refuse(rest, "field", mend_for_unknown_field(schema, rest));
   }
 
   Value& as_map(Value& node) const {

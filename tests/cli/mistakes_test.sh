@@ -137,3 +137,9 @@ has err 'suite/compose.yaml and suite/template.yaml'
 printf 'version: 2\ncluster: {pools: []}\n' >suite/later.yaml
 exits 2 test suite
 has err 'later.yaml:1: the scenario is of version 2'
+
+# A flag without its section, however it is spelt.
+for path in scan-interval flags.scan-interval scan-intervall flags.scanInterval autoscaler.scan-intreval; do
+  exits 2 run waves.yaml --set "$path=1s"
+  has err 'autoscaler.flags.scan-interval'
+done

@@ -54,6 +54,9 @@ sed 's/^{"version":1/{"version":2/' shard-2.json >bad.json
 refuses_as_last 'this shard has version 2'
 sed 's/"runs":1/"runs":2/' shard-2.json >bad.json
 refuses_as_last 'this shard was changed'
+jq -S . shard-2.json >bad.json
+refuses_as_last 'this shard was changed'
+has err 'The order of its keys matters'
 head -c 200 shard-2.json >bad.json
 refuses_as_last 'this shard is cut short'
 : >bad.json
