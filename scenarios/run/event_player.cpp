@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sim/ensure.h"
+
 namespace scalerace {
 namespace {
 
@@ -36,9 +38,7 @@ struct EventPlayer::Performer {
   RecordId cause;
   FaultHandle fault;
 
-  bool on_asg(GroupId group) const {
-    return world.environment.catalog.spec(group).provider == Provider::kAwsAsg;
-  }
+  Provider provider_of(GroupId group) const { return world.environment.catalog.spec(group).provider; }
 
   bool operator()(const action::Scale& what) const {
     world.cluster.workloads.set_replicas(what.workload, what.replicas, {Actor::kOperator, {cause}});
@@ -49,17 +49,30 @@ struct EventPlayer::Performer {
     return true;
   }
   bool operator()(const action::Resize& what) const {
-    if (on_asg(what.group)) return world.aws.set_desired(what.group, what.size, {Actor::kOperator, {cause}});
-    world.machines.resize(what.group, what.size, cause);
+    switch (provider_of(what.group)) {
+      case Provider::kMcm: world.machines.resize(what.group, what.size, cause); break;
+      case Provider::kAwsAsg:
+        return world.aws.set_desired(what.group, what.size, {Actor::kOperator, {cause}});
+    }
     return true;
   }
   bool operator()(const action::Rollout& what) const {
-    what.group.valid() ? world.machines.roll_out(what, cause) : world.cluster.workloads.roll_out(what, cause);
+    if (!what.group.valid()) {
+      world.cluster.workloads.roll_out(what, cause);
+      return true;
+    }
+    switch (provider_of(what.group)) {
+      case Provider::kMcm: world.machines.roll_out(what, cause); break;
+      case Provider::kAwsAsg: throw InternalError("a rollout of an ASG is refused when it is read");
+    }
     return true;
   }
   bool operator()(const action::LoseNode& what) const {
     const std::vector<MachineId> lost = world.cluster.cloud.lose(what.group, what.count, cause);
-    if (on_asg(what.group)) world.aws.instances_died(what.group, lost, cause);
+    switch (provider_of(what.group)) {
+      case Provider::kMcm: break;  // it notices by itself
+      case Provider::kAwsAsg: world.aws.instances_died(what.group, lost, cause); break;
+    }
     return !lost.empty();
   }
   bool operator()(const action::Hang& what) const {

@@ -7,6 +7,7 @@
 #include "models/mcm/machine_controller.h"
 #include "models/mcm/manager.h"
 #include "models/mcm/provider.h"
+#include "sim/ensure.h"
 
 namespace scalerace {
 namespace {
@@ -14,9 +15,13 @@ namespace {
 autoscaler::ProviderFactory providers_of(World& world) {
   return [&world](Provider provider,
                   const autoscaler::ProviderHost& host) -> std::unique_ptr<autoscaler::NodeProvider> {
-    if (provider == Provider::kAwsAsg) return std::make_unique<asg::AsgProvider>(host, world.aws);
     const auto mcm_available = [&world] { return world.supervisor(Component::kMcm)->running(); };
-    return std::make_unique<mcm::McmProvider>(host, world.machines, world.cluster, mcm_available);
+    switch (provider) {
+      case Provider::kMcm:
+        return std::make_unique<mcm::McmProvider>(host, world.machines, world.cluster, mcm_available);
+      case Provider::kAwsAsg: return std::make_unique<asg::AsgProvider>(host, world.aws);
+    }
+    throw InternalError("a group has a provider");
   };
 }
 
