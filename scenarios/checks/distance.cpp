@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <map>
 #include <set>
+#include <string_view>
 #include <utility>
 
 namespace scalerace {
@@ -80,12 +82,14 @@ std::optional<Duration> distance_between(const StepSeries& one, const StepSeries
 std::vector<Distance> distances_from(const Observed& observed, const std::vector<NamedSeries>& simulated,
                                      Duration duration) {
   const Time horizon = std::max(duration - observed.tolerance, Time{});
+  std::map<std::string_view, const StepSeries*> by_name;
+  for (const NamedSeries& series : simulated) by_name.emplace(series.name, &series.steps);
   std::vector<Distance> distances;
   for (const NamedSeries& real : observed.series) {
-    const auto ours = std::ranges::find(simulated, real.name, &NamedSeries::name);
-    distances.push_back({real.name, ours == simulated.end()
+    const auto ours = by_name.find(real.name);
+    distances.push_back({real.name, ours == by_name.end()
                                         ? std::nullopt
-                                        : distance_between(ours->steps, real.steps, horizon)});
+                                        : distance_between(*ours->second, real.steps, horizon)});
   }
   return distances;
 }
