@@ -31,7 +31,7 @@ struct TextStream::Converter {
     char* out = room.data();
     ucnv_convertEx(to.getAlias(), from.getAlias(), &out, out + room.size(), &in, in + bytes.size(),
                    pivot.data(), &pivot_read, &pivot_written, pivot.data() + pivot.size(), false,
-                   bytes.empty(), &status);
+                   static_cast<UBool>(bytes.empty()), &status);
     if (status == U_BUFFER_OVERFLOW_ERROR) status = U_ZERO_ERROR;
     ensure(U_SUCCESS(status), "ICU converts from an encoding that it has named");
     bytes.remove_prefix(static_cast<size_t>(in - bytes.data()));
