@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <span>
 
 #include "scenarios/format/limits.h"
-#include "scenarios/format/reader.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/text.h"
@@ -19,23 +17,12 @@ constexpr std::array kScenarioMarks{"nodeGroups", "workloads", "manifests", "eve
                                     "cases",      "observed",  "duration"};
 constexpr std::array kOtherMarks{"apiVersion", "command", "digest"};
 
-// Of formats that number their versions as we do: Compose, Dependabot, CI services, dbt, Task and others.
-constexpr std::array kVersionedMarks{"services", "updates", "jobs",     "workflows",    "steps",
-                                     "build",    "builds",  "models",   "sources",      "tasks",
-                                     "linters",  "sql",     "packages", "dependencies", "$schema"};
-
-bool has_any_key(const Value& document, std::span<const char* const> keys) {
-  return std::ranges::any_of(keys, [&](const char* key) { return document.find(key) != nullptr; });
-}
-
-// A later version may have none of the keys that are known here.
-bool is_of_later_version(const Value& document) {
-  return value_of(document["version"].text()) > kScenarioVersion && !has_any_key(document, kVersionedMarks);
-}
-
 bool looks_like_scenario(const Value& document) {
-  if (has_any_key(document, kOtherMarks)) return false;
-  return value_of(document["version"].text()) == kScenarioVersion || is_of_later_version(document) ||
+  if (std::ranges::any_of(kOtherMarks, [&](const char* key) { return document.find(key) != nullptr; })) {
+    return false;
+  }
+  // A higher number alone tells nothing: Compose, Dependabot and many others have a `version: 2`.
+  return document["version"].text() == "1" ||
          std::ranges::any_of(document.members(), [](const Member& member) {
            return nearest_name(member.key, kScenarioMarks).has_value();
          });

@@ -134,7 +134,7 @@ printf 'version: 2\nservices: {web: {image: web}}\n' >suite/compose.yaml
 printf 'apiVersion: v1\nspec:\n  {{- if .Values.x }}\n  a: 1\n' | iconv -t UTF-16 >suite/template.yaml
 exits 0 test suite
 has err 'suite/compose.yaml and suite/template.yaml'
-printf 'version: 2\ncluster: {pools: []}\n' >suite/later.yaml
+printf 'version: 2\nworkloads: {web: {}}\n' >suite/later.yaml
 exits 2 test suite
 has err 'later.yaml:1: the scenario is of version 2'
 
