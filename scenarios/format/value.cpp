@@ -10,15 +10,20 @@
 namespace scalerace {
 namespace {
 
+// Readers add to what the user wrote, which may be of any kind.
+[[noreturn]] void refuse_kind(const Value& value, const char* wanted) {
+  ensure(!value.where().file.empty(), "a value is changed as the kind that it is");
+  throw InputError(value.where(), std::string("this must be a ") + wanted, "Check the indentation.");
+}
+
 // The children that `content` holds, made its own first if a copy shares them.
 template <class Child, class Content>
 std::vector<Child>& unshare(Content& content) {
   using Shared = std::shared_ptr<std::vector<Child>>;
   if (content.index() == 0) content = std::make_shared<std::vector<Child>>();
-  Shared* children = std::get_if<Shared>(&content);
-  ensure(children != nullptr, "a value is changed as the kind that it is");
-  if (children->use_count() > 1) *children = std::make_shared<std::vector<Child>>(**children);
-  return **children;
+  Shared& children = std::get<Shared>(content);
+  if (children.use_count() > 1) children = std::make_shared<std::vector<Child>>(*children);
+  return *children;
 }
 
 std::map<std::string_view, const Value*> by_key(const Value& map) {
@@ -87,8 +92,15 @@ const Value& Value::operator[](std::string_view key) const {
   return found != nullptr ? *found : null;
 }
 
-std::vector<Value>& Value::own_items() { return unshare<Value>(content_); }
-std::vector<Member>& Value::own_members() { return unshare<Member>(content_); }
+std::vector<Value>& Value::own_items() {
+  if (!is_null() && !is_list()) refuse_kind(*this, "list");
+  return unshare<Value>(content_);
+}
+
+std::vector<Member>& Value::own_members() {
+  if (!is_null() && !is_map()) refuse_kind(*this, "map");
+  return unshare<Member>(content_);
+}
 
 Value& Value::edit(std::string_view key) {
   std::vector<Member>& own = own_members();

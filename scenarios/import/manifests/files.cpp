@@ -59,7 +59,8 @@ void read_objects(const ListedFile& file, Inventory& inventory, Found& found) {
   };
   visitor.document = [&](Value document) {
     if (!file.may_be_foreign && is_log_as_yaml(document)) refuse_log(display_name(file.path), "a manifest");
-    if (!kindless.empty()) document.set("items", Value::list(std::exchange(kindless, {})));
+    std::vector<Value> items = std::exchange(kindless, {});
+    if (!items.empty() && document.is_map()) document.set("items", Value::list(std::move(items)));
     if (inventory.add(document, "", file.name_space)) found.manifest = true;
     if (document.find("nodeGroups") || document.find("workloads") || document.find("events"))
       found.scenario = true;

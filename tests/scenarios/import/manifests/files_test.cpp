@@ -83,6 +83,10 @@ TEST_CASE("a scenario given as a manifest is named as one") {
   CHECK(mentions(error_of_texts({"workloads: [{name: w}]"}), "looks like a scenario"));
 }
 
+TEST_CASE("a bare array of objects without a kind holds no manifests") {
+  CHECK(mentions(error_of_texts({"[{metadata: {name: a}}]"}), "holds no manifests"));
+}
+
 TEST_CASE("what is large is refused by its limit") {
   std::string labels;
   for (size_t label = 0; label < limits::kManifestEntries; ++label)  // the hostname is one more
