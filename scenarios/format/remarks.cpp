@@ -60,6 +60,12 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
             fmt::format("Pods of {{}} are Ready {} after binding, since no startTime is given.",
                         format_duration(WorkloadSpec().start_time.min + WorkloadSpec().ready_time.min)),
             scenario.assumptions);
+  const auto lacks_replicas = [](const WorkloadSpec& workload, const Value& item) {
+    return workload.hpa && item["replicas"].is_null() && workload.replicas < workload.hpa->min_replicas;
+  };
+  remark_on(scenario.workloads, written, lacks_replicas,
+            "No replicas are given for {}, so the run starts with one pod, below the HPA's minimum.",
+            scenario.assumptions);
   if (hpa::release_of(scenario.hpa.version).behavior) return;
   const auto has_behavior = [](const WorkloadSpec& workload, const Value&) {
     return workload.hpa && workload.hpa->behavior;
@@ -68,6 +74,21 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
             fmt::format("Kubernetes {} has no HPA behavior, so that of {{}} does nothing.",
                         to_string(scenario.hpa.version)),
             scenario.warnings);
+}
+
+// An `update` may bring the metric that reads it, so this is only for scenarios without one.
+void remark_on_unread_loads(Scenario& scenario) {
+  const auto is_update = [](const Event& event) { return event.kind() == EventKind::kUpdate; };
+  if (std::ranges::any_of(scenario.events, is_update)) return;
+  std::vector<std::string> unread;
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    for (const auto& [name, series] : workload.load.external) {
+      if (workload.hpa && std::ranges::count(workload.hpa->metrics, name, &MetricSpec::name) == 0)
+        unread.push_back(fmt::format("workloads.{}.load.external.{}", workload.name, name));
+    }
+  }
+  if (unread.empty()) return;
+  scenario.warnings.push_back(fmt::format("No metric of the HPA reads {}. Check the name.", list_of(unread)));
 }
 
 void remark_on_releases(Scenario& scenario) {
@@ -118,6 +139,7 @@ std::optional<std::string> remark_on_unit(std::string_view statement) {
 void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_groups(scenario, document["nodeGroups"]);
   remark_on_workloads(scenario, document["workloads"]);
+  remark_on_unread_loads(scenario);
   remark_on_releases(scenario);
   remark_on_late_events(scenario);
   remark_on_cases(scenario, document["cases"]);

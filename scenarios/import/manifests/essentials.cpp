@@ -38,9 +38,10 @@ Value essential_container(const Value& container) {
 
 Value essential_pod_spec(const Value& spec) {
   if (!spec.is_map()) return spec;
-  Value kept = only(spec, {"nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "priority",
-                           "priorityClassName", "preemptionPolicy", "overhead", "resources", "nodeName",
-                           "schedulerName", "schedulingGates", "resourceClaims", "runtimeClassName"});
+  Value kept = only(
+      spec, {"nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "priority",
+             "priorityClassName", "preemptionPolicy", "overhead", "resources", "nodeName", "schedulerName",
+             "schedulingGates", "resourceClaims", "runtimeClassName", "terminationGracePeriodSeconds"});
   for (const char* list : {"containers", "initContainers"}) {
     if (spec[list].is_scalar()) kept.set(list, spec[list]);
     for (const Value& container : spec[list].items())

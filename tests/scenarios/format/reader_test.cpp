@@ -49,6 +49,16 @@ TEST_CASE("what is allowed but hardly meant is a warning") {
   CHECK(load("nodeGroups: [{name: a, max: 1, machineType: m5.large, pricePerHour: 1}, {name: b, max: 1, "
              "machineType: m5.large}]")
             .warnings == std::vector<std::string>{"The cost leaves out b, for lack of a pricePerHour."});
+  CHECK(
+      load("workloads: [{name: w, hpa: {maxReplicas: 2}, load: {external: {queue: [[0s, 1]]}}}]").warnings ==
+      std::vector<std::string>{
+          "No metric of the HPA reads workloads.w.load.external.queue. Check the name."});
+}
+
+TEST_CASE("adding to a user's value of another kind is their slip, with its place") {
+  Value document = parse_yaml("a: 1\nb: {}", "file.yaml");
+  CHECK_THROWS_WITH_AS(document.edit("a").set("key", {}), "this must be a map", InputError);
+  CHECK_THROWS_WITH_AS(document.edit("b").push_back({}), "this must be a list", InputError);
 }
 
 TEST_CASE("bad input gets its line, cause and mend") {

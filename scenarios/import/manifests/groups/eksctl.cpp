@@ -4,6 +4,7 @@
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/groups/groups.h"
+#include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
 
 namespace scalerace::manifests {
@@ -71,6 +72,10 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
       managed ? fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", name)
               : fmt::format("eksctl-{}-nodegroup-{}-NodeGroup-0", config["metadata"]["name"].text(), name);
   group.real_name_is_guess = true;
+  warn_of_slips(entry,
+                {"minSize", "maxSize", "desiredCapacity", "instanceType", "instanceTypes", "instanceName",
+                 "availabilityZones", "labels", "taints", "maxPodsPerNode"},
+                reading.notes);
   read_eksctl_sizes(entry, group, reading.needed);
   read_eksctl_type(entry, group, reading);
   read_eksctl_nodes(entry, managed, group, reading.needed);

@@ -4,6 +4,7 @@
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/groups/groups.h"
+#include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/text.h"
@@ -85,6 +86,10 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
                       Reading& reading) {
   NeededValues& needed = reading.needed;
   require_name_and_bounds(pool);
+  warn_of_slips(pool,
+                {"maxSurge", "maxUnavailable", "zones", "labels", "taints", "priority", "clusterAutoscaler",
+                 "machineControllerManager"},
+                reading.notes);
   needed.value(pool["name"], "name");
   const int minimum = needed.count(pool["minimum"], "minimum").value_or(0);
   const int maximum = needed.count(pool["maximum"], "maximum").value_or(0);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "scenarios/format/scalars.h"
+#include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
 
@@ -92,6 +93,7 @@ void read_disruption_budgets(Workloads& workloads, Reading& reading) {
   LabelIndex index(workloads);
   for (const auto& [id, object] : budgets) {
     const Value& spec = object["spec"];
+    warn_of_slips(spec, {"minAvailable", "maxUnavailable", "selector"}, reading.notes);
     const std::string name = "PodDisruptionBudget/" + id.name;
     const std::optional<SelectorTerm> selector = selector_of(object);
     const std::vector<Workload*> selected =

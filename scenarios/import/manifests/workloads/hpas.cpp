@@ -4,6 +4,7 @@
 
 #include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
+#include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
 #include "scenarios/import/text.h"
@@ -155,6 +156,8 @@ void attach_hpas(Workloads& workloads, Reading& reading) {
 
 void read_hpa(Workload& workload, Reading& reading) {
   const Value& given = workload.hpa["spec"];
+  warn_of_slips(given, {"minReplicas", "metrics", "behavior", "targetCPUUtilizationPercentage"},
+                reading.notes);
   Value spec = only(given, {"minReplicas", "maxReplicas"});
   put(spec, "metrics", metrics_of(workload.hpa, reading.needed));
   // `behavior: {}` differs from none.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
+#include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/manifests/workloads/containers.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
@@ -12,6 +14,7 @@ namespace scalerace::manifests {
 namespace {
 
 constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr int kUsualGraceSeconds = 30;
 constexpr int kSystemClusterCritical = 2'000'000'000;
 
 const Value* priority_class_of(const Value& spec, const Inventory& inventory) {
@@ -121,6 +124,31 @@ void read_probes(Workload& workload, Reading& reading) {
                                         "pods are Ready as soon as their probes' initial delay allows.");
 }
 
+void remark_on_resources(const Workload& workload, Notes& notes) {
+  for (const Value& container : running_containers(workload.pod["spec"])) {
+    const Value& resources = container["resources"];
+    warn_of_slips(resources, {"requests", "limits"}, notes);
+    const Value& memory = resources["requests"]["memory"];
+    if (memory.text().ends_with('m') && parse_quantity(memory.text()) < Quantity::whole(1 << 20)) {
+      notes.warnings.add_about(place_of(memory),
+                               "in a memory request, `m` is a thousandth of a byte. Did you mean `Mi`?");
+    }
+    if (!workload.hpa.is_null() && resources["limits"].find("cpu") &&
+        !workload.fields["limits"].find("cpu")) {
+      notes.assumptions.add_about(workload.name,
+                                  "not every container has a CPU limit, so the pods' use has no cap.");
+    }
+  }
+}
+
+// It is only the longest that a pod may take, but one that is raised is likely to be used.
+void remark_on_grace_period(const Workload& workload, Notes& notes) {
+  if (parse_number(workload.pod["spec"]["terminationGracePeriodSeconds"].text()) <= kUsualGraceSeconds)
+    return;
+  notes.assumptions.add_about(workload.name,
+                              "pods stop within their stopTime, however long their grace period is.");
+}
+
 }  // namespace
 
 void read_pod(Workload& workload, Reading& reading) {
@@ -145,6 +173,8 @@ void read_pod(Workload& workload, Reading& reading) {
   read_placement(workload, reading);
   ignore_other_placement(workload, reading);
   read_probes(workload, reading);
+  remark_on_resources(workload, reading.notes);
+  remark_on_grace_period(workload, reading.notes);
 }
 
 }  // namespace scalerace::manifests

@@ -5,6 +5,7 @@
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
+#include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
 
 namespace scalerace::manifests {
@@ -44,6 +45,9 @@ void read_job(const Value& spec, Workload& workload, Reading& reading) {
 
 void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
   const Value& spec = workload.object["spec"];
+  warn_of_slips(spec,
+                {"replicas", "strategy", "updateStrategy", "minReadySeconds", "parallelism", "completions"},
+                reading.notes);
   if (workload.is_inferred) {
     if (id.kind != "DaemonSet")
       workload.fields.set("replicas", integer_at(workload.live_replicas, workload.object));

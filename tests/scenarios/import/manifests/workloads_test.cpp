@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include "scenarios/format/writer.h"
+#include "scenarios/import/load.h"
 #include "tests/scenarios/import/manifests/loading.h"
+#include "tests/support/files.h"
 
 namespace scalerace::testing {
 namespace {
@@ -166,6 +168,51 @@ TEST_CASE("an HPA without its target is refused with a --set that mends it") {
       "1.yaml:5: the target of HPA `web`, Deployment `web` in namespace `default`, is not given"));
   CHECK(mentions(error, set));
   CHECK(load_texts({hpa_of_web("v2", "")}, {set}).workloads.at(0).hpa->max_replicas == 9);
+}
+
+TEST_CASE("a key that is close to one that is read gets a warning") {
+  const std::string web = deployment("web", 2, "1");
+  CHECK(mentions(load_texts({web, hpa_of_web("v2", "minReplica: 6")}).warnings,
+                 "2.yaml:5: `minReplica` is not read. Did you mean `minReplicas`?"));
+  CHECK(mentions(load_texts({web, budget("p", "maxunavailable: 1, selector: {}")}).warnings,
+                 "`maxUnavailable`?"));
+  const std::string eksctl =
+      "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: c}, nodeGroups: [{name: a, "
+      "instanceName: n, tags: {}, ";
+  CHECK(mentions(load_texts({eksctl + "maxsize: 9}]}"}).warnings, "`maxSize`?"));
+  CHECK(load_texts({eksctl + "maxSize: 9}]}"}).warnings.empty());
+}
+
+TEST_CASE("what a pod says in vain is named") {
+  const auto with = [](const std::string& containers) {
+    return load_texts(
+        {"{kind: Deployment, metadata: {name: web}, spec: {template: {spec: {terminationGracePeriodSeconds: "
+         "600, containers: [" +
+             containers + "]}}}}",
+         hpa_of_web("v2", "minReplicas: 6")});
+  };
+  const Scenario slips = with("{resources: {requests: {memory: 1024m}, limits: {cpu: 1}}}, {}");
+  CHECK(mentions(slips.warnings, "Did you mean `Mi`?"));
+  CHECK(mentions(slips.assumptions, "web: not every container has a CPU limit"));
+  CHECK(mentions(slips.assumptions, "however long their grace period is"));
+  CHECK(mentions(slips.assumptions, "No replicas are given for web"));
+  // Kubernetes prints 1.1Gi so.
+  const Scenario sound = with("{resources: {requests: {memory: 1181116006400m}, limits: {cpu: 1}}}");
+  CHECK(sound.warnings.empty());
+  CHECK_FALSE(mentions(sound.assumptions, "CPU limit"));
+}
+
+TEST_CASE("a workload whose name just misses one of the manifests gets a warning") {
+  const testing::ScratchFolder folder;
+  folder.write("app.yaml", deployment("checkout", 2, "1"));
+  const auto warnings_of = [&](const std::string& workload) {
+    return ScenarioSource({folder.write("day.yaml", "manifests: app.yaml\nworkloads: [" + workload + "]")})
+        .scenario()
+        .warnings;
+  };
+  CHECK(mentions(warnings_of("{name: chekout, replicas: 3}"), "Did you mean `checkout`?"));
+  CHECK(warnings_of("{name: checkout, replicas: 3}").empty());
+  CHECK(warnings_of("{name: checkout2, requests: {cpu: 1}}").empty());
 }
 
 TEST_CASE("a budget selects by label, and may span workloads") {
