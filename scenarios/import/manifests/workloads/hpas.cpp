@@ -156,7 +156,8 @@ void attach_hpas(Workloads& workloads, Reading& reading) {
 
 void read_hpa(Workload& workload, Reading& reading) {
   const Value& given = workload.hpa["spec"];
-  warn_of_slips(given, {"minReplicas", "metrics", "behavior", "targetCPUUtilizationPercentage"},
+  warn_of_slips(given,
+                {"minReplicas", "maxReplicas", "metrics", "behavior", "targetCPUUtilizationPercentage"},
                 reading.notes);
   Value spec = only(given, {"minReplicas", "maxReplicas"});
   put(spec, "metrics", metrics_of(workload.hpa, reading.needed));

@@ -174,6 +174,7 @@ TEST_CASE("a key that is close to one that is read gets a warning") {
   const std::string web = deployment("web", 2, "1");
   CHECK(mentions(load_texts({web, hpa_of_web("v2", "minReplica: 6")}).warnings,
                  "2.yaml:5: `minReplica` is not read. Did you mean `minReplicas`?"));
+  CHECK(load_texts({web, hpa_of_web("v2", "metrics: []")}).warnings.empty());
   CHECK(mentions(load_texts({web, budget("p", "maxunavailable: 1, selector: {}")}).warnings,
                  "`maxUnavailable`?"));
   const std::string eksctl =
