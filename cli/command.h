@@ -50,6 +50,7 @@ class Command {
 
   // Lets the command know the policies that a library user adds.
   void add_policies(std::vector<NamedPolicy> policies) { policies_.added = std::move(policies); }
+  const PolicyChoice& policies() const { return policies_; }
 
  protected:
   PolicyChoice policies_;

@@ -77,12 +77,13 @@ Option set_option(LoadRequest& load) {
 
 Option policy_option(PolicyChoice& choice) {
   return text_option("--policy", "P",
-                     "The policy, such as naive, intent-ledger or a+b (default: the scenario's)",
+                     "The policy, such as naive, a+b or exec:COMMAND (default: the scenario's)",
                      choice.policy);
 }
 
 Option candidate_option(PolicyChoice& choice) {
-  return text_option("--candidate", "P", "What the policy named candidate stands for", choice.candidate);
+  return text_option("--candidate", "P", "What the policy named candidate stands for, such as exec:COMMAND",
+                     choice.candidate);
 }
 
 Option seed_option(SeedChoice& choice) {

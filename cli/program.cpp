@@ -48,6 +48,18 @@ Exit confess(const std::exception& fault, const std::vector<std::string>& replay
   return Exit::kFault;
 }
 
+Exit run_command(Command& command, const std::vector<NamedPolicy>& added) {
+  command.add_policies(added);
+  const Exit exit = command.run();
+  if (command.policies().candidate && !command.policies().used->candidate && !interrupted()) {
+    warn(
+        "--candidate was not run, since nothing names the policy `candidate`. Add --policy candidate or, for "
+        "a "
+        "case of `test`, give it `policy: candidate`.");
+  }
+  return exit;
+}
+
 }  // namespace
 
 Exit run_program(const std::vector<std::string>& arguments, const std::vector<NamedPolicy>& added) {
@@ -59,8 +71,7 @@ Exit run_program(const std::vector<std::string>& arguments, const std::vector<Na
     handle_signals(fault_report("the program crashed", command_line));
     const std::vector<std::unique_ptr<Command>> commands = all_commands();
     Command* chosen = parse(commands, arguments);
-    if (chosen != nullptr) chosen->add_policies(added);
-    const Exit exit = chosen != nullptr ? chosen->run() : Exit::kClean;
+    const Exit exit = chosen != nullptr ? run_command(*chosen, added) : Exit::kClean;
     if (!interrupted()) return exit;
     tell("interrupted: only the runs that had finished are reported");
     return Exit::kInterrupted;

@@ -8,16 +8,17 @@ namespace {
 class CompareCommand : public Command {
  public:
   Usage usage() override {
-    return {
-        "compare",
-        "Run several policies on the same seeds, side by side",
-        {"scalerace compare double-scale-down --policy naive --policy intent-ledger",
-         "scalerace compare incident.yaml --policy stock --policy stock+cooldown-on-start --seeds 100"},
-        {list_option("SCENARIO", "", "Files, - for standard input, or names of examples", scenarios_),
-         required(list_option("--policy", "P", "A policy to compare; give it once for each", expressions_)),
-         candidate_option(policies_), manifests_option(load_), set_option(load_), seed_option(seeds_),
-         seeds_option(seeds_, "10, from the scenario's seed on"), format_option(output_.format),
-         html_option(output_.html), jobs_option(jobs_), shard_option(output_.shard)}};
+    return {"compare",
+            "Run several policies on the same seeds, side by side",
+            {"scalerace compare double-scale-down --policy naive --policy intent-ledger",
+             "scalerace compare incident.yaml --policy stock --policy stock+cooldown-on-start --seeds 100"},
+            {list_option("SCENARIO", "", "Files, - for standard input, or names of examples", scenarios_),
+             required(list_option("--policy", "P",
+                                  "A policy, such as naive or exec:COMMAND; give it once for each",
+                                  expressions_)),
+             candidate_option(policies_), manifests_option(load_), set_option(load_), seed_option(seeds_),
+             seeds_option(seeds_, "10, from the scenario's seed on"), format_option(output_.format),
+             html_option(output_.html), jobs_option(jobs_), shard_option(output_.shard)}};
   }
 
   Exit run() override {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -33,19 +34,35 @@ std::vector<std::string> policy_terms(std::string_view expression, const std::ve
   }
 }
 
+// The `exec:` policy that was probably meant, if the name looks like a file or a command line.
+std::optional<std::string> as_program(const std::string& name) {
+  if (name.find_first_of("/ ") != std::string::npos) return fmt::format("'exec:{}'", name);
+  std::error_code unreachable;
+  if (name.find('.') == std::string::npos && !std::filesystem::is_regular_file(name, unreachable))
+    return std::nullopt;
+  return fmt::format("'exec:./{}'", name);
+}
+
+std::string mend_of_unknown(const std::string& name, const std::vector<std::string_view>& names, bool typed) {
+  if (name.find(',') != std::string::npos)
+    return "To compare policies, give `compare` a --policy for each. To layer them, write a+b.";
+  const std::optional<std::string> program = as_program(std::string(trimmed(name)));
+  if (!program) return suggest_name(name, names);
+  if (typed) return fmt::format("To run a program as the policy, write {}.", *program);
+  return fmt::format("To run a program as the policy, write `policy: candidate`, and pass --candidate {}.",
+                     *program);
+}
+
 NamedPolicy known_policy(const std::string& name, const std::vector<NamedPolicy>& known,
-                         const Location& where) {
+                         const Location& where, bool typed) {
   std::vector<std::string_view> names;
   for (const NamedPolicy& policy : known) {
     if (policy.name == name) return policy;
     names.push_back(policy.name);
   }
   names.push_back(kCandidateTerm);
-  const bool is_list = name.find(',') != std::string::npos;
   throw InputError(where, fmt::format("there is no policy {}", backticked(name)),
-                   is_list
-                       ? "To compare policies, give `compare` a --policy for each. To layer them, write a+b."
-                       : suggest_name(name, names));
+                   mend_of_unknown(name, names, typed));
 }
 
 struct PolicyResolver {
@@ -54,6 +71,7 @@ struct PolicyResolver {
   bool typed = false;
   std::map<std::string, PolicyFactory>& programs;
   std::vector<NamedPolicy> known;
+  PolicyChoice::Uses& used;
 
   PolicyFactory program(const std::string& command) const {
     if (trimmed(command).empty()) {
@@ -70,9 +88,11 @@ struct PolicyResolver {
         throw InputError(where, "the policy `candidate` stands for what --candidate names, and it names none",
                          "Add --candidate P, such as --candidate intent-ledger.");
       }
-      return PolicyResolver{std::nullopt, {"--candidate"}, true, programs, known}.expression(*candidate);
+      used.candidate = true;
+      return PolicyResolver{std::nullopt, {"--candidate"}, true, programs, known, used}.expression(
+          *candidate);
     }
-    if (!name.starts_with(kExecPrefix)) return known_policy(name, known, where);
+    if (!name.starts_with(kExecPrefix)) return known_policy(name, known, where, typed);
     if (!typed) {
       throw InputError(where, "a file may not start a program as a policy",
                        "Write `policy: candidate`, and pass --candidate 'exec:COMMAND'.");
@@ -107,14 +127,15 @@ std::vector<NamedPolicy> PolicyChoice::known() const {
 }
 
 NamedPolicy PolicyChoice::typed(const std::string& expression) const {
-  return PolicyResolver{candidate, {"--policy"}, true, programs, known()}.expression(expression);
+  return PolicyResolver{candidate, {"--policy"}, true, programs, known(), *used}.expression(expression);
 }
 
 NamedPolicy PolicyChoice::from_file(const std::string& expression, const Location& where) const {
-  return PolicyResolver{candidate, where, false, programs, known()}.expression(expression);
+  return PolicyResolver{candidate, where, false, programs, known(), *used}.expression(expression);
 }
 
 NamedPolicy PolicyChoice::for_scenario(const Scenario& scenario) const {
+  if (policy) used->policy = true;
   return policy ? typed(*policy) : from_file(scenario.policy, {fmt::format("`policy` of {}", scenario.name)});
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +19,12 @@ struct PolicyChoice {
   std::vector<NamedPolicy> added{};      // by a program that uses the library
   // By command, so that all cases and settings share a program's processes.
   mutable std::map<std::string, PolicyFactory> programs{};
+  // Which of the two options a policy was taken from. Copies share it.
+  struct Uses {
+    std::atomic<bool> policy;
+    std::atomic<bool> candidate;
+  };
+  std::shared_ptr<Uses> used = std::make_shared<Uses>();
 
   // The added and the built-in.
   std::vector<NamedPolicy> known() const;
