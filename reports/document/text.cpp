@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <sstream>
 
 #include "reports/document/document.h"
@@ -19,12 +20,36 @@ size_t width_of(std::string_view text) {
       text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80; }));
 }
 
+// Whether the words so far are a command or an option that the next word still belongs to.
+bool awaits_more(std::string_view phrase) {
+  if (phrase.starts_with("`scalerace") || phrase.starts_with("`--"))
+    return std::ranges::count(phrase, '`') == 1;
+  if (!phrase.starts_with("--")) return false;
+  const size_t space = phrase.find(' ');
+  if (space == std::string_view::npos) return std::isalpha(static_cast<unsigned char>(phrase.back())) != 0;
+  return phrase[space + 1] == '\'' && std::ranges::count(phrase, '\'') == 1;
+}
+
+// The words, with what may be pasted kept as one.
+std::vector<std::string> unbroken_phrases(const std::string& text) {
+  constexpr size_t kLongestPhrase = 200;  // ends a quotation that is never closed
+  std::vector<std::string> phrases;
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    if (!phrases.empty() && phrases.back().size() < kLongestPhrase && awaits_more(phrases.back())) {
+      phrases.back() += " " + word;
+    } else {
+      phrases.push_back(word);
+    }
+  }
+  return phrases;
+}
+
 // Breaks at spaces only. A text that fits keeps its spacing.
 std::vector<std::string> wrap(const std::string& text, size_t width) {
   if (width_of(text) <= width) return {text};
   std::vector<std::string> lines{""};
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
+  for (const std::string& word : unbroken_phrases(text)) {
     if (!lines.back().empty() && width_of(lines.back()) + 1 + width_of(word) > width) lines.emplace_back();
     lines.back() += (lines.back().empty() ? "" : " ") + word;
   }

@@ -32,6 +32,17 @@ Replay: run 'a b'
   CHECK(to_text(small_document(), {.color = true}).starts_with("\x1b[1;31mBad\x1b[0m\n"));
 }
 
+TEST_CASE("what may be pasted is never wrapped") {
+  Document document;
+  document.paragraph(
+      "To rule out those that do, add --require 'violations == 0'. Or else `scalerace run NAME` it.");
+  for (size_t width = 30; width < 90; ++width) {
+    const std::string text = to_text(document, {.width = width});
+    CHECK(text.find("--require 'violations == 0'") != std::string::npos);
+    CHECK(text.find("`scalerace run NAME`") != std::string::npos);
+  }
+}
+
 TEST_CASE("Markdown has the same content") {
   CHECK(to_markdown(small_document()) == R"(## Bad
 
