@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "reports/results.h"
+#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
@@ -13,14 +15,29 @@ namespace {
 constexpr size_t kMostPaths = 6;
 constexpr size_t kEveryName = 100;
 
+// Policies that leave the same pods pending are told together.
+void add_pending_by_policy(Document& document, const ScenarioComparison& comparison) {
+  std::map<std::vector<std::string>, std::vector<std::string>> policies;
+  for (const PolicyOutcome& outcome : comparison.policies)
+    policies[pending_at_end(outcome.shown.judgement, comparison.scenario.duration)].push_back(outcome.policy);
+  for (const auto& [workloads, names] : policies) {
+    add_pending_at_end(
+        document, workloads,
+        fmt::format(" of seed {} under {}", comparison.shown_seed, list_of(names, kEveryName)));
+  }
+}
+
 void add_compare_verdict(Document& document, const ScenarioComparison& comparison) {
   std::vector<std::string> clean;
   std::vector<std::string> violating;
   for (const PolicyOutcome& outcome : comparison.policies) {
     (outcome.tally.violating.seeds == 0 ? clean : violating).push_back(outcome.policy);
   }
-  if (violating.empty()) {
-    document.verdict("No policy violates a check", Tone::kGood);
+  if (violating.empty() && comparison.scenario.releases.empty()) {
+    document.verdict(kNothingToViolate, Tone::kWarning);
+  } else if (violating.empty()) {
+    document.verdict("No policy violates a check, so the scenario shows no fault for a policy to cure",
+                     Tone::kGood);
   } else if (clean.empty()) {
     document.verdict("Every policy violates a check", Tone::kBad);
   } else {
@@ -33,6 +50,7 @@ void add_compare_verdict(Document& document, const ScenarioComparison& compariso
       fmt::format("Scenario {}, {}, {} simulated.", comparison.scenario.name,
                   describe_seeds({comparison.seeds.first, comparison.policies.front().tally.runs}),
                   format_duration(comparison.scenario.duration)));
+  if (violating.empty()) add_pending_by_policy(document, comparison);
   add_placement_warning(document, comparison.scenario);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reports/results.h"
+#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/words.h"
@@ -25,18 +26,24 @@ void add_run_verdict(Document& document, const SingleResult& result) {
           fmt::format("{}{}", name_of(check), count > 1 ? fmt::format(" ({} times)", count) : ""));
     }
   }
-  if (violated.empty()) {
+  if (violated.empty() && result.scenario.releases.empty()) {
+    document.verdict(kNothingToViolate, Tone::kWarning);
+  } else if (violated.empty()) {
     document.verdict(
         "No check violated" + (result.tally ? " on " + count_of(result.tally->runs, "seed") : ""),
         Tone::kGood);
   } else {
     document.verdict(fmt::format("Violated: {}", fmt::join(violated, ", ")), Tone::kBad);
   }
+}
+
+void add_run_caption(Document& document, const SingleResult& result) {
   const ScenarioSummary& scenario = result.scenario;
   document.paragraph(fmt::format("Scenario {}, policy {}, seed {}{}, {} simulated{}.", scenario.name,
                                  result.run.policy, result.run.seed, result.tally ? " shown" : "",
                                  format_duration(scenario.duration),
                                  scenario.start ? " from " + format_rfc3339(*scenario.start) : ""));
+  add_pending_at_end(document, pending_at_end(result.run.judgement, scenario.duration));
   add_placement_warning(document, scenario);
 }
 
@@ -79,6 +86,9 @@ void add_distances(Document& document, const SingleResult& result) {
   document.heading("Distance from the observed series, with a tolerance of " +
                    format_duration(*result.tolerance));
   document.table(std::move(table));
+  const auto fits = [&](const Distance& distance) { return distance.within(*result.tolerance); };
+  if (result.policy_replaced && !std::ranges::all_of(result.run.judgement.distances, fits))
+    document.paragraph(kObservedIsNoGoal);
 }
 
 // Three to a row, to save lines.
@@ -105,6 +115,7 @@ Document document(const SingleResult& result, bool whole_timeline) {
   const TimeFormat time = time_format(result.scenario);
   Document report;
   add_run_verdict(report, result);
+  add_run_caption(report, result);
   add_violations(report, judgement.violations, time);
   if (whole_timeline || judgement.violations.empty()) {
     add_timeline(report, result, whole_timeline ? result.timeline.size() : kStepsOnAScreen);

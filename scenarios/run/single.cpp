@@ -27,6 +27,7 @@ SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint6
   result.timeline_is_whole = steps.story.whole();
   const Scenario& scenario = subject.scenario();
   if (scenario.observed) result.tolerance = scenario.observed->tolerance;
+  result.policy_replaced = subject.observed_under_another(policy);
   if (result.scenario.releases.empty()) {
     result.scenario.warnings.emplace_back("there is no node group and no HPA, so no check can be violated");
   }

@@ -17,6 +17,7 @@ struct SingleResult {
   std::vector<Narrated> timeline;  // the first key steps; like records are told as one
   bool timeline_is_whole = true;
   std::optional<Duration> tolerance;  // of `observed`
+  bool policy_replaced = false;       // `observed` was written for another policy
   // With --seeds, all of them. `run` is then the first that violates a check, or else the first.
   std::optional<Tally> tally;
 };

@@ -88,6 +88,12 @@ RunResult Subject::run(const NamedPolicy& policy, const RunOptions& options) con
   }
 }
 
+bool Subject::observed_under_another(const NamedPolicy& policy) const {
+  const auto sets_policy = [](const std::string& word) { return word.starts_with("policy="); };
+  return scenario().observed &&
+         (policy.name != scenario().policy || std::ranges::any_of(summary_.arguments, sets_policy));
+}
+
 void Subject::require_placement_modelled() const {
   for (const Ignored& ignored : scenario().ignored) {
     if (!ignored.hard_placement_rule || std::ranges::count(scenario().allow_ignored, ignored.name) > 0)

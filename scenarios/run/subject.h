@@ -62,6 +62,10 @@ class Subject {
   // Simulation::run, except that a fault in it is a RunFault.
   RunResult run(const NamedPolicy& policy, const RunOptions& options) const;
 
+  // Whether the scenario has an `observed` block, and the command line put another policy in place of its
+  // own.
+  bool observed_under_another(const NamedPolicy& policy) const;
+
   // For the commands that pass or fail: throws if a hard placement rule is ignored without leave.
   void require_placement_modelled() const;
 
