@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "reports/results.h"
+#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
@@ -30,20 +33,68 @@ Text test_verdict(const TestResult& result) {
   return {text, failed + unfinished > 0 ? Tone::kBad : Tone::kGood};
 }
 
+// Its seeds were as expected, but that proves nothing.
+bool fails_only_as_untouched(const CaseOutcome& outcome) {
+  return outcome.failed() && outcome.breached.count.seeds == 0 && !outcome.missed_too_often();
+}
+
+std::string case_cell(const CaseOutcome& outcome) {
+  const std::string cell = fmt::format("{} ({})", outcome.name, outcome.policy);
+  if (fails_only_as_untouched(outcome))
+    return fmt::format("{}: {} touched nothing", cell, count_of(std::ssize(outcome.untouched), "fault"));
+  return cell + (cure_test_of(outcome).empty() ? "" : ": departs from the record, as a cure would");
+}
+
 Table case_table(const TestResult& result, bool with_distances) {
   Table table{.columns = {{"Result"}, {"Scenario"}, {"Seeds met", Align::kRight}}};
   if (with_distances) table.columns.push_back({"Median distance", Align::kRight});
   table.columns.push_back({"Case"});
+  const std::vector<std::string> labels = scenario_labels(result);
   for (const CaseOutcome& outcome : result.cases) {
     Text status = outcome.finished() ? Text("pass", Tone::kGood) : Text("stopped", Tone::kWarning);
     if (outcome.failed()) status = {"FAIL", Tone::kBad};
-    std::vector<Text> row{status, outcome.scenario.name, fmt::format("{} of {}", outcome.met, outcome.runs)};
+    std::vector<Text> row{
+        status, labels[table.rows.size()],
+        fails_only_as_untouched(outcome) ? "untested" : fmt::format("{} of {}", outcome.met, outcome.runs)};
     if (with_distances)
       row.emplace_back(outcome.distance.empty() ? "" : format_seconds(outcome.distance.median()));
-    row.emplace_back(fmt::format("{} ({})", outcome.name, outcome.policy));
+    row.emplace_back(case_cell(outcome));
     table.rows.push_back(std::move(row));
   }
   return table;
+}
+
+// What a pass leaves unsaid.
+void add_test_caveats(Document& document, const TestResult& result) {
+  const std::vector<std::string> labels = scenario_labels(result);
+  std::vector<Text> doubts;
+  std::vector<Text> pending;
+  std::set<std::string> told;
+  for (size_t index = 0; index < labels.size(); ++index) {
+    const CaseOutcome& outcome = result.cases[index];
+    for (const std::string& warning : outcome.scenario.warnings) {
+      const std::string doubt = labels[index] + ": " + warning;
+      if (warning.starts_with(kDoubtRemark) && told.insert(doubt).second)
+        doubts.emplace_back(doubt, Tone::kWarning);
+    }
+    if (outcome.pending_at_end.empty()) continue;
+    pending.emplace_back(
+        fmt::format("{}, {}: {}", labels[index], outcome.name, list_of(pending_at_end(outcome), 6)),
+        Tone::kWarning);
+  }
+  document.list("", first_few(std::move(doubts), "--format json lists"));
+  document.list("Still pending at the end", first_few(std::move(pending), "--format json lists"));
+}
+
+void add_failure(Document& document, const CaseOutcome& outcome) {
+  document.heading(fmt::format("FAIL {}: {}", outcome.file, outcome.name));
+  const std::vector<std::string> reasons = failure_reasons(outcome);
+  document.list("", {reasons.begin(), reasons.end()});
+  if (const std::vector<std::string> cure_test = cure_test_of(outcome); !cure_test.empty()) {
+    document.paragraph({kObservedIsNoGoal, Tone::kWarning});
+    document.command("Test it as a cure", cure_test);
+  }
+  document.command("Replay", replay_of(outcome));
 }
 
 }  // namespace
@@ -69,6 +120,35 @@ std::vector<std::string> failure_reasons(const CaseOutcome& outcome) {
 std::vector<std::string> replay_of(const CaseOutcome& outcome) {
   const uint64_t unbreached = outcome.missed_too_often() ? outcome.missed.count.first : outcome.seeds.first;
   return outcome.scenario.replay(outcome.policy, outcome.breached.count.first_or(unbreached));
+}
+
+std::vector<std::string> cure_test_of(const CaseOutcome& outcome) {
+  if (!outcome.policy_replaced || !outcome.missed_too_often()) return {};
+  std::vector<std::string> words{"scalerace", "test"};
+  words.insert(words.end(), outcome.scenario.arguments.begin(), outcome.scenario.arguments.end());
+  words.insert(words.end(), {"--policy", outcome.policy, "--set",
+                             fmt::format("cases=[{{name: cure, seeds: {}, expect: {{violations: []}}}}]",
+                                         outcome.seeds.count)});
+  return words;
+}
+
+std::vector<std::string> pending_at_end(const CaseOutcome& outcome) {
+  std::vector<std::string> workloads;
+  for (const auto& [workload, seeds] : outcome.pending_at_end) {
+    workloads.push_back(
+        outcome.runs == 1 ? workload : fmt::format("{} ({} of {} seeds)", workload, seeds, outcome.runs));
+  }
+  return workloads;
+}
+
+std::vector<std::string> scenario_labels(const TestResult& result) {
+  std::map<std::string, std::set<std::string>> files;
+  for (const CaseOutcome& outcome : result.cases) files[outcome.scenario.name].insert(outcome.file);
+  std::vector<std::string> labels;
+  labels.reserve(result.cases.size());
+  for (const CaseOutcome& outcome : result.cases)
+    labels.push_back(files[outcome.scenario.name].size() > 1 ? outcome.file : outcome.scenario.name);
+  return labels;
 }
 
 ScenarioSummary basis_of(const TestResult& result) {
@@ -97,6 +177,7 @@ Document document(const TestResult& result) {
   const Text verdict = test_verdict(result);
   Document report;
   report.verdict(verdict.text, verdict.tone);
+  add_test_caveats(report, result);
   add_placement_warning(report, all);
   report.table(case_table(result, observed > 0));
   if (observed > 1) {
@@ -105,11 +186,7 @@ Document document(const TestResult& result) {
   }
   add_basis(report, all);
   for (const CaseOutcome& outcome : result.cases) {
-    if (!outcome.failed()) continue;
-    report.heading(fmt::format("FAIL {}: {}", outcome.file, outcome.name));
-    const std::vector<std::string> reasons = failure_reasons(outcome);
-    report.list("", {reasons.begin(), reasons.end()});
-    report.command("Replay", replay_of(outcome));
+    if (outcome.failed()) add_failure(report, outcome);
   }
   // By now the first line has scrolled away.
   if (result.cases.size() > kCasesOnAScreen) report.verdict(verdict.text, verdict.tone);

@@ -19,6 +19,9 @@ namespace scalerace {
 template <class T, class Wanted>
 concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
 
+// As a third argument of `f`: older shards of this format lack the member, which then keeps its default.
+struct MayBeAbsent {};
+
 namespace reports {
 
 template <class T>
@@ -50,7 +53,7 @@ Json pack(const T& value) {
     return items;
   } else {
     Json object = Json::object();
-    packed_fields(value, [&](const char* name, const auto& member) { object[name] = pack(member); });
+    packed_fields(value, [&](const char* name, const auto& member, auto...) { object[name] = pack(member); });
     return object;
   }
 }
@@ -95,7 +98,8 @@ T unpack(const Json& json) {
       value[index] = unpack<typename T::value_type>(json.at(index));
     }
   } else {
-    packed_fields(value, [&]<class Member>(const char* name, Member& member) {
+    packed_fields(value, [&]<class Member>(const char* name, Member& member, auto... may_be_absent) {
+      if (sizeof...(may_be_absent) > 0 && !json.contains(name)) return;
       member = unpack<Member>(json.at(name));
     });
   }

@@ -64,6 +64,9 @@ Json json_case(const CaseOutcome& outcome) {
               {"needed", outcome.needed()},
               {"failures", failure_reasons(outcome)},
               {"replay", shell_command(replay_of(outcome))}};
+  object["pendingAtEnd"] = json_list(outcome.pending_at_end, [](const auto& entry) {
+    return Json{{"workload", entry.first}, {"runs", entry.second}};
+  });
   if (outcome.tolerance) {
     object["tolerance"] = json_seconds(*outcome.tolerance);
     object["distance"] = json_spread(outcome.distance);

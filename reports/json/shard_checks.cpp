@@ -81,6 +81,7 @@ void check_part(const TestResult& result) {
       check_count(seeds->count.seeds, outcome.runs);
       expect(seeds->count.seeds == 0 || !seeds->shortfalls.empty(), "a case fell short without a reason");
     }
+    for (const auto& [workload, seeds] : outcome.pending_at_end) check_count(seeds, outcome.runs);
     check_spread(outcome.distance, outcome.runs);
     for (const auto& [series, spread] : outcome.distances) check_spread(spread, outcome.runs);
   }

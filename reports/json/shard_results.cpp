@@ -96,6 +96,8 @@ void packed_fields(Is<CaseOutcome> auto& outcome, auto&& f) {
   f("runs", outcome.runs), f("met", outcome.met), f("breached", outcome.breached),
       f("missed", outcome.missed);
   f("untouched", outcome.untouched), f("distance", outcome.distance), f("distances", outcome.distances);
+  f("policyReplaced", outcome.policy_replaced, MayBeAbsent());
+  f("pendingAtEnd", outcome.pending_at_end, MayBeAbsent());
 }
 
 void packed_fields(Is<TestResult> auto& result, auto&& f) { f("cases", result.cases); }

@@ -31,18 +31,16 @@ std::vector<Text> ignored_items(const ScenarioSummary& scenario, bool hard_place
   return items;
 }
 
-// A real cluster can bring hundreds, which would push the verdict off the screen.
-std::vector<Text> first_few(std::vector<Text> items) {
+}  // namespace
+
+std::vector<Text> first_few(std::vector<Text> items, std::string_view where_all) {
   constexpr size_t kMostItems = 8;
   if (items.size() <= kMostItems) return items;
   const size_t more = items.size() - (kMostItems - 1);
   items.resize(kMostItems - 1);
-  items.emplace_back(fmt::format("and {} more, which --format json and `scalerace show` list", more),
-                     Tone::kQuiet);
+  items.emplace_back(fmt::format("and {} more, which {}", more, where_all), Tone::kQuiet);
   return items;
 }
-
-}  // namespace
 
 std::string describe_seeds(Seeds seeds) {
   if (seeds.count == 1) return fmt::format("seed {}", seeds.first);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reports/document/document.h"
@@ -13,6 +14,10 @@
 namespace scalerace::reports {
 
 inline TimeFormat time_format(const ScenarioSummary& scenario) { return {scenario.start, scenario.duration}; }
+
+// A real cluster can bring hundreds, which would push the verdict off the screen.
+std::vector<Text> first_few(std::vector<Text> items,
+                            std::string_view where_all = "--format json and `scalerace show` list");
 
 // Such as `seed 1` or `seeds 1 to 10`.
 std::string describe_seeds(Seeds seeds);

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "scenarios/format/limits.h"
+#include "scenarios/run/waiting.h"
 
 namespace scalerace {
 namespace {
@@ -42,19 +43,19 @@ bool expects_only_health(const PlannedCase& planned) {
          expect.values.empty() && expect.final.empty() && expect.metrics.empty();
 }
 
-// Why a pass would prove less than it seems to, if it would.
+// Why a pass would prove less than it seems to, if it would. It follows kDoubtRemark.
 std::optional<std::string> doubt_about(const PlannedCase& planned, const Case& wanted) {
   const CaseOutcome& blank = planned.blank;
   const Scenario& scenario = planned.subject.scenario();
   if (blank.tolerance && blank.needed() == 0)
-    return "Nothing could fail: any run would meet `observed`. Make `observed.share` more than 0.";
+    return ": any run would meet `observed`. Make `observed.share` more than 0.";
   if (blank.tolerance && scenario.duration <= *blank.tolerance) {
-    return "Nothing could fail for its timing: the run is no longer than `observed.tolerance`. Lengthen "
+    return " for its timing: the run is no longer than `observed.tolerance`. Lengthen "
            "`duration`.";
   }
   if (!expects_only_health(planned)) return std::nullopt;
   if (blank.scenario.releases.empty()) {
-    return "Nothing could fail: there is no node group and no HPA, so no check can be violated. Add "
+    return ": there is no node group and no HPA, so no check can be violated. Add "
            "`nodeGroups`, an `hpa` or the manifests that hold them, or a case with an `expect`.";
   }
   // A case that sets the duration may mean to leave later events out.
@@ -62,9 +63,8 @@ std::optional<std::string> doubt_about(const PlannedCase& planned, const Case& w
   const auto late =
       std::ranges::find_if(scenario.events, [&](const Event& event) { return event.at > scenario.duration; });
   if (late == scenario.events.end()) return std::nullopt;
-  return fmt::format(
-      "Nothing could fail because of {}, which comes after the run's end. Lengthen `duration`.",
-      describe_event(scenario, static_cast<int>(late - scenario.events.begin())));
+  return fmt::format(" because of {}, which comes after the run's end. Lengthen `duration`.",
+                     describe_event(scenario, static_cast<int>(late - scenario.events.begin())));
 }
 
 ShortSeeds short_seed(uint64_t seed, std::vector<Shortfall> shortfalls) {
@@ -94,6 +94,9 @@ CaseOutcome judge_seed(const PlannedCase& planned, uint64_t seed) {
   } else {
     outcome.breached = short_seed(seed, breaches_of(planned.expect, run.judgement));
     outcome.missed = short_seed(seed, misses_of(planned.expect, run.judgement));
+  }
+  for (const Waiting& waiting : waiting_in(run.judgement, scenario.duration)) {
+    if (waiting.at_end > 0) outcome.pending_at_end[waiting.workload] = 1;
   }
   outcome.met = outcome.breached.shortfalls.empty() && outcome.missed.shortfalls.empty() ? 1 : 0;
   return outcome;
@@ -126,6 +129,7 @@ void CaseOutcome::absorb(const CaseOutcome& other) {
   missed.absorb(other.missed);
   distance.absorb(other.distance);
   for (const auto& [series, spread] : other.distances) distances[series].absorb(spread);
+  for (const auto& [workload, count] : other.pending_at_end) pending_at_end[workload] += count;
 }
 
 int TestResult::passed() const {
@@ -160,9 +164,10 @@ std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequ
                       .seeds = seeds.value_or(own),
                       .share = wanted.expect.share};
     if (base.cases.empty() && base.observed) blank.tolerance = base.observed->tolerance;
+    blank.policy_replaced = blank.tolerance && subject.observed_under_another(policy);
     planned.push_back({std::move(subject), std::move(policy), wanted.expect, std::move(blank)});
     if (auto doubt = doubt_about(planned.back(), wanted))
-      planned.back().blank.scenario.warnings.push_back(std::move(*doubt));
+      planned.back().blank.scenario.warnings.push_back(std::string(kDoubtRemark) + *doubt);
   }
   return planned;
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenarios/run/expect.h"
@@ -12,6 +13,9 @@
 #include "scenarios/run/tally.h"
 
 namespace scalerace {
+
+// How the warning about a case that could not fail begins.
+constexpr std::string_view kDoubtRemark = "Nothing could fail";
 
 // The seeds that fell short in one of the two ways, and how the lowest of them did.
 struct ShortSeeds {
@@ -29,6 +33,7 @@ struct CaseOutcome {
   Seeds seeds;
   double share = 1;
   std::optional<Duration> tolerance;  // set if the case is the scenario's `observed`
+  bool policy_replaced = false;       // and that was written for another policy
 
   int runs = 0;
   int met = 0;  // seeds that fell short in neither way
@@ -37,6 +42,7 @@ struct CaseOutcome {
   std::vector<std::string> untouched;  // the faults that touched nothing on any seed
   Spread distance;                     // of each seed's furthest series, in seconds; maybe infinite
   std::map<std::string, Spread> distances;
+  std::map<std::string, int> pending_at_end;  // by workload, the seeds that end with a pod of it pending
 
   int needed() const;
   bool missed_too_often() const { return seeds.count - missed.count.seeds < needed(); }
