@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/diff_verdict.h"
 #include "reports/results.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
@@ -13,45 +14,6 @@ namespace {
 // A pull-request comment has a limited length, and a reviewer a limited patience.
 constexpr size_t kMostChangeRows = 50;
 constexpr size_t kLongestValue = 60;
-
-void add_diff_verdict(Document& document, const DiffResult& result) {
-  std::vector<std::string> worse;
-  const auto note = [&](std::string_view name) {
-    if (std::ranges::count(worse, name) == 0) worse.emplace_back(name);
-  };
-  std::vector<std::string> names;
-  for (const DiffTrial& trial : result.trials) {
-    for (const CheckKind check : trial.worse_checks) note(name_of(check));
-    for (const Metric metric : trial.worse_metrics) note(name_of(metric));
-    names.push_back(trial.head.scenario.name);
-  }
-  if (!worse.empty()) {
-    document.verdict("Worse: " + list_of(worse, worse.size()), Tone::kBad);
-  } else if (result.tested_nothing()) {
-    document.verdict("Not tested: settings changed, and no run depended on any of them", Tone::kWarning);
-  } else {
-    document.verdict(
-        result.changes.empty() ? "Nothing is worse: no scaling setting changed" : "Nothing is worse",
-        Tone::kGood);
-  }
-  document.paragraph(fmt::format("{}{}: {}; base and head on {}.", result.probed ? "Probe" : "Scenario",
-                                 names.size() > 1 ? "s" : "", list_of(names, 10),
-                                 describe_seeds(result.trials.front().seeds)));
-}
-
-// Fewer, larger nodes would pass for a saving.
-void add_size_warning(Document& document, const DiffResult& result) {
-  const auto resizes_nodes = [](const SettingChange& change) {
-    const std::string& path = change.path;
-    return path.starts_with("nodeGroups.") &&
-           (path.ends_with(".machineType") || path.ends_with(".node.cpu") || path.ends_with(".node.memory"));
-  };
-  if (std::ranges::none_of(result.changes, resizes_nodes)) return;
-  document.paragraph(
-      {"The size of nodes changed. nodeHours counts a node of any size alike, and manifests hold no "
-       "prices, so this does not tell which side costs more.",
-       Tone::kWarning});
-}
 
 std::string shown_value(const SettingChange& change, const std::optional<std::string>& value) {
   if (change.coverage == Coverage::kNotModelled) return "";
@@ -88,11 +50,11 @@ std::string describe_rise(double before, double after) {
 }
 
 // The checks that either side violates, and the metrics that moved markedly either way.
-void add_trial_rows(Table& table, const DiffTrial& trial) {
+void add_trial_rows(Table& table, const DiffTrial& trial, const std::string& label) {
   const size_t first_row = table.rows.size();
   const auto add = [&](std::string_view name, const std::string& before, const std::string& after,
                        const std::string& rise, bool worse) {
-    table.rows.push_back({table.rows.size() == first_row ? trial.head.scenario.name : "",
+    table.rows.push_back({table.rows.size() == first_row ? label : "",
                           std::string(name),
                           before,
                           after,
@@ -116,8 +78,7 @@ void add_trial_rows(Table& table, const DiffTrial& trial) {
     add(name_of(metric), format_metric(metric, before), format_metric(metric, after),
         describe_rise(before, after), worse);
   }
-  if (table.rows.size() == first_row)
-    table.rows.push_back({trial.head.scenario.name, {"no marked change", Tone::kQuiet}});
+  if (table.rows.size() == first_row) table.rows.push_back({label, {"no marked change", Tone::kQuiet}});
 }
 
 // The least --allow under which no trial's rise in the metric is worse. Empty if none is.
@@ -133,18 +94,19 @@ std::string allowance_for(const DiffResult& result, Metric metric) {
   }
   if (amount == 0) return "";
   const bool relative = percent < 1000;
-  return fmt::format("--allow {}=+{:.0f}{}", name_of(metric),
-                     std::ceil((relative ? percent : amount) - 1e-10), relative ? "%" : "");
+  return fmt::format("{}=+{:.0f}{}", name_of(metric), std::ceil((relative ? percent : amount) - 1e-10),
+                     relative ? "%" : "");
 }
 
 void add_allowances(Document& document, const DiffResult& result) {
   std::vector<std::string> options;
   for (const Metric metric : all_of<Metric>()) {
-    if (std::string option = allowance_for(result, metric); !option.empty())
-      options.push_back(std::move(option));
+    if (const std::string rise = allowance_for(result, metric); !rise.empty())
+      options.insert(options.end(), {"--allow", rise});
   }
-  if (!options.empty())
-    document.paragraph(fmt::format("If the rise is intended, add {}", fmt::join(options, " ")));
+  if (!options.empty()) document.command("If the rise is intended, add", options);
+  if (result.tested_nothing())
+    document.command("To accept the changes untested, add", {"--set", result.leave_untested()});
 }
 
 void add_diff_replay(Document& document, const DiffResult& result) {
@@ -172,7 +134,6 @@ Document document(const DiffResult& result) {
   const ScenarioSummary basis = basis_of(result);
   Document report;
   add_diff_verdict(report, result);
-  add_size_warning(report, result);
   add_placement_warning(report, basis);
   add_changes(report, result.changes);
   Table table{.columns = {{result.probed ? "Probe" : "Scenario"},
@@ -181,7 +142,7 @@ Document document(const DiffResult& result) {
                           {"Head", Align::kRight},
                           {"Change", Align::kRight},
                           {""}}};
-  for (const DiffTrial& trial : result.trials) add_trial_rows(table, trial);
+  for (const DiffTrial& trial : result.trials) add_trial_rows(table, trial, trial_label(result, trial));
   report.table(std::move(table));
   add_basis(report, basis);
   add_allowances(report, result);

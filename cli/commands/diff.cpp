@@ -60,8 +60,9 @@ class DiffCommand : public Command {
     print_result(*result, format_);
     if (result->tested_nothing()) {
       throw InputError({}, "settings changed, but none was exercised, so a pass would prove nothing",
-                       "Name a scenario in which they matter and that does not override them, or list them "
-                       "under `allowIgnored`.");
+                       fmt::format("Name a scenario in which they matter and that does not override them, or "
+                                   "accept them untested with --set '{}'",
+                                   result->leave_untested()));
     }
     return result->worse() ? Exit::kFound : Exit::kClean;
   }

@@ -96,6 +96,7 @@ Json json_trial(const DiffTrial& trial) {
               {"worse", Json::array()}};
   for (const CheckKind check : trial.worse_checks) object["worse"].push_back(name_of(check));
   for (const Metric metric : trial.worse_metrics) object["worse"].push_back(name_of(metric));
+  object["saturated"] = trial.saturated;
   add_tally(object["base"], trial.base.tally);
   add_tally(object["head"], trial.head.tally);
   return object;
@@ -155,6 +156,10 @@ std::string json(const DiffResult& result) {
   object["worse"] = result.worse();
   object["testedNothing"] = result.tested_nothing();
   object["probed"] = result.probed;
+  object["newWarnings"] = result.new_warnings;
+  object["blockedDrains"] = json_list(result.new_drain_blocks(), [](const DrainBlock& block) {
+    return Json{{"subject", block.subject}, {"verdict", name_of(block.verdict)}};
+  });
   object["changes"] = Json::array();
   for (const SettingChange& change : result.changes) {
     object["changes"].push_back({{"path", change.path},

@@ -95,17 +95,34 @@ bool Subject::observed_under_another(const NamedPolicy& policy) const {
 }
 
 void Subject::require_placement_modelled() const {
+  const Ignored* first = nullptr;
+  std::vector<std::string> names = scenario().allow_ignored;
   for (const Ignored& ignored : scenario().ignored) {
     if (!ignored.hard_placement_rule || std::ranges::count(scenario().allow_ignored, ignored.name) > 0)
       continue;
-    throw InputError(
-        ignored.where,
-        fmt::format("{} is a hard placement rule that is not modelled ({}), so a pass would prove too little",
-                    backticked(ignored.name), ignored.why),
-        fmt::format(
-            "To go on without it, list it under `allowIgnored`, or add --set 'allowIgnored=[\"{}\"]'.",
-            ignored.name));
+    if (first == nullptr) first = &ignored;
+    names.push_back(ignored.name);
   }
+  if (first == nullptr) return;
+  throw InputError(
+      first->where,
+      fmt::format("{} is a hard placement rule that is not modelled ({}), so a pass would prove too little",
+                  backticked(first->name), first->why),
+      fmt::format("To go on without it, list it under `allowIgnored`, or add --set '{}'.",
+                  allow_ignored_setting(names)));
+}
+
+std::string allow_ignored_setting(const std::vector<std::string>& names) {
+  std::vector<std::string> quoted;
+  for (const std::string& name : std::set(names.begin(), names.end())) {
+    std::string escaped;
+    for (const char letter : name) {
+      const bool special = letter == '"' || letter == '\'' || letter == '\\';
+      escaped += special ? fmt::format("\\x{:x}", static_cast<int>(letter)) : std::string(1, letter);
+    }
+    quoted.push_back('"' + escaped + '"');
+  }
+  return fmt::format("allowIgnored=[{}]", fmt::join(quoted, ", "));
 }
 
 std::string format_delay(Delay delay) {

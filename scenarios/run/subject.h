@@ -74,6 +74,9 @@ class Subject {
   ScenarioSummary summary_;
 };
 
+// Such as `allowIgnored=["a", "b"]`, each name once. It is safe between a shell's single quotes.
+std::string allow_ignored_setting(const std::vector<std::string>& names);
+
 // Such as `1m30s`, or `1m to 2m`.
 std::string format_delay(Delay delay);
 

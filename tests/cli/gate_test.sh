@@ -21,14 +21,44 @@ matches out 'overloadSeconds .* worse'
 
 # Of two changes, only the one that a run depends on is exercised.
 changed 1 's/maximum: 20/maximum: 30/; s/UnneededTime: 10m/UnneededTime: 40m/'
+has out '; 1 of 2 changes not tested'
 matches out '\.max +20 +30 +not exercised'
 matches out 'unneeded-time +10m +40m +exercised'
 printf 'duration: 5m\n' >quiet.yaml
 changed 1 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+99%
-has out 'add --allow nodeHours=+100%'
+has out 'add: --allow nodeHours=+100%'
 changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100%
 changed 0 's/m5.large/m5.2xlarge/' quiet.yaml
 has out 'The size of nodes changed'
+
+# What the runs do not price stands in the report itself.
+changed 0 's/^      containers:/&\n        - {name: logs, image: logs}/' quiet.yaml --format markdown
+has out '## Nothing is worse; 1 new warning'
+matches out '^- New warning: web: a container has no cpu request'
+cp -R head sidecar
+exits 0 diff --base sidecar --head head quiet.yaml --seeds 1
+has out 'no scaling setting changed'
+for most in 0 1; do
+  cp -R deploy budget-$most
+  echo "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web},
+    spec: {maxUnavailable: $most, selector: {matchLabels: {app: web}}}}" >budget-$most/pdb.yaml
+done
+exits 0 diff --base budget-1 --head budget-0 --seeds 1 --allow nodeHours=+200% --format markdown
+has out '; drains newly blocked'
+has out 'the disruption budget of web allows no eviction'
+has out "add a scenario with a day's load"
+"$SCALERACE" diff --base budget-0 --head budget-1 --seeds 1 >out 2>err || true
+has out 'maxUnavailable'
+lacks out 'drain'
+lacks out 'saturated'
+cp -R budget-1 patient
+sed -i 's/UnneededTime: 10m/UnneededTime: 40m/' patient/shoot.yaml
+exits 1 diff --base budget-1 --head patient --seeds 1
+lacks out 'drain'
+cp -R deploy tight
+sed -i 's/maximum: 20/maximum: 3/' tight/shoot.yaml
+"$SCALERACE" diff --base tight --head deploy --seeds 1 >out 2>err || true
+has out 'The base is saturated in spike'
 
 # Nothing passes by testing nothing.
 mkdir shootless
@@ -37,6 +67,13 @@ exits 2 diff --base deploy --head shootless --seeds 1
 has err 'it has no node group'
 changed 2 's/maximum: 20/maximum: 30/'
 has err 'none was exercised'
+leave='allowIgnored=["nodeGroups.apps-z1.max"]'
+has err "--set '$leave'"
+has out "add: --set '$leave'"
+changed 0 's/maximum: 20/maximum: 30/' --set "$leave"
+has out 'Nothing is worse; 1 of 1 change not tested'
+changed 2 's/maximum: 20/maximum: 30/' --set 'allowIgnored=[other]'
+has err '"nodeGroups.apps-z1.max", "other"]'
 printf 'duration: 5m\nmanifests: [nowhere]\nautoscaler: {flags: {scale-down-unneeded-time: 1m}}\n' >fixed.yaml
 changed 2 's/UnneededTime: 10m/UnneededTime: 2m/' fixed.yaml
 has out 'overridden'

@@ -7,7 +7,9 @@
 
 #include "scenarios/format/writer.h"
 #include "scenarios/import/manifests/manifests.h"
+#include "scenarios/run/diff/new_warnings.h"
 #include "scenarios/run/diff/probes.h"
+#include "scenarios/run/waiting.h"
 
 namespace scalerace {
 namespace {
@@ -111,6 +113,32 @@ std::vector<Trial> probe_trials(const DiffRequest& request, const Side& base, co
   return trials;
 }
 
+// A wait of about the spike's length is one that only its end ended.
+constexpr Duration kSaturatedWait = kSpikeLength - 1min;
+
+struct SideRun {
+  RunResult run;
+  BlockedTime blocked;
+
+  void add_to(DiffSide& side) const {
+    side.tally.add(run);
+    for (const auto& [block, time] : blocked) side.blocked[block] += time;
+  }
+};
+
+SideRun run_side(const Subject& side, const NamedPolicy& policy, uint64_t seed) {
+  DrainWatch drains(side.simulation().names());
+  RunResult run = side.run(policy, {.seed = seed, .with_causes = false, .observers = {&drains}});
+  return {std::move(run), drains.finish(side.scenario().duration)};
+}
+
+void note_saturation(const RunResult& base, DiffTrial& probe) {
+  if (base.judgement.metrics[Metric::kPendingP99].value_or(0) < to_seconds(kSaturatedWait)) return;
+  for (const Waiting& waiting : waiting_in(base.judgement, probe.base.scenario.duration)) {
+    if (waiting.longest >= kSaturatedWait) probe.saturated.insert(waiting.workload);
+  }
+}
+
 bool run_trials(std::vector<Trial>& trials, DiffResult& result, const Execution& execution) {
   RunNumbers numbers;
   for (const DiffTrial& trial : result.trials) numbers.add_item(trial.seeds.count);
@@ -118,18 +146,19 @@ bool run_trials(std::vector<Trial>& trials, DiffResult& result, const Execution&
       numbers.size(), execution,
       [&](size_t number) {
         const auto [item, nth] = numbers.locate(number);
-        const RunOptions options{.seed = result.trials[item].seeds.at(nth), .with_causes = false};
+        const uint64_t seed = result.trials[item].seeds.at(nth);
         const Trial& trial = trials[item];
-        return std::array{trial.base.run(trial.policy, options), trial.head.run(trial.policy, options)};
+        return std::array{run_side(trial.base, trial.policy, seed), run_side(trial.head, trial.policy, seed)};
       },
-      [&](size_t number, const std::array<RunResult, 2>& runs) {
+      [&](size_t number, const std::array<SideRun, 2>& runs) {
         const size_t item = numbers.locate(number).first;
         const auto& [base, head] = runs;
-        result.trials[item].base.tally.add(base);
-        result.trials[item].head.tally.add(head);
+        base.add_to(result.trials[item].base);
+        head.add_to(result.trials[item].head);
+        if (result.probed) note_saturation(base.run, result.trials[item]);
         std::vector<Witness>& witnesses = trials[item].witnesses;
-        if (witnesses.size() < kWitnessSeeds && Fingerprint(base) != Fingerprint(head)) {
-          witnesses.push_back({head.seed, Fingerprint(head)});
+        if (witnesses.size() < kWitnessSeeds && Fingerprint(base.run) != Fingerprint(head.run)) {
+          witnesses.push_back({head.run.seed, Fingerprint(head.run)});
         }
       });
 }
@@ -189,6 +218,12 @@ bool find_coverage(const std::vector<Trial>& trials, std::vector<SettingChange>&
                       [&](size_t number, Coverage coverage) { changes[number].coverage = coverage; });
 }
 
+std::vector<std::string> warnings_of_side(const DiffResult& result, DiffSide DiffTrial::* side) {
+  ScenarioSummary all;
+  for (const DiffTrial& trial : result.trials) add_basis_of((trial.*side).scenario, all);
+  return all.warnings;
+}
+
 }  // namespace
 
 bool DiffResult::worse() const { return std::ranges::any_of(trials, &DiffTrial::worse); }
@@ -199,6 +234,30 @@ bool DiffResult::tested_nothing() const {
   };
   return !worse() && std::ranges::any_of(changes, needs_test) &&
          std::ranges::count(changes, Coverage::kExercised, &SettingChange::coverage) == 0;
+}
+
+std::string DiffResult::leave_untested() const {
+  std::vector<std::string> names = allow_ignored;
+  for (const SettingChange& change : changes) names.push_back(change.path);
+  return allow_ignored_setting(names);
+}
+
+std::set<DrainBlock> DiffResult::new_drain_blocks() const {
+  // An unchanged budget makes nodes take turns, for longer if a timer is longer. That is no new block.
+  const auto only_queues = [&](const DrainBlock& block) {
+    const std::string workload = "workloads." + block.subject + ".";
+    const auto touches = [&](const SettingChange& change) {
+      return (change.path + ".").starts_with(workload);
+    };
+    return block.verdict == NodeVerdict::kDisruptionBudget && std::ranges::none_of(changes, touches);
+  };
+  std::set<DrainBlock> blocks;
+  for (const DiffTrial& trial : trials) {
+    for (const DrainBlock& block : new_blocks(trial.base.blocked, trial.head.blocked)) {
+      if (!only_queues(block)) blocks.insert(block);
+    }
+  }
+  return blocks;
 }
 
 std::optional<DiffResult> diff(const DiffRequest& request, const Execution& execution) {
@@ -218,6 +277,8 @@ std::optional<DiffResult> diff(const DiffRequest& request, const Execution& exec
     result.allow_ignored.insert(result.allow_ignored.end(), scenario.allow_ignored.begin(),
                                 scenario.allow_ignored.end());
   }
+  result.new_warnings = new_warnings({request.base, warnings_of_side(result, &DiffTrial::base)},
+                                     {request.head, warnings_of_side(result, &DiffTrial::head)});
   result.changes = changed_settings(base.alone(), head.alone());
   if (!run_trials(trials, result, execution) || !find_coverage(trials, result.changes, execution))
     return std::nullopt;

@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "scenarios/run/diff/allowances.h"
+#include "scenarios/run/diff/blocked_drains.h"
 #include "scenarios/run/diff/changes.h"
 #include "scenarios/run/parallel.h"
 #include "scenarios/run/policy_choice.h"
@@ -18,6 +20,7 @@ struct DiffSide {
   ScenarioSummary scenario;
   std::string policy;
   Tally tally;
+  BlockedTime blocked{};  // over all seeds
 };
 
 // One scenario or probe, on both sides.
@@ -27,6 +30,8 @@ struct DiffTrial {
   DiffSide head;
   std::vector<CheckKind> worse_checks;
   std::vector<Metric> worse_metrics;
+  // The workloads that wait through a probe's whole spike in the base, if that sets its pendingP99.
+  std::set<std::string> saturated;
 
   bool worse() const { return !worse_checks.empty() || !worse_metrics.empty(); }
 };
@@ -36,10 +41,15 @@ struct DiffResult {
   std::vector<DiffTrial> trials;
   std::vector<SettingChange> changes;
   std::vector<std::string> allow_ignored;
+  std::vector<std::string> new_warnings;  // that the head has and the base lacks
 
   bool worse() const;
   // Settings changed, beyond those under `allowIgnored`, and no run depended on any.
   bool tested_nothing() const;
+  // The value of --set that accepts every change untested.
+  std::string leave_untested() const;
+  // What keeps nodes from being drained in the head, and did not in the base.
+  std::set<DrainBlock> new_drain_blocks() const;
 };
 
 struct DiffRequest {

@@ -13,7 +13,6 @@ namespace scalerace {
 namespace {
 
 constexpr Time kProbeBegins = 10min;  // by then an HPA has settled on its side's own target
-constexpr Duration kSpikeLength = 30min;
 constexpr Duration kShortageLength = 10min;
 constexpr double kSpikeFactor = 3;
 constexpr int kFillersPerNode = 2;

@@ -12,6 +12,8 @@ namespace scalerace {
 enum class Probe { kSpike, kDrop, kLostNode, kShortage };
 constexpr auto enum_names(Probe) { return std::array{"spike", "drop", "lost-node", "shortage"}; }
 
+constexpr Duration kSpikeLength = 30min;
+
 // Makes the probes of a change. All sizes and times come from the base, so both sides meet the same demand.
 class Probes {
  public:

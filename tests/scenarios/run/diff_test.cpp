@@ -4,6 +4,7 @@
 
 #include "scenarios/format/writer.h"
 #include "scenarios/format/yaml_reader.h"
+#include "scenarios/run/diff/new_warnings.h"
 #include "scenarios/run/diff/probes.h"
 
 namespace scalerace {
@@ -30,6 +31,21 @@ TEST_CASE("only what was written and means something else is a changed setting")
         std::vector<std::string>{"nodeGroups.a.min"});
   CHECK(changed_paths("workloads: [{name: w}]", "workloads: [{name: w}, {name: x, replicas: 3}]") ==
         std::vector<std::string>{"workloads.x"});
+}
+
+TEST_CASE("a warning is new for its sentence or a further subject, and not for its place") {
+  const auto is_new = [](const std::string& base, const std::string& head) {
+    return !new_warnings({{"old"}, {base}}, {{"new/"}, {head}}).empty();
+  };
+  CHECK(is_new("a: no request.", "a: no limit."));
+  CHECK(is_new("a: no request.", "a and b: no request."));
+  CHECK(is_new("a, b and 2 more: no request.", "a, b and 3 more: no request."));
+  CHECK(is_new("old/a.yaml: skipped.", "new/b.yaml: skipped."));
+  CHECK_FALSE(is_new("a, b and c: no request.", "a and c: no request."));
+  CHECK_FALSE(is_new("a, b and 3 more: no request.", "a, c and 2 more: no request."));
+  CHECK_FALSE(is_new("old/a.yaml:3: skipped.", "new/a.yaml:14: skipped."));
+  CHECK_FALSE(is_new("w is given twice: old/a.yaml:3 replaces old/b.yaml:1.",
+                     "w is given twice: new/a.yaml:4 replaces new/b.yaml:9."));
 }
 
 TEST_CASE("a changed flag that is not modelled is listed without its values") {
