@@ -21,6 +21,8 @@ class OutputFile : private std::streambuf {
   OutputFile(std::string path, OutputKind kind);
 
   std::ostream& stream() { return stream_; }
+  // False for a device, a pipe or a descriptor, whose contents are never replaced.
+  bool replaces() const { return draft_.has_value(); }
   // Writes `rest` after what the stream was given, and puts the file in its place.
   void commit(std::string_view rest = {});
 

@@ -1,5 +1,6 @@
 #include "scenarios/run/timeline/timeline.h"
 
+#include "cli/backup.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
 #include "reports/html/pages.h"
@@ -39,7 +40,7 @@ class TimelineCommand : public Command {
     const logs::History history(logs);
     const Timeline timeline = judge_history(history);
 
-    if (scenario_file) scenario_file->commit(guess_scenario(history));
+    if (scenario_file) commit_with_backup(*scenario_file, *scenario_, guess_scenario(history));
     if (html_file)
       html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, show_unread_})));
     const reports::TimelineOptions options{format_ != Format::kText, show_unread_};
