@@ -5,6 +5,7 @@
 #include "reports/document/escape.h"
 #include "reports/explore_report.h"
 #include "reports/sections/sections.h"
+#include "reports/sections/who.h"
 #include "scenarios/run/explore/example.h"
 
 namespace scalerace::reports {
@@ -54,7 +55,7 @@ std::string file_text(const explore::ExploreResult& result, const FiledFinding& 
     lines.push_back(describe_violation(*violation, time));
     for (const Narrated& step : violation->causes)
       lines.push_back(
-          fmt::format("{:>10}  {} {}", time(step.record.at), name_of(step.record.actor), step.message));
+          fmt::format("{:>10}  {} {}", time(step.record.at), who(step.record.actor), step.message));
     lines.emplace_back();
   }
   for (std::string& note : reading_notes(result.scenario)) lines.push_back(std::move(note));

@@ -61,7 +61,7 @@ void add_steps(Document& document, const std::vector<Narrated>& steps, const Tim
       index += left_out;
     }
     const Narrated& step = steps.at(index);
-    table.rows.push_back({time(step.record.at), std::string(name_of(step.record.actor)), step.message});
+    table.rows.push_back({time(step.record.at), who(step.record.actor), step.message});
   }
   document.table(std::move(table));
 }

@@ -6,6 +6,7 @@
 
 #include "reports/document/document.h"
 #include "reports/document/words.h"
+#include "reports/sections/who.h"
 #include "scenarios/checks/judgement.h"
 #include "scenarios/run/subject.h"
 #include "scenarios/run/tally.h"
@@ -36,7 +37,8 @@ std::string describe_violation(const Violation& violation, const TimeFormat& tim
 
 // The steps that led to a violation, as a table and, in Markdown, as a sequence diagram.
 void add_causes(Document& document, const Violation& violation, const TimeFormat& time);
-std::string sequence_diagram(const Violation& violation, const TimeFormat& time);
+std::string sequence_diagram(const Violation& violation, const TimeFormat& time,
+                             StepsOf steps_of = StepsOf::kRun);
 
 // A line of blocks for each of a few series that change, and a mark under them for each violation. Those of
 // the first violation's subject are preferred, then targets and replicas.

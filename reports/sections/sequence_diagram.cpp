@@ -43,7 +43,7 @@ std::optional<Actor> prompted_by(const Record& step, const std::vector<Narrated>
 
 }  // namespace
 
-std::string sequence_diagram(const Violation& violation, const TimeFormat& time) {
+std::string sequence_diagram(const Violation& violation, const TimeFormat& time, StepsOf steps_of) {
   if (violation.causes.empty()) return "";
   std::vector<Actor> actors;
   std::string steps;
@@ -58,7 +58,7 @@ std::string sequence_diagram(const Violation& violation, const TimeFormat& time)
   }
   std::string source = "sequenceDiagram\n";
   for (const Actor actor : actors) {
-    source += fmt::format("  participant {} as {}\n", participant_id(actor), name_of(actor));
+    source += fmt::format("  participant {} as {}\n", participant_id(actor), who(actor, steps_of));
   }
   const std::string span = actors.size() > 1 ? "," + participant_id(actors.back()) : "";
   return fmt::format("{}{}  Note over {}{}: {} {} is violated\n", source, steps,
