@@ -26,7 +26,7 @@ std::string describe_timing(const explain::Reason& reason, Time now, const TimeF
 void add_answer(Document& document, const explain::Answer& answer, Time now, const TimeFormat& time) {
   Table table{.columns = {{"Rule"}, {"Who"}, {"Why"}}, .titled = false};
   for (const explain::Reason& reason : answer.reasons) {
-    table.rows.push_back({reason.rule, std::string(name_of(reason.actor)), reason.message});
+    table.rows.push_back({reason.rule, who(reason.actor), reason.message});
     for (const explain::Knob& knob : reason.knobs) {
       table.rows.push_back({"", "", {knob.name + "=" + knob.value, Tone::kWarning}});
     }
@@ -36,7 +36,7 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
   }
   if (answer.outcome) {
     table.rows.push_back({{"then, at " + time(answer.outcome->record.at), Tone::kGood},
-                          std::string(name_of(answer.outcome->record.actor)),
+                          who(answer.outcome->record.actor),
                           answer.outcome->message});
   }
   if (answer.unsettled)
@@ -59,7 +59,7 @@ void add_beliefs(Document& document, const std::vector<explain::View>& views, co
   for (const bool differing : {true, false}) {
     for (const explain::View& view : views) {
       if (view.differs != differing || table.rows.size() >= 2 * kMostViews) continue;
-      table.rows.push_back({time(view.since), std::string(name_of(view.actor)), view.saw});
+      table.rows.push_back({time(view.since), who(view.actor), view.saw});
       const Tone tone = view.differs ? Tone::kBad : Tone::kQuiet;
       table.rows.push_back({"", {view.differs ? "but in truth" : "in truth", tone}, {view.truth, tone}});
     }
@@ -73,6 +73,33 @@ void add_titled_steps(Document& document, const char* title, const std::vector<N
   if (steps.empty()) return;
   document.heading(title);
   add_steps(document, steps, time, 16);
+}
+
+void add_violations(Document& document, const explain::Explanation& explanation, const TimeFormat& time) {
+  std::vector<Text> items;
+  items.reserve(explanation.violations.size());
+  for (const Violation& violation : explanation.violations)
+    items.emplace_back(describe_violation(violation, time), Tone::kBad);
+  document.list("Violated at this moment", std::move(items));
+}
+
+// Whoever replays logs is likely to ask with their times.
+void add_shift_warning(Document& document, const explain::Explanation& explanation) {
+  if (explanation.shift_from_observed < 1s) return;
+  document.paragraph(
+      {fmt::format("This run is up to {} ahead of or behind what was observed. The times here are the run's.",
+                   format_rounded(explanation.shift_from_observed)),
+       Tone::kWarning});
+}
+
+void add_other_violations(Document& document, const explain::Explanation& explanation,
+                          const TimeFormat& time) {
+  for (const Violation& violation : explanation.other_violations) {
+    std::vector<std::string> words = explanation.scenario.replay(explanation.policy, explanation.seed);
+    words.at(1) = "explain";
+    words.insert(words.end(), {"--at", time(violation.at)});
+    document.command(fmt::format("For {}", name_of(violation.check)), std::move(words));
+  }
 }
 
 }  // namespace
@@ -89,6 +116,8 @@ Document document(const explain::Explanation& explanation) {
     document.verdict(fmt::format("{} at {}", explanation.scenario.name, when), Tone::kPlain);
   }
   add_placement_warning(document, explanation.scenario);
+  add_violations(document, explanation, time);
+  add_shift_warning(document, explanation);
   for (const explain::Answer& answer : std::span(answers).first(std::min(answers.size(), kMostAnswers))) {
     if (answers.size() > 1) document.heading(answer.summary);
     add_answer(document, answer, explanation.at, time);
@@ -99,6 +128,7 @@ Document document(const explain::Explanation& explanation) {
   add_titled_steps(document, "Up to then", explanation.before, time);
   add_titled_steps(document, "After that", explanation.after, time);
   add_basis(document, explanation.scenario);
+  add_other_violations(document, explanation, time);
   document.command("The whole run", explanation.scenario.replay(explanation.policy, explanation.seed));
   return document;
 }

@@ -11,11 +11,14 @@ class ExplainCommand : public Command {
     return {
         "explain",
         "Ask why: what each controller saw, what was true, and the rule, flag and timer that decided",
-        {"scalerace explain double-scale-down --policy naive --at 1m30s",
+        {"scalerace explain double-scale-down",
+         "scalerace explain double-scale-down --policy naive --at 1m30s",
          "scalerace explain cluster.yaml --node z3-m4",
          "scalerace explain cluster.yaml --pod web --at 21:40:04"},
         {scenario_option(load_),
-         text_option("--at", "TIME", "The moment: since the run began, or a clock time if it has a `start`",
+         text_option("--at", "TIME",
+                     "The moment: since the run began, or a clock time if it has a `start`. With no question "
+                     "at all, that of the first violation",
                      question_.at),
          text_option("--node", "NAME", "Why this node, or this group's nodes, have not been removed",
                      question_.node),

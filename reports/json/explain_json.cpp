@@ -37,6 +37,12 @@ Json json_view(const explain::View& view) {
           {"differs", view.differs}};
 }
 
+Json json_breach(const Violation& violation) {
+  Json object = json_violation(violation);
+  object.erase("causes");
+  return object;
+}
+
 }  // namespace
 
 std::string json(const explain::Explanation& explanation) {
@@ -51,7 +57,8 @@ std::string json(const explain::Explanation& explanation) {
                  {"views", json_list(explanation.views, json_view)},
                  {"faults", json_steps(explanation.faults)},
                  {"before", json_steps(explanation.before)},
-                 {"after", json_steps(explanation.after)}});
+                 {"after", json_steps(explanation.after)},
+                 {"violations", json_list(explanation.violations, json_breach)}});
   add_basis(object, scenario);
   return to_text(object);
 }

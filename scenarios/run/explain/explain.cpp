@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <utility>
 
 #include "scenarios/run/explain/explanation.h"
 #include "scenarios/run/explain/inquiry.h"
+#include "scenarios/run/explain/moment.h"
 
 namespace scalerace::explain {
 namespace {
@@ -24,6 +26,21 @@ void explain_workload(const Inquiry& inquiry, WorkloadId workload, Explanation& 
   add_views(inquiry, workload, explanation.views);
 }
 
+void add_judgement(const Judgement& judgement, Moment moment, Explanation& explanation) {
+  for (const Violation& violation : judgement.violations) {
+    if (moment.holds(violation.at)) explanation.violations.push_back(violation);
+  }
+  for (const Violation& violation : judgement.violations) {
+    const auto lacks_check = [&](const std::vector<Violation>& told) {
+      return std::ranges::count(told, violation.check, &Violation::check) == 0;
+    };
+    if (lacks_check(explanation.violations) && lacks_check(explanation.other_violations))
+      explanation.other_violations.push_back(violation);
+  }
+  for (const Distance& distance : judgement.distances)
+    explanation.shift_from_observed = std::max(explanation.shift_from_observed, distance.shift.value_or(0s));
+}
+
 }  // namespace
 
 Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
@@ -31,17 +48,18 @@ Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t 
   const Simulation& simulation = subject.simulation();
   const Focus focus = resolve(question, subject, policy, seed);
   Recollection recalled(simulation, focus);
-  subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&recalled}});
+  const RunResult run = subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&recalled}});
 
   const Inquiry inquiry{simulation.scenario(), simulation.catalog(), simulation.names(), focus, recalled,
                         recalled.state()};
   Explanation explanation{.scenario = subject.summary(),
                           .policy = policy.name,
                           .seed = seed,
-                          .at = focus.at,
+                          .at = focus.asked,
                           .why_then = focus.why_then,
                           .before = recalled.before().tell(inquiry.names),
                           .after = recalled.after().tell(inquiry.names)};
+  add_judgement(run.judgement, {moment_of(focus.asked, subject.scenario()).first, focus.at}, explanation);
   for (const ObservedFault& fault : inquiry.state.faults().in_force()) {
     explanation.faults.push_back(inquiry.narrated(fault.began));
   }

@@ -8,7 +8,8 @@
 
 namespace scalerace::explain {
 
-// As typed. With neither a node nor a pod, it asks about the whole cluster.
+// As typed. With neither a node nor a pod, it asks about the whole cluster; with no time either, at the first
+// violation.
 struct Question {
   std::optional<std::string> at;
   std::optional<std::string> node;  // or a group
@@ -58,9 +59,12 @@ struct Explanation {
   std::string why_then;  // if no time was asked for
   std::vector<Answer> answers;
   std::vector<View> views;
-  std::vector<Narrated> faults;  // in force
-  std::vector<Narrated> before;  // the last steps that bear on the question
-  std::vector<Narrated> after;   // and the next
+  std::vector<Narrated> faults;             // in force
+  std::vector<Narrated> before;             // the last steps that bear on the question
+  std::vector<Narrated> after;              // and the next
+  std::vector<Violation> violations;        // at that moment, without their causes
+  std::vector<Violation> other_violations;  // the first of each other check
+  Duration shift_from_observed{};           // the most by which the run is early or late
 };
 
 // Replays the run. Throws InputError for a time or a name that is not in it.

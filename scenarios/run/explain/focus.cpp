@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
+#include "scenarios/format/words.h"
 
 namespace scalerace::explain {
 namespace {
@@ -84,11 +86,22 @@ class Survey : public Observer {
       return typed.find(name) == std::string::npos ? 0 : name.size();
     });
     const bool holds_owner = typed.find(owner) != std::string::npos;
-    return fmt::format(
-        "A run does not keep real names: its {}. Ask about {} to see them. {}",
-        of_node ? "nodes are GROUP-m1, GROUP-m2 and so on" : "pods are WORKLOAD-p1, WORKLOAD-p2 and so on",
-        of_node ? "the whole group" : "the whole workload",
-        suggest_name(holds_owner ? owner : typed, owners));
+    return fmt::format("A run does not keep real names: {}. Ask about one of them, or about the whole {}. {}",
+                       own_names(holds_owner || owners.size() == 1 ? owner : ""),
+                       of_node ? "group" : "workload", suggest_name(holds_owner ? owner : typed, owners));
+  }
+
+  // The run's names for the nodes or pods of one owner, or else their form.
+  std::string own_names(const std::string& owner) const {
+    const bool of_node = question_->node.has_value();
+    const std::string prefix = owner + (of_node ? "-m" : "-p");
+    std::vector<std::string> names;
+    std::ranges::copy_if(known_, std::back_inserter(names), [&](const std::string& name) {
+      return name.starts_with(prefix) && parse_number(name.substr(prefix.size()));
+    });
+    if (!names.empty()) return fmt::format("{} has {}", owner, list_of(names));
+    return of_node ? "its nodes are GROUP-m1, GROUP-m2 and so on"
+                   : "its pods are WORKLOAD-p1, WORKLOAD-p2 and so on";
   }
 
   bool is_named(std::string name, const std::string& typed) {
@@ -124,6 +137,20 @@ class Survey : public Observer {
   Duration longest_wait_{};
 };
 
+Focus focus_at(Time time, const Scenario& scenario) {
+  return {.at = std::min(moment_of(time, scenario).last, scenario.duration), .asked = time};
+}
+
+Focus first_violation(const Subject& subject, const NamedPolicy& policy, uint64_t seed) {
+  const RunResult run = subject.run(policy, {.seed = seed, .with_causes = false});
+  if (run.judgement.violations.empty()) {
+    throw InputError({}, "this run violates no check, so there is no moment to start from",
+                     "Ask with `--at TIME`, `--node NAME` or `--pod NAME`.");
+  }
+  const Time at = run.judgement.violations.front().at;
+  return {.at = at, .asked = at, .why_then = "the first violation"};
+}
+
 }  // namespace
 
 Time read_time(const std::string& text, const Scenario& scenario) {
@@ -142,7 +169,7 @@ Time read_time(const std::string& text, const Scenario& scenario) {
     throw InputError({"--at"}, backticked(text) + " is not a time",
                      "Write `2m30s` or `150`; with a `start`, also `21:40:04` or `2024-12-14T21:40:04Z`.");
   }
-  if (*time < 0s || *time > scenario.duration) {
+  if (*time < 0s || (*time > scenario.duration && !moment_of(*time, scenario).holds(scenario.duration))) {
     const std::string from = scenario.start ? " from " + format_rfc3339(*scenario.start) : "";
     throw InputError({"--at"},
                      fmt::format("{} is outside the run, which lasts {}{}", backticked(text),
@@ -156,19 +183,17 @@ Focus resolve(const Question& question, const Subject& subject, const NamedPolic
   if (question.node && question.pod) {
     throw InputError({"--node"}, "--node and --pod are separate questions", "Ask one at a time.");
   }
-  if (!question.at && !question.node && !question.pod) {
-    throw InputError({}, "there is nothing to explain",
-                     "Ask with `--at TIME`, `--node NAME` or `--pod NAME`.");
-  }
-  const std::optional<Time> at =
-      question.at ? std::optional(read_time(*question.at, subject.scenario())) : std::nullopt;
-  Focus focus{.at = at.value_or(Time{})};
+  if (!question.at && !question.node && !question.pod) return first_violation(subject, policy, seed);
+  Focus focus =
+      question.at ? focus_at(read_time(*question.at, subject.scenario()), subject.scenario()) : Focus{};
   if (!question.node && !question.pod) return focus;
   Survey survey(subject.simulation().names(), question, focus);
-  const bool resolved = focus.group.valid() || (focus.workload.valid() && at);
+  const bool resolved = focus.group.valid() || (focus.workload.valid() && question.at);
   if (!resolved) subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&survey}});
   survey.require_found();
-  if (!at) survey.choose_time(subject.scenario().duration);
+  if (question.at) return focus;
+  survey.choose_time(subject.scenario().duration);
+  focus.asked = focus.at;
   return focus;
 }
 

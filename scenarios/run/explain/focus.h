@@ -3,12 +3,14 @@
 #include <string>
 
 #include "scenarios/run/explain/explanation.h"
+#include "scenarios/run/explain/moment.h"
 
 namespace scalerace::explain {
 
 // A question, resolved. A machine comes with its group and a pod with its workload.
 struct Focus {
-  Time at{};
+  Time at{};     // what has happened up to and at this is the past
+  Time asked{};  // as typed or chosen; a rounded time lies a little before `at`
   std::string why_then;
   GroupId group;
   MachineId machine;

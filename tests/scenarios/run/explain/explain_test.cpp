@@ -6,6 +6,7 @@
 
 #include "scenarios/run/explain/explanation.h"
 #include "scenarios/run/explain/focus.h"
+#include "scenarios/run/explain/moment.h"
 #include "scenarios/run/policy_choice.h"
 
 namespace scalerace::explain {
@@ -138,6 +139,22 @@ TEST_CASE("a time is a duration, seconds or, with a start, a clock time") {
   CHECK_THROWS_AS(read_time("23:55", stuck().scenario()), InputError);
 }
 
+TEST_CASE("without a question, the first violation is explained and the others are named") {
+  const Explanation explanation = ask(Subject({.scenario = "double-scale-down"}), {});
+  CHECK(explanation.why_then == "the first violation");
+  CHECK(explanation.violations.at(0).check == CheckKind::kDoubleScaleDown);
+  CHECK(explanation.violations.at(0).at == explanation.at);
+  CHECK(explanation.other_violations.at(0).check == CheckKind::kWrongNodeRemoved);
+}
+
+TEST_CASE("a violation's printed time covers the violation") {
+  const Explanation explanation = ask(Subject({.scenario = "double-scale-down"}), {.at = "50.4s"});
+  CHECK(explanation.at == 50'400ms);
+  CHECK(explanation.violations.size() == 2);
+  CHECK(explanation.before.back().message.starts_with("lowered the target of z3 from 3 to 0"));
+  CHECK(ask(Subject({.scenario = "double-scale-down"}), {.at = "50.3s"}).violations.empty());
+}
+
 TEST_CASE("an unknown name gets the nearest") {
   const auto mend = [](const Question& question) -> std::string {
     try {
@@ -153,6 +170,8 @@ TEST_CASE("an unknown name gets the nearest") {
   const std::string real_name = mend({.node = "shoot--demo--test-general-74f9f-rqdlw"});
   CHECK(real_name.starts_with("A run does not keep real names"));
   CHECK(real_name.ends_with("Did you mean `general`?"));
+  CHECK(mend({.node = "general-74f9f-rqdlw"}).find("general has general-m1, general-m2 and general-m3") !=
+        std::string::npos);
   CHECK(mend({}).starts_with("Ask with"));
 }
 
