@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 
 #include "reports/sections/sections.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/words.h"
+#include "scenarios/run/timeline/late_pass.h"
 
 namespace scalerace::reports {
 namespace {
@@ -29,6 +31,20 @@ struct Row {
   Time until{};
 };
 
+// Such as `wrong-node-removed cannot be judged: add the log of MCM's manager`. Empty if no log is missing.
+std::string describe_gap(const std::vector<MissingLog>& missing) {
+  if (missing.empty()) return {};
+  std::set<CheckKind> checks;
+  std::vector<std::string> wanted;
+  for (const MissingLog& each : missing) {
+    checks.insert(each.checks.begin(), each.checks.end());
+    wanted.push_back(each.log);
+  }
+  return fmt::format("{}{} cannot be judged: add {}", name_of(missing.front().checks.front()),
+                     checks.size() > 1 ? " and " + count_of(std::ssize(checks) - 1, "more check") : "",
+                     list_of(wanted));
+}
+
 class TimelineReport {
  public:
   TimelineReport(const Timeline& timeline, TimelineOptions options)
@@ -39,6 +55,7 @@ class TimelineReport {
 
   Document write() && {
     add_verdict();
+    add_span();
     add_findings();
     add_entries();
     add_chart(report_, timeline_.judgement.series, timeline_.judgement.violations,
@@ -79,13 +96,20 @@ class TimelineReport {
       violated.push_back(fmt::format("{} ({}{})", name_of(check), name_of(timeline_.evidence[index]),
                                      count > 1 ? fmt::format(", {} times", count) : ""));
     }
+    const std::string gap = describe_gap(timeline_.missing_logs);
     if (!violated.empty()) {
-      report_.verdict(fmt::format("Violated: {}", fmt::join(violated, ", ")), Tone::kBad);
+      report_.verdict(fmt::format("Violated: {}{}", fmt::join(violated, ", "), gap.empty() ? "" : "; " + gap),
+                      Tone::kBad);
+    } else if (!gap.empty()) {
+      report_.verdict("No violation found, but " + gap, Tone::kWarning);
     } else if (timeline_.entries.empty()) {
       report_.verdict("These logs show no scaling", Tone::kWarning);
     } else {
       report_.verdict("These logs show no violation", Tone::kGood);
     }
+  }
+
+  void add_span() {
     const std::string span = format_rounded(timeline_.scenario.duration);
     if (timeline_.scenario.start) {
       report_.paragraph(
@@ -105,7 +129,7 @@ class TimelineReport {
     std::vector<Text> others;
     bool first = true;
     for (const size_t index : findings()) {
-      const Violation& violation = timeline_.judgement.violations[index];
+      const Violation violation = with_late_pass(timeline_.judgement.violations[index], timeline_);
       const std::string title =
           fmt::format("{} ({})", describe_violation(violation, time_), name_of(timeline_.evidence[index]));
       if (!std::exchange(first, false) && !options_.whole) {
@@ -116,12 +140,12 @@ class TimelineReport {
       Table table = steps_table();
       for (const Narrated& cause : violation.causes) {
         const auto entry = entries.find(cause.record.id);
-        table.rows.push_back({time_(cause.record.at), std::string(name_of(cause.record.actor)),
+        table.rows.push_back({time_(cause.record.at), who(cause.record.actor, StepsOf::kLogs),
                               place(timeline_.sources.at(cause.record.id.index())),
                               cause.message + (entry == entries.end() ? "" : doubt(*entry->second))});
       }
       report_.table(std::move(table));
-      report_.mermaid(sequence_diagram(violation, time_));
+      report_.mermaid(sequence_diagram(violation, time_, StepsOf::kLogs));
     }
     report_.list("Also", std::move(others));
   }
@@ -174,7 +198,7 @@ class TimelineReport {
       const TimelineEntry& entry = *row.entry;
       const std::string repeats =
           row.times == 1 ? "" : fmt::format(" ({} times, until {})", row.times, time_(row.until));
-      table.rows.push_back({time_(entry.at), std::string(name_of(entry.actor)), place(entry.source),
+      table.rows.push_back({time_(entry.at), who(entry.actor, StepsOf::kLogs), place(entry.source),
                             entry.message + doubt(entry) + repeats});
     }
     report_.table(std::move(table));

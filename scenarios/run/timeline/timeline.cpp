@@ -1,20 +1,14 @@
 #include "scenarios/run/timeline/timeline.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "scenarios/checks/judge.h"
-#include "scenarios/format/words.h"
 #include "scenarios/run/timeline/entries.h"
 #include "scenarios/run/timeline/logged_settings.h"
+#include "scenarios/run/timeline/unjudged.h"
 
 namespace scalerace {
 namespace {
-
-// These need the pods, the load or the state of nodes, which no controller logs.
-constexpr std::array kNeverInLogs{CheckKind::kFlapping, CheckKind::kStrandedNode, CheckKind::kPendingTooLong,
-                                  CheckKind::kIdleNode};
 
 // Logs give no sizes, only how many pods the autoscaler fitted on a node. So all nodes are one large unit,
 // and a pod is its share of that.
@@ -66,33 +60,6 @@ logs::Evidence evidence_of(const Violation& violation, const logs::Script& scrip
   return evidence;
 }
 
-std::vector<std::string> unjudged_checks(const logs::History& history, const Scenario& scenario) {
-  const logs::Census& census = history.census;
-  std::vector<std::string> reasons;
-  std::vector<std::string> without_minimum;
-  for (const logs::KnownGroup& group : census.groups()) {
-    if (!group.min) without_minimum.push_back(group.name);
-  }
-  if (!census.groups().empty() && !census.has(Actor::kAutoscaler)) {
-    reasons.emplace_back("What the autoscaler did: add its log.");
-  } else if (!census.groups().empty()) {
-    if (!census.has(Actor::kMcm) && census.groups().front().provider == Provider::kMcm) {
-      reasons.emplace_back("wrong-node-removed: add the log of MCM's manager.");
-    }
-    if (!scenario.checks.enabled(CheckKind::kCooldownIgnored)) {
-      reasons.emplace_back("cooldown-ignored: no line gives scale-down-delay-after-delete.");
-    }
-    if (!without_minimum.empty()) {
-      reasons.push_back(
-          fmt::format("below-min-size: no line gives the minimum of {}.", list_of(without_minimum)));
-    }
-  }
-  std::vector<std::string> never(kNeverInLogs.size());
-  std::ranges::transform(kNeverInLogs, never.begin(), [](CheckKind check) { return name_of(check); });
-  reasons.push_back(list_of(never, never.size()) + ": logs do not hold the load, the pods or the nodes.");
-  return reasons;
-}
-
 }  // namespace
 
 Timeline judge_history(const logs::History& history) {
@@ -115,7 +82,8 @@ Timeline judge_history(const logs::History& history) {
   timeline.assumptions = history.logs.assumptions;
   timeline.assumptions.insert(timeline.assumptions.end(), history.assumptions.begin(),
                               history.assumptions.end());
-  timeline.unjudged = unjudged_checks(history, timeline.scenario);
+  timeline.unjudged = unjudged_checks(history.census, timeline.scenario);
+  timeline.missing_logs = missing_logs(history.census);
   return timeline;
 }
 

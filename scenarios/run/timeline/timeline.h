@@ -21,6 +21,12 @@ struct TimelineEntry {
   bool key = false;  // it belongs in a short account
 };
 
+// A controller's log that was not given, and the checks that need it.
+struct MissingLog {
+  std::string log;  // such as `the autoscaler's log`
+  std::vector<CheckKind> checks;
+};
+
 // An incident, rebuilt from logs. Times count from the first line that was read.
 struct Timeline {
   // What the checks were told of the cluster. `duration` is the span of the logs, and `start` is empty if
@@ -38,6 +44,7 @@ struct Timeline {
   std::vector<logs::UnreadLine> unread;  // the first of them
   std::vector<std::string> assumptions;
   std::vector<std::string> unjudged;  // checks that these logs cannot show, and why
+  std::vector<MissingLog> missing_logs;
 
   const std::string& file_of(logs::Source source) const {
     return files.at(static_cast<size_t>(source.file)).name;
