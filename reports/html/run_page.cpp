@@ -9,6 +9,7 @@
 #include "reports/html/run_sections.h"
 #include "reports/sections/sections.h"
 #include "reports/timeline_report.h"
+#include "scenarios/run/timeline/late_pass.h"
 
 namespace scalerace::html {
 namespace {
@@ -63,14 +64,17 @@ std::string timeline_page(const Timeline& timeline, const reports::Document& rep
   activity.observed.clear();
   for (GroupHistory& group : activity.groups) group = {.seen_target = group.seen_target};
 
-  RunView run(timeline.judgement, activity, {scenario.start, scenario.duration});
+  Judgement judgement = timeline.judgement;
+  for (Violation& violation : judgement.violations) violation = with_late_pass(violation, timeline);
+
+  RunView run(judgement, activity, {scenario.start, scenario.duration});
   run.source_of = [&timeline, files = reports::short_file_names(timeline)](RecordId id) {
     if (!id.valid() || id.index() >= timeline.sources.size()) return std::string();
     const logs::Source source = timeline.sources[id.index()];
     return fmt::format("{}:{}", files.at(source.file), source.line);
   };
-  run.evidence_of = [&timeline](const Violation& violation) {
-    return timeline.evidence.at(&violation - timeline.judgement.violations.data());
+  run.evidence_of = [&](const Violation& violation) {
+    return timeline.evidence.at(&violation - judgement.violations.data());
   };
   return frame_page("timeline", "Incident", sections_of_run(run), report);
 }

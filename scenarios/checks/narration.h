@@ -19,6 +19,9 @@ bool alike(const Record& one, const Record& other);
 // One sentence for several records, all alike and at least one.
 std::string narrate(std::span<const Record> records, const Names& names);
 
+// Why an HPA decided as it did, such as `the metric is at 110% of its target`.
+std::string narrate_reason(const record::HpaSynced& sync);
+
 // How much a record matters to a short timeline.
 enum class Weight : uint8_t { kNoise, kDetail, kKeyStep };
 Weight weight_of(const Record& record);

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "scenarios/checks/narration.h"
 #include "scenarios/checks/narrator.h"
 #include "scenarios/checks/subjects.h"
 #include "scenarios/format/words.h"
@@ -230,12 +231,16 @@ std::string Narrator::operator()(const record::HpaSynced& sync) const {
       sync.desired == sync.current
           ? fmt::format("kept {} at {}", name(sync.workload), sync.current)
           : fmt::format("decided to take {} from {} to {}", name(sync.workload), sync.current, sync.desired);
-  const std::string rule = fmt::format(fmt::runtime(hpa_rule_words(sync.rule)), sync.recommended);
-  if (!read_metrics(sync)) return decision + ": " + rule;
+  return decision + ": " + narrate_reason(sync);
+}
+
+std::string narrate_reason(const record::HpaSynced& sync) {
+  std::string rule = fmt::format(fmt::runtime(hpa_rule_words(sync.rule)), sync.recommended);
+  if (!read_metrics(sync)) return rule;
   const std::string set_aside =
       nonzero_counts({{sync.unready, "unready"}, {sync.missing, "without metrics"}});
   return fmt::format(
-      "{}: the metric is at {}% of its target{}{}", decision, sync.ratio,
+      "the metric is at {}% of its target{}{}", sync.ratio,
       set_aside.empty() ? "" : fmt::format(" ({} counted{})", count_of(sync.counted, "pod"), set_aside),
       rule);
 }

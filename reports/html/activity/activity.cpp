@@ -27,8 +27,16 @@ uint64_t scattered(RecordId id) { return static_cast<uint64_t>(id.value) * 0x9e3
 Traffic Traffic::of(const Record& request) {
   const record::Request& what = *request.as<record::Request>();
   const Duration wait = std::min(what.sent, request.at) - what.asked;
+  const auto one_if = [](bool holds) { return holds ? 1 : 0; };
   const bool failure = what.status != Status::kOk;
-  return {1, wait > 0s ? 1 : 0, failure ? 1 : 0, failure && what.committed ? 1 : 0, wait};
+  return {.requests = 1,
+          .waited = one_if(wait > 0s),
+          .failed = one_if(failure),
+          .lost_replies = one_if(failure && what.committed),
+          .conflicts = one_if(what.status == Status::kConflict),
+          .refused_evictions = one_if(what.status == Status::kRefused),
+          .not_found = one_if(what.status == Status::kNotFound),
+          .longest_wait = wait};
 }
 
 Traffic& Traffic::operator+=(const Traffic& other) {
@@ -36,6 +44,9 @@ Traffic& Traffic::operator+=(const Traffic& other) {
   waited += other.waited;
   failed += other.failed;
   lost_replies += other.lost_replies;
+  conflicts += other.conflicts;
+  refused_evictions += other.refused_evictions;
+  not_found += other.not_found;
   longest_wait = std::max(longest_wait, other.longest_wait);
   return *this;
 }

@@ -14,10 +14,17 @@ namespace scalerace::html {
 // Counts of requests, whether or not they were kept.
 struct Traffic {
   int64_t requests = 0;
-  int64_t waited = 0;  // for a token
-  int64_t failed = 0;
+  int64_t waited = 0;        // for a token
+  int64_t failed = 0;        // all that did not succeed, the next four among them
   int64_t lost_replies = 0;  // failed, yet committed
+  int64_t conflicts = 0;
+  int64_t refused_evictions = 0;
+  int64_t not_found = 0;
   Duration longest_wait{};
+
+  // The answers that a healthy cluster gives too.
+  int64_t declined() const { return conflicts + refused_evictions + not_found; }
+  int64_t errors() const { return failed - declined(); }
 
   static Traffic of(const Record& request);
   Traffic& operator+=(const Traffic& other);
@@ -63,6 +70,8 @@ struct GroupHistory {
 struct WorkloadHistory {
   StepSeries seen_pending;
   StepSeries recommended;  // by the HPA, from the metrics alone
+  StepSeries cpu_load;     // totals, in thousandths
+  StepSeries memory_load;
 };
 
 // What a page draws of a trace. However many requests a run makes, it keeps a bounded number.

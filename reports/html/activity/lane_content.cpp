@@ -52,8 +52,13 @@ std::string describe_traffic(const LaneContent& content) {
     text += fmt::format(", {} waited for the rate limiter (up to {})", traffic.waited,
                         format_rounded(traffic.longest_wait));
   }
-  if (traffic.failed > 0) text += fmt::format(", {} failed", traffic.failed);
+  if (traffic.errors() > 0) text += fmt::format(", {} failed", traffic.errors());
   if (traffic.lost_replies > 0) text += fmt::format(" ({} of them committed)", traffic.lost_replies);
+  if (traffic.conflicts > 0) text += fmt::format(", {} met a conflict", traffic.conflicts);
+  if (traffic.refused_evictions > 0)
+    text +=
+        fmt::format(", {} held back by a disruption budget", count_of(traffic.refused_evictions, "eviction"));
+  if (traffic.not_found > 0) text += fmt::format(", {} found no such object", traffic.not_found);
   return text;
 }
 

@@ -57,6 +57,7 @@ void Recorder::on_record(const Record& record) {
   follow_events(record);
   follow_loops(record);
   follow_beliefs(record);
+  follow_load(record);
   follow_changes(record);
   follow_machines(record);
 }
@@ -121,6 +122,14 @@ void Recorder::follow_beliefs(const Record& record) {
     if (read_metrics(*sync))
       put_step(activity_.workloads[sync->workload.index()].recommended, record.at, sync->recommended);
   }
+}
+
+void Recorder::follow_load(const Record& record) {
+  const auto* load = record.as<record::LoadChanged>();
+  if (load == nullptr) return;
+  WorkloadHistory& history = activity_.workloads.at(load->workload.index());
+  put_step(history.cpu_load, record.at, load->cpu);
+  put_step(history.memory_load, record.at, load->memory);
 }
 
 void Recorder::follow_changes(const Record& record) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "reports/sections/who.h"
 #include "scenarios/checks/narration.h"
 
 namespace scalerace::html {
@@ -34,8 +35,12 @@ std::string RunView::series_name(WorkloadId workload, std::string_view measure) 
   return fmt::format("workloads.{}.{}", names().of(workload), measure);
 }
 
+std::string RunView::who(Actor actor) const {
+  return reports::who(actor, source_of ? reports::StepsOf::kLogs : reports::StepsOf::kRun);
+}
+
 std::string RunView::tell(const Record& record) const {
-  return fmt::format("{} {}: {}", whole_.format(record.at), name_of(record.actor), narrate(record, names()));
+  return fmt::format("{} {}: {}", whole_.format(record.at), who(record.actor), narrate(record, names()));
 }
 
 }  // namespace scalerace::html

@@ -33,6 +33,7 @@ class RunView {
     return observed(series_name(subject, measure));
   }
 
+  std::string who(Actor actor) const;
   // A record as one sentence, with its time and actor.
   std::string tell(const Record& record) const;
 

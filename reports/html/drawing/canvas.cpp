@@ -53,7 +53,7 @@ void Canvas::caption(double x, double y, const Markup& text, std::string_view st
 }
 
 void Canvas::heading(double y, const Markup& text) {
-  fixed_.add(
+  headings_.add(
       "<foreignObject y='{}' width='100%' height='{}'><div class='caption title'>{}</div></foreignObject>",
       y - kCaptionHeight / 2, kCaptionHeight, text);
 }
@@ -67,8 +67,8 @@ Markup Canvas::svg(double height, std::string_view description) const {
   return Markup().add(
       "<svg class='canvas' height='{}' role='img' aria-label='{}'>{}<svg class='port'><svg "
       "class='zoom'>{}{}{}{}"
-      "</svg></svg></svg>",
-      height, description, fixed_, shapes_, captions_, badges_, labels_.markup());
+      "</svg></svg>{}</svg>",
+      height, description, fixed_, shapes_, captions_, badges_, labels_.markup(), headings_);
 }
 
 Markup line_key(std::string_view style, std::string_view name) {

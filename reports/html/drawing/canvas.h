@@ -37,6 +37,7 @@ class Canvas {
 
  private:
   Markup fixed_;
+  Markup headings_;
   Markup shapes_;
   Markup captions_;
   Markup badges_;

@@ -37,7 +37,7 @@ Markup step_table(std::span<const StepRow> rows, const RunView& run) {
   table.add("</tr></thead><tbody>");
   for (const StepRow& row : rows) {
     table.add("<tr><td class='time'>{}{}</td><td class='who'>{}</td><td class='what'>{}", row.number,
-              run.whole().format(row.record->at), name_of(row.record->actor), row.message);
+              run.whole().format(row.record->at), run.who(row.record->actor), row.message);
     if (run.source_of) table.add(" <span class='source'>{}</span>", run.source_of(row.record->id));
     table.add("</td>");
     if (any_belief) {
@@ -64,6 +64,26 @@ std::vector<size_t> direct_causes(const Chain& chain, const std::vector<size_t>&
   return direct;
 }
 
+void mark_violating_step(Chain& chain, const Violation& violation) {
+  const auto step = std::find_if(chain.rbegin(), chain.rend(),
+                                 [&](const ChainStep& each) { return each.told->record.at <= violation.at; });
+  if (step == chain.rend()) return;
+  step->violates = true;
+  // No record holds this belief, but the check is defined by it.
+  if (violation.check == CheckKind::kDoubleScaleDown &&
+      step->told->record.as<record::TargetChanged>() != nullptr)
+    step->beliefs.push_back({"not yet subtracted", "already subtracted"});
+}
+
+// An HPA's write that is just what it decided needs only the reason.
+std::string with_decision(const Record& write, const Record& decision, const Names& names) {
+  const auto& change = *write.as<record::ReplicasChanged>();
+  const auto& sync = *decision.as<record::HpaSynced>();
+  const bool as_decided = sync.current == change.from && sync.desired == change.to;
+  return narrate(write, names) +
+         (as_decided ? ": " + narrate_reason(sync) : "; it had " + narrate(decision, names));
+}
+
 }  // namespace
 
 Chain chain_of(const Violation& violation, const RunView& run) {
@@ -80,11 +100,7 @@ Chain chain_of(const Violation& violation, const RunView& run) {
     if (cause.record.id.valid()) positions[cause.record.id] = chain.size();
     chain.push_back(std::move(step));
   }
-  // No record holds this belief, but the check is defined by it.
-  if (violation.check == CheckKind::kDoubleScaleDown && !chain.empty() &&
-      chain.back().told->record.as<record::TargetChanged>() != nullptr) {
-    chain.back().beliefs.push_back({"not yet subtracted", "already subtracted"});
-  }
+  mark_violating_step(chain, violation);
   return chain;
 }
 
@@ -107,7 +123,8 @@ Markup chain_table(const Chain& chain, const RunView& run) {
   if (chain.empty()) return {};
   std::vector<StepRow> rows;
   for (const ChainStep& step : chain) {
-    const Markup number = Markup().add("<span class='number'>{}</span>", rows.size() + 1);
+    const Markup number =
+        Markup().add("<span class='number{}'>{}</span>", step.violates ? " violates" : "", rows.size() + 1);
     rows.push_back({number, &step.told->record, step.told->message, step.beliefs});
   }
   return step_table(rows, run);
@@ -120,7 +137,7 @@ Markup changes_table(const RunView& run) {
     if (!change.belief) continue;
     row.beliefs = beliefs_in(*change.belief, change.write.at, run);
     if (change.belief->actor == Actor::kHpa)
-      row.message += "; it had " + narrate(*change.belief, run.names());
+      row.message = with_decision(change.write, *change.belief, run.names());
   }
   if (rows.empty()) return Markup().add("<p>Nobody changed a target or a replica count.</p>");
   const size_t open = std::min(rows.size(), kOpenChanges);

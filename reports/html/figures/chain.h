@@ -11,6 +11,7 @@ struct ChainStep {
   const Narrated* told = nullptr;
   std::vector<size_t> causes;  // earlier steps, by position
   std::vector<Belief> beliefs;
+  bool violates = false;  // the last step up to the violation
 };
 
 using Chain = std::vector<ChainStep>;

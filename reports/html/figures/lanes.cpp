@@ -16,7 +16,7 @@ static_assert(kLaneOrder.size() == kEnumSize<Actor>);
 
 constexpr size_t kMostBars = 300;   // in a lane
 constexpr size_t kMostMarks = 150;  // likewise
-constexpr double kStepHeight = 26;
+constexpr double kStepHeight = 28;
 constexpr double kArrowRise = 16.5;         // from the gap between two steps to the middle of one
 constexpr double kFinestLoops = 1.0 / 400;  // of the axis
 constexpr Duration kLateFrom = 1s;
@@ -32,6 +32,7 @@ class LaneDrawer {
     draw_arrows();
     figure.add_track(canvas_.svg(y_ + 4, "What each controller did"));
     figure.add_note(key());
+    figure.add_note(declined_note());
     figure.add_note(folded_note());
   }
 
@@ -47,7 +48,7 @@ class LaneDrawer {
     canvas_.grid_line(y_, {});
     canvas_.heading(
         y_ + 11,
-        Markup().add("<b>{}</b> <span class='quiet'>{}{}</span>", name_of(actor), describe_traffic(content),
+        Markup().add("<b>{}</b> <span class='quiet'>{}{}</span>", run_->who(actor), describe_traffic(content),
                      run_->source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
     y_ += 21;
     if (actor == Actor::kAutoscaler) draw_loops();
@@ -55,7 +56,7 @@ class LaneDrawer {
     const RequestRows rows = draw_requests(canvas_, content, kMostBars, y_, *run_, axis_);
     y_ += rows.height + (rows.height > 0 ? 3 : 0);
     folded_requests_ += rows.folded;
-    any_request_ = any_request_ || content.traffic.requests > 0;
+    traffic_ += content.traffic;
     for (size_t index = 0; index < chain_->size(); ++index) {
       if (by_actor((*chain_)[index])) draw_step(index);
     }
@@ -137,7 +138,7 @@ class LaneDrawer {
     if (const std::string truth = correction(step.beliefs); !truth.empty()) text.add("<em>{}</em>", truth);
     const bool writes_count = record.as<record::TargetChanged>() || record.as<record::ReplicasChanged>();
     canvas_.caption(x, y, text, writes_count ? "step strong" : "step");
-    canvas_.badge(index + 1, x, y, index + 1 == chain_->size() ? "last" : "");
+    canvas_.badge(index + 1, x, y, step.violates ? "violates" : "");
   }
 
   // Arrows turn corners between the rows, so that none runs along a caption.
@@ -160,14 +161,29 @@ class LaneDrawer {
       keys.add("{}{}", symbol_key("ring", "action belief", "belief"),
                symbol_key("ring", "action belief mistaken", "belief that was not true"));
     }
-    if (any_request_) {
-      keys.add("{}{}{}{}{}", line_key("wait", "waits for the rate limiter"), line_key("flight", "read"),
-               line_key("flight write", "write"), symbol_key("notch", "commit", "commit"),
-               symbol_key("cross", "bad", "error reply"));
+    if (traffic_.requests > 0) {
+      keys.add("{}{}{}{}", line_key("wait", "waits for the rate limiter"), line_key("flight", "read"),
+               line_key("flight write", "write"), symbol_key("notch", "commit", "commit"));
     }
+    if (traffic_.errors() > 0) keys.add("{}", symbol_key("cross", "bad", "error reply"));
+    if (traffic_.declined() > 0) keys.add("{}", symbol_key("cross", "declined", "declined"));
     if (any_late_) keys.add("{}", line_key("late", "change not yet acted on"));
     if (!chain_->empty()) keys.add("{}", line_key("arrow", "led to"));
     return Markup().add("<div class='legend'>{}</div>", keys);
+  }
+
+  Markup declined_note() const {
+    if (traffic_.declined() == 0) return {};
+    Markup note;
+    note.add("<p class='folded'>Grey crosses are answers that a healthy cluster gives too.");
+    if (traffic_.conflicts > 0)
+      note.add(
+          " In a conflict, the object had changed since it was read, and its controller has to read it "
+          "again.");
+    if (traffic_.refused_evictions > 0)
+      note.add(" An eviction that a disruption budget holds back is tried again until the drain times out.");
+    if (traffic_.not_found > 0) note.add(" An object that was not found had mostly been deleted already.");
+    return note.add("</p>");
   }
 
   Markup folded_note() const {
@@ -187,7 +203,7 @@ class LaneDrawer {
   Canvas canvas_;
   double y_ = 0;
   std::vector<double> step_y_;
-  bool any_request_ = false;
+  Traffic traffic_;  // of all lanes
   bool any_belief_ = false;
   bool any_late_ = false;
   int64_t folded_requests_ = 0;

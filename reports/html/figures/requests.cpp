@@ -84,7 +84,7 @@ void draw_request(Canvas& canvas, const Record& request, double y, const TimeAxi
   const bool routine = what.status == Status::kOk && weight_of(request) == Weight::kNoise;
   if (commits && !routine && axis.holds(what.served)) parts.symbol("notch", axis.x(what.served), y, "commit");
   if (what.status != Status::kOk && axis.holds(request.at))
-    parts.symbol("cross", axis.x(request.at), y, "bad");
+    parts.symbol("cross", axis.x(request.at), y, Traffic::of(request).declined() > 0 ? "declined" : "bad");
   canvas.group(parts, routine ? "request routine" : "request", tip);
 }
 

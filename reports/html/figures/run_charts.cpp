@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "reports/html/drawing/step_chart.h"
+#include "reports/html/figures/load_charts.h"
 #include "scenarios/checks/subjects.h"
 #include "scenarios/format/words.h"
 
@@ -37,6 +38,7 @@ struct ChartKind<GroupId> {
                                         Measure{"readyNodes", "Ready nodes", "ready filled"}};
   static const std::vector<std::string>& names(const RunView& run) { return run.names().groups; }
   static GroupId subject_of(const Record& record) { return group_of(record); }
+  static std::vector<StepChart> inputs(const RunView& /*run*/, GroupId /*group*/) { return {}; }
   static std::vector<ChartLine> beliefs(const RunView& run, GroupId group) {
     return {
         {"target, as the autoscaler saw it", "believed", run.activity().groups[group.index()].seen_target}};
@@ -51,6 +53,9 @@ struct ChartKind<WorkloadId> {
                                         Measure{"readyPods", "Ready pods", "ready filled"}};
   static const std::vector<std::string>& names(const RunView& run) { return run.names().workloads; }
   static WorkloadId subject_of(const Record& record) { return workload_of(record); }
+  static std::vector<StepChart> inputs(const RunView& run, WorkloadId workload) {
+    return load_charts(run, workload);
+  }
   static std::vector<ChartLine> beliefs(const RunView& run, WorkloadId workload) {
     const WorkloadHistory& history = run.activity().workloads[workload.index()];
     return {{"pending, as the autoscaler saw it", "believed", history.seen_pending},
@@ -114,6 +119,16 @@ StepChart subject_chart(const RunView& run, SubjectId subject) {
   return chart;
 }
 
+template <class SubjectId>
+Markup draw_inputs(const RunView& run, SubjectId subject) {
+  Markup charts;
+  for (StepChart& chart : ChartKind<SubjectId>::inputs(run, subject)) {
+    chart.columns = kFoldedChartColumns;
+    charts.add("{}", draw_chart(chart, run.whole()));
+  }
+  return charts;
+}
+
 StepSeries sum_of_series(const std::vector<const StepSeries*>& all) {
   StepSeries differences;
   for (const StepSeries* series : all) {
@@ -157,6 +172,7 @@ Markup charts_of_kind(const RunView& run) {
     StepChart chart = subject_chart(run, ranked[index].id);
     if (index >= kOpenCharts) chart.columns = kFoldedChartColumns;
     (index < kOpenCharts ? charts : folded).add("{}", draw_chart(chart, run.whole()));
+    if (index < kOpenCharts) charts.add("{}", draw_inputs(run, ranked[index].id));
   }
   if (!folded.empty()) {
     charts.add("<details><summary>{}</summary>{}</details>",

@@ -39,6 +39,14 @@ function checkLabels(figure) {
 }
 
 /** @param {Element} figure */
+function checkSteps(figure) {
+  const captions = shown(figure, ".caption.step span");
+  expect(captions.length === figure.querySelectorAll(".badge").length, "a step has no label");
+  const paper = getComputedStyle(document.body).backgroundColor;
+  expect(captions.every((text) => getComputedStyle(text).backgroundColor === paper), "arrows show through a label");
+}
+
+/** @param {Element} figure */
 function checkZoom(figure) {
   /** @param {string} title */
   const press = (title) => /** @type {HTMLElement} */ (figure.querySelector(`[title="${title}"]`)).click();
@@ -115,6 +123,7 @@ addEventListener("load", () => {
   expect(shown(document, "figure text").length > 3, "nothing is labelled");
   for (const figure of document.querySelectorAll("figure")) {
     checkLabels(figure);
+    checkSteps(figure);
     if (figure.matches(".timed")) for (const check of [checkZoom, checkHover, checkFilters]) check(figure);
   }
   checkTheme();

@@ -74,6 +74,48 @@ TEST_CASE("a request is a bar from its wait for a token, through its commit, to 
   CHECK(occurrences_in(page, "1 request, 1 waited for the rate limiter (up to 20s), 1 failed") == 1);
 }
 
+TEST_CASE("answers that a healthy cluster gives are named, and are not drawn as errors") {
+  HandMadeRun run({{"z3"}}, 100s);
+  for (const Status status : {Status::kConflict, Status::kRefused, Status::kNotFound})
+    run.add(10s, Actor::kMcm, record::Request{.method = Method::kUpdate, .status = status});
+  const std::string page = run.page();
+  CHECK(occurrences_in(page,
+                       "3 requests, 1 met a conflict, 1 eviction held back by a disruption budget, 1 found "
+                       "no such object") == 1);
+  CHECK(occurrences_in(page, "Grey crosses are") == 1);
+  CHECK(occurrences_in(page, "href='#cross' class='bad'") == 0);
+}
+
+TEST_CASE("an HPA's write is told once, with its reason") {
+  HandMadeRun run({{}, {"web"}}, 100s);
+  const WorkloadId web{0};
+  run.add(10s, Actor::kHpa,
+          record::HpaSynced{.workload = web, .current = 9, .recommended = 10, .desired = 10, .ratio = 110});
+  run.add(11s, Actor::kHpa, record::ReplicasChanged{web, 9, 10});
+  run.add(12s, Actor::kHpa, record::ReplicasChanged{web, 4, 10});
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "replicas of web from 9 to 10: the metric is at 110%") == 1);
+  CHECK(occurrences_in(page, "from 4 to 10; it had decided to take web from 9 to 10") == 1);
+}
+
+TEST_CASE("a load that changes has a chart") {
+  HandMadeRun run({{}, {"web"}}, 100s);
+  run.series("workloads.web.replicas", {{0s, 1}});
+  run.add(0s, Actor::kOperator, record::LoadChanged{WorkloadId{0}, 500, 7});
+  run.add(50s, Actor::kOperator, record::LoadChanged{WorkloadId{0}, 1500, 7});
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "d='M0 500H50000V1500H100000'") == 1);
+  CHECK(occurrences_in(page, "CPU of all pods, in millicores") == 1);
+  CHECK(occurrences_in(page, "memory of all pods") == 0);
+}
+
+TEST_CASE("a fault is the scenario's, not an operator's") {
+  HandMadeRun run({{"z3"}}, 100s);
+  run.violation({run.add(10s, Actor::kOperator, record::EventBegan{.kind = EventKind::kHang})});
+  CHECK(occurrences_in(run.page(), "<td class='who'>scenario<") == 1);
+  CHECK(occurrences_in(run.page(), "operator") == 0);
+}
+
 TEST_CASE("a flood of requests is counted in full, and the one lost reply in it is kept") {
   HandMadeRun run({{"z3"}}, 1h);
   for (int index = 0; index < 5000; ++index) {

@@ -42,6 +42,35 @@ lacks "$scratch/page" 'a</script>'
 lacks "$scratch/odd.yaml" $'\e'
 "$SCALERACE" show "$scratch/odd.yaml" >/dev/null
 
+# A scenario that was edited is kept, and so is each earlier copy; one that is as written needs none.
+guess() { "$SCALERACE" timeline $logs --to-scenario "$scratch/guess.yaml" >/dev/null 2>"$scratch/error"; }
+guess
+guess
+[ ! -e "$scratch/guess.yaml.bak" ] || fail "an unchanged scenario was backed up"
+for copy in bak bak2; do
+  echo "# edit for $copy." >>"$scratch/guess.yaml"
+  guess
+  has "$scratch/error" "kept as $scratch/guess.yaml.$copy"
+  lacks "$scratch/guess.yaml" '# edit'
+done
+for copy in bak bak2; do has "$scratch/guess.yaml.$copy" "# edit for $copy."; done
+
+# The headline names a log that is missing, with or without a violation.
+"$SCALERACE" timeline $logs/mcm.log.gz --format markdown --html "$scratch/page" >"$scratch/report"
+has "$scratch/report" "## No violation found, but double-scale-down and 5 more checks cannot be judged: add the autoscaler's log"
+has "$scratch/report" '- double-scale-down, wrong-node-removed,'
+has "$scratch/page" "<td class='who'>unknown<"
+"$SCALERACE" timeline $logs/ca.log.gz --format markdown >"$scratch/report"
+has "$scratch/report" "(seen); wrong-node-removed cannot be judged: add the log of MCM's manager"
+
+# MCM's delay is among the causes, though its line comes after the violation.
+"$SCALERACE" timeline $logs --html "$scratch/page" >"$scratch/report"
+sed '/^Also:/,$d' "$scratch/report" >"$scratch/causes"
+has "$scratch/causes" 'worker-a-z1 34.1s after it'
+lacks "$scratch/causes" 'cannot be judged'
+has "$scratch/page" "<span class='number violates'>4</span>"
+has "$scratch/page" "<span class='number'>5</span>10:31:38.6</td><td class='who'>mcm<"
+
 # A refusal names the forms, and leaves no file.
 echo hello >"$scratch/notes"
 refuses "$scratch/notes" --to-scenario "$scratch/never.yaml"
