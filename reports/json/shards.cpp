@@ -47,6 +47,12 @@ Json parse_shard(std::string_view text, const std::string& name) {
                                kOnlyShards));
 }
 
+Shard shard_of(const Json& numbers, const std::string& name) {
+  if (!numbers.at("index").is_number_unsigned() || !numbers.at("count").is_number_unsigned())
+    throw InputError({name}, "this shard's index and count are not whole numbers", kRunItAgain);
+  return {numbers.at("index").get<size_t>(), numbers.at("count").get<size_t>()};
+}
+
 std::string describe_job(const ShardFile& shard) {
   return fmt::format("`{}`, job {} in {}", shard.label.command, shard.label.job,
                      count_of(static_cast<int64_t>(shard.label.shard.count), "shard"));
@@ -104,7 +110,7 @@ ShardFile read_shard(std::string_view text, const std::string& name) {
       throw InputError({name}, "this shard's version is no number", kRunItAgain);
     const ShardLabel label{
         whole.at("command").get<std::string>(),
-        {whole.at("shard").at("index").get<size_t>(), whole.at("shard").at("count").get<size_t>()},
+        shard_of(whole.at("shard"), name),
         whole.at("job").get<std::string>()};
     if (whole.at("checksum") != shard_checksum(label, whole.at("result")) ||
         label.shard.index >= label.shard.count) {

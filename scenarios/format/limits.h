@@ -26,7 +26,8 @@ constexpr int64_t kCopiedValues = 10'000'000;   // that `copies`, or `update` ev
 constexpr size_t kBytesPerValue = 64;           // of text, which count as one more value against those two
 constexpr size_t kYamlTokenBytes = 64 * kMebibyte;  // of one value or comment
 constexpr int64_t kShardValues = 10'000'000;
-constexpr int kMapKeys = 10'000;               // in one map of labels, annotations, metrics or paths
+constexpr int kMapKeys = 10'000;  // in one map of labels, annotations, metrics or paths
+constexpr size_t kNameBytes = 512;
 constexpr int kFlags = 1'000;                  // in one `flags`
 constexpr int64_t kSeriesPoints = 10'000'000;  // in one scenario, with copies
 

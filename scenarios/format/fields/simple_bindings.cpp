@@ -40,12 +40,11 @@ Binding text_unless_empty(std::string& slot) {
 
 Binding name(std::string& slot) {
   return then(text(slot), [&slot](const Value& value, Reading&) {
-    constexpr size_t kLongestName = 512;
     const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
-    if (slot.empty() || slot.size() > kLongestName || std::ranges::any_of(slot, is_control) ||
+    if (slot.empty() || slot.size() > limits::kNameBytes || std::ranges::any_of(slot, is_control) ||
         slot.starts_with("{{")) {
       refuse_value(value, "name", "a name",
-                   fmt::format("Give 1 to {} characters on one line.", kLongestName));
+                   fmt::format("Give 1 to {} characters on one line.", limits::kNameBytes));
     }
   });
 }

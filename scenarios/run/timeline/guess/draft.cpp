@@ -4,6 +4,8 @@
 
 #include <filesystem>
 #include <set>
+#include "scenarios/format/limits.h"
+#include "sim/random.h"
 
 namespace scalerace::guess {
 
@@ -54,9 +56,11 @@ std::string legal_name(std::string_view name) {
   std::string legal;
   for (const char letter : name) {
     const auto byte = static_cast<unsigned char>(letter);
-    legal += byte < ' ' || byte > '~' ? fmt::format("%{:02x}", byte) : std::string(1, letter);
+    legal += byte < ' ' || byte > '~' || byte == '{' ? fmt::format("%{:02x}", byte) : std::string(1, letter);
   }
-  return legal;
+  if (legal.size() <= limits::kNameBytes) return legal;
+  // The number keeps apart names that differ only in what is cut.
+  return fmt::format("{}%{:x}", legal.substr(0, limits::kNameBytes / 2), Random(0).stream(name).next());
 }
 
 Value text_value(std::string_view text) { return Value::string(std::string(text)); }

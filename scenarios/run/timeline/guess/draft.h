@@ -39,7 +39,7 @@ struct Draft {
   std::vector<NamedSeries> observed;
 };
 
-// With `%1b` and the like for the bytes that no real name has.
+// With `%1b` and the like for the bytes that no real name has, and cut if it is too long.
 std::string legal_name(std::string_view name);
 Value text_value(std::string_view text);
 Value duration_value(Duration length);  // to a tenth of a second

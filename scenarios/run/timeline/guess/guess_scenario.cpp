@@ -39,6 +39,13 @@ void add_events(Draft& draft) {
   }
 }
 
+// Such as `workloads.NAME.replicas`.
+std::string legal_series_name(const std::string& series) {
+  const size_t begin = series.find('.') + 1;
+  const size_t end = series.rfind('.');
+  return series.substr(0, begin) + legal_name(series.substr(begin, end - begin)) + series.substr(end);
+}
+
 void add_observed(Draft& draft) {
   if (draft.observed.empty()) return;
   std::vector<Member> all;
@@ -67,7 +74,7 @@ std::string scalerace::guess_scenario(const logs::History& history) {
   }
   guess::Draft draft(history);
   draft.observed = logged_series(history);
-  for (NamedSeries& series : draft.observed) series.name = guess::legal_name(series.name);
+  for (NamedSeries& series : draft.observed) series.name = guess::legal_series_name(series.name);
   // The keys keep this order.
   draft.set({"version"}, Value::integer(kScenarioVersion));
   draft.set({"duration"}, {});
