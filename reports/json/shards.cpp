@@ -108,10 +108,8 @@ ShardFile read_shard(std::string_view text, const std::string& name) {
     if (!whole.contains("shard")) throw InputError({name}, "this is not a shard", kOnlyShards);
     if (whole.at("version") != kShardVersion)
       throw InputError({name}, "this shard's version is no number", kRunItAgain);
-    const ShardLabel label{
-        whole.at("command").get<std::string>(),
-        shard_of(whole.at("shard"), name),
-        whole.at("job").get<std::string>()};
+    const ShardLabel label{whole.at("command").get<std::string>(), shard_of(whole.at("shard"), name),
+                           whole.at("job").get<std::string>()};
     if (whole.at("checksum") != shard_checksum(label, whole.at("result")) ||
         label.shard.index >= label.shard.count) {
       throw InputError(

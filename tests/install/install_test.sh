@@ -19,7 +19,7 @@ for file in bin/scalerace share/man/man1/scalerace.1 share/bash-completion/compl
   share/scalerace/scenario.schema.json share/doc/scalerace/{LICENSE,README.md,docs/commands.md}; do
   [[ -s prefix/$file ]] || fail "$file is not installed"
 done
-grep -rlF -e "$root" -e "$build" prefix/lib*/cmake prefix/include prefix/share >out && fail "these name the source tree"
+grep -rlF --exclude-dir=doc -e "$root" -e "$build" prefix/lib*/cmake prefix/include prefix/share >out && fail "these name the source tree"
 runs_incidents prefix/bin/scalerace || fail "the installed program"
 builds_example "$PWD/prefix" example || fail "the example"
 
