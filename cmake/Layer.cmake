@@ -21,6 +21,8 @@ function(scalerace_compile target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   # GCC 12 takes an included source for a header, and a deduced constant in a header for a local variable.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -Wno-unused-variable>)
+  # When it optimises, it also sees overlaps and unset values inside std::string and std::optional.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
 endfunction()
 
 # Makes the folder a static library, scalerace_<folder>, on top of the previous layer.
