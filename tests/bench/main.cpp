@@ -110,7 +110,7 @@ void many_runs(const Bench& bench) {
     return [=](std::ostream& out) { write_incident(out, duration); };
   };
   const auto seeds = [&](const char* jobs) {
-    return bench.run(incident("4m"), {"run", "FILE", "--seeds", "1000", "--jobs", jobs}, 3);
+    return bench.run(incident("4m"), {"run", "FILE", "--seeds", "1000", "--jobs", jobs}, 10);
   };
   bench.row("1,000 runs of a four-minute, ten-node incident", "2 units",
             [&] { return bench.cost(seeds("1")); });
