@@ -73,6 +73,18 @@ T unpack_whole(const Json& json, T largest) {
 
 // Throws a std::exception if the JSON is not what `pack` makes of a T.
 template <class T>
+T unpack(const Json& json);
+
+template <class Range>
+void unpack_items(const Json& json, Range& items) {
+  if constexpr (requires { items.resize(0); }) items.resize(json.size());
+  // A later version may add checks and metrics, after those that a shard of this one has.
+  for (size_t index = 0; index < std::min(items.size(), json.size()); ++index) {
+    items[index] = unpack<typename Range::value_type>(json.at(index));
+  }
+}
+
+template <class T>
 T unpack(const Json& json) {
   T value{};
   if constexpr (Is<T, double>) {
@@ -92,11 +104,7 @@ T unpack(const Json& json) {
       value.emplace(unpack<typename T::key_type>(pair.at(0)), unpack<typename T::mapped_type>(pair.at(1)));
     }
   } else if constexpr (std::ranges::range<T>) {
-    if constexpr (requires { value.resize(0); }) value.resize(json.size());
-    // A later version may add checks and metrics, after those that a shard of this one has.
-    for (size_t index = 0; index < std::min(value.size(), json.size()); ++index) {
-      value[index] = unpack<typename T::value_type>(json.at(index));
-    }
+    unpack_items(json, value);
   } else {
     packed_fields(value, [&]<class Member>(const char* name, Member& member, auto... may_be_absent) {
       if (sizeof...(may_be_absent) > 0 && !json.contains(name)) return;
