@@ -7,7 +7,7 @@
 // The closed sets of reasons and outcomes that trace records carry.
 namespace scalerace {
 
-// The first four are the Components, in their order.
+// The first four are the Components, in their order. Those after kAsg are the surroundings, not controllers.
 enum class Actor : uint8_t {
   kAutoscaler,
   kMcm,
