@@ -133,7 +133,8 @@ void Census::learn_bounds(const Fact& fact) {
 }
 
 std::string_view Census::group_name(std::string_view written) const {
-  return provider_ == Provider::kMcm ? after_last(after_last(written, '.'), '/') : written;
+  const std::string_view name = after_last(after_last(written, '.'), '/');
+  return provider_ == Provider::kMcm && !name.empty() ? name : written;
 }
 
 GroupId Census::add_group(std::string_view name) {

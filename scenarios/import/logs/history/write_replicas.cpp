@@ -81,8 +81,8 @@ void write_replicas(History& history) {
   std::map<std::string_view, std::pair<KnownWorkload, Lines>> workloads;
   for (const Fact& fact : history.logs.facts) {
     if (fact.says < Says::kRescaled) continue;
-    // The oldest event tables do not name the object.
-    const std::string_view name = (*fact.name).empty() ? "workload" : after_last(*fact.name, '/');
+    std::string_view name = after_last(*fact.name, '/');
+    if (name.empty()) name = "workload";  // the oldest event tables do not name the object
     auto& [workload, lines] = workloads[name];
     limits::enforce(std::ssize(workloads), limits::kWorkloads, "workloads in the logs", {},
                     "Give the events of one cluster.");

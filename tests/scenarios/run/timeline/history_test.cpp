@@ -162,6 +162,14 @@ TEST_CASE("a standby replica's start is no restart") {
   CHECK(Incident({folder.write("b", leader + "[pod/two/ca] " + loop)}).history.actions.restarts.size() == 1);
 }
 
+TEST_CASE("a name that is all namespace leaves nothing nameless") {
+  const Lines lines{{0, "Processing the machinedeployment \"g.\" (with replicas 3)"},
+                    {1, "Successful rescale of shop/, old size: 1, new size: 2, reason: load"}};
+  const Incident incident = Incident::of(lines);
+  CHECK(incident.targets("g.") == Sizes{3});
+  CHECK(incident.history.workloads.at(0).name == "workload");
+}
+
 TEST_CASE("events alone tell of a scale-up once") {
   const ScratchFolder folder;
   const Incident incident(
