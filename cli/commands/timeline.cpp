@@ -1,15 +1,29 @@
 #include "scenarios/run/timeline/timeline.h"
 
+#include <fmt/core.h>
+
 #include "cli/backup.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
+#include "scenarios/import/load.h"
 #include "scenarios/import/logs/history/history.h"
 #include "scenarios/run/timeline/guess/guess_scenario.h"
 
 namespace scalerace::cli {
 namespace {
+
+// Logs can show more than a scenario may hold. The file is written even so, since an edit mends it.
+void write_scenario(OutputFile& file, const std::string& path, const std::string& text) {
+  commit_with_backup(file, path, text);
+  try {
+    ScenarioSource::from_text(text, path).scenario();
+  } catch (const InputError& error) {
+    warn(fmt::format("edit the scenario before you replay it: {}: {}. {}", to_string(error.where()),
+                     error.what(), error.mend()));
+  }
+}
 
 class TimelineCommand : public Command {
  public:
@@ -40,7 +54,7 @@ class TimelineCommand : public Command {
     const logs::History history(logs);
     const Timeline timeline = judge_history(history);
 
-    if (scenario_file) commit_with_backup(*scenario_file, *scenario_, guess_scenario(history));
+    if (scenario_file) write_scenario(*scenario_file, *scenario_, guess_scenario(history));
     if (html_file)
       html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, show_unread_})));
     const reports::TimelineOptions options{format_ != Format::kText, show_unread_};

@@ -52,7 +52,14 @@ void log_files(std::string_view text) {
   check_json(reports::json(timeline, {true, true}));
   html::timeline_page(timeline, document);
   const std::string guess = guess_scenario(history);
-  must_read("what --to-scenario wrote", [&] { return ScenarioSource::from_text(guess).scenario(); });
+  must_read("what --to-scenario wrote", [&] {
+    try {
+      ScenarioSource::from_text(guess).scenario();
+    } catch (const InputError& error) {
+      // Logs can show more than a scenario may hold, and `timeline` then warns. Any other refusal is a fault.
+      if (std::string_view(error.what()).find("the limit of") == std::string_view::npos) throw;
+    }
+  });
 }
 
 }  // namespace scalerace::fuzz

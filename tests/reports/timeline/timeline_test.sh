@@ -55,6 +55,19 @@ for copy in bak bak2; do
 done
 for copy in bak bak2; do has "$scratch/guess.yaml.$copy" "# edit for $copy."; done
 
+# A scenario that passes a limit is written, with the line to edit.
+lacks "$scratch/error" 'before you replay'
+past_limit() {
+  "$SCALERACE" timeline - --to-scenario "$scratch/past.yaml" >/dev/null 2>"$scratch/error"
+  has "$scratch/error" "edit the scenario before you replay it: $scratch/past.yaml:$1"
+  has "$scratch/error" "the limit of $2"
+}
+asg='a.go:1] Updated ASG cache for a. min/max/current is'
+past_limit '' 100000 <<<"I0314 09:00:00.0 1 $asg 1/999999/999999"
+for year in 2023 2024; do
+  echo "$year-03-14T09:00:00Z I0314 09:00:00.0 1 $asg 1/9/2"
+done | past_limit 5 366d
+
 # The headline names a log that is missing, with or without a violation.
 "$SCALERACE" timeline $logs/mcm.log.gz --format markdown --html "$scratch/page" >"$scratch/report"
 has "$scratch/report" "## No violation found, but double-scale-down and 5 more checks cannot be judged: add the autoscaler's log"
