@@ -1,12 +1,11 @@
 #include "scenarios/run/timeline/timeline.h"
 
-#include <fmt/core.h>
-
 #include "cli/backup.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
+#include "scenarios/format/error_text.h"
 #include "scenarios/import/load.h"
 #include "scenarios/import/logs/history/history.h"
 #include "scenarios/run/timeline/guess/guess_scenario.h"
@@ -20,8 +19,7 @@ void write_scenario(OutputFile& file, const std::string& path, const std::string
   try {
     ScenarioSource::from_text(text, path).scenario();
   } catch (const InputError& error) {
-    warn(fmt::format("edit the scenario before you replay it: {}: {}. {}", to_string(error.where()),
-                     error.what(), error.mend()));
+    warn("edit the scenario before you replay it: " + in_one_line(error));
   }
 }
 

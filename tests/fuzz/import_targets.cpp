@@ -5,6 +5,7 @@
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
 #include "scenarios/import/logs/history/history.h"
+#include "scenarios/import/text.h"
 #include "scenarios/run/timeline/guess/guess_scenario.h"
 #include "tests/fuzz/properties.h"
 #include "tests/fuzz/targets.h"
@@ -57,7 +58,7 @@ void log_files(std::string_view text) {
       ScenarioSource::from_text(guess).scenario();
     } catch (const InputError& error) {
       // Logs can show more than a scenario may hold, and `timeline` then warns. Any other refusal is a fault.
-      if (std::string_view(error.what()).find("the limit of") == std::string_view::npos) throw;
+      if (!contains(error.what(), "the limit of")) throw;
     }
   });
 }

@@ -133,8 +133,9 @@ void Census::learn_bounds(const Fact& fact) {
 }
 
 std::string_view Census::group_name(std::string_view written) const {
+  if (provider_ != Provider::kMcm) return written;
   const std::string_view name = after_last(after_last(written, '.'), '/');
-  return provider_ == Provider::kMcm && !name.empty() ? name : written;
+  return name.empty() ? written : name;
 }
 
 GroupId Census::add_group(std::string_view name) {
