@@ -46,11 +46,11 @@ class Command {
   virtual ~Command() = default;
   // The options write into this command.
   virtual Usage usage() = 0;
+  // Exit::kInterrupted says that it was interrupted and printed no result.
   virtual Exit run() = 0;
 
   // Lets the command know the policies that a library user adds.
   void add_policies(std::vector<NamedPolicy> policies) { policies_.added = std::move(policies); }
-  const PolicyChoice& policies() const { return policies_; }
 
  protected:
   PolicyChoice policies_;

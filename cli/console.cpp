@@ -73,14 +73,15 @@ void print(std::string_view text) {
   refuse_write("standard output", "");
 }
 
-void print(const reports::Document& document, Format format) {
-  print(format == Format::kMarkdown ? reports::to_markdown(document)
-                                    : reports::to_text(document, standard_output()));
+void print(reports::Document document, Format format, const std::vector<std::string>& warnings) {
+  if (format != Format::kMarkdown) return print(reports::to_text(document, standard_output()));
+  document.list("Warnings", {warnings.begin(), warnings.end()});
+  print(reports::to_markdown(document));
 }
 
 void tell(std::string_view line) {
   wipe_progress();
-  std::fputs((reports::printable(line) + "\n").c_str(), stderr);
+  std::fputs((reports::as_log_line(reports::printable(line)) + "\n").c_str(), stderr);
 }
 
 void warn(std::string_view message) { tell(fmt::format("warning: {}", message)); }

@@ -20,7 +20,8 @@ struct ClosedPipe : std::exception {};
 
 // These throw ClosedPipe or InputError if the output cannot be written.
 void print(std::string_view text);
-void print(const reports::Document& document, Format format);  // as Markdown, or else as text
+// As Markdown, or else as text. Markdown is read without standard error, so it lists the warnings too.
+void print(reports::Document document, Format format, const std::vector<std::string>& warnings = {});
 
 // One line each on standard error, with control characters spelt out.
 void tell(std::string_view line);

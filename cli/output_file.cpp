@@ -5,11 +5,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 
 #include "cli/console.h"
+#include "scenarios/format/files_read.h"
 #include "scenarios/format/input_error.h"
+#include "scenarios/format/parse.h"
 
 namespace scalerace::cli {
 namespace {
@@ -52,6 +56,33 @@ mode_t mode_of_new_file() {
   return DEFFILEMODE & ~mask;
 }
 
+bool holds_nothing(const fs::path& path) {
+  std::error_code unknown;
+  return !fs::exists(path, unknown) || (fs::is_regular_file(path, unknown) && fs::is_empty(path, unknown));
+}
+
+bool holds_exactly(const fs::path& path, auto first, auto last) {
+  std::ifstream file(path, std::ios::binary);
+  return std::equal(first, last, std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
+}
+
+bool has_ending(const fs::path& path, const OutputKind& kind) {
+  return path.has_extension() && std::ranges::count(kind.endings, lower_case(path.extension().string())) > 0;
+}
+
+[[noreturn]] void refuse_to_replace(const std::string& name, const OutputKind& kind) {
+  constexpr const char* kOtherName = "Give the output another name";
+  if (files_read::include(name))
+    throw InputError({name}, "this file is an input, and the output would replace it",
+                     fmt::format("{}.", kOtherName));
+  throw InputError({name},
+                   kind.option.empty()
+                       ? "this file exists with other contents, and a scenario never replaces a file"
+                       : fmt::format("this file exists, and {} replaces only a file that ends in {}",
+                                     kind.option, kind.endings[0]),
+                   fmt::format("{}, or delete this file first. It was not changed.", kOtherName));
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path, OutputKind kind) : name_(std::move(path)), kind_(kind) {
@@ -70,7 +101,6 @@ OutputFile::OutputFile(std::string path, OutputKind kind) : name_(std::move(path
 }
 
 int OutputFile::open_draft(const fs::path& place) {
-  protect_input(name_, kind_);
   place_ = place;
   struct stat old{};
   const bool replaces = stat(place.c_str(), &old) == 0;
@@ -105,14 +135,21 @@ OutputFile::int_type OutputFile::overflow(int_type letter) {
 }
 
 void OutputFile::commit(std::string_view rest) {
-  if (draft_) protect_input(name_, kind_);  // a sweep reads more files as it goes
   stream_ << rest;
   require(std::fflush(file_.get()) == 0);
   // Some disks admit to being full only now.
   if (draft_) require(fsync(fileno(file_.get())) == 0 || errno == EINVAL);
   require(std::fclose(file_.release()) == 0);
-  if (draft_) require(std::rename(draft_->path().c_str(), place_.c_str()) == 0);
+  if (draft_) put_draft_in_place();
   draft_.reset();
+}
+
+void OutputFile::put_draft_in_place() {
+  if (holds_nothing(place_) || (has_ending(place_, kind_) && !files_read::include(name_)))
+    return require(std::rename(draft_->path().c_str(), place_.c_str()) == 0);
+  std::ifstream draft(draft_->path(), std::ios::binary);
+  if (!holds_exactly(place_, std::istreambuf_iterator<char>(draft), std::istreambuf_iterator<char>()))
+    refuse_to_replace(name_, kind_);
 }
 
 void OutputFile::require(bool succeeded) const {
@@ -123,6 +160,26 @@ void OutputFile::require(bool succeeded) const {
 std::optional<OutputFile> open_output(const std::optional<std::string>& path, OutputKind kind) {
   if (!path) return std::nullopt;
   return std::optional<OutputFile>(std::in_place, *path, kind);
+}
+
+std::string save_scenario(const fs::path& wanted, std::string_view text) {
+  std::error_code error;
+  fs::create_directories(wanted.parent_path(), error);
+  if (error) {
+    throw InputError({wanted.parent_path()}, "this folder cannot be made: " + error.message(),
+                     "Give --out a folder that you may write to.");
+  }
+  fs::path path = wanted;
+  for (int number = 2; !holds_nothing(path); ++number) {
+    if (holds_exactly(path, text.begin(), text.end())) return path;
+    path.replace_filename(
+        fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+  }
+  OutputFile(path, kScenarioOutput).commit(text);
+  if (path != wanted)
+    tell(fmt::format("note: {} has other contents and was kept; the new file is {}", wanted.string(),
+                     path.string()));
+  return path;
 }
 
 }  // namespace scalerace::cli

@@ -12,6 +12,7 @@
 #include "cli/parser/parser.h"
 #include "cli/signals.h"
 #include "reports/document/escape.h"
+#include "reports/document/shell.h"
 #include "scenarios/format/error_text.h"
 #include "scenarios/format/files_read.h"
 #include "scenarios/run/exec/exec_policy.h"
@@ -48,18 +49,6 @@ Exit confess(const std::exception& fault, const std::vector<std::string>& replay
   return Exit::kFault;
 }
 
-Exit run_command(Command& command, const std::vector<NamedPolicy>& added) {
-  command.add_policies(added);
-  const Exit exit = command.run();
-  if (command.policies().candidate && !command.policies().used->candidate && !interrupted()) {
-    warn(
-        "--candidate was not run, since nothing names the policy `candidate`. Add --policy candidate or, for "
-        "a "
-        "case of `test`, give it `policy: candidate`.");
-  }
-  return exit;
-}
-
 }  // namespace
 
 Exit run_program(const std::vector<std::string>& arguments, const std::vector<NamedPolicy>& added) {
@@ -71,9 +60,13 @@ Exit run_program(const std::vector<std::string>& arguments, const std::vector<Na
     handle_signals(fault_report("the program crashed", command_line));
     const std::vector<std::unique_ptr<Command>> commands = all_commands();
     Command* chosen = parse(commands, arguments);
-    const Exit exit = chosen != nullptr ? run_command(*chosen, added) : Exit::kClean;
+    if (chosen == nullptr) return Exit::kClean;
+    chosen->add_policies(added);
+    const Exit exit = chosen->run();
     if (!interrupted()) return exit;
-    tell("interrupted: only the runs that had finished are reported");
+    tell(exit == Exit::kInterrupted
+             ? "interrupted: nothing is reported, since an unfinished result would prove nothing"
+             : "interrupted: only the runs that had finished are reported");
     return Exit::kInterrupted;
   } catch (const exec::PolicyFailure& failure) {
     return refuse(failure, failure.exchange());

@@ -1,5 +1,8 @@
 #include "cli/report.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "reports/html/activity/recorder.h"
 #include "reports/html/pages.h"
 #include "reports/test_report.h"
@@ -31,9 +34,10 @@ Option junit_option(OutputChoice& choice) {
   return text_option("--junit", "FILE", "Also write the cases as JUnit XML", choice.junit);
 }
 
-reports::JobId begin_job() {
+reports::JobId begin_job(const PolicyChoice& policies) {
   reports::JobId job;
   job.add(SCALERACE_VERSION);
+  for (const auto& [command, make] : policies.programs) job.add(command);
   return job;
 }
 
@@ -46,33 +50,34 @@ void require_plain_shard(const OutputChoice& choice) {
 
 Reporter::Reporter(const OutputChoice& choice)
     : format_(choice.format),
-      html_(open_output(choice.html, OutputKind::kPage)),
-      junit_(open_output(choice.junit, OutputKind::kJunit)) {
+      html_(open_output(choice.html, kPageOutput)),
+      junit_(open_output(choice.junit, kJunitOutput)) {
   require_plain_shard(choice);
 }
 
 Exit Reporter::report(const CompareResult& result, const std::vector<Contest>& contests,
                       const std::vector<NamedPolicy>& policies) {
-  for (const ScenarioComparison& comparison : result.scenarios) warn(warnings_of(comparison));
+  std::vector<std::string> warnings;
+  for (const ScenarioComparison& comparison : result.scenarios)
+    std::ranges::move(warnings_of(comparison), std::back_inserter(warnings));
   if (html_) html_->commit(comparison_page(result, contests, policies));
-  print_result(result, format_);
+  print_result(result, format_, warnings);
   return Exit::kClean;
 }
 
 Exit Reporter::report(const TestResult& result) {
-  warn(reports::basis_of(result).warnings);
   if (junit_) junit_->commit(reports::junit(result));
-  print_result(result, format_);
+  print_result(result, format_, reports::basis_of(result).warnings);
   return result.failed() > 0 ? Exit::kFound : Exit::kClean;
 }
 
 Exit Reporter::report(const SweepResult& result) {
-  warn(result.scenario.warnings);
   if (html_) html_->commit(html::sweep_page(result, reports::document(result)));
   if (format_ == Format::kCsv) {
+    warn(result.scenario.warnings);
     print(reports::csv(result));
   } else {
-    print_result(result, format_);
+    print_result(result, format_, result.scenario.warnings);
   }
   return rank(result).cheapest ? Exit::kClean : Exit::kFound;
 }

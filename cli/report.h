@@ -23,26 +23,25 @@ struct OutputChoice {
 
 Option junit_option(OutputChoice& choice);
 
-// Prints a result as JSON, or as its document.
+// Prints a result as JSON, or as its document. The warnings go to standard error.
 template <class Result>
-void print_result(const Result& result, Format format) {
-  if (format == Format::kJson) {
-    print(reports::json(result));
-  } else {
-    print(reports::document(result), format);
-  }
+void print_result(const Result& result, Format format, const std::vector<std::string>& warnings) {
+  warn(warnings);
+  if (format == Format::kJson) return print(reports::json(result));
+  print(reports::document(result), format, warnings);
 }
 
 // Throws if a shard is asked for a report.
 void require_plain_shard(const OutputChoice& choice);
 
-// A job's id, begun with this program's version.
-reports::JobId begin_job();
+// A job's id, begun with this program's version and the policies' commands, whose names hide some values.
+reports::JobId begin_job(const PolicyChoice& policies);
 
 // A shard has no verdict of its own. One that was interrupted is not printed, so it cannot be merged.
 template <class Result>
 Exit print_shard(const std::string& command, Shard shard, const reports::JobId& job, const Result& result) {
-  if (!interrupted()) print(reports::shard_text({command, shard, job.text()}, result));
+  if (interrupted()) return Exit::kInterrupted;
+  print(reports::shard_text({command, shard, job.text()}, result));
   return Exit::kClean;
 }
 

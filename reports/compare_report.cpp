@@ -30,20 +30,24 @@ void add_pending_by_policy(Document& document, const ScenarioComparison& compari
 void add_compare_verdict(Document& document, const ScenarioComparison& comparison) {
   std::vector<std::string> clean;
   std::vector<std::string> violating;
+  bool unasked = false;
   for (const PolicyOutcome& outcome : comparison.policies) {
+    unasked = unasked || outcome.tally.program_unasked();
     (outcome.tally.violating.seeds == 0 ? clean : violating).push_back(outcome.policy);
   }
   if (violating.empty() && comparison.scenario.releases.empty()) {
     document.verdict(kNothingToViolate, Tone::kWarning);
   } else if (violating.empty()) {
-    document.verdict("No policy violates a check, so the scenario shows no fault for a policy to cure",
-                     Tone::kGood);
+    add_clean_verdict(document,
+                      "No policy violates a check, so the scenario shows no fault for a policy to cure",
+                      comparison.scenario, unasked);
   } else if (clean.empty()) {
-    document.verdict("Every policy violates a check", Tone::kBad);
+    document.verdict("Every policy violates a check" + verdict_limits({}, unasked), Tone::kBad);
   } else {
     document.verdict(
-        fmt::format("No violation under {}; {} {} a check", list_of(clean, kEveryName),
-                    list_of(violating, kEveryName), violating.size() == 1 ? "violates" : "violate"),
+        fmt::format("No violation under {}; {} {} a check{}", list_of(clean, kEveryName),
+                    list_of(violating, kEveryName), violating.size() == 1 ? "violates" : "violate",
+                    verdict_limits(comparison.scenario, unasked)),
         Tone::kPlain);
   }
   document.paragraph(

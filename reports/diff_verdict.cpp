@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reports/results.h"
+#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
@@ -31,7 +33,8 @@ std::string reservations(const DiffResult& result) {
     text += fmt::format("; {} of {} not tested", untested, count_of(std::ssize(result.changes), "change"));
   if (!result.new_warnings.empty()) text += "; " + count_of(std::ssize(result.new_warnings), "new warning");
   if (!result.new_drain_blocks().empty()) text += "; drains newly blocked";
-  return text;
+  const auto unasked = [](const DiffTrial& trial) { return trial.head.tally.program_unasked(); };
+  return text + verdict_limits(basis_of(result), std::ranges::all_of(result.trials, unasked));
 }
 
 Text diff_headline(const DiffResult& result) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 #include "scenarios/run/explore/faults.h"
@@ -22,10 +23,17 @@ void add_search_verdict(Document& document, const Exploration& exploration) {
   const std::string runs = fmt::format("{} of {} under {} (seed {})", count_of(result.runs, "run"),
                                        result.scenario.name, result.policy, result.seed);
   const auto found = std::ssize(exploration.findings);
-  if (found == 0 && result.match) {
+  if (found == 0 && !result.tested()) {
+    document.verdict("Nothing was tested in " + runs, Tone::kWarning);
+  } else if (found == 0 && result.match) {
     document.verdict(fmt::format("No explanation: none of {} fits what was observed", runs), Tone::kWarning);
   } else if (found == 0) {
-    document.verdict("No finding in " + runs, Tone::kGood);
+    add_clean_verdict(document, "No finding in " + runs, result.scenario, result.program_unasked());
+    if (result.out_of_reach.empty()) return;
+    document.paragraph(
+        {fmt::format("A run of {} is too short to violate {}.", format_duration(result.scenario.duration),
+                     list_of_checks(result.out_of_reach)),
+         Tone::kWarning});
   } else {
     document.verdict(
         fmt::format("{} from {} of {}", count_of(found, result.match ? "explanation" : "finding"),

@@ -15,8 +15,7 @@ struct FiledFinding {
   std::string file;
 };
 
-// A search's result, with a file for each finding. A file's name tells the finding's shape, so another
-// search replaces only the same finding.
+// A search's result, with a file for each finding. A file's name tells the finding's shape.
 struct Exploration {
   Exploration(explore::ExploreResult of, const std::string& folder);
 

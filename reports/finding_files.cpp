@@ -40,7 +40,7 @@ Exploration::Exploration(explore::ExploreResult of, const std::string& folder) :
 
 std::vector<std::string> command_for(const std::string& command, const std::string& file,
                                      const std::string& policy) {
-  std::vector<std::string> words{"scalerace", command, file};
+  std::vector<std::string> words{"scalerace", command, as_argument(file)};
   if (explore::policy_in_files(policy) != policy) words.insert(words.end(), {"--candidate", policy});
   return words;
 }

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <span>
 
 #include "reports/document/escape.h"
+#include "reports/document/shell.h"
 #include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "reports/test_report.h"
@@ -12,10 +15,32 @@
 namespace scalerace::reports {
 namespace {
 
-std::string junit_counts(std::span<const CaseOutcome> cases) {
-  return fmt::format(R"(tests="{}" failures="{}" errors="0")", cases.size(),
-                     std::ranges::count_if(cases, &CaseOutcome::failed));
+// Simulated time, since no result may depend on the wall clock.
+double junit_seconds(std::span<const CaseOutcome> cases) {
+  double seconds = 0;
+  for (const CaseOutcome& outcome : cases) seconds += to_seconds(outcome.scenario.duration);
+  return seconds;
 }
+
+std::string junit_counts(std::span<const CaseOutcome> cases) {
+  return fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.3f}")", cases.size(),
+                     std::ranges::count_if(cases, &CaseOutcome::failed), junit_seconds(cases));
+}
+
+// CI systems keep only one result for each class and name.
+class UniqueNames {
+ public:
+  std::string next(const std::string& label, const std::string& name) {
+    std::string unique = name;
+    while (!taken_.emplace(label, unique).second)
+      unique = fmt::format("{} ({})", name, ++repeats_[{label, name}] + 1);
+    return unique;
+  }
+
+ private:
+  std::set<std::pair<std::string, std::string>> taken_;
+  std::map<std::pair<std::string, std::string>, int> repeats_;
+};
 
 std::string junit_failure(const CaseOutcome& outcome) {
   const std::vector<std::string> reasons = failure_reasons(outcome);
@@ -28,16 +53,18 @@ std::string junit_failure(const CaseOutcome& outcome) {
   return xml + fmt::format("Replay: {}</failure>\n", escape_xml(shell_command(replay_of(outcome))));
 }
 
-std::string junit_case(const CaseOutcome& outcome, const std::string& label) {
-  std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\" file=\"{}\">\n",
-                                escape_xml(label), escape_xml(outcome.name), escape_xml(outcome.file));
+std::string junit_case(const CaseOutcome& outcome, const std::string& label, const std::string& name) {
+  std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\" file=\"{}\" time=\"{:.3f}\">\n",
+                                escape_xml(label), escape_xml(name), escape_xml(outcome.file),
+                                junit_seconds({&outcome, 1}));
   if (outcome.failed()) {
     xml += junit_failure(outcome);
   } else if (!outcome.finished()) {
     xml += "      <skipped message=\"interrupted\"/>\n";
   }
   std::string basis =
-      fmt::format("Policy {}, {}. Modelled: {}.", outcome.policy, describe_seeds(outcome.seeds),
+      fmt::format("Policy {}, {}{}. Modelled: {}.", outcome.policy, describe_seeds(outcome.seeds),
+                  verdict_limits(outcome.scenario, outcome.program_unasked()),
                   describe_releases(outcome.scenario.releases));
   if (!outcome.pending_at_end.empty())
     basis += " Still pending at the end: " + list_of(pending_at_end(outcome), 6) + ".";
@@ -51,13 +78,15 @@ std::string junit(const TestResult& result) {
       fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"scalerace\" {}>\n",
                   junit_counts(result.cases));
   const std::vector<std::string> labels = scenario_labels(result);
+  UniqueNames names;
   for (auto first = result.cases.begin(); first != result.cases.end();) {
     const auto last = std::find_if(first, result.cases.end(),
                                    [&](const CaseOutcome& outcome) { return outcome.file != first->file; });
     const std::span suite(first, last);
     const std::string& label = labels[static_cast<size_t>(first - result.cases.begin())];
     xml += fmt::format("  <testsuite name=\"{}\" {}>\n", escape_xml(label), junit_counts(suite));
-    for (const CaseOutcome& outcome : suite) xml += junit_case(outcome, label);
+    for (const CaseOutcome& outcome : suite)
+      xml += junit_case(outcome, label, names.next(label, outcome.name));
     xml += "  </testsuite>\n";
     first = last;
   }

@@ -8,7 +8,7 @@
 #include "scenarios/run/compare.h"
 #include "scenarios/run/diff/diff.h"
 #include "scenarios/run/single.h"
-#include "scenarios/run/sweep.h"
+#include "scenarios/run/sweep_ranking.h"
 #include "scenarios/run/test_cases.h"
 
 // The report of each command's result, as a document and as JSON text.

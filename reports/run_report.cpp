@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "reports/results.h"
 #include "reports/sections/caveats.h"
@@ -26,14 +27,16 @@ void add_run_verdict(Document& document, const SingleResult& result) {
           fmt::format("{}{}", name_of(check), count > 1 ? fmt::format(" ({} times)", count) : ""));
     }
   }
+  const bool unasked = result.tally ? result.tally->program_unasked() : result.run.program_unasked;
   if (violated.empty() && result.scenario.releases.empty()) {
     document.verdict(kNothingToViolate, Tone::kWarning);
   } else if (violated.empty()) {
-    document.verdict(
-        "No check violated" + (result.tally ? " on " + count_of(result.tally->runs, "seed") : ""),
-        Tone::kGood);
+    add_clean_verdict(
+        document, "No check violated" + (result.tally ? " on " + count_of(result.tally->runs, "seed") : ""),
+        result.scenario, unasked);
   } else {
-    document.verdict(fmt::format("Violated: {}", fmt::join(violated, ", ")), Tone::kBad);
+    document.verdict(fmt::format("Violated: {}{}", fmt::join(violated, ", "), verdict_limits({}, unasked)),
+                     Tone::kBad);
   }
 }
 
@@ -44,6 +47,8 @@ void add_run_caption(Document& document, const SingleResult& result) {
                                  format_duration(scenario.duration),
                                  scenario.start ? " from " + format_rfc3339(*scenario.start) : ""));
   add_pending_at_end(document, pending_at_end(result.run.judgement, scenario.duration));
+  for (const StuckPods& stuck : result.run.judgement.stuck | std::views::take(3))
+    document.paragraph({describe(stuck) + ".", Tone::kWarning});
   add_placement_warning(document, scenario);
 }
 

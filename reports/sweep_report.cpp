@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reports/results.h"
+#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/words.h"
 
@@ -30,41 +31,71 @@ std::string axis_title(const std::vector<Axis>& axes, const std::string& path) {
   return path;
 }
 
-void add_sweep_verdict(Document& document, const SweepResult& result, const Ranking& ranking) {
+bool all_alike(const SweepResult& result) {
+  const Tally& first = result.points.front().tally;
+  return result.points.size() > 1 && std::ranges::all_of(result.points, [&](const SweepPoint& point) {
+           return point.tally.metrics == first.metrics && point.tally.violations == first.violations;
+         });
+}
+
+std::string describe_failure(const Ranking& ranking) {
+  if (ranking.standings.empty()) return "No setting was run to the end";
+  std::vector<std::string> rules;
+  for (const Standing& standing : ranking.standings) {
+    for (const Unmet& unmet : standing.unmet) {
+      if (std::ranges::count(rules, unmet.rule) == 0) rules.push_back(unmet.rule);
+    }
+  }
+  return "No setting meets " + list_of(rules, rules.size());
+}
+
+void add_choice(Document& document, const SweepResult& result, size_t point) {
   std::vector<std::string> texts;
   for (const SweepRequirement& requirement : result.requirements) texts.push_back(requirement.text);
-  const std::string wanted = list_of(texts, texts.size());
-  if (!ranking.cheapest) {
-    document.verdict(texts.empty() ? "No setting was run to the end" : "No setting meets " + wanted,
-                     Tone::kBad);
+  const SweepPoint& chosen = result.points[point];
+  std::string text =
+      fmt::format("Cheapest{}: {}", texts.empty() ? "" : " that meets " + list_of(texts, texts.size()),
+                  describe_setting(result, point));
+  std::string limits = verdict_limits(result.scenario, chosen.tally.program_unasked());
+  if (!chosen.stuck_pods.empty() && chosen.stuck_pods.greatest() > 0)
+    limits += "; in every setting some pods can never run";
+  if (all_alike(result))
+    limits += "; every setting gave the same figures, so this scenario does not exercise what was varied";
+  document.verdict(text + limits, limits.empty() ? Tone::kGood : Tone::kWarning);
+}
+
+void add_sweep_verdict(Document& document, const SweepResult& result, const Ranking& ranking) {
+  if (ranking.cheapest) {
+    add_choice(document, result, ranking.standings[*ranking.cheapest].point);
   } else {
-    document.verdict(fmt::format("Cheapest{}: {}", texts.empty() ? "" : " that meets " + wanted,
-                                 describe_setting(result, ranking.standings[*ranking.cheapest].point)),
-                     Tone::kGood);
+    document.verdict(describe_failure(ranking), Tone::kBad);
   }
   document.paragraph(fmt::format("Scenario {}, {}, {}.", result.scenario.name,
                                  count_of(std::ssize(ranking.standings), "setting"),
                                  describe_seeds(result.seeds)));
-  if (ranking.cheapest &&
-      result.points[ranking.standings[*ranking.cheapest].point].tally.violating.seeds > 0) {
-    document.paragraph(
-        {"That setting violates a check. To rule out those that do, add --require 'violations == 0'.",
-         Tone::kWarning});
-  }
   add_placement_warning(document, result.scenario);
 }
 
-Text standing_notes(const SweepResult& result, const Standing& standing, bool cheapest) {
+Text standing_notes(const Standing& standing, bool cheapest) {
   std::vector<std::string> notes;
   if (cheapest) notes.emplace_back("cheapest");
-  for (const size_t index : standing.unmet) {
-    const SweepRequirement& requirement = result.requirements[index];
-    const double worst = requirement.worst_miss(result.points[standing.point].tally).value();
+  for (const Unmet& unmet : standing.unmet) {
     notes.push_back(
-        fmt::format("fails: {} {}", requirement.metric ? name_of(*requirement.metric) : "violations",
-                    requirement.metric ? format_metric(*requirement.metric, worst) : format_number(worst)));
+        fmt::format("{}{} {}", notes.empty() ? "fails: " : "", unmet.figure,
+                    unmet.metric ? format_metric(*unmet.metric, unmet.value) : format_number(unmet.value)));
   }
   return {fmt::format("{}", fmt::join(notes, "; ")), cheapest ? Tone::kGood : Tone::kWarning};
+}
+
+void add_default_rules(Document& document, const SweepResult& result) {
+  if (!result.as_written || result.as_written->tally.runs == 0) return;
+  document.paragraph(fmt::format(
+      "A setting is not safe if it violates a check, or has more overload ({}) or more pods that never get a "
+      "node "
+      "({}) "
+      "than the scenario as written. A --require on violations or overloadSeconds replaces that rule.",
+      format_metric(Metric::kOverloadSeconds, result.as_written->tally[Metric::kOverloadSeconds].median()),
+      format_number(result.as_written->unserved_pods.median())));
 }
 
 // Of a large grid, only the cheapest setting and those that none beats.
@@ -84,16 +115,9 @@ Table sweep_table(const SweepResult& result, const Ranking& ranking) {
     row.insert(row.end(), point.values.begin(), point.values.end());
     for (const Metric metric : metrics) row.emplace_back(format_metric(metric, point.tally[metric].median()));
     row.push_back(share_of_seeds(point.tally.violating.seeds, point.tally.runs));
-    row.push_back(standing_notes(result, standing, cheapest));
+    row.push_back(standing_notes(standing, cheapest));
   }
   return table;
-}
-
-bool all_alike(const SweepResult& result) {
-  const Tally& first = result.points.front().tally;
-  return result.points.size() > 1 && std::ranges::all_of(result.points, [&](const SweepPoint& point) {
-           return point.tally.metrics == first.metrics && point.tally.violations == first.violations;
-         });
 }
 
 }  // namespace
@@ -110,7 +134,7 @@ Document document(const SweepResult& result) {
   Document report;
   add_sweep_verdict(report, result, ranking);
   report.table(sweep_table(result, ranking));
-  report.paragraph(fmt::format("* marks the settings that no other beats on both {} and {}.",
+  report.paragraph(fmt::format("* marks the safe settings that no other beats on both {} and {}.",
                                metric_label(ranking.cost), metric_label(ranking.waiting)));
   report.paragraph(result.requirements.empty()
                        ? "Figures are medians over the seeds."
@@ -118,10 +142,7 @@ Document document(const SweepResult& result) {
   if (ranking.standings.size() > kMostSweepRows) {
     report.paragraph("The other settings are left out here; --format csv has them all.");
   }
-  if (all_alike(result)) {
-    report.paragraph({"Every setting gave the same figures: this scenario does not exercise what was varied.",
-                      Tone::kWarning});
-  }
+  add_default_rules(report, result);
   add_basis(report, result.scenario);
   if (ranking.cheapest)
     report.command("Replay", replay_of(result, ranking.standings[*ranking.cheapest].point));

@@ -23,14 +23,19 @@ void add_shortfalls(const ShortSeeds& seeds, const TimeFormat& time, std::vector
   }
 }
 
-Text test_verdict(const TestResult& result) {
+Text test_verdict(const TestResult& result, const ScenarioSummary& basis) {
   const int failed = result.failed();
   const auto unfinished = std::ssize(result.cases) - result.passed() - failed;
   std::string text =
       fmt::format("{} of {} passed", result.passed(), count_of(std::ssize(result.cases), "case"));
   if (failed > 0) text += fmt::format(", {} failed", failed);
   if (unfinished > 0) text += fmt::format(", {} not finished", unfinished);
-  return {text, failed + unfinished > 0 ? Tone::kBad : Tone::kGood};
+  const auto unasked = std::ranges::count_if(result.cases, &CaseOutcome::program_unasked);
+  std::string limits = verdict_limits(basis, unasked == std::ssize(result.cases));
+  if (unasked > 0 && unasked < std::ssize(result.cases))
+    limits += fmt::format("; the exec: policy was never asked in {}", count_of(unasked, "case"));
+  if (failed + unfinished > 0) return {text + limits, Tone::kBad};
+  return {text + limits, limits.empty() ? Tone::kGood : Tone::kWarning};
 }
 
 // Its seeds were as expected, but that proves nothing.
@@ -39,7 +44,8 @@ bool fails_only_as_untouched(const CaseOutcome& outcome) {
 }
 
 std::string case_cell(const CaseOutcome& outcome) {
-  const std::string cell = fmt::format("{} ({})", outcome.name, outcome.policy);
+  const std::string cell = fmt::format("{} ({})", outcome.name,
+                                       outcome.policy + (outcome.program_unasked() ? ", never asked" : ""));
   if (fails_only_as_untouched(outcome))
     return fmt::format("{}: {} touched nothing", cell, count_of(std::ssize(outcome.untouched), "fault"));
   return cell + (cure_test_of(outcome).empty() ? "" : ": departs from the record, as a cure would");
@@ -67,22 +73,14 @@ Table case_table(const TestResult& result, bool with_distances) {
 // What a pass leaves unsaid.
 void add_test_caveats(Document& document, const TestResult& result) {
   const std::vector<std::string> labels = scenario_labels(result);
-  std::vector<Text> doubts;
   std::vector<Text> pending;
-  std::set<std::string> told;
   for (size_t index = 0; index < labels.size(); ++index) {
     const CaseOutcome& outcome = result.cases[index];
-    for (const std::string& warning : outcome.scenario.warnings) {
-      const std::string doubt = labels[index] + ": " + warning;
-      if (warning.starts_with(kDoubtRemark) && told.insert(doubt).second)
-        doubts.emplace_back(doubt, Tone::kWarning);
-    }
     if (outcome.pending_at_end.empty()) continue;
     pending.emplace_back(
         fmt::format("{}, {}: {}", labels[index], outcome.name, list_of(pending_at_end(outcome), 6)),
         Tone::kWarning);
   }
-  document.list("", first_few(std::move(doubts), "--format json lists"));
   document.list("Still pending at the end", first_few(std::move(pending), "--format json lists"));
 }
 
@@ -174,7 +172,7 @@ Document document(const TestResult& result) {
     medians.add(outcome.distance.median());
     ++observed;
   }
-  const Text verdict = test_verdict(result);
+  const Text verdict = test_verdict(result, all);
   Document report;
   report.verdict(verdict.text, verdict.tone);
   add_test_caveats(report, result);

@@ -28,4 +28,12 @@ constexpr std::optional<E> parse_enum(std::string_view name) {
   return std::nullopt;
 }
 
+// Every value of an enum that has names, in order.
+template <NamedEnum E>
+constexpr std::array<E, kEnumSize<E>> all_of() {
+  std::array<E, kEnumSize<E>> values{};
+  for (size_t index = 0; index < values.size(); ++index) values[index] = static_cast<E>(index);
+  return values;
+}
+
 }  // namespace scalerace

@@ -1,9 +1,21 @@
+#include <map>
+
 #include "cli/inputs.h"
 #include "cli/report.h"
 #include "scenarios/format/writer.h"
+#include "scenarios/run/exec/secrets.h"
 
 namespace scalerace::cli {
 namespace {
+
+// Commands that differ only in a hidden value have one name. A shell comment tells them apart.
+void number_namesakes(std::vector<NamedPolicy>& policies) {
+  std::map<std::string, int> seen;
+  for (NamedPolicy& policy : policies) {
+    const int number = ++seen[policy.name];
+    if (number > 1 && exec::has_hidden_value(policy.name)) policy.name += " #" + std::to_string(number);
+  }
+}
 
 class CompareCommand : public Command {
  public:
@@ -25,6 +37,8 @@ class CompareCommand : public Command {
     std::vector<NamedPolicy> policies;
     policies.reserve(expressions_.size());
     for (const std::string& expression : expressions_) policies.push_back(policies_.typed(expression));
+    policies_.require_used();
+    number_namesakes(policies);
     std::vector<Contest> contests;
     for (const LoadRequest& request : each_scenario(load_, scenarios_)) {
       Subject subject(request);
@@ -35,7 +49,7 @@ class CompareCommand : public Command {
     CompareResult result = compare(contests, policies, batch_execution(jobs_, output_.shard));
     if (!output_.shard) return reporter.report(result, contests, policies);
 
-    reports::JobId job = begin_job();
+    reports::JobId job = begin_job(policies_);
     for (const NamedPolicy& policy : policies) job.add(policy.name);
     for (size_t index = 0; index < contests.size(); ++index) {
       const Scenario& scenario = contests[index].subject.scenario();

@@ -4,21 +4,12 @@
 #include <filesystem>
 
 #include "cli/report.h"
-#include "scenarios/format/remarks.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/run/find_scenarios.h"
 
 namespace scalerace::cli {
 namespace {
-
-std::string save_probe(const std::filesystem::path& folder, const Scenario& probe, const std::string& side) {
-  std::error_code told_by_the_write;
-  std::filesystem::create_directories(folder, told_by_the_write);
-  std::string path = folder / fmt::format("{}-{}.yaml", probe.name, side);
-  OutputFile(path, OutputKind::kProbe).commit(to_yaml(to_value(probe, Detail::kCompact)));
-  return path;
-}
 
 void require_files(const std::string& option, const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
@@ -35,7 +26,7 @@ class DiffCommand : public Command {
   Usage usage() override {
     const Option allow{"--allow", "METRIC=+N%",
                        "How far a median may rise, in per cent (default: 10) or as +N; may repeat",
-                       [this](const std::string& text) { add_allowance(text); }, true};
+                       [this](const std::string& text) { parse_allowance(text, request_.allowances); }, true};
     Option common = manifests_option(load_);
     common.help = "Manifests that both sides share; may repeat";
     return {"diff",
@@ -56,8 +47,7 @@ class DiffCommand : public Command {
     complete_request();
     const std::optional<DiffResult> result = diff(request_, batch_execution(jobs_));
     if (!result) return Exit::kInterrupted;
-    warn(reports::basis_of(*result).warnings);
-    print_result(*result, format_);
+    print_result(*result, format_, reports::basis_of(*result).warnings);
     if (result->tested_nothing()) {
       throw InputError({}, "settings changed, but none was exercised, so a pass would prove nothing",
                        fmt::format("Name a scenario in which they matter and that does not override them, or "
@@ -68,11 +58,6 @@ class DiffCommand : public Command {
   }
 
  private:
-  void add_allowance(const std::string& text) {
-    parse_allowance(text, request_.allowances);
-    if (const auto remark = remark_on_unit(text)) warn(*remark);
-  }
-
   void complete_request() {
     require_files("--base", request_.base);
     require_files("--head", request_.head);
@@ -96,7 +81,8 @@ class DiffCommand : public Command {
     request_.seeds = seeds_.seeds();
     if (!out_) return;
     request_.save_probe = [this](const Scenario& probe, const std::string& side) {
-      return save_probe(*out_, probe, side);
+      return save_scenario(std::filesystem::path(*out_) / fmt::format("{}-{}.yaml", probe.name, side),
+                           to_yaml(to_value(probe, Detail::kCompact)));
     };
   }
 

@@ -22,7 +22,7 @@ class ExamplesCommand : public Command {
       const std::string_view text = example_named(*name_).text;
       print(format_ == Format::kJson ? to_json(parse_yaml(text, *name_)) : std::string(text));
     } else {
-      print_result(examples(), format_);
+      print_result(examples(), format_, {});
     }
     return Exit::kClean;
   }

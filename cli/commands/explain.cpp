@@ -29,11 +29,11 @@ class ExplainCommand : public Command {
 
   Exit run() override {
     const Subject subject(require_input(load_));
+    const NamedPolicy policy = policies_.for_scenario(subject.scenario());
+    policies_.require_used();
     const explain::Explanation explanation =
-        explain::explain(subject, policies_.for_scenario(subject.scenario()),
-                         seeds_.seed.value_or(subject.scenario().seed), question_);
-    warn(explanation.scenario.warnings);
-    print_result(explanation, format_);
+        explain::explain(subject, policy, seeds_.seed.value_or(subject.scenario().seed), question_);
+    print_result(explanation, format_, explanation.scenario.warnings);
     return Exit::kClean;
   }
 

@@ -52,6 +52,7 @@ class ExploreCommand : public Command {
   Exit run() override {
     const Subject subject(require_input(load_));
     const NamedPolicy policy = policies_.for_scenario(subject.scenario());
+    policies_.require_used();
     request_.seed = seed_.seed.value_or(subject.scenario().seed);
     request_.runs = runs_.value_or(explore::kDefaultRuns);
     const explore::Search search(subject, policy, request_);
@@ -63,7 +64,7 @@ class ExploreCommand : public Command {
     explore::ExploreResult result = search.run(batch_execution(jobs_, output_.shard));
     if (!output_.shard) return report_search(std::move(result), out_, output_.format);
 
-    reports::JobId job = begin_job();
+    reports::JobId job = begin_job(policies_);
     job.add(subject.scenario(), {request_.seed, request_.runs});
     job.add(policy.name);
     job.add(request_.match ? "match" : "violate");
@@ -90,16 +91,13 @@ Option out_option(std::optional<std::string>& folder) {
 
 Exit report_search(explore::ExploreResult result, const std::optional<std::string>& out, Format format) {
   const std::string folder = out.value_or(kFindingsFolder);
-  const reports::Exploration exploration(std::move(result), folder);
-  warn(exploration.result.scenario.warnings);
-  for (const reports::FiledFinding& finding : exploration.findings) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) refuse_folder(folder, error.message());
-    OutputFile(finding.file, OutputKind::kFinding).commit(reports::file_text(exploration.result, finding));
-  }
-  print_result(exploration, format);
-  return exploration.findings.empty() ? Exit::kClean : Exit::kFound;
+  reports::Exploration exploration(std::move(result), folder);
+  for (reports::FiledFinding& finding : exploration.findings)
+    finding.file = save_scenario(finding.file, reports::file_text(exploration.result, finding));
+  print_result(exploration, format, exploration.result.scenario.warnings);
+  if (!exploration.findings.empty()) return Exit::kFound;
+  if (!interrupted()) explore::require_tested(exploration.result);
+  return Exit::kClean;
 }
 
 std::unique_ptr<Command> make_explore() { return std::make_unique<ExploreCommand>(); }

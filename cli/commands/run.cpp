@@ -27,8 +27,9 @@ class RunCommand : public Command {
   Exit run() override {
     const Subject subject(require_input(load_));
     const NamedPolicy policy = policies_.for_scenario(subject.scenario());
-    std::optional<OutputFile> trace_file = open_output(trace_, OutputKind::kTrace);
-    std::optional<OutputFile> html_file = open_output(html_, OutputKind::kPage);
+    policies_.require_used();
+    std::optional<OutputFile> trace_file = open_output(trace_, kTraceOutput);
+    std::optional<OutputFile> html_file = open_output(html_, kPageOutput);
 
     const Seeds seeds = seeds_.seeds().value_or(Seeds{subject.scenario().seed, 1});
     std::optional<Tally> tally;
@@ -59,7 +60,7 @@ class RunCommand : public Command {
     if (format_ == Format::kJson) {
       print(reports::json(result));
     } else {
-      print(reports::document(result, format_ == Format::kMarkdown), format_);
+      print(reports::document(result, format_ == Format::kMarkdown), format_, result.scenario.warnings);
     }
     return result.run.judgement.violations.empty() ? Exit::kClean : Exit::kFound;
   }

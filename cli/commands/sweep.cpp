@@ -32,7 +32,7 @@ class SweepCommand : public Command {
     const SweepResult result = sweep(source, request_, batch_execution(jobs_, output_.shard));
     if (!output_.shard) return reporter.report(result);
 
-    reports::JobId job = begin_job();
+    reports::JobId job = begin_job(request_.policies);
     job.add(source.scenario(result.overrides(0)), result.seeds);
     job.add(result.points.front().policy);
     if (policies_.candidate) job.add(*policies_.candidate);

@@ -29,17 +29,12 @@ class TestCommand : public Command {
       std::ranges::move(plan_cases(ScenarioSource(request), request, policies_, seeds_.seeds()),
                         std::back_inserter(cases));
     }
-    if (policies_.policy && !policies_.used->policy) {
-      warn(
-          "--policy was not run, since every case names its own. Give a case `policy: candidate`, and pass "
-          "the "
-          "policy as --candidate.");
-    }
+    policies_.require_used();
     Reporter reporter(output_);
     const TestResult result = run_cases(cases, batch_execution(jobs_, output_.shard));
     if (!output_.shard) return reporter.report(result);
 
-    reports::JobId job = begin_job();
+    reports::JobId job = begin_job(policies_);
     for (const PlannedCase& planned : cases) {
       job.add(planned.subject.scenario(), planned.blank.seeds);
       job.add(planned.policy.name);

@@ -1,6 +1,5 @@
 #include "scenarios/run/timeline/timeline.h"
 
-#include "cli/backup.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
 #include "reports/html/pages.h"
@@ -8,18 +7,21 @@
 #include "scenarios/format/error_text.h"
 #include "scenarios/import/load.h"
 #include "scenarios/import/logs/history/history.h"
+#include "scenarios/run/subject.h"
 #include "scenarios/run/timeline/guess/guess_scenario.h"
 
 namespace scalerace::cli {
 namespace {
 
-// Logs can show more than a scenario may hold. The file is written even so, since an edit mends it.
-void write_scenario(OutputFile& file, const std::string& path, const std::string& text) {
-  commit_with_backup(file, path, text);
+// Logs can show more than a scenario may hold. The file is written even so, since an edit fixes it.
+bool write_runnable(OutputFile& file, const std::string& path, const std::string& text) {
+  file.commit(text);
   try {
     ScenarioSource::from_text(text, path).scenario();
+    return true;
   } catch (const InputError& error) {
     warn("edit the scenario before you replay it: " + in_one_line(error));
+    return false;
   }
 }
 
@@ -47,12 +49,13 @@ class TimelineCommand : public Command {
   Exit run() override {
     // The outputs are opened afterwards, or their drafts would be among the logs of a folder.
     const logs::Logs logs = logs::read_logs(request_);
-    std::optional<OutputFile> scenario_file = open_output(scenario_, OutputKind::kGuess);
-    std::optional<OutputFile> html_file = open_output(html_, OutputKind::kPage);
+    std::optional<OutputFile> scenario_file = open_output(scenario_, kScenarioOutput);
+    std::optional<OutputFile> html_file = open_output(html_, kPageOutput);
     const logs::History history(logs);
     const Timeline timeline = judge_history(history);
 
-    if (scenario_file) write_scenario(*scenario_file, *scenario_, guess_scenario(history));
+    const bool runnable =
+        scenario_file && write_runnable(*scenario_file, *scenario_, guess_scenario(history));
     if (html_file)
       html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, show_unread_})));
     const reports::TimelineOptions options{format_ != Format::kText, show_unread_};
@@ -60,7 +63,7 @@ class TimelineCommand : public Command {
       print(reports::json(timeline, options));
     } else {
       reports::Document report = reports::document(timeline, options);
-      if (scenario_) report.command("Replay it", {"scalerace", "run", *scenario_});
+      if (runnable) report.command("Replay it", {"scalerace", "run", as_argument(*scenario_)});
       print(report, format_);
     }
     return Exit::kClean;

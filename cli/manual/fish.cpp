@@ -3,6 +3,7 @@
 #include "cli/manual/completions.h"
 #include "cli/manual/offers.h"
 #include "reports/document/escape.h"
+#include "reports/document/shell.h"
 
 namespace scalerace::cli {
 namespace {

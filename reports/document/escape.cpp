@@ -7,6 +7,8 @@
 #include <boost/nowide/utf/utf.hpp>
 #include <cctype>
 
+#include "scenarios/format/words.h"
+
 namespace scalerace::reports {
 namespace {
 
@@ -34,19 +36,6 @@ std::string rewrite(std::string_view text, Replace replace) {
   return written;
 }
 
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char letter) { return is_alphanumeric_or(letter, "+,-./:=@_%"); };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  if (printable(word) == word) return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-  return "$'" +
-         rewrite(word,
-                 [&](char letter) {
-                   return is_plain(letter) ? std::string{letter}
-                                           : fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
-                 }) +
-         "'";
-}
-
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -60,7 +49,7 @@ std::string printable(std::string_view text) {
       line += fmt::format("\\x{:02x}", static_cast<unsigned char>(*first));
     } else if (point == '\n' || point == '\r' || point == '\t') {
       line += ' ';
-    } else if (is_control(point)) {
+    } else if (is_control(point) || begins_ci_command({first, text.end()})) {
       line += fmt::format("\\x{:02x}", point);
     } else if (is_deceptive(point)) {
       line += fmt::format("\\u{:04x}", point);
@@ -78,14 +67,14 @@ std::string escape_markdown(std::string_view text) {
     if (letter == '@') return "@&#8203;";  // or a pull-request comment would notify whoever has that name
     return is_one_of(letter, "\\`*_[]|~$") ? std::string{'\\', letter} : std::string{letter};
   });
-  // What would begin a heading, a quotation, a list or a block of code.
+  // What would begin a heading, a quotation, a list, a block of code or a command to GitHub Actions.
   line.erase(0, line.find_first_not_of(' '));
   const size_t mark = std::min(line.find_first_not_of("0123456789"), line.size());
   const std::string_view rest = std::string_view(line).substr(mark);
-  const bool begins_block = mark == 0
-                                ? rest.starts_with('#') || rest.starts_with('>') || rest.starts_with("- ") ||
-                                      rest.starts_with("--") || rest.starts_with("+ ")
-                                : rest.starts_with(". ") || rest.starts_with(") ");
+  const bool begins_block = mark == 0 ? rest.starts_with('#') || rest.starts_with('>') ||
+                                            rest.starts_with("- ") || rest.starts_with("--") ||
+                                            rest.starts_with("::") || rest.starts_with("+ ")
+                                      : rest.starts_with(". ") || rest.starts_with(") ");
   if (begins_block) line.insert(mark, "\\");
   return line;
 }
@@ -114,15 +103,26 @@ std::string escape_xml(std::string_view text) {
 std::string escape_csv(std::string_view text) {
   std::string cell = printable(text);
   const size_t first = cell.find_first_not_of(' ');
-  if (first != std::string::npos && is_one_of(cell[first], "=+-@")) cell.insert(0, "'");
+  if (first != std::string::npos && is_one_of(cell[first], "=+-@:")) cell.insert(0, "'");
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   return '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
 }
 
-std::string shell_command(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted(words.size());
-  std::ranges::transform(words, quoted.begin(), shell_word);
-  return fmt::format("{}", fmt::join(quoted, " "));
+std::string escape_shell(const std::string& word) {
+  const auto is_plain = [](char letter) { return is_alphanumeric_or(letter, "+,-./:=@_%"); };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  if (printable(word) == word) return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+  const auto spell = [&](char letter) {
+    return is_plain(letter) ? std::string{letter}
+                            : fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
+  };
+  return "$'" + rewrite(word, spell) + "'";
+}
+
+std::string as_log_line(std::string line) {
+  const size_t first = line.find_first_not_of(' ');
+  if (first != std::string::npos && line.compare(first, 2, "::") == 0) line.replace(first, 1, "\\x3a");
+  return line;
 }
 
 }  // namespace scalerace::reports

@@ -2,6 +2,7 @@
 
 #include "reports/document/document.h"
 #include "reports/document/escape.h"
+#include "reports/document/shell.h"
 
 namespace scalerace::reports {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "reports/document/document.h"
 #include "reports/document/escape.h"
+#include "reports/document/shell.h"
 
 namespace scalerace::reports {
 namespace {
@@ -121,7 +122,7 @@ class TextRenderer {
 
   void write_line(std::string line) {
     line.erase(line.find_last_not_of(' ') + 1);
-    out_ += line + '\n';
+    out_ += as_log_line(std::move(line)) + '\n';
   }
 
   // `lead`, which is `indent` wide, stands before the first line.

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "reports/document/shell.h"
 #include "reports/html/drawing/canvas.h"
 #include "reports/html/embedded.h"
 

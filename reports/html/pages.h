@@ -7,7 +7,7 @@
 #include "reports/html/activity/activity.h"
 #include "scenarios/run/compare.h"
 #include "scenarios/run/single.h"
-#include "scenarios/run/sweep.h"
+#include "scenarios/run/sweep_ranking.h"
 #include "scenarios/run/timeline/timeline.h"
 
 // Self-contained pages. Each takes the command's own `report`, and draws its figures between that report's

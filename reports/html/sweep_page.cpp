@@ -142,7 +142,7 @@ class TradeOffDrawer {
                        reports::format_metric(ranking_->cost, standing.cost),
                        reports::metric_label(ranking_->waiting),
                        reports::format_metric(ranking_->waiting, standing.waiting));
-    for (const size_t unmet : standing.unmet) tip += "; misses " + result_->requirements[unmet].text;
+    for (const Unmet& unmet : standing.unmet) tip += "; misses " + unmet.rule;
     if (spot.settings > 1)
       tip += fmt::format("; {} came out alike", count_of(spot.settings - 1, "other setting"));
     if (cheapest(standing)) canvas_.symbol("halo", x(standing), y(standing.waiting), "chosen");
@@ -165,7 +165,9 @@ class TradeOffDrawer {
   }
 
   Markup key() const {
-    const bool required = !result_->requirements.empty();
+    const bool required =
+        !result_->requirements.empty() ||
+        std::ranges::any_of(ranking_->standings, [](const Standing& one) { return !one.unmet.empty(); });
     Markup keys;
     if (ranking_->cheapest) {
       keys.add("{}",

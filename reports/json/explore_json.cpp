@@ -38,6 +38,8 @@ std::string json(const Exploration& exploration) {
                  {"match", result.match},
                  {"runs", result.runs},
                  {"hits", result.hits},
+                 {"testedNothing", !result.tested() && exploration.findings.empty()},
+                 {"unaskedRuns", result.unasked_runs},
                  {"findings", json_list(exploration.findings, json_finding)},
                  {"tried", Json::array()}});
   for (const auto& [kind, tried] : result.tried) object["tried"].push_back(json_tried(kind, tried));

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "scenarios/format/parse.h"
+#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {
@@ -90,6 +91,7 @@ Json json_spread(const Spread& spread) {
 void add_tally(Json& object, const Tally& tally) {
   object["runs"] = tally.runs;
   object["violatingRuns"] = tally.violating.seeds;
+  object["unaskedRuns"] = tally.unasked_runs;
   object["checks"] = Json::object();
   for (const CheckKind check : all_of<CheckKind>()) {
     if (tally[check].seeds == 0) continue;
@@ -111,6 +113,7 @@ void add_basis(Json& object, const ScenarioSummary& scenario) {
   object["ignored"] = Json::array();
   for (const Ignored& ignored : scenario.ignored) object["ignored"].push_back(ignored.name);
   object["warnings"] = scenario.warnings;
+  object["checksOff"] = json_list(scenario.checks_off, [](CheckKind check) { return name_of(check); });
 }
 
 std::string to_line(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
@@ -118,6 +121,9 @@ std::string to_line(const Json& json) { return json.dump(-1, ' ', true, Json::er
 std::string to_text(const Json& json) {
   std::string text;
   write_json(json, 0, text);
+  for (size_t at = text.find("##"); at != std::string::npos; at = text.find("##", at + 1)) {
+    if (begins_ci_command(std::string_view(text).substr(at))) text.replace(at, 1, "\\u0023");
+  }
   return text + '\n';
 }
 

@@ -19,8 +19,8 @@ namespace scalerace {
 template <class T, class Wanted>
 concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
 
-// As a third argument of `f`: older shards of this format lack the member, which then keeps its default.
-struct MayBeAbsent {};
+// As a third argument of `f`: stored shards may lack the member, which then keeps its default.
+struct AddedLater {};
 
 namespace reports {
 
@@ -106,8 +106,8 @@ T unpack(const Json& json) {
   } else if constexpr (std::ranges::range<T>) {
     unpack_items(json, value);
   } else {
-    packed_fields(value, [&]<class Member>(const char* name, Member& member, auto... may_be_absent) {
-      if (sizeof...(may_be_absent) > 0 && !json.contains(name)) return;
+    packed_fields(value, [&]<class Member>(const char* name, Member& member, auto... added_later) {
+      if (sizeof...(added_later) > 0 && !json.contains(name)) return;
       member = unpack<Member>(json.at(name));
     });
   }

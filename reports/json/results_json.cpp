@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/document/escape.h"
+#include "reports/document/shell.h"
 #include "reports/json/json.h"
 #include "reports/results.h"
 #include "reports/test_report.h"
@@ -60,6 +61,7 @@ Json json_case(const CaseOutcome& outcome) {
               {"passed", outcome.passed()},
               {"seeds", json_seeds(outcome.seeds)},
               {"runs", outcome.runs},
+              {"unaskedRuns", outcome.unasked_runs},
               {"met", outcome.met},
               {"needed", outcome.needed()},
               {"failures", failure_reasons(outcome)},
@@ -83,7 +85,8 @@ Json json_point(const SweepResult& result, const Standing& standing) {
   object["policy"] = point.policy;
   add_tally(object, point.tally);
   object["meets"] = standing.unmet.empty();
-  object["unmet"] = json_list(standing.unmet, [&](size_t index) { return result.requirements[index].text; });
+  object["unmet"] = json_list(standing.unmet, [](const Unmet& unmet) { return unmet.rule; });
+  object["unservedPods"] = json_spread(point.unserved_pods);
   object["pareto"] = standing.pareto;
   object["replay"] = shell_command(replay_of(result, standing.point));
   return object;
@@ -112,6 +115,7 @@ std::string json(const SingleResult& result) {
   object["duration"] = json_seconds(result.scenario.duration);
   object["start"] = json_start(result.scenario.start);
   add_run(object, result.scenario, result.run);
+  object["programUnasked"] = result.run.program_unasked;
   if (result.tally) add_tally(object["allSeeds"], *result.tally);
   add_basis(object, result.scenario);
   return to_text(object);

@@ -35,6 +35,7 @@ void check_spread(const Spread& spread, int runs) {
 void check_tally(const Tally& tally, Seeds seeds) {
   check_runs(tally.runs, seeds);
   check_count(tally.violating.seeds, tally.runs);
+  check_count(tally.unasked_runs, tally.runs);
   for (const SeedCount& check : tally.checks) check_count(check.seeds, tally.runs);
   check_spread(tally.violations, tally.runs);
   for (const Spread& metric : tally.metrics) {
@@ -42,6 +43,13 @@ void check_tally(const Tally& tally, Seeds seeds) {
     expect(metric.empty() || std::isfinite(metric.greatest()), "a metric has no value");
   }
   expect(tally.runs == 0 || !tally.violations.empty(), "a run has no figures");
+}
+
+void check_point(const SweepPoint& point, Seeds seeds) {
+  check_tally(point.tally, seeds);
+  check_spread(point.unserved_pods, point.tally.runs);
+  check_count(point.runs_without_pods, point.tally.runs);
+  check_spread(point.stuck_pods, point.tally.runs);
 }
 
 void check_shown_run(const RunResult& run, const RunResult& first) {
@@ -77,6 +85,7 @@ void check_part(const TestResult& result) {
     check_runs(outcome.runs, outcome.seeds);
     expect(outcome.share >= 0 && outcome.share <= 1, "a share is not from 0 to 1");
     check_count(outcome.met, outcome.runs);
+    check_count(outcome.unasked_runs, outcome.runs);
     for (const ShortSeeds* seeds : {&outcome.breached, &outcome.missed}) {
       check_count(seeds->count.seeds, outcome.runs);
       expect(seeds->count.seeds == 0 || !seeds->shortfalls.empty(), "a case fell short without a reason");
@@ -94,13 +103,15 @@ void check_part(const SweepResult& result) {
          "its settings do not fill its grid");
   for (const SweepPoint& point : result.points) {
     expect(point.values.size() == result.axes.size(), "a setting is not on its grid");
-    check_tally(point.tally, result.seeds);
+    check_point(point, result.seeds);
   }
+  if (result.as_written) check_point(*result.as_written, result.seeds);
 }
 
 void check_part(const explore::ExploreResult& result) {
   check_count(result.runs, kLargestPackedInt);
   check_count(result.hits, result.runs);
+  check_count(result.unasked_runs, result.runs);
   int64_t total = 0;
   const auto add = [&total](int count) {
     check_count(count, kLargestPackedInt);

@@ -50,6 +50,7 @@ void packed_fields(Is<Spread> auto& spread, auto&& f) { f("counts", spread.count
 void packed_fields(Is<Tally> auto& tally, auto&& f) {
   f("runs", tally.runs), f("violating", tally.violating), f("checks", tally.checks);
   f("violations", tally.violations), f("metrics", tally.metrics);
+  f("unaskedRuns", tally.unasked_runs, AddedLater());
 }
 
 void packed_fields(Is<ModelledRelease> auto& release, auto&& f) {
@@ -65,6 +66,7 @@ void packed_fields(Is<ScenarioSummary> auto& scenario, auto&& f) {
   f("name", scenario.name), f("description", scenario.description), f("duration", scenario.duration);
   f("start", scenario.start), f("releases", scenario.releases), f("assumptions", scenario.assumptions);
   f("ignored", scenario.ignored), f("warnings", scenario.warnings), f("arguments", scenario.arguments);
+  f("checksOff", scenario.checks_off, AddedLater());
 }
 
 // ---- compare ----
@@ -96,8 +98,9 @@ void packed_fields(Is<CaseOutcome> auto& outcome, auto&& f) {
   f("runs", outcome.runs), f("met", outcome.met), f("breached", outcome.breached),
       f("missed", outcome.missed);
   f("untouched", outcome.untouched), f("distance", outcome.distance), f("distances", outcome.distances);
-  f("policyReplaced", outcome.policy_replaced, MayBeAbsent());
-  f("pendingAtEnd", outcome.pending_at_end, MayBeAbsent());
+  f("policyReplaced", outcome.policy_replaced, AddedLater());
+  f("pendingAtEnd", outcome.pending_at_end, AddedLater());
+  f("unaskedRuns", outcome.unasked_runs, AddedLater());
 }
 
 void packed_fields(Is<TestResult> auto& result, auto&& f) { f("cases", result.cases); }
@@ -113,11 +116,14 @@ void packed_fields(Is<SweepRequirement> auto& requirement, auto&& f) {
 
 void packed_fields(Is<SweepPoint> auto& point, auto&& f) {
   f("values", point.values), f("policy", point.policy), f("tally", point.tally);
+  f("unservedPods", point.unserved_pods, AddedLater()), f("stuckPods", point.stuck_pods, AddedLater());
+  f("runsWithoutPods", point.runs_without_pods, AddedLater());
 }
 
 void packed_fields(Is<SweepResult> auto& result, auto&& f) {
   f("scenario", result.scenario), f("seeds", result.seeds), f("axes", result.axes);
   f("requirements", result.requirements), f("points", result.points);
+  f("asWritten", result.as_written, AddedLater());
 }
 
 namespace explore {
@@ -144,6 +150,8 @@ void packed_fields(Is<ExploreResult> auto& result, auto&& f) {
   f("scenario", result.scenario), f("policy", result.policy), f("seed", result.seed),
       f("match", result.match);
   f("runs", result.runs), f("hits", result.hits), f("tried", result.tried), f("shapes", result.shapes);
+  f("depth", result.depth, AddedLater()), f("timeToAct", result.time_to_act, AddedLater());
+  f("unaskedRuns", result.unasked_runs, AddedLater()), f("outOfReach", result.out_of_reach, AddedLater());
 }
 
 }  // namespace explore

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reports/document/document.h"
-#include "scenarios/checks/judgement.h"
+#include "scenarios/run/subject.h"
 
 // What stands beside a verdict that would promise too much alone.
 namespace scalerace::reports {
@@ -14,6 +14,15 @@ constexpr const char* kNothingToViolate = "Nothing could be violated: there is n
 constexpr const char* kObservedIsNoGoal =
     "`observed` records what the real system did, incident and all, so a policy that cures the incident "
     "departs from it.";
+
+std::string list_of_checks(const std::vector<CheckKind>& checks);
+
+// What a pass does not cover, such as `, but the check flapping is switched off`. Empty if there is nothing.
+std::string verdict_limits(const ScenarioSummary& scenario, bool program_unasked);
+
+// The verdict that nothing is wrong, with its limits.
+void add_clean_verdict(Document& document, const std::string& text, const ScenarioSummary& scenario,
+                       bool program_unasked);
 
 // Such as `web (2 pods)`, for each workload with pods that have no node when the run ends.
 std::vector<std::string> pending_at_end(const Judgement& judgement, Time end);

@@ -112,6 +112,7 @@ void ClusterState::on(const Record& record, const record::PodChanged& change) {
   counts.pending_pods += int{pending} - int{pod.pending};
   counts.ready_pods += int{ready} - int{pod.ready};
   if (pod.pending && !pending) pod.stopped_waiting = record.id;
+  pod.workload = change.workload;
   pod.pending = pending;
   pod.ready = ready;
   pod.created = change.created;

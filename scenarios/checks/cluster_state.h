@@ -55,6 +55,7 @@ struct PodCounts {
 };
 
 struct PodState {
+  WorkloadId workload;
   MachineId machine;
   bool pending = false;
   bool ready = false;

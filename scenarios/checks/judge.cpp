@@ -10,6 +10,7 @@
 #include "scenarios/checks/distance.h"
 #include "scenarios/checks/metrics.h"
 #include "scenarios/checks/subjects.h"
+#include "scenarios/checks/unserved_pods.h"
 
 namespace scalerace {
 namespace {
@@ -29,10 +30,12 @@ struct Judge::Observers final : Court, Observer {
       : Court(of, its_catalog, its_names),
         with_causes(keep_causes),
         series(its_catalog, state),
-        meter(its_catalog, state) {
+        meter(its_catalog, state),
+        unserved(*this) {
     if (with_causes) listen(history);
     listen(series);
     listen(meter);
+    listen(unserved);
     for (size_t index = 0; index < kCheckMakers.size(); ++index) {
       if (!of.checks.enabled(static_cast<CheckKind>(index))) continue;
       checks.push_back(kCheckMakers.at(index)(*this));
@@ -81,6 +84,7 @@ struct Judge::Observers final : Court, Observer {
   History history;
   SeriesRecorder series;
   Meter meter;
+  UnservedPods unserved;
   std::vector<std::unique_ptr<Check>> checks;
   Kinds wanted = ClusterState::kKinds;
   std::array<std::vector<Observer*>, std::variant_size_v<Happening>> listeners;
@@ -99,7 +103,8 @@ Judgement Judge::finish(Time end) {
   all.review_until(end);
   for (const auto& check : all.checks) check->finish();
   Judgement judgement = std::move(all.judgement);
-  judgement.metrics = all.meter.finish(all.series, end);
+  all.meter.finish(all.series, end, judgement);
+  all.unserved.finish(end, judgement);
   judgement.series = all.series.take(all.names);
   if (all.scenario.observed)
     judgement.distances = distances_from(*all.scenario.observed, judgement.series, end);

@@ -43,6 +43,13 @@ struct Metrics {
   }
 };
 
+// Pods of one workload that no amount of waiting would give a node.
+struct StuckPods {
+  std::string workload;
+  int64_t pods = 0;
+  bool fit_no_group = false;  // otherwise, no group that they fit can grow
+};
+
 constexpr int kViolationsKept = 20;  // of each check
 
 // All that is concluded from a trace.
@@ -52,6 +59,10 @@ struct Judgement {
   std::vector<NamedSeries> series;
   Metrics metrics;
   std::vector<Distance> distances;
+  double bill = 0;            // the cost, estimated from the nodes' sizes if no group has a price
+  int64_t unserved_pods = 0;  // that were deleted, or still wait, without ever having had a node
+  std::vector<StuckPods> stuck;
+  bool any_pod_ran = false;  // other than a DaemonSet's
 
   int count(CheckKind check) const { return violation_counts.at(static_cast<size_t>(check)); }
   bool violates(CheckKind check) const { return count(check) > 0; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/objects/prices.h"
+
 namespace scalerace {
 namespace {
 
@@ -82,12 +84,13 @@ void Meter::on_record(const Record& record) {
 
 void Meter::on_pod(const Record& record, const record::PodChanged& pod) {
   if (pod.change == PodChange::kTerminating && pod.why == PodEnding::kEvicted) ++evictions_;
-  if (pod.created < 0s) return;
   if (pod.change == PodChange::kCreated) {
+    if (pod.created < 0s) return;
     ++pods_created_;
     if (pod.bound) count_wait(0s);
   } else if (pod.change == PodChange::kBound || pod.change == PodChange::kTerminating) {
-    if (state_->find(pod.pod)->stopped_waiting == record.id) count_wait(record.at - pod.created);
+    if (state_->find(pod.pod)->stopped_waiting == record.id)
+      count_wait(record.at - std::max(pod.created, Time{}));
   }
 }
 
@@ -119,17 +122,17 @@ Duration Meter::wait_p99() const {
   return 0s;
 }
 
-Metrics Meter::finish(const SeriesRecorder& series, Time end) {
-  Metrics metrics;
+void Meter::finish(const SeriesRecorder& series, Time end, Judgement& judgement) {
+  Metrics& metrics = judgement.metrics;
+  const std::vector<double> prices = hourly_prices(catalog_->groups());
   double node_hours = 0;
   for (size_t index = 0; index < instances_.size(); ++index) {
     instances_[index].add(0, end);
     const double hours = instances_[index].seconds / 3600;
     node_hours += hours;
-    if (const auto price = catalog_->groups()[index].price_per_hour) {
-      metrics[Metric::kCost] = metrics[Metric::kCost].value_or(0) + hours * *price;
-    }
+    judgement.bill += hours * prices[index];
   }
+  if (has_prices(catalog_->groups())) metrics[Metric::kCost] = judgement.bill;
   double pending = 0;
   Duration overloaded{};
   for (size_t index = 0; index < series.workloads().size(); ++index) {
@@ -137,7 +140,7 @@ Metrics Meter::finish(const SeriesRecorder& series, Time end) {
     overloaded += overload(catalog_->workloads()[index], series.workloads()[index].ready_pods, end);
   }
   state_->for_each_pod([&](const PodState& pod) {
-    if (pod.pending && pod.created >= 0s) count_wait(end - pod.created);
+    if (pod.pending) count_wait(end - std::max(pod.created, Time{}));
   });
   metrics[Metric::kNodeHours] = node_hours;
   metrics[Metric::kPendingPodSeconds] = pending;
@@ -147,7 +150,6 @@ Metrics Meter::finish(const SeriesRecorder& series, Time end) {
   metrics[Metric::kPodsCreated] = pods_created_;
   metrics[Metric::kMachinesCreated] = machines_created_;
   metrics[Metric::kMachinesDeleted] = machines_deleted_;
-  return metrics;
 }
 
 }  // namespace scalerace

@@ -19,7 +19,7 @@ class Meter : public Observer {
   Kinds kinds() const override;
   void on_record(const Record& record) override;
 
-  Metrics finish(const SeriesRecorder& series, Time end);
+  void finish(const SeriesRecorder& series, Time end, Judgement& judgement);
 
  private:
   struct Instances {

@@ -77,7 +77,7 @@ Comparison parse_comparison(std::string_view text, const Location& where, std::o
   const std::string_view operand = trimmed(whole.substr(sign.size()));
   const std::optional<Relation> relation =
       sign.empty() || sign == "=" ? Relation::kEqual : parse_enum<Relation>(sign);
-  const std::optional<double> number = parse_amount(operand, unit.value_or(1s));
+  const std::optional<double> number = parse_amount(operand, unit);
   if (!relation || !number) {
     throw InputError(where, fmt::format("{} is not a comparison", backticked(text)),
                      fmt::format("Write one of < <= == != >= > and then a number{}.",

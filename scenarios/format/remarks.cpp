@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/objects/prices.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/words.h"
 
@@ -35,15 +36,13 @@ void remark_on_groups(Scenario& scenario, const Value& written) {
             fmt::format("Nodes of {{}} take {} to boot, since no bootTime is given.",
                         format_duration(NodeGroupSpec().boot_time.min)),
             scenario.assumptions);
-  if (std::ranges::none_of(scenario.groups,
-                           [](const NodeGroupSpec& group) { return group.price_per_hour.has_value(); })) {
-    return;
-  }
+  if (!has_prices(scenario.groups)) return;
   const auto lacks_price = [](const NodeGroupSpec& group, const Value&) {
     return !group.price_per_hour && (group.max > 0 || group.size > 0);
   };
-  remark_on(scenario.groups, written, lacks_price, "The cost leaves out {}, for lack of a pricePerHour.",
-            scenario.warnings);
+  remark_on(scenario.groups, written, lacks_price,
+            "The cost of {} is estimated from cores and memory, since no pricePerHour is given.",
+            scenario.assumptions);
 }
 
 void remark_on_workloads(Scenario& scenario, const Value& written) {
@@ -76,17 +75,8 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
             scenario.warnings);
 }
 
-// An `update` may bring the metric that reads it, so this is only for scenarios without one.
 void remark_on_unread_loads(Scenario& scenario) {
-  const auto is_update = [](const Event& event) { return event.kind() == EventKind::kUpdate; };
-  if (std::ranges::any_of(scenario.events, is_update)) return;
-  std::vector<std::string> unread;
-  for (const WorkloadSpec& workload : scenario.workloads) {
-    for (const auto& [name, series] : workload.load.external) {
-      if (workload.hpa && std::ranges::count(workload.hpa->metrics, name, &MetricSpec::name) == 0)
-        unread.push_back(fmt::format("workloads.{}.load.external.{}", workload.name, name));
-    }
-  }
+  const std::vector<std::string> unread = unread_loads(scenario);
   if (unread.empty()) return;
   scenario.warnings.push_back(fmt::format("No metric of the HPA reads {}. Check the name.", list_of(unread)));
 }
@@ -113,27 +103,19 @@ void remark_on_late_events(Scenario& scenario) {
       fmt::format("The run ends at {}, before {}.", format_duration(scenario.duration), list_of(late)));
 }
 
-void remark_on_cases(Scenario& scenario, const Value& written) {
-  for (const Value& one : written.items()) {
-    for (const auto& [metric, wanted] : one["expect"]["metrics"].members()) {
-      if (auto remark = remark_on_unit(metric + " " + wanted.text()))
-        scenario.warnings.push_back(std::move(*remark));
-    }
-  }
-}
-
 }  // namespace
 
-std::optional<std::string> remark_on_unit(std::string_view statement) {
-  constexpr std::string_view kBetween = " \t<>=!+";
-  statement = trimmed(statement);
-  const std::string_view name = statement.substr(0, statement.find_first_of(kBetween));
-  const std::string_view amount = statement.substr(statement.find_last_of(kBetween) + 1);
-  const std::optional<Metric> metric = parse_enum<Metric>(name);
-  const std::optional<Duration> length = parse_duration(amount);
-  if ((metric && unit_of(*metric)) || !length || parse_number(amount)) return std::nullopt;
-  return fmt::format("{} is no time, so {} counts as its seconds, {}. Write a plain number.",
-                     backticked(name), backticked(amount), to_seconds(*length));
+// An `update` may bring the metric that reads one, so this is only for scenarios without one.
+std::vector<std::string> unread_loads(const Scenario& scenario) {
+  std::vector<std::string> unread;
+  if (std::ranges::count(scenario.events, EventKind::kUpdate, &Event::kind) > 0) return unread;
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    for (const auto& [name, series] : workload.load.external) {
+      if (workload.hpa && std::ranges::count(workload.hpa->metrics, name, &MetricSpec::name) == 0)
+        unread.push_back(fmt::format("workloads.{}.load.external.{}", workload.name, name));
+    }
+  }
+  return unread;
 }
 
 void add_remarks(Scenario& scenario, const Value& document) {
@@ -142,7 +124,6 @@ void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_unread_loads(scenario);
   remark_on_releases(scenario);
   remark_on_late_events(scenario);
-  remark_on_cases(scenario, document["cases"]);
 }
 
 }  // namespace scalerace

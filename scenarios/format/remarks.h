@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "scenarios/format/scenario.h"
 #include "scenarios/format/value.h"
@@ -16,8 +16,7 @@ constexpr std::string_view kNoLoadRemark = "No load is given for a metric by whi
 // document is the one that the scenario was read from, and tells what was left out.
 void add_remarks(Scenario& scenario, const Value& document);
 
-// A warning if `evictions < 2m` or `evictions=+2m` gives a duration for what is no time. It counts as
-// seconds.
-std::optional<std::string> remark_on_unit(std::string_view statement);
+// The paths of the external loads that no metric of their workload's HPA reads.
+std::vector<std::string> unread_loads(const Scenario& scenario);
 
 }  // namespace scalerace

@@ -7,6 +7,7 @@
 
 #include "scenarios/format/parse.h"
 #include "scenarios/format/text_stream.h"
+#include "scenarios/format/words.h"
 #include "scenarios/format/writer.h"
 
 namespace scalerace {
@@ -17,10 +18,11 @@ constexpr size_t kIndent = 2;
 
 enum class Syntax { kYaml, kJson };
 
-// The character at the front, and its length in bytes, if YAML or a terminal would not take it as text.
+// The character at the front, and its length in bytes, if YAML, a terminal or a CI log would not take it as
+// text.
 std::optional<std::pair<unsigned, size_t>> unprintable_at(std::string_view text) {
   const auto byte = [&](size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
-  if (byte(0) < 0x20 || byte(0) == 0x7f) return {{byte(0), 1}};
+  if (byte(0) < 0x20 || byte(0) == 0x7f || begins_ci_command(text)) return {{byte(0), 1}};
   if (byte(0) == 0xc2 && byte(1) < 0xa0) return {{byte(1), 2}};
   if ((byte(0) & 0xf0U) != 0xe0) return std::nullopt;
   const unsigned code = (byte(0) & 0xfU) << 12U | (byte(1) & 0x3fU) << 6U | (byte(2) & 0x3fU);

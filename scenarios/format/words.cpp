@@ -17,4 +17,10 @@ std::string list_of(const std::vector<std::string>& names, size_t most) {
                      whole ? names.back() : fmt::format("{} more", names.size() - most));
 }
 
+bool begins_ci_command(std::string_view text) {
+  if (!text.starts_with("##")) return false;
+  const size_t after_name = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 2);
+  return after_name != std::string_view::npos && text[after_name] == '[';
+}
+
 }  // namespace scalerace

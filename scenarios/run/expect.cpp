@@ -6,6 +6,7 @@
 
 #include "scenarios/format/parse.h"
 #include "scenarios/format/words.h"
+#include "scenarios/run/empty_tests.h"
 #include "scenarios/run/tally.h"
 #include "sim/ensure.h"
 
@@ -32,7 +33,27 @@ std::string values_taken(const StepSeries& steps) {
   return list_of(values, 12);
 }
 
+bool names_series(const auto& entries, const std::string& series) {
+  return std::ranges::any_of(entries, [&](const auto& entry) { return entry.first == series; });
+}
+
+// A full cluster may be just what a case is about. A pod that fits nowhere is so only if the case names it.
+bool expects_stuck(const Expectation& expect, const StuckPods& stuck) {
+  if (!stuck.fit_no_group) return !expect.violations.empty() || judges_series(expect);
+  const auto names_pods = [&](const auto& entries) {
+    return names_series(entries, "workloads." + stuck.workload + ".pendingPods") ||
+           names_series(entries, "workloads." + stuck.workload + ".readyPods");
+  };
+  return names_pods(expect.always) || names_pods(expect.values) || names_pods(expect.final);
+}
+
 }  // namespace
+
+std::string describe(const StuckPods& stuck) {
+  return fmt::format("{} of {} can never run: {}", count_of(stuck.pods, "pod"), stuck.workload,
+                     stuck.fit_no_group ? "no node group has the room, labels and taints for such a pod"
+                                        : "no node has room, and no node group that fits can grow");
+}
 
 std::vector<Shortfall> breaches_of(const Expectation& expect, const Judgement& judgement) {
   std::vector<Shortfall> found;
@@ -41,6 +62,11 @@ std::vector<Shortfall> breaches_of(const Expectation& expect, const Judgement& j
     const auto violation = std::ranges::find(judgement.violations, check, &Violation::check);
     if (violation == judgement.violations.end()) continue;
     found.push_back({fmt::format("{} was violated: {}", name_of(check), violation->message), violation->at});
+  }
+  for (const StuckPods& stuck : judgement.stuck) {
+    if (expects_stuck(expect, stuck)) continue;
+    found.push_back({fmt::format("{}. If that is meant, expect it: `final: {{workloads.{}.pendingPods: N}}`",
+                                 describe(stuck), stuck.workload)});
   }
   for (const auto& [name, comparison] : expect.always) {
     for (const Step& step : expected_series(judgement, name)) {

@@ -14,7 +14,11 @@ struct Shortfall {
   std::optional<Time> at{};
 };
 
-// What no seed may show: a violation that is not listed, or a failure of `always` or `metrics`.
+// Such as `3 pods of web can never run: ...`.
+std::string describe(const StuckPods& stuck);
+
+// What no seed may show: a violation that is not listed, a pod that can never run, or a failure of `always`
+// or `metrics`.
 std::vector<Shortfall> breaches_of(const Expectation& expect, const Judgement& judgement);
 
 // What only `share` of the seeds must be free of: a missing violation, or a failure of `values` or `final`.

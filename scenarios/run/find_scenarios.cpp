@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "scenarios/format/limits.h"
+#include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/text.h"
@@ -46,11 +47,10 @@ std::vector<std::string> yaml_files_under(const std::string& folder) {
   std::vector<std::string> files;
   try {
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-      const fs::path extension = entry->path().extension();
+      const std::string extension = lower_case(entry->path().extension().string());
       if (entry->path().filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (!entry->is_directory() &&
-                 (extension == ".yaml" || extension == ".yml" || extension == ".json")) {
+      } else if (!entry->is_directory() && is_one_of(extension, {".yaml", ".yml", ".json"})) {
         files.push_back(entry->path().string());
       }
     }

@@ -9,6 +9,7 @@
 #include "scenarios/format/parse.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/run/exec/exec_policy.h"
+#include "scenarios/run/exec/secrets.h"
 
 namespace scalerace {
 namespace {
@@ -77,6 +78,9 @@ struct PolicyResolver {
     if (trimmed(command).empty()) {
       throw InputError(where, "`exec:` names no command", "Quote the whole of it: 'exec:python3 policy.py'.");
     }
+    if (exec::has_hidden_value(command)) {
+      throw InputError(where, "the command has `***` where a report hid a value", "Put the value back.");
+    }
     PolicyFactory& make = programs[command];
     if (!make) make = exec::exec_policy(command);
     return make;
@@ -92,12 +96,13 @@ struct PolicyResolver {
       return PolicyResolver{std::nullopt, {"--candidate"}, true, programs, known, used}.expression(
           *candidate);
     }
-    if (!name.starts_with(kExecPrefix)) return known_policy(name, known, where, typed);
+    if (!name.starts_with(kExecPrefix))
+      return known_policy(exec::hide_environment(name), known, where, typed);
     if (!typed) {
       throw InputError(where, "a file may not start a program as a policy",
                        "Write `policy: candidate`, and pass --candidate 'exec:COMMAND'.");
     }
-    return {name, program(name.substr(kExecPrefix.size()))};
+    return {exec::hide_environment(name), program(name.substr(kExecPrefix.size()))};
   }
 
   NamedPolicy expression(const std::string& text) const {
@@ -137,6 +142,18 @@ NamedPolicy PolicyChoice::from_file(const std::string& expression, const Locatio
 NamedPolicy PolicyChoice::for_scenario(const Scenario& scenario) const {
   if (policy) used->policy = true;
   return policy ? typed(*policy) : from_file(scenario.policy, {fmt::format("`policy` of {}", scenario.name)});
+}
+
+void PolicyChoice::require_used() const {
+  if (policy && !used->policy) {
+    throw InputError({"--policy"}, "no case would run this policy, since every case names its own",
+                     "Give a case `policy: candidate`, and pass the policy as --candidate.");
+  }
+  if (candidate && !used->candidate) {
+    throw InputError({"--candidate"},
+                     "nothing would run this policy, since nothing names the policy `candidate`",
+                     "Add --policy candidate or, for a case of `test`, give it `policy: candidate`.");
+  }
 }
 
 }  // namespace scalerace

@@ -34,6 +34,8 @@ struct PolicyChoice {
   NamedPolicy from_file(const std::string& expression, const Location& where) const;
   // That of --policy, else the scenario's own.
   NamedPolicy for_scenario(const Scenario& scenario) const;
+  // Call it once every policy is chosen. Throws InputError if one of the two options was not used.
+  void require_used() const;
 };
 
 }  // namespace scalerace

@@ -16,6 +16,7 @@ struct RunResult {
   uint64_t digest = 0;
   Judgement judgement;
   std::vector<int> untouched_events;  // faults that touched nothing, by position in the scenario's events
+  bool program_unasked = false;       // an `exec:` policy was asked nothing
 };
 
 }  // namespace scalerace

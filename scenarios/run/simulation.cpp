@@ -2,12 +2,13 @@
 
 #include "scenarios/checks/judge.h"
 #include "scenarios/run/event_player.h"
+#include "scenarios/run/exec/usage.h"
 #include "scenarios/run/growth_limit.h"
 
 namespace scalerace {
 namespace {
 
-class SimulationContext final : public RunContext {
+class SimulationContext final : public exec::CountingContext {
  public:
   SimulationContext(const Simulation& simulation, uint64_t seed, const EventQueue& queue)
       : simulation_(&simulation), seed_(seed), queue_(&queue) {}
@@ -51,8 +52,13 @@ RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) 
   World world(scenario_, environment);
   EventPlayer events(scenario_.events, world);
   queue.run_until(scenario_.duration);
-  return {policy.name,       options.seed, queue.handled(), trace.digest(), judge.finish(scenario_.duration),
-          events.untouched()};
+  return {policy.name,
+          options.seed,
+          queue.handled(),
+          trace.digest(),
+          judge.finish(scenario_.duration),
+          events.untouched(),
+          context.unasked_programs > 0};
 }
 
 }  // namespace scalerace

@@ -13,8 +13,9 @@ namespace {
 
 std::vector<std::string> load_arguments(const LoadRequest& request) {
   std::vector<std::string> words;
-  if (request.scenario) words.push_back(*request.scenario);
-  for (const std::string& manifest : request.manifests) words.insert(words.end(), {"-f", manifest});
+  if (request.scenario) words.push_back(as_argument(*request.scenario));
+  for (const std::string& manifest : request.manifests)
+    words.insert(words.end(), {"-f", as_argument(manifest)});
   // A run adds -f to the scenario's own manifests.
   if (request.replace_manifests && request.scenario) words.insert(words.end(), {"--set", "manifests=[]"});
   return words;
@@ -59,6 +60,9 @@ ScenarioSummary summarize(const Scenario& scenario, const LoadRequest& request) 
                           .warnings = scenario.warnings,
                           .arguments = load_arguments(request)};
   summary.add_overrides(request.overrides);
+  for (const CheckKind check : all_of<CheckKind>()) {
+    if (!scenario.checks.enabled(check)) summary.checks_off.push_back(check);
+  }
   return summary;
 }
 
@@ -66,6 +70,8 @@ void add_basis_of(const ScenarioSummary& other, ScenarioSummary& summary) {
   add_missing(other.releases, summary.releases, [](const ModelledRelease& release) {
     return fmt::format("{} {} {}", release.program, release.version, name_of(release.backing));
   });
+  add_missing(other.checks_off, summary.checks_off,
+              [](CheckKind check) { return std::string(name_of(check)); });
   add_missing(other.assumptions, summary.assumptions, std::identity());
   add_missing(other.warnings, summary.warnings, std::identity());
   add_missing(other.ignored, summary.ignored, [](const Ignored& ignored) { return ignored.name; });
@@ -123,6 +129,10 @@ std::string allow_ignored_setting(const std::vector<std::string>& names) {
     quoted.push_back('"' + escaped + '"');
   }
   return fmt::format("allowIgnored=[{}]", fmt::join(quoted, ", "));
+}
+
+std::string as_argument(const std::string& path) {
+  return path.size() > 1 && path[0] == '-' ? "./" + path : path;
 }
 
 std::string format_delay(Delay delay) {

@@ -22,6 +22,7 @@ struct ScenarioSummary {
   std::vector<Ignored> ignored;
   std::vector<std::string> warnings;
   std::vector<std::string> arguments;  // those of `run` that load it
+  std::vector<CheckKind> checks_off;
 
   void add_overrides(const std::vector<Override>& overrides);  // to the arguments
   // The words of the command that repeats one run.
@@ -76,6 +77,9 @@ class Subject {
 
 // Such as `allowIgnored=["a", "b"]`, each name once. It is safe between a shell's single quotes.
 std::string allow_ignored_setting(const std::vector<std::string>& names);
+
+// The path as a command takes it: one that begins with a hyphen would be an option.
+std::string as_argument(const std::string& path);
 
 // Such as `1m30s`, or `1m to 2m`.
 std::string format_delay(Delay delay);

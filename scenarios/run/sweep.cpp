@@ -7,12 +7,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <numeric>
-#include <tuple>
+#include <set>
 
+#include "models/objects/prices.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
-#include "scenarios/format/remarks.h"
 #include "scenarios/format/writer.h"
 #include "scenarios/format/yaml_reader.h"
 
@@ -77,19 +76,39 @@ class PointSubjects {
 void require_prices(const Scenario& scenario, const std::vector<SweepRequirement>& requirements) {
   const auto on_cost =
       std::ranges::find(requirements, std::optional(Metric::kCost), &SweepRequirement::metric);
-  const auto priced = [](const NodeGroupSpec& group) { return group.price_per_hour.has_value(); };
-  if (on_cost == requirements.end() || std::ranges::any_of(scenario.groups, priced)) return;
+  if (on_cost == requirements.end() || has_prices(scenario.groups)) return;
   throw InputError({"--require " + on_cost->text}, "no node group has a price, so there is no cost",
                    "Add --set nodeGroups.NAME.pricePerHour=PRICE, or require nodeHours.");
 }
 
-std::vector<size_t> unmet_requirements(const std::vector<SweepRequirement>& requirements,
-                                       const Tally& tally) {
-  std::vector<size_t> unmet;
-  for (size_t index = 0; index < requirements.size(); ++index) {
-    if (requirements[index].worst_miss(tally)) unmet.push_back(index);
+// Whether node-hours are a fair measure of what the settings cost.
+class NodeSizes {
+ public:
+  void add(const std::vector<NodeGroupSpec>& groups) {
+    priced_ = priced_ || has_prices(groups);
+    const std::vector<double> prices = hourly_prices(groups);
+    for (size_t index = 0; index < groups.size(); ++index) {
+      if (groups[index].max > 0 || groups[index].size > 0) prices_.insert(prices[index]);
+    }
   }
-  return unmet;
+  bool need_estimate() const { return !priced_ && prices_.size() > 1; }
+  bool need_cost() const { return priced_ || need_estimate(); }
+
+ private:
+  bool priced_ = false;
+  std::set<double> prices_;
+};
+
+// The scenario without any --vary, unless only a varied value makes it valid.
+std::optional<std::pair<Subject, NamedPolicy>> load_as_written(const ScenarioSource& source,
+                                                               const SweepRequest& request) {
+  try {
+    Subject subject(source, request.load);
+    NamedPolicy policy = request.policies.for_scenario(subject.scenario());
+    return {{std::move(subject), std::move(policy)}};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -131,36 +150,27 @@ std::vector<Override> SweepResult::overrides(size_t point) const {
   return all;
 }
 
-void SweepResult::absorb(const SweepResult& other) {
-  for (size_t index = 0; index < points.size(); ++index)
-    points[index].tally.absorb(other.points.at(index).tally);
+void SweepPoint::add(RunResult run, bool estimate_cost) {
+  Judgement& judgement = run.judgement;
+  if (estimate_cost) judgement.metrics[Metric::kCost] = judgement.bill;
+  tally.add(run);
+  unserved_pods.add(static_cast<double>(judgement.unserved_pods));
+  int64_t stuck = 0;
+  for (const StuckPods& some : judgement.stuck) stuck += some.pods;
+  stuck_pods.add(static_cast<double>(stuck));
+  if (stuck > 0 && !judgement.any_pod_ran) ++runs_without_pods;
 }
 
-Ranking rank(const SweepResult& result) {
-  Ranking ranking;
-  const auto priced = [](const SweepPoint& point) {
-    return point.tally.runs == 0 || !point.tally[Metric::kCost].empty();
-  };
-  if (std::ranges::all_of(result.points, priced)) ranking.cost = Metric::kCost;
-  std::vector<Standing>& standings = ranking.standings;
-  for (size_t point = 0; point < result.points.size(); ++point) {
-    const Tally& tally = result.points[point].tally;
-    if (tally.runs < result.seeds.count) continue;
-    standings.push_back({point, tally[ranking.cost].median(), tally[ranking.waiting].median(),
-                         unmet_requirements(result.requirements, tally)});
-  }
-  std::vector<size_t> by_cost(standings.size());
-  std::iota(by_cost.begin(), by_cost.end(), 0);
-  std::ranges::sort(by_cost, {},
-                    [&](size_t at) { return std::tuple(standings[at].cost, standings[at].waiting, at); });
-  const Standing* best = nullptr;  // the one that waits least among those that cost no more
-  for (const size_t position : by_cost) {
-    Standing& standing = standings[position];
-    if (best == nullptr || standing.waiting < best->waiting) best = &standing;
-    standing.pareto = standing.cost == best->cost && standing.waiting == best->waiting;
-    if (!ranking.cheapest && standing.unmet.empty()) ranking.cheapest = position;
-  }
-  return ranking;
+void SweepPoint::absorb(const SweepPoint& other) {
+  tally.absorb(other.tally);
+  unserved_pods.absorb(other.unserved_pods);
+  stuck_pods.absorb(other.stuck_pods);
+  runs_without_pods += other.runs_without_pods;
+}
+
+void SweepResult::absorb(const SweepResult& other) {
+  for (size_t index = 0; index < points.size(); ++index) points[index].absorb(other.points.at(index));
+  if (as_written) as_written->absorb(other.as_written.value());
 }
 
 SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, const Execution& execution) {
@@ -170,33 +180,44 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
   const Scenario first = source.scenario(result.overrides(0));
   result.scenario = summarize(first, request.load);
   result.seeds = request.seeds.value_or(usual_seeds(first));
-  for (const SweepRequirement& requirement : request.requirements) {
-    if (auto remark = remark_on_unit(requirement.text))
-      result.scenario.warnings.push_back(std::move(*remark));
-  }
 
   // Every point is loaded before any is run, so that a bad value is refused at once.
   std::vector<NamedPolicy> policies;
+  NodeSizes sizes;
   for (size_t point = 0; point < result.points.size(); ++point) {
     const Subject subject(source, request.load, result.overrides(point));
     subject.require_placement_modelled();
     require_prices(subject.scenario(), request.requirements);
+    sizes.add(subject.scenario().groups);
     add_basis_of(subject.summary(), result.scenario);
     policies.push_back(request.policies.for_scenario(subject.scenario()));
     result.points[point].policy = policies.back().name;
   }
+  request.policies.require_used();
+  if (sizes.need_estimate())
+    result.scenario.assumptions.emplace_back(
+        "No node group has a price, so the cost is estimated from cores and memory, in US dollars.");
+  const auto as_written = load_as_written(source, request);
+  if (as_written) result.as_written.emplace();
 
+  // The scenario as written runs first, so that an interrupted sweep has it.
   PointSubjects running(source, request.load, result, 2 * static_cast<size_t>(execution.jobs));
   const auto seeds = static_cast<size_t>(result.seeds.count);
+  const size_t first_runs = as_written ? seeds : 0;
+  const auto point_of = [&](size_t number) { return (number - first_runs) / seeds; };
   for_each_run(
-      result.points.size() * seeds, execution,
+      first_runs + result.points.size() * seeds, execution,
       [&](size_t number) {
         const RunOptions options{.seed = result.seeds.at(number % seeds), .with_causes = false};
-        Tally tally;
-        tally.add(running.at(number / seeds)->run(policies[number / seeds], options));
-        return tally;
+        SweepPoint one;
+        one.add(number < first_runs ? as_written->first.run(as_written->second, options)
+                                    : running.at(point_of(number))->run(policies[point_of(number)], options),
+                sizes.need_cost());
+        return one;
       },
-      [&](size_t number, const Tally& tally) { result.points[number / seeds].tally.absorb(tally); });
+      [&](size_t number, const SweepPoint& one) {
+        (number < first_runs ? *result.as_written : result.points[point_of(number)]).absorb(one);
+      });
   return result;
 }
 

@@ -34,6 +34,12 @@ struct SweepPoint {
   std::vector<std::string> values;  // one for each axis
   std::string policy;
   Tally tally;
+  Spread unserved_pods{};     // that never got a node
+  Spread stuck_pods{};        // that never could
+  int runs_without_pods = 0;  // in which that goes for every pod
+
+  void add(RunResult run, bool estimate_cost);
+  void absorb(const SweepPoint& other);
 };
 
 struct SweepResult {
@@ -41,30 +47,13 @@ struct SweepResult {
   Seeds seeds;
   std::vector<Axis> axes;
   std::vector<SweepRequirement> requirements;
-  std::vector<SweepPoint> points;  // the last axis changes fastest
+  std::vector<SweepPoint> points;        // the last axis changes fastest
+  std::optional<SweepPoint> as_written;  // the scenario without any --vary, if that can run
 
   std::vector<Override> overrides(size_t point) const;
   // Adds another shard of the same job.
   void absorb(const SweepResult& other);
 };
-
-// Where a point stands among the others. `cost` and `waiting` are medians over the seeds.
-struct Standing {
-  size_t point = 0;
-  double cost = 0;
-  double waiting = 0;
-  std::vector<size_t> unmet;  // requirements, by position
-  bool pareto = false;        // no other point beats it on one of the two without losing on the other
-};
-
-struct Ranking {
-  Metric cost = Metric::kNodeHours;  // kCost where every point has prices
-  Metric waiting = Metric::kPendingPodSeconds;
-  std::vector<Standing> standings;  // of the points that were run to the end, in the grid's order
-  std::optional<size_t> cheapest;   // of the standings that meet every requirement, by position
-};
-
-Ranking rank(const SweepResult& result);
 
 struct SweepRequest {
   LoadRequest load;

@@ -29,6 +29,7 @@ void SeedCount::absorb(const SeedCount& other) {
 void Tally::add(const RunResult& run) {
   const Judgement& judgement = run.judgement;
   ++runs;
+  if (run.program_unasked) ++unasked_runs;
   const int count = std::reduce(judgement.violation_counts.begin(), judgement.violation_counts.end());
   violations.add(count);
   if (count > 0) violating.add(run.seed);
@@ -42,6 +43,7 @@ void Tally::add(const RunResult& run) {
 
 void Tally::absorb(const Tally& other) {
   runs += other.runs;
+  unasked_runs += other.unasked_runs;
   violating.absorb(other.violating);
   violations.absorb(other.violations);
   for (size_t check = 0; check < checks.size(); ++check) checks.at(check).absorb(other.checks.at(check));

@@ -51,20 +51,14 @@ struct Tally {
   std::array<SeedCount, kEnumSize<CheckKind>> checks{};
   Spread violations;                              // how many a run had
   std::array<Spread, kEnumSize<Metric>> metrics;  // the cost's is empty without prices
+  int unasked_runs = 0;                           // in which an `exec:` policy was asked nothing
 
   void add(const RunResult& run);
   void absorb(const Tally& other);
 
+  bool program_unasked() const { return runs > 0 && unasked_runs == runs; }
   const SeedCount& operator[](CheckKind check) const { return checks.at(static_cast<size_t>(check)); }
   const Spread& operator[](Metric metric) const { return metrics.at(static_cast<size_t>(metric)); }
 };
-
-// Every value of an enum that has names, in order.
-template <NamedEnum E>
-constexpr std::array<E, kEnumSize<E>> all_of() {
-  std::array<E, kEnumSize<E>> values{};
-  for (size_t index = 0; index < values.size(); ++index) values[index] = static_cast<E>(index);
-  return values;
-}
 
 }  // namespace scalerace

@@ -1,12 +1,12 @@
 #include "scenarios/run/test_cases.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "scenarios/format/input_file.h"
 #include "scenarios/format/limits.h"
+#include "scenarios/run/empty_tests.h"
 #include "scenarios/run/waiting.h"
 
 namespace scalerace {
@@ -36,37 +36,6 @@ void check_cases_fit(const Scenario& scenario) {
   check(steps, limits::kCaseEvents, "cases times events and points of load");
 }
 
-// Whether the case asks for nothing but that no check is violated.
-bool expects_only_health(const PlannedCase& planned) {
-  const Expectation& expect = planned.expect;
-  return !planned.blank.tolerance && expect.violations.empty() && expect.always.empty() &&
-         expect.values.empty() && expect.final.empty() && expect.metrics.empty();
-}
-
-// Why a pass would prove less than it seems to, if it would. It follows kDoubtRemark.
-std::optional<std::string> doubt_about(const PlannedCase& planned, const Case& wanted) {
-  const CaseOutcome& blank = planned.blank;
-  const Scenario& scenario = planned.subject.scenario();
-  if (blank.tolerance && blank.needed() == 0)
-    return ": any run would meet `observed`. Make `observed.share` more than 0.";
-  if (blank.tolerance && scenario.duration <= *blank.tolerance) {
-    return " for its timing: the run is no longer than `observed.tolerance`. Lengthen "
-           "`duration`.";
-  }
-  if (!expects_only_health(planned)) return std::nullopt;
-  if (blank.scenario.releases.empty()) {
-    return ": there is no node group and no HPA, so no check can be violated. Add "
-           "`nodeGroups`, an `hpa` or the manifests that hold them, or a case with an `expect`.";
-  }
-  // A case that sets the duration may mean to leave later events out.
-  if (std::ranges::count(wanted.set, "duration", &Override::path) > 0) return std::nullopt;
-  const auto late =
-      std::ranges::find_if(scenario.events, [&](const Event& event) { return event.at > scenario.duration; });
-  if (late == scenario.events.end()) return std::nullopt;
-  return fmt::format(" because of {}, which comes after the run's end. Lengthen `duration`.",
-                     describe_event(scenario, static_cast<int>(late - scenario.events.begin())));
-}
-
 ShortSeeds short_seed(uint64_t seed, std::vector<Shortfall> shortfalls) {
   if (shortfalls.empty()) return {};
   return {{1, seed}, std::move(shortfalls)};
@@ -86,7 +55,7 @@ void add_distances(const std::vector<Distance>& distances, CaseOutcome& outcome)
 CaseOutcome judge_seed(const PlannedCase& planned, uint64_t seed) {
   const RunResult run = planned.subject.run(planned.policy, {.seed = seed, .with_causes = false});
   const Scenario& scenario = planned.subject.scenario();
-  CaseOutcome outcome{.runs = 1};
+  CaseOutcome outcome{.runs = 1, .unasked_runs = run.program_unasked ? 1 : 0};
   for (const int event : run.untouched_events) outcome.untouched.push_back(describe_event(scenario, event));
   if (planned.blank.tolerance) {
     outcome.missed = short_seed(seed, misses_of(*scenario.observed, run.judgement));
@@ -111,7 +80,7 @@ void ShortSeeds::absorb(const ShortSeeds& other) {
 
 int CaseOutcome::needed() const {
   // The margin keeps 0.3 of 10 seeds at 3.
-  return static_cast<int>(std::ceil(share * seeds.count - 1e-9));
+  return std::max(1, static_cast<int>(std::ceil(share * seeds.count - 1e-9)));
 }
 
 bool CaseOutcome::failed() const {
@@ -124,6 +93,7 @@ void CaseOutcome::absorb(const CaseOutcome& other) {
   std::erase_if(untouched,
                 [&](const std::string& fault) { return std::ranges::count(other.untouched, fault) == 0; });
   runs += other.runs;
+  unasked_runs += other.unasked_runs;
   met += other.met;
   breached.absorb(other.breached);
   missed.absorb(other.missed);
@@ -165,9 +135,13 @@ std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequ
                       .share = wanted.expect.share};
     if (base.cases.empty() && base.observed) blank.tolerance = base.observed->tolerance;
     blank.policy_replaced = blank.tolerance && subject.observed_under_another(policy);
+    const Location where = base.cases.empty() ? Location{display_name(blank.file)} : wanted.where;
+    if (blank.tolerance) {
+      require_observed_can_fail(subject.scenario(), where);
+    } else {
+      require_case_can_fail(subject.scenario(), wanted, where);
+    }
     planned.push_back({std::move(subject), std::move(policy), wanted.expect, std::move(blank)});
-    if (auto doubt = doubt_about(planned.back(), wanted))
-      planned.back().blank.scenario.warnings.push_back(std::string(kDoubtRemark) + *doubt);
   }
   return planned;
 }

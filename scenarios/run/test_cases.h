@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "scenarios/run/expect.h"
@@ -13,9 +12,6 @@
 #include "scenarios/run/tally.h"
 
 namespace scalerace {
-
-// How the warning about a case that could not fail begins.
-constexpr std::string_view kDoubtRemark = "Nothing could fail";
 
 // The seeds that fell short in one of the two ways, and how the lowest of them did.
 struct ShortSeeds {
@@ -36,7 +32,8 @@ struct CaseOutcome {
   bool policy_replaced = false;       // and that was written for another policy
 
   int runs = 0;
-  int met = 0;  // seeds that fell short in neither way
+  int unasked_runs = 0;  // in which an `exec:` policy was asked nothing
+  int met = 0;           // seeds that fell short in neither way
   ShortSeeds breached;
   ShortSeeds missed;
   std::vector<std::string> untouched;  // the faults that touched nothing on any seed
@@ -46,6 +43,7 @@ struct CaseOutcome {
 
   int needed() const;
   bool missed_too_often() const { return seeds.count - missed.count.seeds < needed(); }
+  bool program_unasked() const { return runs > 0 && unasked_runs == runs; }
   bool finished() const { return runs == seeds.count; }
   bool passed() const { return finished() && !failed(); }
   // Of an unfinished case: whether it has failed already.
@@ -69,7 +67,7 @@ struct PlannedCase {
   CaseOutcome blank;
 };
 
-// The cases of one scenario. `seeds` replaces their own. One that could not fail gets a warning.
+// The cases of one scenario. `seeds` replaces their own. One that could not fail is an InputError.
 std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequest& request,
                                     const PolicyChoice& policies, std::optional<Seeds> seeds = {});
 

@@ -93,4 +93,4 @@ matches out '^  \*  1m .*fails: pendingP99'
 exits 1 "${sweep[@]}" --require 'nodeHours < 0.1'
 has out 'No setting meets'
 exits 0 sweep waves.yaml --vary nodeGroups.a.max=8,9 --seeds 1
-has out 'does not exercise what was varied'
+has out 'every setting gave the same figures'

@@ -51,7 +51,7 @@ has out 'touched nothing'
 # `--policy` never overrides a case's own, and a failure says how to replay it.
 exits 0 test lost-reply.yaml waves.yaml --junit junit.xml
 has out '3 of 3 cases passed'
-has junit.xml '<testsuites name="scalerace" tests="3" failures="0" errors="0">'
+has junit.xml '<testsuites name="scalerace" tests="3" failures="0" errors="0" time='
 exits 1 test lost-reply.yaml --policy intent-ledger --junit junit.xml
 has out '1 of 2 cases passed, 1 failed'
 has out 'Replay: scalerace run lost-reply.yaml --policy intent-ledger --seed 1'

@@ -14,14 +14,16 @@ shard() {
 # merges_alike N CODE FILE_OPTION FORMATS ARGUMENTS...
 merges_alike() {
   local count=$1 code=$2 option=$3 formats=$4 format
+  local ending=html
+  [[ $option == --html ]] || ending=xml
   shift 4
   shard "$count" "$@"
   for format in $formats; do
-    exits "$code" "$@" --format "$format" "$option" whole.file
+    exits "$code" "$@" --format "$format" "$option" "whole.$ending"
     mv out whole
-    exits "$code" merge shard-[1-9].json shard-0.json --format "$format" "$option" merged.file
+    exits "$code" merge shard-[1-9].json shard-0.json --format "$format" "$option" "merged.$ending"
     same whole out
-    same whole.file merged.file
+    same "whole.$ending" "merged.$ending"
   done
 }
 merges_alike 3 0 --html 'text markdown json' compare lost-reply.yaml --policy naive --policy intent-ledger --seeds 2

@@ -23,21 +23,36 @@ exits 0 run homeless.yaml --format markdown
 has out 'Still pending at the end: redis (2 pods).'
 exits 0 compare homeless.yaml --policy stock --policy naive --seeds 1
 has out 'Still pending at the end of seed 1 under stock and naive: redis (2 pods).'
-exits 0 test homeless.yaml --seeds 2 --junit results.xml
+exits 1 test homeless.yaml --seeds 2 --junit results.xml
 has out 'homeless, no violation: redis (2 of 2 seeds)'
 has results.xml 'Still pending at the end: redis'
 mv out whole
 for shard in 0 1; do "$SCALERACE" test homeless.yaml --seeds 2 --shard $shard/2 >shard-$shard.json; done
-exits 0 merge shard-[01].json
+exits 1 merge shard-[01].json
 same out whole
-exits 1 test homeless.yaml --set 'cases=[{name: all run, expect: {final: {workloads.redis.pendingPods: 0}}}]'
-exits 0 test bare.yaml --format markdown
-has out 'bare: Nothing could fail'
+
+# It names the checks that are off, and a program that was never asked.
+cp "$root/tests/scenarios/run/exec/always.sh" .
+idle_program="exec:sh always.sh '\"hpaBounds\"' null"
+for command in run test 'compare --policy naive' 'sweep --vary nodeGroups.a.max=2,9' 'explore --runs 10 --faults hang'; do
+  read -ra words <<<"$command"
+  exits 0 "${words[@]}" waves.yaml --seed 1 --policy "$idle_program" --set checks.flapping=false --format markdown
+  matches out '^## .*, but the exec: policy was never asked, and flapping is switched off'
+done
+exits 0 test waves.yaml --policy "$idle_program" --set checks.flapping=false --format json --junit results.xml
+jq -e '.cases[0] | .unaskedRuns == 1 and .checksOff == ["flapping"]' out >/dev/null || fail "JSON lacks the limits"
+has results.xml 'never asked, and flapping is switched off'
+exits 0 test waves.yaml --policy "exec:sh always.sh '\"upcoming\"' null"
+lacks out 'never asked'
+
+# Cases of one name stay apart in JUnit, and have a time.
+exits 0 test waves.yaml --set 'cases=[{name: a}, {name: a}, {name: a (2)}]' --junit results.xml
+for name in a 'a (2)' 'a (2) (2)'; do has results.xml "name=\"$name\" file=\"waves.yaml\" time=\"1200.000\""; done
 
 # A row gives the real reason, and tells files apart.
 mkdir twins
 for file in one two; do
-  { echo 'name: twin' && cat homeless.yaml; } >twins/$file.yaml
+  { echo 'name: twin' && sed "s/, nodeSelector: {role: db}//" homeless.yaml; } >twins/$file.yaml
 done
 echo 'events: [{at: 1m, do: cloud-fault, nodeGroup: a, mode: out-of-capacity}]' >>twins/two.yaml
 exits 1 test twins --junit results.xml

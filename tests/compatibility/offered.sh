@@ -50,6 +50,7 @@ exit_codes() {
   exit_code test drain.yaml --set cases=[]
   exit_code test drain.yaml --shard 0/1
   exit_code sweep incident.yaml --vary duration=2m --seeds 1
+  exit_code sweep incident.yaml --vary policy=naive,intent-ledger --seeds 1
   exit_code sweep incident.yaml --vary duration=2m --seeds 1 --require 'evictions<1'
   exit_code explore drain.yaml --runs 30 --faults api-fault
   exit_code diff --base base.yaml --head base.yaml drain.yaml --seeds 1

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# promised.txt has every command, option, exit code, name and field that a release has offered. None may go.
-# With SCALERACE_WRITE_DOCS=1 it adds what is new; nothing ever takes a line out.
+# promised.txt has every command, option, exit code, name and field that a release has offered. A line goes only
+# with an upgrade step in CHANGELOG.md. With SCALERACE_WRITE_DOCS=1 this adds what is new.
 # shellcheck source=tests/compatibility/samples.sh
 source tests/compatibility/samples.sh
 set -euo pipefail

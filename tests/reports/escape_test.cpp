@@ -1,4 +1,5 @@
 #include "reports/document/escape.h"
+#include "reports/document/shell.h"
 
 #include <doctest/doctest.h>
 

@@ -41,9 +41,11 @@ Fields after(Duration& slot) {
   return {{"after", duration_within(slot, 1s, kLongestDuration), "For how long."}};
 }
 
+template <bool kTakesDurations>
 Binding comparison(Comparison& slot) {
   return {[&slot](const Value& value, std::string_view key, Reading&) {
-            slot = parse_comparison(read_text(value, key), value.where());
+            slot = parse_comparison(read_text(value, key), value.where(),
+                                    kTakesDurations ? std::optional<Duration>(1s) : std::nullopt);
           },
           [&slot] {
             return Value::string(slot.relation == Relation::kEqual ? fmt::format("{}", slot.value)
@@ -74,7 +76,7 @@ Binding metric_comparisons(std::vector<std::pair<Metric, Comparison>>& slot) {
       slot.emplace_back(metric, parse_comparison(wanted.text(), wanted.where(), unit_of(metric)));
     }
   };
-  return staged<Named>([](Named& named) { return entries(named, comparison); }, unpack, pack);
+  return staged<Named>([](Named& named) { return entries(named, comparison<true>); }, unpack, pack);
 }
 
 Binding expectation(Expectation& e) {
@@ -83,11 +85,12 @@ Binding expectation(Expectation& e) {
       {"allow", list(e.allow, choice<CheckKind>), "These may occur too."},
       {"share", number(e.share, 0, 1),
        "For a race: the part of the seeds that must show `violations`, `values` and `final`."},
-      {"always", entries(e.always, comparison, limits::kNamedSeries),
+      {"always", entries(e.always, comparison<false>, limits::kNamedSeries),
        "By series: what holds throughout, such as `\">= 3\"`."},
       {"values", entries(e.values, counts, limits::kNamedSeries),
        "By series: values that it takes in this order, maybe with others between."},
-      {"final", entries(e.final, comparison, limits::kNamedSeries), "By series: what holds at the end."},
+      {"final", entries(e.final, comparison<false>, limits::kNamedSeries),
+       "By series: what holds at the end."},
       {"metrics", metric_comparisons(e.metrics), "By metric: what holds of it, such as `\"< 2m\"`."},
   });
 }

@@ -8,8 +8,10 @@
 #include <tuple>
 
 #include "scenarios/format/limits.h"
+#include "scenarios/format/parse.h"
 #include "scenarios/import/logs/dating.h"
 #include "scenarios/import/logs/forms/file_reader.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::logs {
 namespace {
@@ -28,7 +30,9 @@ std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
     for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
          entry.increment(error)) {
       std::error_code unreadable;
-      if (entry->is_regular_file(unreadable)) files.try_emplace(entry->path().string(), false);
+      // A page is no log, and an earlier --html may have put one here.
+      const bool is_page = is_one_of(lower_case(entry->path().extension().string()), {".html", ".htm"});
+      if (!is_page && entry->is_regular_file(unreadable)) files.try_emplace(entry->path().string(), false);
       limits::enforce(++visited, limits::kFiles, "files and folders", {path},
                       "Name the log files themselves.");
     }

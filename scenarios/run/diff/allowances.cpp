@@ -19,8 +19,8 @@ void parse_allowance(const std::string& text, Allowances& allowances) {
   std::string_view rise = whole.value;
   if (rise.starts_with('+')) rise.remove_prefix(1);
   const bool relative = rise.ends_with('%');
-  const std::optional<double> number = relative ? parse_number(rise.substr(0, rise.size() - 1))
-                                                : parse_amount(rise, unit_of(*metric).value_or(1s));
+  const std::optional<double> number =
+      relative ? parse_number(rise.substr(0, rise.size() - 1)) : parse_amount(rise, unit_of(*metric));
   if (!number || *number < 0) {
     throw InputError(whole.where, backticked(whole.value) + " is not a rise",
                      fmt::format("Write {0}=+25%, or {0}=+3 for an amount.", whole.path));

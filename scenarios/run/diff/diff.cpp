@@ -277,6 +277,7 @@ std::optional<DiffResult> diff(const DiffRequest& request, const Execution& exec
     result.allow_ignored.insert(result.allow_ignored.end(), scenario.allow_ignored.begin(),
                                 scenario.allow_ignored.end());
   }
+  request.policies.require_used();
   result.new_warnings = new_warnings({request.base, warnings_of_side(result, &DiffTrial::base)},
                                      {request.head, warnings_of_side(result, &DiffTrial::head)});
   result.changes = changed_settings(base.alone(), head.alone());

@@ -9,6 +9,7 @@
 
 #include "scenarios/format/words.h"
 #include "scenarios/run/exec/program.h"
+#include "scenarios/run/exec/usage.h"
 
 namespace scalerace::exec {
 namespace {
@@ -27,13 +28,19 @@ class ExecPolicy : public Policy {
     for (Life& life : lives_) end(life);
   }
 
-  void begin(const RunContext& run) override { run_ = &run; }
+  void begin(const RunContext& run) override {
+    run_ = &run;
+    counter_ = dynamic_cast<const CountingContext*>(&run);
+    if (counter_ != nullptr) ++counter_->unasked_programs;
+  }
   void restarted(Component component) override { end(life_of(component)); }
 
   std::optional<RemovalProtocol> removal_protocol() override {
-    return program_->declaration().removal_protocol;
+    return asked(program_->declaration().removal_protocol);
   }
-  std::optional<bool> upcoming_reads_live() override { return program_->declaration().upcoming_reads_live; }
+  std::optional<bool> upcoming_reads_live() override {
+    return asked(program_->declaration().upcoming_reads_live);
+  }
 
   std::optional<RemovalAnswer> removal(const RemovalQuestion& question) override {
     if (!declared(Decision::kRemoval)) return std::nullopt;
@@ -125,6 +132,15 @@ class ExecPolicy : public Policy {
     int questions = 0;
   };
 
+  void note_asked() {
+    if (counter_ != nullptr) --std::exchange(counter_, nullptr)->unasked_programs;
+  }
+  template <class Switch>
+  std::optional<Switch> asked(const std::optional<Switch>& declared) {
+    if (declared) note_asked();
+    return declared;
+  }
+
   Life& life_of(Component component) { return lives_.at(static_cast<size_t>(component)); }
   void end(Life& life) { program_->release(std::exchange(life, {}).process); }
   bool declared(Decision decision) const { return program_->declaration().decisions.contains(decision); }
@@ -145,6 +161,7 @@ class ExecPolicy : public Policy {
   }
 
   void put_question(Decision decision, const Json& fields, const std::function<void(const Json&)>& take) {
+    note_asked();
     Life& life = life_of(asker_of(decision));
     const int id = ++life.questions;
     Json message{
@@ -207,6 +224,7 @@ class ExecPolicy : public Policy {
 
   std::shared_ptr<Program> program_;
   const RunContext* run_ = nullptr;
+  const CountingContext* counter_ = nullptr;  // until the program is asked
   std::array<Life, kEnumSize<Component>> lives_;
 };
 

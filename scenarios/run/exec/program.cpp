@@ -6,6 +6,7 @@
 #include "scenarios/format/suggest.h"
 #include "scenarios/run/exec/child_process.h"
 #include "scenarios/run/exec/exec_policy.h"
+#include "scenarios/run/exec/secrets.h"
 
 namespace scalerace::exec {
 namespace {
@@ -64,7 +65,8 @@ void Program::exchange(Channel& process, const Json& message, const std::string&
     read(parse_reply(process.exchange(line)));
   } catch (const InputError& error) {
     throw PolicyFailure(
-        InputError({"exec:" + command_}, std::string("the program ") + error.what(), error.mend()),
+        InputError({"exec:" + hide_environment(command_)}, std::string("the program ") + error.what(),
+                   error.mend()),
         {"when:     " + occasion, "sent:     " + shown(line), "received: " + shown(process.received())});
   }
 }

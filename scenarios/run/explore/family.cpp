@@ -14,6 +14,18 @@ void count_strikes(const std::vector<Event>& faults, const std::vector<Event>& t
   for (const Event& fault : touching) one.tried[fault.kind()].labels[label_of(fault)].touched = 1;
 }
 
+Depth depth_of(const Bench& bench, const Trial& trial, const std::vector<Event>& touching) {
+  if (trial.faults.empty()) return Depth::kNoFault;
+  if (touching.empty()) return Depth::kTouchedNothing;
+  const std::vector<Event>& own = bench.base().events;
+  const Time first_event = own.empty() ? Time{} : std::ranges::min_element(own, {}, &Event::at)->at;
+  const auto leaves_time = [&](const Event& fault) {
+    return std::max(first_event, fault.at + fault.length.value_or(0s)) + bench.time_to_act() <=
+           bench.base().duration;
+  };
+  return std::ranges::any_of(touching, leaves_time) ? Depth::kTested : Depth::kNoTimeToAct;
+}
+
 }  // namespace
 
 Family::Family(const Bench& bench, const Targets& targets, std::span<const EventKind> kinds, bool aimed,
@@ -38,6 +50,8 @@ ExploreResult Family::run_next(int number) {
 
   ExploreResult one{.runs = 1, .hits = goals.empty() ? 0 : 1};
   std::vector<Event> touching = bench_.touching(child.trial, run);
+  one.depth = depth_of(bench_, child.trial, touching);
+  one.unasked_runs = run.program_unasked ? 1 : 0;
   count_strikes(child.trial.faults, touching, one);
   // The children of a run that found something would only find it again.
   bool fertile = parents_.empty() || (!touching.empty() && touching.size() < kMostFaults);

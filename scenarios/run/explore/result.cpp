@@ -1,5 +1,7 @@
 #include "scenarios/run/explore/result.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <tuple>
@@ -38,6 +40,8 @@ Shape shape_of(Goal goal, const std::vector<Event>& faults) {
 void ExploreResult::absorb(const ExploreResult& other) {
   runs += other.runs;
   hits += other.hits;
+  depth = std::max(depth, other.depth);
+  unasked_runs += other.unasked_runs;
   for (const auto& [kind, its] : other.tried) {
     for (const auto& [label, strikes] : its.labels) {
       Strikes& sum = tried[kind].labels[label];
@@ -69,6 +73,28 @@ std::vector<Finding> ExploreResult::findings() const {
     return std::tuple(example.shape.goal, example.faults.size(), -finding.runs);
   });
   return found;
+}
+
+void require_tested(const ExploreResult& result) {
+  const Location where{result.scenario.name};
+  switch (result.depth.value_or(Depth::kTested)) {
+    case Depth::kNoFault:
+      throw InputError(where, "no fault was tried, so nothing was tested",
+                       "The first run has no fault. Raise --runs.");
+    case Depth::kTouchedNothing:
+      throw InputError(
+          where, "no fault touched anything, so nothing was tested",
+          "Raise --runs, allow more kinds of --faults, or give the scenario `events` or a `load`.");
+    case Depth::kNoTimeToAct:
+      throw InputError(
+          where,
+          fmt::format("the run ends at {}, before the controllers have had time to act on a fault",
+                      format_duration(result.scenario.duration)),
+          fmt::format(
+              "They need {} after a fault, and after the scenario's first event. Make `duration` longer.",
+              format_duration(result.time_to_act)));
+    case Depth::kTested: return;
+  }
 }
 
 }  // namespace scalerace::explore

@@ -48,6 +48,12 @@ struct KindTried {
   std::map<std::string, Strikes> labels;  // see label_of
 };
 
+// How near a run came to testing the controllers against a fault.
+enum class Depth { kNoFault, kTouchedNothing, kNoTimeToAct, kTested };
+constexpr auto enum_names(Depth) {
+  return std::array{"no-fault", "touched-nothing", "no-time-to-act", "tested"};
+}
+
 // Its size depends on the scenario alone, not on the number of runs.
 struct ExploreResult {
   ScenarioSummary scenario;
@@ -58,6 +64,13 @@ struct ExploreResult {
   int hits = 0;  // runs that met any goal
   std::map<EventKind, KindTried> tried;
   std::map<Shape, Finding> shapes;
+  std::optional<Depth> depth;           // the greatest of any run
+  Duration time_to_act{};               // that the controllers need after a fault
+  int unasked_runs = 0;                 // in which an `exec:` policy was asked nothing
+  std::vector<CheckKind> out_of_reach;  // checks that wait for longer than a run lasts
+
+  bool tested() const { return depth.value_or(Depth::kTested) == Depth::kTested; }
+  bool program_unasked() const { return runs > 0 && unasked_runs == runs; }
 
   void absorb(const ExploreResult& other);
 
@@ -68,5 +81,8 @@ struct ExploreResult {
   // One for each root, each with its example, by check and then the simplest first.
   std::vector<Finding> findings() const;
 };
+
+// Throws InputError if no run tested a fault, so that finding nothing proves nothing.
+void require_tested(const ExploreResult& result);
 
 }  // namespace scalerace::explore

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "scenarios/run/empty_tests.h"
 #include "scenarios/run/explore/example.h"
 #include "scenarios/run/explore/family.h"
 #include "scenarios/run/explore/shrink.h"
@@ -12,12 +13,28 @@ namespace {
 
 bool is_set(const std::atomic<bool>* stop) { return stop != nullptr && stop->load(); }
 
+std::vector<CheckKind> checks_out_of_reach(const Scenario& scenario) {
+  const CheckSettings& checks = scenario.checks;
+  std::vector<CheckKind> found;
+  if (std::ranges::none_of(scenario.groups, &NodeGroupSpec::autoscaled)) return found;
+  for (const auto& [check, after] : {std::pair{CheckKind::kAutoscalerStuck, checks.stuck_after},
+                                     {CheckKind::kStrandedNode, checks.stranded_after},
+                                     {CheckKind::kPendingTooLong, checks.pending_after},
+                                     {CheckKind::kIdleNode, checks.idle_after}}) {
+    if (checks.enabled(check) && after >= scenario.duration) found.push_back(check);
+  }
+  return found;
+}
+
 }  // namespace
 
 Search::Search(const Subject& subject, NamedPolicy policy, ExploreRequest request)
     : bench_(subject, std::move(policy), request.match, request.kinds),
       request_(std::move(request)),
       targets_(bench_.base()) {
+  if (const std::optional<InputError> why = why_no_check_can_fail(bench_.base()); why && !request_.match)
+    throw InputError({bench_.base().name}, std::string("nothing could be found: ") + why->what(),
+                     why->mend());
   std::ranges::copy_if(request_.kinds, std::back_inserter(kinds_),
                        [&](EventKind kind) { return targets_.offer(kind); });
   if (!kinds_.empty()) return;
@@ -54,6 +71,8 @@ ExploreResult Search::run_family(size_t number, const std::atomic<bool>* stop) c
 
 ExploreResult Search::blank_result() const {
   ExploreResult result{bench_.summary(), bench_.policy().name, request_.seed, request_.match};
+  result.time_to_act = bench_.time_to_act();
+  if (!request_.match) result.out_of_reach = checks_out_of_reach(bench_.base());
   for (const EventKind kind : request_.kinds) result.tried[kind].possible = targets_.offer(kind);
   return result;
 }

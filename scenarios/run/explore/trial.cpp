@@ -8,9 +8,26 @@
 #include "scenarios/run/tally.h"
 
 namespace scalerace::explore {
+namespace {
+
+Duration time_to_act_in(const Scenario& scenario) {
+  Duration quickest_node = kNever;
+  for (const NodeGroupSpec& group : scenario.groups)
+    quickest_node =
+        std::min(quickest_node, group.create_time.min + group.boot_time.min + group.ready_time.min);
+  const Duration for_nodes =
+      scenario.groups.empty() ? 0s : 2 * scenario.autoscaler.flags.scan_interval + quickest_node;
+  return std::max<Duration>(for_nodes,
+                            workloads_with_hpa(scenario).empty() ? 0s : 2 * scenario.hpa.flags.sync_period);
+}
+
+}  // namespace
 
 Bench::Bench(const Subject& subject, NamedPolicy policy, bool match, const std::vector<EventKind>& doubted)
-    : base_(subject.scenario()), summary_(subject.summary()), policy_(std::move(policy)) {
+    : base_(subject.scenario()),
+      summary_(subject.summary()),
+      policy_(std::move(policy)),
+      time_to_act_(time_to_act_in(base_)) {
   if (match && (!base_.observed || base_.observed->series.empty())) {
     throw InputError(
         {"--match"}, "the scenario has no `observed` series to match",

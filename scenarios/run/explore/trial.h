@@ -27,6 +27,8 @@ class Bench {
   const std::vector<Event>& guesses() const { return guesses_; }  // in order of time
   const ScenarioSummary& summary() const { return summary_; }
   const NamedPolicy& policy() const { return policy_; }
+  // Two loops of each scaling controller, and the start of a node.
+  Duration time_to_act() const { return time_to_act_; }
 
   Scenario scenario_of(const Trial& trial) const;
   RunResult run(const Trial& trial, Observer* observer = nullptr) const;  // without causes
@@ -42,6 +44,7 @@ class Bench {
   std::vector<Event> guesses_;
   ScenarioSummary summary_;
   NamedPolicy policy_;
+  Duration time_to_act_;
 };
 
 }  // namespace scalerace::explore

@@ -27,6 +27,7 @@ SweepPoint point_at(const std::string& value, double node_hours, double waiting)
   RunResult run;
   for (const Metric metric : all_of<Metric>()) run.judgement.metrics[metric] = waiting;
   run.judgement.metrics[Metric::kNodeHours] = node_hours;
+  run.judgement.metrics[Metric::kOverloadSeconds] = 0;
   run.judgement.metrics[Metric::kCost].reset();
   SweepPoint point{{value}};
   point.tally.add(run);

@@ -32,33 +32,26 @@ name=$'a</script>|]]>\e[31m'
 printf 'I0314 09:00:01.000000 1 a.go:1] Final scale-up plan: [{%s 1->2 (max: 6)}]\n<b>\e[2J|\n' "${name#*/}" >"$scratch/odd"
 printf 'I0314 09:00:02.000000 1 a.go:1] Failed to scale up: %s\n' "$name" >>"$scratch/odd"
 for format in text markdown json; do
-  "$SCALERACE" timeline "$scratch/odd" --unread --format $format --html "$scratch/page" \
+  "$SCALERACE" timeline "$scratch/odd" --unread --format $format --html "$scratch/page.html" \
     --to-scenario "$scratch/odd.yaml" >"$scratch/$format"
   has "$scratch/$format" '2J'
   lacks "$scratch/$format" $'\e'
 done
 lacks "$scratch/markdown" 'a</script>|'
-lacks "$scratch/page" 'a</script>'
+lacks "$scratch/page.html" 'a</script>'
 lacks "$scratch/odd.yaml" $'\e'
 "$SCALERACE" show "$scratch/odd.yaml" >/dev/null
 
-# A scenario that was edited is kept, and so is each earlier copy; one that is as written needs none.
 guess() { "$SCALERACE" timeline $logs --to-scenario "$scratch/guess.yaml" >/dev/null 2>"$scratch/error"; }
+rm -f "$scratch/guess.yaml"
 guess
-guess
-[ ! -e "$scratch/guess.yaml.bak" ] || fail "an unchanged scenario was backed up"
-for copy in bak bak2; do
-  echo "# edit for $copy." >>"$scratch/guess.yaml"
-  guess
-  has "$scratch/error" "kept as $scratch/guess.yaml.$copy"
-  lacks "$scratch/guess.yaml" '# edit'
-done
-for copy in bak bak2; do has "$scratch/guess.yaml.$copy" "# edit for $copy."; done
 
 # A scenario that passes a limit is written, with the line to edit.
 lacks "$scratch/error" 'before you replay'
 past_limit() {
-  "$SCALERACE" timeline - --to-scenario "$scratch/past.yaml" >/dev/null 2>"$scratch/error"
+  rm -f "$scratch/past.yaml"
+  "$SCALERACE" timeline - --to-scenario "$scratch/past.yaml" >"$scratch/report" 2>"$scratch/error"
+  lacks "$scratch/report" Replay
   has "$scratch/error" "edit the scenario before you replay it: $scratch/past.yaml:$1"
   has "$scratch/error" "the limit of $2"
 }
@@ -69,20 +62,20 @@ for year in 2023 2024; do
 done | past_limit 5 366d
 
 # The headline names a log that is missing, with or without a violation.
-"$SCALERACE" timeline $logs/mcm.log.gz --format markdown --html "$scratch/page" >"$scratch/report"
+"$SCALERACE" timeline $logs/mcm.log.gz --format markdown --html "$scratch/page.html" >"$scratch/report"
 has "$scratch/report" "## No violation found, but double-scale-down and 5 more checks cannot be judged: add the autoscaler's log"
 has "$scratch/report" '- double-scale-down, wrong-node-removed,'
-has "$scratch/page" "<td class='who'>unknown<"
+has "$scratch/page.html" "<td class='who'>unknown<"
 "$SCALERACE" timeline $logs/ca.log.gz --format markdown >"$scratch/report"
 has "$scratch/report" "(seen); wrong-node-removed cannot be judged: add the log of MCM's manager"
 
 # MCM's delay is among the causes, though its line comes after the violation.
-"$SCALERACE" timeline $logs --html "$scratch/page" >"$scratch/report"
+"$SCALERACE" timeline $logs --html "$scratch/page.html" >"$scratch/report"
 sed '/^Also:/,$d' "$scratch/report" >"$scratch/causes"
 has "$scratch/causes" 'worker-a-z1 34.1s after it'
 lacks "$scratch/causes" 'cannot be judged'
-has "$scratch/page" "<span class='number violates'>4</span>"
-has "$scratch/page" "<span class='number'>5</span>10:31:38.6</td><td class='who'>mcm<"
+has "$scratch/page.html" "<span class='number violates'>4</span>"
+has "$scratch/page.html" "<span class='number'>5</span>10:31:38.6</td><td class='who'>mcm<"
 
 # A refusal names the forms, and leaves no file.
 echo hello >"$scratch/notes"

@@ -19,11 +19,11 @@ TEST_CASE("comparisons take numbers and durations") {
   CHECK_THROWS_AS(parse_requirement("pending < 1", {}), InputError);
 }
 
-TEST_CASE("a duration counts in its metric's unit, else in seconds") {
+TEST_CASE("a duration counts in its metric's unit, and is refused for a count") {
   CHECK(parse_requirement("nodeHours < 90m", {}).second.value == 1.5);
   CHECK(parse_requirement("overloadSeconds < 90m", {}).second.value == 5400);
   CHECK(parse_requirement("evictions == 0", {}).second.value == 0);
-  CHECK(parse_requirement("evictions < 2m", {}).second.value == 120);
+  CHECK_THROWS_AS(parse_requirement("evictions < 2m", {}), InputError);
 }
 
 TEST_CASE("an override splits at its first equals sign") {

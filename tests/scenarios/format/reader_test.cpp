@@ -46,9 +46,6 @@ TEST_CASE("steps of replicas become scale events") {
 TEST_CASE("what is allowed but hardly meant is a warning") {
   CHECK(load(kCluster + "events: [{at: 2h, do: hang, component: mcm}]").warnings ==
         std::vector<std::string>{"The run ends at 1h, before events.0."});
-  CHECK(load("nodeGroups: [{name: a, max: 1, machineType: m5.large, pricePerHour: 1}, {name: b, max: 1, "
-             "machineType: m5.large}]")
-            .warnings == std::vector<std::string>{"The cost leaves out b, for lack of a pricePerHour."});
   CHECK(
       load("workloads: [{name: w, hpa: {maxReplicas: 2}, load: {external: {queue: [[0s, 1]]}}}]").warnings ==
       std::vector<std::string>{

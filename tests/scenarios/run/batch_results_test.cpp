@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "scenarios/run/compare.h"
-#include "scenarios/run/sweep.h"
+#include "scenarios/run/sweep_ranking.h"
 #include "scenarios/run/test_cases.h"
 
 namespace scalerace {

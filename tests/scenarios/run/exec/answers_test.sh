@@ -35,11 +35,11 @@ as_built_in 1 double-scale-down stock "$(always removal null)"
 # The other decisions.
 exits 1 run every-decision.yaml --policy "$(always upcoming 0)"
 has out overprovisioning
-exits 0 run every-decision.yaml --policy "$(always expansion '"on-demand"')" --trace trace
-matches trace '"on-demand-m[0-9]+"'
+exits 0 run every-decision.yaml --policy "$(always expansion '"on-demand"')" --trace trace.jsonl
+matches trace.jsonl '"on-demand-m[0-9]+"'
 for victim in z3-m1 z3-m2; do
-  exits 0 run every-decision.yaml --set duration=20s --policy "$(always victims "[\"$victim\"]")" --trace trace
-  grep -i 'machine-\?deleting' trace >deleted
+  exits 0 run every-decision.yaml --set duration=20s --policy "$(always victims "[\"$victim\"]")" --trace trace.jsonl
+  grep -i 'machine-\?deleting' trace.jsonl >deleted
   count deleted "\"$victim\"" 1
 done
 exits 0 run placeholder-deadlock --policy "$(always shrink 2)"

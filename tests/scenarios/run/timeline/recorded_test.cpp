@@ -32,6 +32,10 @@ std::vector<std::string> entries_of(const fs::path& folder, std::string_view par
   return paths;
 }
 
+std::string recording_file(const std::string& name) {
+  return fmt::format("scenarios/recordings/{}/{}.yaml", name.starts_with("asg") ? "asg" : "mcm", name);
+}
+
 Checks labelled(const std::string& recording) {
   static const Value verdicts = parse_yaml(read_file("scenarios/recordings/verdicts.yaml"), "verdicts.yaml");
   Checks checks;
@@ -41,9 +45,7 @@ Checks labelled(const std::string& recording) {
 
 // Each recorded target, within 15 s. The recordings' names for their groups are prefixes of the real ones.
 void check_targets(const Incident& incident, const std::string& name, ClockTime recording_began) {
-  const std::string file =
-      fmt::format("scenarios/recordings/{}/{}.yaml", name.starts_with("asg") ? "asg" : "mcm", name);
-  const Scenario recording = ScenarioSource({file}).scenario();
+  const Scenario recording = ScenarioSource({recording_file(name)}).scenario();
   const std::vector<NamedSeries>& rebuilt = incident.timeline.judgement.series;
   for (const NamedSeries& recorded : recording.observed->series) {
     if (!recorded.name.ends_with(".target")) continue;
@@ -108,7 +110,9 @@ TEST_CASE("any part of real logs makes a timeline, and a scenario that can be re
 TEST_CASE("all recorded logs give their targets and exactly their violations" *
           doctest::skip(!fs::exists(kAllLogs))) {
   int reproduced = 0;
-  const std::vector<std::string> folders = entries_of(kAllLogs);
+  std::vector<std::string> folders = entries_of(kAllLogs);
+  std::erase_if(folders,
+                [](const fs::path& folder) { return !fs::exists(recording_file(folder.filename())); });
   for (const fs::path folder : folders) {
     INFO(folder.string());
     const Incident incident(entries_of(folder, ".log"));

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "models/objects/node_group_spec.h"
+
+namespace scalerace {
+
+bool has_prices(const std::vector<NodeGroupSpec>& groups);
+
+// What a node of each group costs in an hour. A group without a price is weighed by its cores and memory: at
+// the rate of the groups that have one, so that the currency does not matter, or else at AWS's rate in
+// dollars.
+std::vector<double> hourly_prices(const std::vector<NodeGroupSpec>& groups);
+
+}  // namespace scalerace

@@ -1,0 +1,45 @@
+#include "reports/document/shell.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include "reports/document/escape.h"
+#include "scenarios/import/text.h"
+#include "scenarios/run/exec/secrets.h"
+
+namespace scalerace::reports {
+namespace {
+
+std::string program_name = "scalerace";
+
+// What the user must do before a command with this word can run, if anything.
+std::string_view obstacle_in(const std::string& word) {
+  if (word == "-" || word.ends_with("/dev/stdin")) return "give it the same standard input again";
+  std::error_code unknown;
+  if (contains_any(word, {"/dev/fd/", "/proc/self/fd/", "/dev/stdout"}) ||
+      std::filesystem::is_fifo(word, unknown))
+    return "a pipe was used, so save its contents to a file and name that";
+  return exec::has_hidden_value(word) ? "put back each hidden value (***)" : "";
+}
+
+}  // namespace
+
+void set_program_name(std::string name) { program_name = std::move(name); }
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  std::set<std::string_view> obstacles;
+  for (const std::string& word : words) {
+    const std::string shown = contains(word, "exec:") ? exec::hide_environment(word) : word;
+    quoted.push_back(escape_shell(quoted.empty() && word == "scalerace" ? program_name : shown));
+    if (const std::string_view obstacle = obstacle_in(shown); !obstacle.empty()) obstacles.insert(obstacle);
+  }
+  if (!obstacles.empty())
+    quoted.push_back(fmt::format("# cannot run as printed: {}", fmt::join(obstacles, "; ")));
+  return fmt::format("{}", fmt::join(quoted, " "));
+}
+
+}  // namespace scalerace::reports
