@@ -16,6 +16,7 @@
 #include "scenarios/format/validate.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/examples.h"
+#include "scenarios/import/manifests/machines/type_change.h"
 #include "scenarios/import/manifests/manifests.h"
 #include "scenarios/import/misplaced_log.h"
 #include "scenarios/import/series/series_files.h"
@@ -168,9 +169,11 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   const std::vector<std::string> paths = manifest_paths(own, files_->request, overrides);
   const Manifests manifests = paths == files_->paths ? files_->manifests : Manifests(paths);
 
-  Value document = merge_scenarios(manifests.fragment(), own.document);
+  const Value written = merge_scenarios(manifests.fragment(), own.document);
+  Value document = written;
   ReadOptions options{.default_name = own.default_name,
                       .originals = override_and_expand(document, overrides)};
+  const std::vector<std::string> replaced = manifests::follow_changed_types(written, overrides, document);
   if (only_case) keep_only_case(document, *only_case);
   qualify_clashing_names(document);
   check_list_sizes(document);
@@ -189,6 +192,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
     scenario.warnings.push_back(in_one_line(gap));
   }
   check_case_series(scenario, cases_run_by(scenario, further));
+  scenario.assumptions.insert(scenario.assumptions.end(), replaced.begin(), replaced.end());
   manifests.finish(completion, scenario);
   if (!completion.groups_without_size.empty()) check_cluster_size(scenario, document);
   add_remarks(scenario, document);

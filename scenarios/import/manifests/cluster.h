@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "scenarios/import/manifests/inventory.h"
-#include "scenarios/import/manifests/machine_types.h"
+#include "scenarios/import/manifests/machines/kubelet.h"
 #include "scenarios/import/manifests/notes.h"
 
 namespace scalerace::manifests {
@@ -22,6 +22,7 @@ struct Group {
   bool real_name_is_guess = false;
   std::string pool;  // the value of its nodes' group label
   std::set<std::string> instances;
+  std::set<std::string> instance_types;  // of a group that may launch several
 
   std::optional<Provider> provider;
   std::string cloud;  // by its nodes' provider IDs
@@ -30,15 +31,16 @@ struct Group {
   bool only_an_asg = false;  // nothing else says that it belongs to this cluster
   bool spans_zones = false;
   bool has_nodes = false;
+  bool has_spot_nodes = false;  // where no label says so
 
   // These stay out of the fragment, since an override of a bound or of the machine type changes them.
   std::optional<int> size;
   bool size_is_live = false;  // a target that was read from the running system
   ResourceList allocatable;   // of its real nodes
+  std::string measured_type;  // of those nodes, if they tell it
   ResourceList tagged;        // what the tags of its ASG promise
   ResourceList capacity;      // by its MachineClass
-  std::optional<KubeletReserve> reserve;
-  std::optional<int> max_pods;
+  KubeletSettings kubelet;
 };
 
 // The autoscaler's configuration, from every object that holds some.

@@ -5,6 +5,7 @@
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/cluster.h"
 #include "scenarios/import/manifests/gaps.h"
+#include "scenarios/import/manifests/machines/type_change.h"
 #include "scenarios/import/manifests/manifests.h"
 #include "scenarios/import/manifests/values.h"
 
@@ -18,11 +19,30 @@ std::optional<int> optional_count(const Value& fields, std::string_view key) {
   return fields[key].is_null() ? std::nullopt : std::optional(read_int(fields[key], key));
 }
 
+bool is_whole_size(const ResourceList& amounts) {
+  return amounts.contains("cpu") && amounts.contains("memory");
+}
+
 // A machine type lists its GPUs as `gpu`; pods ask for them under the vendor's name.
 ResourceList as_node_resources(ResourceList resources) {
   if (const auto gpus = resources.extract("gpu")) resources.try_emplace("nvidia.com/gpu", gpus.mapped());
   std::erase_if(resources, [](const auto& resource) { return resource.second.milli == 0; });
   return resources;
+}
+
+bool has_spot_label(const Value& labels) {
+  return labels["eks.amazonaws.com/capacityType"].text() == "SPOT" ||
+         labels["karpenter.sh/capacity-type"].text() == "spot" ||
+         labels["kubernetes.azure.com/scalesetpriority"].text() == "spot" ||
+         is_true(labels["cloud.google.com/gke-spot"]) || is_true(labels["cloud.google.com/gke-preemptible"]);
+}
+
+// Removes the labels that the manifests give for another machine type than the group now has.
+void drop_labels_of_old_type(Value& fields, const Group& origin) {
+  for (const auto& [key, value] : origin.fields["node"]["labels"].members()) {
+    if (is_label_of_type(key) && place_of(fields["node"]["labels"][key]) == place_of(value))
+      fields.edit("node").edit("labels").erase(key);
+  }
 }
 
 // Fills in one document, whose fields may come from anywhere.
@@ -64,6 +84,20 @@ class Completer {
     if (origin != nullptr) complete_bounds(fields, *origin);
     if (fields["node"].is_null() || fields["node"].is_map())
       complete_node(fields, origin ? *origin : Group());
+    if (fields["pricePerHour"].is_null()) complete_price(fields, origin && origin->has_spot_nodes);
+  }
+
+  void complete_price(Value& fields, bool has_spot_nodes) {
+    const std::optional<MachineType> type = find_machine_type(fields["machineType"].text());
+    if (!type || !type->price_per_hour) return;
+    fields.set("pricePerHour", Value::real(*type->price_per_hour).placed_at(fields["machineType"]));
+    const std::string name = fields["name"].text();
+    assumptions_.add_about(
+        name, fmt::format("a node costs its on-demand list price in US dollars ({}), since no pricePerHour "
+                          "is given.",
+                          origin_of_prices(type->cloud)));
+    if (has_spot_nodes || has_spot_label(fields["node"]["labels"]))
+      assumptions_.add_about(name, "spot nodes are priced like on-demand ones, though they cost less.");
   }
 
   void complete_bounds(Value& fields, const Group& origin) {
@@ -93,16 +127,37 @@ class Completer {
     const std::string& type = fields["machineType"].text();
     const Provider provider =
         fields["provider"].is_null() ? Provider::kMcm : read_enum<Provider>(fields["provider"], "provider");
-    std::optional<ResourceList> capacity;
-    if (is_own_type && origin.capacity.contains("cpu") && origin.capacity.contains("memory")) {
-      capacity = origin.capacity;
+    std::optional<MachineType> machine = find_machine_type(type);
+    const ResourceList* given = nullptr;
+    if (is_own_type && is_whole_size(origin.capacity)) {
+      given = &origin.capacity;
     } else if (cluster_.machine_types.contains(type)) {
-      capacity = cluster_.machine_types.at(type);
-    } else if (origin.reserve) {
-      capacity = machine_capacity(type);
+      given = &cluster_.machine_types.at(type);
     }
-    if (!capacity) return machine_allocatable(type, provider, origin.max_pods);
-    return less_reserve(*capacity, origin.reserve.value_or(KubeletReserve()));
+    if (given != nullptr && is_whole_size(*given)) {
+      if (!machine) machine.emplace();
+      machine->capacity = *given;
+    }
+    if (!machine) return std::nullopt;
+    const bool is_managed = !fields["node"]["labels"]["eks.amazonaws.com/nodegroup"].is_null();
+    return allocatable_of(*machine, provider, is_managed, origin.kubelet);
+  }
+
+  // Real nodes give the size of their own type. If the manifests declare another, which has a known size,
+  // the nodes are about to be replaced.
+  bool is_like_its_nodes(const Value& fields, const Group& origin, bool is_own_type) {
+    const std::string& type = fields["machineType"].text();
+    if (origin.measured_type.empty()) return is_own_type;
+    if (type == origin.measured_type) return true;
+    if (!is_own_type) return false;
+    const bool is_known = estimate(fields, origin, is_own_type).has_value();
+    assumptions_.add_about(
+        fields["name"].text(),
+        is_known ? fmt::format("the nodes are {} as declared, though those in the export are {}.", type,
+                               origin.measured_type)
+                 : fmt::format("the size of {} is unknown, so the nodes are like the export's, which are {}.",
+                               type, origin.measured_type));
+    return !is_known;
   }
 
   void complete_node(Value& fields, const Group& origin) {
@@ -110,7 +165,9 @@ class Completer {
     const auto lacks = [&](const char* resource) { return fields["node"][resource].is_null(); };
     // What was measured or promised holds only for the machine type that the manifests name.
     const bool is_own_type = fields["machineType"] == origin.fields["machineType"];
-    ResourceList amounts = is_own_type ? origin.allocatable : ResourceList();
+    const bool is_measured = is_like_its_nodes(fields, origin, is_own_type);
+    if (!is_measured) drop_labels_of_old_type(fields, origin);
+    ResourceList amounts = is_measured ? origin.allocatable : ResourceList();
     if (is_own_type) amounts.insert(origin.tagged.begin(), origin.tagged.end());
     if ((lacks("cpu") && !amounts.contains("cpu")) || (lacks("memory") && !amounts.contains("memory"))) {
       if (const std::optional<ResourceList> estimated = estimate(fields, origin, is_own_type)) {

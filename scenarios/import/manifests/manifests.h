@@ -33,7 +33,8 @@ class Manifests {
   // Part of a scenario document, whose values keep the manifests' file and line.
   const Value& fragment() const;
 
-  // Fills in what depends on the overrides: bounds that nothing gives, the size of nodes, the provider.
+  // Fills in what depends on the overrides: bounds that nothing gives, the size and price of nodes, the
+  // provider.
   Completion complete(Value& document) const;
 
   // Gives the groups without a size enough nodes for the pods, adds the well-known node labels that pods

@@ -56,6 +56,19 @@ void read_termination_policies(const Value& policies, Group& group, Notes& notes
                fmt::format("instances do not differ by {}", fmt::join(unmodelled, " or ")), policies);
 }
 
+// The labels that EKS, eksctl and kOps put on the nodes of a group with these tags.
+void offer_labels_of_maker(std::span<const Member> tags, const Value& asg, Group& group) {
+  for (const auto& [key, value] : tags) {
+    if (is_one_of(key, {"alpha.eksctl.io/cluster-name", "alpha.eksctl.io/nodegroup-name",
+                        "kops.k8s.io/instancegroup"}))
+      offer_label(group, key, value);
+    if (key != "eks:nodegroup-name") continue;
+    offer_label(group, "eks.amazonaws.com/nodegroup", value);
+    offer_label(group, "eks.amazonaws.com/capacityType",
+                text_at(group.has_spot_nodes ? "SPOT" : "ON_DEMAND", asg));
+  }
+}
+
 void read_asg(const std::string& name, const Value& asg, Reading& reading) {
   Labels tags;
   for (const Value& tag : asg["Tags"].items()) tags[tag["Key"].text()] = tag["Value"].text();
@@ -77,6 +90,10 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
   std::vector<Member> written;
   for (const Value& tag : asg["Tags"].items()) written.push_back({tag["Key"].text(), tag["Value"]});
   read_node_template_tags(written, group, reading);
+  const Value& on_demand =
+      asg["MixedInstancesPolicy"]["InstancesDistribution"]["OnDemandPercentageAboveBaseCapacity"];
+  group.has_spot_nodes |= parse_number(on_demand.text()).value_or(100) < 100;
+  offer_labels_of_maker(written, asg, group);
   for (const Value& instance : asg["Instances"].items())
     group.instances.insert(instance["InstanceId"].text());
   for (const char* field : {"SuspendedProcesses", "WarmPoolConfiguration", "MaxInstanceLifetime"}) {

@@ -2,17 +2,20 @@
 
 #include <algorithm>
 
+#include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
+#include "scenarios/import/manifests/groups/eksctl_kubelet.h"
 #include "scenarios/import/manifests/groups/groups.h"
 #include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::manifests {
 namespace {
 
 constexpr int kEksctlNodeCount = 2;
 
-void read_eksctl_sizes(const Value& entry, Group& group, NeededValues& needed) {
+void read_eksctl_sizes(const Value& entry, bool managed, Group& group, NeededValues& needed) {
   const auto field = [&](const char* name) {
     return first_given({entry[name], entry["scalingConfig"][name]});
   };
@@ -23,7 +26,9 @@ void read_eksctl_sizes(const Value& entry, Group& group, NeededValues& needed) {
       least.value_or(desired.value_or(std::min(kEksctlNodeCount, most.value_or(kEksctlNodeCount))));
   group.size = desired.value_or(min);
   offer(group, "min", integer_at(min, first_given({field("minSize"), entry})));
-  offer(group, "max", integer_at(most.value_or(*group.size), first_given({field("maxSize"), entry})));
+  // EKS refuses a managed group with a maximum of 0.
+  const int max = most.value_or(std::max(*group.size, managed ? 1 : 0));
+  offer(group, "max", integer_at(max, first_given({field("maxSize"), entry})));
 }
 
 void read_eksctl_type(const Value& entry, Group& group, Reading& reading) {
@@ -38,22 +43,49 @@ void read_eksctl_type(const Value& entry, Group& group, Reading& reading) {
   }
 }
 
-void read_eksctl_nodes(const Value& entry, bool managed, Group& group, NeededValues& needed) {
+const char* capacity_type_of(const Value& entry) {
+  if (entry["instanceMarketOptions"]["marketType"].text() == "capacity-block") return "CAPACITY_BLOCK";
+  return is_true(entry["spot"]) ? "SPOT" : "ON_DEMAND";
+}
+
+void read_eksctl_labels(const Value& entry, bool managed, const Value& metadata, Group& group) {
   Value labels = entry["labels"].is_map() ? entry["labels"] : Value::map();
   labels.set("alpha.eksctl.io/nodegroup-name", entry["name"]);
+  const std::string family = lower_case(entry["amiFamily"].text());
   if (managed) {
     labels.set("eks.amazonaws.com/nodegroup", entry["name"]);
-    labels.set("eks.amazonaws.com/capacityType",
-               text_at(is_true(entry["spot"]) ? "SPOT" : "ON_DEMAND", entry));
+    labels.set("eks.amazonaws.com/capacityType", text_at(capacity_type_of(entry), entry));
+  } else if (family == "amazonlinux2" || family.starts_with("ubuntu")) {
+    // eksctl's bootstrap script adds it, and runs only on these.
+    labels.set("node-lifecycle", text_at(group.has_spot_nodes ? "spot" : "on-demand", entry));
   }
-  if (entry["amiFamily"].text().starts_with("Windows"))
-    labels.set("kubernetes.io/os", text_at("windows", entry));
+  if (family.starts_with("windows")) labels.set("kubernetes.io/os", text_at("windows", entry));
   offer_labels(group, labels);
+  offer_label(group, "alpha.eksctl.io/cluster-name", metadata["name"]);
+  offer_label(group, kRegionLabel, metadata["region"]);
+}
+
+void read_eksctl_taints(const Value& entry, Group& group) {
   Value taints = entry["taints"].is_list() ? entry["taints"] : Value::list();
   for (const auto& [key, text] : entry["taints"].members()) taints.push_back(taint_from_text(key, text));
   offer_taints(group, taints);
-  group.max_pods = needed.count(entry["maxPodsPerNode"], "maxPodsPerNode");
-  if (group.max_pods == 0) group.max_pods.reset();
+}
+
+void report_unmodelled_fields(const Value& entry, const Group& group, Notes& notes) {
+  const auto report = [&](const char* field, const char* why) {
+    const Value& value = entry[field];
+    if (is_blank(value) || is_one_of(value.text(), {"0", "false"}) || value["enabled"].text() == "false")
+      return;
+    notes.ignore(fmt::format("nodeGroups.{}.{}", group.name, field), why, value);
+  };
+  for (const char* field : {"asgSuspendProcesses", "maxInstanceLifetime", "nodeRepairConfig", "updateConfig",
+                            "capacityReservation", "localZones", "instanceSelector"})
+    report(field, "not modelled");
+  report("efaEnabled", "the nodes offer no `vpc.amazonaws.com/efa`");
+  report("launchTemplate", "its instance type, disk and kubelet settings are not in the file");
+  if (group.kubelet.has_custom_ami) report("ami", "the kubelet is taken to have the EKS AMI's defaults");
+  if (lower_case(entry["amiFamily"].text()).starts_with("windows"))
+    report("amiFamily", "the nodes have the reservations, pod limit and price of Linux");
 }
 
 void read_eksctl_group(const Value& entry, bool managed, const Value& config, Reading& reading) {
@@ -72,13 +104,19 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
       managed ? fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", name)
               : fmt::format("eksctl-{}-nodegroup-{}-NodeGroup-0", config["metadata"]["name"].text(), name);
   group.real_name_is_guess = true;
-  warn_of_slips(entry,
-                {"minSize", "maxSize", "desiredCapacity", "instanceType", "instanceTypes", "instanceName",
-                 "availabilityZones", "labels", "taints", "maxPodsPerNode"},
-                reading.notes);
-  read_eksctl_sizes(entry, group, reading.needed);
+  warn_of_slips(
+      entry,
+      {"minSize", "maxSize", "desiredCapacity", "instanceType", "instanceTypes", "instanceName",
+       "availabilityZones", "labels", "taints", "maxPodsPerNode", "kubeletExtraConfig", "volumeSize"},
+      reading.notes);
+  read_eksctl_sizes(entry, managed, group, reading.needed);
   read_eksctl_type(entry, group, reading);
-  read_eksctl_nodes(entry, managed, group, reading.needed);
+  const Value& on_demand = entry["instancesDistribution"]["onDemandPercentageAboveBaseCapacity"];
+  group.has_spot_nodes = is_true(entry["spot"]) || parse_number(on_demand.text()).value_or(100) < 100;
+  read_eksctl_labels(entry, managed, config["metadata"], group);
+  read_eksctl_taints(entry, group);
+  read_eksctl_kubelet(entry, config, group, reading);
+  report_unmodelled_fields(entry, group, reading.notes);
   const Value zones = first_given({entry["availabilityZones"], config["availabilityZones"]});
   offer_zones(group, zones, reading.notes);
   // Without a list eksctl picks three zones, unless subnets decide.

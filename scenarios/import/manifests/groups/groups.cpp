@@ -108,6 +108,11 @@ void offer_labels(Group& group, const Value& labels) {
   group.fields.edit("node").set("labels", Value::map(std::move(all)).placed_at(own));
 }
 
+void offer_label(Group& group, std::string_view key, const Value& value) {
+  if (value.is_scalar() && !has_placeholder(value.text()))
+    offer_labels(group, Value::map({{std::string(key), value}}));
+}
+
 void offer_taints(Group& group, const Value& taints) {
   const auto identity = [](const Value& taint) {
     return std::pair(taint["key"].text(), taint["effect"].text());
@@ -143,8 +148,11 @@ Value taint_from_text(std::string_view key, const Value& text) {
 
 void offer_machine_type(Group& group, const Value& first, const Value& all, Notes& notes) {
   offer(group, "machineType", first);
-  if (all.items().size() > 1)
-    notes.assumptions.add_about(group.name, "every node is of the first of its instance types.");
+  if (all.items().size() < 2 || group.fields["machineType"] != first) return;
+  for (const Value& type : all.items())
+    group.instance_types.insert(first_given({type["InstanceType"], type}).text());
+  notes.assumptions.add_about(
+      group.name, "every node is of the first of its instance types, or of that of its median real node.");
 }
 
 void offer_zones(Group& group, const Value& zones, Notes& notes) {

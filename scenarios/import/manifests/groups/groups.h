@@ -9,6 +9,7 @@
 namespace scalerace::manifests {
 
 constexpr std::string_view kGardenerPoolLabel = "worker.gardener.cloud/pool";
+constexpr std::string_view kRegionLabel = "topology.kubernetes.io/region";
 
 // Under a name that no other group has. The reference lasts until the next group is added.
 Group& add_group(Cluster& cluster, std::string_view name, const Value& source);
@@ -27,6 +28,7 @@ bool is_named_after(std::string_view real_name, std::string_view pool);
 // Each leaves alone what an earlier reader has set.
 void offer(Group& group, std::string_view field, const Value& value);
 void offer_labels(Group& group, const Value& labels);
+void offer_label(Group& group, std::string_view key, const Value& value);  // unless null or a placeholder
 void offer_taints(Group& group, const Value& taints);
 void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& notes);
 

@@ -83,13 +83,9 @@ void offer_size(Group& group, std::vector<const Node*> nodes, Notes& notes) {
         group.name, "its nodes differ in size or type, and all are taken to be like the median one.");
   }
   if (middle.machine_type.empty()) return;
+  if (group.instance_types.contains(middle.machine_type)) group.fields.erase("machineType");
   offer(group, "machineType", text_at(middle.machine_type, middle.object));
-  const std::string& declared = group.fields["machineType"].text();
-  if (declared == middle.machine_type) return;
-  notes.warnings.add(
-      fmt::format("Node group {0} is declared as {1}, but has the size of its nodes, which are {2}. "
-                  "To try {1}, leave the nodes out.",
-                  group.name, declared, middle.machine_type));
+  group.measured_type = middle.machine_type;
 }
 
 }  // namespace
@@ -142,15 +138,16 @@ void describe_by_siblings(Cluster& cluster, Notes& notes) {
   std::map<std::pair<std::string, std::string>, const Group*> measured;  // by machine type, and pool or none
   for (const Group& group : cluster.groups) {
     if (!group.has_nodes) continue;
-    for (const std::string& pool : {group.pool, std::string()})
-      measured.try_emplace({group.fields["machineType"].text(), pool}, &group);
+    const std::string& type =
+        group.measured_type.empty() ? group.fields["machineType"].text() : group.measured_type;
+    for (const std::string& pool : {group.pool, std::string()}) measured.try_emplace({type, pool}, &group);
   }
   for (Group& group : cluster.groups) {
     const std::string type = group.fields["machineType"].text();
     if (group.has_nodes || type.empty()) continue;
     const bool in_pool = !group.pool.empty() && measured.contains({type, group.pool});
     const bool can_be_estimated =
-        machine_capacity(type) || cluster.machine_types.contains(type) || !group.capacity.empty();
+        find_machine_type(type) || cluster.machine_types.contains(type) || !group.capacity.empty();
     if (!in_pool && (can_be_estimated || !measured.contains({type, ""}))) continue;
     const Group& sibling = *measured.at({type, in_pool ? group.pool : ""});
     group.allocatable = sibling.allocatable;

@@ -119,6 +119,7 @@ void read_shoot(Reading& reading) {
     read_worker_pool(pool, kubelet, technical_id(id, shoot), reading);
     if (!pool["priority"].is_null()) prepend_priority_expander(pool["priority"], cluster.autoscaler);
   }
+  for (Group& group : cluster.groups) offer_label(group, kRegionLabel, spec["region"]);
   if (contains(cluster.autoscaler.flags["expander"].text(), "priority") &&
       std::ranges::any_of(cluster.groups, [](const Group& group) { return group.fields.find("priority"); })) {
     for (Group& group : cluster.groups) offer(group, "priority", integer_at(0, group.fields));

@@ -4,6 +4,7 @@
 
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/groups/groups.h"
+#include "scenarios/import/manifests/groups/kubelet_config.h"
 #include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/spelling.h"
 #include "scenarios/import/manifests/values.h"
@@ -36,25 +37,6 @@ void require_name_and_bounds(const Value& pool) {
     throw InputError(pool.where(), fmt::format("the worker pool has no `{}`", field),
                      "Give each pool a name, a minimum and a maximum, as Gardener requires.");
   }
-}
-
-KubeletReserve reserve_of(const Value& kubelet, NeededValues& needed) {
-  KubeletReserve reserve;
-  const ResourceList kube = needed.resources(kubelet["kubeReserved"], "kubeReserved");
-  const ResourceList system = needed.resources(kubelet["systemReserved"], "systemReserved");
-  for (const auto& [name, amount] : {std::pair{"cpu", &reserve.cpu}, std::pair{"memory", &reserve.memory}}) {
-    if (kube.contains(name)) *amount = kube.at(name);
-    if (system.contains(name)) amount->milli += system.at(name).milli;
-  }
-  const Value& eviction = kubelet["evictionHard"]["memoryAvailable"];
-  if (eviction.text().ends_with('%')) {
-    reserve.eviction_percent = read_int_or_percent(eviction, "memoryAvailable").value;
-    reserve.eviction_memory = {};
-  } else {
-    reserve.eviction_memory = needed.quantity(eviction, "memoryAvailable").value_or(reserve.eviction_memory);
-  }
-  reserve.max_pods = needed.count(kubelet["maxPods"], "maxPods").value_or(reserve.max_pods);
-  return reserve;
 }
 
 void read_pool_nodes(const Value& pool, Group& group, Reading& reading) {
@@ -98,7 +80,9 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
   const Value unavailable =
       first_given({needed.value(pool["maxUnavailable"], "maxUnavailable"), integer_at(0, pool)});
   const Value own_kubelet = needed.section(pool["kubernetes"]["kubelet"], "kubelet");
-  const KubeletReserve reserve = reserve_of(own_kubelet.is_null() ? shoot_kubelet : own_kubelet, needed);
+  KubeletSettings kubelet;
+  read_kubelet_config(own_kubelet.is_null() ? shoot_kubelet : own_kubelet, kubelet, needed);
+  kubelet.disk = needed.quantity(pool["volume"]["size"], "volume.size");
   const int count = std::max(1, static_cast<int>(read_list(zones, "zones").size()));
   for (ZoneShare share{0, count}; share.index < count; ++share.index) {
     Group& group =
@@ -107,7 +91,7 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
     group.real_name_is_guess = true;
     group.pool = pool["name"].text();
     group.provider = Provider::kMcm;
-    group.reserve = reserve;
+    group.kubelet = kubelet;
     if (!is_blank(zones)) offer(group, "zone", zones.items()[static_cast<size_t>(share.index)]);
     offer(group, "min", integer_at(share.of(minimum), pool["minimum"]));
     offer(group, "max", integer_at(share.of(maximum), pool["maximum"]));

@@ -1,4 +1,5 @@
-#include "scenarios/import/manifests/machine_types.h"
+#include "scenarios/import/manifests/groups/groups.h"
+#include "scenarios/import/manifests/machines/machine_types.h"
 #include "scenarios/import/manifests/workloads/placement.h"
 #include "scenarios/import/text.h"
 
@@ -18,10 +19,21 @@ std::set<std::string> selected_labels(const std::vector<WorkloadSpec>& workloads
   return keys;
 }
 
+// From `eu-west-1a` or `us-west-2-lax-1a` (AWS), `us-central1-a` (GCE) or `westeurope-2` (Azure).
+std::string region_of(std::string_view zone) {
+  const std::vector<std::string_view> words = tokens_of(zone, "-");
+  if (words.size() == 2 && value_of(words[1], 1) > 0) return std::string(words[0]);
+  std::string_view rest = zone;
+  take_while(rest, std::not_fn(is_digit));
+  take_digits(rest);
+  return words.size() < 3 || rest.empty() ? "" : std::string(zone.substr(0, zone.size() - rest.size()));
+}
+
 // Empty if the label is not one of them, or its value is unknown.
 std::string well_known_value(std::string_view key, const NodeGroupSpec& group) {
-  const auto own_or = [&](const char* label, const char* fallback) {
-    return group.node.labels.contains(label) ? group.node.labels.at(label) : fallback;
+  const auto own_or = [&](std::string_view label, const std::string& fallback) {
+    const auto own = group.node.labels.find(label);
+    return own != group.node.labels.end() ? own->second : fallback;
   };
   if (is_one_of(key, {"kubernetes.io/os", "beta.kubernetes.io/os"}))
     return own_or("kubernetes.io/os", "linux");
@@ -30,6 +42,10 @@ std::string well_known_value(std::string_view key, const NodeGroupSpec& group) {
   }
   if (is_one_of(key, {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"}))
     return group.machine_type;
+  if (is_one_of(key, {kRegionLabel, "failure-domain.beta.kubernetes.io/region"}))
+    return own_or(kRegionLabel, region_of(group.zone));
+  if (key == "worker.garden.sapcloud.io/group") return own_or(kGardenerPoolLabel, "");
+  if (key == "node.kubernetes.io/role") return group.node.labels.contains(kGardenerPoolLabel) ? "node" : "";
   const bool is_zone = key == "failure-domain.beta.kubernetes.io/zone" ||
                        (key.starts_with("topology.") && key.ends_with("/zone"));
   return is_zone && key != kZoneLabel ? group.zone : "";

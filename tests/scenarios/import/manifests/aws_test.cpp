@@ -49,7 +49,8 @@ TEST_CASE("eksctl's groups take its defaults") {
   CHECK(bounds_of(scenario) == "plain 2-2 at 2, spot 1-9 at 1, main 3-5 at 3");
   CHECK(scenario.groups[0].machine_type == "m5.large");
   CHECK(scenario.groups[1].provider == Provider::kAwsAsg);
-  CHECK(amounts_of(scenario.groups[1].node.allocatable) == "cpu=3920m memory=7289Mi pods=20");
+  CHECK(amounts_of(scenario.groups[1].node.allocatable) ==
+        "cpu=3920m ephemeral-storage=71Gi memory=6871Mi pods=20");
   CHECK(scenario.groups[1].node.taints == std::vector<Taint>{{"spot", "true", TaintEffect::kNoSchedule}});
   CHECK(scenario.groups[2].node.labels.at("tier") == "1");
   CHECK(scenario.hpa.version.minor == 30);
