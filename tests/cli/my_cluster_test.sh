@@ -7,7 +7,7 @@ exports=$root/tests/scenarios/import/manifests/exports
 for export in gardener hpa; do
   exits 0 run -f "$exports/$export"
   lacks out Timeline
-  matches out 'pending pod-seconds +0 '
+  matches out 'pending pod-seconds +0( |$)'
 done
 
 # kubectl's output from a pipe, with a Shoot for the bounds: the nodes are the Shoot's group.

@@ -62,7 +62,7 @@ TEST_CASE("an example, its file and its text run alike, from any thread") {
 TEST_CASE("a result tells what was ignored, and has no cost without prices") {
   const Simulator::Result result = Simulator::from_text(
                                        "{duration: 1m, autoscaler: {flags: {cores-total: '0:8'}}, "
-                                       "nodeGroups: [{name: a, max: 1, machineType: m5.large}]}")
+                                       "nodeGroups: [{name: a, max: 1, node: {cpu: 2, memory: 8Gi}}]}")
                                        .run();
   CHECK(result.ignored == std::vector<std::string>{"autoscaler.flags.cores-total"});
   CHECK(!result.metrics.contains("cost"));

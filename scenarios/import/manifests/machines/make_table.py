@@ -100,7 +100,10 @@ def azure_from_names(prices: str) -> dict[str, Machine]:
     machines = {}
     for name, series, cpus, features in set(re.findall(r'"(Standard_([DE])(\d+)([a-z]*)_v[3-9])"', prices)):
         per_cpu = 8192 if series == "E" else 2048 if "l" in features else 4096
-        machines[name] = Machine("azure", int(cpus), int(cpus) * per_cpu, "arm64" if "p" in features else "amd64")
+        mebibytes = int(cpus) * per_cpu
+        if name.endswith("_v5"):  # these hosts have no more
+            mebibytes = min(mebibytes, 1024 * (208 if "p" in features else 672))
+        machines[name] = Machine("azure", int(cpus), mebibytes, "arm64" if "p" in features else "amd64")
     return machines
 
 
