@@ -9,7 +9,7 @@ struct Settings {
   Delay watch_lag{2ms, 30ms};  // from a commit to a watcher's cache
 };
 
-// A client's token bucket.
+// A client's token bucket. As in client-go, a negative rate means no limit, and 0 means these defaults.
 struct RateLimit {
   double qps = 5;
   int burst = 10;

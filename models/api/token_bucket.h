@@ -12,7 +12,8 @@ namespace scalerace::api {
 class TokenBucket {
  public:
   explicit TokenBucket(RateLimit limit)
-      : interval_(std::llround(1e6 / limit.qps)), depth_(interval_ * limit.burst) {}
+      : interval_(limit.qps < 0 ? 0 : std::llround(1e6 / (limit.qps == 0 ? RateLimit().qps : limit.qps))),
+        depth_(interval_ * (limit.burst == 0 ? RateLimit().burst : limit.burst)) {}
 
   // When the request may go. If that is past the deadline, it fails at once and takes no token.
   std::optional<Time> reserve(Time now, Time deadline = kNever) {

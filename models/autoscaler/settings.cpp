@@ -13,10 +13,12 @@ SettingList declare_loop(Flags& f) {
        .help =
            "Skip the pause after a scale-up or a started deletion, and end it for a new unschedulable pod.",
        .since = {1, 30}},
-      {"kube-client-qps", &f.client.qps, "Requests a second for nodes, pods and the status.", 0.001},
-      {"kube-client-burst", &f.client.burst, "Size of that token bucket.", 1},
-      {"control-apiserver-qps", &f.control_client.qps, "Requests a second for MCM's objects.", 0.001},
-      {"control-apiserver-burst", &f.control_client.burst, "Size of that token bucket.", 1},
+      {"kube-client-qps", &f.client.qps,
+       "Requests a second for nodes, pods and the status. Negative: no limit. 0 means 5.", -2e9},
+      {"kube-client-burst", &f.client.burst, "Size of that token bucket.", -2e9},
+      {"control-apiserver-qps", &f.control_client.qps,
+       "Requests a second for MCM's objects. Negative: no limit. 0 means 5.", -2e9},
+      {"control-apiserver-burst", &f.control_client.burst, "Size of that token bucket.", -2e9},
   };
 }
 

@@ -36,8 +36,9 @@ SettingList declare(Flags& flags) {
        .help = "No scale-down for this long after a write.",
        .until = kStabilization},
       {"concurrent-horizontal-pod-autoscaler-syncs", &flags.workers, "Workers.", 1, 10000, {1, 26}},
-      {"kube-api-qps", &flags.client.qps, "Requests a second for each of its clients.", 0.001},
-      {"kube-api-burst", &flags.client.burst, "Size of those token buckets.", 1},
+      {"kube-api-qps", &flags.client.qps,
+       "Requests a second for each of its clients. Negative: no limit. 0 means 5.", -2e9},
+      {"kube-api-burst", &flags.client.burst, "Size of those token buckets.", -2e9},
   };
 }
 

@@ -16,8 +16,9 @@ MachineControllerFlags default_machine_controller_flags(Version version, FlagDef
 
 SettingList declare(ManagerFlags& flags) {
   return {
-      {"kube-api-qps", &flags.client.qps, "Requests a second, shared by all its workers.", 0.001},
-      {"kube-api-burst", &flags.client.burst, "Size of that token bucket.", 1},
+      {"kube-api-qps", &flags.client.qps,
+       "Requests a second, shared by all its workers. Negative: no limit. 0 means 5.", -2e9},
+      {"kube-api-burst", &flags.client.burst, "Size of that token bucket.", -2e9},
       {"concurrent-syncs", &flags.workers, "Workers for each queue.", 1, 10000},
       {"safety-up", &flags.safety_up, "Machines above replicas and surge at which a MachineSet freezes.", 1,
        1e6},
@@ -36,8 +37,9 @@ SettingList declare(GroupFlags& flags) {
 
 SettingList declare(MachineControllerFlags& flags) {
   SettingList all = {
-      {"kube-api-qps", &flags.client.qps, "Requests a second, shared by all its workers.", 0.001},
-      {"kube-api-burst", &flags.client.burst, "Size of that token bucket.", 1},
+      {"kube-api-qps", &flags.client.qps,
+       "Requests a second, shared by all its workers. Negative: no limit. 0 means 5.", -2e9},
+      {"kube-api-burst", &flags.client.burst, "Size of that token bucket.", -2e9},
       {"concurrent-syncs", &flags.workers, "Workers for each queue.", 1, 10000},
       {"machine-safety-apiserver-statuscheck-period", &flags.api_check_period,
        "Time between probes of the API servers.", 1},

@@ -74,6 +74,17 @@ TEST_CASE("waiting pods are counted by age") {
   CHECK(pods.creation_after(3) == 9s);
 }
 
+TEST_CASE("a negative rate is no limit, and 0 is client-go's default") {
+  const auto hundredth_goes_at = [](api::RateLimit limit) {
+    api::TokenBucket bucket(limit);
+    for (int request = 1; request < 100; ++request) bucket.reserve(0s);
+    return bucket.reserve(0s);
+  };
+  CHECK(hundredth_goes_at({.qps = -1, .burst = -1}) == Time(0s));
+  CHECK(hundredth_goes_at({.qps = 0, .burst = 0}) == Time(18s));
+  CHECK(hundredth_goes_at({.qps = 0, .burst = 50}) == Time(10s));
+}
+
 TEST_CASE("a token bucket lends tokens, but not past a deadline") {
   api::TokenBucket bucket({.qps = 5, .burst = 2});
   CHECK(bucket.reserve(0s) == 0s);

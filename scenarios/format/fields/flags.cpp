@@ -90,6 +90,28 @@ std::string why_ignored(const FlagSet& set, const Member& flag) {
   return "no such flag is known";
 }
 
+// The flags of a client's token bucket are called NAME-qps and NAME-burst. Which bursts client-go accepts
+// depends on the rate.
+void check_rate_limits(const SettingList& settings, const Value& flags) {
+  constexpr std::string_view kRateSuffix = "qps";
+  constexpr double kLeastRate = 0.001;
+  for (const Setting& rate : settings) {
+    if (!rate.name.ends_with(kRateSuffix)) continue;
+    const double qps = *std::get<double*>(rate.value);
+    if (qps > 0 && qps < kLeastRate) {
+      refuse_value(flags[rate.name], rate.name, "a rate that is modelled",
+                   fmt::format("Give at least {}, or -1 for no limit.", kLeastRate));
+    }
+    const std::string name =
+        fmt::format("{}burst", rate.name.substr(0, rate.name.size() - kRateSuffix.size()));
+    if (qps < 0 || flags[name].is_null()) continue;
+    if (*std::get<int*>(std::ranges::find(settings, name, &Setting::name)->value) < (qps > 0 ? 1 : 0)) {
+      refuse_value(flags[name], name, "a burst that the client can work with",
+                   fmt::format("Give at least 1, or set `{}` to -1 for no limit.", rate.name));
+    }
+  }
+}
+
 void read_flags(const FlagSet& set, const Value& value, std::string_view name, Reading& reading) {
   Fields fields = fields_of(set);
   std::vector<Member> modelled;
@@ -103,6 +125,7 @@ void read_flags(const FlagSet& set, const Value& value, std::string_view name, R
   }
   const bool all = modelled.size() == value.members().size();
   record(std::move(fields)).read(all ? value : Value::map(std::move(modelled)), name, reading);
+  for (const ProgramFlags& program : set.programs) check_rate_limits(program.settings, value);
 }
 
 std::string describe_releases_and_choices(const Setting& setting) {
