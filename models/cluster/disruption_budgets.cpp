@@ -24,7 +24,9 @@ Status DisruptionBudgets::evict(PodId pod, const Origin& origin, Duration grace)
   if (found->running && !found->terminating()) {
     const Standing now = standing(found->workload);
     // A pod that is not Ready goes free while the budget is met.
-    if (now.budget.valid() && now.allowed < (found->ready ? 1 : 0)) return Status::kRefused;
+    if (now.budget.valid() && now.allowed < (found->ready ? 1 : 0) &&
+        (found->ready || !workloads_.budget(found->workload)->always_evicts_unready))
+      return Status::kRefused;
   }
   pods_.remove(pod, PodEnding::kEvicted, origin, grace);
   return Status::kOk;

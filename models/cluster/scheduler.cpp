@@ -93,7 +93,8 @@ bool Scheduler::place(PodId pod, WorkloadId workload) {
     pods_.bind(pod, slot);
     return true;
   }
-  if (catalog.spec(workload).priority <= lowest_priority_) return false;
+  const WorkloadSpec& spec = catalog.spec(workload);
+  if (spec.priority <= lowest_priority_ || spec.never_preempts) return false;
   const Preemption preemption = preemptor_.plan(workload);
   if (preemption.slot == kNoSlot) return false;
   for (const PodId victim : preemption.victims) pods_.remove(victim, PodEnding::kPreempted);

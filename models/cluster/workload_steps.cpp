@@ -51,17 +51,22 @@ void Workloads::fill_sets(WorkloadId workload) {
   }
 }
 
-// One pod at a time, and only while every other is Ready.
+// One pod at a time, and only while every other is Ready. With `Parallel` that holds only for a rollout.
 void Workloads::step_stateful_set(WorkloadId workload) {
   const State& state = of(workload);
   const PodCounts& counts = pods_.counts(workload);
   const int existing = scale(workload).status_replicas;
-  if (counts.terminating > 0) return;
+  const bool parallel = environment_.catalog.spec(workload).parallel_pods;
+  // A terminating pod still holds its name, so its replacement must wait.
+  if (const int missing = state.replicas - existing - counts.terminating; parallel && missing > 0)
+    return create_pods(workload, state.sets.back().revision, missing);
   const auto has_pods = [](const ReplicaSet& set) { return !set.pods.empty(); };
-  if (existing > state.replicas) {
+  for (int left = existing; left > state.replicas && (parallel || counts.terminating == 0); --left) {
     const auto newest = std::find_if(state.sets.rbegin(), state.sets.rend(), has_pods);
-    return pods_.remove(newest->pods.newest(), PodEnding::kScaledDown, {.causes = {state.cause}});
+    pods_.remove(newest->pods.newest(), PodEnding::kScaledDown, {.causes = {state.cause}});
+    if (!parallel) return;
   }
+  if (counts.terminating > 0 || existing > state.replicas) return;
   if (counts.ready < existing) return;
   if (existing < state.replicas) return create_pods(workload, state.sets.back().revision, 1);
   const auto old = std::find_if(state.sets.begin(), state.sets.end() - 1, has_pods);

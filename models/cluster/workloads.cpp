@@ -64,7 +64,8 @@ void Workloads::settle(WorkloadId workload) {
     const Slot slot = scheduler_.pick(workload);
     if (slot == kNoSlot && !catalog.groups().empty()) {
       // The rest have been pending since just before the run.
-      const bool one_by_one = catalog.spec(workload).kind == WorkloadKind::kStatefulSet;
+      const WorkloadSpec& spec = catalog.spec(workload);
+      const bool one_by_one = spec.kind == WorkloadKind::kStatefulSet && !spec.parallel_pods;
       return create_pods(workload, 0, one_by_one ? 1 : state.replicas - placed, 1us);
     }
     pods_.settle(workload, slot);

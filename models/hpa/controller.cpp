@@ -6,6 +6,7 @@
 #include "models/api/work_queue.h"
 #include "models/hpa/normalizer.h"
 #include "models/hpa/replica_calculator.h"
+#include "models/objects/containers.h"
 
 namespace scalerace::hpa {
 namespace {
@@ -119,9 +120,8 @@ class HpaController : public api::Controller {
                                     census_.serving(workload));
     }
     const bool cpu = metric.type == MetricType::kResource && metric.name == std::string_view("cpu");
-    const Resources& request = program_.environment().catalog.request(workload);
-    return calculator_.from_pods(metric, *sample, census_.group(workload, cpu, *sample),
-                                 cpu ? request.cpu() : request.memory(), current);
+    const int64_t request = utilization_request(program_.environment().catalog.spec(workload), metric);
+    return calculator_.from_pods(metric, *sample, census_.group(workload, cpu, *sample), request, current);
   }
 
   void decide(record::HpaSynced& synced, const HpaSpec& spec, const std::optional<Proposal>& proposal,

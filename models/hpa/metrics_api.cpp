@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/objects/containers.h"
+
 namespace scalerace::hpa {
 namespace {
 
@@ -19,7 +21,7 @@ MetricsApi::MetricsApi(Environment& environment, const cluster::Pods& pods)
     : environment_(environment), pods_(pods), states_(environment.catalog.workloads().size()) {
   for (size_t index = 0; index < states_.size(); ++index) {
     const Load& load = environment.catalog.workloads()[index].load;
-    if (!load.cpu.total.empty() || !load.memory.total.empty() || !load.external.empty())
+    if (!std::ranges::all_of(all_series(load), [](const StepSeries* series) { return series->empty(); }))
       follow_load(WorkloadId::at(index));
   }
 }
@@ -27,13 +29,11 @@ MetricsApi::MetricsApi(Environment& environment, const cluster::Pods& pods)
 void MetricsApi::follow_load(WorkloadId workload) {
   const Load& load = environment_.catalog.spec(workload).load;
   const Time now = environment_.now();
-  State& state = states_[workload.index()];
-  state.cpu = value_at(load.cpu.total, now);
-  state.memory = value_at(load.memory.total, now);
-  state.cause =
-      environment_.trace.emit(Actor::kOperator, record::LoadChanged{workload, state.cpu, state.memory});
-  Time next = std::min(next_change(load.cpu.total, now), next_change(load.memory.total, now));
-  for (const auto& [name, series] : load.external) next = std::min(next, next_change(series, now));
+  states_[workload.index()].cause = environment_.trace.emit(
+      Actor::kOperator,
+      record::LoadChanged{workload, value_at(load.cpu.total, now), value_at(load.memory.total, now)});
+  Time next = kNever;
+  for (const StepSeries* series : all_series(load)) next = std::min(next, next_change(*series, now));
   environment_.queue.at(next, [this, workload] { follow_load(workload); });
 }
 
@@ -56,15 +56,15 @@ std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& me
     return std::nullopt;
   }
 
-  const Load& load = environment_.catalog.spec(workload).load;
+  const WorkloadSpec& spec = environment_.catalog.spec(workload);
+  const Load& load = spec.load;
   if (metric.type == MetricType::kResource) {
-    const bool cpu = metric.name == std::string_view("cpu");
-    const ResourceLoad& use = cpu ? load.cpu : load.memory;
+    const MeasuredLoad use = measured_load(spec, metric);
     // With no load given, nothing is known of the pods' use; that is not the same as none.
-    if (use.total.empty() && !use.per_pod) return std::nullopt;
-    Sample sample = per_pod(workload, cpu ? state.cpu : state.memory);
-    if (use.per_pod) sample.ready = use.per_pod->milli;
-    sample.unready = use.unready.milli;
+    if (use.load == nullptr) return std::nullopt;
+    Sample sample = per_pod(workload, use.share_of(value_at(use.load->total, environment_.now())));
+    if (use.load->per_pod) sample.ready = use.share_of(use.load->per_pod->milli);
+    sample.unready = use.share_of(use.load->unready.milli);
     return sample;
   }
   const auto series = load.external.find(metric.name);

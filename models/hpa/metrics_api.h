@@ -32,8 +32,6 @@ class MetricsApi {
  private:
   struct State {
     RecordId cause;
-    int64_t cpu = 0;
-    int64_t memory = 0;
     std::vector<std::pair<std::optional<MetricsSource>, FaultHandle>> outages;
     std::vector<std::pair<int, FaultHandle>> silences;
   };

@@ -21,8 +21,9 @@ struct MetricSpec {
   MetricType type = MetricType::kResource;
   std::string name = "cpu";  // `cpu` or `memory` for a Resource, else the metric's name
   TargetType target = TargetType::kUtilization;
-  int utilization = 80;  // per cent of the request
-  Quantity value;        // for the other two targets
+  int utilization = 80;     // per cent of the request
+  Quantity value;           // for the other two targets
+  std::string container{};  // of a Resource metric that measures only one: a ContainerResource
 };
 
 enum class ScalingPolicyType { kPods, kPercent };

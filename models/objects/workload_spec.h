@@ -53,6 +53,7 @@ struct DisruptionBudget {
   std::string name;  // workloads of one namespace that give the same name share one budget
   std::optional<IntOrPercent> min_available;
   std::optional<IntOrPercent> max_unavailable;
+  bool always_evicts_unready = false;  // unhealthyPodEvictionPolicy: AlwaysAllow
 };
 
 // The use of cpu or memory, in thousandths.
@@ -61,13 +62,28 @@ struct ResourceLoad {
   std::optional<Quantity> per_pod;   // in place of a total
   Quantity unready;                  // what a Running pod uses before it is Ready
   std::optional<Quantity> capacity;  // more per Ready pod is overload; empty: the limit, else the request
+
+  bool is_given() const { return per_pod || !total.empty(); }
 };
 
-struct Load {
+// What whole pods use, or one of their containers.
+struct Usage {
   ResourceLoad cpu;
   ResourceLoad memory;
+
+  const ResourceLoad& of(std::string_view resource) const { return resource == "cpu" ? cpu : memory; }
+};
+
+struct Load : Usage {
+  std::map<std::string, Usage, std::less<>> containers;
   std::map<std::string, StepSeries, std::less<>> external;  // in thousandths
   Duration metrics_window{};
+};
+
+// One that runs as long as its pod does. A sidecar is one, and a plain init container is not.
+struct Container {
+  ResourceList requests;
+  ResourceList limits;
 };
 
 constexpr std::string_view kSafeToEvictAnnotation = "cluster-autoscaler.kubernetes.io/safe-to-evict";
@@ -77,14 +93,18 @@ struct WorkloadSpec {
   std::string name_space = "default";
   WorkloadKind kind = WorkloadKind::kDeployment;
   int replicas = 1;
-  ResourceList requests;
+  ResourceList requests;  // as the scheduler counts them, with init containers and overhead
   ResourceList limits;
+  std::map<std::string, Container, std::less<>> containers;  // if empty, the pod counts as one container
+  bool pod_level_requests = false;
   Labels node_selector;
   Affinity affinity;
   std::vector<SpreadConstraint> spread;
   std::vector<Toleration> tolerations;
   Labels annotations;
   int priority = 0;
+  bool never_preempts = false;
+  bool parallel_pods = false;  // a StatefulSet's podManagementPolicy: Parallel
   bool local_storage = false;
   std::optional<DisruptionBudget> pdb;
   Delay start_time = Delay::fixed(5s);

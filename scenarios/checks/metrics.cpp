@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/objects/containers.h"
 #include "models/objects/prices.h"
 
 namespace scalerace {
@@ -25,17 +26,13 @@ double integral_seconds(const StepSeries& series, Time end) {
 // A load of cpu or memory against what one Ready pod can take.
 class Strain {
  public:
-  Strain(const WorkloadSpec& workload, const ResourceLoad& load, std::string_view resource) : load_(&load) {
-    for (const ResourceList* list : {&workload.requests, &workload.limits}) {
-      if (const auto found = list->find(resource); found != list->end()) capacity_ = found->second.milli;
-    }
-    if (load.capacity) capacity_ = load.capacity->milli;
-  }
+  Strain(const ResourceLoad& load, int64_t request, int64_t limit)
+      : load_(&load), capacity_(load.capacity.value_or(Quantity{limit > 0 ? limit : request}).milli) {}
 
-  bool possible() const { return capacity_ > 0 && (load_->per_pod || !load_->total.empty()); }
+  bool possible() const { return capacity_ > 0 && load_->is_given(); }
+  Time next_change(Time time) const { return next_step(load_->total, time); }
 
   bool too_much(Time time, int64_t ready_pods) const {
-    if (!possible()) return false;
     if (load_->per_pod) return ready_pods > 0 && load_->per_pod->milli > capacity_;
     const int64_t pods_needed = (value_at(load_->total, time) + capacity_ - 1) / capacity_;
     return pods_needed > ready_pods;
@@ -46,16 +43,36 @@ class Strain {
   int64_t capacity_ = 0;
 };
 
+std::vector<Strain> strains_of(const WorkloadSpec& workload) {
+  std::vector<Strain> strains;
+  const Container pod{workload.requests, workload.limits};
+  for (const char* resource : {"cpu", "memory"}) {
+    strains.emplace_back(workload.load.of(resource), running_request(workload, resource),
+                         amount_of(pod.limits, resource));
+    for (const auto& [name, usage] : workload.load.containers) {
+      const auto listed = workload.containers.find(name);
+      const Container& container = listed == workload.containers.end() ? pod : listed->second;
+      strains.emplace_back(usage.of(resource), amount_of(container.requests, resource),
+                           amount_of(container.limits, resource));
+    }
+  }
+  std::erase_if(strains, [](const Strain& strain) { return !strain.possible(); });
+  return strains;
+}
+
 Duration overload(const WorkloadSpec& workload, const StepSeries& ready_pods, Time end) {
-  const Strain cpu(workload, workload.load.cpu, "cpu");
-  const Strain memory(workload, workload.load.memory, "memory");
+  const std::vector<Strain> strains = strains_of(workload);
   Duration total{};
-  if (!cpu.possible() && !memory.possible()) return total;
+  if (strains.empty()) return total;
   for (Time time{}; time < end;) {
-    const Time until = std::min({end, next_step(ready_pods, time), next_step(workload.load.cpu.total, time),
-                                 next_step(workload.load.memory.total, time)});
     const int64_t ready = value_at(ready_pods, time);
-    if (cpu.too_much(time, ready) || memory.too_much(time, ready)) total += until - time;
+    Time until = std::min(end, next_step(ready_pods, time));
+    bool overloaded = false;
+    for (const Strain& strain : strains) {
+      until = std::min(until, strain.next_change(time));
+      overloaded = overloaded || strain.too_much(time, ready);
+    }
+    if (overloaded) total += until - time;
     time = until;
   }
   return total;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/objects/containers.h"
 #include "models/objects/prices.h"
 #include "scenarios/format/suggest.h"
 #include "scenarios/format/words.h"
@@ -22,10 +23,37 @@ void remark_on(const std::vector<Spec>& specs, const Value& written, Test applie
   if (!names.empty()) remarks.push_back(fmt::format(fmt::runtime(remark), list_of(names)));
 }
 
-bool has_load_for(const Load& load, const MetricSpec& metric) {
-  if (metric.type != MetricType::kResource) return load.external.contains(metric.name);
-  const ResourceLoad& use = metric.name == "cpu" ? load.cpu : load.memory;
-  return use.per_pod || !use.total.empty();
+bool has_load_for(const WorkloadSpec& workload, const MetricSpec& metric) {
+  if (metric.type != MetricType::kResource) return workload.load.external.contains(metric.name);
+  return measured_load(workload, metric).load != nullptr;
+}
+
+void remark_on_containers(Scenario& scenario, const Value& written) {
+  const auto has_metric = [](auto test) {
+    return [test](const WorkloadSpec& workload, const Value& item) {
+      // Nothing is known yet of the pods of a workload that only its HPA names.
+      if (item["kind"].is_null() && item["load"].is_null() && workload.requests.empty()) return false;
+      return workload.hpa && std::ranges::any_of(workload.hpa->metrics, [&](const MetricSpec& metric) {
+               return metric.type == MetricType::kResource && test(workload, metric);
+             });
+    };
+  };
+  const auto lacks_request = [](const WorkloadSpec& workload, const MetricSpec& metric) {
+    return metric.target == TargetType::kUtilization && utilization_request(workload, metric) == 0;
+  };
+  remark_on(
+      scenario.workloads, written, has_metric(lacks_request),
+      "The HPA of {} cannot compute a utilisation, as in a real cluster: a container that it measures has "
+      "no request, or does not exist.",
+      scenario.warnings);
+  const auto shares_load = [](const WorkloadSpec& workload, const MetricSpec& metric) {
+    const MeasuredLoad use = measured_load(workload, metric);
+    return use.part != use.whole;
+  };
+  remark_on(scenario.workloads, written, has_metric(shares_load),
+            "The containers of {} share the load in proportion to their requests, since load.containers is "
+            "not given.",
+            scenario.assumptions);
 }
 
 void remark_on_groups(Scenario& scenario, const Value& written) {
@@ -47,7 +75,7 @@ void remark_on_groups(Scenario& scenario, const Value& written) {
 
 void remark_on_workloads(Scenario& scenario, const Value& written) {
   const auto lacks_load = [](const WorkloadSpec& workload, const Value&) {
-    const auto has_load = [&](const MetricSpec& metric) { return has_load_for(workload.load, metric); };
+    const auto has_load = [&](const MetricSpec& metric) { return has_load_for(workload, metric); };
     return workload.hpa && !std::ranges::all_of(workload.hpa->metrics, has_load);
   };
   remark_on(scenario.workloads, written, lacks_load, std::string(kNoLoadRemark) + "{}.",
@@ -121,6 +149,7 @@ std::vector<std::string> unread_loads(const Scenario& scenario) {
 void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_groups(scenario, document["nodeGroups"]);
   remark_on_workloads(scenario, document["workloads"]);
+  remark_on_containers(scenario, document["workloads"]);
   remark_on_unread_loads(scenario);
   remark_on_releases(scenario);
   remark_on_late_events(scenario);

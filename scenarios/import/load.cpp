@@ -177,7 +177,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   if (only_case) keep_only_case(document, *only_case);
   qualify_clashing_names(document);
   check_list_sizes(document);
-  const Completion completion = manifests.complete(document);
+  const Completion completion = manifests.complete(document, options.originals);
 
   series::SeriesFiles series(document, files_->series, [&](const std::string& file, const Location& where) {
     return locate(own, file, where);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "models/objects/containers.h"
 #include "scenarios/format/input_file.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/run/empty_tests.h"
@@ -24,8 +25,7 @@ void check_cases_fit(const Scenario& scenario) {
   if (scenario.cases.size() < 2) return;
   int64_t steps = std::ssize(scenario.events);
   for (const WorkloadSpec& workload : scenario.workloads) {
-    steps += std::ssize(workload.load.cpu.total) + std::ssize(workload.load.memory.total);
-    for (const auto& [metric, series] : workload.load.external) steps += std::ssize(series);
+    for (const StepSeries* series : all_series(workload.load)) steps += std::ssize(*series);
   }
   const auto check = [&](int64_t in_each, int64_t limit, std::string_view what) {
     limits::enforce(std::ssize(scenario.cases) * in_each, limit, what, scenario.cases.back().where,

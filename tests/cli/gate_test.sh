@@ -31,10 +31,12 @@ changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100% --allow 
 changed 1 's/m5.large/m5.2xlarge/' quiet.yaml
 has out 'Worse: cost'
 
-# What the runs do not price stands in the report itself.
-changed 0 's/^      containers:/&\n        - {name: logs, image: logs}/' quiet.yaml --format markdown
-has out '## Nothing is worse; 1 new warning'
-matches out '^- New warning: web: a container has no cpu request'
+# A container without a request stops the HPA: worse under load, and untested without.
+changed 1 's/^      containers:/&\n        - {name: logs, image: logs}/'
+matches out 'overload'
+changed 2 's/^      containers:/&\n        - {name: logs, image: logs}/' quiet.yaml --format markdown
+has out '; 1 new warning'
+matches out '^- New warning: The HPA of web cannot compute a utilisation'
 cp -R head sidecar
 exits 0 diff --base sidecar --head head quiet.yaml --seeds 1
 has out 'no scaling setting changed'

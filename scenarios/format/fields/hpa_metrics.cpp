@@ -2,11 +2,12 @@
 
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/fields/simple_bindings.h"
+#include "scenarios/format/metric_names.h"
 
 namespace scalerace::fields {
 namespace {
 
-// In MetricType's order, then the one that is not modelled.
+// In MetricType's order, then the Resource metric of one container.
 enum class WrittenType { kResource, kExternal, kPods, kObject, kContainerResource };
 constexpr auto enum_names(WrittenType) {
   return std::array{"Resource", "External", "Pods", "Object", "ContainerResource"};
@@ -15,6 +16,7 @@ constexpr std::array kSourceKeys{"resource", "external", "pods", "object", "cont
 
 struct MetricSource {
   std::string name;
+  std::string container;
   TargetType type = TargetType::kUtilization;
   std::optional<int> utilization;
   std::optional<Quantity> average_value;
@@ -23,7 +25,7 @@ struct MetricSource {
 
 struct WrittenMetric {
   WrittenType type = WrittenType::kResource;
-  std::array<std::optional<MetricSource>, kEnumSize<MetricType>> sources;
+  std::array<std::optional<MetricSource>, kEnumSize<WrittenType>> sources;
 };
 
 Binding positive_quantity(Quantity& slot) {
@@ -47,13 +49,22 @@ Binding resource_source(MetricSource& source) {
   return record({{"name", text(source.name), "`cpu` or `memory`.", kRequired}, target_field(source)});
 }
 
+Binding container_source(MetricSource& source) {
+  return record({{"name", text(source.name), "`cpu` or `memory`.", kRequired},
+                 {"container", name(source.container), "One of the workload's `containers`.", kRequired},
+                 target_field(source)});
+}
+
 Binding named_source(MetricSource& source) {
-  return record({{"metric",
-                  record({{"name", text(source.name), "A series under `load.external`.", kRequired},
-                          {"selector", passed_over("any"), "Makes no difference."}}),
-                  "Which metric.", kRequired},
-                 target_field(source),
-                 {"describedObject", passed_over("any"), "Makes no difference."}});
+  return record(
+      {{"metric",
+        record({{"name", text(source.name), "A series under `load.external`.", kRequired},
+                {"selector", passed_over("any"),
+                 "Tells metrics of one name apart: each has its own series, such as `queue/q:fast`."}}),
+        "Which metric.", kRequired},
+       target_field(source),
+       {"describedObject", passed_over("any"),
+        "Tells metrics of one name apart, as in `hits/Ingress/main`."}});
 }
 
 Binding written_metric(WrittenMetric& metric) {
@@ -65,7 +76,7 @@ Binding written_metric(WrittenMetric& metric) {
        "A series that Ready pods share. Written as `external` is."},
       {kSourceKeys[3], optional(metric.sources[3], named_source),
        "A series, as given. Written as `external` is."},
-      {kSourceKeys[4], passed_over("not modelled"), "One container's use."},
+      {kSourceKeys[4], optional(metric.sources[4], container_source), "One container's use."},
   });
 }
 
@@ -105,15 +116,22 @@ MetricSpec to_metric(MetricType type, const MetricSource& source, const Value& t
           .value = value ? *source.value : *source.average_value};
 }
 
-std::optional<MetricSpec> modelled_metric(const WrittenMetric& metric, const Value& value, Reading& reading) {
-  check_sources(metric, value);
-  if (metric.type == WrittenType::kContainerResource) {
-    reading.ignore("hpa.metrics.ContainerResource", "metrics of this type are not modelled", value);
+std::optional<MetricSpec> modelled_metric(const WrittenMetric& metric, const Value& value,
+                                          const MetricNames& names, Reading& reading) {
+  const bool of_container = metric.type == WrittenType::kContainerResource;
+  // This is how an HPA without any modelled metric is written.
+  if (of_container && value.members().size() == 1) {
+    reading.ignore("hpa.metrics.ContainerResource", "it names no container, so it measures nothing", value);
     return std::nullopt;
   }
+  check_sources(metric, value);
   const auto own = static_cast<size_t>(metric.type);
   const Value& written = value[kSourceKeys.at(own)];
-  MetricSpec spec = to_metric(static_cast<MetricType>(own), *metric.sources.at(own), written["target"]);
+  const MetricSource& source = *metric.sources.at(own);
+  MetricSpec spec = to_metric(of_container ? MetricType::kResource : static_cast<MetricType>(own), source,
+                              written["target"]);
+  spec.container = source.container;
+  if (spec.type != MetricType::kResource) spec.name = names.of(value);
   if (spec.type != MetricType::kResource || spec.name == "cpu" || spec.name == "memory") return spec;
   if (const auto meant = nearest_name(spec.name, std::array{"cpu", "memory"})) {
     refuse_value(written["name"], "name", "a resource", fmt::format("Did you mean `{}`?", *meant));
@@ -123,8 +141,10 @@ std::optional<MetricSpec> modelled_metric(const WrittenMetric& metric, const Val
 }
 
 WrittenMetric to_written(const MetricSpec& spec) {
-  WrittenMetric metric{static_cast<WrittenType>(spec.type)};
-  MetricSource& source = metric.sources.at(static_cast<size_t>(spec.type)).emplace();
+  WrittenMetric metric{spec.container.empty() ? static_cast<WrittenType>(spec.type)
+                                              : WrittenType::kContainerResource};
+  MetricSource& source = metric.sources.at(static_cast<size_t>(metric.type)).emplace();
+  source.container = spec.container;
   source.name = spec.name;
   source.type = spec.target;
   if (spec.target == TargetType::kUtilization) source.utilization = spec.utilization;
@@ -146,8 +166,9 @@ Binding hpa_metrics(std::vector<MetricSpec>& metrics) {
   };
   const auto pack = [&metrics](Written& written, const Value& value, Reading& reading) {
     if (!written.empty()) metrics.clear();
+    const MetricNames names(value, false);
     for (size_t position = 0; position < written.size(); ++position) {
-      if (auto spec = modelled_metric(written[position], value.items()[position], reading))
+      if (auto spec = modelled_metric(written[position], value.items()[position], names, reading))
         metrics.push_back(*spec);
     }
   };

@@ -97,6 +97,7 @@ Fields placement_fields(WorkloadSpec& spec) {
        "As in a pod. They hold among the workload's own pods, by hostname or zone."},
       {"tolerations", list(spec.tolerations, toleration), "As in a pod."},
       {"priority", integer(spec.priority, kLeastInt), "As in a pod."},
+      {"preemptionPolicy", word_pair(spec.never_preempts, "PreemptLowerPriority", "Never"), "As in a pod."},
   };
 }
 

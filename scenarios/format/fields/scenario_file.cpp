@@ -61,8 +61,9 @@ Fields heading_fields(Scenario& s) {
        "Files and folders of Kubernetes manifests, relative to this file. The other fields override them, by "
        "name."},
       {"allowIgnored", list(s.allow_ignored, text),
-       "Names from the result's `ignored`: hard placement rules that `test`, `diff` and `sweep` may go on "
-       "without."},
+       "Names from the result's `ignored` to go on without: input that stops any run, such as a "
+       "kustomization's "
+       "patches, and hard placement rules, which stop `test`, `diff` and `sweep`."},
   };
 }
 

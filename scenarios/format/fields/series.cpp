@@ -108,9 +108,17 @@ Binding series(StepSeries& steps, SeriesUnit unit) {
 
 Binding workload_load(Load& load) {
   const auto amounts = [](StepSeries& steps) { return series(steps, SeriesUnit::kQuantity); };
+  const auto usage = [](Usage& use) {
+    return record({{"cpu", resource_load(use.cpu), "Written as the pods' `cpu` is."},
+                   {"memory", resource_load(use.memory), "The same for memory."}});
+  };
   return record({
       {"cpu", resource_load(load.cpu), "The total, which Ready pods share evenly; or `{perPod: 100m}`."},
       {"memory", resource_load(load.memory), "The same for memory."},
+      {"containers", entries(load.containers, usage),
+       "What single containers use, by name, for ContainerResource metrics. Without it they share the pods' "
+       "load in "
+       "proportion to their requests."},
       {"capacity",
        record(
            {{"cpu", optional(load.cpu.capacity, quantity), "Of cpu.", false, "the limit, else the request"},

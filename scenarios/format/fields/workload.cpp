@@ -36,8 +36,18 @@ Binding budget(DisruptionBudget& pdb) {
                    "Ready pods that evictions must leave."},
                   {"maxUnavailable", optional(pdb.max_unavailable, int_or_percent),
                    "In its place: pods that may be missing."},
+                  {"unhealthyPodEvictionPolicy",
+                   word_pair(pdb.always_evicts_unready, "IfHealthyBudget", "AlwaysAllow"),
+                   "When a running pod that is not Ready may be evicted."},
               }),
               check);
+}
+
+Binding container(Container& slot) {
+  return then(
+      record({{"requests", resource_list(slot.requests), "Its own requests."},
+              {"limits", resource_list(slot.limits), "Its own limits."}}),
+      [&slot](const Value&, Reading&) { slot.requests.insert(slot.limits.begin(), slot.limits.end()); });
 }
 
 Fields identity_fields(WorkloadEntry& entry) {
@@ -54,6 +64,11 @@ Fields identity_fields(WorkloadEntry& entry) {
        "What each pod requests: `cpu`, `memory` and extended resources."},
       {"limits", resource_list(w.limits),
        "Its limits. As in Kubernetes, a limit stands in for a missing request."},
+      {"containers", entries(w.containers, container),
+       "Its containers and sidecars by name, without plain init containers. The HPA and overload go by their "
+       "requests, and the scheduler by `requests`. Without them the pod counts as one container."},
+      {"podLevelRequests", truth(w.pod_level_requests),
+       "Whether the pod sets its own `resources`. Then `requests` holds for the HPA and overload too."},
   };
 }
 
@@ -64,6 +79,8 @@ Fields conduct_fields(WorkloadSpec& w) {
       {"readyTime", delay(w.ready_time), "From Running until Ready."},
       {"stopTime", delay(w.stop_time), "From deletion until gone."},
       {"runTime", optional(w.run_time, delay), "How long a Job's pods run.", false, "beyond the end"},
+      {"podManagementPolicy", word_pair(w.parallel_pods, "OrderedReady", "Parallel"),
+       "Whether a StatefulSet adds and removes pods one by one."},
       {"maxSurge", int_or_percent(w.max_surge), "Pods above `replicas` during a rollout."},
       {"maxUnavailable", int_or_percent(w.max_unavailable), "Pods that a rollout may be short of."},
       {"minReadySeconds", integer(w.min_ready_seconds),
@@ -72,8 +89,59 @@ Fields conduct_fields(WorkloadSpec& w) {
   };
 }
 
+// A pod requests at least what its containers do.
+void add_up_containers(WorkloadSpec& spec, const Value& value) {
+  ResourceList sum;
+  for (const auto& [name, one] : spec.containers) {
+    for (const auto& [resource, amount] : one.requests) {
+      const int64_t most =
+          spec.requests.contains(resource) ? spec.requests.at(resource).milli : kLargestQuantity.milli;
+      if (amount.milli > most - sum[resource].milli) {
+        throw InputError(value["containers"].where(),
+                         fmt::format("the containers request more {} than their pod's {}", resource,
+                                     to_string(Quantity{most})),
+                         "Raise `requests`, or lower the containers' requests.");
+      }
+      sum[resource].milli += amount.milli;
+    }
+  }
+  std::erase_if(sum, [](const auto& request) { return request.second.milli == 0; });
+  spec.requests.merge(sum);
+}
+
+void check_container_loads(const WorkloadSpec& spec, const Value& value) {
+  if (spec.containers.empty()) return;
+  for (const auto& [name, usage] : spec.load.containers) {
+    if (spec.containers.contains(name)) continue;
+    std::vector<std::string_view> known;
+    for (const auto& entry : spec.containers) known.push_back(entry.first);
+    throw InputError(value["load"]["containers"][name].where(),
+                     fmt::format("{} has no container {}", backticked(spec.name), backticked(name)),
+                     suggest_name(name, known));
+  }
+}
+
+// Where metrics share a name, that name alone does not say which of them a series is for.
+void check_external_loads(const WorkloadSpec& spec, const Value& value) {
+  if (!spec.hpa) return;
+  std::set<std::string_view> read;
+  for (const MetricSpec& metric : spec.hpa->metrics) read.insert(metric.name);
+  for (const auto& [name, series] : spec.load.external) {
+    const auto longer = read.lower_bound(name + "/");
+    if (read.contains(name) || longer == read.end() || !longer->starts_with(name + "/")) continue;
+    throw InputError(
+        value["load"]["external"][name].where(),
+        fmt::format("the load {} is ambiguous: the HPA has several metrics of that name", backticked(name)),
+        fmt::format("Give each its own series, such as {}. `scalerace show` prints their names.",
+                    backticked(*longer)));
+  }
+}
+
 void complete_workload(WorkloadEntry& entry, const Value& value) {
   WorkloadSpec& spec = entry.spec;
+  add_up_containers(spec, value);
+  check_container_loads(spec, value);
+  check_external_loads(spec, value);
   spec.requests.insert(spec.limits.begin(), spec.limits.end());
   if (spec.run_time && spec.kind != WorkloadKind::kJob) {
     throw InputError(value["runTime"].where(), fmt::format("a {} has no `runTime`", name_of(spec.kind)),

@@ -59,6 +59,16 @@ struct AutoscalerConfig {
   std::vector<Value> discovery;    // each a list of the tags that an ASG must have, as `key` or `key=value`
   Value priorities;                // rank -> patterns
   std::optional<Location> source;  // of the first object that configures it
+  std::string why_absent;          // a sentence, if the manifests say that no autoscaler runs
+};
+
+// What the manifests say of a workload, where its use depends on the overrides.
+struct WorkloadFacts {
+  Value requests;                      // as in the fragment
+  Value pod_spec;                      // null if only an HPA names the workload
+  Value last_load;                     // what its HPA last measured
+  std::optional<int> last_replicas;    // and for how many pods
+  std::optional<InputError> lone_hpa;  // if it only stands in for an HPA's missing target
 };
 
 struct Cluster {
@@ -70,9 +80,8 @@ struct Cluster {
   std::optional<Provider> provider;
   bool is_shoot = false;
   std::map<std::string, ResourceList> machine_types;  // capacities, by the CloudProfile
-  std::map<std::string, InputError> lone_hpas;        // by the workload that stands in for a missing target
-  std::map<std::string, Value> last_load;             // by workload: what its HPA last measured
-  std::map<std::string, Location> with_volumes;       // the workloads that claim persistent volumes
+  std::map<std::string, WorkloadFacts> workloads;
+  std::map<std::string, Location> with_volumes;  // the workloads that claim persistent volumes
   Notes notes;
 };
 
@@ -82,7 +91,8 @@ struct Reading {
   Cluster& cluster;
   Notes& notes;
   NeededValues needed;
-  Value default_priority;  // that of the `globalDefault` PriorityClass
+  Value default_priority_class;                    // the `globalDefault` one
+  std::map<std::string, Value> default_resources;  // by namespace: what its LimitRanges give a container
 };
 
 // The readers, in the order in which they run. Each adds to what those before it found.

@@ -8,6 +8,7 @@
 #include "scenarios/import/manifests/machines/type_change.h"
 #include "scenarios/import/manifests/manifests.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/manifests/workloads/overrides.h"
 
 namespace scalerace {
 namespace manifests {
@@ -52,14 +53,15 @@ class Completer {
     for (const Group& group : cluster.groups) groups_[group.name] = &group;
   }
 
-  Completion run() {
+  Completion run(const std::map<std::string, std::string>& originals) {
+    report_stops(cluster_.notes, document_, completion_.gaps);
     for (size_t index = 0; index < document_["nodeGroups"].items().size(); ++index) {
       Value& fields = document_.edit("nodeGroups").edit(index);
       if (fields["name"].is_scalar()) complete_group(fields);
     }
     report_unknown_sizes(unknown_sizes_, cluster_.is_shoot, completion_.gaps);
-    switch_off_idle_autoscaler();
-    complete_workloads();
+    switch_off_absent_autoscaler();
+    complete_workloads(cluster_, originals, document_, assumptions_, completion_.gaps);
     report_nothing_to_run(cluster_, document_, completion_.gaps);
     assumptions_.append_to(completion_.assumptions);
     return std::move(completion_);
@@ -206,33 +208,23 @@ class Completer {
   }
 
   // Gardener deploys no autoscaler for a Shoot whose pools are all fixed.
-  void switch_off_idle_autoscaler() {
+  std::string why_no_autoscaler() const {
     const auto can_scale = [](const Value& group) {
       return optional_count(group, "max") > optional_count(group, "min").value_or(0);
     };
-    if (!cluster_.is_shoot || std::ranges::any_of(document_["nodeGroups"].items(), can_scale)) return;
+    if (!cluster_.is_shoot || std::ranges::any_of(document_["nodeGroups"].items(), can_scale))
+      return cluster_.autoscaler.why_absent;
+    return "No pool's maximum is above its minimum, so Gardener runs no autoscaler.";
+  }
+
+  void switch_off_absent_autoscaler() {
+    const std::string why = why_no_autoscaler();
+    if (why.empty()) return;
     for (size_t index = 0; index < document_["nodeGroups"].items().size(); ++index) {
       Value& fields = document_.edit("nodeGroups").edit(index);
       if (!fields.is_map() || !fields["autoscaled"].is_null()) continue;
       fields.set("autoscaled", Value::boolean(false).placed_at(fields));
-      assumptions_.add("No pool's maximum is above its minimum, so Gardener runs no autoscaler.");
-    }
-  }
-
-  void complete_workloads() {
-    if (cluster_.lone_hpas.empty() && cluster_.last_load.empty()) return;
-    for (size_t index = 0; index < document_["workloads"].items().size(); ++index) {
-      Value& fields = document_.edit("workloads").edit(index);
-      const std::string name = fields["name"].text();
-      const bool is_described = !is_blank(only(fields, {"requests", "limits", "replicas", "kind"}));
-      if (!is_described && cluster_.lone_hpas.contains(name))
-        completion_.gaps.push_back(cluster_.lone_hpas.at(name));
-      if (!cluster_.last_load.contains(name)) continue;
-      const Value load =
-          merge_patch(cluster_.last_load.at(name), fields["load"].is_null() ? Value::map() : fields["load"]);
-      if (load != fields["load"])
-        assumptions_.add_about(name, "the load that is not given stays at what the HPA last measured.");
-      fields.set("load", load);
+      assumptions_.add(why);
     }
   }
 
@@ -248,8 +240,8 @@ class Completer {
 }  // namespace
 }  // namespace manifests
 
-Completion Manifests::complete(Value& document) const {
-  return manifests::Completer(*cluster_, document).run();
+Completion Manifests::complete(Value& document, const std::map<std::string, std::string>& originals) const {
+  return manifests::Completer(*cluster_, document).run(originals);
 }
 
 }  // namespace scalerace

@@ -22,16 +22,20 @@ Value essential_metadata(const Value& metadata) {
   return kept;
 }
 
-Value essential_container(const Value& container) {
+Value essential_container(const Value& container, bool host_network) {
   if (!container.is_map()) return container;
   if (is_autoscaler_container(container)) return only(container, {"image", "command", "args"});
-  Value kept = only(container, {"resources", "restartPolicy"});
+  Value kept = only(container, {"name", "resources", "restartPolicy"});
   for (const char* probe : {"readinessProbe", "startupProbe"}) {
     put(kept, probe, only(container[probe], {"initialDelaySeconds"}));
   }
   for (const Value& port : container["ports"].items()) {
-    if (port["hostPort"].is_scalar() && port["hostPort"].text() != "0")
-      kept.set("hostPort", port["hostPort"]);
+    // On the host's network, the API server makes each container port a host port.
+    const Value& number = port[host_network ? "containerPort" : "hostPort"];
+    if (is_one_of(number.text(), {"", "0"})) continue;
+    const std::string& protocol = port["protocol"].text();
+    kept.edit("hostPorts")
+        .push_back(text_at(number.text() + "/" + (protocol.empty() ? "TCP" : protocol), number));
   }
   return kept;
 }
@@ -45,7 +49,7 @@ Value essential_pod_spec(const Value& spec) {
   for (const char* list : {"containers", "initContainers"}) {
     if (spec[list].is_scalar()) kept.set(list, spec[list]);
     for (const Value& container : spec[list].items())
-      kept.edit(list).push_back(essential_container(container));
+      kept.edit(list).push_back(essential_container(container, is_true(spec["hostNetwork"])));
   }
   for (const Value& volume : spec["volumes"].items()) {
     const Value* empty_dir = volume.find("emptyDir");

@@ -1,9 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
-#include "scenarios/format/suggest.h"
 #include "scenarios/import/manifests/cluster.h"
 #include "scenarios/import/manifests/manifests.h"
 #include "scenarios/import/manifests/workloads/placement.h"
@@ -72,32 +70,12 @@ void report_volumes(const Scenario& scenario, const Cluster& cluster, Notes& not
   }
 }
 
-// A scenario's workload patches the manifests' one of its name. With a slip in the name it is a new, empty
-// one.
-void warn_of_missed_patches(const Scenario& scenario, const Cluster& cluster, Notes& notes) {
-  constexpr int kMostSearches = 20;
-  std::set<std::string> given;
-  for (const Value& workload : cluster.fragment["workloads"].items()) given.insert(workload["name"].text());
-  int searches = 0;
-  for (const WorkloadSpec& workload : scenario.workloads) {
-    if (!workload.requests.empty() || given.contains(workload.name) || ++searches > kMostSearches) continue;
-    const std::optional<std::string> meant = nearest_name(workload.name, given);
-    // Copies, which bear their original's name, replace it.
-    if (!meant || std::ranges::count(scenario.workloads, *meant, &WorkloadSpec::name) == 0) continue;
-    notes.warnings.add_about(
-        workload.name,
-        fmt::format("the manifests have no such workload, so this one requests nothing. Did you mean {}?",
-                    backticked(*meant)));
-  }
-}
-
 void fit_pods_to_cluster(const Cluster& cluster, const Completion& completion, Scenario& scenario,
                          Notes& notes) {
   assume_enough_disk(scenario, notes);
   if (std::ranges::any_of(cluster.groups, &Group::spans_zones)) drop_rules_that_need_zones(scenario, notes);
   name_missing_zones(scenario, notes);
   report_volumes(scenario, cluster, notes);
-  warn_of_missed_patches(scenario, cluster, notes);
   if (!completion.gaps.empty()) return;
   size_for_pods(scenario, {completion.groups_without_size.begin(), completion.groups_without_size.end()});
   for (const std::string& name : completion.groups_without_size) {

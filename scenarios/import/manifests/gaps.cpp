@@ -51,6 +51,14 @@ void report_unknown_sizes(const std::vector<Value>& groups, bool is_shoot, std::
   for (const auto& [type, alike] : by_type) gaps.push_back(unknown_size(alike, is_shoot));
 }
 
+void report_stops(const Notes& notes, const Value& document, std::vector<InputError>& gaps) {
+  std::set<std::string_view> settled;
+  for (const Value& name : document["allowIgnored"].items()) settled.insert(name.text());
+  for (const auto& [name, error] : notes.stops) {
+    if (settled.insert(name).second) gaps.push_back(error);
+  }
+}
+
 void report_nothing_to_run(const Cluster& cluster, const Value& document, std::vector<InputError>& gaps) {
   if (!is_blank(document["nodeGroups"])) return;
   const std::span<const Member> flags = document["autoscaler"]["flags"].members();

@@ -25,7 +25,8 @@ bool is_read(std::string_view kind, std::string_view api_version) {
   const auto of = [&](std::initializer_list<std::string_view> groups) {
     return group.empty() || is_one_of(group, groups);
   };
-  if (is_one_of(kind, {"Pod", "Node", "ConfigMap", "ReplicationController"})) return group.empty();
+  if (is_one_of(kind, {"Pod", "Node", "ConfigMap", "ReplicationController", "LimitRange"}))
+    return group.empty();
   if (is_one_of(kind, {"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"})) {
     return of({"apps", "extensions"});
   }
@@ -41,11 +42,11 @@ bool is_read(std::string_view kind, std::string_view api_version) {
 std::string_view why_skipped(std::string_view kind) {
   if (kind == "CronJob") return "pods that start on a schedule are not modelled";
   if (kind == "VerticalPodAutoscaler") return "requests stay as they are written";
-  if (kind == "LimitRange") return "its default requests are not applied";
   if (kind == "ResourceQuota") return "quotas do not limit the pods";
   if (is_one_of(kind, {"ScaledObject", "ScaledJob"})) return "KEDA is not modelled, though its HPA is read";
   if (is_one_of(kind, {"NodePool", "Provisioner", "NodeClaim"})) return "Karpenter is not modelled";
-  if (is_one_of(kind, {"HelmRelease", "Application", "HelmChart"})) return "what it installs is not rendered";
+  if (is_one_of(kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart"}))
+    return "what it installs is not rendered";
   if (is_one_of(kind, {"Rollout", "DeploymentConfig", "Balancer", "CloneSet", "StatefulSet", "DaemonSet",
                        "Job", "MachineDeployment", "MachinePool"})) {
     return "its controller is not modelled";
@@ -118,7 +119,7 @@ bool Inventory::add_without_kind(const Value& document) {
   } else if (const Value* name = document.find("AutoScalingGroupName")) {
     keep({"default", name->text(), "AutoScalingGroup"}, document);
   } else if (const Value values = autoscaler_values_in(document); !values.is_null()) {
-    hold(helm_values_, values);
+    hold(helm_values_, Value::map({{"values", values}, {"isFile", Value::boolean(true)}}).placed_at(values));
   } else {
     return false;
   }
@@ -128,9 +129,9 @@ bool Inventory::add_without_kind(const Value& document) {
 void Inventory::add_object(const ObjectId& id, const Value& object) {
   if (!is_read(id.kind, object["apiVersion"].text())) {
     refuse_miscased_kind(object["kind"]);
-    const Value values = autoscaler_values_of_release(object);
-    if (values.is_null()) return skip(id, object);
-    hold(helm_values_, values);
+    const Value release = autoscaler_release_in(object);
+    if (release.is_null()) return skip(id, object);
+    hold(helm_values_, release);
   } else if (id.kind == "Pod") {
     add_pod(id, object);
   } else if (id.kind == "ClusterConfig") {

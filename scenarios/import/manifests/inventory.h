@@ -47,7 +47,8 @@ class Inventory {
   const Objects& all(std::string_view kind) const;
   const Value* find(const ObjectId& id) const;
   const std::map<ObjectId, PodSet>& pods_by_owner() const { return pods_; }
-  // These have no identity: several add up, in the order given.
+  // These have no identity: several add up, in the order given. Helm values have the form of
+  // `autoscaler_release_in`, with `isFile` if they stand alone.
   const std::vector<Value>& helm_values() const { return helm_values_; }
   const std::vector<Value>& cluster_configs() const { return cluster_configs_; }
 

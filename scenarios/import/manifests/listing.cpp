@@ -8,6 +8,7 @@
 #include "scenarios/format/limits.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/yaml_reader.h"
+#include "scenarios/import/manifests/groups/autoscaler.h"
 #include "scenarios/import/manifests/values.h"
 #include "scenarios/import/text.h"
 
@@ -29,10 +30,50 @@ bool may_hold_manifests(const fs::directory_entry& entry) {
   return entry.is_directory(unreachable) || (is_named_so && entry.is_regular_file(unreachable));
 }
 
+void not_applied(std::string_view field, const std::string& why, const Value& source, Notes& notes) {
+  notes.stop_unless_allowed(fmt::format("kustomization.{}", field), why,
+                            "Render it first: `kubectl kustomize DIR | scalerace run -f -`.", source);
+}
+
+void report_changes_to_objects(const Value& kustomization, Notes& notes) {
+  for (const char* field :
+       {"patches", "patchesStrategicMerge", "patchesJson6902", "replicas", "components", "replacements",
+        "transformers", "generators", "helmCharts", "helmChartInflationGenerator"}) {
+    if (!is_blank(kustomization[field]))
+      not_applied(field, "these are not applied", kustomization[field], notes);
+  }
+  for (const Value& image : kustomization["images"].items()) {
+    if (is_autoscaler_image(image["name"].text()) || is_autoscaler_image(image["newName"].text()))
+      not_applied("images", "the autoscaler's new image is not applied", image, notes);
+  }
+  for (const Value& config_map : kustomization["configMapGenerator"].items()) {
+    if (config_map["name"].text() == kPriorityConfigMap)
+      not_applied("configMapGenerator", "the priority expander's ConfigMap is not generated", config_map,
+                  notes);
+  }
+}
+
+// Names and labels that only some objects get may be all that tells them from the others.
+void report_changes_to_identity(const Value& kustomization, Notes& notes) {
+  for (const char* field : {"namePrefix", "nameSuffix"}) {
+    if (!kustomization[field].text().empty())
+      not_applied(field, "it is not applied, so objects of one name would be taken for one",
+                  kustomization[field], notes);
+  }
+  for (const char* field : {"commonLabels", "labels"}) {
+    if (is_blank(kustomization[field])) continue;
+    notes.ignore(fmt::format("kustomization.{}", field), "pods and selectors do not get these labels",
+                 kustomization[field]);
+  }
+}
+
 }  // namespace
 
 Listing FileLister::list(const std::string& path) {
   add({path}, 0);
+  for (const auto& [kustomization, files] : std::exchange(kustomizations_, {})) {
+    if (files == 0 || files < listing_.files.size()) report_changes_to_identity(kustomization, notes_);
+  }
   return std::exchange(listing_, {});
 }
 
@@ -76,15 +117,8 @@ void FileLister::add_kustomization(const ListedFile& file, int depth) {
   const Value kustomization = parse_yaml(read_bytes(file.path, limits::kScenarioBytes), file.path);
   const std::string name_space =
       file.name_space.empty() ? kustomization["namespace"].text() : file.name_space;
-  const auto not_applied = [&](std::string_view field, std::string_view why, const Value& source) {
-    notes_.ignore_hard_rule(fmt::format("kustomization.{}", field),
-                            fmt::format("{}; pipe in the output of `kubectl kustomize` instead", why),
-                            source);
-  };
-  for (const char* field : {"patches", "patchesStrategicMerge", "patchesJson6902", "replicas", "components",
-                            "replacements", "transformers", "generators", "helmCharts"}) {
-    if (!is_blank(kustomization[field])) not_applied(field, "not applied", kustomization[field]);
-  }
+  report_changes_to_objects(kustomization, notes_);
+  const size_t files_before = listing_.files.size();
   for (const char* field : {"bases", "resources"}) {
     for (const Value& resource : kustomization[field].items()) {
       count_file(file.path);
@@ -93,10 +127,12 @@ void FileLister::add_kustomization(const ListedFile& file, int depth) {
       if (is_directory(path, unreachable) || is_regular_file(path, unreachable)) {
         add({path, name_space}, depth + 1);
       } else {
-        not_applied(field, "it is no file or folder here, and nothing is fetched", resource);
+        not_applied(field, "one is not a local file or folder, and nothing is fetched", resource, notes_);
       }
     }
   }
+  kustomizations_.emplace_back(only(kustomization, {"namePrefix", "nameSuffix", "commonLabels", "labels"}),
+                               listing_.files.size() - files_before);
 }
 
 void FileLister::count_file(const std::string& where) {

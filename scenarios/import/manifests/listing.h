@@ -39,6 +39,7 @@ class FileLister {
   Notes& notes_;
   Listing listing_;
   std::set<std::pair<std::string, std::string>> visited_;  // real paths, with each namespace
+  std::vector<std::pair<Value, size_t>> kustomizations_;   // each with how many files it added to the listing
   int64_t files_ = 0;
 };
 

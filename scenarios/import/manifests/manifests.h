@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,7 +17,8 @@ struct Cluster;
 // What Manifests::complete found.
 struct Completion {
   // What must stop a run, each with the --set that mends it: a group whose nodes' size is unknown,
-  // autoscaler flags without a group, an HPA without its target. `show` prints them as warnings.
+  // autoscaler flags without a group, an HPA without its target, a patch that is not applied. `show` prints
+  // them as warnings.
   std::vector<InputError> gaps;
   std::vector<std::string> assumptions;
   std::vector<std::string> groups_without_size;
@@ -34,8 +36,8 @@ class Manifests {
   const Value& fragment() const;
 
   // Fills in what depends on the overrides: bounds that nothing gives, the size and price of nodes, the
-  // provider.
-  Completion complete(Value& document) const;
+  // provider. `originals` is what expand_copies returned.
+  Completion complete(Value& document, const std::map<std::string, std::string>& originals) const;
 
   // Gives the groups without a size enough nodes for the pods, adds the well-known node labels that pods
   // select, and appends the manifests' assumptions, ignored fields and warnings.

@@ -49,6 +49,14 @@ void Notes::ignore_hard_rule(std::string name, std::string why, const Value& sou
   ignored.push_back({std::move(name), std::move(why), true, source.where(), source});
 }
 
+void Notes::stop_unless_allowed(const std::string& name, const std::string& why, std::string_view hint,
+                                const Value& source) {
+  ignore(name, why, source);
+  stops.emplace_back(name, InputError(source.where(), fmt::format("{}: {}", backticked(name), why),
+                                      fmt::format("{} To go on without it, list {} under `allowIgnored`.",
+                                                  hint, backticked(name))));
+}
+
 Value NeededValues::value(const Value& value, std::string_view name) {
   const Value* placeholder = find_placeholder(value);
   if (placeholder == nullptr) return value;

@@ -35,9 +35,14 @@ struct Notes {
   Remarks assumptions;
   Remarks warnings;
   std::vector<Ignored> ignored;
+  // What stops a run unless `allowIgnored` lists it, by that name.
+  std::vector<std::pair<std::string, InputError>> stops;
 
   void ignore(std::string name, std::string why, const Value& source);
   void ignore_hard_rule(std::string name, std::string why, const Value& source);
+  // For what may change any result, so that a run without it would be of another cluster.
+  void stop_unless_allowed(const std::string& name, const std::string& why, std::string_view hint,
+                           const Value& source);
 };
 
 // Reads the values that a simulation needs. One that is a placeholder counts as absent and is remembered,

@@ -23,6 +23,9 @@ std::vector<const Value*> named_files(const Value& document) {
     add(workload["replicas"]);
     add(workload["load"]["cpu"]);
     add(workload["load"]["memory"]);
+    for (const Member& container : workload["load"]["containers"].members()) {
+      for (const Member& resource : container.value.members()) add(resource.value);
+    }
     for (const Member& metric : workload["load"]["external"].members()) add(metric.value);
   }
   for (const Member& series : document["observed"]["series"].members()) add(series.value);

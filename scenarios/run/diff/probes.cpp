@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "models/objects/catalog.h"
+#include "models/objects/containers.h"
 #include "scenarios/format/limits.h"
 #include "scenarios/format/remarks.h"
 
@@ -32,14 +33,13 @@ double load_at_target(const WorkloadSpec& workload, const MetricSpec& metric) {
   const auto value = static_cast<double>(metric.value.milli);
   if (metric.target == TargetType::kValue) return value;
   if (metric.target == TargetType::kAverageValue) return replicas * value;
-  const auto request = workload.requests.find(metric.name);
-  if (request == workload.requests.end()) return 0;
-  return replicas * static_cast<double>(request->second.milli) * metric.utilization / 100;
+  return replicas * static_cast<double>(utilization_request(workload, metric)) * metric.utilization / 100;
 }
 
 StepSeries& load_series(Load& load, const MetricSpec& metric) {
   if (metric.type != MetricType::kResource) return load.external[metric.name];
-  ResourceLoad& resource = metric.name == "memory" ? load.memory : load.cpu;
+  Usage& usage = metric.container.empty() ? load : load.containers[metric.container];
+  ResourceLoad& resource = metric.name == "memory" ? usage.memory : usage.cpu;
   resource.per_pod.reset();
   return resource.total;
 }

@@ -9,9 +9,10 @@ namespace scalerace::explain {
 namespace {
 
 std::string describe_target(const MetricSpec& metric) {
+  const std::string name = metric.container.empty() ? metric.name : metric.name + " of " + metric.container;
   if (metric.target == TargetType::kUtilization)
-    return fmt::format("{} at {}% of the request", metric.name, metric.utilization);
-  return fmt::format("{} at {}{}", metric.name, to_string(metric.value),
+    return fmt::format("{} at {}% of the request", name, metric.utilization);
+  return fmt::format("{} at {}{}", name, to_string(metric.value),
                      metric.target == TargetType::kAverageValue ? " a pod" : "");
 }
 

@@ -62,8 +62,10 @@ workloads:
       - {topologyKey: topology.kubernetes.io/zone, maxSkew: 2, whenUnsatisfiable: ScheduleAnyway, minDomains: 3, nodeTaintsPolicy: Honor}
     tolerations: [{operator: Exists}, {key: k, value: v, effect: NoExecute, tolerationSeconds: 0}]
     priority: -5
+    preemptionPolicy: Never
+    podManagementPolicy: Parallel
     annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}
-    pdb: {name: shared, minAvailable: 50%}
+    pdb: {name: shared, minAvailable: 50%, unhealthyPodEvictionPolicy: AlwaysAllow}
     hpa:
       minReplicas: 2
       maxReplicas: 8
@@ -88,6 +90,14 @@ workloads:
       unready: {memory: 1Mi}
       metricsWindow: 15s
   - {name: job, kind: Job, runTime: 1m}
+  - name: parts
+    requests: {cpu: 2}
+    containers: {app: {requests: {cpu: 1}, limits: {cpu: 2}}, proxy: {}}
+    podLevelRequests: true
+    hpa:
+      maxReplicas: 2
+      metrics: [{type: ContainerResource, containerResource: {name: cpu, container: app, target: {type: Utilization, averageUtilization: 50}}}]
+    load: {containers: {app: {cpu: [[0s, 1]], memory: {perPod: 1Mi}}}}
   - {name: bounds, hpa: {maxReplicas: 2, metrics: [{type: ContainerResource}], behavior: {}}}
 events:
   - {at: 1s, do: scale, workload: web, replicas: 0, every: 1m}

@@ -46,10 +46,10 @@ TEST_CASE("steps of replicas become scale events") {
 TEST_CASE("what is allowed but hardly meant is a warning") {
   CHECK(load(kCluster + "events: [{at: 2h, do: hang, component: mcm}]").warnings ==
         std::vector<std::string>{"The run ends at 1h, before events.0."});
-  CHECK(
-      load("workloads: [{name: w, hpa: {maxReplicas: 2}, load: {external: {queue: [[0s, 1]]}}}]").warnings ==
-      std::vector<std::string>{
-          "No metric of the HPA reads workloads.w.load.external.queue. Check the name."});
+  CHECK(load("workloads: [{name: w, requests: {cpu: 1}, hpa: {maxReplicas: 2}, load: {external: {queue: "
+             "[[0s, 1]]}}}]")
+            .warnings == std::vector<std::string>{
+                             "No metric of the HPA reads workloads.w.load.external.queue. Check the name."});
 }
 
 TEST_CASE("adding to a user's value of another kind is their slip, with its place") {

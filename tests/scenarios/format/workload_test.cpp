@@ -50,8 +50,7 @@ TEST_CASE("an HPA is refused as the API server does") {
 }
 
 TEST_CASE("a metric that is not modelled is reported") {
-  const Scenario scenario = with_workload(
-      "hpa: {maxReplicas: 5, metrics: [{type: ContainerResource, containerResource: {name: cpu}}]}");
+  const Scenario scenario = with_workload("hpa: {maxReplicas: 5, metrics: [{type: ContainerResource}]}");
   CHECK(scenario.workloads[0].hpa->metrics.empty());
   CHECK(ignored_names(scenario) == std::vector<std::string>{"workloads.w.hpa.metrics.ContainerResource"});
 }

@@ -104,14 +104,10 @@ void read_disruption_budgets(Workloads& workloads, Reading& reading) {
           name, selected.empty() ? "it selects no workload that is modelled" : "it sets no amount", object);
       continue;
     }
+    put(budget, "unhealthyPodEvictionPolicy", spec["unhealthyPodEvictionPolicy"]);
     reading.needed.value(budget, "the budget");
     if (selected.size() > 1) budget.set("name", text_at(id.name, object));
     for (Workload* workload : selected) protect(*workload, budget, reading.notes);
-    if (spec["unhealthyPodEvictionPolicy"].text() == "AlwaysAllow") {
-      reading.notes.ignore(name + ".unhealthyPodEvictionPolicy",
-                           "an unready pod goes only while the budget is met",
-                           spec["unhealthyPodEvictionPolicy"]);
-    }
   }
 }
 

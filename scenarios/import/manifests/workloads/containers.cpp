@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <set>
 
+#include "scenarios/format/limits.h"
 #include "scenarios/import/manifests/values.h"
 
 namespace scalerace::manifests {
@@ -31,7 +33,66 @@ ResourceList requests_of(const Value& container, NeededValues& needed) {
 
 bool is_sidecar(const Value& container) { return container["restartPolicy"].text() == "Always"; }
 
+void add_missing(Value& amounts, const Value& defaults) {
+  for (const auto& [resource, amount] : defaults.members()) {
+    if (!amounts.is_scalar() && !amounts.is_list() && amounts[resource].is_null())
+      amounts.set(resource, amount);
+  }
+}
+
 }  // namespace
+
+Value containers_field(const Value& spec) {
+  if (spec.is_null()) return {};
+  NeededValues needed;  // `pod_requests` has reported any placeholder
+  const auto measured = [](ResourceList amounts) {
+    std::erase_if(amounts,
+                  [](const auto& amount) { return amount.first != "cpu" && amount.first != "memory"; });
+    return amounts;
+  };
+  std::set<std::string> names;
+  std::vector<Member> all;
+  for (const Value& container : running_containers(spec)) {
+    Value fields = Value::map().placed_at(container);
+    put(fields, "requests", resources_at(measured(requests_of(container, needed)), container));
+    put(fields, "limits",
+        resources_at(measured(needed.resources(container["resources"]["limits"], "limits")), container));
+    std::string name = container["name"].text();
+    while (name.empty() || !names.insert(name).second) name += "container-" + std::to_string(all.size() + 1);
+    all.push_back({std::move(name), std::move(fields)});
+  }
+  return Value::map(std::move(all)).placed_at(spec);
+}
+
+// The API server first completes the LimitRange: `max` stands in for `default`, and that or `min` for
+// `defaultRequest`.
+void add_limit_range(const Value& range, Value& resources) {
+  constexpr int kMostDefaults = 16;  // each is copied into every container
+  for (const Value& item : range["spec"]["limits"].items()) {
+    if (item["type"].text() != "Container") continue;
+    for (const char* field : {"default", "max"}) add_missing(resources.edit("limits"), item[field]);
+    for (const char* field : {"defaultRequest", "default", "max", "min"})
+      add_missing(resources.edit("requests"), item[field]);
+    limits::enforce(std::ssize(resources["requests"].members()), kMostDefaults, "resources with a default",
+                    item.where(), "Leave out those that never decide where a pod fits.");
+  }
+}
+
+Value with_default_resources(Value spec, const Value& defaults) {
+  for (const char* list : {"containers", "initContainers"}) {
+    for (size_t index = 0; index < spec[list].items().size(); ++index) {
+      Value& container = spec.edit(list).edit(index);
+      if (!container.is_map() || container["resources"].is_scalar() || container["resources"].is_list())
+        continue;
+      Value& resources = container.edit("resources");
+      // The container's own limit stands in for its request before any default does.
+      const Value own_limits = resources["limits"];
+      add_missing(resources.edit("requests"), own_limits);
+      for (const char* field : {"requests", "limits"}) add_missing(resources.edit(field), defaults[field]);
+    }
+  }
+  return spec;
+}
 
 ResourceList pod_requests(const Value& spec, NeededValues& needed) {
   ResourceList running;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "scenarios/format/metric_names.h"
 #include "scenarios/format/parse.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/manifests/workloads/containers.h"
 #include "scenarios/import/manifests/workloads/workloads.h"
 #include "scenarios/import/text.h"
 
@@ -77,51 +79,107 @@ Value steady(Quantity amount, const Value& source) {
   return Value::list({step}).placed_at(source);
 }
 
-// What the HPA's status says of the load, as a scenario's `load`.
-Value last_load_of(const Workload& workload, NeededValues& needed) {
-  const Value& status = workload.hpa["status"];
-  const int replicas = needed.count(status["currentReplicas"], "currentReplicas").value_or(0);
-  Value load;
-  if (const auto percent =
-          needed.count(status["currentCPUUtilizationPercentage"], "currentCPUUtilizationPercentage")) {
-    const auto total =
-        times(times(parse_quantity(workload.fields["requests"]["cpu"].text()), replicas), *percent);
-    if (total) load.set("cpu", steady({total->milli / 100}, status));
-  }
-  const Value current =
-      first_given({status["currentMetrics"], annotation_of(workload.hpa, "current-metrics")});
-  for (const Value& metric : current.items()) {
+// Reads what an HPA's status says of the load, as a scenario's `load`.
+class StatusReader {
+ public:
+  StatusReader(const Value& fields, const Value& containers, const Value& metrics, int replicas)
+      : fields_(fields),
+        containers_(containers),
+        metrics_(metrics),
+        names_(metrics, true),
+        replicas_(replicas) {}
+
+  // `position` is that in the status, which lists the metrics in the order of the spec.
+  void add(const Value& metric, size_t position) {
     const Value& source = metric[lower_first(metric["type"].text())];
-    const Value average = first_given({source["current"]["averageValue"], source["currentAverageValue"]});
-    const Value whole = first_given({source["current"]["value"], source["currentValue"]});
-    const auto total =
-        average.is_null() ? parse_quantity(whole.text()) : times(parse_quantity(average.text()), replicas);
-    const Value external = first_given({source["metric"]["name"], source["metricName"]});
-    if (!total) continue;
-    if (external.is_scalar()) load.edit("external").set(external.text(), steady(*total, metric));
-    if (is_one_of(source["name"].text(), {"cpu", "memory"}))
-      load.set(source["name"].text(), steady(*total, metric));
+    const std::optional<Quantity> total = total_of(source);
+    if (!total) return;
+    if (const std::string& resource = source["name"].text(); is_one_of(resource, {"cpu", "memory"})) {
+      const std::string& container = source["container"].text();
+      if (!container.empty() && !containers_.is_null() && !containers_.find(container)) return;
+      (container.empty() ? load_ : load_.edit("containers").edit(container))
+          .set(resource, steady(*total, metric));
+    } else if (const std::string name = series_of(metric, position); !name.empty()) {
+      load_.edit("external").set(name, steady(*total, metric));
+    }
   }
-  return load;
+
+  const Value& load() const { return load_; }
+
+ private:
+  // The controller leaves the described object out of some statuses.
+  std::string series_of(const Value& metric, size_t position) const {
+    std::string name = names_.of(as_v2_metric(metric));
+    if (!name.empty() || position >= metrics_.items().size()) return name;
+    const Value& specified = metrics_.items()[position];
+    return metric["type"].text() == "Object" && specified["type"] == metric["type"] ? names_.of(specified)
+                                                                                    : "";
+  }
+
+  std::optional<Quantity> total_of(const Value& source) const {
+    const Value& current = source["current"];
+    const Value average =
+        first_given({current["averageValue"], source["currentAverageValue"], source["averageValue"]});
+    const Value percent = first_given({current["averageUtilization"], source["currentAverageUtilization"]});
+    if (average.is_null() && percent.is_null())
+      return parse_quantity(first_given({current["value"], source["currentValue"]}).text());
+    if (replicas_ == 0) return std::nullopt;
+    if (!average.is_null()) return times(parse_quantity(average.text()), replicas_);
+    const auto total = times(times(request_for(source), replicas_), read_int(percent, "averageUtilization"));
+    return total ? std::optional(Quantity{total->milli / 100}) : std::nullopt;
+  }
+
+  // What the utilisation is a percentage of.
+  std::optional<Quantity> request_for(const Value& source) const {
+    const auto request_of = [&](const Value& owner) {
+      return parse_quantity(owner["requests"][source["name"].text()].text());
+    };
+    if (source.find("container")) return request_of(containers_[source["container"].text()]);
+    if (!fields_.find("containers")) return request_of(fields_);
+    Quantity sum;
+    for (const Member& container : containers_.members())
+      sum.milli = std::min(sum.milli + request_of(container.value).value_or(Quantity()).milli,
+                           kLargestQuantity.milli);
+    return sum;
+  }
+
+  const Value& fields_;
+  const Value& containers_;
+  const Value& metrics_;
+  MetricNames names_;
+  int replicas_;
+  Value load_;
+};
+
+Value with_series_names(const Value& metrics) {
+  const MetricNames names(metrics, true);
+  return with_children(metrics, [&](Value metric) {
+    const std::string key = lower_first(metric["type"].text());
+    const Value name = metric[key]["metric"]["name"];
+    if (name.is_scalar()) metric.edit(key).edit("metric").set("name", text_at(names.of(metric), name));
+    return metric;
+  });
 }
 
-// The real controller cannot compute a utilisation then, while the model has only the pod's sum.
-void warn_of_containers_without_request(const Workload& workload, Notes& notes) {
-  for (const Value& metric : workload.fields["hpa"]["metrics"].items()) {
-    const std::string& resource = metric["resource"]["name"].text();
-    if (metric["resource"]["target"]["averageUtilization"].is_null() ||
-        !workload.fields["requests"].find(resource))
-      continue;
-    const auto lacks_it = [&](const Value& container) {
-      return is_blank(first_given(
-          {container["resources"]["requests"][resource], container["resources"]["limits"][resource]}));
-    };
-    if (std::ranges::none_of(workload.pod["spec"]["containers"].items(), lacks_it)) continue;
-    notes.warnings.add_about(workload.name,
-                             fmt::format("a container has no {} request, so the real HPA finds no "
-                                         "utilisation. The model uses the others' sum.",
-                                         resource));
+void read_status(const Workload& workload, const Value& specified, WorkloadFacts& facts,
+                 NeededValues& needed) {
+  const Value& status = workload.hpa["status"];
+  if (is_blank(status) && annotation_of(workload.hpa, "current-metrics").is_null()) return;
+  const int current = needed.count(status["currentReplicas"], "currentReplicas").value_or(0);
+  if (current > 0) facts.last_replicas = current;
+  const int replicas =
+      current > 0 ? current : needed.count(workload.fields["replicas"], "replicas").value_or(0);
+  const Value containers = containers_field(facts.pod_spec);
+  StatusReader reader(workload.fields, containers, specified, replicas);
+  if (const Value& percent = status["currentCPUUtilizationPercentage"]; !percent.is_null()) {
+    const Value cpu = Value::map({{"name", text_at("cpu", percent)}, {"currentAverageUtilization", percent}});
+    reader.add(Value::map({{"type", text_at("Resource", percent)}, {"resource", cpu}}).placed_at(percent), 0);
   }
+  const Value metrics =
+      first_given({status["currentMetrics"], annotation_of(workload.hpa, "current-metrics")});
+  for (size_t position = 0; position < metrics.items().size(); ++position)
+    reader.add(metrics.items()[position], position);
+  facts.last_load = reader.load();
 }
 
 }  // namespace
@@ -149,7 +207,12 @@ void attach_hpas(Workloads& workloads, Reading& reading) {
       workload.hpa = hpa;
       if (workload.object.is_null()) workload.object = reference;
     } else {
-      ignore(fmt::format("{} has another HPA; in a real cluster both would stop", backticked(target.name)));
+      reading.notes.stop_unless_allowed(
+          "HorizontalPodAutoscaler/" + id.name,
+          fmt::format(
+              "{} has another HPA, and two on one target are not modelled; in a real cluster both would stop",
+              backticked(target.name)),
+          "Keep one HPA, with all the metrics.", reference);
     }
   }
 }
@@ -160,16 +223,15 @@ void read_hpa(Workload& workload, Reading& reading) {
                 {"minReplicas", "maxReplicas", "metrics", "behavior", "targetCPUUtilizationPercentage"},
                 reading.notes);
   Value spec = only(given, {"minReplicas", "maxReplicas"});
-  put(spec, "metrics", metrics_of(workload.hpa, reading.needed));
+  const Value metrics = metrics_of(workload.hpa, reading.needed);
+  put(spec, "metrics", with_series_names(metrics));
   // `behavior: {}` differs from none.
   const Value behavior = given["behavior"].is_null()
                              ? with_json_names(annotation_of(workload.hpa, "behavior"))
                              : given["behavior"];
   if (!behavior.is_null()) spec.set("behavior", without_nulls(behavior));
   put(workload.fields, "hpa", reading.needed.value(spec, "the HPA's spec"));
-  const Value load = last_load_of(workload, reading.needed);
-  if (!load.is_null()) reading.cluster.last_load[workload.name] = load;
-  warn_of_containers_without_request(workload, reading.notes);
+  read_status(workload, metrics, reading.cluster.workloads[workload.name], reading.needed);
 }
 
 }  // namespace scalerace::manifests

@@ -91,12 +91,13 @@ bool is_idle_job(const Value& job) {
 // Takes out what does not run, and the autoscaler, which is configuration.
 void keep_running_workloads(Workloads& workloads, Reading& reading) {
   std::vector<Value> autoscalers;
+  std::vector<Value> stopped;
   std::erase_if(workloads, [&](const auto& entry) {
     const auto& [id, workload] = entry;
     const std::span<const Value> containers = workload.pod["spec"]["containers"].items();
     if (const auto found = std::ranges::find_if(containers, is_autoscaler_container);
         found != containers.end()) {
-      autoscalers.push_back(*found);
+      (workload.object["spec"]["replicas"].text() == "0" ? stopped : autoscalers).push_back(*found);
       return true;
     }
     const bool is_hook =
@@ -106,12 +107,17 @@ void keep_running_workloads(Workloads& workloads, Reading& reading) {
                                         "left out, as a Helm hook or a Job that is finished or suspended.");
     return true;
   });
+  if (autoscalers.empty() && !stopped.empty()) {
+    reading.cluster.autoscaler.why_absent = "The autoscaler has 0 replicas, so no group is autoscaled.";
+    autoscalers.push_back(stopped.front());
+  }
   if (autoscalers.empty()) return;
   read_autoscaler_container(autoscalers.front(), reading);
   for (const Value& other : autoscalers) {
     if (other == autoscalers.front()) continue;
-    reading.notes.warnings.add_about(place_of(other), "a second autoscaler is not read; that of " +
-                                                          place_of(autoscalers.front()) + " is.");
+    reading.notes.stop_unless_allowed("autoscaler.second",
+                                      "only the autoscaler at " + place_of(autoscalers.front()) + " is read",
+                                      kOneCluster, other);
   }
 }
 

@@ -25,7 +25,8 @@ Value priority_of(const Workload& workload, Reading& reading) {
   const Value& spec = workload.pod["spec"];
   const Value& name = spec["priorityClassName"];
   if (!spec["priority"].is_null()) return spec["priority"];
-  if (name.text().empty()) return first_given({reading.default_priority, workload.live_priority});
+  if (name.text().empty())
+    return first_given({reading.default_priority_class["value"], workload.live_priority});
   if (const Value* given = priority_class_of(spec, reading.inventory)) return (*given)["value"];
   if (name.text() == "system-cluster-critical") return integer_at(kSystemClusterCritical, name);
   if (name.text() == "system-node-critical") return integer_at(kSystemClusterCritical + 1000, name);
@@ -56,18 +57,13 @@ Value without_node_pin(Value affinity) {
 }
 
 // Two pods that bind the same port of the host cannot share a node.
-void keep_host_ports_apart(Workload& workload, Notes& notes) {
-  for (const Value& container : running_containers(workload.pod["spec"])) {
-    const Value& port = container["hostPort"];
-    if (port.is_null()) continue;
-    const Value selector = Value::map({{"matchLabels", workload.fields["labels"]}});
-    const Value term = Value::map(
-        {{"labelSelector", without_nulls(selector)}, {"topologyKey", text_at(kHostnameLabel, port)}});
-    workload.fields.edit("affinity").edit("podAntiAffinity").edit(kRequired).push_back(term.placed_at(port));
-    notes.assumptions.add_about(
-        workload.name, "a hostPort keeps its pods one to a node, but not from other workloads' pods.");
-    return;
-  }
+void keep_host_ports_apart(Workload& workload) {
+  if (workload.host_ports.empty()) return;
+  const Value& port = workload.host_ports.front();
+  const Value selector = Value::map({{"matchLabels", workload.fields["labels"]}});
+  const Value term = Value::map(
+      {{"labelSelector", without_nulls(selector)}, {"topologyKey", text_at(kHostnameLabel, port)}});
+  workload.fields.edit("affinity").edit("podAntiAffinity").edit(kRequired).push_back(term.placed_at(port));
 }
 
 void read_placement(Workload& workload, Reading& reading) {
@@ -79,7 +75,15 @@ void read_placement(Workload& workload, Reading& reading) {
       rule = without_node_pin(rule);
     put(workload.fields, field, rule);
   }
-  if (kind != "DaemonSet" && kind != "Pod") keep_host_ports_apart(workload, reading.notes);
+  for (const Value& container : running_containers(spec)) {
+    for (const Value& port : container["hostPorts"].items()) workload.host_ports.push_back(port);
+  }
+  if (kind != "DaemonSet" && kind != "Pod") keep_host_ports_apart(workload);
+  const Value* priority_class = priority_class_of(spec, reading.inventory);
+  if (spec["priorityClassName"].text().empty()) priority_class = &reading.default_priority_class;
+  const Value policy = first_given(
+      {spec["preemptionPolicy"], priority_class ? (*priority_class)["preemptionPolicy"] : Value()});
+  put(workload.fields, "preemptionPolicy", reading.needed.value(policy, "preemptionPolicy"));
 }
 
 void ignore_other_placement(const Workload& workload, Reading& reading) {
@@ -101,11 +105,6 @@ void ignore_other_placement(const Workload& workload, Reading& reading) {
     reading.notes.ignore(name_of_field("runtimeClassName"), "its overhead and placement are not added",
                          spec["runtimeClassName"]);
   }
-  const Value* priority_class = priority_class_of(spec, reading.inventory);
-  const Value policy = first_given(
-      {spec["preemptionPolicy"], priority_class ? (*priority_class)["preemptionPolicy"] : Value()});
-  if (policy.text() == "Never")
-    reading.notes.ignore(name_of_field("preemptionPolicy"), "the pods may preempt others", policy);
 }
 
 void read_probes(Workload& workload, Reading& reading) {
@@ -149,9 +148,42 @@ void remark_on_grace_period(const Workload& workload, Notes& notes) {
                               "pods stop within their stopTime, however long their grace period is.");
 }
 
+// Whether each container requests cpu and memory if the pod does, and the pod no more than they do.
+bool adds_up(const Value& containers, const Value& requests) {
+  return std::ranges::all_of(std::array{"cpu", "memory"}, [&](const char* resource) {
+    int64_t left = parse_quantity(requests[resource].text()).value_or(Quantity()).milli;
+    for (const Member& container : containers.members()) {
+      const std::optional<Quantity> request = parse_quantity(container.value["requests"][resource].text());
+      if (left < 0 || (!request && requests.find(resource))) return false;
+      left -= request.value_or(Quantity()).milli;
+    }
+    return left == 0;
+  });
+}
+
+// The scenario lists the containers only where the pod's requests do not tell what the HPA divides by.
+void read_containers(Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
+  WorkloadFacts& facts = reading.cluster.workloads[workload.name];
+  facts.requests = workload.fields["requests"];
+  facts.pod_spec = spec;
+  if (!is_blank(only(spec["resources"], {"requests", "limits"}))) {
+    workload.fields.set("podLevelRequests", Value::boolean(true).placed_at(spec["resources"]));
+  } else if (spec["containers"].items().size() > 1 || spec.find("initContainers") || spec.find("overhead")) {
+    const Value containers = containers_field(spec);
+    if (!adds_up(containers, facts.requests)) workload.fields.set("containers", containers);
+  }
+}
+
 }  // namespace
 
 void read_pod(Workload& workload, Reading& reading) {
+  const auto defaults = reading.default_resources.find(workload.fields["namespace"].text());
+  // A live pod has been admitted already.
+  const bool is_admitted =
+      !workload.pod["spec"]["nodeName"].text().empty() && workload.pod == workload.object;
+  if (defaults != reading.default_resources.end() && workload.pod["spec"].is_map() && !is_admitted)
+    workload.pod.set("spec", with_default_resources(workload.pod["spec"], defaults->second));
   NeededValues& needed = reading.needed;
   const Value& spec = workload.pod["spec"];
   const Value& metadata = workload.pod["metadata"];
@@ -166,6 +198,7 @@ void read_pod(Workload& workload, Reading& reading) {
   const Value source = first_given({first_item(spec["containers"])["resources"], workload.object});
   put(fields, "requests", resources_at(pod_requests(spec, needed), source));
   put(fields, "limits", resources_at(pod_limits(spec, needed), source));
+  read_containers(workload, reading);
   if (metadata["labels"].is_map()) put(fields, "labels", without_nulls(metadata["labels"]));
   put(fields, "annotations", without_nulls(metadata["annotations"]));
   put(fields, "priority", needed.value(priority_of(workload, reading), "priority"));

@@ -7,6 +7,7 @@
 #include "scenarios/format/suggest.h"
 #include "scenarios/import/manifests/slips.h"
 #include "scenarios/import/manifests/values.h"
+#include "scenarios/import/manifests/workloads/containers.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -59,18 +60,16 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
     put(workload.fields, "replicas", reading.needed.value(spec["replicas"], "replicas"));
     read_strategy(spec, workload.fields, reading.needed);
   }
-  if (spec["podManagementPolicy"].text() == "Parallel") {
-    reading.notes.ignore(fmt::format("workloads.{}.podManagementPolicy", workload.name),
-                         "a StatefulSet's pods start one by one", spec["podManagementPolicy"]);
-  }
+  put(workload.fields, "podManagementPolicy",
+      reading.needed.value(spec["podManagementPolicy"], "podManagementPolicy"));
   const Value claims =
       first_given({spec["volumeClaimTemplates"], workload.pod["spec"]["persistentVolumeClaim"]});
   if (!claims.is_null()) reading.cluster.with_volumes[workload.name] = claims.where();
 }
 
-Value default_priority(const Inventory& inventory) {
+Value default_priority_class(const Inventory& inventory) {
   for (const auto& [id, priority_class] : inventory.all("PriorityClass")) {
-    if (is_true(priority_class["globalDefault"])) return priority_class["value"];
+    if (is_true(priority_class["globalDefault"])) return priority_class;
   }
   return {};
 }
@@ -92,7 +91,7 @@ void note_lone_hpa(const ObjectId& id, const Workload& workload, const Workloads
   const std::string cause = fmt::format("the target of HPA {}, {} {} in namespace {}, is not given",
                                         backticked(workload.hpa["metadata"]["name"].text()), id.kind,
                                         backticked(id.name), backticked(id.name_space));
-  reading.cluster.lone_hpas.emplace(workload.name, InputError(workload.object.where(), cause, mend));
+  reading.cluster.workloads[workload.name].lone_hpa.emplace(workload.object.where(), cause, mend);
 }
 
 void note_lone_hpas(const Workloads& workloads, Reading& reading) {
@@ -103,6 +102,23 @@ void note_lone_hpas(const Workloads& workloads, Reading& reading) {
   for (const auto& [id, workload] : workloads) {
     if (is_only_a_target(id, workload, reading.inventory))
       note_lone_hpa(id, workload, given[{id.kind, id.name}], reading);
+  }
+}
+
+// The model keeps only one workload's own pods apart. DaemonSets that share a port are for different nodes.
+void report_shared_host_ports(const Workloads& workloads, Notes& notes) {
+  std::map<std::string_view, std::set<std::string_view>> users;
+  for (const auto& [id, workload] : workloads) {
+    for (const Value& port : workload.host_ports) users[port.text()].insert(workload.name);
+  }
+  for (const auto& [id, workload] : workloads) {
+    const auto shared = std::ranges::find_if(
+        workload.host_ports, [&](const Value& port) { return users[port.text()].size() > 1; });
+    if (id.kind == "DaemonSet" || shared == workload.host_ports.end()) continue;
+    notes.ignore_hard_rule(
+        fmt::format("workloads.{}.hostPort", workload.name),
+        fmt::format("another workload binds port {} too, but their pods may share a node", shared->text()),
+        *shared);
   }
 }
 
@@ -136,8 +152,11 @@ void read_workloads(Reading& reading) {
                   kOneCluster);
   name_workloads(workloads);
   note_lone_hpas(workloads, reading);
-  reading.default_priority = default_priority(reading.inventory);
+  reading.default_priority_class = default_priority_class(reading.inventory);
+  for (const auto& [id, range] : reading.inventory.all("LimitRange"))
+    add_limit_range(range, reading.default_resources[id.name_space]);
   for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
+  report_shared_host_ports(workloads, reading.notes);
   read_disruption_budgets(workloads, reading);
   for (auto& [id, workload] : workloads)
     reading.cluster.fragment.edit("workloads").push_back(std::move(workload.fields));

@@ -15,7 +15,8 @@ struct Workload {
   int live_replicas = 0;  // of an inferred one
   Value live_priority;    // what the API server gave its pods
   Value hpa;
-  Value fields;  // its entry in the fragment
+  std::vector<Value> host_ports;  // such as `80/TCP`
+  Value fields;                   // its entry in the fragment
 };
 
 using Workloads = std::map<ObjectId, Workload>;

@@ -116,17 +116,33 @@ TEST_CASE("of an object given twice the later counts, with a warning if they dif
   CHECK(mentions(scenario.warnings, "`web` is given twice"));
 }
 
-TEST_CASE("a kustomization gives its resources and namespace, and its patches are reported") {
+TEST_CASE("a kustomization gives its resources and namespace, and its patches stop the run") {
   const ScratchFolder folder;
   folder.write("base/kustomization.yaml", "resources: [web.yaml]");
   folder.write("base/web.yaml", deployment("web", 2, "1"));
   folder.write("prod/kustomization.yaml",
                "namespace: prod\nresources: [../base]\npatches: [{path: patch.yaml}]");
   folder.write("prod/patch.yaml", "{kind: Deployment, metadata: {name: web}, spec: {replicas: 9}}");
-  const Scenario scenario = load_paths({folder.path() / "prod"});
+  CHECK(
+      error_of_paths({folder.path() / "prod"}).starts_with("kustomization.yaml:3: `kustomization.patches`"));
+  const Scenario scenario = load_paths({folder.path() / "prod"}, {"allowIgnored=[kustomization.patches]"});
   CHECK(workload_named(scenario, "web").name_space == "prod");
   CHECK(workload_named(scenario, "web").replicas == 2);
-  CHECK(ignored_named(scenario, "kustomization.patches").hard_placement_rule);
+  CHECK(ignored_named(scenario, "kustomization.patches").why == "these are not applied");
+}
+
+TEST_CASE("a kustomization's other changes stop the run only where they bear on scaling") {
+  const ScratchFolder folder;
+  folder.write("base/web.yaml", deployment("web", 2, "1"));
+  folder.write("a/kustomization.yaml",
+               "{resources: [../base], namePrefix: a-, images: [{name: web, newTag: v2}]}");
+  folder.write("b/kustomization.yaml", "{resources: [../base], namePrefix: b-}");
+  folder.write("both/kustomization.yaml", "resources: [../a, ../b]");
+  folder.write("ca/kustomization.yaml",
+               "{resources: [../base], images: [{name: x/cluster-autoscaler, newTag: v1.31.0}]}");
+  CHECK(error_of_paths({folder.path() / "a"}) == "");
+  CHECK(mentions(error_of_paths({folder.path() / "both"}), "`kustomization.namePrefix`"));
+  CHECK(mentions(error_of_paths({folder.path() / "ca"}), "`kustomization.images`"));
 }
 
 TEST_CASE("an unrendered template is named as one") {

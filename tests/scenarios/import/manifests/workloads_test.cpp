@@ -196,14 +196,13 @@ TEST_CASE("what a pod says in vain is named") {
   CHECK(mentions(slips.warnings, "Did you mean `Mi`?"));
   CHECK(mentions(slips.assumptions, "web: not every container has a CPU limit"));
   CHECK(mentions(slips.assumptions, "however long their grace period is"));
-  CHECK(mentions(slips.assumptions, "No replicas are given for web"));
   // Kubernetes prints 1.1Gi so.
   const Scenario sound = with("{resources: {requests: {memory: 1181116006400m}, limits: {cpu: 1}}}");
   CHECK(sound.warnings.empty());
   CHECK_FALSE(mentions(sound.assumptions, "CPU limit"));
 }
 
-TEST_CASE("a workload whose name just misses one of the manifests gets a warning") {
+TEST_CASE("a workload whose name just misses one of the manifests is refused") {
   const testing::ScratchFolder folder;
   folder.write("app.yaml", deployment("checkout", 2, "1"));
   const auto warnings_of = [&](const std::string& workload) {
@@ -211,7 +210,7 @@ TEST_CASE("a workload whose name just misses one of the manifests gets a warning
         .scenario()
         .warnings;
   };
-  CHECK(mentions(warnings_of("{name: chekout, replicas: 3}"), "Did you mean `checkout`?"));
+  CHECK_THROWS_WITH(warnings_of("{name: chekout, replicas: 3}"), "the manifests have no workload `chekout`");
   CHECK(warnings_of("{name: checkout, replicas: 3}").empty());
   CHECK(warnings_of("{name: checkout2, requests: {cpu: 1}}").empty());
 }
