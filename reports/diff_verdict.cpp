@@ -117,10 +117,14 @@ void add_size_warning(Document& document, const DiffResult& result) {
     return path.starts_with("nodeGroups.") &&
            (path.ends_with(".machineType") || path.ends_with(".node.cpu") || path.ends_with(".node.memory"));
   };
-  if (std::ranges::none_of(result.changes, resizes_nodes)) return;
+  const auto priced = [](const DiffTrial& trial) {
+    return !trial.base.tally[Metric::kCost].empty() && !trial.head.tally[Metric::kCost].empty();
+  };
+  if (std::ranges::none_of(result.changes, resizes_nodes) || std::ranges::all_of(result.trials, priced))
+    return;
   document.paragraph(
-      {"The size of nodes changed. nodeHours counts a node of any size alike, and manifests hold no "
-       "prices, so this does not tell which side costs more.",
+      {"The size of nodes changed. nodeHours counts a node of any size alike, and these nodes have no "
+       "price, so this does not tell which side costs more.",
        Tone::kWarning});
 }
 

@@ -45,6 +45,7 @@ workloads: [{name: w, replicas: 3, requests: {cpu: 1100m}}]
 YAML
 chooses 2 sizes.yaml --vary nodeGroups.g.node.cpu=96,2
 jq -e '.costMetric == "cost"' out >/dev/null || fail "sizes are weighed by node-hours"
+chooses m5.large sizes.yaml --set nodeGroups.g.machineType=m5.large --vary nodeGroups.g.machineType=m5.24xlarge,m5.large
 
 # A group without a price costs what its size does at the rate of the others.
 exits 0 run sizes.yaml --format json --set 'workloads=[]' --set 'nodeGroups=[

@@ -27,7 +27,7 @@ matches out 'unneeded-time +10m +40m +exercised'
 printf 'duration: 5m\n' >quiet.yaml
 changed 1 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+99%
 has out 'add: --allow nodeHours=+100%'
-changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100% --allow cost=+100%
+changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100%
 changed 1 's/m5.large/m5.2xlarge/' quiet.yaml
 has out 'Worse: cost'
 
@@ -45,7 +45,7 @@ for most in 0 1; do
   echo "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web},
     spec: {maxUnavailable: $most, selector: {matchLabels: {app: web}}}}" >budget-$most/pdb.yaml
 done
-exits 0 diff --base budget-1 --head budget-0 --seeds 1 --allow nodeHours=+200% --allow cost=+200% --format markdown
+exits 0 diff --base budget-1 --head budget-0 --seeds 1 --allow nodeHours=+200% --format markdown
 has out '; drains newly blocked'
 has out 'the disruption budget of web allows no eviction'
 has out "add a scenario with a day's load"

@@ -147,7 +147,7 @@ Fields choice_fields(GroupEntry& group, const Scenario& scenario) {
       {"priority", optional_integer(g.priority, kLeastInt),
        "For the priority expander. A group without one grows only if no other can serve."},
       {"pricePerHour", optional(g.price_per_hour, [](double& price) { return number(price, 0, 1e9); }),
-       "The price of one node. Without prices, reports give node-hours and no money.", false,
+       "The price of one node. If no group has one, a run has no `cost`.", false,
        "the list price of `machineType`, in US dollars"},
       {"asg",
        record({{"min", integer(g.asg.min, 0, limits::kNodes), "The ASG's own minimum.", false,

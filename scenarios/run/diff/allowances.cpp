@@ -27,6 +27,9 @@ void parse_allowance(const std::string& text, Allowances& allowances) {
   }
   Allowance& allowance = allowances.at(static_cast<size_t>(*metric));
   (relative ? allowance.percent : allowance.amount) = *number;
+  allowance.given = true;
+  Allowance& cost = allowances.at(static_cast<size_t>(Metric::kCost));
+  if (metric == Metric::kNodeHours && !cost.given) cost.percent = allowance.percent;
 }
 
 bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances) {

@@ -11,10 +11,12 @@ namespace scalerace {
 struct Allowance {
   double percent = 10;
   double amount = 0;  // for a metric that is zero in the base, where any rise is infinite in per cent
+  bool given = false;
 };
 using Allowances = std::array<Allowance, kEnumSize<Metric>>;
 
 // Reads one --allow: `METRIC=+N%`, or `METRIC=+N` in the metric's own unit or, for a time, as a duration.
+// More node-hours cost more, so their percentage holds for the cost too, unless that has its own.
 void parse_allowance(const std::string& text, Allowances& allowances);
 
 // Whether a median got worse. A time must also rise by over a second.

@@ -73,17 +73,11 @@ void complete_load(Value& fields, const WorkloadFacts& facts, Remarks& assumptio
   fields.set("load", load);
 }
 
-// A manifest leaves `replicas` out so that the HPA owns them. In a running cluster it has set them long ago.
-void complete_replicas(Value& fields, const WorkloadFacts& facts, Remarks& assumptions) {
-  const Value minimum = fields["hpa"]["minReplicas"];
-  if (!fields["replicas"].is_null() || !fields["hpa"].is_map()) return;
-  if (facts.last_replicas) {
+// A manifest leaves `replicas` out so that the HPA owns them. Without a status, the API server's default
+// holds.
+void complete_replicas(Value& fields, const WorkloadFacts& facts) {
+  if (fields["replicas"].is_null() && fields["hpa"].is_map() && facts.last_replicas)
     fields.set("replicas", integer_at(*facts.last_replicas, fields));
-  } else if (!minimum.is_null()) {
-    fields.set("replicas", integer_at(read_int(minimum, "minReplicas"), minimum));
-    assumptions.add_about(fields["name"].text(),
-                          "no replicas are given, so the run starts with the HPA's minReplicas.");
-  }
 }
 
 // A scenario's workload patches the manifests' one of its name. With a typo in the name it would be a new
@@ -128,7 +122,7 @@ void complete_workloads(const Cluster& cluster, const std::map<std::string, std:
       gaps.push_back(*facts.lone_hpa);
     complete_containers(fields, facts);
     complete_load(fields, facts, assumptions);
-    complete_replicas(fields, facts, assumptions);
+    complete_replicas(fields, facts);
   }
   report_missed_patches(cluster, unknown, document, gaps);
 }
