@@ -3,12 +3,16 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
-struct gzFile_s;
+#include "scenarios/format/input_file.h"
+
+struct z_stream_s;
 
 namespace scalerace::logs {
 
-// The bytes of a file or of standard input, which zlib unpacks if they are gzipped. Throws InputError.
+// The bytes of a file or of standard input. zlib unpacks the gzip members that it starts with, and plain text
+// may follow them, as after `cat ca.log.1.gz ca.log`. Throws InputError.
 class LogFile {
  public:
   explicit LogFile(const std::string& path);
@@ -19,12 +23,19 @@ class LogFile {
   bool was_cut() const { return cut_; }
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
+  struct End {
+    void operator()(z_stream_s* stream) const;
   };
 
+  bool fetch();
+  void start_next_part();
+  size_t unpack(std::span<char> buffer);
+
   std::string name_;
-  std::unique_ptr<gzFile_s, Close> file_;
+  InputFile file_;
+  std::string bytes_;
+  std::string_view waiting_;                 // of those
+  std::unique_ptr<z_stream_s, End> member_;  // empty in plain text
   bool cut_ = false;
 };
 
