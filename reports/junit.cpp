@@ -68,6 +68,7 @@ std::string junit_case(const CaseOutcome& outcome, const std::string& label, con
                   describe_releases(outcome.scenario.releases));
   if (!outcome.pending_at_end.empty())
     basis += " Still pending at the end: " + list_of(pending_at_end(outcome), 6) + ".";
+  for (const std::string& warning : outcome.scenario.warnings) basis += " Warning: " + warning;
   return xml + fmt::format("      <system-out>{}</system-out>\n    </testcase>\n", escape_xml(basis));
 }
 

@@ -25,6 +25,7 @@ constexpr int64_t kAliasedValues = 2'000'000;   // that one file's aliases stand
 constexpr int64_t kCopiedValues = 10'000'000;   // that `copies`, or `update` events, stand for
 constexpr size_t kBytesPerValue = 64;           // of text, which count as one more value against those two
 constexpr size_t kYamlTokenBytes = 64 * kMebibyte;  // of one value or comment
+constexpr size_t kJsonLookaheadBytes = kMebibyte;   // of a streamed document, to tell JSON from YAML
 constexpr int64_t kShardValues = 10'000'000;
 constexpr int kMapKeys = 10'000;  // in one map of labels, annotations, metrics or paths
 constexpr size_t kNameBytes = 512;

@@ -12,12 +12,17 @@ namespace scalerace {
 
 constexpr int kScenarioVersion = 1;
 
+// What a series is used for, which decides the units that suit it.
+enum class SeriesUse : uint8_t { kCount, kCpu, kMemory, kMetric };
+
 // `{file: memory.csv, select: web, scale: 1Mi}`
 struct SeriesReference {
   std::string file;
   std::string select;
   double scale = 1;
-  int64_t units = 1;  // of a step's value in one of the file's, after `scale`: 1000 for a load
+  bool has_scale = false;
+  bool hold = false;  // it may cover little of the run
+  SeriesUse use = SeriesUse::kCount;
   Location where;
 };
 

@@ -65,7 +65,7 @@ size_t TextStream::read(std::span<char> buffer) {
   if (!converter_) {
     const size_t count = waiting_.copy(buffer.data(), buffer.size());
     waiting_.remove_prefix(count);
-    return count + source_(buffer.subspan(count));
+    return count == buffer.size() ? count : count + source_(buffer.subspan(count));
   }
   std::span<char> room = buffer;
   for (bool ended = false; !room.empty() && !ended;) {

@@ -9,6 +9,8 @@
 
 namespace scalerace {
 
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 // Fills a buffer as far as it can, and returns how far: 0 at the end.
 using ByteSource = std::function<size_t(std::span<char>)>;
 

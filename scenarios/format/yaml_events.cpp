@@ -1,11 +1,12 @@
 #include "scenarios/format/yaml_events.h"
 
 #include <fmt/core.h>
+#include <yaml.h>
 
 #include <algorithm>
+#include <exception>
 #include <new>
 
-#include "scenarios/format/limits.h"
 #include "scenarios/format/not_yaml.h"
 
 namespace scalerace {
@@ -25,30 +26,75 @@ std::string mend_for_syntax(std::string_view problem) {
   return "Check the indentation, brackets and quotes here and just above.";
 }
 
-}  // namespace
-
-YamlEvents::YamlEvents(Source source, std::string file) : source_(std::move(source)), file_(std::move(file)) {
-  if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-  yaml_parser_set_input(&parser_, feed, this);
+std::string_view chars(const yaml_char_t* text) {
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
-YamlEvents::~YamlEvents() {
-  yaml_event_delete(&event_);
-  yaml_parser_delete(&parser_);
+bool spells_null(std::string_view text) {
+  return text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
 }
 
-yaml_event_type_t YamlEvents::next() {
-  yaml_event_delete(&event_);
-  bytes_since_event_ = 0;
-  if (yaml_parser_parse(&parser_, &event_) == 0) fail();
-  return event_.type;
+// A key is text even if it is spelled `null`.
+Value scalar_of(const yaml_event_t& event, bool is_key) {
+  const auto& scalar = event.data.scalar;
+  std::string text(reinterpret_cast<const char*>(scalar.value), scalar.length);
+  if (scalar.style != YAML_PLAIN_SCALAR_STYLE || chars(scalar.tag) == YAML_STR_TAG) {
+    return Value::string(std::move(text));
+  }
+  return !is_key && spells_null(text) ? Value() : Value::plain(std::move(text));
 }
+
+// libyaml's parser, as a cursor over its events whose failures are InputErrors.
+class YamlEvents {
+ public:
+  explicit YamlEvents(DocumentText& text) : text_(text), first_line_(text.next_line()) {
+    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+    yaml_parser_set_input(&parser_, feed, this);
+  }
+  ~YamlEvents() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
+  YamlEvents(const YamlEvents&) = delete;
+  YamlEvents& operator=(const YamlEvents&) = delete;
+
+  const yaml_event_t& next() {
+    yaml_event_delete(&event_);
+    text_.note_progress();
+    if (yaml_parser_parse(&parser_, &event_) == 0) fail();
+    return event_;
+  }
+
+  int line_of(const yaml_mark_t& mark) const { return first_line_ + static_cast<int>(mark.line); }
+
+ private:
+  static int feed(void* self, unsigned char* buffer, size_t size, size_t* size_read);
+  void note_chunk(std::string_view chunk);
+  [[noreturn]] void fail() const;
+  [[noreturn]] void fail_encoding() const;
+
+  DocumentText& text_;
+  int first_line_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  std::exception_ptr source_error_;  // it cannot be thrown through C
+
+  // libyaml places a bad byte by its offset alone; these turn that into a line.
+  std::string chunk_;
+  size_t bytes_before_chunk_ = 0;
+  int lines_before_chunk_ = 0;
+  int lines_after_chunk_ = 0;
+
+  // Likely causes of a syntax error.
+  bool saw_template_ = false;
+  bool saw_no_break_space_ = false;
+};
 
 int YamlEvents::feed(void* self, unsigned char* buffer, size_t size, size_t* size_read) {
   auto& events = *static_cast<YamlEvents*>(self);
   try {
     char* bytes = reinterpret_cast<char*>(buffer);
-    *size_read = events.source_({bytes, size});
+    *size_read = events.text_.read_to_next_file({bytes, size});
     if (*size_read > 0) events.note_chunk({bytes, *size_read});
     return 1;
   } catch (...) {
@@ -58,15 +104,10 @@ int YamlEvents::feed(void* self, unsigned char* buffer, size_t size, size_t* siz
 }
 
 void YamlEvents::note_chunk(std::string_view chunk) {
-  bytes_since_event_ += chunk.size();
-  if (bytes_since_event_ > limits::kYamlTokenBytes) {
-    throw InputError({file_, static_cast<int>(parser_.mark.line) + 1},
-                     fmt::format("one value or comment is above the limit of {} MiB",
-                                 limits::kYamlTokenBytes / limits::kMebibyte),
-                     "Check that this is YAML, and that every quote is closed.");
-  }
+  text_.count_pending(chunk.size(), line_of(parser_.mark));
   bytes_before_chunk_ += chunk_.size();
-  lines_before_chunk_ += static_cast<int>(std::ranges::count(chunk_, '\n'));
+  lines_before_chunk_ = lines_after_chunk_;
+  lines_after_chunk_ = text_.next_line() - first_line_;
   chunk_ = chunk;
   saw_template_ = saw_template_ || chunk.find("{{") != std::string_view::npos;
   saw_no_break_space_ = saw_no_break_space_ || chunk.find("\xc2\xa0") != std::string_view::npos;
@@ -78,20 +119,46 @@ void YamlEvents::fail() const {
   if (parser_.error == YAML_READER_ERROR) fail_encoding();
   std::string cause = fmt::format("not valid YAML or JSON: {}", parser_.problem);
   if (parser_.context != nullptr) {
-    cause += fmt::format(", {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
+    cause += fmt::format(", {} that starts on line {}", parser_.context, line_of(parser_.context_mark));
   }
   std::string mend = mend_for_syntax(parser_.problem);
   if (saw_no_break_space_) mend = "The file holds no-break spaces: replace them with plain ones. " + mend;
   if (saw_template_) mend = "If this is an unrendered template, render it first (`helm template`). " + mend;
-  throw NotYaml({file_, static_cast<int>(parser_.problem_mark.line) + 1}, cause, mend);
+  throw NotYaml({text_.file(), line_of(parser_.problem_mark)}, cause, mend);
 }
 
 void YamlEvents::fail_encoding() const {
   const size_t into_chunk = std::max(parser_.problem_offset, bytes_before_chunk_) - bytes_before_chunk_;
   const auto lines = std::ranges::count(std::string_view(chunk_).substr(0, into_chunk), '\n');
-  throw NotYaml({file_, lines_before_chunk_ + static_cast<int>(lines) + 1},
+  throw NotYaml({text_.file(), first_line_ + lines_before_chunk_ + static_cast<int>(lines)},
                 fmt::format("not UTF-8 text, nor UTF-16 with a byte-order mark: {}", parser_.problem),
-                "Save the file as UTF-8.");
+                "Save the file as UTF-8. Only strictly valid JSON may hold control characters.");
+}
+
+}  // namespace
+
+void read_yaml_documents(DocumentText& text, TreeBuilder& tree) {
+  YamlEvents events(text);
+  while (true) {
+    const yaml_event_t& event = events.next();
+    const int line = events.line_of(event.start_mark);
+    switch (event.type) {
+      case YAML_SCALAR_EVENT:
+        tree.scalar(scalar_of(event, tree.expects_key()), line, chars(event.data.scalar.anchor));
+        break;
+      case YAML_ALIAS_EVENT: tree.alias(std::string(chars(event.data.alias.anchor)), line); break;
+      case YAML_SEQUENCE_START_EVENT:
+        tree.open(Value::Kind::kList, line, chars(event.data.sequence_start.anchor));
+        break;
+      case YAML_MAPPING_START_EVENT:
+        tree.open(Value::Kind::kMap, line, chars(event.data.mapping_start.anchor));
+        break;
+      case YAML_SEQUENCE_END_EVENT:
+      case YAML_MAPPING_END_EVENT: tree.close(); break;
+      case YAML_STREAM_END_EVENT: return;
+      default: break;
+    }
+  }
 }
 
 }  // namespace scalerace

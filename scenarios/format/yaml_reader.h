@@ -1,34 +1,22 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "scenarios/format/input_file.h"
 #include "scenarios/format/not_yaml.h"
 #include "scenarios/format/text_stream.h"
+#include "scenarios/format/tree_builder.h"
 #include "scenarios/format/value.h"
 
-// Strict YAML, and so JSON: a duplicate key is refused, anchors and `<<` are applied, and `~`, `null` and
-// nothing are null. UTF-8 or, with a byte-order mark, UTF-16. Everything throws InputError, which is a
-// NotYaml for bad syntax or encoding.
+// YAML or JSON, each through its own library. A duplicate key is refused, anchors and `<<` are applied, and
+// `~`, `null` and nothing are null. UTF-8 or, with a byte-order mark, UTF-16. Everything throws InputError,
+// which is a NotYaml for bad syntax or encoding.
 namespace scalerace {
 
 // The one document in `text`; null if there is none. `file` names it in messages.
 Value parse_yaml(std::string_view text, const std::string& file);
-
-struct DocumentVisitor {
-  // Each document that is not empty.
-  std::function<void(Value document)> document;
-  // If set, gets the entries of a document's top-level `items` list one at a time, so that a long List is
-  // never held whole. `head` has the keys that came before `items`. The document follows, its `items` empty.
-  std::function<void(Value item, const Value& head)> item;
-  // If set, draws all entries of each list under `folded_key`, at any depth. Its result stands for the list.
-  using Entries = std::function<std::optional<Value>()>;
-  std::function<Value(const Entries& next)> fold;
-  std::string_view folded_key;
-};
 
 void visit_yaml(ByteSource source, const std::string& file, const DocumentVisitor& visitor);
 // Is given the beginning of a file that is not YAML, and may throw a likelier cause than the parser's.
@@ -37,5 +25,7 @@ using ExplainSyntax = std::function<void(std::string_view beginning, const Locat
 void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor,
                      const ExplainSyntax& explain = {});
 void visit_yaml_text(std::string_view text, const std::string& file, const DocumentVisitor& visitor);
+// For a text that can only be JSON.
+void visit_json_text(std::string_view json, const std::string& file, const DocumentVisitor& visitor);
 
 }  // namespace scalerace

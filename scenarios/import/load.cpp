@@ -196,7 +196,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   manifests.finish(completion, scenario);
   if (!completion.groups_without_size.empty()) check_cluster_size(scenario, document);
   add_remarks(scenario, document);
-  series.add_remarks(scenario);
+  series.finish(scenario);
   return scenario;
 }
 

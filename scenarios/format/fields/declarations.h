@@ -70,8 +70,7 @@ Binding hpa_spec(HpaSpec& spec);
 Binding hpa_metrics(std::vector<MetricSpec>& metrics);
 
 // series.cpp
-enum class SeriesUnit { kCount, kQuantity };
-Binding series(StepSeries& steps, SeriesUnit unit);
+Binding series(StepSeries& steps, SeriesUse use);
 Binding workload_load(Load& load);
 
 // events.cpp

@@ -121,7 +121,7 @@ Binding observed_series(std::vector<NamedSeries>& all) {
   };
   const auto bind = [](Named& named) {
     return entries(
-        named, [](StepSeries& steps) { return series(steps, SeriesUnit::kCount); }, limits::kNamedSeries);
+        named, [](StepSeries& steps) { return series(steps, SeriesUse::kCount); }, limits::kNamedSeries);
   };
   return staged<Named>(bind, unpack, pack);
 }

@@ -6,12 +6,12 @@
 namespace scalerace::fields {
 namespace {
 
-int64_t read_step_value(const Value& value, std::string_view key, SeriesUnit unit) {
-  return unit == SeriesUnit::kCount ? read_int(value, key) : read_quantity(value, key).milli;
+int64_t read_step_value(const Value& value, std::string_view key, SeriesUse use) {
+  return use == SeriesUse::kCount ? read_int(value, key) : read_quantity(value, key).milli;
 }
 
-StepSeries read_steps(const Value& value, std::string_view key, SeriesUnit unit) {
-  if (value.is_scalar()) return {{0s, read_step_value(value, key, unit)}};
+StepSeries read_steps(const Value& value, std::string_view key, SeriesUse use) {
+  if (value.is_scalar()) return {{0s, read_step_value(value, key, use)}};
   StepSeries steps;
   for (const Value& step : read_list(value, key)) {
     if (step.items().size() != 2) {
@@ -24,18 +24,18 @@ StepSeries read_steps(const Value& value, std::string_view key, SeriesUnit unit)
                                    format_duration(steps.back().at)),
                        "Put the steps in order of time.");
     }
-    steps.push_back({at, read_step_value(step.items()[1], key, unit)});
+    steps.push_back({at, read_step_value(step.items()[1], key, use)});
   }
   return steps;
 }
 
-Value write_steps(const StepSeries& steps, SeriesUnit unit) {
+Value write_steps(const StepSeries& steps, SeriesUse use) {
   if (steps.empty()) return {};
   Value written = Value::list();
   for (const auto& [at, amount] : steps) {
     written.push_back(Value::list(
         {Value::string(format_duration(at)),
-         unit == SeriesUnit::kCount ? Value::integer(amount) : Value::plain(to_string(Quantity{amount}))}));
+         use == SeriesUse::kCount ? Value::integer(amount) : Value::plain(to_string(Quantity{amount}))}));
   }
   return written;
 }
@@ -55,20 +55,20 @@ Binding series_reference(SeriesReference& reference) {
       {"select", text(reference.select), "Which of the file's series, if it has several."},
       {"scale", scale_factor(reference.scale),
        "Multiplies each value. CPU is in cores, and memory in bytes."},
+      {"hold", truth(reference.hold), "Accept a series that covers less than half of the run."},
   });
 }
 
-StepSeries read_series_file(const Value& value, std::string_view key, SeriesUnit unit, Reading& reading) {
-  SeriesReference reference{.units = unit == SeriesUnit::kCount ? 1 : Quantity::whole(1).milli,
-                            .where = value.where()};
+StepSeries read_series_file(const Value& value, std::string_view key, SeriesUse use, Reading& reading) {
+  SeriesReference reference{.has_scale = !value["scale"].is_null(), .use = use, .where = value.where()};
   series_reference(reference).read(value, key, reading);
   if (reading.options().read_series) return reading.options().read_series(reference);
   throw InputError(value.where(), "series files cannot be read here", "Write the steps out.");
 }
 
-Value series_schema(SeriesUnit unit) {
+Value series_schema(SeriesUse use) {
   const Value amount =
-      unit == SeriesUnit::kCount ? schema_of("whole number", {"integer"}) : sample_schema<Quantity>(quantity);
+      use == SeriesUse::kCount ? schema_of("whole number", {"integer"}) : sample_schema<Quantity>(quantity);
   Value step = list_schema(schema_of("time, then value", {"string", "number"}));
   step.set("minItems", Value::integer(2));
   step.set("maxItems", Value::integer(2));
@@ -78,8 +78,8 @@ Value series_schema(SeriesUnit unit) {
   return schema;
 }
 
-Binding resource_load(ResourceLoad& load) {
-  const Binding total = series(load.total, SeriesUnit::kQuantity);
+Binding resource_load(ResourceLoad& load, SeriesUse use) {
+  const Binding total = series(load.total, use);
   const Binding per_pod =
       record({{"perPod", optional(load.per_pod, quantity), "What each Ready pod uses.", kRequired}});
   return {[total, per_pod](const Value& value, std::string_view key, Reading& reading) {
@@ -95,26 +95,26 @@ Binding resource_load(ResourceLoad& load) {
 
 }  // namespace
 
-Binding series(StepSeries& steps, SeriesUnit unit) {
-  return {[&steps, unit](const Value& value, std::string_view key, Reading& reading) {
-            steps =
-                value.is_map() ? read_series_file(value, key, unit, reading) : read_steps(value, key, unit);
+Binding series(StepSeries& steps, SeriesUse use) {
+  return {[&steps, use](const Value& value, std::string_view key, Reading& reading) {
+            steps = value.is_map() ? read_series_file(value, key, use, reading) : read_steps(value, key, use);
             if (steps.empty())
               refuse_value(value, key, "a series", "Give at least one step, such as `[[0s, 3]]`.");
             reading.count_points(steps.size(), value);
           },
-          [&steps, unit] { return write_steps(steps, unit); }, [unit] { return series_schema(unit); }};
+          [&steps, use] { return write_steps(steps, use); }, [use] { return series_schema(use); }};
 }
 
 Binding workload_load(Load& load) {
-  const auto amounts = [](StepSeries& steps) { return series(steps, SeriesUnit::kQuantity); };
+  const auto amounts = [](StepSeries& steps) { return series(steps, SeriesUse::kMetric); };
   const auto usage = [](Usage& use) {
-    return record({{"cpu", resource_load(use.cpu), "Written as the pods' `cpu` is."},
-                   {"memory", resource_load(use.memory), "The same for memory."}});
+    return record({{"cpu", resource_load(use.cpu, SeriesUse::kCpu), "Written as the pods' `cpu` is."},
+                   {"memory", resource_load(use.memory, SeriesUse::kMemory), "The same for memory."}});
   };
   return record({
-      {"cpu", resource_load(load.cpu), "The total, which Ready pods share evenly; or `{perPod: 100m}`."},
-      {"memory", resource_load(load.memory), "The same for memory."},
+      {"cpu", resource_load(load.cpu, SeriesUse::kCpu),
+       "The total, which Ready pods share evenly; or `{perPod: 100m}`."},
+      {"memory", resource_load(load.memory, SeriesUse::kMemory), "The same for memory."},
       {"containers", entries(load.containers, usage),
        "What single containers use, by name, for ContainerResource metrics. Without it they share the pods' "
        "load in "

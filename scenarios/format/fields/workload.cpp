@@ -9,7 +9,7 @@ namespace {
 
 Binding replicas(WorkloadEntry& entry) {
   const Binding count = integer(entry.spec.replicas, 0, limits::kPods);
-  Binding binding = then(series(entry.replicas, SeriesUnit::kCount), [&entry](const Value& value, Reading&) {
+  Binding binding = then(series(entry.replicas, SeriesUse::kCount), [&entry](const Value& value, Reading&) {
     const int64_t most = std::ranges::max(entry.replicas, {}, &Step::value).value;
     limits::enforce(most, limits::kPods, "replicas", value.where(), "Lower them, or the series' `scale`.");
     entry.spec.replicas = static_cast<int>(value_at(entry.replicas, 0s));

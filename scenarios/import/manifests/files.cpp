@@ -1,8 +1,11 @@
 #include "scenarios/import/manifests/files.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "scenarios/format/limits.h"
+#include "scenarios/format/suggest.h"
 #include "scenarios/format/text_stream.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/manifests/listing.h"
@@ -44,7 +47,7 @@ struct Found {
   bool scenario = false;
 };
 
-void read_objects(const ListedFile& file, Inventory& inventory, Found& found) {
+void read_objects(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {
   std::vector<Value> kindless;  // items that came before their List's `kind`
   DocumentVisitor visitor;
   visitor.item = [&](Value item, const Value& head) {
@@ -65,13 +68,22 @@ void read_objects(const ListedFile& file, Inventory& inventory, Found& found) {
     if (document.find("nodeGroups") || document.find("workloads") || document.find("events"))
       found.scenario = true;
   };
+  // `helm template` prints such files, and kubectl takes the last value.
+  constexpr int kDuplicatesNamed = 100;
+  int duplicates = 0;
+  visitor.duplicate = [&](const Member& repeated) {
+    if (++duplicates > kDuplicatesNamed) return;
+    notes.warnings.add_about(
+        fmt::format("{} ({})", to_string(repeated.value.where()), backticked(repeated.key)),
+        "duplicate key; the last value is used.");
+  };
   visit_yaml_file(file.path, visitor, explain_syntax);
 }
 
 void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {
   const int64_t admitted_before = inventory.admitted();
   try {
-    read_objects(file, inventory, found);
+    read_objects(file, inventory, notes, found);
   } catch (const NotYaml&) {
     if (!file.may_be_foreign || inventory.admitted() > admitted_before || mentions_scaling(file.path)) throw;
     notes.warnings.add_about(file.path, "skipped: not YAML, and without a word about scaling.");

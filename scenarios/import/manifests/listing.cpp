@@ -24,8 +24,9 @@ bool is_kustomization(std::string_view path) {
 bool may_hold_manifests(const fs::directory_entry& entry) {
   const std::string name = entry.path().filename();
   if (name.starts_with('.') || name == "node_modules") return false;
-  const bool is_named_so = is_kustomization(name) || is_one_of(lower_case(entry.path().extension().string()),
-                                                               {".yaml", ".yml", ".json"});
+  const bool is_named_so =
+      is_kustomization(name) || is_one_of(lower_case(entry.path().extension().string()),
+                                          {".yaml", ".yml", ".json", ".jsonl", ".ndjson"});
   std::error_code unreachable;
   return entry.is_directory(unreachable) || (is_named_so && entry.is_regular_file(unreachable));
 }

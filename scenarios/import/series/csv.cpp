@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "scenarios/format/suggest.h"
@@ -24,7 +25,7 @@ class CsvReader {
       held.check_samples(samples += std::ssize(layout_.value_columns), file_, row.line);
       columns_of(row);
     });
-    TimeColumn times(file_);
+    TimeColumn times(file_, layout_);
     layout_.for_each_data_row(text_, file_, [&](const Row& row) {
       times.add(layout_.time_text(row), row.line);
       learn_decimal_mark(row);
@@ -32,6 +33,7 @@ class CsvReader {
     auto time = times.times().begin();
     layout_.for_each_data_row(text_, file_, [&](const Row& row) { read_values(row, *time++); });
     table_.offsets = times.has_offsets();
+    table_.caveats = times.caveats();
     return std::move(table_);
   }
 
@@ -57,7 +59,9 @@ class CsvReader {
       if (column.error) continue;
       try {
         const std::string_view cell = row.cell(layout_.value_columns[index]);
-        column.samples.push_back({time, value_of_cell(cell, row.line, units_[first + index]), row.line});
+        Sample sample{.time = time, .line = row.line};
+        if (!says_no_value(cell)) read_cell(cell, sample, column, units_[first + index]);
+        column.samples.push_back(sample);
       } catch (const InputError& error) {
         column.error = error;
       }
@@ -76,33 +80,48 @@ class CsvReader {
       if (name.empty()) name = fmt::format("column {}", column + 1);
       if (!prefix.empty())
         name = layout_.value_columns.size() == 1 ? prefix : fmt::format("{} {}", prefix, name);
-      table_.add({std::move(name)}, {file_, row.line});
+      Column series{std::move(name)};
+      Heading heading = parse_heading(layout_.heading(column));
+      if (!heading.unit) heading = parse_heading(prefix);
+      series.unit = std::move(heading.unit);
+      series.unit_in_brackets = heading.in_brackets;
+      table_.add(std::move(series), {file_, row.line});
       units_.emplace_back();
     }
     return found->second;
   }
 
-  std::optional<double> value_of_cell(std::string_view cell, int line, std::string& unit) const {
-    if (says_no_value(cell)) return std::nullopt;
+  void read_cell(std::string_view cell, Sample& sample, Column& column, std::string& base) const {
     const auto refuse = [&](std::string_view problem, std::string mend) {
-      return InputError({file_, line}, fmt::format("{} {}", backticked(cell), problem), std::move(mend));
+      return InputError({file_, sample.line}, fmt::format("{} {}", backticked(cell), problem),
+                        std::move(mend));
     };
     const std::optional<NumberCell> number = parse_number_cell(cell);
     if (!number) throw refuse("is not a number", "Write a number, or leave the cell empty.");
-    // Where semicolons separate, a point is as often between thousands as a comma is elsewhere.
-    if (!decimal_mark_ &&
-        number->digits.find_first_of(layout_.separator == ';' ? ".," : ",") != std::string::npos) {
+    if (!decimal_mark_ && number->digits.find_first_of(layout_.doubtful_marks()) != std::string::npos) {
       throw refuse("is ambiguous: no row tells whether its mark is a decimal one or groups thousands",
                    "Export the numbers unformatted, with a decimal point and commas between the cells.");
     }
-    const std::optional<double> value = number->value(decimal_mark_.value_or('.'));
-    if (!value) throw refuse("has another decimal mark than the rows above", "Use one mark throughout.");
-    if (unit.empty()) unit = number->unit;
-    if (!number->unit.empty() && number->unit != unit) {
-      throw refuse(fmt::format("has another unit than {} above", backticked(unit)),
+    sample.value = number->value(decimal_mark_.value_or('.'));
+    if (!sample.value)
+      throw refuse("has another decimal mark than the rows above", "Use one mark throughout.");
+    if (base.empty()) base = number->base;
+    if (!number->base.empty() && number->base != base) {
+      throw refuse(fmt::format("has another unit than {} above", backticked(base)),
                    "Export the numbers unformatted.");
     }
-    return value;
+    note_unit(number->unit, sample, column);
+  }
+
+  // Under `(MiB)`, `1.2 K` is 1,200 MiB, while `1.2 GiB` and Kubernetes' `1200M` stand for themselves.
+  static void note_unit(const Unit& unit, Sample& sample, Column& column) {
+    sample.has_unit =
+        !unit.name.empty() && (unit.factor < 1e3 || !is_one_of(unit.name, {"k", "K", "Mil", "Bil"}));
+    if (!sample.has_unit) {
+      column.has_bare_numbers = true;
+    } else if (std::ranges::count(column.cell_units, unit.kind, &Unit::kind) == 0) {
+      column.cell_units.push_back(unit);
+    }
   }
 
   std::string_view text_;

@@ -7,6 +7,7 @@
 #include "scenarios/format/parse.h"
 #include "scenarios/import/series/number_cell.h"
 #include "scenarios/import/series/time_cell.h"
+#include "scenarios/import/series/time_heading.h"
 #include "scenarios/import/text.h"
 
 namespace scalerace::series {
@@ -15,18 +16,20 @@ namespace {
 constexpr size_t kRowsSampled = 100;
 constexpr size_t kColumnsSearchedForTime = 20;
 
+// A plain number may be a date too, but is no sign that its column holds the times.
 bool is_date(std::string_view cell) {
+  if (parse_number(cell)) return false;
   const std::optional<TimeCell> time = parse_time_cell(cell);
   return time && time->form == TimeCell::Form::kCalendar;
 }
 
-bool is_time(std::string_view cell) { return parse_time_cell(cell).has_value(); }
+// A number that is no plausible time counts too, so that it is refused and not skipped.
+bool is_time(std::string_view cell) { return parse_number(cell) >= 0 || parse_time_cell(cell); }
 bool is_number(std::string_view cell) { return parse_number_cell(cell).has_value(); }
 bool is_text(std::string_view cell) { return !says_no_value(cell) && !is_number(cell); }
 
-bool is_time_heading(std::string_view cell) {
-  return is_one_of(lower_case(cell), {"time", "timestamp", "ts", "date", "datetime", "epoch", "seconds"});
-}
+bool is_time_heading(std::string_view cell) { return time_heading_rank(cell) == 2; }
+bool is_unit_of_time(std::string_view cell) { return time_heading_rank(cell) == 1; }
 
 template <class Test>
 ptrdiff_t count_cells(std::span<const Row> rows, size_t column, Test test) {
@@ -41,13 +44,21 @@ std::optional<size_t> find_time_column(std::span<const Row> rows) {
     return 2 * count_cells(later, column, test) >= std::ssize(later);
   };
   std::optional<size_t> headed;
+  std::optional<size_t> counted;
   std::optional<size_t> first;
   for (size_t column = 0; column < kColumnsSearchedForTime; ++column) {
     if (mostly(column, is_date)) return column;
     if (!headed && count_cells(rows, column, is_time_heading) > 0) headed = column;
+    if (!counted && count_cells(rows, column, is_unit_of_time) > 0 &&
+        (mostly(column, is_time) || mostly(column, is_number))) {
+      counted = column;
+    }
     if (!first && mostly(column, is_time)) first = column;
   }
-  return headed ? headed : first;
+  if (headed) return headed;
+  // Beside a column of epoch times, `ms` heads values.
+  const auto is_epoch = [](std::string_view cell) { return parse_number(cell) >= 1e9; };
+  return counted && !mostly(first.value_or(0), is_epoch) ? counted : first;
 }
 
 // A column's kind is that of most of its cells, so that one bad cell is refused and not taken for a name.
@@ -71,6 +82,34 @@ void classify_columns(std::span<const Row> data, CsvLayout& layout) {
   }
 }
 
+// A row such as `min,MiB` or `,[GB]`.
+bool holds_only_units(const Row& row) {
+  for (size_t column = 0; column < row.cells.size(); ++column) {
+    const std::vector<std::string_view> words = tokens_of(row.cell(column), "()[]");
+    if (words.size() > 1 || (!words.empty() && words[0] != "-" && words[0] != "UTC" &&
+                             unit_named(words[0]).kind == Unit::Kind::kUnknown)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Of the rows above the data. `named` is the one whose time column has a known heading, if any.
+void find_header(std::span<const Row> above, const Row* named, const Row& comment, CsvLayout& layout) {
+  if (above.size() > 1 && &above.back() != named && holds_only_units(above.back()) &&
+      (named != nullptr || above[above.size() - 2].cells.size() == above.back().cells.size())) {
+    layout.units = above.back();
+    above = above.first(above.size() - 1);
+  }
+  if (named != nullptr) {
+    layout.header = *named;
+  } else if (!above.empty() && above.back().cells.size() > 1) {
+    layout.header = above.back();
+  } else {
+    layout.header = comment;
+  }
+}
+
 struct Candidate {
   CsvLayout layout;
   ptrdiff_t timed_rows = 0;
@@ -79,8 +118,12 @@ struct Candidate {
 std::optional<Candidate> try_separator(std::string_view text, char separator, const std::string& file) {
   std::vector<Row> rows;
   CsvRows reader(text, separator, file);
-  for (const Row* row = nullptr; rows.size() < kRowsSampled && (row = reader.next()) != nullptr;)
+  Row comment;  // numpy and gnuplot write the header as one
+  for (const Row* row = nullptr; rows.size() < kRowsSampled && (row = reader.next()) != nullptr;) {
+    const Row& above = reader.comment();
+    if (rows.empty() && above.cells.size() == row->cells.size() && !is_time(above.cell(0))) comment = above;
     rows.push_back(*row);
+  }
   const std::optional<size_t> time_column = rows.empty() ? std::nullopt : find_time_column(rows);
   if (!time_column) return std::nullopt;
 
@@ -96,12 +139,8 @@ std::optional<Candidate> try_separator(std::string_view text, char separator, co
   const auto has_digit = [&](const Row& row) {
     return row.cell(*time_column).find_first_of("0123456789") != std::string::npos && row.cells.size() > 1;
   };
-  if (heading != rows.end()) {
-    first = std::find_if(std::next(heading), first, has_digit);
-    layout.header = *heading;
-  } else if (first != rows.begin() && std::prev(first)->cells.size() > 1) {
-    layout.header = *std::prev(first);
-  }
+  if (heading != rows.end()) first = std::find_if(std::next(heading), first, has_digit);
+  find_header({rows.begin(), first}, heading != rows.end() ? &*heading : nullptr, comment, layout);
   layout.first_line = first->line;
   const std::string_view next_cell = first->cell(*time_column + 1);
   layout.clock_in_next_column = contains(next_cell, ":") && is_date(std::string(first->cell(*time_column)) +
@@ -114,6 +153,12 @@ std::optional<Candidate> try_separator(std::string_view text, char separator, co
 
 }  // namespace
 
+std::string CsvLayout::heading(size_t column) const {
+  std::string text(header.cell(column));
+  const std::vector<std::string_view> unit = tokens_of(units.cell(column), "()[]-");
+  return unit.empty() ? text : text.append(" (").append(unit.front()).append(")");
+}
+
 std::string CsvLayout::time_text(const Row& row) const {
   std::string text(row.cell(time_column));
   return clock_in_next_column ? text + " " + std::string(row.cell(time_column + 1)) : text;
@@ -124,7 +169,7 @@ void CsvLayout::for_each_data_row(std::string_view text, const std::string& file
   CsvRows rows(text, separator, file);
   while (const Row* row = rows.next()) {
     // Files that were joined repeat their header.
-    if (row->line >= first_line && !row->has_cells_of(header)) visit(*row);
+    if (row->line >= first_line && !row->has_cells_of(header) && !row->has_cells_of(units)) visit(*row);
   }
 }
 

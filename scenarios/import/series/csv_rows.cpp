@@ -1,6 +1,9 @@
 #include "scenarios/import/series/csv_rows.h"
 
+#include <utility>
+
 #include "scenarios/format/limits.h"
+#include "scenarios/format/text_stream.h"
 #include "scenarios/import/text.h"
 
 namespace scalerace::series {
@@ -20,13 +23,19 @@ bool Row::has_cells_of(const Row& other) const {
 const Row* CsvRows::next() {
   for (skip_empty_lines(); !rest_.empty(); skip_empty_lines()) {
     row_.line = lines_ + 1;
+    take(rest_, kByteOrderMark);  // of a file that was joined to this one
+    const bool is_comment = take(rest_, "#");
     do {
       row_.cells.add_line(take_line());
       if (row_.cells.bytes() <= limits::kLineBytes) continue;
       limits::enforce(static_cast<int64_t>(row_.cells.bytes()), limits::kLineBytes, "bytes in one row",
                       {file_, row_.line}, "Check that this is a CSV file, and that its quotes close.");
     } while (row_.cells.is_open() && !rest_.empty());
-    if (!row_.is_blank_from(0) && !row_.cell(0).starts_with('#')) return &row_;
+    if (is_comment) {
+      std::swap(comment_, row_);
+    } else if (!row_.is_blank_from(0) && !row_.cell(0).starts_with('#')) {
+      return &row_;
+    }
   }
   return nullptr;
 }

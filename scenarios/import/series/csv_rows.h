@@ -22,10 +22,12 @@ struct Row {
 class CsvRows {
  public:
   CsvRows(std::string_view text, char separator, const std::string& file)
-      : rest_(text), file_(file), row_{CsvRow(separator)} {}
+      : rest_(text), file_(file), row_{CsvRow(separator)}, comment_(row_) {}
 
   // Null at the end; it lasts until the next call. Throws InputError for a row above the limit.
   const Row* next();
+  // The last row that started with `#`, without that mark.
+  const Row& comment() const { return comment_; }
 
  private:
   void skip_empty_lines();
@@ -34,6 +36,7 @@ class CsvRows {
   std::string_view rest_;
   const std::string& file_;
   Row row_;
+  Row comment_;
   int lines_ = 0;
 };
 

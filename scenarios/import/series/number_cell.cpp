@@ -9,56 +9,6 @@
 namespace scalerace::series {
 namespace {
 
-struct Unit {
-  std::string_view name;
-  double factor = 1;
-  std::string_view base{};
-};
-
-constexpr double kKibi = 1024;
-
-// Kubernetes' suffixes, and those that Grafana formats values with.
-constexpr std::array<Unit, 38> kUnits{{
-    {"n", 1e-9},
-    {"u", 1e-6},
-    {"m", 1e-3},
-    {"k", 1e3},
-    {"K", 1e3},
-    {"M", 1e6},
-    {"G", 1e9},
-    {"T", 1e12},
-    {"Mil", 1e6},
-    {"Bil", 1e9},
-    {"%", 0.01},
-    {"Ki", kKibi},
-    {"Mi", kKibi* kKibi},
-    {"Gi", kKibi* kKibi* kKibi},
-    {"Ti", kKibi* kKibi* kKibi* kKibi},
-    {"B"},
-    {"bytes"},
-    {"kB", 1e3},
-    {"KB", 1e3},
-    {"MB", 1e6},
-    {"GB", 1e9},
-    {"TB", 1e12},
-    {"KiB", kKibi},
-    {"MiB", kKibi* kKibi},
-    {"GiB", kKibi* kKibi* kKibi},
-    {"TiB", kKibi* kKibi* kKibi* kKibi},
-    {"core"},
-    {"cores"},
-    {"mCPU", 1e-3},
-    {"mcores", 1e-3},
-    {"millicores", 1e-3},
-    {"ns", 1e-9, "s"},
-    {"µs", 1e-6, "s"},
-    {"ms", 1e-3, "s"},
-    {"s", 1, "s"},
-    {"min", 60, "s"},
-    {"mins", 60, "s"},
-    {"h", 3600, "s"},
-}};
-
 // Spaces of three widths, and the Swiss apostrophe.
 constexpr std::array<std::string_view, 4> kGroupMarks{" ", "\xc2\xa0", "\xe2\x80\xaf", "'"};
 
@@ -119,7 +69,7 @@ std::optional<double> NumberCell::value(char decimal_mark) const {
     }
   }
   const std::optional<double> number = parse_number(plain);
-  return number ? std::optional(*number * factor) : std::nullopt;
+  return number ? std::optional(*number * unit.factor) : std::nullopt;
 }
 
 std::optional<NumberCell> parse_number_cell(std::string_view text) {
@@ -128,18 +78,25 @@ std::optional<NumberCell> parse_number_cell(std::string_view text) {
   text.remove_prefix(group_mark_length(text));
   if (text.empty()) return cell;
   if (text.find_first_of("0123456789") != std::string_view::npos) return std::nullopt;
-  const std::string_view word = text.substr(0, text.find_first_of(" /"));
-  const auto* known = std::ranges::find(kUnits, word, &Unit::name);
-  if (known != kUnits.end()) cell.factor = known->factor;
-  cell.unit = known != kUnits.end()
-                  ? std::string(known->base) + std::string(trimmed(text.substr(word.size())))
-                  : text;
+  cell.unit = unit_named(text);
+  // A prefix may stand before any word, as in `2.1 K jobs`.
+  const std::string_view word = take_while(text, [](char letter) { return letter != ' ' && letter != '/'; });
+  const Unit::Kind kind = text.empty() ? cell.unit.kind : unit_named(word).kind;
+  if (cell.unit.kind == Unit::Kind::kUnknown) cell.unit.factor = unit_named(word).factor;
+  if (kind == Unit::Kind::kUnknown || kind == Unit::Kind::kOther) {
+    cell.base = cell.unit.name;
+  } else if (kind == Unit::Kind::kTime || !text.empty()) {
+    cell.base.append(kind == Unit::Kind::kTime ? "s" : "").append(trimmed(text));
+  }
   return cell;
 }
 
 bool says_no_value(std::string_view text) {
-  return !digit_at(text, 0) && is_one_of(lower_case(text), {"", "-", "nan", "null", "none", "undefined",
-                                                            "n/a", "na", "#n/a", "no data"});
+  if (digit_at(text, 0)) return false;
+  if (!take(text, "-")) take(text, "+");
+  // A division by zero in a query gives NaN or an infinity, which Grafana writes as `∞`.
+  return is_one_of(lower_case(text), {"", "nan", "null", "none", "undefined", "n/a", "na", "#n/a", "no data",
+                                      "inf", "infinity", "∞"});
 }
 
 }  // namespace scalerace::series

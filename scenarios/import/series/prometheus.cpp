@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "scenarios/format/scalars.h"
+#include "scenarios/format/suggest.h"
 #include "scenarios/format/yaml_reader.h"
 #include "scenarios/import/series/number_cell.h"
 #include "scenarios/import/series/table.h"
+#include "scenarios/import/text.h"
 
 namespace scalerace::series {
 namespace {
@@ -31,8 +34,7 @@ Sample read_sample(const Value& pair) {
   if (value.is_list() || value.is_map()) refuse_value(value, "value", "a number", std::string(kAskForRange));
   Sample sample{.time = Duration(std::llround(read_number(pair.items()[0], "time", 0, kLatestSecond) * 1e6)),
                 .line = pair.where().line};
-  // A division by zero in the query gives NaN or Inf.
-  if (says_no_value(value.text()) || value.text().ends_with("Inf")) return sample;
+  if (says_no_value(value.text())) return sample;
   sample.value = read_number(value, "value", -HUGE_VAL, HUGE_VAL);
   return sample;
 }
@@ -51,13 +53,13 @@ Value parse_answer(std::string_view text, const std::string& file, const Held& h
   Value answer;
   int64_t samples = 0;
   DocumentVisitor visitor{.folded_key = "values"};
-  visitor.fold = [&](const DocumentVisitor::Entries& next) {
-    std::vector<Sample> list;  // not yet in `lists`, which grows if an entry has `values` of its own
-    while (const std::optional<Value> pair = next()) {
-      list.push_back(read_sample(*pair));
-      held.check_samples(++samples, file, list.back().line);
-    }
-    lists.push_back(std::move(list));
+  std::vector<Sample> list;
+  visitor.entry = [&](const Value& pair) {
+    list.push_back(read_sample(pair));
+    held.check_samples(++samples, file, list.back().line);
+  };
+  visitor.fold = [&] {
+    lists.push_back(std::exchange(list, {}));
     return Value::list({Value::integer(std::ssize(lists) - 1)});
   };
   visitor.document = [&](Value document) {
@@ -65,8 +67,35 @@ Value parse_answer(std::string_view text, const std::string& file, const Held& h
       throw InputError(document.where(), "a second answer starts here", "Keep one answer in a file.");
     answer = std::move(document);
   };
-  visit_yaml_text(text, file, visitor);
+  visit_json_text(text, file, visitor);
   return answer.is_null() ? answer.placed_at(Location{file}) : answer;
+}
+
+// Thanos, Mimir and VictoriaMetrics answer with `success` even if some of their stores did not.
+std::vector<std::string> caveats_of(const Value& answer) {
+  constexpr size_t kQuoted = 5;
+  std::vector<std::string> caveats;
+  for (const char* key : {"warnings", "infos"}) {
+    for (const Value& text : answer[key].items()) {
+      if (caveats.size() == kQuoted) break;
+      caveats.push_back(
+          fmt::format("the data may be incomplete or wrong. Prometheus said: {}.", backticked(text.text())));
+    }
+  }
+  if (answer["isPartial"].text() == "true")
+    caveats.emplace_back("the answer is marked as partial (`isPartial`).");
+  return caveats;
+}
+
+Column column_of(const Value& metric, std::vector<Sample> samples) {
+  const std::string& name = metric["__name__"].text();
+  Column column{.name = series_name(metric),
+                .samples = std::move(samples),
+                .unit = parse_heading(name).unit,
+                .has_bare_numbers = true};
+  // A recording rule may keep the name for a rate.
+  column.is_counter = name.ends_with("_total") && !contains(name, ":");
+  return column;
 }
 
 }  // namespace
@@ -77,7 +106,7 @@ Table read_prometheus(std::string_view text, const std::string& file, const Held
   if (answer["status"].text() == "error") {
     throw InputError(answer.where(),
                      fmt::format("Prometheus answered with an error: {}", backticked(answer["error"].text())),
-                     "Mend the query, and save its answer again.");
+                     "Fix the query, and save its answer again.");
   }
   const Value results = results_of(answer);
   if (results.items().empty()) {
@@ -85,18 +114,16 @@ Table read_prometheus(std::string_view text, const std::string& file, const Held
                      results.is_list() ? "the query matched no series" : "this JSON has no `data.result`",
                      std::string(kAskForRange));
   }
-  Table table;
-  int64_t samples = 0;  // with those that aliases repeat
+  Table table{.regular = true, .caveats = caveats_of(answer)};
   for (const Value& result : results.items()) {
     const std::span<const Value> position = result["values"].items();
     if (position.size() != 1) {
       throw InputError(result.where(), "a result has no `values`, as in the answer of an instant query",
                        std::string(kAskForRange));
     }
-    const std::vector<Sample>& list =
+    std::vector<Sample>& list =
         lists[static_cast<size_t>(read_int(position[0], "values", 0, static_cast<int>(lists.size()) - 1))];
-    held.check_samples(samples += std::ssize(list), file, result.where().line);
-    table.add({series_name(result["metric"]), list}, result.where());
+    table.add(column_of(result["metric"], std::move(list)), result.where());
   }
   return table;
 }

@@ -15,7 +15,7 @@
 namespace scalerace::series {
 namespace {
 
-enum class Fit { kNone, kPart, kWords, kWhole };
+enum class Fit { kNone, kWords, kWhole };
 
 struct Best {
   Fit fit = Fit::kNone;
@@ -41,14 +41,12 @@ std::vector<std::string_view> words_in(std::string_view name) {
 }
 
 Fit fit_of(std::string_view name, std::string_view wanted) {
-  if (name == wanted || wanted.empty()) return Fit::kWhole;
+  if (cut(name, '\n').first == wanted || name == wanted || wanted.empty()) return Fit::kWhole;
   const auto is_edge = [&](size_t at) { return at >= name.size() || !is_in_word(name[at]); };
-  Fit fit = Fit::kNone;
   for (size_t at = name.find(wanted); at != std::string_view::npos; at = name.find(wanted, at + 1)) {
     if ((at == 0 || is_edge(at - 1)) && is_edge(at + wanted.size())) return Fit::kWords;
-    fit = Fit::kPart;
   }
-  return fit;
+  return Fit::kNone;
 }
 
 Best best_among(const std::vector<size_t>& candidates, const std::vector<std::string>& names,
@@ -79,7 +77,12 @@ Best best_among(const std::vector<size_t>& candidates, const std::vector<std::st
 }  // namespace
 
 Selector::Selector(const Table& table) : table_(table) {
-  for (const Column& column : table.columns) names_.push_back(comparable(column.name));
+  for (const Column& column : table.columns) {
+    std::string& name = names_.emplace_back(comparable(column.name));
+    // `web` is a word of `web_mib`, as it is of `web (MiB)`.
+    const Heading heading = column.unit ? parse_heading(column.name) : Heading();
+    if (heading.unit && !heading.in_brackets) name.append("\n").append(comparable(heading.stem));
+  }
   for (size_t series = 0; series < names_.size(); ++series) {
     for (const std::string_view word : words_in(names_[series])) words_.emplace_back(word, series);
   }
@@ -104,7 +107,7 @@ const Column& Selector::select(const SeriesReference& reference) const {
   const std::scoped_lock lock(mutex_);
   if (const auto known = chosen_.find(wanted); known != chosen_.end()) return *known->second;
   Best best = best_among(with_rarest_word_of(wanted), names_, wanted);
-  if (best.fit < Fit::kWords) {
+  if (best.fit == Fit::kNone) {
     std::vector<size_t> all(names_.size());
     std::iota(all.begin(), all.end(), 0);
     best = best_among(all, names_, wanted);

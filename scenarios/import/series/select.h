@@ -18,8 +18,8 @@ class Selector {
   explicit Selector(const Table& table);
   Selector(const Selector&) = delete;
 
-  // The one series that the reference means: by its whole name, else by a label's value or `label=value`,
-  // else by a part of its name. Throws InputError.
+  // The one series that the reference means: by its whole name, else by whole words of it, such as a
+  // label's value or `label=value`. Throws InputError.
   const Column& select(const SeriesReference& reference) const;
 
  private:
@@ -31,7 +31,7 @@ class Selector {
   std::vector<std::string> names_;  // in lower case and without quotes
   std::vector<Word> words_;         // sorted
 
-  // A part of a name is sought among all names, and each of a workload's `copies` asks again.
+  // Many names may share a word, and each of a workload's `copies` asks again.
   mutable std::mutex mutex_;
   mutable std::map<std::string, const Column*> chosen_;
 };

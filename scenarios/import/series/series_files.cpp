@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
 #include "scenarios/format/limits.h"
 #include "scenarios/format/scalars.h"
 #include "scenarios/format/words.h"
+#include "scenarios/import/series/conversion.h"
+#include "scenarios/import/series/coverage.h"
 
 namespace scalerace::series {
 namespace {
@@ -32,38 +35,13 @@ std::vector<const Value*> named_files(const Value& document) {
   return files;
 }
 
-struct Gaps {
-  int count = 0;
-  Duration longest{};
-};
-
-// A gap is a sample without a value, or a step half as long again as the usual one.
-Gaps find_gaps(const std::vector<Sample>& samples) {
-  std::vector<Duration> steps;
-  for (size_t index = 1; index < samples.size(); ++index)
-    steps.push_back(samples[index].time - samples[index - 1].time);
-  if (steps.empty()) return {};
-  const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
-  std::ranges::nth_element(steps, middle);
-  Gaps gaps;
-  size_t held = 0;
-  for (size_t index = 1; index < samples.size(); ++index) {
-    if (!samples[index].value && index + 1 < samples.size()) continue;
-    const Duration step = samples[index].time - samples[held].time;
-    if (index > held + 1 || !samples[held].value || !samples[index].value || step > *middle * 3 / 2) {
-      ++gaps.count;
-      gaps.longest = std::max(gaps.longest, step);
-    }
-    held = index;
-  }
-  return gaps;
-}
-
-int64_t scaled(const Sample& sample, const SeriesReference& reference, const std::string& path) {
-  const double amount = *sample.value * reference.scale;
-  const double greatest = reference.units == 1 ? std::numeric_limits<int>::max()
-                                               : static_cast<double>(kLargestQuantity.milli) / 1e3;
-  if (amount >= 0 && amount <= greatest) return std::llround(amount * static_cast<double>(reference.units));
+int64_t scaled(const Sample& sample, const SeriesReference& reference, double heading_factor,
+               const std::string& path) {
+  const double amount = *sample.value * (sample.has_unit ? 1 : heading_factor) * reference.scale;
+  const bool counts = reference.use == SeriesUse::kCount;
+  const double greatest =
+      counts ? std::numeric_limits<int>::max() : static_cast<double>(kLargestQuantity.milli) / 1e3;
+  if (amount >= 0 && amount <= greatest) return std::llround(amount * (counts ? 1 : 1e3));
   throw InputError({path, sample.line},
                    fmt::format("the value {}, once scaled, is {}", amount,
                                amount < 0 ? "negative" : fmt::format("above the limit of {}", greatest)),
@@ -71,13 +49,13 @@ int64_t scaled(const Sample& sample, const SeriesReference& reference, const std
 }
 
 StepSeries steps_from(Duration origin, const Column& column, const SeriesReference& reference,
-                      const std::string& path) {
-  if (column.error) throw InputError(*column.error);
+                      double heading_factor, const std::string& path) {
   StepSeries steps;
   for (const Sample& sample : column.samples) {
     if (!sample.value || sample.time - origin > limits::kDuration) continue;
     // Of what came before time 0, the last holds.
-    const Step step{std::max(sample.time - origin, Duration{}), scaled(sample, reference, path)};
+    const Step step{std::max(sample.time - origin, Duration{}),
+                    scaled(sample, reference, heading_factor, path)};
     if (step.at == 0s) steps.clear();
     if (steps.empty() || steps.back().value != step.value) steps.push_back(step);
   }
@@ -86,6 +64,30 @@ StepSeries steps_from(Duration origin, const Column& column, const SeriesReferen
                    fmt::format("{} has no value in the {} days from time 0", backticked(reference.file),
                                limits::kDuration / 24h),
                    "Check `select`, and that `start` and the files' times agree.");
+}
+
+std::string label_of(const SeriesReference& reference) {
+  return reference.select.empty() ? reference.file : reference.file + " " + reference.select;
+}
+
+[[noreturn]] void refuse_coverage(const Coverage& coverage, const SeriesReference& reference, Duration run) {
+  throw InputError(
+      reference.where,
+      fmt::format("{} covers only {} of the run's {}: its values are from {} to {}",
+                  backticked(label_of(reference)), format_rounded(coverage.covered), format_rounded(run),
+                  format_rfc3339(ClockTime(coverage.first)), format_rfc3339(ClockTime(coverage.last))),
+      "Export the whole period, or set `start` and `duration` to match it. If its values are meant to hold "
+      "where "
+      "it has none, add `hold: true` beside `file`.");
+}
+
+// A large scenario may have thousands of series.
+void append_first_few(const std::set<std::string>& sentences, std::vector<std::string>& lines) {
+  constexpr size_t kListed = 10;
+  const size_t listed = std::min(sentences.size(), kListed);
+  std::copy_n(sentences.begin(), listed, std::back_inserter(lines));
+  if (listed == sentences.size()) return;
+  lines.push_back(fmt::format("There are {} more such notes about series files.", sentences.size() - listed));
 }
 
 }  // namespace
@@ -128,35 +130,66 @@ StepSeries SeriesFiles::read(const SeriesReference& reference) {
   const std::string path = locate_(reference.file, reference.where);
   const FileCache::File& file = cache_.file(path);
   const Column& column = file.selector.select(reference);
-  const auto [steps, is_new] = steps_.try_emplace({&column, reference.scale, reference.units});
+  const auto [steps, is_new] =
+      steps_.try_emplace({&column, reference.scale, reference.has_scale, reference.use});
+  const Duration origin = file.table.offsets ? 0s : start_.value_or(earliest_.value_or(0s));
   if (is_new) {
-    const Duration origin = file.table.offsets ? 0s : start_.value_or(earliest_.value_or(0s));
-    steps->second = steps_from(origin, column, reference, path);
+    if (column.error) throw InputError(*column.error);
+    const Conversion conversion = conversion_of(column, reference);
+    steps->second = steps_from(origin, column, reference, conversion.heading_factor, path);
+    if (!conversion.assumption.empty()) assumptions_.insert(conversion.assumption);
+    if (!conversion.warning.empty()) warnings_.insert(conversion.warning);
+    for (const std::string& caveat : file.table.caveats) warnings_.insert(reference.file + ": " + caveat);
   }
-  if (remarked_.insert(&column).second) note_gaps(column, reference);
+  const auto [position, is_first] = position_in_used_.try_emplace(&column, used_.size());
+  if (is_first) used_.push_back({&file.table, &column, reference, origin});
+  if (SeriesReference& kept = used_[position->second].reference; kept.hold && !reference.hold)
+    kept = reference;
   return steps->second;
 }
 
-void SeriesFiles::note_gaps(const Column& column, const SeriesReference& reference) {
-  const Gaps gaps = find_gaps(column.samples);
-  if (gaps.count == 0) return;
-  gaps_.push_back(fmt::format("{}{} ({}, up to {})", reference.file,
-                              reference.select.empty() ? "" : " " + reference.select,
-                              count_of(gaps.count, "gap"), format_rounded(gaps.longest)));
+void SeriesFiles::check_coverage(Scenario& scenario) const {
+  std::vector<std::string> gaps;
+  std::vector<std::string> short_ones;
+  for (const auto& [table, column, reference, origin] : used_) {
+    const Duration end = origin + scenario.duration;
+    const Coverage coverage = coverage_of(column->samples, table->regular, origin, end);
+    if (coverage.gaps > 0) {
+      gaps.push_back(fmt::format("{} ({}, up to {})", label_of(reference), count_of(coverage.gaps, "gap"),
+                                 format_rounded(coverage.longest_gap)));
+    }
+    if (!span()) continue;  // all samples are at time 0, so they are constants
+    // Offsets are steps that someone wrote, like those in a scenario. Clock times are measurements.
+    if (!table->offsets && !reference.hold && 2 * coverage.covered < scenario.duration) {
+      refuse_coverage(coverage, reference, scenario.duration);
+    }
+    if (coverage.first - coverage.step > origin || coverage.last + coverage.step < end) {
+      short_ones.push_back(fmt::format("{} (from {} to {})", label_of(reference),
+                                       format_rounded(std::max(coverage.first - origin, Duration{})),
+                                       format_rounded(std::max(coverage.last - origin, Duration{}))));
+    }
+  }
+  if (!gaps.empty()) {
+    scenario.assumptions.push_back(fmt::format("The last value holds across each gap in {}.", list_of(gaps)));
+  }
+  if (!short_ones.empty()) {
+    scenario.assumptions.push_back(
+        fmt::format("The first and last values hold outside the samples of {}.", list_of(short_ones)));
+  }
 }
 
-void SeriesFiles::add_remarks(Scenario& scenario) const {
+void SeriesFiles::finish(Scenario& scenario) const {
   if (earliest_ && !start_) {
     scenario.assumptions.push_back(fmt::format("Time 0 is {}, the earliest sample of the series files.",
                                                format_rfc3339(ClockTime(*earliest_))));
   }
-  if (earliest_ && start_ && *earliest_ - *start_ >= scenario.duration) {
-    scenario.warnings.push_back(fmt::format("The run ends before the series files begin, at {}.",
-                                            format_rfc3339(ClockTime(*earliest_))));
-  }
-  if (!gaps_.empty())
-    scenario.assumptions.push_back(
-        fmt::format("The last value holds across each gap in {}.", list_of(gaps_)));
+  check_coverage(scenario);
+  append_first_few(assumptions_, scenario.assumptions);
+  append_first_few(warnings_, scenario.warnings);
+  // Text and Markdown reports leave warnings to standard error, and list only the first assumptions.
+  std::vector<std::string> doubts;
+  append_first_few(warnings_, doubts);
+  scenario.assumptions.insert(scenario.assumptions.begin(), doubts.begin(), doubts.end());
 }
 
 }  // namespace scalerace::series

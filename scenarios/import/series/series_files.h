@@ -46,12 +46,19 @@ class SeriesFiles {
 
   StepSeries read(const SeriesReference& reference);
 
-  // Gaps, and what time 0 is.
-  void add_remarks(Scenario& scenario) const;
+  // Refuses a series that covers little of the run, and adds what the report must say about the rest.
+  void finish(Scenario& scenario) const;
 
  private:
+  struct Used {
+    const Table* table = nullptr;
+    const Column* column = nullptr;
+    SeriesReference reference;
+    Duration origin{};
+  };
+
   void measure(const Table& table);
-  void note_gaps(const Column& column, const SeriesReference& reference);
+  void check_coverage(Scenario& scenario) const;
 
   const FileCache& cache_;
   Locate locate_;
@@ -59,10 +66,12 @@ class SeriesFiles {
   std::optional<Duration> earliest_;  // of the clock times
   std::optional<Duration> latest_;
   Duration latest_offset_{};
-  // By scale and units too. Each of a workload's `copies` asks again.
-  std::map<std::tuple<const Column*, double, int64_t>, StepSeries> steps_;
-  std::set<const Column*> remarked_;
-  std::vector<std::string> gaps_;
+  // By `scale` and use too. Each of a workload's `copies` asks again.
+  std::map<std::tuple<const Column*, double, bool, SeriesUse>, StepSeries> steps_;
+  std::vector<Used> used_;
+  std::map<const Column*, size_t> position_in_used_;
+  std::set<std::string> assumptions_;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace scalerace::series

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scenarios/format/input_error.h"
+#include "scenarios/import/series/units.h"
 #include "sim/time.h"
 
 namespace scalerace::series {
@@ -15,18 +16,27 @@ struct Sample {
   Duration time{};              // since 1970, or since time 0 in a file of offsets
   std::optional<double> value;  // empty: the file says that it has none here
   int line = 0;
+  bool has_unit = false;  // of its own, so that the heading's does not apply
 };
 
 struct Column {
   std::string name;
   std::vector<Sample> samples;
   std::optional<InputError> error;  // which matters only if this series is selected
+
+  std::optional<Unit> unit;  // that its heading gives
+  bool unit_in_brackets = false;
+  std::vector<Unit> cell_units;  // one of each kind
+  bool has_bare_numbers = false;
+  bool is_counter = false;
 };
 
 // What one series file holds.
 struct Table {
   std::vector<Column> columns;
-  bool offsets = false;  // its times count from time 0, and are not clock times
+  bool offsets = false;              // its times count from time 0, and are not clock times
+  bool regular = false;              // it has a sample at every step where there was data
+  std::vector<std::string> caveats;  // sentences about all its series, for the report
   int64_t name_bytes = 0;
 
   // Throws InputError above the limits.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "scenarios/import/series/time_heading.h"
 #include "sim/time.h"
 
 namespace scalerace::series {
@@ -14,10 +15,14 @@ struct TimeCell {
   Form form = Form::kCalendar;
   std::optional<Duration> day_first;
   std::optional<Duration> month_first;
+  bool may_be_date = false;  // an epoch time such as `2024121408`
 };
 
 // A date, with or without a time of day and a zone (else UTC); seconds to nanoseconds since 1970; or an
-// offset from time 0, as a duration or in seconds.
-std::optional<TimeCell> parse_time_cell(std::string_view text);
+// offset from time 0, as a duration or as a number of the heading's unit (else seconds).
+std::optional<TimeCell> parse_time_cell(std::string_view text, const TimeHeading& heading = {});
+
+// `utc`, `+01:00` or `gmt-5`, in lower case: how far it is ahead of UTC.
+std::optional<Duration> zone_offset(std::string_view text);
 
 }  // namespace scalerace::series

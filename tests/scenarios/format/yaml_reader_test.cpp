@@ -51,6 +51,63 @@ TEST_CASE("bad YAML is refused at its line") {
   CHECK(yaml_refusal("a: 1\n{{- if .x }}\nb: 2\n") == Contains("unrendered template"));
 }
 
+// Each as `line:content`, read as a stream.
+std::string documents_in(const std::string& text, DocumentVisitor visitor = {}) {
+  std::string seen;
+  visitor.document = [&](const Value& one) {
+    seen += fmt::format("{}:{} ", one.where().line, to_inline_yaml(one));
+  };
+  visit_yaml(source_of(text), "f", visitor);
+  return seen;
+}
+
+TEST_CASE("JSON that is not YAML is read, with its lines and its numbers as written") {
+  const std::string long_key(2000, 'k');
+  const Value document = parse_yaml(
+      "{\"a\": \"\\ud83d\\ude80\x7f\xc2\x85\",\n\"n\"\n: 1.30\n,\"" + long_key + "\":\n[null]}", "f");
+  CHECK(document["a"].text() == "\xf0\x9f\x9a\x80\x7f\xc2\x85");
+  CHECK(document["n"].text() == "1.30");
+  CHECK(document["n"].where().line == 3);
+  CHECK(document[long_key].where().line == 4);
+  CHECK(yaml_refusal("{\"a\": 1,\n\"a\": 2}") == Contains("f:2: duplicate key `a`"));
+  CHECK(yaml_refusal(std::string(102, '[') + std::string(102, ']')) == Contains("depth of nesting"));
+}
+
+TEST_CASE("documents follow each other as jq and cat leave them") {
+  const std::string mark(kByteOrderMark);
+  const std::string first = R"({"a": 1})";
+  const std::string second = R"({"b": 2})";
+  CHECK(documents_in(first + second + "\t") == "1:{a: 1} 1:{b: 2} ");
+  for (const std::string& text :
+       {first + "\r\n\r\n" + second, first + " # one\n---\n" + second + "\n...\n# end",
+        first + "\n---\nb: 2\n", first + "\n\n" + mark + "b: 2", "{a: 1}\n---\n" + second,
+        R"({"a": 1,})" + ("\n---\n" + second), mark + "a: 1\n---\n" + mark + "b: 2\n",
+        mark + "a: 1\n" + mark + "---\nb: 2\n", "a: 1\n\n" + mark + second}) {
+    CAPTURE(text);
+    CHECK(documents_in(text) == "1:{a: 1} 3:{b: 2} ");
+  }
+  const doctest::String refusal = testing::refusal_of([&] { documents_in(first + "\n\n{\"b\": \"secret"); });
+  CHECK(refusal == Contains("f:3: not valid JSON"));
+  CHECK(refusal != Contains("secret"));
+}
+
+TEST_CASE("a long document is JSON by its beginning, unless the whole text is at hand") {
+  const std::string beginning = "{\"a\": 1," + std::string(3'000'000, '\n');
+  CHECK(documents_in(beginning + R"("b": "\ud83d\ude80"} [2])").ends_with(" 3000001:[2] "));
+  CHECK(parse_yaml(beginning + "b: 2}", "f")["b"].text() == "2");
+}
+
+TEST_CASE("where duplicate keys are allowed the last wins, but no object is lost") {
+  std::vector<int> lines;
+  const DocumentVisitor lenient{
+      .duplicate = [&](const Member& one) { lines.push_back(one.value.where().line); }};
+  CHECK(documents_in("a: {x: 1}\nb: 2\na: 3\na: {z: 4}\n", lenient) == "1:{b: 2, a: {z: 4}} ");
+  CHECK(lines == std::vector{3, 4});
+  for (const char* text : {"kind: Job\nkind: Pod\n", "- metadata: {name: a}\n  metadata: {name: b}\n"}) {
+    CHECK(testing::refusal_of([&] { documents_in(text, lenient); }) == Contains("f:2: duplicate key"));
+  }
+}
+
 TEST_CASE("a template's placeholder in place of a value is text") {
   CHECK(parse_yaml("a: {{ .Values.x }}\n", "f")["a"].text() == "{{ .Values.x }}");
 }

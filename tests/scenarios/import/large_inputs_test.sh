@@ -26,7 +26,7 @@ exits 0 show -f asg.yaml
 has out l9999
 
 { seq -f 's%g,1,1' 50000 && echo 'needle,1,1'; } >data
-echo '{duration: 1s, workloads: [{name: w, copies: 10000, replicas: 0, load: {cpu: {file: data, select: eedl}}}]}' >copies.yaml
+echo '{duration: 1s, workloads: [{name: w, copies: 10000, replicas: 0, load: {cpu: {file: data, select: needle}}}]}' >copies.yaml
 exits 0 run copies.yaml
 
 # Empty lines count, whatever ends them.

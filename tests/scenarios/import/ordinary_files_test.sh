@@ -78,6 +78,38 @@ alike read_logs export.json nodeGroups.pool.target no_break escaped
 printf '{"log":"%s"}\n' "${line%%Final*}Other" "$line" >docker.log
 alike read_logs docker.log nodeGroups.pool.target no_break escaped
 
+# What jq, helm and cat print.
+mkdir printed
+object() { printf '{"kind": "Deployment", "metadata": {"name": "%s", "annotations": {"a": "\\ud83d\\ude80"}},
+  "spec": {"replicas": 1, "replicas": %s, "template": {"spec": {"containers": [{}]}}}}\n' "$1" "$2"; }
+{ object one 11 && object two 12; } >printed/a.jsonl
+{ object three 13 && object four 14; } | jq -c . >printed/b.ndjson
+cat mark-app.yaml <(sed 's/name: web/name: api/; s/replicas: 7/replicas: 8/' mark-app.yaml) >printed/c.yaml
+exits 0 show -f printed
+for replicas in 11 12 13 14 7 8; do has out "replicas: $replicas"; done
+has err 'duplicate key; the last value is used'
+has err a.jsonl:4
+exits 2 show - <<<'{"seed": 1, "seed": 2}'
+has err 'duplicate key'
+
+# Prometheus' warnings are in each kind of report.
+sed 's/^{/{"warnings": ["partial response"], /' cpu.json >partial.json
+echo '{nodeGroups: [{name: g, max: 9, machineType: m5.large}],
+  workloads: [{name: w, requests: {cpu: 1}, hpa: {maxReplicas: 4}, load: {cpu: {file: partial.json}}}]}' >partial.yaml
+for format in text markdown json; do
+  exits 0 test partial.yaml --format "$format" --junit "$format.xml"
+  has out 'partial response'
+done
+has text.xml 'partial response'
+
+# A rotated log, and the current one after it.
+printf '%s\n' "$line" "${line/1->4/4->5}" "${line/1->4/5->6}" >three.log
+then_plain() { local text && text=$(cat) && head -1 <<<"$text" | gzip && tail -n +2 <<<"$text"; }
+padded_members() { while read -r one; do gzip <<<"$one" && head -c 20000 /dev/zero; done; }
+alike read_logs three.log 'from 5 to 6' then_plain padded_members
+exits 0 timeline - --format json < <(gzip <ca.log && echo 'not a log line')
+has out '"unreadLines": 1'
+
 # What is wrong with a file is named in any encoding, and a broken manifest in a folder is not passed over.
 mkdir chart
 printf 'kind: Deployment\nspec:\n  {{- if .Values.x }}\n  replicas: 1\n' | powershell >chart/web.yaml
