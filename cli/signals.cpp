@@ -29,6 +29,9 @@ void remove_unfinished() {
 }
 
 void on_crash(int /*signal*/) {
+  // Of several threads that crash, the first reports, and ends the others.
+  static std::atomic<bool> reporting = false;
+  while (reporting.exchange(true)) pause();
   remove_unfinished();
   const std::string& message = *crash_message;
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
