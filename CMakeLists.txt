@@ -20,9 +20,8 @@ include(cmake/Layer.cmake)
 # Each layer may include only the layers before it.
 set(SCALERACE_LAYERS
   sim
-  models/objects models/api models/cluster models/autoscaler models/mcm models/asg models/hpa
-  policies
-  scenarios/format scenarios/import scenarios/checks scenarios/run
+  models/objects input models/api models/cluster models/autoscaler models/mcm models/asg models/hpa
+  policies scenarios checks import running analysis
   reports
   cli
   library)

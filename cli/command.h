@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/run/policy_choice.h"
+#include "running/policy_choice.h"
 
 namespace scalerace::cli {
 

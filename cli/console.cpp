@@ -61,10 +61,10 @@ void wipe_progress() {
 
 }  // namespace
 
-void refuse_write(const std::string& file, const std::string& mend) {
+void refuse_write(const std::string& file, const std::string& hint) {
   const std::error_code error(errno, std::generic_category());
   if (error == std::errc::broken_pipe) throw ClosedPipe();
-  throw InputError({file}, "cannot be written: " + error.message(), mend);
+  throw InputError({file}, "cannot be written: " + error.message(), hint);
 }
 
 void print(std::string_view text) {

@@ -16,7 +16,7 @@ namespace scalerace::cli {
 struct ClosedPipe : std::exception {};
 
 // Throws, for errno, ClosedPipe or an InputError.
-[[noreturn]] void refuse_write(const std::string& file, const std::string& mend);
+[[noreturn]] void refuse_write(const std::string& file, const std::string& hint);
 
 // These throw ClosedPipe or InputError if the output cannot be written.
 void print(std::string_view text);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scenarios/format/input_error.h"
+#include "input/input_error.h"
 
 namespace scalerace::cli {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/import/load.h"
+#include "import/load.h"
 
 // What a command requires of the files that it is given.
 namespace scalerace::cli {

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <limits>
 
-#include "scenarios/format/limits.h"
-#include "scenarios/format/parse.h"
-#include "scenarios/format/suggest.h"
+#include "input/limits.h"
+#include "input/parse.h"
+#include "input/suggest.h"
 
 namespace scalerace::cli {
 namespace {

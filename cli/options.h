@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "scenarios/import/load.h"
-#include "scenarios/run/parallel.h"
-#include "scenarios/run/policy_choice.h"
-#include "scenarios/run/tally.h"
+#include "import/load.h"
+#include "running/parallel.h"
+#include "running/policy_choice.h"
+#include "running/tally.h"
 
 // The options that commands share. Each function makes one that writes into its argument.
 namespace scalerace::cli {

@@ -11,9 +11,9 @@
 #include <fstream>
 
 #include "cli/console.h"
-#include "scenarios/format/files_read.h"
-#include "scenarios/format/input_error.h"
-#include "scenarios/format/parse.h"
+#include "input/files_read.h"
+#include "input/input_error.h"
+#include "input/parse.h"
 
 namespace scalerace::cli {
 namespace {

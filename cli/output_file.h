@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "cli/signals.h"
-#include "scenarios/format/file_handle.h"
+#include "input/file_handle.h"
 
 namespace scalerace::cli {
 

@@ -11,12 +11,12 @@
 #include "cli/console.h"
 #include "cli/parser/parser.h"
 #include "cli/signals.h"
+#include "input/error_text.h"
+#include "input/files_read.h"
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
-#include "scenarios/format/error_text.h"
-#include "scenarios/format/files_read.h"
-#include "scenarios/run/exec/exec_policy.h"
-#include "scenarios/run/subject.h"
+#include "running/exec/exec_policy.h"
+#include "running/subject.h"
 
 namespace scalerace::cli {
 namespace {
@@ -31,7 +31,7 @@ void reserve_standard_streams() {
 Exit refuse(const InputError& error, const std::vector<std::string>& evidence = {}) {
   tell("error: " + placed_cause(error));
   for (const std::string& line : evidence) tell("    " + line);
-  if (!error.mend().empty()) tell("  " + error.mend());
+  if (!error.hint().empty()) tell("  " + error.hint());
   return Exit::kBadInput;
 }
 
@@ -44,7 +44,7 @@ std::string fault_report(std::string_view what, const std::vector<std::string>& 
       reports::printable(what), reports::shell_command(replay));
 }
 
-Exit confess(const std::exception& fault, const std::vector<std::string>& replay) {
+Exit report_bug(const std::exception& fault, const std::vector<std::string>& replay) {
   std::fputs(fault_report(fault.what(), replay).c_str(), stderr);
   return Exit::kFault;
 }
@@ -77,12 +77,12 @@ Exit run_program(const std::vector<std::string>& arguments, const std::vector<Na
   } catch (const std::bad_alloc&) {
     return refuse(InputError({}, "out of memory", "Use fewer --jobs, or a smaller scenario."));
   } catch (const std::system_error& error) {
-    if (error.code() != std::errc::resource_unavailable_try_again) return confess(error, command_line);
+    if (error.code() != std::errc::resource_unavailable_try_again) return report_bug(error, command_line);
     return refuse(InputError({}, "the system allows no more threads", "Use fewer --jobs."));
   } catch (const RunFault& fault) {
-    return confess(fault, fault.replay());
+    return report_bug(fault, fault.replay());
   } catch (const std::exception& fault) {
-    return confess(fault, command_line);
+    return report_bug(fault, command_line);
   }
 }
 

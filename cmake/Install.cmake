@@ -22,8 +22,8 @@ scalerace_install_output(${CMAKE_INSTALL_DATADIR}/bash-completion/completions/sc
 scalerace_install_output(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/scalerace.fish completion fish)
 scalerace_install_output(${CMAKE_INSTALL_DATADIR}/zsh/site-functions/_scalerace completion zsh)
 scalerace_install_output(${CMAKE_INSTALL_DATADIR}/scalerace/scenario.schema.json schema)
-install(FILES README.md CONTRIBUTING.md LICENSE TYPE DOC COMPONENT program)
-install(DIRECTORY docs TYPE DOC COMPONENT program PATTERN __pycache__ EXCLUDE REGEX "/images/.*\\.sh$" EXCLUDE)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC COMPONENT program)
+install(DIRECTORY docs TYPE DOC COMPONENT program PATTERN __pycache__ EXCLUDE PATTERN library EXCLUDE REGEX "/images/.*\\.sh$" EXCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/scalerace)
 write_basic_package_version_file(scalerace-config-version.cmake COMPATIBILITY SameMajorVersion)
@@ -31,4 +31,4 @@ install(TARGETS scalerace_archive EXPORT scalerace-targets ARCHIVE COMPONENT lib
 install(EXPORT scalerace-targets NAMESPACE scalerace:: DESTINATION ${config_folder} COMPONENT library)
 install(FILES cmake/scalerace-config.cmake cmake/LinkedLibraries.cmake ${PROJECT_BINARY_DIR}/scalerace-config-version.cmake
   DESTINATION ${config_folder} COMPONENT library)
-install(DIRECTORY examples/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT library)
+install(DIRECTORY docs/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT library)

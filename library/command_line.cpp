@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "cli/program.h"
+#include "input/text.h"
 #include "library/guarded_policy.h"
 #include "reports/document/shell.h"
-#include "scenarios/import/text.h"
 
 namespace scalerace {
 

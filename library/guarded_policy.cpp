@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "scenarios/format/input_error.h"
-#include "scenarios/format/suggest.h"
+#include "input/input_error.h"
+#include "input/suggest.h"
 #include "sim/time.h"
 
 namespace scalerace {
@@ -103,13 +103,13 @@ class GuardedPolicy : public Policy {
   }
 
  private:
-  [[noreturn]] void refuse(const std::string& cause, const std::string& mend) const {
+  [[noreturn]] void refuse(const std::string& cause, const std::string& hint) const {
     std::string occasion;
     if (run_ != nullptr) {
       occasion =
           fmt::format(", at {} of {}, seed {}", format_rounded(run_->now()), run_->scenario(), run_->seed());
     }
-    throw InputError({"policy " + name_}, cause + occasion, mend);
+    throw InputError({"policy " + name_}, cause + occasion, hint);
   }
 
   void require(bool holds, std::string_view method, std::string_view wanted) const {

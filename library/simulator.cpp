@@ -4,11 +4,11 @@
 
 #include <utility>
 
+#include "input/error_text.h"
+#include "input/parse.h"
 #include "library/guarded_policy.h"
-#include "scenarios/format/error_text.h"
-#include "scenarios/format/parse.h"
-#include "scenarios/run/policy_choice.h"
-#include "scenarios/run/single.h"
+#include "running/policy_choice.h"
+#include "running/single.h"
 
 namespace scalerace {
 namespace {

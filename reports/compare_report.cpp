@@ -4,10 +4,10 @@
 #include <functional>
 #include <map>
 
+#include "input/words.h"
 #include "reports/results.h"
 #include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "input/words.h"
 #include "reports/diff_verdict.h"
 #include "reports/results.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {

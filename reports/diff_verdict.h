@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "analysis/diff/diff.h"
 #include "reports/document/document.h"
-#include "scenarios/run/diff/diff.h"
 
 namespace scalerace::reports {
 

@@ -27,8 +27,8 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
   Table table{.columns = {{"Rule"}, {"Who"}, {"Why"}}, .titled = false};
   for (const explain::Reason& reason : answer.reasons) {
     table.rows.push_back({reason.rule, who(reason.actor), reason.message});
-    for (const explain::Knob& knob : reason.knobs) {
-      table.rows.push_back({"", "", {knob.name + "=" + knob.value, Tone::kWarning}});
+    for (const explain::SettingValue& setting : reason.settings) {
+      table.rows.push_back({"", "", {setting.name + "=" + setting.value, Tone::kWarning}});
     }
     if (const std::string timing = describe_timing(reason, now, time); !timing.empty()) {
       table.rows.push_back({"", "", {timing, Tone::kQuiet}});

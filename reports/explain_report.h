@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "analysis/explain/explanation.h"
 #include "reports/document/document.h"
-#include "scenarios/run/explain/explanation.h"
 
 namespace scalerace::reports {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "analysis/explore/faults.h"
+#include "input/words.h"
 #include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/words.h"
-#include "scenarios/run/explore/faults.h"
 
 namespace scalerace::reports {
 namespace {

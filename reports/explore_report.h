@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/explore/result.h"
 #include "reports/document/document.h"
-#include "scenarios/run/explore/result.h"
 
 namespace scalerace::reports {
 

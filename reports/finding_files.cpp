@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
+#include "analysis/explore/example.h"
 #include "reports/document/escape.h"
 #include "reports/explore_report.h"
 #include "reports/sections/sections.h"
 #include "reports/sections/who.h"
-#include "scenarios/run/explore/example.h"
 
 namespace scalerace::reports {
 namespace {

@@ -5,12 +5,12 @@
 #include <set>
 #include <span>
 
+#include "input/words.h"
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
 #include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 #include "reports/test_report.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "analysis/compare.h"
+#include "analysis/diff/diff.h"
+#include "analysis/sweep_ranking.h"
+#include "analysis/test_cases.h"
 #include "reports/document/document.h"
-#include "scenarios/import/examples.h"
-#include "scenarios/run/compare.h"
-#include "scenarios/run/diff/diff.h"
-#include "scenarios/run/single.h"
-#include "scenarios/run/sweep_ranking.h"
-#include "scenarios/run/test_cases.h"
+#include "running/single.h"
+#include "scenarios/format/examples.h"
 
 // The report of each command's result, as a document and as JSON text.
 namespace scalerace::reports {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <ranges>
 
+#include "input/parse.h"
+#include "input/words.h"
 #include "reports/results.h"
 #include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/parse.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {

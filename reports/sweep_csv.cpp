@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "input/parse.h"
 #include "reports/document/escape.h"
 #include "reports/results.h"
-#include "scenarios/format/parse.h"
 
 namespace scalerace::reports {
 namespace {

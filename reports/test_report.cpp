@@ -6,10 +6,10 @@
 #include <map>
 #include <set>
 
+#include "input/words.h"
 #include "reports/results.h"
 #include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {

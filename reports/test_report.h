@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/run/test_cases.h"
+#include "analysis/test_cases.h"
 
 namespace scalerace::reports {
 

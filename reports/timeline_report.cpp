@@ -9,10 +9,10 @@
 #include <span>
 #include <utility>
 
+#include "analysis/timeline/late_pass.h"
+#include "input/parse.h"
+#include "input/words.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/parse.h"
-#include "scenarios/format/words.h"
-#include "scenarios/run/timeline/late_pass.h"
 
 namespace scalerace::reports {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/timeline/timeline.h"
 #include "reports/document/document.h"
-#include "scenarios/run/timeline/timeline.h"
 
 namespace scalerace::reports {
 

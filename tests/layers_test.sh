@@ -13,6 +13,6 @@ for index in "${!layers[@]}"; do
 done
 
 # Checks judge logs too, so they may know records and settings, but no model and no policy.
-if grep -rnE '#include "(policies|models/(api|cluster|autoscaler|mcm|asg|hpa))/' scenarios/checks |
+if grep -rnE '#include "(policies|models/(api|cluster|autoscaler|mcm|asg|hpa))/' checks |
   grep -vE '/(settings|releases)\.h"'; then status=1; fi
 exit "$status"

@@ -2,8 +2,8 @@
 
 #include "cli/inputs.h"
 #include "cli/report.h"
+#include "running/exec/secrets.h"
 #include "scenarios/format/writer.h"
-#include "scenarios/run/exec/secrets.h"
 
 namespace scalerace::cli {
 namespace {

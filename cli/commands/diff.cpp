@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analysis/find_scenarios.h"
 #include "cli/report.h"
-#include "scenarios/format/suggest.h"
+#include "input/suggest.h"
 #include "scenarios/format/writer.h"
-#include "scenarios/run/find_scenarios.h"
 
 namespace scalerace::cli {
 namespace {

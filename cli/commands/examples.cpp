@@ -1,8 +1,8 @@
-#include "scenarios/import/examples.h"
+#include "scenarios/format/examples.h"
 
 #include "cli/report.h"
+#include "input/yaml_reader.h"
 #include "scenarios/format/writer.h"
-#include "scenarios/format/yaml_reader.h"
 
 namespace scalerace::cli {
 namespace {

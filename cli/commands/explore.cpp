@@ -5,10 +5,10 @@
 
 #include <filesystem>
 
+#include "analysis/explore/search.h"
 #include "cli/inputs.h"
 #include "cli/report.h"
 #include "reports/explore_report.h"
-#include "scenarios/run/explore/search.h"
 
 namespace scalerace::cli {
 namespace {

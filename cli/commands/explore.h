@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "analysis/explore/result.h"
 #include "cli/options.h"
-#include "scenarios/run/explore/result.h"
 
 // What `explore` shares with `merge`.
 namespace scalerace::cli {

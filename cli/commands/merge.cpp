@@ -2,9 +2,9 @@
 
 #include "cli/commands/explore.h"
 #include "cli/report.h"
-#include "scenarios/format/input_file.h"
-#include "scenarios/format/limits.h"
-#include "scenarios/format/suggest.h"
+#include "input/input_file.h"
+#include "input/limits.h"
+#include "input/suggest.h"
 
 namespace scalerace::cli {
 namespace {

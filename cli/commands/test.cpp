@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "analysis/find_scenarios.h"
 #include "cli/inputs.h"
 #include "cli/report.h"
-#include "scenarios/format/words.h"
-#include "scenarios/run/find_scenarios.h"
+#include "input/words.h"
 
 namespace scalerace::cli {
 namespace {

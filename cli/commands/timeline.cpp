@@ -1,14 +1,14 @@
-#include "scenarios/run/timeline/timeline.h"
+#include "analysis/timeline/timeline.h"
 
 #include "cli/console.h"
 #include "cli/output_file.h"
+#include "import/load.h"
+#include "import/logs/guess/guess_scenario.h"
+#include "import/logs/history/history.h"
+#include "input/error_text.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
-#include "scenarios/format/error_text.h"
-#include "scenarios/import/load.h"
-#include "scenarios/import/logs/history/history.h"
-#include "scenarios/run/subject.h"
-#include "scenarios/run/timeline/guess/guess_scenario.h"
+#include "running/subject.h"
 
 namespace scalerace::cli {
 namespace {

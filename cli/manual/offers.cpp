@@ -2,10 +2,10 @@
 
 #include <functional>
 
+#include "analysis/explore/faults.h"
+#include "input/parse.h"
 #include "policies/registry.h"
-#include "scenarios/format/parse.h"
-#include "scenarios/import/examples.h"
-#include "scenarios/run/explore/faults.h"
+#include "scenarios/format/examples.h"
 
 namespace scalerace::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "cli/console.h"
-#include "cli/parser/slips.h"
-#include "scenarios/format/suggest.h"
+#include "cli/parser/typos.h"
+#include "input/suggest.h"
 
 namespace scalerace::cli {
 namespace {

@@ -30,23 +30,23 @@ Task<Response> Client::exchange(Call call, std::shared_ptr<Operation> operation)
 
     attempt.sent = process.now();
     const Duration round_trip = latency_.draw(program_.server.settings().latency);
-    const Passage passage = program_.server.send(program_.component, call, round_trip, operation);
+    const RequestOutcome outcome = program_.server.send(program_.component, call, round_trip, operation);
     // Even without latency the server must get its turn first.
-    co_await process.sleep_until(std::min(std::max(passage.answered, attempt.sent + 1us), call.deadline));
+    co_await process.sleep_until(std::min(std::max(outcome.answered, attempt.sent + 1us), call.deadline));
 
-    const Response response = conclude(attempt, call, passage, operation.get());
-    const Time again = process.now() + passage.retry_after;
+    const Response response = conclude(attempt, call, outcome, operation.get());
+    const Time again = process.now() + outcome.retry_after;
     if (response.status != Status::kThrottled || resends == kMostResends || again > call.deadline)
       co_return response;
     co_await process.sleep_until(again);
   }
 }
 
-Response Client::conclude(record::Request attempt, const Call& call, const Passage& passage,
+Response Client::conclude(record::Request attempt, const Call& call, const RequestOutcome& outcome,
                           const Operation* operation) {
-  Causes causes{passage.fault};
-  attempt.served = passage.served;
-  attempt.status = passage.answered >= call.deadline ? Status::kTimeout : passage.failure;
+  Causes causes{outcome.fault};
+  attempt.served = outcome.served;
+  attempt.status = outcome.answered >= call.deadline ? Status::kTimeout : outcome.failure;
   if (operation != nullptr) {
     attempt.committed = operation->committed;
     if (attempt.status == Status::kOk) attempt.status = operation->reply;

@@ -100,7 +100,7 @@ class Client {
   }
 
   Task<Response> exchange(Call call, std::shared_ptr<Operation> operation);
-  Response conclude(record::Request attempt, const Call& call, const Passage& passage,
+  Response conclude(record::Request attempt, const Call& call, const RequestOutcome& outcome,
                     const Operation* operation);
 
   Program& program_;

@@ -23,17 +23,18 @@ void Server::inject(const action::StaleWatch& what, FaultHandle fault) {
   watch_faults_.push_back({what, std::move(fault)});
 }
 
-Passage Server::send(Component client, const Call& call, Duration round_trip,
-                     const std::shared_ptr<Operation>& operation) {
+RequestOutcome Server::send(Component client, const Call& call, Duration round_trip,
+                            const std::shared_ptr<Operation>& operation) {
   const Time now = environment_.now();
-  Passage passage{.served = now + call.work + round_trip / 2, .answered = now + call.work + round_trip};
-  if (const RequestFault* fault = strike(client, call, false)) disturb(passage, *fault, call);
-  if (operation && passage.served < kNever) {
+  RequestOutcome outcome{.served = now + call.work + round_trip / 2,
+                         .answered = now + call.work + round_trip};
+  if (const RequestFault* fault = strike(client, call, false)) disturb(outcome, *fault, call);
+  if (operation && outcome.served < kNever) {
     const auto place = in_flight_.claim();
     in_flight_[place] = {client, call, operation};
-    environment_.queue.at(passage.served, [this, place] { serve(std::move(in_flight_.release(place))); });
+    environment_.queue.at(outcome.served, [this, place] { serve(std::move(in_flight_.release(place))); });
   }
-  return passage;
+  return outcome;
 }
 
 // Finds the first fault that takes the request, and counts the request against it.
@@ -50,26 +51,26 @@ Server::RequestFault* Server::strike(Component client, const Call& call, bool re
   return nullptr;
 }
 
-void Server::disturb(Passage& passage, const RequestFault& fault, const Call& call) const {
+void Server::disturb(RequestOutcome& outcome, const RequestFault& fault, const Call& call) const {
   const Time now = environment_.now();
-  passage.fault = fault.fault->began;
+  outcome.fault = fault.fault->began;
   if (fault.what.mode == ApiFaultMode::kReject || fault.what.mode == ApiFaultMode::kThrottle) {
-    passage.served = kNever;
-    passage.failure = fault.what.mode == ApiFaultMode::kReject ? Status::kServerError : Status::kThrottled;
-    passage.retry_after = fault.what.delay;
+    outcome.served = kNever;
+    outcome.failure = fault.what.mode == ApiFaultMode::kReject ? Status::kServerError : Status::kThrottled;
+    outcome.retry_after = fault.what.delay;
     return;
   }
   const Duration wait = fault.what.mode == ApiFaultMode::kHold ? fault.fault->until - now : fault.what.delay;
-  passage.served += wait;
-  passage.answered += wait;
+  outcome.served += wait;
+  outcome.answered += wait;
   // An update that has timed out can still commit, until the limit for any request.
   const bool update = call.method == Method::kUpdate || call.method == Method::kUpdateStatus;
   const Time timeout = now + (update ? kUpdateTimeout : kRequestTimeout);
-  if (passage.answered > timeout) {
-    passage.answered = timeout;
-    passage.failure = Status::kTimeout;
+  if (outcome.answered > timeout) {
+    outcome.answered = timeout;
+    outcome.failure = Status::kTimeout;
   }
-  if (passage.served > now + kRequestTimeout) passage.served = kNever;
+  if (outcome.served > now + kRequestTimeout) outcome.served = kNever;
 }
 
 void Server::serve(InFlight request) {

@@ -33,7 +33,7 @@ class Operation {
 };
 
 // The fate of a request that has been sent.
-struct Passage {
+struct RequestOutcome {
   Time served = kNever;
   Time answered{};
   Status failure = Status::kOk;  // in place of the operation's own reply
@@ -54,8 +54,8 @@ class Server {
   void inject(const action::StaleWatch& what, FaultHandle fault);
 
   // `operation` is null for a request that only costs time and a token.
-  Passage send(Component client, const Call& call, Duration round_trip,
-               const std::shared_ptr<Operation>& operation);
+  RequestOutcome send(Component client, const Call& call, Duration round_trip,
+                      const std::shared_ptr<Operation>& operation);
 
   // Until when that cache does not advance; a time in the past if it does.
   Time stalled_until(Component client, Resource resource);
@@ -76,7 +76,7 @@ class Server {
   };
 
   RequestFault* strike(Component client, const Call& call, bool reply_only);
-  void disturb(Passage& passage, const RequestFault& fault, const Call& call) const;
+  void disturb(RequestOutcome& outcome, const RequestFault& fault, const Call& call) const;
   void serve(InFlight request);
 
   Environment& environment_;

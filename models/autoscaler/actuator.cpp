@@ -84,7 +84,7 @@ Task<Outcome> Actuator::empty(Deletion deletion) {
   const Node* node = context_.view.node_cache().find(deletion.node);
   if (node == nullptr) co_return Outcome::kApiError;
 
-  std::vector<cluster::Resident> pods = context_.view.cached_pods_on(deletion.node);
+  std::vector<cluster::PodInfo> pods = context_.view.cached_pods_on(deletion.node);
   rules_.keep_those_to_move(pods, *node);
   if (context_.release.actuator && !pods.empty()) {
     if (!deletion.drains() || rules_.blocker(pods, context_.program.now())) co_return Outcome::kPodsAppeared;
@@ -93,13 +93,13 @@ Task<Outcome> Actuator::empty(Deletion deletion) {
 
   std::vector<Task<bool>> evictions;
   evictions.reserve(pods.size());
-  for (const cluster::Resident& pod : pods) evictions.push_back(evict(pod, deletion.cause));
+  for (const cluster::PodInfo& pod : pods) evictions.push_back(evict(pod, deletion.cause));
   bool emptied = co_await when_all(&context_.program.process, std::move(evictions));
   if (emptied) emptied = co_await wait_until_gone(pods);
   co_return emptied ? Outcome::kOk : Outcome::kEvictionFailed;
 }
 
-Task<bool> Actuator::evict(cluster::Resident pod, RecordId cause) {
+Task<bool> Actuator::evict(cluster::PodInfo pod, RecordId cause) {
   Process& process = context_.program.process;
   const Origin origin{Actor::kAutoscaler, {cause}};
   const std::chrono::seconds grace(context_.flags.max_graceful_termination_seconds);
@@ -114,7 +114,7 @@ Task<bool> Actuator::evict(cluster::Resident pod, RecordId cause) {
 }
 
 // Each round starts again from the first pod, and stops at one that is still there.
-Task<bool> Actuator::wait_until_gone(std::vector<cluster::Resident> pods) {
+Task<bool> Actuator::wait_until_gone(std::vector<cluster::PodInfo> pods) {
   Process& process = context_.program.process;
   const Time deadline =
       process.now() + std::chrono::seconds(context_.flags.max_graceful_termination_seconds) + kPodHeadroom;

@@ -31,8 +31,8 @@ class Actuator {
   void launch(Deletion deletion, RecordId loop, bool tainted);
   Task<> remove(Deletion deletion, RecordId loop, bool tainted);
   Task<Outcome> empty(Deletion deletion);
-  Task<bool> evict(cluster::Resident pod, RecordId cause);
-  Task<bool> wait_until_gone(std::vector<cluster::Resident> pods);
+  Task<bool> evict(cluster::PodInfo pod, RecordId cause);
+  Task<bool> wait_until_gone(std::vector<cluster::PodInfo> pods);
   Task<> delete_batch(std::vector<Deletion> batch, RecordId loop);
   Task<> finish(Deletion deletion, Outcome outcome);
 

@@ -130,7 +130,7 @@ class Autoscaler : public api::Controller {
   }
 
   bool any_ready_node() {
-    const cluster::NodeTable& table = context_.view.table();
+    const cluster::ClusterSnapshot& table = context_.view.table();
     for (cluster::Slot slot = 0; slot < table.slots(); ++slot) {
       if (table[slot].present && table[slot].node.status.ready && !table[slot].node.spec.cordoned)
         return true;

@@ -99,15 +99,15 @@ void ClusterView::count_waiting(const Pod* pod, int sign) {
   if (pods.size() == 0) unschedulable_.erase(pod->workload);
 }
 
-std::vector<cluster::Resident> ClusterView::cached_pods_on(MachineId node) const {
+std::vector<cluster::PodInfo> ClusterView::cached_pods_on(MachineId node) const {
   IdSet<PodId> candidates;
   if (const cluster::Slot slot = table_.slot_of(node); slot != cluster::kNoSlot) {
-    for (const cluster::Resident& pod : table_[slot].pods) candidates.insert(pod.pod);
+    for (const cluster::PodInfo& pod : table_[slot].pods) candidates.insert(pod.pod);
   }
   for (const PodUpdate& update : changed_pods_) {
     if (update.after && update.after->node == node) candidates.insert(update.after->id);
   }
-  std::vector<cluster::Resident> pods;
+  std::vector<cluster::PodInfo> pods;
   for (const PodId id : candidates) {
     const Pod* pod = pods_.find(id);
     if (resident(pod) && pod->node == node) pods.push_back({id, pod->workload, pod->terminating()});

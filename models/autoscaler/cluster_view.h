@@ -21,7 +21,7 @@ class ClusterView {
   void take_snapshot();
 
   // The snapshot.
-  cluster::NodeTable& table() { return table_; }
+  cluster::ClusterSnapshot& table() { return table_; }
   const Node* node(MachineId id) const {
     const cluster::Slot slot = table_.slot_of(id);
     return slot != cluster::kNoSlot && table_[slot].present ? &table_[slot].node : nullptr;
@@ -38,7 +38,7 @@ class ClusterView {
 
   // The caches, which may be ahead of the snapshot.
   const api::Informer<Node>& node_cache() const { return nodes_; }
-  std::vector<cluster::Resident> cached_pods_on(MachineId node) const;
+  std::vector<cluster::PodInfo> cached_pods_on(MachineId node) const;
   // kNever for a pod that is only simulated, or gone.
   Time created(PodId pod) const { return pods_.find(pod) != nullptr ? pods_.find(pod)->created : kNever; }
 
@@ -74,7 +74,7 @@ class ClusterView {
   std::vector<std::pair<MachineId, GroupId>> changed_nodes_;
   std::vector<PodUpdate> changed_pods_;
 
-  cluster::NodeTable table_;
+  cluster::ClusterSnapshot table_;
   std::vector<Group> groups_;
   IdSet<MachineId> soft_tainted_;
   IdSet<MachineId> closed_;

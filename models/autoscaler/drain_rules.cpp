@@ -13,9 +13,9 @@ bool is_system(const WorkloadSpec& workload) {
 
 }  // namespace
 
-std::optional<Blocker> DrainRules::blocker(const std::vector<cluster::Resident>& pods, Time now) {
+std::optional<Blocker> DrainRules::blocker(const std::vector<cluster::PodInfo>& pods, Time now) {
   find_guarded();
-  for (const cluster::Resident& pod : pods) {
+  for (const cluster::PodInfo& pod : pods) {
     if (!guarded_[pod.workload.index()]) continue;
     if (const std::optional<NodeVerdict> verdict = rule_against(pod, now))
       return Blocker{*verdict, pod.workload};
@@ -36,7 +36,7 @@ void DrainRules::find_guarded() {
 }
 
 // The first rule that matches decides. `find_guarded` must let through every pod that one of them could hold.
-std::optional<NodeVerdict> DrainRules::rule_against(const cluster::Resident& pod, Time now) const {
+std::optional<NodeVerdict> DrainRules::rule_against(const cluster::PodInfo& pod, Time now) const {
   const WorkloadSpec& spec = context_.catalog.spec(pod.workload);
   const std::optional<bool> safe_to_evict = context_.cluster.workloads.safe_to_evict(pod.workload);
   if (safe_to_evict == true) return std::nullopt;
@@ -56,8 +56,8 @@ std::optional<NodeVerdict> DrainRules::rule_against(const cluster::Resident& pod
   return std::nullopt;
 }
 
-void DrainRules::spend_budgets(const std::vector<cluster::Resident>& pods) {
-  for (const cluster::Resident& pod : pods) {
+void DrainRules::spend_budgets(const std::vector<cluster::PodInfo>& pods) {
+  for (const cluster::PodInfo& pod : pods) {
     if (!context_.cluster.workloads.budget(pod.workload)) continue;
     ++spent_[context_.cluster.budgets.standing(pod.workload).budget];
   }

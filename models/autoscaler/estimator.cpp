@@ -60,7 +60,7 @@ class Bins {
     return true;
   }
 
-  cluster::NodeTable& table_;
+  cluster::ClusterSnapshot& table_;
   bool checks_new_node_;
   GroupId group_;
   size_t most_nodes_;
@@ -70,7 +70,7 @@ class Bins {
 
 }  // namespace
 
-bool fits_new_node(cluster::NodeTable& table, WorkloadId workload, GroupId group) {
+bool fits_new_node(cluster::ClusterSnapshot& table, WorkloadId workload, GroupId group) {
   const size_t mark = table.trial_mark();
   const bool fits = table.fits(workload, table.try_adding_node(group));
   table.take_back_to(mark);

@@ -46,10 +46,10 @@ std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineI
     }
   }
   if (!context_.release.drained_pods_are_pending) return waiting;
-  const cluster::NodeTable& table = context_.view.table();
+  const cluster::ClusterSnapshot& table = context_.view.table();
   for (const MachineId node : draining) {
     if (context_.view.node(node) == nullptr) continue;
-    for (const cluster::Resident& pod : table[table.slot_of(node)].pods) {
+    for (const cluster::PodInfo& pod : table[table.slot_of(node)].pods) {
       if (context_.catalog.is_daemon_set(pod.workload)) continue;
       if (pod.terminating && !context_.release.terminating_pods_are_pending) continue;
       auto entry = std::ranges::lower_bound(waiting, pod.workload, {}, &Waiting::workload);
@@ -96,7 +96,7 @@ void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
 }
 
 bool PendingPods::fits_somewhere(WorkloadId workload) {
-  const cluster::NodeTable& table = context_.view.table();
+  const cluster::ClusterSnapshot& table = context_.view.table();
   if (std::exchange(unfit_version_, context_.view.version()) != context_.view.version()) unfit_.clear();
   const bool only_real_nodes = table.trial_mark() == 0 && !context_.program.environment().skip_nothing;
   if (only_real_nodes && unfit_.contains(workload)) return false;
@@ -108,7 +108,7 @@ bool PendingPods::fits_somewhere(WorkloadId workload) {
 
 // Each search starts after the node that took the last pod.
 bool PendingPods::place_one(WorkloadId workload) {
-  cluster::NodeTable& table = context_.view.table();
+  cluster::ClusterSnapshot& table = context_.view.table();
   const cluster::Slot slot = table.find(workload, next_start_, [](cluster::Slot /*slot*/) { return true; });
   if (slot == cluster::kNoSlot) return false;
   table.try_placing(slot, {.workload = workload});

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/autoscaler/backoff.h"
-#include "models/autoscaler/census.h"
+#include "models/autoscaler/readiness.h"
 
 namespace scalerace::autoscaler {
 

@@ -10,14 +10,14 @@ void RemovalSimulator::begin_loop() {
 }
 
 bool RemovalSimulator::is_empty(cluster::Slot slot) const {
-  const cluster::NodeTable& table = context_.view.table();
-  return !table.has_guests(slot) && std::ranges::none_of(table[slot].pods, [&](const cluster::Resident& pod) {
+  const cluster::ClusterSnapshot& table = context_.view.table();
+  return !table.has_guests(slot) && std::ranges::none_of(table[slot].pods, [&](const cluster::PodInfo& pod) {
     return rules_.must_move(pod, table[slot].node);
   });
 }
 
 std::optional<Blocker> RemovalSimulator::simulate(cluster::Slot slot, Loop& loop) {
-  cluster::NodeTable& table = context_.view.table();
+  cluster::ClusterSnapshot& table = context_.view.table();
   destinations_.clear();
   table.list_pods(slot, pods_);
   rules_.keep_those_to_move(pods_, table[slot].node);
@@ -26,7 +26,7 @@ std::optional<Blocker> RemovalSimulator::simulate(cluster::Slot slot, Loop& loop
 
   const size_t mark = table.trial_mark();
   table.try_removing_node(slot);
-  for (cluster::Resident& pod : pods_) {
+  for (cluster::PodInfo& pod : pods_) {
     if (move(pod, loop.random)) continue;
     blocker = {NodeVerdict::kNoPlaceToMove, pod.workload};
     break;
@@ -40,8 +40,8 @@ std::optional<Blocker> RemovalSimulator::simulate(cluster::Slot slot, Loop& loop
 }
 
 // Its destination of the last loop comes first. Then the planner goes round, and legacy starts anywhere.
-bool RemovalSimulator::move(cluster::Resident& pod, Random& random) {
-  cluster::NodeTable& table = context_.view.table();
+bool RemovalSimulator::move(cluster::PodInfo& pod, Random& random) {
+  cluster::ClusterSnapshot& table = context_.view.table();
   cluster::Slot slot = table.slot_of(pod.hint);
   if (slot == cluster::kNoSlot || !table.fits(pod.workload, slot)) {
     searched_ = true;

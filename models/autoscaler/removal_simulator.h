@@ -25,12 +25,12 @@ class RemovalSimulator {
   bool searched() const { return searched_; }
 
  private:
-  bool move(cluster::Resident& pod, Random& random);
+  bool move(cluster::PodInfo& pod, Random& random);
 
   Context& context_;
   DrainRules rules_;
   cluster::Slot next_start_ = 0;
-  std::vector<cluster::Resident> pods_;  // those that the simulation in hand must move
+  std::vector<cluster::PodInfo> pods_;  // those that the simulation in hand must move
   std::vector<MachineId> destinations_;
   bool searched_ = false;
 };

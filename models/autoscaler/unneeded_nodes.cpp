@@ -16,7 +16,7 @@ constexpr size_t kLegacySearchPool = 50;
 }  // namespace
 
 void UnneededNodes::update(Loop& loop, const DeletionTracker& deletions) {
-  cluster::NodeTable& table = context_.view.table();
+  cluster::ClusterSnapshot& table = context_.view.table();
   const size_t mark = table.trial_mark();
   // The providers can have moved on since the registry was updated, as after a scale-up in this loop.
   uint64_t providers = 0;
@@ -49,7 +49,7 @@ void UnneededNodes::clear() {
 }
 
 std::vector<Slot> UnneededNodes::find_candidates(Time now, const DeletionTracker& deletions) {
-  const cluster::NodeTable& table = context_.view.table();
+  const cluster::ClusterSnapshot& table = context_.view.table();
   memories_.resize(static_cast<size_t>(table.slots()));
   std::vector<Slot> candidates;
   for (const GroupId group : context_.groups) {
@@ -157,7 +157,7 @@ void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId
   utilized_.forget(slot);
   unneeded_.set(node.node, verdict == NodeVerdict::kUnneeded);
   settled_until_ = kLongAgo;
-  const cluster::NodeTable::Entry& entry = context_.view.table()[slot];
+  const cluster::ClusterSnapshot::Entry& entry = context_.view.table()[slot];
   const auto percent = static_cast<int>(100 * utilization(slot));
   // An expired taint is the reason why a node is judged a second time.
   const RecordId cause = entry.node.spec.tainted_since ? entry.node.cause : RecordId{};
@@ -166,7 +166,7 @@ void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId
 }
 
 double UnneededNodes::utilization(Slot slot) const {
-  const cluster::NodeTable& table = context_.view.table();
+  const cluster::ClusterSnapshot& table = context_.view.table();
   const GroupId group = table.group(slot);
   Resources used = context_.catalog.allocatable(group);
   used -= table.free(slot);
@@ -201,7 +201,7 @@ std::vector<Deletion> UnneededNodes::due(Loop& loop, const DeletionTracker& dele
 }
 
 bool UnneededNodes::confirm_drain(MachineId node, Loop& loop) {
-  const cluster::NodeTable& table = context_.view.table();
+  const cluster::ClusterSnapshot& table = context_.view.table();
   settled_until_ = kLongAgo;
   if (simulator_.simulate(table.slot_of(node), loop)) return false;
   for (const MachineId other : IdSet(unneeded_)) {

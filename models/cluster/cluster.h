@@ -19,7 +19,7 @@ struct Cluster {
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
 
-  NodeTable table;
+  ClusterSnapshot table;
   Pods pods;
   Scheduler scheduler;
   Workloads workloads;

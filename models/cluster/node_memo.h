@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/cluster/node_table.h"
+#include "models/cluster/cluster_snapshot.h"
 
 namespace scalerace::cluster {
 
@@ -11,7 +11,7 @@ namespace scalerace::cluster {
 template <class T>
 class NodeMemo {
  public:
-  explicit NodeMemo(const NodeTable& table) : table_(&table) {}
+  explicit NodeMemo(const ClusterSnapshot& table) : table_(&table) {}
 
   // Null if nothing holds.
   const T* find(Slot slot) const {
@@ -38,7 +38,7 @@ class NodeMemo {
     T value{};
   };
 
-  const NodeTable* table_;
+  const ClusterSnapshot* table_;
   std::vector<Note> notes_;
 };
 

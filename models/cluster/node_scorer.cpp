@@ -60,8 +60,8 @@ double share_used(int64_t allocatable, int64_t free, int64_t request) {
 
 }  // namespace
 
-NodeScorer::NodeScorer(const Catalog& catalog, const NodeTable& table, SchedulerProfile profile, Random ties,
-                       bool skip_nothing)
+NodeScorer::NodeScorer(const Catalog& catalog, const ClusterSnapshot& table, SchedulerProfile profile,
+                       Random ties, bool skip_nothing)
     : catalog_(catalog),
       table_(table),
       profile_(profile),

@@ -11,7 +11,7 @@ namespace scalerace::cluster {
 // Picks the node for one pod as kube-scheduler does: it filters until it has a sample, and scores that.
 class NodeScorer {
  public:
-  NodeScorer(const Catalog& catalog, const NodeTable& table, SchedulerProfile profile, Random ties,
+  NodeScorer(const Catalog& catalog, const ClusterSnapshot& table, SchedulerProfile profile, Random ties,
              bool skip_nothing);
 
   // kNoSlot if the pod fits nowhere.
@@ -37,7 +37,7 @@ class NodeScorer {
   Slot best();
 
   const Catalog& catalog_;
-  const NodeTable& table_;
+  const ClusterSnapshot& table_;
   SchedulerProfile profile_;
   Random ties_;
   bool skip_nothing_;

@@ -41,7 +41,7 @@ Duration toleration_of(const WorkloadSpec& workload) {
 
 }  // namespace
 
-Nodes::Nodes(Environment& environment, NodeTable& table, Pods& pods, Scheduler& scheduler,
+Nodes::Nodes(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler,
              Workloads& workloads)
     : environment_(environment),
       table_(table),
@@ -95,7 +95,7 @@ void Nodes::mark_unreachable(MachineId node, RecordId cause) {
     changed.status.ready = false;
     changed.status.ready_changed = environment_.now();
   });
-  for (const Resident& pod : bound_pods(node)) pods_.mark_not_ready(pod.pod);
+  for (const PodInfo& pod : bound_pods(node)) pods_.mark_not_ready(pod.pod);
   evict_from_unreachable(*found);
 }
 
@@ -104,7 +104,7 @@ void Nodes::evict_from_unreachable(const Node& node) {
   Time& next_taint = next_taint_[static_cast<size_t>(zone)];
   const Time tainted = std::max(next_taint, environment_.now());
   next_taint = tainted + kTaintInterval;
-  for (const Resident& resident : bound_pods(node.id)) {
+  for (const PodInfo& resident : bound_pods(node.id)) {
     const Time due = tainted + toleration_of(environment_.catalog.spec(resident.workload));
     environment_.queue.at(due, [this, pod = resident.pod, cause = node.cause] {
       pods_.remove(pod, PodEnding::kNodeLost, {.causes = {cause}});
@@ -119,7 +119,7 @@ Status Nodes::remove(MachineId node, const Origin& origin) {
 }
 
 void Nodes::collect_pods(MachineId node, RecordId cause) {
-  for (const Resident& pod : bound_pods(node))
+  for (const PodInfo& pod : bound_pods(node))
     pods_.remove_at_once(pod.pod, PodEnding::kNodeLost, {.causes = {cause}});
   pods_.forget(node);
 }
@@ -150,22 +150,22 @@ void Nodes::on_commit(const Node* before, Node* after, const Origin& origin) {
   if (change != NodeChange::kAnnotated) scheduler_.cluster_changed();
 }
 
-std::vector<Resident> Nodes::bound_pods(MachineId node) const {
+std::vector<PodInfo> Nodes::bound_pods(MachineId node) const {
   const Slot slot = table_.slot_of(node);
   if (slot == kNoSlot) return {};
-  std::vector<Resident> pods = table_[slot].pods;
-  std::erase_if(pods, [&](const Resident& pod) { return !pods_.find(pod.pod)->bound; });
+  std::vector<PodInfo> pods = table_[slot].pods;
+  std::erase_if(pods, [&](const PodInfo& pod) { return !pods_.find(pod.pod)->bound; });
   return pods;
 }
 
-std::vector<Resident> Nodes::evictable_pods(MachineId node) const {
-  std::vector<Resident> pods = bound_pods(node);
-  std::erase_if(pods, [&](const Resident& pod) { return environment_.catalog.is_daemon_set(pod.workload); });
+std::vector<PodInfo> Nodes::evictable_pods(MachineId node) const {
+  std::vector<PodInfo> pods = bound_pods(node);
+  std::erase_if(pods, [&](const PodInfo& pod) { return environment_.catalog.is_daemon_set(pod.workload); });
   return pods;
 }
 
 int Nodes::busy_pods(MachineId node) const {
-  return static_cast<int>(std::ranges::count(evictable_pods(node), false, &Resident::terminating));
+  return static_cast<int>(std::ranges::count(evictable_pods(node), false, &PodInfo::terminating));
 }
 
 }  // namespace scalerace::cluster

@@ -11,7 +11,8 @@ namespace scalerace::cluster {
 // or goes.
 class Nodes {
  public:
-  Nodes(Environment& environment, NodeTable& table, Pods& pods, Scheduler& scheduler, Workloads& workloads);
+  Nodes(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler,
+        Workloads& workloads);
 
   api::Store<Node>& store() { return store_; }
 
@@ -24,7 +25,7 @@ class Nodes {
   Status remove(MachineId node, const Origin& origin);
 
   // Those that a drain would evict: no DaemonSet's.
-  std::vector<Resident> evictable_pods(MachineId node) const;
+  std::vector<PodInfo> evictable_pods(MachineId node) const;
   // Of those, the ones that are not leaving already.
   int busy_pods(MachineId node) const;
 
@@ -33,10 +34,10 @@ class Nodes {
   void mark_unreachable(MachineId node, RecordId cause);
   void evict_from_unreachable(const Node& node);
   void collect_pods(MachineId node, RecordId cause);
-  std::vector<Resident> bound_pods(MachineId node) const;
+  std::vector<PodInfo> bound_pods(MachineId node) const;
 
   Environment& environment_;
-  NodeTable& table_;
+  ClusterSnapshot& table_;
   Pods& pods_;
   Scheduler& scheduler_;
   Workloads& workloads_;

@@ -19,7 +19,7 @@ std::optional<PodChange> change_between(const Pod* before, const Pod* after) {
 
 }  // namespace
 
-Pods::Pods(Environment& environment, NodeTable& table)
+Pods::Pods(Environment& environment, ClusterSnapshot& table)
     : environment_(environment), table_(table), counts_(environment.catalog.workloads().size()) {
   for (const WorkloadSpec& spec : environment.catalog.workloads()) {
     const Random random = environment.random.stream("pods").stream(spec.name);

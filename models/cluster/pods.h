@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/api/store.h"
-#include "models/cluster/node_table.h"
+#include "models/cluster/cluster_snapshot.h"
 #include "models/objects/id_set.h"
 
 namespace scalerace::cluster {
@@ -22,7 +22,7 @@ class Pods {
   // `before` is null for a new pod, and `after` for one that is gone.
   using Listener = std::function<void(const Pod* before, const Pod* after)>;
 
-  Pods(Environment& environment, NodeTable& table);
+  Pods(Environment& environment, ClusterSnapshot& table);
 
   api::Store<Pod>& store() { return store_; }
   const Pod* find(PodId pod) const { return store_.find(pod); }
@@ -62,7 +62,7 @@ class Pods {
   void count(const Pod* pod, int sign);
 
   Environment& environment_;
-  NodeTable& table_;
+  ClusterSnapshot& table_;
   api::Store<Pod> store_;
   PodId next_{0};
   std::vector<PodCounts> counts_;

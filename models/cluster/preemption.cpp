@@ -16,7 +16,7 @@ Preemption Preemptor::plan(WorkloadId workload) {
     best.slot = slot;
   }
   if (best.slot == kNoSlot) return best;
-  for (const Resident& victim : victims_on(best.slot, workload).value_or(std::vector<Resident>{}))
+  for (const PodInfo& victim : victims_on(best.slot, workload).value_or(std::vector<PodInfo>{}))
     best.victims.push_back(victim.pod);
   return best;
 }
@@ -33,11 +33,11 @@ std::optional<Preemptor::Cost> Preemptor::cost_on(Slot slot, WorkloadId workload
 }
 
 // Takes all lesser pods off the node, then gives back as many as still leave room, the greater first.
-std::optional<std::vector<Resident>> Preemptor::victims_on(Slot slot, WorkloadId workload) const {
-  const auto priority = [&](const Resident& pod) { return catalog_.priority(pod.workload); };
+std::optional<std::vector<PodInfo>> Preemptor::victims_on(Slot slot, WorkloadId workload) const {
+  const auto priority = [&](const PodInfo& pod) { return catalog_.priority(pod.workload); };
   Resources free = table_.free(slot);
-  std::vector<Resident> lesser;
-  for (const Resident& pod : table_[slot].pods) {
+  std::vector<PodInfo> lesser;
+  for (const PodInfo& pod : table_[slot].pods) {
     if (catalog_.is_daemon_set(pod.workload) || priority(pod) >= catalog_.priority(workload)) continue;
     free += catalog_.request(pod.workload);
     if (!pod.terminating) lesser.push_back(pod);
@@ -45,7 +45,7 @@ std::optional<std::vector<Resident>> Preemptor::victims_on(Slot slot, WorkloadId
   if (!free.holds(catalog_.request(workload))) return std::nullopt;
   free -= catalog_.request(workload);
   std::ranges::stable_sort(lesser, std::greater{}, priority);
-  std::erase_if(lesser, [&](const Resident& pod) {
+  std::erase_if(lesser, [&](const PodInfo& pod) {
     const bool stays = free.holds(catalog_.request(pod.workload));
     if (stays) free -= catalog_.request(pod.workload);
     return stays;

@@ -16,7 +16,7 @@ struct Preemption {
 // Finds the node where removing pods of lower priority makes room at the least cost.
 class Preemptor {
  public:
-  Preemptor(const Catalog& catalog, const NodeTable& table, bool skip_nothing)
+  Preemptor(const Catalog& catalog, const ClusterSnapshot& table, bool skip_nothing)
       : catalog_(catalog), table_(table), skip_nothing_(skip_nothing), prices_(table) {}
 
   Preemption plan(WorkloadId workload);
@@ -33,10 +33,10 @@ class Preemptor {
   };
 
   std::optional<Cost> cost_on(Slot slot, WorkloadId workload);
-  std::optional<std::vector<Resident>> victims_on(Slot slot, WorkloadId workload) const;
+  std::optional<std::vector<PodInfo>> victims_on(Slot slot, WorkloadId workload) const;
 
   const Catalog& catalog_;
-  const NodeTable& table_;
+  const ClusterSnapshot& table_;
   bool skip_nothing_;
   NodeMemo<Price> prices_;
 };

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/cluster/node_table.h"
+#include "models/cluster/cluster_snapshot.h"
 #include "sim/random.h"
 
 namespace scalerace::cluster {

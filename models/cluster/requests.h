@@ -8,23 +8,23 @@
 // The requests with which a controller empties and removes a node.
 namespace scalerace::cluster {
 
-inline Task<api::Reply<std::vector<Resident>>> list_evictable_pods(api::Client& client, Cluster& cluster,
-                                                                   const Node& node) {
-  return client.request<std::vector<Resident>>({Resource::kPods, Method::kList, node.group},
-                                               [&cluster, id = node.id](std::vector<Resident>& pods) {
-                                                 pods = cluster.nodes.evictable_pods(id);
-                                                 return Status::kOk;
-                                               });
+inline Task<api::Reply<std::vector<PodInfo>>> list_evictable_pods(api::Client& client, Cluster& cluster,
+                                                                  const Node& node) {
+  return client.request<std::vector<PodInfo>>({Resource::kPods, Method::kList, node.group},
+                                              [&cluster, id = node.id](std::vector<PodInfo>& pods) {
+                                                pods = cluster.nodes.evictable_pods(id);
+                                                return Status::kOk;
+                                              });
 }
 
-inline Task<api::Response> evict_pod(api::Client& client, Cluster& cluster, const Resident& pod,
+inline Task<api::Response> evict_pod(api::Client& client, Cluster& cluster, const PodInfo& pod,
                                      const Origin& origin, Duration grace) {
   return client.command(
       {Resource::kPods, Method::kEvict, {}, pod.workload},
       [&cluster, id = pod.pod, origin, grace] { return cluster.budgets.evict(id, origin, grace); });
 }
 
-inline Task<api::Response> force_delete_pod(api::Client& client, Cluster& cluster, const Resident& pod,
+inline Task<api::Response> force_delete_pod(api::Client& client, Cluster& cluster, const PodInfo& pod,
                                             const Origin& origin) {
   return client.command({Resource::kPods, Method::kDelete, {}, pod.workload},
                         [&cluster, id = pod.pod, origin] {
@@ -34,7 +34,7 @@ inline Task<api::Response> force_delete_pod(api::Client& client, Cluster& cluste
 }
 
 // Not found once the pod is gone.
-inline Task<api::Response> look_for_pod(api::Client& client, Cluster& cluster, const Resident& pod) {
+inline Task<api::Response> look_for_pod(api::Client& client, Cluster& cluster, const PodInfo& pod) {
   return client.command({Resource::kPods, Method::kGet, {}, pod.workload}, [&cluster, id = pod.pod] {
     return cluster.pods.find(id) != nullptr ? Status::kOk : Status::kNotFound;
   });

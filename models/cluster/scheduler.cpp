@@ -15,7 +15,7 @@ Duration backoff_after(int attempts) {
 
 }  // namespace
 
-Scheduler::Scheduler(Environment& environment, const Settings& settings, NodeTable& table, Pods& pods)
+Scheduler::Scheduler(Environment& environment, const Settings& settings, ClusterSnapshot& table, Pods& pods)
     : environment_(environment),
       table_(table),
       pods_(pods),

@@ -11,7 +11,7 @@ namespace scalerace::cluster {
 // kube-scheduler's queue: who is tried when. It sees the truth, since no fault strikes it.
 class Scheduler {
  public:
-  Scheduler(Environment& environment, const Settings& settings, NodeTable& table, Pods& pods);
+  Scheduler(Environment& environment, const Settings& settings, ClusterSnapshot& table, Pods& pods);
 
   // Where a pod would go now; for those that a run starts with.
   Slot pick(WorkloadId workload) { return scorer_.pick(workload); }
@@ -38,7 +38,7 @@ class Scheduler {
   void bind_nominated();
 
   Environment& environment_;
-  NodeTable& table_;
+  ClusterSnapshot& table_;
   Pods& pods_;
   NodeScorer scorer_;
   Preemptor preemptor_;

@@ -6,7 +6,7 @@
 
 namespace scalerace::cluster {
 
-// A node's place in a NodeTable. Places are used again, so that they stay dense.
+// A node's place in a ClusterSnapshot. Places are used again, so that they stay dense.
 using Slot = int;
 constexpr Slot kNoSlot = -1;
 

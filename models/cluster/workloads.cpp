@@ -17,7 +17,7 @@ std::optional<bool> safe_to_evict_in(const Labels& annotations) {
 
 }  // namespace
 
-Workloads::Workloads(Environment& environment, NodeTable& table, Pods& pods, Scheduler& scheduler)
+Workloads::Workloads(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler)
     : environment_(environment), table_(table), pods_(pods), scheduler_(scheduler) {
   for (const WorkloadSpec& spec : environment.catalog.workloads()) {
     State& state = states_.emplace_back();

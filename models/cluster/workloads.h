@@ -21,7 +21,7 @@ struct Scale {
 // The controllers of Deployments, StatefulSets, DaemonSets and Jobs. They see the truth, a moment late.
 class Workloads {
  public:
-  Workloads(Environment& environment, NodeTable& table, Pods& pods, Scheduler& scheduler);
+  Workloads(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler);
 
   // Makes the pods of time 0, once the nodes are there.
   void settle();
@@ -83,7 +83,7 @@ class Workloads {
   int available(WorkloadId workload, const ReplicaSet& set) const;
 
   Environment& environment_;
-  NodeTable& table_;
+  ClusterSnapshot& table_;
   Pods& pods_;
   Scheduler& scheduler_;
   std::vector<State> states_;

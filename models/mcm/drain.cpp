@@ -17,13 +17,13 @@ struct Drain {
   Time deadline;
 };
 
-Task<bool> force_delete(Drain drain, cluster::Resident pod) {
+Task<bool> force_delete(Drain drain, cluster::PodInfo pod) {
   const api::Response response =
       co_await cluster::force_delete_pod(drain.context->target, drain.context->cluster, pod, drain.origin);
   co_return response.ok();
 }
 
-Task<bool> evict_and_wait(Drain drain, cluster::Resident pod) {
+Task<bool> evict_and_wait(Drain drain, cluster::PodInfo pod) {
   MachineContext& context = *drain.context;
   Process& process = context.program.process;
   while (true) {
@@ -67,7 +67,7 @@ Task<api::Reply<Node>> close_node(MachineContext* context, Machine machine) {
 Task<bool> drain(MachineContext* context, Machine machine) {
   const api::Reply<Node> node = co_await close_node(context, machine);
   if (!node.ok()) co_return node.status == Status::kNotFound;
-  const api::Reply<std::vector<cluster::Resident>> pods =
+  const api::Reply<std::vector<cluster::PodInfo>> pods =
       co_await cluster::list_evictable_pods(context->target, context->cluster, node.object);
   if (!pods.ok()) co_return false;
 
@@ -79,7 +79,7 @@ Task<bool> drain(MachineContext* context, Machine machine) {
   if (!status.ready) job.deadline = std::min(job.deadline, status.ready_changed + kDeadNode);
   std::vector<Task<bool>> removals;
   removals.reserve(pods.object.size());
-  for (const cluster::Resident& pod : pods.object)
+  for (const cluster::PodInfo& pod : pods.object)
     removals.push_back(now > job.deadline ? force_delete(job, pod) : evict_and_wait(job, pod));
   co_return co_await when_all(&context->program.process, std::move(removals));
 }

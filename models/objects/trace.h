@@ -10,7 +10,7 @@
 
 namespace scalerace {
 
-using Happening =
+using Payload =
     std::variant<record::EventBegan, record::EventEnded, record::LoadChanged, record::Request,
                  record::KeyQueued, record::TargetChanged, record::MachineSetResized, record::MachineSetActed,
                  record::MachineSetFrozen, record::RolloutEnded, record::MachineChanged,
@@ -28,7 +28,7 @@ struct Record {
   Time at{};
   Actor actor{};
   Causes causes{};
-  Happening what;
+  Payload what;
 
   template <class T>
   const T* as() const {
@@ -36,13 +36,13 @@ struct Record {
   }
 };
 
-// A set of kinds of record, a bit for each of Happening's alternatives.
+// A set of kinds of record, a bit for each of Payload's alternatives.
 using Kinds = uint64_t;
 constexpr Kinds kAllKinds = ~Kinds{0};
 
 template <class T, size_t Index = 0>
 constexpr size_t kind_index() {
-  if constexpr (std::is_same_v<T, std::variant_alternative_t<Index, Happening>>) {
+  if constexpr (std::is_same_v<T, std::variant_alternative_t<Index, Payload>>) {
     return Index;
   } else {
     return kind_index<T, Index + 1>();
@@ -114,7 +114,7 @@ class Trace {
   const Time* now_;
   int64_t size_ = 0;
   uint64_t digest_ = 1;
-  std::array<std::vector<Observer*>, std::variant_size_v<Happening>> observers_;
+  std::array<std::vector<Observer*>, std::variant_size_v<Payload>> observers_;
 };
 
 }  // namespace scalerace

@@ -7,7 +7,7 @@
 #include <boost/nowide/utf/utf.hpp>
 #include <cctype>
 
-#include "scenarios/format/words.h"
+#include "input/words.h"
 
 namespace scalerace::reports {
 namespace {

@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "input/text.h"
 #include "reports/document/escape.h"
-#include "scenarios/import/text.h"
-#include "scenarios/run/exec/secrets.h"
+#include "running/exec/secrets.h"
 
 namespace scalerace::reports {
 namespace {

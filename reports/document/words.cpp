@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "scenarios/format/parse.h"
+#include "input/parse.h"
 
 namespace scalerace::reports {
 

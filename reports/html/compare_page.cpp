@@ -4,6 +4,7 @@
 #include <tuple>
 #include <vector>
 
+#include "input/words.h"
 #include "reports/html/drawing/step_chart.h"
 #include "reports/html/figures/figure.h"
 #include "reports/html/figures/lanes.h"
@@ -12,7 +13,6 @@
 #include "reports/html/run_sections.h"
 #include "reports/results.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::html {
 namespace {

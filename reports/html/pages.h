@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "analysis/compare.h"
+#include "analysis/sweep_ranking.h"
+#include "analysis/timeline/timeline.h"
 #include "reports/document/document.h"
 #include "reports/html/activity/activity.h"
-#include "scenarios/run/compare.h"
-#include "scenarios/run/single.h"
-#include "scenarios/run/sweep_ranking.h"
-#include "scenarios/run/timeline/timeline.h"
+#include "running/single.h"
 
 // Self-contained pages. Each takes the command's own `report`, and draws its figures between that report's
 // verdict and the rest of it.

@@ -2,6 +2,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/timeline/late_pass.h"
 #include "reports/html/activity/recorder.h"
 #include "reports/html/figures/chain.h"
 #include "reports/html/frame.h"
@@ -9,7 +10,6 @@
 #include "reports/html/run_sections.h"
 #include "reports/sections/sections.h"
 #include "reports/timeline_report.h"
-#include "scenarios/run/timeline/late_pass.h"
 
 namespace scalerace::html {
 namespace {

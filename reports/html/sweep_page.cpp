@@ -4,12 +4,12 @@
 #include <tuple>
 #include <vector>
 
+#include "input/words.h"
 #include "reports/html/drawing/canvas.h"
 #include "reports/html/drawing/step_chart.h"
 #include "reports/html/frame.h"
 #include "reports/html/pages.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::html {
 namespace {

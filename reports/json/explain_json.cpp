@@ -8,7 +8,7 @@ namespace {
 
 Json json_reason(const explain::Reason& reason) {
   Json settings = Json::object();
-  for (const explain::Knob& knob : reason.knobs) settings[knob.name] = knob.value;
+  for (const explain::SettingValue& setting : reason.settings) settings[setting.name] = setting.value;
   return {{"rule", reason.rule},
           {"actor", name_of(reason.actor)},
           {"message", reason.message},

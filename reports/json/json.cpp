@@ -4,8 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "scenarios/format/parse.h"
-#include "scenarios/format/words.h"
+#include "input/parse.h"
+#include "input/words.h"
 
 namespace scalerace::reports {
 namespace {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "scenarios/checks/judgement.h"
-#include "scenarios/run/subject.h"
-#include "scenarios/run/tally.h"
+#include "checks/judgement.h"
+#include "running/subject.h"
+#include "running/tally.h"
 
 // The parts that several JSON results share. To build or read one, include <nlohmann/json.hpp> as well.
 namespace scalerace::reports {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "input/limits.h"
 #include "reports/json/packing.h"
-#include "scenarios/format/limits.h"
 
 namespace scalerace::reports {
 namespace {

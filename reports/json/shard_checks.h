@@ -1,9 +1,9 @@
 #pragma once
 
-#include "scenarios/run/compare.h"
-#include "scenarios/run/explore/result.h"
-#include "scenarios/run/sweep.h"
-#include "scenarios/run/test_cases.h"
+#include "analysis/compare.h"
+#include "analysis/explore/result.h"
+#include "analysis/sweep.h"
+#include "analysis/test_cases.h"
 
 // What reports take for granted of a result, and a file may yet lack: a checksum shows only that it was not
 // damaged. Each throws std::invalid_argument.

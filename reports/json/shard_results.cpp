@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "analysis/compare.h"
+#include "analysis/explore/result.h"
+#include "analysis/sweep.h"
+#include "analysis/test_cases.h"
 #include "reports/json/packing.h"
 #include "reports/json/shard_checks.h"
 #include "reports/json/shards.h"
-#include "scenarios/run/compare.h"
-#include "scenarios/run/explore/result.h"
-#include "scenarios/run/sweep.h"
-#include "scenarios/run/test_cases.h"
 
 namespace scalerace {
 

@@ -6,10 +6,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "scenarios/format/limits.h"
-#include "scenarios/format/words.h"
+#include "input/json_size.h"
+#include "input/limits.h"
+#include "input/words.h"
 #include "scenarios/format/writer.h"
-#include "scenarios/run/json_size.h"
 #include "sim/random.h"
 
 namespace scalerace::reports {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "reports/json/json.h"
+#include "running/parallel.h"
 #include "scenarios/format/scenario.h"
-#include "scenarios/run/parallel.h"
 
 // A shard is one command's result over some of its runs. A result can be sharded if it has
 // `absorb(const Result&)`, which must not depend on how the runs were divided, and is listed in

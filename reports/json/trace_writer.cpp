@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "checks/narration.h"
+#include "checks/subjects.h"
 #include "reports/json/json.h"
-#include "scenarios/checks/narration.h"
-#include "scenarios/checks/subjects.h"
 
 namespace scalerace::reports {
 namespace {

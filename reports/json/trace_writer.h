@@ -6,7 +6,7 @@
 
 #include "models/objects/names.h"
 #include "models/objects/trace.h"
-#include "scenarios/run/subject.h"
+#include "running/subject.h"
 
 namespace scalerace::reports {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "scenarios/format/words.h"
-#include "scenarios/run/waiting.h"
+#include "analysis/waiting.h"
+#include "input/words.h"
 
 namespace scalerace::reports {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reports/document/document.h"
-#include "scenarios/run/subject.h"
+#include "running/subject.h"
 
 // What stands beside a verdict that would promise too much alone.
 namespace scalerace::reports {

@@ -5,8 +5,8 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/compare.h"
 #include "reports/sections/sections.h"
-#include "scenarios/run/compare.h"
 
 namespace scalerace::reports {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "input/words.h"
 #include "reports/document/escape.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::reports {
 namespace {

@@ -4,12 +4,12 @@
 #include <string_view>
 #include <vector>
 
+#include "checks/judgement.h"
 #include "reports/document/document.h"
 #include "reports/document/words.h"
 #include "reports/sections/who.h"
-#include "scenarios/checks/judgement.h"
-#include "scenarios/run/subject.h"
-#include "scenarios/run/tally.h"
+#include "running/subject.h"
+#include "running/tally.h"
 
 // The parts that several reports share.
 namespace scalerace::reports {

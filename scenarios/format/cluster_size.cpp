@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "scenarios/format/limits.h"
+#include "input/limits.h"
 
 namespace scalerace {
 

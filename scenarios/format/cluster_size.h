@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "scenarios/format/input_error.h"
+#include "input/input_error.h"
 #include "scenarios/format/scenario.h"
 
 namespace scalerace {

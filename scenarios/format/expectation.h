@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "scenarios/format/check_settings.h"
-#include "scenarios/format/input_error.h"
+#include "checks/check_settings.h"
+#include "input/input_error.h"
 
 namespace scalerace {
 
@@ -74,5 +75,21 @@ struct Case {
   Expectation expect;
   Location where;
 };
+
+// The time that 1 of a metric stands for; empty for a count or a cost.
+std::optional<Duration> unit_of(Metric metric);
+
+// A number or, if there is a `unit`, also a duration as so many of it: `90m` is 1.5 hours.
+std::optional<double> parse_amount(std::string_view text, std::optional<Duration> unit);
+
+// `>= 3`, `<2m`, or a bare amount, which means `==`. Throws InputError at `where`.
+Comparison parse_comparison(std::string_view text, const Location& where, std::optional<Duration> unit = 1s);
+std::string to_string(const Comparison& comparison);  // `< 120`
+
+// `pendingP99 < 2m`. Throws InputError at `where`.
+std::pair<Metric, Comparison> parse_requirement(std::string_view text, const Location& where);
+
+// The argument of `option`, split at its first `=`. Throws InputError.
+Override parse_override(std::string_view text, std::string_view option = "--set");
 
 }  // namespace scalerace

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scenarios/format/limits.h"
-#include "scenarios/format/scalars.h"
+#include "input/limits.h"
+#include "input/scalars.h"
 
 namespace scalerace {
 namespace {

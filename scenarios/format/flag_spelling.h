@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenarios/format/value.h"
+#include "input/value.h"
 
 namespace scalerace {
 

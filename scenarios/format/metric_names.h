@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "scenarios/format/value.h"
+#include "input/value.h"
 
 namespace scalerace {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <set>
 
+#include "input/limits.h"
+#include "input/scalars.h"
 #include "models/objects/workload_spec.h"
-#include "scenarios/format/limits.h"
-#include "scenarios/format/scalars.h"
 #include "scenarios/format/updates.h"
 #include "scenarios/format/validate.h"
 

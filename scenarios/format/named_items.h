@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "scenarios/format/value.h"
+#include "input/value.h"
 
 // What is done to a scenario document's `nodeGroups` and `workloads` before it is read. These pass over what
 // has the wrong shape, for the reader to refuse.

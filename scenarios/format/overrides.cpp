@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "input/text_stream.h"
+#include "input/yaml_reader.h"
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/flag_spelling.h"
 #include "scenarios/format/named_items.h"
-#include "scenarios/format/text_stream.h"
-#include "scenarios/format/yaml_reader.h"
 
 namespace scalerace {
 namespace {
@@ -107,7 +107,7 @@ class PathWalk {
     try {
       value_ = placed_throughout(parse_yaml(change.value, change.where.file), place_);
     } catch (const InputError& error) {
-      throw InputError(change.where, error.what(), error.mend());
+      throw InputError(change.where, error.what(), error.hint());
     }
   }
 
@@ -119,13 +119,13 @@ class PathWalk {
   }
 
  private:
-  [[noreturn]] void refuse(std::string_view rest, std::string_view lacks, std::string mend) const {
+  [[noreturn]] void refuse(std::string_view rest, std::string_view lacks, std::string hint) const {
     const std::string_view path = change_.path;
     const std::string parent =
         rest.size() < path.size() ? backticked(path.substr(0, path.size() - rest.size() - 1)) : "a scenario";
     throw InputError(change_.where,
                      fmt::format("{} has no {} {}", parent, lacks, backticked(first_step(rest))),
-                     std::move(mend));
+                     std::move(hint));
   }
 
   bool descend(Value& child, const Value& schema, std::string_view rest, size_t step_length) {

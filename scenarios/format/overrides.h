@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "input/value.h"
 #include "scenarios/format/expectation.h"
-#include "scenarios/format/value.h"
 
 namespace scalerace {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/limits.h"
 #include "scenarios/format/updates.h"
 #include "scenarios/format/validate.h"
 

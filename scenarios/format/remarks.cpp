@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "input/suggest.h"
+#include "input/words.h"
 #include "models/objects/containers.h"
 #include "models/objects/prices.h"
-#include "scenarios/format/suggest.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace {
 namespace {

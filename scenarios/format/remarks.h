@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "input/value.h"
 #include "scenarios/format/scenario.h"
-#include "scenarios/format/value.h"
 
 namespace scalerace {
 

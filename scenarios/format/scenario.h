@@ -5,6 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "checks/check_settings.h"
+#include "input/ignored.h"
+#include "input/parse.h"
+#include "input/value.h"
 #include "models/api/settings.h"
 #include "models/autoscaler/settings.h"
 #include "models/cluster/settings.h"
@@ -13,12 +17,11 @@
 #include "models/objects/events.h"
 #include "models/objects/node_group_spec.h"
 #include "models/objects/workload_spec.h"
-#include "scenarios/format/check_settings.h"
 #include "scenarios/format/expectation.h"
-#include "scenarios/format/parse.h"
-#include "scenarios/format/value.h"
 
 namespace scalerace {
+
+constexpr int kScenarioVersion = 1;
 
 struct NamedSeries {
   std::string name;  // such as `nodeGroups.z3.target`
@@ -33,15 +36,6 @@ struct Observed {
   int seeds = 10;
   double share = 0.5;
   std::vector<NamedSeries> series;
-};
-
-// Something that was read but is not modelled.
-struct Ignored {
-  std::string name;  // what `allowIgnored` lists
-  std::string why;
-  bool hard_placement_rule = false;
-  Location where;
-  Value written;  // so that `diff` sees a change in it; never printed, since it may be a secret
 };
 
 // A scenario as plain data: checked, with every default filled in and every `copies` expanded.

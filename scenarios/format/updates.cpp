@@ -5,8 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/limits.h"
 #include "scenarios/format/validate.h"
 
 namespace scalerace {
@@ -129,7 +129,7 @@ void resolve_updates(Scenario& scenario, const Value& document, fields::Reading&
       } catch (const InputError& error) {
         // What the patch left alone has no place of its own.
         throw InputError(error.where().file.empty() ? source.where() : error.where(), error.what(),
-                         error.mend());
+                         error.hint());
       }
       std::get<action::Update>(scenario.events[positions[nth]].action).after = after;
     }

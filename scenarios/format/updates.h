@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenarios/format/fields/reading.h"
+#include "input/fields/reading.h"
 #include "scenarios/format/scenario.h"
 
 // A file gives an `update` event as a patch; a run takes the whole state that it leaves.

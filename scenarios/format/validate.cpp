@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "scenarios/format/suggest.h"
+#include "input/suggest.h"
 
 namespace scalerace {
 namespace {
@@ -58,8 +58,8 @@ struct CheckAction {
   const Scenario& scenario;
   const Value& source;
 
-  [[noreturn]] void refuse(const std::string& cause, std::string mend) const {
-    throw InputError(source.where(), cause, std::move(mend));
+  [[noreturn]] void refuse(const std::string& cause, std::string hint) const {
+    throw InputError(source.where(), cause, std::move(hint));
   }
 
   void operator()(const action::Scale& scale) const {

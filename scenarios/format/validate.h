@@ -1,7 +1,7 @@
 #pragma once
 
+#include "input/value.h"
 #include "scenarios/format/scenario.h"
-#include "scenarios/format/value.h"
 
 // What no single field can check. The document is the one that the scenario was read from, and gives the
 // places. Each throws InputError.

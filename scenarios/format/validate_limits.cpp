@@ -4,9 +4,9 @@
 #include <numeric>
 #include <set>
 
+#include "input/limits.h"
 #include "models/objects/resources.h"
 #include "scenarios/format/cluster_size.h"
-#include "scenarios/format/limits.h"
 #include "scenarios/format/validate.h"
 
 namespace scalerace {
@@ -95,11 +95,11 @@ int64_t count_values(const Value& value) {
 void check_list_sizes(const Value& document) {
   const Value& groups = document["nodeGroups"];
   const Value& workloads = document["workloads"];
-  const std::string_view mend = "Model a part of the cluster, or join those that are alike.";
-  limits::enforce(std::ssize(groups.items()), limits::kNodeGroups, "node groups", groups.where(), mend);
-  limits::enforce(std::ssize(workloads.items()), limits::kWorkloads, "workloads", workloads.where(), mend);
+  const std::string_view hint = "Model a part of the cluster, or join those that are alike.";
+  limits::enforce(std::ssize(groups.items()), limits::kNodeGroups, "node groups", groups.where(), hint);
+  limits::enforce(std::ssize(workloads.items()), limits::kWorkloads, "workloads", workloads.where(), hint);
   limits::enforce(std::ssize(groups.items()) * std::ssize(workloads.items()), limits::kGroupWorkloadPairs,
-                  "node groups times workloads", workloads.where(), mend);
+                  "node groups times workloads", workloads.where(), hint);
   limits::enforce(std::ssize(document["cases"].items()), limits::kCases, "cases", document["cases"].where(),
                   "Split the file.");
 }

@@ -7,8 +7,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "scenarios/import/load.h"
-#include "scenarios/run/policy_choice.h"
+#include "import/load.h"
+#include "running/policy_choice.h"
 #include "tests/bench/inputs.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/own_formats.h"

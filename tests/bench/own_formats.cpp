@@ -1,7 +1,7 @@
 #include "tests/bench/own_formats.h"
 
+#include "analysis/sweep.h"
 #include "reports/json/shards.h"
-#include "scenarios/run/sweep.h"
 #include "sim/random.h"
 
 namespace scalerace::bench {

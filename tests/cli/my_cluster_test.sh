@@ -1,7 +1,7 @@
 #!/bin/bash
 # shellcheck source=tests/cli/common.sh
 source tests/cli/common.sh
-exports=$root/tests/scenarios/import/manifests/exports
+exports=$root/tests/import/manifests/exports
 
 # A cluster at rest stays at rest.
 for export in gardener hpa; do

@@ -40,7 +40,7 @@ done
 say compare waves.yaml --policy candidate --candidate "naive+$policy" --seeds 1 --html written/compare.html
 say sweep waves.yaml --vary nodeGroups.a.max=9 --policy "$policy" --seeds 1 --shard 0/1
 say explain waves.yaml --policy "$policy"
-say explore lost-reply.yaml --policy "exec:TOKEN=s3cret sh $root/tests/scenarios/run/exec/always.sh '' null" --runs 1 --out written
+say explore lost-reply.yaml --policy "exec:TOKEN=s3cret sh $root/tests/running/exec/always.sh '' null" --runs 1 --out written
 say run waves.yaml --policy 'exec:TOKEN=s3cret false'
 say run waves.yaml --policy 'TOKEN=s3cret false'
 ! grep -r cret written || fail "a value of the environment is written"

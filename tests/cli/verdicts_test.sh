@@ -32,7 +32,7 @@ exits 1 merge shard-[01].json
 same out whole
 
 # It names the checks that are off, and a program that was never asked.
-cp "$root/tests/scenarios/run/exec/always.sh" .
+cp "$root/tests/running/exec/always.sh" .
 idle_program="exec:sh always.sh '\"hpaBounds\"' null"
 for command in run test 'compare --policy naive' 'sweep --vary nodeGroups.a.max=2,9' 'explore --runs 10 --faults hang'; do
   read -ra words <<<"$command"

@@ -72,7 +72,7 @@ scenario_fields() {
 # Between them, these runs make every kind of record.
 trace_fields() {
   local scenario
-  for scenario in double-scale-down surge-ratchet "$root/tests/scenarios/run/exec/every-decision.yaml"; do
+  for scenario in double-scale-down surge-ratchet "$root/tests/running/exec/every-decision.yaml"; do
     "$SCALERACE" run "$scenario" --policy naive --trace trace.jsonl >out 2>err || (($? == 1))
     jq -cs 'unique_by([.record, map_values(type)])[]' trace.jsonl | fields_of
   done

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The files in v1/ were written by, or for, release 0.1.0. Never edit them: each must be read as it was then.
-# The policy exchange is docs/samples/exchange-v1.jsonl, which tests/scenarios/run/exec/answers_test.sh plays.
+# The policy exchange is docs/samples/exchange-v1.jsonl, which tests/running/exec/answers_test.sh plays.
 # shellcheck disable=SC2016 # the backticks and dollars in quotes are meant as they stand
 # shellcheck source=tests/cli/common.sh
 source tests/cli/common.sh

@@ -4,4 +4,4 @@ set -euo pipefail
 
 # shellcheck disable=SC2016 # the backticks are Markdown's
 diff <(sed -n '/^```cpp$/,/^```$/{/^```/!p}' docs/library.md) \
-  <(cd examples/library && tail -n +3 count_once.h && cat prove.cpp my_scalerace.cpp)
+  <(cd docs/library && tail -n +3 count_once.h && cat prove.cpp my_scalerace.cpp)

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "import/logs/guess/guess_scenario.h"
+#include "import/logs/history/history.h"
+#include "input/text.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
-#include "scenarios/import/logs/history/history.h"
-#include "scenarios/import/text.h"
-#include "scenarios/run/timeline/guess/guess_scenario.h"
 #include "tests/fuzz/properties.h"
 #include "tests/fuzz/targets.h"
 

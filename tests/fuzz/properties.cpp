@@ -6,8 +6,8 @@
 #include "reports/html/activity/recorder.h"
 #include "reports/html/pages.h"
 #include "reports/results.h"
+#include "running/policy_choice.h"
 #include "scenarios/format/writer.h"
-#include "scenarios/run/policy_choice.h"
 #include "tests/support/files.h"
 
 namespace scalerace::fuzz {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "reports/document/document.h"
-#include "scenarios/run/subject.h"
+#include "running/subject.h"
 
 // What must hold of anything that a parser accepts. Each throws an InternalError if it does not.
 namespace scalerace::fuzz {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "scenarios/run/exec/program.h"
+#include "running/exec/program.h"
 #include "tests/fuzz/properties.h"
 #include "tests/fuzz/targets.h"
 
@@ -44,7 +44,7 @@ class ScriptedProgram : public exec::Channel {
 }  // namespace
 
 void protocol(std::string_view text) {
-  static const Subject subject({.scenario = "tests/scenarios/run/exec/every-decision.yaml"});
+  static const Subject subject({.scenario = "tests/running/exec/every-decision.yaml"});
   const std::vector<std::string_view> lines = split(text, '\n');
   const auto program =
       std::make_shared<exec::Program>("script", [&] { return std::make_unique<ScriptedProgram>(lines); });

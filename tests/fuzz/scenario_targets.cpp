@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "input/yaml_reader.h"
 #include "models/objects/quantity.h"
-#include "scenarios/format/yaml_reader.h"
-#include "scenarios/import/examples.h"
+#include "scenarios/format/examples.h"
 #include "tests/fuzz/properties.h"
 #include "tests/fuzz/targets.h"
 

@@ -26,8 +26,8 @@ seed_shards() {
 
 seed_logs() {
   local folder file
-  pieces 40 tests/scenarios/run/timeline/logs/*/*.gz
-  for folder in tests/scenarios/run/timeline/logs/*; do
+  pieces 40 tests/analysis/timeline/logs/*/*.gz
+  for folder in tests/analysis/timeline/logs/*; do
     for file in "$folder"/*.gz; do
       # A whole incident, less the lines that repeat but for their times.
       zcat "$file" | awk '{ line = substr($0, 30); gsub(/[0-9:.]+[0-9][0-9]/, "", line) } !seen[line]++'
@@ -46,19 +46,19 @@ case $target in
   duration) sources=(sim/time.cpp) ;;
   quantity) sources=(models/objects/quantity.cpp) ;;
   manifests)
-    sources=(scenarios/import/manifests)
+    sources=(import/manifests)
     cp docs/samples/{deploy,eks}/*.yaml "$corpus"
-    pieces 150 tests/scenarios/import/manifests/exports/*/*.yaml
+    pieces 150 tests/import/manifests/exports/*/*.yaml
     ;;
   series)
-    sources=(scenarios/import/series)
+    sources=(import/series)
     cp docs/samples/*.csv "$corpus"
     ;;
   logs)
-    sources=(scenarios/import/logs)
+    sources=(import/logs)
     seed_logs
     ;;
-  protocol) sources=(scenarios/run/exec) ;;
+  protocol) sources=(running/exec) ;;
   shard)
     sources=(reports/json/shard_results.cpp)
     seed_shards

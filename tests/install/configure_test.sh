@@ -21,7 +21,7 @@ tar -C "$root" -c --exclude='./build*' --exclude=./.git . | tar -x -C upstream
 git -C upstream init --quiet --initial-branch main
 git -C upstream add .
 git -C upstream -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message test
-cp -R "$root/examples/library" parent
+cp -R "$root/docs/library" parent
 echo 'enable_testing()' >>parent/CMakeLists.txt
 configure -S parent -B fetched -G Ninja -DSCALERACE_GIT="file://$PWD/upstream" || fail FetchContent
 

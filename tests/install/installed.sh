@@ -13,7 +13,7 @@ runs_incidents() {
   echo "$1 runs all five incidents"
 }
 
-# runs_example FOLDER: the two programs of examples/library, as built there.
+# runs_example FOLDER: the two programs of docs/library, as built there.
 runs_example() {
   "$1/prove" | diff - <(
     echo 'naive: 3 evictions, target 3 6 3 0'
@@ -27,7 +27,7 @@ runs_example() {
 
 # builds_example PREFIX FOLDER: find_package builds the example that was installed there.
 builds_example() {
-  cmake -S "$1/share/doc/scalerace/examples/library" -B "$2" -DCMAKE_PREFIX_PATH="$1" \
+  cmake -S "$1/share/doc/scalerace/docs/library" -B "$2" -DCMAKE_PREFIX_PATH="$1" \
     -DCMAKE_CXX_FLAGS='-Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Wconversion -Werror' >/dev/null &&
     cmake --build "$2" >/dev/null && runs_example "$2"
 }

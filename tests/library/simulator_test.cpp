@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "examples/library/count_once.h"
+#include "docs/library/count_once.h"
 #include "tests/support/files.h"
 
 namespace scalerace {
@@ -68,7 +68,7 @@ TEST_CASE("a result tells what was ignored, and has no cost without prices") {
   CHECK(!result.metrics.contains("cost"));
 }
 
-TEST_CASE("bad input is BadInput, with its place and mend") {
+TEST_CASE("bad input is BadInput, with its place and hint") {
   CHECK_THROWS_WITH_AS(Simulator::from_text("duration: 1m\nworkload: []\n"), Contains("scenario.yaml:2: "),
                        BadInput);
   CHECK_THROWS_WITH_AS(Simulator::from_text("version: 2\n"), Contains("version"), BadInput);
@@ -152,7 +152,7 @@ struct Throws : Policy {
 };
 
 void check_is_refused(const NamedPolicy& policy, const char* message) {
-  Simulator simulator = Simulator::load("tests/scenarios/run/exec/every-decision.yaml");
+  Simulator simulator = Simulator::load("tests/running/exec/every-decision.yaml");
   simulator.add_policy(policy);
   CHECK_THROWS_WITH_AS(simulator.run(policy.name), Contains(message), BadInput);
 }

@@ -33,15 +33,15 @@ struct ThreeNodes {
   }
 
   std::vector<int> pods_on(Slot slot) const {
-    std::vector<Resident> pods;
+    std::vector<PodInfo> pods;
     table.list_pods(slot, pods);
     std::vector<int> ids(pods.size());
-    std::ranges::transform(pods, ids.begin(), [](const Resident& pod) { return pod.pod.value; });
+    std::ranges::transform(pods, ids.begin(), [](const PodInfo& pod) { return pod.pod.value; });
     return ids;
   }
 
   Catalog catalog = small_catalog();
-  NodeTable table{catalog, true};
+  ClusterSnapshot table{catalog, true};
 };
 
 TEST_CASE("a slot set goes round once from any start") {
@@ -135,7 +135,7 @@ TEST_CASE_FIXTURE(ThreeNodes, "workloads have one shape if they ask the same of 
 TEST_CASE_FIXTURE(ThreeNodes, "a hint that is given to a guest stays with the pod at home") {
   table.bind({0}, kPool, {{10}, kApp});
   table.try_placing(1, table[0].pods.front());
-  std::vector<Resident> guests;
+  std::vector<PodInfo> guests;
   table.list_pods(1, guests);
   guests.front().hint = {2};
   table.set_hint(guests.front());

@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "input/parse.h"
 #include "reports/sections/sections.h"
-#include "scenarios/format/parse.h"
 
 namespace scalerace::reports {
 namespace {

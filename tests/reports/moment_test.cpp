@@ -1,9 +1,9 @@
-#include "scenarios/run/explain/moment.h"
+#include "analysis/explain/moment.h"
 
 #include <doctest/doctest.h>
 
+#include "analysis/explain/focus.h"
 #include "reports/document/words.h"
-#include "scenarios/run/explain/focus.h"
 
 namespace scalerace::explain {
 namespace {

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "scenarios/format/input_error.h"
+#include "input/input_error.h"
 
 namespace scalerace::testing {
 
@@ -13,7 +13,7 @@ doctest::String refusal_of(Action action) {
   try {
     action();
   } catch (const InputError& error) {
-    return fmt::format("{}:{}: {} | {}", error.where().file, error.where().line, error.what(), error.mend())
+    return fmt::format("{}:{}: {} | {}", error.where().file, error.where().line, error.what(), error.hint())
         .c_str();
   }
   return "accepted";

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scenarios/import/load.h"
-#include "scenarios/run/policy_choice.h"
+#include "import/load.h"
+#include "running/policy_choice.h"
 #include "sim/ensure.h"
 
 namespace scalerace::testing {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/run/simulation.h"
+#include "running/simulation.h"
 
 namespace scalerace::testing {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scenarios/checks/subjects.h"
-#include "scenarios/format/words.h"
+#include "checks/subjects.h"
+#include "input/words.h"
 
 namespace scalerace::html {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "scenarios/format/words.h"
+#include "input/words.h"
 
 namespace scalerace::html {
 namespace {

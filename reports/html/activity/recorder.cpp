@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "scenarios/checks/narration.h"
-#include "scenarios/checks/series.h"
-#include "scenarios/checks/subjects.h"
+#include "checks/narration.h"
+#include "checks/series.h"
+#include "checks/subjects.h"
 
 namespace scalerace::html {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "checks/judgement.h"
+#include "import/logs/source.h"
 #include "reports/html/activity/activity.h"
 #include "reports/html/drawing/time_axis.h"
-#include "scenarios/checks/judgement.h"
-#include "scenarios/import/logs/source.h"
 
 namespace scalerace::html {
 

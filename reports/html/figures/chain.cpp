@@ -4,8 +4,8 @@
 #include <map>
 #include <span>
 
-#include "scenarios/checks/narration.h"
-#include "scenarios/format/words.h"
+#include "checks/narration.h"
+#include "input/words.h"
 
 namespace scalerace::html {
 namespace {

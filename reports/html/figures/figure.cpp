@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "scenarios/checks/narration.h"
+#include "checks/narration.h"
 
 namespace scalerace::html {
 namespace {

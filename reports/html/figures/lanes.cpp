@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "input/words.h"
 #include "reports/html/figures/requests.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::html {
 namespace {

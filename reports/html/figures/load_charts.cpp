@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scenarios/checks/series.h"
+#include "checks/series.h"
 
 namespace scalerace::html {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "scenarios/checks/narration.h"
+#include "checks/narration.h"
 
 namespace scalerace::html {
 namespace {

@@ -7,10 +7,10 @@
 #include <tuple>
 #include <utility>
 
+#include "checks/subjects.h"
+#include "input/words.h"
 #include "reports/html/drawing/step_chart.h"
 #include "reports/html/figures/load_charts.h"
-#include "scenarios/checks/subjects.h"
-#include "scenarios/format/words.h"
 
 namespace scalerace::html {
 namespace {

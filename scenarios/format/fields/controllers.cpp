@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "input/fields/flags.h"
+#include "input/fields/simple_bindings.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/fields/flags.h"
-#include "scenarios/format/fields/simple_bindings.h"
 
 namespace scalerace::fields {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "input/fields/binding.h"
 #include "models/objects/names.h"
-#include "scenarios/format/fields/binding.h"
 #include "scenarios/format/scenario.h"
 
 // The parts of a scenario file, each declared in the source file of its name.

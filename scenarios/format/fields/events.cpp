@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "input/fields/simple_bindings.h"
+#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/fields/simple_bindings.h"
-#include "scenarios/format/limits.h"
 
 namespace scalerace::fields {
 namespace {

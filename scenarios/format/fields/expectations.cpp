@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "input/fields/simple_bindings.h"
+#include "input/limits.h"
+#include "input/yaml_reader.h"
 #include "policies/registry.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/fields/simple_bindings.h"
-#include "scenarios/format/limits.h"
 #include "scenarios/format/writer.h"
-#include "scenarios/format/yaml_reader.h"
 
 namespace scalerace::fields {
 namespace {

@@ -1,9 +1,9 @@
 // An autoscaling/v2 spec, defaulted and validated as the API server does.
 #include <fmt/core.h>
 
+#include "input/fields/simple_bindings.h"
+#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/fields/simple_bindings.h"
-#include "scenarios/format/limits.h"
 
 namespace scalerace::fields {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "input/fields/simple_bindings.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/fields/simple_bindings.h"
 
 namespace scalerace::fields {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "input/fields/simple_bindings.h"
+#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/fields/simple_bindings.h"
-#include "scenarios/format/limits.h"
 
 namespace scalerace::fields {
 namespace {

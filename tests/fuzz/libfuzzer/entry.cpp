@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "scenarios/format/input_error.h"
+#include "input/input_error.h"
 #include "tests/fuzz/libfuzzer/mutations.h"
 #include "tests/fuzz/targets.h"
 

@@ -4,12 +4,12 @@
 #include <string>
 #include <utility>
 
+#include "checks/narration.h"
 #include "reports/html/activity/beliefs.h"
 #include "reports/html/activity/lane_content.h"
 #include "reports/html/activity/recorder.h"
 #include "reports/html/figures/chain.h"
 #include "reports/html/pages.h"
-#include "scenarios/checks/narration.h"
 #include "tests/reports/html/occurrences.h"
 
 namespace scalerace::html {
@@ -24,7 +24,7 @@ class HandMadeRun {
     result_.scenario.duration = duration;
   }
 
-  Record add(Time at, Actor actor, Happening what, Causes causes = {}) {
+  Record add(Time at, Actor actor, Payload what, Causes causes = {}) {
     Record record{RecordId::at(records_++), at, actor, causes, std::move(what)};
     recorder_.on_record(record);
     return record;

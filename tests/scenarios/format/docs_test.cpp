@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "scenarios/format/limits.h"
+#include "input/limits.h"
 #include "scenarios/format/writer.h"
 #include "tests/support/files.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/import/load.h"
+#include "import/load.h"
 #include "tests/support/refusal.h"
 
 namespace scalerace::testing {

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "input/yaml_reader.h"
 #include "scenarios/format/named_items.h"
 #include "scenarios/format/writer.h"
-#include "scenarios/format/yaml_reader.h"
 #include "tests/scenarios/format/loading.h"
 
 namespace scalerace::testing {

@@ -1,10 +1,10 @@
-#include "scenarios/format/parse.h"
+#include "input/parse.h"
 
 #include <doctest/doctest.h>
 
 #include <array>
 
-#include "scenarios/format/suggest.h"
+#include "input/suggest.h"
 
 namespace scalerace {
 namespace {

@@ -58,7 +58,7 @@ TEST_CASE("adding to a user's value of another kind is their slip, with its plac
   CHECK_THROWS_WITH_AS(document.edit("b").push_back({}), "this must be a list", InputError);
 }
 
-TEST_CASE("bad input gets its line, cause and mend") {
+TEST_CASE("bad input gets its line, cause and hint") {
   const std::vector<std::pair<const char*, const char*>> rows = {
       {"durration: 5m", "4: unknown key `durration` in `the scenario` | Did you mean `duration`?"},
       {"duration: 30", "4: `duration` is `30`, which is not a duration | Add a unit, as in `30s`."},

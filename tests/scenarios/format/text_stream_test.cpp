@@ -1,4 +1,4 @@
-#include "scenarios/format/text_stream.h"
+#include "input/text_stream.h"
 
 #include <doctest/doctest.h>
 

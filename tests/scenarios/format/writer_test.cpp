@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "scenarios/format/yaml_reader.h"
-#include "scenarios/import/examples.h"
-#include "scenarios/run/policy_choice.h"
-#include "scenarios/run/simulation.h"
+#include "input/yaml_reader.h"
+#include "running/policy_choice.h"
+#include "running/simulation.h"
+#include "scenarios/format/examples.h"
 #include "sim/random.h"
 #include "tests/scenarios/format/loading.h"
 #include "tests/support/files.h"

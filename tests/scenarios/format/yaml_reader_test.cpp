@@ -1,4 +1,4 @@
-#include "scenarios/format/yaml_reader.h"
+#include "input/yaml_reader.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>

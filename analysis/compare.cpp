@@ -1,0 +1,148 @@
+#include "analysis/compare.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace scalerace {
+namespace {
+
+// Policies make different requests, which moves the same step by a moment. That is no parting.
+constexpr Duration kShortestParting = 2s;
+
+Contrast contrast_of(const std::vector<PolicyOutcome>& outcomes) {
+  Contrast contrast = Contrast::kNoViolation;
+  for (const CheckKind check : all_of<CheckKind>()) {
+    const auto violating = std::ranges::count_if(
+        outcomes, [&](const PolicyOutcome& one) { return one.shown.judgement.violates(check); });
+    if (violating == 0) continue;
+    if (violating < std::ssize(outcomes)) return Contrast::kDifferentChecks;
+    contrast = Contrast::kSameChecks;
+  }
+  return contrast;
+}
+
+void absorb_seeds(ScenarioComparison& mine, ScenarioComparison theirs) {
+  const bool tells_more = theirs.contrast > mine.contrast ||
+                          (theirs.contrast == mine.contrast && theirs.shown_seed < mine.shown_seed);
+  if (tells_more) {
+    mine.contrast = theirs.contrast;
+    mine.shown_seed = theirs.shown_seed;
+  }
+  for (size_t policy = 0; policy < mine.policies.size(); ++policy) {
+    PolicyOutcome& outcome = theirs.policies.at(policy);
+    mine.policies[policy].tally.absorb(outcome.tally);
+    if (tells_more) mine.policies[policy].shown = std::move(outcome.shown);
+  }
+}
+
+ScenarioComparison compare_seed(const Subject& subject, const std::vector<NamedPolicy>& policies,
+                                uint64_t seed) {
+  ScenarioComparison comparison{.shown_seed = seed};
+  for (const NamedPolicy& policy : policies) {
+    PolicyOutcome& outcome = comparison.policies.emplace_back();
+    outcome.shown = subject.run(policy, {.seed = seed, .with_causes = false});
+    outcome.tally.add(outcome.shown);
+  }
+  comparison.contrast = contrast_of(comparison.policies);
+  return comparison;
+}
+
+// Causes are traced only for the runs that are shown.
+void trace_causes(ScenarioComparison& comparison, const Subject& subject,
+                  const std::vector<NamedPolicy>& policies) {
+  for (size_t policy = 0; policy < policies.size(); ++policy) {
+    RunResult& shown = comparison.policies[policy].shown;
+    if (!shown.judgement.violations.empty()) shown = subject.run(policies[policy], {.seed = shown.seed});
+  }
+}
+
+std::optional<Parting> parting_in(const ScenarioComparison& comparison, size_t series) {
+  std::vector<Time> times{comparison.scenario.duration + kShortestParting};
+  for (const PolicyOutcome& outcome : comparison.policies) {
+    for (const Step& step : outcome.shown.judgement.series.at(series).steps) times.push_back(step.at);
+  }
+  std::ranges::sort(times);
+  std::optional<Time> apart_since;
+  for (size_t index = 0; index + 1 < times.size(); ++index) {
+    std::vector<int64_t> values;
+    values.reserve(comparison.policies.size());
+    for (const PolicyOutcome& outcome : comparison.policies) {
+      values.push_back(value_at(outcome.shown.judgement.series[series].steps, times[index]));
+    }
+    if (std::ranges::min(values) == std::ranges::max(values)) {
+      apart_since.reset();
+      continue;
+    }
+    if (!apart_since) apart_since = times[index];
+    if (times[index + 1] - *apart_since >= kShortestParting) {
+      return Parting{*apart_since, comparison.policies[0].shown.judgement.series[series].name, values};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_decided_series(std::string_view name) {
+  return name.ends_with(".target") || name.ends_with(".replicas");
+}
+
+std::vector<std::string> warnings_of(const ScenarioComparison& comparison) {
+  std::vector<std::string> warnings = comparison.scenario.warnings;
+  for (const int event : comparison.policies.front().shown.untouched_events) {
+    const auto untouched = [event](const PolicyOutcome& outcome) {
+      return std::ranges::binary_search(outcome.shown.untouched_events, event);
+    };
+    if (!std::ranges::all_of(comparison.policies, untouched)) continue;
+    warnings.push_back(fmt::format("on seed {} of {}, the fault events.{} touched nothing under any policy",
+                                   comparison.shown_seed, comparison.scenario.name, event));
+  }
+  return warnings;
+}
+
+std::optional<Parting> first_parting(const ScenarioComparison& comparison) {
+  const std::vector<NamedSeries>& all = comparison.policies.front().shown.judgement.series;
+  for (const bool decided : {true, false}) {
+    std::optional<Parting> first;
+    for (size_t series = 0; series < all.size(); ++series) {
+      if (is_decided_series(all[series].name) != decided) continue;
+      std::optional<Parting> parting = parting_in(comparison, series);
+      if (parting && (!first || parting->at < first->at)) first = std::move(parting);
+    }
+    if (first) return first;
+  }
+  return std::nullopt;
+}
+
+void CompareResult::absorb(const CompareResult& other) {
+  for (size_t index = 0; index < scenarios.size(); ++index)
+    absorb_seeds(scenarios[index], other.scenarios.at(index));
+}
+
+CompareResult compare(const std::vector<Contest>& contests, const std::vector<NamedPolicy>& policies,
+                      const Execution& execution) {
+  CompareResult result;
+  RunNumbers numbers;
+  for (const Contest& contest : contests) {
+    ScenarioComparison comparison{.scenario = contest.subject.summary(), .seeds = contest.seeds};
+    for (const NamedPolicy& policy : policies) comparison.policies.push_back({.policy = policy.name});
+    result.scenarios.push_back(std::move(comparison));
+    numbers.add_item(contest.seeds.count);
+  }
+  for_each_run(
+      numbers.size(), execution,
+      [&](size_t number) {
+        const auto [item, nth] = numbers.locate(number);
+        return compare_seed(contests[item].subject, policies, contests[item].seeds.at(nth));
+      },
+      [&](size_t number, ScenarioComparison seed) {
+        absorb_seeds(result.scenarios[numbers.locate(number).first], std::move(seed));
+      });
+  for (size_t item = 0; item < contests.size(); ++item) {
+    trace_causes(result.scenarios[item], contests[item].subject, policies);
+  }
+  return result;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "running/parallel.h"
+#include "running/subject.h"
+#include "running/tally.h"
+
+namespace scalerace {
+
+// How much a seed tells of the difference between the policies.
+enum class Contrast { kNotRun, kNoViolation, kSameChecks, kDifferentChecks };
+constexpr auto enum_names(Contrast) {
+  return std::array{"not-run", "no-violation", "same-checks", "different-checks"};
+}
+
+struct PolicyOutcome {
+  std::string policy;
+  Tally tally;
+  RunResult shown;  // on the shown seed, with causes
+};
+
+struct ScenarioComparison {
+  ScenarioSummary scenario;
+  Seeds seeds;
+  std::vector<PolicyOutcome> policies;
+  uint64_t shown_seed = 0;  // the lowest of those with the greatest contrast
+  Contrast contrast = Contrast::kNotRun;
+  std::string source;  // in a shard, the whole scenario as text, from which `merge` can draw a page
+};
+
+struct CompareResult {
+  std::vector<ScenarioComparison> scenarios;
+
+  // Adds another shard of the same job.
+  void absorb(const CompareResult& other);
+};
+
+// The scenario's own, and one for each fault that touched nothing on the shown seed.
+std::vector<std::string> warnings_of(const ScenarioComparison& comparison);
+
+// Whether a series is a count that a scaler writes: a group's target or a workload's replicas.
+bool is_decided_series(std::string_view name);
+
+// Where the policies' series first differ for more than a moment, on the shown seed. The decided series
+// come first; the others count only if those never part.
+struct Parting {
+  Time at{};
+  std::string series;
+  std::vector<int64_t> values;  // from then on, for each policy
+};
+
+std::optional<Parting> first_parting(const ScenarioComparison& comparison);
+
+struct Contest {
+  Subject subject;
+  Seeds seeds;
+};
+
+// A scenario of which no seed was run, because of a shard or a stop, keeps the contrast kNotRun.
+CompareResult compare(const std::vector<Contest>& contests, const std::vector<NamedPolicy>& policies,
+                      const Execution& execution);
+
+}  // namespace scalerace

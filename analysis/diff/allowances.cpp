@@ -1,0 +1,43 @@
+#include "analysis/diff/allowances.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "input/parse.h"
+#include "input/suggest.h"
+
+namespace scalerace {
+
+void parse_allowance(const std::string& text, Allowances& allowances) {
+  const Override whole = parse_override(text, "--allow");
+  const std::optional<Metric> metric = parse_enum<Metric>(whole.path);
+  if (!metric) {
+    throw InputError(whole.where, "there is no metric " + backticked(whole.path),
+                     suggest_name(whole.path, enum_names(Metric{})));
+  }
+  std::string_view rise = whole.value;
+  if (rise.starts_with('+')) rise.remove_prefix(1);
+  const bool relative = rise.ends_with('%');
+  const std::optional<double> number =
+      relative ? parse_number(rise.substr(0, rise.size() - 1)) : parse_amount(rise, unit_of(*metric));
+  if (!number || *number < 0) {
+    throw InputError(whole.where, backticked(whole.value) + " is not a rise",
+                     fmt::format("Write {0}=+25%, or {0}=+3 for an amount.", whole.path));
+  }
+  Allowance& allowance = allowances.at(static_cast<size_t>(*metric));
+  (relative ? allowance.percent : allowance.amount) = *number;
+  allowance.given = true;
+  Allowance& cost = allowances.at(static_cast<size_t>(Metric::kCost));
+  if (metric == Metric::kNodeHours && !cost.given) cost.percent = allowance.percent;
+}
+
+bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances) {
+  // A pod that waits 15 ms for the scheduler where it waited 10 is no reason to stop a change.
+  const double least = unit_of(metric) == 1s ? 1 : 0;
+  const Allowance& allowed = allowances.at(static_cast<size_t>(metric));
+  // The margin keeps a rise of exactly the allowance, such as from 10 to 11, within it.
+  return after - before > std::max({before * allowed.percent / 100, allowed.amount, least}) + 1e-9;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/value.h"
+#include "scenarios/format/scenario.h"
+
+namespace scalerace {
+
+enum class Coverage { kExercised, kNotExercised, kOverridden, kNotModelled };
+constexpr auto enum_names(Coverage) {
+  return std::array{"exercised", "not exercised", "overridden", "not modelled"};
+}
+
+// A setting that differs between two sets of manifests.
+struct SettingChange {
+  std::string path;
+  // As YAML; empty on a side that lacks it. Of what is not modelled no value is kept: it may be a secret.
+  std::optional<std::string> base;
+  std::optional<std::string> head;
+  Coverage coverage = Coverage::kNotExercised;
+};
+
+// The fields of a scenario document by PATH, as YAML. A whole node group or workload has kWholeItem.
+using FlatSettings = std::map<std::string, std::string>;
+constexpr const char* kWholeItem = "present";
+
+FlatSettings flatten_settings(const Value& document);
+
+std::optional<std::string> setting_at(const FlatSettings& settings, const std::string& path);
+
+// One side's manifests: the fields that they give, and the scenario that they make on their own.
+struct ManifestSide {
+  Value fragment;
+  Scenario scenario;
+};
+
+// In order of path, each kNotModelled or else kNotExercised so far.
+std::vector<SettingChange> changed_settings(const ManifestSide& base, const ManifestSide& head);
+
+}  // namespace scalerace

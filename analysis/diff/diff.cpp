@@ -1,0 +1,290 @@
+#include "analysis/diff/diff.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "analysis/diff/new_warnings.h"
+#include "analysis/diff/probes.h"
+#include "analysis/waiting.h"
+#include "import/manifests/manifests.h"
+#include "scenarios/format/writer.h"
+
+namespace scalerace {
+namespace {
+
+// The seeds of a trial on which each change is tried alone.
+constexpr size_t kWitnessSeeds = 3;
+
+// All by which two runs can differ. Prices and capacities change metrics without changing what happens.
+struct Fingerprint {
+  explicit Fingerprint(const RunResult& run) : digest(run.digest), metrics(run.judgement.metrics.values) {}
+  bool operator==(const Fingerprint&) const = default;
+
+  uint64_t digest;
+  decltype(Metrics::values) metrics;
+};
+
+struct Witness {
+  uint64_t seed;
+  Fingerprint head;
+};
+
+struct Trial {
+  Subject base;
+  Subject head;
+  // The head's scenario, with a further override.
+  std::function<Scenario(const Override&)> vary_head;
+  NamedPolicy policy{};
+  std::vector<Witness> witnesses{};  // the first seeds on which the sides differ
+};
+
+// One side's manifests, read once for all the trials.
+class Side {
+ public:
+  explicit Side(const std::vector<std::string>& paths)
+      : load_{.manifests = paths,
+              .replace_manifests = true,
+              .read_manifests = std::make_shared<const Manifests>(paths)} {}
+
+  LoadRequest load(const std::optional<std::string>& scenario, const std::vector<Override>& overrides) const {
+    LoadRequest request = load_;
+    request.scenario = scenario;
+    request.overrides = overrides;
+    return request;
+  }
+
+  ManifestSide alone() const {
+    LoadRequest request = load_;
+    request.lenient = true;
+    return {load_.read_manifests->fragment(), ScenarioSource(request).scenario()};
+  }
+
+ private:
+  LoadRequest load_;
+};
+
+// Without node groups every pod has room, and without workloads no node is needed. Either would pass as an
+// improvement, and is more likely a file that was moved or not rendered.
+void require_comparable(const Scenario& base, const Scenario& head) {
+  const bool lost_groups = !base.groups.empty() && head.groups.empty();
+  if (!lost_groups && (base.workloads.empty() || !head.workloads.empty())) return;
+  throw InputError({"--head"},
+                   fmt::format("it has no {0}, while the base has, so the two cannot be compared",
+                               lost_groups ? "node group" : "workload"),
+                   "Check that the head holds all of its manifests, or add the missing ones with -f.");
+}
+
+std::vector<Trial> scenario_trials(const DiffRequest& request, const Side& base, const Side& head) {
+  std::vector<Trial> trials;
+  for (const std::string& scenario : request.scenarios) {
+    const LoadRequest load = head.load(scenario, request.overrides);
+    const ScenarioSource source(load);
+    trials.push_back({Subject(base.load(scenario, request.overrides)), Subject(source, load),
+                      [source](const Override& change) { return source.scenario({change}); }});
+    require_comparable(trials.back().base.scenario(), trials.back().head.scenario());
+  }
+  return trials;
+}
+
+std::vector<Trial> probe_trials(const DiffRequest& request, const Side& base, const Side& head) {
+  const ScenarioSource source(head.load(std::nullopt, request.overrides));
+  const Scenario old_cluster = ScenarioSource(base.load(std::nullopt, request.overrides)).scenario();
+  const Scenario new_cluster = source.scenario();
+  require_comparable(old_cluster, new_cluster);
+  const auto probes = std::make_shared<const Probes>(old_cluster, new_cluster);
+  const auto subject = [&](Probe probe, const Scenario& cluster, const std::string& side) {
+    Scenario scenario = probes->apply(probe, cluster);
+    LoadRequest load;
+    if (request.save_probe) load.scenario = request.save_probe(scenario, side);
+    return Subject(std::move(scenario), load);
+  };
+  std::vector<Trial> trials;
+  for (const Probe probe : probes->useful()) {
+    trials.push_back(
+        {subject(probe, old_cluster, "base"), subject(probe, new_cluster, "head"),
+         [=](const Override& change) { return probes->apply(probe, source.scenario({change})); }});
+  }
+  if (trials.empty()) {
+    throw InputError({"--base"}, "these manifests have no node group, Deployment or StatefulSet to probe",
+                     "Add the missing manifests with -f, or name a scenario.");
+  }
+  return trials;
+}
+
+// A wait of about the spike's length is one that only its end ended.
+constexpr Duration kSaturatedWait = kSpikeLength - 1min;
+
+struct SideRun {
+  RunResult run;
+  BlockedTime blocked;
+
+  void add_to(DiffSide& side) const {
+    side.tally.add(run);
+    for (const auto& [block, time] : blocked) side.blocked[block] += time;
+  }
+};
+
+SideRun run_side(const Subject& side, const NamedPolicy& policy, uint64_t seed) {
+  DrainWatch drains(side.simulation().names());
+  RunResult run = side.run(policy, {.seed = seed, .with_causes = false, .observers = {&drains}});
+  return {std::move(run), drains.finish(side.scenario().duration)};
+}
+
+void note_saturation(const RunResult& base, DiffTrial& probe) {
+  if (base.judgement.metrics[Metric::kPendingP99].value_or(0) < to_seconds(kSaturatedWait)) return;
+  for (const Waiting& waiting : waiting_in(base.judgement, probe.base.scenario.duration)) {
+    if (waiting.longest >= kSaturatedWait) probe.saturated.insert(waiting.workload);
+  }
+}
+
+bool run_trials(std::vector<Trial>& trials, DiffResult& result, const Execution& execution) {
+  RunNumbers numbers;
+  for (const DiffTrial& trial : result.trials) numbers.add_item(trial.seeds.count);
+  return for_each_run(
+      numbers.size(), execution,
+      [&](size_t number) {
+        const auto [item, nth] = numbers.locate(number);
+        const uint64_t seed = result.trials[item].seeds.at(nth);
+        const Trial& trial = trials[item];
+        return std::array{run_side(trial.base, trial.policy, seed), run_side(trial.head, trial.policy, seed)};
+      },
+      [&](size_t number, const std::array<SideRun, 2>& runs) {
+        const size_t item = numbers.locate(number).first;
+        const auto& [base, head] = runs;
+        base.add_to(result.trials[item].base);
+        head.add_to(result.trials[item].head);
+        if (result.probed) note_saturation(base.run, result.trials[item]);
+        std::vector<Witness>& witnesses = trials[item].witnesses;
+        if (witnesses.size() < kWitnessSeeds && Fingerprint(base.run) != Fingerprint(head.run)) {
+          witnesses.push_back({head.run.seed, Fingerprint(head.run)});
+        }
+      });
+}
+
+void find_worse(DiffTrial& trial, const Allowances& allowances) {
+  for (const CheckKind check : all_of<CheckKind>()) {
+    if (trial.head.tally[check].seeds > trial.base.tally[check].seeds) trial.worse_checks.push_back(check);
+  }
+  for (const Metric metric : all_of<Metric>()) {
+    if (trial.base.tally[metric].empty() || trial.head.tally[metric].empty()) continue;
+    if (rises_too_far(metric, trial.base.tally[metric].median(), trial.head.tally[metric].median(),
+                      allowances)) {
+      trial.worse_metrics.push_back(metric);
+    }
+  }
+}
+
+// Whether the head runs differently with this one change taken back.
+bool depends_on(const Trial& trial, const SettingChange& change) {
+  if (trial.witnesses.empty()) return false;
+  if (change.base == kWholeItem || change.head == kWholeItem) return true;
+  std::optional<Subject> undone;
+  try {
+    undone.emplace(trial.vary_head({change.path, change.base.value_or("null"), {}}), LoadRequest());
+  } catch (const InputError&) {
+    // The head is not even valid without it, as with a maximum that was raised along with the minimum.
+    return true;
+  }
+  return std::ranges::any_of(trial.witnesses, [&](const Witness& witness) {
+    return Fingerprint(undone->run(trial.policy, {.seed = witness.seed, .with_causes = false})) !=
+           witness.head;
+  });
+}
+
+bool find_coverage(const std::vector<Trial>& trials, std::vector<SettingChange>& changes,
+                   const Execution& execution) {
+  if (changes.empty()) return true;
+  std::vector<std::array<FlatSettings, 2>> in_effect;
+  in_effect.reserve(trials.size());
+  for (const Trial& trial : trials) {
+    in_effect.push_back({flatten_settings(to_value(trial.base.scenario())),
+                         flatten_settings(to_value(trial.head.scenario()))});
+  }
+  const auto coverage_of = [&](size_t number) {
+    const SettingChange& change = changes[number];
+    if (change.coverage == Coverage::kNotModelled) return change.coverage;
+    Coverage coverage = Coverage::kOverridden;
+    for (size_t trial = 0; trial < trials.size(); ++trial) {
+      const auto& [base, head] = in_effect[trial];
+      if (setting_at(base, change.path) == setting_at(head, change.path)) continue;
+      if (depends_on(trials[trial], change)) return Coverage::kExercised;
+      coverage = Coverage::kNotExercised;
+    }
+    return coverage;
+  };
+  return for_each_run(changes.size(), execution, coverage_of,
+                      [&](size_t number, Coverage coverage) { changes[number].coverage = coverage; });
+}
+
+std::vector<std::string> warnings_of_side(const DiffResult& result, DiffSide DiffTrial::* side) {
+  ScenarioSummary all;
+  for (const DiffTrial& trial : result.trials) add_basis_of((trial.*side).scenario, all);
+  return all.warnings;
+}
+
+}  // namespace
+
+bool DiffResult::worse() const { return std::ranges::any_of(trials, &DiffTrial::worse); }
+
+bool DiffResult::tested_nothing() const {
+  const auto needs_test = [&](const SettingChange& change) {
+    return std::ranges::count(allow_ignored, change.path) == 0;
+  };
+  return !worse() && std::ranges::any_of(changes, needs_test) &&
+         std::ranges::count(changes, Coverage::kExercised, &SettingChange::coverage) == 0;
+}
+
+std::string DiffResult::leave_untested() const {
+  std::vector<std::string> names = allow_ignored;
+  for (const SettingChange& change : changes) names.push_back(change.path);
+  return allow_ignored_setting(names);
+}
+
+std::set<DrainBlock> DiffResult::new_drain_blocks() const {
+  // An unchanged budget makes nodes take turns, for longer if a timer is longer. That is no new block.
+  const auto only_queues = [&](const DrainBlock& block) {
+    const std::string workload = "workloads." + block.subject + ".";
+    const auto touches = [&](const SettingChange& change) {
+      return (change.path + ".").starts_with(workload);
+    };
+    return block.verdict == NodeVerdict::kDisruptionBudget && std::ranges::none_of(changes, touches);
+  };
+  std::set<DrainBlock> blocks;
+  for (const DiffTrial& trial : trials) {
+    for (const DrainBlock& block : new_blocks(trial.base.blocked, trial.head.blocked)) {
+      if (!only_queues(block)) blocks.insert(block);
+    }
+  }
+  return blocks;
+}
+
+std::optional<DiffResult> diff(const DiffRequest& request, const Execution& execution) {
+  const Side base(request.base);
+  const Side head(request.head);
+  DiffResult result{.probed = request.scenarios.empty()};
+  std::vector<Trial> trials =
+      result.probed ? probe_trials(request, base, head) : scenario_trials(request, base, head);
+  for (Trial& trial : trials) {
+    trial.base.require_placement_modelled();
+    trial.head.require_placement_modelled();
+    const Scenario& scenario = trial.head.scenario();
+    trial.policy = request.policies.for_scenario(scenario);
+    result.trials.push_back({request.seeds.value_or(usual_seeds(scenario)),
+                             {trial.base.summary(), trial.policy.name},
+                             {trial.head.summary(), trial.policy.name}});
+    result.allow_ignored.insert(result.allow_ignored.end(), scenario.allow_ignored.begin(),
+                                scenario.allow_ignored.end());
+  }
+  request.policies.require_used();
+  result.new_warnings = new_warnings({request.base, warnings_of_side(result, &DiffTrial::base)},
+                                     {request.head, warnings_of_side(result, &DiffTrial::head)});
+  result.changes = changed_settings(base.alone(), head.alone());
+  if (!run_trials(trials, result, execution) || !find_coverage(trials, result.changes, execution))
+    return std::nullopt;
+  for (DiffTrial& trial : result.trials) find_worse(trial, request.allowances);
+  return result;
+}
+
+}  // namespace scalerace

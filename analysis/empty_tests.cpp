@@ -1,0 +1,108 @@
+#include "analysis/empty_tests.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "input/words.h"
+#include "running/subject.h"
+#include "scenarios/format/remarks.h"
+
+namespace scalerace {
+namespace {
+
+[[noreturn]] void refuse_empty(const Location& where, const std::string& cause, const std::string& hint) {
+  throw InputError(where, "nothing could fail: " + cause, hint);
+}
+
+// No series and no metric is ever negative.
+bool can_be_false(const Comparison& comparison) {
+  if (comparison.relation == Relation::kAtLeast) return comparison.value > 0;
+  const bool only_excludes_low =
+      comparison.relation == Relation::kGreater || comparison.relation == Relation::kNotEqual;
+  return !only_excludes_low || comparison.value >= 0;
+}
+
+bool any_can_be_false(const auto& comparisons) {
+  return std::ranges::any_of(comparisons, [](const auto& entry) { return can_be_false(entry.second); });
+}
+
+// The latest time at which the first of the scaling controllers may begin its work.
+Time first_decision(const Scenario& scenario, bool autoscaler, bool hpa) {
+  const Time loop = scenario.autoscaler.first_loop.value_or(scenario.autoscaler.flags.scan_interval);
+  const Time sync = scenario.hpa.first_sync.value_or(scenario.hpa.flags.sync_period);
+  return std::min(autoscaler ? loop : kNever, hpa ? sync : kNever);
+}
+
+void require_events_happen(const Scenario& scenario, const Location& where) {
+  const auto late = std::ranges::find_if(scenario.events,
+                                         [&](const Event& event) { return event.at >= scenario.duration; });
+  if (late == scenario.events.end()) return;
+  throw InputError(
+      where,
+      fmt::format("the run ends at {}, so {} would not be tested", format_duration(scenario.duration),
+                  describe_event(scenario, static_cast<int>(late - scenario.events.begin()))),
+      "Make `duration` longer, or remove the event.");
+}
+
+}  // namespace
+
+std::optional<InputError> why_no_check_can_fail(const Scenario& scenario,
+                                                const std::vector<CheckKind>& allowed) {
+  const bool autoscaler = std::ranges::any_of(scenario.groups, &NodeGroupSpec::autoscaled);
+  const bool hpa = !workloads_with_hpa(scenario).empty();
+  if (!autoscaler && !hpa) {
+    return InputError({}, "there is no autoscaled node group and no HPA",
+                      "Add `nodeGroups`, an `hpa` or the manifests that hold them.");
+  }
+  const auto can_fail = [&](CheckKind check) {
+    const bool applies =
+        check == CheckKind::kFlapping || (check == CheckKind::kBelowMinReplicas ? hpa : autoscaler);
+    return applies && scenario.checks.enabled(check) && std::ranges::count(allowed, check) == 0;
+  };
+  if (std::ranges::none_of(all_of<CheckKind>(), can_fail)) {
+    return InputError(
+        {}, fmt::format("every check that applies is switched off{}", allowed.empty() ? "" : " or allowed"),
+        "Switch one on again under `checks`.");
+  }
+  const Time first = first_decision(scenario, autoscaler, hpa);
+  if (first < scenario.duration) return std::nullopt;
+  return InputError({},
+                    fmt::format("the run ends at {}, and the controllers may not start before {}",
+                                format_duration(scenario.duration), format_duration(first)),
+                    "Make `duration` longer.");
+}
+
+bool judges_series(const Expectation& expect) {
+  return any_can_be_false(expect.always) || any_can_be_false(expect.final) ||
+         std::ranges::any_of(expect.values, [](const auto& entry) { return !entry.second.empty(); });
+}
+
+void require_case_can_fail(const Scenario& scenario, const Case& wanted, const Location& where) {
+  const Expectation& expect = wanted.expect;
+  if (expect.share == 0)
+    refuse_empty(where, "`share` is 0, so no seed has to meet the case", "Make it more than 0.");
+  if (!expect.violations.empty() || judges_series(expect) || any_can_be_false(expect.metrics)) return;
+  if (const std::optional<InputError> why = why_no_check_can_fail(scenario, expect.allow))
+    refuse_empty(where, why->what(), why->hint() + " Or give a case an `expect`.");
+  // A case that sets the duration may mean to leave later events out.
+  if (std::ranges::count(wanted.set, "duration", &Override::path) == 0)
+    require_events_happen(scenario, where);
+  if (const std::vector<std::string> unread = unread_loads(scenario); !unread.empty()) {
+    throw InputError(
+        where,
+        fmt::format("no metric of the HPA reads {}, so that load would not be tested", list_of(unread)),
+        "Give the load the name of the HPA's metric, or remove it.");
+  }
+}
+
+void require_observed_can_fail(const Scenario& scenario, const Location& where) {
+  const Observed& observed = scenario.observed.value();
+  if (observed.share == 0)
+    refuse_empty(where, "`observed.share` is 0, so no seed has to match", "Make it more than 0.");
+  if (scenario.duration <= observed.tolerance)
+    refuse_empty(where, "the run is no longer than `observed.tolerance`",
+                 "Make `duration` longer, or the tolerance shorter.");
+}
+
+}  // namespace scalerace

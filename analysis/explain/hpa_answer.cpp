@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "analysis/explain/query.h"
+#include "input/words.h"
+
+namespace scalerace::explain {
+namespace {
+
+std::string describe_target(const MetricSpec& metric) {
+  const std::string name = metric.container.empty() ? metric.name : metric.name + " of " + metric.container;
+  if (metric.target == TargetType::kUtilization)
+    return fmt::format("{} at {}% of the request", name, metric.utilization);
+  return fmt::format("{} at {}{}", name, to_string(metric.value),
+                     metric.target == TargetType::kAverageValue ? " a pod" : "");
+}
+
+std::string describe_policies(const ScalingRules& rules) {
+  if (rules.select_policy == SelectPolicy::kDisabled) return "Disabled";
+  std::vector<std::string> each;
+  each.reserve(rules.policies.size());
+  for (const ScalingPolicy& policy : rules.policies) {
+    each.push_back(fmt::format("{} {} per {}s", policy.value, name_of(policy.type), policy.period_seconds));
+  }
+  const std::string listed = list_of(each);
+  return each.size() > 1 ? fmt::format("the {} of {}", name_of(rules.select_policy), listed) : listed;
+}
+
+class HpaSettings {
+ public:
+  HpaSettings(const Query& query, const HpaSpec& spec, const record::HpaSynced& sync)
+      : query_(query), spec_(spec), sync_(sync), up_(sync.recommended > sync.desired) {}
+
+  std::vector<SettingValue> deciding() const {
+    switch (sync_.rule) {
+      case HpaRule::kMetrics: return {targets()};
+      case HpaRule::kTolerated: return {targets(), flag("horizontal-pod-autoscaler-tolerance")};
+      case HpaRule::kAboveMax:
+      case HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec_.max_replicas))};
+      case HpaRule::kBelowMin:
+      case HpaRule::kZeroBecomesOne:
+      case HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec_.min_replicas))};
+      case HpaRule::kStabilized: return {window()};
+      case HpaRule::kRateLimited:
+        if (!spec_.behavior)
+          return {field("behavior", "none, so a sync at most doubles the count, or makes it 4")};
+        return {field(rules_name() + ".policies", describe_policies(rules()))};
+      case HpaRule::kForbiddenWindow:
+        return {flag(up_ ? "horizontal-pod-autoscaler-upscale-delay"
+                         : "horizontal-pod-autoscaler-downscale-delay")};
+      default: return {};
+    }
+  }
+
+ private:
+  SettingValue flag(std::string_view name) const {
+    hpa::Flags flags = query_.scenario.hpa.flags;
+    return values_of(declare(flags), query_.scenario.hpa.version, {name}).front();
+  }
+  SettingValue field(const std::string& name, std::string value) const {
+    return query_.workload_field(sync_.workload, "hpa." + name, std::move(value));
+  }
+  const ScalingRules& rules() const { return up_ ? spec_.behavior->scale_up : spec_.behavior->scale_down; }
+  std::string rules_name() const { return up_ ? "behavior.scaleUp" : "behavior.scaleDown"; }
+
+  SettingValue targets() const {
+    std::vector<std::string> each;
+    each.reserve(spec_.metrics.size());
+    for (const MetricSpec& metric : spec_.metrics) each.push_back(describe_target(metric));
+    return field("metrics", list_of(each));
+  }
+
+  SettingValue window() const {
+    if (!spec_.behavior || !rules().stabilization_window_seconds) {
+      return flag("horizontal-pod-autoscaler-downscale-stabilization");
+    }
+    return field(rules_name() + ".stabilizationWindowSeconds",
+                 std::to_string(*rules().stabilization_window_seconds));
+  }
+
+  const Query& query_;
+  const HpaSpec& spec_;
+  const record::HpaSynced& sync_;
+  bool up_;  // the metrics ask for more than it allows
+};
+
+}  // namespace
+
+Answer answer_hpa(const Query& query, WorkloadId workload) {
+  Answer answer{.subject = query.names.of(workload)};
+  const std::optional<HpaSpec> spec = query.recalled.spec(workload).hpa;
+  const Memory* memory = query.recalled.last<record::HpaSynced>({}, workload);
+  query.add_faults(Component::kHpa, answer.reasons);
+  for (const ObservedFault& fault : query.state.faults().in_force()) {
+    if (fault.event().workload == workload) answer.reasons.push_back(query.reason(fault));
+  }
+  if (memory == nullptr || !spec) {
+    answer.summary = fmt::format("the HPA of {} has not synced yet", answer.subject);
+    return answer;
+  }
+  const auto& sync = *memory->record.as<record::HpaSynced>();
+  answer.summary = fmt::format("the HPA wants {} of {}", count_of(sync.desired, "replica"), answer.subject);
+  answer.reasons.push_back(
+      query.reason(*memory, name_of(sync.rule), HpaSettings(query, *spec, sync).deciding()));
+  return answer;
+}
+
+}  // namespace scalerace::explain

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analysis/explore/draw.h"
+#include "analysis/explore/result.h"
+
+namespace scalerace::explore {
+
+// Runs that share a seed and a few kinds of fault. The first has no added fault. Each of the others takes the
+// faults of an earlier one and adds one or two, aimed at that run's moments, so that a second fault can
+// strike what only the first brought about.
+//
+// Where there are guesses, the next runs try ever fewer of them, and the rest build on the first that falls
+// short.
+class Family {
+ public:
+  // `bench` and `targets` must outlive it.
+  Family(const Bench& bench, const Targets& targets, std::span<const EventKind> kinds, bool aimed,
+         Random random);
+
+  // The result of one more run, which has this number in the search.
+  ExploreResult run_next(int number);
+
+ private:
+  struct Member {
+    Trial trial;
+    Moments moments;
+  };
+
+  Member conceive();
+  Trial what_it_takes(const Trial& trial, Goal goal) const;
+
+  const Bench& bench_;
+  bool aimed_;
+  Random random_;
+  uint64_t seed_;
+  FaultDrawer drawer_;
+  std::vector<Event> guesses_;  // still to try
+  std::vector<Member> parents_;
+  std::vector<Goal> met_without_faults_;
+};
+
+}  // namespace scalerace::explore

@@ -1,0 +1,77 @@
+#include "analysis/explore/faults.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "input/suggest.h"
+#include "running/world.h"
+
+namespace scalerace::explore {
+
+std::vector<EventKind> parse_fault_kinds(std::string_view text) {
+  std::vector<std::string_view> known(kFaultKinds.size());
+  std::ranges::transform(kFaultKinds, known.begin(), name_of<EventKind>);
+  const std::vector<std::string_view> typed = split(text, ',');
+  for (const std::string_view name : typed) {
+    if (std::ranges::count(known, name) > 0) continue;
+    throw InputError({"--faults"}, fmt::format("there is no kind of fault {}", backticked(name)),
+                     suggest_name(name, known));
+  }
+  std::vector<EventKind> kinds;
+  std::ranges::copy_if(kFaultKinds, std::back_inserter(kinds),
+                       [&](EventKind kind) { return std::ranges::count(typed, name_of(kind)) > 0; });
+  return kinds;
+}
+
+Targets::Targets(const Scenario& scenario)
+    : resources{Resource::kNodes, Resource::kPods}, workloads(workloads_with_hpa(scenario)) {
+  if (std::ranges::any_of(scenario.groups, &NodeGroupSpec::autoscaled))
+    components.push_back(Component::kAutoscaler);
+  if (std::ranges::count(scenario.groups, Provider::kMcm, &NodeGroupSpec::provider) > 0) {
+    components.insert(components.end(), {Component::kMcm, Component::kMachineController});
+    resources.insert(resources.end(),
+                     {Resource::kMachineDeployments, Resource::kMachineSets, Resource::kMachines});
+  }
+  if (!workloads.empty()) components.push_back(Component::kHpa);
+  for (size_t index = 0; index < scenario.groups.size(); ++index) {
+    const NodeGroupSpec& group = scenario.groups[index];
+    if (group.max > 0 || group.size > 0) groups.push_back(GroupId::at(index));
+  }
+  for (const Event& event : scenario.events) {
+    if (const auto* loss = std::get_if<action::LoseNode>(&event.action))
+      nodes_to_lose = event.every ? 0 : std::max(0, nodes_to_lose - loss->count);
+  }
+}
+
+bool Targets::offer(EventKind kind) const {
+  switch (kind) {
+    case EventKind::kLoseNode: return !groups.empty() && nodes_to_lose > 0;
+    case EventKind::kCloudFault: return !groups.empty();
+    case EventKind::kMetricsOutage:
+    case EventKind::kMetricsMissing: return !workloads.empty();
+    default: return !components.empty();
+  }
+}
+
+std::string label_of(const Event& fault) {
+  return std::visit(
+      [&](const auto& what) {
+        std::string how(name_of(fault.kind()));
+        if constexpr (requires { what.mode; }) how = name_of(what.mode);
+        if constexpr (requires { what.client; }) how = fmt::format("{} {}", name_of(what.client), how);
+        if constexpr (requires { what.component; }) how = fmt::format("{} {}", name_of(what.component), how);
+        return how;
+      },
+      fault.action);
+}
+
+std::string cause_of(const Event& fault) {
+  const auto* api = std::get_if<action::ApiFault>(&fault.action);
+  if (api == nullptr || api->mode == ApiFaultMode::kReject || api->mode == ApiFaultMode::kLostReply)
+    return label_of(fault);
+  return fmt::format("{} slow-api", name_of(api->client));
+}
+
+}  // namespace scalerace::explore

@@ -1,0 +1,96 @@
+#include "analysis/explore/trial.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "analysis/expect.h"
+#include "running/tally.h"
+#include "scenarios/format/writer.h"
+
+namespace scalerace::explore {
+namespace {
+
+Duration time_to_act_in(const Scenario& scenario) {
+  Duration quickest_node = kNever;
+  for (const NodeGroupSpec& group : scenario.groups)
+    quickest_node =
+        std::min(quickest_node, group.create_time.min + group.boot_time.min + group.ready_time.min);
+  const Duration for_nodes =
+      scenario.groups.empty() ? 0s : 2 * scenario.autoscaler.flags.scan_interval + quickest_node;
+  return std::max<Duration>(for_nodes,
+                            workloads_with_hpa(scenario).empty() ? 0s : 2 * scenario.hpa.flags.sync_period);
+}
+
+}  // namespace
+
+Bench::Bench(const Subject& subject, NamedPolicy policy, bool match, const std::vector<EventKind>& doubted)
+    : base_(subject.scenario()),
+      summary_(subject.summary()),
+      policy_(std::move(policy)),
+      time_to_act_(time_to_act_in(base_)) {
+  if (match && (!base_.observed || base_.observed->series.empty())) {
+    throw InputError(
+        {"--match"}, "the scenario has no `observed` series to match",
+        "Add them, or make the scenario from logs with `scalerace timeline LOG --to-scenario FILE`.");
+  }
+  if (!match) base_.observed.reset();
+  const auto is_guess = [&](const Event& event) {
+    return match && std::ranges::count(doubted, event.kind()) > 0;
+  };
+  std::ranges::copy_if(base_.events, std::back_inserter(guesses_), is_guess);
+  std::ranges::stable_sort(guesses_, {}, &Event::at);
+  std::erase_if(base_.events, is_guess);
+  // Each run copies the scenario, and needs none of these.
+  base_.cases.clear();
+  base_.assumptions.clear();
+  base_.ignored.clear();
+  base_.warnings.clear();
+}
+
+Scenario Bench::scenario_of(const Trial& trial) const {
+  Scenario scenario = base_;
+  scenario.seed = trial.seed;
+  scenario.events.insert(scenario.events.end(), trial.faults.begin(), trial.faults.end());
+  return scenario;
+}
+
+RunResult Bench::run(const Trial& trial, Observer* observer) const {
+  RunOptions options{.seed = trial.seed, .with_causes = false};
+  if (observer != nullptr) options.observers.push_back(observer);
+  return run(scenario_of(trial), options);
+}
+
+RunResult Bench::run(Scenario scenario, const RunOptions& options) const {
+  const Simulation simulation(std::move(scenario));
+  try {
+    return simulation.run(policy_, options);
+  } catch (const std::logic_error& fault) {
+    ScenarioSummary with_faults = summary_;
+    with_faults.add_overrides({{"events", to_inline_yaml(to_value(simulation.scenario())["events"])}});
+    throw RunFault(fault.what(), with_faults.replay(policy_.name, options.seed));
+  }
+}
+
+std::vector<Event> Bench::touching(const Trial& trial, const RunResult& run) const {
+  std::vector<Event> faults;
+  auto position = static_cast<int>(base_.events.size());
+  for (const Event& fault : trial.faults) {
+    if (!std::ranges::binary_search(run.untouched_events, position++)) faults.push_back(fault);
+  }
+  return faults;
+}
+
+std::vector<Goal> Bench::goals_met(const RunResult& run) const {
+  if (base_.observed) return std::vector<Goal>(meets(run, std::nullopt) ? 1 : 0);
+  std::vector<Goal> goals;
+  for (const CheckKind check : all_of<CheckKind>()) {
+    if (meets(run, check)) goals.emplace_back(check);
+  }
+  return goals;
+}
+
+bool Bench::meets(const RunResult& run, Goal goal) const {
+  return goal ? run.judgement.violates(*goal) : misses_of(base_.observed.value(), run.judgement).empty();
+}
+
+}  // namespace scalerace::explore

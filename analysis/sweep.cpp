@@ -1,0 +1,224 @@
+#include "analysis/sweep.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "input/limits.h"
+#include "input/parse.h"
+#include "input/yaml_reader.h"
+#include "models/objects/prices.h"
+#include "scenarios/format/writer.h"
+
+namespace scalerace {
+namespace {
+
+constexpr std::string_view kViolationsFigure = "violations";
+
+void check_axes(const SweepRequest& request) {
+  int64_t points = 1;
+  for (const Axis& axis : request.axes) {
+    const Location where{"--vary " + axis.path};
+    if (std::ranges::count(request.axes, axis.path, &Axis::path) > 1) {
+      throw InputError(where, "this path is varied twice", "List all its values in one --vary.");
+    }
+    if (axis.path == "seed")
+      throw InputError(where, "every setting runs on the same seeds", "Use --seeds N.");
+    if (axis.path == "policy" && request.policies.policy) {
+      throw InputError(where, "--policy would override each of its values", "Leave --policy out.");
+    }
+    points *= std::ssize(axis.values);
+    limits::enforce(points, limits::kGridPoints, "points in the grid", where,
+                    "Vary fewer settings or values.");
+  }
+}
+
+std::vector<SweepPoint> grid_of(const std::vector<Axis>& axes) {
+  std::vector<SweepPoint> points(1);
+  for (const Axis& axis : axes) {
+    std::vector<SweepPoint> longer;
+    for (const SweepPoint& point : points) {
+      for (const std::string& value : axis.values) longer.emplace_back(point).values.push_back(value);
+    }
+    points = std::move(longer);
+  }
+  return points;
+}
+
+// Makes each point's scenario when it is needed, and keeps only the last few: a grid's may not all fit in
+// memory.
+class PointSubjects {
+ public:
+  PointSubjects(const ScenarioSource& source, const LoadRequest& load, const SweepResult& grid, size_t kept)
+      : source_(&source), load_(&load), grid_(&grid), kept_(kept) {}
+
+  std::shared_ptr<const Subject> at(size_t point) {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = recent_.find(point); found != recent_.end()) return found->second;
+    if (recent_.size() == kept_) recent_.erase(recent_.begin());
+    return recent_[point] = std::make_shared<const Subject>(*source_, *load_, grid_->overrides(point));
+  }
+
+ private:
+  const ScenarioSource* source_;
+  const LoadRequest* load_;
+  const SweepResult* grid_;
+  size_t kept_;
+  std::mutex mutex_;
+  std::map<size_t, std::shared_ptr<const Subject>> recent_;
+};
+
+void require_prices(const Scenario& scenario, const std::vector<SweepRequirement>& requirements) {
+  const auto on_cost =
+      std::ranges::find(requirements, std::optional(Metric::kCost), &SweepRequirement::metric);
+  if (on_cost == requirements.end() || has_prices(scenario.groups)) return;
+  throw InputError({"--require " + on_cost->text}, "no node group has a price, so there is no cost",
+                   "Add --set nodeGroups.NAME.pricePerHour=PRICE, or require nodeHours.");
+}
+
+// Whether node-hours are a fair measure of what the settings cost.
+class NodeSizes {
+ public:
+  void add(const std::vector<NodeGroupSpec>& groups) {
+    priced_ = priced_ || has_prices(groups);
+    const std::vector<double> prices = hourly_prices(groups);
+    for (size_t index = 0; index < groups.size(); ++index) {
+      if (groups[index].max > 0 || groups[index].size > 0) prices_.insert(prices[index]);
+    }
+  }
+  bool need_estimate() const { return !priced_ && prices_.size() > 1; }
+  bool need_cost() const { return priced_ || need_estimate(); }
+
+ private:
+  bool priced_ = false;
+  std::set<double> prices_;
+};
+
+// The scenario without any --vary, unless only a varied value makes it valid.
+std::optional<std::pair<Subject, NamedPolicy>> load_as_written(const ScenarioSource& source,
+                                                               const SweepRequest& request) {
+  try {
+    Subject subject(source, request.load);
+    NamedPolicy policy = request.policies.for_scenario(subject.scenario());
+    return {{std::move(subject), std::move(policy)}};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Axis parse_axis(const std::string& text) {
+  const Override whole = parse_override(text, "--vary");
+  Axis axis{whole.path, {}};
+  // As a YAML list, so that a value may hold commas of its own inside brackets or quotes.
+  const Value values = parse_yaml("[" + whole.value + "]", whole.where.file);
+  for (const Value& value : values.items()) axis.values.push_back(to_inline_yaml(value));
+  if (axis.values.empty()) throw InputError(whole.where, "it has no values", "Write PATH=A,B,C.");
+  return axis;
+}
+
+SweepRequirement parse_sweep_requirement(const std::string& text) {
+  const Location where{"--require " + text};
+  if (text.starts_with(kViolationsFigure)) {
+    return {text, std::nullopt, parse_comparison(text.substr(kViolationsFigure.size()), where, std::nullopt)};
+  }
+  const auto [metric, comparison] = parse_requirement(text, where);
+  return {text, metric, comparison};
+}
+
+std::optional<double> SweepRequirement::worst_miss(const Tally& tally) const {
+  std::optional<double> worst;
+  for (const auto& [value, count] : (metric ? tally[*metric] : tally.violations).counts) {
+    if (comparison.holds(value)) continue;
+    if (!worst || std::abs(value - comparison.value) > std::abs(*worst - comparison.value)) worst = value;
+  }
+  return worst;
+}
+
+std::vector<Override> SweepResult::overrides(size_t point) const {
+  std::vector<Override> all;
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    const std::string& value = points.at(point).values.at(axis);
+    all.push_back({axes[axis].path, value, {fmt::format("--vary {}={}", axes[axis].path, value)}});
+  }
+  return all;
+}
+
+void SweepPoint::add(RunResult run, bool estimate_cost) {
+  Judgement& judgement = run.judgement;
+  if (estimate_cost) judgement.metrics[Metric::kCost] = judgement.bill;
+  tally.add(run);
+  unserved_pods.add(static_cast<double>(judgement.unserved_pods));
+  int64_t stuck = 0;
+  for (const StuckPods& some : judgement.stuck) stuck += some.pods;
+  stuck_pods.add(static_cast<double>(stuck));
+  if (stuck > 0 && !judgement.any_pod_ran) ++runs_without_pods;
+}
+
+void SweepPoint::absorb(const SweepPoint& other) {
+  tally.absorb(other.tally);
+  unserved_pods.absorb(other.unserved_pods);
+  stuck_pods.absorb(other.stuck_pods);
+  runs_without_pods += other.runs_without_pods;
+}
+
+void SweepResult::absorb(const SweepResult& other) {
+  for (size_t index = 0; index < points.size(); ++index) points[index].absorb(other.points.at(index));
+  if (as_written) as_written->absorb(other.as_written.value());
+}
+
+SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, const Execution& execution) {
+  check_axes(request);
+  SweepResult result{
+      .axes = request.axes, .requirements = request.requirements, .points = grid_of(request.axes)};
+  const Scenario first = source.scenario(result.overrides(0));
+  result.scenario = summarize(first, request.load);
+  result.seeds = request.seeds.value_or(usual_seeds(first));
+
+  // Every point is loaded before any is run, so that a bad value is refused at once.
+  std::vector<NamedPolicy> policies;
+  NodeSizes sizes;
+  for (size_t point = 0; point < result.points.size(); ++point) {
+    const Subject subject(source, request.load, result.overrides(point));
+    subject.require_placement_modelled();
+    require_prices(subject.scenario(), request.requirements);
+    sizes.add(subject.scenario().groups);
+    add_basis_of(subject.summary(), result.scenario);
+    policies.push_back(request.policies.for_scenario(subject.scenario()));
+    result.points[point].policy = policies.back().name;
+  }
+  request.policies.require_used();
+  if (sizes.need_estimate())
+    result.scenario.assumptions.emplace_back(
+        "No node group has a price, so the cost is estimated from cores and memory, in US dollars.");
+  const auto as_written = load_as_written(source, request);
+  if (as_written) result.as_written.emplace();
+
+  // The scenario as written runs first, so that an interrupted sweep has it.
+  PointSubjects running(source, request.load, result, 2 * static_cast<size_t>(execution.jobs));
+  const auto seeds = static_cast<size_t>(result.seeds.count);
+  const size_t first_runs = as_written ? seeds : 0;
+  const auto point_of = [&](size_t number) { return (number - first_runs) / seeds; };
+  for_each_run(
+      first_runs + result.points.size() * seeds, execution,
+      [&](size_t number) {
+        const RunOptions options{.seed = result.seeds.at(number % seeds), .with_causes = false};
+        SweepPoint one;
+        one.add(number < first_runs ? as_written->first.run(as_written->second, options)
+                                    : running.at(point_of(number))->run(policies[point_of(number)], options),
+                sizes.need_cost());
+        return one;
+      },
+      [&](size_t number, const SweepPoint& one) {
+        (number < first_runs ? *result.as_written : result.points[point_of(number)]).absorb(one);
+      });
+  return result;
+}
+
+}  // namespace scalerace

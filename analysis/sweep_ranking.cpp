@@ -1,0 +1,110 @@
+#include "analysis/sweep_ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace scalerace {
+namespace {
+
+double overload_of(const SweepPoint& point) { return point.tally[Metric::kOverloadSeconds].median(); }
+double unserved_of(const SweepPoint& point) { return point.unserved_pods.median(); }
+double stuck_of(const SweepPoint& point) {
+  return point.stuck_pods.empty() ? 0 : point.stuck_pods.greatest();
+}
+
+class SweepRules {
+ public:
+  explicit SweepRules(const SweepResult& result)
+      : result_(&result),
+        most_overload_(as_written(overload_of)),
+        most_unserved_(as_written(unserved_of)),
+        most_stuck_(is_required(Metric::kPendingP99) || is_required(Metric::kPendingPodSeconds)
+                        ? 0
+                        : least(stuck_of)) {}
+
+  bool finished(const SweepPoint& point) const { return point.tally.runs == result_->seeds.count; }
+
+  void judge(const SweepPoint& point, Standing& standing) const {
+    std::vector<Unmet>& unmet = standing.unmet;
+    for (const SweepRequirement& one : result_->requirements) {
+      if (const std::optional<double> worst = one.worst_miss(point.tally))
+        unmet.push_back(
+            {one.text, std::string(one.metric ? name_of(*one.metric) : "violations"), one.metric, *worst});
+    }
+    const size_t required = unmet.size();
+    if (!is_required(std::nullopt) && point.tally.violating.seeds > 0)
+      unmet.push_back({"no violation", "violations", std::nullopt, point.tally.violations.greatest()});
+    if (!is_required(Metric::kOverloadSeconds) && overload_of(point) > most_overload_)
+      unmet.push_back(
+          {"no more overload than as written", "overload", Metric::kOverloadSeconds, overload_of(point)});
+    if (stuck_of(point) > most_stuck_ || point.runs_without_pods > 0) {
+      unmet.push_back(
+          {"no pod that can never run", "pods that can never run", std::nullopt, stuck_of(point)});
+    } else if (unserved_of(point) > most_unserved_) {
+      unmet.push_back({"no more pods without a node than as written", "pods that never got a node",
+                       std::nullopt, unserved_of(point)});
+    }
+    standing.sound = unmet.size() == required;
+  }
+
+ private:
+  using Figure = double (*)(const SweepPoint&);
+
+  bool is_required(std::optional<Metric> metric) const {
+    return std::ranges::count(result_->requirements, metric, &SweepRequirement::metric) > 0;
+  }
+
+  double least(Figure figure) const {
+    double found = HUGE_VAL;
+    for (const SweepPoint& point : result_->points) {
+      if (finished(point)) found = std::min(found, figure(point));
+    }
+    return found;
+  }
+
+  // If the scenario cannot run without a varied value, the best setting stands in for it.
+  double as_written(Figure figure) const {
+    return result_->as_written && finished(*result_->as_written) ? figure(*result_->as_written)
+                                                                 : least(figure);
+  }
+
+  const SweepResult* result_;
+  double most_overload_;
+  double most_unserved_;
+  double most_stuck_;
+};
+
+}  // namespace
+
+Ranking rank(const SweepResult& result) {
+  Ranking ranking;
+  const auto priced = [](const SweepPoint& point) {
+    return point.tally.runs == 0 || !point.tally[Metric::kCost].empty();
+  };
+  if (std::ranges::all_of(result.points, priced)) ranking.cost = Metric::kCost;
+  const SweepRules rules(result);
+  std::vector<Standing>& standings = ranking.standings;
+  for (size_t index = 0; index < result.points.size(); ++index) {
+    const SweepPoint& point = result.points[index];
+    if (!rules.finished(point)) continue;
+    standings.push_back({index, point.tally[ranking.cost].median(), point.tally[ranking.waiting].median()});
+    rules.judge(point, standings.back());
+  }
+  std::vector<size_t> by_cost(standings.size());
+  std::iota(by_cost.begin(), by_cost.end(), 0);
+  std::ranges::sort(by_cost, {},
+                    [&](size_t at) { return std::tuple(standings[at].cost, standings[at].waiting, at); });
+  const Standing* best = nullptr;  // the one that waits least among those that cost no more
+  for (const size_t position : by_cost) {
+    Standing& standing = standings[position];
+    if (!standing.sound) continue;
+    if (best == nullptr || standing.waiting < best->waiting) best = &standing;
+    standing.pareto = standing.cost == best->cost && standing.waiting == best->waiting;
+    if (!ranking.cheapest && standing.unmet.empty()) ranking.cheapest = position;
+  }
+  return ranking;
+}
+
+}  // namespace scalerace

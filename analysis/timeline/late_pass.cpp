@@ -1,0 +1,41 @@
+#include "analysis/timeline/late_pass.h"
+
+#include <algorithm>
+#include <span>
+
+#include "checks/narration.h"
+
+namespace scalerace {
+namespace {
+
+// A write that is younger than this at the violation has not been kept waiting.
+constexpr Duration kLeastDelay = 2s;
+
+// MCM's first pass after the violation to meet this write, if none before it had.
+const Record* pass_that_met(const Record& write, Time violated, const Timeline& timeline) {
+  const auto* change = write.as<record::TargetChanged>();
+  if (change == nullptr || violated - write.at < kLeastDelay) return nullptr;
+  const auto later = std::ranges::upper_bound(timeline.records, violated, {}, &Record::at);
+  for (const Record& record : std::span(later, timeline.records.end())) {
+    const auto* pass = record.as<record::MachineSetActed>();
+    if (pass == nullptr || pass->group != change->group || pass->late == 0s) continue;
+    return record.at - pass->late <= write.at ? &record : nullptr;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Violation with_late_pass(Violation violation, const Timeline& timeline) {
+  for (const Narrated& cause : violation.causes) {
+    const Record* pass = pass_that_met(cause.record, violation.at, timeline);
+    if (pass == nullptr) continue;
+    Narrated step{*pass, narrate(*pass, timeline.names)};
+    step.record.causes = {cause.record.id};
+    violation.causes.push_back(std::move(step));
+    break;
+  }
+  return violation;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/timeline/timeline.h"
+
+namespace scalerace {
+
+// Logs show that MCM was late only when it acts at last, which may be after the violation that its delay
+// caused. This is the violation with that pass as its last step, if there is one.
+Violation with_late_pass(Violation violation, const Timeline& timeline);
+
+}  // namespace scalerace

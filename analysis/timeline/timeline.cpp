@@ -1,0 +1,90 @@
+#include "analysis/timeline/timeline.h"
+
+#include <algorithm>
+
+#include "analysis/timeline/unjudged.h"
+#include "checks/judge.h"
+#include "import/logs/entries.h"
+#include "import/logs/logged_settings.h"
+
+namespace scalerace {
+namespace {
+
+// Logs give no sizes, only how many pods the autoscaler fitted on a node. So all nodes are one large unit,
+// and a pod is its share of that.
+Scenario cluster_of(const logs::History& history, const LoggedSettings& settings) {
+  constexpr Quantity kNode = Quantity::whole(1'000'000);
+  Scenario scenario;
+  scenario.name = "logs";
+  scenario.start = history.logs.start;
+  scenario.duration = std::max<Duration>(history.logs.span(), 1s);
+  scenario.autoscaler = settings.autoscaler;
+  scenario.mcm = settings.mcm;
+  for (const CheckKind check : kNeverInLogs) scenario.checks.turned_off.at(static_cast<size_t>(check)) = true;
+  if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete")) {
+    scenario.checks.turned_off.at(static_cast<size_t>(CheckKind::kCooldownIgnored)) = true;
+  }
+  for (const logs::KnownGroup& known : history.census.groups()) {
+    NodeGroupSpec group{.name = known.name, .provider = known.provider, .min = known.min.value_or(0)};
+    group.size = history.targets[scenario.groups.size()].initial;
+    group.max = known.max.value_or(group.size);
+    group.node.allocatable = {{"cpu", kNode}, {"memory", kNode}, {"pods", kNode}};
+    scenario.groups.push_back(std::move(group));
+  }
+  for (const logs::KnownWorkload& known : history.workloads) {
+    WorkloadSpec workload{.name = known.name, .replicas = known.initial};
+    if (known.pods_per_node > 0) workload.requests = {{"cpu", {kNode.milli / known.pods_per_node}}};
+    scenario.workloads.push_back(std::move(workload));
+  }
+  return scenario;
+}
+
+Judgement judge_records(const Timeline& timeline) {
+  const Catalog catalog(timeline.scenario.groups, timeline.scenario.workloads);
+  Judge judge(timeline.scenario, catalog, timeline.names, true);
+  Time now{};
+  Trace trace(now);
+  judge.observe(trace);
+  for (const Record& record : timeline.records) {
+    now = record.at;
+    std::visit([&](const auto& what) { trace.emit(record.actor, what, record.causes); }, record.what);
+  }
+  return judge.finish(std::max(now, timeline.scenario.duration));
+}
+
+// A violation is as sure as the least sure of the steps that it rests on.
+logs::Evidence evidence_of(const Violation& violation, const logs::Script& script) {
+  logs::Evidence evidence = logs::Evidence::kSeen;
+  for (const Narrated& cause : violation.causes)
+    evidence = std::max(evidence, script.evidence[cause.record.id.index()]);
+  return evidence;
+}
+
+}  // namespace
+
+Timeline judge_history(const logs::History& history) {
+  Timeline timeline;
+  timeline.scenario = cluster_of(history, LoggedSettings(history));
+  timeline.names = history.names;
+  timeline.records = history.script.records;
+  timeline.sources = history.script.sources;
+  timeline.entries = timeline_entries(history);
+
+  timeline.judgement = judge_records(timeline);
+  timeline.judgement.series = logged_series(history);
+  timeline.judgement.metrics = {};
+  for (const Violation& violation : timeline.judgement.violations) {
+    timeline.evidence.push_back(evidence_of(violation, history.script));
+  }
+
+  timeline.files = history.logs.files;
+  timeline.unread = history.logs.unread;
+  timeline.assumptions = history.logs.assumptions;
+  timeline.assumptions.insert(timeline.assumptions.end(), history.assumptions.begin(),
+                              history.assumptions.end());
+  timeline.unjudged = unjudged_checks(history.census, timeline.scenario);
+  timeline.missing_logs = missing_logs(history.census);
+  return timeline;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/judgement.h"
+#include "import/logs/source.h"
+#include "models/objects/names.h"
+
+namespace scalerace {
+
+// One step of the incident, and the line that tells of it.
+struct TimelineEntry {
+  Time at{};
+  Actor actor{};
+  std::string message;
+  logs::Source source;
+  logs::Evidence evidence = logs::Evidence::kSeen;
+  RecordId record;   // not valid for a line that no record stands for, such as an error
+  bool key = false;  // it belongs in a short account
+};
+
+// A controller's log that was not given, and the checks that need it.
+struct MissingLog {
+  std::string log;  // such as `the autoscaler's log`
+  std::vector<CheckKind> checks;
+};
+
+// An incident, rebuilt from logs. Times count from the first line that was read.
+struct Timeline {
+  // What the checks were told of the cluster. `duration` is the span of the logs, and `start` is empty if
+  // they hold only ages.
+  Scenario scenario;
+  Names names;
+  std::vector<Record> records;         // by id
+  std::vector<logs::Source> sources;   // one for each record
+  std::vector<TimelineEntry> entries;  // in order of time
+  // Only the series that the logs tell, and no metrics.
+  Judgement judgement;
+  std::vector<logs::Evidence> evidence;  // one for each of the judgement's violations
+
+  std::vector<logs::FileSummary> files;
+  std::vector<logs::UnreadLine> unread;  // the first of them
+  std::vector<std::string> assumptions;
+  std::vector<std::string> unjudged;  // checks that these logs cannot show, and why
+  std::vector<MissingLog> missing_logs;
+
+  const std::string& file_of(logs::Source source) const {
+    return files.at(static_cast<size_t>(source.file)).name;
+  }
+  int64_t unread_lines() const {
+    int64_t lines = 0;
+    for (const logs::FileSummary& file : files) lines += file.unread;
+    return lines;
+  }
+};
+
+namespace logs {
+struct History;
+}
+
+// Judges what the logs tell with the checks of a run.
+Timeline judge_history(const logs::History& history);
+
+}  // namespace scalerace

@@ -1,0 +1,72 @@
+#include "analysis/timeline/unjudged.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "input/words.h"
+
+namespace scalerace {
+namespace {
+
+MissingLog autoscalers_log() {
+  using enum CheckKind;
+  return {"the autoscaler's log",
+          {kDoubleScaleDown, kWrongNodeRemoved, kOverprovisioning, kCooldownIgnored, kAutoscalerStuck,
+           kBelowMinSize}};
+}
+
+std::string all_named(std::span<const CheckKind> checks) {
+  std::vector<std::string> names(checks.size());
+  std::ranges::transform(checks, names.begin(), [](CheckKind check) { return name_of(check); });
+  return list_of(names, names.size());
+}
+
+bool shows_machines(const logs::Census& census) {
+  return !census.groups().empty() || census.has(Actor::kMcm) || census.has(Actor::kMachineController);
+}
+
+// What the autoscaler's own log leaves out.
+void add_missing_lines(const logs::Census& census, const Scenario& scenario,
+                       std::vector<std::string>& reasons) {
+  if (!scenario.checks.enabled(CheckKind::kCooldownIgnored))
+    reasons.emplace_back("cooldown-ignored: no line gives scale-down-delay-after-delete.");
+  std::vector<std::string> without_minimum;
+  for (const logs::KnownGroup& group : census.groups()) {
+    if (!group.min) without_minimum.push_back(group.name);
+  }
+  if (without_minimum.empty()) return;
+  reasons.push_back(
+      fmt::format("below-min-size: no line gives the minimum of {}.", list_of(without_minimum)));
+}
+
+}  // namespace
+
+std::vector<MissingLog> missing_logs(const logs::Census& census) {
+  std::vector<MissingLog> missing;
+  if (shows_machines(census) && !census.has(Actor::kAutoscaler)) missing.push_back(autoscalers_log());
+  const bool on_mcm = census.has(Actor::kMachineController) ||
+                      std::ranges::count(census.groups(), Provider::kMcm, &logs::KnownGroup::provider) > 0;
+  if (on_mcm && !census.has(Actor::kMcm))
+    missing.push_back({"the log of MCM's manager", {CheckKind::kWrongNodeRemoved}});
+  return missing;
+}
+
+std::vector<std::string> unjudged_checks(const logs::Census& census, const Scenario& scenario) {
+  std::vector<std::string> reasons;
+  for (const MissingLog& missing : missing_logs(census))
+    reasons.push_back(fmt::format("{}: add {}.", all_named(missing.checks), missing.log));
+  if (!census.groups().empty() && census.has(Actor::kAutoscaler))
+    add_missing_lines(census, scenario, reasons);
+  reasons.push_back(all_named(kNeverInLogs) + ": logs do not hold the load, the pods or the nodes.");
+  // Nothing shows that the cluster has these controllers at all.
+  if (!shows_machines(census) && !census.has(Actor::kAutoscaler))
+    reasons.push_back(all_named(autoscalers_log().checks) +
+                      ": if nodes are autoscaled, add the autoscaler's log.");
+  if (!census.has(Actor::kHpa))
+    reasons.emplace_back("below-min-replicas: if there is an HPA, add its events.");
+  return reasons;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,34 @@
+#include <fmt/format.h>
+
+#include "checks/check.h"
+
+namespace scalerace {
+namespace {
+
+class BelowMinReplicas : public Check {
+ public:
+  explicit BelowMinReplicas(CheckContext& in) : Check(in, CheckKind::kBelowMinReplicas) {}
+
+  Kinds kinds() const override { return kinds_of<record::ReplicasChanged>(); }
+
+  void on_record(const Record& record) override {
+    const auto& write = *record.as<record::ReplicasChanged>();
+    if (record.actor != Actor::kHpa || write.to == write.from || write.to >= write.min_replicas) return;
+    const std::string& name = context.names.of(write.workload);
+    report({.at = record.at,
+            .since = record.at,
+            .subject = name,
+            .message = fmt::format("the HPA scaled {} from {} to {}, below its minReplicas of {}", name,
+                                   write.from, write.to, write.min_replicas),
+            .workload = write.workload,
+            .evidence = {record.id}});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_below_min_replicas(CheckContext& context) {
+  return std::make_unique<BelowMinReplicas>(context);
+}
+
+}  // namespace scalerace

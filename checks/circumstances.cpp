@@ -1,0 +1,122 @@
+#include "checks/circumstances.h"
+
+#include <algorithm>
+
+namespace scalerace {
+namespace {
+
+constexpr Duration kJustEnded = 1min;
+constexpr Duration kRecently = 10min;
+
+constexpr auto kAny = [](const auto& /*what*/) { return true; };
+
+bool bears_on(const record::EventBegan& fault, const Finding& finding) {
+  const bool about_hpa = finding.workload.valid() && !finding.group.valid();
+  if (fault.kind == EventKind::kCloudFault)
+    return !about_hpa && (!finding.group.valid() || fault.group == finding.group);
+  if (!strikes_controller(fault.kind)) return about_hpa && fault.workload == finding.workload;
+  return about_hpa == (fault.component == Component::kHpa);
+}
+
+}  // namespace
+
+const Record* Circumstances::find(RecordId id) const {
+  if (!id.valid()) return nullptr;
+  for (const ObservedFault& fault : state_->faults().in_force()) {
+    if (fault.began.id == id) return &fault.began;
+  }
+  return history_->find(id);
+}
+
+std::vector<const Record*> Circumstances::of(const Record& record) const {
+  Found found;
+  if (const auto* write = record.as<record::TargetChanged>()) {
+    of_lowering(record, *write, found);
+  } else if (const auto* plan = record.as<record::ScaleUpPlanned>()) {
+    of_plan(record, *plan, found);
+  } else if (const auto* deletion = record.as<record::MachineDeleting>()) {
+    // Without its mark, a chosen machine leaves the choice to MCM.
+    if (deletion->reason == DeletionReason::kSurplus) {
+      found.push_back(recent<record::MachineChanged>(deletion->group, record, 2min, [](const auto& machine) {
+        return machine.change == MachineChange::kUnmarked;
+      }));
+    }
+  } else if (const auto* change = record.as<record::MachineChanged>()) {
+    const MachineState* machine = state_->find(change->machine);
+    if (change->change == MachineChange::kUnmarked && machine != nullptr)
+      found.push_back(find(machine->chosen_by));
+  } else if (const auto* removal = record.as<record::RemovalRequested>()) {
+    if (removal->machines.empty())
+      found.push_back(recent<record::GroupSeen>(removal->group, record, 24h, kAny));
+  } else if (record.as<record::KeyQueued>() != nullptr) {
+    // A restart queues every object at once.
+    found.push_back(last_restart(Component::kMcm, record));
+  }
+  std::erase(found, nullptr);
+  return found;
+}
+
+// If an earlier write was for the same machine: that write, and why the autoscaler did not see it through.
+void Circumstances::of_lowering(const Record& record, const record::TargetChanged& write,
+                                Found& found) const {
+  const record::RemovalRequested* removal = state_->removals().find(write.removal);
+  if (removal == nullptr) return;
+  found.push_back(history_->find(write.removal));
+  const Record* earlier = nullptr;
+  for (const MachineId machine : removal->machines) {
+    const MachineState* named = state_->find(machine);
+    if (named != nullptr && named->chosen_by < record.id) earlier = history_->find(named->chosen_by);
+  }
+  if (earlier == nullptr) return;
+  found.push_back(earlier);
+  const Duration between = record.at - earlier->at;
+  found.push_back(recent<record::KeyQueued>(write.group, record, between,
+                                            [](const auto& key) { return key.ahead >= 10; }));
+  found.push_back(recent<record::Request>(write.group, record, between, [](const auto& request) {
+    return request.committed && request.status != Status::kOk;
+  }));
+  found.push_back(recent<record::Request>(write.group, record, between, [](const auto& request) {
+    return request.sent - request.asked >= 500ms;
+  }));
+  const auto forgotten = [removal](const record::MachineChanged& change) {
+    return change.change == MachineChange::kForgotten &&
+           std::ranges::count(removal->machines, change.machine) > 0;
+  };
+  add_recent<record::MachineChanged>(write.group, record, between, forgotten, found);
+}
+
+// What it believed, and the departing nodes that can hide those it has ordered.
+void Circumstances::of_plan(const Record& record, const record::ScaleUpPlanned& plan, Found& found) const {
+  found.push_back(recent<record::GroupSeen>(plan.group, record, kRecently, kAny));
+  const auto still_counts = [this](const record::MachineDeleting& deletion) {
+    const MachineState* node = state_->find(deletion.machine);
+    return node != nullptr && node->registered && !node->tainted;
+  };
+  add_recent<record::MachineDeleting>(plan.group, record, kRecently, still_counts, found);
+}
+
+const Record* Circumstances::last_restart(Component component, const Record& before) const {
+  const Record* found = nullptr;
+  for (const ObservedFault& fault : state_->faults().ended()) {
+    if (fault.event().kind == EventKind::kRestart && fault.event().component == component &&
+        fault.ended <= before.at && before.at - fault.ended < kRecently) {
+      found = &fault.began;
+    }
+  }
+  return found;
+}
+
+std::vector<const Record*> Circumstances::of(const Finding& finding) const {
+  constexpr size_t kMostFaults = 4;
+  Found found;
+  const auto consider = [&](const ObservedFault& fault) {
+    if (fault.began.at > finding.at || fault.ended < finding.since - kJustEnded) return;
+    if (bears_on(fault.event(), finding)) found.push_back(&fault.began);
+  };
+  std::ranges::for_each(state_->faults().ended(), consider);
+  std::ranges::for_each(state_->faults().in_force(), consider);
+  if (found.size() > kMostFaults) found.erase(found.begin(), found.end() - kMostFaults);
+  return found;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,192 @@
+#include "checks/cluster_state.h"
+
+#include <algorithm>
+
+namespace scalerace {
+namespace {
+
+// A stale cache can name a machine well after it has gone.
+constexpr size_t kGoneMachinesKept = 1024;
+constexpr size_t kLoopsKept = 8;
+
+}  // namespace
+
+ClusterState::ClusterState(const Catalog& catalog)
+    : catalog_(&catalog), groups_(catalog.groups().size()), workloads_(catalog.workloads().size()) {}
+
+void ClusterState::apply(const Record& record) {
+  std::visit([&](const auto& what) { on(record, what); }, record.what);
+}
+
+std::optional<Time> ClusterState::start_of(RecordId loop) const {
+  for (const auto& [id, start] : loops_) {
+    if (id == loop) return start;
+  }
+  return std::nullopt;
+}
+
+void ClusterState::on(const Record& record, const record::EventBegan& event) {
+  faults_.begin(record);
+  if (restarts_autoscaler(event)) {
+    removals_.end_all();
+    while (!draining_.empty()) end_drain(draining_.back());
+  }
+  if (!event.group.valid()) return;
+  if (event.kind == EventKind::kCloudFault) ++groups_[event.group.index()].cloud_faults;
+  if (event.kind == EventKind::kRollout) groups_[event.group.index()].rolling = true;
+}
+
+void ClusterState::on(const Record& record, const record::EventEnded& event) {
+  faults_.end(record);
+  if (event.kind == EventKind::kCloudFault && event.group.valid())
+    --groups_[event.group.index()].cloud_faults;
+}
+
+void ClusterState::on(const Record& record, const record::TargetChanged& write) {
+  GroupState& group = groups_[write.group.index()];
+  if (!group.target) group.first_target = write.from;
+  group.target = write.to;
+  const record::RemovalRequested* removal = removals_.find(write.removal);
+  if (removal == nullptr) return;
+  for (const MachineId id : removal->machines) {
+    MachineState& named = machine(write.group, id);
+    if (!named.chosen_by.valid()) named.chosen_by = record.id;
+  }
+}
+
+void ClusterState::on(const Record& /*record*/, const record::RolloutEnded& rollout) {
+  if (rollout.group.valid()) groups_[rollout.group.index()].rolling = false;
+}
+
+void ClusterState::on(const Record& /*record*/, const record::MachineChanged& change) {
+  using enum MachineChange;
+  if (!change.machine.valid() || !change.group.valid()) return;
+  if (change.change == kSettled) ++groups_[change.group.index()].settled;
+  if (change.change == kSettled || change.change == kCreated || change.change == kLaunched) {
+    MachineState& made = machine(change.group, change.machine);
+    set_active(made, !made.deleting);
+  } else if (change.change == kGone) {
+    MachineState& ended = machine(change.group, change.machine);
+    ended.gone = true;
+    set_active(ended, false);
+    gone_.push_back(change.machine);
+    if (gone_.size() <= kGoneMachinesKept) return;
+    end_drain(gone_.front());
+    machines_.erase(gone_.front());
+    gone_.pop_front();
+  }
+}
+
+void ClusterState::on(const Record& /*record*/, const record::MachineDeleting& deletion) {
+  if (!deletion.group.valid() || !deletion.machine.valid()) return;
+  MachineState& doomed = machine(deletion.group, deletion.machine);
+  doomed.deleting = true;
+  set_active(doomed, false);
+}
+
+void ClusterState::on(const Record& record, const record::NodeChanged& change) {
+  if (!change.group.valid() || !change.machine.valid()) return;
+  GroupState& group = groups_[change.group.index()];
+  MachineState& node = machine(change.group, change.machine);
+  if (change.ready != node.ready || change.scale_down_disabled != node.scale_down_disabled) {
+    node.idle_since = record.at;
+  }
+  if (change.ready && !node.first_ready.valid()) {
+    node.first_ready = record.id;
+    if (node.active) ++group.arrived;
+  }
+  group.ready_nodes += int{change.ready} - int{node.ready};
+  node.registered = change.change != NodeChange::kGone;
+  node.ready = change.ready;
+  node.cordoned = change.cordoned;
+  node.tainted = change.tainted;
+  node.scale_down_disabled = change.scale_down_disabled;
+}
+
+void ClusterState::on(const Record& record, const record::PodChanged& change) {
+  PodState& pod = pods_[change.pod];
+  const bool live = change.change < PodChange::kTerminating && change.why == PodEnding::kNone;
+  const bool pending = live && !change.bound;
+  const bool ready = live && change.ready;
+  PodCounts& counts = workloads_[change.workload.index()];
+  counts.pending_pods += int{pending} - int{pod.pending};
+  counts.ready_pods += int{ready} - int{pod.ready};
+  if (pod.pending && !pending) pod.stopped_waiting = record.id;
+  pod.workload = change.workload;
+  pod.pending = pending;
+  pod.ready = ready;
+  pod.created = change.created;
+
+  if (change.change == PodChange::kGone) {
+    move_pod(change, pod.machine, -1, record.at);
+    pods_.erase(change.pod);
+  } else if (change.bound && !pod.machine.valid() && change.machine.valid()) {
+    pod.machine = change.machine;
+    machine(change.group, change.machine);
+    move_pod(change, pod.machine, +1, record.at);
+  }
+}
+
+void ClusterState::on(const Record& /*record*/, const record::ReplicasChanged& write) {
+  workloads_[write.workload.index()].replicas = write.to;
+}
+
+void ClusterState::on(const Record& /*record*/, const record::ScaleDownStarted& start) {
+  if (start.pods == 0 || !start.group.valid() || !start.machine.valid()) return;
+  MachineState& node = machine(start.group, start.machine);
+  if (!node.draining) draining_.push_back(start.machine);
+  node.draining = true;
+}
+
+void ClusterState::on(const Record& /*record*/, const record::ScaleDownEnded& end) { end_drain(end.machine); }
+
+void ClusterState::on(const Record& record, const record::RemovalRequested& removal) {
+  removals_.begin(record.id, removal);
+}
+
+void ClusterState::on(const Record& /*record*/, const record::RemovalEnded& end) {
+  removals_.end(end.removal);
+}
+
+void ClusterState::on(const Record& record, const record::LoopStarted& /*loop*/) {
+  loops_.emplace_front(record.id, record.at);
+  if (loops_.size() > kLoopsKept) loops_.pop_back();
+}
+
+void ClusterState::on(const Record& record, const record::NodeJudged& judged) {
+  if (MachineState* node = machines_.find(judged.machine)) node->last_verdict = record.id;
+}
+
+MachineState& ClusterState::machine(GroupId group, MachineId id) {
+  MachineState& found = machines_[id];
+  found.id = id;
+  found.group = group;
+  return found;
+}
+
+void ClusterState::set_active(MachineState& machine, bool active) {
+  const int change = int{active} - int{machine.active};
+  GroupState& group = groups_[machine.group.index()];
+  group.active += change;
+  if (machine.first_ready.valid()) group.arrived += change;
+  machine.active = active;
+}
+
+void ClusterState::end_drain(MachineId id) {
+  if (std::erase(draining_, id) > 0) machines_[id].draining = false;
+}
+
+void ClusterState::move_pod(const record::PodChanged& change, MachineId id, int count, Time now) {
+  if (!machines_.contains(id)) return;
+  MachineState& node = machines_.at(id);
+  if (count > 0) {
+    node.pods.push_back(change.workload);
+  } else if (const auto entry = std::ranges::find(node.pods, change.workload); entry != node.pods.end()) {
+    node.pods.erase(entry);
+  }
+  if (catalog_->is_daemon_set(change.workload)) return;
+  node.movable_pods += count;
+  node.idle_since = now;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "checks/faults.h"
+#include "checks/removals.h"
+#include "models/objects/catalog.h"
+#include "models/objects/id_map.h"
+#include "models/objects/trace.h"
+
+namespace scalerace {
+
+struct GroupState {
+  std::optional<int> target;
+  int active = 0;   // machines that are not being deleted
+  int arrived = 0;  // those of them that have been Ready
+  int ready_nodes = 0;
+  int cloud_faults = 0;
+  bool rolling = false;
+  int first_target = 0;
+  int settled = 0;
+
+  // Logs tell of some machines only, and then the counts above are too low.
+  bool all_known() const { return target && settled >= first_target; }
+  int surplus() const { return active - target.value_or(0); }
+};
+
+struct MachineState {
+  MachineId id;
+  GroupId group;
+  bool active = false;
+  bool deleting = false;
+  bool gone = false;
+  bool registered = false;
+  bool ready = false;
+  bool cordoned = false;
+  bool tainted = false;
+  bool scale_down_disabled = false;
+  bool draining = false;  // the autoscaler is evicting its pods
+  RecordId first_ready;
+  RecordId last_verdict;         // the autoscaler's, on whether it could go
+  RecordId chosen_by;            // the first committed write that named it
+  std::vector<WorkloadId> pods;  // one entry for each, terminating ones too
+  int movable_pods = 0;          // those that are not a DaemonSet's
+  Time idle_since{};             // the last change to its readiness, annotation or movable pods
+};
+
+struct PodCounts {
+  int replicas = 0;
+  int ready_pods = 0;
+  int pending_pods = 0;
+};
+
+struct PodState {
+  WorkloadId workload;
+  MachineId machine;
+  bool pending = false;
+  bool ready = false;
+  Time created{};
+  RecordId stopped_waiting;
+};
+
+// What is true of the cluster, as far as the records so far tell.
+class ClusterState {
+ public:
+  static constexpr Kinds kKinds =
+      kinds_of<record::EventBegan, record::EventEnded, record::TargetChanged, record::RolloutEnded,
+               record::MachineChanged, record::MachineDeleting, record::NodeChanged, record::PodChanged,
+               record::ReplicasChanged, record::ScaleDownStarted, record::ScaleDownEnded,
+               record::RemovalRequested, record::RemovalEnded, record::LoopStarted, record::NodeJudged>();
+
+  explicit ClusterState(const Catalog& catalog);
+
+  void apply(const Record& record);
+
+  const GroupState& of(GroupId group) const { return groups_[group.index()]; }
+  const PodCounts& of(WorkloadId workload) const { return workloads_[workload.index()]; }
+  // Null if it was never heard of, or is long gone.
+  const MachineState* find(MachineId machine) const { return machines_.find(machine); }
+  const PodState* find(PodId pod) const { return pods_.find(pod); }
+  size_t machines() const { return machines_.size(); }
+  void for_each_machine(auto visit) const { machines_.for_each(visit); }
+  void for_each_pod(auto visit) const { pods_.for_each(visit); }
+  const std::vector<MachineId>& draining() const { return draining_; }
+
+  const Faults& faults() const { return faults_; }
+  const Removals& removals() const { return removals_; }
+  // The start of one of the autoscaler's last few loops.
+  std::optional<Time> start_of(RecordId loop) const;
+
+ private:
+  void on(const Record& record, const record::EventBegan& event);
+  void on(const Record& record, const record::EventEnded& event);
+  void on(const Record& record, const record::TargetChanged& write);
+  void on(const Record& record, const record::RolloutEnded& rollout);
+  void on(const Record& record, const record::MachineChanged& change);
+  void on(const Record& record, const record::MachineDeleting& deletion);
+  void on(const Record& record, const record::NodeChanged& change);
+  void on(const Record& record, const record::PodChanged& change);
+  void on(const Record& record, const record::ReplicasChanged& write);
+  void on(const Record& record, const record::ScaleDownStarted& start);
+  void on(const Record& record, const record::ScaleDownEnded& end);
+  void on(const Record& record, const record::RemovalRequested& removal);
+  void on(const Record& record, const record::RemovalEnded& end);
+  void on(const Record& record, const record::LoopStarted& loop);
+  void on(const Record& record, const record::NodeJudged& judged);
+  void on(const Record& /*record*/, const auto& /*other*/) {}
+
+  MachineState& machine(GroupId group, MachineId id);
+  void set_active(MachineState& machine, bool active);
+  void end_drain(MachineId id);
+  void move_pod(const record::PodChanged& change, MachineId id, int count, Time now);
+
+  const Catalog* catalog_;
+  std::vector<GroupState> groups_;
+  std::vector<PodCounts> workloads_;
+  IdMap<MachineId, MachineState> machines_;
+  std::deque<MachineId> gone_;
+  std::vector<MachineId> draining_;
+  IdMap<PodId, PodState> pods_;
+  std::deque<std::pair<RecordId, Time>> loops_;
+  Faults faults_;
+  Removals removals_;
+};
+
+}  // namespace scalerace

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "checks/check.h"
+
+namespace scalerace {
+namespace {
+
+// Each unit by which a request lowers a target must be matched to a machine of its own among those that the
+// request names. Requests overlap, so an earlier unit may have to move over: this is bipartite matching.
+class DoubleScaleDown : public Check {
+ public:
+  explicit DoubleScaleDown(CheckContext& in) : Check(in, CheckKind::kDoubleScaleDown) {}
+
+  Kinds kinds() const override { return kinds_of<record::TargetChanged>(); }
+
+  void on_record(const Record& record) override {
+    const auto& write = *record.as<record::TargetChanged>();
+    const record::RemovalRequested* removal = state.removals().find(write.removal);
+    // Placeholders have no lasting names, and their units cannot be told from the machines'.
+    if (removal == nullptr || removal->machines.empty() || removal->nameless > 0) return;
+    const Unit unit{write.removal, record.id, record.at};
+    for (int size = write.from; size > write.to; --size) {
+      std::set<MachineId> tried;
+      if (!match(unit, tried)) return accuse(record, write, removal->machines);
+    }
+    forget_gone_machines();
+  }
+
+ private:
+  struct Unit {
+    RecordId removal;
+    RecordId write;
+    Time at{};
+  };
+
+  bool match(Unit unit, std::set<MachineId>& tried) {
+    const record::RemovalRequested* removal = state.removals().find(unit.removal);
+    if (removal == nullptr) return false;
+    for (const MachineId machine : removal->machines) {
+      if (units_.try_emplace(machine, unit).second) return true;
+    }
+    std::vector<MachineId> untried;
+    for (const MachineId machine : removal->machines) {
+      if (tried.insert(machine).second) untried.push_back(machine);
+    }
+    const auto freed =
+        std::ranges::find_if(untried, [&](MachineId machine) { return match(units_.at(machine), tried); });
+    if (freed == untried.end()) return false;
+    units_.at(*freed) = unit;
+    return true;
+  }
+
+  void accuse(const Record& record, const record::TargetChanged& write, const std::vector<MachineId>& named) {
+    Finding finding{.at = record.at, .since = record.at, .group = write.group, .evidence = {record.id}};
+    std::vector<MachineId> counted;
+    for (const MachineId machine : named) {
+      const Unit& earlier = units_.at(machine);
+      if (earlier.write == record.id) continue;
+      counted.push_back(machine);
+      finding.since = std::min(finding.since, earlier.at);
+      finding.evidence.push_back(earlier.write);
+    }
+    finding.subject = context.names.of(write.group);
+    finding.message = fmt::format("the autoscaler lowered the target of {} from {} to {} for ",
+                                  finding.subject, write.from, write.to);
+    finding.message += counted.empty() ? "only " + count_of(std::ssize(named), "machine")
+                                       : fmt::format("{}, which it had already counted {} earlier",
+                                                     list_machines(context.names, write.group, counted),
+                                                     format_rounded(record.at - finding.since));
+    report(std::move(finding));
+  }
+
+  void forget_gone_machines() {
+    if (units_.size() <= 2 * state.machines()) return;
+    std::erase_if(units_, [this](const auto& entry) { return state.find(entry.first) == nullptr; });
+  }
+
+  std::map<MachineId, Unit> units_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_double_scale_down(CheckContext& context) {
+  return std::make_unique<DoubleScaleDown>(context);
+}
+
+}  // namespace scalerace

@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "checks/check.h"
+#include "checks/subjects.h"
+
+namespace scalerace {
+namespace {
+
+// One scaler's writes since its demand last changed.
+struct Course {
+  RecordId last_write;
+  Time since{};
+  bool rising = false;
+  std::vector<int> turns;        // the counts at which it changed direction, after the one it began at
+  std::vector<RecordId> writes;  // the first in each direction
+};
+
+class Flapping : public Check {
+ public:
+  explicit Flapping(CheckContext& in)
+      : Check(in, CheckKind::kFlapping),
+        groups_(in.catalog.groups().size()),
+        workloads_(in.catalog.workloads().size()) {}
+
+  Kinds kinds() const override {
+    return kinds_of<record::EventBegan, record::EventEnded, record::LoadChanged, record::TargetChanged,
+                    record::ReplicasChanged>();
+  }
+
+  void on_record(const Record& record) override {
+    if (const auto* target = record.as<record::TargetChanged>()) return on_target(record, *target);
+    if (const auto* replicas = record.as<record::ReplicasChanged>()) return on_replicas(record, *replicas);
+    if (const WorkloadId workload = workload_of(record); workload.valid()) workloads_[workload.index()] = {};
+    if (record.as<record::LoadChanged>() == nullptr) pods_changed_ = record.id;
+  }
+
+ private:
+  void on_target(const Record& record, const record::TargetChanged& write) {
+    // Other lowerings name no registered node: they give up an order that failed.
+    if (!by_autoscaler(write) || (write.to < write.from && write.reason != SizeReason::kUnneeded)) return;
+    Course& course = groups_[write.group.index()];
+    if (course.last_write < pods_changed_) course = {};
+    if (!reaches_limit(course, record, write.from, write.to)) return;
+    accuse(course, "the autoscaler", write.to,
+           {.at = record.at, .subject = context.names.of(write.group), .group = write.group});
+  }
+
+  void on_replicas(const Record& record, const record::ReplicasChanged& write) {
+    // A DaemonSet follows the nodes, so it is no demand for them.
+    if (write.from == write.to || context.catalog.is_daemon_set(write.workload)) return;
+    pods_changed_ = record.id;
+    Course& course = workloads_[write.workload.index()];
+    if (record.actor != Actor::kHpa || !reaches_limit(course, record, write.from, write.to)) return;
+    accuse(course, "the HPA", write.to,
+           {.at = record.at, .subject = context.names.of(write.workload), .workload = write.workload});
+  }
+
+  // True once in each stretch.
+  bool reaches_limit(Course& course, const Record& record, int from, int to) const {
+    if (course.since < state.faults().calm_since()) course = {};
+    if (!state.faults().calm()) return false;
+    const auto limit = static_cast<size_t>(context.scenario.checks.flapping_reversals);
+    const bool turned = course.turns.empty() || course.rising != (to > from);
+    if (course.turns.empty()) course.since = record.at;
+    course.last_write = record.id;
+    course.rising = to > from;
+    if (!turned || course.turns.size() > limit) return false;
+    course.turns.push_back(from);
+    course.writes.push_back(record.id);
+    return course.turns.size() > limit;
+  }
+
+  void accuse(const Course& course, const char* scaler, int count, Finding finding) {
+    constexpr std::ptrdiff_t kTurnsShown = 6;
+    const auto shown = course.turns.end() - std::min(std::ssize(course.turns), kTurnsShown);
+    finding.since = course.since;
+    finding.evidence = course.writes;
+    finding.message =
+        fmt::format("{} reversed {} {} in {} while demand was unchanged: {} -> {}", scaler, finding.subject,
+                    count_of(std::ssize(course.turns) - 1, "time"), format_rounded(finding.at - course.since),
+                    fmt::join(shown, course.turns.end(), " -> "), count);
+    report(std::move(finding));
+  }
+
+  std::vector<Course> groups_;
+  std::vector<Course> workloads_;
+  RecordId pods_changed_;  // the last change in the autoscaler's demand
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_flapping(CheckContext& context) { return std::make_unique<Flapping>(context); }
+
+}  // namespace scalerace

@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "checks/check.h"
+
+namespace scalerace {
+namespace {
+
+class IdleNode : public Check {
+ public:
+  explicit IdleNode(CheckContext& in)
+      : Check(in, CheckKind::kIdleNode),
+        groups_(in.catalog.groups().size()),
+        workloads_(in.catalog.workloads().size()) {
+    const autoscaler::Flags& flags = in.scenario.autoscaler.flags;
+    const Duration delays =
+        std::max({flags.delay_after_add, flags.delay_after_delete, flags.delay_after_failure});
+    for (size_t index = 0; index < groups_.size(); ++index) {
+      groups_[index].limit =
+          in.flags(GroupId::at(index)).unneeded_time + delays + in.scenario.checks.idle_after;
+      shortest_limit_ = std::min(shortest_limit_, groups_[index].limit);
+    }
+  }
+
+  Kinds kinds() const override {
+    const autoscaler::Flags& flags = context.scenario.autoscaler.flags;
+    const bool scales_down =
+        flags.scale_down_enabled && flags.max_empty_bulk_delete > 0 && flags.max_scale_down_parallelism > 0;
+    if (!scales_down || groups_.empty()) return 0;
+    return kinds_of<record::EventEnded, record::TargetChanged, record::RolloutEnded, record::NodeChanged,
+                    record::PodChanged, record::ScaleDownHeld>();
+  }
+
+  void on_record(const Record& record) override {
+    if (const auto* pod = record.as<record::PodChanged>()) on_pod(pod->workload, record.at);
+    if (record.as<record::TargetChanged>() != nullptr) quiet_since_ = record.at;
+    if (record.as<record::ScaleDownHeld>() != nullptr) last_hold_ = record.id;
+    if (const auto* rollout = record.as<record::RolloutEnded>();
+        rollout != nullptr && rollout->group.valid()) {
+      groups_[rollout->group.index()].rolled_at = record.at;
+    }
+    review_by(record.at + shortest_limit_);
+  }
+
+ private:
+  struct Group {
+    Duration limit{};
+    Time rolled_at{};
+    Time reported_at = kLongAgo;
+  };
+  struct Workload {
+    std::optional<bool> fits_a_group;  // worked out when it first waits
+    bool waits = false;
+  };
+
+  void on_pod(WorkloadId id, Time now) {
+    Workload& workload = workloads_[id.index()];
+    const bool waits = state.of(id).pending_pods > 0;
+    if (waits == workload.waits) return;
+    workload.waits = waits;
+    if (!workload.fits_a_group) workload.fits_a_group = fits_a_group(id);
+    if (!*workload.fits_a_group) return;
+    waiting_ += waits ? 1 : -1;
+    quiet_since_ = now;
+  }
+
+  bool fits_a_group(WorkloadId workload) const {
+    for (size_t index = 0; index < groups_.size(); ++index) {
+      if (context.catalog.fits(workload, GroupId::at(index))) return true;
+    }
+    return false;
+  }
+
+  bool could_go(const MachineState& node) const {
+    if (!node.ready || node.deleting || node.movable_pods > 0 || node.scale_down_disabled) return false;
+    const NodeGroupSpec& spec = context.catalog.spec(node.group);
+    const GroupState& group = state.of(node.group);
+    if (!spec.autoscaled || !group.all_known() || group.rolling || *group.target <= spec.min) return false;
+    Resources daemons;
+    for (const WorkloadId workload : node.pods) daemons += context.catalog.request(workload);
+    const autoscaler::GroupFlags& flags = context.flags(node.group);
+    return context.catalog.utilization(node.group, daemons, daemons, flags.ignore_daemonsets_utilization) <
+           (context.catalog.has_gpu(node.group) ? flags.gpu_utilization_threshold
+                                                : flags.utilization_threshold);
+  }
+
+  void review(Time now) override {
+    if (waiting_ > 0) return;
+    if (quiet_since_ + shortest_limit_ > now) return review_by(quiet_since_ + shortest_limit_);
+    std::map<GroupId, std::vector<MachineId>> idle;
+    state.for_each_machine([&](const MachineState& node) {
+      if (!could_go(node)) return;
+      const Group& group = groups_[node.group.index()];
+      const Time since = std::max({node.idle_since, quiet_since_, group.rolled_at});
+      if (group.reported_at <= quiet_since_ && has_lasted(since, group.limit, now))
+        idle[node.group].push_back(node.id);
+    });
+    for (const auto& [group, machines] : idle) accuse(group, machines, now);
+  }
+
+  void accuse(GroupId id, const std::vector<MachineId>& machines, Time now) {
+    Group& group = groups_[id.index()];
+    group.reported_at = now;
+    report({.at = now,
+            .since = now - group.limit,
+            .subject = context.names.of(id),
+            .message = fmt::format("{} stood empty for {}, which is {} beyond every scale-down delay",
+                                   list_machines(context.names, id, machines), format_duration(group.limit),
+                                   format_duration(context.scenario.checks.idle_after)),
+            .group = id,
+            .evidence = {state.find(machines.front())->last_verdict, last_hold_}});
+  }
+
+  std::vector<Group> groups_;
+  std::vector<Workload> workloads_;
+  Duration shortest_limit_ = kNever;
+  int waiting_ = 0;  // workloads with a pending pod that fits a group
+  Time quiet_since_{};
+  RecordId last_hold_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_idle_node(CheckContext& context) { return std::make_unique<IdleNode>(context); }
+
+}  // namespace scalerace

@@ -1,0 +1,114 @@
+#include "checks/judge.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "checks/causal_graph.h"
+#include "checks/check.h"
+#include "checks/distance.h"
+#include "checks/metrics.h"
+#include "checks/subjects.h"
+#include "checks/unserved_pods.h"
+
+namespace scalerace {
+namespace {
+
+// In the order of CheckKind.
+constexpr std::array kCheckMakers{check_double_scale_down,  check_wrong_node_removed, check_overprovisioning,
+                                  check_cooldown_ignored,   check_autoscaler_stuck,   check_below_min_size,
+                                  check_below_min_replicas, check_flapping,           check_stranded_node,
+                                  check_pending_too_long,   check_idle_node};
+static_assert(kCheckMakers.size() == kEnumSize<CheckKind>);
+
+}  // namespace
+
+// Hands each record to the state and then to those who listen for its kind, after any review that is due.
+struct Judge::Observers final : CheckContext, Observer {
+  Observers(const Scenario& of, const Catalog& its_catalog, const Names& its_names, bool keep_causes)
+      : CheckContext(of, its_catalog, its_names),
+        with_causes(keep_causes),
+        series(its_catalog, state),
+        meter(its_catalog, state),
+        unserved(*this) {
+    if (with_causes) listen(history);
+    listen(series);
+    listen(meter);
+    listen(unserved);
+    for (size_t index = 0; index < kCheckMakers.size(); ++index) {
+      if (!of.checks.enabled(static_cast<CheckKind>(index))) continue;
+      checks.push_back(kCheckMakers.at(index)(*this));
+      listen(*checks.back());
+    }
+  }
+
+  void listen(Observer& observer) {
+    const Kinds its_kinds = observer.kinds();
+    wanted |= its_kinds;
+    for (size_t kind = 0; kind < listeners.size(); ++kind) {
+      if (has_kind(its_kinds, kind)) listeners[kind].push_back(&observer);
+    }
+  }
+
+  Kinds kinds() const override { return wanted; }
+
+  void on_record(const Record& record) override {
+    review_until(record.at);
+    const size_t kind = record.what.index();
+    if (has_kind(ClusterState::kKinds, kind)) state.apply(record);
+    for (Observer* listener : listeners[kind]) listener->on_record(record);
+  }
+
+  void review_until(Time now) {
+    while (next_review <= now) {
+      const Time due = next_review;
+      for (const auto& check : checks) {
+        if (check->review_at() == due) check->run_review();
+      }
+      next_review = kNever;
+      for (const auto& check : checks) next_review = std::min(next_review, check->review_at());
+    }
+  }
+
+  void report(CheckKind check, Finding finding) override {
+    if (++judgement.violation_counts.at(static_cast<size_t>(check)) > kViolationsKept) return;
+    std::vector<Narrated> causes;
+    if (with_causes) causes = chain_of_causes(finding, Circumstances(state, history), names);
+    judgement.violations.insert(
+        std::ranges::upper_bound(judgement.violations, finding.at, {}, &Violation::at),
+        {check, finding.at, std::move(finding.subject), std::move(finding.message), std::move(causes)});
+  }
+
+  bool with_causes;
+  History history;
+  SeriesRecorder series;
+  Meter meter;
+  UnservedPods unserved;
+  std::vector<std::unique_ptr<Check>> checks;
+  Kinds wanted = ClusterState::kKinds;
+  std::array<std::vector<Observer*>, std::variant_size_v<Payload>> listeners;
+  Judgement judgement;
+};
+
+Judge::Judge(const Scenario& scenario, const Catalog& catalog, const Names& names, bool with_causes)
+    : observers_(std::make_unique<Observers>(scenario, catalog, names, with_causes)) {}
+
+Judge::~Judge() = default;
+
+void Judge::observe(Trace& trace) { trace.subscribe(*observers_); }
+
+Judgement Judge::finish(Time end) {
+  Observers& all = *observers_;
+  all.review_until(end);
+  for (const auto& check : all.checks) check->finish();
+  Judgement judgement = std::move(all.judgement);
+  all.meter.finish(all.series, end, judgement);
+  all.unserved.finish(end, judgement);
+  judgement.series = all.series.take(all.names);
+  if (all.scenario.observed)
+    judgement.distances = distances_from(*all.scenario.observed, judgement.series, end);
+  return judgement;
+}
+
+}  // namespace scalerace

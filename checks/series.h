@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "checks/cluster_state.h"
+#include "models/objects/names.h"
+#include "models/objects/step_series.h"
+#include "scenarios/format/scenario.h"
+
+namespace scalerace {
+
+// Adds a step, unless it changes nothing. Of several at one time, the last stands.
+inline void put_step(StepSeries& series, Time at, int64_t value) {
+  if (!series.empty() && series.back().value == value) return;
+  if (!series.empty() && series.back().at == at) series.pop_back();
+  if (series.empty() || series.back().value != value) series.push_back({at, value});
+}
+
+// The step series of a run: a point at time 0, and one for each instant that leaves a value changed.
+class SeriesRecorder : public Observer {
+ public:
+  struct OfGroup {
+    StepSeries target{Step{}};
+    StepSeries ready_nodes{Step{}};
+  };
+  struct OfWorkload {
+    StepSeries replicas{Step{}};
+    StepSeries ready_pods{Step{}};
+    StepSeries pending_pods{Step{}};
+  };
+
+  // The state must have each record before this does.
+  SeriesRecorder(const Catalog& catalog, const ClusterState& state);
+
+  Kinds kinds() const override;
+  void on_record(const Record& record) override;
+
+  const std::vector<OfWorkload>& workloads() const { return workloads_; }
+  std::vector<NamedSeries> take(const Names& names);
+
+ private:
+  const ClusterState* state_;
+  std::vector<OfGroup> groups_;
+  std::vector<OfWorkload> workloads_;
+};
+
+}  // namespace scalerace

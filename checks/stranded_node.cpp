@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <vector>
+
+#include "checks/check.h"
+#include "checks/subjects.h"
+
+namespace scalerace {
+namespace {
+
+class StrandedNode : public Check {
+ public:
+  explicit StrandedNode(CheckContext& in)
+      : Check(in, CheckKind::kStrandedNode),
+        after_(in.scenario.checks.stranded_after),
+        groups_(in.catalog.groups().size()) {}
+
+  Kinds kinds() const override {
+    return kinds_of<record::EventEnded, record::TargetChanged, record::MachineChanged,
+                    record::MachineDeleting, record::NodeChanged, record::ScaleDownStarted,
+                    record::ScaleDownEnded, record::RemovalRequested>();
+  }
+
+  void on_record(const Record& record) override {
+    if (const GroupId id = group_of(record); id.valid()) {
+      Group& group = groups_[id.index()];
+      const bool shrinking = !state.of(id).all_known() || state.of(id).surplus() > 0;
+      if (shrinking) group.steady_since = kNever;
+      if (!shrinking && group.steady_since == kNever) group.steady_since = record.at;
+      if (record.as<record::TargetChanged>() != nullptr) group.last_write = record.id;
+      for (const MachineId machine : machines_of(record)) follow(record, machine);
+    }
+    if (!fenced_.empty()) review_by(record.at + after_);
+  }
+
+ private:
+  struct Group {
+    Time steady_since = kNever;  // it has not been above its target
+    RecordId last_write;
+  };
+  // A node that is cordoned or tainted, and whose machine is not being deleted.
+  struct Fenced {
+    Time since{};  // or since the autoscaler stopped evicting from it
+    RecordId fence;
+    bool evicting = false;
+    bool reported = false;
+  };
+
+  void follow(const Record& record, MachineId id) {
+    const MachineState* node = state.find(id);
+    if (node == nullptr || node->deleting || !(node->cordoned || node->tainted)) {
+      fenced_.erase(id);
+      return;
+    }
+    Fenced& fenced = fenced_.try_emplace(id, Fenced{record.at, record.id, node->draining}).first->second;
+    if (record.as<record::ScaleDownStarted>() != nullptr && node->draining) fenced.evicting = true;
+    // It asks for the removal when the evictions are over.
+    if (fenced.evicting && (!node->draining || record.as<record::RemovalRequested>() != nullptr)) {
+      fenced.evicting = false;
+      fenced.since = record.at;
+    }
+  }
+
+  void review(Time now) override {
+    for (auto& [id, fenced] : fenced_) {
+      const MachineState* node = state.find(id);
+      if (node == nullptr || fenced.reported || (fenced.evicting && node->draining)) continue;
+      const Group& group = groups_[node->group.index()];
+      if (!has_lasted(std::max(fenced.since, group.steady_since), after_, now)) continue;
+      fenced.reported = true;
+      report({.at = now,
+              .since = fenced.since,
+              .subject = context.names.of(node->group),
+              .message = fmt::format(
+                  "node {} stayed {} for {} with nothing removing it", context.names.of(node->group, id),
+                  node->cordoned ? "cordoned" : "tainted for deletion", format_duration(after_)),
+              .group = node->group,
+              .evidence = {fenced.fence, node->chosen_by, group.last_write}});
+    }
+  }
+
+  Duration after_;
+  std::vector<Group> groups_;
+  std::map<MachineId, Fenced> fenced_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_stranded_node(CheckContext& context) {
+  return std::make_unique<StrandedNode>(context);
+}
+
+}  // namespace scalerace

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+#include "checks/check.h"
+
+namespace scalerace {
+namespace {
+
+// Deletions this close together are one pass of the provider, and one violation.
+constexpr Duration kOnePass = 2s;
+
+class WrongNodeRemoved : public Check {
+ public:
+  explicit WrongNodeRemoved(CheckContext& in)
+      : Check(in, CheckKind::kWrongNodeRemoved), groups_(in.catalog.groups().size()) {}
+
+  Kinds kinds() const override {
+    return kinds_of<record::TargetChanged, record::MachineChanged, record::MachineDeleting>();
+  }
+
+  void on_record(const Record& record) override {
+    if (const auto* write = record.as<record::TargetChanged>()) on_write(record, *write);
+    if (const auto* change = record.as<record::MachineChanged>()) on_machine(*change);
+    if (const auto* deletion = record.as<record::MachineDeleting>()) on_deletion(record, *deletion);
+  }
+
+  void finish() override { review(kNever); }
+
+ private:
+  struct Surplus {
+    int owed = 0;     // units by which the autoscaler lowered the target, and that no deletion has met
+    int foreign = 0;  // units that others made
+    RecordId last_write;
+    Time first_write_at{};
+  };
+  struct Pass {
+    Finding finding;
+    std::vector<MachineId> machines;
+    int pods = 0;
+  };
+
+  void on_write(const Record& record, const record::TargetChanged& write) {
+    if (write.to >= write.from) return;
+    Surplus& surplus = groups_[write.group.index()];
+    if (!by_autoscaler(write)) {
+      surplus.foreign += write.from - write.to;
+      return;
+    }
+    // What others made may have been met, or raised away, long ago.
+    const GroupState& group = state.of(write.group);
+    if (group.all_known()) surplus.foreign = std::clamp(group.active - write.from, 0, surplus.foreign);
+    if (surplus.owed == 0 || (group.all_known() && group.active <= write.from)) {
+      surplus.first_write_at = record.at;
+    }
+    surplus.owed += write.from - write.to;
+    surplus.last_write = record.id;
+  }
+
+  void on_machine(const record::MachineChanged& change) {
+    if (change.change != MachineChange::kCreated || !change.group.valid()) return;
+    if (state.of(change.group).surplus() > 0) ++groups_[change.group.index()].foreign;
+  }
+
+  void on_deletion(const Record& record, const record::MachineDeleting& deletion) {
+    if (deletion.reason > DeletionReason::kNamed || state.find(deletion.machine) == nullptr) return;
+    Surplus& surplus = groups_[deletion.group.index()];
+    const bool chosen =
+        state.find(deletion.machine)->chosen_by.valid() || state.removals().running_for(deletion.machine);
+    const bool wrong = deletion.registered && !chosen;
+    if (wrong && surplus.foreign > 0) {
+      --surplus.foreign;
+    } else if (surplus.owed > 0) {
+      --surplus.owed;
+      if (wrong) add_to_pass(record, deletion, surplus);
+    }
+  }
+
+  void add_to_pass(const Record& record, const record::MachineDeleting& deletion, const Surplus& surplus) {
+    auto pass =
+        std::ranges::find(passes_, deletion.group, [](const Pass& each) { return each.finding.group; });
+    if (pass == passes_.end()) {
+      pass = passes_.insert(pass, {{.at = record.at,
+                                    .since = surplus.first_write_at,
+                                    .subject = context.names.of(deletion.group),
+                                    .group = deletion.group,
+                                    .evidence = {surplus.last_write}}});
+      review_by(record.at + kOnePass);
+    }
+    pass->finding.evidence.push_back(record.id);
+    pass->machines.push_back(deletion.machine);
+    pass->pods += deletion.pods;
+  }
+
+  void review(Time now) override {
+    for (; !passes_.empty() && passes_.front().finding.at + kOnePass <= now; passes_.pop_front()) {
+      Pass& pass = passes_.front();
+      pass.finding.message =
+          fmt::format("the autoscaler's lower target for {} removed {}{}, which it had not chosen",
+                      pass.finding.subject, list_machines(context.names, pass.finding.group, pass.machines),
+                      pass.pods > 0 ? fmt::format(" (running {})", count_of(pass.pods, "pod")) : "");
+      report(std::move(pass.finding));
+    }
+    if (!passes_.empty()) review_by(passes_.front().finding.at + kOnePass);
+  }
+
+  std::vector<Surplus> groups_;
+  std::deque<Pass> passes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_wrong_node_removed(CheckContext& context) {
+  return std::make_unique<WrongNodeRemoved>(context);
+}
+
+}  // namespace scalerace

@@ -1,0 +1,284 @@
+#include "import/logs/forms/file_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "import/logs/forms/csv_export.h"
+#include "import/logs/forms/event_fields.h"
+#include "import/logs/forms/event_list.h"
+#include "import/logs/forms/json_entries.h"
+#include "import/logs/forms/log_file.h"
+#include "import/logs/forms/log_stream.h"
+#include "import/logs/forms/plain_text.h"
+#include "import/logs/forms/prefixes.h"
+#include "import/logs/messages/collector.h"
+#include "input/limits.h"
+#include "input/parse.h"
+#include "input/text.h"
+
+namespace scalerace::logs {
+namespace {
+
+// The further lines of the controllers' messages that span several.
+bool continues_message(std::string_view line) {
+  constexpr std::array<std::string_view, 11> kStarts{
+      " ",           "\t",           "}",      "Trace[", "Buf:",
+      "ErrBuf:",     "Err-Message:", "Type: ", "<none>", "Added/Updated ",
+      "Removed Cond"};
+  return std::ranges::any_of(kStarts, [&](std::string_view start) { return line.starts_with(start); });
+}
+
+bool is_event_table_header(std::string_view line) {
+  return (contains(line, "REASON") && contains(line, "MESSAGE")) ||
+         (contains(line, "Reason") && contains(line, "Message"));
+}
+
+bool is_space(int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+
+// How many of the first lines are comments or empty, and what follows them.
+std::pair<int, std::string_view> after_comments(std::string_view text) {
+  int lines = 0;
+  for (; !text.empty(); ++lines) {
+    const auto [line, rest] = cut(text, '\n');
+    if (!trimmed(line).empty() && !line.starts_with('#')) break;
+    text = rest;
+  }
+  return {lines, text};
+}
+
+// Why some JSON was not read to its end.
+struct JsonFault {
+  std::string what;
+  int64_t line = 0;
+};
+
+std::string nested_too_deeply() { return fmt::format("is nested above the limit of {}", limits::kNesting); }
+
+class FileReader {
+ public:
+  FileReader(const std::string& path, const Matcher& matcher, Logs& logs)
+      : file_(path),
+        stream_([this](std::span<char> buffer) { return file_.read(buffer); }, file_.name()),
+        matcher_(matcher),
+        logs_(logs),
+        collector_(matcher, logs) {
+    logs.files.push_back({file_.name()});
+  }
+
+  void read() {
+    const bool is_binary = stream_.ahead().find('\0') != std::string_view::npos;
+    const auto [comments, beginning] = after_comments(stream_.ahead());
+    if (starts_json_export(beginning)) {
+      for (int line = 0; line < comments; ++line) stream_.next_line();
+      read_exports();
+    } else if (starts_event_list(beginning)) {
+      read_yaml();
+    }
+    read_lines();
+    collector_.finish();
+    file().lines = stream_.line();
+    if (entries_ == 0 && (file().unread > 0 || other_lines_ > 0)) refuse(is_binary);
+    if (broken_export_)
+      note(fmt::format("its JSON {} at line {}", broken_export_->what, broken_export_->line));
+    if (file_.was_cut()) note("its compressed data breaks off");
+  }
+
+ private:
+  FileSummary& file() { return logs_.files.back(); }
+
+  [[noreturn]] void refuse(bool is_binary) const {
+    if (is_binary) {
+      throw NotALog({file_.name()}, "this is not UTF-8 text, nor UTF-16 with a byte-order mark",
+                    "Unpack it (only gzip is read as it is), or save it as UTF-8.");
+    }
+    if (const std::optional<JsonFault>& fault = broken_export_ ? broken_export_ : deep_line_) {
+      throw NotALog({file_.name(), static_cast<int>(fault->line)},
+                    fmt::format("the JSON {} here, before any log entry", fault->what),
+                    "Export the log again.");
+    }
+    throw NotALog({file_.name()}, "no line is in a form that is read", kFormsRead);
+  }
+
+  void note(std::string_view damage) {
+    logs_.assumptions.push_back(fmt::format("{}: {}; what comes before is used.", file().name, damage));
+  }
+
+  void count_unread(std::string_view line) {
+    constexpr size_t kShownBytes = 200;
+    ++file().unread;
+    if (logs_.unread.size() < limits::kUnreadLinesShown) {
+      logs_.unread.push_back({source_, std::string(line.substr(0, kShownBytes))});
+    }
+  }
+
+  // Pages of an export may follow each other in one file.
+  void read_exports() {
+    const JsonSink sink{[this](Entry entry) {
+                          source_.line = stream_.line();
+                          if (!unwrap(entry, 1)) count_unread(entry.text);
+                        },
+                        [this](const EventEntry& event) {
+                          source_.line = stream_.line();
+                          add_event(event);
+                        }};
+    ++other_lines_;
+    for (int next = stream_.sgetc(); next == '{' || next == '[' || is_space(next); next = stream_.sgetc()) {
+      if (is_space(next)) {
+        stream_.sbumpc();
+      } else if (const JsonEnd end = read_json_export(stream_, sink); end != JsonEnd::kWhole) {
+        return abandon_export(end);
+      }
+    }
+  }
+
+  void abandon_export(JsonEnd end) {
+    std::string what = end == JsonEnd::kTooDeep ? nested_too_deeply() : "is malformed or breaks off";
+    if (stream_.is_far_from_entry()) {
+      what = fmt::format("passes the limit of {} MiB without an entry",
+                         limits::kLogGapBytes / limits::kMebibyte);
+    }
+    source_.line = stream_.line();
+    count_unread("JSON that " + what);
+    broken_export_ = JsonFault{std::move(what), source_.line};
+    stream_.next_line();
+  }
+
+  void read_yaml() {
+    ++other_lines_;
+    read_event_list(stream_, file().name, [this](const EventEntry& event, int line) {
+      source_.line = line;
+      add_event(event);
+    });
+  }
+
+  void read_lines() {
+    while (const auto raw = stream_.next_line()) {
+      source_.line = stream_.line();
+      if (raw->too_long || !read_line(*raw)) count_unread(raw->text);
+    }
+    if (csv_ && csv_->has_open_row()) count_unread("a CSV row whose quote is not closed");
+    if (!partial_.empty()) count_unread(partial_);
+  }
+
+  bool read_line(const RawLine& raw) {
+    if (csv_) {
+      const auto row = csv_->add_line(raw.text);
+      return !row || row->text.empty() || unwrap(*row, row->stamp ? 1 : 0);
+    }
+    if (trimmed(raw.text).empty()) return true;
+    if (unwrap({.text = raw.text, .may_be_cut = !raw.ended}, 0)) return true;
+    if (read_event_row(raw.text)) return true;
+    csv_ = CsvExport::with_header(raw.text);
+    if (csv_ || is_event_table_header(raw.text) || read_description(raw.text)) {
+      ++other_lines_;
+      return true;
+    }
+    return entries_ > 0 && continues_message(raw.text);
+  }
+
+  // False if no time is found for the text. `depth` counts the structured wrappers around it.
+  bool unwrap(Entry entry, int depth) {
+    if (take_wrappers(entry) == Part::kToBeContinued) {
+      if (partial_.size() < limits::kLineBytes) partial_ += entry.text;
+      return true;
+    }
+    std::string joined;
+    if (!partial_.empty()) entry.text = joined = std::exchange(partial_, {}).append(entry.text);
+    if (entry.text.starts_with('{') && contains(entry.text, "\":")) return unwrap_json(entry, depth);
+    const bool has_header = take_klog_header(entry) || find_klog_header(entry);
+    if (!entry.stamp) return depth > 0 && entries_ > 0;
+    stream_.note_entry();
+    entry.text = cut(entry.text, '\n').first;
+    const int64_t used = file().used;
+    if (!collector_.add(entry, source_)) return false;
+    // A time before some text does not make a file a controller's log.
+    ++(has_header || depth > 0 || file().used > used ? entries_ : other_lines_);
+    return true;
+  }
+
+  bool unwrap_json(const Entry& wrapper, int depth) {
+    constexpr int kMostWrappers = 8;
+    if (depth == kMostWrappers) return false;
+    // Parsing costs more than all the rest, so a line like those before it is first searched.
+    if (!known_json_.empty() && wrapper.text.starts_with(known_json_) &&
+        trimmed(wrapper.text).ends_with('}') && !matcher_.may_hold_message(wrapper.text) &&
+        !has_unplain_escape(wrapper.text)) {
+      stream_.note_entry();
+      return true;
+    }
+    bool read = false;
+    const JsonSink sink{[&](Entry inner) {
+                          Entry entry = wrapper;
+                          entry.text = inner.text;
+                          entry.may_be_cut = false;
+                          if (!inner.pid.empty()) entry.pid = inner.pid;
+                          if (inner.stamp) set_stamp(entry, *inner.stamp);
+                          read = unwrap(entry, depth + 1);
+                        },
+                        [&](const EventEntry& event) {
+                          add_event(event);
+                          read = true;
+                        }};
+    const JsonEnd end = read_json_line(wrapper.text, sink);
+    if (end == JsonEnd::kTooDeep && !deep_line_) deep_line_ = JsonFault{nested_too_deeply(), source_.line};
+    if (end != JsonEnd::kWhole || !read) return false;
+    known_json_ = wrapper.text.substr(0, wrapper.text.find(':'));
+    return true;
+  }
+
+  // False if it tells nothing about scaling.
+  bool add_event(const EventEntry& event) {
+    stream_.note_entry();
+    ++entries_;
+    return collector_.add(event, source_);
+  }
+
+  bool read_event_row(std::string_view line) {
+    constexpr int kMostColumnsBeforeMessage = 4;
+    auto event = parse_event_row(line);
+    if (!event) return false;
+    if (event->object.empty()) event->object = described_;
+    for (int column = 0; column < kMostColumnsBeforeMessage && !add_event(*event); ++column) {
+      std::string_view rest = event->message;
+      take_word(rest);
+      event->message = std::string(rest);
+    }
+    return true;
+  }
+
+  // The fields that `kubectl describe` prints above an object's events.
+  bool read_description(std::string_view line) {
+    const size_t colon = line.find(':');
+    if (line.starts_with("Name:")) described_ = trimmed(line.substr(colon + 1));
+    if (described_.empty()) return false;
+    if (colon == std::string_view::npos) return line.starts_with(' ');
+    const std::string field = fmt::format("{}: {}", line.substr(0, colon), trimmed(line.substr(colon + 1)));
+    collector_.add(EventEntry{described_, field, {0s, Clock::kAge}, {0s, Clock::kAge}}, source_);
+    return true;
+  }
+
+  LogFile file_;
+  LogStream stream_;
+  const Matcher& matcher_;
+  Logs& logs_;
+  Collector collector_;
+  Source source_{static_cast<int>(logs_.files.size())};
+  int64_t entries_ = 0;
+  int64_t other_lines_ = 0;  // that are understood, but are no entries
+  std::optional<JsonFault> broken_export_;
+  std::optional<JsonFault> deep_line_;  // the first
+  std::optional<CsvExport> csv_;
+  std::string partial_;     // of a line that the container runtime split
+  std::string known_json_;  // how the last JSON entry began
+  std::string described_;
+};
+
+}  // namespace
+
+void read_log_file(const std::string& path, const Matcher& matcher, Logs& logs) {
+  FileReader(path, matcher, logs).read();
+}
+
+}  // namespace scalerace::logs

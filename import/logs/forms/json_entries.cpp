@@ -1,0 +1,136 @@
+#include "import/logs/forms/json_entries.h"
+
+#include <fmt/format.h>
+
+#include <istream>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "import/logs/forms/event_fields.h"
+#include "import/logs/forms/plain_text.h"
+#include "input/limits.h"
+#include "input/parse.h"
+#include "input/text.h"
+
+namespace scalerace::logs {
+namespace {
+
+// An object or array that is open.
+struct Container {
+  bool is_array = false;
+  std::string key;  // of the value that comes next
+  int scalars = 0;
+  std::optional<std::string> text;
+  std::optional<Stamp> stamp;
+  std::string pid;
+  std::string field;  // CloudWatch Logs Insights writes a row as a list of {field, value}
+  EventFields event;
+};
+
+class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  explicit EntryFinder(const JsonSink& sink) : sink_(sink) { open_.reserve(4); }
+
+  JsonEnd read(auto&& input) {
+    if (nlohmann::json::sax_parse(input, this, nlohmann::json::input_format_t::json, false))
+      return JsonEnd::kWhole;
+    return open_.size() > limits::kNesting ? JsonEnd::kTooDeep : JsonEnd::kBroken;
+  }
+
+  bool null() override { return true; }
+  bool boolean(bool) override { return true; }
+  bool binary(binary_t&) override { return true; }
+  bool number_integer(number_integer_t) override { return true; }
+  bool number_unsigned(number_unsigned_t value) override { return scalar(fmt::format_int(value).c_str()); }
+  // Older loggers write `ts` with an exponent.
+  bool number_float(number_float_t value, const string_t& written) override {
+    return contains_any(written, {"e", "E"}) ? scalar(fmt::format("{:.6f}", value)) : scalar(written);
+  }
+  bool string(string_t& value) override { return scalar(plain_text(value, rewritten_)); }
+  bool start_object(size_t) override { return open(false); }
+  bool start_array(size_t) override { return open(true); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+  bool key(string_t& name) override {
+    open_.back().key = name;
+    return true;
+  }
+  bool parse_error(size_t, const std::string&, const nlohmann::json::exception&) override { return false; }
+
+ private:
+  bool open(bool is_array) {
+    open_.emplace_back().is_array = is_array;
+    return open_.size() <= limits::kNesting;
+  }
+
+  bool scalar(std::string_view value) {
+    if (open_.empty()) return false;
+    Container& inner = open_.back();
+    if (inner.is_array) {
+      // Loki's [nanoseconds, line].
+      if (inner.scalars == 0) inner.stamp = parse_stamp(value);
+      if (inner.scalars++ == 1 && inner.stamp) inner.text = value;
+      return true;
+    }
+    store(inner, inner.key, value);
+    inner.event.set(inner.key, value);
+    if (open_.size() > 1) {
+      Container& outer = open_[open_.size() - 2];
+      outer.event.set(outer.key, inner.key, value);
+      if (outer.is_array && inner.key == "value") store(outer, inner.field, value);
+    }
+    return true;
+  }
+
+  static void store(Container& container, std::string_view key, std::string_view value) {
+    if (is_one_of(key, {"log", "msg", "message", "@message", "line", "textPayload"})) {
+      container.text = value;
+    } else if (is_one_of(key, {"ts", "time", "timestamp", "@timestamp"})) {
+      if (const auto stamp = parse_stamp(value)) container.stamp = stamp;
+    } else if (key == "pid") {
+      container.pid = value;
+    } else if (key == "field") {
+      container.field = value;
+    }
+  }
+
+  bool close() {
+    Container& done = open_.back();
+    if (const auto event = done.event.entry()) {
+      sink_.event(*event);
+    } else if (done.text && (done.stamp || open_.size() == 1 || open_[open_.size() - 2].is_array)) {
+      sink_.entry({.text = *done.text, .stamp = done.stamp, .pid = done.pid});
+    } else if (done.text && open_.size() > 1 && !open_[open_.size() - 2].text) {
+      // A message in an object of its own, such as `jsonPayload`, beside the time.
+      open_[open_.size() - 2].text = std::move(done.text);
+    }
+    open_.pop_back();
+    return true;
+  }
+
+  const JsonSink& sink_;
+  std::vector<Container> open_;
+  std::string rewritten_;
+};
+
+}  // namespace
+
+bool starts_json_export(std::string_view beginning) {
+  std::string_view text = trimmed(beginning);
+  if (take(text, "[")) {
+    text = trimmed(text);
+    return text.starts_with('{') || text.starts_with('[');
+  }
+  if (!take(text, "{")) return false;
+  if (text.starts_with('\n') || text.starts_with('\r')) return true;
+  return contains_any(cut(text, '\n').first,
+                      {"\"events\":", "\"resultType\":", "\"items\":", "\"results\":"});
+}
+
+JsonEnd read_json_line(std::string_view line, const JsonSink& sink) { return EntryFinder(sink).read(line); }
+
+JsonEnd read_json_export(std::streambuf& input, const JsonSink& sink) {
+  return EntryFinder(sink).read(std::istream(&input));
+}
+
+}  // namespace scalerace::logs

@@ -1,0 +1,73 @@
+#include "import/logs/guess/draft.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <set>
+#include "input/limits.h"
+#include "sim/random.h"
+
+namespace scalerace::guess {
+
+Draft::Draft(const logs::History& of)
+    : history(of), settings(of), lines(of.targets.size()), arrivals(of.targets.size()) {
+  using enum logs::MessageKind;
+  std::set<MachineId> known;
+  for (const logs::Fact& fact : history.logs.facts) {
+    const GroupId group = history.census.group_of(fact);
+    if (!group.valid()) continue;
+    lines[group.index()].push_back(&fact);
+    // A verbose autoscaler lists every node in every loop, so one that it lists late is new.
+    const bool listed = (fact.says == kNodeSeen || fact.says == kAtMinimum) && history.census.has(kLoop);
+    if (!listed && fact.says != kJoined) continue;
+    const MachineId machine = history.census.machine(*fact.name, fact.at);
+    if (!history.census[machine].there_at_start && known.insert(machine).second)
+      arrivals[group.index()].push_back(fact.at);
+  }
+}
+
+void Draft::set(const std::vector<std::string>& path, Value value, const std::string& why) {
+  Value* field = &document;
+  for (const std::string& key : path) field = &field->edit(key);
+  *field = std::move(value);
+  if (!why.empty()) comments[fmt::format("{}", fmt::join(path, "."))] = why;
+}
+
+void Draft::add_event(Time at, std::string_view kind, std::vector<Member> fields, std::string why) {
+  fields.insert(fields.begin(), {{"at", time(at)}, {"do", text_value(kind)}});
+  events.emplace(at, std::pair(Value::map(std::move(fields)), std::move(why)));
+}
+
+std::string Draft::cite(std::string_view what, const logs::Fact* line) const {
+  if (line == nullptr) return fmt::format("{}.", what);
+  const std::filesystem::path file = history.logs.files.at(static_cast<size_t>(line->source.file)).name;
+  return fmt::format("{} ({}:{}).", what, file.filename().string(), line->source.line);
+}
+
+std::string Draft::guess(std::string_view why, const logs::Fact* line) const {
+  return "Guess: " + cite(why, line);
+}
+
+Value Draft::time(Time at) const { return duration_value(std::max<Time>(at + lead, 0s)); }
+
+std::string Draft::name_of(GroupId group) const { return legal_name(history.names.of(group)); }
+
+std::string legal_name(std::string_view name) {
+  std::string legal;
+  for (const char letter : name) {
+    const auto byte = static_cast<unsigned char>(letter);
+    legal += byte < ' ' || byte > '~' || byte == '{' ? fmt::format("%{:02x}", byte) : std::string(1, letter);
+  }
+  if (legal.size() <= limits::kNameBytes) return legal;
+  // The number keeps apart names that differ only in what is cut.
+  return fmt::format("{}%{:x}", legal.substr(0, limits::kNameBytes / 2), Random(0).stream(name).next());
+}
+
+Value text_value(std::string_view text) { return Value::string(std::string(text)); }
+
+Value duration_value(Duration length) {
+  using Tenths = std::chrono::duration<int64_t, std::deci>;
+  return Value::string(format_duration(std::chrono::round<Tenths>(length)));
+}
+
+}  // namespace scalerace::guess

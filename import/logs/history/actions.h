@@ -1,0 +1,92 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "import/logs/fact.h"
+#include "models/objects/ids.h"
+
+// What the autoscaler's log says that it did. These point into the Logs, and to each other by position.
+namespace scalerace::logs {
+
+struct Loop {
+  const Fact* start = nullptr;
+  const Fact* end = nullptr;  // its last line
+  bool first = false;         // of its process. Idle loops are folded, so the others cannot be numbered
+  LoopExit exit = LoopExit::kCompleted;
+};
+
+// The pods that a loop ordered nodes for.
+struct Demand {
+  std::set<std::string_view> pending;  // at most 20 are named
+  int unnamed = 0;
+  std::set<std::string_view> covered;  // by nodes that it believed were on their way
+  int upcoming = kNotGiven;
+  int estimated = 0;  // nodes
+
+  int pods() const { return static_cast<int>(pending.size()) + unnamed; }
+};
+
+struct Order {
+  const Fact* plan = nullptr;
+  GroupId group;
+  size_t loop = 0;
+  Demand demand;
+  std::optional<size_t> repeats;  // an earlier order, still on its way, that was for the same pods
+  Evidence repeat_evidence = Evidence::kSuspected;
+};
+
+// A call to lower a target, or the scale-down of a node that leads up to one.
+struct Removal {
+  const Fact* chosen = nullptr;
+  const Fact* requested = nullptr;  // empty if it never came to the call, as far as the log tells
+  const Fact* end = nullptr;
+  GroupId group;
+  size_t loop = 0;
+  SizeReason reason{};
+  MachineId node;  // of a scale-down
+  std::vector<MachineId> machines;
+  int nameless = 0;
+  int skipped = 0;  // of the machines: they were terminating already
+  Outcome outcome = Outcome::kOk;
+  bool wrote = false;
+
+  int units() const { return static_cast<int>(machines.size()) + nameless - skipped; }
+};
+
+// How surely a write was committed.
+enum class Certainty { kPossible, kLikely, kSure };
+
+// An attempt to change a target: to `to`, or else down by `units`.
+struct Write {
+  Time at{};
+  const Fact* line = nullptr;
+  GroupId group;
+  Certainty certainty{};
+  std::optional<int> to;
+  int units = 0;  // that it is meant to take away
+  std::optional<size_t> order;
+  std::optional<size_t> removal;
+};
+
+// A write that was answered with an error.
+struct FailedWrite {
+  const Fact* line = nullptr;
+  GroupId group;
+  Status status{};
+  bool in_doubt = false;        // the error does not rule out a commit
+  std::optional<size_t> write;  // that commit
+};
+
+struct Actions {
+  std::vector<const Fact*> restarts;
+  std::vector<Loop> loops;
+  std::vector<Order> orders;
+  std::vector<Removal> removals;
+  std::vector<Write> writes;
+  std::vector<FailedWrite> failed_writes;
+};
+
+}  // namespace scalerace::logs

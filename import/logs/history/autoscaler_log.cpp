@@ -1,0 +1,247 @@
+#include "import/logs/history/autoscaler_log.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "import/logs/history/removals.h"
+#include "input/text.h"
+
+namespace scalerace::logs {
+namespace {
+
+constexpr Duration kRetryAfter = 5s;
+// Where loops have no first line, a pause this long between two of their lines parts them.
+constexpr Duration kPauseBetweenLoops = 3s;
+
+// Whether the loop itself writes the line, and not a deletion that runs beside it.
+bool is_written_by_loop(MessageKind says) {
+  using enum MessageKind;
+  if (says == kDrained || says == kNodeRemoved || says == kTaintReleased || says == kScaleDownFailed)
+    return false;
+  return says >= kNodeCapacity && says <= kRepairFailed;
+}
+
+std::optional<LoopExit> exit_told_by(MessageKind says) {
+  switch (says) {
+    case MessageKind::kClusterUnhealthy: return LoopExit::kClusterUnhealthy;
+    case MessageKind::kRemovedUnregistered: return LoopExit::kRemovedUnregistered;
+    case MessageKind::kRemovedErrored: return LoopExit::kRemovedErrored;
+    case MessageKind::kRepaired: return LoopExit::kSizeRepaired;
+    case MessageKind::kRepairFailed: return LoopExit::kSizeRepairFailed;
+    case MessageKind::kRaiseFailed: return LoopExit::kScaleUpFailed;
+    case MessageKind::kPlan:
+    case MessageKind::kRaising: return LoopExit::kScaledUp;
+    // Later releases go on after a removal.
+    case MessageKind::kNoPendingPods:
+    case MessageKind::kPodPending:
+    case MessageKind::kRemovingEmpty:
+    case MessageKind::kDraining: return LoopExit::kCompleted;
+    default: return std::nullopt;
+  }
+}
+
+Status status_of(std::string_view error) {
+  if (contains(error, "has been modified")) return Status::kConflict;
+  return contains_any(error, {"imeout", "deadline"}) ? Status::kTimeout : Status::kServerError;
+}
+
+bool leaves_commit_in_doubt(std::string_view error) {
+  return !contains_any(
+      error, {"has been modified", "forbidden", "connection refused", "rate limiter", "is invalid"});
+}
+
+// Releases differ in what they put between the namespace and the name.
+std::string_view without_namespace(std::string_view pod) { return pod.substr(pod.find_first_of("/.") + 1); }
+
+class ActionReader {
+ public:
+  ActionReader(const Logs& logs, const Census& census) : logs_(logs), census_(census) {
+    for (const Fact& fact : logs.facts) {
+      if (is_written_by_loop(fact.says)) last_loop_line_[fact.process] = fact.at;
+    }
+  }
+
+  Actions read() && {
+    for (const Fact& fact : logs_.facts) {
+      if (fact.says == MessageKind::kJoined) ++arrivals_[census_.group_of(fact)];
+      if (fact.actor != Actor::kAutoscaler || fact.says < MessageKind::kAutoscalerStarted ||
+          fact.says == MessageKind::kProvider)
+        continue;
+      if (fact.says == MessageKind::kAutoscalerStarted) {
+        start_process(fact);
+        continue;
+      }
+      follow_loop(fact);
+      read_scale_up(fact);
+      removals_.read(fact);
+    }
+    removals_.finish();
+    return std::move(actions_);
+  }
+
+ private:
+  // A standby replica starts too, but runs no loop.
+  void start_process(const Fact& fact) {
+    if (actions_.loops.empty() || last_loop_line_[fact.process] <= fact.at) return;
+    removals_.finish();
+    actions_.restarts.push_back(&fact);
+    process_is_new_ = true;
+  }
+
+  void follow_loop(const Fact& fact) {
+    const bool by_loop = is_written_by_loop(fact.says);
+    if (actions_.loops.empty() || (by_loop && begins_loop(fact))) {
+      removals_.loop_began(fact);
+      actions_.loops.push_back({&fact, &fact, std::exchange(process_is_new_, false)});
+      demand_ = {};
+    }
+    Loop& loop = actions_.loops.back();
+    // These lines keep a loop waiting, so a pause before the next is none between loops.
+    if (by_loop || fact.says == MessageKind::kUpdateFailed || fact.says == MessageKind::kSettingAsg)
+      last_line_at_ = fact.at;
+    if (by_loop) loop.end = &fact;
+    if (const auto exit = exit_told_by(fact.says)) loop.exit = *exit;
+  }
+
+  bool begins_loop(const Fact& fact) const {
+    if (fact.says == MessageKind::kLoop || process_is_new_) return true;
+    const bool is_answer =
+        fact.says >= MessageKind::kUnregisteredSkipped || fact.says == MessageKind::kRaiseFailed;
+    if (is_answer) return false;
+    // Idle loops are folded, so a line may outlast its loop's first.
+    const bool has_first_line = actions_.loops.back().start->says == MessageKind::kLoop;
+    return fact.at - last_line_at_ > (has_first_line ? 2min : kPauseBetweenLoops);
+  }
+
+  void read_scale_up(const Fact& fact) {
+    switch (fact.says) {
+      case MessageKind::kPodPending: demand_.pending.insert(without_namespace(*fact.name)); break;
+      case MessageKind::kPodCovered: demand_.covered.insert(without_namespace(*fact.name)); break;
+      case MessageKind::kMorePodsPending: demand_.unnamed = fact.count; break;
+      case MessageKind::kUpcoming: demand_.upcoming = fact.count; break;
+      case MessageKind::kEstimated: demand_.estimated = fact.count; break;
+      case MessageKind::kPlan:
+      case MessageKind::kRaising: order(fact); break;
+      case MessageKind::kUpdateFailed: update_failed(fact); break;
+      case MessageKind::kRaiseFailed:
+        if (Write* write = raise_of_this_loop()) write->certainty = Certainty::kPossible;
+        healthy_.reset();
+        break;
+      case MessageKind::kOrderFinished:
+        // With MCM it is also said while departing nodes stand in for the new ones.
+        if (census_[census_.group_of(fact)].provider == Provider::kAwsAsg) healthy_.reset();
+        break;
+      case MessageKind::kOrderTimedOut:
+      case MessageKind::kLaunchesFailed:
+      case MessageKind::kBackoff:
+      case MessageKind::kRemovingErrored:
+      case MessageKind::kRemovingUnregistered:
+      case MessageKind::kRemovingMarked:
+      case MessageKind::kRepairing: healthy_.reset(); break;
+      default: break;
+    }
+  }
+
+  void order(const Fact& fact) {
+    const GroupId group = census_.group_of(fact);
+    if (!group.valid()) return;
+    // The plan, the call and each pod's Event all tell of one order.
+    const auto [latest, first] = latest_order_.try_emplace(group, actions_.orders.size());
+    if (!first) {
+      const Fact*& plan = actions_.orders[latest->second].plan;
+      if (plan->size == fact.size && fact.at - plan->at < kPauseBetweenLoops) {
+        // Events are in no order within a second, and only the plan has the old size.
+        if (plan->before == kNotGiven && raise_ && actions_.writes[*raise_].line == plan)
+          actions_.writes[*raise_].line = plan = &fact;
+        return;
+      }
+      latest->second = actions_.orders.size();
+    }
+    Order order{&fact, group, actions_.loops.size() - 1, demand_};
+    if (healthy_ && actions_.orders[*healthy_].loop != order.loop) find_repeat(order, *healthy_);
+    healthy_ = actions_.orders.size();
+    arrivals_[group] = 0;
+    raise_ = actions_.writes.size();
+    actions_.writes.push_back(
+        {fact.at, &fact, group, Certainty::kLikely, fact.size, 0, actions_.orders.size()});
+    actions_.orders.push_back(std::move(order));
+  }
+
+  // Pods of several owners may be packed worse the second time, and a new pod may take an old one's place.
+  void find_repeat(Order& order, size_t index) {
+    const Order& earlier = actions_.orders[index];
+    const Demand& then = earlier.demand;
+    const Demand& now = order.demand;
+    if (then.pending.empty() || now.pending.empty() || arrivals_[earlier.group] > 0) return;
+    const std::string_view owner = owner_of(*then.pending.begin());
+    const auto is_foreign = [&](std::string_view pod) { return owner_of(pod) != owner; };
+    const auto was_pending = [&](std::string_view pod) { return then.pending.contains(pod); };
+    const auto is_new = [&](std::string_view pod) {
+      return !was_pending(pod) && !then.covered.contains(pod);
+    };
+    if (std::ranges::any_of(then.pending, is_foreign) || std::ranges::any_of(now.pending, is_foreign)) return;
+    if (std::ranges::none_of(now.pending, was_pending) || now.pods() > then.pods()) return;
+    if (then.unnamed == 0 &&
+        (std::ranges::any_of(now.pending, is_new) || std::ranges::any_of(now.covered, is_new)))
+      return;
+    order.repeats = index;
+    const bool all_accounted_for =
+        then.unnamed == 0 && now.pending.size() + now.covered.size() >= then.pending.size();
+    const bool none_can_have_arrived =
+        census_.has(Actor::kMachineController) || order.plan->at - earlier.plan->at < 30s;
+    if (all_accounted_for && none_can_have_arrived) order.repeat_evidence = Evidence::kSeen;
+  }
+
+  Write* raise_of_this_loop() {
+    if (!raise_ || actions_.orders.back().loop != actions_.loops.size() - 1) return nullptr;
+    return &actions_.writes[*raise_];
+  }
+
+  void update_failed(const Fact& fact) {
+    FailedWrite failure{&fact, census_.group_of(fact), status_of(*fact.text),
+                        leaves_commit_in_doubt(*fact.text)};
+    Write* raise = removals_.blame(failure) ? nullptr : raise_of_this_loop();
+    if (raise != nullptr && raise->group == failure.group) {
+      // A raise is retried with the same number, so it matters only when it was committed.
+      Write retry = *raise;
+      retry.at = fact.at + kRetryAfter;
+      last_line_at_ = retry.at;
+      raise->certainty = Certainty::kPossible;
+      if (failure.in_doubt) failure.write = raise_;
+      raise_ = actions_.writes.size();
+      actions_.writes.push_back(retry);
+    }
+    actions_.failed_writes.push_back(failure);
+  }
+
+  const Logs& logs_;
+  const Census& census_;
+  Actions actions_;
+  RemovalTracker removals_{census_, actions_};
+  std::map<uint32_t, Time> last_loop_line_;  // by process
+  Time last_line_at_{};
+  bool process_is_new_ = true;
+  Demand demand_;
+  std::map<GroupId, size_t> latest_order_;
+  std::map<GroupId, int> arrivals_;  // since the group's latest order
+  std::optional<size_t> healthy_;    // the latest order, unless anything has failed since
+  std::optional<size_t> raise_;      // its write
+};
+
+}  // namespace
+
+Actions read_actions(const Logs& logs, const Census& census) { return ActionReader(logs, census).read(); }
+
+std::string_view owner_of(std::string_view pod) {
+  pod = after_last(pod, '/');
+  const std::string_view set = before_last(pod, '-');
+  if (set.empty()) return pod;
+  // A ReplicaSet's hash has no vowels.
+  const std::string_view hash = after_last(set, '-');
+  const bool is_hash =
+      hash.size() >= 6 && hash.size() < set.size() && hash.find_first_of("aeiou") == std::string_view::npos;
+  return is_hash ? before_last(set, '-') : set;
+}
+
+}  // namespace scalerace::logs

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "import/logs/logs.h"
+#include "models/objects/ids.h"
+#include "models/objects/node_group_spec.h"
+
+namespace scalerace::logs {
+
+struct KnownGroup {
+  std::string name;
+  Provider provider = Provider::kMcm;
+  std::optional<int> min;  // the least that a line gives
+  std::optional<int> max;
+  std::set<std::string, std::less<>> used_sets;  // MachineSets that ever had a machine
+};
+
+struct KnownMachine {
+  std::string name;
+  GroupId group;  // not valid if no line tells
+  std::optional<Time> created;
+  bool has_node = false;  // some line shows its Node
+  bool lacks_node = false;
+  bool placeholder = false;
+  bool there_at_start = false;  // the first loop of a verbose autoscaler lists its node
+};
+
+// The groups and machines that the logs name. One thing goes by several names: a group is NAMESPACE.NAME
+// in flags and NAME-HASH as a MachineSet, and a machine is also its node and its provider ID.
+class Census {
+ public:
+  explicit Census(const Logs& logs);
+
+  const std::vector<KnownGroup>& groups() const { return groups_; }
+  const std::vector<KnownMachine>& machines() const { return machines_; }
+  const KnownGroup& operator[](GroupId group) const { return groups_[group.index()]; }
+  const KnownMachine& operator[](MachineId machine) const { return machines_[machine.index()]; }
+
+  // The one that the fact is about; not valid if that is not known.
+  GroupId group_of(const Fact& fact) const;
+  // Node names may be used again, so it is the one that had the name nearest to `at`.
+  MachineId machine(std::string_view name, Time at) const;
+  std::vector<MachineId> machines_in(std::string_view names, Time at) const;
+
+  // Whether any line says this, which shows a program's release and verbosity.
+  bool has(MessageKind says) const { return said_.contains(says); }
+  bool has(Actor actor) const { return actors_.contains(actor); }
+
+ private:
+  void learn_names(const Fact& fact);
+  void learn_flagged_groups(std::string_view nodes);
+  void learn_machines(const Fact& fact);
+  void learn_bounds(const Fact& fact);
+  void place_machines();
+  std::string_view group_name(std::string_view written) const;  // without its namespace
+  GroupId add_group(std::string_view name);
+  GroupId find_group(std::string_view name) const;
+  GroupId group_in_name(std::string_view name) const;
+  std::string_view real_name(std::string_view name, Time at) const;
+  KnownMachine& add_machine(std::string_view name, Time at);
+  void add_alias(std::string_view alias, std::string_view machine, Time at);
+
+  std::vector<KnownGroup> groups_;
+  std::vector<KnownMachine> machines_;
+  std::map<std::string, GroupId, std::less<>> group_ids_;
+  std::map<std::string, MachineId, std::less<>> machine_ids_;
+  std::map<std::string, std::map<Time, std::string>, std::less<>> aliases_;
+  std::set<MessageKind> said_;
+  std::set<Actor> actors_;
+  Provider provider_ = Provider::kMcm;
+  bool all_groups_named_ = false;
+  std::optional<Time> first_listing_;
+};
+
+// Whether the fact's `group` is a MachineSet.
+constexpr bool is_about_set(MessageKind says) {
+  return says >= MessageKind::kScalingDetected && says <= MessageKind::kThawed;
+}
+
+}  // namespace scalerace::logs

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "import/logs/fact.h"
+#include "models/objects/trace.h"
+
+namespace scalerace::logs {
+
+// What a line tells, in words of its own.
+struct Note {
+  Time at{};
+  Actor actor{};
+  std::string words;
+  Source source;
+  RecordId record;  // whose usual words these replace, if any
+  bool matters = false;
+};
+
+// The trace that logs stand for.
+struct Script {
+  std::vector<Record> records;
+  std::vector<Source> sources;  // these two have one for each record
+  std::vector<Evidence> evidence;
+  std::vector<Note> notes;
+
+  // In any order; at one time they keep the order in which they were added.
+  RecordId add(Time at, const Fact& line, Actor actor, Payload what, Causes causes = {});
+  RecordId add(const Fact& line, Payload what, Causes causes = {}) {
+    return add(line.at, line, line.actor, std::move(what), causes);
+  }
+  void note(const Fact& line, std::string words, bool matters = false, RecordId record = {});
+
+  // Puts the records in order of time, and renumbers them.
+  void finish();
+};
+
+}  // namespace scalerace::logs

@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "import/logs/history/writers.h"
+#include "input/limits.h"
+#include "input/text.h"
+
+namespace scalerace::logs {
+namespace {
+
+// An HPA that finds the count below its minimum mends it at its next sync.
+constexpr Duration kOneSync = 60s;
+// A Deployment passes a new count to its ReplicaSet within this; ages in a table are no more exact.
+constexpr Duration kPassedOn = 2s;
+
+using Lines = std::vector<const Fact*>;
+
+bool restores_minimum(const Fact& fact) { return contains(*fact.text, "below Spec.MinReplicas"); }
+
+// A ReplicaSet's count is its Deployment's unless there are two, and tells news only if no HPA wrote it.
+void drop_replica_set_echoes(Lines& lines) {
+  std::set<std::string_view> sets;
+  std::set<std::pair<int, Time>> hpa_writes;
+  for (const Fact* line : lines) {
+    if (line->says == MessageKind::kReplicaSetScaled) sets.insert(*line->text);
+    if (line->says == MessageKind::kRescaled) hpa_writes.emplace(line->size, line->at);
+  }
+  std::erase_if(lines, [&](const Fact* line) {
+    if (line->says != MessageKind::kReplicaSetScaled) return false;
+    const auto write = hpa_writes.lower_bound({line->size, line->at - kPassedOn});
+    return sets.size() > 1 ||
+           (write != hpa_writes.end() && *write <= std::pair(line->size, line->at + kPassedOn));
+  });
+}
+
+std::string rescale_words(const Fact& line, const std::string& workload) {
+  std::string words = fmt::format("set the replicas of {} to {}", workload, line.size);
+  if (line.says == MessageKind::kRescaled && !(*line.text).empty()) words += fmt::format(": {}", *line.text);
+  if (line.repeats > 1) words += fmt::format(" (one of {} like events)", line.repeats);
+  return words;
+}
+
+// The minimum that the HPA had when it wrote, where the next line shows it. Someone may have raised it in
+// between, unless the same had happened before.
+std::optional<Evidence> shows_write_below_minimum(const Fact& write, const Fact& next,
+                                                  std::optional<int> earlier_min) {
+  if (write.says != MessageKind::kRescaled || !restores_minimum(next) || next.size <= write.size)
+    return std::nullopt;
+  if (earlier_min == next.size) return Evidence::kSeen;
+  return next.at - write.at <= kOneSync ? std::optional(Evidence::kSuspected) : std::nullopt;
+}
+
+void write_workload(History& history, KnownWorkload workload, const Lines& lines) {
+  Script& script = history.script;
+  const WorkloadId id = WorkloadId::at(history.workloads.size());
+  int replicas = workload.initial =
+      lines.front()->before == kNotGiven ? lines.front()->size : lines.front()->before;
+  script.add(0s, *lines.front(), Actor::kCluster, record::ReplicasChanged{id, replicas, replicas});
+  std::optional<int> shown_min;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const Fact& line = *lines[index];
+    const auto below = index + 1 < lines.size()
+                           ? shows_write_below_minimum(line, *lines[index + 1], shown_min)
+                           : std::nullopt;
+    const RecordId record = script.add(
+        line, record::ReplicasChanged{id, replicas, line.size, below ? lines[index + 1]->size : 0});
+    script.evidence[record.index()] = below.value_or(Evidence::kSeen);
+    script.note(line, rescale_words(line, workload.name), true, record);
+    if (restores_minimum(line)) workload.min = shown_min = line.size;
+    workload.changes.push_back({&line, replicas = line.size});
+  }
+  history.workloads.push_back(std::move(workload));
+}
+
+}  // namespace
+
+void write_replicas(History& history) {
+  std::map<std::string_view, std::pair<KnownWorkload, Lines>> workloads;
+  for (const Fact& fact : history.logs.facts) {
+    if (fact.says < MessageKind::kRescaled) continue;
+    std::string_view name = after_last(*fact.name, '/');
+    if (name.empty()) name = "workload";  // the oldest event tables do not name the object
+    auto& [workload, lines] = workloads[name];
+    limits::enforce(std::ssize(workloads), limits::kWorkloads, "workloads in the logs", {},
+                    "Give the events of one cluster.");
+    workload.name = name;
+    if (fact.min != kNotGiven) workload.min = fact.min;
+    if (fact.max != kNotGiven) workload.max = fact.max;
+    if (fact.size != kNotGiven) lines.push_back(&fact);
+  }
+  for (auto& [name, found] : workloads) {
+    drop_replica_set_echoes(found.second);
+    if (!found.second.empty()) write_workload(history, std::move(found.first), found.second);
+  }
+  if (std::ranges::any_of(history.logs.facts, [](const Fact& fact) { return fact.repeats > 2; })) {
+    history.assumptions.emplace_back(
+        "Kubernetes keeps only the first and the last of like events, so the changes between are missing.");
+  }
+}
+
+}  // namespace scalerace::logs

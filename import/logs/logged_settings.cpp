@@ -1,0 +1,127 @@
+#include "import/logs/logged_settings.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "input/parse.h"
+#include "input/text.h"
+
+namespace scalerace {
+namespace {
+
+// Stores a flag's text in its setting. Empty if it cannot be that; else whether it changed anything.
+struct StoreFlag {
+  const Setting& setting;
+  std::string& text;
+
+  template <class T>
+  std::optional<bool> store(T* slot, T value, double measure) const {
+    if (value == *slot) return false;
+    if (measure < setting.least || measure > setting.greatest) return std::nullopt;
+    *slot = std::move(value);
+    return true;
+  }
+
+  std::optional<bool> operator()(bool* slot) const {
+    return text == "true" || text == "false" ? store(slot, text == "true", setting.least) : std::nullopt;
+  }
+  std::optional<bool> operator()(double* slot) const {
+    const auto number = parse_number(text);
+    return number ? store(slot, *number, *number) : std::nullopt;
+  }
+  std::optional<bool> operator()(int* slot) const {
+    const auto number = parse_number(text);
+    if (!number || *number < setting.least || *number > setting.greatest ||
+        *number != static_cast<int>(*number))
+      return std::nullopt;
+    return store(slot, static_cast<int>(*number), *number);
+  }
+  std::optional<bool> operator()(Duration* slot) const {
+    const auto length = parse_duration(text);
+    return length ? store(slot, *length, to_seconds(*length)) : std::nullopt;
+  }
+  // Go prints a list as `[a b]` or `[a,b]`.
+  std::optional<bool> operator()(std::vector<std::string>* slot) const {
+    std::erase_if(text, [](char letter) { return letter == '[' || letter == ']'; });
+    std::ranges::replace(text, ',', ' ');
+    std::vector<std::string> words;
+    for (std::string_view rest = trimmed(text); !rest.empty();) {
+      words.emplace_back(take_word(rest));
+      if (!setting.choices.empty() && std::ranges::count(setting.choices, words.back()) == 0)
+        return std::nullopt;
+    }
+    std::ranges::replace(text, ' ', ',');
+    if (words.empty() && !setting.choices.empty()) return std::nullopt;
+    return store(slot, std::move(words), setting.least);
+  }
+};
+
+// Those of the program's first start count.
+LoggedFlags read_logged_flags(const logs::Logs& logs, Actor program, Version version,
+                              const SettingList& settings) {
+  LoggedFlags flags;
+  for (const logs::Fact& fact : logs.facts) {
+    if (fact.says != logs::MessageKind::kFlag || fact.actor != program) continue;
+    const auto setting = std::ranges::find(settings, *fact.name, &Setting::name);
+    if (setting == settings.end() || !setting->exists_in(version) || !flags.given.emplace(*fact.name).second)
+      continue;
+    std::string text(*fact.text);
+    const std::optional<bool> changed = std::visit(StoreFlag{*setting, text}, setting->value);
+    if (!changed) flags.refused.emplace_back(*fact.name);
+    if (changed.value_or(false)) flags.changed.emplace(*fact.name, std::move(text));
+  }
+  return flags;
+}
+
+// Gardener's provider and MCM changed their messages along with their behaviour. The values are positions
+// among the releases that recordings back.
+enum class Era : size_t { k2021, k2024, kLedger };
+
+Era era_of(const logs::History& history, std::optional<Version> version) {
+  using enum logs::MessageKind;
+  const logs::Census& census = history.census;
+  const bool ledger =
+      census.has(kLedgerRead) || std::ranges::any_of(history.logs.facts, [](const logs::Fact& fact) {
+        return (fact.says == kDecreased && fact.before != logs::kNotGiven) ||
+               (fact.says == kDeleteRequested && !(*fact.group).empty());
+      });
+  if (ledger) return Era::kLedger;
+  if (census.has(kDeleteRequested) || census.has(kDecreased)) return Era::k2024;
+  if (!version) return history.actions.removals.empty() ? Era::k2024 : Era::k2021;
+  const autoscaler::Release release = autoscaler::release_of(*version);
+  return release.ledger ? Era::kLedger : release.mcm_reports_errors ? Era::k2024 : Era::k2021;
+}
+
+}  // namespace
+
+LoggedSettings::LoggedSettings(const logs::History& history) {
+  std::optional<Version> version;
+  const auto line =
+      std::ranges::find(history.logs.facts, logs::MessageKind::kAutoscalerStarted, &logs::Fact::says);
+  if (line != history.logs.facts.end()) {
+    const std::string_view text = *line->text;
+    version = parse_version("1." + std::string(text.substr(0, text.find_first_not_of("0123456789."))));
+    if (version) start = &*line;
+  }
+  const Era era = era_of(history, version);
+  const bool with_mcm =
+      std::ranges::count(history.census.groups(), Provider::kMcm, &logs::KnownGroup::provider) > 0;
+  const Version likeliest = with_mcm ? autoscaler::kRecordedWithMcm.at(static_cast<size_t>(era))
+                                     : autoscaler::kRecordedWithAsg.back();
+  autoscaler.version = std::min(version.value_or(likeliest), autoscaler::kNewestVersion);
+  autoscaler.removal = era == Era::kLedger ? autoscaler::Removal::kLedger : autoscaler::Removal::kMarks;
+  autoscaler.flags = autoscaler::default_flags(autoscaler.version, FlagDefaults::kUpstream);
+  autoscaler_flags =
+      read_logged_flags(history.logs, Actor::kAutoscaler, autoscaler.version, declare(autoscaler.flags));
+  autoscaler.groups.assign(history.census.groups().size(), autoscaler.flags.group);
+
+  mcm.version = mcm::kRecordedVersions.at(static_cast<size_t>(era));
+  mcm.flags = mcm::default_manager_flags(mcm.version, FlagDefaults::kUpstream);
+  mcm.machine_controller_flags = mcm::default_machine_controller_flags(mcm.version, FlagDefaults::kUpstream);
+  manager_flags = read_logged_flags(history.logs, Actor::kMcm, mcm.version, declare(mcm.flags));
+  machine_controller_flags = read_logged_flags(history.logs, Actor::kMachineController, mcm.version,
+                                               declare(mcm.machine_controller_flags));
+  mcm.groups.assign(history.census.groups().size(), mcm.machine_controller_flags.group);
+}
+
+}  // namespace scalerace

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "import/logs/history/history.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
+
+namespace scalerace {
+
+// The modelled flags that a program logged when it started.
+struct LoggedFlags {
+  std::set<std::string, std::less<>> given;
+  std::map<std::string, std::string> changed;  // from the release's defaults
+  std::vector<std::string> refused;            // whose values the model cannot take
+};
+
+// The releases and flags that logs give or betray.
+struct LoggedSettings {
+  explicit LoggedSettings(const logs::History& history);
+
+  autoscaler::Settings autoscaler;
+  const logs::Fact* start = nullptr;  // the line that gives its version
+  LoggedFlags autoscaler_flags;
+  mcm::Settings mcm;
+  LoggedFlags manager_flags;
+  LoggedFlags machine_controller_flags;
+};
+
+}  // namespace scalerace

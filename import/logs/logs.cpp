@@ -1,0 +1,135 @@
+#include "import/logs/logs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <tuple>
+
+#include "import/logs/dating.h"
+#include "import/logs/forms/file_reader.h"
+#include "input/limits.h"
+#include "input/parse.h"
+#include "input/text.h"
+
+namespace scalerace::logs {
+namespace {
+
+// By name, so that their order on the command line changes nothing; with whether the user named the file.
+std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  std::map<std::string, bool> files;
+  int64_t visited = 0;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (path == "-" || !fs::is_directory(path, error)) {
+      files[path] = true;
+      continue;
+    }
+    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+      std::error_code unreadable;
+      // A page is no log, and an earlier --html may have put one here.
+      const bool is_page = is_one_of(lower_case(entry->path().extension().string()), {".html", ".htm"});
+      if (!is_page && entry->is_regular_file(unreadable)) files.try_emplace(entry->path().string(), false);
+      limits::enforce(++visited, limits::kFiles, "files and folders", {path},
+                      "Name the log files themselves.");
+    }
+    if (error)
+      throw InputError({path}, "cannot be listed: " + error.message(), "Name the log files themselves.");
+  }
+  return files;
+}
+
+void read_files(const std::vector<std::string>& paths, Logs& logs) {
+  const Matcher matcher;
+  for (const auto& [path, named] : list_files(paths)) {
+    const size_t unread = logs.unread.size();
+    const size_t facts = logs.facts.size();
+    try {
+      read_log_file(path, matcher, logs);
+    } catch (const NotALog&) {
+      if (named) throw;
+      logs.assumptions.push_back(path + " is not a log, and is left out.");
+      logs.files.pop_back();
+      logs.unread.resize(unread);
+      logs.facts.resize(facts);
+    }
+  }
+  if (std::ranges::all_of(logs.files, [](const FileSummary& file) { return file.lines == 0; })) {
+    throw InputError({paths.size() == 1 && paths[0] != "-" ? paths[0] : ""}, "there is no log line to read",
+                     kFormsRead);
+  }
+}
+
+// Events repeat the autoscaler's log, less exactly.
+void drop_events_that_are_logged(std::deque<Fact>& facts) {
+  const auto is_logged = [](const Fact& fact) { return fact.actor == Actor::kAutoscaler && !fact.event; };
+  const auto first = std::ranges::find_if(facts, is_logged);
+  if (first == facts.end()) return;
+  const Time from = first->at - 1s;
+  const Time until = std::find_if(facts.rbegin(), facts.rend(), is_logged)->at;
+  std::erase_if(facts, [&](const Fact& fact) {
+    return fact.event && fact.actor == Actor::kAutoscaler && fact.at >= from && fact.at <= until;
+  });
+}
+
+// Exports overlap. Within one file, only a time finer than seconds shows that two lines are one.
+void drop_duplicates(std::deque<Fact>& facts) {
+  constexpr std::ptrdiff_t kMostCompared = 1000;
+  auto kept = facts.begin();
+  auto same_time = facts.begin();
+  for (const Fact& fact : facts) {
+    if (same_time != kept && same_time->at != fact.at) same_time = kept;
+    if (kept - same_time > kMostCompared) ++same_time;
+    const bool known = std::any_of(same_time, kept, [&](const Fact& other) {
+      return other.same_words(fact) && (other.source.file != fact.source.file || fact.at % 1ms != 0s);
+    });
+    if (!known) *kept++ = fact;
+  }
+  facts.erase(kept, facts.end());
+}
+
+// A flag or a wait is that of the program whose lines its process goes on to write, or else wrote before.
+void attribute_common_lines(std::deque<Fact>& facts) {
+  const auto attribute = [](auto fact, auto end) {
+    std::map<uint32_t, Actor> programs;
+    for (; fact != end; ++fact) {
+      if (fact->says >= MessageKind::kAutoscalerStarted) {
+        programs[fact->process] = fact->actor;
+      } else if (fact->actor == Actor::kCluster && programs.contains(fact->process)) {
+        fact->actor = programs[fact->process];
+      }
+    }
+  };
+  attribute(facts.rbegin(), facts.rend());
+  attribute(facts.begin(), facts.end());
+}
+
+void count_from_start(Logs& logs) {
+  if (logs.facts.empty()) return;
+  const Time start = logs.facts.front().at;
+  if (logs.facts.front().clock == Clock::kUtc) logs.start = ClockTime(start);
+  for (Fact& fact : logs.facts) fact.at -= start;
+  limits::enforce(std::chrono::ceil<std::chrono::days>(logs.span()).count(), limits::kDuration / 24h,
+                  "days that the logs span", {}, "Give the logs of one incident, and check --year.");
+}
+
+}  // namespace
+
+Logs read_logs(const LogRequest& request) {
+  const Zone zone = request.zone ? find_zone(*request.zone) : Zone();
+  Logs logs;
+  read_files(request.paths, logs);
+  date_facts(logs, request.year, zone);
+  std::ranges::sort(logs.facts, {},
+                    [](const Fact& fact) { return std::tuple(fact.at, fact.source.file, fact.order); });
+  drop_events_that_are_logged(logs.facts);
+  drop_duplicates(logs.facts);
+  attribute_common_lines(logs.facts);
+  count_from_start(logs);
+  return logs;
+}
+
+}  // namespace scalerace::logs

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "import/manifests/inventory.h"
+#include "import/manifests/machines/kubelet.h"
+#include "import/manifests/notes.h"
+
+namespace scalerace::manifests {
+
+// A node group, as all the objects that speak of it describe it.
+struct Group {
+  std::string name;
+  Value fields;  // its entry in the fragment, placed at the object that declared it
+
+  // What other objects know it by.
+  std::string real_name;  // the MachineDeployment's or the ASG's
+  bool real_name_is_guess = false;
+  std::string pool;  // the value of its nodes' group label
+  std::set<std::string> instances;
+  std::set<std::string> instance_types;  // of a group that may launch several
+
+  std::optional<Provider> provider;
+  std::string cloud;  // by its nodes' provider IDs
+  std::optional<Labels> asg_tags;
+  bool listed = false;       // by --nodes or the autoscaler's status
+  bool only_an_asg = false;  // nothing else says that it belongs to this cluster
+  bool spans_zones = false;
+  bool has_nodes = false;
+  bool has_spot_nodes = false;  // where no label says so
+
+  // These stay out of the fragment, since an override of a bound or of the machine type changes them.
+  std::optional<int> size;
+  bool size_is_live = false;  // a target that was read from the running system
+  ResourceList allocatable;   // of its real nodes
+  std::string measured_type;  // of those nodes, if they tell it
+  ResourceList tagged;        // what the tags of its ASG promise
+  ResourceList capacity;      // by its MachineClass
+  KubeletSettings kubelet;
+};
+
+// The autoscaler's configuration, from every object that holds some.
+struct AutoscalerConfig {
+  struct Bounds {
+    std::string name;
+    Value min;
+    Value max;
+  };
+
+  Value flags;
+  Value version;
+  bool version_is_guess = false;
+  Value cloud_provider;
+  std::vector<Bounds> nodes;       // --nodes
+  std::vector<Value> discovery;    // each a list of the tags that an ASG must have, as `key` or `key=value`
+  Value priorities;                // rank -> patterns
+  std::optional<Location> source;  // of the first object that configures it
+  std::string why_absent;          // a sentence, if the manifests say that no autoscaler runs
+};
+
+// What the manifests say of a workload, where its use depends on the overrides.
+struct WorkloadFacts {
+  Value requests;                      // as in the fragment
+  Value pod_spec;                      // null if only an HPA names the workload
+  Value last_load;                     // what its HPA last measured
+  std::optional<int> last_replicas;    // and for how many pods
+  std::optional<InputError> lone_hpa;  // if it only stands in for an HPA's missing target
+};
+
+struct Cluster {
+  std::string first_path;  // empty without manifests
+  Value fragment = Value::map();
+  std::vector<Group> groups;
+  AutoscalerConfig autoscaler;
+  Value kubernetes_version;
+  std::optional<Provider> provider;
+  bool is_shoot = false;
+  std::map<std::string, ResourceList> machine_types;  // capacities, by the CloudProfile
+  std::map<std::string, WorkloadFacts> workloads;
+  std::map<std::string, Location> with_volumes;  // the workloads that claim persistent volumes
+  Notes notes;
+};
+
+// What every reader is given.
+struct Reading {
+  const Inventory& inventory;
+  Cluster& cluster;
+  Notes& notes;
+  NeededValues needed;
+  Value default_priority_class;                    // the `globalDefault` one
+  std::map<std::string, Value> default_resources;  // by namespace: what its LimitRanges give a container
+};
+
+// The readers, in the order in which they run. Each adds to what those before it found.
+void read_shoot(Reading& reading);
+void read_cluster_configs(Reading& reading);
+void read_machine_deployments(Reading& reading);
+void read_auto_scaling_groups(Reading& reading);
+void read_workloads(Reading& reading);  // the autoscaler's own Deployment among them
+void read_helm_values(Reading& reading);
+void read_status_config_map(Reading& reading);
+void apply_nodes_flags(Reading& reading);
+void read_nodes(Reading& reading);
+void select_autoscaled_groups(Reading& reading);
+void rank_groups(Reading& reading);
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,93 @@
+#include "import/manifests/essentials.h"
+
+#include "import/manifests/groups/autoscaler.h"
+#include "import/manifests/values.h"
+#include "input/text.h"
+
+namespace scalerace::manifests {
+namespace {
+
+Value essential_metadata(const Value& metadata) {
+  Value kept = only(metadata, {"name", "generateName", "labels", "ownerReferences"});
+  enforce_entry_limit(metadata["annotations"].members().size(), metadata["annotations"]);
+  std::vector<Member> annotations;
+  for (const Member& annotation : metadata["annotations"].members()) {
+    if (is_one_of(cut(annotation.key, '/').first,
+                  {"cluster-autoscaler.kubernetes.io", "autoscaler.gardener.cloud",
+                   "autoscaling.alpha.kubernetes.io", "controller.kubernetes.io", "helm.sh"})) {
+      annotations.push_back(annotation);
+    }
+  }
+  if (!annotations.empty()) kept.set("annotations", Value::map(std::move(annotations)));
+  return kept;
+}
+
+Value essential_container(const Value& container, bool host_network) {
+  if (!container.is_map()) return container;
+  if (is_autoscaler_container(container)) return only(container, {"image", "command", "args"});
+  Value kept = only(container, {"name", "resources", "restartPolicy"});
+  for (const char* probe : {"readinessProbe", "startupProbe"}) {
+    put(kept, probe, only(container[probe], {"initialDelaySeconds"}));
+  }
+  for (const Value& port : container["ports"].items()) {
+    // On the host's network, the API server makes each container port a host port.
+    const Value& number = port[host_network ? "containerPort" : "hostPort"];
+    if (is_one_of(number.text(), {"", "0"})) continue;
+    const std::string& protocol = port["protocol"].text();
+    kept.edit("hostPorts")
+        .push_back(text_at(number.text() + "/" + (protocol.empty() ? "TCP" : protocol), number));
+  }
+  return kept;
+}
+
+Value essential_pod_spec(const Value& spec) {
+  if (!spec.is_map()) return spec;
+  Value kept = only(
+      spec, {"nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "priority",
+             "priorityClassName", "preemptionPolicy", "overhead", "resources", "nodeName", "schedulerName",
+             "schedulingGates", "resourceClaims", "runtimeClassName", "terminationGracePeriodSeconds"});
+  for (const char* list : {"containers", "initContainers"}) {
+    if (spec[list].is_scalar()) kept.set(list, spec[list]);
+    for (const Value& container : spec[list].items())
+      kept.edit(list).push_back(essential_container(container, is_true(spec["hostNetwork"])));
+  }
+  for (const Value& volume : spec["volumes"].items()) {
+    const Value* empty_dir = volume.find("emptyDir");
+    if (volume.find("hostPath") || (empty_dir && (*empty_dir)["medium"].text() != "Memory")) {
+      kept.edit("localVolumes").push_back(volume["name"]);
+    }
+    put(kept, "persistentVolumeClaim", volume["persistentVolumeClaim"]);
+  }
+  return kept;
+}
+
+}  // namespace
+
+Value essentials_of(const Value& object, std::string_view kind) {
+  Value kept = only(
+      object, {"apiVersion", "spec", "data", "value", "globalDefault", "preemptionPolicy", "nodeTemplate"});
+  kept.set("metadata", essential_metadata(object["metadata"]));
+  const Value& spec = object["spec"];
+  const Value& status = object["status"];
+  if (kind == "Pod") {
+    kept.set("spec", essential_pod_spec(spec));
+  } else if (const Value& pod = spec["template"]; pod.is_map() && kind != "MachineDeployment") {
+    Value& kept_pod = kept.edit("spec").edit("template");
+    kept_pod.set("metadata", essential_metadata(pod["metadata"]));
+    kept_pod.set("spec", essential_pod_spec(pod["spec"]));
+    if (kind == "Job") put(kept, "status", only(status, {"conditions", "completionTime"}));
+  } else if (kind == "Node") {
+    Value node_status = only(status, {"allocatable", "capacity"});
+    put(node_status, "kubeletVersion", status["nodeInfo"]["kubeletVersion"]);
+    kept.set("status", node_status);
+  } else {
+    put(kept, "status",
+        only(status, {"technicalID", "currentReplicas", "currentMetrics", "currentCPUUtilizationPercentage",
+                      "cloudProfileSpec"}));
+    put(kept, "providerSpec", only(object["providerSpec"], {"machineType", "zone"}));
+    put(kept, "vmSize", object["providerSpec"]["properties"]["hardwareProfile"]["vmSize"]);
+  }
+  return kept;
+}
+
+}  // namespace scalerace::manifests

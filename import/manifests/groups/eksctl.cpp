@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/manifests/groups/eksctl_kubelet.h"
+#include "import/manifests/groups/groups.h"
+#include "import/manifests/typos.h"
+#include "import/manifests/values.h"
+#include "input/parse.h"
+#include "input/scalars.h"
+#include "input/text.h"
+
+namespace scalerace::manifests {
+namespace {
+
+constexpr int kEksctlNodeCount = 2;
+
+void read_eksctl_sizes(const Value& entry, bool managed, Group& group, NeededValues& needed) {
+  const auto field = [&](const char* name) {
+    return first_given({entry[name], entry["scalingConfig"][name]});
+  };
+  const std::optional<int> least = needed.count(field("minSize"), "minSize");
+  const std::optional<int> most = needed.count(field("maxSize"), "maxSize");
+  const std::optional<int> desired = needed.count(field("desiredCapacity"), "desiredCapacity");
+  const int min =
+      least.value_or(desired.value_or(std::min(kEksctlNodeCount, most.value_or(kEksctlNodeCount))));
+  group.size = desired.value_or(min);
+  offer(group, "min", integer_at(min, first_given({field("minSize"), entry})));
+  // EKS refuses a managed group with a maximum of 0.
+  const int max = most.value_or(std::max(*group.size, managed ? 1 : 0));
+  offer(group, "max", integer_at(max, first_given({field("maxSize"), entry})));
+}
+
+void read_eksctl_type(const Value& entry, Group& group, Reading& reading) {
+  const Value types = first_given({entry["instanceTypes"], entry["instancesDistribution"]["instanceTypes"]});
+  const Value& single = entry["instanceType"];
+  const Value type = single.is_null() || single.text() == "mixed" ? first_item(types) : single;
+  offer_machine_type(group, reading.needed.value(type, "instanceType"), types, reading.notes);
+  // These two leave the type to be looked up at AWS.
+  if (type.is_null() && is_blank(entry["instanceSelector"]) && is_blank(entry["launchTemplate"])) {
+    offer(group, "machineType", text_at("m5.large", entry));
+    reading.notes.assumptions.add_about(group.name, "no instance type is given, so it is eksctl's m5.large.");
+  }
+}
+
+const char* capacity_type_of(const Value& entry) {
+  if (entry["instanceMarketOptions"]["marketType"].text() == "capacity-block") return "CAPACITY_BLOCK";
+  return is_true(entry["spot"]) ? "SPOT" : "ON_DEMAND";
+}
+
+void read_eksctl_labels(const Value& entry, bool managed, const Value& metadata, Group& group) {
+  Value labels = entry["labels"].is_map() ? entry["labels"] : Value::map();
+  labels.set("alpha.eksctl.io/nodegroup-name", entry["name"]);
+  const std::string family = lower_case(entry["amiFamily"].text());
+  if (managed) {
+    labels.set("eks.amazonaws.com/nodegroup", entry["name"]);
+    labels.set("eks.amazonaws.com/capacityType", text_at(capacity_type_of(entry), entry));
+  } else if (family == "amazonlinux2" || family.starts_with("ubuntu")) {
+    // eksctl's bootstrap script adds it, and runs only on these.
+    labels.set("node-lifecycle", text_at(group.has_spot_nodes ? "spot" : "on-demand", entry));
+  }
+  if (family.starts_with("windows")) labels.set("kubernetes.io/os", text_at("windows", entry));
+  offer_labels(group, labels);
+  offer_label(group, "alpha.eksctl.io/cluster-name", metadata["name"]);
+  offer_label(group, kRegionLabel, metadata["region"]);
+}
+
+void read_eksctl_taints(const Value& entry, Group& group) {
+  Value taints = entry["taints"].is_list() ? entry["taints"] : Value::list();
+  for (const auto& [key, text] : entry["taints"].members()) taints.push_back(taint_from_text(key, text));
+  offer_taints(group, taints);
+}
+
+void report_unmodelled_fields(const Value& entry, const Group& group, Notes& notes) {
+  const auto report = [&](const char* field, const char* why) {
+    const Value& value = entry[field];
+    if (is_blank(value) || is_one_of(value.text(), {"0", "false"}) || value["enabled"].text() == "false")
+      return;
+    notes.ignore(fmt::format("nodeGroups.{}.{}", group.name, field), why, value);
+  };
+  for (const char* field : {"asgSuspendProcesses", "maxInstanceLifetime", "nodeRepairConfig", "updateConfig",
+                            "capacityReservation", "localZones", "instanceSelector"})
+    report(field, "not modelled");
+  report("efaEnabled", "the nodes offer no `vpc.amazonaws.com/efa`");
+  report("launchTemplate", "its instance type, disk and kubelet settings are not in the file");
+  if (group.kubelet.has_custom_ami) report("ami", "the kubelet is taken to have the EKS AMI's defaults");
+  if (lower_case(entry["amiFamily"].text()).starts_with("windows"))
+    report("amiFamily", "the nodes have the reservations, pod limit and price of Linux");
+}
+
+void read_eksctl_group(const Value& entry, bool managed, const Value& config, Reading& reading) {
+  const std::string name = entry["name"].is_null() ? "ng" : entry["name"].text();
+  reading.needed.value(entry["name"], "name");
+  std::vector<Group>& groups = reading.cluster.groups;
+  if (!entry["name"].is_null() &&
+      std::erase_if(groups, [&](const Group& old) { return old.name == name; }) > 0) {
+    reading.notes.warnings.add(
+        fmt::format("Node group {} is given twice: {} counts.", backticked(name), place_of(entry)));
+  }
+  Group& group = add_group(reading.cluster, name, entry);
+  group.pool = name;
+  group.provider = Provider::kAwsAsg;
+  group.real_name =
+      managed ? fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", name)
+              : fmt::format("eksctl-{}-nodegroup-{}-NodeGroup-0", config["metadata"]["name"].text(), name);
+  group.real_name_is_guess = true;
+  warn_of_slips(
+      entry,
+      {"minSize", "maxSize", "desiredCapacity", "instanceType", "instanceTypes", "instanceName",
+       "availabilityZones", "labels", "taints", "maxPodsPerNode", "kubeletExtraConfig", "volumeSize"},
+      reading.notes);
+  read_eksctl_sizes(entry, managed, group, reading.needed);
+  read_eksctl_type(entry, group, reading);
+  const Value& on_demand = entry["instancesDistribution"]["onDemandPercentageAboveBaseCapacity"];
+  group.has_spot_nodes = is_true(entry["spot"]) || parse_number(on_demand.text()).value_or(100) < 100;
+  read_eksctl_labels(entry, managed, config["metadata"], group);
+  read_eksctl_taints(entry, group);
+  read_eksctl_kubelet(entry, config, group, reading);
+  report_unmodelled_fields(entry, group, reading.notes);
+  const Value zones = first_given({entry["availabilityZones"], config["availabilityZones"]});
+  offer_zones(group, zones, reading.notes);
+  // Without a list eksctl picks three zones, unless subnets decide.
+  if (zones.is_null() && entry["subnets"].items().size() != 1) group.spans_zones = true;
+  read_node_template_tags(entry["tags"].members(), group, reading);
+}
+
+}  // namespace
+
+void read_cluster_configs(Reading& reading) {
+  const std::vector<Value>& configs = reading.inventory.cluster_configs();
+  for (const Value& config : configs) {
+    if (config["metadata"]["name"] != configs.front()["metadata"]["name"]) {
+      refuse_second_cluster(configs.front(), config);
+    }
+    Value& version = reading.cluster.kubernetes_version;
+    version = first_given({config["metadata"]["version"], version});
+    for (const std::string_view list : {"nodeGroups", "managedNodeGroups"}) {
+      const Value entries = reading.needed.section(config[list], list);
+      for (const Value& entry : read_list(entries, list)) {
+        if (reading.needed.section(entry, list).is_null()) continue;
+        read_eksctl_group(entry, list.starts_with("managed"), config, reading);
+      }
+    }
+    for (const char* field : {"fargateProfiles", "karpenter", "autoModeConfig"}) {
+      if (is_blank(config[field]) || config[field]["enabled"].text() == "false") continue;
+      reading.notes.ignore(fmt::format("eksctl.{}", field), "only node groups give pods room", config[field]);
+    }
+  }
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/manifests/groups/autoscaler.h"
+#include "import/manifests/values.h"
+#include "input/text.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// A key repeats a flag with a suffix: `balancing-ignore-label_1`.
+std::string_view flag_of_key(std::string_view key) { return cut(key, '_').first; }
+
+bool looks_like_autoscaler_values(const Value& values) {
+  if (values.find("autoscalingGroups") || values.find("expanderPriorities")) return true;
+  if (values["autoDiscovery"].find("clusterName") || values["autoDiscovery"].find("tags")) return true;
+  return is_autoscaler_image(values["image"]["repository"].text()) ||
+         std::ranges::any_of(values["extraArgs"].members(),
+                             [](const Member& flag) { return is_modelled_flag(flag_of_key(flag.key)); });
+}
+
+// As Helm merges its files, but a null stays: under `extraArgs` it is a bare flag.
+Value merged_values(const Value& base, const Value& over) {
+  if (!base.is_map() || !over.is_map()) return over;
+  Value merged = base;
+  for (const auto& [key, value] : over.members()) merged.set(key, merged_values(base[key], value));
+  return merged;
+}
+
+void read_discovery(const Value& discovery, AutoscalerConfig& config) {
+  const Value& cluster_name = discovery["clusterName"];
+  if (cluster_name.text().empty()) return;
+  Value tags = Value::list().placed_at(cluster_name);
+  for (const Value& tag : discovery["tags"].items()) {
+    // The chart renders its tags, and the usual ones use this one value.
+    const bool names_cluster = contains(tag.text(), ".Values.autoDiscovery.clusterName");
+    const std::string prefix = tag.text().substr(0, tag.text().find("{{"));
+    tags.push_back(names_cluster ? text_at(prefix + cluster_name.text(), cluster_name) : tag);
+  }
+  if (is_blank(tags)) {
+    tags.push_back(text_at("k8s.io/cluster-autoscaler/enabled", cluster_name));
+    tags.push_back(text_at("k8s.io/cluster-autoscaler/" + cluster_name.text(), cluster_name));
+  }
+  config.discovery.push_back(tags);
+}
+
+void read_listed_groups(const Value& groups, Reading& reading) {
+  NeededValues& needed = reading.needed;
+  for (const Value& group : groups.items()) {
+    if (group["name"].is_null() || group["maxSize"].is_null()) {
+      throw InputError(group.where(), "this group lacks `name` or `maxSize`",
+                       "Give it `name`, `minSize` and `maxSize`.");
+    }
+    reading.cluster.autoscaler.nodes.push_back(
+        {needed.value(group["name"], "name").text(),
+         integer_at(needed.count(group["minSize"], "minSize").value_or(0),
+                    first_given({group["minSize"], group})),
+         integer_at(needed.count(group["maxSize"], "maxSize").value_or(0), group["maxSize"])});
+  }
+}
+
+// The values of one release or file, over those before it. Under an umbrella chart they have a prefix.
+Value with_layer(const Value& base, const Value& layer) {
+  constexpr std::string_view kSubchart = "cluster-autoscaler";
+  const Value& own = layer["values"].find(kSubchart) ? layer["values"][kSubchart] : layer["values"];
+  Value values = own.is_map() ? merged_values(base, own) : base;
+  for (Value parameter : layer["parameters"].items()) {
+    if (std::string_view name = parameter["name"].text(); take(name, kSubchart) && take(name, "."))
+      parameter.set("name", text_at(name, parameter));
+    set_helm_parameter(values, parameter);
+  }
+  enforce_entry_limits(values);
+  return values;
+}
+
+// What all releases and files of values add up to.
+struct Chart {
+  Value values;
+  Value version;
+  bool is_complete = true;  // no values are missing
+};
+
+Chart gather_chart(Reading& reading) {
+  constexpr std::string_view kRenderChart =
+      "Render the chart first: `helm template ... | scalerace run -f -`.";
+  std::vector<Value> layers = reading.inventory.helm_values();
+  // The files that a release names go below its own values.
+  const auto naming_files =
+      std::ranges::stable_partition(layers, [](const Value& layer) { return !layer.find("files"); });
+  const bool has_files = std::ranges::any_of(layers, [](const Value& layer) { return layer.find("isFile"); });
+  Chart chart{Value::map().placed_at(layers.front())};
+  for (const Value& layer : layers) {
+    chart.values = with_layer(chart.values, layer);
+    chart.version = first_given({layer["version"], chart.version});
+    for (const auto& [field, source] : layer["unread"].members())
+      reading.notes.stop_unless_allowed("helm." + field, "these are not applied", kRenderChart, source);
+  }
+  for (const Value& layer : naming_files) {
+    for (const auto& [field, source] : layer["files"].members()) {
+      if (has_files) {
+        reading.notes.assumptions.add(fmt::format(
+            "The given files of Helm values are taken to be all that the release's `{}` names.", field));
+        continue;
+      }
+      reading.notes.stop_unless_allowed("helm." + field, "the autoscaler's values there are not read",
+                                        "Add them as files with -f.", source);
+      chart.is_complete = false;
+    }
+  }
+  return chart;
+}
+
+// The condition around the chart's Deployment.
+bool renders_deployment(const Value& values) {
+  const Value& discovery = values["autoDiscovery"];
+  const auto is_set = [](const Value& value) {
+    return value.is_scalar() ? !value.text().empty() : !is_blank(value);
+  };
+  return std::ranges::any_of(std::array{discovery["clusterName"], discovery["namespace"], discovery["labels"],
+                                        values["autoscalingGroups"]},
+                             is_set);
+}
+
+void read_image(const Chart& chart, Reading& reading) {
+  const Value& tag = chart.values["image"]["tag"];
+  if (!tag.text().empty()) return read_autoscaler_tag(tag, reading);
+  if (!reading.cluster.autoscaler.version.is_null()) return;
+  const std::optional<ChartImage> image = image_of_chart(chart.version.text());
+  if (!image) {
+    return reading.notes.assumptions.add(
+        "The chart deploys its own default release of the autoscaler, which is unknown without the chart's "
+        "version. "
+        "Set image.tag in the values, or autoscaler.version.");
+  }
+  reading.cluster.autoscaler.version = text_at(to_string(image->version), chart.version);
+  if (!image->is_guess) return;
+  reading.notes.assumptions.add(
+      fmt::format("The autoscaler is taken to be {}, as in chart {}, the newest that is known.",
+                  to_string(image->version), to_string(kNewestKnownChart)));
+}
+
+void read_replica_count(const Value& count, Reading& reading) {
+  const int replicas = reading.needed.count(count, "replicaCount").value_or(1);
+  if (replicas == 0)
+    reading.cluster.autoscaler.why_absent = "The chart's replicaCount is 0, so no group is autoscaled.";
+  if (replicas > 1)
+    reading.notes.ignore("helm.replicaCount", "only the leader runs, and no standby takes over when it hangs",
+                         count);
+}
+
+}  // namespace
+
+Value autoscaler_values_in(const Value& document) {
+  if (looks_like_autoscaler_values(document)) return document;
+  const Value& subchart = document["cluster-autoscaler"];
+  return looks_like_autoscaler_values(subchart) ? subchart : Value();
+}
+
+void read_helm_values(Reading& reading) {
+  if (reading.inventory.helm_values().empty()) return;
+  const Chart chart = gather_chart(reading);
+  const Value& values = chart.values;
+  AutoscalerConfig& config = reading.cluster.autoscaler;
+  const bool has_another = config.source || reading.cluster.is_shoot;
+  if (!config.source) config.source = (values["extraArgs"].is_null() ? values : values["extraArgs"]).where();
+  if (chart.is_complete && !renders_deployment(values)) {
+    reading.notes.warnings.add_about(place_of(values),
+                                     "the chart deploys no autoscaler, since these values have neither "
+                                     "autoDiscovery.clusterName nor autoscalingGroups. "
+                                     "If another file has them, add it with -f.");
+    if (!has_another) config.why_absent = "The chart deploys no autoscaler, so no group is autoscaled.";
+    return;
+  }
+  config.cloud_provider = first_given({values["cloudProvider"], text_at("aws", values)});
+  config.priorities = values["expanderPriorities"];
+  read_image(chart, reading);
+  read_replica_count(values["replicaCount"], reading);
+  read_listed_groups(reading.needed.section(values["autoscalingGroups"], "autoscalingGroups"), reading);
+  read_discovery(values["autoDiscovery"], config);
+  const Value extra = reading.needed.section(values["extraArgs"], "extraArgs");
+  for (const auto& [key, value] : extra.members()) {
+    read_autoscaler_flag(flag_of_key(key), value.is_null() ? Value::boolean(true).placed_at(value) : value,
+                         reading);
+  }
+  for (const Value& list : {extra, values["customArgs"]}) {
+    read_autoscaler_arguments({list.items().begin(), list.items().end()}, reading);
+  }
+}
+
+}  // namespace scalerace::manifests

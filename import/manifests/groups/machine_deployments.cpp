@@ -1,0 +1,74 @@
+#include "import/manifests/groups/groups.h"
+#include "import/manifests/spelling.h"
+#include "import/manifests/values.h"
+#include "input/text.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// Examples often leave the namespace out of one of the two objects.
+Value class_of(const ObjectId& deployment, const Value& reference, const Inventory& inventory) {
+  for (const std::string& name_space :
+       {deployment.name_space, reference["namespace"].text(), std::string("default")}) {
+    if (const Value* found = inventory.find({name_space, reference["name"].text(), "MachineClass"}))
+      return *found;
+  }
+  return {};
+}
+
+void read_machine_class(const Value& machine_class, Group& group, NeededValues& needed) {
+  const Value& node = machine_class["nodeTemplate"];
+  const Value& provider_spec = machine_class["providerSpec"];
+  const Value type = first_given({node["instanceType"], provider_spec["machineType"], machine_class["vmSize"],
+                                  machine_class["spec"]["machineType"]});
+  offer(group, "machineType", needed.value(type, "machineType"));
+  offer(group, "zone",
+        first_given({node["zone"], provider_spec["zone"], machine_class["metadata"]["labels"][kZoneLabel]}));
+  if (group.capacity.empty() && (type.is_null() || type == group.fields["machineType"])) {
+    group.capacity = needed.resources(node["capacity"], "capacity");
+  }
+}
+
+void read_machine_deployment(const ObjectId& id, const Value& deployment, Reading& reading) {
+  NeededValues& needed = reading.needed;
+  const Value& spec = deployment["spec"];
+  const Value& machine = spec["template"]["spec"];
+  const Value& labels = machine["nodeTemplate"]["metadata"]["labels"];
+  needed.value(deployment["metadata"]["name"], "name");
+  Group& group = group_called(reading.cluster, id.name, deployment);
+  group.provider = Provider::kMcm;
+  group.size = needed.count(spec["replicas"], "replicas").value_or(0);
+  group.size_is_live = true;
+  if (group.pool.empty()) group.pool = labels[kGardenerPoolLabel].text();
+  for (const char* field : {"maxSurge", "maxUnavailable"}) {
+    offer(group, field, needed.value(spec["strategy"]["rollingUpdate"][field], field));
+  }
+  offer(group, "minReadySeconds", needed.value(spec["minReadySeconds"], "minReadySeconds"));
+  offer_labels(group, labels);
+  offer_taints(group, machine["nodeTemplate"]["spec"]["taints"]);
+  for (const char* timeout : {"creationTimeout", "healthTimeout", "drainTimeout"}) {
+    offer_flag(group, "machine-" + kebab_case(timeout), needed.value(machine[timeout], timeout),
+               reading.notes);
+  }
+  for (const auto& [key, value] : deployment["metadata"]["annotations"].members()) {
+    const auto [domain, flag] = cut(key, '/');
+    if (domain == "autoscaler.gardener.cloud" && !value.text().empty())
+      offer_flag(group, flag, needed.value(value, key), reading.notes);
+  }
+  read_machine_class(class_of(id, machine["class"], reading.inventory), group, needed);
+  if (is_true(spec["paused"]) || spec["strategy"]["type"].text() == "Recreate") {
+    reading.notes.ignore("nodeGroups." + group.name + ".strategy",
+                         "`paused` and `Recreate` are not modelled: a rollout is a rolling update",
+                         only(spec, {"paused", "strategy"}));
+  }
+}
+
+}  // namespace
+
+void read_machine_deployments(Reading& reading) {
+  for (const auto& [id, deployment] : reading.inventory.all("MachineDeployment")) {
+    read_machine_deployment(id, deployment, reading);
+  }
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,234 @@
+#include "import/manifests/inventory.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "import/manifests/essentials.h"
+#include "import/manifests/groups/autoscaler.h"
+#include "import/manifests/spelling.h"
+#include "import/manifests/values.h"
+#include "input/limits.h"
+#include "input/not_yaml.h"
+#include "input/parse.h"
+#include "input/scalars.h"
+#include "input/text.h"
+#include "input/words.h"
+#include "scenarios/format/validate.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// Other projects reuse these names, so the API group counts too.
+bool is_read(std::string_view kind, std::string_view api_version) {
+  const std::string_view group = contains(api_version, "/") ? cut(api_version, '/').first : "";
+  const auto of = [&](std::initializer_list<std::string_view> groups) {
+    return group.empty() || is_one_of(group, groups);
+  };
+  if (is_one_of(kind, {"Pod", "Node", "ConfigMap", "ReplicationController", "LimitRange"}))
+    return group.empty();
+  if (is_one_of(kind, {"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"})) {
+    return of({"apps", "extensions"});
+  }
+  if (is_one_of(kind, {"Shoot", "CloudProfile", "NamespacedCloudProfile"}))
+    return of({"core.gardener.cloud"});
+  if (kind == "MachineDeployment" || kind.ends_with("MachineClass")) return of({"machine.sapcloud.io"});
+  if (kind == "ClusterConfig") return of({"eksctl.io"});
+  if (kind == "Job") return of({"batch"});
+  return is_one_of(kind, {"HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass"});
+}
+
+// For the kinds that do bear on scaling; empty for the rest.
+std::string_view why_skipped(std::string_view kind) {
+  if (kind == "CronJob") return "pods that start on a schedule are not modelled";
+  if (kind == "VerticalPodAutoscaler") return "requests stay as they are written";
+  if (kind == "ResourceQuota") return "quotas do not limit the pods";
+  if (is_one_of(kind, {"ScaledObject", "ScaledJob"})) return "KEDA is not modelled, though its HPA is read";
+  if (is_one_of(kind, {"NodePool", "Provisioner", "NodeClaim"})) return "Karpenter is not modelled";
+  if (is_one_of(kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart"}))
+    return "what it installs is not rendered";
+  if (is_one_of(kind, {"Rollout", "DeploymentConfig", "Balancer", "CloneSet", "StatefulSet", "DaemonSet",
+                       "Job", "MachineDeployment", "MachinePool"})) {
+    return "its controller is not modelled";
+  }
+  return {};
+}
+
+// kubectl would refuse `kind: deployment` too. Skipping it would hide a workload.
+void refuse_miscased_kind(const Value& kind) {
+  for (const std::string_view known :
+       {"Deployment", "StatefulSet", "DaemonSet", "HorizontalPodAutoscaler", "PodDisruptionBudget", "Shoot",
+        "ClusterConfig", "MachineDeployment"}) {
+    if (kind.text() == known || lower_case(kind.text()) != lower_case(known)) continue;
+    refuse_value(kind, "kind", "a kind", fmt::format("Write `{}`.", known));
+  }
+}
+
+int64_t most_of_kind(std::string_view kind) {
+  if (is_one_of(kind, {"Deployment", "StatefulSet", "DaemonSet", "Pod"})) return limits::kWorkloads;
+  return kind == "Node" ? limits::kNodes : limits::kManifestObjects;
+}
+
+bool has_namespace(std::string_view kind) {
+  return !is_one_of(kind, {"Node", "PriorityClass", "CloudProfile"});
+}
+
+}  // namespace
+
+std::string_view item_kind_of(std::string_view list_kind) {
+  constexpr std::string_view kList = "List";
+  return list_kind.ends_with(kList) ? list_kind.substr(0, list_kind.size() - kList.size()) : "";
+}
+
+std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space) {
+  for (const Value& owner : object["metadata"]["ownerReferences"].items()) {
+    if (is_true(owner["controller"])) return ObjectId{name_space, owner["name"].text(), owner["kind"].text()};
+  }
+  return std::nullopt;
+}
+
+bool Inventory::add(const Value& document, std::string_view implied_kind, const std::string& name_space) {
+  const std::string kind(document["kind"].is_scalar() ? document["kind"].text() : implied_kind);
+  const Value& metadata = document["metadata"];
+  if (document.text().starts_with("{{") || (metadata.is_map() && has_placeholder(kind))) {
+    throw NotYaml(document.where(), "an unrendered template stands for this object or its kind",
+                  std::string(kRenderFirst));
+  }
+  if (document.is_list() || kind.ends_with("List")) {
+    const std::string_view item_kind = document.is_list() ? "" : item_kind_of(kind);
+    bool found = !document.is_list();
+    for (const Value& item : (document.is_list() ? document : document["items"]).items()) {
+      found = add(item, item_kind, name_space) || found;
+    }
+    return found;
+  }
+  // A chart's values may have a `kind` too.
+  if (kind.empty() || is_blank(first_given({document["apiVersion"], metadata, document["spec"]}))) {
+    return add_without_kind(document);
+  }
+  ObjectId id{name_space, first_given({metadata["name"], metadata["generateName"]}).text(), kind};
+  if (id.name_space.empty()) id.name_space = metadata["namespace"].text();
+  if (id.name_space.empty() || !has_namespace(kind)) id.name_space = "default";
+  add_object(id, document);
+  return true;
+}
+
+bool Inventory::add_without_kind(const Value& document) {
+  if (const Value* groups = document.find("AutoScalingGroups")) {
+    for (const Value& group : groups->items()) add_without_kind(group);
+  } else if (const Value* name = document.find("AutoScalingGroupName")) {
+    keep({"default", name->text(), "AutoScalingGroup"}, document);
+  } else if (const Value values = autoscaler_values_in(document); !values.is_null()) {
+    hold(helm_values_, Value::map({{"values", values}, {"isFile", Value::boolean(true)}}).placed_at(values));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Inventory::add_object(const ObjectId& id, const Value& object) {
+  if (!is_read(id.kind, object["apiVersion"].text())) {
+    refuse_miscased_kind(object["kind"]);
+    const Value release = autoscaler_release_in(object);
+    if (release.is_null()) return skip(id, object);
+    hold(helm_values_, release);
+  } else if (id.kind == "Pod") {
+    add_pod(id, object);
+  } else if (id.kind == "ClusterConfig") {
+    hold(cluster_configs_, object);
+  } else if (id.kind == "ConfigMap" && !is_one_of(id.name, {kStatusConfigMap, kPriorityConfigMap})) {
+    skip(id, object);
+  } else {
+    const bool is_class = id.kind.ends_with("MachineClass");
+    keep({id.name_space, id.name, is_class ? "MachineClass" : id.kind}, essentials_of(object, id.kind));
+  }
+}
+
+void Inventory::add_pod(const ObjectId& id, const Value& pod) {
+  const Value& metadata = pod["metadata"];
+  if (metadata["deletionTimestamp"].is_scalar()) return;
+  if (is_one_of(pod["status"]["phase"].text(), {"Succeeded", "Failed"})) return;
+  const std::optional<ObjectId> owner = controller_of(pod, id.name_space);
+  if (!owner) return keep(id, essentials_of(pod, id.kind));
+  PodSet& pods = pods_[*owner];
+  if (pods.names.insert(id.name).second) {
+    limits::enforce(++live_pods_, limits::kPods, "pods", pod.where(), kOneCluster);
+    admit(text_at(id.name, pod));
+  }
+  std::pair age{metadata["creationTimestamp"].text(), id.name};
+  if (age >= pods.newest) {
+    pods.newest = std::move(age);
+    if (!pods.pod.is_null()) values_ -= count_values(pods.pod);
+    pods.pod = essentials_of(pod, id.kind);
+    admit(pods.pod);
+  }
+}
+
+void Inventory::count(const Value& held) {
+  values_ += count_values(held);
+  if (values_ <= limits::kManifestValues) return;
+  limits::enforce(values_, limits::kManifestValues, "values that bear on scaling", held.where(), kOneCluster);
+}
+
+void Inventory::admit(const Value& object) {
+  enforce_entry_limits(object);
+  count(object);
+  ++admitted_;
+}
+
+void Inventory::hold(std::vector<Value>& list, const Value& object) {
+  admit(object);
+  list.push_back(object);
+}
+
+void Inventory::keep(const ObjectId& id, Value object) {
+  admit(object);
+  Objects& of_kind = objects_[id.kind];
+  Value& kept = of_kind[id];
+  if (const int64_t most = most_of_kind(id.kind); std::ssize(of_kind) > most) {
+    limits::enforce(std::ssize(of_kind), most, id.kind + " objects", object.where(), kOneCluster);
+  }
+  if (!kept.is_null() && kept != object) {
+    notes_.warnings.add(fmt::format("{} {} is given twice, and differently: {} replaces {}.", id.kind,
+                                    backticked(id.name), place_of(object), place_of(kept)));
+  }
+  kept = std::move(object);
+}
+
+void Inventory::skip(const ObjectId& id, const Value& object) {
+  if (!skipped_.contains(id.kind)) count(only(object, {"kind"}));
+  Skipped& skipped = skipped_[id.kind];
+  if (why_skipped(id.kind).empty()) return;
+  if (skipped.names.empty()) skipped.specs = Value::list().placed_at(object);
+  skipped.names.insert(id.name);
+  const Value essentials = essentials_of(object, id.kind);
+  admit(essentials);
+  skipped.specs.push_back(essentials["spec"]);
+}
+
+const Objects& Inventory::all(std::string_view kind) const {
+  static const Objects none;
+  const auto found = objects_.find(kind);
+  return found == objects_.end() ? none : found->second;
+}
+
+const Value* Inventory::find(const ObjectId& id) const {
+  const Objects& objects = all(id.kind);
+  const auto found = objects.find(id);
+  return found == objects.end() ? nullptr : &found->second;
+}
+
+void Inventory::report_skipped() const {
+  std::vector<std::string> others;
+  for (const auto& [kind, skipped] : skipped_) {
+    if (skipped.names.empty()) {
+      others.push_back(kind);
+      continue;
+    }
+    const std::vector<std::string> names(skipped.names.begin(), skipped.names.end());
+    notes_.ignore(kind, fmt::format("{} ({})", why_skipped(kind), list_of(names)), skipped.specs);
+  }
+  if (!others.empty()) notes_.ignore("other-kinds", "not read: " + list_of(others, 12), Value());
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/manifests/notes.h"
+
+namespace scalerace::manifests {
+
+struct ObjectId {
+  std::string name_space;
+  std::string name;
+  std::string kind;
+
+  auto operator<=>(const ObjectId&) const = default;
+};
+
+using Objects = std::map<ObjectId, Value>;
+
+// The live pods of one owner.
+struct PodSet {
+  std::set<std::string> names;
+  std::pair<std::string, std::string> newest;  // its creation time and name
+  Value pod;                                   // that pod
+};
+
+// The objects of all files that matter to scaling, each once and in an order that is not the files'.
+// Pods are folded as they arrive, and environments, commands and secrets are not kept.
+class Inventory {
+ public:
+  explicit Inventory(Notes& notes) : notes_(notes) {}
+
+  // Takes a document or a List's item, whose kind may be only the `implied_kind`. Returns whether it was
+  // a manifest of any kind. A `name_space` that is not empty replaces the object's own.
+  bool add(const Value& document, std::string_view implied_kind, const std::string& name_space);
+
+  // Counts a value that is held in memory towards the limit, which it enforces.
+  void count(const Value& held);
+  // Rises with each addition that bears on scaling.
+  int64_t admitted() const { return admitted_; }
+
+  const Objects& all(std::string_view kind) const;
+  const Value* find(const ObjectId& id) const;
+  const std::map<ObjectId, PodSet>& pods_by_owner() const { return pods_; }
+  // These have no identity: several add up, in the order given. Helm values have the form of
+  // `autoscaler_release_in`, with `isFile` if they stand alone.
+  const std::vector<Value>& helm_values() const { return helm_values_; }
+  const std::vector<Value>& cluster_configs() const { return cluster_configs_; }
+
+  // Lists the objects that were passed over under `ignored`.
+  void report_skipped() const;
+
+ private:
+  struct Skipped {
+    std::set<std::string> names;
+    Value specs;  // of the kinds that bear on scaling, placed at the first
+  };
+
+  void admit(const Value& object);
+  bool add_without_kind(const Value& document);
+  void add_object(const ObjectId& id, const Value& object);
+  void add_pod(const ObjectId& id, const Value& pod);
+  void hold(std::vector<Value>& list, const Value& object);
+  void keep(const ObjectId& id, Value object);
+  void skip(const ObjectId& id, const Value& object);
+
+  Notes& notes_;
+  std::map<std::string, Objects, std::less<>> objects_;
+  std::map<ObjectId, PodSet> pods_;
+  std::vector<Value> helm_values_;
+  std::vector<Value> cluster_configs_;
+  std::map<std::string, Skipped> skipped_;  // by kind
+  int64_t values_ = 0;
+  int64_t admitted_ = 0;
+  int64_t live_pods_ = 0;
+};
+
+// `Pod` for `PodList`; empty for a kind that is no list.
+std::string_view item_kind_of(std::string_view list_kind);
+
+// The owner that controls an object of the namespace, if any does.
+std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space);
+
+}  // namespace scalerace::manifests

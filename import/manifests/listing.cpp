@@ -1,0 +1,144 @@
+#include "import/manifests/listing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "import/manifests/groups/autoscaler.h"
+#include "import/manifests/values.h"
+#include "input/limits.h"
+#include "input/parse.h"
+#include "input/text.h"
+#include "input/yaml_reader.h"
+
+namespace scalerace::manifests {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_kustomization(std::string_view path) {
+  return is_one_of(after_last(path, '/'), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
+}
+
+bool may_hold_manifests(const fs::directory_entry& entry) {
+  const std::string name = entry.path().filename();
+  if (name.starts_with('.') || name == "node_modules") return false;
+  const bool is_named_so =
+      is_kustomization(name) || is_one_of(lower_case(entry.path().extension().string()),
+                                          {".yaml", ".yml", ".json", ".jsonl", ".ndjson"});
+  std::error_code unreachable;
+  return entry.is_directory(unreachable) || (is_named_so && entry.is_regular_file(unreachable));
+}
+
+void not_applied(std::string_view field, const std::string& why, const Value& source, Notes& notes) {
+  notes.stop_unless_allowed(fmt::format("kustomization.{}", field), why,
+                            "Render it first: `kubectl kustomize DIR | scalerace run -f -`.", source);
+}
+
+void report_changes_to_objects(const Value& kustomization, Notes& notes) {
+  for (const char* field :
+       {"patches", "patchesStrategicMerge", "patchesJson6902", "replicas", "components", "replacements",
+        "transformers", "generators", "helmCharts", "helmChartInflationGenerator"}) {
+    if (!is_blank(kustomization[field]))
+      not_applied(field, "these are not applied", kustomization[field], notes);
+  }
+  for (const Value& image : kustomization["images"].items()) {
+    if (is_autoscaler_image(image["name"].text()) || is_autoscaler_image(image["newName"].text()))
+      not_applied("images", "the autoscaler's new image is not applied", image, notes);
+  }
+  for (const Value& config_map : kustomization["configMapGenerator"].items()) {
+    if (config_map["name"].text() == kPriorityConfigMap)
+      not_applied("configMapGenerator", "the priority expander's ConfigMap is not generated", config_map,
+                  notes);
+  }
+}
+
+// Names and labels that only some objects get may be all that tells them from the others.
+void report_changes_to_identity(const Value& kustomization, Notes& notes) {
+  for (const char* field : {"namePrefix", "nameSuffix"}) {
+    if (!kustomization[field].text().empty())
+      not_applied(field, "it is not applied, so objects of one name would be taken for one",
+                  kustomization[field], notes);
+  }
+  for (const char* field : {"commonLabels", "labels"}) {
+    if (is_blank(kustomization[field])) continue;
+    notes.ignore(fmt::format("kustomization.{}", field), "pods and selectors do not get these labels",
+                 kustomization[field]);
+  }
+}
+
+}  // namespace
+
+Listing FileLister::list(const std::string& path) {
+  add({path}, 0);
+  for (const auto& [kustomization, files] : std::exchange(kustomizations_, {})) {
+    if (files == 0 || files < listing_.files.size()) report_changes_to_identity(kustomization, notes_);
+  }
+  return std::exchange(listing_, {});
+}
+
+void FileLister::add(const ListedFile& found, int depth) {
+  limits::enforce(depth, limits::kNesting, "depth of folders and kustomizations", {found.path},
+                  "Name the files that are wanted.");
+  std::error_code unreachable;
+  const std::string real = found.path == "-" ? found.path : fs::canonical(found.path, unreachable).string();
+  if (!unreachable && !visited_.emplace(real, found.name_space).second) {
+    listing_.has_more = true;
+  } else if (found.path != "-" && fs::is_directory(found.path, unreachable)) {
+    add_folder(found, depth);
+  } else if (is_kustomization(found.path)) {
+    add_kustomization(found, depth);
+  } else {
+    listing_.files.push_back(found);
+  }
+}
+
+void FileLister::add_folder(const ListedFile& folder, int depth) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.path, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (!may_hold_manifests(*entry)) continue;
+    count_file(folder.path);
+    paths.push_back(entry->path());
+  }
+  if (error)
+    throw InputError({folder.path}, "the folder cannot be read: " + error.message(),
+                     "Check its permissions.");
+  std::ranges::sort(paths);
+  // Its other files may be patches, which look like objects.
+  const auto kustomization = std::ranges::find_if(paths, is_kustomization);
+  if (kustomization != paths.end()) return add({*kustomization, folder.name_space}, depth);
+  for (const std::string& path : paths) add({path, folder.name_space, true}, depth + 1);
+}
+
+void FileLister::add_kustomization(const ListedFile& file, int depth) {
+  listing_.has_more = true;
+  const Value kustomization = parse_yaml(read_bytes(file.path, limits::kScenarioBytes), file.path);
+  const std::string name_space =
+      file.name_space.empty() ? kustomization["namespace"].text() : file.name_space;
+  report_changes_to_objects(kustomization, notes_);
+  const size_t files_before = listing_.files.size();
+  for (const char* field : {"bases", "resources"}) {
+    for (const Value& resource : kustomization[field].items()) {
+      count_file(file.path);
+      const fs::path path = (fs::path(file.path).parent_path() / resource.text()).lexically_normal();
+      std::error_code unreachable;
+      if (is_directory(path, unreachable) || is_regular_file(path, unreachable)) {
+        add({path, name_space}, depth + 1);
+      } else {
+        not_applied(field, "one is not a local file or folder, and nothing is fetched", resource, notes_);
+      }
+    }
+  }
+  kustomizations_.emplace_back(only(kustomization, {"namePrefix", "nameSuffix", "commonLabels", "labels"}),
+                               listing_.files.size() - files_before);
+}
+
+void FileLister::count_file(const std::string& where) {
+  limits::enforce(++files_, limits::kFiles, "files and folders", {where},
+                  "Name the folders of one cluster's manifests.");
+}
+
+}  // namespace scalerace::manifests

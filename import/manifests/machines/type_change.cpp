@@ -1,0 +1,81 @@
+#include "import/manifests/machines/type_change.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/manifests/notes.h"
+#include "input/parse.h"
+#include "input/text.h"
+#include "input/words.h"
+#include "scenarios/format/overrides.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// Where a group of the scratch document keeps its old type, through renames and copies.
+constexpr std::string_view kWrittenType = "writtenType";
+
+void erase_facts_of_type(Value& group) {
+  group.erase("pricePerHour");
+  if (!group["node"].is_map()) return;
+  Value& node = group.edit("node");
+  // Only on AWS does the pod limit go with the type. Without a size beside it, it is the kubelet's setting.
+  if (group["provider"].text() == "aws-asg" && !node["cpu"].is_null()) node.erase("pods");
+  for (const char* resource : {"cpu", "memory", "nvidia.com/gpu", "amd.com/gpu", "aws.amazon.com/neuron"})
+    node.erase(resource);
+  const Value labels = node["labels"];
+  for (const Member& label : labels.members()) {
+    if (is_label_of_type(label.key)) node.edit("labels").erase(label.key);
+  }
+}
+
+// The fields of the size and the price that `group` has and `bare` lacks.
+std::vector<std::string> erased_fields(const Value& group, const Value& bare) {
+  std::vector<std::string> fields;
+  for (const auto& [key, value] : group["node"].members()) {
+    if (bare["node"].find(key) == nullptr) fields.push_back(fmt::format("`node.{}`", key));
+  }
+  if (group["pricePerHour"] != bare["pricePerHour"]) fields.emplace_back("`pricePerHour`");
+  return fields;
+}
+
+}  // namespace
+
+bool is_label_of_type(std::string_view key) {
+  return is_one_of(key, {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type",
+                         "kubernetes.io/arch", "beta.kubernetes.io/arch"});
+}
+
+// The overrides are applied once more, to groups without those facts, so that their order does not matter.
+std::vector<std::string> follow_changed_types(const Value& written, const std::vector<Override>& overrides,
+                                              Value& document) {
+  const auto sets_type = [](const Override& change) { return change.path.ends_with(".machineType"); };
+  if (std::ranges::none_of(overrides, sets_type)) return {};
+  Value scratch = written;
+  for (size_t index = 0; index < written["nodeGroups"].items().size(); ++index) {
+    Value& group = scratch.edit("nodeGroups").edit(index);
+    if (!group.is_map()) continue;
+    group.set(kWrittenType, written["nodeGroups"].items()[index]["machineType"]);
+    erase_facts_of_type(group);
+  }
+  override_and_expand(scratch, overrides);
+  Remarks remarks;
+  for (size_t index = 0; index < scratch["nodeGroups"].items().size(); ++index) {
+    Value bare = scratch["nodeGroups"].items()[index];
+    const std::string type = lower_case(bare["machineType"].text());
+    if (type.empty() || type == lower_case(bare[kWrittenType].text())) continue;
+    bare.erase(kWrittenType);
+    Value& group = document.edit("nodeGroups").edit(index);
+    if (const std::vector<std::string> fields = erased_fields(group, bare); !fields.empty()) {
+      remarks.add_about(group["name"].text(),
+                        fmt::format("the new machine type replaces the given {}.", list_of(fields, 7)));
+    }
+    group = std::move(bare);
+  }
+  std::vector<std::string> assumptions;
+  remarks.append_to(assumptions);
+  return assumptions;
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,92 @@
+#include "import/manifests/manifests.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/manifests/cluster.h"
+#include "import/manifests/files.h"
+#include "import/manifests/spelling.h"
+#include "import/manifests/values.h"
+#include "input/input_file.h"
+#include "input/suggest.h"
+#include "input/text.h"
+
+namespace scalerace {
+namespace manifests {
+namespace {
+
+// Only MCM and AWS are modelled. Other clouds' groups are nearest to ASGs, having no Machine objects.
+void settle_providers(Cluster& cluster) {
+  const std::string& flag = cluster.autoscaler.cloud_provider.text();
+  const auto known =
+      std::ranges::find_if(cluster.groups, [](const Group& group) { return group.provider.has_value(); });
+  if (known != cluster.groups.end()) {
+    cluster.provider = known->provider;
+  } else if (cluster.is_shoot || flag == "mcm") {
+    cluster.provider = Provider::kMcm;
+  } else if (!flag.empty() || !cluster.groups.empty()) {
+    cluster.provider = Provider::kAwsAsg;
+  }
+  for (Group& group : cluster.groups) {
+    const std::string& cloud = flag.empty() ? group.cloud : flag;
+    if (!group.provider && cluster.provider == Provider::kAwsAsg && cloud != "aws") {
+      cluster.notes.assumptions.add_about(
+          group.name, "modelled as an AWS Auto Scaling group, for want of a model of its own provider.");
+    }
+    group.provider = group.provider.value_or(*cluster.provider);
+    group.fields.set("provider", text_at(name_of(*group.provider), group.fields));
+  }
+}
+
+void write_versions(Cluster& cluster) {
+  const Value& kubernetes = cluster.kubernetes_version;
+  Value& version = cluster.autoscaler.version;
+  if (const std::optional<Version> release = parse_release(kubernetes.text())) {
+    cluster.fragment.edit("hpa").set("version", text_at(cut(kubernetes.text(), '-').first, kubernetes));
+    if (version.is_null()) {
+      version = text_at(fmt::format("{}.{}", release->major, release->minor), kubernetes);
+      cluster.autoscaler.version_is_guess = true;
+    }
+  } else if (!kubernetes.is_null()) {
+    cluster.notes.assumptions.add(
+        fmt::format("The Kubernetes version {} names no release.", backticked(kubernetes.text())));
+  }
+  if (!version.is_null()) cluster.fragment.edit("autoscaler").set("version", version);
+}
+
+Cluster read_cluster(const std::vector<std::string>& paths) {
+  Cluster cluster;
+  if (!paths.empty()) cluster.first_path = display_name(paths.front());
+  Inventory inventory(cluster.notes);
+  read_paths(paths, inventory, cluster.notes);
+  Reading reading{inventory, cluster, cluster.notes};
+  try {
+    for (const auto read :
+         {read_shoot, read_cluster_configs, read_machine_deployments, read_auto_scaling_groups,
+          read_workloads, read_helm_values, read_status_config_map, apply_nodes_flags, read_nodes,
+          select_autoscaled_groups, rank_groups}) {
+      read(reading);
+    }
+  } catch (const InputError&) {
+    reading.needed.require_all_rendered();  // the likelier cause
+    throw;
+  }
+  reading.needed.require_all_rendered();
+  settle_providers(cluster);
+  write_versions(cluster);
+  if (!is_blank(cluster.autoscaler.flags))
+    cluster.fragment.edit("autoscaler").set("flags", cluster.autoscaler.flags);
+  for (const Group& group : cluster.groups) cluster.fragment.edit("nodeGroups").push_back(group.fields);
+  return cluster;
+}
+
+}  // namespace
+}  // namespace manifests
+
+Manifests::Manifests(const std::vector<std::string>& paths)
+    : cluster_(std::make_shared<manifests::Cluster>(manifests::read_cluster(paths))) {}
+
+const Value& Manifests::fragment() const { return cluster_->fragment; }
+
+}  // namespace scalerace

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "input/value.h"
+#include "scenarios/format/scenario.h"
+
+namespace scalerace {
+
+namespace manifests {
+struct Cluster;
+}
+
+// What Manifests::complete found.
+struct Completion {
+  // What must stop a run, each with the --set that mends it: a group whose nodes' size is unknown,
+  // autoscaler flags without a group, an HPA without its target, a patch that is not applied. `show` prints
+  // them as warnings.
+  std::vector<InputError> gaps;
+  std::vector<std::string> assumptions;
+  std::vector<std::string> groups_without_size;
+};
+
+// A cluster as its manifests describe it. A scenario comes from it in four steps: merge the scenario's own
+// fields and --set over `fragment`, `complete` that document, read it, and `finish` the result.
+// The const members are safe to call from several threads.
+class Manifests {
+ public:
+  // Files, folders or `-`. Throws InputError.
+  explicit Manifests(const std::vector<std::string>& paths);
+
+  // Part of a scenario document, whose values keep the manifests' file and line.
+  const Value& fragment() const;
+
+  // Fills in what depends on the overrides: bounds that nothing gives, the size and price of nodes, the
+  // provider. `originals` is what expand_copies returned.
+  Completion complete(Value& document, const std::map<std::string, std::string>& originals) const;
+
+  // Gives the groups without a size enough nodes for the pods, adds the well-known node labels that pods
+  // select, and appends the manifests' assumptions, ignored fields and warnings.
+  void finish(const Completion& completion, Scenario& scenario) const;
+
+ private:
+  std::shared_ptr<const manifests::Cluster> cluster_;
+};
+
+}  // namespace scalerace

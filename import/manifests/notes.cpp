@@ -1,0 +1,116 @@
+#include "import/manifests/notes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/manifests/spelling.h"
+#include "import/manifests/values.h"
+#include "input/scalars.h"
+#include "input/words.h"
+
+namespace scalerace::manifests {
+namespace {
+
+const Value* find_placeholder(const Value& value) {
+  if (has_placeholder(value.text())) return &value;
+  for (const Value& item : value.items()) {
+    if (const Value* found = find_placeholder(item)) return found;
+  }
+  for (const Member& member : value.members()) {
+    if (const Value* found = find_placeholder(member.value)) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void Remarks::add_about(std::string subject, std::string sentence) {
+  const auto [entry, is_new] = subjects_.try_emplace(sentence);
+  if (is_new) sentences_.push_back(std::move(sentence));
+  std::vector<std::string>& subjects = entry->second;
+  if (!subject.empty() && (subjects.empty() || subjects.back() != subject)) {
+    subjects.push_back(std::move(subject));
+  }
+}
+
+void Remarks::append_to(std::vector<std::string>& lines) const {
+  for (const std::string& sentence : sentences_) {
+    const std::vector<std::string>& subjects = subjects_.at(sentence);
+    lines.push_back(subjects.empty() ? sentence : list_of(subjects, 6) + ": " + sentence);
+  }
+}
+
+void Notes::ignore(std::string name, std::string why, const Value& source) {
+  ignored.push_back({std::move(name), std::move(why), false, source.where(), source});
+}
+
+void Notes::ignore_hard_rule(std::string name, std::string why, const Value& source) {
+  ignored.push_back({std::move(name), std::move(why), true, source.where(), source});
+}
+
+void Notes::stop_unless_allowed(const std::string& name, const std::string& why, std::string_view hint,
+                                const Value& source) {
+  ignore(name, why, source);
+  stops.emplace_back(name, InputError(source.where(), fmt::format("{}: {}", backticked(name), why),
+                                      fmt::format("{} To go on without it, list {} under `allowIgnored`.",
+                                                  hint, backticked(name))));
+}
+
+Value NeededValues::value(const Value& value, std::string_view name) {
+  const Value* placeholder = find_placeholder(value);
+  if (placeholder == nullptr) return value;
+  placeholders_.push_back({*placeholder, std::string(name)});
+  return {};
+}
+
+Value NeededValues::section(const Value& value, std::string_view name) {
+  if (!value.is_scalar()) return value;
+  if (!this->value(value, name).is_null()) {
+    throw InputError(value.where(),
+                     fmt::format("`{}` is a single value, where fields or a list belong", name),
+                     "Check the indentation of the lines below it.");
+  }
+  return {};
+}
+
+std::optional<int> NeededValues::count(const Value& value, std::string_view name) {
+  if (this->value(value, name).is_null()) return std::nullopt;
+  return read_int(value, name);
+}
+
+std::optional<Quantity> NeededValues::quantity(const Value& value, std::string_view name) {
+  if (this->value(value, name).is_null()) return std::nullopt;
+  return read_quantity(value, name);
+}
+
+ResourceList NeededValues::resources(const Value& map, std::string_view name) {
+  ResourceList amounts;
+  const Value rendered = section(map, name);
+  for (const Member& member : read_map(rendered, name)) {
+    const auto amount = quantity(member.value, fmt::format("{}.{}", name, member.key));
+    if (amount) amounts[member.key] = *amount;
+  }
+  return amounts;
+}
+
+void NeededValues::require_all_rendered() const {
+  if (placeholders_.empty()) return;
+  std::map<std::pair<std::string, int>, const Placeholder*> in_order;
+  for (const Placeholder& placeholder : placeholders_) {
+    const Location where = placeholder.value.where();
+    in_order.try_emplace({where.file, where.line}, &placeholder);
+  }
+  const Location first = in_order.begin()->second->value.where();
+  std::vector<std::string> phrases;
+  phrases.reserve(in_order.size());
+  for (const auto& [place, placeholder] : in_order) {
+    phrases.push_back(fmt::format(
+        "{} stands for `{}` ({})", backticked(placeholder->value.text()), placeholder->name,
+        place.first == first.file ? fmt::format("line {}", place.second) : place_of(placeholder->value)));
+  }
+  throw InputError(first, "an unrendered placeholder is where a value is needed: " + list_of(phrases, 8),
+                   std::string(kRenderFirst));
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/value.h"
+#include "scenarios/format/scenario.h"
+
+namespace scalerace::manifests {
+
+constexpr std::string_view kRenderFirst =
+    "Fill in the values, or render the file first, as in `helm template CHART | scalerace run -f -`.";
+
+constexpr const char* kOneCluster = "Give the manifests of one cluster.";
+
+// Sentences about several things each, so that a large cluster gives a short list.
+class Remarks {
+ public:
+  void add(std::string sentence) { add_about("", std::move(sentence)); }
+  void add_about(std::string subject, std::string sentence);
+
+  // `a, b and c: sentence`, in the order of first mention.
+  void append_to(std::vector<std::string>& lines) const;
+
+ private:
+  std::vector<std::string> sentences_;
+  std::map<std::string, std::vector<std::string>> subjects_;
+};
+
+// What the readers have to tell the user.
+struct Notes {
+  Remarks assumptions;
+  Remarks warnings;
+  std::vector<Ignored> ignored;
+  // What stops a run unless `allowIgnored` lists it, by that name.
+  std::vector<std::pair<std::string, InputError>> stops;
+
+  void ignore(std::string name, std::string why, const Value& source);
+  void ignore_hard_rule(std::string name, std::string why, const Value& source);
+  // For what may change any result, so that a run without it would be of another cluster.
+  void stop_unless_allowed(const std::string& name, const std::string& why, std::string_view hint,
+                           const Value& source);
+};
+
+// Reads the values that a simulation needs. One that is a placeholder counts as absent and is remembered,
+// so that one message can name them all.
+class NeededValues {
+ public:
+  // The value, or a null if it holds a placeholder at any depth.
+  Value value(const Value& value, std::string_view name);
+  // The same for a map or list that is not needed whole: only a placeholder in its place counts.
+  Value section(const Value& value, std::string_view name);
+  std::optional<int> count(const Value& value, std::string_view name);
+  std::optional<Quantity> quantity(const Value& value, std::string_view name);
+  ResourceList resources(const Value& map, std::string_view name);
+
+  // Throws if there was any placeholder.
+  void require_all_rendered() const;
+
+ private:
+  struct Placeholder {
+    Value value;
+    std::string name;
+  };
+
+  std::vector<Placeholder> placeholders_;
+};
+
+}  // namespace scalerace::manifests

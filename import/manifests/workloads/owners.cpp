@@ -1,0 +1,135 @@
+#include <algorithm>
+
+#include "import/manifests/groups/autoscaler.h"
+#include "import/manifests/values.h"
+#include "import/manifests/workloads/workloads.h"
+#include "input/limits.h"
+#include "input/text.h"
+#include "input/words.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// The owner of a pod's owner, if that is a ReplicaSet that has one.
+ObjectId top_owner(const ObjectId& owner, const Value& pod, const Inventory& inventory) {
+  if (owner.kind != "ReplicaSet") return owner;
+  if (const Value* set = inventory.find(owner)) return controller_of(*set, owner.name_space).value_or(owner);
+  for (const auto& [label, kind] :
+       {std::pair{"pod-template-hash", "Deployment"}, std::pair{"rollouts-pod-template-hash", "Rollout"}}) {
+    const std::string suffix = "-" + pod["metadata"]["labels"][label].text();
+    if (suffix.size() > 1 && owner.name.ends_with(suffix)) {
+      return {owner.name_space, owner.name.substr(0, owner.name.size() - suffix.size()), kind};
+    }
+  }
+  return owner;
+}
+
+void add_given(Workloads& workloads, Reading& reading) {
+  for (const char* kind : {"Deployment", "StatefulSet", "DaemonSet", "Job", "Pod"}) {
+    for (const auto& [id, object] : reading.inventory.all(kind)) {
+      workloads[id] = {.object = object, .pod = id.kind == "Pod" ? object : object["spec"]["template"]};
+    }
+  }
+}
+
+// An owner that is not given gets the replicas of all its sets, and the template of the largest.
+void add_replica_sets(Workloads& workloads, Reading& reading) {
+  std::map<ObjectId, int> largest;
+  for (const char* kind : {"ReplicaSet", "ReplicationController"}) {
+    for (const auto& [id, set] : reading.inventory.all(kind)) {
+      const Value& pod = set["spec"]["template"];
+      const std::optional<ObjectId> owner = controller_of(set, id.name_space);
+      if (!owner) {
+        workloads[id] = {.object = set, .pod = pod};
+        continue;
+      }
+      const int replicas =
+          std::min(reading.needed.count(set["spec"]["replicas"], "replicas").value_or(1), limits::kPods + 1);
+      if (replicas == 0 || reading.inventory.find(*owner)) continue;
+      Workload& workload = workloads[*owner];
+      workload.is_inferred = true;
+      workload.live_replicas = std::min(workload.live_replicas + replicas, limits::kPods + 1);
+      if (replicas <= largest[*owner]) continue;
+      largest[*owner] = replicas;
+      workload.object = set;
+      workload.pod = pod;
+    }
+  }
+}
+
+void add_pods(Workloads& workloads, Reading& reading) {
+  std::map<ObjectId, const PodSet*> newest;
+  std::vector<std::string> static_pods;
+  for (const auto& [owner, pods] : reading.inventory.pods_by_owner()) {
+    if (owner.kind == "Node") {
+      static_pods.insert(static_pods.end(), pods.names.begin(), pods.names.end());
+      continue;
+    }
+    const ObjectId id = top_owner(owner, pods.pod, reading.inventory);
+    const auto [entry, is_new] = workloads.try_emplace(id);
+    Workload& workload = entry->second;
+    workload.live_priority = pods.pod["spec"]["priority"];
+    if (!is_new && !newest.contains(id)) continue;
+    workload.is_inferred = true;
+    workload.live_replicas += static_cast<int>(pods.names.size());
+    if (!is_new && pods.newest < newest[id]->newest) continue;
+    newest[id] = &pods;
+    workload.object = workload.pod = pods.pod;
+  }
+  if (static_pods.empty()) return;
+  reading.notes.ignore("static-pods", "they take no room (" + list_of(static_pods) + ")", Value());
+}
+
+bool is_idle_job(const Value& job) {
+  const auto ends_it = [](const Value& condition) {
+    return is_one_of(condition["type"].text(), {"Complete", "Failed"}) && is_true(condition["status"]);
+  };
+  return is_true(job["spec"]["suspend"]) || job["status"]["completionTime"].is_scalar() ||
+         std::ranges::any_of(job["status"]["conditions"].items(), ends_it);
+}
+
+// Takes out what does not run, and the autoscaler, which is configuration.
+void keep_running_workloads(Workloads& workloads, Reading& reading) {
+  std::vector<Value> autoscalers;
+  std::vector<Value> stopped;
+  std::erase_if(workloads, [&](const auto& entry) {
+    const auto& [id, workload] = entry;
+    const std::span<const Value> containers = workload.pod["spec"]["containers"].items();
+    if (const auto found = std::ranges::find_if(containers, is_autoscaler_container);
+        found != containers.end()) {
+      (workload.object["spec"]["replicas"].text() == "0" ? stopped : autoscalers).push_back(*found);
+      return true;
+    }
+    const bool is_hook =
+        is_one_of(id.kind, {"Job", "Pod"}) && workload.object["metadata"]["annotations"].find("helm.sh/hook");
+    if (!is_hook && !(id.kind == "Job" && is_idle_job(workload.object))) return false;
+    reading.notes.assumptions.add_about(id.name,
+                                        "left out, as a Helm hook or a Job that is finished or suspended.");
+    return true;
+  });
+  if (autoscalers.empty() && !stopped.empty()) {
+    reading.cluster.autoscaler.why_absent = "The autoscaler has 0 replicas, so no group is autoscaled.";
+    autoscalers.push_back(stopped.front());
+  }
+  if (autoscalers.empty()) return;
+  read_autoscaler_container(autoscalers.front(), reading);
+  for (const Value& other : autoscalers) {
+    if (other == autoscalers.front()) continue;
+    reading.notes.stop_unless_allowed("autoscaler.second",
+                                      "only the autoscaler at " + place_of(autoscalers.front()) + " is read",
+                                      kOneCluster, other);
+  }
+}
+
+}  // namespace
+
+Workloads gather_workloads(Reading& reading) {
+  Workloads workloads;
+  add_given(workloads, reading);
+  add_replica_sets(workloads, reading);
+  add_pods(workloads, reading);
+  keep_running_workloads(workloads, reading);
+  return workloads;
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,139 @@
+#include "import/manifests/workloads/placement.h"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+#include "input/limits.h"
+#include "models/objects/catalog.h"
+
+namespace scalerace::manifests {
+namespace {
+
+bool keeps_apart(const WorkloadSpec& workload, Topology topology) {
+  return std::ranges::any_of(workload.affinity.anti, [&](const AntiAffinity& rule) {
+    return rule.topology == topology && !rule.weight;
+  });
+}
+
+bool needs_every_zone(const WorkloadSpec& workload) {
+  return keeps_apart(workload, Topology::kZone) ||
+         std::ranges::any_of(workload.spread, [](const SpreadConstraint& rule) {
+           return rule.topology == Topology::kZone && rule.required;
+         });
+}
+
+std::vector<GroupId> homes_of(WorkloadId workload, const Catalog& catalog) {
+  std::vector<GroupId> homes;
+  for (size_t index = 0; index < catalog.groups().size(); ++index) {
+    if (catalog.groups()[index].max > 0 && catalog.fits(workload, GroupId::at(index)))
+      homes.push_back(GroupId::at(index));
+  }
+  return homes;
+}
+
+// First fit, the choosiest and largest pods first. The scheduler packs less tightly, so the autoscaler may
+// still add a node soon after time 0.
+class FirstFit {
+ public:
+  FirstFit(Scenario& scenario, const std::set<std::string>& open)
+      : catalog_(scenario.groups, scenario.workloads), groups_(scenario.groups), free_(groups_.size()) {
+    for (size_t index = 0; index < groups_.size(); ++index) {
+      free_[index].assign(static_cast<size_t>(groups_[index].size), catalog_.room(GroupId::at(index)));
+      is_open_.push_back(open.contains(groups_[index].name));
+      nodes_ += groups_[index].size;
+    }
+  }
+
+  void place_all() {
+    std::vector<std::tuple<size_t, int64_t, int64_t, size_t>> order;
+    for (size_t index = 0; index < catalog_.workloads().size(); ++index) {
+      const auto id = WorkloadId::at(index);
+      if (catalog_.is_daemon_set(id)) continue;
+      order.emplace_back(homes_of(id, catalog_).size(), -catalog_.request(id).cpu(),
+                         -catalog_.request(id).memory(), index);
+    }
+    std::ranges::sort(order);
+    for (const auto& entry : order) place(WorkloadId::at(std::get<3>(entry)));
+  }
+
+ private:
+  void place(WorkloadId workload) {
+    const WorkloadSpec& spec = catalog_.spec(workload);
+    std::map<int, std::vector<GroupId>> by_zone;
+    for (const GroupId group : homes_of(workload, catalog_)) {
+      by_zone[needs_every_zone(spec) ? catalog_.zone(group) : 0].push_back(group);
+    }
+    int left = spec.replicas;
+    int zones = static_cast<int>(by_zone.size());
+    for (const auto& [zone, homes] : by_zone) {
+      const int share = (left + zones - 1) / zones;
+      place_among(homes, workload, keeps_apart(spec, Topology::kZone) ? std::min(share, 1) : share);
+      left -= share;
+      --zones;
+    }
+  }
+
+  void place_among(const std::vector<GroupId>& homes, WorkloadId workload, int64_t pods) {
+    const Resources& request = catalog_.request(workload);
+    const int64_t most = keeps_apart(catalog_.spec(workload), Topology::kHostname) ? 1 : pods;
+    const auto fill = [&](Resources& room) {
+      for (int64_t placed = 0; pods > 0 && placed < most && room.holds(request); ++placed, --pods)
+        room -= request;
+    };
+    for (const GroupId group : homes) {
+      for (auto room = free_[group.index()].begin(); pods > 0 && room != free_[group.index()].end(); ++room)
+        fill(*room);
+    }
+    while (pods > 0 && nodes_ < limits::kNodes) {
+      const GroupId best = std::ranges::min(homes, {}, [&](GroupId group) { return reluctance(group); });
+      if (!can_grow(best)) return;
+      ++groups_[best.index()].size;
+      ++nodes_;
+      fill(free_[best.index()].emplace_back(catalog_.room(best)));
+    }
+  }
+
+  bool can_grow(GroupId group) const {
+    return is_open_[group.index()] && groups_[group.index()].size < groups_[group.index()].max;
+  }
+
+  // The group with the least grows: by priority, then one of small nodes, then evenly.
+  std::tuple<bool, int64_t, bool, int64_t, int> reluctance(GroupId group) const {
+    const NodeGroupSpec& spec = groups_[group.index()];
+    return {!can_grow(group), -int64_t{spec.priority.value_or(std::numeric_limits<int>::min())},
+            catalog_.has_gpu(group), catalog_.allocatable(group).cpu(), spec.size};
+  }
+
+  Catalog catalog_;
+  std::vector<NodeGroupSpec>& groups_;
+  std::vector<std::vector<Resources>> free_;  // by group, on each node
+  std::vector<bool> is_open_;
+  int nodes_ = 0;
+};
+
+}  // namespace
+
+void size_for_pods(Scenario& scenario, const std::set<std::string>& open) {
+  if (!open.empty()) FirstFit(scenario, open).place_all();
+}
+
+void warn_of_homeless_workloads(const Scenario& scenario, Remarks& warnings) {
+  if (scenario.groups.empty()) return;
+  const Catalog catalog(scenario.groups, scenario.workloads);
+  for (size_t index = 0; index < scenario.workloads.size(); ++index) {
+    const auto id = WorkloadId::at(index);
+    const WorkloadSpec& workload = catalog.spec(id);
+    if (catalog.is_daemon_set(id) || workload.replicas == 0 || !homes_of(id, catalog).empty()) continue;
+    bool is_allowed = false;
+    for (size_t group = 0; group < scenario.groups.size(); ++group)
+      is_allowed |= catalog.match(id, GroupId::at(group)).allowed();
+    warnings.add_about(
+        workload.name,
+        is_allowed ? "the pods stay pending: they request more than any node has beside its DaemonSet pods."
+                   : "the pods stay pending: no group has the labels that they select and only taints that "
+                     "they tolerate.");
+  }
+}
+
+}  // namespace scalerace::manifests

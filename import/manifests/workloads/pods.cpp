@@ -1,0 +1,213 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/manifests/typos.h"
+#include "import/manifests/values.h"
+#include "import/manifests/workloads/containers.h"
+#include "import/manifests/workloads/workloads.h"
+#include "input/parse.h"
+#include "input/suggest.h"
+#include "input/text.h"
+
+namespace scalerace::manifests {
+namespace {
+
+constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr int kUsualGraceSeconds = 30;
+constexpr int kSystemClusterCritical = 2'000'000'000;
+
+const Value* priority_class_of(const Value& spec, const Inventory& inventory) {
+  return inventory.find({"default", spec["priorityClassName"].text(), "PriorityClass"});
+}
+
+Value priority_of(const Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
+  const Value& name = spec["priorityClassName"];
+  if (!spec["priority"].is_null()) return spec["priority"];
+  if (name.text().empty())
+    return first_given({reading.default_priority_class["value"], workload.live_priority});
+  if (const Value* given = priority_class_of(spec, reading.inventory)) return (*given)["value"];
+  if (name.text() == "system-cluster-critical") return integer_at(kSystemClusterCritical, name);
+  if (name.text() == "system-node-critical") return integer_at(kSystemClusterCritical + 1000, name);
+  if (workload.live_priority.is_null()) {
+    reading.notes.assumptions.add_about(
+        workload.name,
+        fmt::format("PriorityClass {} is not given, so the priority is 0.", backticked(name.text())));
+  }
+  return workload.live_priority;
+}
+
+bool uses_local_storage(const Value& pod) {
+  const Value& exempt =
+      pod["metadata"]["annotations"]["cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"];
+  const std::vector<std::string_view> safe = tokens_of(exempt.text(), ", ");
+  return std::ranges::any_of(pod["spec"]["localVolumes"].items(), [&](const Value& volume) {
+    return std::ranges::count(safe, volume.text()) == 0;
+  });
+}
+
+// The DaemonSet controller pins each pod to its node in place of the template's own terms.
+Value without_node_pin(Value affinity) {
+  const auto pins = [](const Value& term) { return !is_blank(term["matchFields"]); };
+  if (std::ranges::any_of(affinity["nodeAffinity"][kRequired]["nodeSelectorTerms"].items(), pins)) {
+    affinity.edit("nodeAffinity").erase(kRequired);
+  }
+  return only(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
+}
+
+// Two pods that bind the same port of the host cannot share a node.
+void keep_host_ports_apart(Workload& workload) {
+  if (workload.host_ports.empty()) return;
+  const Value& port = workload.host_ports.front();
+  const Value selector = Value::map({{"matchLabels", workload.fields["labels"]}});
+  const Value term = Value::map(
+      {{"labelSelector", without_nulls(selector)}, {"topologyKey", text_at(kHostnameLabel, port)}});
+  workload.fields.edit("affinity").edit("podAntiAffinity").edit(kRequired).push_back(term.placed_at(port));
+}
+
+void read_placement(Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
+  const std::string kind = workload.fields["kind"].text();
+  for (const char* field : {"nodeSelector", "affinity", "topologySpreadConstraints", "tolerations"}) {
+    Value rule = without_nulls(reading.needed.value(spec[field], field));
+    if (kind == "DaemonSet" && workload.is_inferred && rule.find("nodeAffinity"))
+      rule = without_node_pin(rule);
+    put(workload.fields, field, rule);
+  }
+  for (const Value& container : running_containers(spec)) {
+    for (const Value& port : container["hostPorts"].items()) workload.host_ports.push_back(port);
+  }
+  if (kind != "DaemonSet" && kind != "Pod") keep_host_ports_apart(workload);
+  const Value* priority_class = priority_class_of(spec, reading.inventory);
+  if (spec["priorityClassName"].text().empty()) priority_class = &reading.default_priority_class;
+  const Value policy = first_given(
+      {spec["preemptionPolicy"], priority_class ? (*priority_class)["preemptionPolicy"] : Value()});
+  put(workload.fields, "preemptionPolicy", reading.needed.value(policy, "preemptionPolicy"));
+}
+
+void ignore_other_placement(const Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
+  const auto name_of_field = [&](const char* field) {
+    return fmt::format("workloads.{}.{}", workload.name, field);
+  };
+  const bool is_live = workload.is_inferred || workload.fields["kind"].text() == "Pod";
+  for (const char* field : {"nodeName", "schedulingGates", "resourceClaims"}) {
+    if (is_blank(spec[field]) || (is_live && spec[field].is_scalar())) continue;
+    reading.notes.ignore_hard_rule(name_of_field(field), "the pods are placed without regard to it",
+                                   spec[field]);
+  }
+  if (!is_one_of(spec["schedulerName"].text(), {"", "default-scheduler"})) {
+    reading.notes.ignore(name_of_field("schedulerName"), "the default scheduler places the pods",
+                         spec["schedulerName"]);
+  }
+  if (!is_live && !spec["runtimeClassName"].text().empty()) {
+    reading.notes.ignore(name_of_field("runtimeClassName"), "its overhead and placement are not added",
+                         spec["runtimeClassName"]);
+  }
+}
+
+void read_probes(Workload& workload, Reading& reading) {
+  int longest = 0;
+  for (const Value& container : running_containers(workload.pod["spec"])) {
+    for (const char* probe : {"readinessProbe", "startupProbe"}) {
+      const Value& delay = container[probe]["initialDelaySeconds"];
+      const int seconds = reading.needed.count(delay, "initialDelaySeconds").value_or(0);
+      if (seconds <= longest) continue;
+      longest = seconds;
+      workload.fields.set("readyTime", text_at(fmt::format("{}s", seconds), delay));
+    }
+  }
+  if (longest > 0)
+    reading.notes.assumptions.add_about(workload.name,
+                                        "pods are Ready as soon as their probes' initial delay allows.");
+}
+
+void remark_on_resources(const Workload& workload, Notes& notes) {
+  for (const Value& container : running_containers(workload.pod["spec"])) {
+    const Value& resources = container["resources"];
+    warn_of_slips(resources, {"requests", "limits"}, notes);
+    const Value& memory = resources["requests"]["memory"];
+    if (memory.text().ends_with('m') && parse_quantity(memory.text()) < Quantity::whole(1 << 20)) {
+      notes.warnings.add_about(place_of(memory),
+                               "in a memory request, `m` is a thousandth of a byte. Did you mean `Mi`?");
+    }
+    if (!workload.hpa.is_null() && resources["limits"].find("cpu") &&
+        !workload.fields["limits"].find("cpu")) {
+      notes.assumptions.add_about(workload.name,
+                                  "not every container has a CPU limit, so the pods' use has no cap.");
+    }
+  }
+}
+
+// It is only the longest that a pod may take, but one that is raised is likely to be used.
+void remark_on_grace_period(const Workload& workload, Notes& notes) {
+  if (parse_number(workload.pod["spec"]["terminationGracePeriodSeconds"].text()) <= kUsualGraceSeconds)
+    return;
+  notes.assumptions.add_about(workload.name,
+                              "pods stop within their stopTime, however long their grace period is.");
+}
+
+// Whether each container requests cpu and memory if the pod does, and the pod no more than they do.
+bool adds_up(const Value& containers, const Value& requests) {
+  return std::ranges::all_of(std::array{"cpu", "memory"}, [&](const char* resource) {
+    int64_t left = parse_quantity(requests[resource].text()).value_or(Quantity()).milli;
+    for (const Member& container : containers.members()) {
+      const std::optional<Quantity> request = parse_quantity(container.value["requests"][resource].text());
+      if (left < 0 || (!request && requests.find(resource))) return false;
+      left -= request.value_or(Quantity()).milli;
+    }
+    return left == 0;
+  });
+}
+
+// The scenario lists the containers only where the pod's requests do not tell what the HPA divides by.
+void read_containers(Workload& workload, Reading& reading) {
+  const Value& spec = workload.pod["spec"];
+  WorkloadFacts& facts = reading.cluster.workloads[workload.name];
+  facts.requests = workload.fields["requests"];
+  facts.pod_spec = spec;
+  if (!is_blank(only(spec["resources"], {"requests", "limits"}))) {
+    workload.fields.set("podLevelRequests", Value::boolean(true).placed_at(spec["resources"]));
+  } else if (spec["containers"].items().size() > 1 || spec.find("initContainers") || spec.find("overhead")) {
+    const Value containers = containers_field(spec);
+    if (!adds_up(containers, facts.requests)) workload.fields.set("containers", containers);
+  }
+}
+
+}  // namespace
+
+void read_pod(Workload& workload, Reading& reading) {
+  const auto defaults = reading.default_resources.find(workload.fields["namespace"].text());
+  // A live pod has been admitted already.
+  const bool is_admitted =
+      !workload.pod["spec"]["nodeName"].text().empty() && workload.pod == workload.object;
+  if (defaults != reading.default_resources.end() && workload.pod["spec"].is_map() && !is_admitted)
+    workload.pod.set("spec", with_default_resources(workload.pod["spec"], defaults->second));
+  NeededValues& needed = reading.needed;
+  const Value& spec = workload.pod["spec"];
+  const Value& metadata = workload.pod["metadata"];
+  Value& fields = workload.fields;
+  needed.section(workload.object["spec"], "spec");
+  needed.section(workload.pod, "template");
+  needed.section(spec, "spec");
+  if (is_blank(needed.section(spec["containers"], "containers"))) {
+    throw InputError(workload.object.where(), fmt::format("{} has no containers", backticked(workload.name)),
+                     "If this is a patch, give the whole object, as `kubectl kustomize` prints it.");
+  }
+  const Value source = first_given({first_item(spec["containers"])["resources"], workload.object});
+  put(fields, "requests", resources_at(pod_requests(spec, needed), source));
+  put(fields, "limits", resources_at(pod_limits(spec, needed), source));
+  read_containers(workload, reading);
+  if (metadata["labels"].is_map()) put(fields, "labels", without_nulls(metadata["labels"]));
+  put(fields, "annotations", without_nulls(metadata["annotations"]));
+  put(fields, "priority", needed.value(priority_of(workload, reading), "priority"));
+  if (uses_local_storage(workload.pod)) fields.set("localStorage", Value::boolean(true).placed_at(spec));
+  read_placement(workload, reading);
+  ignore_other_placement(workload, reading);
+  read_probes(workload, reading);
+  remark_on_resources(workload, reading.notes);
+  remark_on_grace_period(workload, reading.notes);
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,165 @@
+#include "import/manifests/workloads/workloads.h"
+
+#include <fmt/format.h>
+
+#include "import/manifests/typos.h"
+#include "import/manifests/values.h"
+#include "import/manifests/workloads/containers.h"
+#include "input/limits.h"
+#include "input/parse.h"
+#include "input/suggest.h"
+
+namespace scalerace::manifests {
+namespace {
+
+// NAME; where names clash NAMESPACE/NAME; where those clash too NAMESPACE/NAME-KIND.
+void name_workloads(Workloads& workloads) {
+  std::map<std::string, int> uses;
+  const auto qualified = [](const ObjectId& id) { return id.name_space + "/" + id.name; };
+  for (const auto& [id, workload] : workloads) {
+    ++uses[id.name];
+    ++uses[qualified(id)];
+  }
+  for (auto& [id, workload] : workloads) {
+    workload.name = uses[id.name] == 1 ? id.name : qualified(id);
+    if (uses[qualified(id)] > 1) workload.name += "-" + lower_case(id.kind);
+  }
+}
+
+void read_strategy(const Value& spec, Value& fields, NeededValues& needed) {
+  const Value& strategy = spec["strategy"];
+  for (const char* field : {"maxSurge", "maxUnavailable"}) {
+    put(fields, field, needed.value(strategy["rollingUpdate"][field], field));
+  }
+  if (strategy["type"].text() == "Recreate") {
+    fields.set("maxSurge", integer_at(0, strategy));
+    fields.set("maxUnavailable", text_at("100%", strategy));
+  }
+  put(fields, "minReadySeconds", needed.value(spec["minReadySeconds"], "minReadySeconds"));
+}
+
+void read_job(const Value& spec, Workload& workload, Reading& reading) {
+  const int parallelism = reading.needed.count(spec["parallelism"], "parallelism").value_or(1);
+  const int completions = reading.needed.count(spec["completions"], "completions").value_or(parallelism);
+  workload.fields.set("replicas", integer_at(std::min(parallelism, completions), spec));
+}
+
+void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
+  const Value& spec = workload.object["spec"];
+  warn_of_slips(spec,
+                {"replicas", "strategy", "updateStrategy", "minReadySeconds", "parallelism", "completions"},
+                reading.notes);
+  if (workload.is_inferred) {
+    if (id.kind != "DaemonSet")
+      workload.fields.set("replicas", integer_at(workload.live_replicas, workload.object));
+    reading.notes.assumptions.add_about(
+        workload.name, "known only by live pods or ReplicaSets, of which one stands for all.");
+  } else if (id.kind == "Job") {
+    read_job(spec, workload, reading);
+  } else if (id.kind != "DaemonSet" && id.kind != "Pod") {
+    put(workload.fields, "replicas", reading.needed.value(spec["replicas"], "replicas"));
+    read_strategy(spec, workload.fields, reading.needed);
+  }
+  put(workload.fields, "podManagementPolicy",
+      reading.needed.value(spec["podManagementPolicy"], "podManagementPolicy"));
+  const Value claims =
+      first_given({spec["volumeClaimTemplates"], workload.pod["spec"]["persistentVolumeClaim"]});
+  if (!claims.is_null()) reading.cluster.with_volumes[workload.name] = claims.where();
+}
+
+Value default_priority_class(const Inventory& inventory) {
+  for (const auto& [id, priority_class] : inventory.all("PriorityClass")) {
+    if (is_true(priority_class["globalDefault"])) return priority_class;
+  }
+  return {};
+}
+
+bool is_only_a_target(const ObjectId& id, const Workload& workload, const Inventory& inventory) {
+  return workload.pod.is_null() && inventory.find(id) == nullptr;
+}
+
+// `namesake` is a workload of the same kind and name in another namespace, if there is one.
+void note_lone_hpa(const ObjectId& id, const Workload& workload, const Workloads::value_type* namesake,
+                   Reading& reading) {
+  std::string hint = fmt::format(
+      "Add its manifest with -f, or describe it: --set 'workloads.{}.requests={{cpu: 500m, memory: 256Mi}}'",
+      workload.name);
+  if (namesake != nullptr) {
+    hint = fmt::format("The one at {} is in namespace {}: give both the same namespace. Or: {}",
+                       place_of(namesake->second.object), backticked(namesake->first.name_space), hint);
+  }
+  const std::string cause = fmt::format("the target of HPA {}, {} {} in namespace {}, is not given",
+                                        backticked(workload.hpa["metadata"]["name"].text()), id.kind,
+                                        backticked(id.name), backticked(id.name_space));
+  reading.cluster.workloads[workload.name].lone_hpa.emplace(workload.object.where(), cause, hint);
+}
+
+void note_lone_hpas(const Workloads& workloads, Reading& reading) {
+  std::map<std::pair<std::string_view, std::string_view>, const Workloads::value_type*> given;
+  for (const auto& entry : workloads) {
+    if (reading.inventory.find(entry.first)) given.try_emplace({entry.first.kind, entry.first.name}, &entry);
+  }
+  for (const auto& [id, workload] : workloads) {
+    if (is_only_a_target(id, workload, reading.inventory))
+      note_lone_hpa(id, workload, given[{id.kind, id.name}], reading);
+  }
+}
+
+// The model keeps only one workload's own pods apart. DaemonSets that share a port are for different nodes.
+void report_shared_host_ports(const Workloads& workloads, Notes& notes) {
+  std::map<std::string_view, std::set<std::string_view>> users;
+  for (const auto& [id, workload] : workloads) {
+    for (const Value& port : workload.host_ports) users[port.text()].insert(workload.name);
+  }
+  for (const auto& [id, workload] : workloads) {
+    const auto shared = std::ranges::find_if(
+        workload.host_ports, [&](const Value& port) { return users[port.text()].size() > 1; });
+    if (id.kind == "DaemonSet" || shared == workload.host_ports.end()) continue;
+    notes.ignore_hard_rule(
+        fmt::format("workloads.{}.hostPort", workload.name),
+        fmt::format("another workload binds port {} too, but their pods may share a node", shared->text()),
+        *shared);
+  }
+}
+
+void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
+  const Value& source = workload.object;
+  if (id.name.empty()) {
+    throw InputError(source.where(), fmt::format("this {} has no name", id.kind), "Give it `metadata.name`.");
+  }
+  reading.needed.value(text_at(id.name, first_given({source["metadata"]["name"], source})), "name");
+  workload.fields =
+      Value::map({{"name", text_at(workload.name, source)}, {"namespace", text_at(id.name_space, source)}})
+          .placed_at(source);
+  if (!is_only_a_target(id, workload, reading.inventory)) {
+    const bool is_modelled = parse_enum<WorkloadKind>(id.kind).has_value();
+    workload.fields.set("kind", text_at(is_modelled ? id.kind : "Deployment", source));
+    if (!is_modelled)
+      reading.notes.assumptions.add_about(workload.name,
+                                          fmt::format("a {}, modelled as a Deployment.", id.kind));
+    read_controller(id, workload, reading);
+    read_pod(workload, reading);
+  }
+  if (!workload.hpa.is_null()) read_hpa(workload, reading);
+}
+
+}  // namespace
+
+void read_workloads(Reading& reading) {
+  Workloads workloads = gather_workloads(reading);
+  attach_hpas(workloads, reading);
+  limits::enforce(std::ssize(workloads), limits::kWorkloads, "workloads", {reading.cluster.first_path},
+                  kOneCluster);
+  name_workloads(workloads);
+  note_lone_hpas(workloads, reading);
+  reading.default_priority_class = default_priority_class(reading.inventory);
+  for (const auto& [id, range] : reading.inventory.all("LimitRange"))
+    add_limit_range(range, reading.default_resources[id.name_space]);
+  for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
+  report_shared_host_ports(workloads, reading.notes);
+  read_disruption_budgets(workloads, reading);
+  for (auto& [id, workload] : workloads)
+    reading.cluster.fragment.edit("workloads").push_back(std::move(workload.fields));
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,51 @@
+#include "import/misplaced_log.h"
+
+#include <fmt/core.h>
+
+#include "import/logs/forms/prefixes.h"
+#include "input/not_yaml.h"
+#include "input/text.h"
+
+namespace scalerace {
+namespace {
+
+bool has_klog_header(std::string_view line) {
+  logs::Entry entry{.text = line};
+  return logs::take_klog_header(entry) || logs::find_klog_header(entry);
+}
+
+// Most lines must have one, since a scenario may quote a log. What is indented goes with the line above.
+bool is_mostly_klog(std::string_view text) {
+  constexpr int kLinesJudged = 50;
+  int lines = 0;
+  int entries = 0;
+  while (!text.empty() && lines < kLinesJudged) {
+    const auto [line, rest] = cut(text, '\n');
+    text = rest;
+    if (line.empty() || contains(" \t\r#", line.substr(0, 1))) continue;
+    ++lines;
+    if (has_klog_header(line)) ++entries;
+  }
+  return 2 * entries > lines;
+}
+
+}  // namespace
+
+bool is_log_as_yaml(const Value& document) {
+  return has_klog_header(document.members().empty() ? document.text() : document.members().front().key);
+}
+
+void refuse_log(const std::string& file, std::string_view wanted) {
+  throw NotYaml({file}, fmt::format("this is a log, not {}", wanted),
+                "Give it to `scalerace timeline`, whose --to-scenario makes a scenario from it.");
+}
+
+void refuse_if_log(std::string_view beginning, const std::string& file, std::string_view wanted) {
+  if (beginning.starts_with("\x1f\x8b")) {
+    throw NotYaml({file}, fmt::format("this is gzip data, not {}", wanted),
+                  "If it is a log, give it to `scalerace timeline`. Otherwise unpack it.");
+  }
+  if (is_mostly_klog(beginning)) refuse_log(file, wanted);
+}
+
+}  // namespace scalerace

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/series/csv_rows.h"
+
+namespace scalerace::series {
+
+// Where a CSV file keeps what.
+struct CsvLayout {
+  char separator = ',';
+  Row header;          // without cells if there is none
+  Row units;           // a row below the header, or none
+  int first_line = 0;  // of the data
+  size_t time_column = 0;
+  bool clock_in_next_column = false;  // the date and the time of day have a column each
+  std::vector<size_t> value_columns;
+  std::vector<size_t> name_columns;  // whose text tells the rows of several series apart
+
+  // Where semicolons separate, a point is as often between thousands as a comma is elsewhere.
+  std::string_view doubtful_marks() const { return separator == ';' ? ".," : ","; }
+  std::string heading(size_t column) const;  // with its cell of `units` in brackets
+  std::string time_text(const Row& row) const;
+  void for_each_data_row(std::string_view text, const std::string& file,
+                         const std::function<void(const Row&)>& visit) const;
+};
+
+// From the first rows. Throws InputError.
+CsvLayout find_layout(std::string_view text, const std::string& file);
+
+}  // namespace scalerace::series

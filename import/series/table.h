@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/series/units.h"
+#include "input/input_error.h"
+#include "sim/time.h"
+
+namespace scalerace::series {
+
+struct Sample {
+  Duration time{};              // since 1970, or since time 0 in a file of offsets
+  std::optional<double> value;  // empty: the file says that it has none here
+  int line = 0;
+  bool has_unit = false;  // of its own, so that the heading's does not apply
+};
+
+struct Column {
+  std::string name;
+  std::vector<Sample> samples;
+  std::optional<InputError> error;  // which matters only if this series is selected
+
+  std::optional<Unit> unit;  // that its heading gives
+  bool unit_in_brackets = false;
+  std::vector<Unit> cell_units;  // one of each kind
+  bool has_bare_numbers = false;
+  bool is_counter = false;
+};
+
+// What one series file holds.
+struct Table {
+  std::vector<Column> columns;
+  bool offsets = false;              // its times count from time 0, and are not clock times
+  bool regular = false;              // it has a sample at every step where there was data
+  std::vector<std::string> caveats;  // sentences about all its series, for the report
+  int64_t name_bytes = 0;
+
+  // Throws InputError above the limits.
+  void add(Column column, const Location& where);
+};
+
+// What the files that were read before one hold, since all stay in memory. Both throw InputError.
+class Held {
+ public:
+  // For a file that has at least so many samples.
+  void check_samples(int64_t samples, const std::string& file, int line) const;
+  void add(const Table& table, const std::string& file);
+
+ private:
+  int64_t samples_ = 0;
+  int64_t series_ = 0;
+  int64_t name_bytes_ = 0;
+};
+
+// All of these throw InputError; `file` names the text in messages.
+
+// CSV or Prometheus JSON, with each series in order of time. It is added to `held`.
+Table read_table(const std::string& path, Held& held);
+Table read_csv(std::string_view text, const std::string& file, const Held& held);
+Table read_prometheus(std::string_view text, const std::string& file, const Held& held);
+
+}  // namespace scalerace::series

@@ -1,0 +1,171 @@
+#include "input/fields/binding.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace scalerace::fields {
+namespace {
+
+void refuse_unknown_keys(const Fields& fields, const Value& value, std::string_view name) {
+  for (const Member& member : read_map(value, name)) {
+    if (std::ranges::find(fields, member.key, &Field::name) != fields.end()) continue;
+    std::vector<std::string_view> known;
+    for (const Field& field : fields) known.push_back(field.name);
+    throw InputError(member.value.where(),
+                     fmt::format("unknown key {} in {}", backticked(member.key), backticked(name)),
+                     suggest_name(member.key, known));
+  }
+}
+
+void read_given(const Field& field, const Value& given, Reading& reading) {
+  std::set<const Value*>* redundant = field.required ? nullptr : reading.redundant();
+  if (redundant != nullptr && !field.binding.nested && field.binding.write() == given)
+    redundant->insert(&given);
+  field.binding.read(given, field.name, reading);
+  if (redundant == nullptr || !field.binding.nested) return;
+  const auto is_redundant = [&](const Member& member) { return redundant->contains(&member.value); };
+  if (std::ranges::all_of(given.members(), is_redundant)) redundant->insert(&given);
+}
+
+void read_fields(const Fields& fields, const Value& value, std::string_view name, Reading& reading) {
+  refuse_unknown_keys(fields, value, name);
+  for (const Field& field : fields) {
+    if (field.preset) field.preset();
+    const Value& given = value[field.name];
+    if (!given.is_null()) {
+      read_given(field, given, reading);
+    } else if (field.required) {
+      throw InputError(value.where(), fmt::format("`{}` is missing in {}", field.name, backticked(name)),
+                       fmt::format("Add `{}`. {}", field.name, field.help));
+    } else if (field.binding.nested) {
+      field.binding.read(Value().placed_at(value), field.name, reading);
+    }
+  }
+}
+
+Value write_fields(const Fields& fields) {
+  std::vector<Member> members;
+  for (const Field& field : fields) {
+    Value written = field.binding.write();
+    if (!written.is_null()) members.push_back({std::string(field.name), std::move(written)});
+  }
+  return Value::map(std::move(members));
+}
+
+bool is_empty(const Value& value) {
+  return !value.is_scalar() && value.items().empty() && value.members().empty();
+}
+
+Value field_schema(const Field& field) {
+  Value schema = field.binding.schema();
+  std::string help(field.help);
+  if (!field.default_text.empty()) {
+    help += fmt::format("{}{}.", kDefaultLead, field.default_text);
+  } else if (!field.required && !field.binding.nested) {
+    const Value initial = field.binding.write();
+    if (!is_empty(initial) && initial != Value::string("")) schema.set("default", initial);
+  }
+  schema.set("description", Value::string(std::move(help)));
+  return schema;
+}
+
+Value record_schema(const Fields& fields) {
+  Value schema = schema_of("map", {"object"});
+  for (const Field& field : fields) {
+    schema.edit("properties").set(field.name, field_schema(field));
+    if (field.required) schema.edit("required").push_back(Value::string(std::string(field.name)));
+  }
+  schema.set("additionalProperties", Value::boolean(false));
+  return schema;
+}
+
+Value without_empties(const Value& value) {
+  if (!value.is_map()) return value;
+  Value kept = Value::map();
+  for (const Member& member : value.members()) {
+    Value inner = without_empties(member.value);
+    if (!is_empty(inner)) kept.set(member.key, std::move(inner));
+  }
+  return kept;
+}
+
+}  // namespace
+
+Fields joined(std::initializer_list<Fields> parts) {
+  Fields all;
+  for (const Fields& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
+Binding record(Fields fields) {
+  const auto shared = std::make_shared<const Fields>(std::move(fields));
+  return {[shared](const Value& value, std::string_view name, Reading& reading) {
+            read_fields(*shared, value, name, reading);
+          },
+          [shared] { return write_fields(*shared); }, [shared] { return record_schema(*shared); }, true};
+}
+
+Binding then(Binding binding, Afterwards afterwards) {
+  binding.read = [read = std::move(binding.read), afterwards = std::move(afterwards)](
+                     const Value& value, std::string_view name, Reading& reading) {
+    read(value, name, reading);
+    afterwards(value, reading);
+  };
+  return binding;
+}
+
+Binding either(std::string_view title, std::vector<Form> forms, std::function<Value()> write) {
+  const auto shared = std::make_shared<const std::vector<Form>>(std::move(forms));
+  return {[shared](const Value& value, std::string_view name, Reading& reading) {
+            const auto form = std::ranges::find(*shared, value.kind(), &Form::kind);
+            (form != shared->end() ? *form : shared->front()).binding.read(value, name, reading);
+          },
+          std::move(write),
+          [shared, title] {
+            Value schema = schema_of(title, {});
+            for (const Form& form : *shared) schema.edit("anyOf").push_back(form.binding.schema());
+            return schema;
+          }};
+}
+
+Binding sparse(Binding binding) {
+  binding.write = [write = std::move(binding.write)] { return without_empties(write()); };
+  return binding;
+}
+
+Binding passed_over(std::string_view title) {
+  return {[](const Value&, std::string_view, Reading&) {}, [] { return Value(); },
+          [title] { return schema_of(title, {}); }};
+}
+
+Binding unmodelled(const std::string& path, std::string_view why, bool hard_placement_rule) {
+  return then(passed_over("not modelled"), [=](const Value& value, Reading& reading) {
+    if (!is_empty(value)) reading.ignore(path, std::string(why), value, hard_placement_rule);
+  });
+}
+
+Value schema_of(std::string_view title, std::vector<std::string_view> types) {
+  Value schema = Value::map({{"title", Value::string(std::string(title))}});
+  if (types.size() == 1) {
+    schema.set("type", Value::string(std::string(types.front())));
+    return schema;
+  }
+  for (const std::string_view type : types) schema.edit("type").push_back(Value::string(std::string(type)));
+  return schema;
+}
+
+Value list_schema(Value item) {
+  Value schema = schema_of("list", {"array"});
+  schema.set("items", std::move(item));
+  return schema;
+}
+
+Value map_schema(Value entry) {
+  Value schema = schema_of("map", {"object"});
+  schema.set("additionalProperties", std::move(entry));
+  return schema;
+}
+
+}  // namespace scalerace::fields

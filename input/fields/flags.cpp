@@ -1,0 +1,176 @@
+#include "input/fields/flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "input/fields/simple_bindings.h"
+
+namespace scalerace::fields {
+namespace {
+
+// A real expander, which asks a server of the user's.
+constexpr std::string_view kUnmodelledChoice = "grpc";
+
+void read_words(const Setting& setting, const Value& value, Reading& reading,
+                std::vector<std::string>& slot) {
+  std::vector<std::string> words;
+  for (const Value& item : value.is_list() ? value.items() : std::span(&value, 1)) {
+    for (const std::string_view word : split(read_text(item, setting.name), ',')) {
+      if (word.empty()) continue;
+      if (word == kUnmodelledChoice && !setting.choices.empty()) {
+        reading.ignore(fmt::format("autoscaler.flags.{}.{}", setting.name, word),
+                       "this choice is not modelled", item);
+        continue;
+      }
+      if (!setting.choices.empty() && std::ranges::count(setting.choices, word) == 0) {
+        refuse_value(Value::plain(std::string(word)).placed_at(item), setting.name, "one that is modelled",
+                     suggest_name(word, setting.choices));
+      }
+      words.emplace_back(word);
+    }
+  }
+  // Without a choice, the default stands.
+  if (!words.empty() || setting.choices.empty()) slot = std::move(words);
+}
+
+struct BindSetting {
+  const Setting& setting;
+
+  Binding operator()(bool* slot) const { return truth(*slot); }
+  Binding operator()(int* slot) const {
+    return integer(*slot, static_cast<int>(setting.least), static_cast<int>(setting.greatest));
+  }
+  Binding operator()(double* slot) const { return number(*slot, setting.least, setting.greatest); }
+  Binding operator()(Duration* slot) const {
+    const auto length = [](double seconds) { return Duration(std::llround(seconds * 1e6)); };
+    return duration_within(*slot, length(setting.least), length(setting.greatest));
+  }
+  Binding operator()(std::vector<std::string>* slot) const {
+    return {[&of = setting, slot](const Value& value, std::string_view, Reading& reading) {
+              read_words(of, value, reading, *slot);
+            },
+            list(*slot, text).write,
+            [] { return schema_of("list, or text with commas", {"array", "string"}); }};
+  }
+};
+
+// With `every_release`, also those that the chosen one lacks.
+Fields fields_of(const FlagSet& set, bool every_release = false) {
+  Fields fields;
+  for (const ProgramFlags& program : set.programs) {
+    for (const Setting& setting : program.settings) {
+      if (!every_release && !setting.exists_in(*program.version)) continue;
+      fields.push_back({setting.name, std::visit(BindSetting{setting}, setting.value), setting.help});
+    }
+  }
+  return fields;
+}
+
+// Why a flag that the chosen release's model does not take is ignored. Throws if it looks like a slip.
+std::string why_ignored(const FlagSet& set, const Member& flag) {
+  std::vector<std::string_view> known;
+  for (const ProgramFlags& program : set.programs) {
+    for (const Setting& setting : program.settings) {
+      if (setting.name == flag.key) {
+        return fmt::format("{} {} has no such flag", program.program, to_string(*program.version));
+      }
+      known.push_back(setting.name);
+    }
+  }
+  const std::vector<std::string_view> real = set.real_flags();
+  if (std::ranges::count(real, flag.key) > 0) return std::string(set.why_ignored);
+  known.insert(known.end(), real.begin(), real.end());
+  if (const std::optional<std::string> nearest = nearest_name(flag.key, known)) {
+    throw InputError(flag.value.where(), fmt::format("unknown flag {}", backticked(flag.key)),
+                     fmt::format("Did you mean {}?", backticked(*nearest)));
+  }
+  return "no such flag is known";
+}
+
+// The flags of a client's token bucket are called NAME-qps and NAME-burst. Which bursts client-go accepts
+// depends on the rate.
+void check_rate_limits(const SettingList& settings, const Value& flags) {
+  constexpr std::string_view kRateSuffix = "qps";
+  constexpr double kLeastRate = 0.001;
+  for (const Setting& rate : settings) {
+    if (!rate.name.ends_with(kRateSuffix)) continue;
+    const double qps = *std::get<double*>(rate.value);
+    if (qps > 0 && qps < kLeastRate) {
+      refuse_value(flags[rate.name], rate.name, "a rate that is modelled",
+                   fmt::format("Give at least {}, or -1 for no limit.", kLeastRate));
+    }
+    const std::string name =
+        fmt::format("{}burst", rate.name.substr(0, rate.name.size() - kRateSuffix.size()));
+    if (qps < 0 || flags[name].is_null()) continue;
+    if (*std::get<int*>(std::ranges::find(settings, name, &Setting::name)->value) < (qps > 0 ? 1 : 0)) {
+      refuse_value(flags[name], name, "a burst that the client can work with",
+                   fmt::format("Give at least 1, or set `{}` to -1 for no limit.", rate.name));
+    }
+  }
+}
+
+void read_flags(const FlagSet& set, const Value& value, std::string_view name, Reading& reading) {
+  Fields fields = fields_of(set);
+  std::vector<Member> modelled;
+  for (const Member& flag : read_map(value, name)) {
+    if (flag.value.is_null()) continue;
+    if (std::ranges::find(fields, flag.key, &Field::name) != fields.end()) {
+      modelled.push_back(flag);
+    } else {
+      reading.ignore(fmt::format("{}.{}", set.path, flag.key), why_ignored(set, flag), flag.value);
+    }
+  }
+  const bool all = modelled.size() == value.members().size();
+  record(std::move(fields)).read(all ? value : Value::map(std::move(modelled)), name, reading);
+  for (const ProgramFlags& program : set.programs) check_rate_limits(program.settings, value);
+}
+
+std::string describe_releases_and_choices(const Setting& setting) {
+  std::string text(setting.help);
+  for (const std::string_view word : setting.choices) {
+    text += fmt::format("{} `{}`{}", word == setting.choices.front() ? " Of" : "", word,
+                        word == setting.choices.back() ? "." : ",");
+  }
+  if (setting.since != Version{}) text += fmt::format(" From {}.", to_string(setting.since));
+  if (setting.until) text += fmt::format(" Before {}.", to_string(*setting.until));
+  return text;
+}
+
+Value flags_schema(const FlagSet& set) {
+  Value map = record(fields_of(set, true)).schema();
+  for (const ProgramFlags& program : set.programs) {
+    for (const Setting& setting : program.settings) {
+      map.edit("properties")
+          .edit(setting.name)
+          .set("description", Value::string(describe_releases_and_choices(setting)));
+    }
+  }
+  map.set("additionalProperties", Value::map());
+  Value schema = schema_of("flags", {});
+  schema.set("anyOf", Value::list({map, list_schema(schema_of("--flag=value", {"string"}))}));
+  return schema;
+}
+
+}  // namespace
+
+Binding flags(FlagSet set) {
+  const auto shared = std::make_shared<const FlagSet>(std::move(set));
+  return {[shared](const Value& value, std::string_view key, Reading& reading) {
+            if (!value.is_null()) read_flags(*shared, value, key, reading);
+          },
+          [shared] { return record(fields_of(*shared)).write(); }, [shared] { return flags_schema(*shared); },
+          true};
+}
+
+Value changed_flags(const Value& written, const Value& baseline) {
+  Value changed = Value::map();
+  for (const Member& flag : written.members()) {
+    if (flag.value != baseline[flag.key]) changed.set(flag.key, flag.value);
+  }
+  return changed;
+}
+
+}  // namespace scalerace::fields

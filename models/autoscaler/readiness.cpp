@@ -1,0 +1,169 @@
+#include "models/autoscaler/readiness.h"
+
+#include <algorithm>
+
+namespace scalerace::autoscaler {
+namespace {
+
+bool declares_startup_taint(const Flags& flags, const NodeSpec& node) {
+  return std::ranges::any_of(node.startup_taints, [&](const Taint& taint) {
+    return std::ranges::count(flags.startup_taints, taint.key) +
+                   std::ranges::count(flags.ignore_taints, taint.key) >
+               0 ||
+           taint.key.starts_with("startup-taint.cluster-autoscaler.kubernetes.io/") ||
+           taint.key.starts_with("ignore-taint.cluster-autoscaler.kubernetes.io/");
+  });
+}
+
+}  // namespace
+
+int& Buckets::operator[](Bucket bucket) {
+  switch (bucket) {
+    case Bucket::kDeleted: return deleted;
+    case Bucket::kReady: return ready;
+    case Bucket::kNotStarted: return not_started;
+    default: return unready;
+  }
+}
+
+Census::Census(Context& context, GroupId group)
+    : context_(context),
+      group_(group),
+      autoscaled_(context.catalog.spec(group).autoscaled),
+      waits_for_startup_taints_(declares_startup_taint(context.flags, context.catalog.spec(group).node)) {}
+
+void Census::fetch_instances() {
+  instances_valid_ = true;
+  if (!autoscaled_) return;
+  const NodeProvider& provider = context_.provider(group_);
+  const bool same = std::exchange(instances_version_, provider.version(group_)) == provider.version(group_);
+  if (!same || context_.program.environment().skip_nothing) instances_ = provider.instances(group_);
+}
+
+void Census::update(Time now) {
+  if (!instances_valid_) fetch_instances();
+  new_errors_ = 0;
+  const std::array<uint64_t, 3> versions{context_.view.version(group_), instances_version_,
+                                         autoscaled_ ? context_.provider(group_).version(group_) : 0};
+  if (versions == counted_versions_ && now < count_expires_ && !context_.program.environment().skip_nothing)
+    return;
+  counted_versions_ = versions;
+  count_expires_ = kNever;
+  departing_ = autoscaled_ ? context_.provider(group_).surge(group_) : 0;
+  ++version_;
+  count_nodes(now);
+  count_instances(now);
+  note_errors();
+  count_failed(now);
+}
+
+// A cordoned node counts as ready.
+Bucket Census::bucket_of(const Node& node, Time now) const {
+  if (node.spec.tainted_since) {
+    const bool vouched = context_.release.asks_provider_if_deleted && context_.manages(node) &&
+                         context_.provider(group_).vouches_for_instances();
+    if (!vouched) return Bucket::kDeleted;
+  }
+  if (node.status.ready && !(node.status.starting && waits_for_startup_taints_)) return Bucket::kReady;
+  const bool fell_ill =
+      context_.release.starting_means_never_ready && node.status.was_ready && !node.status.ready;
+  const bool young = now < node.created + context_.flags.max_node_startup_time;
+  return young && !fell_ill ? Bucket::kNotStarted : Bucket::kUnready;
+}
+
+// All others are Ready, known to the provider, and staying.
+IdSet<MachineId> Census::irregular_nodes() const {
+  const IdSet<MachineId>& members = context_.view.members(group_);
+  if (context_.program.environment().skip_nothing) return members;
+  IdSet<MachineId> nodes = context_.view.irregular(group_);
+  if (!autoscaled_) return nodes;
+  for (const MachineId id : context_.provider(group_).irregular(group_, members)) nodes.insert(id);
+  return nodes;
+}
+
+void Census::count_nodes(Time now) {
+  const IdSet<MachineId> irregular = irregular_nodes();
+  all_ = {.ready = context_.view.members(group_).size() - irregular.size()};
+  managed_ = autoscaled_ ? all_ : Buckets{};
+  for (const MachineId id : irregular) {
+    const Node& node = *context_.view.node(id);
+    const Bucket bucket = bucket_of(node, now);
+    ++all_[bucket];
+    if (bucket == Bucket::kNotStarted)
+      count_expires_ = std::min(count_expires_, node.created + context_.flags.max_node_startup_time);
+    if (!context_.manages(node)) continue;
+    ++managed_[bucket];
+    const bool fills_target = bucket == Bucket::kReady || bucket == Bucket::kUnready;
+    if (fills_target && context_.provider(group_).departing(group_, id)) ++departing_;
+  }
+}
+
+// An instance is unregistered from when it is first seen without a Node.
+void Census::count_instances(Time now) {
+  const auto key_of = [](const Unregistered& one) { return one.instance.key(); };
+  std::vector<Unregistered> found;
+  recent_ = long_ = 0;
+  const IdSet<MachineId>& nodes = context_.view.members(group_);
+  auto node = nodes.begin();
+  for (const Instance& instance : instances_) {
+    while (node != nodes.end() && *node < instance.machine) ++node;
+    if ((node != nodes.end() && *node == instance.machine) || !expected_to_register(instance)) continue;
+    const auto earlier = std::ranges::lower_bound(unregistered_, instance.key(), {}, key_of);
+    const Time since =
+        earlier != unregistered_.end() && key_of(*earlier) == instance.key() ? earlier->since : now;
+    found.push_back({instance, since});
+    if (!known(instance)) continue;
+    const Time overdue_after = since + context_.flags_of(group_).max_node_provision_time;
+    if (now > overdue_after) {
+      ++long_;
+      if (context_.provider(group_).departing(group_, instance.machine)) ++departing_;
+    } else {
+      ++recent_;
+      count_expires_ = std::min(count_expires_, overdue_after);
+    }
+  }
+  std::ranges::sort(found, {}, key_of);
+  unregistered_ = std::move(found);
+}
+
+bool Census::expected_to_register(const Instance& instance) const {
+  const Release& release = context_.release;
+  const bool stock = !(instance.errored && release.skips_errored_instances) &&
+                     (instance.has_status || !release.skips_statusless_instances);
+  return context_.policy.expected_to_register({group_, instance.has_status, instance.errored})
+      .value_or(stock);
+}
+
+void Census::note_errors() {
+  errored_.clear();
+  IdSet<std::pair<int, MachineId>> errors;
+  for (const Instance& instance : instances_) {
+    if (!instance.errored) continue;
+    errors.insert(instance.key());
+    if (!seen_errors_.contains(instance.key())) ++new_errors_;
+    if (known(instance)) errored_.push_back(instance);
+  }
+  seen_errors_ = std::move(errors);
+}
+
+void Census::count_failed(Time now) {
+  failed_ = 0;
+  if (errored_.empty()) return;
+  IdSet<std::pair<int, MachineId>> given_up;
+  for (const Instance& instance : overdue(now)) given_up.insert(instance.key());
+  for (const Instance& instance : errored_) {
+    if (!given_up.contains(instance.key()) && !context_.provider(group_).departing(group_, instance.machine))
+      ++failed_;
+  }
+}
+
+std::vector<Instance> Census::overdue(Time now) const {
+  std::vector<Instance> instances;
+  for (const auto& [instance, since] : unregistered_) {
+    if (now > since + context_.flags_of(group_).max_node_provision_time && known(instance))
+      instances.push_back(instance);
+  }
+  return instances;
+}
+
+}  // namespace scalerace::autoscaler

@@ -1,0 +1,64 @@
+#include "running/simulation.h"
+
+#include "checks/judge.h"
+#include "running/event_player.h"
+#include "running/exec/usage.h"
+#include "running/growth_limit.h"
+
+namespace scalerace {
+namespace {
+
+class SimulationContext final : public exec::CountingContext {
+ public:
+  SimulationContext(const Simulation& simulation, uint64_t seed, const EventQueue& queue)
+      : simulation_(&simulation), seed_(seed), queue_(&queue) {}
+
+  std::string_view scenario() const override { return simulation_->scenario().name; }
+  uint64_t seed() const override { return seed_; }
+  Time now() const override { return queue_->now(); }
+  std::string name(GroupId group) const override { return simulation_->names().of(group); }
+  std::string name(WorkloadId workload) const override { return simulation_->names().of(workload); }
+  std::string name(GroupId group, MachineId machine) const override {
+    return simulation_->names().of(group, machine);
+  }
+
+ private:
+  const Simulation* simulation_;
+  uint64_t seed_;
+  const EventQueue* queue_;
+};
+
+}  // namespace
+
+Simulation::Simulation(Scenario scenario)
+    : scenario_(std::move(scenario)), catalog_(scenario_.groups, scenario_.workloads) {
+  for (const NodeGroupSpec& group : scenario_.groups) names_.groups.push_back(group.name);
+  for (const WorkloadSpec& workload : scenario_.workloads) names_.workloads.push_back(workload.name);
+}
+
+RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) const {
+  const std::unique_ptr<Policy> decisions = policy.make();
+  EventQueue queue;
+  const SimulationContext context(*this, options.seed, queue);
+  decisions->begin(context);
+  Trace trace(queue.now());
+  GrowthLimit growth(scenario_);
+  trace.subscribe(growth);
+  Judge judge(scenario_, catalog_, names_, options.with_causes);
+  judge.observe(trace);
+  for (Observer* observer : options.observers) trace.subscribe(*observer);
+
+  Environment environment{queue, trace, catalog_, *decisions, Random(options.seed), options.skip_nothing};
+  World world(scenario_, environment);
+  EventPlayer events(scenario_.events, world);
+  queue.run_until(scenario_.duration);
+  return {policy.name,
+          options.seed,
+          queue.handled(),
+          trace.digest(),
+          judge.finish(scenario_.duration),
+          events.untouched(),
+          context.unasked_programs > 0};
+}
+
+}  // namespace scalerace

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/objects/catalog.h"
+#include "models/objects/names.h"
+#include "policies/registry.h"
+#include "running/result.h"
+#include "scenarios/format/scenario.h"
+
+namespace scalerace {
+
+struct RunOptions {
+  uint64_t seed = 1;
+  bool with_causes = true;           // without them a run is quicker, and violations have no chain
+  std::vector<Observer*> observers;  // besides the checks
+  bool skip_nothing = false;         // recompute what cannot have changed; the digest must be the same
+};
+
+// A scenario, ready to be run any number of times, from any number of threads.
+class Simulation {
+ public:
+  explicit Simulation(Scenario scenario);
+
+  const Scenario& scenario() const { return scenario_; }
+  const Catalog& catalog() const { return catalog_; }
+  const Names& names() const { return names_; }
+
+  RunResult run(const NamedPolicy& policy, const RunOptions& options) const;
+
+ private:
+  Scenario scenario_;
+  Catalog catalog_;
+  Names names_;
+};
+
+}  // namespace scalerace

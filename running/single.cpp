@@ -1,0 +1,50 @@
+#include "running/single.h"
+
+#include "checks/narration.h"
+#include "checks/story.h"
+
+namespace scalerace {
+namespace {
+
+// Keeps the first key steps of a run.
+struct KeySteps : Observer {
+  void on_record(const Record& record) override {
+    if (story.whole() && weight_of(record) == Weight::kKeyStep) story.add(record);
+  }
+
+  Story story{100, Story::Keep::kFirst};
+};
+
+}  // namespace
+
+SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
+                        const std::vector<Observer*>& observers) {
+  KeySteps steps;
+  RunOptions options{.seed = seed, .observers = observers};
+  options.observers.push_back(&steps);
+  SingleResult result{.scenario = subject.summary(), .run = subject.run(policy, options)};
+  result.timeline = steps.story.tell(subject.simulation().names());
+  result.timeline_is_whole = steps.story.whole();
+  const Scenario& scenario = subject.scenario();
+  if (scenario.observed) result.tolerance = scenario.observed->tolerance;
+  result.policy_replaced = subject.observed_under_another(policy);
+  if (result.scenario.releases.empty()) {
+    result.scenario.warnings.emplace_back("there is no node group and no HPA, so no check can be violated");
+  }
+  for (const int event : result.run.untouched_events) {
+    result.scenario.warnings.push_back("the fault " + describe_event(scenario, event) + " touched nothing");
+  }
+  return result;
+}
+
+Tally tally_seeds(const Subject& subject, const NamedPolicy& policy, Seeds seeds,
+                  const Execution& execution) {
+  Tally tally;
+  for_each_run(
+      static_cast<size_t>(seeds.count), execution,
+      [&](size_t number) { return subject.run(policy, {.seed = seeds.at(number), .with_causes = false}); },
+      [&](size_t, const RunResult& run) { tally.add(run); });
+  return tally;
+}
+
+}  // namespace scalerace

@@ -1,0 +1,13 @@
+# Every scenarios/examples/SECTION/NAME.yaml is compiled in, as one entry of the table in examples.cpp.
+file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/examples/*/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${example_files})
+set(example_table "")
+foreach(example_file IN LISTS example_files)
+  cmake_path(GET example_file STEM LAST_ONLY example_name)
+  cmake_path(GET example_file PARENT_PATH example_folder)
+  cmake_path(GET example_folder FILENAME example_section)
+  file(READ ${example_file} example_text)
+  string(APPEND example_table "{\"${example_name}\", \"${example_section}\", R\"example(${example_text})example\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/built_in_examples.inc CONTENT "@example_table@" @ONLY)
+target_include_directories(${layer_target} PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -1,0 +1,184 @@
+#include <doctest/doctest.h>
+
+#include "tests/analysis/timeline/incident.h"
+
+namespace scalerace::testing {
+namespace {
+
+using Sizes = std::vector<int64_t>;
+using Lines = std::vector<std::pair<double, std::string>>;
+
+Lines operator+(Lines lines, const Lines& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+  return lines;
+}
+
+std::string mcm_reads(int size) {
+  return fmt::format("Processing the machinedeployment \"g\" (with replicas {})", size);
+}
+
+std::string node_removed(const std::string& node) {
+  return "Event(v1.ObjectReference{Kind:\"Node\", Namespace:\"\", Name:\"" + node +
+         "\", UID:\"1\"}): type: 'Normal' reason: 'ScaleDown' node removed by cluster autoscaler";
+}
+
+const std::string kTimeout =
+    "Unable to update MachineDeployment object g, Error: Timeout: request did not complete";
+
+TEST_CASE("an attempt that fails is no commit") {
+  const Lines plan{{0, "Updated ASG cache for a. min/max/current is 1/6/2"},
+                   {10, "Final scale-up plan: [{a 2->4 (max: 6)}]"},
+                   {10.1, "Setting asg a size to 4"}};
+  CHECK(Incident::of(plan).targets("a") == Sizes{2, 4});
+  CHECK(Incident::of(plan + Lines{{10.2, "Failed to scale up: failed to increase node group size"}})
+            .targets("a") == Sizes{2});
+  CHECK(Incident::of(plan + Lines{{60, "Updated ASG cache for a. min/max/current is 1/6/2"}}).targets("a") ==
+        Sizes{2});
+  CHECK(
+      Incident::of(plan + Lines{{200, "Decreasing size of a, expected=4 current=2 delta=-2"},
+                                {200.1, "Failed to fix node group sizes: attempt to delete existing nodes"}})
+          .targets("a") == Sizes{2, 4});
+}
+
+TEST_CASE("a write that timed out was committed only if a later size shows it") {
+  const Lines removal{{0, mcm_reads(6)},
+                      {10, "Scale-down: removing empty node g-abcde-11111"},
+                      {10.1, kTimeout},
+                      {15.1, node_removed("g-abcde-11111")}};
+  const Incident rejected = Incident::of(removal + Lines{{30, mcm_reads(5)}});
+  CHECK(rejected.targets("g") == Sizes{6, 5});
+  CHECK(rejected.violations().empty());
+  const Incident lost = Incident::of(removal + Lines{{30, mcm_reads(4)}});
+  CHECK(lost.targets("g") == Sizes{6, 5, 4});
+  CHECK(lost.violations() == Checks{"double-scale-down"});
+  CHECK(Incident::of(removal).violations().empty());
+}
+
+TEST_CASE("a second removal that no line confirms is only suspected") {
+  const Lines twice{{0, mcm_reads(6)},
+                    {10, "Scale-down: removing empty node g-abcde-11111"},
+                    {400, "Scale-down: removing empty node g-abcde-11111"}};
+  CHECK(Incident::of(twice).violations() == Checks{"double-scale-down?"});
+  CHECK(Incident::of(twice + Lines{{500, mcm_reads(4)}}).violations() == Checks{"double-scale-down"});
+  CHECK(
+      Incident::of(twice + Lines{{400.1, "MachineDeployment \"g\" is already set to 5, skipping the update"}})
+          .violations()
+          .empty());
+}
+
+TEST_CASE("a node and its machine are one, whatever their names") {
+  const auto deleting = [](const std::string& machine) {
+    return Incident::of({{0, mcm_reads(3)},
+                         {10, "Scale-down: removing empty node \"ip-10-0-0-1.internal\""},
+                         {15, "Received request to delete nodes:- [ip-10-0-0-1.internal]"},
+                         {15.1,
+                          "Expected to remove following {machineRef: corresponding node} pairs "
+                          "map[g-abcde-11111:ip-10-0-0-1.internal]"},
+                         {15.2, "MachineDeployment g size decreased to 2 "},
+                         {16, "Too many replicas for  shoot/g-abcde, need 2, deleting 1"},
+                         {16.1, "Controller g-abcde deleting machine " + machine}});
+  };
+  CHECK(deleting("g-abcde-11111").violations().empty());
+  CHECK(deleting("g-abcde-22222").violations() == Checks{"wrong-node-removed?"});
+}
+
+TEST_CASE("an instance whose name tells no group belongs to the group that then fell") {
+  const Incident incident = Incident::of({{0, "Updated ASG cache for a. min/max/current is 1/6/3"},
+                                          {0, "Updated ASG cache for b. min/max/current is 1/6/3"},
+                                          {10, "Scale-down: removing empty node \"ip-10-0-0-1.internal\""},
+                                          {15, "Terminating EC2 instance: i-0abc"},
+                                          {20, "Updated ASG cache for a. min/max/current is 1/6/3"},
+                                          {20, "Updated ASG cache for b. min/max/current is 1/6/2"}});
+  CHECK(incident.targets("a") == Sizes{3});
+  CHECK(incident.timeline.judgement.series.at(1).steps == StepSeries{{0s, 3}, {15s, 2}});
+}
+
+TEST_CASE("the MachineSets of a rolling update are not the target") {
+  const Incident incident = Incident::of({{0, mcm_reads(3)},
+                                          {10, "Too few replicas for MachineSet g-new11, need 1, creating 1"},
+                                          {90, "Too many replicas for  shoot/g-old11, need 2, deleting 1"},
+                                          {90.1, "Controller g-old11 deleting machine g-old11-11111"}});
+  CHECK(incident.targets("g") == Sizes{3});
+  CHECK(incident.violations().empty());
+}
+
+TEST_CASE("pods that are ordered nodes twice are overprovisioning, unless something lies between") {
+  const auto loop = [](double at, const char* pod, const char* plan) {
+    return Lines{{at, fmt::format("Pod default/{} is unschedulable", pod)},
+                 {at + 0.1, fmt::format("Final scale-up plan: [{{g {} (max: 9)}}]", plan)}};
+  };
+  const Lines first = loop(0, "web-11111", "1->2");
+  const Lines confirmed{{30, mcm_reads(3)}};
+  CHECK(Incident::of(first + loop(10, "web-11111", "2->3") + confirmed).violations() ==
+        Checks{"overprovisioning"});
+  CHECK(Incident::of(first + loop(10, "web-22222", "2->3") + confirmed).violations().empty());
+  CHECK(Incident::of(first + Lines{{5, "Scale-up timed out for node group g after 5s"}} +
+                     loop(10, "web-11111", "2->3"))
+            .violations()
+            .empty());
+}
+
+TEST_CASE("cooldown-ignored needs the flag") {
+  const Lines twice{{1, "Scale-down: removing empty node g-abcde-11111"},
+                    {11, "Scale-down: removing empty node g-abcde-22222"}};
+  CHECK(Incident::of(twice).violations().empty());
+  CHECK(Incident::of(Lines{{0, "FLAG: --scale-down-delay-after-delete=\"1m0s\""}} + twice).violations() ==
+        Checks{"cooldown-ignored"});
+}
+
+TEST_CASE("loops that fail for five minutes are a stuck autoscaler") {
+  const auto failing = [](int loops) {
+    Lines lines;
+    for (int loop = 0; loop < loops; ++loop) {
+      lines.emplace_back(loop * 10, "Decreasing size of a, expected=4 current=2 delta=-2");
+      lines.emplace_back(loop * 10 + 0.1, "Failed to fix node group sizes: attempt to delete existing nodes");
+    }
+    return Incident::of(lines).violations();
+  };
+  CHECK(failing(30).empty());
+  CHECK(failing(31) == Checks{"autoscaler-stuck"});
+}
+
+TEST_CASE("a minimum that was raised later does not make an earlier count too low") {
+  const auto rescale = [](double at, int size, const char* reason) {
+    return Lines{
+        {at, fmt::format("Successful rescale of web, old size: 3, new size: {}, reason: {}", size, reason)}};
+  };
+  const char* restored = "Current number of replicas below Spec.MinReplicas";
+  CHECK(Incident::of(rescale(0, 1, "idle") + rescale(3000, 15, restored)).violations().empty());
+  CHECK(Incident::of(rescale(0, 1, "idle") + rescale(30, 15, restored)).violations() ==
+        Checks{"below-min-replicas?"});
+  CHECK(Incident::of(rescale(0, 15, restored) + rescale(300, 1, "idle") + rescale(330, 15, restored))
+            .violations() == Checks{"below-min-replicas"});
+}
+
+TEST_CASE("a standby replica's start is no restart") {
+  const ScratchFolder folder;
+  const std::string leader =
+      "[pod/one/ca] I0314 09:00:00.000000 1 a.go:1] No unschedulable pods\n"
+      "[pod/two/ca] I0314 09:00:05.000000 1 a.go:1] Cluster Autoscaler 1.30.1\n";
+  const std::string loop = "I0314 09:00:10.000000 1 a.go:1] Final scale-up plan: [{g 1->2 (max: 9)}]\n";
+  CHECK(Incident({folder.write("a", leader + "[pod/one/ca] " + loop)}).history.actions.restarts.empty());
+  CHECK(Incident({folder.write("b", leader + "[pod/two/ca] " + loop)}).history.actions.restarts.size() == 1);
+}
+
+TEST_CASE("a name that is all namespace leaves nothing nameless") {
+  const Lines lines{{0, "Processing the machinedeployment \"g.\" (with replicas 3)"},
+                    {1, "Successful rescale of shop/, old size: 1, new size: 2, reason: load"}};
+  const Incident incident = Incident::of(lines);
+  CHECK(incident.targets("g.") == Sizes{3});
+  CHECK(incident.history.workloads.at(0).name == "workload");
+}
+
+TEST_CASE("events alone tell of a scale-up once") {
+  const ScratchFolder folder;
+  const Incident incident(
+      {folder.write("events",
+                    "5m Normal ScaledUpGroup configmap/status Scale-up: setting group g size to 4\n"
+                    "5m Normal TriggeredScaleUp pod/a pod triggered scale-up: [{g 1->4 (max: 9)}]\n"
+                    "5m Normal TriggeredScaleUp pod/b pod triggered scale-up: [{g 1->4 (max: 9)}]\n")});
+  CHECK(incident.targets("g") == Sizes{1, 4});
+}
+
+}  // namespace
+}  // namespace scalerace::testing

@@ -1,0 +1,66 @@
+#include <doctest/doctest.h>
+
+#include "tests/checks/staged_run.h"
+
+namespace scalerace::testing {
+namespace {
+
+TEST_CASE("below-min-replicas is a write by the HPA") {
+  StagedRun run;
+  run.at(1s).emit(record::ReplicasChanged{kWeb, 20, 15, 15}, Actor::kHpa);
+  run.at(2s).emit(record::ReplicasChanged{kWeb, 15, 14, 15}, Actor::kHpa);
+  run.at(3s).emit(record::ReplicasChanged{kWeb, 14, 1, 15}, Actor::kOperator);
+  CHECK(run.violations(CheckKind::kBelowMinReplicas) == Times{2s});
+}
+
+// A write a minute, down and up in turn, with `between` after the third.
+Times hpa_swings(int writes, auto between) {
+  StagedRun run;
+  for (int write = 0; write < writes; ++write) {
+    const bool up = write % 2 == 1;
+    run.at(1min * write).emit(record::ReplicasChanged{kWeb, up ? 1 : 15, up ? 15 : 1}, Actor::kHpa);
+    if (write == 2) between(run);
+  }
+  return run.violations(CheckKind::kFlapping);
+}
+
+TEST_CASE("an HPA flaps at its fourth reversal under one demand") {
+  const auto nothing = [](StagedRun&) {};
+  CHECK(hpa_swings(4, nothing).empty());
+  CHECK(hpa_swings(30, nothing) == Times{4min});
+  CHECK(hpa_swings(30, [](StagedRun& run) { run.emit(record::LoadChanged{kWeb}); }) == Times{7min});
+  CHECK(hpa_swings(30, [](StagedRun& run) { run.emit(record::LoadChanged{kAgent}); }) == Times{4min});
+  CHECK(hpa_swings(30, [](StagedRun& run) { run.begin(EventKind::kHang); }).empty());
+}
+
+Times group_swings(SizeReason down, WorkloadId rescaled) {
+  StagedRun run;
+  for (int round = 0; round < 3; ++round) {
+    run.at(1min * round).write(7, SizeReason::kScaleUp);
+    run.emit(record::ReplicasChanged{rescaled, round, round + 1}, Actor::kCluster);
+    run.write(6, down);
+  }
+  return run.violations(CheckKind::kFlapping);
+}
+
+TEST_CASE("the autoscaler flaps only by removing registered nodes, with no change in replicas") {
+  CHECK(group_swings(SizeReason::kUnneeded, kAgent) == Times{2min});
+  CHECK(group_swings(SizeReason::kCreateError, kAgent).empty());
+  CHECK(group_swings(SizeReason::kUnneeded, kWeb).empty());
+}
+
+TEST_CASE("every violation is counted, the first are kept, and a check can be turned off") {
+  Scenario scenario = two_groups();
+  bool off = false;
+  SUBCASE("on") {}
+  SUBCASE("off") { off = true; }
+  const auto check = static_cast<size_t>(CheckKind::kBelowMinReplicas);
+  scenario.checks.turned_off.at(check) = off;
+  StagedRun run(scenario);
+  for (int write = 0; write < 50; ++write) run.emit(record::ReplicasChanged{kWeb, 15, 1, 15}, Actor::kHpa);
+  CHECK(run.finish(1min).violation_counts.at(check) == (off ? 0 : 50));
+  CHECK(std::ssize(run.finish(1min).violations) == (off ? 0 : kViolationsKept));
+}
+
+}  // namespace
+}  // namespace scalerace::testing

@@ -1,0 +1,85 @@
+#include "running/subject.h"
+
+#include <doctest/doctest.h>
+
+#include "analysis/find_scenarios.h"
+#include "running/policy_choice.h"
+#include "tests/support/files.h"
+
+namespace scalerace {
+namespace {
+
+TEST_CASE("a release is backed only by recordings on the scenario's own provider") {
+  Scenario scenario;
+  CHECK(releases_in(scenario).empty());
+  scenario.groups = {{.provider = Provider::kAwsAsg}};
+  scenario.autoscaler.version = autoscaler::kRecordedWithAsg.front();
+  REQUIRE(releases_in(scenario).size() == 1);
+  CHECK(releases_in(scenario).front().backing == Backing::kRecorded);
+
+  scenario.groups = {{.provider = Provider::kMcm}};
+  scenario.mcm.version = {9, 0, 0};
+  const std::vector<ModelledRelease> releases = releases_in(scenario);
+  CHECK(releases.at(0).backing == Backing::kUnrecorded);
+  CHECK(releases.at(1).backing == Backing::kNewerThanModelled);
+  CHECK(releases.at(1).modelled_as == to_string(mcm::kNewestVersion));
+}
+
+TEST_CASE("a fault in a run carries the command that replays it") {
+  Scenario scenario;
+  const Subject subject(scenario, {.scenario = "a.yaml", .overrides = {{"duration", "1m"}}});
+  const NamedPolicy broken{"broken", []() -> std::unique_ptr<Policy> { throw InternalError("no policy"); }};
+  std::vector<std::string> replay;
+  try {
+    subject.run(broken, {.seed = 7});
+  } catch (const RunFault& fault) {
+    replay = fault.replay();
+  }
+  CHECK(replay == std::vector<std::string>{"scalerace", "run", "a.yaml", "--set", "duration=1m", "--policy",
+                                           "broken", "--seed", "7"});
+}
+
+TEST_CASE("an ignored hard placement rule stops a gate unless it is allowed") {
+  Scenario scenario;
+  scenario.ignored = {{"soft", "", false}, {"hard", "", true}};
+  CHECK_THROWS_AS(Subject(scenario, {}).require_placement_modelled(), InputError);
+  scenario.allow_ignored = {"hard"};
+  CHECK_NOTHROW(Subject(scenario, {}).require_placement_modelled());
+}
+
+TEST_CASE("a policy expression layers its terms, and names what the candidate stands for") {
+  const PolicyChoice choice{.candidate = "naive+intent-ledger"};
+  const NamedPolicy policy = choice.from_file("candidate+cooldown-on-start", {});
+  CHECK(policy.name == "naive+intent-ledger+cooldown-on-start");
+  CHECK(policy.make()->removal_protocol().value().live_reads);
+  CHECK_FALSE(choice.typed("intent-ledger+naive").make()->removal_protocol().value().live_reads);
+}
+
+TEST_CASE("a policy that cannot be had is bad input") {
+  CHECK_THROWS_AS(PolicyChoice().typed("naive+"), InputError);
+  CHECK_THROWS_AS(PolicyChoice().typed("candidate"), InputError);
+  CHECK_THROWS_AS(PolicyChoice{.candidate = "candidate"}.typed("candidate"), InputError);
+  CHECK_THROWS_WITH(PolicyChoice().from_file("naive+exec:true", {}),
+                    "a file may not start a program as a policy");
+}
+
+TEST_CASE("a folder gives its scenarios, the broken ones too, and skips other YAML") {
+  const testing::ScratchFolder folder;
+  const std::vector<std::string> scenarios{
+      folder.write("a.yaml", "workloads: []\n"), folder.write("b.yaml", "workloads: [\n"),
+      folder.write("c/misspelt.yml", "nodegroups: []\n"), folder.write("d.json", R"({"version": 1})")};
+  const std::vector<std::string> others{
+      folder.write("eksctl.yaml", "apiVersion: eksctl.io/v1alpha5\nnodeGroups: []\n"),
+      folder.write("result.json", R"({"version": 1, "command": "test", "cases": []})"),
+      folder.write("template.yaml", "apiVersion: v1\n{{- if .Values.on }}\nkind: Pod\n"),
+      folder.write("verdicts.yaml", "2021-baseline: {violations: []}\n")};
+  folder.write(".git/e.yaml", "workloads: []\n");
+  folder.write("notes.txt", "workloads: []\n");
+  const FoundScenarios found = find_scenarios({folder.path()});
+  CHECK(found.scenarios == scenarios);
+  CHECK(found.skipped == others);
+  CHECK(find_scenarios({others.back()}).scenarios.size() == 1);
+}
+
+}  // namespace
+}  // namespace scalerace
