@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/words.h"
+#include "models/objects/containers.h"
 #include "running/subject.h"
 #include "scenarios/format/remarks.h"
 
@@ -35,14 +36,43 @@ Time first_decision(const Scenario& scenario, bool autoscaler, bool hpa) {
 }
 
 void require_events_happen(const Scenario& scenario, const Location& where) {
-  const auto late = std::ranges::find_if(scenario.events,
-                                         [&](const Event& event) { return event.at >= scenario.duration; });
+  // A controller needs one loop to notice an event.
+  const Duration loop =
+      scenario.groups.empty() ? scenario.hpa.flags.sync_period : scenario.autoscaler.flags.scan_interval;
+  const auto late = std::ranges::find_if(
+      scenario.events, [&](const Event& event) { return event.at + loop > scenario.duration; });
   if (late == scenario.events.end()) return;
   throw InputError(
       where,
       fmt::format("the run ends at {}, so {} would not be tested", format_duration(scenario.duration),
                   describe_event(scenario, static_cast<int>(late - scenario.events.begin()))),
       "Make `duration` longer, or remove the event.");
+}
+
+// No wait outlasts the run, and without node groups no pod waits and no node costs anything.
+bool judges_metrics(const Scenario& scenario, const Expectation& expect) {
+  return std::ranges::any_of(expect.metrics, [&](const auto& entry) {
+    const auto& [metric, wanted] = entry;
+    const bool of_pods_alone = metric == Metric::kOverloadSeconds || metric == Metric::kPodsCreated;
+    const bool any_wait =
+        metric == Metric::kPendingP99 && wanted.holds(0) && wanted.holds(to_seconds(scenario.duration));
+    return can_be_false(wanted) && !any_wait && (of_pods_alone || !scenario.groups.empty());
+  });
+}
+
+bool has_working_hpa(const Scenario& scenario) {
+  return std::ranges::any_of(workloads_with_hpa(scenario), [&](WorkloadId id) {
+    const WorkloadSpec& workload = scenario.workloads[id.index()];
+    return !workload.hpa || std::ranges::any_of(workload.hpa->metrics, [&](const MetricSpec& metric) {
+      return metric.target != TargetType::kUtilization || utilization_request(workload, metric) > 0;
+    });
+  });
+}
+
+bool has_nothing_to_do(const Scenario& scenario) {
+  return scenario.workloads.empty() && scenario.events.empty() &&
+         std::ranges::all_of(scenario.groups,
+                             [](const NodeGroupSpec& group) { return group.size == group.min; });
 }
 
 }  // namespace
@@ -55,6 +85,12 @@ std::optional<InputError> why_no_check_can_fail(const Scenario& scenario,
     return InputError({}, "there is no autoscaled node group and no HPA",
                       "Add `nodeGroups`, an `hpa` or the manifests that hold them.");
   }
+  if (!autoscaler && !has_working_hpa(scenario))
+    return InputError({}, "no HPA can compute a utilisation, and there is no autoscaled node group",
+                      "Give each container `requests`.");
+  if (has_nothing_to_do(scenario))
+    return InputError({}, "there is no workload and no event, and every group is at its minimum",
+                      "Add `workloads`, or the manifests that hold them.");
   const auto can_fail = [&](CheckKind check) {
     const bool applies =
         check == CheckKind::kFlapping || (check == CheckKind::kBelowMinReplicas ? hpa : autoscaler);
@@ -82,8 +118,9 @@ void require_case_can_fail(const Scenario& scenario, const Case& wanted, const L
   const Expectation& expect = wanted.expect;
   if (expect.share == 0)
     refuse_empty(where, "`share` is 0, so no seed has to meet the case", "Make it more than 0.");
-  if (!expect.violations.empty() || judges_series(expect) || any_can_be_false(expect.metrics)) return;
-  if (const std::optional<InputError> why = why_no_check_can_fail(scenario, expect.allow))
+  if (!expect.violations.empty() || judges_series(expect)) return;
+  if (const std::optional<InputError> why = why_no_check_can_fail(scenario, expect.allow);
+      why && !judges_metrics(scenario, expect))
     refuse_empty(where, why->what(), why->hint() + " Or give a case an `expect`.");
   // A case that sets the duration may mean to leave later events out.
   if (std::ranges::count(wanted.set, "duration", &Override::path) == 0)

@@ -50,6 +50,30 @@ std::vector<SweepPoint> grid_of(const std::vector<Axis>& axes) {
   return points;
 }
 
+// A price is that of one size of node. If a point changes the size and not the price, the price follows the
+// size.
+std::vector<Override> scaled_prices(const ScenarioSource& source, const SweepResult& grid, size_t point) {
+  std::vector<Override> overrides;
+  const auto varies = [&](std::string_view part) {
+    return std::ranges::any_of(grid.axes, [&](const Axis& axis) { return axis.path.ends_with(part); });
+  };
+  if (!(varies(".node") || varies(".node.cpu") || varies(".node.memory")) || varies(".pricePerHour"))
+    return overrides;
+  const std::vector<NodeGroupSpec> first = source.scenario(grid.overrides(0)).groups;
+  const std::vector<NodeGroupSpec> groups = source.scenario(grid.overrides(point)).groups;
+  for (size_t index = 0; index < std::min(groups.size(), first.size()); ++index) {
+    const NodeGroupSpec& group = groups[index];
+    const double ratio = price_by_size(group) / price_by_size(first[index]);
+    if (!group.price_per_hour || group.price_per_hour != first[index].price_per_hour ||
+        !std::isfinite(ratio) || ratio == 1)
+      continue;
+    overrides.push_back({fmt::format("nodeGroups.{}.pricePerHour", group.name),
+                         fmt::format("{:.6g}", *group.price_per_hour * ratio),
+                         {"--vary"}});
+  }
+  return overrides;
+}
+
 // Makes each point's scenario when it is needed, and keeps only the last few: a grid's may not all fit in
 // memory.
 class PointSubjects {
@@ -61,7 +85,7 @@ class PointSubjects {
     const std::lock_guard lock(mutex_);
     if (const auto found = recent_.find(point); found != recent_.end()) return found->second;
     if (recent_.size() == kept_) recent_.erase(recent_.begin());
-    return recent_[point] = std::make_shared<const Subject>(*source_, *load_, grid_->overrides(point));
+    return recent_[point] = std::make_shared<const Subject>(*source_, *load_, grid_->all_overrides(point));
   }
 
  private:
@@ -150,6 +174,12 @@ std::vector<Override> SweepResult::overrides(size_t point) const {
   return all;
 }
 
+std::vector<Override> SweepResult::all_overrides(size_t point) const {
+  std::vector<Override> all = overrides(point);
+  for (const std::string& price : points.at(point).prices) all.push_back(parse_override(price));
+  return all;
+}
+
 void SweepPoint::add(RunResult run, bool estimate_cost) {
   Judgement& judgement = run.judgement;
   if (estimate_cost) judgement.metrics[Metric::kCost] = judgement.bill;
@@ -158,7 +188,7 @@ void SweepPoint::add(RunResult run, bool estimate_cost) {
   int64_t stuck = 0;
   for (const StuckPods& some : judgement.stuck) stuck += some.pods;
   stuck_pods.add(static_cast<double>(stuck));
-  if (stuck > 0 && !judgement.any_pod_ran) ++runs_without_pods;
+  if (!judgement.any_pod_ran) ++runs_without_pods;
 }
 
 void SweepPoint::absorb(const SweepPoint& other) {
@@ -185,7 +215,9 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
   std::vector<NamedPolicy> policies;
   NodeSizes sizes;
   for (size_t point = 0; point < result.points.size(); ++point) {
-    const Subject subject(source, request.load, result.overrides(point));
+    for (const Override& price : scaled_prices(source, result, point))
+      result.points[point].prices.push_back(price.path + "=" + price.value);
+    const Subject subject(source, request.load, result.all_overrides(point));
     subject.require_placement_modelled();
     require_prices(subject.scenario(), request.requirements);
     sizes.add(subject.scenario().groups);

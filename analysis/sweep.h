@@ -34,9 +34,10 @@ struct SweepPoint {
   std::vector<std::string> values;  // one for each axis
   std::string policy;
   Tally tally;
-  Spread unserved_pods{};     // that never got a node
-  Spread stuck_pods{};        // that never could
-  int runs_without_pods = 0;  // in which that goes for every pod
+  std::vector<std::string> prices{};  // PATH=VALUE, for each group whose price follows its varied size
+  Spread unserved_pods{};             // that never got a node
+  Spread stuck_pods{};                // that never could
+  int runs_without_pods = 0;          // in which no pod ran
 
   void add(RunResult run, bool estimate_cost);
   void absorb(const SweepPoint& other);
@@ -51,6 +52,7 @@ struct SweepResult {
   std::optional<SweepPoint> as_written;  // the scenario without any --vary, if that can run
 
   std::vector<Override> overrides(size_t point) const;
+  std::vector<Override> all_overrides(size_t point) const;  // with the prices
   // Adds another shard of the same job.
   void absorb(const SweepResult& other);
 };

@@ -13,6 +13,7 @@ double unserved_of(const SweepPoint& point) { return point.unserved_pods.median(
 double stuck_of(const SweepPoint& point) {
   return point.stuck_pods.empty() ? 0 : point.stuck_pods.greatest();
 }
+double runs_without_pods(const SweepPoint& point) { return point.runs_without_pods; }
 
 class SweepRules {
  public:
@@ -22,7 +23,10 @@ class SweepRules {
         most_unserved_(as_written(unserved_of)),
         most_stuck_(is_required(Metric::kPendingP99) || is_required(Metric::kPendingPodSeconds)
                         ? 0
-                        : least(stuck_of)) {}
+                        : least(stuck_of)),
+        some_run_pods_(least(runs_without_pods) == 0) {
+    for (const SweepPoint& point : result.points) longest_run_ = std::max(longest_run_, duration_of(point));
+  }
 
   bool finished(const SweepPoint& point) const { return point.tally.runs == result_->seeds.count; }
 
@@ -39,9 +43,15 @@ class SweepRules {
     if (!is_required(Metric::kOverloadSeconds) && overload_of(point) > most_overload_)
       unmet.push_back(
           {"no more overload than as written", "overload", Metric::kOverloadSeconds, overload_of(point)});
-    if (stuck_of(point) > most_stuck_ || point.runs_without_pods > 0) {
+    if (duration_of(point) < longest_run_)
+      unmet.push_back({"the whole duration", "seconds simulated", std::nullopt, duration_of(point)});
+    const bool runs_nothing = point.runs_without_pods > 0 && (stuck_of(point) > 0 || some_run_pods_);
+    if (stuck_of(point) > most_stuck_ || (runs_nothing && stuck_of(point) > 0)) {
       unmet.push_back(
           {"no pod that can never run", "pods that can never run", std::nullopt, stuck_of(point)});
+    } else if (runs_nothing) {
+      unmet.push_back(
+          {"some pod that runs", "seeds without a running pod", std::nullopt, runs_without_pods(point)});
     } else if (unserved_of(point) > most_unserved_) {
       unmet.push_back({"no more pods without a node than as written", "pods that never got a node",
                        std::nullopt, unserved_of(point)});
@@ -54,6 +64,14 @@ class SweepRules {
 
   bool is_required(std::optional<Metric> metric) const {
     return std::ranges::count(result_->requirements, metric, &SweepRequirement::metric) > 0;
+  }
+
+  // A shorter run costs less without being cheaper.
+  double duration_of(const SweepPoint& point) const {
+    const auto axis = std::ranges::find(result_->axes, "duration", &Axis::path);
+    if (axis == result_->axes.end()) return 0;
+    return to_seconds(
+        parse_duration(point.values.at(static_cast<size_t>(axis - result_->axes.begin()))).value_or(0s));
   }
 
   double least(Figure figure) const {
@@ -74,6 +92,8 @@ class SweepRules {
   double most_overload_;
   double most_unserved_;
   double most_stuck_;
+  bool some_run_pods_;
+  double longest_run_ = 0;
 };
 
 }  // namespace

@@ -5,8 +5,10 @@
 namespace scalerace {
 namespace {
 
-// A shorter wait may end without a new node, when a terminating pod frees its place.
-constexpr Duration kShortestStuckWait = 1min;
+// A shorter wait may end without a new node: the scheduler needs a moment, and a terminating pod frees its
+// place.
+constexpr Duration kSchedulingTime = 1s;
+constexpr Duration kTerminationTime = 1min;
 
 }  // namespace
 
@@ -18,6 +20,7 @@ void UnservedPods::on_record(const Record& record) {
     return;
   }
   const auto& pod = *record.as<record::PodChanged>();
+  terminating_ += int{pod.change == PodChange::kTerminating} - int{pod.change == PodChange::kGone};
   any_pod_ran_ = any_pod_ran_ || (pod.bound && !context_->catalog.is_daemon_set(pod.workload));
   if (pod.change == PodChange::kTerminating && context_->state.find(pod.pod)->stopped_waiting == record.id)
     ++deleted_[pod.workload.index()];
@@ -55,7 +58,8 @@ void UnservedPods::finish(Time end, Judgement& judgement) const {
   if (catalog.groups().empty()) return;
   std::vector<int64_t> waited_long(deleted_.size());
   context_->state.for_each_pod([&](const PodState& pod) {
-    if (pod.pending && end - std::max(pod.created, Time{}) >= kShortestStuckWait)
+    if (pod.pending &&
+        end - std::max(pod.created, Time{}) >= (terminating_ > 0 ? kTerminationTime : kSchedulingTime))
       ++waited_long[pod.workload.index()];
   });
   const bool cluster_full = is_cluster_full();

@@ -27,6 +27,7 @@ class UnservedPods : public Observer {
 
   const CheckContext* context_;
   std::vector<int64_t> deleted_;  // by workload: pods that ended while they were pending
+  int terminating_ = 0;
   bool any_pod_ran_ = false;
   std::set<std::pair<GroupId, WorkloadId>> ruled_out_;  // by the pods' own affinity or spread
 };

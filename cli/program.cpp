@@ -16,6 +16,7 @@
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
 #include "running/exec/exec_policy.h"
+#include "running/exec/secrets.h"
 #include "running/subject.h"
 
 namespace scalerace::cli {
@@ -29,9 +30,10 @@ void reserve_standard_streams() {
 }
 
 Exit refuse(const InputError& error, const std::vector<std::string>& evidence = {}) {
-  tell("error: " + placed_cause(error));
+  const Location where{exec::hide_in_policies(error.where().file), error.where().line};
+  tell("error: " + placed_cause({where, exec::hide_in_policies(error.what()), ""}));
   for (const std::string& line : evidence) tell("    " + line);
-  if (!error.hint().empty()) tell("  " + error.hint());
+  if (!error.hint().empty()) tell("  " + exec::hide_in_policies(error.hint()));
   return Exit::kBadInput;
 }
 

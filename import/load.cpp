@@ -10,6 +10,7 @@
 #include "import/misplaced_log.h"
 #include "import/series/series_files.h"
 #include "input/error_text.h"
+#include "input/files_read.h"
 #include "input/limits.h"
 #include "input/scalars.h"
 #include "input/yaml_reader.h"
@@ -28,6 +29,7 @@ struct ScenarioText {
   Value document = Value::map();
   std::string default_name = "cluster";
   std::filesystem::path folder;  // that its paths are relative to
+  std::string path{};            // as given
 };
 
 ScenarioText parse_scenario(std::string_view text, const std::string& path) {
@@ -41,7 +43,8 @@ ScenarioText parse_scenario(std::string_view text, const std::string& path) {
   check_is_scenario(document);
   spell_flags_as_maps(document);
   if (path == "-") return {std::move(document), "scenario"};
-  return {std::move(document), std::filesystem::path(path).stem(), std::filesystem::path(path).parent_path()};
+  return {std::move(document), std::filesystem::path(path).stem(), std::filesystem::path(path).parent_path(),
+          path};
 }
 
 // A log fails by its size, or else by its syntax.
@@ -81,6 +84,7 @@ ScenarioText open_scenario(const std::string& name) {
 // A path is relative to the scenario's file. One given with --set, which has no line, may be to here too.
 std::string locate(const ScenarioText& own, const std::string& path, const Location& where) {
   const std::filesystem::path beside = own.folder / path;
+  if (files_read::is_pipe(beside)) files_read::note_pipe_in(own.path);
   std::error_code unreachable;
   if (exists(beside, unreachable)) return beside;
   if (where.line == 0 && std::filesystem::exists(path, unreachable)) return path;

@@ -124,7 +124,7 @@ Table sweep_table(const SweepResult& result, const Ranking& ranking) {
 
 std::vector<std::string> replay_of(const SweepResult& result, size_t point) {
   ScenarioSummary scenario{.arguments = result.scenario.arguments};
-  scenario.add_overrides(result.overrides(point));
+  scenario.add_overrides(result.all_overrides(point));
   const SeedCount& violating = result.points[point].tally.violating;
   return scenario.replay(result.points[point].policy, violating.first_or(result.seeds.first));
 }

@@ -5,21 +5,11 @@
 #include <vector>
 
 #include "checks/judgement.h"
+#include "import/logs/entries.h"
 #include "import/logs/source.h"
 #include "models/objects/names.h"
 
 namespace scalerace {
-
-// One step of the incident, and the line that tells of it.
-struct TimelineEntry {
-  Time at{};
-  Actor actor{};
-  std::string message;
-  logs::Source source;
-  logs::Evidence evidence = logs::Evidence::kSeen;
-  RecordId record;   // not valid for a line that no record stands for, such as an error
-  bool key = false;  // it belongs in a short account
-};
 
 // A controller's log that was not given, and the checks that need it.
 struct MissingLog {

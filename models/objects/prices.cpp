@@ -9,6 +9,8 @@ namespace {
 constexpr double kDollarsPerCore = 0.033;
 constexpr double kDollarsPerGibibyte = 0.00375;
 
+}  // namespace
+
 double price_by_size(const NodeGroupSpec& group) {
   const auto amount = [&](std::string_view resource) {
     const auto found = group.node.allocatable.find(resource);
@@ -16,8 +18,6 @@ double price_by_size(const NodeGroupSpec& group) {
   };
   return amount("cpu") * kDollarsPerCore + amount("memory") / (1 << 30) * kDollarsPerGibibyte;
 }
-
-}  // namespace
 
 bool has_prices(const std::vector<NodeGroupSpec>& groups) {
   return std::ranges::any_of(groups,

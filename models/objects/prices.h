@@ -6,6 +6,9 @@
 
 namespace scalerace {
 
+// An estimate from cores and memory, in dollars an hour.
+double price_by_size(const NodeGroupSpec& group);
+
 bool has_prices(const std::vector<NodeGroupSpec>& groups);
 
 // What a node of each group costs in an hour. A group without a price is weighed by its cores and memory: at

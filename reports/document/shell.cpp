@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <set>
 #include <utility>
 
-#include "input/text.h"
+#include "input/files_read.h"
 #include "reports/document/escape.h"
 #include "running/exec/secrets.h"
 
@@ -18,9 +17,7 @@ std::string program_name = "scalerace";
 // What the user must do before a command with this word can run, if anything.
 std::string_view obstacle_in(const std::string& word) {
   if (word == "-" || word.ends_with("/dev/stdin")) return "give it the same standard input again";
-  std::error_code unknown;
-  if (contains_any(word, {"/dev/fd/", "/proc/self/fd/", "/dev/stdout"}) ||
-      std::filesystem::is_fifo(word, unknown))
+  if (files_read::is_pipe(word) || files_read::names_pipe(word))
     return "a pipe was used, so save its contents to a file and name that";
   return exec::has_hidden_value(word) ? "put back each hidden value (***)" : "";
 }
@@ -33,7 +30,7 @@ std::string shell_command(const std::vector<std::string>& words) {
   std::vector<std::string> quoted;
   std::set<std::string_view> obstacles;
   for (const std::string& word : words) {
-    const std::string shown = contains(word, "exec:") ? exec::hide_environment(word) : word;
+    const std::string shown = exec::hide_in_policies(word);
     quoted.push_back(escape_shell(quoted.empty() && word == "scalerace" ? program_name : shown));
     if (const std::string_view obstacle = obstacle_in(shown); !obstacle.empty()) obstacles.insert(obstacle);
   }

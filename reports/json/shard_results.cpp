@@ -117,7 +117,7 @@ void packed_fields(Is<SweepRequirement> auto& requirement, auto&& f) {
 void packed_fields(Is<SweepPoint> auto& point, auto&& f) {
   f("values", point.values), f("policy", point.policy), f("tally", point.tally);
   f("unservedPods", point.unserved_pods, AddedLater()), f("stuckPods", point.stuck_pods, AddedLater());
-  f("runsWithoutPods", point.runs_without_pods, AddedLater());
+  f("runsWithoutPods", point.runs_without_pods, AddedLater()), f("prices", point.prices, AddedLater());
 }
 
 void packed_fields(Is<SweepResult> auto& result, auto&& f) {

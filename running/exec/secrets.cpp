@@ -1,5 +1,6 @@
 #include "running/exec/secrets.h"
 
+#include <algorithm>
 #include <cctype>
 
 #include "input/text.h"
@@ -39,6 +40,15 @@ void skip_shell_word(std::string_view& text, std::string open) {
   }
 }
 
+std::string_view last_word_of(std::string_view text) {
+  return text.substr(text.find_last_of(" \t\n;&|('\"") + 1);
+}
+
+// `word` stands before an equals sign. Docker takes variables as -eNAME=VALUE and --env=NAME=VALUE too.
+bool may_be_variable(std::string_view word) {
+  return !word.starts_with('-') || word.starts_with("--env=") || (word.starts_with("-e") && word.size() > 2);
+}
+
 }  // namespace
 
 std::string hide_environment(std::string_view command) {
@@ -48,10 +58,7 @@ std::string hide_environment(std::string_view command) {
     const std::string_view name = take_while(command, is_name_letter);
     shown += name;
     if (command.empty()) break;
-    // Docker and sudo also take -eNAME=VALUE.
-    const bool is_option =
-        before == '-' && name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string_view::npos;
-    const bool assigns = !name.empty() && !is_option && command.front() == '=';
+    const bool assigns = !name.empty() && command.front() == '=' && may_be_variable(last_word_of(shown));
     shown += command.front();
     command.remove_prefix(1);
     if (!assigns) continue;
@@ -59,6 +66,11 @@ std::string hide_environment(std::string_view command) {
     shown += kHidden;
   }
   return shown;
+}
+
+std::string hide_in_policies(std::string_view text) {
+  const size_t command = std::min(text.find("exec:"), text.size());
+  return std::string(text.substr(0, command)) + hide_environment(text.substr(command));
 }
 
 bool has_hidden_value(std::string_view command) { return contains(command, "=" + std::string(kHidden)); }

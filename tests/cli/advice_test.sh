@@ -46,6 +46,11 @@ YAML
 chooses 2 sizes.yaml --vary nodeGroups.g.node.cpu=96,2
 jq -e '.costMetric == "cost"' out >/dev/null || fail "sizes are weighed by node-hours"
 chooses m5.large sizes.yaml --set nodeGroups.g.machineType=m5.large --vary nodeGroups.g.machineType=m5.24xlarge,m5.large
+chooses 2 sizes.yaml --set nodeGroups.g.pricePerHour=1 --vary nodeGroups.g.node.cpu=96,2
+
+# Doing less is no saving.
+chooses 3 sizes.yaml --vary workloads.w.replicas=0,3
+chooses 1h sizes.yaml --vary duration=10m,1h
 
 # A group without a price costs what its size does at the rate of the others.
 exits 0 run sizes.yaml --format json --set 'workloads=[]' --set 'nodeGroups=[

@@ -19,10 +19,16 @@ refused 'every check that applies is switched off' test hpa.yaml --set 'checks={
 refused 'switched off or allowed' test hpa.yaml --set 'cases=[{expect: {allow: [flapping, below-min-replicas]}}]'
 refused 'may not start before 15s' test hpa.yaml --set duration=10s
 exits 0 test hpa.yaml --set checks.flapping=false
+refused 'no HPA can compute a utilisation' test hpa.yaml --set 'workloads.web.requests={}'
+refused 'there is no workload and no event' test waves.yaml --set 'events=[]' --set 'workloads=[]' --set nodeGroups.a.size=1
 
 # An expectation counts only if it can be false.
 exits 0 test idle.yaml --set 'cases=[{expect: {final: {workloads.web.readyPods: 2}}}]'
 refused 'nothing could fail' test idle.yaml --set 'cases=[{expect: {always: {workloads.web.readyPods: ">= 0"}}}]'
+bounded='cases=[{expect: {metrics: {pendingP99: "< 5m"}}}]'
+refused 'nothing could fail' test idle.yaml --set "$bounded" --set duration=1h
+refused 'nothing could fail' test waves.yaml --set "$bounded" --set duration=1s
+refused 'would not be tested' test waves.yaml --set "$bounded" --set duration=10m1s
 refused '`share` is 0' test waves.yaml --set 'cases=[{expect: {violations: [flapping], share: 0}}]'
 exits 1 test waves.yaml --set 'cases=[{expect: {violations: [flapping], share: 1e-12}}]'
 
@@ -65,6 +71,7 @@ exits 0 test too-large.yaml --set 'cases=[{expect: {final: {workloads.w.pendingP
 full=(too-large.yaml --set workloads.w.requests.cpu=3 --set nodeGroups.g.max=2)
 exits 1 test "${full[@]}"
 has out '1 pod of w can never run: no node has room'
+exits 1 test "${full[@]}" --set nodeGroups.g.max=1 --set duration=30s
 exits 0 test "${full[@]}" --set 'cases=[{expect: {final: {nodeGroups.g.target: 2}}}]'
 exits 0 test "${full[@]}" --set nodeGroups.g.max=3
 

@@ -22,6 +22,9 @@ exits 0 run - <waves.yaml
 has out '# cannot run as printed: give it the same standard input again'
 exits 0 run <(cat waves.yaml) --format json
 has out '# cannot run as printed: a pipe was used'
+{ cat waves.yaml && echo 'manifests: [/dev/stdin]'; } >piped.yaml
+exits 0 run piped.yaml <deploy/web.yaml
+has out '# cannot run as printed: a pipe was used'
 mkfifo pipe
 cat deploy/web.yaml >pipe &
 exits 0 run waves.yaml -f pipe --format markdown
@@ -43,6 +46,9 @@ say explain waves.yaml --policy "$policy"
 say explore lost-reply.yaml --policy "exec:TOKEN=s3cret sh $root/tests/running/exec/always.sh '' null" --runs 1 --out written
 say run waves.yaml --policy 'exec:TOKEN=s3cret false'
 say run waves.yaml --policy 'TOKEN=s3cret false'
+say run waves.yaml 'exec:TOKEN=s3cret false'
+say run waves.yaml --set 'policy=exec:TOKEN=s3cret false'
+say sweep waves.yaml --vary 'policy=naive,exec:TOKEN=s3cret false'
 ! grep -r cret written || fail "a value of the environment is written"
 has written/said '# cannot run as printed: put back each hidden value'
 has written/results.xml 'TOKEN=***'
