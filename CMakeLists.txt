@@ -17,14 +17,15 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
-# Each layer may include only the layers before it.
+# Every other folder of models/ holds one controller.
+file(GLOB controllers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} models/*)
+list(FILTER controllers EXCLUDE REGEX "^models/(objects|api|cluster|common|all)$")
+
+# Each layer may include only the layers before it, and no controller may include another.
 set(SCALERACE_LAYERS
-  sim
-  models/objects input models/api models/cluster models/autoscaler models/mcm models/asg models/hpa
-  policies scenarios checks import running analysis
-  reports
-  cli
-  library)
+  sim models/objects input trace models/api models/cluster checks models/common
+  ${controllers}
+  models/all policies scenarios import running analysis reports cli library)
 set(previous_layer "")
 set(layer_targets "")
 foreach(layer IN LISTS SCALERACE_LAYERS)

@@ -28,17 +28,11 @@ bool any_can_be_false(const auto& comparisons) {
   return std::ranges::any_of(comparisons, [](const auto& entry) { return can_be_false(entry.second); });
 }
 
-// The latest time at which the first of the scaling controllers may begin its work.
-Time first_decision(const Scenario& scenario, bool autoscaler, bool hpa) {
-  const Time loop = scenario.autoscaler.first_loop.value_or(scenario.autoscaler.flags.scan_interval);
-  const Time sync = scenario.hpa.first_sync.value_or(scenario.hpa.flags.sync_period);
-  return std::min(autoscaler ? loop : kNever, hpa ? sync : kNever);
-}
-
 void require_events_happen(const Scenario& scenario, const Location& where) {
   // A controller needs one loop to notice an event.
-  const Duration loop =
-      scenario.groups.empty() ? scenario.hpa.flags.sync_period : scenario.autoscaler.flags.scan_interval;
+  const std::optional<Pace> pace =
+      pace_of(scenario, scenario.groups.empty() ? Role::kPodScaler : Role::kNodeScaler);
+  const Duration loop = pace ? pace->period : 1us;
   const auto late = std::ranges::find_if(
       scenario.events, [&](const Event& event) { return event.at + loop > scenario.duration; });
   if (late == scenario.events.end()) return;
@@ -79,8 +73,8 @@ bool has_nothing_to_do(const Scenario& scenario) {
 
 std::optional<InputError> why_no_check_can_fail(const Scenario& scenario,
                                                 const std::vector<CheckKind>& allowed) {
-  const bool autoscaler = std::ranges::any_of(scenario.groups, &NodeGroupSpec::autoscaled);
-  const bool hpa = !workloads_with_hpa(scenario).empty();
+  const std::optional<Pace> autoscaler = pace_of(scenario, Role::kNodeScaler);
+  const std::optional<Pace> hpa = pace_of(scenario, Role::kPodScaler);
   if (!autoscaler && !hpa) {
     return InputError({}, "there is no autoscaled node group and no HPA",
                       "Add `nodeGroups`, an `hpa` or the manifests that hold them.");
@@ -92,8 +86,8 @@ std::optional<InputError> why_no_check_can_fail(const Scenario& scenario,
     return InputError({}, "there is no workload and no event, and every group is at its minimum",
                       "Add `workloads`, or the manifests that hold them.");
   const auto can_fail = [&](CheckKind check) {
-    const bool applies =
-        check == CheckKind::kFlapping || (check == CheckKind::kBelowMinReplicas ? hpa : autoscaler);
+    const bool applies = check == CheckKind::kFlapping ||
+                         (check == CheckKind::kBelowMinReplicas ? hpa : autoscaler).has_value();
     return applies && scenario.checks.enabled(check) && std::ranges::count(allowed, check) == 0;
   };
   if (std::ranges::none_of(all_of<CheckKind>(), can_fail)) {
@@ -101,7 +95,7 @@ std::optional<InputError> why_no_check_can_fail(const Scenario& scenario,
         {}, fmt::format("every check that applies is switched off{}", allowed.empty() ? "" : " or allowed"),
         "Switch one on again under `checks`.");
   }
-  const Time first = first_decision(scenario, autoscaler, hpa);
+  const Time first = std::min(autoscaler ? autoscaler->first : kNever, hpa ? hpa->first : kNever);
   if (first < scenario.duration) return std::nullopt;
   return InputError({},
                     fmt::format("the run ends at {}, and the controllers may not start before {}",

@@ -13,13 +13,14 @@ class BelowMinReplicas : public Check {
 
   void on_record(const Record& record) override {
     const auto& write = *record.as<record::ReplicasChanged>();
-    if (record.actor != Actor::kHpa || write.to == write.from || write.to >= write.min_replicas) return;
+    if (record.actor->role != Role::kPodScaler || write.to == write.from || write.to >= write.min_replicas)
+      return;
     const std::string& name = context.names.of(write.workload);
     report({.at = record.at,
             .since = record.at,
             .subject = name,
-            .message = fmt::format("the HPA scaled {} from {} to {}, below its minReplicas of {}", name,
-                                   write.from, write.to, write.min_replicas),
+            .message = fmt::format("{} scaled {} from {} to {}, below its minReplicas of {}",
+                                   record.actor->title, name, write.from, write.to, write.min_replicas),
             .workload = write.workload,
             .evidence = {record.id}});
   }

@@ -14,13 +14,12 @@ class BelowMinSize : public Check {
   void on_record(const Record& record) override {
     const auto& write = *record.as<record::TargetChanged>();
     const NodeGroupSpec& group = context.catalog.spec(write.group);
-    if (!by_autoscaler(write) || write.to >= write.from || write.to >= group.min) return;
+    if (!by_node_scaler(write) || write.to >= write.from || write.to >= group.min) return;
     report({.at = record.at,
             .since = record.at,
             .subject = group.name,
-            .message =
-                fmt::format("the autoscaler lowered the target of {} from {} to {}, below its minimum of {}",
-                            group.name, write.from, write.to, group.min),
+            .message = fmt::format("{} lowered the target of {} from {} to {}, below its minimum of {}",
+                                   record.actor->title, group.name, write.from, write.to, group.min),
             .group = write.group,
             .evidence = {record.id}});
   }

@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "checks/narration.h"
+#include "trace/narration.h"
 
 namespace scalerace {
 namespace {
@@ -26,7 +26,7 @@ using Vertex = CausalGraph::vertex_descriptor;
 constexpr Vertex kViolation = 0;
 
 // Only the past of one violation is made into a graph, nearest causes first.
-CausalGraph graph_of(const Finding& finding, const Circumstances& circumstances) {
+CausalGraph graph_of(const Detection& finding, const Circumstances& circumstances) {
   CausalGraph graph(1);
   std::map<RecordId, Vertex> vertices;
   const auto link = [&](Vertex effect, const Record* cause) {
@@ -43,19 +43,6 @@ CausalGraph graph_of(const Finding& finding, const Circumstances& circumstances)
     for (const Record* cause : circumstances.of(record)) link(effect, cause);
   }
   return graph;
-}
-
-// The others only carry a cause on to its effect.
-bool worth_a_step(const Record& record) {
-  if (record.as<record::GroupSeen>() != nullptr) return record.at > 0s;
-  if (const auto* machine = record.as<record::MachineChanged>()) {
-    return machine->change != MachineChange::kCreated && weight_of(record) != Weight::kNoise;
-  }
-  if (record.as<record::Request>() != nullptr) return true;
-  if (record.as<record::MachineSetResized>() != nullptr || record.as<record::PendingSeen>() != nullptr)
-    return false;
-  if (record.as<record::ReplicasChanged>() != nullptr) return weight_of(record) == Weight::kKeyStep;
-  return weight_of(record) != Weight::kNoise;
 }
 
 struct ChainStep {
@@ -78,7 +65,7 @@ std::vector<ChainStep> steps_of(const CausalGraph& graph) {
   std::map<RecordId, Vertex> in_order;
   for (Vertex vertex = 1; vertex < num_vertices(graph); ++vertex) {
     const Record& record = *graph[vertex].record;
-    if (depths[vertex] == 1 || worth_a_step(record)) in_order[record.id] = vertex;
+    if (depths[vertex] == 1 || chain_use_of(record) == ChainUse::kStep) in_order[record.id] = vertex;
   }
   std::vector<ChainStep> steps;
   for (const auto& entry : in_order) {
@@ -116,7 +103,7 @@ Causes causes_of(const CausalGraph& graph, const ChainStep& step, const std::vec
 
 }  // namespace
 
-std::vector<Narrated> chain_of_causes(const Finding& finding, const Circumstances& circumstances,
+std::vector<Narrated> chain_of_causes(const Detection& finding, const Circumstances& circumstances,
                                       const Names& names) {
   const CausalGraph graph = graph_of(finding, circumstances);
   const std::vector<ChainStep> steps = steps_of(graph);

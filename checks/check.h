@@ -1,22 +1,25 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "checks/check_settings.h"
 #include "checks/cluster_state.h"
-#include "checks/narrator.h"
+#include "checks/observed.h"
 #include "input/words.h"
 #include "models/objects/catalog.h"
 #include "models/objects/names.h"
-#include "scenarios/format/scenario.h"
+#include "trace/narration.h"
 
 namespace scalerace {
 
 // A violation, before its chain of causes is known.
-struct Finding {
+struct Detection {
   Time at{};
   Time since{};  // when the trouble began: faults from then on may have had a part in it
   std::string subject;
@@ -26,24 +29,58 @@ struct Finding {
   std::vector<RecordId> evidence;  // the records that prove it; the chain leads back from these
 };
 
+class Circumstances;
+
+// What the scaler of the node groups has promised, as far as the checks need it.
+struct ScalingTerms {
+  struct Group {
+    std::optional<Duration> idle_delay;  // the longest that it keeps an empty node; empty if it removes none
+    double utilization_threshold = 1;    // of which a node's DaemonSet pods must stay below
+    bool ignores_daemon_sets = false;
+  };
+  std::vector<Group> groups;
+  Duration new_pod_delay{};
+  int least_priority = std::numeric_limits<int>::min();  // of a pod that gets a node
+  int max_nodes_total = 0;                               // 0: no limit
+};
+
+// What a node scaler's own decisions add to the facts. The checks work without any of it.
+class ScalerDecisions : public Observer {
+ public:
+  Kinds kinds() const override { return 0; }
+  void on_record(const Record& /*record*/) override {}
+
+  // Until when it has good reason not to grow the group for the workload; kNever while that has no end.
+  virtual Time excused_until(GroupId /*group*/, WorkloadId /*workload*/) const { return Time{}; }
+  // Whether it found that the pods' own affinity or spread rules the group out.
+  virtual bool ruled_out(GroupId /*group*/, WorkloadId /*workload*/) const { return false; }
+
+  // Its last word on each of these, as evidence.
+  virtual RecordId on_pending_pods(WorkloadId /*workload*/) const { return {}; }
+  virtual RecordId on_scale_up(GroupId /*group*/) const { return {}; }
+  virtual std::vector<RecordId> on_keeping(MachineId /*node*/) const { return {}; }
+  // The causes of a record that only its decisions tell.
+  virtual void add_causes(const Record& /*record*/, const Circumstances& /*circumstances*/,
+                          std::vector<const Record*>& /*found*/) const {}
+};
+
 // What a check may read, and where it reports. The state already includes the record in hand.
 class CheckContext {
  public:
-  CheckContext(const Scenario& of, const Catalog& its_catalog, const Names& its_names)
-      : scenario(of), catalog(its_catalog), names(its_names), state(its_catalog) {}
+  CheckContext(const Catalog& its_catalog, const Names& its_names, const CheckSettings& its_settings)
+      : catalog(its_catalog), names(its_names), settings(its_settings), state(its_catalog) {
+    terms.groups.resize(catalog.groups().size());
+  }
   virtual ~CheckContext() = default;
 
-  virtual void report(CheckKind check, Finding finding) = 0;
+  virtual void report(CheckKind check, Detection finding) = 0;
 
-  const autoscaler::GroupFlags& flags(GroupId group) const {
-    const auto& groups = scenario.autoscaler.groups;
-    return group.index() < groups.size() ? groups[group.index()] : scenario.autoscaler.flags.group;
-  }
-
-  const Scenario& scenario;
   const Catalog& catalog;
   const Names& names;
+  const CheckSettings& settings;
   ClusterState state;
+  ScalingTerms terms;
+  std::unique_ptr<ScalerDecisions> scaler = std::make_unique<ScalerDecisions>();
   Time next_review = kNever;  // the earliest of any check
 };
 
@@ -53,6 +90,7 @@ class Check : public Observer {
  public:
   Check(CheckContext& in, CheckKind kind) : context(in), state(in.state), kind_(kind) {}
 
+  CheckKind kind() const { return kind_; }
   Time review_at() const { return review_at_; }
   void run_review() { review(std::exchange(review_at_, kNever)); }
   // The trace has ended.
@@ -73,7 +111,7 @@ class Check : public Observer {
     return due <= now;
   }
 
-  void report(Finding finding) { context.report(kind_, std::move(finding)); }
+  void report(Detection finding) { context.report(kind_, std::move(finding)); }
 
   CheckContext& context;
   const ClusterState& state;
@@ -83,12 +121,11 @@ class Check : public Observer {
   Time review_at_ = kNever;
 };
 
-// Each is in the file of its name.
+using CheckList = std::vector<std::unique_ptr<Check>>;
+
+// The checks that need facts alone. Each is in the file of its name.
 std::unique_ptr<Check> check_double_scale_down(CheckContext& context);
 std::unique_ptr<Check> check_wrong_node_removed(CheckContext& context);
-std::unique_ptr<Check> check_overprovisioning(CheckContext& context);
-std::unique_ptr<Check> check_cooldown_ignored(CheckContext& context);
-std::unique_ptr<Check> check_autoscaler_stuck(CheckContext& context);
 std::unique_ptr<Check> check_below_min_size(CheckContext& context);
 std::unique_ptr<Check> check_below_min_replicas(CheckContext& context);
 std::unique_ptr<Check> check_flapping(CheckContext& context);
@@ -96,8 +133,8 @@ std::unique_ptr<Check> check_stranded_node(CheckContext& context);
 std::unique_ptr<Check> check_pending_too_long(CheckContext& context);
 std::unique_ptr<Check> check_idle_node(CheckContext& context);
 
-constexpr bool by_autoscaler(const record::TargetChanged& write) {
-  return write.reason > SizeReason::kResize;
+constexpr bool by_node_scaler(const record::TargetChanged& write) {
+  return !is_any(write.reason, SizeReason::kInitial, SizeReason::kResize);
 }
 
 }  // namespace scalerace

@@ -8,14 +8,12 @@ namespace {
 constexpr Duration kJustEnded = 1min;
 constexpr Duration kRecently = 10min;
 
-constexpr auto kAny = [](const auto& /*what*/) { return true; };
-
-bool bears_on(const record::EventBegan& fault, const Finding& finding) {
+bool bears_on(const record::EventBegan& fault, const Detection& finding) {
   const bool about_hpa = finding.workload.valid() && !finding.group.valid();
   if (fault.kind == EventKind::kCloudFault)
     return !about_hpa && (!finding.group.valid() || fault.group == finding.group);
-  if (!strikes_controller(fault.kind)) return about_hpa && fault.workload == finding.workload;
-  return about_hpa == (fault.component == Component::kHpa);
+  if (!affects_controller(fault.kind)) return about_hpa && fault.workload == finding.workload;
+  return about_hpa == (fault.component && (*fault.component)->role == Role::kPodScaler);
 }
 
 }  // namespace
@@ -32,8 +30,6 @@ std::vector<const Record*> Circumstances::of(const Record& record) const {
   Found found;
   if (const auto* write = record.as<record::TargetChanged>()) {
     of_lowering(record, *write, found);
-  } else if (const auto* plan = record.as<record::ScaleUpPlanned>()) {
-    of_plan(record, *plan, found);
   } else if (const auto* deletion = record.as<record::MachineDeleting>()) {
     // Without its mark, a chosen machine leaves the choice to MCM.
     if (deletion->reason == DeletionReason::kSurplus) {
@@ -45,13 +41,11 @@ std::vector<const Record*> Circumstances::of(const Record& record) const {
     const MachineState* machine = state_->find(change->machine);
     if (change->change == MachineChange::kUnmarked && machine != nullptr)
       found.push_back(find(machine->chosen_by));
-  } else if (const auto* removal = record.as<record::RemovalRequested>()) {
-    if (removal->machines.empty())
-      found.push_back(recent<record::GroupSeen>(removal->group, record, 24h, kAny));
   } else if (record.as<record::KeyQueued>() != nullptr) {
     // A restart queues every object at once.
-    found.push_back(last_restart(Component::kMcm, record));
+    found.push_back(last_restart(record.actor, record));
   }
+  scaler_->add_causes(record, *this, found);
   std::erase(found, nullptr);
   return found;
 }
@@ -85,17 +79,7 @@ void Circumstances::of_lowering(const Record& record, const record::TargetChange
   add_recent<record::MachineChanged>(write.group, record, between, forgotten, found);
 }
 
-// What it believed, and the departing nodes that can hide those it has ordered.
-void Circumstances::of_plan(const Record& record, const record::ScaleUpPlanned& plan, Found& found) const {
-  found.push_back(recent<record::GroupSeen>(plan.group, record, kRecently, kAny));
-  const auto still_counts = [this](const record::MachineDeleting& deletion) {
-    const MachineState* node = state_->find(deletion.machine);
-    return node != nullptr && node->registered && !node->tainted;
-  };
-  add_recent<record::MachineDeleting>(plan.group, record, kRecently, still_counts, found);
-}
-
-const Record* Circumstances::last_restart(Component component, const Record& before) const {
+const Record* Circumstances::last_restart(Actor component, const Record& before) const {
   const Record* found = nullptr;
   for (const ObservedFault& fault : state_->faults().ended()) {
     if (fault.event().kind == EventKind::kRestart && fault.event().component == component &&
@@ -106,7 +90,7 @@ const Record* Circumstances::last_restart(Component component, const Record& bef
   return found;
 }
 
-std::vector<const Record*> Circumstances::of(const Finding& finding) const {
+std::vector<const Record*> Circumstances::of(const Detection& finding) const {
   constexpr size_t kMostFaults = 4;
   Found found;
   const auto consider = [&](const ObservedFault& fault) {

@@ -10,21 +10,17 @@ namespace scalerace {
 // The causes that no actor knew of, and so no record names: what it raced with, and what made the other late.
 class Circumstances {
  public:
-  Circumstances(const ClusterState& state, const History& history) : state_(&state), history_(&history) {}
+  using Found = std::vector<const Record*>;
+
+  Circumstances(const CheckContext& context, const History& history)
+      : scaler_(context.scaler.get()), state_(&context.state), history_(&history) {}
 
   // Faults stay to be found after the history has let them go.
   const Record* find(RecordId id) const;
 
   std::vector<const Record*> of(const Record& record) const;
   // The faults that were in force, or had just ended, while the trouble grew.
-  std::vector<const Record*> of(const Finding& finding) const;
-
- private:
-  using Found = std::vector<const Record*>;
-
-  void of_lowering(const Record& record, const record::TargetChanged& write, Found& found) const;
-  void of_plan(const Record& record, const record::ScaleUpPlanned& plan, Found& found) const;
-  const Record* last_restart(Component component, const Record& before) const;
+  std::vector<const Record*> of(const Detection& finding) const;
 
   // The latest record of a kind and a group, at most `reach` before another, that `wanted` accepts.
   template <class T>
@@ -46,6 +42,11 @@ class Circumstances {
     }
   }
 
+ private:
+  void of_lowering(const Record& record, const record::TargetChanged& write, Found& found) const;
+  const Record* last_restart(Actor component, const Record& before) const;
+
+  const ScalerDecisions* scaler_;
   const ClusterState* state_;
   const History* history_;
 };

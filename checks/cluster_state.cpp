@@ -7,27 +7,31 @@ namespace {
 
 // A stale cache can name a machine well after it has gone.
 constexpr size_t kGoneMachinesKept = 1024;
-constexpr size_t kLoopsKept = 8;
+
+template <class... T>
+struct Facts {
+  static Kinds kinds() { return kinds_of<T...>(); }
+  static void visit(const Record& record, auto&& on) { visit_as<T...>(record.what, on); }
+};
+using StateFacts = Facts<record::PodChanged, record::NodeChanged, record::MachineChanged, record::EventBegan,
+                         record::EventEnded, record::TargetChanged, record::RolloutEnded,
+                         record::MachineDeleting, record::ReplicasChanged, record::ScaleDownStarted,
+                         record::ScaleDownEnded, record::RemovalRequested, record::RemovalEnded>;
 
 }  // namespace
 
 ClusterState::ClusterState(const Catalog& catalog)
     : catalog_(&catalog), groups_(catalog.groups().size()), workloads_(catalog.workloads().size()) {}
 
-void ClusterState::apply(const Record& record) {
-  std::visit([&](const auto& what) { on(record, what); }, record.what);
-}
+Kinds ClusterState::kinds() { return StateFacts::kinds(); }
 
-std::optional<Time> ClusterState::start_of(RecordId loop) const {
-  for (const auto& [id, start] : loops_) {
-    if (id == loop) return start;
-  }
-  return std::nullopt;
+void ClusterState::apply(const Record& record) {
+  StateFacts::visit(record, [&](const auto& what) { on(record, what); });
 }
 
 void ClusterState::on(const Record& record, const record::EventBegan& event) {
   faults_.begin(record);
-  if (restarts_autoscaler(event)) {
+  if (restarts_node_scaler(event)) {
     removals_.end_all();
     while (!draining_.empty()) end_drain(draining_.back());
   }
@@ -105,7 +109,8 @@ void ClusterState::on(const Record& record, const record::NodeChanged& change) {
 
 void ClusterState::on(const Record& record, const record::PodChanged& change) {
   PodState& pod = pods_[change.pod];
-  const bool live = change.change < PodChange::kTerminating && change.why == PodEnding::kNone;
+  const bool live =
+      !is_any(change.change, PodChange::kTerminating, PodChange::kGone) && change.why == PodEnding::kNone;
   const bool pending = live && !change.bound;
   const bool ready = live && change.ready;
   PodCounts& counts = workloads_[change.workload.index()];
@@ -146,15 +151,6 @@ void ClusterState::on(const Record& record, const record::RemovalRequested& remo
 
 void ClusterState::on(const Record& /*record*/, const record::RemovalEnded& end) {
   removals_.end(end.removal);
-}
-
-void ClusterState::on(const Record& record, const record::LoopStarted& /*loop*/) {
-  loops_.emplace_front(record.id, record.at);
-  if (loops_.size() > kLoopsKept) loops_.pop_back();
-}
-
-void ClusterState::on(const Record& record, const record::NodeJudged& judged) {
-  if (MachineState* node = machines_.find(judged.machine)) node->last_verdict = record.id;
 }
 
 MachineState& ClusterState::machine(GroupId group, MachineId id) {

@@ -9,7 +9,7 @@
 #include "checks/removals.h"
 #include "models/objects/catalog.h"
 #include "models/objects/id_map.h"
-#include "models/objects/trace.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 
@@ -41,7 +41,6 @@ struct MachineState {
   bool scale_down_disabled = false;
   bool draining = false;  // the autoscaler is evicting its pods
   RecordId first_ready;
-  RecordId last_verdict;         // the autoscaler's, on whether it could go
   RecordId chosen_by;            // the first committed write that named it
   std::vector<WorkloadId> pods;  // one entry for each, terminating ones too
   int movable_pods = 0;          // those that are not a DaemonSet's
@@ -66,11 +65,7 @@ struct PodState {
 // What is true of the cluster, as far as the records so far tell.
 class ClusterState {
  public:
-  static constexpr Kinds kKinds =
-      kinds_of<record::EventBegan, record::EventEnded, record::TargetChanged, record::RolloutEnded,
-               record::MachineChanged, record::MachineDeleting, record::NodeChanged, record::PodChanged,
-               record::ReplicasChanged, record::ScaleDownStarted, record::ScaleDownEnded,
-               record::RemovalRequested, record::RemovalEnded, record::LoopStarted, record::NodeJudged>();
+  static Kinds kinds();
 
   explicit ClusterState(const Catalog& catalog);
 
@@ -88,8 +83,6 @@ class ClusterState {
 
   const Faults& faults() const { return faults_; }
   const Removals& removals() const { return removals_; }
-  // The start of one of the autoscaler's last few loops.
-  std::optional<Time> start_of(RecordId loop) const;
 
  private:
   void on(const Record& record, const record::EventBegan& event);
@@ -105,9 +98,6 @@ class ClusterState {
   void on(const Record& record, const record::ScaleDownEnded& end);
   void on(const Record& record, const record::RemovalRequested& removal);
   void on(const Record& record, const record::RemovalEnded& end);
-  void on(const Record& record, const record::LoopStarted& loop);
-  void on(const Record& record, const record::NodeJudged& judged);
-  void on(const Record& /*record*/, const auto& /*other*/) {}
 
   MachineState& machine(GroupId group, MachineId id);
   void set_active(MachineState& machine, bool active);
@@ -121,7 +111,6 @@ class ClusterState {
   std::deque<MachineId> gone_;
   std::vector<MachineId> draining_;
   IdMap<PodId, PodState> pods_;
-  std::deque<std::pair<RecordId, Time>> loops_;
   Faults faults_;
   Removals removals_;
 };

@@ -56,7 +56,7 @@ class DoubleScaleDown : public Check {
   }
 
   void accuse(const Record& record, const record::TargetChanged& write, const std::vector<MachineId>& named) {
-    Finding finding{.at = record.at, .since = record.at, .group = write.group, .evidence = {record.id}};
+    Detection finding{.at = record.at, .since = record.at, .group = write.group, .evidence = {record.id}};
     std::vector<MachineId> counted;
     for (const MachineId machine : named) {
       const Unit& earlier = units_.at(machine);
@@ -66,7 +66,7 @@ class DoubleScaleDown : public Check {
       finding.evidence.push_back(earlier.write);
     }
     finding.subject = context.names.of(write.group);
-    finding.message = fmt::format("the autoscaler lowered the target of {} from {} to {} for ",
+    finding.message = fmt::format("{} lowered the target of {} from {} to {} for ", record.actor->title,
                                   finding.subject, write.from, write.to);
     finding.message += counted.empty() ? "only " + count_of(std::ssize(named), "machine")
                                        : fmt::format("{}, which it had already counted {} earlier",

@@ -8,7 +8,7 @@ void Faults::begin(const Record& record) {
   const EventKind kind = record.as<record::EventBegan>()->kind;
   if (!lasts(kind)) return;
   in_force_.push_back({record});
-  if (strikes_controller(kind)) ++striking_;
+  if (affects_controller(kind)) ++striking_;
 }
 
 void Faults::end(const Record& record) {
@@ -17,7 +17,7 @@ void Faults::end(const Record& record) {
   const auto fault =
       std::ranges::find(in_force_, began, [](const ObservedFault& each) { return each.began.id; });
   if (fault == in_force_.end()) return;
-  if (strikes_controller(fault->event().kind)) {
+  if (affects_controller(fault->event().kind)) {
     --striking_;
     calm_since_ = record.at;
   }

@@ -3,17 +3,18 @@
 #include <deque>
 #include <vector>
 
-#include "models/objects/trace.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 
 // The faults that strike a controller, as opposed to the cloud or the metrics. They excuse delay.
-constexpr bool strikes_controller(EventKind kind) {
-  return kind >= EventKind::kHang && kind <= EventKind::kStaleWatch;
+constexpr bool affects_controller(EventKind kind) {
+  return is_any(kind, EventKind::kHang, EventKind::kRestart, EventKind::kApiFault, EventKind::kStaleWatch);
 }
 
-inline bool restarts_autoscaler(const record::EventBegan& event) {
-  return event.kind == EventKind::kRestart && event.component == Component::kAutoscaler;
+inline bool restarts_node_scaler(const record::EventBegan& event) {
+  return event.kind == EventKind::kRestart && event.component &&
+         (*event.component)->role == Role::kNodeScaler;
 }
 
 struct ObservedFault {

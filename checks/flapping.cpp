@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "checks/check.h"
-#include "checks/subjects.h"
 
 namespace scalerace {
 namespace {
@@ -40,11 +39,11 @@ class Flapping : public Check {
  private:
   void on_target(const Record& record, const record::TargetChanged& write) {
     // Other lowerings name no registered node: they give up an order that failed.
-    if (!by_autoscaler(write) || (write.to < write.from && write.reason != SizeReason::kUnneeded)) return;
+    if (!by_node_scaler(write) || (write.to < write.from && write.reason != SizeReason::kUnneeded)) return;
     Course& course = groups_[write.group.index()];
     if (course.last_write < pods_changed_) course = {};
     if (!reaches_limit(course, record, write.from, write.to)) return;
-    accuse(course, "the autoscaler", write.to,
+    accuse(course, record.actor->title, write.to,
            {.at = record.at, .subject = context.names.of(write.group), .group = write.group});
   }
 
@@ -53,8 +52,9 @@ class Flapping : public Check {
     if (write.from == write.to || context.catalog.is_daemon_set(write.workload)) return;
     pods_changed_ = record.id;
     Course& course = workloads_[write.workload.index()];
-    if (record.actor != Actor::kHpa || !reaches_limit(course, record, write.from, write.to)) return;
-    accuse(course, "the HPA", write.to,
+    if (record.actor->role != Role::kPodScaler || !reaches_limit(course, record, write.from, write.to))
+      return;
+    accuse(course, record.actor->title, write.to,
            {.at = record.at, .subject = context.names.of(write.workload), .workload = write.workload});
   }
 
@@ -62,7 +62,7 @@ class Flapping : public Check {
   bool reaches_limit(Course& course, const Record& record, int from, int to) const {
     if (course.since < state.faults().calm_since()) course = {};
     if (!state.faults().calm()) return false;
-    const auto limit = static_cast<size_t>(context.scenario.checks.flapping_reversals);
+    const auto limit = static_cast<size_t>(context.settings.flapping_reversals);
     const bool turned = course.turns.empty() || course.rising != (to > from);
     if (course.turns.empty()) course.since = record.at;
     course.last_write = record.id;
@@ -73,7 +73,7 @@ class Flapping : public Check {
     return course.turns.size() > limit;
   }
 
-  void accuse(const Course& course, const char* scaler, int count, Finding finding) {
+  void accuse(const Course& course, std::string_view scaler, int count, Detection finding) {
     constexpr std::ptrdiff_t kTurnsShown = 6;
     const auto shown = course.turns.end() - std::min(std::ssize(course.turns), kTurnsShown);
     finding.since = course.since;

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <boost/circular_buffer.hpp>
 
-#include "models/objects/trace.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 
 // The latest records that a chain of causes could need.
 class History : public Observer {
  public:
-  Kinds kinds() const override;
   void on_record(const Record& record) override;
 
   const Record* find(RecordId id) const {

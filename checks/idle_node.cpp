@@ -16,29 +16,23 @@ class IdleNode : public Check {
       : Check(in, CheckKind::kIdleNode),
         groups_(in.catalog.groups().size()),
         workloads_(in.catalog.workloads().size()) {
-    const autoscaler::Flags& flags = in.scenario.autoscaler.flags;
-    const Duration delays =
-        std::max({flags.delay_after_add, flags.delay_after_delete, flags.delay_after_failure});
     for (size_t index = 0; index < groups_.size(); ++index) {
-      groups_[index].limit =
-          in.flags(GroupId::at(index)).unneeded_time + delays + in.scenario.checks.idle_after;
+      const std::optional<Duration> delay = in.terms.groups[index].idle_delay;
+      if (!delay) continue;
+      groups_[index].limit = *delay + in.settings.idle_after;
       shortest_limit_ = std::min(shortest_limit_, groups_[index].limit);
     }
   }
 
   Kinds kinds() const override {
-    const autoscaler::Flags& flags = context.scenario.autoscaler.flags;
-    const bool scales_down =
-        flags.scale_down_enabled && flags.max_empty_bulk_delete > 0 && flags.max_scale_down_parallelism > 0;
-    if (!scales_down || groups_.empty()) return 0;
+    if (shortest_limit_ == kNever) return 0;
     return kinds_of<record::EventEnded, record::TargetChanged, record::RolloutEnded, record::NodeChanged,
-                    record::PodChanged, record::ScaleDownHeld>();
+                    record::PodChanged>();
   }
 
   void on_record(const Record& record) override {
     if (const auto* pod = record.as<record::PodChanged>()) on_pod(pod->workload, record.at);
     if (record.as<record::TargetChanged>() != nullptr) quiet_since_ = record.at;
-    if (record.as<record::ScaleDownHeld>() != nullptr) last_hold_ = record.id;
     if (const auto* rollout = record.as<record::RolloutEnded>();
         rollout != nullptr && rollout->group.valid()) {
       groups_[rollout->group.index()].rolled_at = record.at;
@@ -82,10 +76,10 @@ class IdleNode : public Check {
     if (!spec.autoscaled || !group.all_known() || group.rolling || *group.target <= spec.min) return false;
     Resources daemons;
     for (const WorkloadId workload : node.pods) daemons += context.catalog.request(workload);
-    const autoscaler::GroupFlags& flags = context.flags(node.group);
-    return context.catalog.utilization(node.group, daemons, daemons, flags.ignore_daemonsets_utilization) <
-           (context.catalog.has_gpu(node.group) ? flags.gpu_utilization_threshold
-                                                : flags.utilization_threshold);
+    const ScalingTerms::Group& terms = context.terms.groups[node.group.index()];
+    return terms.idle_delay &&
+           context.catalog.utilization(node.group, daemons, daemons, terms.ignores_daemon_sets) <
+               terms.utilization_threshold;
   }
 
   void review(Time now) override {
@@ -110,9 +104,9 @@ class IdleNode : public Check {
             .subject = context.names.of(id),
             .message = fmt::format("{} stood empty for {}, which is {} beyond every scale-down delay",
                                    list_machines(context.names, id, machines), format_duration(group.limit),
-                                   format_duration(context.scenario.checks.idle_after)),
+                                   format_duration(context.settings.idle_after)),
             .group = id,
-            .evidence = {state.find(machines.front())->last_verdict, last_hold_}});
+            .evidence = context.scaler->on_keeping(machines.front())});
   }
 
   std::vector<Group> groups_;
@@ -120,7 +114,6 @@ class IdleNode : public Check {
   Duration shortest_limit_ = kNever;
   int waiting_ = 0;  // workloads with a pending pod that fits a group
   Time quiet_since_{};
-  RecordId last_hold_;
 };
 
 }  // namespace

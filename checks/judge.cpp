@@ -9,25 +9,22 @@
 #include "checks/check.h"
 #include "checks/distance.h"
 #include "checks/metrics.h"
-#include "checks/subjects.h"
 #include "checks/unserved_pods.h"
 
 namespace scalerace {
 namespace {
 
-// In the order of CheckKind.
-constexpr std::array kCheckMakers{check_double_scale_down,  check_wrong_node_removed, check_overprovisioning,
-                                  check_cooldown_ignored,   check_autoscaler_stuck,   check_below_min_size,
-                                  check_below_min_replicas, check_flapping,           check_stranded_node,
-                                  check_pending_too_long,   check_idle_node};
-static_assert(kCheckMakers.size() == kEnumSize<CheckKind>);
+constexpr std::array kFactChecks{check_double_scale_down,  check_wrong_node_removed, check_below_min_size,
+                                 check_below_min_replicas, check_flapping,           check_stranded_node,
+                                 check_pending_too_long,   check_idle_node};
 
 }  // namespace
 
 // Hands each record to the state and then to those who listen for its kind, after any review that is due.
 struct Judge::Observers final : CheckContext, Observer {
-  Observers(const Scenario& of, const Catalog& its_catalog, const Names& its_names, bool keep_causes)
-      : CheckContext(of, its_catalog, its_names),
+  Observers(const Catalog& its_catalog, const Names& its_names, const CheckSettings& its_settings,
+            const AddChecks& add_checks, bool keep_causes)
+      : CheckContext(its_catalog, its_names, its_settings),
         with_causes(keep_causes),
         series(its_catalog, state),
         meter(its_catalog, state),
@@ -36,11 +33,12 @@ struct Judge::Observers final : CheckContext, Observer {
     listen(series);
     listen(meter);
     listen(unserved);
-    for (size_t index = 0; index < kCheckMakers.size(); ++index) {
-      if (!of.checks.enabled(static_cast<CheckKind>(index))) continue;
-      checks.push_back(kCheckMakers.at(index)(*this));
-      listen(*checks.back());
-    }
+    add_checks(*this, checks);
+    listen(*scaler);
+    for (const auto make : kFactChecks) checks.push_back(make(*this));
+    std::erase_if(checks, [&](const auto& check) { return !settings.enabled(check->kind()); });
+    std::ranges::stable_sort(checks, {}, &Check::kind);
+    for (const auto& check : checks) listen(*check);
   }
 
   void listen(Observer& observer) {
@@ -55,8 +53,8 @@ struct Judge::Observers final : CheckContext, Observer {
 
   void on_record(const Record& record) override {
     review_until(record.at);
-    const size_t kind = record.what.index();
-    if (has_kind(ClusterState::kKinds, kind)) state.apply(record);
+    const size_t kind = record.what.kind();
+    if (has_kind(of_state, kind)) state.apply(record);
     for (Observer* listener : listeners[kind]) listener->on_record(record);
   }
 
@@ -71,10 +69,10 @@ struct Judge::Observers final : CheckContext, Observer {
     }
   }
 
-  void report(CheckKind check, Finding finding) override {
+  void report(CheckKind check, Detection finding) override {
     if (++judgement.violation_counts.at(static_cast<size_t>(check)) > kViolationsKept) return;
     std::vector<Narrated> causes;
-    if (with_causes) causes = chain_of_causes(finding, Circumstances(state, history), names);
+    if (with_causes) causes = chain_of_causes(finding, Circumstances(*this, history), names);
     judgement.violations.insert(
         std::ranges::upper_bound(judgement.violations, finding.at, {}, &Violation::at),
         {check, finding.at, std::move(finding.subject), std::move(finding.message), std::move(causes)});
@@ -85,20 +83,22 @@ struct Judge::Observers final : CheckContext, Observer {
   SeriesRecorder series;
   Meter meter;
   UnservedPods unserved;
-  std::vector<std::unique_ptr<Check>> checks;
-  Kinds wanted = ClusterState::kKinds;
-  std::array<std::vector<Observer*>, std::variant_size_v<Payload>> listeners;
+  CheckList checks;
+  const Kinds of_state = ClusterState::kinds();
+  Kinds wanted = of_state;
+  std::array<std::vector<Observer*>, kMostKinds> listeners;
   Judgement judgement;
 };
 
-Judge::Judge(const Scenario& scenario, const Catalog& catalog, const Names& names, bool with_causes)
-    : observers_(std::make_unique<Observers>(scenario, catalog, names, with_causes)) {}
+Judge::Judge(const Catalog& catalog, const Names& names, const CheckSettings& settings,
+             const AddChecks& add_checks, bool with_causes)
+    : observers_(std::make_unique<Observers>(catalog, names, settings, add_checks, with_causes)) {}
 
 Judge::~Judge() = default;
 
-void Judge::observe(Trace& trace) { trace.subscribe(*observers_); }
+Observer& Judge::observer() { return *observers_; }
 
-Judgement Judge::finish(Time end) {
+Judgement Judge::finish(Time end, const std::optional<Observed>& observed) {
   Observers& all = *observers_;
   all.review_until(end);
   for (const auto& check : all.checks) check->finish();
@@ -106,8 +106,7 @@ Judgement Judge::finish(Time end) {
   all.meter.finish(all.series, end, judgement);
   all.unserved.finish(end, judgement);
   judgement.series = all.series.take(all.names);
-  if (all.scenario.observed)
-    judgement.distances = distances_from(*all.scenario.observed, judgement.series, end);
+  if (observed) judgement.distances = distances_from(*observed, judgement.series, end);
   return judgement;
 }
 

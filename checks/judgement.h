@@ -5,16 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "models/objects/trace.h"
-#include "scenarios/format/scenario.h"
+#include "checks/check_settings.h"
+#include "checks/metric.h"
+#include "checks/observed.h"
+#include "trace/narration.h"
+#include "trace/trace.h"
 
 namespace scalerace {
-
-// A record with its words.
-struct Narrated {
-  Record record;
-  std::string message;
-};
 
 struct Violation {
   CheckKind check{};

@@ -14,18 +14,17 @@ class PendingTooLong : public Check {
  public:
   explicit PendingTooLong(CheckContext& in)
       : Check(in, CheckKind::kPendingTooLong),
-        after_(in.scenario.checks.pending_after),
+        after_(in.settings.pending_after),
         openings_(in),
         queues_(in.catalog.workloads().size()) {}
 
-  Kinds kinds() const override { return GroupOpenings::kKinds | kinds_of<record::PodChanged>(); }
+  Kinds kinds() const override {
+    return GroupOpenings::kinds() | context.scaler->kinds() | kinds_of<record::PodChanged>();
+  }
 
   void on_record(const Record& record) override {
     if (const auto* pod = record.as<record::PodChanged>()) return on_pod(record, *pod);
     openings_.apply(record);
-    if (const auto* judged = record.as<record::PendingJudged>()) {
-      queues_[judged->workload.index()].last_verdict = record.id;
-    }
     review_by(record.at + after_);
   }
 
@@ -37,7 +36,6 @@ class PendingTooLong : public Check {
   };
   struct Queue {
     std::vector<Waiting> pods;  // oldest first, with some that no longer wait
-    RecordId last_verdict;
     bool reported = false;
   };
 
@@ -50,15 +48,13 @@ class PendingTooLong : public Check {
     }
     if (pod.change != PodChange::kCreated || pod.bound || !deserves_a_node(pod.workload)) return;
     if (queue.pods.size() > 2 * pending) drop_the_served(queue);
-    queue.pods.push_back(
-        {pod.pod, record.at + context.scenario.autoscaler.flags.new_pod_scale_up_delay, record.id});
+    queue.pods.push_back({pod.pod, record.at + context.terms.new_pod_delay, record.id});
     review_by(queue.pods.back().since + after_);
   }
 
   bool deserves_a_node(WorkloadId workload) const {
     return !context.catalog.is_daemon_set(workload) &&
-           context.catalog.spec(workload).priority >=
-               context.scenario.autoscaler.flags.expendable_priority_cutoff;
+           context.catalog.spec(workload).priority >= context.terms.least_priority;
   }
 
   void drop_the_served(Queue& queue) const {
@@ -92,7 +88,8 @@ class PendingTooLong : public Check {
                          context.names.of(group), *state.of(group).target, context.catalog.spec(group).max),
                      .group = group,
                      .workload = workload,
-                     .evidence = {oldest.created, queue.last_verdict, openings_.last_news(group)}});
+                     .evidence = {oldest.created, context.scaler->on_pending_pods(workload),
+                                  openings_.last_news(group)}});
     }
   }
 

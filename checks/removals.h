@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "models/objects/trace.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 

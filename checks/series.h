@@ -2,10 +2,11 @@
 
 #include <vector>
 
+#include "checks/check_settings.h"
 #include "checks/cluster_state.h"
+#include "checks/observed.h"
 #include "models/objects/names.h"
 #include "models/objects/step_series.h"
-#include "scenarios/format/scenario.h"
 
 namespace scalerace {
 

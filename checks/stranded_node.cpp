@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "checks/check.h"
-#include "checks/subjects.h"
 
 namespace scalerace {
 namespace {
@@ -13,7 +12,7 @@ class StrandedNode : public Check {
  public:
   explicit StrandedNode(CheckContext& in)
       : Check(in, CheckKind::kStrandedNode),
-        after_(in.scenario.checks.stranded_after),
+        after_(in.settings.stranded_after),
         groups_(in.catalog.groups().size()) {}
 
   Kinds kinds() const override {

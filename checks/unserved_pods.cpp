@@ -13,12 +13,6 @@ constexpr Duration kTerminationTime = 1min;
 }  // namespace
 
 void UnservedPods::on_record(const Record& record) {
-  if (const auto* judged = record.as<record::PendingJudged>()) {
-    if (judged->verdict == PendingVerdict::kTopologyForbids)
-      ruled_out_.emplace(judged->group, judged->workload);
-    if (judged->verdict == PendingVerdict::kCandidate) ruled_out_.erase({judged->group, judged->workload});
-    return;
-  }
   const auto& pod = *record.as<record::PodChanged>();
   terminating_ += int{pod.change == PodChange::kTerminating} - int{pod.change == PodChange::kGone};
   any_pod_ran_ = any_pod_ran_ || (pod.bound && !context_->catalog.is_daemon_set(pod.workload));
@@ -40,7 +34,7 @@ bool UnservedPods::is_cluster_full() const {
   int nodes = 0;
   for (size_t index = 0; index < context_->catalog.groups().size(); ++index)
     nodes += context_->state.of(GroupId::at(index)).target.value_or(0);
-  const int limit = context_->scenario.autoscaler.flags.max_nodes_total;
+  const int limit = context_->terms.max_nodes_total;
   return limit > 0 && nodes >= limit;
 }
 
@@ -49,7 +43,7 @@ bool UnservedPods::may_gain_node(GroupId group, WorkloadId workload, bool cluste
   const GroupState& state = context_->state.of(group);
   if (state.rolling || state.ready_nodes < state.target) return true;
   return spec.autoscaled && state.target < spec.max && !cluster_full &&
-         !ruled_out_.contains({group, workload});
+         !context_->scaler->ruled_out(group, workload);
 }
 
 void UnservedPods::finish(Time end, Judgement& judgement) const {

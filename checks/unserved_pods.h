@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-#include <utility>
 #include <vector>
 
 #include "checks/check.h"
@@ -15,7 +13,7 @@ class UnservedPods : public Observer {
   explicit UnservedPods(const CheckContext& context)
       : context_(&context), deleted_(context.catalog.workloads().size()) {}
 
-  Kinds kinds() const override { return kinds_of<record::PodChanged, record::PendingJudged>(); }
+  Kinds kinds() const override { return kinds_of<record::PodChanged>(); }
   void on_record(const Record& record) override;
 
   void finish(Time end, Judgement& judgement) const;
@@ -29,7 +27,6 @@ class UnservedPods : public Observer {
   std::vector<int64_t> deleted_;  // by workload: pods that ended while they were pending
   int terminating_ = 0;
   bool any_pod_ran_ = false;
-  std::set<std::pair<GroupId, WorkloadId>> ruled_out_;  // by the pods' own affinity or spread
 };
 
 }  // namespace scalerace

@@ -37,7 +37,7 @@ class WrongNodeRemoved : public Check {
     Time first_write_at{};
   };
   struct Pass {
-    Finding finding;
+    Detection finding;
     std::vector<MachineId> machines;
     int pods = 0;
   };
@@ -45,7 +45,7 @@ class WrongNodeRemoved : public Check {
   void on_write(const Record& record, const record::TargetChanged& write) {
     if (write.to >= write.from) return;
     Surplus& surplus = groups_[write.group.index()];
-    if (!by_autoscaler(write)) {
+    if (!by_node_scaler(write)) {
       surplus.foreign += write.from - write.to;
       return;
     }
@@ -65,7 +65,9 @@ class WrongNodeRemoved : public Check {
   }
 
   void on_deletion(const Record& record, const record::MachineDeleting& deletion) {
-    if (deletion.reason > DeletionReason::kNamed || state.find(deletion.machine) == nullptr) return;
+    if (!is_any(deletion.reason, DeletionReason::kSurplus, DeletionReason::kNamed) ||
+        state.find(deletion.machine) == nullptr)
+      return;
     Surplus& surplus = groups_[deletion.group.index()];
     const bool chosen =
         state.find(deletion.machine)->chosen_by.valid() || state.removals().running_for(deletion.machine);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sim/ensure.h"
-
 namespace scalerace {
 namespace {
 
@@ -32,73 +30,14 @@ record::EventBegan record_of(int index, const Event& event, Time until) {
 
 }  // namespace
 
-// Each returns whether the event has had an effect already. A lasting fault says so when it strikes.
-struct EventPlayer::Performer {
-  World& world;
-  RecordId cause;
-  FaultHandle fault;
-
-  Provider provider_of(GroupId group) const { return world.environment.catalog.spec(group).provider; }
-
-  bool operator()(const action::Scale& what) const {
-    world.cluster.workloads.set_replicas(what.workload, what.replicas, {Actor::kOperator, {cause}});
-    return true;
-  }
-  bool operator()(const action::Update& what) const {
-    world.cluster.workloads.update(what);
-    return true;
-  }
-  bool operator()(const action::Resize& what) const {
-    switch (provider_of(what.group)) {
-      case Provider::kMcm: world.machines.resize(what.group, what.size, cause); break;
-      case Provider::kAwsAsg:
-        return world.aws.set_desired(what.group, what.size, {Actor::kOperator, {cause}});
-    }
-    return true;
-  }
-  bool operator()(const action::Rollout& what) const {
-    if (!what.group.valid()) {
-      world.cluster.workloads.roll_out(what, cause);
-      return true;
-    }
-    switch (provider_of(what.group)) {
-      case Provider::kMcm: world.machines.roll_out(what, cause); break;
-      case Provider::kAwsAsg: throw InternalError("a rollout of an ASG is refused when it is read");
-    }
-    return true;
-  }
-  bool operator()(const action::LoseNode& what) const {
-    const std::vector<MachineId> lost = world.cluster.cloud.lose(what.group, what.count, cause);
-    switch (provider_of(what.group)) {
-      case Provider::kMcm: break;  // it notices by itself
-      case Provider::kAwsAsg: world.aws.instances_died(what.group, lost, cause); break;
-    }
-    return !lost.empty();
-  }
-  bool operator()(const action::Hang& what) const {
-    std::optional<api::Supervisor>& supervisor = world.supervisor(what.component);
-    if (supervisor) supervisor->hang();
-    return supervisor.has_value();
-  }
-  bool operator()(const action::Restart& what) const {
-    std::optional<api::Supervisor>& supervisor = world.supervisor(what.component);
-    if (supervisor) supervisor->stop();
-    return supervisor.has_value();
-  }
-  bool operator()(const action::ApiFault& what) const { return inject(world.server, what); }
-  bool operator()(const action::StaleWatch& what) const { return inject(world.server, what); }
-  bool operator()(const action::CloudFault& what) const { return inject(world.cluster.cloud, what); }
-  bool operator()(const action::MetricsOutage& what) const { return inject(world.metrics, what); }
-  bool operator()(const action::MetricsMissing& what) const { return inject(world.metrics, what); }
-
-  bool inject(auto& model, const auto& what) const {
-    model.inject(what, fault);
-    return false;
-  }
-};
-
-EventPlayer::EventPlayer(const std::vector<Event>& events, World& world)
-    : events_(events), world_(world), by_time_(events.size()), touched_(events.size()) {
+EventPlayer::EventPlayer(const std::vector<Event>& events, EventQueue& queue, Trace& trace,
+                         EventTarget& target)
+    : events_(events),
+      queue_(queue),
+      trace_(trace),
+      target_(target),
+      by_time_(events.size()),
+      touched_(events.size()) {
   std::iota(by_time_.begin(), by_time_.end(), 0);
   std::ranges::stable_sort(by_time_, {}, [&](int index) { return events[static_cast<size_t>(index)].at; });
   schedule_next();
@@ -107,21 +46,20 @@ EventPlayer::EventPlayer(const std::vector<Event>& events, World& world)
 void EventPlayer::schedule_next() {
   if (next_ == by_time_.size()) return;
   const auto time_of_next = [this] { return events_[static_cast<size_t>(by_time_[next_])].at; };
-  world_.environment.queue.at(time_of_next(), [this, time_of_next] {
-    while (next_ < by_time_.size() && time_of_next() <= world_.environment.now()) begin(by_time_[next_++]);
+  queue_.at(time_of_next(), [this, time_of_next] {
+    while (next_ < by_time_.size() && time_of_next() <= queue_.now()) begin(by_time_[next_++]);
     schedule_next();
   });
 }
 
 void EventPlayer::begin(int index) {
-  Environment& environment = world_.environment;
   const auto position = static_cast<size_t>(index);
   const Event& event = events_[position];
   std::optional<Duration> length = event.length;
   if (event.kind() == EventKind::kRestart && !length) length = kDefaultDowntime;
-  const Time until = lasts(event.kind()) && length ? environment.now() + *length : kNever;
+  const Time until = lasts(event.kind()) && length ? queue_.now() + *length : kNever;
   const record::EventBegan described = record_of(index, event, until);
-  const RecordId began = environment.trace.emit(Actor::kOperator, described);
+  const RecordId began = trace_.emit(actors::kOperator, described);
 
   FaultHandle fault;
   if (lasts(event.kind())) {
@@ -129,10 +67,10 @@ void EventPlayer::begin(int index) {
         began, until, false, [this, position] { touched_[position] = true; }, [this, began] { end(began); }});
     running_[began] = {{began, event.kind(), described.group, described.workload, described.component},
                        fault};
-    environment.queue.at(until, [this, began] { end(began); });
+    queue_.at(until, [this, began] { end(began); });
   }
-  if (std::visit(Performer{world_, began, fault}, event.action)) touched_[position] = true;
-  if (event.every) environment.queue.after(*event.every, [this, index] { begin(index); });
+  if (target_.begin(event.action, began, fault)) touched_[position] = true;
+  if (event.every) queue_.after(*event.every, [this, index] { begin(index); });
 }
 
 void EventPlayer::end(RecordId began) {
@@ -140,10 +78,8 @@ void EventPlayer::end(RecordId began) {
   if (entry.empty()) return;
   const record::EventEnded& ended = entry.mapped().ended;
   entry.mapped().fault->over = true;
-  world_.environment.trace.emit(Actor::kOperator, ended, {began});
-  if (!ended.component || !world_.supervisor(*ended.component)) return;
-  if (ended.kind == EventKind::kHang) world_.supervisor(*ended.component)->unhang();
-  if (ended.kind == EventKind::kRestart) world_.supervisor(*ended.component)->start(began);
+  trace_.emit(actors::kOperator, ended, {began});
+  target_.end(ended);
 }
 
 std::vector<int> EventPlayer::untouched() const {

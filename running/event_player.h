@@ -3,14 +3,14 @@
 #include <map>
 #include <vector>
 
-#include "running/world.h"
+#include "models/common/event_target.h"
 
 namespace scalerace {
 
 // Does a scenario's events to a world, and notes which faults changed nothing.
 class EventPlayer {
  public:
-  EventPlayer(const std::vector<Event>& events, World& world);
+  EventPlayer(const std::vector<Event>& events, EventQueue& queue, Trace& trace, EventTarget& target);
 
   std::vector<int> untouched() const;
 
@@ -19,14 +19,15 @@ class EventPlayer {
     record::EventEnded ended;
     FaultHandle fault;
   };
-  struct Performer;
 
   void schedule_next();
   void begin(int index);
   void end(RecordId began);
 
   const std::vector<Event>& events_;
-  World& world_;
+  EventQueue& queue_;
+  Trace& trace_;
+  EventTarget& target_;
   // Only the next of the first occurrences waits in the event queue, which keeps that short.
   std::vector<int> by_time_;
   size_t next_ = 0;

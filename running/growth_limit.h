@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/objects/trace.h"
 #include "scenarios/format/cluster_size.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 

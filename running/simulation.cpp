@@ -1,6 +1,7 @@
 #include "running/simulation.h"
 
 #include "checks/judge.h"
+#include "models/common/world.h"
 #include "running/event_player.h"
 #include "running/exec/usage.h"
 #include "running/growth_limit.h"
@@ -31,7 +32,9 @@ class SimulationContext final : public exec::CountingContext {
 }  // namespace
 
 Simulation::Simulation(Scenario scenario)
-    : scenario_(std::move(scenario)), catalog_(scenario_.groups, scenario_.workloads) {
+    : scenario_(std::move(scenario)),
+      catalog_(scenario_.groups, scenario_.workloads),
+      models_(models_in_use(scenario_)) {
   for (const NodeGroupSpec& group : scenario_.groups) names_.groups.push_back(group.name);
   for (const WorkloadSpec& workload : scenario_.workloads) names_.workloads.push_back(workload.name);
 }
@@ -44,19 +47,19 @@ RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) 
   Trace trace(queue.now());
   GrowthLimit growth(scenario_);
   trace.subscribe(growth);
-  Judge judge(scenario_, catalog_, names_, options.with_causes);
-  judge.observe(trace);
+  Judge judge(catalog_, names_, scenario_.checks, checks_of_models(scenario_), options.with_causes);
+  trace.subscribe(judge.observer());
   for (Observer* observer : options.observers) trace.subscribe(*observer);
 
   Environment environment{queue, trace, catalog_, *decisions, Random(options.seed), options.skip_nothing};
-  World world(scenario_, environment);
-  EventPlayer events(scenario_.events, world);
+  World world(scenario_, environment, models_);
+  EventPlayer events(scenario_.events, queue, trace, world);
   queue.run_until(scenario_.duration);
   return {policy.name,
           options.seed,
           queue.handled(),
           trace.digest(),
-          judge.finish(scenario_.duration),
+          judge.finish(scenario_.duration, scenario_.observed),
           events.untouched(),
           context.unasked_programs > 0};
 }

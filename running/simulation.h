@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "models/all/models.h"
 #include "models/objects/catalog.h"
 #include "models/objects/names.h"
 #include "policies/registry.h"
@@ -32,6 +33,7 @@ class Simulation {
  private:
   Scenario scenario_;
   Catalog catalog_;
+  Models models_;
   Names names_;
 };
 

@@ -1,7 +1,7 @@
 #include "running/single.h"
 
-#include "checks/narration.h"
-#include "checks/story.h"
+#include "trace/narration.h"
+#include "trace/story.h"
 
 namespace scalerace {
 namespace {

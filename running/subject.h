@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "import/load.h"
-#include "running/backing.h"
+#include "models/common/release.h"
 #include "running/simulation.h"
 #include "sim/ensure.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string_view>
@@ -26,6 +27,11 @@ constexpr std::optional<E> parse_enum(std::string_view name) {
     if (name == name_of(static_cast<E>(index))) return static_cast<E>(index);
   }
   return std::nullopt;
+}
+
+template <class E>
+constexpr bool is_any(E value, std::same_as<E> auto... choices) {
+  return ((value == choices) || ...);
 }
 
 // Every value of an enum that has names, in order.

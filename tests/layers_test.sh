@@ -3,16 +3,25 @@
 # does not enforce that.
 set -euo pipefail
 
-read -ra layers <<<"$(sed -n '/^set(SCALERACE_LAYERS/,/)/p' CMakeLists.txt | tail -n +2 | tr -d ')' | tr '\n' ' ')"
-((${#layers[@]} > 10))
+mapfile -t controllers < <(printf '%s\n' models/* | grep -vE '^models/(objects|api|cluster|common|all)$')
+listed=$(sed -n '/^set(SCALERACE_LAYERS/,/)/p' CMakeLists.txt | tail -n +2 | tr -d ')' | tr '\n' ' ')
+read -ra layers <<<"${listed/\$\{controllers\}/${controllers[*]}}"
+((${#layers[@]} > 15 && ${#controllers[@]} > 3))
 status=0
-for index in "${!layers[@]}"; do
-  for later in "${layers[@]:index+1}"; do
-    if grep -rn "#include \"$later/" "${layers[index]}"; then status=1; fi
-  done
-done
 
-# Checks judge logs too, so they may know records and settings, but no model and no policy.
-if grep -rnE '#include "(policies|models/(api|cluster|autoscaler|mcm|asg|hpa))/' checks |
-  grep -vE '/(settings|releases)\.h"'; then status=1; fi
+# forbid FOLDER OTHER...
+forbid() {
+  local other
+  for other in "${@:2}"; do
+    if [[ $other != "$1" ]] && grep -rn "#include \"$other/" "$1"; then status=1; fi
+  done
+}
+
+for index in "${!layers[@]}"; do forbid "${layers[index]}" "${layers[@]:index+1}"; done
+
+# Controllers meet only through the API, and only the importers know them by name.
+for folder in "${controllers[@]}" models/all policies scenarios running cli library; do forbid "$folder" "${controllers[@]}"; done
+
+# Checks judge logs too, so they know nothing of the simulation.
+forbid checks models/api models/cluster
 exit "$status"

@@ -1,15 +1,20 @@
 #include "analysis/diff/blocked_drains.h"
 
+#include "models/autoscaler/decisions.h"
+
 namespace scalerace {
 namespace {
 
 constexpr Duration kLastingBlock = 15min;
 
 // Not a pod that fits nowhere else: its node is needed.
-bool forbids_drain(NodeVerdict verdict) {
-  return verdict == NodeVerdict::kScaleDownDisabled || verdict == NodeVerdict::kNotReplicated ||
-         verdict == NodeVerdict::kSystemPod || verdict == NodeVerdict::kNotSafeToEvict ||
-         verdict == NodeVerdict::kLocalStorage || verdict == NodeVerdict::kDisruptionBudget;
+bool forbids_drain(autoscaler::NodeVerdict verdict) {
+  return verdict == autoscaler::NodeVerdict::kScaleDownDisabled ||
+         verdict == autoscaler::NodeVerdict::kNotReplicated ||
+         verdict == autoscaler::NodeVerdict::kSystemPod ||
+         verdict == autoscaler::NodeVerdict::kNotSafeToEvict ||
+         verdict == autoscaler::NodeVerdict::kLocalStorage ||
+         verdict == autoscaler::NodeVerdict::kDisruptionBudget;
 }
 
 std::map<std::string, Duration> blocked_by_subject(const BlockedTime& blocked) {
@@ -23,7 +28,7 @@ std::map<std::string, Duration> blocked_by_subject(const BlockedTime& blocked) {
 void DrainWatch::on_record(const Record& record) {
   if (const auto* deleting = record.as<record::MachineDeleting>())
     return release(deleting->machine, record.at);
-  const record::NodeJudged& judged = *record.as<record::NodeJudged>();
+  const autoscaler::NodeJudged& judged = *record.as<autoscaler::NodeJudged>();
   if (!forbids_drain(judged.verdict)) return release(judged.machine, record.at);
   const DrainBlock block{judged.workload.valid() ? names_->of(judged.workload) : names_->of(judged.group),
                          judged.verdict};

@@ -5,15 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "models/autoscaler/decisions.h"
 #include "models/objects/names.h"
-#include "models/objects/trace.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 
 // Why the autoscaler keeps a node that it would otherwise drain.
 struct DrainBlock {
   std::string subject;  // the workload of the pod; for a node's own annotation, its group
-  NodeVerdict verdict{};
+  autoscaler::NodeVerdict verdict{};
 
   auto operator<=>(const DrainBlock&) const = default;
 };
@@ -26,7 +27,7 @@ class DrainWatch : public Observer {
  public:
   explicit DrainWatch(const Names& names) : names_(&names) {}
 
-  Kinds kinds() const override { return kinds_of<record::NodeJudged, record::MachineDeleting>(); }
+  Kinds kinds() const override { return kinds_of<autoscaler::NodeJudged, record::MachineDeleting>(); }
   void on_record(const Record& record) override;
   BlockedTime finish(Time end);
 

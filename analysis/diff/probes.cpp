@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "input/limits.h"
+#include "models/autoscaler/settings.h"
 #include "models/objects/catalog.h"
 #include "models/objects/containers.h"
 #include "scenarios/format/remarks.h"
@@ -66,9 +67,11 @@ GroupId group_named(const Scenario& scenario, const std::string& name) {
 
 Probes::Probes(Scenario base, const Scenario& head) : base_(std::move(base)) {
   Duration unneeded{};
-  for (const autoscaler::GroupFlags& flags : base_.autoscaler.groups)
-    unneeded = std::max(unneeded, flags.unneeded_time);
-  phase_ = std::min<Duration>(unneeded + base_.autoscaler.flags.delay_after_add + 30min, 24h);
+  for (const NodeGroupSpec& group : base_.groups)
+    unneeded = std::max(
+        unneeded, autoscaler::flags_of(group, base_.settings.get<autoscaler::Settings>()).unneeded_time);
+  phase_ = std::min<Duration>(
+      unneeded + base_.settings.get<autoscaler::Settings>().flags.delay_after_add + 30min, 24h);
 
   const auto awkwardness = [](const NodeGroupSpec& group) {
     return std::tuple(!group.autoscaled, !group.node.taints.empty(), group.node.allocatable.at("cpu"));

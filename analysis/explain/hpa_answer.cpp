@@ -4,6 +4,8 @@
 
 #include "analysis/explain/query.h"
 #include "input/words.h"
+#include "models/hpa/decisions.h"
+#include "models/hpa/settings.h"
 
 namespace scalerace::explain {
 namespace {
@@ -29,24 +31,24 @@ std::string describe_policies(const ScalingRules& rules) {
 
 class HpaSettings {
  public:
-  HpaSettings(const Query& query, const HpaSpec& spec, const record::HpaSynced& sync)
+  HpaSettings(const Query& query, const HpaSpec& spec, const hpa::HpaSynced& sync)
       : query_(query), spec_(spec), sync_(sync), up_(sync.recommended > sync.desired) {}
 
   std::vector<SettingValue> deciding() const {
     switch (sync_.rule) {
-      case HpaRule::kMetrics: return {targets()};
-      case HpaRule::kTolerated: return {targets(), flag("horizontal-pod-autoscaler-tolerance")};
-      case HpaRule::kAboveMax:
-      case HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec_.max_replicas))};
-      case HpaRule::kBelowMin:
-      case HpaRule::kZeroBecomesOne:
-      case HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec_.min_replicas))};
-      case HpaRule::kStabilized: return {window()};
-      case HpaRule::kRateLimited:
+      case hpa::HpaRule::kMetrics: return {targets()};
+      case hpa::HpaRule::kTolerated: return {targets(), flag("horizontal-pod-autoscaler-tolerance")};
+      case hpa::HpaRule::kAboveMax:
+      case hpa::HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec_.max_replicas))};
+      case hpa::HpaRule::kBelowMin:
+      case hpa::HpaRule::kZeroBecomesOne:
+      case hpa::HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec_.min_replicas))};
+      case hpa::HpaRule::kStabilized: return {window()};
+      case hpa::HpaRule::kRateLimited:
         if (!spec_.behavior)
           return {field("behavior", "none, so a sync at most doubles the count, or makes it 4")};
         return {field(rules_name() + ".policies", describe_policies(rules()))};
-      case HpaRule::kForbiddenWindow:
+      case hpa::HpaRule::kForbiddenWindow:
         return {flag(up_ ? "horizontal-pod-autoscaler-upscale-delay"
                          : "horizontal-pod-autoscaler-downscale-delay")};
       default: return {};
@@ -55,8 +57,8 @@ class HpaSettings {
 
  private:
   SettingValue flag(std::string_view name) const {
-    hpa::Flags flags = query_.scenario.hpa.flags;
-    return values_of(declare(flags), query_.scenario.hpa.version, {name}).front();
+    hpa::Flags flags = query_.scenario.settings.get<hpa::Settings>().flags;
+    return values_of(declare(flags), query_.scenario.settings.get<hpa::Settings>().version, {name}).front();
   }
   SettingValue field(const std::string& name, std::string value) const {
     return query_.workload_field(sync_.workload, "hpa." + name, std::move(value));
@@ -81,7 +83,7 @@ class HpaSettings {
 
   const Query& query_;
   const HpaSpec& spec_;
-  const record::HpaSynced& sync_;
+  const hpa::HpaSynced& sync_;
   bool up_;  // the metrics ask for more than it allows
 };
 
@@ -90,8 +92,8 @@ class HpaSettings {
 Answer answer_hpa(const Query& query, WorkloadId workload) {
   Answer answer{.subject = query.names.of(workload)};
   const std::optional<HpaSpec> spec = query.recalled.spec(workload).hpa;
-  const Memory* memory = query.recalled.last<record::HpaSynced>({}, workload);
-  query.add_faults(Component::kHpa, answer.reasons);
+  const Memory* memory = query.recalled.last<hpa::HpaSynced>({}, workload);
+  query.add_faults(hpa::kActor, answer.reasons);
   for (const ObservedFault& fault : query.state.faults().in_force()) {
     if (fault.event().workload == workload) answer.reasons.push_back(query.reason(fault));
   }
@@ -99,7 +101,7 @@ Answer answer_hpa(const Query& query, WorkloadId workload) {
     answer.summary = fmt::format("the HPA of {} has not synced yet", answer.subject);
     return answer;
   }
-  const auto& sync = *memory->record.as<record::HpaSynced>();
+  const auto& sync = *memory->record.as<hpa::HpaSynced>();
   answer.summary = fmt::format("the HPA wants {} of {}", count_of(sync.desired, "replica"), answer.subject);
   answer.reasons.push_back(
       query.reason(*memory, name_of(sync.rule), HpaSettings(query, *spec, sync).deciding()));

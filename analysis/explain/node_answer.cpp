@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "analysis/explain/query.h"
-#include "checks/narration.h"
-#include "checks/narrator.h"
 #include "input/words.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
+#include "trace/narration.h"
 
 namespace scalerace::explain {
 namespace {
@@ -32,35 +34,36 @@ std::vector<SettingValue> budget_of(const Query& query, WorkloadId workload) {
                                fmt::format("{}{}", amount.value, amount.percent ? "%" : ""))};
 }
 
-std::vector<SettingValue> verdict_settings(const Query& query, const record::NodeJudged& judged, bool ready) {
+std::vector<SettingValue> verdict_settings(const Query& query, const autoscaler::NodeJudged& judged,
+                                           bool ready) {
   const GroupId group = judged.group;
   switch (judged.verdict) {
-    case NodeVerdict::kUnneeded:
+    case autoscaler::NodeVerdict::kUnneeded:
       return query.flags({ready ? "scale-down-unneeded-time" : "scale-down-unready-time"}, group);
-    case NodeVerdict::kUtilized:
+    case autoscaler::NodeVerdict::kUtilized:
       return query.flags({query.catalog.has_gpu(group) ? "scale-down-gpu-utilization-threshold"
                                                        : "scale-down-utilization-threshold"},
                          group);
-    case NodeVerdict::kAtMinimum:
+    case autoscaler::NodeVerdict::kAtMinimum:
       return {query.group_field(group, "min", std::to_string(query.catalog.spec(group).min))};
-    case NodeVerdict::kGroupCoolingDown:
+    case autoscaler::NodeVerdict::kGroupCoolingDown:
       return query.flags({"scale-down-delay-type-local", "scale-down-delay-after-add",
                           "scale-down-delay-after-delete", "scale-down-delay-after-failure"});
-    case NodeVerdict::kSystemPod: return query.flags({"skip-nodes-with-system-pods"});
-    case NodeVerdict::kLocalStorage: return query.flags({"skip-nodes-with-local-storage"});
-    case NodeVerdict::kNotSafeToEvict: return {{std::string(kSafeToEvictAnnotation), "false"}};
-    case NodeVerdict::kDisruptionBudget: return budget_of(query, judged.workload);
+    case autoscaler::NodeVerdict::kSystemPod: return query.flags({"skip-nodes-with-system-pods"});
+    case autoscaler::NodeVerdict::kLocalStorage: return query.flags({"skip-nodes-with-local-storage"});
+    case autoscaler::NodeVerdict::kNotSafeToEvict: return {{std::string(kSafeToEvictAnnotation), "false"}};
+    case autoscaler::NodeVerdict::kDisruptionBudget: return budget_of(query, judged.workload);
     default: return {};
   }
 }
 
-std::vector<SettingValue> hold_knobs(const Query& query, ScaleDownHold hold) {
+std::vector<SettingValue> hold_knobs(const Query& query, autoscaler::ScaleDownHold hold) {
   switch (hold) {
-    case ScaleDownHold::kDisabled: return query.flags({"scale-down-enabled"});
-    case ScaleDownHold::kAfterAdd: return query.flags({"scale-down-delay-after-add"});
-    case ScaleDownHold::kAfterDelete: return query.flags({"scale-down-delay-after-delete"});
-    case ScaleDownHold::kAfterFailure: return query.flags({"scale-down-delay-after-failure"});
-    case ScaleDownHold::kDrainInProgress: return query.flags({"max-drain-parallelism"});
+    case autoscaler::ScaleDownHold::kDisabled: return query.flags({"scale-down-enabled"});
+    case autoscaler::ScaleDownHold::kAfterAdd: return query.flags({"scale-down-delay-after-add"});
+    case autoscaler::ScaleDownHold::kAfterDelete: return query.flags({"scale-down-delay-after-delete"});
+    case autoscaler::ScaleDownHold::kAfterFailure: return query.flags({"scale-down-delay-after-failure"});
+    case autoscaler::ScaleDownHold::kDrainInProgress: return query.flags({"max-drain-parallelism"});
     default: return {};
   }
 }
@@ -127,16 +130,18 @@ class NodeCase {
     const std::string_view rule =
         name_of(last<record::MachineDeleting>()->record.as<record::MachineDeleting>()->reason);
     summarize(node_.movable_pods > 0 ? "being deleted, but not yet empty" : "being deleted");
-    if (node_.movable_pods == 0 || query_.catalog.spec(group_).provider != Provider::kMcm) {
+    if (node_.movable_pods == 0 || query_.catalog.spec(group_).provider != mcm::kProvider) {
       add_reason<record::MachineDeleting>(rule);
     } else {
-      const Duration timeout = query_.scenario.mcm.groups.at(group_.index()).drain_timeout;
+      const Duration timeout = mcm::flags_of(query_.scenario.groups.at(group_.index()),
+                                             query_.scenario.settings.get<mcm::Settings>())
+                                   .drain_timeout;
       std::vector<SettingValue> settings = budgets_on_node();
       settings.push_back({"--machine-drain-timeout", format_duration(timeout)});
       add_reason<record::MachineDeleting>(rule, std::move(settings),
                                           last<record::MachineDeleting>()->since + timeout);
     }
-    query_.add_faults(Component::kMachineController, answer_.reasons);
+    query_.add_faults(mcm::kMachineController, answer_.reasons);
   }
 
   void tell_chosen() {
@@ -158,14 +163,14 @@ class NodeCase {
         query_.flags({"max-pod-eviction-time", "max-graceful-termination-sec"});
     for (SettingValue& budget : budgets_on_node()) settings.push_back(std::move(budget));
     add_reason<record::ScaleDownStarted>("draining", std::move(settings));
-    query_.add_faults(Component::kAutoscaler, answer_.reasons);
+    query_.add_faults(autoscaler::kActor, answer_.reasons);
   }
 
   void tell_joining() {
     summarize("without a Node");
     answer_.reasons.push_back(
         {.rule = "unregistered",
-         .actor = Actor::kAutoscaler,
+         .actor = autoscaler::kActor,
          .message = "removes a machine without a Node only if its launch fails or takes too long",
          .settings = query_.flags({"max-node-provision-time"}, group_)});
     query_.add_provider_obstacles(group_, answer_.reasons);
@@ -175,39 +180,40 @@ class NodeCase {
     if (!query_.catalog.spec(group_).autoscaled) {
       summarize("kept: the group is not autoscaled");
       return answer_.reasons.push_back({.rule = "not-autoscaled",
-                                        .actor = Actor::kAutoscaler,
+                                        .actor = autoscaler::kActor,
                                         .message = "leaves the group alone",
                                         .settings = {query_.group_field(group_, "autoscaled", "false")}});
     }
     query_.add_autoscaler_obstacles(answer_.reasons);
-    const Memory* memory = last<record::NodeJudged>();
+    const Memory* memory = last<autoscaler::NodeJudged>();
     if (memory == nullptr) {
       summarize("not yet judged by the autoscaler");
       return add_hold();
     }
-    const auto& judged = *memory->record.as<record::NodeJudged>();
+    const auto& judged = *memory->record.as<autoscaler::NodeJudged>();
     summarize(kVerdictSummaries.at(static_cast<size_t>(judged.verdict)));
     std::vector<SettingValue> settings = verdict_settings(query_, judged, node_.ready);
-    if (judged.verdict >= NodeVerdict::kNotReplicated) {
+    if (judged.verdict >= autoscaler::NodeVerdict::kNotReplicated) {
       settings.push_back(query_.flags({"unremovable-node-recheck-timeout"}).front());
     }
     // A block that was confirmed is not recorded again, so its time for another look may be long past.
-    const bool lapsed = judged.verdict != NodeVerdict::kUnneeded && judged.until < query_.focus.at;
-    add_reason<record::NodeJudged>(name_of(judged.verdict), std::move(settings),
-                                   lapsed ? kNever : judged.until);
-    if (judged.verdict <= NodeVerdict::kUnneeded) add_hold();
+    const bool lapsed =
+        judged.verdict != autoscaler::NodeVerdict::kUnneeded && judged.until < query_.focus.at;
+    add_reason<autoscaler::NodeJudged>(name_of(judged.verdict), std::move(settings),
+                                       lapsed ? kNever : judged.until);
+    if (judged.verdict <= autoscaler::NodeVerdict::kUnneeded) add_hold();
   }
 
   void add_hold() {
-    const Memory* memory = query_.recalled.last<record::ScaleDownHeld>();
+    const Memory* memory = query_.recalled.last<autoscaler::ScaleDownHeld>();
     if (memory == nullptr) return;
-    const auto& held = *memory->record.as<record::ScaleDownHeld>();
-    if (held.hold == ScaleDownHold::kNone) return;
+    const auto& held = *memory->record.as<autoscaler::ScaleDownHeld>();
+    if (held.hold == autoscaler::ScaleDownHold::kNone) return;
     answer_.reasons.push_back(
         query_.reason(*memory, name_of(held.hold), hold_knobs(query_, held.hold), held.until));
   }
 
-  static constexpr std::array<const char*, kEnumSize<NodeVerdict>> kVerdictSummaries{
+  static constexpr std::array<const char*, kEnumSize<autoscaler::NodeVerdict>> kVerdictSummaries{
       "not considered for scale-down",       "unneeded, and waiting to be removed",
       "kept: utilisation is too high",       "kept: the group is at its minimum",
       "being removed by the autoscaler",     "kept: scale-down is disabled by an annotation",
@@ -244,14 +250,16 @@ std::vector<Answer> answer_nodes(const Query& query, GroupId group) {
     return {node == nullptr || node->gone ? answer_absent(query)
                                           : NodeCase(query, group, {machine}).answer()};
   }
-  std::map<std::tuple<Stage, std::optional<NodeVerdict>, WorkloadId, Time>, std::vector<MachineId>> cases;
+  std::map<std::tuple<Stage, std::optional<autoscaler::NodeVerdict>, WorkloadId, Time>,
+           std::vector<MachineId>>
+      cases;
   query.state.for_each_machine([&](const MachineState& node) {
     if (node.group != group || node.gone) return;
-    const Memory* memory = query.recalled.last<record::NodeJudged>(group, {}, node.id);
+    const Memory* memory = query.recalled.last<autoscaler::NodeJudged>(group, {}, node.id);
     if (stage_of(node) != Stage::kKept || memory == nullptr) {
       return cases[{stage_of(node), {}, {}, {}}].push_back(node.id);
     }
-    const auto& judged = *memory->record.as<record::NodeJudged>();
+    const auto& judged = *memory->record.as<autoscaler::NodeJudged>();
     cases[{Stage::kKept, judged.verdict, judged.workload, judged.until}].push_back(node.id);
   });
   std::vector<Answer> answers;

@@ -5,6 +5,8 @@
 
 #include "analysis/explain/query.h"
 #include "input/words.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
 
 namespace scalerace::explain {
 namespace {
@@ -70,7 +72,7 @@ class PodCase {
     for (const auto& [words, nodes] : objections) counts.push_back(count_of(nodes, "node") + " " + words);
     answer_.reasons.push_back(
         {.rule = "unschedulable",
-         .actor = Actor::kCluster,
+         .actor = actors::kCluster,
          .message = "the scheduler has " + (counts.empty() ? "no node" : list_of(counts, 8))});
   }
 
@@ -85,7 +87,7 @@ class PodCase {
     for (const auto& [words, names] : groups) {
       answer_.reasons.push_back(
           {.rule = "fits-no-group",
-           .actor = Actor::kAutoscaler,
+           .actor = autoscaler::kActor,
            .message = fmt::format("would get from {} only nodes {}", list_of(names), words)});
     }
     return "no group has nodes that could hold such a pod";
@@ -93,21 +95,22 @@ class PodCase {
 
   // The gist, if a rule of the autoscaler blocks the pods.
   std::string tell_verdicts() {
-    const Memory* seen = query_.recalled.last<record::PendingSeen>({}, workload_);
-    const Memory* memory = query_.recalled.last<record::PendingJudged>({}, workload_);
-    if (seen == nullptr || seen->record.as<record::PendingSeen>()->pods == 0 || memory == nullptr) {
+    const Memory* seen = query_.recalled.last<autoscaler::PendingSeen>({}, workload_);
+    const Memory* memory = query_.recalled.last<autoscaler::PendingJudged>({}, workload_);
+    if (seen == nullptr || seen->record.as<autoscaler::PendingSeen>()->pods == 0 || memory == nullptr) {
       answer_.reasons.push_back({.rule = "not-seen",
-                                 .actor = Actor::kAutoscaler,
+                                 .actor = autoscaler::kActor,
                                  .message = "has not yet considered the pod in a loop",
                                  .settings = query_.flags({"scan-interval"}),
                                  .ended = seen == nullptr ? std::nullopt : seen->ended});
       return "";
     }
     switch (add_verdict(*memory)) {
-      case PendingVerdict::kExpendable: return "the priority is too low to get a node";
-      case PendingVerdict::kTooYoung: return "new pods must wait before they get a node";
-      case PendingVerdict::kClusterFull: return "the cluster is at its limit";
-      case PendingVerdict::kCovered: return "the autoscaler counts on nodes that exist or are on their way";
+      case autoscaler::PendingVerdict::kExpendable: return "the priority is too low to get a node";
+      case autoscaler::PendingVerdict::kTooYoung: return "new pods must wait before they get a node";
+      case autoscaler::PendingVerdict::kClusterFull: return "the cluster is at its limit";
+      case autoscaler::PendingVerdict::kCovered:
+        return "the autoscaler counts on nodes that exist or are on their way";
       default: return tell_groups();
     }
   }
@@ -117,12 +120,12 @@ class PodCase {
     for (const GroupId group : suitable_) {
       if (!query_.catalog.spec(group).autoscaled) {
         answer_.reasons.push_back({.rule = "not-autoscaled",
-                                   .actor = Actor::kAutoscaler,
+                                   .actor = autoscaler::kActor,
                                    .message = "leaves " + query_.names.of(group) + " alone",
                                    .settings = {query_.group_field(group, "autoscaled", "false")}});
-      } else if (const Memory* memory = query_.recalled.last<record::PendingJudged>(group, workload_)) {
+      } else if (const Memory* memory = query_.recalled.last<autoscaler::PendingJudged>(group, workload_)) {
         const bool candidate =
-            memory->record.as<record::PendingJudged>()->verdict == PendingVerdict::kCandidate;
+            memory->record.as<autoscaler::PendingJudged>()->verdict == autoscaler::PendingVerdict::kCandidate;
         open = open || candidate;
         if (!candidate) add_verdict(*memory);
       }
@@ -130,27 +133,27 @@ class PodCase {
     return open ? "" : "no group that suits may grow";
   }
 
-  PendingVerdict add_verdict(const Memory& memory) {
-    const auto& judged = *memory.record.as<record::PendingJudged>();
+  autoscaler::PendingVerdict add_verdict(const Memory& memory) {
+    const auto& judged = *memory.record.as<autoscaler::PendingJudged>();
     answer_.reasons.push_back(
         query_.reason(memory, name_of(judged.verdict), settings_for(judged), judged.until));
     return judged.verdict;
   }
 
-  std::vector<SettingValue> settings_for(const record::PendingJudged& judged) const {
+  std::vector<SettingValue> settings_for(const autoscaler::PendingJudged& judged) const {
     switch (judged.verdict) {
-      case PendingVerdict::kExpendable:
+      case autoscaler::PendingVerdict::kExpendable:
         return {query_.flags({"expendable-pods-priority-cutoff"}).front(),
                 query_.workload_field(workload_, "priority",
                                       std::to_string(query_.catalog.spec(workload_).priority))};
-      case PendingVerdict::kTooYoung: return query_.flags({"new-pod-scale-up-delay"});
-      case PendingVerdict::kClusterFull: return query_.flags({"max-nodes-total"});
-      case PendingVerdict::kAtMaximum:
+      case autoscaler::PendingVerdict::kTooYoung: return query_.flags({"new-pod-scale-up-delay"});
+      case autoscaler::PendingVerdict::kClusterFull: return query_.flags({"max-nodes-total"});
+      case autoscaler::PendingVerdict::kAtMaximum:
         return {
             query_.group_field(judged.group, "max", std::to_string(query_.catalog.spec(judged.group).max))};
-      case PendingVerdict::kBackedOff:
+      case autoscaler::PendingVerdict::kBackedOff:
         return query_.flags({"initial-node-group-backoff-duration", "max-node-group-backoff-duration"});
-      case PendingVerdict::kUnhealthy:
+      case autoscaler::PendingVerdict::kUnhealthy:
         return query_.flags({"ok-total-unready-count", "max-total-unready-percentage"});
       default: return {};
     }
@@ -178,10 +181,13 @@ class PodCase {
   }
 
   Time order_deadline(GroupId group) const {
-    const Memory* order = query_.recalled.last<record::OrderChanged>(group);
-    if (order == nullptr || order->record.as<record::OrderChanged>()->outcome != OrderOutcome::kOpened)
+    const Memory* order = query_.recalled.last<autoscaler::OrderChanged>(group);
+    if (order == nullptr ||
+        order->record.as<autoscaler::OrderChanged>()->outcome != autoscaler::OrderOutcome::kOpened)
       return kNever;
-    return order->since + query_.scenario.autoscaler.groups.at(group.index()).max_node_provision_time;
+    return order->since + autoscaler::flags_of(query_.scenario.groups.at(group.index()),
+                                               query_.scenario.settings.get<autoscaler::Settings>())
+                              .max_node_provision_time;
   }
 
   const Query& query_;

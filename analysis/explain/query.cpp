@@ -6,7 +6,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "checks/narration.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/decisions.h"
+#include "models/mcm/settings.h"
+#include "trace/narration.h"
 
 namespace scalerace::explain {
 namespace {
@@ -41,9 +45,11 @@ std::vector<SettingValue> values_of(const SettingList& settings, Version version
 }
 
 std::vector<SettingValue> Query::flags(std::initializer_list<std::string_view> wanted, GroupId group) const {
-  autoscaler::Flags all = scenario.autoscaler.flags;
-  if (group.valid()) all.group = scenario.autoscaler.groups.at(group.index());
-  return values_of(declare(all), scenario.autoscaler.version, wanted);
+  autoscaler::Flags all = scenario.settings.get<autoscaler::Settings>().flags;
+  if (group.valid())
+    all.group = autoscaler::flags_of(scenario.groups.at(group.index()),
+                                     scenario.settings.get<autoscaler::Settings>());
+  return values_of(declare(all), scenario.settings.get<autoscaler::Settings>().version, wanted);
 }
 
 SettingValue Query::group_field(GroupId group, std::string_view field, std::string value) const {
@@ -72,25 +78,25 @@ Reason Query::reason(const ObservedFault& fault) const {
 
 Narrated Query::narrated(const Record& record) const { return {record, narrate(record, names)}; }
 
-void Query::add_faults(Component component, std::vector<Reason>& reasons) const {
+void Query::add_faults(Actor component, std::vector<Reason>& reasons) const {
   for (const ObservedFault& fault : state.faults().in_force()) {
-    if (strikes_controller(fault.event().kind) && fault.event().component == component) {
+    if (affects_controller(fault.event().kind) && fault.event().component == component) {
       reasons.push_back(reason(fault));
     }
   }
 }
 
 void Query::add_autoscaler_obstacles(std::vector<Reason>& reasons) const {
-  add_faults(Component::kAutoscaler, reasons);
-  const Memory* loop = recalled.last<record::LoopEnded>();
+  add_faults(autoscaler::kActor, reasons);
+  const Memory* loop = recalled.last<autoscaler::LoopEnded>();
   if (loop == nullptr) return;
-  const LoopExit exit = loop->record.as<record::LoopEnded>()->exit;
+  const autoscaler::LoopExit exit = loop->record.as<autoscaler::LoopEnded>()->exit;
   if (reached_scale_up(exit)) return;
   std::vector<SettingValue> settings;
-  if (exit == LoopExit::kNoReadyNodes) settings = flags({"scale-up-from-zero"});
-  if (exit == LoopExit::kClusterUnhealthy)
+  if (exit == autoscaler::LoopExit::kNoReadyNodes) settings = flags({"scale-up-from-zero"});
+  if (exit == autoscaler::LoopExit::kClusterUnhealthy)
     settings = flags({"ok-total-unready-count", "max-total-unready-percentage"});
-  if (exit == LoopExit::kRemovedUnregistered || exit >= LoopExit::kSizeRepaired) {
+  if (exit == autoscaler::LoopExit::kRemovedUnregistered || exit >= autoscaler::LoopExit::kSizeRepaired) {
     settings = flags({"max-node-provision-time"});
   }
   reasons.push_back(reason(*loop, name_of(exit), std::move(settings)));
@@ -103,19 +109,19 @@ void Query::add_provider_obstacles(GroupId group, std::vector<Reason>& reasons) 
       reasons.push_back(reason(fault));
     }
   }
-  if (catalog.spec(group).provider != Provider::kMcm) return;
-  add_faults(Component::kMcm, reasons);
-  add_faults(Component::kMachineController, reasons);
-  mcm::ManagerFlags manager = scenario.mcm.flags;
+  if (catalog.spec(group).provider != mcm::kProvider) return;
+  add_faults(mcm::kManager, reasons);
+  add_faults(mcm::kMachineController, reasons);
+  mcm::ManagerFlags manager = scenario.settings.get<mcm::Settings>().flags;
   const auto manager_flags = [&](std::initializer_list<std::string_view> wanted) {
-    return values_of(declare(manager), scenario.mcm.version, wanted);
+    return values_of(declare(manager), scenario.settings.get<mcm::Settings>().version, wanted);
   };
-  const Memory* frozen = recalled.last<record::MachineSetFrozen>(group);
-  if (growing && frozen != nullptr && frozen->record.as<record::MachineSetFrozen>()->frozen) {
+  const Memory* frozen = recalled.last<mcm::MachineSetFrozen>(group);
+  if (growing && frozen != nullptr && frozen->record.as<mcm::MachineSetFrozen>()->frozen) {
     reasons.push_back(reason(*frozen, "machine-set-frozen", manager_flags({"safety-up", "safety-down"})));
   }
   const Memory* queued = recalled.last<record::KeyQueued>(group);
-  const Memory* acted = recalled.last<record::MachineSetActed>(group);
+  const Memory* acted = recalled.last<mcm::MachineSetActed>(group);
   if (queued == nullptr || weight_of(queued->record) == Weight::kNoise || state.of(group).surplus() == 0)
     return;
   if (acted != nullptr && acted->record.id > queued->record.id) return;

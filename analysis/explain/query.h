@@ -33,7 +33,7 @@ struct Query {
   void add_autoscaler_obstacles(std::vector<Reason>& reasons) const;
   // What keeps a group's provider from meeting its target.
   void add_provider_obstacles(GroupId group, std::vector<Reason>& reasons) const;
-  void add_faults(Component component, std::vector<Reason>& reasons) const;
+  void add_faults(Actor component, std::vector<Reason>& reasons) const;
 };
 
 // The settings of these names; one that the release has no flag for is marked as built in.

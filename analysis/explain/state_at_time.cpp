@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "checks/narration.h"
-#include "checks/subjects.h"
+#include "models/autoscaler/decisions.h"
+#include "models/hpa/decisions.h"
+#include "models/mcm/decisions.h"
+#include "trace/narration.h"
 
 namespace scalerace::explain {
 namespace {
@@ -14,11 +16,11 @@ constexpr size_t kStepsAfter = 5;
 
 // What must change for a memory to have ended.
 int64_t gist_of(const Record& record) {
-  if (const auto* node = record.as<record::NodeJudged>()) return static_cast<int>(node->verdict);
-  if (const auto* pods = record.as<record::PendingJudged>()) return static_cast<int>(pods->verdict);
-  if (const auto* held = record.as<record::ScaleDownHeld>()) return static_cast<int>(held->hold);
-  if (const auto* sync = record.as<record::HpaSynced>()) return static_cast<int>(sync->rule);
-  if (const auto* loop = record.as<record::LoopEnded>()) return reached_scale_up(loop->exit) ? 1 : 0;
+  if (const auto* node = record.as<autoscaler::NodeJudged>()) return static_cast<int>(node->verdict);
+  if (const auto* pods = record.as<autoscaler::PendingJudged>()) return static_cast<int>(pods->verdict);
+  if (const auto* held = record.as<autoscaler::ScaleDownHeld>()) return static_cast<int>(held->hold);
+  if (const auto* sync = record.as<hpa::HpaSynced>()) return static_cast<int>(sync->rule);
+  if (const auto* loop = record.as<autoscaler::LoopEnded>()) return reached_scale_up(loop->exit) ? 1 : 0;
   return record.id.value;
 }
 
@@ -49,11 +51,13 @@ action::WorkloadState StateAtTime::spec(WorkloadId workload) const {
 
 std::optional<StateAtTime::Matter> StateAtTime::matter_of(const Record& record) {
   using namespace record;
-  constexpr Kinds kOfNodes = kinds_of<NodeJudged, MachineDeleting, ScaleDownStarted>();
-  constexpr Kinds kOthers =
-      kinds_of<LoadChanged, KeyQueued, TargetChanged, MachineSetActed, MachineSetFrozen, LoopStarted,
-               LoopEnded, PendingSeen, GroupSeen, PendingJudged, OrderChanged, ScaleDownHeld, HpaSynced>();
-  const size_t kind = record.what.index();
+  static const Kinds kOfNodes = kinds_of<autoscaler::NodeJudged, MachineDeleting, ScaleDownStarted>();
+  static const Kinds kOthers =
+      kinds_of<LoadChanged, KeyQueued, TargetChanged, mcm::MachineSetActed, mcm::MachineSetFrozen,
+               autoscaler::LoopStarted, autoscaler::LoopEnded, autoscaler::PendingSeen, autoscaler::GroupSeen,
+               autoscaler::PendingJudged, autoscaler::OrderChanged, autoscaler::ScaleDownHeld,
+               hpa::HpaSynced>();
+  const size_t kind = record.what.kind();
   if (has_kind(kOfNodes, kind)) return Matter{kind, group_of(record), {}, machines_of(record).front()};
   if (has_kind(kOthers, kind)) return Matter{kind, group_of(record), workload_of(record), {}};
   return std::nullopt;
@@ -77,7 +81,7 @@ void StateAtTime::remember(const Record& record) {
 
 void StateAtTime::follow(const Record& record) {
   if (const auto* end = record.as<record::EventEnded>()) later_ends_.emplace(end->began, record.at);
-  if (const auto* pass = record.as<record::MachineSetActed>()) later_passes_.emplace(pass->group, record.at);
+  if (const auto* pass = record.as<mcm::MachineSetActed>()) later_passes_.emplace(pass->group, record.at);
   if (const auto* node = record.as<record::NodeChanged>();
       node != nullptr && node->change == NodeChange::kReady) {
     later_arrivals_.emplace(node->group, record.at);
@@ -104,8 +108,8 @@ bool StateAtTime::bears_on_focus(const Record& record) const {
   const GroupId group = group_of(record);
   if (focus_.machine.valid()) {
     if (std::ranges::count(machines_of(record), focus_.machine) == 0) return false;
-    if (const auto* judged = record.as<record::NodeJudged>())
-      return judged->verdict != NodeVerdict::kBeingDeleted;
+    if (const auto* judged = record.as<autoscaler::NodeJudged>())
+      return judged->verdict != autoscaler::NodeVerdict::kBeingDeleted;
     return record.as<record::MachineChanged>() != nullptr ? weight == Weight::kKeyStep
                                                           : weight != Weight::kNoise;
   }
@@ -117,7 +121,7 @@ bool StateAtTime::bears_on_focus(const Record& record) const {
   if (const WorkloadId workload = workload_of(record); workload.valid()) {
     if (workload != focus_.workload) return false;
     return weight == Weight::kKeyStep ||
-           (weight == Weight::kDetail && record.as<record::PendingJudged>() != nullptr);
+           (weight == Weight::kDetail && record.as<autoscaler::PendingJudged>() != nullptr);
   }
   return weight == Weight::kKeyStep && group.valid() && simulation_->catalog().fits(focus_.workload, group);
 }

@@ -6,7 +6,7 @@
 
 #include "analysis/explain/focus.h"
 #include "checks/cluster_state.h"
-#include "checks/story.h"
+#include "trace/story.h"
 
 namespace scalerace::explain {
 
@@ -32,7 +32,7 @@ class StateAtTime : public Observer {
   // These are null if there is none. The ids are those that the kind of record has, less a blocking workload.
   template <class T>
   const Memory* last(GroupId group = {}, WorkloadId workload = {}, MachineId machine = {}) const {
-    return find_in(memories_, Matter{kind_index<T>(), group, workload, machine});
+    return find_in(memories_, Matter{kind_of<T>(), group, workload, machine});
   }
   const Record* later_deletion(MachineId machine) const { return find_in(later_deletions_, machine); }
   // When the pod in question got a node or was given up; otherwise the last of a workload's pending pods.

@@ -4,8 +4,11 @@
 #include <utility>
 
 #include "analysis/explain/query.h"
-#include "checks/narration.h"
 #include "input/words.h"
+#include "models/autoscaler/decisions.h"
+#include "models/hpa/decisions.h"
+#include "models/mcm/decisions.h"
+#include "trace/narration.h"
 
 namespace scalerace::explain {
 namespace {
@@ -38,8 +41,8 @@ View view_of(const Query& query, const Memory& memory, const std::string& subjec
 void add_views(const Query& query, GroupId group, std::vector<View>& views) {
   const std::string& name = query.names.of(group);
   const Census real(query.state, group);
-  if (const Memory* memory = query.recalled.last<record::GroupSeen>(group)) {
-    const auto& seen = *memory->record.as<record::GroupSeen>();
+  if (const Memory* memory = query.recalled.last<autoscaler::GroupSeen>(group)) {
+    const auto& seen = *memory->record.as<autoscaler::GroupSeen>();
     const std::string leaving = real.leaving > 0 ? fmt::format(" ({} of them leaving)", real.leaving) : "";
     views.push_back(view_of(
         query, *memory, name,
@@ -48,33 +51,32 @@ void add_views(const Query& query, GroupId group, std::vector<View>& views) {
             seen.ready != real.ready - real.leaving));
   }
   // MCM records only the passes that act, so at rest its last one says nothing of the present.
-  const Memory* pass = query.recalled.last<record::MachineSetActed>(group);
+  const Memory* pass = query.recalled.last<mcm::MachineSetActed>(group);
   if (pass != nullptr && query.state.of(group).surplus() != 0) {
-    views.push_back(view_of(query, *pass, name,
-                            fmt::format("target {}: {} active", real.target, query.state.of(group).active),
-                            pass->record.as<record::MachineSetActed>()->replicas != real.target &&
-                                !query.state.of(group).rolling));
+    views.push_back(view_of(
+        query, *pass, name, fmt::format("target {}: {} active", real.target, query.state.of(group).active),
+        pass->record.as<mcm::MachineSetActed>()->replicas != real.target && !query.state.of(group).rolling));
   }
 }
 
 void add_views(const Query& query, WorkloadId workload, std::vector<View>& views) {
   const std::string& name = query.names.of(workload);
   const PodCounts& real = query.state.of(workload);
-  if (const Memory* memory = query.recalled.last<record::PendingSeen>({}, workload)) {
-    const int seen = memory->record.as<record::PendingSeen>()->pods;
+  if (const Memory* memory = query.recalled.last<autoscaler::PendingSeen>({}, workload)) {
+    const int seen = memory->record.as<autoscaler::PendingSeen>()->pods;
     if (seen > 0 || real.pending_pods > 0) {
       views.push_back(view_of(query, *memory, name, count_of(real.pending_pods, "pending pod"),
                               seen != real.pending_pods));
     }
   }
-  if (const Memory* memory = query.recalled.last<record::HpaSynced>({}, workload)) {
+  if (const Memory* memory = query.recalled.last<hpa::HpaSynced>({}, workload)) {
     std::string truth = fmt::format("{}, {} Ready", count_of(real.replicas, "replica"), real.ready_pods);
     const Memory* load = query.recalled.last<record::LoadChanged>({}, workload);
     if (load != nullptr && load->record.as<record::LoadChanged>()->cpu > 0) {
       truth += fmt::format(", using {}m of CPU", load->record.as<record::LoadChanged>()->cpu);
     }
     views.push_back(view_of(query, *memory, name, std::move(truth),
-                            memory->record.as<record::HpaSynced>()->desired != real.replicas));
+                            memory->record.as<hpa::HpaSynced>()->desired != real.replicas));
   }
 }
 

@@ -98,7 +98,7 @@ Duration FaultDrawer::draw_length(Delay bounds) {
   return std::chrono::floor<std::chrono::milliseconds>(random_.draw({std::max(bounds.min, most / 2), most}));
 }
 
-Component FaultDrawer::draw_component(const Moment& moment) {
+Actor FaultDrawer::draw_component(const Moment& moment) {
   return moment.actor && one_in(4) ? *moment.actor : one_of(targets_.components);
 }
 

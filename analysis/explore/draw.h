@@ -24,7 +24,7 @@ class FaultDrawer {
   action::ApiFault draw_api_fault(const Moment& moment);
   Time draw_start(const Event& fault, const Moment& moment);
   Duration draw_length(Delay bounds);
-  Component draw_component(const Moment& moment);
+  Actor draw_component(const Moment& moment);
   int draw_count(int most) { return static_cast<int>(random_.between(1, most)); }
 
   bool one_in(uint64_t odds) { return random_.below(odds) == 0; }

@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "input/suggest.h"
-#include "running/world.h"
+#include "models/all/models.h"
 
 namespace scalerace::explore {
 
@@ -27,14 +27,10 @@ std::vector<EventKind> parse_fault_kinds(std::string_view text) {
 
 Targets::Targets(const Scenario& scenario)
     : resources{Resource::kNodes, Resource::kPods}, workloads(workloads_with_hpa(scenario)) {
-  if (std::ranges::any_of(scenario.groups, &NodeGroupSpec::autoscaled))
-    components.push_back(Component::kAutoscaler);
-  if (std::ranges::count(scenario.groups, Provider::kMcm, &NodeGroupSpec::provider) > 0) {
-    components.insert(components.end(), {Component::kMcm, Component::kMachineController});
-    resources.insert(resources.end(),
-                     {Resource::kMachineDeployments, Resource::kMachineSets, Resource::kMachines});
+  for (const Model* model : models_in_use(scenario)) {
+    std::ranges::copy(model->components(), std::back_inserter(components));
+    std::ranges::copy(model->resources(), std::back_inserter(resources));
   }
-  if (!workloads.empty()) components.push_back(Component::kHpa);
   for (size_t index = 0; index < scenario.groups.size(); ++index) {
     const NodeGroupSpec& group = scenario.groups[index];
     if (group.max > 0 || group.size > 0) groups.push_back(GroupId::at(index));

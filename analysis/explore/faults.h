@@ -42,7 +42,7 @@ struct Targets {
 
   bool offer(EventKind kind) const;
 
-  std::vector<Component> components;
+  std::vector<Actor> components;
   std::vector<Resource> resources;
   std::vector<GroupId> groups;        // that may have nodes
   std::vector<WorkloadId> workloads;  // that have an HPA

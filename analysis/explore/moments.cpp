@@ -2,32 +2,28 @@
 
 #include <algorithm>
 
-#include "checks/narration.h"
-#include "checks/subjects.h"
+#include "models/all/models.h"
+#include "trace/narration.h"
 
 namespace scalerace::explore {
 namespace {
 
 constexpr int kTimerSort = -1;
 
-// What tells two records of one kind apart.
-template <class T>
-int variety_of(const T& what) {
-  if constexpr (requires { what.change; }) return static_cast<int>(what.change);
-  if constexpr (requires { what.reason; }) return static_cast<int>(what.reason);
-  if constexpr (requires { what.outcome; }) return static_cast<int>(what.outcome);
-  if constexpr (requires { what.method; })
-    return static_cast<int>(what.resource) * static_cast<int>(kEnumSize<Method>) +
-           static_cast<int>(what.method);
-  if constexpr (requires { what.to < what.from; }) return what.to < what.from ? 1 : 0;
-  return 0;
-}
+// Moments are drawn in this order of their kinds, and then by name. Another order would change what every
+// seed finds.
+constexpr std::array<std::string_view, 22> kDrawOrder{
+    "event-began",       "event-ended",         "load-changed",       "request",
+    "target-changed",    "machine-set-resized", "machine-set-acted",  "machine-set-frozen",
+    "rollout-ended",     "machine-changed",     "machine-deleting",   "node-changed",
+    "replicas-changed",  "pending-judged",      "scale-up-planned",   "order-changed",
+    "node-judged",       "scale-down-held",     "scale-down-started", "scale-down-ended",
+    "removal-requested", "removal-ended"};
 
-template <class T>
-Time timer_of(const T& what) {
-  if constexpr (requires { what.until; }) return what.until;
-  if constexpr (requires { what.backoff_until; }) return what.backoff_until;
-  return kNever;
+uint64_t place_of(const RecordType& type) {
+  const auto place = std::ranges::find(kDrawOrder, type.name);
+  return place != kDrawOrder.end() ? static_cast<uint64_t>(place - kDrawOrder.begin())
+                                   : hash_of_name(type.name) | 0x100U;
 }
 
 // What a timeline would show is aimed at more often, and most of all where a controller did it.
@@ -38,27 +34,24 @@ uint64_t odds_of(const Record& record, const Moment& moment) {
 
 }  // namespace
 
-Kinds Moments::kinds() const {
-  using namespace record;
-  // These only repeat, or tell what a controller saw.
-  return ~kinds_of<LoopStarted, LoopEnded, PendingSeen, GroupSeen, KeyQueued, HpaSynced, PodChanged>();
-}
-
 void Moments::on_record(const Record& record) {
-  Moment moment{.at = record.at, .group = group_of(record)};
-  if (static_cast<size_t>(record.actor) < kEnumSize<Component>)
-    moment.actor = static_cast<Component>(record.actor);
+  if (record.what.type().routine) return;
+  const Topic topic = topic_of(record);
+  const auto actor =
+      static_cast<size_t>(std::ranges::find(all_actors(), record.actor) - all_actors().begin());
+  Moment moment{.at = record.at, .group = topic.group};
+  if (actor < all_components().size()) moment.actor = record.actor;
   if (const auto* request = record.as<record::Request>()) {
     moment.at = request->sent;
     moment.resource = request->resource;
     if (request->method == Method::kGet || request->method == Method::kList) moment.verb = Verb::kRead;
   }
-  const auto [variety, timer] =
-      std::visit([](const auto& what) { return std::pair(variety_of(what), timer_of(what)); }, record.what);
-  keep({record.what.index(), record.actor, variety}, moment, odds_of(record, moment));
-  if (timer <= record.at) return;
-  moment.at = timer;
-  keep({record.what.index(), record.actor, kTimerSort}, moment, 1);
+  std::optional<uint64_t>& place = places_.at(record.what.kind());
+  if (!place) place = place_of(record.what.type());
+  keep({*place, actor, topic.variety}, moment, odds_of(record, moment));
+  if (topic.timer <= record.at) return;
+  moment.at = topic.timer;
+  keep({*place, actor, kTimerSort}, moment, 1);
 }
 
 void Moments::keep(const Sort& sort, const Moment& moment, uint64_t weight) {

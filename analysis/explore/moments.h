@@ -4,15 +4,15 @@
 #include <optional>
 #include <tuple>
 
-#include "models/objects/trace.h"
 #include "sim/random.h"
+#include "trace/trace.h"
 
 namespace scalerace::explore {
 
 // A time in a run at which a fault might matter, and who was busy with what. All but the time may be unknown.
 struct Moment {
   Time at{};
-  std::optional<Component> actor{};
+  std::optional<Actor> actor{};
   std::optional<Resource> resource{};  // of a request that was sent then
   Verb verb = Verb::kWrite;
   GroupId group{};
@@ -25,14 +25,13 @@ class Moments : public Observer {
  public:
   Moments(Time end, Random random) : end_(end), random_(random) {}
 
-  Kinds kinds() const override;
   void on_record(const Record& record) override;
 
   std::optional<Moment> draw(Random& random) const;
 
  private:
   // The kind of record, its actor, and its reason, change or request.
-  using Sort = std::tuple<size_t, Actor, int>;
+  using Sort = std::tuple<uint64_t, size_t, int>;
 
   // A reservoir: every moment of the sort is as likely to be in it.
   struct Sample {
@@ -45,6 +44,7 @@ class Moments : public Observer {
 
   Time end_;
   Random random_;
+  std::array<std::optional<uint64_t>, kMostKinds> places_{};  // by kind
   std::map<Sort, Sample> samples_;
 };
 

@@ -15,10 +15,9 @@ Duration time_to_act_in(const Scenario& scenario) {
   for (const NodeGroupSpec& group : scenario.groups)
     quickest_node =
         std::min(quickest_node, group.create_time.min + group.boot_time.min + group.ready_time.min);
-  const Duration for_nodes =
-      scenario.groups.empty() ? 0s : 2 * scenario.autoscaler.flags.scan_interval + quickest_node;
-  return std::max<Duration>(for_nodes,
-                            workloads_with_hpa(scenario).empty() ? 0s : 2 * scenario.hpa.flags.sync_period);
+  const auto two_loops = [&](Role role) { return 2 * pace_of(scenario, role).value_or(Pace{}).period; };
+  return std::max<Duration>(scenario.groups.empty() ? 0s : two_loops(Role::kNodeScaler) + quickest_node,
+                            two_loops(Role::kPodScaler));
 }
 
 }  // namespace

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "checks/narration.h"
+#include "models/mcm/decisions.h"
+#include "trace/narration.h"
 
 namespace scalerace {
 namespace {
@@ -17,7 +18,7 @@ const Record* pass_that_met(const Record& write, Time violated, const Timeline& 
   if (change == nullptr || violated - write.at < kLeastDelay) return nullptr;
   const auto later = std::ranges::upper_bound(timeline.records, violated, {}, &Record::at);
   for (const Record& record : std::span(later, timeline.records.end())) {
-    const auto* pass = record.as<record::MachineSetActed>();
+    const auto* pass = record.as<mcm::MachineSetActed>();
     if (pass == nullptr || pass->group != change->group || pass->late == 0s) continue;
     return record.at - pass->late <= write.at ? &record : nullptr;
   }

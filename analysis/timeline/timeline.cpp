@@ -6,6 +6,7 @@
 #include "checks/judge.h"
 #include "import/logs/entries.h"
 #include "import/logs/logged_settings.h"
+#include "models/all/models.h"
 
 namespace scalerace {
 namespace {
@@ -18,8 +19,8 @@ Scenario cluster_of(const logs::History& history, const LoggedSettings& settings
   scenario.name = "logs";
   scenario.start = history.logs.start;
   scenario.duration = std::max<Duration>(history.logs.span(), 1s);
-  scenario.autoscaler = settings.autoscaler;
-  scenario.mcm = settings.mcm;
+  scenario.settings.edit<autoscaler::Settings>() = settings.autoscaler;
+  scenario.settings.edit<mcm::Settings>() = settings.mcm;
   for (const CheckKind check : kNeverInLogs) scenario.checks.turned_off.at(static_cast<size_t>(check)) = true;
   if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete")) {
     scenario.checks.turned_off.at(static_cast<size_t>(CheckKind::kCooldownIgnored)) = true;
@@ -41,13 +42,11 @@ Scenario cluster_of(const logs::History& history, const LoggedSettings& settings
 
 Judgement judge_records(const Timeline& timeline) {
   const Catalog catalog(timeline.scenario.groups, timeline.scenario.workloads);
-  Judge judge(timeline.scenario, catalog, timeline.names, true);
+  Judge judge(catalog, timeline.names, timeline.scenario.checks, checks_of_models(timeline.scenario), true);
   Time now{};
-  Trace trace(now);
-  judge.observe(trace);
   for (const Record& record : timeline.records) {
     now = record.at;
-    std::visit([&](const auto& what) { trace.emit(record.actor, what, record.causes); }, record.what);
+    judge.observer().on_record(record);
   }
   return judge.finish(std::max(now, timeline.scenario.duration));
 }

@@ -6,6 +6,9 @@
 #include <span>
 
 #include "input/words.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace {
 namespace {
@@ -24,7 +27,7 @@ std::string all_named(std::span<const CheckKind> checks) {
 }
 
 bool shows_machines(const logs::Census& census) {
-  return !census.groups().empty() || census.has(Actor::kMcm) || census.has(Actor::kMachineController);
+  return !census.groups().empty() || census.has(mcm::kManager) || census.has(mcm::kMachineController);
 }
 
 // What the autoscaler's own log leaves out.
@@ -45,10 +48,11 @@ void add_missing_lines(const logs::Census& census, const Scenario& scenario,
 
 std::vector<MissingLog> missing_logs(const logs::Census& census) {
   std::vector<MissingLog> missing;
-  if (shows_machines(census) && !census.has(Actor::kAutoscaler)) missing.push_back(autoscalers_log());
-  const bool on_mcm = census.has(Actor::kMachineController) ||
-                      std::ranges::count(census.groups(), Provider::kMcm, &logs::KnownGroup::provider) > 0;
-  if (on_mcm && !census.has(Actor::kMcm))
+  if (shows_machines(census) && !census.has(autoscaler::kActor)) missing.push_back(autoscalers_log());
+  const bool on_mcm =
+      census.has(mcm::kMachineController) ||
+      std::ranges::count(census.groups(), Provider(mcm::kProvider), &logs::KnownGroup::provider) > 0;
+  if (on_mcm && !census.has(mcm::kManager))
     missing.push_back({"the log of MCM's manager", {CheckKind::kWrongNodeRemoved}});
   return missing;
 }
@@ -57,14 +61,14 @@ std::vector<std::string> unjudged_checks(const logs::Census& census, const Scena
   std::vector<std::string> reasons;
   for (const MissingLog& missing : missing_logs(census))
     reasons.push_back(fmt::format("{}: add {}.", all_named(missing.checks), missing.log));
-  if (!census.groups().empty() && census.has(Actor::kAutoscaler))
+  if (!census.groups().empty() && census.has(autoscaler::kActor))
     add_missing_lines(census, scenario, reasons);
   reasons.push_back(all_named(kNeverInLogs) + ": logs do not hold the load, the pods or the nodes.");
   // Nothing shows that the cluster has these controllers at all.
-  if (!shows_machines(census) && !census.has(Actor::kAutoscaler))
+  if (!shows_machines(census) && !census.has(autoscaler::kActor))
     reasons.push_back(all_named(autoscalers_log().checks) +
                       ": if nodes are autoscaled, add the autoscaler's log.");
-  if (!census.has(Actor::kHpa))
+  if (!census.has(hpa::kActor))
     reasons.emplace_back("below-min-replicas: if there is an HPA, add its events.");
   return reasons;
 }

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "checks/narration.h"
-#include "checks/story.h"
+#include "trace/narration.h"
+#include "trace/story.h"
 
 namespace scalerace {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "import/logs/source.h"
 #include "import/logs/stamp.h"
+#include "models/objects/actor.h"
 #include "models/objects/reasons.h"
 
 namespace scalerace::logs {

@@ -5,6 +5,9 @@
 
 #include "input/parse.h"
 #include "input/text.h"
+#include "models/asg/settings.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace {
 namespace {
@@ -89,7 +92,9 @@ Era era_of(const logs::History& history, std::optional<Version> version) {
   if (census.has(kDeleteRequested) || census.has(kDecreased)) return Era::k2024;
   if (!version) return history.actions.removals.empty() ? Era::k2024 : Era::k2021;
   const autoscaler::Release release = autoscaler::release_of(*version);
-  return release.ledger ? Era::kLedger : release.mcm_reports_errors ? Era::k2024 : Era::k2021;
+  return release.ledger                                      ? Era::kLedger
+         : mcm::provider_release_of(*version).reports_errors ? Era::k2024
+                                                             : Era::k2021;
 }
 
 }  // namespace
@@ -105,23 +110,21 @@ LoggedSettings::LoggedSettings(const logs::History& history) {
   }
   const Era era = era_of(history, version);
   const bool with_mcm =
-      std::ranges::count(history.census.groups(), Provider::kMcm, &logs::KnownGroup::provider) > 0;
-  const Version likeliest = with_mcm ? autoscaler::kRecordedWithMcm.at(static_cast<size_t>(era))
-                                     : autoscaler::kRecordedWithAsg.back();
+      std::ranges::count(history.census.groups(), Provider(mcm::kProvider), &logs::KnownGroup::provider) > 0;
+  const Version likeliest =
+      with_mcm ? mcm::kRecordedAutoscalers.at(static_cast<size_t>(era)) : asg::kRecordedAutoscalers.back();
   autoscaler.version = std::min(version.value_or(likeliest), autoscaler::kNewestVersion);
   autoscaler.removal = era == Era::kLedger ? autoscaler::Removal::kLedger : autoscaler::Removal::kMarks;
   autoscaler.flags = autoscaler::default_flags(autoscaler.version, FlagDefaults::kUpstream);
   autoscaler_flags =
-      read_logged_flags(history.logs, Actor::kAutoscaler, autoscaler.version, declare(autoscaler.flags));
-  autoscaler.groups.assign(history.census.groups().size(), autoscaler.flags.group);
+      read_logged_flags(history.logs, autoscaler::kActor, autoscaler.version, declare(autoscaler.flags));
 
   mcm.version = mcm::kRecordedVersions.at(static_cast<size_t>(era));
   mcm.flags = mcm::default_manager_flags(mcm.version, FlagDefaults::kUpstream);
   mcm.machine_controller_flags = mcm::default_machine_controller_flags(mcm.version, FlagDefaults::kUpstream);
-  manager_flags = read_logged_flags(history.logs, Actor::kMcm, mcm.version, declare(mcm.flags));
-  machine_controller_flags = read_logged_flags(history.logs, Actor::kMachineController, mcm.version,
+  manager_flags = read_logged_flags(history.logs, mcm::kManager, mcm.version, declare(mcm.flags));
+  machine_controller_flags = read_logged_flags(history.logs, mcm::kMachineController, mcm.version,
                                                declare(mcm.machine_controller_flags));
-  mcm.groups.assign(history.census.groups().size(), mcm.machine_controller_flags.group);
 }
 
 }  // namespace scalerace

@@ -12,6 +12,7 @@
 #include "input/limits.h"
 #include "input/parse.h"
 #include "input/text.h"
+#include "models/autoscaler/settings.h"
 
 namespace scalerace::logs {
 namespace {
@@ -65,13 +66,13 @@ void read_files(const std::vector<std::string>& paths, Logs& logs) {
 
 // Events repeat the autoscaler's log, less exactly.
 void drop_events_that_are_logged(std::deque<Fact>& facts) {
-  const auto is_logged = [](const Fact& fact) { return fact.actor == Actor::kAutoscaler && !fact.event; };
+  const auto is_logged = [](const Fact& fact) { return fact.actor == autoscaler::kActor && !fact.event; };
   const auto first = std::ranges::find_if(facts, is_logged);
   if (first == facts.end()) return;
   const Time from = first->at - 1s;
   const Time until = std::find_if(facts.rbegin(), facts.rend(), is_logged)->at;
   std::erase_if(facts, [&](const Fact& fact) {
-    return fact.event && fact.actor == Actor::kAutoscaler && fact.at >= from && fact.at <= until;
+    return fact.event && fact.actor == autoscaler::kActor && fact.at >= from && fact.at <= until;
   });
 }
 
@@ -98,7 +99,7 @@ void attribute_common_lines(std::deque<Fact>& facts) {
     for (; fact != end; ++fact) {
       if (fact->says >= MessageKind::kAutoscalerStarted) {
         programs[fact->process] = fact->actor;
-      } else if (fact->actor == Actor::kCluster && programs.contains(fact->process)) {
+      } else if (fact->actor == actors::kCluster && programs.contains(fact->process)) {
         fact->actor = programs[fact->process];
       }
     }

@@ -9,6 +9,8 @@
 #include "import/manifests/values.h"
 #include "import/manifests/workloads/overrides.h"
 #include "input/scalars.h"
+#include "models/all/models.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace {
 namespace manifests {
@@ -128,7 +130,7 @@ class Completer {
   std::optional<ResourceList> estimate(const Value& fields, const Group& origin, bool is_own_type) const {
     const std::string& type = fields["machineType"].text();
     const Provider provider =
-        fields["provider"].is_null() ? Provider::kMcm : read_enum<Provider>(fields["provider"], "provider");
+        fields["provider"].is_null() ? all_providers().front() : provider_named(fields["provider"]);
     std::optional<MachineType> machine = find_machine_type(type);
     const ResourceList* given = nullptr;
     if (is_own_type && is_whole_size(origin.capacity)) {

@@ -5,6 +5,7 @@
 #include "import/manifests/cluster.h"
 #include "import/manifests/manifests.h"
 #include "import/manifests/workloads/placement.h"
+#include "models/autoscaler/settings.h"
 
 namespace scalerace {
 namespace manifests {
@@ -94,9 +95,9 @@ void Manifests::finish(const Completion& completion, Scenario& scenario) const {
   if (completion.gaps.empty()) manifests::warn_of_homeless_workloads(scenario, notes.warnings);
   const Version guess = parse_version(cluster_->autoscaler.version.text()).value_or(Version());
   if (cluster_->autoscaler.version_is_guess && !scenario.groups.empty() &&
-      guess.minor == scenario.autoscaler.version.minor) {
+      guess.minor == scenario.settings.get<autoscaler::Settings>().version.minor) {
     notes.assumptions.add(fmt::format("The autoscaler is taken to be {}, of the cluster's minor version.",
-                                      to_string(scenario.autoscaler.version)));
+                                      to_string(scenario.settings.get<autoscaler::Settings>().version)));
   }
   scenario.assumptions.insert(scenario.assumptions.end(), completion.assumptions.begin(),
                               completion.assumptions.end());

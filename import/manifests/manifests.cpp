@@ -11,6 +11,8 @@
 #include "input/input_file.h"
 #include "input/suggest.h"
 #include "input/text.h"
+#include "models/asg/settings.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace {
 namespace manifests {
@@ -24,13 +26,13 @@ void settle_providers(Cluster& cluster) {
   if (known != cluster.groups.end()) {
     cluster.provider = known->provider;
   } else if (cluster.is_shoot || flag == "mcm") {
-    cluster.provider = Provider::kMcm;
+    cluster.provider = mcm::kProvider;
   } else if (!flag.empty() || !cluster.groups.empty()) {
-    cluster.provider = Provider::kAwsAsg;
+    cluster.provider = asg::kProvider;
   }
   for (Group& group : cluster.groups) {
     const std::string& cloud = flag.empty() ? group.cloud : flag;
-    if (!group.provider && cluster.provider == Provider::kAwsAsg && cloud != "aws") {
+    if (!group.provider && cluster.provider == asg::kProvider && cloud != "aws") {
       cluster.notes.assumptions.add_about(
           group.name, "modelled as an AWS Auto Scaling group, for want of a model of its own provider.");
     }

@@ -99,7 +99,7 @@ Fields joined(std::initializer_list<Fields> parts) {
   return all;
 }
 
-Binding record(Fields fields) {
+Binding map_of(Fields fields) {
   const auto shared = std::make_shared<const Fields>(std::move(fields));
   return {[shared](const Value& value, std::string_view name, Reading& reading) {
             read_fields(*shared, value, name, reading);

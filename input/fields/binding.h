@@ -47,7 +47,7 @@ using Fields = std::vector<Field>;
 Fields joined(std::initializer_list<Fields> parts);
 
 // A map with these keys, read in this order. A null is the same as a key left out.
-Binding record(Fields fields);
+Binding map_of(Fields fields);
 
 // Runs after the value has been read: to refuse it, or to complete it.
 using Afterwards = std::function<void(const Value& value, Reading& reading)>;

@@ -4,25 +4,39 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <memory>
 
 #include "input/fields/simple_bindings.h"
+#include "input/text.h"
 
 namespace scalerace::fields {
 namespace {
 
+// Logging, leader election and serving, which Kubernetes' libraries give every program.
+constexpr std::string_view kCommonFlags =
+    "add-dir-header add_dir_header address alsologtostderr cloud-config cloud-provider contention-profiling "
+    "controller-start-interval feature-gates kube-api-content-type kubeconfig leader-elect "
+    "leader-elect-lease-duration leader-elect-renew-deadline leader-elect-resource-lock "
+    "leader-elect-resource-name leader-elect-resource-namespace leader-elect-retry-period log-backtrace-at "
+    "log-dir log-file log-file-max-size log-flush-frequency log-json-info-buffer-size log-json-split-stream "
+    "log-text-info-buffer-size log-text-split-stream log_backtrace_at log_dir log_file log_file_max_size "
+    "logging-format logtostderr min-resync-period namespace one-output one_output port profiling "
+    "skip-headers "
+    "skip-log-headers skip_headers skip_log_headers stderrthreshold v version vmodule";
+
 // A real expander, which asks a server of the user's.
 constexpr std::string_view kUnmodelledChoice = "grpc";
 
-void read_words(const Setting& setting, const Value& value, Reading& reading,
+void read_words(const Setting& setting, std::string_view path, const Value& value, Reading& reading,
                 std::vector<std::string>& slot) {
   std::vector<std::string> words;
   for (const Value& item : value.is_list() ? value.items() : std::span(&value, 1)) {
     for (const std::string_view word : split(read_text(item, setting.name), ',')) {
       if (word.empty()) continue;
       if (word == kUnmodelledChoice && !setting.choices.empty()) {
-        reading.ignore(fmt::format("autoscaler.flags.{}.{}", setting.name, word),
-                       "this choice is not modelled", item);
+        reading.ignore(fmt::format("{}.{}.{}", path, setting.name, word), "this choice is not modelled",
+                       item);
         continue;
       }
       if (!setting.choices.empty() && std::ranges::count(setting.choices, word) == 0) {
@@ -38,6 +52,7 @@ void read_words(const Setting& setting, const Value& value, Reading& reading,
 
 struct BindSetting {
   const Setting& setting;
+  std::string_view path;
 
   Binding operator()(bool* slot) const { return truth(*slot); }
   Binding operator()(int* slot) const {
@@ -49,8 +64,8 @@ struct BindSetting {
     return duration_within(*slot, length(setting.least), length(setting.greatest));
   }
   Binding operator()(std::vector<std::string>* slot) const {
-    return {[&of = setting, slot](const Value& value, std::string_view, Reading& reading) {
-              read_words(of, value, reading, *slot);
+    return {[&of = setting, in = path, slot](const Value& value, std::string_view, Reading& reading) {
+              read_words(of, in, value, reading, *slot);
             },
             list(*slot, text).write,
             [] { return schema_of("list, or text with commas", {"array", "string"}); }};
@@ -63,7 +78,8 @@ Fields fields_of(const FlagSet& set, bool every_release = false) {
   for (const ProgramFlags& program : set.programs) {
     for (const Setting& setting : program.settings) {
       if (!every_release && !setting.exists_in(*program.version)) continue;
-      fields.push_back({setting.name, std::visit(BindSetting{setting}, setting.value), setting.help});
+      fields.push_back(
+          {setting.name, std::visit(BindSetting{setting, set.path}, setting.value), setting.help});
     }
   }
   return fields;
@@ -80,7 +96,10 @@ std::string why_ignored(const FlagSet& set, const Member& flag) {
       known.push_back(setting.name);
     }
   }
-  const std::vector<std::string_view> real = set.real_flags();
+  std::vector<std::string_view> real;
+  for (const ProgramFlags& program : set.programs)
+    std::ranges::copy(tokens_of(program.other_flags, " "), std::back_inserter(real));
+  std::ranges::copy(tokens_of(kCommonFlags, " "), std::back_inserter(real));
   if (std::ranges::count(real, flag.key) > 0) return std::string(set.why_ignored);
   known.insert(known.end(), real.begin(), real.end());
   if (const std::optional<std::string> nearest = nearest_name(flag.key, known)) {
@@ -124,7 +143,7 @@ void read_flags(const FlagSet& set, const Value& value, std::string_view name, R
     }
   }
   const bool all = modelled.size() == value.members().size();
-  record(std::move(fields)).read(all ? value : Value::map(std::move(modelled)), name, reading);
+  map_of(std::move(fields)).read(all ? value : Value::map(std::move(modelled)), name, reading);
   for (const ProgramFlags& program : set.programs) check_rate_limits(program.settings, value);
 }
 
@@ -140,7 +159,7 @@ std::string describe_releases_and_choices(const Setting& setting) {
 }
 
 Value flags_schema(const FlagSet& set) {
-  Value map = record(fields_of(set, true)).schema();
+  Value map = map_of(fields_of(set, true)).schema();
   for (const ProgramFlags& program : set.programs) {
     for (const Setting& setting : program.settings) {
       map.edit("properties")
@@ -161,8 +180,14 @@ Binding flags(FlagSet set) {
   return {[shared](const Value& value, std::string_view key, Reading& reading) {
             if (!value.is_null()) read_flags(*shared, value, key, reading);
           },
-          [shared] { return record(fields_of(*shared)).write(); }, [shared] { return flags_schema(*shared); },
+          [shared] { return map_of(fields_of(*shared)).write(); }, [shared] { return flags_schema(*shared); },
           true};
+}
+
+std::string names_of(const SettingList& settings) {
+  std::string names;
+  for (const Setting& setting : settings) names.append(setting.name).append(" ");
+  return names;
 }
 
 Value changed_flags(const Value& written, const Value& baseline) {

@@ -15,25 +15,23 @@ struct ProgramFlags {
   std::string_view program;  // for messages
   const Version* version;    // which is read before the flags are
   SettingList settings;
+  std::string_view
+      other_flags;  // the real ones that are not in `settings`, with spaces between, to tell them from typos
 };
 
 struct FlagSet {
   std::string_view path;  // of what is ignored
   std::vector<ProgramFlags> programs;
-  // Real flags beside the modelled ones, and why they are ignored here.
-  std::vector<std::string_view> (*real_flags)();
   std::string_view why_ignored = "the flag is not modelled";
 };
 
 // A map of real flag names.
 Binding flags(FlagSet set);
 
+// The names of these settings, with a space after each.
+std::string names_of(const SettingList& settings);
+
 // The flags of `written` whose values are not those of `baseline`.
 Value changed_flags(const Value& written, const Value& baseline);
-
-// real_flags.cpp
-std::vector<std::string_view> real_autoscaler_flags();
-std::vector<std::string_view> real_mcm_flags();
-std::vector<std::string_view> real_controller_manager_flags();
 
 }  // namespace scalerace::fields

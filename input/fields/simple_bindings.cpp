@@ -97,7 +97,7 @@ Binding duration_within(Duration& slot, Duration least, Duration greatest) {
 Binding delay(Delay& slot) {
   Binding fixed = then(duration(slot.min), [&slot](const Value&, Reading&) { slot.max = slot.min; });
   Binding range = then(
-      record({{"min", duration(slot.min), "The shortest."}, {"max", duration(slot.max), "The longest."}}),
+      map_of({{"min", duration(slot.min), "The shortest."}, {"max", duration(slot.max), "The longest."}}),
       [&slot](const Value& value, Reading&) {
         if (slot.min <= slot.max) return;
         throw InputError(value.where(),
@@ -141,6 +141,17 @@ Value choice_schema(std::span<const char* const> choices) {
   Value schema = schema_of("choice", {});
   for (const char* word : choices) schema.edit("enum").push_back(Value::string(word));
   return schema;
+}
+
+void require_at_most_max(const NodeGroupSpec& group, int least, std::string_view key, const Value& source,
+                         const Reading& reading) {
+  if (least <= group.max) return;
+  // Of the two, the one that --set gave is more likely the mistake.
+  const Location of_max = reading.item()["max"].where();
+  throw InputError(of_max.line == 0 ? of_max : source.where(),
+                   fmt::format("node group {} has `{}` {}, above its `max` {}", backticked(group.name), key,
+                               least, group.max),
+                   fmt::format("Lower `{}`, or raise `max`.", key));
 }
 
 }  // namespace scalerace::fields

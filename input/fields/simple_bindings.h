@@ -4,6 +4,7 @@
 #include <span>
 
 #include "input/fields/binding.h"
+#include "models/objects/node_group_spec.h"
 #include "models/objects/selectors.h"
 
 // Bindings of single values.
@@ -30,7 +31,26 @@ Binding labels(Labels& slot);
 // A truth value that a file gives as one of two words.
 Binding word_pair(bool& slot, const char* if_false, const char* if_true);
 
+// Throws if a group's lower bound, which the file calls `key`, is above its `max`.
+void require_at_most_max(const NodeGroupSpec& group, int least, std::string_view key, const Value& source,
+                         const Reading& reading);
+
 Value choice_schema(std::span<const char* const> choices);
+
+// One of a list of things that have names.
+template <class T>
+Binding named_choice(T& slot, const std::vector<T>& choices) {
+  const auto names = [&choices] {
+    std::vector<const char*> all;
+    for (const T& one : choices) all.push_back(name_of(one).data());
+    return all;
+  };
+  return {[&slot, &choices, names](const Value& value, std::string_view key, Reading&) {
+            slot = choices[read_choice(value, key, names())];
+          },
+          [&slot] { return Value::string(std::string(name_of(slot))); },
+          [names] { return choice_schema(names()); }};
+}
 
 template <NamedEnum E>
 Binding choice(E& slot) {

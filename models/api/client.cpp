@@ -30,7 +30,7 @@ Task<Response> Client::exchange(Call call, std::shared_ptr<Operation> operation)
 
     attempt.sent = process.now();
     const Duration round_trip = latency_.draw(program_.server.settings().latency);
-    const RequestOutcome outcome = program_.server.send(program_.component, call, round_trip, operation);
+    const RequestOutcome outcome = program_.server.send(program_.actor, call, round_trip, operation);
     // Even without latency the server must get its turn first.
     co_await process.sleep_until(std::min(std::max(outcome.answered, attempt.sent + 1us), call.deadline));
 

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "models/objects/catalog.h"
-#include "models/objects/decisions.h"
-#include "models/objects/trace.h"
+#include "models/objects/questions.h"
 #include "sim/event_queue.h"
 #include "sim/random.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 
@@ -25,7 +25,7 @@ struct Environment {
 
 // Who makes a change and why, for the trace.
 struct Origin {
-  Actor actor = Actor::kCluster;
+  Actor actor = actors::kCluster;
   Causes causes{};
   SizeReason size_reason = SizeReason::kResize;
   DeletionReason deletion_reason = DeletionReason::kSurplus;

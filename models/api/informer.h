@@ -56,7 +56,7 @@ class Informer : Watcher<T> {
   void deliver(Time planned) {
     const Time now = program_.now();
     // Late means that the process hung. Its overdue timers then run before it reads the backlog.
-    const Time stalled_until = program_.server.stalled_until(program_.component, T::kResource);
+    const Time stalled_until = program_.server.stalled_until(program_.actor, T::kResource);
     if (now > planned || stalled_until > now) return await(std::max(now, stalled_until) + draw_lag());
     while (!on_the_way_.empty() && on_the_way_.front().arrives <= now) {
       apply(on_the_way_.front());

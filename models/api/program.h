@@ -7,19 +7,18 @@ namespace scalerace::api {
 
 // One life of a controller's process, from a start to a restart: what its clients and caches hang from.
 struct Program {
-  Component component;
+  Actor actor;
   Process& process;
   Server& server;
   Random random;         // only to take named streams from; it differs from life to life
   RecordId restarted{};  // the restart that began this life, if one did
 
   Environment& environment() const { return server.environment(); }
-  Actor actor() const { return static_cast<Actor>(component); }
   Time now() const { return process.now(); }
 
   template <class T>
   RecordId emit(T what, Causes causes = {}) const {
-    return environment().trace.emit(actor(), std::move(what), causes);
+    return environment().trace.emit(actor, std::move(what), causes);
   }
 };
 

@@ -8,7 +8,7 @@ namespace {
 constexpr Duration kUpdateTimeout = 34s;
 constexpr Duration kRequestTimeout = 60s;
 
-bool covers(const action::ApiFault& fault, Component client, const Call& call) {
+bool covers(const action::ApiFault& fault, Actor client, const Call& call) {
   return fault.client == client && fault.resource.value_or(call.resource) == call.resource &&
          fault.verb.value_or(call.verb()) == call.verb();
 }
@@ -23,7 +23,12 @@ void Server::inject(const action::StaleWatch& what, FaultHandle fault) {
   watch_faults_.push_back({what, std::move(fault)});
 }
 
-RequestOutcome Server::send(Component client, const Call& call, Duration round_trip,
+void Server::set_available(Actor component, bool available) {
+  std::erase(available_, component);
+  if (available) available_.push_back(component);
+}
+
+RequestOutcome Server::send(Actor client, const Call& call, Duration round_trip,
                             const std::shared_ptr<Operation>& operation) {
   const Time now = environment_.now();
   RequestOutcome outcome{.served = now + call.work + round_trip / 2,
@@ -38,7 +43,7 @@ RequestOutcome Server::send(Component client, const Call& call, Duration round_t
 }
 
 // Finds the first fault that takes the request, and counts the request against it.
-Server::RequestFault* Server::strike(Component client, const Call& call, bool reply_only) {
+Server::RequestFault* Server::strike(Actor client, const Call& call, bool reply_only) {
   if (request_faults_.empty()) return nullptr;
   std::erase_if(request_faults_, [](const RequestFault& one) { return one.fault->over; });
   for (RequestFault& one : request_faults_) {
@@ -84,7 +89,7 @@ void Server::serve(InFlight request) {
   }
 }
 
-Time Server::stalled_until(Component client, Resource resource) {
+Time Server::stalled_until(Actor client, Resource resource) {
   Time until = kLongAgo;
   std::erase_if(watch_faults_, [](const WatchFault& one) { return one.fault->over; });
   for (const WatchFault& one : watch_faults_) {

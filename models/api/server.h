@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -54,11 +55,15 @@ class Server {
   void inject(const action::StaleWatch& what, FaultHandle fault);
 
   // `operation` is null for a request that only costs time and a token.
-  RequestOutcome send(Component client, const Call& call, Duration round_trip,
+  RequestOutcome send(Actor client, const Call& call, Duration round_trip,
                       const std::shared_ptr<Operation>& operation);
 
   // Until when that cache does not advance; a time in the past if it does.
-  Time stalled_until(Component client, Resource resource);
+  Time stalled_until(Actor client, Resource resource);
+
+  // What the status of a controller's own Deployment says. One that hangs still looks available.
+  bool available(Actor component) const { return std::ranges::count(available_, component) > 0; }
+  void set_available(Actor component, bool available);
 
  private:
   struct RequestFault {
@@ -70,12 +75,12 @@ class Server {
     FaultHandle fault;
   };
   struct InFlight {
-    Component client{};
+    Actor client{};
     Call call;
     std::shared_ptr<Operation> operation;
   };
 
-  RequestFault* strike(Component client, const Call& call, bool reply_only);
+  RequestFault* strike(Actor client, const Call& call, bool reply_only);
   void disturb(RequestOutcome& outcome, const RequestFault& fault, const Call& call) const;
   void serve(InFlight request);
 
@@ -83,6 +88,7 @@ class Server {
   const Settings& settings_;
   std::vector<RequestFault> request_faults_;
   std::vector<WatchFault> watch_faults_;
+  std::vector<Actor> available_;
   Slab<InFlight> in_flight_;
 };
 

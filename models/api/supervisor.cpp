@@ -2,7 +2,7 @@
 
 namespace scalerace::api {
 
-Supervisor::Supervisor(Component component, Server& server, Factory factory)
+Supervisor::Supervisor(Actor component, Server& server, Factory factory)
     : component_(component),
       server_(server),
       factory_(std::move(factory)),
@@ -17,7 +17,8 @@ void Supervisor::stop() {
   if (stops_++ > 0) return;
   process_.kill();
   controller_.reset();
-  server_.environment().policy.restarted(component_);
+  server_.set_available(component_, false);
+  if (component_->component) server_.environment().policy.restarted(*component_->component);
 }
 
 void Supervisor::start(RecordId restart) {
@@ -25,6 +26,7 @@ void Supervisor::start(RecordId restart) {
   const Random random = server_.environment().random.stream(name_of(component_)).stream(process_.epoch());
   program_.emplace(Program{component_, process_, server_, random, restart});
   controller_ = factory_(*program_);
+  server_.set_available(component_, true);
 }
 
 }  // namespace scalerace::api

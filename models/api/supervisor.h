@@ -13,7 +13,7 @@ class Supervisor {
  public:
   using Factory = std::function<std::unique_ptr<Controller>(Program&)>;
 
-  Supervisor(Component component, Server& server, Factory factory);
+  Supervisor(Actor component, Server& server, Factory factory);
   ~Supervisor();
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
@@ -24,10 +24,10 @@ class Supervisor {
   // Where downtimes overlap, it starts when the last one ends.
   void stop();
   void start(RecordId restart);
-  bool running() const { return controller_ != nullptr; }
+  Actor component() const { return component_; }
 
  private:
-  Component component_;
+  Actor component_;
   Server& server_;
   Factory factory_;
   Process process_;

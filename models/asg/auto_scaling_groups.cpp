@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "models/asg/provider.h"
+#include "models/asg/settings.h"
+
 namespace scalerace::asg {
 
 AutoScalingGroups::AutoScalingGroups(Environment& environment, cluster::Cluster& cluster)
@@ -10,21 +13,26 @@ AutoScalingGroups::AutoScalingGroups(Environment& environment, cluster::Cluster&
   for (size_t index = 0; index < groups_.size(); ++index) {
     const GroupId group = GroupId::at(index);
     const NodeGroupSpec& spec = environment.catalog.spec(group);
-    if (spec.provider != Provider::kAwsAsg) continue;
+    if (spec.provider != kProvider) continue;
     groups_[index].random = environment.random.stream("asg").stream(spec.name);
     state(group).desired = spec.size;
     state(group).cause = environment.trace.emit(
-        Actor::kAsg, record::TargetChanged{group, spec.size, spec.size, SizeReason::kInitial});
+        kActor, record::TargetChanged{group, spec.size, spec.size, SizeReason::kInitial});
     for (int made = 0; made < spec.size; ++made)
-      state(group).instances.insert(cluster.cloud.settle(group, Actor::kAsg));
+      state(group).instances.insert(cluster.cloud.settle(group, kActor));
   }
+}
+
+std::unique_ptr<NodeProvider> AutoScalingGroups::connect(const ProviderHost& host) {
+  return std::make_unique<AsgProvider>(host, *this);
 }
 
 bool AutoScalingGroups::write_desired(GroupId group, int desired, const Origin& origin) {
   const NodeGroupSpec& spec = environment_.catalog.spec(group);
   Description& now = state(group);
   // A group that starts outside its limits may move towards them.
-  if (desired < std::min(spec.asg.min, now.desired) || desired > std::max(spec.max, now.desired))
+  if (desired < std::min(spec.settings.get<GroupSettings>().min, now.desired) ||
+      desired > std::max(spec.max, now.desired))
     return false;
   if (desired == now.desired) return true;
   const record::TargetChanged changed{group,       now.desired,   desired, origin.size_reason,
@@ -49,7 +57,7 @@ bool AutoScalingGroups::terminate(GroupId group, MachineId instance, const Origi
   return true;
 }
 
-void AutoScalingGroups::instances_died(GroupId group, const std::vector<MachineId>& instances,
+void AutoScalingGroups::instances_lost(GroupId group, const std::vector<MachineId>& instances,
                                        RecordId cause) {
   for (const MachineId instance : instances) {
     if (!state(group).terminating.contains(instance))
@@ -72,7 +80,7 @@ bool AutoScalingGroups::can_launch(GroupId group) {
   if (fault != nullptr) {
     const record::MachineChanged failed{group, {}, MachineChange::kCreateError};
     state(group).last_failure = environment_.now();
-    state(group).failure = environment_.trace.emit(Actor::kAsg, failed, {state(group).cause, fault->began});
+    state(group).failure = environment_.trace.emit(kActor, failed, {state(group).cause, fault->began});
   } else {
     fault = cluster_.cloud.suffers(group, CloudFaultMode::kSilentShortage);
   }
@@ -87,7 +95,7 @@ void AutoScalingGroups::launch(GroupId group) {
   const MachineId instance = cluster_.cloud.new_id();
   state(group).instances.insert(instance);
   const RecordId created = environment_.trace.emit(
-      Actor::kAsg, record::MachineChanged{group, instance, MachineChange::kCreated}, {state(group).cause});
+      kActor, record::MachineChanged{group, instance, MachineChange::kCreated}, {state(group).cause});
   environment_.queue.after(cluster_.cloud.draw_create_time(group), [this, group, instance, created] {
     const Description& now = state(group);
     if (now.instances.contains(instance) && !now.terminating.contains(instance))
@@ -100,7 +108,7 @@ MachineId AutoScalingGroups::pick_victim(GroupId group) {
   std::vector<MachineId> in_service;
   std::ranges::set_difference(state(group).instances, state(group).terminating,
                               std::back_inserter(in_service));
-  switch (environment_.catalog.spec(group).asg.termination_policy) {
+  switch (environment_.catalog.spec(group).settings.get<GroupSettings>().termination_policy) {
     case TerminationPolicy::kOldestInstance: return in_service.front();
     case TerminationPolicy::kNewestInstance: return in_service.back();
     default: return in_service[groups_[group.index()].random.below(in_service.size())];
@@ -114,14 +122,13 @@ void AutoScalingGroups::begin_termination(GroupId group, MachineId instance, Del
   const bool registered = cluster_.nodes.store().find(instance) != nullptr;
   const record::MachineDeleting deleting{group, instance, reason, registered,
                                          cluster_.nodes.busy_pods(instance)};
-  const RecordId record = environment_.trace.emit(Actor::kAsg, deleting, {cause});
+  const RecordId record = environment_.trace.emit(kActor, deleting, {cause});
   environment_.queue.after(cluster_.cloud.draw_delete_time(group), [this, group, instance, record] {
     cluster_.cloud.terminate(instance, record);
-    cluster_.nodes.remove(instance, {Actor::kCloud, {record}});
+    cluster_.nodes.remove(instance, {actors::kCloud, {record}});
     state(group).instances.erase(instance);
     state(group).terminating.erase(instance);
-    environment_.trace.emit(Actor::kAsg, record::MachineChanged{group, instance, MachineChange::kGone},
-                            {record});
+    environment_.trace.emit(kActor, record::MachineChanged{group, instance, MachineChange::kGone}, {record});
   });
 }
 

@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "models/asg/settings.h"
 #include "models/cluster/cluster.h"
+#include "models/common/node_backend.h"
 
 namespace scalerace::asg {
 
@@ -19,7 +21,7 @@ struct Description {
 };
 
 // AWS's side: each group keeps its instances at the desired capacity, without regard for pods.
-class AutoScalingGroups {
+class AutoScalingGroups final : public NodeBackend {
  public:
   AutoScalingGroups(Environment& environment, cluster::Cluster& cluster);
 
@@ -30,7 +32,11 @@ class AutoScalingGroups {
   // TerminateInstanceInAutoScalingGroup, with a decrement.
   bool terminate(GroupId group, MachineId instance, const Origin& origin);
   // Its health check notices, and replaces them.
-  void instances_died(GroupId group, const std::vector<MachineId>& instances, RecordId cause);
+  void instances_lost(GroupId group, const std::vector<MachineId>& instances, RecordId cause) override;
+  bool resize(GroupId group, int size, RecordId cause) override {
+    return set_desired(group, size, {actors::kOperator, {cause}});
+  }
+  std::unique_ptr<NodeProvider> connect(const ProviderHost& host) override;
 
  private:
   struct Group {

@@ -10,7 +10,7 @@ constexpr Duration kCacheLife = 60s;
 
 }  // namespace
 
-AsgProvider::AsgProvider(const autoscaler::ProviderHost& host, AutoScalingGroups& aws)
+AsgProvider::AsgProvider(const ProviderHost& host, AutoScalingGroups& aws)
     : NodeProvider(host),
       host_(host),
       aws_(aws),
@@ -30,10 +30,9 @@ void AsgProvider::read_all() {
     Cached& cached = groups_[index];
     const Description& described = aws_.describe(GroupId::at(index));
     const int missing = std::max(0, described.desired - described.instances.size());
-    const int placeholders = host_.release.aws_placeholders ? missing : 0;
+    const int placeholders = release_.placeholders ? missing : 0;
     const Time failed = described.last_failure;
-    const bool unfulfillable =
-        host_.release.aws_unfulfillable && failed > kLongAgo && failed >= cached.last_write;
+    const bool unfulfillable = release_.unfulfillable && failed > kLongAgo && failed >= cached.last_write;
     if (described == cached.described && placeholders == cached.placeholders &&
         unfulfillable == cached.unfulfillable)
       continue;
@@ -55,9 +54,9 @@ Task<bool> AsgProvider::refresh() {
 }
 
 // Only an unfulfillable placeholder has a status.
-std::vector<autoscaler::Instance> AsgProvider::instances(GroupId group) const {
+std::vector<Instance> AsgProvider::instances(GroupId group) const {
   const Cached& cached = of(group);
-  std::vector<autoscaler::Instance> listed;
+  std::vector<Instance> listed;
   for (const MachineId instance : cached.described.instances)
     listed.push_back({.machine = instance, .cause = cached.described.cause});
   for (int index = 0; index < cached.placeholders; ++index) {
@@ -68,7 +67,7 @@ std::vector<autoscaler::Instance> AsgProvider::instances(GroupId group) const {
   return listed;
 }
 
-bool AsgProvider::knows(GroupId group, const autoscaler::Instance& instance) const {
+bool AsgProvider::knows(GroupId group, const Instance& instance) const {
   const Cached& cached = of(group);
   if (instance.machine.valid()) return cached.described.instances.contains(instance.machine);
   const int index = instance.placeholder - cached.described.instances.size();
@@ -114,26 +113,25 @@ Task<Outcome> AsgProvider::decrease_target_size(GroupId group, int delta, Origin
   co_return co_await set_desired(group, target(group) - delta, origin);
 }
 
-Task<Outcome> AsgProvider::delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
-                                        Origin origin) {
+Task<Outcome> AsgProvider::delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) {
   if (target(group) <= host_.program.environment().catalog.spec(group).min) co_return Outcome::kAtMinimum;
   const auto placeholders =
-      std::ranges::count_if(instances, [](const autoscaler::Instance& one) { return !one.machine.valid(); });
+      std::ranges::count_if(instances, [](const Instance& one) { return !one.machine.valid(); });
   Outcome outcome = Outcome::kOk;
   if (placeholders > 0) outcome = co_await drop_placeholders(group, static_cast<int>(placeholders), origin);
-  for (const autoscaler::Instance& instance : instances) {
+  for (const Instance& instance : instances) {
     if (outcome == Outcome::kOk && instance.machine.valid())
       outcome = co_await terminate(group, instance.machine, origin);
   }
   if (outcome != Outcome::kOk) co_return outcome;
   read_at_ = kLongAgo;
-  if (host_.release.aws_refreshes_after_deletion_at_once) co_await reread();
+  if (release_.refreshes_after_deletion_at_once) co_await reread();
   co_return outcome;
 }
 
 // Either way, an instance that has launched since the read makes the ASG terminate one of its own choice.
 Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin origin) {
-  if (!host_.release.aws_rereads_for_placeholders) {
+  if (!release_.rereads_for_placeholders) {
     for (int dropped = 0; dropped < count; ++dropped) co_await set_desired(group, target(group) - 1, origin);
     co_return Outcome::kOk;
   }
@@ -146,7 +144,7 @@ Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin or
 }
 
 Task<Outcome> AsgProvider::terminate(GroupId group, MachineId instance, Origin origin) {
-  if (host_.release.aws_skips_terminating && of(group).described.terminating.contains(instance))
+  if (release_.skips_terminating && of(group).described.terminating.contains(instance))
     co_return Outcome::kOk;
   co_await one_way();
   const bool accepted = aws_.terminate(group, instance, origin);

@@ -3,21 +3,22 @@
 #include <vector>
 
 #include "models/asg/auto_scaling_groups.h"
-#include "models/autoscaler/node_provider.h"
+#include "models/asg/releases.h"
+#include "models/common/node_provider.h"
 
 namespace scalerace::asg {
 
 // The autoscaler's side of AWS: a cache that is a minute old, padded with placeholders.
-class AsgProvider : public autoscaler::NodeProvider {
+class AsgProvider : public NodeProvider {
  public:
-  AsgProvider(const autoscaler::ProviderHost& host, AutoScalingGroups& aws);
+  AsgProvider(const ProviderHost& host, AutoScalingGroups& aws);
 
   Task<bool> refresh() override;
 
   int target(GroupId group) const override { return of(group).described.desired; }
   RecordId target_cause(GroupId group) const override { return of(group).described.cause; }
-  std::vector<autoscaler::Instance> instances(GroupId group) const override;
-  bool knows(GroupId group, const autoscaler::Instance& instance) const override;
+  std::vector<Instance> instances(GroupId group) const override;
+  bool knows(GroupId group, const Instance& instance) const override;
   std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const override;
   bool vouches_for_instances() const override { return true; }
   bool repairs_size() const override { return true; }
@@ -27,8 +28,7 @@ class AsgProvider : public autoscaler::NodeProvider {
 
   Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
   Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) override;
-  Task<Outcome> delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
-                             Origin origin) override;
+  Task<Outcome> delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) override;
 
  private:
   struct Cached {
@@ -47,7 +47,8 @@ class AsgProvider : public autoscaler::NodeProvider {
   Task<Outcome> terminate(GroupId group, MachineId instance, Origin origin);
   Task<Outcome> drop_placeholders(GroupId group, int count, Origin origin);
 
-  autoscaler::ProviderHost host_;
+  ProviderHost host_;
+  const ProviderRelease release_ = provider_release_of(host_.version);
   AutoScalingGroups& aws_;
   Random latency_;
   std::vector<Cached> groups_;

@@ -101,7 +101,7 @@ Task<Outcome> Actuator::empty(Deletion deletion) {
 
 Task<bool> Actuator::evict(cluster::PodInfo pod, RecordId cause) {
   Process& process = context_.program.process;
-  const Origin origin{Actor::kAutoscaler, {cause}};
+  const Origin origin{kActor, {cause}};
   const std::chrono::seconds grace(context_.flags.max_graceful_termination_seconds);
   const Time deadline = process.now() + context_.flags.max_pod_eviction_time;
   for (bool first = true; first || process.now() < deadline; first = false) {

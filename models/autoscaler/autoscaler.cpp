@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/repairs.h"
 #include "models/autoscaler/scale_down.h"
 #include "models/autoscaler/scale_up.h"
@@ -22,10 +23,9 @@ Time start_time(const api::Program& program, const Settings& settings) {
 
 class Autoscaler : public api::Controller {
  public:
-  Autoscaler(api::Program& program, const Settings& settings, cluster::Cluster& cluster,
-             const ProviderFactory& make_provider)
+  Autoscaler(api::Program& program, World& world, const Settings& settings)
       : started_(start_time(program, settings)),
-        context_(program, settings, cluster, make_provider, started_),
+        context_(program, world, started_),
         registry_(context_),
         repairs_(context_, registry_),
         verdicts_(context_),
@@ -56,13 +56,13 @@ class Autoscaler : public api::Controller {
     co_await clean_hard_taints(&context_);
     for (int number = 1;; ++number) {
       context_.view.take_snapshot();
-      const Loop loop{program.now(), program.emit(record::LoopStarted{number}),
+      const Loop loop{program.now(), program.emit(LoopStarted{number}),
                       loops.stream(static_cast<uint64_t>(number))};
       productive_ = false;
 
       const LoopExit exit = co_await run_once(loop);
       context_.view.table().take_back_to(0);
-      program.emit(record::LoopEnded{loop.record, exit}, {loop.record});
+      program.emit(LoopEnded{loop.record, exit}, {loop.record});
       co_await context_.client.touch(kReadStatus);
       co_await context_.client.touch(kWriteStatus);
       if (!productive_ || !context_.flags.frequent_loops)
@@ -77,7 +77,6 @@ class Autoscaler : public api::Controller {
     }
     const DeletionTracker deletions = scale_down_.tracker();
     for (const std::unique_ptr<NodeProvider>& provider : context_.providers) {
-      if (!provider) continue;
       const bool refreshed = co_await provider->refresh();
       if (!refreshed) co_return LoopExit::kRefreshFailed;
     }
@@ -156,9 +155,8 @@ class Autoscaler : public api::Controller {
 
 }  // namespace
 
-std::unique_ptr<api::Controller> start(api::Program& program, const Settings& settings,
-                                       cluster::Cluster& cluster, const ProviderFactory& make_provider) {
-  return std::make_unique<Autoscaler>(program, settings, cluster, make_provider);
+std::unique_ptr<api::Controller> start(api::Program& program, World& world) {
+  return std::make_unique<Autoscaler>(program, world, world.spec.settings.get<Settings>());
 }
 
 }  // namespace scalerace::autoscaler

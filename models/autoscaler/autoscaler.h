@@ -2,13 +2,15 @@
 
 #include <memory>
 
-#include "models/autoscaler/node_provider.h"
-#include "models/cluster/cluster.h"
+#include "models/common/world.h"
+
+#include <memory>
+
+#include "models/common/world.h"
 
 namespace scalerace::autoscaler {
 
 // Starts one life of the Cluster Autoscaler.
-std::unique_ptr<api::Controller> start(api::Program& program, const Settings& settings,
-                                       cluster::Cluster& cluster, const ProviderFactory& make_provider);
+std::unique_ptr<api::Controller> start(api::Program& program, World& world);
 
 }  // namespace scalerace::autoscaler

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/autoscaler/decisions.h"
+
 namespace scalerace::autoscaler {
 namespace {
 
@@ -55,7 +57,7 @@ void ClusterView::take_snapshot() {
   for (const WorkloadId workload : unbound_changed_) {
     Unbound& unbound = unbound_[workload.index()];
     if (std::exchange(unbound.reported, unbound.pods) != unbound.pods)
-      program_.emit(record::PendingSeen{workload, unbound.pods});
+      program_.emit(PendingSeen{workload, unbound.pods});
   }
   unbound_changed_.clear();
 }

@@ -2,27 +2,37 @@
 
 namespace scalerace::autoscaler {
 
-Context::Context(api::Program& host, const Settings& given, cluster::Cluster& real,
-                 const ProviderFactory& make_provider, Time started)
+Context::Context(api::Program& host, World& world, Time started)
     : program(host),
       catalog(host.environment().catalog),
       policy(host.environment().policy),
-      settings(given),
-      flags(given.flags),
-      release(release_of(given.version)),
+      settings(world.spec.settings.get<Settings>()),
+      flags(settings.flags),
+      release(release_of(settings.version)),
       reads_live(policy.upcoming_reads_live().value_or(false)),
-      cluster(real),
+      cluster(world.cluster),
       client(host, "kube", flags.client),
-      view(host, real, flags.expendable_priority_cutoff),
+      view(host, cluster, flags.expendable_priority_cutoff),
       providers_by_group(catalog.groups().size()) {
-  const ProviderHost lent{program, settings, release, client, view.node_cache(), started, reads_live};
   for (size_t index = 0; index < catalog.groups().size(); ++index) {
-    const NodeGroupSpec& spec = catalog.groups()[index];
-    if (!spec.autoscaled) continue;
-    groups.push_back(GroupId::at(index));
-    std::unique_ptr<NodeProvider>& its_provider = providers.at(static_cast<size_t>(spec.provider));
-    if (!its_provider) its_provider = make_provider(spec.provider, lent);
-    providers_by_group[index] = its_provider.get();
+    group_flags.push_back(&autoscaler::flags_of(catalog.groups()[index], settings));
+    if (catalog.groups()[index].autoscaled) groups.push_back(GroupId::at(index));
+  }
+  const ProviderHost lent{program,
+                          settings.version,
+                          settings.removal == Removal::kLedger,
+                          flags.control_client,
+                          client,
+                          view.node_cache(),
+                          started,
+                          reads_live};
+  for (const auto& entry : world.backends()) {
+    NodeProvider* connected = nullptr;
+    for (const GroupId group : groups) {
+      if (catalog.spec(group).provider != entry.first) continue;
+      if (connected == nullptr) connected = providers.emplace_back(entry.second->connect(lent)).get();
+      providers_by_group[group.index()] = connected;
+    }
   }
 }
 
@@ -40,8 +50,7 @@ Task<Outcome> request_removal(Context* context, RemovalOrder order) {
     }
   }
   const RecordId removal = context->program.emit(std::move(requested), causes);
-  const Origin origin{Actor::kAutoscaler,     {removal},  order.reason,
-                      DeletionReason::kNamed, order.loop, removal};
+  const Origin origin{kActor, {removal}, order.reason, DeletionReason::kNamed, order.loop, removal};
   NodeProvider& provider = context->provider(order.group);
   Task<Outcome> call = order.instances.empty()
                            ? provider.decrease_target_size(order.group, order.nameless, origin)

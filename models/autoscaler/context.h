@@ -5,7 +5,10 @@
 #include <vector>
 
 #include "models/autoscaler/cluster_view.h"
-#include "models/autoscaler/node_provider.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/common/node_provider.h"
+#include "models/common/world.h"
 
 namespace scalerace::autoscaler {
 
@@ -18,10 +21,9 @@ struct Loop {
 
 // What all parts of one autoscaler process share.
 struct Context {
-  Context(api::Program& host, const Settings& given, cluster::Cluster& real,
-          const ProviderFactory& make_provider, Time started);
+  Context(api::Program& host, World& world, Time started);
 
-  const GroupFlags& flags_of(GroupId group) const { return settings.groups[group.index()]; }
+  const GroupFlags& flags_of(GroupId group) const { return *group_flags[group.index()]; }
   NodeProvider& provider(GroupId group) const { return *providers_by_group[group.index()]; }
   // Whether the autoscaler can tell that the node is in one of its groups.
   bool manages(const Node& node) const {
@@ -39,9 +41,10 @@ struct Context {
   cluster::Cluster& cluster;  // only through `client`, but for budgets and annotations
   api::Client client;
   ClusterView view;
-  std::vector<GroupId> groups;                                               // the autoscaled ones
-  std::array<std::unique_ptr<NodeProvider>, kEnumSize<Provider>> providers;  // those that have a group
-  std::vector<NodeProvider*> providers_by_group;  // null for one that is not autoscaled
+  std::vector<GroupId> groups;  // the autoscaled ones
+  std::vector<const GroupFlags*> group_flags;
+  std::vector<std::unique_ptr<NodeProvider>> providers;  // those that have an autoscaled group
+  std::vector<NodeProvider*> providers_by_group;         // null for one that is not autoscaled
 };
 
 // Asks a group's provider to lower its target: for these instances, or without any, by `nameless`.

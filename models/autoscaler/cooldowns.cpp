@@ -1,5 +1,7 @@
 #include "models/autoscaler/cooldowns.h"
 
+#include "models/autoscaler/decisions.h"
+
 namespace scalerace::autoscaler {
 
 Cooldowns::Cooldowns(const Context& context, Time started)
@@ -30,13 +32,13 @@ void Cooldowns::provider_answered(GroupId group, Outcome outcome, Time now) {
   }
 }
 
-record::ScaleDownHeld Cooldowns::hold(const Stamps& stamps, Time now) const {
+ScaleDownHeld Cooldowns::hold(const Stamps& stamps, Time now) const {
   const Flags& flags = context_.flags;
-  record::ScaleDownHeld longest{ScaleDownHold::kNone, kNever};
-  for (const record::ScaleDownHeld one :
-       {record::ScaleDownHeld{ScaleDownHold::kAfterAdd, stamps.add + flags.delay_after_add},
-        record::ScaleDownHeld{ScaleDownHold::kAfterDelete, stamps.removal + flags.delay_after_delete},
-        record::ScaleDownHeld{ScaleDownHold::kAfterFailure, stamps.failure + flags.delay_after_failure}}) {
+  ScaleDownHeld longest{ScaleDownHold::kNone, kNever};
+  for (const ScaleDownHeld one :
+       {ScaleDownHeld{ScaleDownHold::kAfterAdd, stamps.add + flags.delay_after_add},
+        ScaleDownHeld{ScaleDownHold::kAfterDelete, stamps.removal + flags.delay_after_delete},
+        ScaleDownHeld{ScaleDownHold::kAfterFailure, stamps.failure + flags.delay_after_failure}}) {
     if (one.until > now && (longest.hold == ScaleDownHold::kNone || one.until > longest.until)) longest = one;
   }
   return longest;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/autoscaler/context.h"
+#include "models/autoscaler/decisions.h"
 
 namespace scalerace::autoscaler {
 
@@ -20,10 +21,8 @@ class Cooldowns {
   void provider_answered(GroupId group, Outcome outcome, Time now);
 
   // The one that ends last, or kNone.
-  record::ScaleDownHeld cluster_hold(Time now) const { return hold(cluster_, now); }
-  record::ScaleDownHeld group_hold(GroupId group, Time now) const {
-    return hold(groups_[group.index()], now);
-  }
+  ScaleDownHeld cluster_hold(Time now) const { return hold(cluster_, now); }
+  ScaleDownHeld group_hold(GroupId group, Time now) const { return hold(groups_[group.index()], now); }
 
  private:
   struct Stamps {
@@ -36,7 +35,7 @@ class Cooldowns {
     return context_.flags.delay_type_local ? groups_[group.index()] : cluster_;
   }
   bool delay_starts(bool drains) const;
-  record::ScaleDownHeld hold(const Stamps& stamps, Time now) const;
+  ScaleDownHeld hold(const Stamps& stamps, Time now) const;
 
   const Context& context_;
   Stamps cluster_;

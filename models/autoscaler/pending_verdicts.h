@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/autoscaler/context.h"
+#include "models/autoscaler/decisions.h"
 
 namespace scalerace::autoscaler {
 
@@ -21,7 +22,7 @@ class PendingVerdicts {
     if (by_group.size() <= index) by_group.resize(index + 1);
     const Said now = std::pair{verdict, until};
     if (std::exchange(by_group[index], now) != now) {
-      context_.program.emit(record::PendingJudged{workload, group, verdict, until});
+      context_.program.emit(PendingJudged{workload, group, verdict, until});
     }
   }
 

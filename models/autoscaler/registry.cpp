@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/autoscaler/decisions.h"
+
 namespace scalerace::autoscaler {
 namespace {
 
@@ -137,16 +139,16 @@ void Registry::report(GroupId id, Time now) {
   Group& group = of(id);
   const Census& counted = group.census;
   const Buckets& nodes = counted.managed();
-  const record::GroupSeen seen{id,
-                               group.target,
-                               nodes.ready,
-                               nodes.unready,
-                               nodes.not_started,
-                               nodes.deleted,
-                               counted.unregistered(),
-                               counted.long_unregistered(),
-                               static_cast<int>(counted.errored().size()),
-                               count_upcoming(id, now)};
+  const GroupSeen seen{id,
+                       group.target,
+                       nodes.ready,
+                       nodes.unready,
+                       nodes.not_started,
+                       nodes.deleted,
+                       counted.unregistered(),
+                       counted.long_unregistered(),
+                       static_cast<int>(counted.errored().size()),
+                       count_upcoming(id, now)};
   if (seen == group.seen) return;
   group.seen = seen;
   group.seen_record = context_.program.emit(seen, {context_.provider(id).target_cause(id)});
@@ -157,7 +159,7 @@ void Registry::report_order(GroupId id, OrderOutcome outcome) {
   const std::vector<Instance>& errored = group.census.errored();
   const RecordId error =
       outcome == OrderOutcome::kCreateErrors && !errored.empty() ? errored.front().cause : RecordId{};
-  context_.program.emit(record::OrderChanged{id, outcome, group.order.has_value(), group.backoff.until()},
+  context_.program.emit(OrderChanged{id, outcome, group.order.has_value(), group.backoff.until()},
                         {context_.provider(id).target_cause(id), error});
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/autoscaler/backoff.h"
+#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/readiness.h"
 
 namespace scalerace::autoscaler {
@@ -56,7 +57,7 @@ class Registry {
     int timed_out_increase = 0;
     Backoff backoff;
     std::optional<IncorrectSize> incorrect;
-    record::GroupSeen seen;
+    GroupSeen seen;
     RecordId seen_record;
 
     bool awaits_nodes() const {

@@ -8,9 +8,11 @@ namespace scalerace::autoscaler {
 
 constexpr Version kOldestVersion{1, 0, 0};
 constexpr Version kNewestVersion{1, 36, 1};
-// The releases that recordings back, by provider.
-constexpr std::array kRecordedWithMcm{Version{1, 19, 0}, Version{1, 30, 1}, Version{1, 30, 2}};
-constexpr std::array kRecordedWithAsg{Version{1, 28, 0}, Version{1, 30, 7}};
+constexpr std::array kPatches{Version{1, 0, 1},  Version{1, 2, 2},  Version{1, 12, 8}, Version{1, 13, 7},
+                              Version{1, 14, 5}, Version{1, 15, 3}, Version{1, 16, 7}, Version{1, 17, 4},
+                              Version{1, 18, 3}, Version{1, 19, 2}, Version{1, 20, 1}, Version{1, 24, 1},
+                              Version{1, 28, 6}, Version{1, 29, 4}, Version{1, 30, 7}, Version{1, 32, 6},
+                              Version{1, 33, 4}, Version{1, 34, 3}, kNewestVersion};
 
 // How one release behaves. The models read these switches and never compare versions.
 struct Release {
@@ -53,21 +55,8 @@ struct Release {
   bool empty_deletion_starts_cooldown = false;
   bool drain_starts_cooldown = false;
 
-  // Gardener's provider.
-  bool mcm_reports_errors = false;
-  bool mcm_roll_guard = false;
-  bool mcm_resets_marks = false;
-  bool mcm_skips_failed = false;
-  bool mcm_write_deadline = false;
-  bool mcm_repairs_size = false;
+  // It names its removals in a ledger, where the provider has one.
   bool ledger = false;
-
-  // The AWS provider.
-  bool aws_placeholders = false;
-  bool aws_unfulfillable = false;
-  bool aws_refreshes_after_deletion_at_once = false;
-  bool aws_skips_terminating = false;
-  bool aws_rereads_for_placeholders = false;
 
   bool operator==(const Release&) const = default;
 };

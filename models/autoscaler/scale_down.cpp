@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/taints.h"
 
 namespace scalerace::autoscaler {
 
 Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletions, bool forbidden) {
-  const record::ScaleDownHeld held = hold(loop.now, forbidden);
+  const ScaleDownHeld held = hold(loop.now, forbidden);
   if (held.hold != reported_.hold || held.until != reported_.until) context_.program.emit(reported_ = held);
   Actuator::Started started;
   if (held.hold == ScaleDownHold::kDisabled) co_return started;
@@ -31,9 +32,9 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
   co_return started;
 }
 
-record::ScaleDownHeld ScaleDown::hold(Time now, bool forbidden) const {
+ScaleDownHeld ScaleDown::hold(Time now, bool forbidden) const {
   if (!context_.flags.scale_down_enabled) return {ScaleDownHold::kDisabled, kNever};
-  const record::ScaleDownHeld cooldown = cooldowns_.cluster_hold(now);
+  const ScaleDownHeld cooldown = cooldowns_.cluster_hold(now);
   if (cooldown.hold != ScaleDownHold::kNone) return cooldown;
   if (forbidden) return {ScaleDownHold::kPendingPods, kNever};
   if (!context_.release.planner && !tracker().draining().empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/autoscaler/actuator.h"
+#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/unneeded_nodes.h"
 
 namespace scalerace::autoscaler {
@@ -21,7 +22,7 @@ class ScaleDown {
   Task<Actuator::Started> run(Loop loop, const DeletionTracker* deletions, bool forbidden);
 
  private:
-  record::ScaleDownHeld hold(Time now, bool forbidden) const;
+  ScaleDownHeld hold(Time now, bool forbidden) const;
   std::vector<Deletion> within_budgets(std::vector<Deletion> due) const;
   std::vector<Deletion> legacy_choice(std::vector<Deletion> due, Loop& loop);
 
@@ -29,7 +30,7 @@ class ScaleDown {
   Cooldowns& cooldowns_;
   UnneededNodes unneeded_;
   Actuator actuator_;
-  record::ScaleDownHeld reported_{ScaleDownHold::kNone, kLongAgo};
+  ScaleDownHeld reported_{ScaleDownHold::kNone, kLongAgo};
 };
 
 }  // namespace scalerace::autoscaler

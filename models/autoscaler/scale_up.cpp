@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/expanders.h"
 
 namespace scalerace::autoscaler {
@@ -118,11 +119,9 @@ Task<ScaleUpResult> ScaleUp::carry_out(Loop loop, std::vector<Raise> raises, Siz
   for (const Raise& raise : raises) {
     if (raise.to == raise.from) continue;
     const GroupId group = raise.group;
-    const record::ScaleUpPlanned planned{group,    loop.record, raise.from,
-                                         raise.to, pods,        registry_.upcoming(group)};
+    const ScaleUpPlanned planned{group, loop.record, raise.from, raise.to, pods, registry_.upcoming(group)};
     const RecordId plan = context_.program.emit(planned, {registry_.belief(group)});
-    const Origin origin{
-        .actor = Actor::kAutoscaler, .causes = {plan}, .size_reason = reason, .loop = loop.record};
+    const Origin origin{.actor = kActor, .causes = {plan}, .size_reason = reason, .loop = loop.record};
     const Outcome outcome =
         co_await context_.provider(group).increase_size(group, raise.to - raise.from, origin);
     if (outcome != Outcome::kOk) {

@@ -6,10 +6,14 @@
 
 #include "models/api/settings.h"
 #include "models/autoscaler/releases.h"
+#include "models/objects/actor.h"
 #include "models/objects/flag_defaults.h"
+#include "models/objects/node_group_spec.h"
 #include "sim/setting.h"
 
 namespace scalerace::autoscaler {
+
+inline constexpr ActorInfo kActor{"autoscaler", "the autoscaler", Role::kNodeScaler, Component::kAutoscaler};
 
 // The flags that a node group may override.
 struct GroupFlags {
@@ -76,8 +80,13 @@ struct Settings {
   Removal removal = Removal::kLedger;  // default: the release's `ledger`
   std::optional<Duration> first_loop;  // empty: from the seed
   Flags flags;
-  std::vector<GroupFlags> groups;  // one for each node group: `flags.group` under the group's own flags
 };
+
+// The group's own flags, or else those of the whole cluster.
+inline const GroupFlags& flags_of(const NodeGroupSpec& group, const Settings& settings) {
+  const auto* own = group.settings.find<GroupFlags>();
+  return own != nullptr ? *own : settings.flags.group;
+}
 
 Flags default_flags(Version version, FlagDefaults whose);
 

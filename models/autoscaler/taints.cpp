@@ -32,7 +32,7 @@ Task<bool> edit_taints(Context* context, MachineId id, TaintEdit edit, RecordId 
   if (cached == nullptr) co_return false;
   Node node = *cached;
   api::Store<Node>& nodes = context->cluster.nodes.store();
-  const Origin origin{Actor::kAutoscaler, {cause}};
+  const Origin origin{kActor, {cause}};
   const Time deadline = context->program.now() + kConflictPatience;
   for (bool fresh = false;; fresh = true) {
     if (fresh) {

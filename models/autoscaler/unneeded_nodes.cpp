@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "models/autoscaler/decisions.h"
+
 namespace scalerace::autoscaler {
 namespace {
 
@@ -20,7 +22,7 @@ void UnneededNodes::update(Loop& loop, const DeletionTracker& deletions) {
   const size_t mark = table.trial_mark();
   // The providers can have moved on since the registry was updated, as after a scale-up in this loop.
   uint64_t providers = 0;
-  for (const std::unique_ptr<NodeProvider>& one : context_.providers) providers += one ? one->version() : 0;
+  for (const std::unique_ptr<NodeProvider>& one : context_.providers) providers += one->version();
   Inputs inputs{context_.view.version(), registry_.version(), providers,
                 context_.cluster.workloads.budget_version(), deletions};
   const bool repeatable =
@@ -54,7 +56,7 @@ std::vector<Slot> UnneededNodes::find_candidates(Time now, const DeletionTracker
   std::vector<Slot> candidates;
   for (const GroupId group : context_.groups) {
     const bool at_minimum = context_.provider(group).target(group) <= context_.catalog.spec(group).min;
-    const record::ScaleDownHeld cooling = cooldowns_.group_hold(group, now);
+    const ScaleDownHeld cooling = cooldowns_.group_hold(group, now);
     const bool held = at_minimum || cooling.hold != ScaleDownHold::kNone;
     for (const MachineId node : context_.view.members(group)) {
       const Slot slot = table.slot_of(node);
@@ -162,7 +164,7 @@ void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId
   // An expired taint is the reason why a node is judged a second time.
   const RecordId cause = entry.node.spec.tainted_since ? entry.node.cause : RecordId{};
   node.record = context_.program.emit(
-      record::NodeJudged{entry.node.group, node.node, verdict, blocker, percent, until}, {cause});
+      NodeJudged{entry.node.group, node.node, verdict, blocker, percent, until}, {cause});
 }
 
 double UnneededNodes::utilization(Slot slot) const {

@@ -67,9 +67,9 @@ void Cloud::boot(MachineId machine) {
   }
   const Fault* never_joins = suffers(group, CloudFaultMode::kNeverJoins);
   instance.booted = true;
-  instance.cause =
-      environment_.trace.emit(Actor::kCloud, record::MachineChanged{group, machine, MachineChange::kLaunched},
-                              {instance.cause, never_joins != nullptr ? never_joins->began : RecordId{}});
+  instance.cause = environment_.trace.emit(
+      actors::kCloud, record::MachineChanged{group, machine, MachineChange::kLaunched},
+      {instance.cause, never_joins != nullptr ? never_joins->began : RecordId{}});
   const Duration boot_time = groups_[group.index()].boot.draw(environment_.catalog.spec(group).boot_time);
   if (never_joins == nullptr)
     environment_.queue.after(boot_time, [this, machine] { register_node(machine); });
@@ -100,7 +100,7 @@ void Cloud::terminate(MachineId machine, RecordId cause) {
   if (instance == nullptr) return;
   if (instance->booted) {
     const record::MachineChanged terminated{instance->group, machine, MachineChange::kTerminated};
-    cause = environment_.trace.emit(Actor::kCloud, terminated, {cause});
+    cause = environment_.trace.emit(actors::kCloud, terminated, {cause});
   }
   if (instance->alive) nodes_.fall_silent(machine, cause);
   groups_[instance->group.index()].instances.erase(machine);
@@ -116,7 +116,7 @@ std::vector<MachineId> Cloud::lose(GroupId group, int count, RecordId cause) {
     instance.alive = false;
     lost.push_back(machine);
     const record::MachineChanged died{group, machine, MachineChange::kLost};
-    nodes_.fall_silent(machine, environment_.trace.emit(Actor::kCloud, died, {cause}));
+    nodes_.fall_silent(machine, environment_.trace.emit(actors::kCloud, died, {cause}));
   }
   return lost;
 }

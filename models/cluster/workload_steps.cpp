@@ -99,7 +99,7 @@ void Workloads::end_rollout_if_done(WorkloadId workload) {
   const int ready = state.sets.back().pods.ready();
   const int usable = available(workload, state.sets.back());
   if (state.sets.size() == 1 && usable >= state.replicas) {
-    environment_.trace.emit(Actor::kCluster, record::RolloutEnded{.workload = workload},
+    environment_.trace.emit(actors::kCluster, record::RolloutEnded{.workload = workload},
                             {std::exchange(state.rollout, {})});
   } else if (usable < ready) {
     // No event marks the end of a pod's minReadySeconds.

@@ -56,7 +56,7 @@ void Workloads::settle(WorkloadId workload) {
     }
     state.replicas = static_cast<int>(hosts.size());
   }
-  state.cause = environment_.trace.emit(Actor::kCluster,
+  state.cause = environment_.trace.emit(actors::kCluster,
                                         record::ReplicasChanged{workload, state.replicas, state.replicas});
   for (const Slot slot : hosts) pods_.settle(workload, slot);
   if (catalog.is_daemon_set(workload)) return;

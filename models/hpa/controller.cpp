@@ -4,6 +4,7 @@
 
 #include "models/api/client.h"
 #include "models/api/work_queue.h"
+#include "models/hpa/decisions.h"
 #include "models/hpa/normalizer.h"
 #include "models/hpa/replica_calculator.h"
 #include "models/objects/containers.h"
@@ -19,7 +20,7 @@ constexpr Duration kDrift = 1ms;
 
 class HpaController : public api::Controller {
  public:
-  HpaController(api::Program& program, Surroundings& surroundings)
+  HpaController(api::Program& program, const Surroundings& surroundings)
       : program_(program),
         around_(surroundings),
         flags_(surroundings.settings.flags),
@@ -42,7 +43,7 @@ class HpaController : public api::Controller {
  private:
   struct Memory {
     Normalizer normalizer;
-    record::HpaSynced reported;
+    HpaSynced reported;
     RecordId record;
   };
 
@@ -68,7 +69,7 @@ class HpaController : public api::Controller {
     Memory& memory = memory_of(workload);
     memory.normalizer.begin_sync(clock_of_sync(began), current);
 
-    record::HpaSynced synced{workload, current, current, current, HpaRule::kScaledToZero};
+    HpaSynced synced{workload, current, current, current, HpaRule::kScaledToZero};
     if (scale.object.replicas > 0 && (current > spec.max_replicas || current < spec.min_replicas)) {
       synced.desired = std::clamp(current, spec.min_replicas, spec.max_replicas);
       synced.rule = current > spec.max_replicas ? HpaRule::kAboveMax : HpaRule::kBelowMin;
@@ -124,8 +125,7 @@ class HpaController : public api::Controller {
     return calculator_.from_pods(metric, *sample, census_.group(workload, cpu, *sample), request, current);
   }
 
-  void decide(record::HpaSynced& synced, const HpaSpec& spec, const std::optional<Proposal>& proposal,
-              Time now) {
+  void decide(HpaSynced& synced, const HpaSpec& spec, const std::optional<Proposal>& proposal, Time now) {
     synced.rule = HpaRule::kMetricsFailed;
     if (!proposal) return;
     const Desired recommendation{proposal->replicas,
@@ -156,7 +156,7 @@ class HpaController : public api::Controller {
     return scales_.command({Resource::kDeployments, Method::kUpdate, {}, workload},
                            [=, &workloads = around_.cluster.workloads] {
                              if (workloads.scale(workload).version != version) return Status::kConflict;
-                             workloads.set_replicas(workload, replicas, {Actor::kHpa, {cause}}, min_replicas);
+                             workloads.set_replicas(workload, replicas, {kActor, {cause}}, min_replicas);
                              return Status::kOk;
                            });
   }
@@ -169,7 +169,7 @@ class HpaController : public api::Controller {
   }
 
   api::Program& program_;
-  Surroundings& around_;
+  const Surroundings around_;
   const Flags& flags_;
   const Release release_;
   api::Client scales_;
@@ -183,7 +183,7 @@ class HpaController : public api::Controller {
 
 }  // namespace
 
-std::unique_ptr<api::Controller> start(api::Program& program, Surroundings& surroundings) {
+std::unique_ptr<api::Controller> start(api::Program& program, const Surroundings& surroundings) {
   return std::make_unique<HpaController>(program, surroundings);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/api/program.h"
-#include "models/hpa/metrics_api.h"
+#include "models/cluster/metrics_api.h"
 #include "models/hpa/settings.h"
 
 namespace scalerace::hpa {
@@ -13,12 +13,12 @@ namespace scalerace::hpa {
 struct Surroundings {
   const Settings& settings;
   cluster::Cluster& cluster;
-  MetricsApi& metrics;
-  std::vector<Time> last_scale;    // from each HPA's status
+  cluster::MetricsApi& metrics;
+  std::vector<Time>& last_scale;   // from each HPA's status
   std::vector<WorkloadId> scaled;  // the workloads that have an HPA at any time of the run
 };
 
 // Starts one life of the HPA controller.
-std::unique_ptr<api::Controller> start(api::Program& program, Surroundings& surroundings);
+std::unique_ptr<api::Controller> start(api::Program& program, const Surroundings& surroundings);
 
 }  // namespace scalerace::hpa

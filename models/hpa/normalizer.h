@@ -2,7 +2,7 @@
 
 #include "models/hpa/history.h"
 #include "models/hpa/settings.h"
-#include "models/objects/decisions.h"
+#include "models/objects/questions.h"
 #include "models/objects/reasons.h"
 
 namespace scalerace::hpa {

@@ -3,11 +3,13 @@
 #include <vector>
 
 #include "models/api/informer.h"
-#include "models/hpa/metrics_api.h"
+#include "models/cluster/metrics_api.h"
 #include "models/hpa/settings.h"
 #include "models/objects/id_set.h"
 
 namespace scalerace::hpa {
+
+using cluster::Sample;
 
 // A workload's pods, as one metric sees them.
 struct PodGroups {

@@ -4,10 +4,13 @@
 
 #include "models/api/settings.h"
 #include "models/hpa/releases.h"
+#include "models/objects/actor.h"
 #include "models/objects/flag_defaults.h"
 #include "sim/setting.h"
 
 namespace scalerace::hpa {
+
+inline constexpr ActorInfo kActor{"hpa", "the HPA", Role::kPodScaler, Component::kHpa};
 
 struct Flags {
   Duration sync_period = 15s;

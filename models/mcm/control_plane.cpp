@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "models/mcm/decisions.h"
+#include "models/mcm/provider.h"
+#include "models/mcm/settings.h"
+
 namespace scalerace::mcm {
 namespace {
 
@@ -20,7 +24,7 @@ ControlPlane::ControlPlane(Environment& environment, cluster::Cluster& cluster)
     : environment_(environment), cluster_(cluster) {
   const Catalog& catalog = environment.catalog;
   for (size_t index = 0; index < catalog.groups().size(); ++index) {
-    if (catalog.groups()[index].provider == Provider::kMcm) settle(GroupId::at(index));
+    if (catalog.groups()[index].provider == kProvider) settle(GroupId::at(index));
   }
   std::ranges::sort(groups_by_name_, {},
                     [&](GroupId group) -> const std::string& { return catalog.spec(group).name; });
@@ -41,7 +45,7 @@ void ControlPlane::settle(GroupId group) {
   groups_by_name_.push_back(group);
   MachineDeployment deployment{.id = group};
   deployment.cause =
-      environment_.trace.emit(Actor::kMcm, record::TargetChanged{group, size, size, SizeReason::kInitial});
+      environment_.trace.emit(kManager, record::TargetChanged{group, size, size, SizeReason::kInitial});
   deployment.spec = {.replicas = size, .max_surge = spec.max_surge, .max_unavailable = spec.max_unavailable};
   deployment.status = {.observed_replicas = size, .machines = counts, .updated = size};
   deployments.create(deployment, {});
@@ -53,21 +57,26 @@ void ControlPlane::settle(GroupId group) {
 
   for (int made = 0; made < size; ++made) {
     Machine machine{
-        .id = cluster_.cloud.settle(group, Actor::kMcm), .group = group, .set = set.id, .created = kLongAgo};
+        .id = cluster_.cloud.settle(group, kManager), .group = group, .set = set.id, .created = kLongAgo};
     machine.spec = {.finalizer = true, .has_provider_id = true};
     machine.status = {.phase = MachinePhase::kRunning, .since = kLongAgo};
     machines.create(machine, {});
   }
 }
 
-void ControlPlane::resize(GroupId group, int size, RecordId cause) {
-  if (deployments.at(group).spec.replicas == size) return;
-  deployments.change(group, {Actor::kOperator, {cause}},
+std::unique_ptr<NodeProvider> ControlPlane::connect(const ProviderHost& host) {
+  return std::make_unique<McmProvider>(host, *this, cluster_);
+}
+
+bool ControlPlane::resize(GroupId group, int size, RecordId cause) {
+  if (deployments.at(group).spec.replicas == size) return true;
+  deployments.change(group, {actors::kOperator, {cause}},
                      [&](MachineDeployment& changed) { changed.spec.replicas = size; });
+  return true;
 }
 
 void ControlPlane::roll_out(const action::Rollout& rollout, RecordId cause) {
-  deployments.change(rollout.group, {Actor::kOperator, {cause}}, [&](MachineDeployment& changed) {
+  deployments.change(rollout.group, {actors::kOperator, {cause}}, [&](MachineDeployment& changed) {
     MachineDeployment::Spec& spec = changed.spec;
     ++spec.revision;
     spec.max_surge = rollout.max_surge.value_or(spec.max_surge);
@@ -137,13 +146,12 @@ void ControlPlane::on_deployment(const MachineDeployment& before, MachineDeploym
 
 void ControlPlane::on_set(const MachineSet& before, MachineSet& after, const Origin& origin) {
   if (before.spec.replicas != after.spec.replicas) {
-    const record::MachineSetResized resized{after.group, after.id, before.spec.replicas, after.spec.replicas};
+    const MachineSetResized resized{after.group, after.id, before.spec.replicas, after.spec.replicas};
     after.cause = environment_.trace.emit(origin.actor, resized, origin.causes);
     after.resized = environment_.now();
   }
   if (before.spec.frozen != after.spec.frozen) {
-    environment_.trace.emit(origin.actor, record::MachineSetFrozen{after.group, after.spec.frozen},
-                            {after.cause});
+    environment_.trace.emit(origin.actor, MachineSetFrozen{after.group, after.spec.frozen}, {after.cause});
   }
 }
 

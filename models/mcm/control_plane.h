@@ -2,11 +2,15 @@
 
 #include "models/api/store.h"
 #include "models/cluster/cluster.h"
+#include "models/common/node_backend.h"
+#include "models/mcm/decisions.h"
+#include "models/mcm/objects.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::mcm {
 
 // MCM's objects in the control cluster's API server, and the trace's account of each change to them.
-class ControlPlane {
+class ControlPlane final : public NodeBackend {
  public:
   // Makes the objects of every MCM group, long settled.
   ControlPlane(Environment& environment, cluster::Cluster& cluster);
@@ -15,9 +19,9 @@ class ControlPlane {
   api::Store<MachineSet> sets;
   api::Store<Machine> machines;
 
-  // What an operator does.
-  void resize(GroupId group, int size, RecordId cause);
-  void roll_out(const action::Rollout& rollout, RecordId cause);
+  std::unique_ptr<NodeProvider> connect(const ProviderHost& host) override;
+  bool resize(GroupId group, int size, RecordId cause) override;
+  void roll_out(const action::Rollout& rollout, RecordId cause) override;
 
   // What the server does for a request.
   const MachineSet& create_set(GroupId group, int revision, const Origin& origin);

@@ -91,7 +91,7 @@ Task<bool> DeploymentController::reconcile(GroupId group) {
 
 // Marks the listed machines, and then prunes the names that it takes to be dealt with.
 Task<bool> DeploymentController::act_on_ledger(Pass* pass) {
-  const Origin origin{Actor::kMcm, {pass->deployment.cause}};
+  const Origin origin{kManager, {pass->deployment.cause}};
   MachineDeployment pruned = pass->deployment;
   pruned.spec.ledger.clear();
   for (const LedgerEntry& entry : pass->deployment.spec.ledger) {
@@ -129,7 +129,7 @@ Task<bool> DeploymentController::add_newest_set(Pass* pass) {
   const GroupId group = pass->deployment.id;
   const auto create = [plane = &context_.plane, group,
                        revision = pass->deployment.spec.revision](MachineSet& made) {
-    made = plane->create_set(group, revision, {Actor::kMcm});
+    made = plane->create_set(group, revision, {kManager});
     return Status::kOk;
   };
   const api::Call call{Resource::kMachineSets, Method::kCreate, group};
@@ -204,7 +204,7 @@ MachineSet::Spec DeploymentController::with_ledger(MachineSet::Spec spec,
 // The write is onto the cached copy, and so can conflict.
 Task<bool> DeploymentController::write_set(MachineSet* set, MachineSet::Spec spec, RecordId cause) {
   set->spec = std::move(spec);
-  const Origin origin{Actor::kMcm, {cause}};
+  const Origin origin{kManager, {cause}};
   const api::Reply<MachineSet> written = co_await context_.control.update(context_.plane.sets, *set, origin);
   if (written.ok()) *set = written.object;
   co_return written.ok();
@@ -213,7 +213,7 @@ Task<bool> DeploymentController::write_set(MachineSet* set, MachineSet::Spec spe
 // During a roll no node may be scaled down, and pods should avoid the old ones.
 Task<bool> DeploymentController::annotate_nodes(Pass* pass, bool rolling) {
   api::Store<Node>& nodes = context_.cluster.nodes.store();
-  const Origin origin{Actor::kMcm, {pass->deployment.cause}};
+  const Origin origin{kManager, {pass->deployment.cause}};
   for (const MachineSet& set : pass->sets) {
     const IdSet<MachineId> machines = context_.machines_by_set.of(set.id).all;
     for (const MachineId machine : machines) {
@@ -231,7 +231,7 @@ Task<bool> DeploymentController::annotate_nodes(Pass* pass, bool rolling) {
 }
 
 Task<bool> DeploymentController::write_status(Pass* pass) {
-  const Origin origin{Actor::kMcm};
+  const Origin origin{kManager};
   const api::Reply<MachineDeployment> written =
       co_await context_.control.update_status(context_.plane.deployments, pass->deployment, origin);
   co_return written.ok();

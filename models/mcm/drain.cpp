@@ -56,7 +56,7 @@ Task<api::Reply<Node>> close_node(MachineContext* context, Machine machine) {
   node.status = response.status;
   if (node.ok()) node = co_await context->target.get(nodes, machine.id, machine.group);
   if (!node.ok() || std::exchange(node.object.spec.cordoned, true)) co_return node;
-  const Origin origin{Actor::kMachineController, {machine.cause}};
+  const Origin origin{kMachineController, {machine.cause}};
   node = co_await context->target.update(nodes, node.object, origin);
   co_return node;
 }
@@ -74,7 +74,7 @@ Task<bool> drain(MachineContext* context, Machine machine) {
   const Time now = context->program.now();
   const Node::Status& status = node.object.status;
   Drain job{context,
-            {Actor::kMachineController, {machine.cause}},
+            {kMachineController, {machine.cause}},
             *machine.deleted + context->flags_of(machine).drain_timeout};
   if (!status.ready) job.deadline = std::min(job.deadline, status.ready_changed + kDeadNode);
   std::vector<Task<bool>> removals;

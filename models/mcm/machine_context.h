@@ -25,7 +25,9 @@ struct MachineContext {
         nodes(host, real.nodes.store()),
         machines_by_group(machines, &Machine::group) {}
 
-  const GroupFlags& flags_of(const Machine& machine) const { return settings.groups[machine.group.index()]; }
+  const GroupFlags& flags_of(const Machine& machine) const {
+    return mcm::flags_of(program.environment().catalog.spec(machine.group), settings);
+  }
 
   // `after` is the wait that follows a success.
   Duration retry_for(Status status, Duration after) const {
@@ -35,7 +37,7 @@ struct MachineContext {
 
   Task<Duration> write_status(Machine machine, Machine::Status status, Duration after, RecordId cause = {}) {
     machine.status = status;
-    const Origin origin{Actor::kMachineController, {cause, machine.cause}};
+    const Origin origin{kMachineController, {cause, machine.cause}};
     const api::Reply<Machine> written = co_await control.update_status(plane.machines, machine, origin);
     co_return retry_for(written.status, after);
   }

@@ -115,7 +115,7 @@ class MachineController : public api::Controller {
     const api::Reply<Machine> read = co_await context_.control.get(context_.plane.machines, id, group);
     if (read.status != Status::kNotFound) co_return;
     context_.cluster.cloud.terminate(id, read.record);
-    const Origin origin{Actor::kMachineController};
+    const Origin origin{kMachineController};
     co_await cluster::delete_node(context_.target, context_.cluster, id, group, origin);
   }
 

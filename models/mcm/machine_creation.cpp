@@ -5,7 +5,7 @@ namespace scalerace::mcm {
 namespace {
 
 Task<Duration> write_spec(MachineContext* context, Machine machine) {
-  const Origin origin{Actor::kMachineController};
+  const Origin origin{kMachineController};
   const api::Reply<Machine> written =
       co_await context->control.update(context->plane.machines, machine, origin);
   co_return context->retry_for(written.status, context->release.short_retry);

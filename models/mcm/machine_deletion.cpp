@@ -20,7 +20,7 @@ Task<> delete_vm(MachineContext* context, Machine machine) {
 }
 
 Task<bool> delete_node_object(MachineContext* context, Machine machine) {
-  const Origin origin{Actor::kMachineController, {machine.cause}};
+  const Origin origin{kMachineController, {machine.cause}};
   const api::Response response =
       co_await cluster::delete_node(context->target, context->cluster, machine.id, machine.group, origin);
   co_return response.ok() || response.status == Status::kNotFound;
@@ -29,7 +29,7 @@ Task<bool> delete_node_object(MachineContext* context, Machine machine) {
 Task<Duration> remove_finalizer(MachineContext* context, Machine machine) {
   const auto remove = [plane = &context->plane, id = machine.id, version = machine.version,
                        cause = machine.cause] {
-    return plane->remove_finalizer(id, version, {Actor::kMachineController, {cause}});
+    return plane->remove_finalizer(id, version, {kMachineController, {cause}});
   };
   const api::Call call{Resource::kMachines, Method::kUpdate, machine.group};
   const api::Response response = co_await context->control.command(call, remove);

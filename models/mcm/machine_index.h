@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/api/informer.h"
+#include "models/mcm/objects.h"
 #include "models/objects/api_objects.h"
 #include "models/objects/id_set.h"
 

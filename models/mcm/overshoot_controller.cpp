@@ -12,7 +12,7 @@ OvershootController::OvershootController(ManagerContext& context)
 template <class T>
 Task<bool> OvershootController::set_frozen(api::Store<T>* store, decltype(T::id) id, GroupId group,
                                            bool frozen) {
-  const Origin origin{Actor::kMcm};
+  const Origin origin{kManager};
   api::Reply<T> reply = co_await context_.control.get(*store, id, group);
   if (!reply.ok()) co_return false;
   reply.object.status.frozen = frozen;

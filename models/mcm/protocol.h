@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/objects/decisions.h"
+#include "models/mcm/objects.h"
+#include "models/objects/questions.h"
 
 namespace scalerace::mcm {
 

@@ -6,17 +6,14 @@
 
 namespace scalerace::mcm {
 
-McmProvider::McmProvider(const autoscaler::ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster,
-                         std::function<bool()> mcm_available)
+McmProvider::McmProvider(const ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster)
     : NodeProvider(host),
       host_(host),
       plane_(plane),
       cluster_(cluster),
-      mcm_available_(std::move(mcm_available)),
-      protocol_(protocol_of(host.program.environment().policy,
-                            host.settings.removal == autoscaler::Removal::kLedger)),
+      protocol_(protocol_of(host.program.environment().policy, host.uses_ledger)),
       reads_live_(host.reads_live || protocol_.lift_stray_taints),
-      control_(host.program, "control", host.settings.flags.control_client),
+      control_(host.program, "control", host.control_client),
       deployments_(host.program, plane.deployments),
       machines_(host.program, plane.machines),
       machines_by_group_(machines_, &Machine::group) {
@@ -45,20 +42,20 @@ void McmProvider::note_live(const MachineDeployment& deployment) {
 }
 
 // Terminating machines are listed too.
-std::vector<autoscaler::Instance> McmProvider::instances(GroupId group) const {
-  std::vector<autoscaler::Instance> listed;
+std::vector<Instance> McmProvider::instances(GroupId group) const {
+  std::vector<Instance> listed;
   listed.reserve(machines_by_group_.of(group).all.list().size());
   for (const MachineId id : machines_by_group_.of(group).all) {
     const Machine& machine = machines_.at(id);
     listed.push_back({.machine = id,
                       .has_status = true,
-                      .errored = machine.status.create_error && host_.release.mcm_reports_errors,
+                      .errored = machine.status.create_error && release_.reports_errors,
                       .cause = machine.cause});
   }
   return listed;
 }
 
-bool McmProvider::knows(GroupId group, const autoscaler::Instance& instance) const {
+bool McmProvider::knows(GroupId group, const Instance& instance) const {
   return machines_.find(instance.machine) != nullptr || of(group).staying.contains(instance.machine);
 }
 
@@ -71,13 +68,13 @@ bool McmProvider::departing(GroupId group, MachineId machine) const {
 }
 
 Task<bool> McmProvider::refresh() {
-  if (host_.release.mcm_resets_marks && !mcm_available_()) co_return false;
+  if (release_.resets_marks && !host_.program.server.available(kManager)) co_return false;
   bool ok = true;
   if (reads_live_) ok = co_await read_live_state();
   for (size_t index = 0; ok && index < managed_.size(); ++index) {
     const GroupId group = managed_[index];
     if (!protocol_.ledger) {
-      if (host_.release.mcm_resets_marks && !machines_by_group_.of(group).marked.empty())
+      if (release_.resets_marks && !machines_by_group_.of(group).marked.empty())
         ok = co_await reset_surplus_marks(group);
     } else if (!protocol_.remove_recorded && !deployment(group).spec.ledger.empty()) {
       std::vector<MachineId> listed;
@@ -154,7 +151,7 @@ Task<bool> McmProvider::reset_surplus_marks(GroupId group) {
       std::clamp(target(group) - (machines.all.size() - machines.marked.size()), 0, machines.marked.size());
   std::ranges::stable_sort(marked, std::greater{}, [&](MachineId id) { return machines_.at(id).created; });
   marked.resize(static_cast<size_t>(surplus));
-  Write write = begin_write(group, {Actor::kAutoscaler});
+  Write write = begin_write(group, {host_.program.actor});
   bool all_reset = true;
   for (const MachineId machine : marked) {
     write.deadline = host_.program.now() + 10s;
@@ -167,7 +164,7 @@ Task<bool> McmProvider::reset_surplus_marks(GroupId group) {
 
 // Best effort.
 Task<> McmProvider::cordon(GroupId group, std::vector<MachineId> nodes) {
-  const Origin origin{Actor::kAutoscaler, {target_cause(group)}};
+  const Origin origin{host_.program.actor, {target_cause(group)}};
   for (const MachineId id : nodes) {
     const Node* cached = host_.nodes.find(id);
     if (cached == nullptr || cached->spec.cordoned) continue;

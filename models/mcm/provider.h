@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/autoscaler/node_provider.h"
+#include "models/common/node_provider.h"
 #include "models/mcm/control_plane.h"
 #include "models/mcm/machine_index.h"
 #include "sim/sync.h"
@@ -14,29 +14,27 @@ namespace scalerace::mcm {
 
 // The autoscaler's side of MCM. provider.cpp has what it reads, and provider_writes.cpp how it changes a
 // count, by marks or by a ledger.
-class McmProvider : public autoscaler::NodeProvider {
+class McmProvider : public NodeProvider {
  public:
-  McmProvider(const autoscaler::ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster,
-              std::function<bool()> mcm_available);
+  McmProvider(const ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster);
 
   Task<bool> refresh() override;
 
   int target(GroupId group) const override { return deployment(group).spec.replicas; }
   RecordId target_cause(GroupId group) const override { return deployment(group).cause; }
-  std::vector<autoscaler::Instance> instances(GroupId group) const override;
-  bool knows(GroupId group, const autoscaler::Instance& instance) const override;
+  std::vector<Instance> instances(GroupId group) const override;
+  bool knows(GroupId group, const Instance& instance) const override;
   std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const override;
   bool vouches_for_instances() const override { return false; }
   bool departing(GroupId group, MachineId machine) const override;
   int surge(GroupId group) const override { return of(group).surge; }
   bool lifts_stray_taints() const override { return protocol_.lift_stray_taints; }
   // A ledger has no place for a decrease without a name.
-  bool repairs_size() const override { return host_.release.mcm_repairs_size && !protocol_.live_reads; }
+  bool repairs_size() const override { return release_.repairs_size && !protocol_.live_reads; }
 
   Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
   Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) override;
-  Task<Outcome> delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
-                             Origin origin) override;
+  Task<Outcome> delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) override;
 
  private:
   struct Group {
@@ -87,10 +85,10 @@ class McmProvider : public autoscaler::NodeProvider {
   bool counts_for_removal(const Machine& machine) const;
   Task<Outcome> locked(GroupId group, Task<Outcome> task);
 
-  autoscaler::ProviderHost host_;
+  ProviderHost host_;
   ControlPlane& plane_;
   cluster::Cluster& cluster_;
-  std::function<bool()> mcm_available_;
+  const ProviderRelease release_ = provider_release_of(host_.version);
   RemovalProtocol protocol_;
   bool reads_live_;
   api::Client control_;

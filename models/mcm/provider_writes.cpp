@@ -24,7 +24,7 @@ RemovalAnswer stock_removal(const RemovalQuestion& question, const std::vector<M
 
 McmProvider::Write McmProvider::begin_write(GroupId group, const Origin& origin) const {
   const Time give_up = host_.program.now() + kRetryFor;
-  return {group, origin, {}, host_.release.mcm_write_deadline ? give_up : kNever, give_up};
+  return {group, origin, {}, release_.write_deadline ? give_up : kNever, give_up};
 }
 
 // Any error is retried, though the write may have committed.
@@ -71,13 +71,12 @@ Task<Outcome> McmProvider::set_replicas(Write write, int from, int to) {
 }
 
 // The minimum is tested once, whatever the size of the batch. So is whether each machine still counts.
-Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<autoscaler::Instance> instances,
-                                        Origin origin) {
+Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) {
   if (target(group) <= host_.program.environment().catalog.spec(group).min) co_return Outcome::kAtMinimum;
-  if (host_.release.mcm_roll_guard && !protocol_.ledger && deployment(group).status.rolling)
+  if (release_.roll_guard && !protocol_.ledger && deployment(group).status.rolling)
     co_return Outcome::kRollingUpdate;
   Write write = begin_write(group, origin);
-  for (const autoscaler::Instance& instance : instances) {
+  for (const Instance& instance : instances) {
     const Machine* machine = machines_.find(instance.machine);
     if (protocol_.live_reads || (machine != nullptr && counts_for_removal(*machine)))
       write.machines.push_back(instance.machine);
@@ -99,7 +98,7 @@ Task<Outcome> McmProvider::delete_by_ledger(Write write) {
 
 bool McmProvider::counts_for_removal(const Machine& machine) const {
   const bool failed =
-      machine.status.phase == MachinePhase::kFailed && (host_.release.mcm_skips_failed || protocol_.ledger);
+      machine.status.phase == MachinePhase::kFailed && (release_.skips_failed || protocol_.ledger);
   const Node* node = host_.nodes.find(machine.id);
   const bool disabled = protocol_.ledger && node != nullptr && node->spec.scale_down_disabled;
   return !machine.deleted && !failed && !disabled;
@@ -115,7 +114,7 @@ Task<Outcome> McmProvider::delete_by_marks(Write write) {
   Write lowering = begin_write(write.group, write.origin);
   lowering.machines = write.machines;
   const Outcome outcome = co_await lower_count(lowering);
-  if (outcome == Outcome::kOk || !host_.release.mcm_resets_marks) co_return outcome;
+  if (outcome == Outcome::kOk || !release_.resets_marks) co_return outcome;
   Write resetting = begin_write(write.group, write.origin);
   resetting.give_up = kLongAgo;
   for (const MachineId machine : write.machines) co_await set_mark(machine, false, resetting);

@@ -1,5 +1,7 @@
 #include "models/mcm/releases.h"
 
+#include "models/common/release_table.h"
+
 namespace scalerace::mcm {
 
 Release release_of(Version version) {
@@ -20,6 +22,18 @@ Release release_of(Version version) {
       .deletes_failed_last = from(61, 2),
       .deletes_marked_up_to_stamp = from(61, 3),
   };
+}
+
+ProviderRelease provider_release_of(Version autoscaler) {
+  using namespace release_table;
+  return look_up<ProviderRelease>(autoscaler, {
+                                                  {&ProviderRelease::reports_errors, {{{20}, kOpen}}},
+                                                  {&ProviderRelease::roll_guard, {{{20}, kOpen}}},
+                                                  {&ProviderRelease::resets_marks, {{{20}, kOpen}}},
+                                                  {&ProviderRelease::skips_failed, {{{20}, kOpen}}},
+                                                  {&ProviderRelease::write_deadline, {{{20}, kOpen}}},
+                                                  {&ProviderRelease::repairs_size, {{kFirst, {20}}}},
+                                              });
 }
 
 }  // namespace scalerace::mcm

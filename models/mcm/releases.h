@@ -9,6 +9,8 @@ namespace scalerace::mcm {
 
 constexpr Version kOldestVersion{0, 39, 0};
 constexpr Version kNewestVersion{0, 62, 1};
+constexpr std::array kPatches{Version{0, 55, 1}, Version{0, 56, 1}, Version{0, 57, 1},
+                              Version{0, 60, 2}, Version{0, 61, 3}, kNewestVersion};
 constexpr std::array kRecordedVersions{Version{0, 39, 0}, Version{0, 55, 1}, Version{0, 56, 1}};
 
 // How one release behaves. The models read these switches and never compare versions.
@@ -33,5 +35,19 @@ struct Release {
 };
 
 Release release_of(Version version);
+
+// How this provider behaves in one release of the autoscaler.
+struct ProviderRelease {
+  bool reports_errors = false;
+  bool roll_guard = false;
+  bool resets_marks = false;
+  bool skips_failed = false;
+  bool write_deadline = false;
+  bool repairs_size = false;
+
+  bool operator==(const ProviderRelease&) const = default;
+};
+
+ProviderRelease provider_release_of(Version autoscaler);
 
 }  // namespace scalerace::mcm

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/mcm/decisions.h"
 #include "sim/sync.h"
 
 namespace scalerace::mcm {
@@ -59,8 +60,8 @@ MachineCounts SetController::count(const MachineSet& set) {
 
 Task<bool> SetController::carry_out(const MachineSet* set, Plan plan) {
   const bool first_sight = set->status.observed_replicas != set->spec.replicas;
-  const record::MachineSetActed acted{set->group, set->id, set->spec.replicas, plan.active,
-                                      first_sight ? context_.program.now() - set->resized : Duration{}};
+  const MachineSetActed acted{set->group, set->id, set->spec.replicas, plan.active,
+                              first_sight ? context_.program.now() - set->resized : Duration{}};
   const RecordId cause = context_.program.emit(acted, {set->cause});
   const bool cleared = co_await delete_machines(set->group, plan.first, cause);
   const bool created = co_await create_machines(set, plan.create, cause);
@@ -88,7 +89,7 @@ Task<bool> SetController::record_in_ledger(const MachineSet* set, std::vector<Vi
     co_return false;
   for (const Victim& victim : victims)
     spec.ledger.push_back({victim.machine, context_.program.now(), victim.reason});
-  const Origin origin{Actor::kMcm, {cause}};
+  const Origin origin{kManager, {cause}};
   reply = co_await context_.control.update(context_.plane.deployments, reply.object, origin);
   co_return reply.ok();
 }
@@ -108,7 +109,7 @@ Task<bool> SetController::create_machines(const MachineSet* set, int count, Reco
 // A timeout counts as a success.
 Task<bool> SetController::create_machine(const MachineSet* set, RecordId cause) {
   const auto create = [plane = &context_.plane, id = set->id, cause] {
-    return plane->create_machine(id, {Actor::kMcm, {cause}});
+    return plane->create_machine(id, {kManager, {cause}});
   };
   const api::Call call{Resource::kMachines, Method::kCreate, set->group};
   const api::Response response = co_await context_.control.command(call, create);
@@ -126,7 +127,7 @@ Task<bool> SetController::delete_machines(GroupId group, std::vector<Victim> vic
 Task<bool> SetController::delete_machine(GroupId group, Victim victim, RecordId cause) {
   const Machine* cached = context_.machines.find(victim.machine);
   if (cached != nullptr && cached->deleted) co_return true;
-  const Origin origin{.actor = Actor::kMcm,
+  const Origin origin{.actor = kManager,
                       .causes = {cause, cached != nullptr ? cached->cause : RecordId{}},
                       .deletion_reason = victim.reason};
   const auto remove = [plane = &context_.plane, id = victim.machine, origin] {
@@ -148,7 +149,7 @@ Task<bool> SetController::delete_machine(GroupId group, Victim victim, RecordId 
 }
 
 Task<bool> SetController::write_status(MachineSet set, MachineCounts counts) {
-  const Origin origin{Actor::kMcm};
+  const Origin origin{kManager};
   const int observed = set.spec.replicas;
   for (int attempt = 0;; ++attempt) {
     set.status.observed_replicas = observed;

@@ -4,10 +4,20 @@
 
 #include "models/api/settings.h"
 #include "models/mcm/releases.h"
+#include "models/objects/actor.h"
 #include "models/objects/flag_defaults.h"
+#include "models/objects/node_group_spec.h"
 #include "sim/setting.h"
 
 namespace scalerace::mcm {
+
+inline constexpr ActorInfo kManager{"mcm", "MCM", Role::kProvider, Component::kMcm};
+inline constexpr ActorInfo kMachineController{"machine-controller", "the machine controller", Role::kProvider,
+                                              Component::kMachineController};
+
+std::optional<std::string> ledger_warning(const SettingsMap& settings, Version autoscaler);
+inline constexpr std::array kRecordedAutoscalers{Version{1, 19, 0}, Version{1, 30, 1}, Version{1, 30, 2}};
+inline constexpr ProviderInfo kProvider{"mcm", true, kRecordedAutoscalers, ledger_warning};
 
 // The manager: the MachineDeployment, MachineSet and overshoot controllers.
 struct ManagerFlags {
@@ -37,8 +47,13 @@ struct Settings {
   Version version = kNewestVersion;
   ManagerFlags flags;
   MachineControllerFlags machine_controller_flags;
-  std::vector<GroupFlags> groups;  // one for each node group, under the group's own flags
 };
+
+// The group's own flags, or else those of the whole cluster.
+inline const GroupFlags& flags_of(const NodeGroupSpec& group, const Settings& settings) {
+  const auto* own = group.settings.find<GroupFlags>();
+  return own != nullptr ? *own : settings.machine_controller_flags.group;
+}
 
 ManagerFlags default_manager_flags(Version version, FlagDefaults whose);
 MachineControllerFlags default_machine_controller_flags(Version version, FlagDefaults whose);

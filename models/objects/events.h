@@ -4,12 +4,11 @@
 #include <optional>
 #include <variant>
 
+#include "models/objects/actor.h"
 #include "models/objects/ids.h"
 #include "models/objects/workload_spec.h"
 
 namespace scalerace {
-
-constexpr auto enum_names(Component) { return std::array{"autoscaler", "mcm", "machine-controller", "hpa"}; }
 
 enum class Resource : uint8_t {
   kMachineDeployments,
@@ -82,15 +81,15 @@ struct LoseNode {
 };
 
 struct Hang {
-  Component component = Component::kAutoscaler;
+  Actor component;
 };
 
 struct Restart {
-  Component component = Component::kAutoscaler;
+  Actor component;
 };
 
 struct ApiFault {
-  Component client = Component::kAutoscaler;
+  Actor client;
   ApiFaultMode mode = ApiFaultMode::kReject;
   std::optional<Resource> resource;  // empty: all
   std::optional<Verb> verb;
@@ -99,7 +98,7 @@ struct ApiFault {
 };
 
 struct StaleWatch {
-  Component client = Component::kAutoscaler;
+  Actor client;
   std::optional<Resource> resource;  // empty: all
 };
 
@@ -146,7 +145,10 @@ constexpr auto enum_names(EventKind) {
 }
 
 // Whether an event of this kind has an end as well as a beginning.
-constexpr bool lasts(EventKind kind) { return kind >= EventKind::kHang; }
+constexpr bool lasts(EventKind kind) {
+  using enum EventKind;
+  return !is_any(kind, kScale, kUpdate, kResize, kRollout, kLoseNode);
+}
 
 constexpr Duration kDefaultDowntime = 5s;
 

@@ -4,19 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "models/objects/provider.h"
 #include "models/objects/quantity.h"
 #include "models/objects/selectors.h"
 #include "sim/time.h"
 
 namespace scalerace {
-
-enum class Provider { kMcm, kAwsAsg };
-constexpr auto enum_names(Provider) { return std::array{"mcm", "aws-asg"}; }
-
-enum class TerminationPolicy { kDefault, kOldestInstance, kNewestInstance };
-constexpr auto enum_names(TerminationPolicy) {
-  return std::array{"Default", "OldestInstance", "NewestInstance"};
-}
 
 // What every node of a group looks like.
 struct NodeSpec {
@@ -27,14 +20,9 @@ struct NodeSpec {
   std::vector<Taint> startup_taints;
 };
 
-struct AsgSpec {
-  int min = 0;  // the ASG's own minimum, which may differ from the autoscaler's
-  TerminationPolicy termination_policy = TerminationPolicy::kDefault;
-};
-
 struct NodeGroupSpec {
   std::string name;
-  Provider provider = Provider::kMcm;
+  Provider provider;
   std::string zone;
   int min = 0;
   int max = 0;
@@ -52,7 +40,7 @@ struct NodeGroupSpec {
   int min_ready_seconds = 0;
   std::optional<int> priority;  // for the priority expander; without one, used only if no other can serve
   std::optional<double> price_per_hour;
-  AsgSpec asg;
+  SettingsMap settings;  // those that models add to a group
 };
 
 }  // namespace scalerace

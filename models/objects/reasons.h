@@ -7,21 +7,6 @@
 // The closed sets of reasons and outcomes that trace records carry.
 namespace scalerace {
 
-// The first four are the Components, in their order. Those after kAsg are the surroundings, not controllers.
-enum class Actor : uint8_t {
-  kAutoscaler,
-  kMcm,
-  kMachineController,
-  kHpa,
-  kAsg,
-  kCloud,
-  kCluster,   // the scheduler, kubelets and workload controllers
-  kOperator,  // whoever does a scenario's events
-};
-constexpr auto enum_names(Actor) {
-  return std::array{"autoscaler", "mcm", "machine-controller", "hpa", "asg", "cloud", "cluster", "operator"};
-}
-
 enum class Method : uint8_t { kGet, kList, kCreate, kUpdate, kUpdateStatus, kDelete, kEvict };
 constexpr auto enum_names(Method) {
   return std::array{"get", "list", "create", "update", "update-status", "delete", "evict"};
@@ -134,89 +119,6 @@ constexpr auto enum_names(PodEnding) {
   return std::array{"none", "scaled-down", "rollout", "finished", "evicted", "preempted", "node-lost"};
 }
 
-// Where a loop of the autoscaler ended. All from kScaleUpFailed on have reached the scale-up step.
-enum class LoopExit : uint8_t {
-  kNoReadyNodes,
-  kRefreshFailed,
-  kRemovedUnregistered,
-  kClusterUnhealthy,
-  kRemovedErrored,
-  kSizeRepaired,
-  kSizeRepairFailed,
-  kScaleUpFailed,
-  kScaledUp,
-  kScaleDownFailed,
-  kCompleted,
-};
-constexpr auto enum_names(LoopExit) {
-  return std::array{"no-ready-nodes",     "refresh-failed",  "removed-unregistered",
-                    "cluster-unhealthy",  "removed-errored", "size-repaired",
-                    "size-repair-failed", "scale-up-failed", "scaled-up",
-                    "scale-down-failed",  "completed"};
-}
-constexpr bool reached_scale_up(LoopExit exit) { return exit >= LoopExit::kScaleUpFailed; }
-
-enum class PendingVerdict : uint8_t {
-  // About the pods.
-  kExpendable,
-  kCovered /* by existing or upcoming nodes */,
-  kTooYoung,
-  kClusterFull,
-  kNeedNodes,
-  // About a group. Groups whose nodes could never hold the pod are not recorded.
-  kAtMaximum,
-  kBackedOff,
-  kUnhealthy,
-  kTopologyForbids,
-  kCandidate,
-};
-constexpr auto enum_names(PendingVerdict) {
-  return std::array{"expendable", "covered",    "too-young", "cluster-full",     "need-nodes",
-                    "at-maximum", "backed-off", "unhealthy", "topology-forbids", "candidate"};
-}
-
-enum class OrderOutcome : uint8_t { kOpened, kFulfilled, kTimedOut, kCreateErrors, kIncreaseFailed };
-constexpr auto enum_names(OrderOutcome) {
-  return std::array{"opened", "fulfilled", "timed-out", "create-errors", "increase-failed"};
-}
-
-enum class NodeVerdict : uint8_t {
-  kNotJudged,  // still starting, or beyond what one loop simulates
-  kUnneeded,
-  kUtilized,
-  kAtMinimum,
-  kBeingDeleted,
-  kScaleDownDisabled,
-  kGroupCoolingDown,
-  // A pod blocks it.
-  kNotReplicated,
-  kSystemPod,
-  kNotSafeToEvict,
-  kLocalStorage,
-  kDisruptionBudget,
-  kNoPlaceToMove,
-};
-constexpr auto enum_names(NodeVerdict) {
-  return std::array{
-      "not-judged",          "unneeded",           "utilized",        "at-minimum", "being-deleted",
-      "scale-down-disabled", "group-cooling-down", "not-replicated",  "system-pod", "not-safe-to-evict",
-      "local-storage",       "disruption-budget",  "no-place-to-move"};
-}
-
-enum class ScaleDownHold : uint8_t {
-  kNone,
-  kDisabled,
-  kAfterAdd,
-  kAfterDelete,
-  kAfterFailure,
-  kPendingPods,
-  kDrainInProgress,
-};
-constexpr auto enum_names(ScaleDownHold) {
-  return std::array{"none",          "disabled",     "after-add",        "after-delete",
-                    "after-failure", "pending-pods", "drain-in-progress"};
-}
-
 // How a call to a node provider, or a scale-down, ended.
 enum class Outcome : uint8_t {
   kOk,
@@ -232,26 +134,6 @@ enum class Outcome : uint8_t {
 constexpr auto enum_names(Outcome) {
   return std::array{"ok",       "at-minimum", "above-maximum", "rolling-update", "would-delete-nodes",
                     "rejected", "api-error",  "pods-appeared", "eviction-failed"};
-}
-
-enum class HpaRule : uint8_t {
-  kMetrics,
-  kTolerated,
-  kMetricsFailed,
-  kScaledToZero,
-  kAboveMax,
-  kBelowMin,  // the current count; no metric is read
-  kStabilized,
-  kRateLimited,
-  kMinReplicas,
-  kMaxReplicas,
-  kZeroBecomesOne,
-  kForbiddenWindow,
-};
-constexpr auto enum_names(HpaRule) {
-  return std::array{"metrics",      "tolerated",    "metrics-failed",   "scaled-to-zero",
-                    "above-max",    "below-min",    "stabilized",       "rate-limited",
-                    "min-replicas", "max-replicas", "zero-becomes-one", "forbidden-window"};
 }
 
 }  // namespace scalerace

@@ -10,6 +10,7 @@
 #include <string>
 #include <type_traits>
 
+#include "models/all/models.h"
 #include "reports/json/json.h"
 
 // Values to JSON and back without loss. A struct takes part through a function that names its members:
@@ -35,7 +36,7 @@ Json pack(const T& value) {
     return std::isinf(value) ? Json() : Json(value);
   } else if constexpr (std::is_integral_v<T> || Is<T, std::string>) {
     return value;
-  } else if constexpr (NamedEnum<T>) {
+  } else if constexpr (NamedEnum<T> || Is<T, Actor>) {
     return name_of(value);
   } else if constexpr (Is<T, Duration>) {
     return value.count();
@@ -71,6 +72,12 @@ T unpack_whole(const Json& json, T largest) {
   return json.get<T>();
 }
 
+inline Actor actor_named(const std::string& name) {
+  const auto found = std::ranges::find(all_actors(), name, [](Actor actor) { return actor->name; });
+  if (found == all_actors().end()) throw std::out_of_range("there is no actor " + name);
+  return *found;
+}
+
 // Throws a std::exception if the JSON is not what `pack` makes of a T.
 template <class T>
 T unpack(const Json& json);
@@ -95,6 +102,8 @@ T unpack(const Json& json) {
     value = unpack_whole<T>(json, Is<T, int> ? kLargestPackedInt : std::numeric_limits<T>::max() / 2);
   } else if constexpr (NamedEnum<T>) {
     value = parse_enum<T>(json.get<std::string>()).value();
+  } else if constexpr (Is<T, Actor>) {
+    value = actor_named(json.get<std::string>());
   } else if constexpr (Is<T, Duration> || Is<T, ClockTime>) {
     value = T(Duration(unpack_whole(json, (Is<T, Duration> ? kNever : kLatestPackedClock).count())));
   } else if constexpr (Optional<T>) {

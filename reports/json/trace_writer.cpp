@@ -2,9 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "checks/narration.h"
-#include "checks/subjects.h"
 #include "reports/json/json.h"
+#include "trace/narration.h"
 
 namespace scalerace::reports {
 namespace {
@@ -17,19 +16,16 @@ struct FieldToJson {
   GroupId group;
   WorkloadId workload;
 
+  Json operator()(std::monostate) const { return nullptr; }
   Json operator()(std::integral auto number) const { return number; }
-  Json operator()(NamedEnum auto value) const { return name_of(value); }
+  Json operator()(std::string_view name) const { return name; }
   Json operator()(Duration time) const { return json_seconds(time); }
 
   template <class Tag, class Number>
   Json operator()(Id<Tag, Number> id) const {
     return id.valid() ? name(id) : Json();
   }
-  template <class T>
-  Json operator()(const std::optional<T>& value) const {
-    return value ? (*this)(*value) : Json();
-  }
-  Json operator()(const std::vector<MachineId>& machines) const {
+  Json operator()(std::span<const MachineId> machines) const {
     Json all = Json::array();
     for (const MachineId machine : machines) all.push_back((*this)(machine));
     return all;
@@ -65,12 +61,10 @@ void TraceWriter::on_record(const Record& record) {
   line["id"] = record.id.value;
   line["at"] = json_seconds(record.at);
   line["actor"] = name_of(record.actor);
-  std::visit(
-      [&](const auto& what) {
-        line["record"] = what.kName;
-        what.fields([&](const char* name, const auto& value) { line[name] = to_json(value); });
-      },
-      record.what);
+  line["record"] = record.what.type().name;
+  record.what.type().fields(record.what.data(), [&](const char* name, const FieldValue& value) {
+    line[name] = std::visit(to_json, value);
+  });
   line["causes"] = Json::array();
   for (const RecordId cause : record.causes) {
     if (cause.valid()) line["causes"].push_back(cause.value);

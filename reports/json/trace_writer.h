@@ -5,8 +5,8 @@
 #include <string>
 
 #include "models/objects/names.h"
-#include "models/objects/trace.h"
 #include "running/subject.h"
+#include "trace/trace.h"
 
 namespace scalerace::reports {
 

@@ -11,8 +11,8 @@ namespace scalerace::reports {
 namespace {
 
 std::string_view program_of(const ModelledRelease& release) {
-  if (release.program == "hpa") return "HPA";
-  return release.program == "mcm" ? "MCM" : "Cluster Autoscaler";
+  const auto model = std::ranges::find(all_models(), release.program, &Model::name);
+  return model == all_models().end() ? std::string_view(release.program) : (*model)->title();
 }
 
 std::string backing_of(const ModelledRelease& release) {

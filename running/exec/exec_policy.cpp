@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <memory>
 #include <type_traits>
 
@@ -25,7 +25,7 @@ class ExecPolicy : public Policy {
  public:
   explicit ExecPolicy(std::shared_ptr<Program> program) : program_(std::move(program)) {}
   ~ExecPolicy() override {
-    for (Life& life : lives_) end(life);
+    for (auto& [component, life] : lives_) end(life);
   }
 
   void begin(const RunContext& run) override {
@@ -141,7 +141,7 @@ class ExecPolicy : public Policy {
     return declared;
   }
 
-  Life& life_of(Component component) { return lives_.at(static_cast<size_t>(component)); }
+  Life& life_of(Component component) { return lives_[component]; }
   void end(Life& life) { program_->release(std::exchange(life, {}).process); }
   bool declared(Decision decision) const { return program_->declaration().decisions.contains(decision); }
 
@@ -225,7 +225,7 @@ class ExecPolicy : public Policy {
   std::shared_ptr<Program> program_;
   const RunContext* run_ = nullptr;
   const CountingContext* counter_ = nullptr;  // until the program is asked
-  std::array<Life, kEnumSize<Component>> lives_;
+  std::map<Component, Life> lives_;
 };
 
 }  // namespace

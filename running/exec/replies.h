@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/objects/decisions.h"
+#include "models/objects/questions.h"
 
 // Reads what a program writes. Whatever it may not write is an InputError without a place.
 namespace scalerace::exec {

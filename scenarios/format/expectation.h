@@ -8,25 +8,10 @@
 #include <vector>
 
 #include "checks/check_settings.h"
+#include "checks/metric.h"
 #include "input/input_error.h"
 
 namespace scalerace {
-
-enum class Metric {
-  kNodeHours,
-  kCost,
-  kPendingPodSeconds,
-  kPendingP99,
-  kEvictions,
-  kOverloadSeconds,
-  kPodsCreated,
-  kMachinesCreated,
-  kMachinesDeleted,
-};
-constexpr auto enum_names(Metric) {
-  return std::array{"nodeHours",       "cost",        "pendingPodSeconds", "pendingP99",     "evictions",
-                    "overloadSeconds", "podsCreated", "machinesCreated",   "machinesDeleted"};
-}
 
 enum class Relation { kLess, kAtMost, kEqual, kNotEqual, kAtLeast, kGreater };
 constexpr auto enum_names(Relation) { return std::array{"<", "<=", "==", "!=", ">=", ">"}; }

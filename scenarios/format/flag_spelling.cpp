@@ -4,6 +4,7 @@
 
 #include "input/limits.h"
 #include "input/scalars.h"
+#include "models/all/models.h"
 
 namespace scalerace {
 namespace {
@@ -64,10 +65,11 @@ Value respelled(const Value& flags) {
 }  // namespace
 
 void spell_flags_as_maps(Value& document) {
-  for (const char* section : {"autoscaler", "mcm", "hpa"}) {
-    for (const char* key : {"flags", "machineControllerFlags"}) {
-      if (needs_respelling(document[section][key]))
-        document.edit(section).set(key, respelled(document[section][key]));
+  for (const Model* model : all_models()) {
+    const Value section = document[model->name()];
+    for (const auto& [key, flags] : section.members()) {
+      if ((key == "flags" || key.ends_with("Flags")) && needs_respelling(flags))
+        document.edit(model->name()).set(key, respelled(flags));
     }
   }
   for (size_t group = 0; group < document["nodeGroups"].items().size(); ++group) {

@@ -21,11 +21,6 @@ void add_scale_events(const StepSeries& replicas, WorkloadId workload, Scenario&
 
 Scenario assemble(fields::ScenarioFile file) {
   Scenario& scenario = file.scenario;
-  for (fields::GroupEntry& group : file.groups) {
-    scenario.groups.push_back(std::move(group.spec));
-    scenario.autoscaler.groups.push_back(group.autoscaler);
-    scenario.mcm.groups.push_back(group.mcm);
-  }
   for (fields::WorkloadEntry& workload : file.workloads) {
     add_scale_events(workload.replicas, WorkloadId::at(scenario.workloads.size()), scenario);
     scenario.workloads.push_back(std::move(workload.spec));

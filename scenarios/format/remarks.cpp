@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "input/suggest.h"
 #include "input/words.h"
+#include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/prices.h"
 
@@ -93,32 +95,12 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
   remark_on(scenario.workloads, written, lacks_replicas,
             "No replicas are given for {}, so the run starts with one pod, below the HPA's minimum.",
             scenario.assumptions);
-  if (hpa::release_of(scenario.hpa.version).behavior) return;
-  const auto has_behavior = [](const WorkloadSpec& workload, const Value&) {
-    return workload.hpa && workload.hpa->behavior;
-  };
-  remark_on(scenario.workloads, written, has_behavior,
-            fmt::format("Kubernetes {} has no HPA behavior, so that of {{}} does nothing.",
-                        to_string(scenario.hpa.version)),
-            scenario.warnings);
 }
 
 void remark_on_unread_loads(Scenario& scenario) {
   const std::vector<std::string> unread = unread_loads(scenario);
   if (unread.empty()) return;
   scenario.warnings.push_back(fmt::format("No metric of the HPA reads {}. Check the name.", list_of(unread)));
-}
-
-void remark_on_releases(Scenario& scenario) {
-  if (std::ranges::count(scenario.groups, Provider::kMcm, &NodeGroupSpec::provider) == 0) return;
-  if (scenario.autoscaler.removal != autoscaler::Removal::kLedger ||
-      mcm::release_of(scenario.mcm.version).reads_ledger)
-    return;
-  scenario.warnings.push_back(
-      fmt::format("The autoscaler {} names its removals in a ledger that MCM {} does not read, so MCM "
-                  "removes other nodes. "
-                  "Set autoscaler.version and mcm.version to releases that ran together.",
-                  to_string(scenario.autoscaler.version), to_string(scenario.mcm.version)));
 }
 
 void remark_on_late_events(Scenario& scenario) {
@@ -151,7 +133,8 @@ void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_workloads(scenario, document["workloads"]);
   remark_on_containers(scenario, document["workloads"]);
   remark_on_unread_loads(scenario);
-  remark_on_releases(scenario);
+  for (const Model* model : models_in_use(scenario))
+    std::ranges::move(model->warnings(scenario), std::back_inserter(scenario.warnings));
   remark_on_late_events(scenario);
 }
 

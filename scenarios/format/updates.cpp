@@ -29,7 +29,7 @@ std::map<WorkloadId, std::vector<size_t>> updates_in_order(const std::vector<Eve
 }
 
 fields::Binding bind_state(action::WorkloadState& state) {
-  return fields::record(fields::updatable_fields(state.pdb, state.annotations, state.hpa));
+  return fields::map_of(fields::updatable_fields(state.pdb, state.annotations, state.hpa));
 }
 
 Value write_state(action::WorkloadState state) { return bind_state(state).write(); }

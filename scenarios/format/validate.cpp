@@ -36,14 +36,6 @@ bool has_scale_subresource(const WorkloadSpec& workload) {
   return workload.kind == WorkloadKind::kDeployment || workload.kind == WorkloadKind::kStatefulSet;
 }
 
-bool can_roll_out(Provider provider) {
-  switch (provider) {
-    case Provider::kMcm: return true;
-    case Provider::kAwsAsg: return false;
-  }
-  return false;
-}
-
 std::string kind_and_name(const WorkloadSpec& workload) {
   return fmt::format("{} {}", name_of(workload.kind), backticked(workload.name));
 }
@@ -86,7 +78,7 @@ struct CheckAction {
     }
     if (rollout.group.valid()) {
       const NodeGroupSpec& group = scenario.groups[rollout.group.index()];
-      if (can_roll_out(group.provider)) return;
+      if (group.provider->can_roll_out) return;
       refuse(fmt::format("a rollout of {}, whose provider is `{}`, is not modelled", backticked(group.name),
                          name_of(group.provider)),
              "Replace its nodes with `resize` and `lose-node` events.");

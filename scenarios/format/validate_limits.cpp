@@ -5,6 +5,7 @@
 #include <set>
 
 #include "input/limits.h"
+#include "models/all/models.h"
 #include "models/objects/resources.h"
 #include "scenarios/format/cluster_size.h"
 #include "scenarios/format/validate.h"
@@ -69,16 +70,12 @@ void check_periods(const Scenario& scenario, const Value& document) {
   const Location where = document["duration"].has_place() ? document["duration"].where() : document.where();
   limits::enforce(scenario.duration / 1h, limits::kDuration / 1h, "the duration in hours", where,
                   "Set a shorter `duration`.");
-  const auto check = [&](int64_t loops, Duration period, int64_t limit, std::string_view what,
-                         std::string_view flag) {
-    limits::enforce(loops * (scenario.duration / period), limit, what, where,
-                    fmt::format("Raise `{}`, or shorten `duration`.", flag));
-  };
-  if (!scenario.groups.empty()) {
-    check(1, scenario.autoscaler.flags.scan_interval, limits::kLoops, "autoscaler loops", "scan-interval");
+  for (const Model* model : models_in_use(scenario)) {
+    const std::optional<Pace> pace = model->pace(scenario);
+    if (!pace) continue;
+    limits::enforce(pace->loops * (scenario.duration / pace->period), pace->most_loops, pace->what, where,
+                    fmt::format("Raise `{}`, or shorten `duration`.", pace->flag));
   }
-  check(std::ssize(workloads_with_hpa(scenario)), scenario.hpa.flags.sync_period, limits::kHpaSyncs,
-        "HPA syncs", "horizontal-pod-autoscaler-sync-period");
 }
 
 }  // namespace

@@ -4,26 +4,37 @@
 #include <string>
 #include <utility>
 
-#include "checks/narration.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/decisions.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/decisions.h"
+#include "models/mcm/settings.h"
 #include "tests/checks/staged_run.h"
+#include "trace/narration.h"
 
 namespace scalerace::testing {
 namespace {
 
 const Names kNames{{"a", "b"}, {"web", "agent"}};
 
-template <size_t... Index>
-std::vector<Record> one_of_each_kind(std::index_sequence<Index...> /*kinds*/) {
-  return {Record{.what = Payload(std::in_place_index<Index>)}...};
+template <class... T>
+std::vector<Record> one_of_each() {
+  return {Record{.what = T{}}...};
 }
 
 TEST_CASE("every kind of record has words of its own, even without its ids") {
   std::set<std::string> sentences;
-  constexpr size_t kKinds = std::variant_size_v<Payload>;
-  for (const Record& record : one_of_each_kind(std::make_index_sequence<kKinds>())) {
-    sentences.insert(narrate(record, kNames));
-  }
-  CHECK(sentences.size() == kKinds);
+  using namespace record;
+  using namespace autoscaler;
+  const std::vector<Record> all =
+      one_of_each<EventBegan, EventEnded, LoadChanged, Request, KeyQueued, TargetChanged, RolloutEnded,
+                  MachineChanged, MachineDeleting, NodeChanged, PodChanged, ReplicasChanged, ScaleDownStarted,
+                  ScaleDownEnded, RemovalRequested, RemovalEnded, LoopStarted, LoopEnded, PendingSeen,
+                  GroupSeen, PendingJudged, ScaleUpPlanned, OrderChanged, NodeJudged, ScaleDownHeld,
+                  mcm::MachineSetResized, mcm::MachineSetActed, mcm::MachineSetFrozen, hpa::HpaSynced>();
+  for (const Record& one : all) sentences.insert(narrate(one, kNames));
+  CHECK(sentences.size() == all.size());
   CHECK(!sentences.contains(""));
 }
 
@@ -53,10 +64,10 @@ TEST_CASE("like records are told as one") {
 
 TEST_CASE("a chain finds the earlier write and the fault, folds like records and skips noise") {
   StagedRun run;
-  const RecordId old_hang = run.begin(EventKind::kHang, Component::kMachineController);
+  const RecordId old_hang = run.begin(EventKind::kHang, mcm::kMachineController);
   run.at(1min).end(old_hang, EventKind::kHang);
-  run.at(9min).begin(EventKind::kHang, Component::kHpa);
-  run.begin(EventKind::kHang, Component::kMcm);
+  run.at(9min).begin(EventKind::kHang, hpa::kActor);
+  run.begin(EventKind::kHang, mcm::kManager);
   Causes errors{};
   for (const int machine : {0, 1, 2}) {
     errors.at(static_cast<size_t>(machine)) =
@@ -65,7 +76,7 @@ TEST_CASE("a chain finds the earlier write and the fault, folds like records and
   const RecordId loop = run.at(10min).loop();
   const RecordId removal =
       run.emit(record::RemovalRequested{kA, loop, SizeReason::kCreateError, {{0}, {1}, {2}}},
-               Actor::kAutoscaler, errors);
+               autoscaler::kActor, errors);
   run.write(3, SizeReason::kCreateError, kA, removal);
   run.at(10min + 10s).remove({0, 1, 2}, SizeReason::kCreateError);
 

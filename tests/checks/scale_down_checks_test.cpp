@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
 #include "tests/checks/staged_run.h"
 
 namespace scalerace::testing {
@@ -96,14 +98,14 @@ TEST_CASE("wrong-node-removed") {
 
 Times scale_down_twice(bool local, Time second, GroupId group, bool restart = false) {
   Scenario scenario = two_groups();
-  scenario.autoscaler.flags.delay_after_delete = 10min;
-  scenario.autoscaler.flags.delay_type_local = local;
+  scenario.settings.edit<autoscaler::Settings>().flags.delay_after_delete = 10min;
+  scenario.settings.edit<autoscaler::Settings>().flags.delay_type_local = local;
   StagedRun run(scenario);
   const RecordId first = run.loop();
   for (const int machine : {0, 1}) run.emit(record::ScaleDownStarted{kA, {machine}, first});
   run.at(1min).remove({0});
   run.at(second);
-  const RecordId loop = restart ? run.emit(record::LoopStarted{1}) : run.loop();
+  const RecordId loop = restart ? run.emit(autoscaler::LoopStarted{1}) : run.loop();
   for (const int machine : {2, 3}) run.at(second + 1s).emit(record::ScaleDownStarted{group, {machine}, loop});
   return run.violations(CheckKind::kCooldownIgnored);
 }
@@ -186,7 +188,9 @@ TEST_CASE("idle-node") {
   }
   SUBCASE("not where the node could not go") {
     SUBCASE("at the minimum") { scenario.groups[0].min = 6; }
-    SUBCASE("scale-down disabled") { scenario.autoscaler.flags.scale_down_enabled = false; }
+    SUBCASE("scale-down disabled") {
+      scenario.settings.edit<autoscaler::Settings>().flags.scale_down_enabled = false;
+    }
     SUBCASE("DaemonSets at the threshold") { scenario.workloads[1].requests["cpu"] = Quantity{1000}; }
     CHECK(with_one_empty_node(nothing).empty());
   }

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
 #include "tests/checks/staged_run.h"
 
 namespace scalerace::testing {
@@ -30,7 +32,8 @@ TEST_CASE("overprovisioning") {
     CHECK(order_again(scenario, 2, new_pod) == Times{20s});
   }
   SUBCASE("pods wait in the autoscaler's cache, and on the nodes that it drains") {
-    CHECK(order_again(scenario, 1, [](StagedRun& run) { run.emit(record::PendingSeen{kWeb, 3}); }).empty());
+    CHECK(
+        order_again(scenario, 1, [](StagedRun& run) { run.emit(autoscaler::PendingSeen{kWeb, 3}); }).empty());
     CHECK(order_again(scenario, 1, [](StagedRun& run) {
             run.pod(2, PodChange::kSettled, 0);
             run.emit(record::ScaleDownStarted{kA, {0}, {}, 1});
@@ -68,29 +71,30 @@ TEST_CASE("a surplus machine absorbs an ordered unit") {
 
 TEST_CASE("autoscaler-stuck") {
   StagedRun run;
-  const auto loops = [&](Time from, Time to, LoopExit exit) {
-    for (Time time = from; time <= to; time += 10s) run.emit(record::LoopEnded{run.at(time).loop(), exit});
+  const auto loops = [&](Time from, Time to, autoscaler::LoopExit exit) {
+    for (Time time = from; time <= to; time += 10s)
+      run.emit(autoscaler::LoopEnded{run.at(time).loop(), exit});
   };
-  loops(0s, 290s, LoopExit::kSizeRepairFailed);
+  loops(0s, 290s, autoscaler::LoopExit::kSizeRepairFailed);
   Times expected;
   SUBCASE("once for the whole stall") {
-    loops(5min, 20min, LoopExit::kClusterUnhealthy);
+    loops(5min, 20min, autoscaler::LoopExit::kClusterUnhealthy);
     expected = {5min};
   }
   SUBCASE("not across a loop that reaches the scale-up step") {
-    loops(295s, 295s, LoopExit::kScaleUpFailed);
-    loops(5min, 9min, LoopExit::kSizeRepairFailed);
+    loops(295s, 295s, autoscaler::LoopExit::kScaleUpFailed);
+    loops(5min, 9min, autoscaler::LoopExit::kSizeRepairFailed);
   }
   SUBCASE("counts from the end of a fault") {
     const RecordId fault = run.begin(EventKind::kApiFault);
-    loops(5min, 15min, LoopExit::kRefreshFailed);
+    loops(5min, 15min, autoscaler::LoopExit::kRefreshFailed);
     run.at(15min + 5s).end(fault, EventKind::kApiFault);
-    loops(16min, 30min, LoopExit::kRefreshFailed);
+    loops(16min, 30min, autoscaler::LoopExit::kRefreshFailed);
     expected = {21min};
   }
   SUBCASE("a cloud fault excuses nothing") {
     run.begin(EventKind::kCloudFault, {}, kA);
-    loops(5min, 5min, LoopExit::kSizeRepairFailed);
+    loops(5min, 5min, autoscaler::LoopExit::kSizeRepairFailed);
     expected = {5min};
   }
   CHECK(run.violations(CheckKind::kAutoscalerStuck) == expected);
@@ -110,25 +114,28 @@ TEST_CASE("pending-too-long") {
   SUBCASE("fires once for a workload, by its oldest waiting pod") {
     CHECK(waits(nothing) == Times{31min});
     CHECK(waits([](StagedRun& run) { run.at(30min).pod(0, PodChange::kBound, 0); }) == Times{32min});
-    scenario.autoscaler.flags.new_pod_scale_up_delay = 5min;
+    scenario.settings.edit<autoscaler::Settings>().flags.new_pod_scale_up_delay = 5min;
     CHECK(waits(nothing) == Times{36min});
   }
   SUBCASE("an order that meets a fault holds the clock until its back-off is over") {
     CHECK(waits([](StagedRun& run) {
-            run.emit(record::OrderChanged{kA, OrderOutcome::kOpened, true});
+            run.emit(autoscaler::OrderChanged{kA, autoscaler::OrderOutcome::kOpened, true});
             run.end(run.begin(EventKind::kCloudFault, {}, kA), EventKind::kCloudFault, kA);
-            run.at(40min).emit(record::OrderChanged{kA, OrderOutcome::kTimedOut, false, 45min});
+            run.at(40min).emit(
+                autoscaler::OrderChanged{kA, autoscaler::OrderOutcome::kTimedOut, false, 45min});
           }) == Times{75min});
   }
   SUBCASE("not while the cloud fails, or the pods' own rules forbid the group") {
     CHECK(waits([](StagedRun& run) { run.begin(EventKind::kCloudFault, {}, kA); }).empty());
     CHECK(waits([](StagedRun& run) {
-            run.emit(record::PendingJudged{kWeb, kA, PendingVerdict::kTopologyForbids});
+            run.emit(autoscaler::PendingJudged{kWeb, kA, autoscaler::PendingVerdict::kTopologyForbids});
           }).empty());
   }
   SUBCASE("not where no node is owed") {
     SUBCASE("at the maximum") { scenario.groups[0].max = 6; }
-    SUBCASE("at the cluster's limit") { scenario.autoscaler.flags.max_nodes_total = 6; }
+    SUBCASE("at the cluster's limit") {
+      scenario.settings.edit<autoscaler::Settings>().flags.max_nodes_total = 6;
+    }
     SUBCASE("expendable") { scenario.workloads[0].priority = -11; }
     SUBCASE("too large beside the DaemonSet") { scenario.workloads[0].requests["cpu"] = Quantity{1950}; }
     CHECK(waits(nothing).empty());

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "models/hpa/settings.h"
 #include "tests/checks/staged_run.h"
 
 namespace scalerace::testing {
@@ -7,9 +8,9 @@ namespace {
 
 TEST_CASE("below-min-replicas is a write by the HPA") {
   StagedRun run;
-  run.at(1s).emit(record::ReplicasChanged{kWeb, 20, 15, 15}, Actor::kHpa);
-  run.at(2s).emit(record::ReplicasChanged{kWeb, 15, 14, 15}, Actor::kHpa);
-  run.at(3s).emit(record::ReplicasChanged{kWeb, 14, 1, 15}, Actor::kOperator);
+  run.at(1s).emit(record::ReplicasChanged{kWeb, 20, 15, 15}, hpa::kActor);
+  run.at(2s).emit(record::ReplicasChanged{kWeb, 15, 14, 15}, hpa::kActor);
+  run.at(3s).emit(record::ReplicasChanged{kWeb, 14, 1, 15}, actors::kOperator);
   CHECK(run.violations(CheckKind::kBelowMinReplicas) == Times{2s});
 }
 
@@ -18,7 +19,7 @@ Times hpa_swings(int writes, auto between) {
   StagedRun run;
   for (int write = 0; write < writes; ++write) {
     const bool up = write % 2 == 1;
-    run.at(1min * write).emit(record::ReplicasChanged{kWeb, up ? 1 : 15, up ? 15 : 1}, Actor::kHpa);
+    run.at(1min * write).emit(record::ReplicasChanged{kWeb, up ? 1 : 15, up ? 15 : 1}, hpa::kActor);
     if (write == 2) between(run);
   }
   return run.violations(CheckKind::kFlapping);
@@ -37,7 +38,7 @@ Times group_swings(SizeReason down, WorkloadId rescaled) {
   StagedRun run;
   for (int round = 0; round < 3; ++round) {
     run.at(1min * round).write(7, SizeReason::kScaleUp);
-    run.emit(record::ReplicasChanged{rescaled, round, round + 1}, Actor::kCluster);
+    run.emit(record::ReplicasChanged{rescaled, round, round + 1}, actors::kCluster);
     run.write(6, down);
   }
   return run.violations(CheckKind::kFlapping);
@@ -57,7 +58,7 @@ TEST_CASE("every violation is counted, the first are kept, and a check can be tu
   const auto check = static_cast<size_t>(CheckKind::kBelowMinReplicas);
   scenario.checks.turned_off.at(check) = off;
   StagedRun run(scenario);
-  for (int write = 0; write < 50; ++write) run.emit(record::ReplicasChanged{kWeb, 15, 1, 15}, Actor::kHpa);
+  for (int write = 0; write < 50; ++write) run.emit(record::ReplicasChanged{kWeb, 15, 1, 15}, hpa::kActor);
   CHECK(run.finish(1min).violation_counts.at(check) == (off ? 0 : 50));
   CHECK(std::ssize(run.finish(1min).violations) == (off ? 0 : kViolationsKept));
 }

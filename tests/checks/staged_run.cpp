@@ -1,5 +1,9 @@
 #include "tests/checks/staged_run.h"
 
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
+
 namespace scalerace::testing {
 
 Scenario two_groups() {
@@ -18,8 +22,8 @@ Scenario two_groups() {
 StagedRun::StagedRun(Scenario scenario)
     : scenario_(std::move(scenario)),
       catalog_(scenario_.groups, scenario_.workloads),
-      judge_(scenario_, catalog_, names_, true) {
-  judge_.observe(trace_);
+      judge_(catalog_, names_, scenario_.checks, checks_of_models(scenario_), true) {
+  trace_.subscribe(judge_.observer());
   MachineId machine{0};
   for (const GroupId group : {kA, kB}) {
     const int size = targets_[group.index()] = catalog_.spec(group).size;
@@ -31,12 +35,12 @@ StagedRun::StagedRun(Scenario scenario)
   }
 }
 
-RecordId StagedRun::loop() { return loop_ = emit(record::LoopStarted{++loops_}); }
+RecordId StagedRun::loop() { return loop_ = emit(autoscaler::LoopStarted{++loops_}); }
 
 RecordId StagedRun::write(int to, SizeReason reason, GroupId group, RecordId removal) {
   const int from = std::exchange(targets_[group.index()], to);
   return emit(record::TargetChanged{group, from, to, reason, loop_, removal},
-              reason > SizeReason::kResize ? Actor::kAutoscaler : Actor::kOperator, {removal});
+              reason > SizeReason::kResize ? autoscaler::kActor : actors::kOperator, {removal});
 }
 
 RecordId StagedRun::ask_removal(const std::vector<int>& machines, SizeReason reason) {
@@ -53,7 +57,7 @@ RecordId StagedRun::remove(const std::vector<int>& machines, SizeReason reason) 
 }
 
 RecordId StagedRun::delete_machine(int machine, DeletionReason reason, bool registered) {
-  return emit(record::MachineDeleting{kA, {machine}, reason, registered, registered ? 1 : 0}, Actor::kMcm);
+  return emit(record::MachineDeleting{kA, {machine}, reason, registered, registered ? 1 : 0}, mcm::kManager);
 }
 
 void StagedRun::cordon(int machine, bool cordoned) {
@@ -67,13 +71,13 @@ void StagedRun::join(int machine, GroupId group) {
   emit(record::NodeChanged{group, {machine}, NodeChange::kReady, true});
 }
 
-RecordId StagedRun::begin(EventKind kind, std::optional<Component> component, GroupId group) {
+RecordId StagedRun::begin(EventKind kind, std::optional<Actor> component, GroupId group) {
   return emit(record::EventBegan{.kind = kind, .group = group, .component = component, .until = kNever},
-              Actor::kOperator);
+              actors::kOperator);
 }
 
 void StagedRun::end(RecordId began, EventKind kind, GroupId group) {
-  emit(record::EventEnded{began, kind, group}, Actor::kOperator);
+  emit(record::EventEnded{began, kind, group}, actors::kOperator);
 }
 
 void StagedRun::pod(int pod, PodChange change, int machine, PodEnding why, WorkloadId workload) {
@@ -88,7 +92,7 @@ void StagedRun::pod(int pod, PodChange change, int machine, PodEnding why, Workl
                           settled || change == PodChange::kReady,
                           created,
                           why},
-       Actor::kCluster);
+       actors::kCluster);
 }
 
 const Judgement& StagedRun::finish(Time end) {

@@ -6,6 +6,10 @@
 #include <vector>
 
 #include "checks/judge.h"
+#include "models/all/models.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
+#include "scenarios/format/scenario.h"
 
 namespace scalerace::testing {
 
@@ -28,7 +32,7 @@ class StagedRun {
     return *this;
   }
   template <class T>
-  RecordId emit(T what, Actor actor = Actor::kAutoscaler, Causes causes = {}) {
+  RecordId emit(T what, Actor actor = autoscaler::kActor, Causes causes = {}) {
     return trace_.emit(actor, std::move(what), causes);
   }
 
@@ -41,7 +45,7 @@ class StagedRun {
                           bool registered = true);
   void cordon(int machine, bool cordoned = true);
   void join(int machine, GroupId group = kA);
-  RecordId begin(EventKind kind, std::optional<Component> component = Component::kMcm, GroupId group = {});
+  RecordId begin(EventKind kind, std::optional<Actor> component = mcm::kManager, GroupId group = {});
   void end(RecordId began, EventKind kind, GroupId group = {});
   void pod(int pod, PodChange change, int machine = -1, PodEnding why = PodEnding::kNone,
            WorkloadId workload = kWeb);

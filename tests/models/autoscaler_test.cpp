@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "models/autoscaler/decisions.h"
 #include "tests/support/simulated.h"
 
 namespace scalerace {
@@ -93,7 +94,8 @@ duration: 9m
 nodeGroups: [{name: pool, min: 0, max: 20, size: 6, node: {cpu: 2, memory: 8Gi}}]
 workloads: [{name: web, replicas: 6, requests: {cpu: 2}}]
 events: [{at: 5s, do: lose-node, nodeGroup: pool, count: 4}])");
-  CHECK(run.all<record::LoopEnded>().back().as<record::LoopEnded>()->exit == LoopExit::kClusterUnhealthy);
+  CHECK(run.all<autoscaler::LoopEnded>().back().as<autoscaler::LoopEnded>()->exit ==
+        autoscaler::LoopExit::kClusterUnhealthy);
   CHECK(run.last("nodeGroups.pool.target") == 6);
 }
 

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "models/hpa/settings.h"
 #include "sim/random.h"
 #include "tests/support/build_type.h"
 #include "tests/support/simulated.h"
@@ -138,7 +139,7 @@ TEST_CASE("a current HPA never writes outside its bounds") {
   for_random_scenarios({.faults = true, .hpa = true}, "stock", [](const Simulated& run) {
     for (const Record& record : run.all<record::ReplicasChanged>()) {
       const int written = record.as<record::ReplicasChanged>()->to;
-      if (record.actor == Actor::kHpa) CHECK(written == std::clamp(written, 2, 9));
+      if (record.actor == hpa::kActor) CHECK(written == std::clamp(written, 2, 9));
     }
   });
 }

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "models/objects/decisions.h"
+#include "models/all/models.h"
+#include "models/objects/questions.h"
 #include "policies/registry.h"
 #include "tests/support/files.h"
 
@@ -42,7 +43,11 @@ class Listener : public Policy {
  public:
   explicit Listener(std::vector<std::string>& heard) : heard_(heard) {}
   void begin(const RunContext& run) override { heard_.emplace_back(run.scenario()); }
-  void restarted(Component component) override { heard_.emplace_back(name_of(component)); }
+  void restarted(Component component) override {
+    heard_.emplace_back(
+        std::ranges::find(all_components(), component, [](Actor actor) { return actor->component; })[0]
+            ->name);
+  }
 
  private:
   std::vector<std::string>& heard_;

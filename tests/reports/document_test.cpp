@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 
 #include "input/parse.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
 #include "reports/sections/sections.h"
 
 namespace scalerace::reports {
@@ -92,8 +94,8 @@ TEST_CASE("a sequence diagram has an arrow where a cause passes to another actor
       .check = CheckKind::kDoubleScaleDown,
       .at = 2s,
       .causes = {
-          {{.id = {1}, .at = 1s, .actor = Actor::kAutoscaler}, "wrote; twice"},
-          {{.id = {2}, .at = 2s, .actor = Actor::kMachineController, .causes = {RecordId{1}}}, "deleted"}}};
+          {{.id = {1}, .at = 1s, .actor = autoscaler::kActor}, "wrote; twice"},
+          {{.id = {2}, .at = 2s, .actor = mcm::kMachineController, .causes = {RecordId{1}}}, "deleted"}}};
   CHECK(sequence_diagram(violation, {}) == R"(sequenceDiagram
   participant autoscaler as autoscaler
   participant machine_controller as machine-controller

@@ -10,8 +10,10 @@ namespace {
 
 TEST_CASE("a printed time, given to explain, is all that is printed as it and no more") {
   const ClockTime start(1'734'212'400s + 271'999us);
-  for (const Scenario& scenario : {Scenario{.duration = 1h}, Scenario{.duration = 1h, .start = start},
-                                   Scenario{.duration = 48h, .start = start}}) {
+  std::vector<Scenario> scenarios(3);
+  scenarios[1].start = scenarios[2].start = start;
+  scenarios[2].duration = 48h;
+  for (const Scenario& scenario : scenarios) {
     const reports::TimeFormat print{scenario.start, scenario.duration};
     for (const Time time :
          std::initializer_list<Time>{900'400us, 1s, 50'412ms, 50'512ms, 10min, 754'321ms, 1h}) {

@@ -3,6 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "analysis/find_scenarios.h"
+#include "models/asg/settings.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
 #include "running/policy_choice.h"
 #include "tests/support/files.h"
 
@@ -12,13 +15,13 @@ namespace {
 TEST_CASE("a release is backed only by recordings on the scenario's own provider") {
   Scenario scenario;
   CHECK(releases_in(scenario).empty());
-  scenario.groups = {{.provider = Provider::kAwsAsg}};
-  scenario.autoscaler.version = autoscaler::kRecordedWithAsg.front();
+  scenario.groups = {{.provider = asg::kProvider}};
+  scenario.settings.edit<autoscaler::Settings>().version = asg::kRecordedAutoscalers.front();
   REQUIRE(releases_in(scenario).size() == 1);
   CHECK(releases_in(scenario).front().backing == Backing::kRecorded);
 
-  scenario.groups = {{.provider = Provider::kMcm}};
-  scenario.mcm.version = {9, 0, 0};
+  scenario.groups = {{.provider = mcm::kProvider}};
+  scenario.settings.edit<mcm::Settings>().version = {9, 0, 0};
   const std::vector<ModelledRelease> releases = releases_in(scenario);
   CHECK(releases.at(0).backing == Backing::kUnrecorded);
   CHECK(releases.at(1).backing == Backing::kNewerThanModelled);

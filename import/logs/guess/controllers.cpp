@@ -4,6 +4,8 @@
 
 #include "import/logs/guess/draft.h"
 #include "input/words.h"
+#include "models/asg/settings.h"
+#include "models/mcm/settings.h"
 
 // The releases and flags. Autoscalers from 1.29 on do not log their flags, but their timers betray some.
 namespace scalerace::guess {
@@ -103,7 +105,7 @@ void guess_order_timers(Draft& draft) {
 
 // Builds that carry a patch keep the number of their release.
 void guess_patch(Draft& draft) {
-  if (draft.history.census.groups().front().provider != Provider::kAwsAsg) return;
+  if (draft.history.census.groups().front().provider != asg::kProvider) return;
   const autoscaler::Release release = autoscaler::release_of(draft.settings.autoscaler.version);
   if (const Fact* line = first_line(draft, MessageKind::kMarkingUnregistered);
       line != nullptr && release.skips_statusless_instances) {
@@ -175,7 +177,7 @@ void add_controllers(Draft& draft) {
   guess_scale_down_timers(draft);
   guess_order_timers(draft);
   place_first_loop(draft);
-  if (draft.history.census.groups().front().provider == Provider::kMcm) add_mcm(draft);
+  if (draft.history.census.groups().front().provider == mcm::kProvider) add_mcm(draft);
 }
 
 }  // namespace scalerace::guess

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "import/logs/guess/draft.h"
+#include "models/mcm/settings.h"
 
 // Logs show a fault's effects. These are the simplest faults that have them.
 namespace scalerace::guess {
@@ -130,7 +131,7 @@ std::string_view cloud_fault_mode(const Draft& draft, GroupId group, const Fact&
   if (failure.says != MessageKind::kOrderTimedOut)
     return failure.says == MessageKind::kJoinTimedOut ? "never-joins" : "out-of-capacity";
   const logs::Census& census = draft.history.census;
-  const bool launched = census[group].provider == Provider::kMcm ||
+  const bool launched = census[group].provider == mcm::kProvider ||
                         std::ranges::any_of(census.machines(), [](const logs::KnownMachine& machine) {
                           return machine.lacks_node && !machine.placeholder;
                         });
@@ -184,7 +185,7 @@ void add_faults(Draft& draft) {
   add_api_faults(draft);
   for (size_t index = 0; index < draft.lines.size(); ++index) {
     const GroupId group = GroupId::at(index);
-    if (draft.history.census[group].provider == Provider::kMcm) add_slow_mcm(draft, group);
+    if (draft.history.census[group].provider == mcm::kProvider) add_slow_mcm(draft, group);
     add_cloud_faults(draft, group);
   }
 }

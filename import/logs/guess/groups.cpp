@@ -2,6 +2,8 @@
 #include <map>
 
 #include "import/logs/guess/draft.h"
+#include "models/asg/settings.h"
+#include "models/autoscaler/settings.h"
 
 namespace scalerace::guess {
 namespace {
@@ -80,11 +82,11 @@ class GroupWriter {
         known_.max ? "" : draft_.guess("no line gives the maximum, so this is the greatest size seen"));
     set("size", Value::integer(target_.initial),
         target_.sized ? "" : draft_.guess("the nodes that the logs name"));
-    if (!draft_.history.census.has(Actor::kAutoscaler) && draft_.history.actions.loops.empty()) {
+    if (!draft_.history.census.has(autoscaler::kActor) && draft_.history.actions.loops.empty()) {
       set("autoscaled", Value::boolean(false),
           draft_.guess("without the autoscaler's log, each change is someone's resize"));
     }
-    if (known_.provider == Provider::kAwsAsg && least < min) {
+    if (known_.provider == asg::kProvider && least < min) {
       set("asg", Value::map({{"min", Value::integer(least)}}), draft_.guess("AWS accepted a size this low"));
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "import/logs/fact.h"
+#include "models/autoscaler/decisions.h"
 #include "models/objects/ids.h"
 
 // What the autoscaler's log says that it did. These point into the Logs, and to each other by position.
@@ -15,7 +16,7 @@ struct Loop {
   const Fact* start = nullptr;
   const Fact* end = nullptr;  // its last line
   bool first = false;         // of its process. Idle loops are folded, so the others cannot be numbered
-  LoopExit exit = LoopExit::kCompleted;
+  autoscaler::LoopExit exit = autoscaler::LoopExit::kCompleted;
 };
 
 // The pods that a loop ordered nodes for.

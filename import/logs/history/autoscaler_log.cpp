@@ -6,6 +6,10 @@
 
 #include "import/logs/history/removals.h"
 #include "input/text.h"
+#include "models/asg/settings.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::logs {
 namespace {
@@ -22,21 +26,21 @@ bool is_written_by_loop(MessageKind says) {
   return says >= kNodeCapacity && says <= kRepairFailed;
 }
 
-std::optional<LoopExit> exit_told_by(MessageKind says) {
+std::optional<autoscaler::LoopExit> exit_told_by(MessageKind says) {
   switch (says) {
-    case MessageKind::kClusterUnhealthy: return LoopExit::kClusterUnhealthy;
-    case MessageKind::kRemovedUnregistered: return LoopExit::kRemovedUnregistered;
-    case MessageKind::kRemovedErrored: return LoopExit::kRemovedErrored;
-    case MessageKind::kRepaired: return LoopExit::kSizeRepaired;
-    case MessageKind::kRepairFailed: return LoopExit::kSizeRepairFailed;
-    case MessageKind::kRaiseFailed: return LoopExit::kScaleUpFailed;
+    case MessageKind::kClusterUnhealthy: return autoscaler::LoopExit::kClusterUnhealthy;
+    case MessageKind::kRemovedUnregistered: return autoscaler::LoopExit::kRemovedUnregistered;
+    case MessageKind::kRemovedErrored: return autoscaler::LoopExit::kRemovedErrored;
+    case MessageKind::kRepaired: return autoscaler::LoopExit::kSizeRepaired;
+    case MessageKind::kRepairFailed: return autoscaler::LoopExit::kSizeRepairFailed;
+    case MessageKind::kRaiseFailed: return autoscaler::LoopExit::kScaleUpFailed;
     case MessageKind::kPlan:
-    case MessageKind::kRaising: return LoopExit::kScaledUp;
+    case MessageKind::kRaising: return autoscaler::LoopExit::kScaledUp;
     // Later releases go on after a removal.
     case MessageKind::kNoPendingPods:
     case MessageKind::kPodPending:
     case MessageKind::kRemovingEmpty:
-    case MessageKind::kDraining: return LoopExit::kCompleted;
+    case MessageKind::kDraining: return autoscaler::LoopExit::kCompleted;
     default: return std::nullopt;
   }
 }
@@ -65,7 +69,7 @@ class ActionReader {
   Actions read() && {
     for (const Fact& fact : logs_.facts) {
       if (fact.says == MessageKind::kJoined) ++arrivals_[census_.group_of(fact)];
-      if (fact.actor != Actor::kAutoscaler || fact.says < MessageKind::kAutoscalerStarted ||
+      if (fact.actor != autoscaler::kActor || fact.says < MessageKind::kAutoscalerStarted ||
           fact.says == MessageKind::kProvider)
         continue;
       if (fact.says == MessageKind::kAutoscalerStarted) {
@@ -130,7 +134,7 @@ class ActionReader {
         break;
       case MessageKind::kOrderFinished:
         // With MCM it is also said while departing nodes stand in for the new ones.
-        if (census_[census_.group_of(fact)].provider == Provider::kAwsAsg) healthy_.reset();
+        if (census_[census_.group_of(fact)].provider == asg::kProvider) healthy_.reset();
         break;
       case MessageKind::kOrderTimedOut:
       case MessageKind::kLaunchesFailed:
@@ -189,7 +193,7 @@ class ActionReader {
     const bool all_accounted_for =
         then.unnamed == 0 && now.pending.size() + now.covered.size() >= then.pending.size();
     const bool none_can_have_arrived =
-        census_.has(Actor::kMachineController) || order.plan->at - earlier.plan->at < 30s;
+        census_.has(mcm::kMachineController) || order.plan->at - earlier.plan->at < 30s;
     if (all_accounted_for && none_can_have_arrived) order.repeat_evidence = Evidence::kSeen;
   }
 

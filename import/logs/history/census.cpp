@@ -5,6 +5,8 @@
 #include "import/logs/messages/pattern.h"
 #include "input/limits.h"
 #include "input/text.h"
+#include "models/asg/settings.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::logs {
 namespace {
@@ -45,7 +47,7 @@ Census::Census(const Logs& logs) {
   for (const Fact& fact : logs.facts) {
     said_.insert(fact.says);
     if (!fact.event) actors_.insert(fact.actor);
-    if (shows_aws(fact)) provider_ = Provider::kAwsAsg;
+    if (shows_aws(fact)) provider_ = asg::kProvider;
     if (fact.says == kAsgRead) all_groups_named_ = true;
   }
   for (const Fact& fact : logs.facts) learn_names(fact);
@@ -117,7 +119,7 @@ void Census::place_machines() {
     if (!machine.group.valid()) machine.group = group_in_name(machine.name);
     if (machine.group.valid()) continue;
     const std::string_view stem = before_last(before_last(machine.name, '-'), '-');
-    if (provider_ == Provider::kMcm && after_last(machine.name, '-').size() == kSuffix && !stem.empty() &&
+    if (provider_ == mcm::kProvider && after_last(machine.name, '-').size() == kSuffix && !stem.empty() &&
         !contains(machine.name, ".") && (none_named || stem.starts_with("shoot--")) && machine.has_node) {
       machine.group = add_group(stem);
     }
@@ -133,7 +135,7 @@ void Census::learn_bounds(const Fact& fact) {
 }
 
 std::string_view Census::group_name(std::string_view written) const {
-  if (provider_ != Provider::kMcm) return written;
+  if (provider_ != mcm::kProvider) return written;
   const std::string_view name = after_last(after_last(written, '.'), '/');
   return name.empty() ? written : name;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "import/logs/logs.h"
+#include "models/mcm/settings.h"
 #include "models/objects/ids.h"
 #include "models/objects/node_group_spec.h"
 
@@ -14,7 +15,7 @@ namespace scalerace::logs {
 
 struct KnownGroup {
   std::string name;
-  Provider provider = Provider::kMcm;
+  Provider provider = mcm::kProvider;
   std::optional<int> min;  // the least that a line gives
   std::optional<int> max;
   std::set<std::string, std::less<>> used_sets;  // MachineSets that ever had a machine
@@ -72,7 +73,7 @@ class Census {
   std::map<std::string, std::map<Time, std::string>, std::less<>> aliases_;
   std::set<MessageKind> said_;
   std::set<Actor> actors_;
-  Provider provider_ = Provider::kMcm;
+  Provider provider_ = mcm::kProvider;
   bool all_groups_named_ = false;
   std::optional<Time> first_listing_;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "input/text.h"
+#include "models/asg/settings.h"
 
 namespace scalerace::logs {
 namespace {
@@ -207,7 +208,7 @@ void RemovalTracker::node_removed(const Fact& fact) {
 
 bool RemovalTracker::commits_are_logged() const {
   const bool verbose_aws = census_.has(MessageKind::kLoop) && !census_.groups().empty() &&
-                           census_.groups().front().provider == Provider::kAwsAsg;
+                           census_.groups().front().provider == asg::kProvider;
   return census_.has(MessageKind::kDecreased) || census_.has(MessageKind::kTerminatingInstance) ||
          verbose_aws;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/autoscaler/decisions.h"
+
 namespace scalerace::logs {
 
 RecordId Script::add(Time at, const Fact& line, Actor actor, Payload what, Causes causes) {
@@ -32,13 +34,13 @@ void Script::finish() {
       renumber(cause);
       if (cause >= record.id) cause = {};
     }
-    std::visit(
-        [&](auto& what) {
+    visit_as<record::EventEnded, record::TargetChanged, record::ScaleDownStarted, record::RemovalRequested,
+             record::RemovalEnded, autoscaler::LoopEnded, autoscaler::ScaleUpPlanned>(
+        record.what, [&](auto& what) {
           if constexpr (requires { what.loop; }) renumber(what.loop);
           if constexpr (requires { what.removal; }) renumber(what.removal);
           if constexpr (requires { what.began; }) renumber(what.began);
-        },
-        record.what);
+        });
   }
   for (Note& note : notes) renumber(note.record);
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "import/logs/fact.h"
-#include "models/objects/trace.h"
+#include "trace/trace.h"
 
 namespace scalerace::logs {
 

@@ -5,6 +5,8 @@
 
 #include "import/logs/history/autoscaler_log.h"
 #include "import/logs/history/writers.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
 
 namespace scalerace::logs {
 namespace {
@@ -40,7 +42,7 @@ class AutoscalerWriter {
  private:
   void begin_group(GroupId group) {
     const TargetHistory& target = history_.targets[group.index()];
-    script_.add(0s, history_.logs.facts.front(), Actor::kCluster,
+    script_.add(0s, history_.logs.facts.front(), actors::kCluster,
                 record::TargetChanged{group, target.initial, target.initial, SizeReason::kInitial});
     for (const TargetChange& change : target.changes) {
       const auto removal = change.write ? actions_.writes[*change.write].removal : std::nullopt;
@@ -53,11 +55,11 @@ class AutoscalerWriter {
 
   void write_restart(const Fact& start) {
     const RecordId began = script_.add(
-        start, record::EventBegan{
-                   .kind = EventKind::kRestart, .component = Component::kAutoscaler, .until = start.at});
+        start,
+        record::EventBegan{.kind = EventKind::kRestart, .component = autoscaler::kActor, .until = start.at});
     const RecordId ended = script_.add(
         start,
-        record::EventEnded{.began = began, .kind = EventKind::kRestart, .component = Component::kAutoscaler});
+        record::EventEnded{.began = began, .kind = EventKind::kRestart, .component = autoscaler::kActor});
     script_.note(start, {}, false, began);
     script_.note(start, fmt::format("started again, as version 1.{}", *start.text), true, ended);
   }
@@ -70,19 +72,19 @@ class AutoscalerWriter {
     }
     for (const Loop& loop : actions_.loops) {
       const auto repeat = repeats.find(loops_.size());
-      std::optional<record::PendingSeen> seen;
+      std::optional<autoscaler::PendingSeen> seen;
       if (repeat != repeats.end()) {
         seen = waiting_pods(actions_.orders[*repeat->second->repeats]);
-        const RecordId id = script_.add(loop.start->at, *repeat->second->plan, Actor::kAutoscaler, *seen);
+        const RecordId id = script_.add(loop.start->at, *repeat->second->plan, autoscaler::kActor, *seen);
         script_.evidence[id.index()] = repeat->second->repeat_evidence;
         pending_[loops_.size()] = id;
       }
-      loops_.push_back(script_.add(*loop.start, record::LoopStarted{loop.first ? 1 : 0}));
-      if (seen) script_.add(*loop.end, record::PendingSeen{seen->workload, 0});
+      loops_.push_back(script_.add(*loop.start, autoscaler::LoopStarted{loop.first ? 1 : 0}));
+      if (seen) script_.add(*loop.end, autoscaler::PendingSeen{seen->workload, 0});
     }
   }
 
-  record::PendingSeen waiting_pods(const Order& first) {
+  autoscaler::PendingSeen waiting_pods(const Order& first) {
     const std::string_view owner = owner_of(*first.demand.pending.begin());
     const int nodes = std::max({first.demand.estimated, first.plan->size - first.plan->before, 1});
     const int per_node = (first.demand.pods() + nodes - 1) / nodes;
@@ -102,10 +104,11 @@ class AutoscalerWriter {
     // The record's words would claim a belief that only a verbose log shows.
     const int pods = order.demand.upcoming == kNotGiven ? 0 : order.demand.pods();
     const auto pending = pending_.find(order.loop);
-    plans_.push_back(script_.add(plan,
-                                 record::ScaleUpPlanned{order.group, loops_[order.loop], plan.before,
-                                                        plan.size, pods, std::max(order.demand.upcoming, 0)},
-                                 {pending == pending_.end() ? RecordId() : pending->second}));
+    plans_.push_back(
+        script_.add(plan,
+                    autoscaler::ScaleUpPlanned{order.group, loops_[order.loop], plan.before, plan.size, pods,
+                                               std::max(order.demand.upcoming, 0)},
+                    {pending == pending_.end() ? RecordId() : pending->second}));
   }
 
   void write_removal(size_t index) {
@@ -130,7 +133,7 @@ class AutoscalerWriter {
     if (removal.requested == nullptr) return;
     const Time at = std::min(removal.requested->at, removal_times_[index].first);
     removals_.back() =
-        script_.add(at, *removal.requested, Actor::kAutoscaler,
+        script_.add(at, *removal.requested, autoscaler::kActor,
                     record::RemovalRequested{removal.group, loops_[removal.loop], removal.reason,
                                              removal.machines, removal.nameless},
                     {started});
@@ -146,18 +149,18 @@ class AutoscalerWriter {
     }
     const Outcome outcome = line.says == MessageKind::kTaintReleased ? Outcome::kOk : removal.outcome;
     if (removals_[index].valid()) {
-      script_.add(at, line, Actor::kAutoscaler,
+      script_.add(at, line, autoscaler::kActor,
                   record::RemovalEnded{removal.group, removals_[index], outcome}, {removals_[index]});
     }
     if (removal.node.valid()) {
-      script_.add(at, line, Actor::kAutoscaler, record::ScaleDownEnded{removal.group, removal.node, outcome});
+      script_.add(at, line, autoscaler::kActor, record::ScaleDownEnded{removal.group, removal.node, outcome});
     }
   }
 
   RecordId write_change(GroupId group, const TargetChange& change) {
     record::TargetChanged what{group, change.from, change.to, SizeReason::kResize};
     if (!change.write) {
-      const RecordId id = script_.add(change.at, *change.line, Actor::kOperator, what);
+      const RecordId id = script_.add(change.at, *change.line, actors::kOperator, what);
       script_.note(*change.line,
                    fmt::format("found the target of {} changed from {} to {}; no line names the writer",
                                history_.census[group].name, change.from, change.to),
@@ -175,7 +178,7 @@ class AutoscalerWriter {
       what.loop = loops_[actions_.removals[*write.removal].loop];
       causes[0] = what.removal = removals_[*write.removal];
     }
-    const RecordId id = script_.add(change.at, *change.line, Actor::kAutoscaler, what, causes);
+    const RecordId id = script_.add(change.at, *change.line, autoscaler::kActor, what, causes);
     script_.evidence[id.index()] = change.evidence;
     if (write.removal) removal_commits_.emplace(*write.removal, id);
     return commits_[*change.write] = id;
@@ -205,12 +208,12 @@ class AutoscalerWriter {
   }
 
   void write_remark(const Fact& fact) {
-    const auto order_changed = [&](OrderOutcome outcome) {
-      script_.add(fact, record::OrderChanged{history_.census.group_of(fact), outcome, false, -1s});
+    const auto order_changed = [&](autoscaler::OrderOutcome outcome) {
+      script_.add(fact, autoscaler::OrderChanged{history_.census.group_of(fact), outcome, false, -1s});
     };
     switch (fact.says) {
-      case MessageKind::kOrderTimedOut: order_changed(OrderOutcome::kTimedOut); break;
-      case MessageKind::kLaunchesFailed: order_changed(OrderOutcome::kCreateErrors); break;
+      case MessageKind::kOrderTimedOut: order_changed(autoscaler::OrderOutcome::kTimedOut); break;
+      case MessageKind::kLaunchesFailed: order_changed(autoscaler::OrderOutcome::kCreateErrors); break;
       case MessageKind::kBackoff:
         script_.note(fact,
                      fmt::format("backed off from {} until {}", *fact.group, (*fact.text).substr(0, 19)));
@@ -234,7 +237,7 @@ class AutoscalerWriter {
       const Loop& loop = actions_.loops[index];
       const bool runs_into_next =
           index + 1 < loops_.size() && actions_.loops[index + 1].start->at == loop.end->at;
-      if (!runs_into_next) script_.add(*loop.end, record::LoopEnded{loops_[index], loop.exit});
+      if (!runs_into_next) script_.add(*loop.end, autoscaler::LoopEnded{loops_[index], loop.exit});
     }
   }
 

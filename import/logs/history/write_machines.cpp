@@ -6,6 +6,7 @@
 
 #include "import/logs/history/readings.h"
 #include "import/logs/history/writers.h"
+#include "models/mcm/decisions.h"
 
 namespace scalerace::logs {
 namespace {
@@ -68,7 +69,7 @@ class MachineWriter {
       case MessageKind::kMachineGone: changed(MachineChange::kGone); break;
       case MessageKind::kFrozen:
       case MessageKind::kThawed:
-        script_.add(fact, record::MachineSetFrozen{group, fact.says == MessageKind::kFrozen});
+        script_.add(fact, mcm::MachineSetFrozen{group, fact.says == MessageKind::kFrozen});
         break;
       case MessageKind::kJoined:
         if (told_.emplace(machine, fact.says).second)
@@ -89,7 +90,7 @@ class MachineWriter {
     const Duration late = met > state.changes_met ? fact.at - changes[state.changes_met].at : 0s;
     state.changes_met = met;
     state.surplus = std::max(active - fact.size, 0);
-    state.pass = script_.add(fact, record::MachineSetActed{group, {}, fact.size, active, late},
+    state.pass = script_.add(fact, mcm::MachineSetActed{group, {}, fact.size, active, late},
                              {met > 0 ? changes_[group.index()][met - 1] : RecordId()});
   }
 

@@ -58,7 +58,7 @@ void write_workload(History& history, KnownWorkload workload, const Lines& lines
   const WorkloadId id = WorkloadId::at(history.workloads.size());
   int replicas = workload.initial =
       lines.front()->before == kNotGiven ? lines.front()->size : lines.front()->before;
-  script.add(0s, *lines.front(), Actor::kCluster, record::ReplicasChanged{id, replicas, replicas});
+  script.add(0s, *lines.front(), actors::kCluster, record::ReplicasChanged{id, replicas, replicas});
   std::optional<int> shown_min;
   for (size_t index = 0; index < lines.size(); ++index) {
     const Fact& line = *lines[index];

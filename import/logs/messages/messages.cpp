@@ -1,5 +1,9 @@
 #include "import/logs/messages/messages.h"
 
+#include "models/autoscaler/settings.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/settings.h"
+
 namespace scalerace::logs {
 namespace {
 
@@ -142,10 +146,10 @@ constexpr Message kMessages[] = {
 std::span<const Message> messages() { return kMessages; }
 
 Actor actor_of(MessageKind says) {
-  if (says < kAutoscalerStarted || says == kReplicaSetScaled) return Actor::kCluster;
-  if (says < kManagerStarted) return Actor::kAutoscaler;
-  if (says < kInstanceCreated) return Actor::kMcm;
-  return says < kRescaled ? Actor::kMachineController : Actor::kHpa;
+  if (says < kAutoscalerStarted || says == kReplicaSetScaled) return actors::kCluster;
+  if (says < kManagerStarted) return autoscaler::kActor;
+  if (says < kInstanceCreated) return mcm::kManager;
+  return says < kRescaled ? mcm::kMachineController : hpa::kActor;
 }
 
 }  // namespace scalerace::logs

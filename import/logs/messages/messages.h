@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "import/logs/fact.h"
+#include "models/objects/actor.h"
 
 namespace scalerace::logs {
 

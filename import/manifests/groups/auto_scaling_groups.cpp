@@ -6,6 +6,7 @@
 #include "import/manifests/values.h"
 #include "input/parse.h"
 #include "input/text.h"
+#include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"
 
 namespace scalerace::manifests {
@@ -45,7 +46,7 @@ Group& group_of_asg(const std::string& name, const Labels& tags, const Value& as
 void read_termination_policies(const Value& policies, Group& group, Notes& notes) {
   std::vector<std::string> unmodelled;
   for (const Value& policy : policies.items()) {
-    if (!parse_enum<TerminationPolicy>(policy.text())) {
+    if (!parse_enum<asg::TerminationPolicy>(policy.text())) {
       unmodelled.push_back(policy.text());
     } else if (group.fields["asg"]["terminationPolicy"].is_null()) {
       group.fields.edit("asg").set("terminationPolicy", policy);
@@ -73,7 +74,7 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
   Labels tags;
   for (const Value& tag : asg["Tags"].items()) tags[tag["Key"].text()] = tag["Value"].text();
   Group& group = group_of_asg(name, tags, asg, reading.cluster);
-  group.provider = Provider::kAwsAsg;
+  group.provider = asg::kProvider;
   group.asg_tags = std::move(tags);
   // Where eksctl declares the bounds, applying its file sets the ASG's too.
   if (group.fields["min"].is_null()) put(group.fields.edit("asg"), "min", asg["MinSize"]);

@@ -9,6 +9,7 @@
 #include "input/parse.h"
 #include "input/scalars.h"
 #include "input/text.h"
+#include "models/asg/settings.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -99,7 +100,7 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
   }
   Group& group = add_group(reading.cluster, name, entry);
   group.pool = name;
-  group.provider = Provider::kAwsAsg;
+  group.provider = asg::kProvider;
   group.real_name =
       managed ? fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", name)
               : fmt::format("eksctl-{}-nodegroup-{}-NodeGroup-0", config["metadata"]["name"].text(), name);

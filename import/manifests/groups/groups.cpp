@@ -26,7 +26,7 @@ std::string_view less_last_word(std::string_view name) { return name.substr(0, n
 // Whether a group that a Shoot or eksctl declares may have been given this name.
 bool may_be_called(const Group& group, std::string_view real_name) {
   if (!group.real_name_is_guess) return false;
-  if (group.provider == Provider::kMcm) return ends_in_words(real_name, group.name);
+  if (group.provider == mcm::kProvider) return ends_in_words(real_name, group.name);
   return is_named_after(real_name, group.pool);
 }
 
@@ -66,7 +66,7 @@ Group& group_of_autoscaler(Cluster& cluster, std::string_view listed_name, const
   const bool has_namespace = is_mcm && contains(name, ".");
   Group& group = group_called(cluster, std::string(has_namespace ? cut(name, '.').second : name), source);
   group.listed = true;
-  if (is_mcm) group.provider = Provider::kMcm;
+  if (is_mcm) group.provider = mcm::kProvider;
   return group;
 }
 

@@ -2,6 +2,7 @@
 #include "import/manifests/spelling.h"
 #include "import/manifests/values.h"
 #include "input/text.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -36,7 +37,7 @@ void read_machine_deployment(const ObjectId& id, const Value& deployment, Readin
   const Value& labels = machine["nodeTemplate"]["metadata"]["labels"];
   needed.value(deployment["metadata"]["name"], "name");
   Group& group = group_called(reading.cluster, id.name, deployment);
-  group.provider = Provider::kMcm;
+  group.provider = mcm::kProvider;
   group.size = needed.count(spec["replicas"], "replicas").value_or(0);
   group.size_is_live = true;
   if (group.pool.empty()) group.pool = labels[kGardenerPoolLabel].text();

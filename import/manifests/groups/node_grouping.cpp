@@ -7,6 +7,7 @@
 #include "import/manifests/spelling.h"
 #include "import/manifests/values.h"
 #include "input/text.h"
+#include "models/mcm/settings.h"
 #include "scenarios/format/writer.h"
 
 namespace scalerace::manifests {
@@ -88,7 +89,7 @@ class NodeSorter {
         fits ? *best : add(is_gardener ? fmt::format("{}-z{}", pool, candidates.size() + 1) : pool, node);
     groups[index].pool = pool;
     groups[index].has_nodes = true;
-    if (is_gardener) groups[index].provider = Provider::kMcm;
+    if (is_gardener) groups[index].provider = mcm::kProvider;
     if (is_gardener && !fits && !node.zone.empty())
       offer(groups[index], "zone", text_at(node.zone, node.object));
     return index;

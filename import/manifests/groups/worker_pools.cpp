@@ -9,6 +9,7 @@
 #include "import/manifests/values.h"
 #include "input/scalars.h"
 #include "input/text.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -90,7 +91,7 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
     group.real_name = fmt::format("{}-{}", prefix, group.name);
     group.real_name_is_guess = true;
     group.pool = pool["name"].text();
-    group.provider = Provider::kMcm;
+    group.provider = mcm::kProvider;
     group.kubelet = kubelet;
     if (!is_blank(zones)) offer(group, "zone", zones.items()[static_cast<size_t>(share.index)]);
     offer(group, "min", integer_at(share.of(minimum), pool["minimum"]));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/asg/settings.h"
+
 namespace scalerace {
 namespace {
 
@@ -55,7 +57,7 @@ ResourceList allocatable_of(const MachineType& machine, Provider provider, bool 
   if (settings.disk) left["ephemeral-storage"] = *settings.disk;
   KubeletSettings all = settings;
   all.eviction_hard.insert({"memory", {mebibytes_of(100)}});
-  if (provider == Provider::kAwsAsg) {
+  if (provider == asg::kProvider) {
     // The kernel keeps about 4%.
     left["memory"] = mebibytes_of((left["memory"].milli / 1000 >> 20) * 96 / 100);
     add_eks_defaults(all, machine, is_managed);

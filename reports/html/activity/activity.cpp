@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "checks/narration.h"
+#include "trace/narration.h"
 
 namespace scalerace::html {
 namespace {

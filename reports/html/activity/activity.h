@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
+#include "models/autoscaler/decisions.h"
 #include "models/objects/names.h"
-#include "models/objects/trace.h"
 #include "scenarios/format/scenario.h"
+#include "trace/trace.h"
 
 namespace scalerace::html {
 
@@ -44,7 +46,7 @@ struct LoopStretch {
   Time from{};
   Time to{};
   int loops = 0;
-  LoopExit exit{};
+  autoscaler::LoopExit exit{};
   bool idle = false;  // they ran to their end and started nothing
 };
 
@@ -80,7 +82,7 @@ struct Activity {
   Duration duration{};
   std::vector<NamedSeries> observed;
   Duration slice_length{};
-  std::array<std::vector<Slice>, kEnumSize<Actor>> lanes;  // empty for an actor that did nothing
+  std::map<std::string_view, std::vector<Slice>> lanes;  // by actor, if it did anything
   std::vector<LoopStretch> loops;
   std::vector<Occurrence> events;
   std::vector<Change> changes;  // the first of them

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
-#include "checks/subjects.h"
 #include "input/words.h"
+#include "models/autoscaler/decisions.h"
+#include "models/hpa/decisions.h"
+#include "models/mcm/decisions.h"
 
 namespace scalerace::html {
 namespace {
@@ -23,7 +25,7 @@ class BeliefReader {
 
   std::vector<Belief> take() { return std::move(beliefs_); }
 
-  void operator()(const record::GroupSeen& seen) {
+  void operator()(const autoscaler::GroupSeen& seen) {
     compare(seen.target, run_->series(seen.group, "target"), as_target);
     // The series also counts the Ready nodes among those that the autoscaler files under `deleted`.
     const StepSeries& ready = run_->series(seen.group, "readyNodes");
@@ -31,17 +33,17 @@ class BeliefReader {
             as_ready_nodes);
     compare(seen.upcoming, history(seen.group).coming_machines, as_coming);
   }
-  void operator()(const record::ScaleUpPlanned& plan) {
+  void operator()(const autoscaler::ScaleUpPlanned& plan) {
     compare(plan.upcoming, history(plan.group).coming_machines, as_coming);
   }
-  void operator()(const record::MachineSetActed& pass) {
+  void operator()(const mcm::MachineSetActed& pass) {
     compare(pass.replicas, run_->series(pass.group, "target"), as_target);
     compare(pass.active, history(pass.group).active_machines, as_machines);
   }
-  void operator()(const record::PendingSeen& seen) {
+  void operator()(const autoscaler::PendingSeen& seen) {
     compare(seen.pods, run_->series(seen.workload, "pendingPods"), as_pending);
   }
-  void operator()(const record::HpaSynced& sync) {
+  void operator()(const hpa::HpaSynced& sync) {
     compare(sync.current, run_->series(sync.workload, "replicas"), as_replicas);
   }
   void operator()(const record::Request& request) {
@@ -56,7 +58,6 @@ class BeliefReader {
       took_commit_for_failure();
     }
   }
-  void operator()(const auto&) {}
 
  private:
   const GroupHistory& history(GroupId group) const { return run_->activity().groups.at(group.index()); }
@@ -76,7 +77,8 @@ std::vector<Belief> beliefs_in(const Record& record, Time at, const RunView& run
   const bool has_subject = group_of(record).valid() || workload_of(record).valid();
   if (!has_subject && record.as<record::Request>() == nullptr) return {};
   BeliefReader reader(at, run);
-  std::visit(reader, record.what);
+  visit_as<autoscaler::GroupSeen, autoscaler::ScaleUpPlanned, mcm::MachineSetActed, autoscaler::PendingSeen,
+           hpa::HpaSynced, record::Request, record::RemovalEnded>(record.what, reader);
   return reader.take();
 }
 

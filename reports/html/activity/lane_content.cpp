@@ -27,7 +27,9 @@ void gather_requests(LaneContent& content, const Slice& slice, LaneContent::Load
 LaneContent lane_content(const Activity& activity, Actor actor, const TimeAxis& axis) {
   LaneContent content;
   Time from = 0s;
-  for (const Slice& slice : activity.lanes.at(static_cast<size_t>(actor))) {
+  const auto lane = activity.lanes.find(actor->name);
+  if (lane == activity.lanes.end()) return content;
+  for (const Slice& slice : lane->second) {
     const Time to = from + activity.slice_length;
     gather_requests(content, slice, {from, to, slice.traffic}, axis);
     for (const Record& action : slice.actions) {

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
-#include "checks/narration.h"
 #include "checks/series.h"
-#include "checks/subjects.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/decisions.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/decisions.h"
+#include "trace/narration.h"
 
 namespace scalerace::html {
 namespace {
@@ -13,11 +17,6 @@ constexpr int64_t kSlicesPerRun = 1024;
 constexpr size_t kRequestsPerSlice = 48;
 constexpr size_t kActionsPerSlice = 12;
 constexpr size_t kMostChangesKept = 500;
-
-template <class... T>
-bool is_one_of(const Record& record) {
-  return has_kind(kinds_of<T...>(), record.what.index());
-}
 
 // `kept` is a heap with the least telling record on top.
 void keep_most_telling(std::vector<Record>& kept, size_t room, const Record& record) {
@@ -32,9 +31,9 @@ void keep_most_telling(std::vector<Record>& kept, size_t room, const Record& rec
 
 bool is_lane_action(const Record& record) {
   using namespace record;
-  if (is_one_of<EventBegan, EventEnded>(record)) return false;
-  const bool belief =
-      is_one_of<GroupSeen, PendingSeen, ScaleUpPlanned, MachineSetActed, HpaSynced, KeyQueued>(record);
+  if (record.is<EventBegan, EventEnded>()) return false;
+  const bool belief = record.is<autoscaler::GroupSeen, autoscaler::PendingSeen, autoscaler::ScaleUpPlanned,
+                                mcm::MachineSetActed, hpa::HpaSynced, KeyQueued>();
   return weight_of(record) >= (belief ? Weight::kDetail : Weight::kKeyStep);
 }
 
@@ -63,9 +62,9 @@ void Recorder::on_record(const Record& record) {
 }
 
 void Recorder::keep(const Record& record) {
-  const bool request = is_one_of<record::Request>(record);
+  const bool request = record.is<record::Request>();
   if (!request && !is_lane_action(record)) return;
-  std::vector<Slice>& lane = activity_.lanes.at(static_cast<size_t>(record.actor));
+  std::vector<Slice>& lane = activity_.lanes[record.actor->name];
   lane.resize(kSlicesPerRun);
   Slice& slice = lane[std::clamp<int64_t>(record.at / activity_.slice_length, 0, kSlicesPerRun - 1)];
   if (request) {
@@ -82,7 +81,7 @@ void Recorder::follow_events(const Record& record) {
   if (const auto* event = record.as<record::EventBegan>()) {
     events.push_back({record, lasts(event->kind) ? std::min(event->until, activity_.duration) : record.at});
     const bool stops = event->kind == EventKind::kHang || event->kind == EventKind::kRestart;
-    if (stops && event->component == Component::kAutoscaler) loops_interrupted_ = true;
+    if (stops && event->component == autoscaler::kActor) loops_interrupted_ = true;
   } else if (const auto* end = record.as<record::EventEnded>()) {
     const auto found = std::ranges::lower_bound(events, end->began, {},
                                                 [](const Occurrence& each) { return each.began.id; });
@@ -92,13 +91,13 @@ void Recorder::follow_events(const Record& record) {
 
 void Recorder::follow_loops(const Record& record) {
   using namespace record;
-  if (is_one_of<LoopStarted>(record)) {
+  if (record.is<autoscaler::LoopStarted>()) {
     loop_started_ = record.at;
     loop_acted_ = false;
-  } else if (is_one_of<ScaleUpPlanned, ScaleDownStarted>(record)) {
+  } else if (record.is<autoscaler::ScaleUpPlanned, ScaleDownStarted>()) {
     loop_acted_ = true;
-  } else if (const auto* end = record.as<LoopEnded>()) {
-    const bool idle = end->exit == LoopExit::kCompleted && !loop_acted_;
+  } else if (const auto* end = record.as<autoscaler::LoopEnded>()) {
+    const bool idle = end->exit == autoscaler::LoopExit::kCompleted && !loop_acted_;
     std::vector<LoopStretch>& loops = activity_.loops;
     if (loops.empty() || loops_interrupted_ || loops.back().exit != end->exit || loops.back().idle != idle) {
       loops.push_back({.from = loop_started_, .exit = end->exit, .idle = idle});
@@ -110,14 +109,15 @@ void Recorder::follow_loops(const Record& record) {
 }
 
 void Recorder::follow_beliefs(const Record& record) {
-  if (const auto* group = record.as<record::GroupSeen>(); group != nullptr && group->group.valid()) {
+  if (const auto* group = record.as<autoscaler::GroupSeen>(); group != nullptr && group->group.valid()) {
     group_beliefs_.at(group->group.index()) = record;
     put_step(activity_.groups[group->group.index()].seen_target, record.at, group->target);
-  } else if (const auto* seen = record.as<record::PendingSeen>(); seen != nullptr && seen->workload.valid()) {
+  } else if (const auto* seen = record.as<autoscaler::PendingSeen>();
+             seen != nullptr && seen->workload.valid()) {
     StepSeries& series = activity_.workloads.at(seen->workload.index()).seen_pending;
     if (series.empty()) series.push_back({0s, 0});
     put_step(series, record.at, seen->pods);
-  } else if (const auto* sync = record.as<record::HpaSynced>(); sync != nullptr && sync->workload.valid()) {
+  } else if (const auto* sync = record.as<hpa::HpaSynced>(); sync != nullptr && sync->workload.valid()) {
     hpa_beliefs_.at(sync->workload.index()) = record;
     if (read_metrics(*sync))
       put_step(activity_.workloads[sync->workload.index()].recommended, record.at, sync->recommended);
@@ -138,12 +138,12 @@ void Recorder::follow_changes(const Record& record) {
   // The cluster's own writes are a DaemonSet following the number of nodes.
   const bool changed =
       (target != nullptr && target->from != target->to) ||
-      (replicas != nullptr && replicas->from != replicas->to && record.actor != Actor::kCluster);
+      (replicas != nullptr && replicas->from != replicas->to && record.actor != actors::kCluster);
   if (!changed || static_cast<size_t>(activity_.change_count++) >= kMostChangesKept) return;
   Change& change = activity_.changes.emplace_back(Change{record});
-  if (target != nullptr && record.actor == Actor::kAutoscaler) {
+  if (target != nullptr && record.actor == autoscaler::kActor) {
     change.belief = group_beliefs_.at(target->group.index());
-  } else if (replicas != nullptr && record.actor == Actor::kHpa) {
+  } else if (replicas != nullptr && record.actor == hpa::kActor) {
     change.belief = hpa_beliefs_.at(replicas->workload.index());
   }
 }

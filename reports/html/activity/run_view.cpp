@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "checks/narration.h"
 #include "reports/sections/who.h"
+#include "trace/narration.h"
 
 namespace scalerace::html {
 namespace {

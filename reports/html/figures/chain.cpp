@@ -4,8 +4,10 @@
 #include <map>
 #include <span>
 
-#include "checks/narration.h"
 #include "input/words.h"
+#include "models/hpa/decisions.h"
+#include "models/hpa/settings.h"
+#include "trace/narration.h"
 
 namespace scalerace::html {
 namespace {
@@ -78,7 +80,7 @@ void mark_violating_step(Chain& chain, const Violation& violation) {
 // An HPA's write that is just what it decided needs only the reason.
 std::string with_decision(const Record& write, const Record& decision, const Names& names) {
   const auto& change = *write.as<record::ReplicasChanged>();
-  const auto& sync = *decision.as<record::HpaSynced>();
+  const auto& sync = *decision.as<hpa::HpaSynced>();
   const bool as_decided = sync.current == change.from && sync.desired == change.to;
   return narrate(write, names) +
          (as_decided ? ": " + narrate_reason(sync) : "; it had " + narrate(decision, names));
@@ -136,7 +138,7 @@ Markup changes_table(const RunView& run) {
     StepRow& row = rows.emplace_back(StepRow{{}, &change.write, narrate(change.write, run.names())});
     if (!change.belief) continue;
     row.beliefs = beliefs_in(*change.belief, change.write.at, run);
-    if (change.belief->actor == Actor::kHpa)
+    if (change.belief->actor == hpa::kActor)
       row.message = with_decision(change.write, *change.belief, run.names());
   }
   if (rows.empty()) return Markup().add("<p>Nobody changed a target or a replica count.</p>");

@@ -4,16 +4,16 @@
 #include <array>
 
 #include "input/words.h"
+#include "models/all/models.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/decisions.h"
 #include "reports/html/figures/requests.h"
 
 namespace scalerace::html {
 namespace {
 
 // In the order in which a change passes through them.
-constexpr std::array kLaneOrder{Actor::kOperator,          Actor::kHpa, Actor::kAutoscaler, Actor::kMcm,
-                                Actor::kMachineController, Actor::kAsg, Actor::kCloud,      Actor::kCluster};
-static_assert(kLaneOrder.size() == kEnumSize<Actor>);
-
 constexpr size_t kMostBars = 300;   // in a lane
 constexpr size_t kMostMarks = 150;  // likewise
 constexpr double kStepHeight = 28;
@@ -27,7 +27,9 @@ class LaneDrawer {
       : run_(&run), axis_(axis), chain_(&chain), step_y_(chain.size()) {}
 
   void draw(Figure& figure) {
-    for (const Actor actor : kLaneOrder) draw_lane(actor);
+    std::vector<Actor> lanes = all_actors();
+    std::ranges::stable_sort(lanes, {}, [](Actor actor) { return actor->role; });
+    for (const Actor actor : lanes) draw_lane(actor);
     if (y_ == 0) return;
     draw_arrows();
     figure.add_track(canvas_.svg(y_ + 4, "What each controller did"));
@@ -41,7 +43,7 @@ class LaneDrawer {
     const LaneContent content = lane_content(run_->activity(), actor, axis_);
     const auto by_actor = [actor](const ChainStep& step) { return step.told->record.actor == actor; };
     const bool in_chain = std::ranges::any_of(*chain_, by_actor);
-    const bool bystander = !chain_->empty() && actor > Actor::kAsg;
+    const bool bystander = !chain_->empty() && actor->role == Role::kSurroundings;
     if (!in_chain && (content.empty() || bystander)) return;
 
     y_ += 4;
@@ -51,7 +53,7 @@ class LaneDrawer {
         Markup().add("<b>{}</b> <span class='quiet'>{}{}</span>", run_->who(actor), describe_traffic(content),
                      run_->source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
     y_ += 21;
-    if (actor == Actor::kAutoscaler) draw_loops();
+    if (actor == autoscaler::kActor) draw_loops();
     draw_actions(content);
     const RequestRows rows = draw_requests(canvas_, content, kMostBars, y_, *run_, axis_);
     y_ += rows.height + (rows.height > 0 ? 3 : 0);
@@ -75,7 +77,7 @@ class LaneDrawer {
       }
       drawn_from = from;
       std::string what = stretch.idle ? "idle" : std::string(name_of(stretch.exit));
-      if (stretch.exit == LoopExit::kCompleted && !stretch.idle) what = "started a change";
+      if (stretch.exit == autoscaler::LoopExit::kCompleted && !stretch.idle) what = "started a change";
       const std::string all = fmt::format("{}: {}", count_of(stretch.loops, "loop"), what);
       const char* style = stretch.idle ? "loops" : "loops busy";
       canvas_.box(from, to, y_, kHeight, reached_scale_up(stretch.exit) ? style : "loops cut-short",
@@ -107,7 +109,7 @@ class LaneDrawer {
   }
 
   void draw_lateness(const Record& record, double y) {
-    const auto* pass = record.as<record::MachineSetActed>();
+    const auto* pass = record.as<mcm::MachineSetActed>();
     if (pass == nullptr || pass->late < kLateFrom) return;
     const double from = axis_.x(record.at - pass->late);
     const double to = axis_.x(record.at);

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "checks/narration.h"
+#include "trace/narration.h"
 
 namespace scalerace::html {
 namespace {

@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "checks/subjects.h"
 #include "input/words.h"
 #include "reports/html/drawing/step_chart.h"
 #include "reports/html/figures/load_charts.h"

@@ -1,18 +1,12 @@
 #pragma once
 
 #include "input/fields/binding.h"
+#include "models/all/models.h"
 #include "models/objects/names.h"
 #include "scenarios/format/scenario.h"
 
 // The parts of a scenario file, each declared in the source file of its name.
 namespace scalerace::fields {
-
-// A node group as a file has it: with its own flags.
-struct GroupEntry {
-  NodeGroupSpec spec;
-  autoscaler::GroupFlags autoscaler;
-  mcm::GroupFlags mcm;
-};
 
 // A workload as a file has it.
 struct WorkloadEntry {
@@ -20,12 +14,11 @@ struct WorkloadEntry {
   StepSeries replicas;  // if they are given as a series
 };
 
-// A scenario in its file's shape: `groups` and `workloads` stand in for the scenario's own.
+// A scenario in its file's shape: `workloads` stands in for the scenario's own.
 struct ScenarioFile {
   Scenario scenario;
-  std::vector<GroupEntry> groups;
   std::vector<WorkloadEntry> workloads;
-  Names names;  // of both, for writing
+  Names names;  // of the groups and workloads, for writing
 };
 
 Binding scenario_file(ScenarioFile& file);
@@ -36,14 +29,8 @@ Field copies_field();
 // The schema of a whole file, made once.
 const Value& file_schema();
 
-// controllers.cpp
-Binding autoscaler_section(Scenario& scenario, const std::vector<GroupEntry>& groups);
-Binding mcm_section(Scenario& scenario);
-Binding hpa_section(Scenario& scenario);
-Binding group_flags(GroupEntry& group, const Scenario& scenario);
-
 // node_group.cpp
-Binding node_group(GroupEntry& group, const Scenario& scenario);
+Binding node_group(NodeGroupSpec& group, const Scenario& scenario);
 
 // workload.cpp
 Binding workload(WorkloadEntry& entry);

@@ -52,8 +52,8 @@ struct ActionFields {
   Field of(GroupId& id, bool required = true) const {
     return {"nodeGroup", reference(id, &Reading::group_named), "The group's name.", required};
   }
-  static Field struck(std::string_view key, Component& slot) {
-    return {key, choice(slot), "The controller.", kRequired};
+  static Field affected(std::string_view key, Actor& slot) {
+    return {key, named_choice(slot, all_components()), "The controller.", kRequired};
   }
   static Field of(std::optional<Resource>& slot) {
     return {"resource", optional(slot, choice<Resource>), "The kind of object.", false, "all"};
@@ -82,10 +82,10 @@ struct ActionFields {
   Fields operator()(action::LoseNode& a) const {
     return {of(a.group), {"count", integer(a.count, 1), "How many."}};
   }
-  Fields operator()(action::Hang& a) const { return {struck("component", a.component)}; }
-  Fields operator()(action::Restart& a) const { return {struck("component", a.component)}; }
+  Fields operator()(action::Hang& a) const { return {affected("component", a.component)}; }
+  Fields operator()(action::Restart& a) const { return {affected("component", a.component)}; }
   Fields operator()(action::ApiFault& a) const {
-    return {struck("client", a.client),
+    return {affected("client", a.client),
             {"mode", choice(a.mode),
              "`delay` slows them; `hold` keeps them until the fault ends; `reject` fails them; `lost-reply` "
              "commits "
@@ -97,7 +97,7 @@ struct ActionFields {
              "Only the first so many. For `lost-reply`, writes that commit.", false, "all"},
             {"delay", duration(a.delay), "The delay, or the Retry-After of `throttle`."}};
   }
-  Fields operator()(action::StaleWatch& a) const { return {struck("client", a.client), of(a.resource)}; }
+  Fields operator()(action::StaleWatch& a) const { return {affected("client", a.client), of(a.resource)}; }
   Fields operator()(action::CloudFault& a) const {
     return {of(a.group),
             {"mode", choice(a.mode),
@@ -134,7 +134,7 @@ Binding event_of_kind(Event& slot, const Names& names) {
                       slot.kind() == EventKind::kRestart ? "`5s`" : "to the end of the run"});
   }
   fields.push_back({"every", optional(slot.every, period), "Repeats it to the end of the run."});
-  return record(std::move(fields));
+  return map_of(std::move(fields));
 }
 
 Value event_schema(const Names& names) {

@@ -30,7 +30,7 @@ Field check_field(CheckSettings& checks, CheckKind check, std::string_view help,
   Binding toggle{[&off](const Value& value, std::string_view key, Reading&) { off = !read_bool(value, key); },
                  [&off] { return Value::boolean(!off); }, [] { return sample_schema<bool>(truth); }};
   if (tuning.empty()) return {name_of(check), std::move(toggle), help};
-  const Binding tuned = record(std::move(tuning));
+  const Binding tuned = map_of(std::move(tuning));
   return {name_of(check),
           either("false, or a map", {{Value::Kind::kScalar, toggle}, {Value::Kind::kMap, tuned}},
                  [&off, toggle, tuned] { return (off ? toggle : tuned).write(); }),
@@ -80,7 +80,7 @@ Binding metric_comparisons(std::vector<std::pair<Metric, Comparison>>& slot) {
 }
 
 Binding expectation(Expectation& e) {
-  return record({
+  return map_of({
       {"violations", list(e.violations, choice<CheckKind>), "Each must occur. Any other fails the case."},
       {"allow", list(e.allow, choice<CheckKind>), "These may occur too."},
       {"share", number(e.share, 0, 1),
@@ -132,7 +132,7 @@ Binding policy_name(std::string& slot) { return then(text(slot), check_policy); 
 
 Binding check_settings(CheckSettings& c) {
   using enum CheckKind;
-  return record({
+  return map_of({
       check_field(c, kDoubleScaleDown, "The autoscaler lowers a target more than once for one machine."),
       check_field(c, kWrongNodeRemoved, "Its write removes a registered node that it did not choose."),
       check_field(c, kOverprovisioning, "It orders capacity that an earlier, healthy order covers."),
@@ -153,7 +153,7 @@ Binding check_settings(CheckSettings& c) {
 }
 
 Binding test_case(Case& slot) {
-  return then(record({
+  return then(map_of({
                   {"name", text_unless_empty(slot.name), "What reports call the case.", false, "its number"},
                   {"policy", optional(slot.policy, policy_name),
                    "Its own policy, which `--policy` does not override."},
@@ -166,7 +166,7 @@ Binding test_case(Case& slot) {
 }
 
 Binding observed(Observed& slot) {
-  return record({
+  return map_of({
       {"tolerance", duration(slot.tolerance), "The greatest distance that meets the recording."},
       {"seeds", integer(slot.seeds, 1, limits::kSeeds), "How many seeds `test` runs."},
       {"share", number(slot.share, 0, 1), "The part of them that must be within the tolerance."},

@@ -12,7 +12,7 @@ constexpr int kLongestWindowSeconds = 3600;
 constexpr int kLongestPeriodSeconds = 1800;
 
 Binding scaling_policy(ScalingPolicy& policy) {
-  return record({
+  return map_of({
       {"type", choice(policy.type), "What `value` counts.", kRequired},
       {"value", integer(policy.value, 1), "The greatest change in a period.", kRequired},
       {"periodSeconds", integer(policy.period_seconds, 1, kLongestPeriodSeconds), "That period.", kRequired},
@@ -25,7 +25,7 @@ Binding scaling_rules(ScalingRules& rules, std::string_view direction) {
     throw InputError(value.where(), "`policies` must hold at least one policy",
                      "Leave it out for the default, or write `selectPolicy: Disabled`.");
   };
-  return record({
+  return map_of({
       {"stabilizationWindowSeconds",
        optional_integer(rules.stabilization_window_seconds, 0, kLongestWindowSeconds),
        "The most cautious recommendation of this window holds. Without one, the controller's flag applies."},
@@ -39,7 +39,7 @@ Binding scaling_rules(ScalingRules& rules, std::string_view direction) {
 }
 
 Binding behavior(HpaBehavior& slot) {
-  return record({{"scaleUp", scaling_rules(slot.scale_up, "scaleUp"), "How it may rise."},
+  return map_of({{"scaleUp", scaling_rules(slot.scale_up, "scaleUp"), "How it may rise."},
                  {"scaleDown", scaling_rules(slot.scale_down, "scaleDown"), "How it may fall."}});
 }
 
@@ -54,7 +54,7 @@ Binding hpa_spec(HpaSpec& spec) {
         "Raise `maxReplicas`, or lower `minReplicas`.");
   };
   return then(
-      record({
+      map_of({
           {"minReplicas", integer(spec.min_replicas, 1, limits::kPods), "The fewest replicas."},
           {"maxReplicas", integer(spec.max_replicas, 1, limits::kPods), "The most replicas.", kRequired},
           {"metrics", hpa_metrics(spec.metrics), "What it scales by. The highest proposal wins."},

@@ -36,7 +36,7 @@ Binding positive_quantity(Quantity& slot) {
 
 Field target_field(MetricSource& source) {
   return {"target",
-          record({
+          map_of({
               {"type", choice(source.type), "Which of the three below is given.", kRequired},
               {"averageUtilization", optional_integer(source.utilization, 1), "Per cent of the request."},
               {"averageValue", optional(source.average_value, positive_quantity), "For each pod."},
@@ -46,19 +46,19 @@ Field target_field(MetricSource& source) {
 }
 
 Binding resource_source(MetricSource& source) {
-  return record({{"name", text(source.name), "`cpu` or `memory`.", kRequired}, target_field(source)});
+  return map_of({{"name", text(source.name), "`cpu` or `memory`.", kRequired}, target_field(source)});
 }
 
 Binding container_source(MetricSource& source) {
-  return record({{"name", text(source.name), "`cpu` or `memory`.", kRequired},
+  return map_of({{"name", text(source.name), "`cpu` or `memory`.", kRequired},
                  {"container", name(source.container), "One of the workload's `containers`.", kRequired},
                  target_field(source)});
 }
 
 Binding named_source(MetricSource& source) {
-  return record(
+  return map_of(
       {{"metric",
-        record({{"name", text(source.name), "A series under `load.external`.", kRequired},
+        map_of({{"name", text(source.name), "A series under `load.external`.", kRequired},
                 {"selector", passed_over("any"),
                  "Tells metrics of one name apart: each has its own series, such as `queue/q:fast`."}}),
         "Which metric.", kRequired},
@@ -68,7 +68,7 @@ Binding named_source(MetricSource& source) {
 }
 
 Binding written_metric(WrittenMetric& metric) {
-  return record({
+  return map_of({
       {"type", choice(metric.type), "Which of the sources below is given.", kRequired},
       {kSourceKeys[0], optional(metric.sources[0], resource_source), "The pods' use of cpu or memory."},
       {kSourceKeys[1], optional(metric.sources[1], named_source), "A series, as given."},

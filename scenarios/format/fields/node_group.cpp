@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+#include <iterator>
 
+#include "input/fields/flags.h"
 #include "input/fields/simple_bindings.h"
 #include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
@@ -25,7 +27,7 @@ void read_short_taint(const Value& value, Taint& slot) {
 
 Binding taint(Taint& slot) {
   const Binding full =
-      record({{"key", name(slot.key), "The taint's key.", kRequired},
+      map_of({{"key", name(slot.key), "The taint's key.", kRequired},
               {"value", text_unless_empty(slot.value), "Its value."},
               {"effect", choice(slot.effect), "What it does to pods that do not tolerate it."},
               {"timeAdded", passed_over("any"), "Makes no difference."}});
@@ -71,7 +73,7 @@ Binding node_with(NodeSpec& spec, const std::vector<std::string_view>& keys) {
   for (const std::string_view key : keys) {
     if (is_extended_resource(key)) fields.push_back({key, amount_of(spec.allocatable, std::string(key))});
   }
-  return record(std::move(fields));
+  return map_of(std::move(fields));
 }
 
 Binding node(NodeSpec& spec) {
@@ -101,9 +103,11 @@ Binding node(NodeSpec& spec) {
 }
 
 Fields size_fields(NodeGroupSpec& g) {
+  if (g.provider == Provider()) g.provider = all_providers().front();
   return {
       {"name", name(g.name), "What events, series and `--set` call the group.", kRequired},
-      {"provider", choice(g.provider), "What runs its machines. Manifests may imply it."},
+      {"provider", named_choice(g.provider, all_providers()),
+       "What runs its machines. Manifests may imply it."},
       {"zone", text_unless_empty(g.zone), "Sets the nodes' zone label."},
       {"min", integer(g.min, 0, limits::kNodes), "The autoscaler's least size."},
       {"max", integer(g.max), "The autoscaler's greatest size.", kRequired},
@@ -133,63 +137,49 @@ Fields lifecycle_fields(NodeGroupSpec& g) {
   };
 }
 
-Fields choice_fields(GroupEntry& group, const Scenario& scenario) {
-  NodeGroupSpec& g = group.spec;
+Binding flags_of_group(NodeGroupSpec& group, const Scenario& scenario) {
+  FlagSet set{.path = "flags", .why_ignored = "the flag is not modelled for one group alone"};
+  for (const Model* model : all_models()) {
+    if (std::optional<ProgramFlags> program = model->group_flags(scenario, group))
+      set.programs.push_back(std::move(*program));
+  }
+  return flags(std::move(set));
+}
+
+// Only the group's own are written, so that a flag set for the whole cluster still reaches it.
+Binding group_flags(NodeGroupSpec& group, const Scenario& scenario) {
+  Binding binding = flags_of_group(group, scenario);
+  binding.write = [write = binding.write, &scenario] {
+    NodeGroupSpec plain;
+    return changed_flags(write(), flags_of_group(plain, scenario).write());
+  };
+  return binding;
+}
+
+Fields choice_fields(NodeGroupSpec& g, const Scenario& scenario) {
   return {
-      {.name = "flags",
-       .binding = group_flags(group, scenario),
-       .help = "Autoscaler and machine controller flags that hold for this group alone.",
-       .preset =
-           [&] {
-             group.autoscaler = scenario.autoscaler.flags.group;
-             group.mcm = scenario.mcm.machine_controller_flags.group;
-           }},
+      {"flags", group_flags(g, scenario),
+       "Autoscaler and machine controller flags that hold for this group alone."},
       {"priority", optional_integer(g.priority, kLeastInt),
        "For the priority expander. A group without one grows only if no other can serve."},
       {"pricePerHour", optional(g.price_per_hour, [](double& price) { return number(price, 0, 1e9); }),
        "The price of one node. If no group has one, a run has no `cost`.", false,
        "the list price of `machineType`, in US dollars"},
-      {"asg",
-       record({{"min", integer(g.asg.min, 0, limits::kNodes), "The ASG's own minimum.", false,
-                "the group's `min`", [&g] { g.asg.min = g.min; }},
-               {"terminationPolicy", choice(g.asg.termination_policy), "Which instances a surplus takes."}}),
-       "For `aws-asg` groups."},
   };
-}
-
-void check_bounds(const NodeGroupSpec& group, const Value& value) {
-  const auto check = [&](int least, std::string_view key, const Value& source) {
-    if (least <= group.max) return;
-    // The one of the two that --set gave is the likelier slip.
-    const Location of_max = value["max"].where();
-    throw InputError(of_max.line == 0 ? of_max : source.where(),
-                     fmt::format("node group {} has `{}` {}, above its `max` {}", backticked(group.name), key,
-                                 least, group.max),
-                     fmt::format("Lower `{}`, or raise `max`.", key));
-  };
-  check(group.min, "min", value["min"]);
-  check(group.asg.min, "asg.min", value["asg"]["min"]);
 }
 
 }  // namespace
 
-Binding node_group(GroupEntry& group, const Scenario& scenario) {
-  Binding binding =
-      record(joined({size_fields(group.spec), lifecycle_fields(group.spec), choice_fields(group, scenario)}));
+Binding node_group(NodeGroupSpec& group, const Scenario& scenario) {
+  Fields fields = joined({size_fields(group), lifecycle_fields(group), choice_fields(group, scenario)});
+  for (const Model* model : all_models())
+    std::ranges::move(model->group_fields(group), std::back_inserter(fields));
+  Binding binding = map_of(std::move(fields));
   binding.read = [read = std::move(binding.read), &group](const Value& value, std::string_view key,
                                                           Reading& reading) {
     reading.enter(key, value);
     read(value, key, reading);
-    check_bounds(group.spec, value);
-    if (group.spec.provider != Provider::kAwsAsg && !value["asg"].is_null()) {
-      reading.ignore("asg", "the group's provider is not `aws-asg`", value["asg"]);
-    }
-  };
-  // An `asg` on another provider would only mislead.
-  binding.write = [write = std::move(binding.write), &group] {
-    Value written = write();
-    if (group.spec.provider != Provider::kAwsAsg) written.erase("asg");
-    return written;
+    require_at_most_max(group, group.min, "min", value["min"], reading);
   };
   return binding;
 }

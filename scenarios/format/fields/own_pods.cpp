@@ -69,7 +69,7 @@ Fields scope_fields(PodScope& scope, const std::string& path) {
       {"topologyKey", text(scope.topology_key), "`kubernetes.io/hostname` or `topology.kubernetes.io/zone`.",
        kRequired},
       {"labelSelector",
-       record({{"matchLabels", labels(scope.match_labels), "Labels that the pods have."},
+       map_of({{"matchLabels", labels(scope.match_labels), "Labels that the pods have."},
                {"matchExpressions", list(scope.match_expressions, requirement), "Tests of their labels."}}),
        "Must select the workload's own pods; none does too."},
       {"matchLabelKeys", unmodelled(path + ".matchLabelKeys", why, false),
@@ -80,7 +80,7 @@ Fields scope_fields(PodScope& scope, const std::string& path) {
 Binding anti_term(AntiTerm& term) {
   const std::string path = "affinity.podAntiAffinity";
   const std::string_view why = "only the workload's own pods are counted";
-  return sparse(record(joined({
+  return sparse(map_of(joined({
       scope_fields(term.scope, path),
       {{"namespaces", list(term.scope.namespaces, text), "Must hold the workload's own."},
        {"namespaceSelector", unmodelled(path + ".namespaceSelector", why, false),
@@ -91,12 +91,12 @@ Binding anti_term(AntiTerm& term) {
 }
 
 Binding weighted_anti_term(AntiTerm& term) {
-  return record({{"weight", integer(term.weight, 1, 100), "Its weight.", kRequired},
+  return map_of({{"weight", integer(term.weight, 1, 100), "Its weight.", kRequired},
                  {"podAffinityTerm", anti_term(term), "What it avoids.", kRequired}});
 }
 
 Binding anti_terms(AntiTerms& terms) {
-  return record({
+  return map_of({
       {"requiredDuringSchedulingIgnoredDuringExecution", list(terms.required, anti_term),
        "At most one pod a domain."},
       {"preferredDuringSchedulingIgnoredDuringExecution", list(terms.preferred, weighted_anti_term),
@@ -106,7 +106,7 @@ Binding anti_terms(AntiTerms& terms) {
 
 Binding spread_term(SpreadTerm& term) {
   SpreadConstraint& c = term.constraint;
-  return sparse(record(joined({
+  return sparse(map_of(joined({
       scope_fields(term.scope, "topologySpreadConstraints"),
       {{"maxSkew", integer(c.max_skew, 1), "The greatest difference between domains."},
        {"whenUnsatisfiable", word_pair(c.required, "ScheduleAnyway", "DoNotSchedule"),

@@ -26,30 +26,30 @@ Binding node_term(SelectorTerm& term, bool required) {
     if (std::erase_if(term, names_nodes) == 0) return;
     reading.ignore(path + ".hostname", std::string(kNoSingleNodes), value, required);
   };
-  return record(
+  return map_of(
       {{"matchExpressions", then(list(term, requirement), drop_hostnames), "Tests of a node's labels."},
        {"matchFields", unmodelled(path + ".matchFields", kNoSingleNodes, required), "Tests of its name."}});
 }
 
 Binding preferred_node_term(PreferredTerm& preferred) {
-  return record({{"weight", integer(preferred.weight, 1, 100), "Its weight.", kRequired},
+  return map_of({{"weight", integer(preferred.weight, 1, 100), "Its weight.", kRequired},
                  {"preference", node_term(preferred.term, false), "What it prefers.", kRequired}});
 }
 
 Binding affinity(Affinity& slot) {
   const auto required_term = [](SelectorTerm& term) { return node_term(term, true); };
   const std::string_view why = "pod affinity is not modelled";
-  return sparse(record({
+  return sparse(map_of({
       {"nodeAffinity",
-       record({{kRequiredKey,
-                record({{"nodeSelectorTerms", list(slot.required_nodes, required_term),
+       map_of({{kRequiredKey,
+                map_of({{"nodeSelectorTerms", list(slot.required_nodes, required_term),
                          "A node must meet one."}}),
                 "Nodes that the pods need."},
                {kPreferredKey, list(slot.preferred_nodes, preferred_node_term), "Nodes that they prefer."}}),
        "By the nodes' labels."},
       {"podAntiAffinity", pod_anti_affinity(slot.anti), "Among the workload's own pods."},
       {"podAffinity",
-       record({{kRequiredKey, unmodelled("affinity.podAffinity.required", why, true), "Pods to be near."},
+       map_of({{kRequiredKey, unmodelled("affinity.podAffinity.required", why, true), "Pods to be near."},
                {kPreferredKey, unmodelled("affinity.podAffinity.preferred", why, false),
                 "The same, preferred."}}),
        "Not modelled."},
@@ -72,7 +72,7 @@ Binding toleration(Toleration& slot) {
     }
   };
   return then(
-      record({
+      map_of({
           {"key", text_unless_empty(slot.key), "The taint's key; none for every key."},
           {"operator", unless_blank(choice(slot.op)), "Whether the value must be equal."},
           {"value", text_unless_empty(slot.value), "The taint's value."},

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <iterator>
 
 #include "input/fields/simple_bindings.h"
 #include "input/limits.h"
@@ -67,17 +68,19 @@ Fields heading_fields(Scenario& s) {
   };
 }
 
-Fields controller_fields(Scenario& s, const std::vector<GroupEntry>& groups) {
+Fields model_fields(Scenario& s) {
+  Fields all;
+  for (const Model* model : all_models()) std::ranges::move(model->fields(s), std::back_inserter(all));
+  return all;
+}
+
+Fields cluster_fields(Scenario& s) {
   return {
-      {"autoscaler", autoscaler_section(s, groups),
-       "The Cluster Autoscaler. It runs whenever there is a node group."},
-      {"mcm", mcm_section(s), "Gardener's machine-controller-manager, which runs the `mcm` groups."},
-      {"hpa", hpa_section(s), "The HPA controller of kube-controller-manager."},
       {"scheduler",
-       record({{"profile", choice(s.cluster.profile), "Whether pods spread over nodes or fill them."}}),
+       map_of({{"profile", choice(s.cluster.profile), "Whether pods spread over nodes or fill them."}}),
        "The scheduler."},
       {"api",
-       record({{"latency", delay(s.api.latency), "A request's round trip."},
+       map_of({{"latency", delay(s.api.latency), "A request's round trip."},
                {"watchLag", delay(s.api.watch_lag), "From a commit until a controller's cache has it."}}),
        "The API server."},
   };
@@ -87,7 +90,7 @@ Fields content_fields(ScenarioFile& file) {
   Scenario& s = file.scenario;
   const auto leave = [](const Value&, Reading& reading) { reading.leave(); };
   return {
-      {"nodeGroups", then(list(file.groups, [&s](GroupEntry& group) { return node_group(group, s); }), leave),
+      {"nodeGroups", then(list(s.groups, [&s](NodeGroupSpec& group) { return node_group(group, s); }), leave),
        "MachineDeployments and Auto Scaling groups. With none, every pod has room."},
       {"workloads", then(list(file.workloads, workload), leave), "What runs on the nodes."},
       {"events", event_list(s.events, file.names), "What happens to the cluster, and when."},
@@ -101,8 +104,8 @@ Fields content_fields(ScenarioFile& file) {
 }  // namespace
 
 Binding scenario_file(ScenarioFile& file) {
-  return record(joined(
-      {heading_fields(file.scenario), controller_fields(file.scenario, file.groups), content_fields(file)}));
+  return map_of(joined({heading_fields(file.scenario), model_fields(file.scenario),
+                        cluster_fields(file.scenario), content_fields(file)}));
 }
 
 Field copies_field() {

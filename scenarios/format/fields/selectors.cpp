@@ -30,7 +30,7 @@ void check_operands(const Requirement& slot, const Value& value) {
 }  // namespace
 
 Binding requirement(Requirement& slot) {
-  return then(sparse(record({{"key", text(slot.key), "A label.", kRequired},
+  return then(sparse(map_of({{"key", text(slot.key), "A label.", kRequired},
                              {"operator", choice(slot.op), "How it is tested.", kRequired},
                              {"values", list(slot.values, text), "What it is tested against."}})),
               [&slot](const Value& value, Reading&) { check_operands(slot, value); });

@@ -50,7 +50,7 @@ Binding scale_factor(double& slot) {
 }
 
 Binding series_reference(SeriesReference& reference) {
-  return record({
+  return map_of({
       {"file", text(reference.file), "CSV or Prometheus JSON, relative to this file.", kRequired},
       {"select", text(reference.select), "Which of the file's series, if it has several."},
       {"scale", scale_factor(reference.scale),
@@ -81,7 +81,7 @@ Value series_schema(SeriesUse use) {
 Binding resource_load(ResourceLoad& load, SeriesUse use) {
   const Binding total = series(load.total, use);
   const Binding per_pod =
-      record({{"perPod", optional(load.per_pod, quantity), "What each Ready pod uses.", kRequired}});
+      map_of({{"perPod", optional(load.per_pod, quantity), "What each Ready pod uses.", kRequired}});
   return {[total, per_pod](const Value& value, std::string_view key, Reading& reading) {
             (value["perPod"].is_null() ? total : per_pod).read(value, key, reading);
           },
@@ -108,10 +108,10 @@ Binding series(StepSeries& steps, SeriesUse use) {
 Binding workload_load(Load& load) {
   const auto amounts = [](StepSeries& steps) { return series(steps, SeriesUse::kMetric); };
   const auto usage = [](Usage& use) {
-    return record({{"cpu", resource_load(use.cpu, SeriesUse::kCpu), "Written as the pods' `cpu` is."},
+    return map_of({{"cpu", resource_load(use.cpu, SeriesUse::kCpu), "Written as the pods' `cpu` is."},
                    {"memory", resource_load(use.memory, SeriesUse::kMemory), "The same for memory."}});
   };
-  return record({
+  return map_of({
       {"cpu", resource_load(load.cpu, SeriesUse::kCpu),
        "The total, which Ready pods share evenly; or `{perPod: 100m}`."},
       {"memory", resource_load(load.memory, SeriesUse::kMemory), "The same for memory."},
@@ -120,7 +120,7 @@ Binding workload_load(Load& load) {
        "load in "
        "proportion to their requests."},
       {"capacity",
-       record(
+       map_of(
            {{"cpu", optional(load.cpu.capacity, quantity), "Of cpu.", false, "the limit, else the request"},
             {"memory", optional(load.memory.capacity, quantity), "Of memory.", false,
              "the limit, else the request"}}),
@@ -128,7 +128,7 @@ Binding workload_load(Load& load) {
       {"external", entries(load.external, amounts),
        "A series for each External, Pods or Object metric, by name."},
       {"unready",
-       record({{"cpu", quantity(load.cpu.unready), "Of cpu."},
+       map_of({{"cpu", quantity(load.cpu.unready), "Of cpu."},
                {"memory", quantity(load.memory.unready), "Of memory."}}),
        "What a Running pod uses before it is Ready."},
       {"metricsWindow", duration(load.metrics_window), "The window that a sample claims."},

@@ -29,7 +29,7 @@ Binding budget(DisruptionBudget& pdb) {
       throw InputError(value.where(), "a `pdb` has a percentage above 100%", "Give at most 100%.");
     }
   };
-  return then(record({
+  return then(map_of({
                   {"name", text_unless_empty(pdb.name),
                    "Workloads of a namespace that give one name share a budget."},
                   {"minAvailable", optional(pdb.min_available, int_or_percent),
@@ -45,7 +45,7 @@ Binding budget(DisruptionBudget& pdb) {
 
 Binding container(Container& slot) {
   return then(
-      record({{"requests", resource_list(slot.requests), "Its own requests."},
+      map_of({{"requests", resource_list(slot.requests), "Its own requests."},
               {"limits", resource_list(slot.limits), "Its own limits."}}),
       [&slot](const Value&, Reading&) { slot.requests.insert(slot.limits.begin(), slot.limits.end()); });
 }
@@ -163,7 +163,7 @@ Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotation
 
 Binding workload(WorkloadEntry& entry) {
   WorkloadSpec& w = entry.spec;
-  Binding binding = record(joined({identity_fields(entry), placement_fields(w),
+  Binding binding = map_of(joined({identity_fields(entry), placement_fields(w),
                                    updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}));
   binding.read = [read = std::move(binding.read), &entry](const Value& value, std::string_view key,
                                                           Reading& reading) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
 #include "tests/analysis/explore/searching.h"
 
 namespace scalerace::testing {
@@ -47,8 +49,8 @@ TEST_CASE("a rare moment is drawn as often as a routine one") {
   explore::Moments moments(1h, Random(1));
   trace.subscribe(moments);
   for (now = 1s; now < 1000s; now += 1s)
-    trace.emit(Actor::kMcm, record::Request{.method = Method::kGet, .asked = now, .sent = now});
-  trace.emit(Actor::kAutoscaler, record::Request{.method = Method::kUpdate, .asked = now, .sent = now});
+    trace.emit(mcm::kManager, record::Request{.method = Method::kGet, .asked = now, .sent = now});
+  trace.emit(autoscaler::kActor, record::Request{.method = Method::kUpdate, .asked = now, .sent = now});
   Random random(1);
   int writes = 0;
   for (int draw = 0; draw < 1000; ++draw) writes += moments.draw(random)->verb == Verb::kWrite ? 1 : 0;

@@ -1,5 +1,9 @@
 #include <doctest/doctest.h>
 
+#include "models/asg/settings.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/settings.h"
 #include "tests/import/manifests/loading.h"
 
 namespace scalerace::testing {
@@ -48,12 +52,12 @@ TEST_CASE("eksctl's groups take its defaults") {
   const Scenario scenario = load_texts({kEksctl});
   CHECK(bounds_of(scenario) == "plain 2-2 at 2, spot 1-9 at 1, main 3-5 at 3");
   CHECK(scenario.groups[0].machine_type == "m5.large");
-  CHECK(scenario.groups[1].provider == Provider::kAwsAsg);
+  CHECK(scenario.groups[1].provider == asg::kProvider);
   CHECK(amounts_of(scenario.groups[1].node.allocatable) ==
         "cpu=3920m ephemeral-storage=71Gi memory=6871Mi pods=20");
   CHECK(scenario.groups[1].node.taints == std::vector<Taint>{{"spot", "true", TaintEffect::kNoSchedule}});
   CHECK(scenario.groups[2].node.labels.at("tier") == "1");
-  CHECK(scenario.hpa.version.minor == 30);
+  CHECK(scenario.settings.get<hpa::Settings>().version.minor == 30);
   CHECK(mentions(scenario.assumptions, "main: the group spans several zones"));
 }
 
@@ -71,11 +75,13 @@ TEST_CASE("an ASG's tags describe its nodes") {
   const Scenario scenario = load_texts({kAsgs});
   CHECK(bounds_of(scenario) == "bastion 0-0 at 0, eks-main-1 1-8 at 4");
   const NodeGroupSpec& group = scenario.groups[1];
-  CHECK(group.asg.termination_policy == TerminationPolicy::kOldestInstance);
+  CHECK(group.settings.get<asg::GroupSettings>().termination_policy ==
+        asg::TerminationPolicy::kOldestInstance);
   CHECK(group.node.labels.at("team") == "red");
   CHECK(group.node.taints.at(0).value == "red");
   CHECK(amounts_of(group.node.allocatable) == "cpu=1930m example.com/fpga=2 memory=7190Mi pods=29");
-  CHECK(scenario.autoscaler.groups[1].unneeded_time == 3min);
+  CHECK(autoscaler::flags_of(scenario.groups.at(1), scenario.settings.get<autoscaler::Settings>())
+            .unneeded_time == 3min);
 }
 
 TEST_CASE("an ASG joins its eksctl group, and its instances' nodes join it") {
@@ -91,7 +97,7 @@ TEST_CASE("the autoscaler's flags select ASGs, and --nodes beats their bounds") 
         "eks-main-1 1-8 at 4");
   const Scenario listed = load_texts({kAsgs, autoscaler_with("--nodes, '2:3:eks-main-1'")});
   CHECK(bounds_of(listed) == "eks-main-1 2-3 at 3");
-  CHECK(listed.groups[0].asg.min == 1);
+  CHECK(listed.groups[0].settings.get<asg::GroupSettings>().min == 1);
   const Scenario some =
       load_texts({kEksctl, autoscaler_with("'--nodes=1:4:eksctl-c-nodegroup-spot-NodeGroup-AB12'")});
   CHECK(group_named(some, "spot").max == 4);
@@ -107,10 +113,10 @@ TEST_CASE("the autoscaler's command line is read in every spelling") {
        R"(sh, -c, "exec ./cluster-autoscaler \\\n --scan-interval='20s' --balance-similar-node-groups=true --expendable-pods-priority-cutoff -5")"}) {
     CAPTURE(arguments);
     const Scenario scenario = load_texts({kEksctl, autoscaler_with(arguments, "v1.28.2-eks.1@sha256:00")});
-    CHECK(scenario.autoscaler.flags.scan_interval == 20s);
-    CHECK(scenario.autoscaler.flags.balance_similar_groups);
-    CHECK(scenario.autoscaler.flags.expendable_priority_cutoff == -5);
-    CHECK(scenario.autoscaler.version == Version{1, 28, 2});
+    CHECK(scenario.settings.get<autoscaler::Settings>().flags.scan_interval == 20s);
+    CHECK(scenario.settings.get<autoscaler::Settings>().flags.balance_similar_groups);
+    CHECK(scenario.settings.get<autoscaler::Settings>().flags.expendable_priority_cutoff == -5);
+    CHECK(scenario.settings.get<autoscaler::Settings>().version == Version{1, 28, 2});
     CHECK(scenario.workloads.empty());
   }
 }
@@ -119,8 +125,8 @@ TEST_CASE("with MCM, --nodes names the namespace too") {
   const Scenario scenario =
       load_texts({autoscaler_with("--cloud-provider=mcm, '--nodes=0:0:garden.pool-z1'", "v0.17.0")});
   CHECK(bounds_of(scenario) == "pool-z1 0-0 at 0");
-  CHECK(scenario.groups[0].provider == Provider::kMcm);
-  CHECK(scenario.autoscaler.version == Version{1, 19, 0});
+  CHECK(scenario.groups[0].provider == mcm::kProvider);
+  CHECK(scenario.settings.get<autoscaler::Settings>().version == Version{1, 19, 0});
 }
 
 TEST_CASE("flags without a group are refused with a --set that mends it") {
@@ -174,11 +180,11 @@ TEST_CASE("Helm values are read alone, in layers, and inside a HelmRelease") {
     const Scenario scenario = load_texts(files);
     CHECK(bounds_of(scenario) == "a.b 0-0 at 0");
     CHECK(scenario.groups[0].priority == 7);
-    CHECK(scenario.autoscaler.version == Version{1, 31, 0});
-    CHECK(scenario.autoscaler.flags.balancing_ignore_labels == Texts{"x", "y"});
-    CHECK(scenario.autoscaler.flags.balance_similar_groups);
-    CHECK(scenario.autoscaler.flags.scan_interval == 5s);
-    CHECK(scenario.autoscaler.flags.expander == Texts{"priority"});
+    CHECK(scenario.settings.get<autoscaler::Settings>().version == Version{1, 31, 0});
+    CHECK(scenario.settings.get<autoscaler::Settings>().flags.balancing_ignore_labels == Texts{"x", "y"});
+    CHECK(scenario.settings.get<autoscaler::Settings>().flags.balance_similar_groups);
+    CHECK(scenario.settings.get<autoscaler::Settings>().flags.scan_interval == 5s);
+    CHECK(scenario.settings.get<autoscaler::Settings>().flags.expander == Texts{"priority"});
   }
 }
 

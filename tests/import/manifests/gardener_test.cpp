@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "models/autoscaler/settings.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/settings.h"
 #include "tests/import/manifests/loading.h"
 
 namespace scalerace::testing {
@@ -65,20 +68,22 @@ TEST_CASE("a Shoot's control plane settings become flags") {
                         " clusterAutoscaler: {scanInterval: 20s, maxEmptyBulkDelete: 3, "
                         "maxGracefulTerminationSeconds: 60, startupTaints: [x, y], verbosity: 2},"
                         " kubeControllerManager: {horizontalPodAutoscaler: {tolerance: 0.2}}")});
-  const autoscaler::Flags& flags = scenario.autoscaler.flags;
-  CHECK(scenario.hpa.version == Version{1, 30, 1});
-  CHECK(scenario.autoscaler.version > Version{1, 30, 1});
-  CHECK(scenario.autoscaler.version.minor == 30);
+  const autoscaler::Flags& flags = scenario.settings.get<autoscaler::Settings>().flags;
+  CHECK(scenario.settings.get<hpa::Settings>().version == Version{1, 30, 1});
+  CHECK(scenario.settings.get<autoscaler::Settings>().version > Version{1, 30, 1});
+  CHECK(scenario.settings.get<autoscaler::Settings>().version.minor == 30);
   CHECK(flags.scan_interval == 20s);
   CHECK(flags.max_scale_down_parallelism == 3);
   CHECK(flags.max_graceful_termination_seconds == 60);
   CHECK(flags.startup_taints == Texts{"x", "y"});
   CHECK(flags.expander == Texts{"priority", "least-waste"});
   CHECK(scenario.groups[1].priority == 0);
-  CHECK(scenario.autoscaler.groups[0].unneeded_time == 4min);
-  CHECK(scenario.autoscaler.groups[1].unneeded_time == 30min);
-  CHECK(scenario.mcm.groups[0].drain_timeout == 3h);
-  CHECK(scenario.hpa.flags.tolerance == 0.2);
+  CHECK(autoscaler::flags_of(scenario.groups.at(0), scenario.settings.get<autoscaler::Settings>())
+            .unneeded_time == 4min);
+  CHECK(autoscaler::flags_of(scenario.groups.at(1), scenario.settings.get<autoscaler::Settings>())
+            .unneeded_time == 30min);
+  CHECK(mcm::flags_of(scenario.groups.at(0), scenario.settings.get<mcm::Settings>()).drain_timeout == 3h);
+  CHECK(scenario.settings.get<hpa::Settings>().flags.tolerance == 0.2);
   CHECK(scenario.cluster.profile == cluster::SchedulerProfile::kBinPacking);
   CHECK(ignored_named(scenario, "nodeGroups.a-z1.flags.max-evict-retries").where.line == 7);
 }
@@ -128,8 +133,9 @@ TEST_CASE("a MachineDeployment without bounds keeps its size") {
   CHECK(amounts_of(scenario.groups[0].node.allocatable) ==
         "cpu=7920m memory=31644Mi nvidia.com/gpu=1 pods=110");
   CHECK(scenario.groups[0].zone == "a");
-  CHECK(scenario.autoscaler.groups[0].unneeded_time == 7min);
-  CHECK(scenario.mcm.groups[0].drain_timeout == 9min);
+  CHECK(autoscaler::flags_of(scenario.groups.at(0), scenario.settings.get<autoscaler::Settings>())
+            .unneeded_time == 7min);
+  CHECK(mcm::flags_of(scenario.groups.at(0), scenario.settings.get<mcm::Settings>()).drain_timeout == 9min);
   CHECK(mentions(scenario.assumptions, "keeps its size"));
   CHECK(bounds_of(load_texts({kMachineDeployment}, {"nodeGroups.0.max=9"})) ==
         "shoot--demo--prod-web-z2 0-9 at 3");

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "models/autoscaler/settings.h"
 #include "tests/import/manifests/loading.h"
 
 namespace scalerace::testing {
@@ -28,7 +29,7 @@ std::string autoscaler_deployment(const std::string& name, const std::string& re
 
 Duration unneeded_time_under(Texts files) {
   files.push_back(kShop);
-  return load_texts(files).autoscaler.groups.at(0).unneeded_time;
+  return load_texts(files).groups.at(0).settings.get<autoscaler::GroupFlags>().unneeded_time;
 }
 
 }  // namespace
@@ -62,14 +63,15 @@ TEST_CASE("without a tag the autoscaler is the one of the chart's version") {
                                                               {"9.14.0 || 9.25.0", "1.24.0"},
                                                               {"", "1.35.0"}};
   for (const auto& [chart, image] : rows)
-    CHECK(to_string(load_texts({kShop, flux(chart)}).autoscaler.version) == image);
+    CHECK(to_string(load_texts({kShop, flux(chart)}).settings.get<autoscaler::Settings>().version) == image);
   CHECK(mentions(load_texts({kShop, flux("9.x")}).assumptions, "the newest that is known"));
   CHECK(mentions(load_texts({kShop, kDiscovery}).assumptions, "unknown without the chart's version"));
-  CHECK(load_texts({kShop, argo("valuesObject: {" + kDiscovery + "}")}).autoscaler.version ==
-        Version{1, 32, 0});
-  CHECK(
-      load_texts({kShop, flux("9.59.0"), "{image: {tag: v1.31.2}, " + kDiscovery + "}"}).autoscaler.version ==
-      Version{1, 31, 2});
+  CHECK(load_texts({kShop, argo("valuesObject: {" + kDiscovery + "}")})
+            .settings.get<autoscaler::Settings>()
+            .version == Version{1, 32, 0});
+  CHECK(load_texts({kShop, flux("9.59.0"), "{image: {tag: v1.31.2}, " + kDiscovery + "}"})
+            .settings.get<autoscaler::Settings>()
+            .version == Version{1, 31, 2});
 }
 
 TEST_CASE("a release's parameters beat its values, and those beat the files that it names") {
@@ -103,9 +105,9 @@ TEST_CASE("a parameter is read as by Helm's --set") {
                        "{name: customArgs, value: '{--scan-interval=5s,--expander=most-pods}'}, {name: "
                        "extraArgs.balance-similar-node-groups, value: 'null'}]")});
   CHECK(bounds_of(scenario) == "b 0-0 at 0");
-  CHECK(scenario.autoscaler.flags.scan_interval == 5s);
-  CHECK(scenario.autoscaler.flags.expander == Texts{"most-pods"});
-  CHECK(scenario.autoscaler.flags.balance_similar_groups);
+  CHECK(scenario.settings.get<autoscaler::Settings>().flags.scan_interval == 5s);
+  CHECK(scenario.settings.get<autoscaler::Settings>().flags.expander == Texts{"most-pods"});
+  CHECK(scenario.settings.get<autoscaler::Settings>().flags.balance_similar_groups);
   for (const std::string name : {"", "a..b", "a[x]", "a[99999999]"})
     CHECK(mentions(error_of_texts({argo("parameters: [{name: '" + name + "', value: v}]")}),
                    "the path of a Helm value"));
@@ -127,13 +129,15 @@ TEST_CASE("a second autoscaler stops the run, unless it has no replicas") {
   const std::string running = autoscaler_deployment("b", "1", "v1.31.0");
   CHECK(mentions(error_of_texts({kShop, autoscaler_deployment("a", "1", "v1.29.0"), running}),
                  "`autoscaler.second`"));
-  CHECK(load_texts({kShop, autoscaler_deployment("a", "0", "v1.29.0"), running}).autoscaler.version ==
-        Version{1, 31, 0});
+  CHECK(load_texts({kShop, autoscaler_deployment("a", "0", "v1.29.0"), running})
+            .settings.get<autoscaler::Settings>()
+            .version == Version{1, 31, 0});
 }
 
 TEST_CASE("every client takes the rates and bursts that client-go does") {
   CHECK(load_texts({kShop, "{" + kDiscovery + ", extraArgs: {kube-client-qps: -1}}"})
-            .autoscaler.flags.client.qps == -1);
+            .settings.get<autoscaler::Settings>()
+            .flags.client.qps == -1);
   for (const std::string flag :
        {"autoscaler.flags.kube-client-", "autoscaler.flags.control-apiserver-", "hpa.flags.kube-api-",
         "mcm.flags.kube-api-", "mcm.machineControllerFlags.kube-api-"}) {

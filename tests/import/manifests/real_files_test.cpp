@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "models/asg/settings.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/settings.h"
 #include "tests/import/manifests/loading.h"
 
 namespace scalerace::testing {
@@ -26,7 +30,7 @@ Scenario shown(const Texts& names) {
 TEST_CASE("an export of MCM's objects") {
   const Scenario scenario = load_paths({kExports + "gardener"});
   CHECK(bounds_of(scenario) == "worker-a-z1 4-4 at 4");
-  CHECK(scenario.groups[0].provider == Provider::kMcm);
+  CHECK(scenario.groups[0].provider == mcm::kProvider);
   CHECK(amounts_of(scenario.groups[0].node.allocatable) == "cpu=2 memory=8Gi pods=110");
   REQUIRE(scenario.workloads.size() == 1);
   CHECK(workload_named(scenario, "muscle").replicas == 4);
@@ -36,7 +40,7 @@ TEST_CASE("an export of MCM's objects") {
 TEST_CASE("an export of a cluster on AWS") {
   const Scenario scenario = load_paths({kExports + "aws"});
   CHECK(bounds_of(scenario) == "a 1-6 at 4");
-  CHECK(scenario.groups[0].provider == Provider::kAwsAsg);
+  CHECK(scenario.groups[0].provider == asg::kProvider);
   CHECK(amounts_of(scenario.groups[0].node.allocatable) == "cpu=1930m memory=7Gi pods=110");
   CHECK(scenario.groups[0].node.taints.empty());
   CHECK(scenario.workloads.size() == 5);
@@ -62,13 +66,13 @@ TEST_CASE("public Shoots" * without_public_files()) {
   CHECK(pools.groups[2].node.labels.at("dedicated-for") == "experiment");
   CHECK(pools.groups[1].node.taints ==
         std::vector<Taint>{{"dedicated-for", "sharding", TaintEffect::kNoSchedule}});
-  CHECK(pools.autoscaler.version.minor == 33);
+  CHECK(pools.settings.get<autoscaler::Settings>().version.minor == 33);
   CHECK(mentions(error_of_paths({kPublic + "shoot-three-pools.yaml"}), "`g1a.8d` is unknown"));
 
   const Scenario example = load_paths({kPublic + "shoot-example.yaml"});
   CHECK(bounds_of(example) == "cpu-worker-z1 3-5 at 3");
-  CHECK(example.autoscaler.flags.group.unneeded_time == 30min);
-  CHECK(example.hpa.flags.sync_period == 30s);
+  CHECK(example.settings.get<autoscaler::Settings>().flags.group.unneeded_time == 30min);
+  CHECK(example.settings.get<hpa::Settings>().flags.sync_period == 30s);
 
   const std::string error = error_of_paths({kPublic + "shoot-ha-guide-excerpt.yaml"});
   for (const char* part :
@@ -88,15 +92,17 @@ TEST_CASE("public MCM objects" * without_public_files()) {
 
 TEST_CASE("public autoscalers" * without_public_files()) {
   const Scenario kops = shown({"ca-deployment-priority-pdb.yaml"});
-  CHECK(kops.autoscaler.version == Version{1, 32, 7});
-  CHECK(kops.autoscaler.flags.cordon_before_terminating);
+  CHECK(kops.settings.get<autoscaler::Settings>().version == Version{1, 32, 7});
+  CHECK(kops.settings.get<autoscaler::Settings>().flags.cordon_before_terminating);
   CHECK(kops.workloads.empty());
   REQUIRE(kops.groups.size() == 3);
   CHECK(group_named(kops, "nodes.cas-priority-expander.example.com").priority == 0);
   CHECK(group_named(kops, "nodes-high-priority.cas-priority-expander.example.com").priority == 100);
   CHECK(group_named(kops, "nodes-low-priority.cas-priority-expander.example.com").priority == 50);
 
-  CHECK(shown({"ca-helm-values.yaml.tpl"}).autoscaler.flags.group.utilization_threshold == 0.1);
+  CHECK(shown({"ca-helm-values.yaml.tpl"})
+            .settings.get<autoscaler::Settings>()
+            .flags.group.utilization_threshold == 0.1);
   CHECK(mentions(error_of_paths({kPublic + "ca-helm-values.yaml.tpl"}),
                  "none is listed, and `${cluster_name}` (line 6) is unrendered"));
   const std::string error = error_of_paths({kPublic + "ca-daemonset-templated.yaml"});

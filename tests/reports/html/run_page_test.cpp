@@ -4,13 +4,18 @@
 #include <string>
 #include <utility>
 
-#include "checks/narration.h"
+#include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/decisions.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/settings.h"
 #include "reports/html/activity/beliefs.h"
 #include "reports/html/activity/lane_content.h"
 #include "reports/html/activity/recorder.h"
 #include "reports/html/figures/chain.h"
 #include "reports/html/pages.h"
 #include "tests/reports/html/occurrences.h"
+#include "trace/narration.h"
 
 namespace scalerace::html {
 namespace {
@@ -20,7 +25,7 @@ constexpr GroupId kFirstGroup{0};
 // A run whose records and series are written by hand.
 class HandMadeRun {
  public:
-  HandMadeRun(const Names& names, Duration duration) : recorder_(Scenario{.duration = duration}, names) {
+  HandMadeRun(const Names& names, Duration duration) : recorder_(Scenario{{.duration = duration}}, names) {
     result_.scenario.duration = duration;
   }
 
@@ -30,7 +35,7 @@ class HandMadeRun {
     return record;
   }
   Record request(Time asked, Time sent, Time reply, Status status = Status::kOk) {
-    return add(reply, Actor::kMcm,
+    return add(reply, mcm::kManager,
                record::Request{.method = Method::kUpdate,
                                .group = kFirstGroup,
                                .asked = asked,
@@ -77,7 +82,7 @@ TEST_CASE("a request is a bar from its wait for a token, through its commit, to 
 TEST_CASE("answers that a healthy cluster gives are named, and are not drawn as errors") {
   HandMadeRun run({{"z3"}}, 100s);
   for (const Status status : {Status::kConflict, Status::kRefused, Status::kNotFound})
-    run.add(10s, Actor::kMcm, record::Request{.method = Method::kUpdate, .status = status});
+    run.add(10s, mcm::kManager, record::Request{.method = Method::kUpdate, .status = status});
   const std::string page = run.page();
   CHECK(occurrences_in(page,
                        "3 requests, 1 met a conflict, 1 eviction held back by a disruption budget, 1 found "
@@ -89,10 +94,10 @@ TEST_CASE("answers that a healthy cluster gives are named, and are not drawn as 
 TEST_CASE("an HPA's write is told once, with its reason") {
   HandMadeRun run({{}, {"web"}}, 100s);
   const WorkloadId web{0};
-  run.add(10s, Actor::kHpa,
-          record::HpaSynced{.workload = web, .current = 9, .recommended = 10, .desired = 10, .ratio = 110});
-  run.add(11s, Actor::kHpa, record::ReplicasChanged{web, 9, 10});
-  run.add(12s, Actor::kHpa, record::ReplicasChanged{web, 4, 10});
+  run.add(10s, hpa::kActor,
+          hpa::HpaSynced{.workload = web, .current = 9, .recommended = 10, .desired = 10, .ratio = 110});
+  run.add(11s, hpa::kActor, record::ReplicasChanged{web, 9, 10});
+  run.add(12s, hpa::kActor, record::ReplicasChanged{web, 4, 10});
   const std::string page = run.page();
   CHECK(occurrences_in(page, "replicas of web from 9 to 10: the metric is at 110%") == 1);
   CHECK(occurrences_in(page, "from 4 to 10; it had decided to take web from 9 to 10") == 1);
@@ -101,8 +106,8 @@ TEST_CASE("an HPA's write is told once, with its reason") {
 TEST_CASE("a load that changes has a chart") {
   HandMadeRun run({{}, {"web"}}, 100s);
   run.series("workloads.web.replicas", {{0s, 1}});
-  run.add(0s, Actor::kOperator, record::LoadChanged{WorkloadId{0}, 500, 7});
-  run.add(50s, Actor::kOperator, record::LoadChanged{WorkloadId{0}, 1500, 7});
+  run.add(0s, actors::kOperator, record::LoadChanged{WorkloadId{0}, 500, 7});
+  run.add(50s, actors::kOperator, record::LoadChanged{WorkloadId{0}, 1500, 7});
   const std::string page = run.page();
   CHECK(occurrences_in(page, "d='M0 500H50000V1500H100000'") == 1);
   CHECK(occurrences_in(page, "CPU of all pods, in millicores") == 1);
@@ -111,7 +116,7 @@ TEST_CASE("a load that changes has a chart") {
 
 TEST_CASE("a fault is the scenario's, not an operator's") {
   HandMadeRun run({{"z3"}}, 100s);
-  run.violation({run.add(10s, Actor::kOperator, record::EventBegan{.kind = EventKind::kHang})});
+  run.violation({run.add(10s, actors::kOperator, record::EventBegan{.kind = EventKind::kHang})});
   CHECK(occurrences_in(run.page(), "<td class='who'>scenario<") == 1);
   CHECK(occurrences_in(run.page(), "operator") == 0);
 }
@@ -121,7 +126,7 @@ TEST_CASE("a flood of requests is counted in full, and the one lost reply in it 
   for (int index = 0; index < 5000; ++index) {
     run.request(index * 1ms, index * 1ms, index * 1ms, index == 777 ? Status::kServerError : Status::kOk);
   }
-  const LaneContent content = lane_content(run.activity(), Actor::kMcm, {0s, 1h});
+  const LaneContent content = lane_content(run.activity(), mcm::kManager, {0s, 1h});
   CHECK(content.traffic.requests == 5000);
   CHECK(content.requests.size() < 200);
   CHECK(content.requests.front()->at == 777ms);
@@ -132,13 +137,13 @@ TEST_CASE("loops that end alike fold into one stretch, which a hang or a decisio
   HandMadeRun run({{"z3"}}, 1h);
   for (int loop = 0; loop < 10; ++loop) {
     if (loop == 7) {
-      run.add(65s, Actor::kOperator,
-              record::EventBegan{.kind = EventKind::kHang, .component = Component::kAutoscaler});
+      run.add(65s, actors::kOperator,
+              record::EventBegan{.kind = EventKind::kHang, .component = autoscaler::kActor});
     }
-    run.add(loop * 10s, Actor::kAutoscaler, record::LoopStarted{});
+    run.add(loop * 10s, autoscaler::kActor, autoscaler::LoopStarted{});
     if (loop == 4)
-      run.add(loop * 10s, Actor::kAutoscaler, record::ScaleDownStarted{kFirstGroup, MachineId{0}});
-    run.add(loop * 10s + 1s, Actor::kAutoscaler, record::LoopEnded{{}, LoopExit::kCompleted});
+      run.add(loop * 10s, autoscaler::kActor, record::ScaleDownStarted{kFirstGroup, MachineId{0}});
+    run.add(loop * 10s + 1s, autoscaler::kActor, autoscaler::LoopEnded{{}, autoscaler::LoopExit::kCompleted});
   }
   std::string stretches;
   for (const LoopStretch& each : run.activity().loops)
@@ -149,9 +154,9 @@ TEST_CASE("loops that end alike fold into one stretch, which a hang or a decisio
 TEST_CASE("a fault's band ends when its count is spent, or else with the run") {
   HandMadeRun run({{"z3"}}, 100s);
   const record::EventBegan fault{.kind = EventKind::kApiFault, .until = kNever};
-  const Record spent = run.add(10s, Actor::kOperator, fault);
-  run.add(25s, Actor::kOperator, record::EventEnded{spent.id});
-  run.add(60s, Actor::kOperator, fault);
+  const Record spent = run.add(10s, actors::kOperator, fault);
+  run.add(25s, actors::kOperator, record::EventEnded{spent.id});
+  run.add(60s, actors::kOperator, fault);
   const std::string page = run.page();
   CHECK(occurrences_in(page, "class='band' x='10%' y='0' width='15%'") == 1);
   CHECK(occurrences_in(page, "class='band' x='60%' y='0' width='40%'") == 1);
@@ -162,14 +167,14 @@ TEST_CASE("a belief stands beside the truth of its moment") {
   run.series("nodeGroups.z3.target", {{0s, 6}, {20s, 3}});
   run.series("nodeGroups.z3.readyNodes", {{0s, 6}});
   for (const int machine : {0, 1, 2}) {
-    run.add(10s, Actor::kMcm,
+    run.add(10s, mcm::kManager,
             record::MachineChanged{kFirstGroup, MachineId{machine}, MachineChange::kCreated});
   }
-  run.add(25s, Actor::kCluster, record::NodeChanged{kFirstGroup, MachineId{0}, NodeChange::kReady, true});
-  run.add(40s, Actor::kMcm, record::MachineDeleting{kFirstGroup, MachineId{1}});
-  const Record seen =
-      run.add(45s, Actor::kAutoscaler,
-              record::GroupSeen{.group = kFirstGroup, .target = 6, .ready = 4, .deleted = 2, .upcoming = 3});
+  run.add(25s, actors::kCluster, record::NodeChanged{kFirstGroup, MachineId{0}, NodeChange::kReady, true});
+  run.add(40s, mcm::kManager, record::MachineDeleting{kFirstGroup, MachineId{1}});
+  const Record seen = run.add(
+      45s, autoscaler::kActor,
+      autoscaler::GroupSeen{.group = kFirstGroup, .target = 6, .ready = 4, .deleted = 2, .upcoming = 3});
   const RunView view = run.view();
   CHECK(correction(beliefs_in(seen, 20s, view)).empty());
   CHECK(correction(beliefs_in(seen, 30s, view)) == "in truth: target 3, 2 nodes on the way");
@@ -179,11 +184,11 @@ TEST_CASE("a belief stands beside the truth of its moment") {
 TEST_CASE("arrows follow the direct causes, and a step far back does not crowd the rest") {
   HandMadeRun run({{"z3"}}, 1h);
   const Record scaled =
-      run.add(15s, Actor::kOperator, record::EventBegan{.kind = EventKind::kResize, .group = kFirstGroup});
+      run.add(15s, actors::kOperator, record::EventBegan{.kind = EventKind::kResize, .group = kFirstGroup});
   const Record first =
-      run.add(600s, Actor::kAutoscaler, record::TargetChanged{kFirstGroup, 6, 3}, {scaled.id});
-  const Record untold = run.add(601s, Actor::kAutoscaler, record::LoopStarted{});
-  const Record second = run.add(660s, Actor::kAutoscaler, record::TargetChanged{kFirstGroup, 3, 0},
+      run.add(600s, autoscaler::kActor, record::TargetChanged{kFirstGroup, 6, 3}, {scaled.id});
+  const Record untold = run.add(601s, autoscaler::kActor, autoscaler::LoopStarted{});
+  const Record second = run.add(660s, autoscaler::kActor, record::TargetChanged{kFirstGroup, 3, 0},
                                 {first.id, untold.id, scaled.id});
   const Violation& violation = run.violation({scaled, first, second});
   const TimeAxis axis = incident_axis(violation, run.view());
@@ -238,7 +243,7 @@ TEST_CASE("a day that fills every chart and lane, in three close-ups too, stays 
   }
   std::vector<Record> writes;
   for (Time at = 1min; at < 24h; at += 2min) {
-    for (const Actor actor : {Actor::kHpa, Actor::kAutoscaler, Actor::kMcm, Actor::kMachineController}) {
+    for (const Actor actor : {hpa::kActor, autoscaler::kActor, mcm::kManager, mcm::kMachineController}) {
       run.add(at, actor,
               record::Request{.method = Method::kUpdate,
                               .group = kFirstGroup,

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "input/yaml_reader.h"
+#include "models/autoscaler/settings.h"
 #include "scenarios/format/named_items.h"
 #include "scenarios/format/writer.h"
 #include "tests/scenarios/format/loading.h"
@@ -66,8 +67,8 @@ TEST_CASE("what is set for one copy holds over what is set for all") {
 TEST_CASE("a flag can be set where the file lists them") {
   const Scenario scenario = load(kCluster + "autoscaler: {flags: [--scan-interval=5s, --max-nodes-total=7]}",
                                  {"autoscaler.flags.scan-interval=6s"});
-  CHECK(scenario.autoscaler.flags.scan_interval == 6s);
-  CHECK(scenario.autoscaler.flags.max_nodes_total == 7);
+  CHECK(scenario.settings.get<autoscaler::Settings>().flags.scan_interval == 6s);
+  CHECK(scenario.settings.get<autoscaler::Settings>().flags.max_nodes_total == 7);
 }
 
 TEST_CASE("a bad override is refused in its own name") {

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "models/asg/settings.h"
 #include "tests/scenarios/format/loading.h"
 
 namespace scalerace::testing {
@@ -13,7 +14,7 @@ TEST_CASE("defaults follow from other fields") {
   CHECK(scenario.name == "s");
   CHECK(scenario.duration == 1h);
   CHECK(scenario.groups[0].size == 2);
-  CHECK(scenario.groups[0].asg.min == 2);
+  CHECK(scenario.groups[0].settings.get<asg::GroupSettings>().min == 2);
   CHECK(scenario.groups[0].node.allocatable.at("pods") == Quantity::whole(110));
   CHECK(scenario.assumptions ==
         std::vector<std::string>{"Nodes of a take 1m30s to boot, since no bootTime is given."});

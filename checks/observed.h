@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/objects/step_series.h"
+
+namespace scalerace {
+
+struct NamedSeries {
+  std::string name;  // such as `nodeGroups.z3.target`
+  StepSeries steps;
+
+  bool operator==(const NamedSeries&) const = default;
+};
+
+// What a real system did.
+struct Observed {
+  Duration tolerance = 25s;
+  int seeds = 10;
+  double share = 0.5;
+  std::vector<NamedSeries> series;
+};
+
+}  // namespace scalerace

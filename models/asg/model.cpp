@@ -1,0 +1,51 @@
+#include "input/fields/simple_bindings.h"
+#include "models/asg/auto_scaling_groups.h"
+#include "models/common/world.h"
+
+namespace scalerace::asg {
+namespace {
+
+using namespace fields;
+
+void check_minimum(const NodeGroupSpec& group, const Value& value, Reading& reading) {
+  if (group.provider != kProvider && !value.is_null())
+    reading.ignore("asg", "the group's provider is not `aws-asg`", value);
+  if (value["min"].is_null()) return;
+  require_at_most_max(group, group.settings.get<GroupSettings>().min, "asg.min", value["min"], reading);
+}
+
+class AsgModel final : public Model {
+ public:
+  std::string_view name() const override { return "asg"; }
+  std::vector<Actor> actors() const override { return {kActor}; }
+  std::optional<Provider> provider() const override { return kProvider; }
+
+  bool in_use(const ClusterSpec& spec) const override { return spec.uses(kProvider); }
+
+  void install(World& world) const override {
+    world.add_backend(kProvider, world.keep<AutoScalingGroups>(world.environment, world.cluster));
+  }
+
+  Fields group_fields(NodeGroupSpec& group) const override {
+    GroupSettings& own = group.settings.edit<GroupSettings>();
+    Binding binding = then(
+        map_of({{"min", integer(own.min, 0, limits::kNodes), "The ASG's own minimum.", false,
+                 "the group's `min`", [&] { own.min = group.min; }},
+                {"terminationPolicy", choice(own.termination_policy), "Which instances a surplus takes."}}),
+        [&group](const Value& value, Reading& reading) { check_minimum(group, value, reading); });
+    // On another provider it would only mislead.
+    binding.write = [write = binding.write, &group] {
+      return group.provider == kProvider ? write() : Value();
+    };
+    return {{name(), std::move(binding), "For `aws-asg` groups."}};
+  }
+};
+
+}  // namespace
+
+const Model& model() {
+  static const AsgModel instance;
+  return instance;
+}
+
+}  // namespace scalerace::asg

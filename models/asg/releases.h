@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sim/version.h"
+
+namespace scalerace::asg {
+
+// How this provider behaves in one release of the autoscaler.
+struct ProviderRelease {
+  bool placeholders = false;
+  bool unfulfillable = false;
+  bool refreshes_after_deletion_at_once = false;
+  bool skips_terminating = false;
+  bool rereads_for_placeholders = false;
+
+  bool operator==(const ProviderRelease&) const = default;
+};
+
+ProviderRelease provider_release_of(Version autoscaler);
+
+}  // namespace scalerace::asg

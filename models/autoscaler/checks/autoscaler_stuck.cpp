@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "models/autoscaler/checks/checks.h"
+#include "trace/narration.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+// Only a loop that ends early proves that the stall goes on, so this check needs no timer.
+class AutoscalerStuck : public Check {
+ public:
+  AutoscalerStuck(CheckContext& in, const DecisionLog& log)
+      : Check(in, CheckKind::kAutoscalerStuck), log_(log) {}
+
+  Kinds kinds() const override { return kinds_of<LoopStarted, LoopEnded, record::RemovalEnded>(); }
+
+  void on_record(const Record& record) override {
+    if (record.as<LoopStarted>() != nullptr) {
+      // Logs may not say how a loop ended.
+      if (in_loop_) stall_ = {};
+      in_loop_ = true;
+      refusal_ = {};
+    } else if (const auto* removal = record.as<record::RemovalEnded>()) {
+      if (removal->outcome != Outcome::kOk) refusal_ = record.id;
+    } else {
+      on_loop_ended(record, *record.as<LoopEnded>());
+    }
+  }
+
+ private:
+  const DecisionLog& log_;
+
+  struct Stall {
+    Time since{};
+    int loops = 0;
+    bool reported = false;
+  };
+
+  void on_loop_ended(const Record& record, const LoopEnded& loop) {
+    in_loop_ = false;
+    const Time start = log_.start_of(loop.loop).value_or(record.at);
+    const Time calm_since = state.faults().calm_since();
+    if (stall_.since < calm_since || reached_scale_up(loop.exit)) stall_ = {};
+    if (start < calm_since || reached_scale_up(loop.exit)) return;
+    if (stall_.loops++ == 0) stall_.since = start;
+    if (stall_.reported || record.at - stall_.since < context.settings.stuck_after) return;
+    stall_.reported = true;
+    report({.at = record.at,
+            .since = stall_.since,
+            .subject = "autoscaler",
+            .message = fmt::format("for {} ({}) no group could scale, because the autoscaler {}",
+                                   format_rounded(record.at - stall_.since), count_of(stall_.loops, "loop"),
+                                   narrate(record, context.names)),
+            .evidence = {record.id, refusal_}});
+  }
+
+  Stall stall_;
+  bool in_loop_ = false;
+  RecordId refusal_;  // in this loop
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_autoscaler_stuck(CheckContext& context, const DecisionLog& log) {
+  return std::make_unique<AutoscalerStuck>(context, log);
+}
+
+}  // namespace scalerace::autoscaler

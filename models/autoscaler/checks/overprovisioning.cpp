@@ -1,0 +1,217 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "models/autoscaler/checks/checks.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+bool has_hard_rule(const WorkloadSpec& workload, Topology topology) {
+  const auto anti = [&](const AntiAffinity& rule) { return rule.topology == topology && !rule.weight; };
+  const auto spread = [&](const SpreadConstraint& rule) {
+    return rule.topology == topology && rule.required;
+  };
+  return std::ranges::any_of(workload.affinity.anti, anti) || std::ranges::any_of(workload.spread, spread);
+}
+
+// Pods, each taken to be as large as the largest, so that the order of packing cannot matter.
+struct PodDemand {
+  int64_t pods = 0;
+  Resources largest;
+  bool one_per_node = false;
+
+  void add(const Catalog& catalog, WorkloadId workload, int count) {
+    pods += count;
+    for (size_t kind = 0; kind < Resources::kCount; ++kind) {
+      largest.amount[kind] = std::max(largest.amount[kind], catalog.request(workload).amount[kind]);
+    }
+    one_per_node = one_per_node || has_hard_rule(catalog.spec(workload), Topology::kHostname);
+  }
+  int64_t per_node(const Resources& room) const {
+    return std::min(room.times_holds(largest), one_per_node ? 1 : pods);
+  }
+};
+
+class Overprovisioning : public Check {
+ public:
+  Overprovisioning(CheckContext& in, const Settings& settings, const DecisionLog& log)
+      : Check(in, CheckKind::kOverprovisioning),
+        log_(log),
+        settings_(settings),
+        seen_(in.catalog.workloads().size()) {}
+
+  Kinds kinds() const override {
+    return kinds_of<record::EventBegan, record::TargetChanged, record::MachineChanged, record::NodeChanged,
+                    PendingSeen, LoopStarted>();
+  }
+
+  void on_record(const Record& record) override {
+    visit_as<LoopStarted, PendingSeen, record::NodeChanged, record::MachineChanged, record::TargetChanged,
+             record::EventBegan>(record.what, [&](const auto& what) { on(record, what); });
+  }
+
+ private:
+  const DecisionLog& log_;
+  const Settings& settings_;
+
+  // One ordered node on its way.
+  struct Unit {
+    RecordId write;
+    Time ordered{};
+  };
+  using Nodes = std::map<GroupId, int>;
+
+  void on(const Record& /*record*/, const PendingSeen& seen) { seen_[seen.workload.index()] = seen.pods; }
+
+  void on(const Record& /*record*/, const record::EventBegan& event) {
+    if (event.kind == EventKind::kCloudFault) units_.erase(event.group);
+  }
+
+  void on(const Record& /*record*/, const record::MachineChanged& change) {
+    using enum MachineChange;
+    if (change.change == kCreateError || change.change == kTimedOut || change.change == kLost) {
+      drop(change.group, 1);
+    }
+  }
+
+  void on(const Record& record, const record::NodeChanged& change) {
+    const MachineState* node = state.find(change.machine);
+    if (node != nullptr && node->first_ready == record.id) drop(change.group, 1);
+  }
+
+  void on(const Record& record, const LoopStarted& /*loop*/) {
+    loop_ = record.id;
+    order_.clear();
+    waiting_.clear();
+    expire(record.at);
+    if (units_.empty()) return;
+    std::vector<int> drained(seen_.size());
+    for (const MachineId machine : state.draining()) {
+      for (const WorkloadId workload : state.find(machine)->pods) ++drained[workload.index()];
+    }
+    for (size_t index = 0; index < seen_.size(); ++index) {
+      const WorkloadId workload = WorkloadId::at(index);
+      const int pods = std::max(seen_[index], state.of(workload).pending_pods) + drained[index];
+      if (pods > 0 && !context.catalog.is_daemon_set(workload)) waiting_.emplace_back(workload, pods);
+    }
+  }
+
+  void on(const Record& record, const record::TargetChanged& write) {
+    if (write.to < write.from && write.reason != SizeReason::kUnneeded)
+      drop(write.group, write.from - write.to);
+    if (write.to > write.from && write.reason == SizeReason::kScaleUp) {
+      if (write.loop == loop_) judge(record, write);
+      if (state.of(write.group).cloud_faults == 0) {
+        std::vector<Unit>& units = units_[write.group];
+        units.insert(units.end(), static_cast<size_t>(write.to - write.from),
+                     {record.id, log_.start_of(write.loop).value_or(record.at)});
+      }
+    }
+    // Machines that have arrived take their share of the target first, and so absorb what is beyond it.
+    if (const auto units = units_.find(write.group); units != units_.end()) {
+      drop(write.group, static_cast<int>(units->second.size()) - (write.to - state.of(write.group).arrived));
+    }
+  }
+
+  void drop(GroupId group, int count) {
+    const auto found = units_.find(group);
+    if (found == units_.end() || count <= 0) return;
+    std::vector<Unit>& units = found->second;
+    if (count >= std::ssize(units)) {
+      units_.erase(found);
+    } else {
+      units.erase(units.begin(), units.begin() + count);
+    }
+  }
+
+  void expire(Time now) {
+    for (auto& [group, units] : units_) {
+      const Time oldest = now - flags_of(context.catalog.spec(group), settings_).max_node_provision_time;
+      units.erase(units.begin(), std::ranges::upper_bound(units, oldest, {}, &Unit::ordered));
+    }
+    std::erase_if(units_, [](const auto& entry) { return entry.second.empty(); });
+  }
+
+  bool fits_any(WorkloadId workload, const Nodes& nodes) const {
+    return std::ranges::any_of(
+        nodes, [&](const auto& entry) { return context.catalog.fits(workload, entry.first); });
+  }
+
+  // Units of earlier loops, in groups that every pod of this order fits.
+  Nodes earlier_units() const {
+    Nodes earlier;
+    for (const auto& entry : units_) {
+      const auto could_wait = [&](const auto& pods) {
+        if (!fits_any(pods.first, order_)) return true;
+        // Whether a node in some zone would do depends on where the other pods are.
+        if (has_hard_rule(context.catalog.spec(pods.first), Topology::kZone)) return false;
+        return context.catalog.fits(pods.first, entry.first);
+      };
+      const auto count =
+          std::ranges::count_if(entry.second, [this](const Unit& unit) { return unit.write < loop_; });
+      if (count > 0 && std::ranges::all_of(waiting_, could_wait))
+        earlier[entry.first] = static_cast<int>(count);
+    }
+    return earlier;
+  }
+
+  void judge(const Record& record, const record::TargetChanged& write) {
+    order_[write.group] += write.to - write.from;
+    expire(record.at);
+    if (std::ranges::none_of(waiting_, [this](const auto& pods) { return fits_any(pods.first, order_); }))
+      return;
+    const Nodes earlier = earlier_units();
+    if (earlier.empty()) return;
+
+    PodDemand demand;
+    for (const auto& [workload, pods] : waiting_) {
+      if (fits_any(workload, order_) || fits_any(workload, earlier))
+        demand.add(context.catalog, workload, pods);
+    }
+    int64_t room = 0;
+    int64_t roomiest = 0;
+    for (const auto& [group, nodes] : earlier) room += nodes * demand.per_node(context.catalog.room(group));
+    for (const auto& [group, nodes] : order_) {
+      room += nodes * demand.per_node(context.catalog.room(group));
+      roomiest = std::max(roomiest, demand.per_node(context.catalog.room(group)));
+    }
+    if (room - roomiest >= demand.pods) accuse(record, write, earlier, demand.pods);
+  }
+
+  void accuse(const Record& record, const record::TargetChanged& write, const Nodes& earlier, int64_t pods) {
+    Detection finding{.at = record.at, .since = record.at, .group = write.group, .evidence = {record.id}};
+    int on_the_way = 0;
+    for (const auto& [group, nodes] : earlier) {
+      on_the_way += nodes;
+      const std::vector<Unit>& units = units_.at(group);
+      finding.since = std::min(finding.since, units.front().ordered);
+      finding.evidence.push_back(units[static_cast<size_t>(nodes - 1)].write);
+    }
+    finding.subject = context.names.of(write.group);
+    finding.message = fmt::format(
+        "the autoscaler raised the target of {} from {} to {} for {}, with {} of an earlier order still on "
+        "the way",
+        finding.subject, write.from, write.to, count_of(pods, "waiting pod"), count_of(on_the_way, "node"));
+    report(std::move(finding));
+    waiting_.clear();  // one violation for each order
+  }
+
+  std::map<GroupId, std::vector<Unit>> units_;  // oldest first; none is empty
+  std::vector<int> seen_;                       // pending pods in the autoscaler's cache, by workload
+  // Of the latest loop.
+  RecordId loop_;
+  std::vector<std::pair<WorkloadId, int>> waiting_;
+  Nodes order_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_overprovisioning(CheckContext& context, const Settings& settings,
+                                              const DecisionLog& log) {
+  return std::make_unique<Overprovisioning>(context, settings, log);
+}
+
+}  // namespace scalerace::autoscaler

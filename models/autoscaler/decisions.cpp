@@ -1,0 +1,182 @@
+#include "models/autoscaler/decisions.h"
+
+#include <fmt/format.h>
+
+#include "input/words.h"
+#include "trace/narration.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+const char* loop_exit_words(LoopExit exit) {
+  switch (exit) {
+    case LoopExit::kNoReadyNodes: return "cut its loop short: no node was Ready";
+    case LoopExit::kRefreshFailed: return "cut its loop short: it could not refresh the node groups";
+    case LoopExit::kRemovedUnregistered: return "cut its loop short to remove machines that never registered";
+    case LoopExit::kClusterUnhealthy: return "cut its loop short: too many nodes were unready";
+    case LoopExit::kRemovedErrored: return "cut its loop short to remove machines that failed to launch";
+    case LoopExit::kSizeRepaired: return "cut its loop short after correcting a group's target";
+    case LoopExit::kSizeRepairFailed: return "cut its loop short: it failed to correct a group's target";
+    case LoopExit::kScaleUpFailed: return "ended its loop with a failed scale-up";
+    case LoopExit::kScaledUp: return "ended its loop with a scale-up";
+    case LoopExit::kScaleDownFailed: return "ended its loop with a failed scale-down";
+    case LoopExit::kCompleted: return "completed its loop";
+  }
+  return "";
+}
+
+// {0} is the workload, {1} the group and {2} how long it lasts.
+const char* pending_verdict_words(PendingVerdict verdict) {
+  switch (verdict) {
+    case PendingVerdict::kExpendable: return "ignored the pending pods of {0}: their priority is expendable";
+    case PendingVerdict::kCovered:
+      return "expected the pending pods of {0} to fit existing or upcoming nodes";
+    case PendingVerdict::kTooYoung: return "left the pending pods of {0} alone{2}: they are too new";
+    case PendingVerdict::kClusterFull: return "could add no node for {0}: the cluster is at its limit";
+    case PendingVerdict::kNeedNodes: return "found that the pending pods of {0} need new nodes";
+    case PendingVerdict::kAtMaximum: return "passed over {1} for {0}: it is at its maximum";
+    case PendingVerdict::kBackedOff: return "passed over {1} for {0}: it is backed off{2}";
+    case PendingVerdict::kUnhealthy: return "passed over {1} for {0}: too few of its nodes are Ready";
+    case PendingVerdict::kTopologyForbids: return "passed over {1} for {0}: affinity or spread rules it out";
+    case PendingVerdict::kCandidate: return "found that new nodes of {1} would suit {0}";
+  }
+  return "";
+}
+
+// {0} is the nodes, {1} their group, {2} the blocking workload, {3} how long it lasts and {4} the
+// utilisation.
+const char* node_verdict_words(NodeVerdict verdict) {
+  switch (verdict) {
+    case NodeVerdict::kNotJudged: return "did not consider {0} for scale-down";
+    case NodeVerdict::kUnneeded: return "found {0} unneeded{3}";
+    case NodeVerdict::kUtilized: return "kept {0}: utilisation{4} is not below the threshold";
+    case NodeVerdict::kAtMinimum: return "kept {0}: {1} is at its minimum";
+    case NodeVerdict::kBeingDeleted: return "took {0} to be on the way out already";
+    case NodeVerdict::kScaleDownDisabled: return "kept {0}: an annotation disables scale-down";
+    case NodeVerdict::kGroupCoolingDown: return "kept {0}: {1} is cooling down{3}";
+    case NodeVerdict::kNotReplicated: return "kept {0}: no controller would recreate pod {2}";
+    case NodeVerdict::kSystemPod: return "kept {0}: {2} is in kube-system and has no disruption budget";
+    case NodeVerdict::kNotSafeToEvict: return "kept {0}: {2} is annotated as not safe to evict";
+    case NodeVerdict::kLocalStorage: return "kept {0}: {2} uses local storage";
+    case NodeVerdict::kDisruptionBudget: return "kept {0}: the disruption budget of {2} allows no eviction";
+    case NodeVerdict::kNoPlaceToMove: return "kept {0}: a pod of {2} fits on no other node";
+  }
+  return "";
+}
+
+const char* hold_words(ScaleDownHold hold) {
+  switch (hold) {
+    case ScaleDownHold::kNone: return "stopped holding back scale-down";
+    case ScaleDownHold::kDisabled: return "held back scale-down: it is disabled";
+    case ScaleDownHold::kAfterAdd: return "held back scale-down{} after a scale-up";
+    case ScaleDownHold::kAfterDelete: return "held back scale-down{} after a deletion";
+    case ScaleDownHold::kAfterFailure: return "held back scale-down{} after one failed";
+    case ScaleDownHold::kPendingPods: return "held back scale-down while pods are pending";
+    case ScaleDownHold::kDrainInProgress: return "held back scale-down while a drain is in progress";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string describe(const LoopStarted& loop, const Narration&) {
+  return loop.number > 0 ? fmt::format("started loop {}", loop.number) : "started a loop";
+}
+
+Weight weigh(const LoopStarted&, const Record&) { return Weight::kNoise; }
+ChainUse chain_use(const LoopStarted&, const Record&) { return ChainUse::kNone; }
+
+std::string describe(const LoopEnded& loop, const Narration&) { return loop_exit_words(loop.exit); }
+
+Weight weigh(const LoopEnded& r, const Record&) {
+  return detail_if(r.exit != LoopExit::kCompleted && r.exit != LoopExit::kScaledUp);
+}
+ChainUse chain_use(const LoopEnded& loop, const Record&) {
+  if (loop.exit == LoopExit::kCompleted) return ChainUse::kNone;
+  return loop.exit == LoopExit::kScaledUp ? ChainUse::kLink : ChainUse::kStep;
+}
+
+std::string describe(const PendingSeen& seen, const Narration& told) {
+  return fmt::format("saw {} of {}", count_of(seen.pods, "pending pod"), told.name(seen.workload));
+}
+
+Weight weigh(const PendingSeen& r, const Record&) { return detail_if(r.pods > 0); }
+ChainUse chain_use(const PendingSeen&, const Record&) { return ChainUse::kLink; }
+
+std::string describe(const GroupSeen& seen, const Narration& told) {
+  return fmt::format("saw {} at target {}: {} Ready{}, {} upcoming", told.name(seen.group), seen.target,
+                     seen.ready,
+                     nonzero_counts({{seen.unready, "unready"},
+                                     {seen.not_started, "starting"},
+                                     {seen.deleted, "being deleted"},
+                                     {seen.unregistered, "unregistered"},
+                                     {seen.long_unregistered, "long unregistered"},
+                                     {seen.errored, "failed to launch"}}),
+                     seen.upcoming);
+}
+
+Weight weigh(const GroupSeen&, const Record&) { return Weight::kDetail; }
+ChainUse chain_use(const GroupSeen&, const Record& record) {
+  return record.at > 0s ? ChainUse::kStep : ChainUse::kLink;
+}
+
+std::string describe(const PendingJudged& judged, const Narration& told) {
+  return fmt::format(fmt::runtime(pending_verdict_words(judged.verdict)), told.name(judged.workload),
+                     told.name(judged.group), told.lasting(judged.until));
+}
+
+Weight weigh(const PendingJudged& r, const Record&) {
+  return detail_if(r.verdict != PendingVerdict::kCandidate);
+}
+
+std::string describe(const ScaleUpPlanned& plan, const Narration& told) {
+  std::string order =
+      fmt::format("decided to add {} to {}", count_of(plan.to - plan.from, "node"), told.name(plan.group));
+  if (plan.pods == 0) return order;
+  return fmt::format("{} for {}, believing {} on the way", order, count_of(plan.pods, "pending pod"),
+                     plan.upcoming == 0 ? "no node" : count_of(plan.upcoming, "node"));
+}
+
+Weight weigh(const ScaleUpPlanned&, const Record&) { return Weight::kDetail; }
+
+std::string describe(const OrderChanged& order, const Narration& told) {
+  const std::string group = told.name(order.group);
+  const std::string backoff =
+      order.backoff_until > told.at ? "; backed off from the group" + told.lasting(order.backoff_until) : "";
+  switch (order.outcome) {
+    case OrderOutcome::kOpened: return fmt::format("began to wait for the new nodes of {}", group);
+    case OrderOutcome::kFulfilled: return fmt::format("took the scale-up of {} to be complete", group);
+    case OrderOutcome::kTimedOut:
+      return fmt::format("gave up on the scale-up of {}: timed out{}", group, backoff);
+    case OrderOutcome::kCreateErrors: return fmt::format("saw launches fail in {}{}", group, backoff);
+    case OrderOutcome::kIncreaseFailed: return fmt::format("saw its call to grow {} fail{}", group, backoff);
+  }
+  return {};
+}
+
+Weight weigh(const OrderChanged& r, const Record&) {
+  return key_step_if(!is_any(r.outcome, OrderOutcome::kOpened, OrderOutcome::kFulfilled));
+}
+
+std::string describe(const NodeJudged& judged, const Narration& told) {
+  std::string timer = told.lasting(judged.until);
+  if (judged.verdict == NodeVerdict::kUnneeded && !timer.empty()) timer = "; the timer runs" + timer;
+  return fmt::format(fmt::runtime(node_verdict_words(judged.verdict)), told.machines(),
+                     told.name(judged.group), told.name(judged.workload), timer,
+                     told.records.size() == 1 ? fmt::format(" of {}%", judged.utilization) : "");
+}
+
+Weight weigh(const NodeJudged& r, const Record&) {
+  return detail_if(r.verdict == NodeVerdict::kUnneeded || is_blocked_by_pod(r.verdict));
+}
+bool same_step(const NodeJudged& a, const NodeJudged& b) {
+  return a.group == b.group && a.verdict == b.verdict && a.workload == b.workload && a.until == b.until;
+}
+
+std::string describe(const ScaleDownHeld& held, const Narration& told) {
+  return fmt::format(fmt::runtime(hold_words(held.hold)), told.lasting(held.until));
+}
+
+Weight weigh(const ScaleDownHeld& r, const Record&) { return detail_if(r.hold != ScaleDownHold::kNone); }
+
+}  // namespace scalerace::autoscaler

@@ -1,0 +1,159 @@
+#include "input/fields/simple_bindings.h"
+#include "models/autoscaler/autoscaler.h"
+#include "models/autoscaler/checks/checks.h"
+
+namespace scalerace::autoscaler {
+namespace {
+
+using namespace fields;
+
+constexpr ReleaseRange kReleases{kOldestVersion, kPatches};
+
+// The real flags that are not modelled.
+constexpr std::string_view kOtherFlags =
+    "blocking-system-pod-distruption-timeout "
+    "async-node-groups aws-use-static-instance-list balancing-label bulk-mig-instances-listing-enabled "
+    "bypassed-scheduler-names capacity-buffer-controller-enabled capacity-buffer-pod-injection-enabled "
+    "check-capacity-batch-processing check-capacity-processor-instance "
+    "check-capacity-provisioning-request-batch-timebox check-capacity-provisioning-request-max-batch-size "
+    "cluster-name cluster-snapshot-parallelism clusterapi-cloud-config-authoritative configmap cores-total "
+    "daemonset-eviction-for-empty-nodes daemonset-eviction-for-occupied-nodes debugging-snapshot-enabled "
+    "drain-priority-config dynamic-node-delete-delay-after-taint-enabled emit-per-nodegroup-metrics "
+    "enable-csi-node-aware-scheduling enable-dynamic-resource-allocation enable-proactive-scaleup "
+    "enable-provisioning-requests estimator filter-out-schedulable-pods-uses-packing "
+    "force-delete-failed-nodes force-delete-unregistered-nodes force-ds gce-concurrent-refreshes "
+    "gce-expander-ephemeral-storage-support gce-mig-instances-min-refresh-wait-time gpu-total "
+    "grpc-expander-cert grpc-expander-url ignore-mirror-pods-utilization kubernetes "
+    "max-allocatable-difference-ratio max-autoprovisioned-node-group-count max-binpacking-time "
+    "max-failing-time max-free-difference-ratio max-inactivity max-bulk-soft-taint-time "
+    "max-node-skip-eval-time-tracker-enabled max-nodegroup-binpacking-duration max-startup-time "
+    "memory-difference-ratio memory-total min-replica-count node-autoprovisioning-enabled "
+    "node-deletion-candidate-ttl node-deletion-delay-timeout node-group-auto-discovery "
+    "node-info-cache-expire-time node-removal-latency-tracking-enabled nodes parallel-drain "
+    "parallel-scale-up "
+    "pod-injection-limit predicate-parallelism provisioning-request-initial-backoff-time "
+    "provisioning-request-max-backoff-cache-size provisioning-request-max-backoff-time "
+    "record-duplicated-events regional scale-down-candidates-pool-min-count scale-down-candidates-pool-ratio "
+    "scale-down-non-empty-candidates-count scale-down-simulation-timeout "
+    "scale-down-trial-interval scale-down-unready-enabled scale-from-unschedulable scheduler-config-file "
+    "skip-nodes-with-custom-controller-pods status-config-map-name status-taint "
+    "target-apiserver-burst target-apiserver-qps user-agent write-status-configmap";
+
+Binding bind_flags(Flags& values, const Version& version) {
+  return flags({"autoscaler.flags", {{"the autoscaler", &version, declare(values), kOtherFlags}}});
+}
+
+// Without a node group its defaults are not written.
+Binding flags_in_use(const ClusterSpec& spec, Settings& settings) {
+  Binding binding = bind_flags(settings.flags, settings.version);
+  binding.write = [write = binding.write, &spec, &settings] {
+    if (!spec.groups.empty()) return write();
+    Flags defaults = default_flags(settings.version, spec.defaults);
+    return changed_flags(write(), bind_flags(defaults, settings.version).write());
+  };
+  return binding;
+}
+
+ScalingTerms::Group terms_of(const Flags& flags, const GroupFlags& own, bool has_gpu) {
+  const bool scales_down =
+      flags.scale_down_enabled && flags.max_empty_bulk_delete > 0 && flags.max_scale_down_parallelism > 0;
+  const Duration delay = own.unneeded_time + std::max({flags.delay_after_add, flags.delay_after_delete,
+                                                       flags.delay_after_failure});
+  return {scales_down ? std::optional(delay) : std::nullopt,
+          has_gpu ? own.gpu_utilization_threshold : own.utilization_threshold,
+          own.ignore_daemonsets_utilization};
+}
+
+class AutoscalerModel final : public Model {
+ public:
+  std::string_view name() const override { return "autoscaler"; }
+  std::string_view title() const override { return "Cluster Autoscaler"; }
+  std::vector<Actor> components() const override { return {kActor}; }
+
+  bool in_use(const ClusterSpec& spec) const override {
+    return std::ranges::any_of(spec.groups, &NodeGroupSpec::autoscaled);
+  }
+
+  std::optional<ModelledRelease> release(const ClusterSpec& spec) const override {
+    const Version version = spec.settings.get<Settings>().version;
+    const bool recorded = std::ranges::all_of(spec.groups, [&](const NodeGroupSpec& group) {
+      return is_among(version, group.provider->recorded_autoscalers);
+    });
+    return modelled_release(name(), version, kReleases, recorded);
+  }
+
+  std::optional<Pace> pace(const ClusterSpec& spec) const override {
+    const auto& settings = spec.settings.get<Settings>();
+    const Duration scan = settings.flags.scan_interval;
+    return Pace{
+        scan, settings.first_loop.value_or(scan), "scan-interval", 1, limits::kLoops, "autoscaler loops"};
+  }
+
+  std::vector<std::string> warnings(const ClusterSpec& spec) const override {
+    const auto& settings = spec.settings.get<Settings>();
+    for (const NodeGroupSpec& group : spec.groups) {
+      if (settings.removal != Removal::kLedger || group.provider->ledger_warning == nullptr) continue;
+      if (auto warning = group.provider->ledger_warning(spec.settings, settings.version)) return {*warning};
+    }
+    return {};
+  }
+
+  void install(World& world) const override {
+    world.add_process(kActor, [&world](api::Program& program) { return start(program, world); });
+  }
+
+  Fields fields(ClusterSpec& spec) const override {
+    Settings& own = spec.settings.edit<Settings>();
+    return {{name(),
+             map_of({
+                 version_field(own.version, kReleases),
+                 {.name = "flags",
+                  .binding = flags_in_use(spec, own),
+                  .help = "The autoscaler's flags, by their real names.",
+                  .preset = [&] { own.flags = default_flags(own.version, spec.defaults); }},
+                 {"removal", choice(own.removal), "Gardener's provider before its fix, or after.", false,
+                  "by `version`",
+                  [&] { own.removal = release_of(own.version).ledger ? Removal::kLedger : Removal::kMarks; }},
+                 {"firstLoop", optional(own.first_loop, duration),
+                  "When the first loop runs. The process started one scan interval earlier.", false,
+                  "from the seed"},
+             }),
+             "The Cluster Autoscaler. It runs if any node group is autoscaled."}};
+  }
+
+  std::optional<ProgramFlags> group_flags(const ClusterSpec& spec, NodeGroupSpec& group) const override {
+    static const std::string others = [] {
+      Flags all;
+      return names_of(declare(all)).append(kOtherFlags);
+    }();
+    const auto& settings = spec.settings.get<Settings>();
+    const GroupFlags values = flags_of(group, settings);
+    return ProgramFlags{"the autoscaler", &settings.version,
+                        declare(group.settings.edit<GroupFlags>() = values), others};
+  }
+
+  void add_checks(const ClusterSpec& spec, CheckContext& context, CheckList& checks) const override {
+    const auto& settings = spec.settings.get<Settings>();
+    ScalingTerms& terms = context.terms;
+    terms.new_pod_delay = settings.flags.new_pod_scale_up_delay;
+    terms.least_priority = settings.flags.expendable_priority_cutoff;
+    terms.max_nodes_total = settings.flags.max_nodes_total;
+    for (size_t index = 0; index < spec.groups.size(); ++index)
+      terms.groups[index] = terms_of(settings.flags, flags_of(spec.groups[index], settings),
+                                     context.catalog.has_gpu(GroupId::at(index)));
+    auto log = std::make_unique<DecisionLog>(context);
+    checks.push_back(check_overprovisioning(context, settings, *log));
+    checks.push_back(check_cooldown_ignored(context, settings, *log));
+    checks.push_back(check_autoscaler_stuck(context, *log));
+    context.scaler = std::move(log);
+  }
+};
+
+}  // namespace
+
+const Model& model() {
+  static const AutoscalerModel instance;
+  return instance;
+}
+
+}  // namespace scalerace::autoscaler

@@ -1,0 +1,89 @@
+#include "models/cluster/metrics_api.h"
+
+#include <algorithm>
+
+#include "models/objects/containers.h"
+
+namespace scalerace::cluster {
+namespace {
+
+// When the series next takes another value.
+Time next_change(const StepSeries& series, Time now) {
+  const int64_t value = value_at(series, now);
+  auto step = std::ranges::upper_bound(series, now, {}, &Step::at);
+  while (step != series.end() && step->value == value) ++step;
+  return step != series.end() ? step->at : kNever;
+}
+
+}  // namespace
+
+MetricsApi::MetricsApi(Environment& environment, const cluster::Pods& pods)
+    : environment_(environment), pods_(pods), states_(environment.catalog.workloads().size()) {
+  for (size_t index = 0; index < states_.size(); ++index) {
+    const Load& load = environment.catalog.workloads()[index].load;
+    if (!std::ranges::all_of(all_series(load), [](const StepSeries* series) { return series->empty(); }))
+      follow_load(WorkloadId::at(index));
+  }
+}
+
+void MetricsApi::follow_load(WorkloadId workload) {
+  const Load& load = environment_.catalog.spec(workload).load;
+  const Time now = environment_.now();
+  states_[workload.index()].cause = environment_.trace.emit(
+      actors::kOperator,
+      record::LoadChanged{workload, value_at(load.cpu.total, now), value_at(load.memory.total, now)});
+  Time next = kNever;
+  for (const StepSeries* series : all_series(load)) next = std::min(next, next_change(*series, now));
+  environment_.queue.at(next, [this, workload] { follow_load(workload); });
+}
+
+void MetricsApi::inject(const action::MetricsOutage& what, FaultHandle fault) {
+  states_[what.workload.index()].outages.emplace_back(what.source, std::move(fault));
+}
+
+void MetricsApi::inject(const action::MetricsMissing& what, FaultHandle fault) {
+  states_[what.workload.index()].silences.emplace_back(what.pods, std::move(fault));
+}
+
+std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& metric) {
+  State& state = states_[workload.index()];
+  const MetricsSource source =
+      metric.type == MetricType::kResource ? MetricsSource::kResource : MetricsSource::kExternal;
+  std::erase_if(state.outages, [](const auto& outage) { return outage.second->over; });
+  for (const auto& [failing, fault] : state.outages) {
+    if (failing.value_or(source) != source) continue;
+    fault->touched();
+    return std::nullopt;
+  }
+
+  const WorkloadSpec& spec = environment_.catalog.spec(workload);
+  const Load& load = spec.load;
+  if (metric.type == MetricType::kResource) {
+    const MeasuredLoad use = measured_load(spec, metric);
+    // With no load given, nothing is known of the pods' use; that is not the same as none.
+    if (use.load == nullptr) return std::nullopt;
+    Sample sample = per_pod(workload, use.share_of(value_at(use.load->total, environment_.now())));
+    if (use.load->per_pod) sample.ready = use.share_of(use.load->per_pod->milli);
+    sample.unready = use.share_of(use.load->unready.milli);
+    return sample;
+  }
+  const auto series = load.external.find(metric.name);
+  if (series == load.external.end()) return std::nullopt;
+  const int64_t value = value_at(series->second, environment_.now());
+  return metric.type == MetricType::kPods ? per_pod(workload, value) : Sample{.ready = value};
+}
+
+// Each pod's share is rounded up.
+Sample MetricsApi::per_pod(WorkloadId workload, int64_t total) {
+  Sample sample{.reporting = pods_.counts(workload).ready};
+  if (sample.reporting > 0) sample.ready = (total + sample.reporting - 1) / sample.reporting;
+  auto& silences = states_[workload.index()].silences;
+  std::erase_if(silences, [](const auto& silence) { return silence.second->over; });
+  for (const auto& [pods, fault] : silences) {
+    sample.silent = std::max(sample.silent, pods);
+    fault->touched();
+  }
+  return sample;
+}
+
+}  // namespace scalerace::cluster

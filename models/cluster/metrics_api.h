@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/cluster/cluster.h"
+#include "models/objects/hpa_spec.h"
+
+namespace scalerace::cluster {
+
+// What the metrics APIs say of one metric of one workload. Its pods are alike, so two figures serve for all.
+struct Sample {
+  int64_t ready = 0;    // each Ready pod's use, or the value of an External or Object metric; in thousandths
+  int64_t unready = 0;  // each running pod's that is not Ready
+  int reporting = 0;    // Ready pods that exist
+  int silent = 0;       // the oldest pods, which report nothing
+};
+
+// The load, as the metrics APIs report it.
+class MetricsApi {
+ public:
+  MetricsApi(Environment& environment, const cluster::Pods& pods);
+
+  void inject(const action::MetricsOutage& what, FaultHandle fault);
+  void inject(const action::MetricsMissing& what, FaultHandle fault);
+
+  // Empty if the API fails, or has no such metric.
+  std::optional<Sample> read(WorkloadId workload, const MetricSpec& metric);
+  // The record of the load's last change.
+  RecordId cause(WorkloadId workload) const { return states_[workload.index()].cause; }
+
+ private:
+  struct State {
+    RecordId cause;
+    std::vector<std::pair<std::optional<MetricsSource>, FaultHandle>> outages;
+    std::vector<std::pair<int, FaultHandle>> silences;
+  };
+
+  void follow_load(WorkloadId workload);
+  Sample per_pod(WorkloadId workload, int64_t total);
+
+  Environment& environment_;
+  const cluster::Pods& pods_;
+  std::vector<State> states_;
+};
+
+}  // namespace scalerace::cluster

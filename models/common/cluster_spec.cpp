@@ -1,0 +1,19 @@
+#include "models/common/cluster_spec.h"
+
+#include "models/objects/id_set.h"
+
+namespace scalerace {
+
+std::vector<WorkloadId> workloads_with_hpa(const ClusterSpec& spec) {
+  IdSet<WorkloadId> scaled;
+  for (size_t index = 0; index < spec.workloads.size(); ++index) {
+    if (spec.workloads[index].hpa) scaled.insert(WorkloadId::at(index));
+  }
+  for (const Event& event : spec.events) {
+    const auto* update = std::get_if<action::Update>(&event.action);
+    if (update != nullptr && update->after->hpa) scaled.insert(update->workload);
+  }
+  return scaled.list();
+}
+
+}  // namespace scalerace

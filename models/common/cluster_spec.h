@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "models/api/settings.h"
+#include "models/cluster/settings.h"
+#include "models/objects/events.h"
+#include "models/objects/flag_defaults.h"
+#include "models/objects/node_group_spec.h"
+#include "models/objects/settings_map.h"
+
+namespace scalerace {
+
+// The part of a scenario that the models see.
+struct ClusterSpec {
+  Duration duration = 1h;
+  FlagDefaults defaults = FlagDefaults::kUpstream;
+  cluster::Settings cluster;
+  api::Settings api;
+  SettingsMap settings;  // each model's own
+
+  std::vector<NodeGroupSpec> groups;
+  std::vector<WorkloadSpec> workloads;
+  std::vector<Event> events;  // in the file's order
+
+  bool uses(Provider provider) const {
+    return std::ranges::count(groups, provider, &NodeGroupSpec::provider) > 0;
+  }
+};
+
+// Those that have one at time 0, or get one by an `update`.
+std::vector<WorkloadId> workloads_with_hpa(const ClusterSpec& spec);
+
+}  // namespace scalerace

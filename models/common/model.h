@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checks/check.h"
+#include "input/fields/flags.h"
+#include "models/common/cluster_spec.h"
+#include "models/common/release.h"
+
+namespace scalerace {
+
+class World;
+
+// How often a scaler decides.
+struct Pace {
+  Duration period;
+  Time first;             // the latest time of its first decision
+  std::string_view flag;  // that sets the period
+  int64_t loops = 1;      // in each period
+  int64_t most_loops;     // in a run
+  std::string_view what;  // those are called
+};
+
+// One real controller. Each folder of models/ has one, and models/all/models.cpp lists them. It holds no
+// state: its settings are in the ClusterSpec, and what it makes for a run is in the World.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  // Its section in a scenario, and its name among a result's releases.
+  virtual std::string_view name() const = 0;
+  virtual std::string_view title() const { return name(); }  // in a sentence
+  // The processes that faults can affect, each with a lane on a page.
+  virtual std::vector<Actor> components() const { return {}; }
+  virtual std::vector<Actor> actors() const { return components(); }
+  virtual std::vector<Resource> resources() const { return {}; }  // that only it has
+  virtual std::optional<Provider> provider() const { return std::nullopt; }
+
+  // The only answer to "does it run?". The rest of this group is asked only if it does.
+  virtual bool in_use(const ClusterSpec& spec) const = 0;
+  virtual std::optional<ModelledRelease> release(const ClusterSpec& /*spec*/) const { return std::nullopt; }
+  virtual std::optional<Pace> pace(const ClusterSpec& /*spec*/) const { return std::nullopt; }
+  virtual std::vector<std::string> warnings(const ClusterSpec& /*spec*/) const { return {}; }
+  // Makes its objects, and registers its processes and its backend.
+  virtual void install(World& world) const = 0;
+
+  // The fields that it adds to a scenario, to a node group, and to a group's `flags`.
+  virtual fields::Fields fields(ClusterSpec& /*spec*/) const { return {}; }
+  virtual fields::Fields group_fields(NodeGroupSpec& /*group*/) const { return {}; }
+  virtual std::optional<fields::ProgramFlags> group_flags(const ClusterSpec& /*spec*/,
+                                                          NodeGroupSpec& /*group*/) const {
+    return std::nullopt;
+  }
+
+  // States its terms, and adds the checks that need its decisions. They judge logs too.
+  virtual void add_checks(const ClusterSpec& /*spec*/, CheckContext& /*context*/,
+                          CheckList& /*checks*/) const {}
+
+  Role role() const { return actors().front()->role; }
+};
+
+using Models = std::vector<const Model*>;
+
+}  // namespace scalerace

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "models/api/client.h"
+#include "models/api/informer.h"
+#include "models/objects/id_set.h"
+#include "sim/version.h"
+
+namespace scalerace {
+
+// One entry of a provider's list for a group.
+struct Instance {
+  MachineId machine;     // not valid for an ASG's placeholder
+  int placeholder = -1;  // its index, which is all the name that it has
+  bool has_status = false;
+  bool errored = false;  // its creation failed for lack of capacity
+  RecordId cause;
+
+  std::pair<int, MachineId> key() const { return {placeholder, machine}; }
+};
+
+// What the autoscaler's process lends to its providers.
+struct ProviderHost {
+  api::Program& program;
+  Version version;  // the autoscaler's
+  bool uses_ledger;
+  api::RateLimit control_client;
+  api::Client& client;
+  const api::Informer<Node>& nodes;
+  Time started;
+  bool reads_live;  // in every loop, for a policy that counts upcoming nodes from the truth
+};
+
+// The autoscaler's cloud provider interface. Calls that return at once answer from the provider's cache.
+class NodeProvider {
+ public:
+  explicit NodeProvider(const ProviderHost& host)
+      : versions_(host.program.environment().catalog.groups().size()) {}
+  virtual ~NodeProvider() = default;
+
+  // At the start of each loop. False ends the loop.
+  virtual Task<bool> refresh() = 0;
+
+  // Changes whenever an answer below may have, about this group or about any.
+  uint64_t version(GroupId group) const { return versions_[group.index()]; }
+  uint64_t version() const { return version_; }
+
+  virtual int target(GroupId group) const = 0;
+  virtual RecordId target_cause(GroupId group) const = 0;
+  // In order of id, which is that of age, and placeholders last.
+  virtual std::vector<Instance> instances(GroupId group) const = 0;
+  // NodeGroupForNode: whether it can tell that this belongs to the group.
+  virtual bool knows(GroupId group, const Instance& instance) const = 0;
+  // At least those of the group's nodes that it does not know, or that are departing.
+  virtual std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const = 0;
+  // Whether HasInstance is implemented, and so says yes of every instance that it knows.
+  virtual bool vouches_for_instances() const = 0;
+
+  virtual Task<Outcome> increase_size(GroupId group, int delta, Origin origin) = 0;
+  virtual Task<Outcome> delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) = 0;
+  // A decrease that names no node. The autoscaler makes one only if `repairs_size`.
+  virtual Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) = 0;
+  virtual bool repairs_size() const = 0;
+
+  // Only a provider that reads live state can tell that the target no longer counts a machine.
+  virtual bool departing(GroupId /*group*/, MachineId /*machine*/) const { return false; }
+  // How many more will leave, each as a rolling update makes its replacement on top of the target.
+  virtual int surge(GroupId /*group*/) const { return 0; }
+  virtual bool lifts_stray_taints() const { return false; }
+
+ protected:
+  void note_change(GroupId group) { versions_[group.index()] = ++version_; }
+
+ private:
+  std::vector<uint64_t> versions_;
+  uint64_t version_ = 0;
+};
+
+}  // namespace scalerace

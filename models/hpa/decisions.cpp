@@ -1,0 +1,55 @@
+#include "models/hpa/decisions.h"
+
+#include <fmt/format.h>
+
+#include "input/words.h"
+#include "trace/narration.h"
+
+namespace scalerace::hpa {
+namespace {
+
+// {0} is what the metrics recommend.
+const char* hpa_rule_words(HpaRule rule) {
+  switch (rule) {
+    case HpaRule::kMetrics: return "";
+    case HpaRule::kTolerated: return ", which is within the tolerance";
+    case HpaRule::kMetricsFailed: return "it could not get its metrics";
+    case HpaRule::kScaledToZero: return "it leaves a workload at zero alone";
+    case HpaRule::kAboveMax: return "the count was above maxReplicas";
+    case HpaRule::kBelowMin: return "the count was below minReplicas";
+    case HpaRule::kStabilized: return "; that asks for {}, but the stabilization window holds it back";
+    case HpaRule::kRateLimited: return "; that asks for {}, but the scaling rate is limited";
+    case HpaRule::kMinReplicas: return "; that asks for {}, which is below minReplicas";
+    case HpaRule::kMaxReplicas: return "; that asks for {}, which is above maxReplicas";
+    case HpaRule::kZeroBecomesOne: return "; that asks for 0, which became 1 without a look at minReplicas";
+    case HpaRule::kForbiddenWindow: return "; that asks for {}, but the last rescale is too recent";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string describe(const HpaSynced& sync, const Narration& told) {
+  const std::string decision = sync.desired == sync.current
+                                   ? fmt::format("kept {} at {}", told.name(sync.workload), sync.current)
+                                   : fmt::format("decided to take {} from {} to {}", told.name(sync.workload),
+                                                 sync.current, sync.desired);
+  return decision + ": " + narrate_reason(sync);
+}
+
+Weight weigh(const HpaSynced& r, const Record&) {
+  return detail_if(r.desired != r.current || !is_any(r.rule, HpaRule::kMetrics, HpaRule::kTolerated));
+}
+
+std::string narrate_reason(const HpaSynced& sync) {
+  std::string rule = fmt::format(fmt::runtime(hpa_rule_words(sync.rule)), sync.recommended);
+  if (!read_metrics(sync)) return rule;
+  const std::string set_aside =
+      nonzero_counts({{sync.unready, "unready"}, {sync.missing, "without metrics"}});
+  return fmt::format(
+      "the metric is at {}% of its target{}{}", sync.ratio,
+      set_aside.empty() ? "" : fmt::format(" ({} counted{})", count_of(sync.counted, "pod"), set_aside),
+      rule);
+}
+
+}  // namespace scalerace::hpa

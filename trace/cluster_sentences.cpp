@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <vector>
+
+#include "input/words.h"
+#include "trace/narration.h"
+
+namespace scalerace::record {
+namespace {
+
+const char* pod_ending_words(PodEnding why) {
+  switch (why) {
+    case PodEnding::kNone: return "began to stop {}";
+    case PodEnding::kScaledDown: return "began to stop {}, to scale down";
+    case PodEnding::kRollout: return "began to stop {}, for a rolling update";
+    case PodEnding::kFinished: return "{} finished";
+    case PodEnding::kEvicted: return "evicted {}";
+    case PodEnding::kPreempted: return "preempted {}";
+    case PodEnding::kNodeLost: return "{} died with the node";
+  }
+  return "";
+}
+
+const char* pod_change_words(const PodChanged& pod) {
+  switch (pod.change) {
+    case PodChange::kSettled: return "{} ran from the start";
+    case PodChange::kCreated: return "created {}";
+    case PodChange::kUnschedulable: return "found no node for {}";
+    case PodChange::kBound: return "scheduled {}";
+    case PodChange::kRunning: return "started {}";
+    case PodChange::kReady: return "{} became Ready";
+    case PodChange::kNotReady: return "{} stopped being Ready";
+    case PodChange::kTerminating: return pod_ending_words(pod.why);
+    case PodChange::kGone: return "removed {}";
+  }
+  return "";
+}
+
+const char* machine_change_words(MachineChange change) {
+  switch (change) {
+    case MachineChange::kSettled: return "{} ran from the start";
+    case MachineChange::kCreated: return "created {}";
+    case MachineChange::kLaunched: return "launched {}";
+    case MachineChange::kCreateError: return "could not launch {}: the cloud refused";
+    case MachineChange::kTimedOut: return "declared {} Failed: not Running within the creation timeout";
+    case MachineChange::kUnhealthy: return "declared {} Failed: unhealthy past the health timeout";
+    case MachineChange::kMarked: return "marked {} to be deleted first (priority 1)";
+    case MachineChange::kUnmarked: return "took the deletion mark off {}";
+    case MachineChange::kRecorded: return "recorded {} for deletion in the MachineDeployment";
+    case MachineChange::kForgotten: return "dropped {} from the MachineDeployment's list of deletions";
+    case MachineChange::kLost: return "lost {}: the instance died";
+    case MachineChange::kTerminated: return "terminated {}";
+    case MachineChange::kGone: return "finished deleting {}";
+  }
+  return "";
+}
+
+const char* node_change_words(NodeChange change) {
+  switch (change) {
+    case NodeChange::kSettled: return "{} served from the start";
+    case NodeChange::kRegistered: return "{} registered";
+    case NodeChange::kReady: return "{} became Ready";
+    case NodeChange::kNotReady: return "{} became NotReady";
+    case NodeChange::kStarted: return "took the start-up taints off {}";
+    case NodeChange::kCordoned: return "cordoned {}";
+    case NodeChange::kUncordoned: return "uncordoned {}";
+    case NodeChange::kTainted: return "tainted {} ToBeDeletedByClusterAutoscaler";
+    case NodeChange::kUntainted: return "took the ToBeDeletedByClusterAutoscaler taint off {}";
+    case NodeChange::kSoftTainted: return "tainted {} DeletionCandidateOfClusterAutoscaler";
+    case NodeChange::kSoftUntainted: return "took the DeletionCandidateOfClusterAutoscaler taint off {}";
+    case NodeChange::kAnnotated: return "changed the scale-down-disabled annotation of {}";
+    case NodeChange::kGone: return "{} left the cluster";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string describe(const TargetChanged& write, const Narration& told) {
+  constexpr std::array kPurposes{"",
+                                 "",
+                                 " for pending pods",
+                                 " to reach its minimum",
+                                 " to remove unneeded nodes",
+                                 " to remove machines that never registered",
+                                 " to remove machines that failed to launch",
+                                 " to match the nodes that exist",
+                                 " to cancel an order that timed out"};
+  const bool backfired = write.reason == SizeReason::kScaleUp && write.to < write.from;
+  return count_change("the target of " + told.name(write.group), write.from, write.to) +
+         (backfired ? " by adding to a stale size" : kPurposes.at(static_cast<size_t>(write.reason)));
+}
+
+std::string describe(const RolloutEnded& rollout, const Narration& told) {
+  return "finished the rolling update of " +
+         (rollout.group.valid() ? told.name(rollout.group) : told.name(rollout.workload));
+}
+
+std::string describe(const MachineChanged& machine, const Narration& told) {
+  return fmt::format(
+      fmt::runtime(machine_change_words(machine.change)),
+      machine.machine.valid() ? told.machines() : "an instance for " + told.name(machine.group));
+}
+
+std::string describe(const MachineDeleting& deletion, const Narration& told) {
+  constexpr std::array kReasons{"to meet the lower target", "as the autoscaler asked", "after a failure",
+                                "for a rolling update"};
+  std::string state;
+  if (!deletion.registered) state = " (no Node)";
+  if (told.pods() > 0) state = fmt::format(" (running {})", count_of(told.pods(), "pod"));
+  return fmt::format("began to delete {}{} {}", told.machines(), state,
+                     kReasons.at(static_cast<size_t>(deletion.reason)));
+}
+
+std::string describe(const NodeChanged& node, const Narration& told) {
+  return fmt::format(fmt::runtime(node_change_words(node.change)),
+                     told.one_or_many("node ", "nodes ") + told.machines());
+}
+
+std::string describe(const PodChanged& pod, const Narration& told) {
+  if (told.records.size() > 1 || !pod.workload.valid()) {
+    return fmt::format(fmt::runtime(pod_change_words(pod)),
+                       count_of(std::ssize(told.records), "pod") + " of " + told.name(pod.workload));
+  }
+  std::string sentence =
+      fmt::format(fmt::runtime(pod_change_words(pod)), "pod " + told.names.of(pod.workload, pod.pod));
+  if (!pod.machine.valid()) return sentence;
+  return fmt::format("{} (on {})", sentence, told.machines());
+}
+
+std::string describe(const ReplicasChanged& write, const Narration& told) {
+  std::string sentence = count_change("the replicas of " + told.name(write.workload), write.from, write.to);
+  if (write.to < write.min_replicas)
+    sentence += fmt::format(", though minReplicas is {}", write.min_replicas);
+  return sentence;
+}
+
+}  // namespace scalerace::record

@@ -1,0 +1,61 @@
+#include "trace/narration.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <vector>
+
+#include "input/words.h"
+
+namespace scalerace {
+
+std::string narrate(const Record& record, const Names& names) { return narrate({&record, 1}, names); }
+
+std::string narrate(std::span<const Record> records, const Names& names) {
+  return records.front().what.type().describe(records.front().what.data(), Narration{records, names});
+}
+
+std::string list_machines(const Names& names, GroupId group, const std::vector<MachineId>& machines) {
+  std::vector<std::string> all;
+  for (const MachineId machine : std::set(machines.begin(), machines.end())) {
+    if (group.valid() || names.machines.contains(machine)) all.push_back(names.of(group, machine));
+  }
+  return list_of(all);
+}
+
+std::string Narration::machines() const {
+  std::vector<MachineId> all;
+  for (const Record& record : records) std::ranges::copy(machines_of(record), std::back_inserter(all));
+  const std::string listed = list_machines(names, group_of(records.front()), all);
+  return listed.empty() ? one_or_many("a machine", "machines") : listed;
+}
+
+int Narration::pods() const {
+  int total = 0;
+  for (const Record& record : records) {
+    if (const auto* deletion = record.as<record::MachineDeleting>()) total += deletion->pods;
+    if (const auto* start = record.as<record::ScaleDownStarted>()) total += start->pods;
+  }
+  return total;
+}
+
+std::string Narration::lasting(Time until) const {
+  return until > at && until < kNever ? " for " + format_rounded(until - at) : "";
+}
+
+std::string count_change(const std::string& what, int from, int to) {
+  if (from == to) return fmt::format("had {} at {}", what, to);
+  return fmt::format("{} {} from {} to {}", to > from ? "raised" : "lowered", what, from, to);
+}
+
+std::string nonzero_counts(std::initializer_list<std::pair<int, const char*>> counts) {
+  std::string text;
+  for (const auto& [count, word] : counts) {
+    if (count != 0) text += fmt::format(", {} {}", count, word);
+  }
+  return text;
+}
+
+}  // namespace scalerace
