@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -52,15 +53,16 @@ std::vector<SweepPoint> grid_of(const std::vector<Axis>& axes) {
 
 // A price is that of one size of node. If a point changes the size and not the price, the price follows the
 // size.
-std::vector<Override> scaled_prices(const ScenarioSource& source, const SweepResult& grid, size_t point) {
+std::vector<Override> scaled_prices(const std::function<Scenario(size_t)>& scenario_at,
+                                    const SweepResult& grid, size_t point) {
   std::vector<Override> overrides;
   const auto varies = [&](std::string_view part) {
     return std::ranges::any_of(grid.axes, [&](const Axis& axis) { return axis.path.ends_with(part); });
   };
   if (!(varies(".node") || varies(".node.cpu") || varies(".node.memory")) || varies(".pricePerHour"))
     return overrides;
-  const std::vector<NodeGroupSpec> first = source.scenario(grid.overrides(0)).groups;
-  const std::vector<NodeGroupSpec> groups = source.scenario(grid.overrides(point)).groups;
+  const std::vector<NodeGroupSpec> first = scenario_at(0).groups;
+  const std::vector<NodeGroupSpec> groups = scenario_at(point).groups;
   for (size_t index = 0; index < std::min(groups.size(), first.size()); ++index) {
     const NodeGroupSpec& group = groups[index];
     const double ratio = price_by_size(group) / price_by_size(first[index]);
@@ -78,20 +80,17 @@ std::vector<Override> scaled_prices(const ScenarioSource& source, const SweepRes
 // memory.
 class PointSubjects {
  public:
-  PointSubjects(const ScenarioSource& source, const LoadRequest& load, const SweepResult& grid, size_t kept)
-      : source_(&source), load_(&load), grid_(&grid), kept_(kept) {}
+  PointSubjects(std::function<Subject(size_t)> load, size_t kept) : load_(std::move(load)), kept_(kept) {}
 
   std::shared_ptr<const Subject> at(size_t point) {
     const std::lock_guard lock(mutex_);
     if (const auto found = recent_.find(point); found != recent_.end()) return found->second;
     if (recent_.size() == kept_) recent_.erase(recent_.begin());
-    return recent_[point] = std::make_shared<const Subject>(*source_, *load_, grid_->all_overrides(point));
+    return recent_[point] = std::make_shared<const Subject>(load_(point));
   }
 
  private:
-  const ScenarioSource* source_;
-  const LoadRequest* load_;
-  const SweepResult* grid_;
+  std::function<Subject(size_t)> load_;
   size_t kept_;
   std::mutex mutex_;
   std::map<size_t, std::shared_ptr<const Subject>> recent_;
@@ -207,17 +206,29 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
   check_axes(request);
   SweepResult result{
       .axes = request.axes, .requirements = request.requirements, .points = grid_of(request.axes)};
-  const Scenario first = source.scenario(result.overrides(0));
+  const std::vector<Override> resets = source.resets_before(result.overrides(0));
+  const auto overrides_of = [&](size_t point) {
+    std::vector<Override> all = result.all_overrides(point);
+    all.insert(all.begin(), resets.begin(), resets.end());
+    return all;
+  };
+  const auto load_point = [&](size_t point) { return Subject(source, request.load, overrides_of(point)); };
+  const auto scenario_at = [&](size_t point) { return source.scenario(overrides_of(point)); };
+  const Scenario first = scenario_at(0);
   result.scenario = summarize(first, request.load);
+  result.scenario.add_overrides(resets);
+  if (!resets.empty())
+    result.scenario.assumptions.emplace_back(
+        "Each varied machine type has its own price and size, not those of --set.");
   result.seeds = request.seeds.value_or(usual_seeds(first));
 
   // Every point is loaded before any is run, so that a bad value is refused at once.
   std::vector<NamedPolicy> policies;
   NodeSizes sizes;
   for (size_t point = 0; point < result.points.size(); ++point) {
-    for (const Override& price : scaled_prices(source, result, point))
+    for (const Override& price : scaled_prices(scenario_at, result, point))
       result.points[point].prices.push_back(price.path + "=" + price.value);
-    const Subject subject(source, request.load, result.all_overrides(point));
+    const Subject subject = load_point(point);
     subject.require_placement_modelled();
     require_prices(subject.scenario(), request.requirements);
     sizes.add(subject.scenario().groups);
@@ -233,7 +244,7 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
   if (as_written) result.as_written.emplace();
 
   // The scenario as written runs first, so that an interrupted sweep has it.
-  PointSubjects running(source, request.load, result, 2 * static_cast<size_t>(execution.jobs));
+  PointSubjects running(load_point, 2 * static_cast<size_t>(execution.jobs));
   const auto seeds = static_cast<size_t>(result.seeds.count);
   const size_t first_runs = as_written ? seeds : 0;
   const auto point_of = [&](size_t number) { return (number - first_runs) / seeds; };

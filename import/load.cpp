@@ -165,6 +165,11 @@ ScenarioSource ScenarioSource::from_text(const std::string& text, const std::str
   return ScenarioSource(std::make_shared<const Files>(parse_scenario(text, file), LoadRequest()));
 }
 
+std::vector<Override> ScenarioSource::resets_before(const std::vector<Override>& varied) const {
+  return manifests::resets_for_varied_types(
+      merge_scenarios(files_->manifests.fragment(), files_->own.document), files_->request.overrides, varied);
+}
+
 Scenario ScenarioSource::scenario(const std::vector<Override>& further,
                                   std::optional<size_t> only_case) const {
   const ScenarioText& own = files_->own;

@@ -32,6 +32,10 @@ class ScenarioSource {
   // `only_case` leaves out the other cases, which would cost each of many cases as much as all.
   Scenario scenario(const std::vector<Override>& further = {}, std::optional<size_t> only_case = {}) const;
 
+  // What to apply before a sweep's `varied`, so that a varied machine type has its own price and size even if
+  // the request's overrides give others.
+  std::vector<Override> resets_before(const std::vector<Override>& varied) const;
+
  private:
   struct Files;
   explicit ScenarioSource(std::shared_ptr<const Files> files) : files_(std::move(files)) {}

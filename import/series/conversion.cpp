@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "input/suggest.h"
@@ -84,6 +85,20 @@ void apply_heading(const Unit& unit, const Column& column, const SeriesReference
   }
 }
 
+// No workload uses so little memory, so the numbers are in a unit that the file does not name.
+void refuse_tiny_memory(const Column& column, const SeriesReference& reference) {
+  constexpr double kMebibyte = 1024 * 1024;
+  if (!column.cell_units.empty() || (column.unit && column.unit->kind != Kind::kUnknown)) return;
+  double most = 0;
+  for (const Sample& sample : column.samples) most = std::max(most, sample.value.value_or(0));
+  if (most == 0 || most >= kMebibyte) return;
+  throw InputError(
+      reference.where,
+      fmt::format("{} has no known unit, and as bytes it never reaches 1 MiB",
+                  series_in_file(column, reference)),
+      "Give its unit beside `file`, as in `scale: 1Mi` or `scale: 1Gi`. For bytes, set `scale: 1`.");
+}
+
 }  // namespace
 
 Conversion conversion_of(const Column& column, const SeriesReference& reference) {
@@ -92,6 +107,7 @@ Conversion conversion_of(const Column& column, const SeriesReference& reference)
                      fmt::format("{} is a counter, which only grows", series_in_file(column, reference)),
                      "Query its rate, as in `rate(container_cpu_usage_seconds_total[5m])`.");
   }
+  if (reference.use == SeriesUse::kMemory && !reference.has_scale) refuse_tiny_memory(column, reference);
   Conversion conversion;
   if (!reference.has_scale) check_cells(column, reference, conversion);
   // In `latency_ms` the unit is a part of the metric's name, and the HPA's target is in that unit too.

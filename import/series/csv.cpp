@@ -33,7 +33,9 @@ class CsvReader {
     auto time = times.times().begin();
     layout_.for_each_data_row(text_, file_, [&](const Row& row) { read_values(row, *time++); });
     table_.offsets = times.has_offsets();
-    table_.caveats = times.caveats();
+    table_.assumption = times.assumption();
+    table_.unknown_zone = times.unknown_zone();
+    table_.heading = {file_, layout_.header.line};
     return std::move(table_);
   }
 
@@ -82,6 +84,10 @@ class CsvReader {
         name = layout_.value_columns.size() == 1 ? prefix : fmt::format("{} {}", prefix, name);
       Column series{std::move(name)};
       Heading heading = parse_heading(layout_.heading(column));
+      if (!prefix.empty()) {
+        series.name_cells = fmt::format("{}\n{}", layout_.header.cell(column), heading.stem);
+        for (const size_t cell : layout_.name_columns) series.name_cells.append("\n").append(row.cell(cell));
+      }
       if (!heading.unit) heading = parse_heading(prefix);
       series.unit = std::move(heading.unit);
       series.unit_in_brackets = heading.in_brackets;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "import/series/number_cell.h"
@@ -87,11 +88,14 @@ std::vector<std::string> caveats_of(const Value& answer) {
   return caveats;
 }
 
-Column column_of(const Value& metric, std::vector<Sample> samples) {
+// Many series share a metric's name, so `headings` keeps those that were parsed.
+Column column_of(const Value& metric, std::vector<Sample> samples, std::map<std::string, Heading>& headings) {
   const std::string& name = metric["__name__"].text();
+  const auto [heading, is_new] = headings.try_emplace(name);
+  if (is_new) heading->second = parse_heading(name);
   Column column{.name = series_name(metric),
                 .samples = std::move(samples),
-                .unit = parse_heading(name).unit,
+                .unit = heading->second.unit,
                 .has_bare_numbers = true};
   // A recording rule may keep the name for a rate.
   column.is_counter = name.ends_with("_total") && !contains(name, ":");
@@ -115,6 +119,7 @@ Table read_prometheus(std::string_view text, const std::string& file, const Held
                      std::string(kAskForRange));
   }
   Table table{.regular = true, .caveats = caveats_of(answer)};
+  std::map<std::string, Heading> headings;
   for (const Value& result : results.items()) {
     const std::span<const Value> position = result["values"].items();
     if (position.size() != 1) {
@@ -123,7 +128,7 @@ Table read_prometheus(std::string_view text, const std::string& file, const Held
     }
     std::vector<Sample>& list =
         lists[static_cast<size_t>(read_int(position[0], "values", 0, static_cast<int>(lists.size()) - 1))];
-    table.add(column_of(result["metric"], std::move(list)), result.where());
+    table.add(column_of(result["metric"], std::move(list), headings), result.where());
   }
   return table;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-#include <mutex>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,28 +11,26 @@
 
 namespace scalerace::series {
 
-// A table's series by the words of their names, so that many references need not each try them all.
+// An index of a table's series, so that many references need not each try them all.
 class Selector {
  public:
   explicit Selector(const Table& table);
   Selector(const Selector&) = delete;
 
-  // The one series that the reference means: by its whole name, else by whole words of it, such as a
-  // label's value or `label=value`. Throws InputError.
+  // The one series that the reference means: by its whole name, else by the name without its unit, else by
+  // labels' values or `label=value`. Throws InputError.
   const Column& select(const SeriesReference& reference) const;
 
  private:
-  using Word = std::pair<std::string_view, size_t>;  // and the series whose name has it
+  using Index = std::vector<std::pair<std::string_view, size_t>>;  // sorted keys, each with its series
 
-  std::vector<size_t> with_rarest_word_of(std::string_view wanted) const;
+  std::vector<size_t> matches(const std::string& select) const;
 
   const Table& table_;
-  std::vector<std::string> names_;  // in lower case and without quotes
-  std::vector<Word> words_;         // sorted
-
-  // Many names may share a word, and each of a workload's `copies` asks again.
-  mutable std::mutex mutex_;
-  mutable std::map<std::string, const Column*> chosen_;
+  std::deque<std::string> texts_;  // that the keys point into
+  Index names_;
+  Index stems_;
+  Index labels_;
 };
 
 }  // namespace scalerace::series

@@ -101,9 +101,22 @@ SeriesFiles::SeriesFiles(const Value& document, const FileCache& cache, Locate l
     : cache_(cache), locate_(std::move(locate)) {
   if (!document["start"].is_null()) start_ = read_clock_time(document["start"], "start").time_since_epoch();
   std::set<std::string> measured;
+  std::map<std::string, const Table*> by_zone;  // of the files with clock times
   for (const Value* file : named_files(document)) {
     const std::string path = locate_(file->text(), file->where());
-    if (measured.insert(path).second) measure(cache_.file(path).table);
+    if (!measured.insert(path).second) continue;
+    const Table& table = cache_.file(path).table;
+    measure(table);
+    if (!table.offsets) by_zone.try_emplace(lower_case(table.unknown_zone), &table);
+  }
+  // A zone matters only where its times are compared with those of another.
+  for (const auto& [zone, table] : by_zone) {
+    if (zone.empty() || (!start_ && by_zone.size() == 1)) continue;
+    throw InputError(
+        table->heading,
+        fmt::format("{} is not a known time zone, so these times cannot be compared with {}",
+                    backticked(table->unknown_zone), start_ ? "`start`" : "those of the other files"),
+        "Give the offset in the heading, as in `Time (UTC+01:00)`.");
   }
 }
 
@@ -138,6 +151,7 @@ StepSeries SeriesFiles::read(const SeriesReference& reference) {
     const Conversion conversion = conversion_of(column, reference);
     steps->second = steps_from(origin, column, reference, conversion.heading_factor, path);
     if (!conversion.assumption.empty()) assumptions_.insert(conversion.assumption);
+    if (!file.table.assumption.empty()) assumptions_.insert(reference.file + ": " + file.table.assumption);
     if (!conversion.warning.empty()) warnings_.insert(conversion.warning);
     for (const std::string& caveat : file.table.caveats) warnings_.insert(reference.file + ": " + caveat);
   }

@@ -21,6 +21,7 @@ struct Sample {
 
 struct Column {
   std::string name;
+  std::string name_cells;  // that the name was joined from, each on a line
   std::vector<Sample> samples;
   std::optional<InputError> error;  // which matters only if this series is selected
 
@@ -37,6 +38,9 @@ struct Table {
   bool offsets = false;              // its times count from time 0, and are not clock times
   bool regular = false;              // it has a sample at every step where there was data
   std::vector<std::string> caveats;  // sentences about all its series, for the report
+  std::string assumption;            // about its times, if one was needed
+  std::string unknown_zone;          // that the time heading names, for times without an offset
+  Location heading;
   int64_t name_bytes = 0;
 
   // Throws InputError above the limits.

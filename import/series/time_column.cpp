@@ -42,7 +42,13 @@ void TimeColumn::add(const std::string& text, int line) {
   if (!day_first_ && !month_first_)
     throw InputError({file_, line}, "some dates have the day first, and some the month", kWriteIsoDates);
   if (!two_ways_ && time->day_first != time->month_first) two_ways_ = {text, line};
-  has_dates_ = has_dates_ || time->form == TimeCell::Form::kCalendar;
+  if (!needs_unknown_zone_ && !heading_.unknown.empty() && !is_one_of(heading_.unknown, {"month", "year"})) {
+    TimeHeading shifted = heading_;
+    shifted.zone += 1h;
+    const TimeCell other = parse_time_cell(text, shifted).value_or(*time);
+    needs_unknown_zone_ =
+        !is_offset && (other.day_first != time->day_first || other.month_first != time->month_first);
+  }
   if (time->may_be_date && dates_or_epochs_++ == 0) date_or_epoch_ = {text, line};
   if (is_offset && is_digit(text.back())) note_number(text, line, time->day_first.value_or(0s));
 }
@@ -89,12 +95,12 @@ void TimeColumn::check_offsets() const {
                    "Write times as `2024-12-14 21:39:00`, or as durations such as `90s`.");
 }
 
-std::vector<std::string> TimeColumn::caveats() const {
-  if (!has_dates_ || heading_.unknown.empty() || is_one_of(heading_.unknown, {"month", "year"})) return {};
-  return {
-      fmt::format("{} in the time heading is not understood, so times without an offset are read as UTC. "
-                  "Name a zone as in `Time (UTC+01:00)`.",
-                  backticked(heading_.unknown))};
+std::string TimeColumn::assumption() const {
+  const std::string heading = layout_.heading(layout_.time_column);
+  if (!least_ || heading_.seconds || is_one_of(lower_case(heading), {"", "t", "time", "ts", "timestamp"}))
+    return {};
+  return fmt::format("the numbers under {} are read as seconds. Name another unit as in `t (min)`.",
+                     backticked(heading));
 }
 
 const std::vector<Duration>& TimeColumn::times() const {

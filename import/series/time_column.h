@@ -19,7 +19,9 @@ class TimeColumn {
   // One for each that was added.
   const std::vector<Duration>& times() const;
   bool has_offsets() const { return has_offsets_.value_or(false); }
-  std::vector<std::string> caveats() const;
+  // Both are as in Table, and may be empty.
+  std::string assumption() const;
+  std::string unknown_zone() const { return needs_unknown_zone_ ? heading_.unknown : ""; }
 
  private:
   struct Example {
@@ -34,7 +36,7 @@ class TimeColumn {
   const std::string& file_;
   const CsvLayout& layout_;
   TimeHeading heading_;
-  bool has_dates_ = false;
+  bool needs_unknown_zone_ = false;
   std::optional<bool> has_offsets_;
   // Each is given up at the first date that cannot be read so.
   std::optional<std::vector<Duration>> day_first_{std::in_place};

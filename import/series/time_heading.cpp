@@ -29,6 +29,11 @@ std::optional<double> seconds_in(const std::vector<std::string_view>& words) {
   return std::nullopt;
 }
 
+bool names_zone(std::string_view word) {
+  return is_one_of(word, {"local", "cet", "cest", "eet", "eest", "bst", "est", "edt", "cst", "cdt", "mst",
+                          "mdt", "pst", "pdt", "ist", "jst", "aest"});
+}
+
 std::string_view in_last_brackets(std::string_view text) {
   const size_t open = text.find_last_of("([");
   if (open == std::string_view::npos) return {};
@@ -58,6 +63,7 @@ TimeHeading parse_time_heading(std::string_view text) {
     if (!heading.seconds && is_one_of(word, {"month", "months", "year", "years", "tick", "ticks", "hhmm"})) {
       heading.unknown = word;
     }
+    if (heading.unknown.empty() && utc == std::string::npos && names_zone(word)) heading.unknown = word;
   }
   heading.says_date = !heading.says_epoch && (contains(lower, "date") || heading.seconds >= 3600);
   return heading;

@@ -123,6 +123,36 @@ std::optional<Heading> trailing_unit(std::string_view text) {
   return std::nullopt;
 }
 
+std::optional<Heading> unit_at_end(std::string_view text) {
+  if (std::optional<Heading> heading = bracketed_unit(text)) return heading;
+  // A short word alone is a name: `a`, `b`, `min`.
+  Unit whole = unit_named(text);
+  const bool is_name = whole.kind == Kind::kUnknown || whole.kind == Kind::kCount || text.size() < 2 ||
+                       contains(text, " ") || is_one_of(lower_case(text), {"cpu", "core", "min", "go", "us"});
+  if (!is_name || text == "%") return Heading{{}, std::move(whole)};
+  return trailing_unit(text);
+}
+
+// A unit that other words follow, as in `web (GiB) avg` or `web_mb_used`. A time there is part of a name,
+// as in `cpu_seconds_total`, and so is all that stands in labels.
+std::optional<Heading> inner_unit(std::string_view text) {
+  constexpr size_t kLongestSearched = 200;
+  const size_t searched = std::min({text.find_first_of("{="), text.size(), kLongestSearched});
+  for (size_t end = searched; end-- > 1;) {
+    const std::string_view front = text.substr(0, end);
+    const bool is_separated = contains(" _-.,:([", text.substr(end, 1));
+    if (!is_separated && !is_upper(text[end])) continue;
+    std::optional<Heading> heading = unit_at_end(front);
+    if (!heading || heading->unit->kind == Kind::kUnknown || heading->unit->kind == Kind::kTime) continue;
+    // A short word at the front is a name, as in `gb-shop`. One letter before a capital begins a word.
+    const size_t shortest = heading->stem.empty() && text[end] == '-' ? 4 : (is_separated ? 1 : 2);
+    if (heading->unit->name.size() < shortest) continue;
+    heading->stem = trimmed(heading->stem.append(text.substr(end)));
+    return heading;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Unit unit_named(std::string_view name) {
@@ -163,13 +193,13 @@ std::string plain_heading(std::string_view text) {
 Heading parse_heading(std::string_view written) {
   const std::string text = plain_heading(written);
   if (text.empty()) return {};
-  if (std::optional<Heading> heading = bracketed_unit(text)) return *std::move(heading);
-  // A short word alone is a name: `a`, `b`, `min`.
-  Unit whole = unit_named(text);
-  const bool is_name = whole.kind == Kind::kUnknown || whole.kind == Kind::kCount || text.size() < 2 ||
-                       contains(text, " ") || is_one_of(lower_case(text), {"cpu", "core", "min", "go", "us"});
-  if (!is_name || text == "%") return {{}, std::move(whole)};
-  return trailing_unit(text).value_or(Heading{text});
+  const Heading heading = unit_at_end(text).value_or(Heading{text});
+  if (heading.unit && heading.unit->kind != Kind::kUnknown) return heading;
+  if (std::optional<Heading> inner = inner_unit(text)) return *std::move(inner);
+  // CloudWatch's `CPUUtilization` and its like are percentages.
+  if (contains_any(lower_case(cut(text, '{').first), {"utilization", "utilisation"}))
+    return {text, unit_named("%")};
+  return heading;
 }
 
 }  // namespace scalerace::series

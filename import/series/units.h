@@ -19,10 +19,10 @@ struct Unit {
 // Case counts only where it matters, as in `m` and `M`.
 Unit unit_named(std::string_view name);
 
-// A column's heading, taken apart: `web (MiB)`, `web [GB]`, `memory_mib`, `memoryMiB`, `cpu %` or
-// `millicores`.
+// A column's heading, taken apart: `web (MiB)`, `web [GB]`, `memory_mib`, `memoryMiB`, `cpu %`,
+// `memory GB used` or `millicores`.
 struct Heading {
-  std::string stem;
+  std::string stem;          // without the unit
   std::optional<Unit> unit;  // one of an unknown kind only from brackets
   bool in_brackets = false;
 };

@@ -52,6 +52,21 @@ chooses 2 sizes.yaml --set nodeGroups.g.pricePerHour=1 --vary nodeGroups.g.node.
 chooses 3 sizes.yaml --vary workloads.w.replicas=0,3
 chooses 1h sizes.yaml --vary duration=10m,1h
 
+# A varied type has its own price and size, whatever --set gives, and the Replay line agrees.
+types=nodeGroups.g.machineType=m5.24xlarge,m5.large
+exits 0 sweep sizes.yaml --vary $types --format json
+costs=$(jq -c '[.points[].metrics.cost.median]' out)
+for fixed in nodeGroups.g.pricePerHour=0.03 'nodeGroups.0.node={cpu: 8, memory: 8Gi}' \
+  'nodeGroups=[{name: g, provider: aws-asg, min: 1, max: 20, pricePerHour: 1, node: {cpu: 8, memory: 8Gi}}]'; do
+  exits 0 sweep sizes.yaml --set "$fixed" --vary $types --format json
+  jq -e "[.points[].metrics.cost.median] == $costs" out >/dev/null || fail "$fixed holds over the types"
+  replay=$(jq -r '.points[0].replay' out)
+  eval "exits 0 ${replay#scalerace } --format json"
+  jq -e ".metrics.cost == ${costs}[0]" out >/dev/null || fail "$replay gives another cost"
+done
+exits 0 sweep sizes.yaml --set nodeGroups.g.pricePerHour=9 --vary $types --vary nodeGroups.g.pricePerHour=0 --format json
+jq -e '[.points[].metrics.cost.median] == [0, 0]' out >/dev/null || fail "a varied price does not hold"
+
 # A group without a price costs what its size does at the rate of the others.
 exits 0 run sizes.yaml --format json --set 'workloads=[]' --set 'nodeGroups=[
   {name: a, min: 1, max: 1, node: {cpu: 2, memory: 8Gi}, pricePerHour: 100},

@@ -7,6 +7,7 @@
 #include "import/manifests/notes.h"
 #include "input/parse.h"
 #include "input/text.h"
+#include "input/text_writer.h"
 #include "input/words.h"
 #include "scenarios/format/overrides.h"
 
@@ -40,6 +41,21 @@ std::vector<std::string> erased_fields(const Value& group, const Value& bare) {
   return fields;
 }
 
+bool sets_type(const Override& change) { return change.path.ends_with(".machineType"); }
+
+// The groups after the overrides, with only the price and size that those give.
+Value overridden_bare_groups(const Value& written, const std::vector<Override>& overrides) {
+  Value scratch = written;
+  for (size_t index = 0; index < written["nodeGroups"].items().size(); ++index) {
+    Value& group = scratch.edit("nodeGroups").edit(index);
+    if (!group.is_map()) continue;
+    group.set(kWrittenType, written["nodeGroups"].items()[index]["machineType"]);
+    erase_facts_of_type(group);
+  }
+  override_and_expand(scratch, overrides);
+  return scratch["nodeGroups"];
+}
+
 }  // namespace
 
 bool is_label_of_type(std::string_view key) {
@@ -50,19 +66,11 @@ bool is_label_of_type(std::string_view key) {
 // The overrides are applied once more, to groups without those facts, so that their order does not matter.
 std::vector<std::string> follow_changed_types(const Value& written, const std::vector<Override>& overrides,
                                               Value& document) {
-  const auto sets_type = [](const Override& change) { return change.path.ends_with(".machineType"); };
   if (std::ranges::none_of(overrides, sets_type)) return {};
-  Value scratch = written;
-  for (size_t index = 0; index < written["nodeGroups"].items().size(); ++index) {
-    Value& group = scratch.edit("nodeGroups").edit(index);
-    if (!group.is_map()) continue;
-    group.set(kWrittenType, written["nodeGroups"].items()[index]["machineType"]);
-    erase_facts_of_type(group);
-  }
-  override_and_expand(scratch, overrides);
+  const Value groups = overridden_bare_groups(written, overrides);
   Remarks remarks;
-  for (size_t index = 0; index < scratch["nodeGroups"].items().size(); ++index) {
-    Value bare = scratch["nodeGroups"].items()[index];
+  for (size_t index = 0; index < groups.items().size(); ++index) {
+    Value bare = groups.items()[index];
     const std::string type = lower_case(bare["machineType"].text());
     if (type.empty() || type == lower_case(bare[kWrittenType].text())) continue;
     bare.erase(kWrittenType);
@@ -76,6 +84,32 @@ std::vector<std::string> follow_changed_types(const Value& written, const std::v
   std::vector<std::string> assumptions;
   remarks.append_to(assumptions);
   return assumptions;
+}
+
+std::vector<Override> resets_for_varied_types(const Value& written, const std::vector<Override>& fixed,
+                                              const std::vector<Override>& varied) {
+  // A path may name its group in several ways, so the group is found by a type that no machine has.
+  constexpr const char* kMark = "varied type";
+  std::vector<Override> resets;
+  for (const Override& type : varied) {
+    if (!sets_type(type)) continue;
+    const std::string prefix = std::string(before_last(type.path, '.')) + ".";
+    std::vector<Override> marking = fixed;
+    std::ranges::copy_if(varied, std::back_inserter(marking),
+                         [&](const Override& other) { return !other.path.starts_with(prefix); });
+    marking.push_back({type.path, kMark, type.where});
+    const Value groups = overridden_bare_groups(written, marking);
+    const auto group = std::ranges::find_if(
+        groups.items(), [&](const Value& one) { return one["machineType"].text() == kMark; });
+    if (group == groups.items().end()) continue;
+    Value bare = *group;
+    erase_facts_of_type(bare);
+    for (const char* field : {"pricePerHour", "node"}) {
+      if (bare[field] != (*group)[field])
+        resets.push_back({prefix + field, to_inline_yaml(bare[field]), type.where});
+    }
+  }
+  return resets;
 }
 
 }  // namespace scalerace::manifests

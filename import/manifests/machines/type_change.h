@@ -19,4 +19,9 @@ bool is_label_of_type(std::string_view key);
 std::vector<std::string> follow_changed_types(const Value& written, const std::vector<Override>& overrides,
                                               Value& document);
 
+// The overrides that take back the price and size which `fixed` gives to a group whose `machineType` is
+// among the `varied`. As plain overrides, they give the same run when they are passed to `--set`.
+std::vector<Override> resets_for_varied_types(const Value& written, const std::vector<Override>& fixed,
+                                              const std::vector<Override>& varied);
+
 }  // namespace scalerace::manifests

@@ -103,7 +103,10 @@ TEST_CASE("one of several series must be selected") {
   CHECK(series_refusal(wide) ==
         Contains("s.yaml:1: `load.csv` holds 3 series | Name one with `select`: `{pod=\"web\"}`"));
   CHECK(series_refusal(wide, ", select: api") == Contains("has no series that `api` selects"));
-  CHECK(series_refusal(wide, ", select: pod") == Contains("has 2 series that `pod` selects"));
+  const std::string labelled = "t,\"rate{ns=a, pod=web}\",\"rate{ns=b, pod=web}\"\n0,1,2\n";
+  CHECK(series_refusal(labelled, ", select: web") == Contains("has 2 series that `web` selects"));
+  CHECK(steps_of(labelled, ", select: 'pod=web,ns=b'") == StepSeries{{0s, 2000}});
+  CHECK(steps_of("t,ns,pod,v\n0,a,web,1\n0,a,web canary,2\n", ", select: web") == StepSeries{{0s, 1000}});
   CHECK(series_refusal(wide, ", select: broken") == Contains("load.csv:3: `x` is not a number"));
   CHECK(steps_of("Series,Time,Value\na,0,1\nb,0,2\n", ", select: b") == StepSeries{{0s, 2000}});
   CHECK(steps_of(R"([{"metric":{"app":"a"},"values":[[1,"1"]]},{"metric":{"app":"b"},"values":[[1,"2"]]}])",
@@ -152,13 +155,14 @@ TEST_CASE("Prometheus' samples go to their own series, wherever its labels stand
   CHECK(steps_of(answer, ", select: c") == StepSeries{{0s, 3000}});
 }
 
-TEST_CASE("only whole words of a name select it, and each scale is its own") {
-  const std::string wide = "t,web-1,my web,api-gateway\n0,1,2,3\n";
+TEST_CASE("only an exact name selects a series, and each scale is its own") {
+  const std::string wide = "t,web-1,web,api-gateway\n0,1,2,3\n";
   CHECK(steps_of(wide, ", select: WEB") == StepSeries{{0s, 2000}});
   const Scenario scenario =
       load_with(wide, ", select: api-gateway}, memory: {file: load.csv, select: api-gateway, scale: 2");
   CHECK(scenario.workloads[0].load.memory.total == StepSeries{{0s, 6000}});
-  for (const std::string other : {"webhook", "web-canary", "my_web", "web2"}) {
+  for (const std::string other : {"webhook", "web-canary", "my_web", "web2", "web.canary", "web canary",
+                                  "web (canary)", "{pod=web.canary}"}) {
     CHECK(series_refusal("t," + other + ",worker\n0,1,2\n", ", select: web") ==
           Contains(("has no series that `web` selects | Name one with `select`: `" + other + "` and `worker`")
                        .c_str()));
@@ -181,7 +185,7 @@ TEST_CASE("compact dates are dates") {
   CHECK(load_with("day,v\n20241231,1\n20250101,2").duration == 24h);
   CHECK(load_with("epoch,v\n2024121408,1\n2024121409,2").duration == 1s);
   CHECK(load_with("t,v\n0,1\n20101020,2").duration == 20'101'020s);
-  CHECK(load_with("t,bytes or so\n0,20241214\n60,20241215").duration == 1min);
+  CHECK(load_with("t,requests\n0,20241214\n60,20241215").duration == 1min);
 }
 
 TEST_CASE("the unit in the time column's heading holds") {
@@ -215,8 +219,10 @@ int64_t amount_of(const std::string& field, const std::string& heading, const st
 
 TEST_CASE("the unit in a series' heading holds, once") {
   constexpr int64_t kMebibyte = int64_t{1000} << 20;
-  for (const char* heading : {"web (MiB)", "web[Mi]", "memory_mib", "memoryMiB", "web MiB", "MiB",
-                              "web (in MiB)", "web (avg MiB)", "mebibytes", "web（MiB）", "web\xc2\xa0MiB"}) {
+  for (const char* heading :
+       {"web (MiB)", "web[Mi]", "memory_mib", "memoryMiB", "web MiB", "MiB", "web (in MiB)", "web (avg MiB)",
+        "web (MiB) avg", "memory MiB used", "web_mib_used", "MiB used", "memoryMiBUsed", "web_mib (prod)",
+        "mebibytes", "web（MiB）", "web\xc2\xa0MiB"}) {
     CAPTURE(heading);
     CHECK(amount_of("memory", heading, "500") == 500 * kMebibyte);
   }
@@ -224,11 +230,11 @@ TEST_CASE("the unit in a series' heading holds, once") {
     CAPTURE(heading);
     CHECK(amount_of("cpu", heading, "500") == 500);
   }
-  for (const char* name :
-       {"pool-m", "shop-gb", "cpu_min", "web-core", "api-ms", "b", "sum(rate(x[5m]))", "web-us"}) {
+  for (const char* name : {"pool-m", "shop-gb", "cpu_min", "web-core", "api-ms", "b", "sum(rate(x[5m]))",
+                           "web-us", "gb-shop", "rate(cpu_seconds_total[5m])", "{pod=a_mb_1}", "memoryMAX"}) {
     CAPTURE(name);
     CHECK(amount_of("cpu", name, "2") == 2000);
-    CHECK(amount_of("memory", name, "2") == 2000);
+    CHECK(amount_of("memory", name, "2000000") == 2'000'000'000);
   }
   CHECK(amount_of("memory", "web [GB]", "2") == 2'000'000'000'000);
   CHECK(amount_of("memory", "web", "2 mib") == 2 * kMebibyte);
@@ -244,8 +250,9 @@ TEST_CASE("the unit in a series' heading holds, once") {
 
 TEST_CASE("a unit that does not suit the field is refused, and an unknown one is reported") {
   for (const char* content :
-       {"t,web (MiB)\n0,1", "t,cpu %\n0,1", "t,%\n0,1", "t,cpu_percent\n0,1", "t,web (req/s)\n0,1",
-        "t,web\n0,1 GiB", "t,web\n0,2 K req/s", "t,web\n0,2 jiffies",
+       {"t,web (MiB)\n0,1", "t,cpu %\n0,1", "t,%\n0,1", "t,cpu_percent\n0,1", "t,CPUUtilization\n0,50",
+        "t,CPUUtilization (Average)\n0,50", "t,cpu_pct_avg\n0,50", "t,web (req/s)\n0,1", "t,web\n0,1 GiB",
+        "t,web\n0,2 K req/s", "t,web\n0,2 jiffies",
         R"([{"metric":{"__name__":"rss_bytes"},"values":[[1,"1"]]}])"}) {
     CAPTURE(content);
     CHECK(series_refusal(content) == Contains("which cannot be read as cores"));
@@ -253,7 +260,39 @@ TEST_CASE("a unit that does not suit the field is refused, and an unknown one is
   CHECK(load_with("t,web (jiffies)\n0,1").warnings.at(0).c_str() ==
         Contains("`jiffies` is not a known unit"));
   CHECK(load_with("t,web (prod)\n0,1", ", scale: 1").warnings.empty());
-  CHECK(load_with("Time (CET),web\n2024-01-01,1").warnings.at(0).c_str() == Contains("`CET`"));
+}
+
+TEST_CASE("memory without a unit must reach 1 MiB") {
+  for (const char* heading : {"web", "web (MiBs)"}) {
+    CHECK(refusal_of([&] { amount_of("memory", heading, "500"); }) == Contains("never reaches 1 MiB"));
+    CHECK(amount_of("memory", heading, "500", ", scale: 1") == 500'000);
+  }
+  CHECK(amount_of("memory", "web (bytes)", "500") == 500'000);
+}
+
+TEST_CASE("seconds under an unknown time heading are an assumption") {
+  CHECK(load_with("Minuten,web\n0,1\n30,2\n").assumptions.at(0).c_str() ==
+        Contains("under `Minuten` are read as seconds"));
+  CHECK(load_with("Minuten,web\n0m,1\n30m,2\n").assumptions.empty());
+}
+
+TEST_CASE("an unknown zone is refused only where it changes the result") {
+  const std::string rows = ",web\n2024-01-01 00:00,1\n2024-01-01 02:00,2\n";
+  const std::string start = "start: 2024-01-01T00:00:00Z";
+  for (const std::string heading : {"Time (CET)", "time_cet", "Time (Europe/Berlin)"}) {
+    CHECK(load_with(heading + rows).warnings.empty());
+    CHECK(series_refusal(heading + rows, "", start) == Contains("is not a known time zone"));
+  }
+  CHECK(load_with("Time (CET),web\n2024-01-01 02:00+01:00,1\n2024-01-01 03:00+01:00,1", "", start).duration ==
+        2h);
+  const ScratchFolder folder;
+  folder.write("a.csv", "Time (CET)" + rows);
+  folder.write("b.csv", "Time" + rows);
+  const LoadRequest both{
+      .scenario = folder.write(
+          "s.yaml", "workloads: [{name: w, replicas: {file: a.csv}, load: {cpu: {file: b.csv}}}]")};
+  CHECK(refusal_of([&] { ScenarioSource(both).scenario(); }) ==
+        Contains("a.csv:1: `CET` is not a known time zone"));
 }
 
 TEST_CASE("an infinity is a gap, however it is spelled") {
