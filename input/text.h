@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
@@ -93,6 +94,14 @@ constexpr int value_of(std::string_view digits, size_t most = 9) {
     if (!is_digit(digit)) return -1;
     value = value * 10 + (digit - '0');
   }
+  return value;
+}
+
+// The first `places` digits as a number, padded with zeros.
+constexpr int64_t leading_digits(std::string_view digits, size_t places) {
+  int64_t value = 0;
+  for (size_t place = 0; place < places; ++place)
+    value = value * 10 + (place < digits.size() ? digits[place] - '0' : 0);
   return value;
 }
 

@@ -3,76 +3,13 @@
 #include "input/text.h"
 
 namespace scalerace::logs {
-namespace {
 
-// Negative unless the text starts with that many digits.
-int take_fixed(std::string_view& text, size_t width) {
-  const int value = text.size() < width ? -1 : value_of(text.substr(0, width));
-  if (value >= 0) text.remove_prefix(width);
-  return value;
-}
-
-// The first `places` digits as a number, padded with zeros.
-int64_t leading_digits(std::string_view digits, size_t places) {
-  int64_t value = 0;
-  for (size_t place = 0; place < places; ++place) {
-    value = value * 10 + (place < digits.size() ? digits[place] - '0' : 0);
-  }
-  return value;
-}
-
-std::optional<Duration> take_time_of_day(std::string_view& text) {
-  const int hour = take_fixed(text, 2);
-  const int minute = take(text, ":") ? take_fixed(text, 2) : -1;
-  const int second = take(text, ":") ? take_fixed(text, 2) : -1;
-  if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 60) return std::nullopt;
-  Duration time = hour * 1h + minute * 1min + second * 1s;
-  if (text.size() > 1 && (text[0] == '.' || text[0] == ',') && is_digit(text[1])) {
-    text.remove_prefix(1);
-    time += Duration(leading_digits(take_digits(text), 6));
-  }
-  return time;
-}
-
-std::optional<Duration> midnight_of(std::chrono::year year, int month, int day) {
-  if (month < 1 || day < 1 || year < std::chrono::year{1970}) return std::nullopt;
-  const std::chrono::year_month_day date = year / month / day;
-  if (!date.ok()) return std::nullopt;
-  return std::chrono::sys_days(date).time_since_epoch();
-}
-
-bool take_date_separator(std::string_view& text) { return take(text, "-") || take(text, "/"); }
-
-}  // namespace
-
-std::optional<Duration> take_offset(std::string_view& text) {
-  if (take(text, "Z") || take(text, "z")) return 0s;
-  std::string_view rest = text;
-  const bool behind = take(rest, "-");
-  if (!behind && !take(rest, "+")) return std::nullopt;
-  const int hours = take_fixed(rest, 2);
-  take(rest, ":");
-  const int minutes = take_fixed(rest, 2);
-  if (hours < 0 || hours > 14 || minutes < 0 || minutes > 59) return std::nullopt;
-  text = rest;
-  return (hours * 1h + minutes * 1min) * (behind ? -1 : 1);
-}
-
-std::optional<Stamp> take_date_time(std::string_view& text) {
-  std::string_view rest = text;
-  const int year = take_fixed(rest, 4);
-  const int month = take_date_separator(rest) ? take_fixed(rest, 2) : -1;
-  const int day = take_date_separator(rest) ? take_fixed(rest, 2) : -1;
-  const auto midnight = midnight_of(std::chrono::year{year}, month, day);
-  if (!midnight || !(take(rest, "T") || take(rest, " ") || take(rest, "t"))) return std::nullopt;
-  const auto time = take_time_of_day(rest);
-  if (!time) return std::nullopt;
-  text = rest;
-  if (rest.starts_with(" +") || rest.starts_with(" -")) rest.remove_prefix(1);
-  const auto offset = take(rest, " UTC") ? 0s : take_offset(rest);
-  if (!offset) return Stamp{*midnight + *time, Clock::kLocal};
-  text = rest;
-  return Stamp{*midnight + *time - *offset, Clock::kUtc};
+std::optional<Stamp> take_dated_stamp(std::string_view& text) {
+  // Go prints a time that is not set as the year 1.
+  if (text < "1970") return std::nullopt;
+  const std::optional<DateTime> read = take_date_time(text);
+  if (!read) return std::nullopt;
+  return Stamp{read->time, read->has_zone ? Clock::kUtc : Clock::kLocal};
 }
 
 std::optional<Stamp> take_epoch(std::string_view& text) {
@@ -93,11 +30,12 @@ std::optional<Stamp> take_epoch(std::string_view& text) {
 }
 
 std::optional<Stamp> take_klog_time(std::string_view& text) {
-  std::string_view rest = text;
-  const int month = take_fixed(rest, 2);
-  const int day = take_fixed(rest, 2);
-  const auto midnight = midnight_of(kLeapYear, month, day);
-  if (!midnight || !take(rest, " ")) return std::nullopt;
+  constexpr size_t kDateLength = 4;
+  if (text.size() <= kDateLength || text[kDateLength] != ' ') return std::nullopt;
+  const int date = value_of(text.substr(0, kDateLength));
+  const auto midnight = midnight_of(kLeapYear, date / 100, date % 100);
+  if (!midnight) return std::nullopt;
+  std::string_view rest = text.substr(kDateLength + 1);
   const auto time = take_time_of_day(rest);
   if (!time) return std::nullopt;
   text = rest;
@@ -106,7 +44,7 @@ std::optional<Stamp> take_klog_time(std::string_view& text) {
 
 std::optional<Stamp> parse_stamp(std::string_view text) {
   skip_blanks(text);
-  const auto stamp = take_date_time(text);
+  const auto stamp = take_dated_stamp(text);
   return stamp ? stamp : take_epoch(text);
 }
 
@@ -116,8 +54,9 @@ std::chrono::year_month_day date_of(Duration since_1970) {
 
 std::optional<Duration> in_year(Duration yearless, std::chrono::year year) {
   const auto date = date_of(yearless);
-  const auto midnight = midnight_of(year, static_cast<int>(static_cast<unsigned>(date.month())),
-                                    static_cast<int>(static_cast<unsigned>(date.day())));
+  const auto midnight =
+      midnight_of(static_cast<int>(year), static_cast<int>(static_cast<unsigned>(date.month())),
+                  static_cast<int>(static_cast<unsigned>(date.day())));
   if (!midnight) return std::nullopt;
   return *midnight + yearless % 24h;
 }

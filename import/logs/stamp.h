@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/time.h"
+#include "input/date_time.h"
 
 namespace scalerace::logs {
 
@@ -16,7 +16,7 @@ enum class Clock : uint8_t {
   kAge,       // negative, counted back from when the events were listed
 };
 
-constexpr std::chrono::year kLeapYear{2000};
+constexpr int kLeapYear = 2000;
 
 struct Stamp {
   Duration time{};
@@ -24,16 +24,13 @@ struct Stamp {
 };
 
 // Each of these removes what it reads from the front of `text`, and leaves it alone if it reads nothing.
-// They run for every line, which the streams of a date library are a hundred times too slow for.
 
 // `2024-12-14T21:40:03.5Z`, `2024-12-14 21:40:03`, `2024/12/14 21:40:03,5 +0100`.
-std::optional<Stamp> take_date_time(std::string_view& text);
+std::optional<Stamp> take_dated_stamp(std::string_view& text);
 // Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size.
 std::optional<Stamp> take_epoch(std::string_view& text);
 // `1214 21:40:03.859266`, as it follows klog's severity.
 std::optional<Stamp> take_klog_time(std::string_view& text);
-// `Z`, `+01:00`, `-0800`.
-std::optional<Duration> take_offset(std::string_view& text);
 
 // A date and time, or an epoch.
 std::optional<Stamp> parse_stamp(std::string_view text);

@@ -37,18 +37,15 @@ std::optional<Duration> time_of_day(std::string_view written, Duration zone) {
   if (written.empty()) return -zone;
   const std::string spelled = with_colons(written);
   std::string_view text = spelled;
-  int hour = value_of(take_digits(text));
-  const int minute = take(text, ":") ? value_of(take_digits(text)) : -1;
-  std::string seconds(take(text, ":") ? take_any_of(text, "0123456789.,") : "0");
-  std::ranges::replace(seconds, ',', '.');
-  const double second = parse_number(seconds).value_or(-1);
+  std::optional<Duration> time = take_time_of_day(text, Seconds::kOptional);
+  if (!time) return std::nullopt;
   take_any_of(text, " \xc2\xa0\xe2\x80\xaf");  // spreadsheets put no-break spaces before AM and PM
-  const bool afternoon = take(text, "pm");
-  if (afternoon || take(text, "am")) hour = hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
+  if (const bool afternoon = take(text, "pm"); afternoon || take(text, "am")) {
+    if (*time < 1h || *time >= 13h) return std::nullopt;
+    time = *time % 12h + (afternoon ? 12h : 0h);
+  }
   const std::optional<Duration> offset = text.empty() ? zone : zone_offset(text);
-  if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0 || second >= 61 || !offset)
-    return std::nullopt;
-  return hour * 1h + minute * 1min + Duration(std::llround(second * 1e6)) - *offset;
+  return offset ? std::optional(*time - *offset) : std::nullopt;
 }
 
 struct DateParts {
@@ -91,13 +88,8 @@ std::optional<DateParts> take_date(std::string_view& text) {
 }
 
 std::optional<Duration> midnight(std::string_view year, int month, int day) {
-  if ((year.size() != 2 && year.size() != 4) || month < 1 || month > 12 || day < 1 || day > 31)
-    return std::nullopt;
-  const std::chrono::year_month_day date{std::chrono::year(value_of(year) + (year.size() == 2 ? 2000 : 0)),
-                                         std::chrono::month(static_cast<unsigned>(month)),
-                                         std::chrono::day(static_cast<unsigned>(day))};
-  if (!date.ok()) return std::nullopt;
-  return std::chrono::sys_days(date).time_since_epoch();
+  if (year.size() != 2 && year.size() != 4) return std::nullopt;
+  return midnight_of(value_of(year) + (year.size() == 2 ? 2000 : 0), month, day);
 }
 
 TimeCell certain(Form form, std::optional<Duration> time) { return {form, time, time}; }
@@ -170,16 +162,9 @@ std::optional<Duration> zone_offset(std::string_view text) {
   take_any_of(text, " ");
   if (take(text, "utc") || take(text, "gmt") || take(text, "z")) take_any_of(text, " ");
   if (text.empty()) return 0s;
-  const bool behind = take(text, "-");
-  if (!behind && !take(text, "+")) return std::nullopt;
-  const std::string_view hours = text.substr(0, std::min<size_t>(text.find(':'), 2));
-  text.remove_prefix(hours.size());
-  take(text, ":");
-  const int minutes = text.empty() ? 0 : value_of(take_digits(text));
-  if (value_of(hours) < 0 || minutes < 0 || minutes > 59) return std::nullopt;
+  const std::optional<Duration> offset = take_offset(text);
   // Go prints the zone's name after its offset.
-  if (!text.empty() && !text.starts_with(' ')) return std::nullopt;
-  return (behind ? -1 : 1) * (value_of(hours) * 1h + minutes * 1min);
+  return text.empty() || text.starts_with(' ') ? offset : std::nullopt;
 }
 
 std::optional<TimeCell> parse_time_cell(std::string_view text, const TimeHeading& heading) {

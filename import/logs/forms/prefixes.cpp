@@ -20,7 +20,7 @@ bool take_pod(Entry& entry) {
 bool take_time(Entry& entry) {
   if (entry.text.empty() || !is_digit(entry.text.front())) return false;
   std::string_view rest = entry.text;
-  auto stamp = take_date_time(rest);
+  auto stamp = take_dated_stamp(rest);
   if (!stamp) stamp = take_epoch(rest);
   if (!stamp || !(rest.empty() || rest.starts_with(' ') || rest.starts_with('\t') || rest.starts_with('|'))) {
     return false;
