@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
+#include "input/folder_walker.h"
 #include "input/limits.h"
-#include "input/parse.h"
 #include "input/suggest.h"
 #include "input/text.h"
 #include "input/yaml_reader.h"
@@ -42,38 +41,24 @@ bool may_be_scenario(const std::string& file) {
   }
 }
 
-std::vector<std::string> yaml_files_under(const std::string& folder) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> files;
-  try {
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-      const std::string extension = lower_case(entry->path().extension().string());
-      if (entry->path().filename().string().starts_with('.')) {
-        entry.disable_recursion_pending();
-      } else if (!entry->is_directory() && is_one_of(extension, {".yaml", ".yml", ".json"})) {
-        files.push_back(entry->path().string());
-      }
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError({folder}, "the folder cannot be read: " + error.code().message(),
-                     "Check its permissions, and those of the folders in it.");
-  }
-  std::ranges::sort(files);
-  return files;
+bool is_yaml_or_json(const std::string& file) {
+  return is_one_of(extension_of(file), {".yaml", ".yml", ".json"});
 }
 
 }  // namespace
 
 FoundScenarios find_scenarios(const std::vector<std::string>& paths) {
   FoundScenarios found;
+  FolderWalker walker(is_yaml_or_json);
   for (const std::string& path : paths) {
-    std::error_code unreadable;
-    if (!std::filesystem::is_directory(path, unreadable)) {
+    if (!is_folder(path)) {
       found.scenarios.push_back(path);
       continue;
     }
     const size_t before = found.scenarios.size();
-    for (std::string& file : yaml_files_under(path)) {
+    std::vector<std::string> files = walker.files_in(path);
+    std::ranges::sort(files);
+    for (std::string& file : files) {
       (may_be_scenario(file) ? found.scenarios : found.skipped).push_back(std::move(file));
     }
     if (found.scenarios.size() == before) {

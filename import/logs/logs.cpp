@@ -9,8 +9,8 @@
 
 #include "import/logs/dating.h"
 #include "import/logs/forms/file_reader.h"
+#include "input/folder_walker.h"
 #include "input/limits.h"
-#include "input/parse.h"
 #include "input/text.h"
 #include "models/autoscaler/settings.h"
 
@@ -19,26 +19,16 @@ namespace {
 
 // By name, so that their order on the command line changes nothing; with whether the user named the file.
 std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
-  namespace fs = std::filesystem;
+  // A page is no log, and an earlier --html may have put one here.
+  FolderWalker walker(
+      [](const std::string& file) { return !is_one_of(extension_of(file), {".html", ".htm"}); });
   std::map<std::string, bool> files;
-  int64_t visited = 0;
   for (const std::string& path : paths) {
-    std::error_code error;
-    if (path == "-" || !fs::is_directory(path, error)) {
+    if (!is_folder(path)) {
       files[path] = true;
       continue;
     }
-    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-         entry.increment(error)) {
-      std::error_code unreadable;
-      // A page is no log, and an earlier --html may have put one here.
-      const bool is_page = is_one_of(lower_case(entry->path().extension().string()), {".html", ".htm"});
-      if (!is_page && entry->is_regular_file(unreadable)) files.try_emplace(entry->path().string(), false);
-      limits::enforce(++visited, limits::kFiles, "files and folders", {path},
-                      "Name the log files themselves.");
-    }
-    if (error)
-      throw InputError({path}, "cannot be listed: " + error.message(), "Name the log files themselves.");
+    for (std::string& file : walker.files_in(path)) files.try_emplace(std::move(file), false);
   }
   return files;
 }
@@ -46,6 +36,11 @@ std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
 void read_files(const std::vector<std::string>& paths, Logs& logs) {
   const Matcher matcher;
   for (const auto& [path, named] : list_files(paths)) {
+    // A copy of /var/log/containers holds links that lead nowhere.
+    if (std::error_code broken; !named && !std::filesystem::exists(path, broken)) {
+      logs.assumptions.push_back(path + " is a broken link, and is left out.");
+      continue;
+    }
     const size_t unread = logs.unread.size();
     const size_t facts = logs.facts.size();
     try {

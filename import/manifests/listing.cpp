@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "import/manifests/groups/autoscaler.h"
 #include "import/manifests/values.h"
 #include "input/limits.h"
-#include "input/parse.h"
 #include "input/text.h"
 #include "input/yaml_reader.h"
 
@@ -21,14 +19,9 @@ bool is_kustomization(std::string_view path) {
   return is_one_of(after_last(path, '/'), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
 }
 
-bool may_hold_manifests(const fs::directory_entry& entry) {
-  const std::string name = entry.path().filename();
-  if (name.starts_with('.') || name == "node_modules") return false;
-  const bool is_named_so =
-      is_kustomization(name) || is_one_of(lower_case(entry.path().extension().string()),
-                                          {".yaml", ".yml", ".json", ".jsonl", ".ndjson"});
-  std::error_code unreachable;
-  return entry.is_directory(unreachable) || (is_named_so && entry.is_regular_file(unreachable));
+bool may_hold_manifests(const std::string& path) {
+  return is_kustomization(path) ||
+         is_one_of(extension_of(path), {".yaml", ".yml", ".json", ".jsonl", ".ndjson"});
 }
 
 void not_applied(std::string_view field, const std::string& why, const Value& source, Notes& notes) {
@@ -70,6 +63,9 @@ void report_changes_to_identity(const Value& kustomization, Notes& notes) {
 
 }  // namespace
 
+// The other files beside a kustomization may be patches, which look like objects.
+FileLister::FileLister(Notes& notes) : notes_(notes), walker_(may_hold_manifests, is_kustomization) {}
+
 Listing FileLister::list(const std::string& path) {
   add({path}, 0);
   for (const auto& [kustomization, files] : std::exchange(kustomizations_, {})) {
@@ -79,38 +75,20 @@ Listing FileLister::list(const std::string& path) {
 }
 
 void FileLister::add(const ListedFile& found, int depth) {
-  limits::enforce(depth, limits::kNesting, "depth of folders and kustomizations", {found.path},
+  limits::enforce(depth, limits::kNesting, "depth of kustomizations", {found.path},
                   "Name the files that are wanted.");
   std::error_code unreachable;
   const std::string real = found.path == "-" ? found.path : fs::canonical(found.path, unreachable).string();
   if (!unreachable && !visited_.emplace(real, found.name_space).second) {
     listing_.has_more = true;
-  } else if (found.path != "-" && fs::is_directory(found.path, unreachable)) {
-    add_folder(found, depth);
+  } else if (is_folder(found.path)) {
+    for (std::string& path : walker_.files_in(found.path))
+      add({std::move(path), found.name_space, true}, depth);
   } else if (is_kustomization(found.path)) {
     add_kustomization(found, depth);
   } else {
     listing_.files.push_back(found);
   }
-}
-
-void FileLister::add_folder(const ListedFile& folder, int depth) {
-  std::vector<std::string> paths;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder.path, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (!may_hold_manifests(*entry)) continue;
-    count_file(folder.path);
-    paths.push_back(entry->path());
-  }
-  if (error)
-    throw InputError({folder.path}, "the folder cannot be read: " + error.message(),
-                     "Check its permissions.");
-  std::ranges::sort(paths);
-  // Its other files may be patches, which look like objects.
-  const auto kustomization = std::ranges::find_if(paths, is_kustomization);
-  if (kustomization != paths.end()) return add({*kustomization, folder.name_space}, depth);
-  for (const std::string& path : paths) add({path, folder.name_space, true}, depth + 1);
 }
 
 void FileLister::add_kustomization(const ListedFile& file, int depth) {
@@ -122,7 +100,7 @@ void FileLister::add_kustomization(const ListedFile& file, int depth) {
   const size_t files_before = listing_.files.size();
   for (const char* field : {"bases", "resources"}) {
     for (const Value& resource : kustomization[field].items()) {
-      count_file(file.path);
+      walker_.count(file.path);
       const fs::path path = (fs::path(file.path).parent_path() / resource.text()).lexically_normal();
       std::error_code unreachable;
       if (is_directory(path, unreachable) || is_regular_file(path, unreachable)) {
@@ -134,11 +112,6 @@ void FileLister::add_kustomization(const ListedFile& file, int depth) {
   }
   kustomizations_.emplace_back(only(kustomization, {"namePrefix", "nameSuffix", "commonLabels", "labels"}),
                                listing_.files.size() - files_before);
-}
-
-void FileLister::count_file(const std::string& where) {
-  limits::enforce(++files_, limits::kFiles, "files and folders", {where},
-                  "Name the folders of one cluster's manifests.");
 }
 
 }  // namespace scalerace::manifests

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "import/manifests/notes.h"
+#include "input/folder_walker.h"
 
 namespace scalerace::manifests {
 
@@ -26,21 +26,19 @@ struct Listing {
 // Follows folders, links and kustomizations, and lists each file once. Throws InputError.
 class FileLister {
  public:
-  explicit FileLister(Notes& notes) : notes_(notes) {}
+  explicit FileLister(Notes& notes);
 
   Listing list(const std::string& path);
 
  private:
   void add(const ListedFile& found, int depth);
-  void add_folder(const ListedFile& folder, int depth);
   void add_kustomization(const ListedFile& file, int depth);
-  void count_file(const std::string& where);
 
   Notes& notes_;
+  FolderWalker walker_;
   Listing listing_;
   std::set<std::pair<std::string, std::string>> visited_;  // real paths, with each namespace
   std::vector<std::pair<Value, size_t>> kustomizations_;   // each with how many files it added to the listing
-  int64_t files_ = 0;
 };
 
 }  // namespace scalerace::manifests

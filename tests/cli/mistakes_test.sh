@@ -69,6 +69,19 @@ has err 'suite/compose.yaml and suite/template.yaml'
 cp waves.yaml suite/B.YAML
 exits 0 test suite
 has out '2 of 2 cases passed'
+
+# Links to folders are followed, each folder once, for scenarios and logs alike.
+mkdir linked log-links
+cp waves.yaml linked
+ln -s ../linked suite/more
+ln -s ../suite linked/back
+exits 0 test suite
+has out '3 of 3 cases passed'
+ln -s ../logs log-links/day-1
+ln -s nowhere log-links/gone.log
+exits 0 timeline log-links
+has out 'gone.log is a broken link'
+
 printf 'version: 2\nworkloads: {web: {}}\n' >suite/later.yaml
 exits 2 test suite
 has err 'later.yaml:1: the scenario is of version 2'

@@ -83,7 +83,7 @@ refuses 'node groups in the logs: 5001' timeline - < <(numbered 5001 "$klog Sett
 refuses 'workloads in the logs: 50001' timeline - < <(numbered 50001 '1s Normal Rescale hpa/w# New size: 1; reason: x')
 refuses 'days that the logs span' timeline - < <(numbered 3 '202#-01-01T00:00:00Z Setting asg a size to #')
 
-# In a folder, such a file is only left out. Links to folders are not followed.
+# In a folder, such a file is only left out. A link back to the folder is no loop.
 mkdir logs
 mv bomb.gz logs
 ln -s . logs/loop

@@ -97,7 +97,7 @@ TEST_CASE("what is large is refused by its limit") {
   std::string path;
   for (int depth = 0; depth < limits::kNesting; ++depth) path += "d/";
   folder.write(path + "web.yaml", deployment("web", 1, "1"));
-  CHECK(mentions(error_of_paths({folder.path()}), "depth of folders and kustomizations: 101 is above"));
+  CHECK(mentions(error_of_paths({folder.path()}), "depth of folders: 101 is above"));
 }
 
 TEST_CASE("kustomizations that name each other are read once") {
@@ -105,8 +105,9 @@ TEST_CASE("kustomizations that name each other are read once") {
   folder.write("a/kustomization.yaml", "resources: [../b]");
   folder.write("b/kustomization.yaml", "resources: [../a, ., web.yaml]");
   folder.write("b/web.yaml", deployment("web", 2, "1"));
-  std::filesystem::create_symlink("self.yaml", folder.path() / "self.yaml");
   CHECK(load_paths({folder.path()}).workloads.size() == 1);
+  std::filesystem::create_symlink("self.yaml", folder.path() / "self.yaml");
+  CHECK(mentions(error_of_paths({folder.path()}), "cannot be read"));
 }
 
 TEST_CASE("of an object given twice the later counts, with a warning if they differ") {
