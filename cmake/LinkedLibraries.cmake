@@ -29,7 +29,7 @@ scalerace_find(date libhowardhinnant-date-dev date::date-tz)
 scalerace_find(ZLIB zlib1g-dev ZLIB::ZLIB)
 scalerace_find(PkgConfig pkg-config)
 scalerace_find_module(yaml yaml-0.1 libyaml-dev)
-scalerace_find_module(icu icu-uc libicu-dev)
+scalerace_find_module(re2 re2 libre2-dev)
 
 # `scalerace_mend` names all that is missing in one message.
 macro(scalerace_name_missing)

@@ -1,5 +1,5 @@
 target_include_directories(${layer_target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(${layer_target} PRIVATE ZLIB::ZLIB date::date-tz nlohmann_json::nlohmann_json)
+target_link_libraries(${layer_target} PRIVATE ZLIB::ZLIB PkgConfig::re2 date::date-tz nlohmann_json::nlohmann_json)
 
 # The table of machine types is compiled in, as one string.
 set(machine_file ${CMAKE_CURRENT_LIST_DIR}/manifests/machines/machine_types.tsv)

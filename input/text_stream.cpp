@@ -1,11 +1,12 @@
 #include "input/text_stream.h"
 
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
+#include <iconv.h>
 
-#include <array>
+#include <algorithm>
+#include <cerrno>
 #include <utility>
 
+#include "input/text.h"
 #include "sim/ensure.h"
 
 namespace scalerace {
@@ -13,67 +14,63 @@ namespace {
 
 constexpr size_t kDecodedAtOnce = size_t{1} << 16U;
 
-// ICU also names encodings that it cannot open, and UTF-7, whose mark is plain text.
-bool is_decoded(std::string_view encoding) {
-  return encoding == "UTF-8" || encoding.starts_with("UTF-16") || encoding.starts_with("UTF-32");
+// Converts to UTF-8, with U+FFFD for each unit that is no character. Unless these are the last bytes, a
+// character that is cut at their end stays in `bytes`.
+std::string to_utf8(const char* encoding, size_t unit, std::string& bytes, bool are_last) {
+  constexpr std::string_view kReplacement = "\ufffd";
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  ensure(reinterpret_cast<intptr_t>(converter) != -1, "the C library converts from UTF-8 and UTF-16");
+  std::string text(kReplacement.size() * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  size_t left = bytes.size();
+  size_t room = text.size();
+  while (iconv(converter, &in, &left, &out, &room) == static_cast<size_t>(-1) &&
+         (errno != EINVAL || are_last)) {
+    out += kReplacement.copy(out, room);
+    room -= kReplacement.size();
+    in += std::min(unit, left);
+    left -= std::min(unit, left);
+  }
+  iconv_close(converter);
+  bytes.erase(0, bytes.size() - left);
+  text.resize(text.size() - room);
+  return text;
 }
 
 }  // namespace
 
-// What is no character of the encoding becomes U+FFFD.
-struct TextStream::Converter {
-  explicit Converter(const char* encoding)
-      : from(ucnv_open(encoding, &status)), to(ucnv_open("UTF-8", &status)) {}
-
-  // Moves on both. Without bytes, it gives out what it still holds.
-  void convert(std::string_view& bytes, std::span<char>& room) {
-    const char* in = bytes.data();
-    char* out = room.data();
-    ucnv_convertEx(to.getAlias(), from.getAlias(), &out, out + room.size(), &in, in + bytes.size(),
-                   pivot.data(), &pivot_read, &pivot_written, pivot.data() + pivot.size(), false,
-                   static_cast<UBool>(bytes.empty()), &status);
-    if (status == U_BUFFER_OVERFLOW_ERROR) status = U_ZERO_ERROR;
-    ensure(U_SUCCESS(status), "ICU converts from an encoding that it has named");
-    bytes.remove_prefix(static_cast<size_t>(in - bytes.data()));
-    room = room.subspan(static_cast<size_t>(out - room.data()));
+TextStream::TextStream(ByteSource source) : source_(std::move(source)), text_(kByteOrderMark.size(), '\0') {
+  text_.resize(source_(text_));
+  waiting_ = text_;
+  if (take(waiting_, kByteOrderMark)) return;
+  if (take(waiting_, "\xff\xfe")) {
+    utf16_ = "UTF-16LE";
+  } else if (take(waiting_, "\xfe\xff")) {
+    utf16_ = "UTF-16BE";
   }
-
-  UErrorCode status = U_ZERO_ERROR;
-  icu::LocalUConverterPointer from;
-  icu::LocalUConverterPointer to;
-  std::array<UChar, 4096> pivot{};
-  UChar* pivot_read = pivot.data();
-  UChar* pivot_written = pivot.data();
-};
-
-TextStream::TextStream(ByteSource source) : source_(std::move(source)), bytes_(kDecodedAtOnce) {
-  fetch();
-  int32_t mark_length = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  const char* encoding = ucnv_detectUnicodeSignature(waiting_.data(), static_cast<int32_t>(waiting_.size()),
-                                                     &mark_length, &status);
-  if (encoding == nullptr || !is_decoded(encoding)) return;
-  converter_ = std::make_unique<Converter>(encoding);
-  waiting_.remove_prefix(static_cast<size_t>(mark_length));
+  if (utf16_ != nullptr) undecoded_ = std::exchange(waiting_, {});
 }
 
-TextStream::~TextStream() = default;
-
-void TextStream::fetch() { waiting_ = {bytes_.data(), source_(bytes_)}; }
+bool TextStream::decode_more() {
+  const size_t kept = undecoded_.size();
+  undecoded_.resize(kept + kDecodedAtOnce);
+  undecoded_.resize(kept + source_(std::span(undecoded_).subspan(kept)));
+  if (undecoded_.empty()) return false;
+  text_ = to_utf8(utf16_, 2, undecoded_, undecoded_.size() == kept);
+  waiting_ = text_;
+  return true;
+}
 
 size_t TextStream::read(std::span<char> buffer) {
-  if (!converter_) {
-    const size_t count = waiting_.copy(buffer.data(), buffer.size());
-    waiting_.remove_prefix(count);
-    return count == buffer.size() ? count : count + source_(buffer.subspan(count));
-  }
-  std::span<char> room = buffer;
-  for (bool ended = false; !room.empty() && !ended;) {
-    if (waiting_.empty()) fetch();
-    ended = waiting_.empty();
-    converter_->convert(waiting_, room);
-  }
-  return buffer.size() - room.size();
+  size_t count = 0;
+  do {
+    const size_t copied = waiting_.copy(buffer.data() + count, buffer.size() - count);
+    waiting_.remove_prefix(copied);
+    count += copied;
+    if (count == buffer.size()) return count;
+  } while (utf16_ != nullptr && decode_more());
+  return utf16_ != nullptr ? count : count + source_(buffer.subspan(count));
 }
 
 ByteSource source_of(std::string_view bytes) {
@@ -85,8 +82,10 @@ ByteSource source_of(std::string_view bytes) {
 }
 
 std::string valid_utf8(std::string_view bytes) {
-  std::string text;
-  return icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
+  std::string text(bytes);
+  const bool is_ascii =
+      std::ranges::all_of(bytes, [](char byte) { return static_cast<signed char>(byte) >= 0; });
+  return is_ascii ? text : to_utf8("UTF-8", 1, text, true);
 }
 
 std::string read_all(const ByteSource& source) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,24 +13,23 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 // Fills a buffer as far as it can, and returns how far: 0 at the end.
 using ByteSource = std::function<size_t(std::span<char>)>;
 
-// Bytes as UTF-8 text. ICU decodes those that begin with the byte-order mark of UTF-8, UTF-16 or UTF-32;
-// others pass as they are.
+// Bytes as UTF-8 text without a byte-order mark. After the mark of UTF-16 they are converted; all others pass
+// as they are.
 class TextStream {
  public:
   explicit TextStream(ByteSource source);
-  ~TextStream();
+  TextStream(const TextStream&) = delete;
 
   size_t read(std::span<char> buffer);  // as a ByteSource
 
  private:
-  struct Converter;
-
-  void fetch();
+  bool decode_more();  // false at the end
 
   ByteSource source_;
-  std::vector<char> bytes_;
-  std::string_view waiting_;  // of those
-  std::unique_ptr<Converter> converter_;
+  const char* utf16_ = nullptr;  // iconv's name for the encoding
+  std::string undecoded_;
+  std::string text_;
+  std::string_view waiting_;  // the part of `text_` that is not read yet
 };
 
 // Yields bytes that outlive it.

@@ -31,7 +31,7 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install -y cmake g++ pkg-config libboost-graph-dev libcli11-dev libfmt-dev \
-            libhowardhinnant-date-dev libicu-dev libyaml-dev nlohmann-json3-dev zlib1g-dev
+            libhowardhinnant-date-dev libre2-dev libyaml-dev nlohmann-json3-dev zlib1g-dev
       - name: Build scalerace
         if: steps.cache.outputs.cache-hit != 'true'
         run: |

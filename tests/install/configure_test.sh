@@ -8,7 +8,7 @@ configure() { cmake "$@" >out 2>err; }
 mkdir no-modules
 PKG_CONFIG_LIBDIR=$PWD/no-modules configure -S "$root" -B lacking -DCMAKE_DISABLE_FIND_PACKAGE_{fmt,CLI11}=ON &&
   fail "nothing was missed"
-matches err '^ *apt-get install libfmt-dev libyaml-dev libicu-dev libcli11-dev$'
+matches err '^ *apt-get install libfmt-dev libyaml-dev libre2-dev libcli11-dev$'
 
 if command -v clang++-14 >/dev/null; then
   configure -S "$root" -B old -DCMAKE_CXX_COMPILER=clang++-14 && fail "Clang 14 was accepted"

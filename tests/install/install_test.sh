@@ -47,7 +47,7 @@ diff installed <(files_under tarball) || fail "the tarball"
 runs_incidents tarball/bin/scalerace || fail "the tarball's program"
 
 dpkg-deb --field packages/scalerace_*.deb Depends >out
-for package in libc6 libstdc++6 libfmt libyaml zlib1g libdate-tz libicu tzdata; do has out "$package"; done
+for package in libc6 libstdc++6 libfmt libyaml zlib1g libdate-tz libre2 tzdata; do has out "$package"; done
 lacks out -dev
 dpkg-deb --field packages/libscalerace-dev_*.deb Depends >out
 has out libfmt-dev

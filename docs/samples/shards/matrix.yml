@@ -5,7 +5,7 @@ on:
 permissions:
   contents: read
 env:
-  LIBRARIES: libboost-graph-dev libcli11-dev libfmt-dev libhowardhinnant-date-dev libicu-dev libyaml-dev nlohmann-json3-dev zlib1g-dev
+  LIBRARIES: libboost-graph-dev libcli11-dev libfmt-dev libhowardhinnant-date-dev libre2-dev libyaml-dev nlohmann-json3-dev zlib1g-dev
 jobs:
   build:
     runs-on: ubuntu-24.04

@@ -11,7 +11,8 @@
 
 namespace scalerace::logs {
 
-// The table of messages, indexed so that most lines are turned down after a few comparisons.
+// The table of messages, indexed so that most lines are turned down after a few comparisons. With RE2
+// in its place, reading a log would take nearly twice as long.
 class Matcher {
  public:
   Matcher();

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <limits>
-#include <regex>
 
 #include "import/manifests/groups/autoscaler.h"
 #include "import/manifests/groups/groups.h"
@@ -11,9 +11,6 @@
 
 namespace scalerace::manifests {
 namespace {
-
-// An ASG's name has at most 255 characters, and the regex library recurses on each.
-constexpr size_t kLongestPattern = 1000;
 
 Value config_map_entry(const Inventory& inventory, std::string_view name, std::string_view key) {
   for (const auto& [id, config_map] : inventory.all("ConfigMap")) {
@@ -41,37 +38,19 @@ Value groups_in_status_text(const Value& status) {
   return groups;
 }
 
-std::regex compile_pattern(const Value& pattern) {
-  std::string_view text = pattern.text();
-  auto syntax = std::regex::ECMAScript | std::regex::nosubs;
-#ifdef __GLIBCXX__
-  syntax |= std::regex_constants::__polynomial;  // no backtracking, as in Go
-#endif
-  if (text.starts_with("(?i)")) {
-    text.remove_prefix(4);
-    syntax |= std::regex::icase;
-  }
-  const auto refuse = [&] {
-    return InputError(pattern.where(),
-                      backticked(pattern.text()) + " is not a regular expression that can be read",
-                      "Patterns are such as `.*spot.*`. Or give each group a `priority` in the scenario.");
-  };
-  if (text.size() > kLongestPattern) throw refuse();
-  try {
-    return {text.begin(), text.end(), syntax};
-  } catch (const std::regex_error&) {
-    throw refuse();
-  }
-}
-
 void rank_matching_groups(const Value& pattern, int rank, std::map<std::string, int>& ranks,
                           const Cluster& cluster) {
-  const std::regex expression = compile_pattern(pattern);
+  // Go's regular expressions have RE2's syntax.
+  const RE2 expression(pattern.text(), RE2::Quiet);
+  if (!expression.ok()) {
+    throw InputError(pattern.where(),
+                     backticked(pattern.text()) + " is not a regular expression that can be read",
+                     "Patterns are such as `.*spot.*`. Or give each group a `priority` in the scenario.");
+  }
   for (const Group& group : cluster.groups) {
     const std::string& name = group.real_name.empty() ? group.name : group.real_name;
-    const bool matched =
-        std::regex_search(name.substr(0, kLongestPattern), expression) ||
-        (group.real_name_is_guess && std::regex_search(group.name.substr(0, kLongestPattern), expression));
+    const bool matched = RE2::PartialMatch(name, expression) ||
+                         (group.real_name_is_guess && RE2::PartialMatch(group.name, expression));
     if (!matched) continue;
     int& best = ranks.try_emplace(group.name, rank).first->second;
     best = std::max(best, rank);

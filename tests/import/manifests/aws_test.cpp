@@ -148,6 +148,11 @@ TEST_CASE("the highest unanchored match ranks a group") {
   CHECK_FALSE(load_texts({kEksctl, config_map("priority-expander", "  priorities: '{-2: [plain]}'")})
                   .groups[0]
                   .priority);
+  // This is Go's syntax, and not ECMAScript's.
+  CHECK(
+      load_texts({kEksctl, config_map("priority-expander", "  priorities: '{7: [\"(?P<kind>(?i:SPO))\"]}'")})
+          .groups[1]
+          .priority == 7);
   CHECK(error_of_texts({kEksctl, config_map("priority-expander", "  priorities: '{1: [\"(\"]}'")})
             .starts_with("2.yaml:5: `(` is not a regular"));
 }

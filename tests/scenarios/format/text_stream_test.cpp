@@ -38,6 +38,8 @@ TEST_CASE("the marks of UTF-EBCDIC, UTF-7, SCSU and BOCU-1 are only bytes") {
 }
 
 TEST_CASE("bytes without a mark pass unchanged, and a character that is cut is replaced") {
+  CHECK(read_as_text(source_of({"\xff\xfe\x3d\xd8z\0", 6})) == "\ufffdz");
+  CHECK(valid_utf8("caf\xe9 \u00b5") == "caf\ufffd \u00b5");
   CHECK(read_as_text(source_of("")).empty());
   CHECK(read_as_text(source_of("\xff\xfe")).empty());
   CHECK(read_as_text(source_of("caf\xe9")) == "caf\xe9");
