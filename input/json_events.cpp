@@ -2,38 +2,16 @@
 
 #include <algorithm>
 #include <istream>
+#include <limits>
 #include <nlohmann/json.hpp>
 
+#include "input/json_size.h"
+#include "input/json_text.h"
 #include "input/limits.h"
 #include "input/not_yaml.h"
 
 namespace scalerace {
 namespace {
-
-using Json = nlohmann::json;
-
-// Finds where a text stops being JSON, and keeps nothing.
-struct JsonProbe final : Json::json_sax_t {
-  bool null() override { return true; }
-  bool boolean(bool) override { return true; }
-  bool number_integer(int64_t) override { return true; }
-  bool number_unsigned(uint64_t) override { return true; }
-  bool number_float(double, const std::string&) override { return true; }
-  bool string(std::string&) override { return true; }
-  bool binary(Json::binary_t&) override { return true; }
-  bool key(std::string&) override { return true; }
-  bool start_object(size_t) override { return ++depth <= limits::kNesting + 1; }
-  bool start_array(size_t) override { return ++depth <= limits::kNesting + 1; }
-  bool end_object() override { return depth-- > 0; }
-  bool end_array() override { return depth-- > 0; }
-  bool parse_error(size_t position, const std::string&, const Json::exception&) override {
-    error_at = position;
-    return false;
-  }
-
-  int depth = 0;
-  size_t error_at = 0;  // from 1
-};
 
 // The library's message, without its own position and without the text it quotes, which may be a secret.
 std::string_view json_problem(std::string_view message) {
@@ -96,9 +74,10 @@ class JsonEvents final : public Json::json_sax_t {
 
 bool starts_with_json(std::string_view text, bool is_cut) {
   if (!text.starts_with('{') && !text.starts_with('[')) return false;
-  JsonProbe probe;
-  return Json::sax_parse(text, &probe, Json::input_format_t::json, false) ||
-         (is_cut && probe.error_at > text.size());
+  constexpr int64_t kAny = std::numeric_limits<int64_t>::max();
+  const JsonSize size = measure_json(text, {.depth = limits::kNesting + 1, .values = kAny, .fields = kAny});
+  return size.depth <= limits::kNesting + 1 &&
+         (size.error_at == 0 || (is_cut && size.error_at > text.size()));
 }
 
 void read_json_value(DocumentText& text, TreeBuilder& tree) {

@@ -28,8 +28,9 @@ class JsonMeter final : public nlohmann::json::json_sax_t {
     size_.fields = std::max(size_.fields, ++open_fields_.back());
     return size_.fields <= most_.fields;
   }
-  bool parse_error(size_t /*at*/, const std::string& /*token*/,
+  bool parse_error(size_t at, const std::string& /*token*/,
                    const nlohmann::json::exception& /*error*/) override {
+    size_.error_at = at;
     return false;
   }
 
@@ -54,7 +55,7 @@ class JsonMeter final : public nlohmann::json::json_sax_t {
 
 JsonSize measure_json(std::string_view text, const JsonSize& most) {
   JsonMeter meter(most);
-  nlohmann::json::sax_parse(text, &meter);
+  nlohmann::json::sax_parse(text, &meter, nlohmann::json::input_format_t::json, false);
   return meter.size();
 }
 

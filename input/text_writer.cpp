@@ -1,4 +1,4 @@
-// YAML and JSON text. libyaml's emitter cannot write comments, nor keep an event on one line.
+// YAML text. libyaml's emitter cannot write comments, nor keep an event on one line.
 #include "input/text_writer.h"
 
 #include <fmt/core.h>
@@ -17,8 +17,6 @@ namespace {
 constexpr size_t kLineWidth = 110;
 constexpr size_t kIndent = 2;
 
-enum class Syntax { kYaml, kJson };
-
 // The character at the front, and its length in bytes, if YAML, a terminal or a CI log would not take it as
 // text.
 std::optional<std::pair<unsigned, size_t>> unprintable_at(std::string_view text) {
@@ -31,7 +29,6 @@ std::optional<std::pair<unsigned, size_t>> unprintable_at(std::string_view text)
   return std::nullopt;
 }
 
-// With the escapes that YAML and JSON share.
 std::string escaped(std::string_view bytes, std::string_view backslashed) {
   const std::string valid = valid_utf8(bytes);  // a file's name, for one, need not be
   std::string out;
@@ -49,8 +46,6 @@ std::string escaped(std::string_view bytes, std::string_view backslashed) {
 }
 
 std::string double_quoted(std::string_view text) { return '"' + escaped(text, "\"\\") + '"'; }
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 bool needs_no_quotes(std::string_view text) {
   const auto is_word = [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; };
@@ -70,52 +65,39 @@ bool looks_typed(std::string_view text) {
   return numeric || parse_number(text) || std::ranges::count(kWords, lower) > 0;
 }
 
-bool is_json_literal(std::string_view text) {
-  if (text == "true" || text == "false") return true;
-  if (!parse_number(text) || text.starts_with('+')) return false;
-  if (text.starts_with('-')) text.remove_prefix(1);
-  const size_t point = text.find('.');
-  const bool leading_zero = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
-  return is_digit(text.front()) && !leading_zero &&
-         (point == std::string_view::npos || (point + 1 < text.size() && is_digit(text[point + 1])));
+std::string string_text(std::string_view text) {
+  return needs_no_quotes(text) && !looks_typed(text) ? std::string(text) : double_quoted(text);
 }
 
-std::string string_text(std::string_view text, Syntax syntax) {
-  return syntax == Syntax::kYaml && needs_no_quotes(text) && !looks_typed(text) ? std::string(text)
-                                                                                : double_quoted(text);
-}
-
-std::string scalar_text(const Value& value, Syntax syntax) {
+std::string scalar_text(const Value& value) {
   if (value.is_null()) return "null";
-  if (value.is_quoted()) return string_text(value.text(), syntax);
-  const bool bare = syntax == Syntax::kJson ? is_json_literal(value.text()) : needs_no_quotes(value.text());
-  return bare ? value.text() : double_quoted(value.text());
+  if (value.is_quoted()) return string_text(value.text());
+  return needs_no_quotes(value.text()) ? value.text() : double_quoted(value.text());
 }
 
 bool has_children(const Value& value) { return !value.items().empty() || !value.members().empty(); }
 
 // Appends the value in flow style, giving up once `out` is longer than `most`.
-void append_flow(const Value& value, Syntax syntax, size_t most, std::string& out) {
+void append_flow(const Value& value, size_t most, std::string& out) {
   if (!value.is_list() && !value.is_map()) {
-    out += scalar_text(value, syntax);
+    out += scalar_text(value);
     return;
   }
   out += value.is_list() ? '[' : '{';
   const size_t count = value.items().size() + value.members().size();
   for (size_t position = 0; position < count && out.size() <= most; ++position) {
     if (position > 0) out += ", ";
-    if (value.is_map()) out += string_text(value.members()[position].key, syntax) + ": ";
-    append_flow(value.is_map() ? value.members()[position].value : value.items()[position], syntax, most,
-                out);
+    if (value.is_map()) out += string_text(value.members()[position].key) + ": ";
+    append_flow(value.is_map() ? value.members()[position].value : value.items()[position], most, out);
   }
   out += value.is_list() ? ']' : '}';
 }
 
 // The value on one line, if it must be or fits from `column` on.
-std::optional<std::string> one_line(const Value& value, Syntax syntax, size_t column) {
+std::optional<std::string> one_line(const Value& value, size_t column) {
   const size_t room = kLineWidth - std::min(column, kLineWidth);
   std::string line;
-  append_flow(value, syntax, room, line);
+  append_flow(value, room, line);
   if (line.size() > room && has_children(value)) return std::nullopt;
   return line;
 }
@@ -170,7 +152,7 @@ class YamlText {
         comment(path, indent);
         out_.append(indent, ' ');
       }
-      const std::string lead = member != nullptr ? string_text(member->key, Syntax::kYaml) + ":" : "-";
+      const std::string lead = member != nullptr ? string_text(member->key) + ":" : "-";
       out_ += lead;
       entry(child, path, indent, lead.size(), member == nullptr);
     }
@@ -179,7 +161,7 @@ class YamlText {
   void entry(const Value& value, const std::string& path, size_t indent, size_t lead, bool after_dash) {
     const bool lists_maps = !value.items().empty() && value.items().front().is_map() && indent == 0;
     const bool in_block = has_children(value) && (lists_maps || has_comment_below(path));
-    if (const auto line = in_block ? std::nullopt : one_line(value, Syntax::kYaml, indent + lead + 1)) {
+    if (const auto line = in_block ? std::nullopt : one_line(value, indent + lead + 1)) {
       out_ += " " + *line + "\n";
       return;
     }
@@ -191,37 +173,15 @@ class YamlText {
   std::string out_;
 };
 
-void append_json(const Value& value, size_t indent, size_t lead, std::string& out) {
-  if (const auto line = one_line(value, Syntax::kJson, indent + lead + 1)) {
-    out += *line;
-    return;
-  }
-  out += value.is_list() ? '[' : '{';
-  const size_t count = value.items().size() + value.members().size();
-  for (size_t position = 0; position < count; ++position) {
-    const std::string key = value.is_map() ? double_quoted(value.members()[position].key) + ": " : "";
-    out += fmt::format("{}\n{:{}}{}", position > 0 ? "," : "", "", indent + kIndent, key);
-    append_json(value.is_map() ? value.members()[position].value : value.items()[position], indent + kIndent,
-                key.size(), out);
-  }
-  out += fmt::format("\n{:{}}{}", "", indent, value.is_list() ? ']' : '}');
-}
-
 }  // namespace
 
 std::string to_yaml(const Value& document, const Comments& comments) {
   return YamlText(comments).write(document);
 }
 
-std::string to_json(const Value& document) {
-  std::string out;
-  append_json(document, 0, 0, out);
-  return out + "\n";
-}
-
 std::string to_inline_yaml(const Value& value) {
   std::string line;
-  append_flow(value, Syntax::kYaml, std::string::npos, line);
+  append_flow(value, std::string::npos, line);
   return line;
 }
 

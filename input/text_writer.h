@@ -11,9 +11,8 @@ namespace scalerace {
 // empty path heads the file. A comment may have several lines.
 using Comments = std::map<std::string, std::string, std::less<>>;
 
-// Both end in a newline.
+// It ends in a newline.
 std::string to_yaml(const Value& document, const Comments& comments = {});
-std::string to_json(const Value& document);
 
 // On one line, in YAML's flow style: the VALUE of a `--set`.
 std::string to_inline_yaml(const Value& value);

@@ -1,6 +1,7 @@
 #include "scenarios/format/examples.h"
 
 #include "cli/report.h"
+#include "input/json_text.h"
 #include "input/yaml_reader.h"
 #include "scenarios/format/writer.h"
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/console.h"
+#include "input/json_text.h"
 #include "reports/sections/sections.h"
 #include "scenarios/format/writer.h"
 

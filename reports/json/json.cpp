@@ -1,39 +1,14 @@
 #include "reports/json/json.h"
 
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "input/parse.h"
-#include "input/words.h"
 
 namespace scalerace::reports {
 namespace {
 
 constexpr int kResultVersion = 1;
-
-bool spans_lines(const Json& json) {
-  if (json.is_object()) return !json.empty();
-  return json.is_array() &&
-         std::any_of(json.begin(), json.end(), [](const Json& item) { return item.is_object(); });
-}
-
-void write_json(const Json& json, size_t depth, std::string& out) {
-  if (!spans_lines(json)) {
-    out += to_line(json);
-    return;
-  }
-  out += json.is_object() ? '{' : '[';
-  for (auto item = json.begin(); item != json.end(); ++item) {
-    out += item == json.begin() ? "\n" : ",\n";
-    out.append(2 * (depth + 1), ' ');
-    if (json.is_object()) out += to_line(item.key()) + ": ";
-    write_json(*item, depth + 1, out);
-  }
-  out += '\n';
-  out.append(2 * depth, ' ');
-  out += json.is_object() ? '}' : ']';
-}
 
 }  // namespace
 
@@ -114,17 +89,6 @@ void add_basis(Json& object, const ScenarioSummary& scenario) {
   for (const Ignored& ignored : scenario.ignored) object["ignored"].push_back(ignored.name);
   object["warnings"] = scenario.warnings;
   object["checksOff"] = json_list(scenario.checks_off, [](CheckKind check) { return name_of(check); });
-}
-
-std::string to_line(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
-std::string to_text(const Json& json) {
-  std::string text;
-  write_json(json, 0, text);
-  for (size_t at = text.find("##"); at != std::string::npos; at = text.find("##", at + 1)) {
-    if (begins_ci_command(std::string_view(text).substr(at))) text.replace(at, 1, "\\u0023");
-  }
-  return text + '\n';
 }
 
 }  // namespace scalerace::reports

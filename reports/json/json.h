@@ -1,19 +1,19 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "checks/judgement.h"
+#include "input/json_text.h"
 #include "running/subject.h"
 #include "running/tally.h"
 
 // The parts that several JSON results share. To build or read one, include <nlohmann/json.hpp> as well.
 namespace scalerace::reports {
 
-using Json = nlohmann::ordered_json;
+using scalerace::to_text;  // which the one for a Document would hide
 
 // `Made` only puts off the need for the whole of Json until this is used.
 template <class Items, class Convert, class Made = Json>
@@ -41,10 +41,5 @@ void add_tally(Json& object, const Tally& tally);
 
 // Adds `releases`, `assumptions`, `ignored` and `warnings` to an object.
 void add_basis(Json& object, const ScenarioSummary& scenario);
-
-// Indented, with a final newline; a list that holds no object stays on one line.
-std::string to_text(const Json& json);
-// On one line, without a newline. Both are ASCII, so that nothing in them can act on a terminal.
-std::string to_line(const Json& json);
 
 }  // namespace scalerace::reports

@@ -1,3 +1,4 @@
+#include "input/json_text.h"
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/writer.h"
 

@@ -13,7 +13,7 @@ namespace {
 
 // Hardly any changed shard has the right checksum, so one that lacks only that is written anew.
 std::string with_checksum(std::string_view text, size_t index) {
-  const reports::Json whole = reports::Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  const Json whole = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!whole.contains("result") || !whole.contains("command") || !whole.at("command").is_string()) {
     return std::string(text);
   }

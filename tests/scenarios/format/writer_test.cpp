@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "input/json_text.h"
 #include "input/yaml_reader.h"
 #include "running/policy_choice.h"
 #include "running/simulation.h"
@@ -118,7 +119,9 @@ events:
 }
 
 TEST_CASE("what is written is UTF-8, even if a name is not") {
-  CHECK(to_json(Value::string("caf\xe9")) == "\"caf\ufffd\"\n");
+  CHECK(to_json(Value::string("caf\xe9")) == "\"caf\\ufffd\"\n");
+  CHECK(to_json(parse_yaml("[1.30, 1.5, 10, '10', true, 007]", "f")) == R"(["1.30",1.5,10,"10",true,"007"])"
+                                                                        "\n");
 }
 
 TEST_CASE("the schema has the declared fields, limits and defaults") {
