@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "import/logs/messages/message.h"
 #include "import/logs/source.h"
 #include "import/logs/stamp.h"
 #include "models/objects/actor.h"
@@ -11,100 +12,10 @@
 
 namespace scalerace::logs {
 
-// What a line says. messages.cpp has the words, and which of a fact's fields they fill.
-enum class MessageKind : uint8_t {
-  // Any program.
-  kFlag,
-  kDate,
-  kThrottled,
-
-  // The autoscaler: its process and loop.
-  kAutoscalerStarted,
-  kProvider,
-  kNodeCapacity,
-  kLoop,
-  kClusterUnhealthy,
-  // Scale-up.
-  kNoPendingPods,
-  kPodPending,
-  kMorePodsPending,
-  kPodCovered,
-  kUpcoming,
-  kEstimated,
-  kPlan,
-  kRaising,
-  kRaiseFailed,
-  kOrderFinished,
-  kOrderTimedOut,
-  kLaunchesFailed,
-  kBackoff,
-  // Choosing what to remove.
-  kNodeSeen,
-  kNodeUnneeded,
-  kAtMinimum,
-  kRemovingEmpty,
-  kDraining,
-  kDrained,
-  kRemovingUnregistered,
-  kMarkingUnregistered,
-  kRemovingMarked,
-  kRemovingErrored,
-  kRepairing,
-  // How a removal ended.
-  kNodeRemoved,
-  kTaintReleased,
-  kScaleDownFailed,
-  kUnregisteredSkipped,
-  kBatchFailed,
-  kRemovedUnregistered,
-  kRemovedErrored,
-  kRepaired,
-  kRepairFailed,
-  // Its provider for MCM.
-  kDeleteRequested,
-  kMachinesOfNodes,
-  kAlreadyMarked,
-  kAlreadyTerminating,
-  kDecreased,
-  kUnchanged,
-  kUpdateFailed,
-  // Its provider for AWS.
-  kSettingAsg,
-  kTerminatingInstance,
-  kAsgRead,
-
-  // MCM's manager.
-  kManagerStarted,
-  kDeploymentRead,
-  kLedgerRead,
-  kScalingDetected,
-  kSetScaled,
-  kSetRead,
-  kSetResized,
-  kTooMany,
-  kTooFew,
-  kDeletingFailed,
-  kDeletingMachine,
-  kCreatedMachine,
-  kFrozen,
-  kThawed,
-
-  // The machine controller.
-  kInstanceCreated,
-  kCreateError,
-  kJoined,
-  kJoinTimedOut,
-  kRunning,
-  kBackingNode,
-  kTerminating,
-  kEvicting,
-  kMachineGone,
-
-  // Workloads.
-  kRescaled,
-  kHpaBounds,
-  kReplicaSetScaled,
-};
+// Whether any program may write it.
+constexpr bool is_common(MessageKind says) {
+  return says == MessageKind::kFlag || says == MessageKind::kDate || says == MessageKind::kThrottled;
+}
 
 // A text that is kept once, however many lines hold it.
 class Word {

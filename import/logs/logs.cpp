@@ -92,7 +92,7 @@ void attribute_common_lines(std::deque<Fact>& facts) {
   const auto attribute = [](auto fact, auto end) {
     std::map<uint32_t, Actor> programs;
     for (; fact != end; ++fact) {
-      if (fact->says >= MessageKind::kAutoscalerStarted) {
+      if (!is_common(fact->says)) {
         programs[fact->process] = fact->actor;
       } else if (fact->actor == actors::kCluster && programs.contains(fact->process)) {
         fact->actor = programs[fact->process];

@@ -13,10 +13,11 @@ constexpr std::string_view kShortenLogs = "Give only the hours around the incide
 // All others repeat a line of the same log.
 bool is_told_only_by_event(MessageKind says) {
   return says == MessageKind::kNodeRemoved || says == MessageKind::kSetScaled ||
-         says >= MessageKind::kRescaled;
+         says == MessageKind::kRescaled || says == MessageKind::kHpaBounds ||
+         says == MessageKind::kReplicaSetScaled;
 }
 
-// These only bear out other lines, so that they can be done without.
+// These only confirm other lines, so they can be left out.
 bool is_background(MessageKind says) {
   return says == MessageKind::kNodeSeen || says == MessageKind::kNodeUnneeded ||
          says == MessageKind::kRunning || says == MessageKind::kNodeCapacity;
@@ -42,7 +43,7 @@ size_t Collector::SubjectHash::operator()(const Subject& subject) const {
 bool Collector::add(const Entry& entry, Source source) {
   Captures captures;
   const bool is_event = entry.text.starts_with("Event(");
-  const Message* message =
+  const KnownMessage* message =
       is_event ? match_logged_event(entry.text, captures) : matcher_.match(entry.text, captures);
   if (message == nullptr) return true;
   if (entry.may_be_cut && captures.open_ended) return false;
@@ -60,10 +61,10 @@ bool Collector::add(const Entry& entry, Source source) {
   return true;
 }
 
-const Message* Collector::match_logged_event(std::string_view text, Captures& captures) const {
+const KnownMessage* Collector::match_logged_event(std::string_view text, Captures& captures) const {
   Captures event;
   if (!logged_event_.match(text, event)) return nullptr;
-  const Message* message = matcher_.match(event.text, captures);
+  const KnownMessage* message = matcher_.match(event.text, captures);
   if (message == nullptr || !is_told_only_by_event(message->says)) return nullptr;
   captures.name = event.name;
   return message;
@@ -71,7 +72,7 @@ const Message* Collector::match_logged_event(std::string_view text, Captures& ca
 
 bool Collector::add(const EventEntry& event, Source source) {
   Captures captures;
-  const Message* message = matcher_.match(event.message, captures);
+  const KnownMessage* message = matcher_.match(event.message, captures);
   if (message == nullptr) return false;
   if (captures.name.empty()) captures.name = event.object;
   Fact fact;
@@ -88,11 +89,11 @@ bool Collector::add(const EventEntry& event, Source source) {
   return true;
 }
 
-void Collector::add_match(const Message& message, Captures captures, Fact fact) {
+void Collector::add_match(const KnownMessage& message, Captures captures, Fact fact) {
   if (!fact.event && order_ > 0) direction_ += (fact.at > previous_time_) - (fact.at < previous_time_);
   previous_time_ = fact.at;
   fact.says = message.says;
-  fact.actor = actor_of(message.says);
+  fact.actor = message.actor;
   do {
     static_cast<Figures&>(fact) = static_cast<const Figures&>(captures);
     fact.order = order_++;

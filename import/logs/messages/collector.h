@@ -38,8 +38,8 @@ class Collector {
     size_t last = 0;
   };
 
-  const Message* match_logged_event(std::string_view text, Captures& captures) const;
-  void add_match(const Message& message, Captures captures, Fact fact);
+  const KnownMessage* match_logged_event(std::string_view text, Captures& captures) const;
+  void add_match(const KnownMessage& message, Captures captures, Fact fact);
   Word keep(std::string_view text);
   bool extend_run(const Fact& fact, Repeats repeats);
   void push(const Fact& fact);

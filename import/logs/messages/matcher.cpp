@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "import/logs/messages/autoscaler_messages.h"
+#include "import/logs/messages/common_messages.h"
+#include "import/logs/messages/hpa_messages.h"
+#include "import/logs/messages/machine_controller_messages.h"
+#include "import/logs/messages/mcm_messages.h"
 #include "sim/ensure.h"
 
 namespace scalerace::logs {
@@ -18,8 +23,20 @@ uint16_t hash_of_start(const char* text) {
 
 }  // namespace
 
+const std::vector<KnownMessage>& known_messages() {
+  static const std::vector<KnownMessage> known = [] {
+    std::vector<KnownMessage> all;
+    for (const MessageTable& table : {common_messages(), autoscaler_messages(), mcm_messages(),
+                                      machine_controller_messages(), hpa_messages()}) {
+      for (const Message& message : table.messages) all.push_back({message, table.actor});
+    }
+    return all;
+  }();
+  return known;
+}
+
 Matcher::Matcher() {
-  for (const Message& message : messages()) {
+  for (const KnownMessage& message : known_messages()) {
     const Pattern pattern(message.form);
     const std::string_view prefix = pattern.prefix();
     auto& candidates =
@@ -32,7 +49,7 @@ Matcher::Matcher() {
   std::ranges::sort(keys_);
 }
 
-const Message* Matcher::match(std::string_view text, Captures& captures) const {
+const KnownMessage* Matcher::match(std::string_view text, Captures& captures) const {
   if (text.empty()) return nullptr;
   for (const auto* candidates :
        {&by_first_letter_[static_cast<unsigned char>(text.front())], &starting_with_slot_}) {

@@ -6,19 +6,25 @@
 #include <utility>
 #include <vector>
 
-#include "import/logs/messages/messages.h"
+#include "import/logs/messages/message.h"
 #include "import/logs/messages/pattern.h"
 
 namespace scalerace::logs {
 
-// The table of messages, indexed so that most lines are turned down after a few comparisons. With RE2
+// Every message that is understood, with the program that writes it.
+struct KnownMessage : Message {
+  Actor actor;
+};
+const std::vector<KnownMessage>& known_messages();
+
+// Those messages, indexed so that most lines are turned down after a few comparisons. With RE2
 // in its place, reading a log would take nearly twice as long.
 class Matcher {
  public:
   Matcher();
 
   // Null if the text is none of the messages.
-  const Message* match(std::string_view text, Captures& captures) const;
+  const KnownMessage* match(std::string_view text, Captures& captures) const;
 
   // False only if no message stands anywhere in the line, as it is or as a JSON string. It is much
   // quicker than parsing the line.
@@ -27,7 +33,7 @@ class Matcher {
  private:
   struct Candidate {
     Pattern pattern;
-    const Message* message;
+    const KnownMessage* message;
   };
 
   std::array<std::vector<Candidate>, 256> by_first_letter_;

@@ -32,13 +32,15 @@ class Pattern {
   std::string_view key() const { return key_; }
 
  private:
-  enum class Slot : uint8_t { kSkip, kGroup, kName, kText, kLength, kSize, kBefore, kCount, kMin, kMax };
+  enum class Slot : uint8_t { kSkip, kGroup, kName, kText, kLength, kNumber };
   struct Piece {
     Slot slot{};
+    int Figures::* number = nullptr;
     std::string_view then;
   };
 
-  static bool fill(Slot slot, std::string_view value, Captures& captures);
+  static Piece piece_named(std::string_view name);
+  static bool fill(Slot slot, int Figures::* number, std::string_view value, Captures& captures);
   void offer_key(std::string_view words);
 
   std::string_view prefix_;

@@ -247,7 +247,7 @@ TEST_CASE("a plan for several groups is a fact for each") {
 
 TEST_CASE("each message is matched by its own words, and found inside JSON") {
   const Matcher matcher;
-  for (const Message& message : messages()) {
+  for (const KnownMessage& message : known_messages()) {
     std::string text;
     for (std::string_view form = message.form; !form.empty();) {
       const size_t slot = form.find('<');

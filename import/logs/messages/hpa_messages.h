@@ -1,0 +1,23 @@
+#pragma once
+
+#include "import/logs/messages/message.h"
+
+namespace scalerace::logs {
+
+// The log messages and events of the HPA.
+inline MessageTable hpa_messages() {
+  using enum MessageKind;
+  static constexpr Message kMessages[] = {
+      // An event's <name> is that of its object.
+      {kRescaled, "New size: <size>; reason:<text>"},
+      {kRescaled, "Successful rescale of <name>, old size: <before>, new size: <size>, reason:<text>"},
+      {kRescaled,
+       "\"Successfully rescaled\" <>HPA=<name> currentReplicas=<before> desiredReplicas=<size> "
+       "reason=<text>"},
+      {kHpaBounds, "Min replicas: <min>"},
+      {kHpaBounds, "Max replicas: <max>"},
+  };
+  return {Actor::kHpa, kMessages};
+}
+
+}  // namespace scalerace::logs

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "import/logs/messages/message.h"
+
+namespace scalerace::logs {
+
+// The log messages of MCM's manager.
+inline MessageTable mcm_messages() {
+  using enum MessageKind;
+  using enum Repeats;
+  static constexpr Message kMessages[] = {
+      // In the messages about a MachineSet, <group> is the set.
+      {kManagerStarted, "Starting machine-controller-manager"},
+      {kDeploymentRead, "Processing the machinedeployment <group> (with replicas <size>)", kFold},
+      {kLedgerRead, "MachineDeployment <group> has #<> machine(s) marked for deletion", kFold},
+      {kScalingDetected,
+       "Desired replicas annotation value: <before> on machineSet <group>, Spec Desired Replicas value: "
+       "<size> "},
+      {kSetScaled, "Scaled <> machine set <group> to <size>"},
+      {kSetRead, "Processing the machineset <group> with replicas <size>", kFold},
+      {kSetResized, "<group> updated. Desired machine count change: <before>-><size>"},
+      {kTooMany, "Too many replicas for <>/<group>, need <size>, deleting <count>"},
+      {kTooFew, "Too few replicas for MachineSet <group>, need <size>, creating <count>"},
+      {kDeletingFailed, "Deleting stale machines"},
+      {kDeletingMachine, "Controller <group> deleting machine <name>"},
+      {kCreatedMachine, "Controller <group> created machine <name>"},
+      {kFrozen, "SafetyController: Froze MachineSet <group> "},
+      {kThawed, "SafetyController: Unfroze MachineSet <group>"},
+  };
+  return {Actor::kMcm, kMessages};
+}
+
+}  // namespace scalerace::logs
