@@ -1,4 +1,4 @@
-# Refuses, with a mend, the compilers that would otherwise fail minutes into the build.
+# Refuses, with a hint, the compilers that would otherwise fail minutes into the build.
 # Before 16, Clang cannot compile libstdc++'s ranges; Debian 12's default is 14.
 if((CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16) OR
    (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12))

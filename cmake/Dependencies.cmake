@@ -11,5 +11,5 @@ endif()
 
 if(scalerace_missing)
   scalerace_name_missing()
-  message(FATAL_ERROR "${scalerace_mend}")
+  message(FATAL_ERROR "${scalerace_hint}")
 endif()

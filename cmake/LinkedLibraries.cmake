@@ -31,9 +31,9 @@ scalerace_find(PkgConfig pkg-config)
 scalerace_find_module(yaml yaml-0.1 libyaml-dev)
 scalerace_find_module(re2 re2 libre2-dev)
 
-# `scalerace_mend` names all that is missing in one message.
+# `scalerace_hint` names all that is missing in one message.
 macro(scalerace_name_missing)
-  list(JOIN scalerace_missing " " scalerace_mend)
+  list(JOIN scalerace_missing " " scalerace_hint)
   # CMake does not fold an indented line, so the command can be pasted.
-  set(scalerace_mend "scalerace needs libraries that are missing. On Debian or Ubuntu:\n  apt-get install ${scalerace_mend}\n")
+  set(scalerace_hint "scalerace needs libraries that are missing. On Debian or Ubuntu:\n  apt-get install ${scalerace_hint}\n")
 endmacro()

@@ -39,7 +39,6 @@ ScenarioText parse_scenario(std::string_view text, const std::string& path) {
     throw InputError({file}, "the scenario is empty",
                      "Start from a built-in one: `scalerace examples` lists them.");
   }
-  if (is_log_as_yaml(document)) refuse_log(file, "a scenario");
   check_is_scenario(document);
   spell_flags_as_maps(document);
   if (path == "-") return {std::move(document), "scenario"};
@@ -47,21 +46,15 @@ ScenarioText parse_scenario(std::string_view text, const std::string& path) {
           path};
 }
 
-// A log fails by its size, or else by its syntax.
 ScenarioText read_scenario_file(const std::string& path) {
-  const auto refuse_as_log = [&](std::string_view bytes) {
-    refuse_if_log(read_as_text(source_of(bytes.substr(0, limits::kLineBytes))), display_name(path),
-                  "a scenario");
-  };
   std::string bytes;
   try {
     bytes = read_bytes(path, limits::kScenarioBytes);
     return parse_scenario(bytes, path);
-  } catch (const NotYaml&) {
-    refuse_as_log(bytes);
-    throw;
   } catch (const InputError&) {
-    if (bytes.empty()) refuse_as_log(peek_file(path, limits::kLineBytes));
+    // A log may be too large to have been read.
+    bytes = bytes.empty() ? peek_file(path, limits::kLineBytes) : bytes.substr(0, limits::kLineBytes);
+    refuse_if_log(read_as_text(source_of(bytes)), display_name(path), "a scenario");
     throw;
   }
 }

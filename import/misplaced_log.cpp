@@ -9,12 +9,8 @@
 namespace scalerace {
 namespace {
 
-bool has_klog_header(std::string_view line) {
-  logs::Entry entry{.text = line};
-  return logs::take_klog_header(entry) || logs::find_klog_header(entry);
-}
-
-// Most lines must have one, since a scenario may quote a log. What is indented goes with the line above.
+// Most lines must have a klog header, since a scenario may quote a log. What is indented goes with the line
+// above.
 bool is_mostly_klog(std::string_view text) {
   constexpr int kLinesJudged = 50;
   int lines = 0;
@@ -24,28 +20,22 @@ bool is_mostly_klog(std::string_view text) {
     text = rest;
     if (line.empty() || contains(" \t\r#", line.substr(0, 1))) continue;
     ++lines;
-    if (has_klog_header(line)) ++entries;
+    logs::Entry entry{.text = line};
+    if (logs::take_klog_header(entry) || logs::find_klog_header(entry)) ++entries;
   }
   return 2 * entries > lines;
 }
 
 }  // namespace
 
-bool is_log_as_yaml(const Value& document) {
-  return has_klog_header(document.members().empty() ? document.text() : document.members().front().key);
-}
-
-void refuse_log(const std::string& file, std::string_view wanted) {
-  throw NotYaml({file}, fmt::format("this is a log, not {}", wanted),
-                "Give it to `scalerace timeline`, whose --to-scenario makes a scenario from it.");
-}
-
 void refuse_if_log(std::string_view beginning, const std::string& file, std::string_view wanted) {
   if (beginning.starts_with("\x1f\x8b")) {
     throw NotYaml({file}, fmt::format("this is gzip data, not {}", wanted),
                   "If it is a log, give it to `scalerace timeline`. Otherwise unpack it.");
   }
-  if (is_mostly_klog(beginning)) refuse_log(file, wanted);
+  if (!is_mostly_klog(beginning)) return;
+  throw NotYaml({file}, fmt::format("this is a log, not {}", wanted),
+                "Give it to `scalerace timeline`, whose --to-scenario makes a scenario from it.");
 }
 
 }  // namespace scalerace

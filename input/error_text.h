@@ -12,7 +12,7 @@ inline std::string placed_cause(const InputError& error) {
   return place.empty() ? error.what() : place + ": " + error.what();
 }
 
-// `place: cause. mend`
+// `place: cause. hint`
 inline std::string in_one_line(const InputError& error) { return placed_cause(error) + ". " + error.hint(); }
 
 }  // namespace scalerace

@@ -19,13 +19,13 @@ class NameList {
   std::vector<std::string_view> names_;
 };
 
-// The name that `typed` is most likely a slip for, if any is near. Case, `-` and `_` do not count.
+// The name that `typed` is most likely a typo for, if any is near. Case, `-` and `_` do not count.
 std::optional<std::string> nearest_name(std::string_view typed, const NameList& known);
 
 // The same, else one that overlaps it, as `min` does `minSize`.
 std::optional<std::string> likely_name(std::string_view typed, const NameList& known);
 
-// A mend: "Did you mean `NEAREST`?", else "Use one of: ..." with the first few.
+// A hint: "Did you mean `NEAREST`?", else "Use one of: ..." with the first few.
 std::string suggest_name(std::string_view typed, const NameList& known);
 
 // Users' text for a message: in backticks, cut short if long, with control characters escaped.

@@ -12,7 +12,7 @@
 namespace scalerace {
 namespace {
 
-std::string mend_for_syntax(std::string_view problem) {
+std::string hint_for_syntax(std::string_view problem) {
   const auto says = [&](std::string_view words) { return problem.find(words) != std::string_view::npos; };
   if (says("cannot start any token") || says("tab")) {
     return "Indent with spaces, not tabs, and quote text that starts with @, ` or %.";
@@ -121,7 +121,7 @@ void YamlEvents::fail() const {
   if (parser_.context != nullptr) {
     cause += fmt::format(", {} that starts on line {}", parser_.context, line_of(parser_.context_mark));
   }
-  std::string hint = mend_for_syntax(parser_.problem);
+  std::string hint = hint_for_syntax(parser_.problem);
   if (saw_no_break_space_) hint = "The file holds no-break spaces: replace them with plain ones. " + hint;
   if (saw_template_) hint = "If this is an unrendered template, render it first (`helm template`). " + hint;
   throw NotYaml({text_.file(), line_of(parser_.problem_mark)}, cause, hint);

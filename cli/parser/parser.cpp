@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
-#include "cli/parser/typos.h"
+#include "cli/manual/offers.h"
 #include "input/suggest.h"
 
 namespace scalerace::cli {
@@ -42,8 +42,13 @@ void declare_option(CLI::App& app, const Option& option) {
     app.add_flag_callback(option.name, [option] { option.take(""); }, option.help);
     return;
   }
-  const auto take_each = [option, command = app.get_name()](const CLI::results_t& values) {
-    if (values.size() > 1 && !option.repeats) refuse_repeat(command, option);
+  const auto take_each = [option](const CLI::results_t& values) {
+    if (values.size() > 1 && !option.repeats) {
+      throw InputError({}, option.name + " is given more than once",
+                       option.name == "--policy"
+                           ? "Use `scalerace compare` for several policies, or write a+b to apply b over a."
+                           : "Give it once.");
+    }
     for (const std::string& value : values) {
       if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
         throw InputError({option.name}, backticked(value) + " is not one of its choices",
@@ -94,6 +99,60 @@ Usage usage_named(const std::string& word, const std::vector<Usage>& usages) {
   throw InputError({}, "there is no command " + backticked(word), suggest_name(word, names));
 }
 
+const Option* option_named(const Usage& usage, const std::string& name) {
+  const auto found = std::ranges::find_if(usage.options, [&](const Option& option) {
+    return !option.positional() && std::ranges::count(spellings(option), name) > 0;
+  });
+  return found == usage.options.end() ? nullptr : &*found;
+}
+
+// CLI11 would take the next option for a value that was forgotten, and write a file named `--seed=2`.
+void require_values(const Usage& usage, const std::vector<std::string>& arguments) {
+  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
+    const Option* option = option_named(usage, *word);
+    if (option == nullptr || option->value.empty()) continue;
+    const auto next = std::next(word);
+    if (next != arguments.end() && option_named(usage, next->substr(0, next->find('='))) == nullptr) continue;
+    throw InputError({}, *word + " needs a value", fmt::format("Write {} {}.", *word, option->value));
+  }
+}
+
+// What the user may have meant by an option that does not exist; empty if nothing is likely.
+std::string hint_for_option(const Usage& usage, const std::string& name) {
+  std::vector<std::string> names{"--help"};
+  for (const Option& option : usage.options) {
+    if (!option.positional()) names.push_back(spellings(option).back());
+  }
+  if (const Option* format = option_named(usage, "--format")) {
+    if (name == "-o" || name == "--output")
+      return "Use `--format json`, and send the result to a file with `>`. ";
+    for (const std::string& choice : format->choices) {
+      if (name == "--" + choice) return fmt::format("Did you mean `--format {}`? ", choice);
+    }
+  }
+  if (nearest_name(name, names)) return suggest_name(name, names) + " ";
+  // The controllers' flags have several words, and this program's have mostly one.
+  const bool may_be_flag = option_named(usage, "--set") != nullptr && name.find('-', 2) != std::string::npos;
+  return may_be_flag ? "A controller's flag is set as in `--set autoscaler.flags.NAME=VALUE`. " : "";
+}
+
+// `extra` is what no option took, and `cause` is CLI11's own message.
+[[noreturn]] void refuse_arguments(const Usage& usage, const std::vector<std::string>& extra,
+                                   const std::string& cause) {
+  const std::string help =
+      fmt::format("See `scalerace {}{}--help`.", usage.name, usage.name.empty() ? "" : " ");
+  if (extra.empty()) throw InputError({}, cause, help);
+  const std::string& word = extra.front();
+  if (!word.starts_with('-') || word == "-" || usage.name.empty()) {
+    // A glob gives an option several values, of which it takes one.
+    throw InputError({}, backticked(word) + " is not expected here",
+                     "An option takes one value; for more, repeat it or name a folder. " + help);
+  }
+  const std::string name = word.substr(0, word.find('='));
+  throw InputError({}, fmt::format("`{}` has no option {}", usage.name, backticked(name)),
+                   hint_for_option(usage, name) + help);
+}
+
 }  // namespace
 
 Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vector<std::string> arguments) {
@@ -119,7 +178,7 @@ Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vecto
   } catch (const CLI::CallForVersion& version) {
     print(std::string(version.what()) + "\n");
   } catch (const CLI::ParseError& error) {
-    refuse_arguments(usage, arguments, app.remaining(true), error.what());
+    refuse_arguments(usage, app.remaining(true), error.what());
   }
   return nullptr;
 }

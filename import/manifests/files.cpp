@@ -61,7 +61,6 @@ void read_objects(const ListedFile& file, Inventory& inventory, Notes& notes, Fo
     }
   };
   visitor.document = [&](Value document) {
-    if (!file.may_be_foreign && is_log_as_yaml(document)) refuse_log(display_name(file.path), "a manifest");
     std::vector<Value> items = std::exchange(kindless, {});
     if (!items.empty() && document.is_map()) document.set("items", Value::list(std::move(items)));
     if (inventory.add(document, "", file.name_space)) found.manifest = true;
@@ -99,6 +98,8 @@ void read_paths(const std::vector<std::string>& paths, Inventory& inventory, Not
     Found found{.manifest = listing.has_more};
     for (const ListedFile& file : listing.files) read_unless_foreign(file, inventory, notes, found);
     if (found.manifest) continue;
+    // A few lines of a log can happen to be YAML.
+    refuse_if_log(peek_file(path, limits::kLineBytes), path, "a manifest");
     if (found.scenario) {
       throw InputError({display_name(path)}, "it holds no manifests, but what looks like a scenario",
                        "A scenario is named without an option, as in `scalerace run FILE`.");

@@ -4,7 +4,7 @@
 
 #include "import/manifests/cluster.h"
 
-// What a document lacks for a run, each with its mend.
+// What a document lacks for a run, each with its hint.
 namespace scalerace::manifests {
 
 // One for each machine type among these groups.

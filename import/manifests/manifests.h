@@ -16,7 +16,7 @@ struct Cluster;
 
 // What Manifests::complete found.
 struct Completion {
-  // What must stop a run, each with the --set that mends it: a group whose nodes' size is unknown,
+  // What must stop a run, each with the --set that fixes it: a group whose nodes' size is unknown,
   // autoscaler flags without a group, an HPA without its target, a patch that is not applied. `show` prints
   // them as warnings.
   std::vector<InputError> gaps;

@@ -7,6 +7,7 @@
 #include "import/manifests/spelling.h"
 #include "import/manifests/values.h"
 #include "input/scalars.h"
+#include "input/suggest.h"
 #include "input/words.h"
 
 namespace scalerace::manifests {
@@ -111,6 +112,16 @@ void NeededValues::require_all_rendered() const {
   }
   throw InputError(first, "an unrendered placeholder is where a value is needed: " + list_of(phrases, 8),
                    std::string(kRenderFirst));
+}
+
+void warn_of_typos(const Value& map, std::initializer_list<std::string_view> known, Notes& notes) {
+  for (const auto& [key, value] : map.members()) {
+    if (std::ranges::count(known, key) > 0) continue;
+    const std::optional<std::string> meant = nearest_name(key, known);
+    if (!meant || map.find(*meant) != nullptr) continue;
+    notes.warnings.add_about(place_of(value),
+                             fmt::format("{} is not read. Did you mean `{}`?", backticked(key), *meant));
+  }
 }
 
 }  // namespace scalerace::manifests

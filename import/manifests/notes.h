@@ -45,6 +45,10 @@ struct Notes {
                            const Value& source);
 };
 
+// Objects have many fields that are rightly not read, so a key counts as a typo only if it is close to one of
+// `known` that is missing. `known` must hold any real field that is close to another.
+void warn_of_typos(const Value& map, std::initializer_list<std::string_view> known, Notes& notes);
+
 // Reads the values that a simulation needs. One that is a placeholder counts as absent and is remembered,
 // so that one message can name them all.
 class NeededValues {

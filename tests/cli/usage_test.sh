@@ -32,7 +32,7 @@ refuses '`extra` is not expected' run waves.yaml extra
 refuses 'Did you mean `--format json`?' run waves.yaml --json
 refuses '`--format json`' run waves.yaml -o json
 refuses '--set autoscaler.flags.' run waves.yaml --scale-down-unneeded-time=5m
-refuses 'Each value needs its own -f' run waves.yaml -f deploy/*.yaml
+refuses 'repeat it or name a folder' run waves.yaml -f deploy/*.yaml
 refuses '--seed is given more than once' run waves.yaml --seed 1 --seed 2
 refuses 'Use `scalerace compare`' run waves.yaml --policy naive --policy stock
 refuses '--html needs a value' run waves.yaml --html

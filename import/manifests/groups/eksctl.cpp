@@ -4,7 +4,6 @@
 
 #include "import/manifests/groups/eksctl_kubelet.h"
 #include "import/manifests/groups/groups.h"
-#include "import/manifests/typos.h"
 #include "import/manifests/values.h"
 #include "input/parse.h"
 #include "input/scalars.h"
@@ -105,7 +104,7 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
       managed ? fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", name)
               : fmt::format("eksctl-{}-nodegroup-{}-NodeGroup-0", config["metadata"]["name"].text(), name);
   group.real_name_is_guess = true;
-  warn_of_slips(
+  warn_of_typos(
       entry,
       {"minSize", "maxSize", "desiredCapacity", "instanceType", "instanceTypes", "instanceName",
        "availabilityZones", "labels", "taints", "maxPodsPerNode", "kubeletExtraConfig", "volumeSize"},

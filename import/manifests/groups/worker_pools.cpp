@@ -5,7 +5,6 @@
 #include "import/manifests/groups/groups.h"
 #include "import/manifests/groups/kubelet_config.h"
 #include "import/manifests/spelling.h"
-#include "import/manifests/typos.h"
 #include "import/manifests/values.h"
 #include "input/scalars.h"
 #include "input/text.h"
@@ -69,7 +68,7 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
                       Reading& reading) {
   NeededValues& needed = reading.needed;
   require_name_and_bounds(pool);
-  warn_of_slips(pool,
+  warn_of_typos(pool,
                 {"maxSurge", "maxUnavailable", "zones", "labels", "taints", "priority", "clusterAutoscaler",
                  "machineControllerManager"},
                 reading.notes);

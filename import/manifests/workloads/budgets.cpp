@@ -4,7 +4,6 @@
 #include <set>
 #include <tuple>
 
-#include "import/manifests/typos.h"
 #include "import/manifests/values.h"
 #include "import/manifests/workloads/workloads.h"
 #include "input/scalars.h"
@@ -93,7 +92,7 @@ void read_disruption_budgets(Workloads& workloads, Reading& reading) {
   LabelIndex index(workloads);
   for (const auto& [id, object] : budgets) {
     const Value& spec = object["spec"];
-    warn_of_slips(spec, {"minAvailable", "maxUnavailable", "selector"}, reading.notes);
+    warn_of_typos(spec, {"minAvailable", "maxUnavailable", "selector"}, reading.notes);
     const std::string name = "PodDisruptionBudget/" + id.name;
     const std::optional<SelectorTerm> selector = selector_of(object);
     const std::vector<Workload*> selected =

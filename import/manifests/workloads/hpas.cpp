@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "import/manifests/typos.h"
 #include "import/manifests/values.h"
 #include "import/manifests/workloads/containers.h"
 #include "import/manifests/workloads/workloads.h"
@@ -219,7 +218,7 @@ void attach_hpas(Workloads& workloads, Reading& reading) {
 
 void read_hpa(Workload& workload, Reading& reading) {
   const Value& given = workload.hpa["spec"];
-  warn_of_slips(given,
+  warn_of_typos(given,
                 {"minReplicas", "maxReplicas", "metrics", "behavior", "targetCPUUtilizationPercentage"},
                 reading.notes);
   Value spec = only(given, {"minReplicas", "maxReplicas"});

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "import/manifests/typos.h"
 #include "import/manifests/values.h"
 #include "import/manifests/workloads/containers.h"
 #include "import/manifests/workloads/workloads.h"
@@ -126,7 +125,7 @@ void read_probes(Workload& workload, Reading& reading) {
 void remark_on_resources(const Workload& workload, Notes& notes) {
   for (const Value& container : running_containers(workload.pod["spec"])) {
     const Value& resources = container["resources"];
-    warn_of_slips(resources, {"requests", "limits"}, notes);
+    warn_of_typos(resources, {"requests", "limits"}, notes);
     const Value& memory = resources["requests"]["memory"];
     if (memory.text().ends_with('m') && parse_quantity(memory.text()) < Quantity::whole(1 << 20)) {
       notes.warnings.add_about(place_of(memory),

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "import/manifests/typos.h"
 #include "import/manifests/values.h"
 #include "import/manifests/workloads/containers.h"
 #include "input/limits.h"
@@ -46,7 +45,7 @@ void read_job(const Value& spec, Workload& workload, Reading& reading) {
 
 void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
   const Value& spec = workload.object["spec"];
-  warn_of_slips(spec,
+  warn_of_typos(spec,
                 {"replicas", "strategy", "updateStrategy", "minReadySeconds", "parallelism", "completions"},
                 reading.notes);
   if (workload.is_inferred) {
