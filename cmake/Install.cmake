@@ -31,4 +31,4 @@ install(TARGETS scalerace_archive EXPORT scalerace-targets ARCHIVE COMPONENT lib
 install(EXPORT scalerace-targets NAMESPACE scalerace:: DESTINATION ${config_folder} COMPONENT library)
 install(FILES cmake/scalerace-config.cmake cmake/LinkedLibraries.cmake ${PROJECT_BINARY_DIR}/scalerace-config-version.cmake
   DESTINATION ${config_folder} COMPONENT library)
-install(DIRECTORY docs/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT library)
+install(DIRECTORY docs/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs COMPONENT library)
