@@ -32,7 +32,7 @@ SCALERACE=$PWD/example/my-scalerace
 exits 0 test double-scale-down --seeds 1 --set cases.2.policy=candidate --candidate naive+count-once
 exits 0 explain double-scale-down --policy count-once --at 1m
 exits 0 sweep double-scale-down --policy count-once --vary duration=1m --seeds 1
-exits 0 explore starter --policy count-once --set duration=1m --set events=[] --runs 1
+exits 0 explore starter --policy count-once --set duration=10m --set events=[] --runs 2
 exits 2 diff --base deploy --head deploy --policy count-onse
 has err 'Did you mean `count-once`?'
 exits 0 compare double-scale-down --policy naive --policy count-once --seeds 1 --shard 0/1
