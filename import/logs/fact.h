@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "import/logs/messages/message.h"
 #include "import/logs/source.h"
 #include "import/logs/stamp.h"
+#include "models/common/log_message.h"
 #include "models/objects/actor.h"
 #include "models/objects/reasons.h"
 

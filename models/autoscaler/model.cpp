@@ -1,6 +1,7 @@
 #include "input/fields/simple_bindings.h"
 #include "models/autoscaler/autoscaler.h"
 #include "models/autoscaler/checks/checks.h"
+#include "models/autoscaler/log_messages.h"
 
 namespace scalerace::autoscaler {
 namespace {
@@ -69,6 +70,7 @@ class AutoscalerModel final : public Model {
   std::string_view name() const override { return "autoscaler"; }
   std::string_view title() const override { return "Cluster Autoscaler"; }
   std::vector<Actor> components() const override { return {kActor}; }
+  std::vector<logs::MessageTable> log_messages() const override { return {logs::autoscaler_messages()}; }
 
   bool in_use(const ClusterSpec& spec) const override {
     return std::ranges::any_of(spec.groups, &NodeGroupSpec::autoscaled);

@@ -8,6 +8,7 @@
 #include "checks/check.h"
 #include "input/fields/flags.h"
 #include "models/common/cluster_spec.h"
+#include "models/common/log_message.h"
 #include "models/common/release.h"
 
 namespace scalerace {
@@ -58,6 +59,8 @@ class Model {
   // States its terms, and adds the checks that need its decisions. They judge logs too.
   virtual void add_checks(const ClusterSpec& /*spec*/, CheckContext& /*context*/,
                           CheckList& /*checks*/) const {}
+  // The lines of its real programs' logs that `timeline` reads.
+  virtual std::vector<logs::MessageTable> log_messages() const { return {}; }
 
   Role role() const { return actors().front()->role; }
 };

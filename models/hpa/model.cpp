@@ -4,6 +4,7 @@
 #include "input/words.h"
 #include "models/common/world.h"
 #include "models/hpa/controller.h"
+#include "models/hpa/log_messages.h"
 
 namespace scalerace::hpa {
 namespace {
@@ -55,6 +56,7 @@ class HpaModel final : public Model {
   std::string_view name() const override { return "hpa"; }
   std::string_view title() const override { return "HPA"; }
   std::vector<Actor> components() const override { return {kActor}; }
+  std::vector<logs::MessageTable> log_messages() const override { return {logs::hpa_messages()}; }
 
   bool in_use(const ClusterSpec& spec) const override { return !workloads_with_hpa(spec).empty(); }
 

@@ -2,7 +2,9 @@
 
 #include "models/common/world.h"
 #include "models/mcm/machine_controller.h"
+#include "models/mcm/machine_controller_messages.h"
 #include "models/mcm/manager.h"
+#include "models/mcm/manager_messages.h"
 
 namespace scalerace::mcm {
 namespace {
@@ -37,6 +39,9 @@ class McmModel final : public Model {
     return {Resource::kMachineDeployments, Resource::kMachineSets, Resource::kMachines};
   }
   std::optional<Provider> provider() const override { return kProvider; }
+  std::vector<logs::MessageTable> log_messages() const override {
+    return {logs::mcm_messages(), logs::machine_controller_messages()};
+  }
 
   bool in_use(const ClusterSpec& spec) const override { return spec.uses(kProvider); }
 

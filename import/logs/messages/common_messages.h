@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/logs/messages/message.h"
+#include "models/common/log_message.h"
 
 namespace scalerace::logs {
 
@@ -26,7 +26,7 @@ inline MessageTable common_messages() {
       {kReplicaSetScaled, "Scaled <> replica set <text> to <size> from <before>"},
       {kReplicaSetScaled, "Scaled <> replica set <text> to <size>"},
   };
-  return {Actor::kCluster, kMessages};
+  return {actors::kCluster, kMessages};
 }
 
 }  // namespace scalerace::logs

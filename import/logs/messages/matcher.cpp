@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
-#include "import/logs/messages/autoscaler_messages.h"
 #include "import/logs/messages/common_messages.h"
-#include "import/logs/messages/hpa_messages.h"
-#include "import/logs/messages/machine_controller_messages.h"
-#include "import/logs/messages/mcm_messages.h"
+#include "models/all/models.h"
 #include "sim/ensure.h"
 
 namespace scalerace::logs {
@@ -26,8 +24,10 @@ uint16_t hash_of_start(const char* text) {
 const std::vector<KnownMessage>& known_messages() {
   static const std::vector<KnownMessage> known = [] {
     std::vector<KnownMessage> all;
-    for (const MessageTable& table : {common_messages(), autoscaler_messages(), mcm_messages(),
-                                      machine_controller_messages(), hpa_messages()}) {
+    std::vector<MessageTable> tables{common_messages()};
+    for (const Model* model : all_models())
+      std::ranges::copy(model->log_messages(), std::back_inserter(tables));
+    for (const MessageTable& table : tables) {
       for (const Message& message : table.messages) all.push_back({message, table.actor});
     }
     return all;

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "import/logs/messages/message.h"
 #include "import/logs/messages/pattern.h"
+#include "models/common/log_message.h"
 
 namespace scalerace::logs {
 

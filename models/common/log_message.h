@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "models/objects/reasons.h"
+#include "models/objects/actor.h"
 
 // All that a program's table of log messages needs.
 namespace scalerace::logs {

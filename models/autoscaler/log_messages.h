@@ -1,6 +1,7 @@
 #pragma once
 
-#include "import/logs/messages/message.h"
+#include "models/autoscaler/settings.h"
+#include "models/common/log_message.h"
 
 namespace scalerace::logs {
 
@@ -81,7 +82,7 @@ inline MessageTable autoscaler_messages() {
       {kTerminatingInstance, "Terminating EC2 instance: <name>"},
       {kAsgRead, "Updated ASG cache for <group>. min/max/current is <min>/<max>/<size>", kFold},
   };
-  return {Actor::kAutoscaler, kMessages};
+  return {autoscaler::kActor, kMessages};
 }
 
 }  // namespace scalerace::logs

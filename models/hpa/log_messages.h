@@ -1,6 +1,7 @@
 #pragma once
 
-#include "import/logs/messages/message.h"
+#include "models/common/log_message.h"
+#include "models/hpa/settings.h"
 
 namespace scalerace::logs {
 
@@ -17,7 +18,7 @@ inline MessageTable hpa_messages() {
       {kHpaBounds, "Min replicas: <min>"},
       {kHpaBounds, "Max replicas: <max>"},
   };
-  return {Actor::kHpa, kMessages};
+  return {hpa::kActor, kMessages};
 }
 
 }  // namespace scalerace::logs

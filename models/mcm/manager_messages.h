@@ -1,6 +1,7 @@
 #pragma once
 
-#include "import/logs/messages/message.h"
+#include "models/common/log_message.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::logs {
 
@@ -27,7 +28,7 @@ inline MessageTable mcm_messages() {
       {kFrozen, "SafetyController: Froze MachineSet <group> "},
       {kThawed, "SafetyController: Unfroze MachineSet <group>"},
   };
-  return {Actor::kMcm, kMessages};
+  return {mcm::kManager, kMessages};
 }
 
 }  // namespace scalerace::logs

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "import/logs/messages/message.h"
+#include "models/common/log_message.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::logs {
 
@@ -24,7 +25,7 @@ inline MessageTable machine_controller_messages() {
       {kEvicting, "Evicting pod <text> from node <name> ", kFold},
       {kMachineGone, "Machine <name> with providerID <> and nodeName \"<text>\" deleted successfully"},
   };
-  return {Actor::kMachineController, kMessages};
+  return {mcm::kMachineController, kMessages};
 }
 
 }  // namespace scalerace::logs
