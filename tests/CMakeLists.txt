@@ -33,3 +33,8 @@ endforeach()
 
 include(bench/bench.cmake OPTIONAL)
 include(fuzz/fuzz.cmake)
+
+# The controller that CONTRIBUTING.md tells readers to copy must keep compiling.
+add_library(sample_controller OBJECT ${PROJECT_SOURCE_DIR}/docs/samples/restorer/model.cpp)
+scalerace_compile(sample_controller)
+target_link_libraries(sample_controller PRIVATE ${previous_layer})
