@@ -85,7 +85,8 @@ std::optional<Parting> parting_in(const ScenarioComparison& comparison, size_t s
 }  // namespace
 
 bool is_decided_series(std::string_view name) {
-  return name.ends_with(".target") || name.ends_with(".replicas");
+  const std::optional<SeriesKey> key = SeriesKey::parse(name);
+  return key && key->is_desired_state();
 }
 
 std::vector<std::string> warnings_of(const ScenarioComparison& comparison) {

@@ -41,8 +41,8 @@ bool names_series(const auto& entries, const std::string& series) {
 bool expects_stuck(const Expectation& expect, const StuckPods& stuck) {
   if (!stuck.fit_no_group) return !expect.violations.empty() || judges_series(expect);
   const auto names_pods = [&](const auto& entries) {
-    return names_series(entries, "workloads." + stuck.workload + ".pendingPods") ||
-           names_series(entries, "workloads." + stuck.workload + ".readyPods");
+    return names_series(entries, series_name(SeriesKey::kPendingPods, stuck.workload)) ||
+           names_series(entries, series_name(SeriesKey::kReadyPods, stuck.workload));
   };
   return names_pods(expect.always) || names_pods(expect.values) || names_pods(expect.final);
 }

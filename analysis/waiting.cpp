@@ -19,15 +19,12 @@ Duration longest_above_zero(const StepSeries& steps, Time end) {
 }  // namespace
 
 std::vector<Waiting> waiting_in(const Judgement& judgement, Time end) {
-  constexpr std::string_view kBefore = "workloads.";
-  constexpr std::string_view kAfter = ".pendingPods";
   std::vector<Waiting> all;
   for (const NamedSeries& series : judgement.series) {
-    const std::string& name = series.name;
-    if (!name.starts_with(kBefore) || !name.ends_with(kAfter)) continue;
+    const std::optional<SeriesKey> key = series.key();
+    if (!key || key->measure != SeriesKey::kPendingPods) continue;
     if (std::ranges::none_of(series.steps, [](const Step& step) { return step.value > 0; })) continue;
-    all.push_back({name.substr(kBefore.size(), name.size() - kBefore.size() - kAfter.size()),
-                   series.steps.back().value, longest_above_zero(series.steps, end)});
+    all.push_back({key->subject, series.steps.back().value, longest_above_zero(series.steps, end)});
   }
   return all;
 }

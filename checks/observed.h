@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/series_key.h"
 #include "models/objects/step_series.h"
 
 namespace scalerace {
@@ -10,6 +11,8 @@ namespace scalerace {
 struct NamedSeries {
   std::string name;  // such as `nodeGroups.z3.target`
   StepSeries steps;
+
+  std::optional<SeriesKey> key() const { return SeriesKey::parse(name); }
 
   bool operator==(const NamedSeries&) const = default;
 };

@@ -38,15 +38,15 @@ std::vector<NamedSeries> SeriesRecorder::take(const Names& names) {
   std::vector<NamedSeries> all;
   all.reserve(2 * groups_.size() + 3 * workloads_.size());
   for (size_t index = 0; index < groups_.size(); ++index) {
-    const std::string prefix = "nodeGroups." + names.groups.at(index);
-    all.push_back({prefix + ".target", std::move(groups_[index].target)});
-    all.push_back({prefix + ".readyNodes", std::move(groups_[index].ready_nodes)});
+    const std::string& name = names.groups.at(index);
+    all.push_back({series_name(SeriesKey::kTarget, name), std::move(groups_[index].target)});
+    all.push_back({series_name(SeriesKey::kReadyNodes, name), std::move(groups_[index].ready_nodes)});
   }
   for (size_t index = 0; index < workloads_.size(); ++index) {
-    const std::string prefix = "workloads." + names.workloads.at(index);
-    all.push_back({prefix + ".replicas", std::move(workloads_[index].replicas)});
-    all.push_back({prefix + ".readyPods", std::move(workloads_[index].ready_pods)});
-    all.push_back({prefix + ".pendingPods", std::move(workloads_[index].pending_pods)});
+    const std::string& name = names.workloads.at(index);
+    all.push_back({series_name(SeriesKey::kReplicas, name), std::move(workloads_[index].replicas)});
+    all.push_back({series_name(SeriesKey::kReadyPods, name), std::move(workloads_[index].ready_pods)});
+    all.push_back({series_name(SeriesKey::kPendingPods, name), std::move(workloads_[index].pending_pods)});
   }
   return all;
 }

@@ -175,7 +175,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   Value document = written;
   ReadOptions options{.default_name = own.default_name,
                       .originals = override_and_expand(document, overrides)};
-  const std::vector<std::string> replaced = manifests::follow_changed_types(written, overrides, document);
+  const std::vector<Note> replaced = manifests::follow_changed_types(written, overrides, document);
   if (only_case) keep_only_case(document, *only_case);
   qualify_clashing_names(document);
   check_list_sizes(document);

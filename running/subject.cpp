@@ -55,9 +55,9 @@ ScenarioSummary summarize(const Scenario& scenario, const LoadRequest& request) 
                           .duration = scenario.duration,
                           .start = scenario.start,
                           .releases = releases_in(scenario),
-                          .assumptions = scenario.assumptions,
+                          .assumptions = texts_of(scenario.assumptions),
                           .ignored = scenario.ignored,
-                          .warnings = scenario.warnings,
+                          .warnings = texts_of(scenario.warnings),
                           .arguments = load_arguments(request)};
   summary.add_overrides(request.overrides);
   for (const CheckKind check : all_of<CheckKind>()) {

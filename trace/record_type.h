@@ -93,6 +93,9 @@ constexpr bool has_kind(Kinds kinds, size_t kind) { return ((kinds >> kind) & 1U
 namespace erased {
 
 template <class T>
+concept Routine = T::kRoutine;
+
+template <class T>
 FieldValue field_value(const T& value) {
   if constexpr (requires { name_of(value); }) {
     return name_of(value);
@@ -153,13 +156,16 @@ struct Operations {
 
 }  // namespace erased
 
-template <RecordStruct T, class Do = erased::Operations<T>>
-inline constexpr RecordType kRecordType{T::kName, requires {requires T::kRoutine;
-}  // namespace scalerace
-, std::is_trivially_copyable_v<T> ? nullptr : Do::copy,
-    std::is_trivially_copyable_v<T> ? nullptr : Do::destroy, Do::topic, Do::fields, Do::sentence, Do::weight,
-    Do::use, Do::same
-}
-;
+template <RecordStruct T, class Do = erased::Operations<T>, bool kPlain = std::is_trivially_copyable_v<T>>
+inline constexpr RecordType kRecordType{T::kName,
+                                        erased::Routine<T>,
+                                        kPlain ? nullptr : Do::copy,
+                                        kPlain ? nullptr : Do::destroy,
+                                        Do::topic,
+                                        Do::fields,
+                                        Do::sentence,
+                                        Do::weight,
+                                        Do::use,
+                                        Do::same};
 
 }  // namespace scalerace

@@ -219,10 +219,11 @@ bool find_coverage(const std::vector<Trial>& trials, std::vector<SettingChange>&
                       [&](size_t number, Coverage coverage) { changes[number].coverage = coverage; });
 }
 
-std::vector<std::string> warnings_of_side(const DiffResult& result, DiffSide DiffTrial::* side) {
-  ScenarioSummary all;
-  for (const DiffTrial& trial : result.trials) add_basis_of((trial.*side).scenario, all);
-  return all.warnings;
+std::vector<Note> warnings_of_side(const std::vector<Trial>& trials, Subject Trial::* side) {
+  std::vector<Note> all;
+  for (const Trial& trial : trials)
+    std::ranges::copy((trial.*side).scenario().warnings, std::back_inserter(all));
+  return all;
 }
 
 }  // namespace
@@ -280,8 +281,8 @@ std::optional<DiffResult> diff(const DiffRequest& request, const Execution& exec
                                 scenario.allow_ignored.end());
   }
   request.policies.require_used();
-  result.new_warnings = new_warnings({request.base, warnings_of_side(result, &DiffTrial::base)},
-                                     {request.head, warnings_of_side(result, &DiffTrial::head)});
+  result.new_warnings = new_warnings({request.base, warnings_of_side(trials, &Trial::base)},
+                                     {request.head, warnings_of_side(trials, &Trial::head)});
   result.changes = changed_settings(base.alone(), head.alone());
   if (!run_trials(trials, result, execution) || !find_coverage(trials, result.changes, execution))
     return std::nullopt;

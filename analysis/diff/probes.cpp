@@ -103,8 +103,7 @@ Scenario Probes::apply(Probe probe, Scenario side) const {
   side.name = name_of(probe);
   side.duration = (steps.empty() ? kProbeBegins : steps.back().at) + phase_;
   add_demand(probe, side);
-  std::erase_if(side.assumptions,
-                [](const std::string& remark) { return remark.starts_with(kNoLoadRemark); });
+  std::erase_if(side.assumptions, [](const Note& note) { return note.kind == kNoLoadNote; });
   if (filled_group_) add_filler(probe, side);
   add_fault(probe, side);
   return side;

@@ -26,7 +26,7 @@ class ShowCommand : public Command {
     Scenario scenario = ScenarioSource(load_).scenario();
     if (policies_.policy) scenario.policy = policies_.from_file(*policies_.policy, {"--policy"}).name;
     scenario.seed = seeds_.seed.value_or(scenario.seed);
-    warn(scenario.warnings);
+    warn(texts_of(scenario.warnings));
     const std::vector<std::string> notes = reports::reading_notes(summarize(scenario));
     if (format_ == Format::kJson) {
       for (const std::string& note : notes) tell(note);

@@ -72,9 +72,7 @@ void read_objects(const ListedFile& file, Inventory& inventory, Notes& notes, Fo
   int duplicates = 0;
   visitor.duplicate = [&](const Member& repeated) {
     if (++duplicates > kDuplicatesNamed) return;
-    notes.warnings.add_about(
-        fmt::format("{} ({})", to_string(repeated.value.where()), backticked(repeated.key)),
-        "duplicate key; the last value is used.");
+    notes.warnings.add_at(repeated.value.where(), "duplicate key; the last value is used.", repeated.key);
   };
   visit_yaml_file(file.path, visitor, explain_syntax);
 }
@@ -85,7 +83,7 @@ void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& no
     read_objects(file, inventory, notes, found);
   } catch (const NotYaml&) {
     if (!file.may_be_foreign || inventory.admitted() > admitted_before || mentions_scaling(file.path)) throw;
-    notes.warnings.add_about(file.path, "skipped: not YAML, and without a word about scaling.");
+    notes.warnings.add_at({file.path}, "skipped: not YAML, and without a word about scaling.");
   }
 }
 

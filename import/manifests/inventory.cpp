@@ -189,8 +189,10 @@ void Inventory::keep(const ObjectId& id, Value object) {
     limits::enforce(std::ssize(of_kind), most, id.kind + " objects", object.where(), kOneCluster);
   }
   if (!kept.is_null() && kept != object) {
-    notes_.warnings.add(fmt::format("{} {} is given twice, and differently: {} replaces {}.", id.kind,
-                                    backticked(id.name), place_of(object), place_of(kept)));
+    const std::string sentence = fmt::format(
+        "{} {} is given twice, and differently: the last of these counts.", id.kind, backticked(id.name));
+    notes_.warnings.add_at(kept.where(), sentence);
+    notes_.warnings.add_at(object.where(), sentence);
   }
   kept = std::move(object);
 }

@@ -20,7 +20,7 @@ struct Completion {
   // autoscaler flags without a group, an HPA without its target, a patch that is not applied. `show` prints
   // them as warnings.
   std::vector<InputError> gaps;
-  std::vector<std::string> assumptions;
+  std::vector<Note> assumptions;
   std::vector<std::string> groups_without_size;
 };
 

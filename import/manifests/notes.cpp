@@ -24,21 +24,30 @@ const Value* find_placeholder(const Value& value) {
   return nullptr;
 }
 
-}  // namespace
-
-void Remarks::add_about(std::string subject, std::string sentence) {
-  const auto [entry, is_new] = subjects_.try_emplace(sentence);
-  if (is_new) sentences_.push_back(std::move(sentence));
-  std::vector<std::string>& subjects = entry->second;
-  if (!subject.empty() && (subjects.empty() || subjects.back() != subject)) {
-    subjects.push_back(std::move(subject));
-  }
+std::string describe(const Note::Subject& subject) {
+  if (subject.where.file.empty()) return subject.name;
+  const std::string place = to_string(subject.where);
+  return subject.name.empty() ? place : fmt::format("{} ({})", place, backticked(subject.name));
 }
 
-void Remarks::append_to(std::vector<std::string>& lines) const {
+}  // namespace
+
+void Remarks::add_at(Location where, std::string sentence, std::string name) {
+  const auto [entry, is_new] = subjects_.try_emplace(sentence);
+  if (is_new) sentences_.push_back(std::move(sentence));
+  std::vector<Note::Subject>& subjects = entry->second;
+  Note::Subject subject{std::move(name), std::move(where)};
+  const std::string words = describe(subject);
+  if (!words.empty() && (subjects.empty() || describe(subjects.back()) != words))
+    subjects.push_back(std::move(subject));
+}
+
+void Remarks::append_to(std::vector<Note>& notes) const {
   for (const std::string& sentence : sentences_) {
-    const std::vector<std::string>& subjects = subjects_.at(sentence);
-    lines.push_back(subjects.empty() ? sentence : list_of(subjects, 6) + ": " + sentence);
+    const std::vector<Note::Subject>& subjects = subjects_.at(sentence);
+    std::vector<std::string> names;
+    std::ranges::transform(subjects, std::back_inserter(names), describe);
+    notes.emplace_back(names.empty() ? sentence : list_of(names, 6) + ": " + sentence, sentence, subjects);
   }
 }
 
@@ -119,8 +128,8 @@ void warn_of_typos(const Value& map, std::initializer_list<std::string_view> kno
     if (std::ranges::count(known, key) > 0) continue;
     const std::optional<std::string> meant = nearest_name(key, known);
     if (!meant || map.find(*meant) != nullptr) continue;
-    notes.warnings.add_about(place_of(value),
-                             fmt::format("{} is not read. Did you mean `{}`?", backticked(key), *meant));
+    notes.warnings.add_at(value.where(),
+                          fmt::format("{} is not read. Did you mean `{}`?", backticked(key), *meant));
   }
 }
 

@@ -20,14 +20,15 @@ constexpr const char* kOneCluster = "Give the manifests of one cluster.";
 class Remarks {
  public:
   void add(std::string sentence) { add_about("", std::move(sentence)); }
-  void add_about(std::string subject, std::string sentence);
+  void add_about(std::string name, std::string sentence) { add_at({}, std::move(sentence), std::move(name)); }
+  void add_at(Location where, std::string sentence, std::string name = "");
 
   // `a, b and c: sentence`, in the order of first mention.
-  void append_to(std::vector<std::string>& lines) const;
+  void append_to(std::vector<Note>& notes) const;
 
  private:
   std::vector<std::string> sentences_;
-  std::map<std::string, std::vector<std::string>> subjects_;
+  std::map<std::string, std::vector<Note::Subject>> subjects_;
 };
 
 // What the readers have to tell the user.

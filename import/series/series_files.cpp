@@ -82,7 +82,7 @@ std::string label_of(const SeriesReference& reference) {
 }
 
 // A large scenario may have thousands of series.
-void append_first_few(const std::set<std::string>& sentences, std::vector<std::string>& lines) {
+void append_first_few(const std::set<std::string>& sentences, std::vector<Note>& lines) {
   constexpr size_t kListed = 10;
   const size_t listed = std::min(sentences.size(), kListed);
   std::copy_n(sentences.begin(), listed, std::back_inserter(lines));
@@ -201,7 +201,7 @@ void SeriesFiles::finish(Scenario& scenario) const {
   append_first_few(assumptions_, scenario.assumptions);
   append_first_few(warnings_, scenario.warnings);
   // Text and Markdown reports leave warnings to standard error, and list only the first assumptions.
-  std::vector<std::string> doubts;
+  std::vector<Note> doubts;
   append_first_few(warnings_, doubts);
   scenario.assumptions.insert(scenario.assumptions.begin(), doubts.begin(), doubts.end());
 }

@@ -91,7 +91,7 @@ class AutoscalerModel final : public Model {
         scan, settings.first_loop.value_or(scan), "scan-interval", 1, limits::kLoops, "autoscaler loops"};
   }
 
-  std::vector<std::string> warnings(const ClusterSpec& spec) const override {
+  std::vector<Note> warnings(const ClusterSpec& spec) const override {
     const auto& settings = spec.settings.get<Settings>();
     for (const NodeGroupSpec& group : spec.groups) {
       if (settings.removal != Removal::kLedger || group.provider->ledger_warning == nullptr) continue;

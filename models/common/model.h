@@ -7,6 +7,7 @@
 
 #include "checks/check.h"
 #include "input/fields/flags.h"
+#include "input/note.h"
 #include "models/common/cluster_spec.h"
 #include "models/common/log_message.h"
 #include "models/common/release.h"
@@ -44,7 +45,7 @@ class Model {
   virtual bool in_use(const ClusterSpec& spec) const = 0;
   virtual std::optional<ModelledRelease> release(const ClusterSpec& /*spec*/) const { return std::nullopt; }
   virtual std::optional<Pace> pace(const ClusterSpec& /*spec*/) const { return std::nullopt; }
-  virtual std::vector<std::string> warnings(const ClusterSpec& /*spec*/) const { return {}; }
+  virtual std::vector<Note> warnings(const ClusterSpec& /*spec*/) const { return {}; }
   // Makes its objects, and registers its processes and its backend.
   virtual void install(World& world) const = 0;
 

@@ -76,15 +76,15 @@ class HpaModel final : public Model {
                 "HPA syncs"};
   }
 
-  std::vector<std::string> warnings(const ClusterSpec& spec) const override {
+  std::vector<Note> warnings(const ClusterSpec& spec) const override {
     const Version version = spec.settings.get<Settings>().version;
     std::vector<std::string> names;
     for (const WorkloadSpec& workload : spec.workloads) {
       if (workload.hpa && workload.hpa->behavior) names.push_back(workload.name);
     }
     if (names.empty() || release_of(version).behavior) return {};
-    return {fmt::format("Kubernetes {} has no HPA behavior, so that of {} does nothing.", to_string(version),
-                        list_of(names))};
+    return {note_about(names, fmt::format("Kubernetes {} has no HPA behavior, so that of {{}} does nothing.",
+                                          to_string(version)))};
   }
 
   void install(World& world) const override {

@@ -12,7 +12,6 @@ struct Resources {
   static constexpr size_t kCpu = 0;
   static constexpr size_t kMemory = 1;
   static constexpr size_t kPods = 2;
-  static constexpr size_t kFirstExtended = 3;
   static constexpr size_t kCount = 8;
 
   std::array<int64_t, kCount> amount{};

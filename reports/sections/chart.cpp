@@ -62,9 +62,10 @@ void add_chart(Document& document, const std::vector<NamedSeries>& series,
     if (one.steps.size() > 1) shown.push_back(&one);
   }
   const size_t changing = shown.size();
-  const std::string subject = violations.empty() ? "" : "." + violations.front().subject + ".";
+  const std::string subject = violations.empty() ? "" : violations.front().subject;
   std::ranges::sort(shown, {}, [&](const NamedSeries* one) {
-    return std::tuple(one->name.find(subject) == std::string::npos, !is_decided_series(one->name), one);
+    const SeriesKey key = one->key().value_or(SeriesKey{});
+    return std::tuple(key.subject != subject, !key.is_desired_state(), one);
   });
   shown.resize(std::min(changing, kChartRows));
   std::ranges::sort(shown);

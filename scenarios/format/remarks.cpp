@@ -6,7 +6,6 @@
 #include <iterator>
 
 #include "input/suggest.h"
-#include "input/words.h"
 #include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/prices.h"
@@ -17,12 +16,12 @@ namespace {
 // Adds one remark on all the items that `applies` to. Its `{}` stands for their names.
 template <class Spec, class Test>
 void remark_on(const std::vector<Spec>& specs, const Value& written, Test applies, const std::string& remark,
-               std::vector<std::string>& remarks) {
+               std::vector<Note>& remarks) {
   std::vector<std::string> names;
   for (size_t position = 0; position < specs.size(); ++position) {
     if (applies(specs[position], written.items()[position])) names.push_back(specs[position].name);
   }
-  if (!names.empty()) remarks.push_back(fmt::format(fmt::runtime(remark), list_of(names)));
+  if (!names.empty()) remarks.push_back(note_about(names, remark));
 }
 
 bool has_load_for(const WorkloadSpec& workload, const MetricSpec& metric) {
@@ -80,8 +79,7 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
     const auto has_load = [&](const MetricSpec& metric) { return has_load_for(workload, metric); };
     return workload.hpa && !std::ranges::all_of(workload.hpa->metrics, has_load);
   };
-  remark_on(scenario.workloads, written, lacks_load, std::string(kNoLoadRemark) + "{}.",
-            scenario.assumptions);
+  remark_on(scenario.workloads, written, lacks_load, kNoLoadNote, scenario.assumptions);
   const auto lacks_start_time = [](const WorkloadSpec& workload, const Value& item) {
     return workload.hpa && item["startTime"].is_null() && item["readyTime"].is_null();
   };
@@ -100,7 +98,7 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
 void remark_on_unread_loads(Scenario& scenario) {
   const std::vector<std::string> unread = unread_loads(scenario);
   if (unread.empty()) return;
-  scenario.warnings.push_back(fmt::format("No metric of the HPA reads {}. Check the name.", list_of(unread)));
+  scenario.warnings.push_back(note_about(unread, "No metric of the HPA reads {}. Check the name."));
 }
 
 void remark_on_late_events(Scenario& scenario) {
@@ -110,7 +108,7 @@ void remark_on_late_events(Scenario& scenario) {
   }
   if (late.empty()) return;
   scenario.warnings.push_back(
-      fmt::format("The run ends at {}, before {}.", format_duration(scenario.duration), list_of(late)));
+      note_about(late, fmt::format("The run ends at {}, before {{}}.", format_duration(scenario.duration))));
 }
 
 }  // namespace

@@ -9,8 +9,8 @@
 
 namespace scalerace {
 
-// How the assumption about HPAs without load begins, for whoever gives them one later.
-constexpr std::string_view kNoLoadRemark = "No load is given for a metric by which the HPA scales ";
+// The kind of the assumption about HPAs without load, for whoever gives them one later.
+constexpr const char* kNoLoadNote = "No load is given for a metric by which the HPA scales {}.";
 
 // Adds the defaults that matter to `assumptions`, and to `warnings` what is allowed but hardly meant. The
 // document is the one that the scenario was read from, and tells what was left out.

@@ -8,6 +8,7 @@
 #include "checks/check_settings.h"
 #include "checks/observed.h"
 #include "input/ignored.h"
+#include "input/note.h"
 #include "input/parse.h"
 #include "input/value.h"
 #include "models/common/cluster_spec.h"
@@ -31,9 +32,9 @@ struct Scenario : ClusterSpec {
   std::optional<Observed> observed;
 
   // What reading it found. None of these changes a run.
-  std::vector<std::string> assumptions;  // guesses and defaults that matter
+  std::vector<Note> assumptions;  // guesses and defaults that matter
   std::vector<Ignored> ignored;
-  std::vector<std::string> warnings;
+  std::vector<Note> warnings;
 };
 
 }  // namespace scalerace

@@ -14,13 +14,12 @@ using SeriesNames = std::set<std::string, std::less<>>;
 SeriesNames series_names(const Scenario& scenario) {
   SeriesNames names;
   for (const NodeGroupSpec& group : scenario.groups) {
-    for (const char* series : {"target", "readyNodes"})
-      names.insert(fmt::format("nodeGroups.{}.{}", group.name, series));
+    for (const auto measure : {SeriesKey::kTarget, SeriesKey::kReadyNodes})
+      names.insert(series_name(measure, group.name));
   }
   for (const WorkloadSpec& workload : scenario.workloads) {
-    for (const char* series : {"replicas", "readyPods", "pendingPods"}) {
-      names.insert(fmt::format("workloads.{}.{}", workload.name, series));
-    }
+    for (const auto measure : {SeriesKey::kReplicas, SeriesKey::kReadyPods, SeriesKey::kPendingPods})
+      names.insert(series_name(measure, workload.name));
   }
   return names;
 }

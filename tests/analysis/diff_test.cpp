@@ -34,18 +34,20 @@ TEST_CASE("only what was written and means something else is a changed setting")
 }
 
 TEST_CASE("a warning is new for its sentence or a further subject, and not for its place") {
-  const auto is_new = [](const std::string& base, const std::string& head) {
+  const auto is_new = [](const Note& base, const Note& head) {
     return !new_warnings({{"old"}, {base}}, {{"new/"}, {head}}).empty();
   };
-  CHECK(is_new("a: no request.", "a: no limit."));
-  CHECK(is_new("a: no request.", "a and b: no request."));
-  CHECK(is_new("a, b and 2 more: no request.", "a, b and 3 more: no request."));
-  CHECK(is_new("old/a.yaml: skipped.", "new/b.yaml: skipped."));
-  CHECK_FALSE(is_new("a, b and c: no request.", "a and c: no request."));
-  CHECK_FALSE(is_new("a, b and 3 more: no request.", "a, c and 2 more: no request."));
-  CHECK_FALSE(is_new("old/a.yaml:3: skipped.", "new/a.yaml:14: skipped."));
-  CHECK_FALSE(is_new("w is given twice: old/a.yaml:3 replaces old/b.yaml:1.",
-                     "w is given twice: new/a.yaml:4 replaces new/b.yaml:9."));
+  const auto no_request = [](const std::vector<std::string>& names) {
+    return note_about(names, "{}: no request.");
+  };
+  const auto skipped = [](const Location& where) { return Note("skipped", "skipped", {{"", where}}); };
+  CHECK(is_new(no_request({"a"}), note_about({"a"}, "{}: no limit.")));
+  CHECK(is_new(no_request({"a"}), no_request({"a", "b"})));
+  CHECK(is_new(no_request({"a", "b", "c", "d", "e"}), no_request({"a", "b", "c", "d", "f"})));
+  CHECK(is_new(skipped({"old/a.yaml"}), skipped({"new/b.yaml"})));
+  CHECK_FALSE(is_new(no_request({"a", "b", "c"}), no_request({"a", "c"})));
+  CHECK_FALSE(is_new(no_request({"a", "b", "c", "d", "e"}), no_request({"a", "c", "d", "e"})));
+  CHECK_FALSE(is_new(skipped({"old/a.yaml", 3}), skipped({"new/a.yaml", 14})));
 }
 
 TEST_CASE("a changed flag that is not modelled is listed without its values") {
@@ -72,8 +74,8 @@ workloads:
   const Probes probes(with_target("50"), with_target("80"));
   const StepSeries load = probes.apply(Probe::kSpike, with_target("80")).workloads.at(0).load.cpu.total;
   CHECK(load == StepSeries{{0s, 1000}, {10min, 3000}, {40min, 1000}});
-  for (const std::string& remark : probes.apply(Probe::kSpike, with_target("80")).assumptions) {
-    CHECK(remark.find("No load") == std::string::npos);
+  for (const Note& note : probes.apply(Probe::kSpike, with_target("80")).assumptions) {
+    CHECK(note.text.find("No load") == std::string::npos);
   }
   REQUIRE(probes.useful().size() == 4);
   for (const Probe probe : probes.useful()) {

@@ -94,8 +94,8 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
   std::vector<Group>& groups = reading.cluster.groups;
   if (!entry["name"].is_null() &&
       std::erase_if(groups, [&](const Group& old) { return old.name == name; }) > 0) {
-    reading.notes.warnings.add(
-        fmt::format("Node group {} is given twice: {} counts.", backticked(name), place_of(entry)));
+    reading.notes.warnings.add_at(
+        entry.where(), fmt::format("node group {} is given twice, and this one counts.", backticked(name)));
   }
   Group& group = add_group(reading.cluster, name, entry);
   group.pool = name;

@@ -165,10 +165,10 @@ void read_helm_values(Reading& reading) {
   const bool has_another = config.source || reading.cluster.is_shoot;
   if (!config.source) config.source = (values["extraArgs"].is_null() ? values : values["extraArgs"]).where();
   if (chart.is_complete && !renders_deployment(values)) {
-    reading.notes.warnings.add_about(place_of(values),
-                                     "the chart deploys no autoscaler, since these values have neither "
-                                     "autoDiscovery.clusterName nor autoscalingGroups. "
-                                     "If another file has them, add it with -f.");
+    reading.notes.warnings.add_at(values.where(),
+                                  "the chart deploys no autoscaler, since these values have neither "
+                                  "autoDiscovery.clusterName nor autoscalingGroups. "
+                                  "If another file has them, add it with -f.");
     if (!has_another) config.why_absent = "The chart deploys no autoscaler, so no group is autoscaled.";
     return;
   }

@@ -64,8 +64,8 @@ bool is_label_of_type(std::string_view key) {
 }
 
 // The overrides are applied once more, to groups without those facts, so that their order does not matter.
-std::vector<std::string> follow_changed_types(const Value& written, const std::vector<Override>& overrides,
-                                              Value& document) {
+std::vector<Note> follow_changed_types(const Value& written, const std::vector<Override>& overrides,
+                                       Value& document) {
   if (std::ranges::none_of(overrides, sets_type)) return {};
   const Value groups = overridden_bare_groups(written, overrides);
   Remarks remarks;
@@ -81,7 +81,7 @@ std::vector<std::string> follow_changed_types(const Value& written, const std::v
     }
     group = std::move(bare);
   }
-  std::vector<std::string> assumptions;
+  std::vector<Note> assumptions;
   remarks.append_to(assumptions);
   return assumptions;
 }

@@ -128,8 +128,8 @@ void remark_on_resources(const Workload& workload, Notes& notes) {
     warn_of_typos(resources, {"requests", "limits"}, notes);
     const Value& memory = resources["requests"]["memory"];
     if (memory.text().ends_with('m') && parse_quantity(memory.text()) < Quantity::whole(1 << 20)) {
-      notes.warnings.add_about(place_of(memory),
-                               "in a memory request, `m` is a thousandth of a byte. Did you mean `Mi`?");
+      notes.warnings.add_at(memory.where(),
+                            "in a memory request, `m` is a thousandth of a byte. Did you mean `Mi`?");
     }
     if (!workload.hpa.is_null() && resources["limits"].find("cpu") &&
         !workload.fields["limits"].find("cpu")) {

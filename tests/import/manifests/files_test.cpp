@@ -181,8 +181,8 @@ spec: {containers: [{image: cluster-autoscaler, args: [--api-token=hunter2, --ap
 )";
   const Scenario scenario = load_texts({private_parts, node("n", "")});
   Texts told{to_yaml(to_value(scenario))};
-  told.insert(told.end(), scenario.assumptions.begin(), scenario.assumptions.end());
-  told.insert(told.end(), scenario.warnings.begin(), scenario.warnings.end());
+  for (const Note& note : scenario.assumptions) told.push_back(note.text);
+  for (const Note& note : scenario.warnings) told.push_back(note.text);
   for (const Ignored& ignored : scenario.ignored) told.push_back(ignored.name + ignored.why);
   for (const char* broken :
        {"kind: Secret\ndata:\n  a: hunter2: x", "kind: Secret\ndata:\n  a: {{ hunter2 }}",

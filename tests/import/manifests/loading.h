@@ -32,6 +32,9 @@ std::string amounts_of(const ResourceList& resources);
 
 bool mentions(std::string_view text, std::string_view part);
 bool mentions(const Texts& lines, std::string_view part);
+inline bool mentions(const std::vector<Note>& notes, std::string_view part) {
+  return mentions(texts_of(notes), part);
+}
 
 // A Deployment whose pods have the label `app: NAME`. `pod` holds further fields of their spec, in flow
 // style.

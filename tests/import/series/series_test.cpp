@@ -57,7 +57,7 @@ TEST_CASE("a series reads alike however it was saved") {
         "Time 0 is 2024-03-13T12:55:00Z, the earliest sample of the series files."};
     if (content.find('%') != std::string::npos)
       assumed.emplace_back("For `cpu` in load.csv, 100% is one core.");
-    CHECK(scenario.assumptions == assumed);
+    CHECK(texts_of(scenario.assumptions) == assumed);
   }
 }
 
@@ -91,7 +91,7 @@ observed: {series: {workloads.w.readyPods: {file: data/a.csv}}})")})
 TEST_CASE("a gap holds the last value and is reported") {
   const Scenario scenario = load_with("t,v\n0,1\n60,\n120,NaN\n180,2\n240,2\n360,3\n");
   CHECK(scenario.workloads[0].load.cpu.total == StepSeries{{0s, 1000}, {3min, 2000}, {6min, 3000}});
-  CHECK(scenario.assumptions ==
+  CHECK(texts_of(scenario.assumptions) ==
         std::vector<std::string>{"The last value holds across each gap in load.csv (2 gaps, up to 3m)."});
 }
 
@@ -180,7 +180,7 @@ TEST_CASE("compact dates are dates") {
     CAPTURE(rows);
     const Scenario scenario = load_with(rows);
     CHECK(scenario.workloads[0].load.cpu.total == StepSeries{{0s, 1000}, {1h, 2000}});
-    CHECK(scenario.assumptions.at(0).c_str() == Contains("Time 0 is 2024-12-14T08:00:00Z"));
+    CHECK(scenario.assumptions.at(0).text.c_str() == Contains("Time 0 is 2024-12-14T08:00:00Z"));
   }
   CHECK(load_with("day,v\n20241231,1\n20250101,2").duration == 24h);
   CHECK(load_with("epoch,v\n2024121408,1\n2024121409,2").duration == 1s);
@@ -257,7 +257,7 @@ TEST_CASE("a unit that does not suit the field is refused, and an unknown one is
     CAPTURE(content);
     CHECK(series_refusal(content) == Contains("which cannot be read as cores"));
   }
-  CHECK(load_with("t,web (jiffies)\n0,1").warnings.at(0).c_str() ==
+  CHECK(load_with("t,web (jiffies)\n0,1").warnings.at(0).text.c_str() ==
         Contains("`jiffies` is not a known unit"));
   CHECK(load_with("t,web (prod)\n0,1", ", scale: 1").warnings.empty());
 }
@@ -271,7 +271,7 @@ TEST_CASE("memory without a unit must reach 1 MiB") {
 }
 
 TEST_CASE("seconds under an unknown time heading are an assumption") {
-  CHECK(load_with("Minuten,web\n0,1\n30,2\n").assumptions.at(0).c_str() ==
+  CHECK(load_with("Minuten,web\n0,1\n30,2\n").assumptions.at(0).text.c_str() ==
         Contains("under `Minuten` are read as seconds"));
   CHECK(load_with("Minuten,web\n0m,1\n30m,2\n").assumptions.empty());
 }
@@ -299,15 +299,15 @@ TEST_CASE("an infinity is a gap, however it is spelled") {
   for (const std::string cell : {"∞", "-∞", "+Inf", "-inf", "Infinity"}) {
     const Scenario scenario = load_with("t,v\n0,1\n60," + cell + "\n120,2\n");
     CHECK(scenario.workloads[0].load.cpu.total == StepSeries{{0s, 1000}, {2min, 2000}});
-    CHECK(scenario.assumptions.at(0).c_str() == Contains("1 gap"));
+    CHECK(scenario.assumptions.at(0).text.c_str() == Contains("1 gap"));
   }
 }
 
 TEST_CASE("Prometheus' warnings are in the report") {
   const Scenario scenario =
       load_with(R"({"warnings":["partial response"],"data":{"result":[{"values":[[1,"4"],[61,"2"]]}]}})");
-  CHECK(scenario.warnings.at(0).c_str() == Contains("`partial response`"));
-  CHECK(scenario.assumptions.at(0) == scenario.warnings.at(0));
+  CHECK(scenario.warnings.at(0).text.c_str() == Contains("`partial response`"));
+  CHECK(scenario.assumptions.at(0).text == scenario.warnings.at(0).text);
 }
 
 TEST_CASE("measurements must cover half of the run, while steps at offsets may be short") {
@@ -321,7 +321,8 @@ TEST_CASE("measurements must cover half of the run, while steps at offsets may b
     CHECK(load_with(beside_longer(values), ", select: web, hold: true").duration == 10h);
   }
   const std::string measured = "2024-01-01 00:00,1\n2024-01-01 00:05,2\n";
-  CHECK(load_with(measured, "", "duration: 20m").assumptions.back().c_str() == Contains("(from 0s to 5m)"));
+  CHECK(load_with(measured, "", "duration: 20m").assumptions.back().text.c_str() ==
+        Contains("(from 0s to 5m)"));
   CHECK(series_refusal(measured, "", "duration: 21m") == Contains("covers only 10m of the run's 21m"));
   CHECK(series_refusal(measured, "", "start: 2023-12-31T00:00:00Z\nduration: 1h") ==
         Contains("covers only 0s"));
@@ -333,7 +334,7 @@ TEST_CASE("a public series of 14 days" * doctest::skip(!std::filesystem::exists(
   const Scenario scenario = load_with(read_file("../shared/files/public/elb-request-count.csv"));
   CHECK(scenario.duration == 24h * 14 + 35min);
   CHECK(scenario.workloads[0].load.cpu.total.front().value == 94'000);
-  CHECK(scenario.assumptions.back().c_str() == Contains("8 gaps, up to 10m"));
+  CHECK(scenario.assumptions.back().text.c_str() == Contains("8 gaps, up to 10m"));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ TEST_CASE("defaults follow from other fields") {
   CHECK(scenario.groups[0].size == 2);
   CHECK(scenario.groups[0].settings.get<asg::GroupSettings>().min == 2);
   CHECK(scenario.groups[0].node.allocatable.at("pods") == Quantity::whole(110));
-  CHECK(scenario.assumptions ==
+  CHECK(texts_of(scenario.assumptions) ==
         std::vector<std::string>{"Nodes of a take 1m30s to boot, since no bootTime is given."});
 }
 
@@ -45,12 +45,14 @@ TEST_CASE("steps of replicas become scale events") {
 }
 
 TEST_CASE("what is allowed but hardly meant is a warning") {
-  CHECK(load(kCluster + "events: [{at: 2h, do: hang, component: mcm}]").warnings ==
+  CHECK(texts_of(load(kCluster + "events: [{at: 2h, do: hang, component: mcm}]").warnings) ==
         std::vector<std::string>{"The run ends at 1h, before events.0."});
-  CHECK(load("workloads: [{name: w, requests: {cpu: 1}, hpa: {maxReplicas: 2}, load: {external: {queue: "
-             "[[0s, 1]]}}}]")
-            .warnings == std::vector<std::string>{
-                             "No metric of the HPA reads workloads.w.load.external.queue. Check the name."});
+  CHECK(texts_of(
+            load("workloads: [{name: w, requests: {cpu: 1}, hpa: {maxReplicas: 2}, load: {external: {queue: "
+                 "[[0s, 1]]}}}]")
+                .warnings) ==
+        std::vector<std::string>{
+            "No metric of the HPA reads workloads.w.load.external.queue. Check the name."});
 }
 
 TEST_CASE("adding to a user's value of another kind is their slip, with its place") {
