@@ -1,4 +1,4 @@
-# A node that a disruption budget keeps, and pods that wait for a group without capacity.
+# A node that a PodDisruptionBudget keeps from being drained, and pods that wait for a group without capacity.
 name: stuck
 duration: 40m
 nodeGroups:

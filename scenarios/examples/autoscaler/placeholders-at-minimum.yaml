@@ -1,11 +1,12 @@
-# https://github.com/kubernetes/autoscaler/issues/9043. No recording backs this release or these sizes;
-# asg-at-minimum-1.30 shows the mechanism.
+# https://github.com/kubernetes/autoscaler/issues/9043
+# There is no recording of this release or these sizes; asg-at-minimum-1.30 shows the same mechanism.
 #
-# A group that cannot get capacity gives back its placeholders, but not below its minimum. They stay, and
-# after the provision time the repair of its size fails in every loop, for all groups.
+# When a group cannot get capacity, the autoscaler deletes its placeholders, but not below the group's
+# minimum. So some stay. After max-node-provision-time the autoscaler tries to correct the group's size. That
+# fails and aborts every loop, so no group scales.
 version: 1
 name: placeholders-at-minimum
-description: Placeholders that the minimum protects stall the autoscaler for every group.
+description: Placeholders cannot be deleted below a group's minimum, so every autoscaler loop aborts.
 duration: 30m
 
 autoscaler: {version: 1.33.4}
@@ -24,12 +25,12 @@ events:
   - {at: 20m, do: scale, workload: web, replicas: 2}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       violations: [autoscaler-stuck]
       final: {workloads.web.pendingPods: 1}
-  - name: a minimum that the group can meet
+  - name: a minimum that the group can reach avoids it
     seeds: 5
     set: {nodeGroups.gpu.min: 1}
     expect:

@@ -1,12 +1,15 @@
-# https://github.com/kubernetes/autoscaler/issues/5048. No recording backs this scenario.
+# https://github.com/kubernetes/autoscaler/issues/5048
+# There is no recording of this scenario.
 #
-# The autoscaler restarts in the middle of a drain, which was only in its memory. It cleans taints from
-# schedulable nodes alone, and this one is cordoned. The retelling has the node stay unused for good; in the
-# model that needs a second cause, since an old taint does not keep a node from being chosen again. Here it
-# is a pod that was not evicted yet and has meanwhile become unsafe to evict.
+# The autoscaler restarts during a drain, and forgets it. At start-up it removes its taints only from
+# schedulable nodes, and this node is cordoned.
+#
+# As the incident is described, the node stays unused forever. In the model that needs a second cause, because
+# an old taint does not stop the autoscaler from choosing the node again. Here the second cause is a pod that
+# was not evicted yet, and is then marked as not safe to evict.
 version: 1
 name: restart-strands-node
-description: A restart in mid-drain leaves a node tainted and cordoned.
+description: The autoscaler restarts during a drain, and the node stays tainted and cordoned.
 duration: 40m
 
 autoscaler:
@@ -27,16 +30,16 @@ events:
   - {at: 95s, do: update, workload: report, annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       violations: [stranded-node]
-  - name: release 1.26 cleans every node
+  - name: release 1.26 removes its taints from every node
     seeds: 5
     set: {autoscaler.version: 1.26.0}
     expect:
       final: {nodeGroups.workers.target: 2}
-  - name: without the second cause, the node is chosen again and goes
+  - name: without the second cause, the node is chosen again and removed
     seeds: 5
     set: {events.2.annotations: {team: reports}}
     expect:

@@ -1,8 +1,11 @@
-# https://github.com/kubernetes/autoscaler/issues/4958. No recording backs this scenario.
+# https://github.com/kubernetes/autoscaler/issues/4958
+# There is no recording of this scenario.
 #
-# Each spot group takes the provision time to fail. By the time the second has failed, the first one's
-# back-off is over and it is preferred again. The retelling has on-demand never tried; in the model it is,
-# once the back-offs have doubled past a round of all three.
+# A scale-up of each spot group fails only after max-node-provision-time. By the time that the second group
+# has failed, the first group's back-off is over, and it is preferred again.
+#
+# As the incident is described, on-demand is never tried. In the model it is tried in the end: the back-offs
+# double until they last longer than trying all three spot groups.
 version: 1
 name: spot-groups-loop
 description: Three spot groups fail in turn, and on-demand is not tried for over half an hour.
@@ -26,7 +29,7 @@ events:
   - {at: 30s, do: scale, workload: web, replicas: 3}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       final: {nodeGroups.on-demand.target: 1, workloads.web.pendingPods: 2}

@@ -1,9 +1,12 @@
-# https://github.com/kubernetes/autoscaler/issues/5829. No recording backs this scenario.
+# https://github.com/kubernetes/autoscaler/issues/5829
+# There is no recording of this scenario.
 #
-# The shortage ends between the provider's last look at the ASG and the removal of its placeholders. The
-# desired capacity falls below the instances that now exist, and AWS terminates the oldest, undrained.
-# The fix reads the ASG again first. That leaves a window of one round trip, which
-# https://github.com/kubernetes/autoscaler/issues/10147 reports.
+# The capacity shortage ends after the AWS provider last read the ASG, but before it deletes the placeholders.
+# So it sets the desired capacity below the number of instances that now exist, and AWS terminates the oldest
+# ones without a drain.
+#
+# The fix reads the ASG again first. The race is then still possible during one round trip, as reported in
+# https://github.com/kubernetes/autoscaler/issues/10147.
 version: 1
 name: stale-placeholders
 description: Placeholders are removed after their instances have launched, and AWS terminates busy nodes.
@@ -31,7 +34,7 @@ events:
   - {at: 15s, do: scale, workload: web, replicas: 5}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       violations: [wrong-node-removed]

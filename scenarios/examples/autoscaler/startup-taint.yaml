@@ -1,7 +1,8 @@
-# https://github.com/kubernetes/autoscaler/issues/7268. No recording backs this scenario.
+# https://github.com/kubernetes/autoscaler/issues/7268
+# There is no recording of this scenario.
 #
-# A new node is Ready, and so no longer upcoming, but its network agent's taint still keeps the pod off.
-# The autoscaler orders another.
+# A new node is Ready, so the autoscaler no longer counts it as upcoming. But the network agent's taint still
+# keeps the pod off it, so the autoscaler adds another node.
 version: 1
 name: startup-taint
 description: A node is Ready before it is usable, so one pod gets two nodes.
@@ -27,11 +28,11 @@ events:
   - {at: 30s, do: scale, workload: web, replicas: 2}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       final: {nodeGroups.workers.target: 3}
-  - name: declaring the taint
+  - name: the startup-taint flag avoids it
     seeds: 5
     set: {autoscaler.flags.startup-taint: node.cilium.io/agent-not-ready}
     expect:

@@ -1,11 +1,11 @@
 # https://github.com/kubernetes/kubernetes/issues/66385
-# No recording backs this scenario; gitops-reset shows the mechanism.
+# There is no recording of this scenario; gitops-reset shows the same mechanism.
 #
-# The manifest says `replicas: 1`, and every apply writes that. From outside it looks like an HPA that
-# breaks its minimum, but no check fires: the HPA only puts right what someone else wrote.
+# The manifest says `replicas: 1`, and every apply writes that. It looks as if the HPA goes below its minimum.
+# But no check is violated, because the HPA only corrects what someone else wrote.
 version: 1
 name: deploy-overwrites-hpa
-description: Each apply of a manifest with `replicas` takes the pods below the HPA's minimum.
+description: Each apply of a manifest with `replicas` scales the workload below the HPA's minimum.
 duration: 20m
 
 workloads:
@@ -24,7 +24,7 @@ events:
   - {at: 2m, every: 10m, do: scale, workload: web, replicas: 1}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       values: {workloads.web.readyPods: [5, 1, 5]}

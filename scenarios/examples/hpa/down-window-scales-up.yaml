@@ -1,10 +1,12 @@
-# https://github.com/kubernetes/kubernetes/issues/96671. No recording backs this scenario.
+# https://github.com/kubernetes/kubernetes/issues/96671
+# There is no recording of this scenario.
 #
-# Once the spike is over the recommendation is below the count, so the highest of the scale-down window
-# holds. That is the spike's, and above the count, so the HPA goes on scaling up.
+# After the spike, the recommendation is below the current replicas, so the HPA uses the highest
+# recommendation in the scale-down stabilization window. That one is from the spike and is above the current
+# replicas, so the HPA keeps scaling up.
 version: 1
 name: down-window-scales-up
-description: The scale-down window keeps raising the count after a short spike has gone.
+description: The scale-down stabilization window makes the HPA keep scaling up after a short spike.
 duration: 12m
 
 hpa: {version: 1.19.0, firstSync: 15s}
@@ -23,10 +25,10 @@ workloads:
       cpu: [[0s, 200m], [55s, 2], [85s, 200m]]
 
 cases:
-  - name: the fault
+  - name: the problem
     expect:
       values: {workloads.web.replicas: [2, 3, 4, 5, 2]}
-  - name: release 1.21 keeps the count between both windows
+  - name: release 1.21 does not scale up after the spike
     set: {hpa.version: 1.21.0}
     expect:
       values: {workloads.web.replicas: [2, 3, 2]}

@@ -1,10 +1,13 @@
 # https://github.com/kubernetes/autoscaler/issues/3568
 #
-# From 1.15 deletions ran in the background and reported "started", while the delay still waited for
-# "deleted". So it never began. The recordings 2021-delay-after-delete and its -fixed twin show both sides.
+# From release 1.15 the autoscaler deleted nodes in the background, and a scale-down returned "started"
+# instead of "deleted". But scale-down-delay-after-delete still began only on "deleted", so it never began.
+#
+# The recordings 2021-delay-after-delete and 2021-delay-after-delete-fixed show the real autoscaler before and
+# after the fix.
 version: 1
 name: delay-after-delete
-description: Deletions start one loop apart, although scale-down-delay-after-delete is 10 minutes.
+description: The autoscaler deletes a node in every loop, although scale-down-delay-after-delete is 10 minutes.
 duration: 45m
 
 autoscaler:
@@ -29,17 +32,17 @@ cases:
       violations: [cooldown-ignored]
       final: {nodeGroups.workers.target: 1}
       metrics: {nodeHours: "< 1.4"}
-  - name: the cure spaces them by the delay
+  - name: cooldown-on-start waits between deletions
     policy: cooldown-on-start
     seeds: 10
     expect: &spaced
       values: {nodeGroups.workers.target: [4, 3, 2, 1]}
       metrics: {nodeHours: "> 1.8"}
-  - name: so does release 1.19.1
+  - name: release 1.19.1 waits between deletions
     seeds: 10
     set: {autoscaler.version: 1.19.1}
     expect: *spaced
-  - name: one batch for all has no second deletion to delay
+  - name: deleting all nodes in one batch avoids the bug
     policy: naive
     seeds: 10
     set: {autoscaler.flags.max-empty-bulk-delete: 10}

@@ -1,14 +1,15 @@
 # https://github.com/gardener/autoscaler/issues/342
 #
-# Three new machines fail for lack of capacity, and the autoscaler gives them back: 6 to 3. MCM is busy
-# working through its other groups at 20 requests a second, so one loop later the three machines still look
-# alive. The autoscaler counts them again: 3 to 0. When MCM gets there, the three busy machines die too.
+# Three new machines fail to launch because the cloud has no capacity. The autoscaler asks to delete them, and
+# lowers the target from 6 to 3. MCM is late, because it is working through its other groups at 20 requests a
+# second. So in the next loop the three machines are still there, and the autoscaler lowers the target for
+# them again, from 3 to 0. When MCM catches up, it deletes the three busy machines too.
 #
-# The report has MCM's log but not the autoscaler's, so this trigger is inferred. It is the route that fits
-# that log best, and the real programs take it in the recording 2024-create-errors-throttled.
+# The public report has MCM's log but not the autoscaler's, so this trigger is inferred. It fits that log
+# best, and the real controllers behave this way in the recording 2024-create-errors-throttled.
 version: 1
 name: double-scale-down
-description: A throttled MCM is late, so the autoscaler counts three machines twice. Target 6, 3, 0.
+description: MCM is throttled, so the autoscaler lowers the target twice for the same machines. The target goes 6, 3, 0.
 duration: 4m
 defaults: gardener
 
@@ -24,7 +25,7 @@ nodeGroups:
     createTime: 12s
     bootTime: 60s
     deleteTime: 20s
-  # The other MachineDeployments that this MCM serves. After a restart, each costs it two requests.
+  # The other MachineDeployments that this MCM manages. After a restart it makes two requests for each.
   - {name: other, copies: 370, autoscaled: false, max: 0}
 
 workloads:
@@ -49,7 +50,7 @@ cases:
     set: {autoscaler.flags.scale-down-delay-after-delete: 10m}
     expect:
       violations: [double-scale-down, wrong-node-removed, below-min-size]
-  - name: the ledger stops at 3
+  - name: intent-ledger stops at 3
     policy: intent-ledger
     seeds: 10
     expect: &stops-at-3
@@ -57,16 +58,16 @@ cases:
       final: {nodeGroups.z3.target: 3}
       always: {workloads.web.readyPods: ">= 3"}
       metrics: {evictions: "== 0"}
-  - name: so does Gardener's fix
+  - name: Gardener's fix stops at 3
     seeds: 10
     set: {autoscaler.version: 1.30.2, mcm.version: 0.56.1}
     expect: *stops-at-3
-  - name: so does a prompt MCM
+  - name: an MCM that is not throttled stops at 3
     policy: naive
     seeds: 10
     set: {mcm.flags.kube-api-qps: 500}
     expect: *stops-at-3
-  - name: so does a minimum of 3
+  - name: a minimum of 3 stops at 3
     policy: naive
     seeds: 10
     set: {nodeGroups.z3.min: 3}

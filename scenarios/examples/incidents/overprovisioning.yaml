@@ -1,11 +1,13 @@
 # https://github.com/gardener/machine-controller-manager/issues/295
 #
-# Someone lowers the group from 3 to 1. Two pods lose their nodes, and the autoscaler orders two more. But
-# the two dying nodes are still registered, so to it the target of 3 looks met and nothing on its way. It
-# orders two more. The recordings 2021-overprovisioning-max-5 and 2025-overprovisioning show the same.
+# Someone resizes the group from 3 nodes to 1. Two pods lose their nodes, so the autoscaler raises the target
+# to 3. But the two terminating nodes are still registered. The autoscaler sees three nodes for a target of 3,
+# and concludes that no new node is on its way. The pods are still pending, so it raises the target to 5.
+#
+# The recordings 2021-overprovisioning-max-5 and 2025-overprovisioning show the same.
 version: 1
 name: overprovisioning
-description: Dying nodes hide an order that is on its way, so it is placed twice. Target 3, 1, 3, 5.
+description: Terminating nodes are counted as capacity, so the autoscaler scales up twice. The target goes 3, 1, 3, 5.
 duration: 5m
 defaults: gardener
 
@@ -31,14 +33,14 @@ cases:
   - name: the bug
     policy: naive
     seeds: 10
-    expect: &orders-twice
+    expect: &scales-up-twice
       violations: [overprovisioning]
       values: {nodeGroups.workers.target: [3, 1, 3, 5]}
   - name: Gardener's own ledger does not help
     seeds: 10
     set: {autoscaler.version: 1.30.2, mcm.version: 0.56.1}
-    expect: *orders-twice
-  - name: the ledger stops at 3
+    expect: *scales-up-twice
+  - name: intent-ledger stops at 3
     policy: intent-ledger
     seeds: 10
     expect: &stops-at-3
@@ -46,7 +48,7 @@ cases:
       always: {nodeGroups.workers.target: "<= 3"}
       final: {workloads.web.readyPods: 3}
   # MCM 0.39 has no pauses between the stages of a deletion, so its nodes can be gone within one loop.
-  - name: so does a fast deletion
+  - name: a fast deletion stops at 3
     policy: naive
     seeds: 10
     set: {mcm.version: 0.39.0, nodeGroups.workers.deleteTime: 2s}

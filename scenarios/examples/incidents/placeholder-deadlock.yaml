@@ -1,12 +1,15 @@
 # https://github.com/kubernetes/autoscaler/issues/6128 and https://github.com/kubernetes/autoscaler/pull/6817
 #
-# Two ordered instances never come. Release 1.28.0 stopped counting instances without a status as
-# unregistered, so nothing removes them. After 15 minutes the autoscaler tries to lower the target instead,
-# which the AWS provider refuses because it counts its own placeholders as nodes. That error ends every loop,
-# so the healthy group stops scaling too. The recording asg-silent-shortage-1.28 shows the same.
+# The autoscaler requests two instances that never launch, and its AWS provider lists a placeholder for each.
+# Since release 1.28.0, instances without a status do not count as unregistered, so nothing removes the
+# placeholders. After 15 minutes the autoscaler calls DecreaseTargetSize instead. The provider refuses,
+# because it counts its own placeholders as nodes. That error aborts every loop, so the healthy group stops
+# scaling too.
+#
+# The recording asg-silent-shortage-1.28 shows the same.
 version: 1
 name: placeholder-deadlock
-description: A refused decrease ends every loop, and a healthy second group stops scaling too.
+description: DecreaseTargetSize fails and aborts every autoscaler loop, so no node group scales.
 duration: 30m
 
 autoscaler: {version: 1.28.5}
@@ -31,28 +34,29 @@ cases:
     expect: &stuck
       violations: [autoscaler-stuck]
       final: {nodeGroups.a.target: 4, nodeGroups.a.readyNodes: 2, nodeGroups.b.target: 1}
-  - name: upstream's cure removes the placeholders
+  - name: upstream's fix removes the placeholders
     policy: count-unregistered
     seeds: 5
-    expect: &cured
+    expect: &fixed
       values: {nodeGroups.a.target: [2, 4, 2]}
       final: {workloads.api.readyPods: 2}
-  - name: so does release 1.28.6
+  - name: release 1.28.6 removes the placeholders
     seeds: 5
     set: {autoscaler.version: 1.28.6}
-    expect: *cured
-  - name: skip-placeholders fails, since these placeholders carry no error
+    expect: *fixed
+  - name: skip-placeholders does not help, since these placeholders have no error
     policy: skip-placeholders
     seeds: 5
     expect: *stuck
-  - name: a shortage that says so is cleared within a minute
+  - name: a shortage that reports an error is cleared within a minute
     policy: naive
     seeds: 5
     set: {events.0.mode: out-of-capacity}
-    expect: *cured
+    expect: *fixed
 
-  # The group sits at the autoscaler's minimum, which is above the ASG's own, and two replacements fail.
-  - name: at the minimum, upstream's cure is stuck too
+  # The group is at the autoscaler's minimum, which is above the ASG's own. Two nodes are lost, and their
+  # replacements fail to launch.
+  - name: at the minimum, upstream's fix is stuck too
     policy: count-unregistered
     seeds: 5
     set: &at-minimum
@@ -62,7 +66,7 @@ cases:
       events.0.mode: out-of-capacity
       events.1: {at: 15s, do: lose-node, nodeGroup: a, count: 2}
     expect: *stuck
-  - name: and skip-placeholders frees it, by going below the minimum
+  - name: at the minimum, skip-placeholders recovers by going below it
     policy: skip-placeholders
     seeds: 5
     set: *at-minimum

@@ -1,10 +1,12 @@
-# https://github.com/gardener/machine-controller-manager/issues/1068. No recording backs this scenario.
+# https://github.com/gardener/machine-controller-manager/issues/1068
+# There is no recording of this scenario.
 #
-# From 0.57.1 a MachineSet deletes a marked machine at once. If it sees the mark before its own lower count,
-# it also makes a replacement, and then deletes that. Here its count arrives one second late.
+# From MCM 0.57.1, a MachineSet deletes a machine as soon as it is marked for deletion. If it sees the mark
+# before its own replicas are lowered, it also creates a replacement, and then deletes that. Here the lower
+# replicas arrive one second late.
 version: 1
 name: created-and-deleted
-description: During a scale-down, MCM creates a needless machine and deletes it at once.
+description: During a scale-down, MCM creates an unnecessary machine and deletes it at once.
 duration: 4m
 
 autoscaler:
@@ -23,7 +25,7 @@ events:
   - {at: 15s, do: api-fault, client: mcm, resource: machinesets, verb: write, mode: delay, delay: 1s}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 10
     expect:
       metrics: {machinesCreated: ">= 1"}

@@ -1,11 +1,11 @@
 # https://github.com/gardener/machine-controller-manager/issues/1085
-# The recording 2025-down-then-up shows the fault on MCM 0.56.1; none backs the later releases here.
+# The recording 2025-down-then-up shows this on MCM 0.56.1. There is none of the later release used here.
 #
-# The count goes 6, 5, 6 before MCM looks. MCM sees no difference and removes nothing, so the cordoned
-# machine stays: six are paid for, five can be used, and the autoscaler waits for a node that never comes.
+# The target goes 6, 5, 6 before MCM reads it. MCM sees no change and deletes nothing, so the cordoned machine
+# stays. You pay for six nodes and can use five, and the autoscaler waits for a node that never comes.
 version: 1
 name: down-then-up
-description: Two writes cancel out before MCM looks, and a cordoned machine stays for good.
+description: A scale-down and a scale-up cancel out before MCM sees them, so a cordoned node stays forever.
 duration: 40m
 
 autoscaler:
@@ -26,7 +26,7 @@ events:
   - {at: 85s, do: scale, workload: web, replicas: 6}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       violations: [stranded-node, pending-too-long]
@@ -37,7 +37,7 @@ cases:
     expect: &replaced
       final: {workloads.web.readyPods: 6}
       metrics: {machinesDeleted: ">= 1"}
-  - name: so does the ledger
+  - name: intent-ledger removes the machine and replaces it
     policy: intent-ledger
     seeds: 5
     expect: *replaced

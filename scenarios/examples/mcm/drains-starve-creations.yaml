@@ -1,11 +1,13 @@
-# https://github.com/gardener/machine-controller-manager/issues/943. No recording backs this scenario.
+# https://github.com/gardener/machine-controller-manager/issues/943
+# There is no recording of this scenario.
 #
-# A pool is replaced by another. Each drain holds one of the machine controller's 50 workers while it waits
-# for a disruption budget, which waits for new nodes, which wait for a worker. The report does not say what
-# its drains waited for; that part is inferred.
+# One worker pool replaces another. Each drain occupies one of the machine controller's 50 workers while it
+# waits for a PodDisruptionBudget. The budget needs new nodes, and creating those needs a free worker.
+#
+# The public report does not say what its drains waited for, so that part is inferred.
 version: 1
 name: drains-starve-creations
-description: Blocked drains hold every worker, so the machines that would unblock them are never made.
+description: Blocked drains occupy all MCM workers, so the machines that would unblock them are never created.
 duration: 20m
 
 autoscaler: {version: 1.30.1}
@@ -23,7 +25,7 @@ events:
   - {at: 1m, do: resize, nodeGroup: new, size: 60}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 2
     expect:
       final: {nodeGroups.new.readyNodes: 0, workloads.web.pendingPods: 5}
@@ -32,7 +34,7 @@ cases:
     set: {mcm.version: 0.58.0}
     expect: &replaced
       final: {nodeGroups.new.readyNodes: 60, nodeGroups.old.readyNodes: 0, workloads.web.readyPods: 60}
-  - name: more workers than drains
+  - name: more workers than drains avoids it
     seeds: 2
     set: {mcm.machineControllerFlags.concurrent-syncs: 100}
     expect: *replaced

@@ -1,10 +1,12 @@
-# https://github.com/gardener/autoscaler/issues/328. No recording backs this scenario.
+# https://github.com/gardener/autoscaler/issues/328
+# There is no recording of this scenario.
 #
-# Removing a node took two writes: mark its Machine, then lower the count. Here the second keeps failing
-# and the mark stays. The node gets a pod again, and the old mark wins the next scale-down.
+# Removing a node took two writes: mark its Machine for deletion, then lower the target. Here the second write
+# keeps failing, and the mark stays. The node gets a pod again. At the next scale-down, MCM can delete this
+# machine instead of the one that the autoscaler chose.
 version: 1
 name: left-over-mark
-description: A mark from a failed scale-down stays, and a later one removes the wrong machine.
+description: A failed scale-down leaves a machine marked for deletion, so a later one removes the wrong machine.
 duration: 12m
 
 autoscaler:
@@ -27,17 +29,17 @@ events:
   - {at: 5m, do: scale, workload: batch, replicas: 0}
 
 cases:
-  # Both machines end up marked, and which of them MCM takes is a tie.
-  - name: the fault
+  # Both machines end up marked, so MCM may delete either one.
+  - name: the problem
     seeds: 20
     expect: {violations: [wrong-node-removed], allow: [double-scale-down], share: 0.25}
-  - name: name and count in one write
+  - name: Gardener's fix removes the right machine
     seeds: 20
     set: {autoscaler.version: 1.30.2, mcm.version: 0.56.1}
     expect: &right-one
       final: {nodeGroups.workers.readyNodes: 1}
       metrics: {evictions: "== 0"}
-  - name: the ledger
+  - name: intent-ledger removes the right machine
     policy: intent-ledger
     seeds: 20
     expect: *right-one

@@ -1,10 +1,11 @@
-# https://github.com/gardener/autoscaler/issues/342, by the route that the report proposes.
+# https://github.com/gardener/autoscaler/issues/342, with the cause that the report proposes.
 #
-# The autoscaler ignores a node that it has tainted, but only for five minutes. If MCM has not removed it by
-# then, the node is unneeded again and is counted again. The recording 2021-long-hang shows the same.
+# The autoscaler ignores a node that it has tainted for deletion, but only for five minutes. If MCM has not
+# removed the node by then, the autoscaler finds it unneeded again, and lowers the target again. The recording
+# 2021-long-hang shows the same.
 version: 1
 name: long-hang
-description: A double scale-down in which MCM hangs for longer than a taint protects a node.
+description: MCM hangs for over five minutes, so the autoscaler scales down twice for the same nodes.
 duration: 10m
 
 autoscaler:
@@ -30,13 +31,13 @@ cases:
       violations: [double-scale-down, wrong-node-removed]
       allow: [overprovisioning]
       values: {nodeGroups.z3.target: [6, 3, 0]}
-  - name: the ledger stops at 3
+  - name: intent-ledger stops at 3
     policy: intent-ledger
     seeds: 10
     expect: &stops-at-3
       always: {nodeGroups.z3.target: ">= 3", workloads.web.readyPods: ">= 3"}
       final: {nodeGroups.z3.readyNodes: 3}
-  - name: so does a hang of under five minutes
+  - name: a hang of under five minutes stops at 3
     policy: naive
     seeds: 10
     set: {events.1.for: 150s}

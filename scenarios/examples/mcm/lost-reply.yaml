@@ -1,11 +1,13 @@
-# https://github.com/gardener/autoscaler/issues/342, by a route that needs no slow MCM.
+# https://github.com/gardener/autoscaler/issues/342, with a cause that needs no slow MCM.
 #
-# The write that lowers the count commits, but its reply is lost. Five seconds later the autoscaler reads
-# the count again and subtracts again. Gardener's fix lists the names in that write, but a prompt MCM has
-# pruned them by then. The recordings 2024-lost-reply and 2025-lost-reply show both.
+# The write that lowers the target is committed, but its reply is lost. Five seconds later the autoscaler
+# retries: it reads the target and subtracts again. Gardener's fix saves the machines' names in that write,
+# but a fast MCM has removed them before the retry.
+#
+# The recordings 2024-lost-reply and 2025-lost-reply show this before and after the fix.
 version: 1
 name: lost-reply
-description: A double scale-down from one lost reply, which also defeats Gardener's fix.
+description: One lost API reply causes a double scale-down, even with Gardener's fix.
 duration: 3m
 defaults: gardener
 
@@ -30,16 +32,16 @@ cases:
     expect: &twice
       violations: [double-scale-down, wrong-node-removed, below-min-size]
       values: {nodeGroups.z3.target: [6, 3, 0]}
-  - name: and after it
+  - name: after Gardener's fix
     seeds: 10
     expect: *twice
-  - name: the ledger keeps each name until its machine is gone
+  - name: intent-ledger keeps each name until its machine is gone
     policy: intent-ledger
     seeds: 10
     expect: &stops-at-3
       final: {nodeGroups.z3.target: 3}
       metrics: {evictions: "== 0"}
-  - name: a write that is rejected outright does no harm
+  - name: a rejected write does no harm
     policy: naive
     seeds: 10
     set: {events.2.mode: reject}

@@ -1,10 +1,12 @@
-# https://github.com/gardener/autoscaler/issues/330. No recording backs this scenario.
+# https://github.com/gardener/autoscaler/issues/330
+# There is no recording of this scenario.
 #
-# While a MachineDeployment rolls, Gardener's autoscaler refuses every reduction, even of machines that
-# failed for lack of capacity. They stay in the target and count as on their way, so no other group is tried.
+# During a rolling update of a MachineDeployment, Gardener's autoscaler refuses to lower its target, even for
+# machines that failed to launch for lack of capacity. Those machines still count as upcoming, so no other
+# group is tried.
 version: 1
 name: roll-guard
-description: During a rollout, failed machines cannot be given back, and no other zone is tried.
+description: During a rollout, the autoscaler cannot remove failed machines, so it tries no other zone.
 duration: 15m
 defaults: gardener
 
@@ -26,7 +28,7 @@ events:
   - {at: 10s, do: rollout, nodeGroup: z1}
 
 cases:
-  - name: the fault
+  - name: the problem
     seeds: 5
     expect:
       final: {nodeGroups.z2.target: 0, workloads.web.pendingPods: 2}
@@ -35,7 +37,7 @@ cases:
     set: {events.2: {at: 10s, do: scale, workload: web, replicas: 2}}
     expect: &falls-back
       final: {nodeGroups.z2.target: 2, workloads.web.readyPods: 4}
-  - name: release 1.36 counts nothing as upcoming in a group that is backed off
+  - name: release 1.36 counts no upcoming nodes in a group in back-off
     seeds: 5
     set: {autoscaler.version: 1.36.1, mcm.version: 0.62.1}
     expect: *falls-back

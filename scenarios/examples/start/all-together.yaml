@@ -1,8 +1,9 @@
-# Load moves replicas, replicas move nodes, and late nodes move the HPA again: while pods wait for the
-# preferred group, which has no capacity, the Ready ones are overloaded. No recording backs this scenario.
+# The load rises, so the HPA adds replicas and the autoscaler adds nodes. The preferred group has no capacity,
+# so the new pods wait. Meanwhile the Ready pods are overloaded, which makes the HPA react again. There is no
+# recording of this scenario.
 version: 1
 name: all-together
-description: The HPA, the autoscaler, MCM and an ASG in one world, through a spike and a shortage.
+description: The HPA, the autoscaler, MCM and an ASG together, during a load spike and a capacity shortage.
 duration: 1h30m
 
 autoscaler:
@@ -45,7 +46,7 @@ events:
   - {at: 5m, do: cloud-fault, nodeGroup: spot, mode: out-of-capacity, for: 20m}
 
 cases:
-  - name: the second group carries the spike
+  - name: the second group handles the spike
     seeds: 5
     expect:
       values: {nodeGroups.on-demand.readyNodes: [1, 4]}
