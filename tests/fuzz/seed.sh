@@ -40,7 +40,7 @@ mkdir -p "$corpus"
 case $target in
   scenario)
     sources=(scenarios/format models)
-    pieces 1000 scenarios/examples/*/*.yaml docs/samples/{,found/}*.yaml tests/scenarios/{format,run/exec,run/explore/scenarios}/*.yaml
+    pieces 1000 scenarios/examples/*/*.yaml docs/samples/{,found/}*.yaml tests/{scenarios/format,running/exec,analysis/explore/scenarios}/*.yaml
     ;;
   set) sources=(scenarios/format models) ;;
   duration) sources=(sim/time.cpp) ;;
