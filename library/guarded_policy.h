@@ -6,9 +6,8 @@
 
 namespace scalerace {
 
-// Adds a library user's policy, in such a way that an answer out of bounds, or an exception, is an InputError
-// that names it. The models trust the answers that reach them. Throws std::invalid_argument for a name that
-// no expression could hold, or that `added` has already.
+// Adds a library user's policy, wrapped so that an invalid answer or an exception becomes an InputError that
+// names it. Throws std::invalid_argument if the name is taken, or cannot be written in --policy.
 void add_guarded(NamedPolicy policy, std::vector<NamedPolicy>& added);
 
 }  // namespace scalerace

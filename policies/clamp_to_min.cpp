@@ -5,7 +5,7 @@
 namespace scalerace::policies {
 namespace {
 
-// Upstream's cure for the flap below the minimum, kubernetes/kubernetes PR 48997.
+// Upstream's fix for the flap below the minimum, kubernetes/kubernetes PR 48997.
 class ClampToMin : public Policy {
  public:
   std::optional<int> bound_replicas(const HpaBoundsQuestion& question) override {

@@ -5,7 +5,7 @@
 namespace scalerace::policies {
 namespace {
 
-// Upstream's cure for kubernetes/autoscaler#3568.
+// Upstream's fix for kubernetes/autoscaler#3568.
 class CooldownOnStart : public Policy {
  public:
   std::optional<bool> starts_cooldown(const CooldownQuestion& /*question*/) override { return true; }

@@ -5,7 +5,7 @@
 namespace scalerace::policies {
 namespace {
 
-// Upstream's cure for the placeholder deadlock, kubernetes/autoscaler PR 6528.
+// Upstream's fix for the placeholder deadlock, kubernetes/autoscaler PR 6528.
 class CountUnregistered : public Policy {
  public:
   std::optional<bool> expected_to_register(const MissingInstanceQuestion& question) override {

@@ -29,11 +29,11 @@ class IntentLedger : public Policy {
     return answer;
   }
 
-  // Only the machines that the target still counts can have filled it.
+  // Only the machines that the target still counts can have filled it. A failed one will never arrive.
   std::optional<bool> upcoming_reads_live() override { return true; }
   std::optional<int> upcoming(const UpcomingQuestion& question) override {
     const int staying = question.ready + question.unready + question.long_unregistered - question.departing;
-    return std::max(0, question.target - staying);
+    return std::max(0, question.target - staying - question.failed);
   }
 };
 

@@ -12,7 +12,7 @@ class Naive : public Policy {
   // Marks and a relative decrement, which counts a machine again for as long as it looks alive.
   std::optional<RemovalProtocol> removal_protocol() override { return RemovalProtocol{}; }
 
-  // Nodes that are being removed count as present, and so hide the order that replaces them.
+  // Terminating nodes are counted as capacity, so the nodes that replace them do not count as upcoming.
   std::optional<bool> upcoming_reads_live() override { return false; }
   std::optional<int> upcoming(const UpcomingQuestion& question) override {
     return std::max(0, question.target - question.ready - question.unready - question.long_unregistered);

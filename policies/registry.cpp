@@ -3,12 +3,11 @@
 namespace scalerace::policies {
 
 // The list both declares and registers each policy, so that a new one is its own file and one line here.
-// Name the file after the policy: the list of promised names is made from the files.
 #define SCALERACE_POLICIES(POLICY)                                                                         \
   POLICY(make_stock, "stock", "As the named releases behave")                                              \
   POLICY(make_naive, "naive", "As each release with a bug behaved")                                        \
   POLICY(make_intent_ledger, "intent-ledger",                                                              \
-         "Removals are recorded by name; orders count until they arrive")                                  \
+         "Removals are recorded by name; terminating nodes are not capacity")                              \
   POLICY(make_cooldown_on_start, "cooldown-on-start",                                                      \
          "The after-delete delay starts when a deletion starts")                                           \
   POLICY(make_skip_placeholders, "skip-placeholders", "Unfulfillable placeholders are not existing nodes") \

@@ -16,7 +16,7 @@ struct BuiltIn {
 
 const std::vector<BuiltIn>& built_in();
 
-// `over` answers first, and `base` what that leaves alone.
+// `over` answers first, and `base` answers what `over` leaves empty.
 std::unique_ptr<Policy> layer(std::unique_ptr<Policy> base, std::unique_ptr<Policy> over);
 
 }  // namespace scalerace::policies

@@ -17,7 +17,8 @@ namespace {
 constexpr std::string_view kCandidateTerm = "candidate";
 constexpr std::string_view kExecPrefix = "exec:";
 
-// The terms between the plus signs. A command may hold one too, and runs on until a policy's name follows.
+// The terms between the plus signs. A command may contain a plus too, so it continues until a policy's name
+// follows.
 std::vector<std::string> policy_terms(std::string_view expression, const std::vector<NamedPolicy>& known) {
   std::vector<std::string> terms;
   while (true) {
@@ -126,7 +127,6 @@ struct PolicyResolver {
 }  // namespace
 
 std::vector<NamedPolicy> PolicyChoice::known() const {
-  // The added come first, so that a built-in policy of a later release cannot take the place of one.
   std::vector<NamedPolicy> all = added;
   for (const policies::BuiltIn& one : policies::built_in()) all.push_back({std::string(one.name), one.make});
   return all;

@@ -26,7 +26,7 @@ struct PolicyChoice {
   };
   std::shared_ptr<Uses> used = std::make_shared<Uses>();
 
-  // The added and the built-in.
+  // The added policies and the built-in ones.
   std::vector<NamedPolicy> known() const;
   // An expression such as `naive+cooldown-on-start` from the command line.
   NamedPolicy typed(const std::string& expression) const;

@@ -14,7 +14,6 @@
 namespace scalerace {
 
 enum class MachinePhase : uint8_t {
-  // In the order in which MCM picks victims.
   kTerminating,
   kNew,
   kFailed,
@@ -44,11 +43,13 @@ struct RemovalProtocol {
   bool keep_until_gone = false;
   // A MachineSet gets names and count in one write, and deletes the named even if the count rises again.
   bool remove_recorded = false;
-  // MCM records the machines that it removes of its own accord, before it replaces them. The autoscaler
+  // MCM records the machines that it decides to remove itself, before it replaces them. The autoscaler
   // then cannot lower the count for one, which would leave a surplus to be taken from the others.
   bool record_own_removals = false;
-  // Each loop lifts the autoscaler's taint and cordon from nodes that are neither recorded nor draining.
+  // Each loop removes the autoscaler's taint and cordon from nodes that are neither recorded nor draining.
   bool lift_stray_taints = false;
+
+  bool operator==(const RemovalProtocol&) const = default;
 };
 
 // Asked before every attempt to write a lower count.
@@ -76,6 +77,8 @@ struct UpcomingQuestion {
   int long_unregistered = 0;
   // Of those three together, the machines that the target no longer counts. Known only from live reads.
   int departing = 0;
+  // Machines that the target still counts, whose creation failed, and that are not long unregistered.
+  int failed = 0;
 };
 
 // Asked when a loop starts deletions: does the after-delete delay start?
@@ -83,7 +86,7 @@ struct CooldownQuestion {
   bool drains = false;  // as opposed to empty nodes only
 };
 
-// Asked before a nameless decrease of an ASG: how many of the listed count as existing nodes?
+// Asked before an ASG is lowered without naming instances: how many of those listed are existing nodes?
 struct ShrinkQuestion {
   GroupId group;
   int instances = 0;
@@ -126,7 +129,7 @@ struct VictimsQuestion {
   std::vector<MachineView> machines;
 };
 
-// What the questions do not say.
+// What a policy may want to know beyond the questions.
 class RunContext {
  public:
   virtual std::string_view scenario() const = 0;

@@ -14,7 +14,7 @@
 namespace scalerace {
 
 // What the program exits with 2 for: bad input, a limit passed, or a policy that fails.
-// `what()` has the place, the cause and the mend.
+// `what()` has the place, the cause and a hint.
 class BadInput : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -61,7 +61,7 @@ class Simulator {
   // The same from YAML or JSON. The files that it names are found from the current folder.
   static Simulator from_text(const std::string& text, const std::vector<std::string>& overrides = {});
 
-  // Lets `run` name it. Throws std::invalid_argument if `run` could not.
+  // Lets `run` name it. Throws std::invalid_argument if the name is taken, or cannot be written in --policy.
   void add_policy(NamedPolicy policy);
 
   // `policy` is as for --policy, such as `naive+mine`. What is left out is the scenario's own.

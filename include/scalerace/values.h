@@ -8,7 +8,7 @@
 // The plain values that the other headers share.
 namespace scalerace {
 
-// Simulated time, counted from the start of the run. What was settled before it has a negative time.
+// Simulated time, counted from the start of the run. What happened before the run has a negative time.
 using Time = std::chrono::microseconds;
 
 // A position in a table, typed so that one kind cannot stand for another. Ids are never used twice, and
@@ -27,7 +27,7 @@ using GroupId = Id<struct GroupTag>;        // position in the scenario's nodeGr
 using WorkloadId = Id<struct WorkloadTag>;  // position in the scenario's workloads
 using MachineId = Id<struct MachineTag>;    // a cloud instance, its Machine and its Node alike
 
-// The processes that faults can strike.
+// The processes that faults can be injected into.
 enum class Component : uint8_t { kAutoscaler, kMcm, kMachineController, kHpa };
 
 }  // namespace scalerace

@@ -110,10 +110,13 @@ int Registry::count_upcoming(GroupId id, Time now) const {
   const Group& group = of(id);
   const Census& counted = group.census;
   const Buckets& nodes = counted.managed();
-  // A policy that reads live does not wait for an instance that has failed.
-  const int not_coming = counted.long_unregistered() + (context_.reads_live ? counted.failed() : 0);
-  const UpcomingQuestion question{id,         group.target,       nodes.ready, nodes.unready,
-                                  not_coming, counted.departing()};
+  const UpcomingQuestion question{id,
+                                  group.target,
+                                  nodes.ready,
+                                  nodes.unready,
+                                  counted.long_unregistered(),
+                                  counted.departing(),
+                                  counted.failed()};
   if (const std::optional<int> answer = context_.policy.upcoming(question)) return *answer;
   if (context_.release.upcoming_needs_order && (!group.order || group.backoff.active(now))) return 0;
   const int given_up = context_.release.upcoming_ignores_long_unregistered ? 0 : counted.long_unregistered();

@@ -5,7 +5,7 @@
 
 namespace scalerace::exec {
 
-// What answers each line with a line. Its failures are InputErrors without a place.
+// A peer that answers each line with a line. Its failures are InputErrors without a place.
 class Channel {
  public:
   virtual ~Channel() = default;

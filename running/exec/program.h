@@ -25,7 +25,7 @@ class Program {
 
   // A process that has made its declaration, and remembers no question.
   std::unique_ptr<Channel> acquire();
-  // Ends the process, unless the program is stateless: then it serves again.
+  // Ends the process, unless the program is stateless: then it is kept for reuse.
   void release(std::unique_ptr<Channel> process);
 
   // Sends a message and hands the reply to `read`. What goes wrong in either becomes a PolicyFailure, which

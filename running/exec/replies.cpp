@@ -3,54 +3,60 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
-#include <map>
-#include <utility>
 
 #include "input/input_error.h"
 #include "input/json_size.h"
 #include "input/limits.h"
 #include "input/suggest.h"
+#include "policies/decisions.h"
 
 namespace scalerace::exec {
 namespace {
 
-// Far above any valid reply. Without it, copying or searching a wild one could crash or take minutes.
+// Far above any valid reply. Without it, copying or searching a huge one could crash or take minutes.
 constexpr JsonSize kLargestReply{.depth = 10, .values = limits::kLineBytes, .fields = 100};
 
-constexpr std::array<std::pair<std::string_view, bool RemovalProtocol::*>, 6> kProtocolSwitches{{
-    {"ledger", &RemovalProtocol::ledger},
-    {"liveReads", &RemovalProtocol::live_reads},
-    {"keepUntilGone", &RemovalProtocol::keep_until_gone},
-    {"removeRecorded", &RemovalProtocol::remove_recorded},
-    {"recordOwnRemovals", &RemovalProtocol::record_own_removals},
-    {"liftStrayTaints", &RemovalProtocol::lift_stray_taints},
-}};
-
-[[noreturn]] void refuse_value(const Json& value, std::string_view what, std::string_view wanted) {
-  refuse_reply(fmt::format("gave {} as {}", backticked(value.dump()), what),
-               fmt::format("It must be {}.", wanted));
+void require_fields(const Json& value, std::string_view what, const std::vector<std::string_view>& required,
+                    const std::vector<std::string_view>& optional = {}) {
+  if (!value.is_object()) refuse_value(value, what, "It must be an object.");
+  std::vector<std::string_view> known = required;
+  known.insert(known.end(), optional.begin(), optional.end());
+  for (const auto& field : value.items()) {
+    if (std::ranges::count(known, field.key()) > 0) continue;
+    refuse_reply(fmt::format("gave the unknown field {} in {}", backticked(field.key()), what),
+                 suggest_name(field.key(), known));
+  }
+  for (const std::string_view name : required) {
+    if (!value.contains(name)) refuse_reply(fmt::format("left `{}` out of {}", name, what), "Add it.");
+  }
 }
 
-class Choices {
- public:
-  explicit Choices(const std::vector<std::string>& offered) : offered_(offered) {
-    for (size_t position = 0; position < offered.size(); ++position)
-      positions_.emplace(offered[position], position);
-  }
+bool read_truth(const Json& value, std::string_view what) {
+  if (!value.is_boolean()) refuse_value(value, what, "It must be true or false.");
+  return value.get<bool>();
+}
 
-  size_t position_of(const Json& value, std::string_view what) const {
-    if (!value.is_string()) refuse_value(value, what, "a name");
-    const auto& name = value.get_ref<const std::string&>();
-    if (const auto found = positions_.find(name); found != positions_.end()) return found->second;
-    refuse_reply(fmt::format("gave {} as {}, which is not among the choices", backticked(name), what),
-                 suggest_name(name, offered_));
-  }
+template <class Id>
+Id read_name(const Json& value, std::string_view what, const Names<Id>& offered) {
+  if (!value.is_string()) refuse_value(value, what, "It must be a name.");
+  const auto& name = value.get_ref<const std::string&>();
+  if (const auto found = offered.find(name); found != offered.end()) return found->second;
+  std::vector<std::string_view> names;
+  for (const auto& [known, id] : offered) names.push_back(known);
+  refuse_reply(fmt::format("gave {} as {}, which is not among the choices", backticked(name), what),
+               suggest_name(name, names));
+}
 
- private:
-  const std::vector<std::string>& offered_;
-  std::map<std::string_view, size_t> positions_;
-};
+template <class Id>
+std::vector<Id> read_names(const Json& value, std::string_view what, const Names<Id>& offered) {
+  if (!value.is_array()) refuse_value(value, what, "It must be a list of names.");
+  const std::string item_of = fmt::format("an item of {}", what);
+  std::vector<Id> ids;
+  for (const Json& item : value) ids.push_back(read_name(item, item_of, offered));
+  return ids;
+}
 
 // Empty if it is null or left out.
 std::optional<bool> read_switch(const Json& object, std::string_view name) {
@@ -61,30 +67,22 @@ std::optional<bool> read_switch(const Json& object, std::string_view name) {
 
 RemovalProtocol read_removal_protocol(const Json& value) {
   std::vector<std::string_view> names;
-  for (const auto& [name, member] : kProtocolSwitches) names.push_back(name);
+  for (const auto& [name, member] : policies::kProtocolSwitches) names.push_back(name);
   require_fields(value, "`removalProtocol`", {}, names);
   RemovalProtocol protocol;
-  for (const auto& [name, member] : kProtocolSwitches) {
+  for (const auto& [name, member] : policies::kProtocolSwitches)
     protocol.*member = read_switch(value, name).value_or(false);
-    if (protocol.*member && !protocol.ledger) {
-      refuse_reply(fmt::format("declared `{}` without a ledger", name), "Add \"ledger\": true.");
-    }
-  }
+  if (const auto rule = policies::validate(protocol)) refuse_value(value, "`removalProtocol`", *rule);
   return protocol;
 }
 
 }  // namespace
 
-bool Declaration::operator==(const Declaration& other) const {
-  const auto same_switch = [&](const auto& named) {
-    return (*removal_protocol).*named.second == (*other.removal_protocol).*named.second;
-  };
-  return decisions == other.decisions && upcoming_reads_live == other.upcoming_reads_live &&
-         stateless == other.stateless && removal_protocol.has_value() == other.removal_protocol.has_value() &&
-         (!removal_protocol || std::ranges::all_of(kProtocolSwitches, same_switch));
-}
-
 void refuse_reply(const std::string& cause, const std::string& hint) { throw InputError({}, cause, hint); }
+
+void refuse_value(const Json& value, std::string_view what, const std::string& hint) {
+  refuse_reply(fmt::format("gave {} as {}", backticked(value.dump()), what), hint);
+}
 
 Json parse_reply(std::string_view line) {
   const JsonSize size = measure_json(line, kLargestReply);
@@ -109,16 +107,17 @@ Declaration read_declaration(const Json& reply) {
   // The version comes first, since another version may have other fields.
   if (reply.contains("version") && reply.at("version") != kProtocolVersion) {
     refuse_value(reply.at("version"), "its `version`",
-                 fmt::format("{}, the one that this scalerace speaks", kProtocolVersion));
+                 fmt::format("It must be {}, the version that this scalerace uses.", kProtocolVersion));
   }
   require_fields(reply, "its declaration", {"version", "decisions"},
                  {"removalProtocol", "upcomingReadsLive", "stateless"});
   Declaration declaration{.upcoming_reads_live = read_switch(reply, "upcomingReadsLive"),
                           .stateless = read_switch(reply, "stateless").value_or(false)};
-  constexpr auto kNames = enum_names(Decision{});
-  const std::vector<std::string> known(kNames.begin(), kNames.end());
-  for (const size_t position : read_choices(reply.at("decisions"), "`decisions`", known)) {
-    declaration.decisions.insert(static_cast<Decision>(position));
+  Names<std::string_view> known;
+  for (const std::string_view name : policies::kDecisionNames) known.emplace(name, name);
+  for (const std::string_view name : read_names(reply.at("decisions"), "`decisions`", known)) {
+    if (!declaration.decisions.insert(name).second)
+      refuse_reply(fmt::format("gave `{}` twice in `decisions`", name), "Name each once.");
   }
   const Json protocol = reply.value("removalProtocol", Json());
   if (!protocol.is_null()) declaration.removal_protocol = read_removal_protocol(protocol);
@@ -128,60 +127,33 @@ Declaration read_declaration(const Json& reply) {
 const Json& read_answer(const Json& reply, int id) {
   require_fields(reply, "its reply", {"id", "answer"});
   if (reply.at("id") != id) {
-    refuse_value(reply.at("id"), "the `id`", fmt::format("the question's, {}: reply once to each", id));
+    refuse_value(reply.at("id"), "the `id`",
+                 fmt::format("It must be the question's, {}. Reply once to each question.", id));
   }
   return reply.at("answer");
 }
 
-void require_fields(const Json& value, std::string_view what, const std::vector<std::string_view>& required,
-                    const std::vector<std::string_view>& optional) {
-  if (!value.is_object()) refuse_value(value, what, "an object");
-  std::vector<std::string_view> known = required;
-  known.insert(known.end(), optional.begin(), optional.end());
-  for (const auto& field : value.items()) {
-    if (std::ranges::count(known, field.key()) > 0) continue;
-    refuse_reply(fmt::format("gave the unknown field {} in {}", backticked(field.key()), what),
-                 suggest_name(field.key(), known));
-  }
-  for (const std::string_view name : required) {
-    if (!value.contains(name)) refuse_reply(fmt::format("left `{}` out of {}", name, what), "Add it.");
-  }
-}
+void AnswerReader::read(const Json& value, bool& answer) { answer = read_truth(value, "the answer"); }
 
-bool read_truth(const Json& value, std::string_view what) {
-  if (!value.is_boolean()) refuse_value(value, what, "true or false");
-  return value.get<bool>();
-}
-
-int read_count(const Json& value, std::string_view what, int most) {
+// Anything but a whole number reads as -1, so that the validator refuses it and names the bounds.
+void AnswerReader::read(const Json& value, int& answer) {
   const double number = value.is_number() ? value.get<double>() : -1;
-  if (number < 0 || number > most || number != std::floor(number)) {
-    refuse_value(value, what, fmt::format("a whole number from 0 to {}", most));
-  }
-  return static_cast<int>(number);
+  answer = number >= 0 && number <= INT_MAX && number == std::floor(number) ? static_cast<int>(number) : -1;
 }
 
-size_t read_choice(const Json& value, std::string_view what, const std::vector<std::string>& offered) {
-  return Choices(offered).position_of(value, what);
+void AnswerReader::read(const Json& value, GroupId& answer) const {
+  answer = read_name(value, "the group", groups);
 }
 
-std::vector<size_t> read_choices(const Json& value, std::string_view what,
-                                 const std::vector<std::string>& offered) {
-  if (!value.is_array()) refuse_value(value, what, "a list of names");
-  const Choices choices(offered);
-  const std::string one_of = fmt::format("one of {}", what);
-  std::vector<bool> named(offered.size());
-  std::vector<size_t> positions;
-  for (const Json& item : value) {
-    const size_t position = choices.position_of(item, one_of);
-    if (named[position]) {
-      refuse_reply(fmt::format("gave {} twice in {}", backticked(offered[position]), what),
-                   "Name each once.");
-    }
-    named[position] = true;
-    positions.push_back(position);
-  }
-  return positions;
+void AnswerReader::read(const Json& value, std::vector<MachineId>& answer, std::string_view what) const {
+  answer = read_names(value, what, machines);
+}
+
+void AnswerReader::read(const Json& value, RemovalAnswer& answer) const {
+  require_fields(value, "the answer", {"replicas"}, {"record"});
+  read(value.at("replicas"), answer.replicas);
+  const Json record = value.value("record", Json());
+  if (!record.is_null()) read(record, answer.record, "`record`");
 }
 
 }  // namespace scalerace::exec

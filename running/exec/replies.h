@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
@@ -16,46 +17,39 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kProtocolVersion = 1;
 
-enum class Decision : uint8_t {
-  kRemoval,
-  kUpcoming,
-  kCooldown,
-  kShrink,
-  kMissingInstance,
-  kHpaBounds,
-  kExpansion,
-  kVictims,
-};
-constexpr auto enum_names(Decision) {
-  return std::array{"removal",         "upcoming",  "cooldown",  "shrink",
-                    "missingInstance", "hpaBounds", "expansion", "victims"};
-}
-
 // A program's first reply.
 struct Declaration {
-  std::set<Decision> decisions;
+  std::set<std::string_view> decisions;
   std::optional<RemovalProtocol> removal_protocol;
   std::optional<bool> upcoming_reads_live;
   bool stateless = false;
 
-  bool operator==(const Declaration& other) const;
+  bool operator==(const Declaration&) const = default;
 };
 
 [[noreturn]] void refuse_reply(const std::string& cause, const std::string& hint);
+// `what` names the value in the message.
+[[noreturn]] void refuse_value(const Json& value, std::string_view what, const std::string& hint);
 
 Json parse_reply(std::string_view line);
 Declaration read_declaration(const Json& reply);
 // The answer in the reply to question `id`.
 const Json& read_answer(const Json& reply, int id);
 
-// In these, `what` names the value in a message.
-void require_fields(const Json& value, std::string_view what, const std::vector<std::string_view>& required,
-                    const std::vector<std::string_view>& optional = {});
-bool read_truth(const Json& value, std::string_view what);
-int read_count(const Json& value, std::string_view what, int most);
-// The positions, among those offered, of one name and of a list of different names.
-size_t read_choice(const Json& value, std::string_view what, const std::vector<std::string>& offered);
-std::vector<size_t> read_choices(const Json& value, std::string_view what,
-                                 const std::vector<std::string>& offered);
+// The groups or machines that a question names. An answer may name only these.
+template <class Id>
+using Names = std::map<std::string, Id>;
+
+// Turns an answer into a value of its C++ type. policies::validate then checks the bounds.
+struct AnswerReader {
+  Names<GroupId> groups;
+  Names<MachineId> machines;
+
+  static void read(const Json& value, bool& answer);
+  static void read(const Json& value, int& answer);
+  void read(const Json& value, GroupId& answer) const;
+  void read(const Json& value, std::vector<MachineId>& answer, std::string_view what = "the answer") const;
+  void read(const Json& value, RemovalAnswer& answer) const;
+};
 
 }  // namespace scalerace::exec

@@ -4,7 +4,7 @@
 
 namespace scalerace::exec {
 
-// The context of a simulated run. It learns whether each program among its policies had any say.
+// The context of a simulated run. It learns whether each program among its policies was asked anything.
 class CountingContext : public RunContext {
  public:
   mutable int unasked_programs = 0;

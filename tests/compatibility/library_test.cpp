@@ -2,6 +2,7 @@
 // file, but change nothing in it: if it stops compiling, so do such programs.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <type_traits>
 
 #include "scalerace/command_line.h"
@@ -25,13 +26,16 @@ static_assert(GroupId::at(1).valid() && WorkloadId::at(1).index() == 1 && Machin
               MachineId{1} < MachineId{2});
 static_assert(std::is_base_of_v<std::runtime_error, BadInput>);
 
-constexpr Component kComponents[] = {Component::kAutoscaler, Component::kMcm, Component::kMachineController,
-                                     Component::kHpa};
-constexpr MachinePhase kPhases[] = {MachinePhase::kTerminating, MachinePhase::kNew,
-                                    MachinePhase::kFailed,      MachinePhase::kCrashLoopBackOff,
-                                    MachinePhase::kUnknown,     MachinePhase::kPending,
-                                    MachinePhase::kRunning};
-static_assert(std::size(kComponents) == 4 && std::size(kPhases) == 7);
+// A program may have a `case` for each of these, so no two may become the same value.
+template <class Enum>
+constexpr bool are_distinct(std::initializer_list<Enum> values) {
+  return std::ranges::all_of(values, [&](Enum value) { return std::ranges::count(values, value) == 1; });
+}
+static_assert(are_distinct({Component::kAutoscaler, Component::kMcm, Component::kMachineController,
+                            Component::kHpa}));
+static_assert(are_distinct({MachinePhase::kTerminating, MachinePhase::kNew, MachinePhase::kFailed,
+                            MachinePhase::kCrashLoopBackOff, MachinePhase::kUnknown, MachinePhase::kPending,
+                            MachinePhase::kRunning}));
 
 static_assert(has<MachineId>(&MachineView::id) && has<MachinePhase>(&MachineView::phase) &&
               has<bool>(&MachineView::deleting) && has<bool>(&MachineView::marked) &&
@@ -43,6 +47,7 @@ static_assert(has<GroupId>(&RemovalQuestion::group) && has<int>(&RemovalQuestion
 static_assert(has<GroupId>(&UpcomingQuestion::group) && has<int>(&UpcomingQuestion::target) &&
               has<int>(&UpcomingQuestion::ready) && has<int>(&UpcomingQuestion::unready) &&
               has<int>(&UpcomingQuestion::long_unregistered) && has<int>(&UpcomingQuestion::departing));
+static_assert(has<int>(&UpcomingQuestion::failed));
 static_assert(has<bool>(&CooldownQuestion::drains));
 static_assert(has<GroupId>(&ShrinkQuestion::group) && has<int>(&ShrinkQuestion::instances) &&
               has<int>(&ShrinkQuestion::placeholders) && has<int>(&ShrinkQuestion::unfulfillable));

@@ -24,8 +24,7 @@ commands() {
 names() {
   local policy
   "$SCALERACE" examples --format json | jq -r '"example \(.examples[].name)"'
-  for policy in "$root"/policies/*.cpp; do
-    policy=$(basename "$policy" .cpp | tr _ -)
+  sed -nE 's/^ *POLICY\([a-z_]+, "([^"]+)".*/\1/p' "$root/policies/registry.cpp" | while read -r policy; do
     if "$SCALERACE" show --policy "$policy" drain.yaml >out 2>err; then echo "policy $policy"; fi
   done
 }

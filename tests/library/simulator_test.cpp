@@ -26,22 +26,22 @@ std::vector<int64_t> values_of(const std::vector<Simulator::Point>& points) {
   return values;
 }
 
-TEST_CASE("an added policy cures an incident") {
+TEST_CASE("an added policy fixes an incident") {
   Simulator simulator = Simulator::load("double-scale-down");
   simulator.add_policy(policy_of<CountOnce>("count-once"));
 
-  const Simulator::Result ill = simulator.run("naive");
-  REQUIRE(!ill.violations.empty());
-  CHECK(ill.violations.front().check == "double-scale-down");
-  CHECK(ill.violations.front().subject == "z3");
-  CHECK(!ill.violations.front().causes.empty());
-  CHECK(values_of(ill.series.at("nodeGroups.z3.target")) == std::vector<int64_t>{3, 6, 3, 0});
-  CHECK(ill.metrics.at("evictions") == 3);
+  const Simulator::Result broken = simulator.run("naive");
+  REQUIRE(!broken.violations.empty());
+  CHECK(broken.violations.front().check == "double-scale-down");
+  CHECK(broken.violations.front().subject == "z3");
+  CHECK(!broken.violations.front().causes.empty());
+  CHECK(values_of(broken.series.at("nodeGroups.z3.target")) == std::vector<int64_t>{3, 6, 3, 0});
+  CHECK(broken.metrics.at("evictions") == 3);
 
-  const Simulator::Result cured = simulator.run("naive+count-once", 7);
-  CHECK(cured.violations.empty());
-  CHECK(cured.policy == "naive+count-once");
-  CHECK(cured.seed == 7);
+  const Simulator::Result fixed = simulator.run("naive+count-once", 7);
+  CHECK(fixed.violations.empty());
+  CHECK(fixed.policy == "naive+count-once");
+  CHECK(fixed.seed == 7);
 }
 
 TEST_CASE("an example, its file and its text run alike, from any thread") {
@@ -79,20 +79,19 @@ TEST_CASE("bad input is BadInput, with its place and hint") {
   CHECK_THROWS_WITH_AS(simulator.run("countonce"), Contains("Did you mean `count-once`?"), BadInput);
 }
 
-TEST_CASE("a policy needs a name that an expression can hold, and may take a built-in one's") {
+TEST_CASE("a policy needs a name that --policy can hold, and that no other policy has") {
   Simulator simulator = Simulator::load("double-scale-down");
-  for (const char* name : {"", "a+b", "exec:a", "candidate"}) {
+  for (const char* name : {"", "a+b", "exec:a", "candidate", "naive"}) {
     CHECK_THROWS_AS(simulator.add_policy(policy_of<Policy>(name)), std::invalid_argument);
   }
   CHECK_THROWS_AS(simulator.add_policy({"empty", nullptr}), std::invalid_argument);
-  simulator.add_policy(policy_of<CountOnce>("naive"));
-  CHECK(simulator.run("naive").violations.empty());
-  CHECK_THROWS_AS(simulator.add_policy(policy_of<Policy>("naive")), std::invalid_argument);
+  simulator.add_policy(policy_of<CountOnce>("mine"));
+  CHECK_THROWS_AS(simulator.add_policy(policy_of<Policy>("mine")), std::invalid_argument);
 }
 
 TEST_CASE("a policy learns the time, the names and the restarts") {
-  struct Witness : Policy {
-    explicit Witness(std::string& told) : heard(&told) {}
+  struct Listener : Policy {
+    explicit Listener(std::string& told) : heard(&told) {}
     void begin(const RunContext& context) override { run = &context; }
     void restarted(Component component) override {
       CHECK(component == Component::kMcm);
@@ -107,12 +106,12 @@ TEST_CASE("a policy learns the time, the names and the restarts") {
   std::string heard;
   Simulator simulator =
       Simulator::load("starter", {"duration=1m", "events=[{at: 9s, do: restart, component: mcm}]"});
-  simulator.add_policy({"witness", [&] { return std::make_unique<Witness>(heard); }});
-  simulator.run("naive+witness", 3);
+  simulator.add_policy({"listener", [&] { return std::make_unique<Listener>(heard); }});
+  simulator.run("naive+listener", 3);
   CHECK(heard == "starter 3 9000000 web workers workers-m1");
 }
 
-// Each of these answers one question in a way that the models could not bear.
+// Each of these answers one question in a way that the models could not handle.
 struct NoLedger : Policy {
   std::optional<RemovalProtocol> removal_protocol() override { return RemovalProtocol{.live_reads = true}; }
 };
@@ -160,7 +159,7 @@ void check_is_refused(const NamedPolicy& policy, const char* message) {
 TEST_CASE("a wrong answer or an exception is refused by name") {
   check_is_refused(policy_of<NoLedger>("p"), "policy p: `removal_protocol` gave");
   check_is_refused(policy_of<RaisesCount>("p"), "`removal` gave");
-  check_is_refused(policy_of<RecordsStranger>("p"), "a `record` of different machines");
+  check_is_refused(policy_of<RecordsStranger>("p"), "`record` must name only machines");
   check_is_refused(policy_of<NegativeUpcoming>("p"), "`upcoming` gave -1, at ");
   check_is_refused(policy_of<ManyExisting>("p"), "`existing_nodes` gave 9999");
   check_is_refused(policy_of<AboveMaximum>("p"), "`bound_replicas` gave");

@@ -7,6 +7,7 @@
 
 #include "models/all/models.h"
 #include "models/objects/questions.h"
+#include "policies/decisions.h"
 #include "policies/registry.h"
 #include "tests/support/files.h"
 
@@ -27,7 +28,7 @@ RemovalQuestion removal_of_three(int replicas, int min, std::vector<MachineId> r
           .machines = {{MachineId{1}}, {MachineId{2}}, {MachineId{3}}}};
 }
 
-// Three nodes are leaving, and three more have been ordered.
+// Three nodes are leaving, and three more have been requested.
 constexpr UpcomingQuestion kDownThenUp{.target = 6, .ready = 6, .departing = 3};
 
 struct SpikeRun final : RunContext {
@@ -80,14 +81,39 @@ TEST_CASE("the ledger records only as many as the minimum allows") {
   CHECK(ledger->removal(removal_of_three(1, 3)).value().replicas == 1);
 }
 
-TEST_CASE("departing nodes hide an order from the naive policy, but not from the ledger") {
+TEST_CASE("the naive policy counts departing nodes as capacity, and the ledger does not") {
   CHECK(named("naive")->upcoming(kDownThenUp) == 0);
   CHECK(named("intent-ledger")->upcoming(kDownThenUp) == 3);
   CHECK(named("intent-ledger")->upcoming({.target = 2, .ready = 5}) == 0);
   CHECK(named("stock")->upcoming(kDownThenUp) == std::nullopt);
 }
 
-TEST_CASE("each small cure differs from the naive answer") {
+TEST_CASE("only the ledger stops waiting for a machine whose creation failed") {
+  constexpr UpcomingQuestion kOneFailed{.target = 4, .ready = 2, .failed = 1};
+  CHECK(named("intent-ledger")->upcoming(kOneFailed) == 1);
+  CHECK(named("naive")->upcoming(kOneFailed) == 2);
+}
+
+TEST_CASE("every decision is documented") {
+  const std::string page = testing::read_file("docs/policy-protocol.md");
+  for (const std::string_view name : kDecisionNames)
+    CHECK(page.find("| `" + std::string(name) + "` |") != std::string::npos);
+}
+
+TEST_CASE("the validator accepts an answer up to its bounds, and no further") {
+  CHECK_FALSE(validate(kDownThenUp, std::nullopt));
+  CHECK_FALSE(validate(kDownThenUp, 6));
+  CHECK(validate(kDownThenUp, 7) == "It must be a whole number from 0 to 6.");
+
+  const RemovalQuestion question = removal_of_three(6, 0, {MachineId{1}});
+  CHECK_FALSE(validate(question, RemovalAnswer{4, {{2}, {3}}}));
+  CHECK(validate(question, RemovalAnswer{7}));
+  CHECK(validate(question, RemovalAnswer{5, {MachineId{1}}}));
+  CHECK(validate(question, RemovalAnswer{5, {MachineId{4}}}));
+  CHECK(validate(question, RemovalAnswer{4, {{2}, {2}}}));
+}
+
+TEST_CASE("each small fix differs from the naive answer") {
   const auto naive = named("naive");
   CHECK(naive->starts_cooldown({}) == false);
   CHECK(named("cooldown-on-start")->starts_cooldown({}) == true);
@@ -106,10 +132,10 @@ TEST_CASE("each small cure differs from the naive answer") {
 }
 
 TEST_CASE("the upper layer answers first, and the lower one what is left") {
-  const auto cured = layer(named("naive"), named("cooldown-on-start"));
-  CHECK(cured->starts_cooldown({}) == true);
-  CHECK(cured->upcoming(kDownThenUp) == 0);
-  CHECK(cured->victims({}) == std::nullopt);
+  const auto fixed = layer(named("naive"), named("cooldown-on-start"));
+  CHECK(fixed->starts_cooldown({}) == true);
+  CHECK(fixed->upcoming(kDownThenUp) == 0);
+  CHECK(fixed->victims({}) == std::nullopt);
   CHECK(layer(named("cooldown-on-start"), named("naive"))->starts_cooldown({}) == false);
 }
 

@@ -12,7 +12,7 @@ digest() {
 alike() { [[ $1 == "$2" ]] || fail "$1 is not $2"; }
 count() { alike "$(grep -c -- "$2" "$1")" "$3"; }
 
-# The example cures the double scale-down.
+# The example fixes the double scale-down.
 for scenario in double-scale-down \
   "$root"/scenarios/recordings/mcm/{2024-create-errors-slow-mcm,2024-lost-reply,2025-lost-reply,2021-long-hang}.yaml; do
   exits 1 run "$scenario" --policy naive
