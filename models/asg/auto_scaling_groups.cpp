@@ -5,6 +5,7 @@
 
 #include "models/asg/provider.h"
 #include "models/asg/settings.h"
+#include "sim/ensure.h"
 
 namespace scalerace::asg {
 
@@ -66,9 +67,10 @@ void AutoScalingGroups::instances_lost(GroupId group, const std::vector<MachineI
   converge(group);
 }
 
-// When the desired capacity drops, unmet demand goes first: it is only the difference.
+// When the desired capacity drops, launches that have not happened yet are dropped before any instance.
 void AutoScalingGroups::converge(GroupId group) {
   const Description& now = state(group);
+  ensure(now.desired >= 0, "an ASG's desired capacity is not negative");
   const auto in_service = [&] { return now.instances.size() - now.terminating.size(); };
   while (in_service() > now.desired)
     begin_termination(group, pick_victim(group), DeletionReason::kSurplus, now.cause);
@@ -103,7 +105,7 @@ void AutoScalingGroups::launch(GroupId group) {
   });
 }
 
-// A group here has one zone and one launch template, which leaves the default policy to chance.
+// A group here has one zone and one launch template, so the default policy picks at random.
 MachineId AutoScalingGroups::pick_victim(GroupId group) {
   std::vector<MachineId> in_service;
   std::ranges::set_difference(state(group).instances, state(group).terminating,
@@ -118,6 +120,8 @@ MachineId AutoScalingGroups::pick_victim(GroupId group) {
 // Nothing is drained. The Node stays Ready until both it and the instance disappear.
 void AutoScalingGroups::begin_termination(GroupId group, MachineId instance, DeletionReason reason,
                                           RecordId cause) {
+  ensure(state(group).instances.contains(instance) && !state(group).terminating.contains(instance),
+         "an ASG terminates only its own instances, and each only once");
   state(group).terminating.insert(instance);
   const bool registered = cluster_.nodes.store().find(instance) != nullptr;
   const record::MachineDeleting deleting{group, instance, reason, registered,

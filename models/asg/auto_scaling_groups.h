@@ -8,7 +8,7 @@
 
 namespace scalerace::asg {
 
-// What DescribeAutoScalingGroups and DescribeScalingActivities tell of one group.
+// What DescribeAutoScalingGroups and DescribeScalingActivities return for one group.
 struct Description {
   int desired = 0;
   RecordId cause;  // of the desired capacity
@@ -27,11 +27,11 @@ class AutoScalingGroups final : public NodeBackend {
 
   const Description& describe(GroupId group) const { return groups_[group.index()].state; }
 
-  // False if that is outside the group's own limits.
+  // SetDesiredCapacity. It returns false if that is outside the group's own limits.
   bool set_desired(GroupId group, int desired, const Origin& origin);
   // TerminateInstanceInAutoScalingGroup, with a decrement.
   bool terminate(GroupId group, MachineId instance, const Origin& origin);
-  // Its health check notices, and replaces them.
+  // The group's health check finds these, and replaces them.
   void instances_lost(GroupId group, const std::vector<MachineId>& instances, RecordId cause) override;
   bool resize(GroupId group, int size, RecordId cause) override {
     return set_desired(group, size, {actors::kOperator, {cause}});

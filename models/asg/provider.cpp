@@ -25,6 +25,7 @@ Process::Sleep AsgProvider::one_way() {
   return host_.program.process.sleep(latency_.draw(host_.program.server.settings().latency) / 2);
 }
 
+// Upstream: asgCache.regenerate, createPlaceholdersForDesiredNonStartedInstances and isNodeGroupAvailable.
 void AsgProvider::read_all() {
   for (size_t index = 0; index < groups_.size(); ++index) {
     Cached& cached = groups_[index];
@@ -41,6 +42,7 @@ void AsgProvider::read_all() {
   }
 }
 
+// Upstream: AwsManager.forceRefresh.
 Task<> AsgProvider::reread() {
   co_await one_way();
   read_all();
@@ -48,12 +50,13 @@ Task<> AsgProvider::reread() {
   read_at_ = host_.program.now();
 }
 
+// Upstream: AwsManager.Refresh.
 Task<bool> AsgProvider::refresh() {
   if (host_.reads_live || host_.program.now() >= read_at_ + kCacheLife) co_await reread();
   co_return true;
 }
 
-// Only an unfulfillable placeholder has a status.
+// Upstream: AwsNodeGroup.Nodes. Only an unfulfillable placeholder has a status.
 std::vector<Instance> AsgProvider::instances(GroupId group) const {
   const Cached& cached = of(group);
   std::vector<Instance> listed;
@@ -67,6 +70,7 @@ std::vector<Instance> AsgProvider::instances(GroupId group) const {
   return listed;
 }
 
+// Upstream: asgCache.FindForInstance.
 bool AsgProvider::knows(GroupId group, const Instance& instance) const {
   const Cached& cached = of(group);
   if (instance.machine.valid()) return cached.described.instances.contains(instance.machine);
@@ -81,6 +85,7 @@ std::vector<MachineId> AsgProvider::irregular(GroupId group, const IdSet<Machine
   return found;
 }
 
+// Upstream: asgCache.setAsgSizeNoLock.
 Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin) {
   const Time began = host_.program.now();
   co_await one_way();
@@ -96,13 +101,15 @@ Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin
   co_return Outcome::kOk;
 }
 
+// Upstream: AwsNodeGroup.IncreaseSize.
 Task<Outcome> AsgProvider::increase_size(GroupId group, int delta, Origin origin) {
   if (target(group) + delta > host_.program.environment().catalog.spec(group).max)
     co_return Outcome::kAboveMaximum;
   co_return co_await set_desired(group, target(group) + delta, origin);
 }
 
-// After a refresh the list is never shorter than the target, so with placeholders counted this always fails.
+// Upstream: AwsNodeGroup.DecreaseTargetSize. After a refresh the list is never shorter than the target, so
+// with placeholders counted this always fails.
 Task<Outcome> AsgProvider::decrease_target_size(GroupId group, int delta, Origin origin) {
   const Cached& cached = of(group);
   const ShrinkQuestion question{group, cached.described.instances.size(), cached.placeholders,
@@ -113,6 +120,7 @@ Task<Outcome> AsgProvider::decrease_target_size(GroupId group, int delta, Origin
   co_return co_await set_desired(group, target(group) - delta, origin);
 }
 
+// Upstream: AwsNodeGroup.DeleteNodes and AwsManager.DeleteInstances.
 Task<Outcome> AsgProvider::delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) {
   if (target(group) <= host_.program.environment().catalog.spec(group).min) co_return Outcome::kAtMinimum;
   const auto placeholders =
@@ -129,7 +137,8 @@ Task<Outcome> AsgProvider::delete_nodes(GroupId group, std::vector<Instance> ins
   co_return outcome;
 }
 
-// Either way, an instance that has launched since the read makes the ASG terminate one of its own choice.
+// Upstream: asgCache.DeleteInstances, for placeholders. Either way, an instance that has launched since the
+// read makes the ASG terminate one of its own choice.
 Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin origin) {
   if (!release_.rereads_for_placeholders) {
     for (int dropped = 0; dropped < count; ++dropped) co_await set_desired(group, target(group) - 1, origin);
@@ -143,6 +152,7 @@ Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin or
   co_return co_await set_desired(group, listed, origin);
 }
 
+// Upstream: asgCache.DeleteInstances, for one real instance.
 Task<Outcome> AsgProvider::terminate(GroupId group, MachineId instance, Origin origin) {
   if (release_.skips_terminating && of(group).described.terminating.contains(instance))
     co_return Outcome::kOk;

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "models/mcm/decisions.h"
-#include "models/mcm/provider.h"
+#include "models/mcm/intent_ledger.h"
+#include "models/mcm/ledger_provider.h"
 #include "models/mcm/settings.h"
+#include "sim/ensure.h"
 
 namespace scalerace::mcm {
 namespace {
@@ -65,7 +67,11 @@ void ControlPlane::settle(GroupId group) {
 }
 
 std::unique_ptr<NodeProvider> ControlPlane::connect(const ProviderHost& host) {
-  return std::make_unique<McmProvider>(host, *this, cluster_);
+  const RemovalProtocol protocol =
+      environment_.policy.removal_protocol().value_or(RemovalProtocol{.ledger = host.uses_ledger});
+  if (is_intent_ledger(protocol)) return make_intent_provider(host, *this, cluster_, protocol);
+  if (protocol.ledger) return std::make_unique<LedgerProvider>(host, *this, cluster_);
+  return make_marks_provider(host, *this);
 }
 
 bool ControlPlane::resize(GroupId group, int size, RecordId cause) {
@@ -124,6 +130,7 @@ Status ControlPlane::remove_finalizer(MachineId machine, uint32_t version, const
 
 void ControlPlane::on_deployment(const MachineDeployment& before, MachineDeployment& after,
                                  const Origin& origin) {
+  ensure(after.spec.replicas >= 0, "a MachineDeployment's replicas are not negative");
   Trace& trace = environment_.trace;
   if (before.spec.replicas != after.spec.replicas) {
     const record::TargetChanged changed{after.id,           before.spec.replicas, after.spec.replicas,
@@ -145,6 +152,7 @@ void ControlPlane::on_deployment(const MachineDeployment& before, MachineDeploym
 }
 
 void ControlPlane::on_set(const MachineSet& before, MachineSet& after, const Origin& origin) {
+  ensure(after.spec.replicas >= 0, "a MachineSet's replicas are not negative");
   if (before.spec.replicas != after.spec.replicas) {
     const MachineSetResized resized{after.group, after.id, before.spec.replicas, after.spec.replicas};
     after.cause = environment_.trace.emit(origin.actor, resized, origin.causes);
@@ -161,6 +169,7 @@ void ControlPlane::on_machine(const Machine* before, Machine* after, const Origi
                                    origin.causes);
   };
   if (after == nullptr) {
+    ensure(before->deleted.has_value(), "a Machine is removed only after it was deleted");
     report(*before, MachineChange::kGone);
   } else if (before == nullptr) {
     after->cause = report(*after, MachineChange::kCreated);

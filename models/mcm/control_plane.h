@@ -9,10 +9,10 @@
 
 namespace scalerace::mcm {
 
-// MCM's objects in the control cluster's API server, and the trace's account of each change to them.
+// MCM's objects in the control cluster's API server, and the trace records of each change to them.
 class ControlPlane final : public NodeBackend {
  public:
-  // Makes the objects of every MCM group, long settled.
+  // Makes the objects of every MCM group, as if they had existed for a long time.
   ControlPlane(Environment& environment, cluster::Cluster& cluster);
 
   api::Store<MachineDeployment> deployments;

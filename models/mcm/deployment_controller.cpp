@@ -7,6 +7,7 @@ namespace {
 
 using cluster::RollingSet;
 
+// Upstream: isScalingEvent.
 bool is_scaling_event(const MachineDeployment& deployment, const std::vector<MachineSet>& sets) {
   const auto in_use = [](const MachineSet& set) { return set.spec.replicas > 0; };
   if (std::ranges::none_of(sets, in_use)) return deployment.spec.replicas > 0;
@@ -23,11 +24,13 @@ std::vector<RollingSet> rolling_sets(const std::vector<MachineSet>& sets) {
   return sizes;
 }
 
+// Upstream: MachineDeploymentComplete.
 bool is_complete(const MachineDeployment::Status& status, int replicas) {
   return status.observed_replicas == replicas && status.updated == replicas &&
          status.machines.all == replicas && status.machines.available == replicas;
 }
 
+// Upstream: calculateDeploymentStatus.
 MachineDeployment::Status status_of(const MachineDeployment& deployment,
                                     const std::vector<MachineSet>& sets) {
   MachineDeployment::Status status{.observed_replicas = deployment.spec.replicas,
@@ -65,6 +68,7 @@ Task<> DeploymentController::work(GroupId group) {
   requeue(queue_, group, succeeded);
 }
 
+// Upstream: reconcileClusterMachineDeployment.
 Task<bool> DeploymentController::reconcile(GroupId group) {
   const api::Reply<MachineDeployment> read =
       co_await context_.control.get(context_.plane.deployments, group, group);
@@ -74,10 +78,9 @@ Task<bool> DeploymentController::reconcile(GroupId group) {
             cluster::rolling_limits(spec.replicas, spec.max_surge, spec.max_unavailable)};
 
   bool ok = true;
-  if (!spec.ledger.empty() && (context_.release.reads_ledger || context_.protocol.ledger))
-    ok = co_await act_on_ledger(&pass);
+  if (!spec.ledger.empty() && context_.release.reads_ledger) ok = co_await act_on_ledger(&pass);
   if (ok && pass.sets.back().revision != spec.revision) ok = co_await add_newest_set(&pass);
-  if (ok && !context_.protocol.remove_recorded && pass.sets.back().spec.ledger != pass.deployment.spec.ledger)
+  if (ok && pass.sets.back().spec.ledger != pass.deployment.spec.ledger)
     ok = co_await copy_annotations(&pass);
   if (!ok) co_return false;
   const bool scaling = is_scaling_event(pass.deployment, pass.sets);
@@ -89,7 +92,8 @@ Task<bool> DeploymentController::reconcile(GroupId group) {
   co_return ok;
 }
 
-// Marks the listed machines, and then prunes the names that it takes to be dealt with.
+// Upstream: setMachinePriorityAnnotationAndUpdateTriggeredForDeletion. Marks the listed machines, and then
+// prunes the names that it considers done.
 Task<bool> DeploymentController::act_on_ledger(Pass* pass) {
   const Origin origin{kManager, {pass->deployment.cause}};
   MachineDeployment pruned = pass->deployment;
@@ -98,15 +102,8 @@ Task<bool> DeploymentController::act_on_ledger(Pass* pass) {
     const bool forget = co_await may_forget(entry.machine, pruned.id);
     if (forget) continue;
     pruned.spec.ledger.push_back(entry);
-    const Machine* cached = context_.machines.find(entry.machine);
-    if (cached == nullptr || !cached->active() || cached->spec.marked || context_.protocol.remove_recorded)
-      continue;
-    Machine machine = *cached;
-    machine.spec.marked = true;
-    machine.spec.marked_at = entry.recorded;
-    const api::Reply<Machine> marked =
-        co_await context_.control.update(context_.plane.machines, machine, origin);
-    if (!marked.ok()) co_return false;
+    const bool marked = co_await mark(entry, origin);
+    if (!marked) co_return false;
   }
   if (pruned.spec.ledger.size() == pass->deployment.spec.ledger.size()) co_return true;
   const api::Reply<MachineDeployment> written =
@@ -115,16 +112,24 @@ Task<bool> DeploymentController::act_on_ledger(Pass* pass) {
   co_return written.ok();
 }
 
-// A machine that the cache lacks may be gone, or may be too new for it. Only the server can tell.
-Task<bool> DeploymentController::may_forget(MachineId machine, GroupId group) {
+// A name is dropped as soon as its machine is terminating, so the autoscaler can count that machine again.
+Task<bool> DeploymentController::may_forget(MachineId machine, GroupId /*group*/) {
   const Machine* cached = context_.machines.find(machine);
-  if (!context_.protocol.keep_until_gone)
-    co_return cached == nullptr || !cached->active() || cached->deleted.has_value();
-  if (cached != nullptr) co_return false;
-  const api::Reply<Machine> read = co_await context_.control.get(context_.plane.machines, machine, group);
-  co_return read.status == Status::kNotFound;
+  co_return cached == nullptr || !cached->active() || cached->deleted.has_value();
 }
 
+Task<bool> DeploymentController::mark(LedgerEntry entry, Origin origin) {
+  const Machine* cached = context_.machines.find(entry.machine);
+  if (cached == nullptr || !cached->active() || cached->spec.marked) co_return true;
+  Machine machine = *cached;
+  machine.spec.marked = true;
+  machine.spec.marked_at = entry.recorded;
+  const api::Reply<Machine> written =
+      co_await context_.control.update(context_.plane.machines, machine, origin);
+  co_return written.ok();
+}
+
+// Upstream: getNewMachineSet.
 Task<bool> DeploymentController::add_newest_set(Pass* pass) {
   const GroupId group = pass->deployment.id;
   const auto create = [plane = &context_.plane, group,
@@ -138,15 +143,16 @@ Task<bool> DeploymentController::add_newest_set(Pass* pass) {
   co_return created.ok();
 }
 
-// Gardener's ledger is an annotation, and annotations are copied to the newest set in a write of their own.
+// Upstream: copyMachineDeploymentAnnotationsToMachineSet. Gardener's ledger is an annotation, and annotations
+// are copied to the newest set in a write of their own.
 Task<bool> DeploymentController::copy_annotations(Pass* pass) {
   MachineSet::Spec spec = pass->sets.back().spec;
   spec.ledger = pass->deployment.spec.ledger;
   return write_set(&pass->sets.back(), spec, pass->deployment.cause);
 }
 
-// With one set in use, it takes the replicas. In the middle of a roll the newest takes all growth, and all
-// share a reduction.
+// Upstream: scale. With one set in use, it takes the replicas. During a rolling update the newest takes all
+// growth, and all share a reduction.
 Task<bool> DeploymentController::scale(Pass* pass) {
   std::vector<RollingSet> sizes = rolling_sets(pass->sets);
   const int growth = pass->limits.replicas + pass->limits.surge - cluster::total_size(sizes);
@@ -158,6 +164,7 @@ Task<bool> DeploymentController::scale(Pass* pass) {
   return resize_sets(pass, std::move(sizes));
 }
 
+// Upstream: rolloutRolling.
 Task<bool> DeploymentController::roll(Pass* pass) {
   const MachineDeployment::Status status = status_of(pass->deployment, pass->sets);
   const bool old_in_use = std::any_of(pass->sets.begin(), pass->sets.end() - 1,
@@ -169,16 +176,18 @@ Task<bool> DeploymentController::roll(Pass* pass) {
   const bool changed =
       cluster::grow_newest(sizes, pass->limits, existing) || cluster::shrink_old(sizes, pass->limits);
   if (ok) ok = co_await resize_sets(pass, sizes);
-  // Even a deployment that never rolled pays a read of every node here.
+  // Even a deployment that never had a rolling update reads every node here.
   if (ok && !changed && is_complete(pass->deployment.status, pass->limits.replicas) && !old_in_use)
     ok = co_await annotate_nodes(pass, false);
   co_return ok;
 }
 
+// Upstream: scaleMachineSet, for each set.
 Task<bool> DeploymentController::resize_sets(Pass* pass, std::vector<RollingSet> sizes) {
   for (size_t index = 0; index < sizes.size(); ++index) {
     MachineSet& set = pass->sets[index];
-    MachineSet::Spec spec = with_ledger(set.spec, pass->deployment);
+    MachineSet::Spec spec = set.spec;
+    annotate(spec, pass->deployment);
     if (spec.replicas > 0 || sizes[index].size > 0) {
       spec.replicas = sizes[index].size;
       spec.desired = pass->limits.replicas;
@@ -192,16 +201,11 @@ Task<bool> DeploymentController::resize_sets(Pass* pass, std::vector<RollingSet>
   co_return true;
 }
 
-// What must reach a set in the same write as its count.
-MachineSet::Spec DeploymentController::with_ledger(MachineSet::Spec spec,
-                                                   const MachineDeployment& deployment) const {
-  if (context_.protocol.remove_recorded || context_.protocol.record_own_removals)
-    spec.ledger = deployment.spec.ledger;
+void DeploymentController::annotate(MachineSet::Spec& spec, const MachineDeployment& deployment) const {
   if (context_.release.deletes_marked_up_to_stamp) spec.scaler_stamp = deployment.spec.scaler_stamp;
-  return spec;
 }
 
-// The write is onto the cached copy, and so can conflict.
+// The write starts from the cached copy, so it can conflict.
 Task<bool> DeploymentController::write_set(MachineSet* set, MachineSet::Spec spec, RecordId cause) {
   set->spec = std::move(spec);
   const Origin origin{kManager, {cause}};
@@ -210,7 +214,9 @@ Task<bool> DeploymentController::write_set(MachineSet* set, MachineSet::Spec spe
   co_return written.ok();
 }
 
-// During a roll no node may be scaled down, and pods should avoid the old ones.
+// Upstream: annotateNodesBackingMachineSets, taintNodesBackingMachineSets and
+// removeAutoscalerAnnotationsIfRequired. During a rolling update no node may be scaled down, and pods should
+// avoid the old ones.
 Task<bool> DeploymentController::annotate_nodes(Pass* pass, bool rolling) {
   api::Store<Node>& nodes = context_.cluster.nodes.store();
   const Origin origin{kManager, {pass->deployment.cause}};
@@ -230,6 +236,7 @@ Task<bool> DeploymentController::annotate_nodes(Pass* pass, bool rolling) {
   co_return true;
 }
 
+// Upstream: syncMachineDeploymentStatus and syncRolloutStatus.
 Task<bool> DeploymentController::write_status(Pass* pass) {
   const Origin origin{kManager};
   const api::Reply<MachineDeployment> written =

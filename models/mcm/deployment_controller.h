@@ -12,10 +12,11 @@ namespace scalerace::mcm {
 class DeploymentController {
  public:
   explicit DeploymentController(ManagerContext& context);
+  virtual ~DeploymentController() = default;
 
   api::WorkQueue<GroupId>& queue() { return queue_; }
 
- private:
+ protected:
   // One pass's copies. Each write replaces its object with the server's answer.
   struct Pass {
     MachineDeployment deployment;
@@ -23,21 +24,27 @@ class DeploymentController {
     cluster::RollingLimits limits;
   };
 
+  // The steps that handle the ledger. The intent ledger overrides them.
+  virtual Task<bool> may_forget(MachineId machine, GroupId group);
+  virtual Task<bool> mark(LedgerEntry entry, Origin origin);
+  virtual Task<bool> copy_annotations(Pass* pass);
+  // Adds what must reach a set in the same write as its replicas.
+  virtual void annotate(MachineSet::Spec& spec, const MachineDeployment& deployment) const;
+
+  ManagerContext& context_;
+
+ private:
   Task<> work(GroupId group);
   Task<bool> reconcile(GroupId group);
   Task<bool> act_on_ledger(Pass* pass);
-  Task<bool> may_forget(MachineId machine, GroupId group);
   Task<bool> add_newest_set(Pass* pass);
-  Task<bool> copy_annotations(Pass* pass);
   Task<bool> scale(Pass* pass);
   Task<bool> roll(Pass* pass);
   Task<bool> resize_sets(Pass* pass, std::vector<cluster::RollingSet> sizes);
   Task<bool> write_set(MachineSet* set, MachineSet::Spec spec, RecordId cause);
   Task<bool> annotate_nodes(Pass* pass, bool rolling);
   Task<bool> write_status(Pass* pass);
-  MachineSet::Spec with_ledger(MachineSet::Spec spec, const MachineDeployment& deployment) const;
 
-  ManagerContext& context_;
   api::WorkQueue<GroupId> queue_;
 };
 

@@ -9,7 +9,7 @@ constexpr Duration kEvictionRetry = 20s;
 constexpr Duration kPodPoll = 5s;
 constexpr Duration kDeadNode = 5min;
 // A pod on a node that has just died never finishes; the next attempt may find the node dead for long enough.
-constexpr Duration kTerminationPatience = 10min;
+constexpr Duration kTerminationTimeout = 10min;
 
 struct Drain {
   MachineContext* context;
@@ -17,12 +17,14 @@ struct Drain {
   Time deadline;
 };
 
+// Upstream: deletePod.
 Task<bool> force_delete(Drain drain, cluster::PodInfo pod) {
   const api::Response response =
       co_await cluster::force_delete_pod(drain.context->target, drain.context->cluster, pod, drain.origin);
   co_return response.ok();
 }
 
+// Upstream: evictPodWithoutPVInternal and waitForDelete.
 Task<bool> evict_and_wait(Drain drain, cluster::PodInfo pod) {
   MachineContext& context = *drain.context;
   Process& process = context.program.process;
@@ -32,12 +34,12 @@ Task<bool> evict_and_wait(Drain drain, cluster::PodInfo pod) {
     if (response.ok() || response.status == Status::kNotFound) break;
     if (response.status != Status::kRefused && response.status != Status::kThrottled) co_return false;
     // A budget that allows nothing while all its pods are healthy will never allow anything.
-    const bool hopeless =
+    const bool misconfigured =
         response.status == Status::kRefused && context.cluster.budgets.standing(pod.workload).fully_healthy;
-    if (hopeless || process.now() >= drain.deadline) co_return false;
+    if (misconfigured || process.now() >= drain.deadline) co_return false;
     co_await process.sleep(kEvictionRetry);
   }
-  const Time deadline = std::min(drain.deadline, process.now() + kTerminationPatience);
+  const Time deadline = std::min(drain.deadline, process.now() + kTerminationTimeout);
   while (true) {
     const api::Response response = co_await cluster::look_for_pod(context.target, context.cluster, pod);
     if (!response.ok()) co_return response.status == Status::kNotFound;
@@ -46,8 +48,9 @@ Task<bool> evict_and_wait(Drain drain, cluster::PodInfo pod) {
   }
 }
 
-// Sets the node's Terminating condition, then cordons it. Returns the node, or why not.
-Task<api::Reply<Node>> close_node(MachineContext* context, Machine machine) {
+// Upstream: UpdateNodeTerminationCondition and RunCordonOrUncordon. Sets the node's Terminating condition,
+// then cordons it. Returns the node, or why not.
+Task<api::Reply<Node>> cordon_node(MachineContext* context, Machine machine) {
   api::Store<Node>& nodes = context->cluster.nodes.store();
   api::Reply<Node> node = co_await context->target.get(nodes, machine.id, machine.group);
   if (!node.ok()) co_return node;
@@ -63,9 +66,9 @@ Task<api::Reply<Node>> close_node(MachineContext* context, Machine machine) {
 
 }  // namespace
 
-// It holds its worker from start to end.
+// Upstream: drainNode and RunDrain. It holds its worker from start to end.
 Task<bool> drain(MachineContext* context, Machine machine) {
-  const api::Reply<Node> node = co_await close_node(context, machine);
+  const api::Reply<Node> node = co_await cordon_node(context, machine);
   if (!node.ok()) co_return node.status == Status::kNotFound;
   const api::Reply<std::vector<cluster::PodInfo>> pods =
       co_await cluster::list_evictable_pods(context->target, context->cluster, node.object);

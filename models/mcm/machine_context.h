@@ -35,6 +35,7 @@ struct MachineContext {
     return status == Status::kConflict && !release.wakes_on_any_write ? kConflictRetry : release.short_retry;
   }
 
+  // Upstream: machineStatusUpdate.
   Task<Duration> write_status(Machine machine, Machine::Status status, Duration after, RecordId cause = {}) {
     machine.status = status;
     const Origin origin{kMachineController, {cause, machine.cause}};

@@ -38,7 +38,7 @@ class MachineController : public api::Controller {
   }
 
  private:
-  // Later releases sleep through status and annotation writes.
+  // Upstream: updateMachine. Later releases ignore status and annotation writes.
   bool wakes(const Machine* before, const Machine& after) const {
     return before == nullptr || context_.release.wakes_on_any_write || before->deleted != after.deleted ||
            before->spec.has_provider_id != after.spec.has_provider_id;
@@ -48,6 +48,7 @@ class MachineController : public api::Controller {
     return machine.deleted && context_.release.separate_deletion_queue ? deletions_ : queue_;
   }
 
+  // Upstream: reconcileClusterMachineKey.
   Task<> work(MachineId id, api::WorkQueue<MachineId>* queue) {
     const Machine* machine = context_.machines.find(id);
     if (machine == nullptr || &queue_for(*machine) != queue) co_return;
@@ -63,6 +64,7 @@ class MachineController : public api::Controller {
     if (wait != MachineContext::kIdle) queue->add_after(id, wait);
   }
 
+  // Upstream: reconcileClusterMachine.
   Task<Duration> step(const Machine& machine) {
     if (machine.deleted) return delete_step(&context_, machine);
     const MachinePhase phase = machine.status.phase;
@@ -71,7 +73,8 @@ class MachineController : public api::Controller {
     return health_step(&context_, machine);
   }
 
-  // While an API server is out of reach, nodes only seem unhealthy. So nothing but deletions goes on.
+  // Upstream: reconcileClusterMachineSafetyAPIServer. While an API server is out of reach, nodes only seem
+  // unhealthy. So nothing but deletions goes on.
   Task<> probe_api_servers(Duration first) {
     Process& process = context_.program.process;
     Time failing_since = kNever;
@@ -97,7 +100,8 @@ class MachineController : public api::Controller {
     }
   }
 
-  // A pass over a stale cache can make a VM for a Machine that is gone.
+  // Upstream: reconcileClusterMachineSafetyOrphanVMs. A pass over a stale cache can make a VM for a Machine
+  // that is gone.
   Task<> collect_orphans(Duration first) {
     cluster::Cloud& cloud = context_.cluster.cloud;
     for (Duration wait = first;; wait = kOrphanPeriod) {

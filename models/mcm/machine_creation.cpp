@@ -4,6 +4,7 @@
 namespace scalerace::mcm {
 namespace {
 
+// Upstream: addMachineFinalizers and updateLabels.
 Task<Duration> write_spec(MachineContext* context, Machine machine) {
   const Origin origin{kMachineController};
   const api::Reply<Machine> written =
@@ -11,7 +12,8 @@ Task<Duration> write_spec(MachineContext* context, Machine machine) {
   co_return context->retry_for(written.status, context->release.short_retry);
 }
 
-// The creation timeout counts from the object's creation here, and is tested only when an attempt fails.
+// Upstream: machineCreateErrorHandler and getCreateFailurePhase. The creation timeout counts from the
+// object's creation here, and is tested only when an attempt fails.
 Task<Duration> report_create_error(MachineContext* context, const Machine& machine, RecordId fault) {
   const Time now = context->program.now();
   const bool timed_out = now - machine.created > context->flags_of(machine).creation_timeout;
@@ -20,6 +22,7 @@ Task<Duration> report_create_error(MachineContext* context, const Machine& machi
   return context->write_status(machine, status, context->release.out_of_capacity_retry, fault);
 }
 
+// Upstream: getBootstrapTokenOrCreateIfNotExist.
 Task<bool> make_bootstrap_token(MachineContext* context, GroupId group) {
   for (const Method method : {Method::kGet, Method::kCreate}) {
     const api::Call call{Resource::kSecrets, method, group};
@@ -31,6 +34,7 @@ Task<bool> make_bootstrap_token(MachineContext* context, GroupId group) {
 
 }  // namespace
 
+// Upstream: triggerCreationFlow.
 Task<Duration> create_step(MachineContext* context, Machine machine) {
   if (!std::exchange(machine.spec.finalizer, true)) co_return co_await write_spec(context, machine);
   const bool has_token = co_await make_bootstrap_token(context, machine.group);
@@ -38,7 +42,7 @@ Task<Duration> create_step(MachineContext* context, Machine machine) {
 
   cluster::Cloud& cloud = context->cluster.cloud;
   if (!cloud.exists(machine.id) && !machine.spec.has_provider_id) {
-    // The cloud's refusal takes as long as its consent.
+    // A failed call to the cloud takes as long as a successful one.
     co_await context->program.process.sleep(cloud.draw_create_time(machine.group));
     if (const Fault* fault = cloud.suffers(machine.group, CloudFaultMode::kOutOfCapacity)) {
       co_return co_await report_create_error(context, machine, fault->began);

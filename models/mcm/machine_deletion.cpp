@@ -1,5 +1,6 @@
 #include "models/cluster/requests.h"
 #include "models/mcm/machine_context.h"
+#include "sim/ensure.h"
 
 // The stages of a deletion: one write for each, and a pause between them.
 namespace scalerace::mcm {
@@ -11,7 +12,8 @@ Task<Duration> enter_stage(MachineContext* context, const Machine& machine, Dele
   return context->write_status(machine, status, context->release.short_retry);
 }
 
-// With no VM this returns at once, so a stage repeated from a stale cache does not take its time twice.
+// Upstream: deleteVM. With no VM this returns at once, so a stage repeated from a stale cache does not take
+// its time twice.
 Task<> delete_vm(MachineContext* context, Machine machine) {
   cluster::Cloud& cloud = context->cluster.cloud;
   if (!cloud.exists(machine.id)) co_return;
@@ -19,6 +21,7 @@ Task<> delete_vm(MachineContext* context, Machine machine) {
   cloud.terminate(machine.id, machine.cause);
 }
 
+// Upstream: deleteNodeObject.
 Task<bool> delete_node_object(MachineContext* context, Machine machine) {
   const Origin origin{kMachineController, {machine.cause}};
   const api::Response response =
@@ -26,6 +29,7 @@ Task<bool> delete_node_object(MachineContext* context, Machine machine) {
   co_return response.ok() || response.status == Status::kNotFound;
 }
 
+// Upstream: deleteMachineFinalizers.
 Task<Duration> remove_finalizer(MachineContext* context, Machine machine) {
   const auto remove = [plane = &context->plane, id = machine.id, version = machine.version,
                        cause = machine.cause] {
@@ -38,16 +42,31 @@ Task<Duration> remove_finalizer(MachineContext* context, Machine machine) {
 
 }  // namespace
 
+// Upstream: triggerDeletionFlow.
 Task<Duration> delete_step(MachineContext* context, Machine machine) {
-  const DeletionStage stage =
-      machine.status.phase == MachinePhase::kTerminating ? machine.status.stage : DeletionStage::kNone;
-  if (stage == DeletionStage::kRemoveFinalizer) co_return co_await remove_finalizer(context, machine);
+  using enum DeletionStage;
+  ensure(machine.deleted.has_value(), "only a Machine with a deletion timestamp is drained and terminated");
   bool done = true;
-  if (stage == DeletionStage::kDrain) done = co_await drain(context, machine);
-  if (stage == DeletionStage::kDeleteVm) co_await delete_vm(context, machine);
-  if (stage == DeletionStage::kDeleteNode) done = co_await delete_node_object(context, machine);
+  DeletionStage next = kNone;
+  switch (machine.status.phase == MachinePhase::kTerminating ? machine.status.stage : kNone) {
+    case kNone: next = kResolveNode; break;
+    case kResolveNode: next = kDrain; break;
+    case kDrain:
+      done = co_await drain(context, machine);
+      next = kDeleteVm;
+      break;
+    case kDeleteVm:
+      co_await delete_vm(context, machine);
+      next = kDeleteNode;
+      break;
+    case kDeleteNode:
+      done = co_await delete_node_object(context, machine);
+      next = kRemoveFinalizer;
+      break;
+    case kRemoveFinalizer: co_return co_await remove_finalizer(context, machine);
+  }
   if (!done) co_return context->release.short_retry;
-  co_return co_await enter_stage(context, machine, static_cast<DeletionStage>(static_cast<int>(stage) + 1));
+  co_return co_await enter_stage(context, machine, next);
 }
 
 }  // namespace scalerace::mcm

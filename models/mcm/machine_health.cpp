@@ -4,7 +4,8 @@
 namespace scalerace::mcm {
 namespace {
 
-// One replacement at a time: while every other machine of the group is Running or Unknown.
+// Upstream: tryMarkingMachineFailed and canMarkMachineFailed. Machines are replaced one at a time, and only
+// while all others in the group are Running or Unknown.
 Task<Duration> fail_unhealthy(MachineContext* context, Machine machine, RecordId cause) {
   const MachineTally& group = context->machines_by_group.of(machine.group);
   const bool busy = group.in(MachinePhase::kRunning) + group.in(MachinePhase::kUnknown) < group.all.size() ||
@@ -21,6 +22,7 @@ Task<Duration> fail_unhealthy(MachineContext* context, Machine machine, RecordId
 
 }  // namespace
 
+// Upstream: reconcileMachineHealth.
 Task<Duration> health_step(MachineContext* context, Machine machine) {
   const Node* node = context->nodes.find(machine.id);
   const bool healthy = node != nullptr && node->status.ready;

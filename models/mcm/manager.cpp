@@ -1,28 +1,37 @@
 #include "models/mcm/manager.h"
 
-#include "models/mcm/deployment_controller.h"
+#include "models/mcm/intent_ledger.h"
 #include "models/mcm/overshoot_controller.h"
-#include "models/mcm/set_controller.h"
 
 namespace scalerace::mcm {
 namespace {
 
 constexpr Duration kProbePeriod = 1min;
 
+// A policy that asks for a ledger gets Gardener's, even from a release that is too old for it.
+Release release_for(Version version, const RemovalProtocol& protocol) {
+  Release release = release_of(version);
+  release.reads_ledger = release.reads_ledger || protocol.ledger;
+  return release;
+}
+
 class Manager : public api::Controller {
  public:
-  Manager(api::Program& program, const Settings& settings, ControlPlane& plane, cluster::Cluster& cluster)
-      : context_(program, settings, plane, cluster),
-        deployments_(context_),
-        sets_(context_),
+  Manager(api::Program& program, const Settings& settings, const RemovalProtocol& protocol,
+          ControlPlane& plane, cluster::Cluster& cluster)
+      : context_(program, settings, release_for(settings.version, protocol), plane, cluster),
+        deployments_(is_intent_ledger(protocol) ? make_intent_deployment_controller(context_, protocol)
+                                                : std::make_unique<DeploymentController>(context_)),
+        sets_(protocol.remove_recorded ? make_intent_set_controller(context_, protocol)
+                                       : std::make_unique<SetController>(context_)),
         overshoot_(context_) {
     Random random = program.random.stream("start");
     if (!program.restarted.valid()) {
-      // It has run for long, and the ten-minute requeues have spaced themselves out.
+      // It has been running for a long time, so the ten-minute requeues are spread out.
       for (const GroupId group : plane.groups_by_name()) {
-        deployments_.queue().add_after(group, random.draw({0s, 10min}));
+        deployments_->queue().add_after(group, random.draw({0s, 10min}));
         for (const MachineSetId set : context_.sets_by_group[group.index()])
-          sets_.queue().add_after(set, random.draw({0s, 10min}));
+          sets_->queue().add_after(set, random.draw({0s, 10min}));
       }
       overshoot_.check_after(random.draw({0s, settings.flags.overshooting_period}));
       program.process.spawn(probe_api(random.draw({0s, kProbePeriod})));
@@ -44,7 +53,7 @@ class Manager : public api::Controller {
     context_.program.process.spawn(probe_api(0s));
   }
 
-  // Only its token matters here.
+  // Upstream: reconcileClusterMachineSafetyAPIServer of 0.39. Only its cost in tokens is modelled.
   Task<> probe_api(Duration first) {
     const api::Call probe{Resource::kMachines, Method::kGet};
     for (Duration wait = first; context_.release.manager_probes_api; wait = kProbePeriod) {
@@ -54,29 +63,28 @@ class Manager : public api::Controller {
   }
 
   void list_deployments() {
-    for (const GroupId group : context_.plane.groups_by_name()) deployments_.queue().add(group);
+    for (const GroupId group : context_.plane.groups_by_name()) deployments_->queue().add(group);
   }
   void list_sets() {
     for (const GroupId group : context_.plane.groups_by_name()) {
-      for (const MachineSetId set : context_.sets_by_group[group.index()]) sets_.queue().add(set);
+      for (const MachineSetId set : context_.sets_by_group[group.index()]) sets_->queue().add(set);
     }
   }
   void check_overshoot() { overshoot_.check_now(); }
 
   ManagerContext context_;
-  DeploymentController deployments_;
-  SetController sets_;
+  std::unique_ptr<DeploymentController> deployments_;
+  std::unique_ptr<SetController> sets_;
   OvershootController overshoot_;
 };
 
 }  // namespace
 
-ManagerContext::ManagerContext(api::Program& host, const Settings& settings, ControlPlane& objects,
-                               cluster::Cluster& real)
+ManagerContext::ManagerContext(api::Program& host, const Settings& settings, const Release& behaviour,
+                               ControlPlane& objects, cluster::Cluster& real)
     : program(host),
       flags(settings.flags),
-      release(release_of(settings.version)),
-      protocol(protocol_of(host.environment().policy, false)),
+      release(behaviour),
       plane(objects),
       cluster(real),
       control(host, "control", flags.client),
@@ -101,7 +109,9 @@ std::vector<MachineSet> ManagerContext::sets_of(GroupId group) const {
 
 std::unique_ptr<api::Controller> start_manager(api::Program& program, const Settings& settings,
                                                ControlPlane& plane, cluster::Cluster& cluster) {
-  return std::make_unique<Manager>(program, settings, plane, cluster);
+  const RemovalProtocol protocol =
+      program.environment().policy.removal_protocol().value_or(RemovalProtocol{});
+  return std::make_unique<Manager>(program, settings, protocol, plane, cluster);
 }
 
 }  // namespace scalerace::mcm

@@ -6,14 +6,14 @@
 #include "models/api/work_queue.h"
 #include "models/mcm/control_plane.h"
 #include "models/mcm/machine_index.h"
-#include "models/mcm/protocol.h"
 #include "models/mcm/settings.h"
 
 namespace scalerace::mcm {
 
 // What the manager's three controllers share. Above all, they share one token bucket.
 struct ManagerContext {
-  ManagerContext(api::Program& host, const Settings& settings, ControlPlane& objects, cluster::Cluster& real);
+  ManagerContext(api::Program& host, const Settings& settings, const Release& behaviour,
+                 ControlPlane& objects, cluster::Cluster& real);
 
   // The group's cached MachineSets, the oldest first.
   std::vector<MachineSet> sets_of(GroupId group) const;
@@ -21,7 +21,6 @@ struct ManagerContext {
   api::Program& program;
   const ManagerFlags& flags;
   const Release release;
-  const RemovalProtocol protocol;  // what a policy asks of MCM, beyond its release
   ControlPlane& plane;
   cluster::Cluster& cluster;
   api::Client control;

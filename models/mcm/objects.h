@@ -23,6 +23,12 @@ inline const LedgerEntry* find_entry(const Ledger& ledger, MachineId machine) {
   return entry == ledger.end() ? nullptr : &*entry;
 }
 
+inline std::vector<MachineId> machines_in(const Ledger& ledger) {
+  std::vector<MachineId> machines(ledger.size());
+  std::ranges::transform(ledger, machines.begin(), &LedgerEntry::machine);
+  return machines;
+}
+
 struct MachineCounts {
   int all = 0;  // terminating ones included
   int running = 0;

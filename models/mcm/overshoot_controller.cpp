@@ -9,6 +9,7 @@ OvershootController::OvershootController(ManagerContext& context)
   });
 }
 
+// Upstream: freezeMachineSetAndDeployment and unfreezeMachineSetAndDeployment, for one object.
 template <class T>
 Task<bool> OvershootController::set_frozen(api::Store<T>* store, decltype(T::id) id, GroupId group,
                                            bool frozen) {
@@ -23,7 +24,7 @@ Task<bool> OvershootController::set_frozen(api::Store<T>* store, decltype(T::id)
   co_return reply.ok();
 }
 
-// It reads only caches, and changes at most one set.
+// Upstream: checkAndFreezeORUnfreezeMachineSets. It reads only caches, and changes at most one set.
 Task<> OvershootController::check() {
   const MachineSet* wrong = nullptr;
   context_.sets.for_each([&](const MachineSet& set) {

@@ -5,7 +5,7 @@
 namespace scalerace::mcm {
 
 // Freezes a MachineSet that has far more machines than it should, terminating ones included. That stops
-// its creations until a later check thaws it, and removing a machine triggers no check.
+// its creations until a later check unfreezes it, and removing a machine triggers no check.
 class OvershootController {
  public:
   explicit OvershootController(ManagerContext& context);

@@ -2,26 +2,30 @@
 
 #include <algorithm>
 
-#include "models/mcm/protocol.h"
+#include "sim/ensure.h"
 
 namespace scalerace::mcm {
+namespace {
 
-McmProvider::McmProvider(const ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster)
+constexpr Duration kRetryEvery = 5s;
+constexpr Duration kRetryFor = 60s;
+
+}  // namespace
+
+McmProvider::McmProvider(const ProviderHost& host, ControlPlane& plane)
     : NodeProvider(host),
       host_(host),
       plane_(plane),
-      cluster_(cluster),
-      protocol_(protocol_of(host.program.environment().policy, host.uses_ledger)),
-      reads_live_(host.reads_live || protocol_.lift_stray_taints),
       control_(host.program, "control", host.control_client),
       deployments_(host.program, plane.deployments),
       machines_(host.program, plane.machines),
       machines_by_group_(machines_, &Machine::group) {
   const Catalog& catalog = host.program.environment().catalog;
-  groups_.assign(catalog.groups().size(), {Mutex(host.program.process)});
   for (const GroupId group : plane.groups_by_name()) {
     if (catalog.spec(group).autoscaled) managed_.push_back(group);
   }
+  if (host.reads_live)
+    live_.emplace(plane, catalog.groups().size(), managed_, [this](GroupId group) { note_change(group); });
   deployments_.on_change([this](const MachineDeployment* before, const MachineDeployment* after) {
     if (before->spec.replicas != after->spec.replicas) note_change(after->id);
   });
@@ -30,18 +34,16 @@ McmProvider::McmProvider(const ProviderHost& host, ControlPlane& plane, cluster:
   });
 }
 
-const MachineDeployment& McmProvider::deployment(GroupId group) const {
-  return of(group).live ? *of(group).live : deployments_.at(group);
+// Upstream: mcmCloudProvider.Refresh, which starts with checkMCMAvailableReplicas.
+Task<bool> McmProvider::refresh() {
+  if (release_.resets_marks && !host_.program.server.available(kManager)) co_return false;
+  bool ok = true;
+  if (live_) ok = co_await live_->refresh(&control_);
+  if (ok) ok = co_await refresh_groups();
+  co_return ok;
 }
 
-void McmProvider::note_live(const MachineDeployment& deployment) {
-  Group& group = of(deployment.id);
-  if (!reads_live_ || (group.live && group.live->version > deployment.version)) return;
-  if (!group.live || group.live->spec.replicas != deployment.spec.replicas) note_change(deployment.id);
-  group.live = deployment;
-}
-
-// Terminating machines are listed too.
+// Upstream: GetInstancesForMachineDeployment. Terminating machines are listed too.
 std::vector<Instance> McmProvider::instances(GroupId group) const {
   std::vector<Instance> listed;
   listed.reserve(machines_by_group_.of(group).all.list().size());
@@ -55,123 +57,142 @@ std::vector<Instance> McmProvider::instances(GroupId group) const {
   return listed;
 }
 
+// Upstream: GetMachineDeploymentForMachine.
 bool McmProvider::knows(GroupId group, const Instance& instance) const {
-  return machines_.find(instance.machine) != nullptr || of(group).staying.contains(instance.machine);
+  return machines_.find(instance.machine) != nullptr ||
+         (live_ && live_->of(group).staying.contains(instance.machine));
 }
 
 std::vector<MachineId> McmProvider::irregular(GroupId group, const IdSet<MachineId>& nodes) const {
-  return nodes.without(reads_live_ ? of(group).staying : machines_by_group_.of(group).all);
+  return nodes.without(live_ ? live_->of(group).staying : machines_by_group_.of(group).all);
 }
 
 bool McmProvider::departing(GroupId group, MachineId machine) const {
-  return reads_live_ && !of(group).staying.contains(machine);
+  return live_ && !live_->of(group).staying.contains(machine);
 }
 
-Task<bool> McmProvider::refresh() {
-  if (release_.resets_marks && !host_.program.server.available(kManager)) co_return false;
-  bool ok = true;
-  if (reads_live_) ok = co_await read_live_state();
-  for (size_t index = 0; ok && index < managed_.size(); ++index) {
-    const GroupId group = managed_[index];
-    if (!protocol_.ledger) {
-      if (release_.resets_marks && !machines_by_group_.of(group).marked.empty())
-        ok = co_await reset_surplus_marks(group);
-    } else if (!protocol_.remove_recorded && !deployment(group).spec.ledger.empty()) {
-      std::vector<MachineId> listed;
-      for (const LedgerEntry& entry : deployment(group).spec.ledger) listed.push_back(entry.machine);
-      co_await cordon(group, listed);
-    }
+// Upstream: IncreaseSize.
+Task<Outcome> McmProvider::increase_size(GroupId group, int delta, Origin origin) {
+  const int from = target(group);
+  if (from + delta > host_.program.environment().catalog.spec(group).max) co_return Outcome::kAboveMaximum;
+  const Write write = begin_write(group, origin);
+  Task<Outcome> task = with_lock(group, set_replicas(write, from, from + delta));
+  co_return co_await task;
+}
+
+// Upstream: DecreaseTargetSize.
+Task<Outcome> McmProvider::decrease_target_size(GroupId group, int delta, Origin origin) {
+  const int from = target(group);
+  return with_lock(group, set_replicas(begin_write(group, origin), from, std::max(0, from - delta)));
+}
+
+// Upstream: DeleteNodes. The minimum is tested once, whatever the size of the batch. So is whether each
+// machine can still be removed.
+Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) {
+  if (target(group) <= host_.program.environment().catalog.spec(group).min) co_return Outcome::kAtMinimum;
+  Machines machines;
+  for (const Instance& instance : instances) {
+    if (can_remove(instance.machine)) machines.push_back(instance.machine);
   }
-  co_return ok;
+  co_return co_await delete_machines(group, machines, origin);
 }
 
-// The deployments first: a machine that is recorded after that read is then still counted by its target.
-Task<bool> McmProvider::read_live_state() {
-  using Deployments = std::vector<MachineDeployment>;
-  using Machines = std::vector<LiveMachine>;
-  const auto list_deployments = [plane = &plane_](Deployments& all) {
-    plane->deployments.for_each([&](const MachineDeployment& one) { all.push_back(one); });
-    return Status::kOk;
-  };
-  const auto list_machines = [plane = &plane_](Machines& all) {
-    plane->machines.for_each([&](const Machine& one) {
-      all.push_back({one.group, one.id, plane->sets.at(one.set).revision, one.deleted.has_value()});
-    });
-    return Status::kOk;
-  };
-  api::Call call{Resource::kMachineDeployments, Method::kList};
-  const api::Reply<Deployments> deployments = co_await control_.request<Deployments>(call, list_deployments);
-  if (!deployments.ok()) co_return false;
-  call.resource = Resource::kMachines;
-  const api::Reply<Machines> machines = co_await control_.request<Machines>(call, list_machines);
-  if (!machines.ok()) co_return false;
+// Upstream: SetMachineDeploymentSize. Every attempt writes the same absolute number, so a repeat is harmless.
+Task<Outcome> McmProvider::set_replicas(Write write, int from, int to) {
+  const Machines none;
+  while (true) {
+    api::Reply<Read> state = co_await read(&write, &none);
+    api::Response response{state.status, state.record};
+    if (response.ok()) {
+      MachineDeployment& wanted = state.object.deployment;
+      if (drops_resize(from, wanted.spec.replicas)) co_return Outcome::kOk;
+      wanted.spec.replicas = to;
+      response = co_await put(wanted, &write);
+    }
+    if (response.ok()) co_return Outcome::kOk;
+    const bool again = co_await pause_for_retry(&write, response);
+    if (!again) co_return Outcome::kApiError;
+  }
+}
 
-  for (const MachineDeployment& one : deployments.object) note_live(one);
-  note_live_machines(machines.object);
+// Upstream: scaleDownMachineDeployment. Each attempt reads the replicas again and subtracts from them, so a
+// write whose reply was lost is applied twice, unless a ledger still shows its names.
+Task<Outcome> McmProvider::scale_down(GroupId group, Machines machines, Origin origin) {
+  Write write = begin_write(group, origin);
+  for (int attempt = 1;; ++attempt) {
+    api::Reply<Read> state = co_await read(&write, &machines);
+    api::Response response{state.status, state.record};
+    if (response.ok()) {
+      if (const auto outcome = prepare_removal(state.object, machines, attempt)) co_return *outcome;
+      response = co_await put(state.object.deployment, &write);
+    }
+    if (response.ok()) co_return Outcome::kOk;
+    const bool again = co_await pause_for_retry(&write, response);
+    if (!again) co_return Outcome::kApiError;
+  }
+}
+
+// Changes the deployment in `state` as the removal needs, or returns how the removal ends without a write.
+std::optional<Outcome> McmProvider::prepare_removal(Read& state, const Machines& machines, int attempt) {
+  Environment& environment = host_.program.environment();
+  const GroupId group = state.deployment.id;
+  MachineDeployment::Spec& spec = state.deployment.spec;
+  const RemovalQuestion question{group,
+                                 spec.replicas,
+                                 environment.catalog.spec(group).min,
+                                 attempt,
+                                 machines_in(spec.ledger),
+                                 std::move(state.machines)};
+  std::optional<RemovalAnswer> answer = environment.policy.removal(question);
+  if (!answer) answer = plan_removal(question, machines);
+  ensure(answer->replicas <= spec.replicas, "a removal never raises the replicas");
+  if (answer->replicas < 0) return Outcome::kRejected;
+  if (answer->replicas == spec.replicas && answer->record.empty()) return outcome_without_write(question);
+  const Time stamp = std::chrono::floor<std::chrono::seconds>(host_.program.now());
+  spec.replicas = answer->replicas;
+  for (const MachineId machine : answer->record) spec.ledger.push_back({machine, stamp});
+  if (!answer->record.empty()) spec.scaler_stamp = stamp;
+  return std::nullopt;
+}
+
+RemovalAnswer McmProvider::subtract_unrecorded(const RemovalQuestion& question, const Machines& machines) {
+  RemovalAnswer answer{question.replicas};
+  for (const MachineId machine : machines) {
+    if (std::ranges::count(question.recorded, machine) > 0) continue;
+    --answer.replicas;
+    answer.record.push_back(machine);
+  }
+  return answer;
+}
+
+// Upstream reads its listers, which may be stale.
+Task<api::Reply<McmProvider::Read>> McmProvider::read(const Write* write, const Machines* machines) {
+  api::Reply<Read> state;
+  state.object.deployment = deployments_.at(write->group);
+  for (const MachineId id : *machines) {
+    if (const Machine* cached = machines_.find(id)) state.object.machines.push_back(cached->view());
+  }
+  co_return state;
+}
+
+Task<api::Response> McmProvider::put(MachineDeployment wanted, const Write* write) {
+  const api::Reply<MachineDeployment> written =
+      co_await control_.update(plane_.deployments, wanted, write->origin, write->deadline);
+  if (written.ok() && live_) live_->note(written.object);
+  co_return api::Response{written.status, written.record};
+}
+
+McmProvider::Write McmProvider::begin_write(GroupId group, const Origin& origin) const {
+  const Time give_up = host_.program.now() + kRetryFor;
+  return {group, origin, release_.write_deadline ? give_up : kNever, give_up};
+}
+
+// Upstream: McmManager.retry. Any error is retried, although the write may have committed.
+Task<bool> McmProvider::pause_for_retry(Write* write, api::Response failure) {
+  if (host_.program.now() + kRetryEvery >= write->give_up) co_return false;
+  if (failure.status != Status::kConflict) write->origin.causes[1] = failure.record;
+  co_await host_.program.process.sleep(kRetryEvery);
   co_return true;
-}
-
-void McmProvider::note_live_machines(const std::vector<LiveMachine>& machines) {
-  struct Tally {
-    IdSet<MachineId> staying;
-    int outdated = 0;
-    int leaving = 0;
-  };
-  std::vector<Tally> tallies(groups_.size());
-  for (const LiveMachine& machine : machines) {
-    const MachineDeployment::Spec& spec = deployment(machine.group).spec;
-    Tally& tally = tallies[machine.group.index()];
-    if (machine.deleted || find_entry(spec.ledger, machine.id) != nullptr) {
-      ++tally.leaving;
-    } else {
-      tally.staying.insert(machine.id);
-      if (machine.revision != spec.revision) ++tally.outdated;
-    }
-  }
-  for (const GroupId id : managed_) {
-    Group& group = of(id);
-    Tally& tally = tallies[id.index()];
-    // A machine that is leaving uses up the surge until it is gone.
-    const int most = deployment(id).spec.max_surge.rounded_up(target(id));
-    const int surge = std::max(0, std::min(most - tally.leaving, tally.outdated));
-    if (group.staying == tally.staying && group.surge == surge) continue;
-    group.staying = std::move(tally.staying);
-    group.surge = surge;
-    note_change(id);
-  }
-}
-
-// Unmarks the newest of the marked machines that the count does not account for. A mark whose decrement
-// is still to come looks just like one that was left over.
-Task<bool> McmProvider::reset_surplus_marks(GroupId group) {
-  const MachineTally& machines = machines_by_group_.of(group);
-  if (deployment(group).status.rolling) co_return true;
-  std::vector<MachineId> marked = machines.marked.list();
-  const int surplus =
-      std::clamp(target(group) - (machines.all.size() - machines.marked.size()), 0, machines.marked.size());
-  std::ranges::stable_sort(marked, std::greater{}, [&](MachineId id) { return machines_.at(id).created; });
-  marked.resize(static_cast<size_t>(surplus));
-  Write write = begin_write(group, {host_.program.actor});
-  bool all_reset = true;
-  for (const MachineId machine : marked) {
-    write.deadline = host_.program.now() + 10s;
-    write.give_up = kLongAgo;
-    const bool reset = co_await set_mark(machine, false, write);
-    all_reset = all_reset && reset;
-  }
-  co_return all_reset;
-}
-
-// Best effort.
-Task<> McmProvider::cordon(GroupId group, std::vector<MachineId> nodes) {
-  const Origin origin{host_.program.actor, {target_cause(group)}};
-  for (const MachineId id : nodes) {
-    const Node* cached = host_.nodes.find(id);
-    if (cached == nullptr || cached->spec.cordoned) continue;
-    Node node = *cached;
-    node.spec.cordoned = true;
-    co_await host_.client.update(cluster_.nodes.store(), node, origin);
-  }
 }
 
 }  // namespace scalerace::mcm

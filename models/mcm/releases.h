@@ -13,7 +13,7 @@ constexpr std::array kPatches{Version{0, 55, 1}, Version{0, 56, 1}, Version{0, 5
                               Version{0, 60, 2}, Version{0, 61, 3}, kNewestVersion};
 constexpr std::array kRecordedVersions{Version{0, 39, 0}, Version{0, 55, 1}, Version{0, 56, 1}};
 
-// How one release behaves. The models read these switches and never compare versions.
+// How one release behaves. The controllers read these switches, not the version.
 struct Release {
   // The machine controller.
   bool wakes_on_any_write = false;

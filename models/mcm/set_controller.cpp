@@ -25,6 +25,7 @@ Task<> SetController::work(MachineSetId set) {
   requeue(queue_, set, succeeded);
 }
 
+// Upstream: reconcileClusterMachineSet.
 Task<bool> SetController::reconcile(MachineSetId id) {
   const MachineSet* cached = context_.sets.find(id);
   const api::Reply<MachineSet> read =
@@ -32,7 +33,7 @@ Task<bool> SetController::reconcile(MachineSetId id) {
   if (!read.ok()) co_return false;
   const MachineSet& set = read.object;
   const MachineCounts counts = count(set);
-  const Plan plan = context_.protocol.remove_recorded ? plan_by_ledger(set) : plan_by_release(set);
+  const Plan plan = make_plan(set);
   bool ok = true;
   if (plan.create > 0 || !plan.first.empty() || !plan.surplus.empty() || !plan.last.empty())
     ok = co_await carry_out(&set, plan);
@@ -41,6 +42,7 @@ Task<bool> SetController::reconcile(MachineSetId id) {
   co_return ok&& written;
 }
 
+// Upstream: calculateMachineSetStatus.
 MachineCounts SetController::count(const MachineSet& set) {
   const MachineTally& machines = context_.machines_by_set.of(set.id);
   const int running = machines.in(MachinePhase::kRunning);
@@ -58,6 +60,7 @@ MachineCounts SetController::count(const MachineSet& set) {
   return counts;
 }
 
+// Upstream: the writes of manageReplicas.
 Task<bool> SetController::carry_out(const MachineSet* set, Plan plan) {
   const bool first_sight = set->status.observed_replicas != set->spec.replicas;
   const MachineSetActed acted{set->group, set->id, set->spec.replicas, plan.active,
@@ -65,36 +68,17 @@ Task<bool> SetController::carry_out(const MachineSet* set, Plan plan) {
   const RecordId cause = context_.program.emit(acted, {set->cause});
   const bool cleared = co_await delete_machines(set->group, plan.first, cause);
   const bool created = co_await create_machines(set, plan.create, cause);
-  bool removed = true;
-  if (context_.protocol.record_own_removals && context_.protocol.remove_recorded) {
-    plan.surplus.insert(plan.surplus.end(), plan.last.begin(), plan.last.end());
-    removed = co_await record_in_ledger(set, plan.surplus, cause);
-  } else {
-    removed = co_await delete_machines(set->group, plan.surplus, cause);
-    if (removed) removed = co_await delete_machines(set->group, plan.last, cause);
-  }
+  const bool removed = co_await remove_machines(set, &plan, cause);
   co_return cleared&& created&& removed;
 }
 
-// The write holds only if the deployment still has the count and the names that the victims were picked
-// by. They are deleted when their names come back with the set.
-Task<bool> SetController::record_in_ledger(const MachineSet* set, std::vector<Victim> victims,
-                                           RecordId cause) {
-  if (victims.empty()) co_return true;
-  api::Reply<MachineDeployment> reply =
-      co_await context_.control.get(context_.plane.deployments, set->group, set->group);
-  if (!reply.ok()) co_return false;
-  MachineDeployment::Spec& spec = reply.object.spec;
-  if (spec.ledger != set->spec.ledger || (spec.replicas != set->spec.desired && set->spec.replicas > 0))
-    co_return false;
-  for (const Victim& victim : victims)
-    spec.ledger.push_back({victim.machine, context_.program.now(), victim.reason});
-  const Origin origin{kManager, {cause}};
-  reply = co_await context_.control.update(context_.plane.deployments, reply.object, origin);
-  co_return reply.ok();
+Task<bool> SetController::remove_machines(const MachineSet* set, const Plan* plan, RecordId cause) {
+  bool ok = co_await delete_machines(set->group, plan->surplus, cause);
+  if (ok) ok = co_await delete_machines(set->group, plan->last, cause);
+  co_return ok;
 }
 
-// In batches of 1, 2, 4 and so on, so that an error stops it early.
+// Upstream: slowStartBatch. The batches hold 1, 2, 4 and so on, so that an error stops it early.
 Task<bool> SetController::create_machines(const MachineSet* set, int count, RecordId cause) {
   for (int batch = 1; count > 0; batch *= 2) {
     std::vector<Task<bool>> creations;
@@ -106,7 +90,7 @@ Task<bool> SetController::create_machines(const MachineSet* set, int count, Reco
   co_return true;
 }
 
-// A timeout counts as a success.
+// Upstream: CreateMachinesWithControllerRef. A timeout counts as a success.
 Task<bool> SetController::create_machine(const MachineSet* set, RecordId cause) {
   const auto create = [plane = &context_.plane, id = set->id, cause] {
     return plane->create_machine(id, {kManager, {cause}});
@@ -116,6 +100,7 @@ Task<bool> SetController::create_machine(const MachineSet* set, RecordId cause) 
   co_return response.ok() || response.status == Status::kTimeout;
 }
 
+// Upstream: terminateMachines.
 Task<bool> SetController::delete_machines(GroupId group, std::vector<Victim> victims, RecordId cause) {
   std::vector<Task<bool>> deletions;
   deletions.reserve(victims.size());
@@ -123,7 +108,8 @@ Task<bool> SetController::delete_machines(GroupId group, std::vector<Victim> vic
   return when_all(&context_.program.process, std::move(deletions));
 }
 
-// Its Terminating status overwrites whichever stage the machine controller has written.
+// Upstream: prepareMachineForDeletion. Its Terminating status overwrites whichever stage the machine
+// controller has written.
 Task<bool> SetController::delete_machine(GroupId group, Victim victim, RecordId cause) {
   const Machine* cached = context_.machines.find(victim.machine);
   if (cached != nullptr && cached->deleted) co_return true;
@@ -148,6 +134,7 @@ Task<bool> SetController::delete_machine(GroupId group, Victim victim, RecordId 
   }
 }
 
+// Upstream: updateMachineSetStatus.
 Task<bool> SetController::write_status(MachineSet set, MachineCounts counts) {
   const Origin origin{kManager};
   const int observed = set.spec.replicas;

@@ -11,10 +11,13 @@ namespace scalerace::mcm {
 class SetController {
  public:
   explicit SetController(ManagerContext& context);
+  virtual ~SetController() = default;
 
   api::WorkQueue<MachineSetId>& queue() { return queue_; }
 
- private:
+ protected:
+  static constexpr int kBurstReplicas = 100;  // the most that one pass creates, or deletes as surplus
+
   struct Victim {
     MachineId machine;
     DeletionReason reason{};
@@ -28,23 +31,28 @@ class SetController {
     std::vector<Victim> last;
   };
 
+  // The intent ledger overrides these two.
+  virtual Plan make_plan(const MachineSet& set) const;
+  virtual Task<bool> remove_machines(const MachineSet* set, const Plan* plan, RecordId cause);
+
+  std::vector<Victim> pick_victims(const MachineSet& set, int surplus, const std::vector<Victim>& taken,
+                                   bool also_inactive) const;
+
+  ManagerContext& context_;
+
+ private:
   Task<> work(MachineSetId set);
   Task<bool> reconcile(MachineSetId id);
-  Plan plan_by_release(const MachineSet& set) const;
-  Plan plan_by_ledger(const MachineSet& set) const;
   std::vector<MachineId> first_to_go(std::vector<MachineView> machines, int count) const;
-  std::vector<Victim> pick_victims(const MachineSet& set, int count, const std::vector<Victim>& taken) const;
   MachineCounts count(const MachineSet& set);
 
   Task<bool> carry_out(const MachineSet* set, Plan plan);
-  Task<bool> record_in_ledger(const MachineSet* set, std::vector<Victim> victims, RecordId cause);
   Task<bool> create_machines(const MachineSet* set, int count, RecordId cause);
   Task<bool> create_machine(const MachineSet* set, RecordId cause);
   Task<bool> delete_machines(GroupId group, std::vector<Victim> victims, RecordId cause);
   Task<bool> delete_machine(GroupId group, Victim victim, RecordId cause);
   Task<bool> write_status(MachineSet set, MachineCounts counts);
 
-  ManagerContext& context_;
   api::WorkQueue<MachineSetId> queue_;
   Random ties_;
 };

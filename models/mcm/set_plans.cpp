@@ -2,17 +2,31 @@
 #include <tuple>
 
 #include "models/mcm/set_controller.h"
+#include "sim/ensure.h"
 
 // What a MachineSet's pass decides, from the live set and the cached machines.
 namespace scalerace::mcm {
 namespace {
 
-constexpr int kMostAtOnce = 100;
+// Upstream: the phase priorities in ActiveMachines.Less. The lowest is deleted first.
+int deletion_rank(MachinePhase phase) {
+  switch (phase) {
+    case MachinePhase::kTerminating: return 0;
+    case MachinePhase::kNew: return 1;
+    case MachinePhase::kFailed: return 2;
+    case MachinePhase::kCrashLoopBackOff: return 3;
+    case MachinePhase::kUnknown: return 4;
+    case MachinePhase::kPending: return 5;
+    case MachinePhase::kRunning: break;
+  }
+  return 6;
+}
 
 }  // namespace
 
-// The deletion timestamp is not consulted: only the phase makes a machine inactive.
-SetController::Plan SetController::plan_by_release(const MachineSet& set) const {
+// Upstream: the decisions of manageReplicas. The deletion timestamp is not consulted: only the phase makes a
+// machine inactive.
+SetController::Plan SetController::make_plan(const MachineSet& set) const {
   const Release& release = context_.release;
   const MachineTally& machines = context_.machines_by_set.of(set.id);
   Plan plan{.active = release.counts_terminating ? machines.all.size() : machines.active()};
@@ -23,8 +37,8 @@ SetController::Plan SetController::plan_by_release(const MachineSet& set) const 
     plan.active -= machines.marked.size();
   }
   const int surplus = plan.active - set.spec.replicas;
-  plan.create = set.spec.frozen ? 0 : std::clamp(-surplus, 0, kMostAtOnce);
-  if (surplus > 0) plan.surplus = pick_victims(set, std::min(surplus, kMostAtOnce), plan.first);
+  plan.create = set.spec.frozen ? 0 : std::clamp(-surplus, 0, kBurstReplicas);
+  if (surplus > 0) plan.surplus = pick_victims(set, surplus, plan.first, release.counts_terminating);
   if (!release.deletes_marked_up_to_stamp) return plan;
   for (const MachineId machine : machines.marked) {
     const bool due = context_.machines.at(machine).spec.marked_at.value_or(kNever) <= set.spec.scaler_stamp;
@@ -35,44 +49,20 @@ SetController::Plan SetController::plan_by_release(const MachineSet& set) const 
   return plan;
 }
 
-// The recorded machines go, whatever the count. Where MCM records its own removals, a Failed machine
-// counts until it is recorded, so that no replacement exists while the autoscaler could still claim it.
-SetController::Plan SetController::plan_by_ledger(const MachineSet& set) const {
-  const MachineTally& machines = context_.machines_by_set.of(set.id);
-  Plan plan{.active = machines.active()};
-  for (const LedgerEntry& entry : set.spec.ledger) {
-    if (!machines.all.contains(entry.machine)) continue;
-    const Machine& machine = context_.machines.at(entry.machine);
-    if (machine.active()) --plan.active;
-    if (!machine.deleted) plan.first.push_back({entry.machine, entry.reason});
-  }
-  for (const MachineId machine : machines.failed) {
-    if (find_entry(set.spec.ledger, machine) == nullptr)
-      plan.last.push_back({machine, DeletionReason::kFailed});
-  }
-  const int surplus = plan.active - set.spec.replicas;
-  const int waiting = context_.protocol.record_own_removals ? static_cast<int>(plan.last.size()) : 0;
-  plan.create = set.spec.frozen ? 0 : std::clamp(-surplus - waiting, 0, kMostAtOnce);
-  if (surplus <= 0) return plan;
-  std::vector<Victim> recorded;
-  for (const LedgerEntry& entry : set.spec.ledger) recorded.push_back({entry.machine});
-  plan.surplus = pick_victims(set, std::min(surplus, kMostAtOnce), recorded);
-  return plan;
-}
-
-// The lowest priority first, then the least useful phase, then the oldest. Priority only orders them: the
-// count decides how many die.
+// Upstream: ActiveMachines.Less. The lowest priority first, then the least useful phase, then the oldest.
+// Priority only orders them: the count decides how many are deleted.
 std::vector<MachineId> SetController::first_to_go(std::vector<MachineView> machines, int count) const {
   if (std::ranges::count(machines, true, &MachineView::marked) >= count)
     std::erase_if(machines, [](const MachineView& machine) { return !machine.marked; });
-  std::vector<std::tuple<bool, Time, MachinePhase, Time, uint64_t, MachineId>> ranked;
+  std::vector<std::tuple<bool, Time, int, Time, uint64_t, MachineId>> ranked;
   ranked.reserve(machines.size());
   for (const MachineView& machine : machines) {
     const bool by_mark = machine.marked && context_.release.deletes_marked_up_to_stamp;
     const Time marked_at =
         by_mark ? context_.machines.at(machine.id).spec.marked_at.value_or(kNever) : kNever;
     const uint64_t tie = ties_.stream(machine.id.index()).next();
-    ranked.emplace_back(!machine.marked, marked_at, machine.phase, machine.created, tie, machine.id);
+    ranked.emplace_back(!machine.marked, marked_at, deletion_rank(machine.phase), machine.created, tie,
+                        machine.id);
   }
   std::ranges::partial_sort(ranked, ranked.begin() + count);
   std::vector<MachineId> chosen(static_cast<size_t>(count));
@@ -80,18 +70,21 @@ std::vector<MachineId> SetController::first_to_go(std::vector<MachineView> machi
   return chosen;
 }
 
-std::vector<SetController::Victim> SetController::pick_victims(const MachineSet& set, int count,
-                                                               const std::vector<Victim>& taken) const {
+// Upstream: getMachinesToDelete.
+std::vector<SetController::Victim> SetController::pick_victims(const MachineSet& set, int surplus,
+                                                               const std::vector<Victim>& taken,
+                                                               bool also_inactive) const {
+  const int count = std::min(surplus, kBurstReplicas);
   VictimsQuestion question{set.group, count};
-  const bool all_count = context_.release.counts_terminating && !context_.protocol.remove_recorded;
   IdSet<MachineId> excluded;
   for (const Victim& victim : taken) excluded.insert(victim.machine);
   const std::vector<MachineId> left = context_.machines_by_set.of(set.id).all.without(excluded);
   question.machines.reserve(left.size());
   for (const MachineId id : left) {
     const Machine& machine = context_.machines.at(id);
-    if (machine.active() || all_count) question.machines.push_back(machine.view());
+    if (machine.active() || also_inactive) question.machines.push_back(machine.view());
   }
+  ensure(count <= std::ssize(question.machines), "a MachineSet has the machines that it counts as surplus");
   std::optional<std::vector<MachineId>> chosen = context_.program.environment().policy.victims(question);
   if (!chosen) chosen = first_to_go(std::move(question.machines), count);
   std::vector<Victim> victims;

@@ -23,7 +23,7 @@ events:
   CHECK(run.last("workloads.web.readyPods") == 3);
 }
 
-TEST_CASE("a rollout's surge machine does not hide the ledger's order") {
+TEST_CASE("a rollout's surge machine does not hide an upcoming node from the ledger") {
   const Simulated run(R"(
 duration: 25m
 nodeGroups: [{name: a, min: 1, max: 10, size: 2, node: {cpu: 2, memory: 8Gi}}]
@@ -36,7 +36,7 @@ events:
   CHECK(run.values("nodeGroups.a.target") == std::vector<int64_t>{2, 3});
 }
 
-TEST_CASE("an ASG's terminating instance does not hide the ledger's order") {
+TEST_CASE("an ASG's terminating instance does not hide an upcoming node from the ledger") {
   const std::string scenario = R"(
 duration: 6m
 autoscaler: {version: 1.30.7, flags: {scale-down-unneeded-time: 30s}}
