@@ -10,8 +10,9 @@ LedgerProvider::LedgerProvider(const ProviderHost& host, ControlPlane& plane, cl
 // Upstream: nodeGroup.Refresh.
 Task<bool> LedgerProvider::refresh_groups() {
   for (const GroupId group : managed_) {
+    if (deployment(group).spec.ledger.empty()) continue;
     const Machines recorded = machines_in(deployment(group).spec.ledger);
-    if (!recorded.empty()) co_await cordon(group, recorded);
+    co_await cordon(group, recorded);
   }
   co_return true;
 }

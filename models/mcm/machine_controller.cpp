@@ -1,8 +1,7 @@
-#include "models/mcm/machine_controller.h"
-
 #include "models/api/work_queue.h"
 #include "models/cluster/requests.h"
 #include "models/mcm/machine_context.h"
+#include "models/mcm/programs.h"
 
 namespace scalerace::mcm {
 namespace {

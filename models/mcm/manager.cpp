@@ -1,7 +1,6 @@
-#include "models/mcm/manager.h"
-
 #include "models/mcm/intent_ledger.h"
 #include "models/mcm/overshoot_controller.h"
+#include "models/mcm/programs.h"
 
 namespace scalerace::mcm {
 namespace {

@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
 #include "models/common/world.h"
-#include "models/mcm/machine_controller.h"
-#include "models/mcm/machine_controller_messages.h"
-#include "models/mcm/manager.h"
-#include "models/mcm/manager_messages.h"
+#include "models/mcm/log_messages.h"
+#include "models/mcm/programs.h"
 
 namespace scalerace::mcm {
 namespace {

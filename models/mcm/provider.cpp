@@ -75,15 +75,12 @@ bool McmProvider::departing(GroupId group, MachineId machine) const {
 Task<Outcome> McmProvider::increase_size(GroupId group, int delta, Origin origin) {
   const int from = target(group);
   if (from + delta > host_.program.environment().catalog.spec(group).max) co_return Outcome::kAboveMaximum;
-  const Write write = begin_write(group, origin);
-  Task<Outcome> task = with_lock(group, set_replicas(write, from, from + delta));
-  co_return co_await task;
+  co_return co_await set_replicas(group, from, from + delta, origin);
 }
 
 // Upstream: DecreaseTargetSize.
 Task<Outcome> McmProvider::decrease_target_size(GroupId group, int delta, Origin origin) {
-  const int from = target(group);
-  return with_lock(group, set_replicas(begin_write(group, origin), from, std::max(0, from - delta)));
+  return set_replicas(group, target(group), std::max(0, target(group) - delta), origin);
 }
 
 // Upstream: DeleteNodes. The minimum is tested once, whatever the size of the batch. So is whether each
@@ -98,49 +95,30 @@ Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<Instance> ins
 }
 
 // Upstream: SetMachineDeploymentSize. Every attempt writes the same absolute number, so a repeat is harmless.
-Task<Outcome> McmProvider::set_replicas(Write write, int from, int to) {
-  const Machines none;
-  while (true) {
-    api::Reply<Read> state = co_await read(&write, &none);
-    api::Response response{state.status, state.record};
-    if (response.ok()) {
-      MachineDeployment& wanted = state.object.deployment;
-      if (drops_resize(from, wanted.spec.replicas)) co_return Outcome::kOk;
-      wanted.spec.replicas = to;
-      response = co_await put(wanted, &write);
-    }
-    if (response.ok()) co_return Outcome::kOk;
-    const bool again = co_await pause_for_retry(&write, response);
-    if (!again) co_return Outcome::kApiError;
-  }
+Task<Outcome> McmProvider::set_replicas(GroupId group, int from, int to, const Origin& origin) {
+  const auto resize = [this, from, to](Read& state) -> std::optional<Outcome> {
+    if (drops_resize(from, state.deployment.spec.replicas)) return Outcome::kOk;
+    state.deployment.spec.replicas = to;
+    return std::nullopt;
+  };
+  return with_lock(group, update_with_retries(begin_write(group, origin), {}, resize));
 }
 
 // Upstream: scaleDownMachineDeployment. Each attempt reads the replicas again and subtracts from them, so a
 // write whose reply was lost is applied twice, unless a ledger still shows its names.
-Task<Outcome> McmProvider::scale_down(GroupId group, Machines machines, Origin origin) {
-  Write write = begin_write(group, origin);
-  for (int attempt = 1;; ++attempt) {
-    api::Reply<Read> state = co_await read(&write, &machines);
-    api::Response response{state.status, state.record};
-    if (response.ok()) {
-      if (const auto outcome = prepare_removal(state.object, machines, attempt)) co_return *outcome;
-      response = co_await put(state.object.deployment, &write);
-    }
-    if (response.ok()) co_return Outcome::kOk;
-    const bool again = co_await pause_for_retry(&write, response);
-    if (!again) co_return Outcome::kApiError;
-  }
+Task<Outcome> McmProvider::scale_down(GroupId group, const Machines& machines, const Origin& origin) {
+  return update_with_retries(begin_write(group, origin), machines,
+                             [this, machines](Read& state) { return prepare_removal(state, machines); });
 }
 
-// Changes the deployment in `state` as the removal needs, or returns how the removal ends without a write.
-std::optional<Outcome> McmProvider::prepare_removal(Read& state, const Machines& machines, int attempt) {
+std::optional<Outcome> McmProvider::prepare_removal(Read& state, const Machines& machines) {
   Environment& environment = host_.program.environment();
   const GroupId group = state.deployment.id;
   MachineDeployment::Spec& spec = state.deployment.spec;
   const RemovalQuestion question{group,
                                  spec.replicas,
                                  environment.catalog.spec(group).min,
-                                 attempt,
+                                 state.attempt,
                                  machines_in(spec.ledger),
                                  std::move(state.machines)};
   std::optional<RemovalAnswer> answer = environment.policy.removal(question);
@@ -175,11 +153,22 @@ Task<api::Reply<McmProvider::Read>> McmProvider::read(const Write* write, const 
   co_return state;
 }
 
-Task<api::Response> McmProvider::put(MachineDeployment wanted, const Write* write) {
-  const api::Reply<MachineDeployment> written =
-      co_await control_.update(plane_.deployments, wanted, write->origin, write->deadline);
-  if (written.ok() && live_) live_->note(written.object);
-  co_return api::Response{written.status, written.record};
+Task<Outcome> McmProvider::update_with_retries(Write write, Machines machines, Edit edit) {
+  for (int attempt = 1;; ++attempt) {
+    api::Reply<Read> state = co_await read(&write, &machines);
+    api::Response failure{state.status, state.record};
+    if (state.ok()) {
+      state.object.attempt = attempt;
+      if (const std::optional<Outcome> outcome = edit(state.object)) co_return *outcome;
+      const api::Reply<MachineDeployment> written =
+          co_await control_.update(plane_.deployments, state.object.deployment, write.origin, write.deadline);
+      if (written.ok() && live_) live_->note(written.object);
+      if (written.ok()) co_return Outcome::kOk;
+      failure = {written.status, written.record};
+    }
+    const bool again = co_await pause_for_retry(&write, failure);
+    if (!again) co_return Outcome::kApiError;
+  }
 }
 
 McmProvider::Write McmProvider::begin_write(GroupId group, const Origin& origin) const {

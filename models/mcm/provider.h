@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -47,6 +48,7 @@ class McmProvider : public NodeProvider {
   struct Read {
     MachineDeployment deployment;
     std::vector<MachineView> machines;  // those that were asked for and still exist
+    int attempt = 0;
   };
 
   virtual Task<bool> refresh_groups() = 0;
@@ -66,7 +68,7 @@ class McmProvider : public NodeProvider {
   }
   Write begin_write(GroupId group, const Origin& origin) const;
   Task<bool> pause_for_retry(Write* write, api::Response failure);
-  Task<Outcome> scale_down(GroupId group, Machines machines, Origin origin);
+  Task<Outcome> scale_down(GroupId group, const Machines& machines, const Origin& origin);
   static RemovalAnswer subtract_unrecorded(const RemovalQuestion& question, const Machines& machines);
 
   ProviderHost host_;
@@ -80,9 +82,12 @@ class McmProvider : public NodeProvider {
   std::optional<LiveState> live_;  // only if a policy asks for it
 
  private:
-  Task<Outcome> set_replicas(Write write, int from, int to);
-  std::optional<Outcome> prepare_removal(Read& state, const Machines& machines, int attempt);
-  Task<api::Response> put(MachineDeployment wanted, const Write* write);
+  // It changes the deployment that was read, or returns the outcome if there is nothing to write.
+  using Edit = std::function<std::optional<Outcome>(Read& state)>;
+
+  Task<Outcome> update_with_retries(Write write, Machines machines, Edit edit);
+  Task<Outcome> set_replicas(GroupId group, int from, int to, const Origin& origin);
+  std::optional<Outcome> prepare_removal(Read& state, const Machines& machines);
 };
 
 std::unique_ptr<NodeProvider> make_marks_provider(const ProviderHost& host, ControlPlane& plane);

@@ -22,7 +22,7 @@ SettingList declare(ManagerFlags& flags) {
       {"concurrent-syncs", &flags.workers, "Workers for each queue.", 1, 10000},
       {"safety-up", &flags.safety_up, "Machines above replicas and surge at which a MachineSet freezes.", 1,
        1e6},
-      {"safety-down", &flags.safety_down, "How far below that it thaws.", 1, 1e6},
+      {"safety-down", &flags.safety_down, "How far below that it unfreezes.", 1, 1e6},
       {"machine-safety-overshooting-period", &flags.overshooting_period, "Time between those checks.", 1},
   };
 }

@@ -20,7 +20,7 @@ namespace scalerace::exec {
 namespace {
 
 constexpr int kPollMilliseconds = 20;
-constexpr int kFarewellMilliseconds = 100;
+constexpr int kExitGraceMilliseconds = 100;
 
 [[noreturn]] void fail_to_start(int error) {
   throw InputError({}, "cannot start the policy's program: " + std::generic_category().message(error),
@@ -99,7 +99,7 @@ ChildProcess::~ChildProcess() {
   close_end(input_.write_end);
   if (output_.read_end < 0) return;
   pollfd hang_up{output_.read_end, 0, 0};
-  poll(&hang_up, 1, kFarewellMilliseconds);
+  poll(&hang_up, 1, kExitGraceMilliseconds);
 }
 
 std::string_view ChildProcess::exchange(std::string line) {
@@ -139,7 +139,7 @@ bool ChildProcess::transfer(std::string_view& unsent) {
   return true;
 }
 
-// The end of its output would not tell, since a child of its own may hold that open. It is reported one
+// The end of its output is no sign, because one of its children may keep that open. An exit is reported one
 // call late, so that what it wrote just before is read first.
 void ChildProcess::require_alive() {
   if (wait_status_) {

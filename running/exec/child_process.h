@@ -39,7 +39,7 @@ class ProcessGroup {
   pid_t leader_ = 0;
 };
 
-// A shell command, spoken to through its standard input and output.
+// A shell command, connected through its standard input and output.
 class ChildProcess final : public Channel {
  public:
   ChildProcess(const std::string& command, Duration timeout);

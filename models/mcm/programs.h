@@ -8,7 +8,11 @@
 
 namespace scalerace::mcm {
 
-// Starts one life of the machine controller, which creates, watches and deletes the machines one by one.
+// Starts the manager: the MachineDeployment, MachineSet and overshoot controllers.
+std::unique_ptr<api::Controller> start_manager(api::Program& program, const Settings& settings,
+                                               ControlPlane& plane, cluster::Cluster& cluster);
+
+// Starts the machine controller, which creates, watches and deletes the machines one by one.
 std::unique_ptr<api::Controller> start_machine_controller(api::Program& program, const Settings& settings,
                                                           ControlPlane& plane, cluster::Cluster& cluster);
 
