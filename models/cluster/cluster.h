@@ -2,6 +2,7 @@
 
 #include "models/cluster/cloud.h"
 #include "models/cluster/disruption_budgets.h"
+#include "models/cluster/hpas.h"
 #include "models/cluster/nodes.h"
 
 namespace scalerace::cluster {
@@ -13,6 +14,7 @@ struct Cluster {
         pods(environment, table),
         scheduler(environment, settings, table, pods),
         workloads(environment, table, pods, scheduler),
+        hpas(environment.catalog),
         budgets(environment.catalog, workloads, pods),
         nodes(environment, table, pods, scheduler, workloads),
         cloud(environment, nodes) {}
@@ -23,6 +25,7 @@ struct Cluster {
   Pods pods;
   Scheduler scheduler;
   Workloads workloads;
+  Hpas hpas;
   DisruptionBudgets budgets;
   Nodes nodes;
   Cloud cloud;

@@ -42,7 +42,7 @@ void MetricsApi::inject(const action::MetricsOutage& what, FaultHandle fault) {
 }
 
 void MetricsApi::inject(const action::MetricsMissing& what, FaultHandle fault) {
-  states_[what.workload.index()].silences.emplace_back(what.pods, std::move(fault));
+  states_[what.workload.index()].missing_metrics.emplace_back(what.pods, std::move(fault));
 }
 
 std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& metric) {
@@ -60,7 +60,7 @@ std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& me
   const Load& load = spec.load;
   if (metric.type == MetricType::kResource) {
     const MeasuredLoad use = measured_load(spec, metric);
-    // With no load given, nothing is known of the pods' use; that is not the same as none.
+    // With no load given, the pods' use is unknown, which is not the same as zero.
     if (use.load == nullptr) return std::nullopt;
     Sample sample = per_pod(workload, use.share_of(value_at(use.load->total, environment_.now())));
     if (use.load->per_pod) sample.ready = use.share_of(use.load->per_pod->milli);
@@ -77,10 +77,10 @@ std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& me
 Sample MetricsApi::per_pod(WorkloadId workload, int64_t total) {
   Sample sample{.reporting = pods_.counts(workload).ready};
   if (sample.reporting > 0) sample.ready = (total + sample.reporting - 1) / sample.reporting;
-  auto& silences = states_[workload.index()].silences;
-  std::erase_if(silences, [](const auto& silence) { return silence.second->over; });
-  for (const auto& [pods, fault] : silences) {
-    sample.silent = std::max(sample.silent, pods);
+  auto& missing = states_[workload.index()].missing_metrics;
+  std::erase_if(missing, [](const auto& entry) { return entry.second->over; });
+  for (const auto& [pods, fault] : missing) {
+    sample.without_metrics = std::max(sample.without_metrics, pods);
     fault->touched();
   }
   return sample;

@@ -8,12 +8,12 @@
 
 namespace scalerace::cluster {
 
-// What the metrics APIs say of one metric of one workload. Its pods are alike, so two figures serve for all.
+// One metric of one workload. Its pods are identical, so two values cover all of them.
 struct Sample {
   int64_t ready = 0;    // each Ready pod's use, or the value of an External or Object metric; in thousandths
-  int64_t unready = 0;  // each running pod's that is not Ready
+  int64_t unready = 0;  // the use of each running pod that is not Ready
   int reporting = 0;    // Ready pods that exist
-  int silent = 0;       // the oldest pods, which report nothing
+  int without_metrics = 0;  // the oldest pods, which report nothing
 };
 
 // The load, as the metrics APIs report it.
@@ -33,7 +33,7 @@ class MetricsApi {
   struct State {
     RecordId cause;
     std::vector<std::pair<std::optional<MetricsSource>, FaultHandle>> outages;
-    std::vector<std::pair<int, FaultHandle>> silences;
+    std::vector<std::pair<int, FaultHandle>> missing_metrics;
   };
 
   void follow_load(WorkloadId workload);

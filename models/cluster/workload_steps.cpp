@@ -14,6 +14,7 @@ void Workloads::reconcile(WorkloadId workload) {
   if (of(workload).rollout.valid()) end_rollout_if_done(workload);
 }
 
+// DeploymentController.syncDeployment.
 void Workloads::step_deployment(WorkloadId workload) {
   State& state = of(workload);
   const RollingLimits limits = rolling_limits(state.replicas, state.max_surge, state.max_unavailable);
@@ -36,7 +37,7 @@ void Workloads::step_deployment(WorkloadId workload) {
   if (changed && state.rollout.valid()) wake(workload);
 }
 
-// The ReplicaSet controller. It replaces a terminating pod at once.
+// ReplicaSetController.manageReplicas. It replaces a terminating pod at once.
 void Workloads::fill_sets(WorkloadId workload) {
   State& state = of(workload);
   for (const ReplicaSet& set : state.sets) {
@@ -51,6 +52,7 @@ void Workloads::fill_sets(WorkloadId workload) {
   }
 }
 
+// defaultStatefulSetControl.updateStatefulSet.
 // One pod at a time, and only while every other is Ready. With `Parallel` that holds only for a rollout.
 void Workloads::step_stateful_set(WorkloadId workload) {
   const State& state = of(workload);
@@ -73,7 +75,8 @@ void Workloads::step_stateful_set(WorkloadId workload) {
   if (old != state.sets.end() - 1) pods_.remove(old->pods.newest(), PodEnding::kRollout);
 }
 
-// Only a rollout leaves it anything to do: nodes get their daemons as they turn Ready.
+// DaemonSetsController.rollingUpdate.
+// It has work only during a rollout, since nodes get their DaemonSet pods as they turn Ready.
 void Workloads::step_daemon_set(WorkloadId workload) {
   const State& state = of(workload);
   const int may_be_down = std::max(1, state.max_unavailable.rounded_up(state.replicas));

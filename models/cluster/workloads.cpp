@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-// The workloads' state, and what changes it. workload_steps.cpp has what each controller does about it.
+// The workloads' state, and what changes it. workload_steps.cpp has the controllers' reconcile steps.
 namespace scalerace::cluster {
 namespace {
 
@@ -32,7 +32,7 @@ Workloads::Workloads(Environment& environment, ClusterSnapshot& table, Pods& pod
   pods.listen([this](const Pod* before, const Pod* after) { on_pod(before, after); });
 }
 
-// The order of the past is unknown. Placing the hardest first strands the fewest pods by accident.
+// The order in which the pods were created is unknown. Placing the largest first leaves the fewest pending.
 void Workloads::settle() {
   const Catalog& catalog = environment_.catalog;
   std::vector<WorkloadId> order;
@@ -112,10 +112,6 @@ const std::optional<DisruptionBudget>& Workloads::budget(WorkloadId workload) co
   return of(workload).updated ? of(workload).updated->pdb : environment_.catalog.spec(workload).pdb;
 }
 
-const std::optional<HpaSpec>& Workloads::hpa(WorkloadId workload) const {
-  return of(workload).updated ? of(workload).updated->hpa : environment_.catalog.spec(workload).hpa;
-}
-
 void Workloads::node_ready(MachineId node) {
   const Slot slot = table_.slot_of(node);
   for (const WorkloadId workload : environment_.catalog.daemon_sets(table_.group(slot))) {
@@ -130,7 +126,7 @@ void Workloads::on_pod(const Pod* before, const Pod* after) {
   State& state = of(pod.workload);
   const bool was_active = before != nullptr && !before->terminating();
   const bool is_active = after != nullptr && !after->terminating();
-  const int readier =
+  const int ready_change =
       static_cast<int>(is_active && after->ready) - static_cast<int>(was_active && before->ready);
   if (was_active || is_active) {
     ReplicaSet& set = *std::ranges::find(state.sets, pod.revision, &ReplicaSet::revision);
@@ -140,16 +136,16 @@ void Workloads::on_pod(const Pod* before, const Pod* after) {
       set.pods.erase(pod.id);
     }
   }
-  if (readier != 0 && budget(pod.workload)) ++budget_version_;
+  if (ready_change != 0 && budget(pod.workload)) ++budget_version_;
   if (was_active && !is_active) on_pod_ending(pod);
   if (spec.run_time && is_active && pod.running && (before == nullptr || !before->running))
     start_job_clock(pod);
 
   const bool stepwise = state.rollout.valid() || spec.kind == WorkloadKind::kStatefulSet;
-  if (stepwise && (readier != 0 || after == nullptr)) wake(pod.workload);
+  if (stepwise && (ready_change != 0 || after == nullptr)) wake(pod.workload);
 }
 
-// Nothing replaces a finished Job's pod, a pod without an owner, or the daemon of a node that is lost.
+// Nothing replaces a finished Job's pod, a pod without an owner, or the DaemonSet pod of a lost node.
 void Workloads::on_pod_ending(const Pod& pod) {
   if (pod.ending == PodEnding::kScaledDown || pod.ending == PodEnding::kRollout) return;
   const WorkloadKind kind = environment_.catalog.spec(pod.workload).kind;

@@ -13,17 +13,18 @@ namespace scalerace::cluster {
 // What the scale subresource shows.
 struct Scale {
   int replicas = 0;
-  int status_replicas = 0;  // the pods of every revision, less terminating ones
+  int status_replicas = 0;  // the pods of every revision, without terminating ones
   uint32_t version = 0;
   RecordId cause;
 };
 
-// The controllers of Deployments, StatefulSets, DaemonSets and Jobs. They see the truth, a moment late.
+// The controllers of Deployments, StatefulSets, DaemonSets and Jobs. They have no cache, and react after
+// a short delay.
 class Workloads {
  public:
   Workloads(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler);
 
-  // Makes the pods of time 0, once the nodes are there.
+  // Creates the pods of time 0. The nodes must exist already.
   void settle();
 
   Scale scale(WorkloadId workload) const;
@@ -33,9 +34,8 @@ class Workloads {
   // Gives a node that has turned Ready its DaemonSet pods.
   void node_ready(MachineId node);
 
-  // As `update` events have left them.
+  // The current values, after any `update` events.
   const std::optional<DisruptionBudget>& budget(WorkloadId workload) const;
-  const std::optional<HpaSpec>& hpa(WorkloadId workload) const;
   std::optional<bool> safe_to_evict(WorkloadId workload) const { return of(workload).safe_to_evict; }
   // Rises with every update, and with every change to the replicas or pods of a workload with a budget.
   uint64_t budget_version() const { return budget_version_; }

@@ -16,6 +16,7 @@ struct World::Performer {
   }
   bool operator()(const action::Update& what) const {
     world.cluster.workloads.update(what);
+    world.cluster.hpas.apply(what.workload, what.after->hpa, {actors::kOperator, {cause}});
     return true;
   }
   bool operator()(const action::Resize& what) const {

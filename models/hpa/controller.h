@@ -9,16 +9,17 @@
 
 namespace scalerace::hpa {
 
-// What the HPA controller works on that outlives it.
-struct Surroundings {
+// What the HPA controller works on. All of it outlives a restart.
+struct Dependencies {
   const Settings& settings;
   cluster::Cluster& cluster;
   cluster::MetricsApi& metrics;
-  std::vector<Time>& last_scale;   // from each HPA's status
-  std::vector<WorkloadId> scaled;  // the workloads that have an HPA at any time of the run
+  // The workloads that the scenario gives an HPA at any time. Their syncs are timed from the start of the
+  // run, so that `hpa.firstSync` applies to them all.
+  std::vector<WorkloadId> declared;
 };
 
-// Starts one life of the HPA controller.
-std::unique_ptr<api::Controller> start(api::Program& program, const Surroundings& surroundings);
+// Starts the HPA controller, at time 0 or after a restart.
+std::unique_ptr<api::Controller> start(api::Program& program, const Dependencies& dependencies);
 
 }  // namespace scalerace::hpa

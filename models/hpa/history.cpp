@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "sim/ensure.h"
+
 namespace scalerace::hpa {
 
 void Recommendations::add(Time now, int replicas, Duration keep) {
+  ensure(runs_.empty() || runs_.back().last <= now, "recommendations are added in order of time");
   while (!runs_.empty() && now - runs_.front().last >= keep) runs_.pop_front();
   if (!runs_.empty() && runs_.back().replicas == replicas) runs_.pop_back();
   runs_.push_back({now, replicas});
@@ -27,6 +30,7 @@ int Recommendations::lowest(Time now, Duration window) const {
   return found;
 }
 
+// storeScaleEvent and markScaleEventsOutdated.
 void ScaleEvents::add(Time now, int change, const ScalingRules& rules) {
   Duration longest{};
   for (const ScalingPolicy& policy : rules.policies)
@@ -40,6 +44,7 @@ void ScaleEvents::add(Time now, int change, const ScalingRules& rules) {
   }
 }
 
+// getReplicasChangePerPeriod.
 int ScaleEvents::sum(Time now, Duration period) const {
   int total = 0;
   for (const Entry& entry : entries_) {

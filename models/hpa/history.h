@@ -18,7 +18,7 @@ class Recommendations {
   int lowest(Time now, Duration window) const;
 
  private:
-  // Like recommendations in a row; only the last one's time matters.
+  // Equal recommendations in a row. Only the last one's time matters.
   struct Run {
     Time last{};
     int replicas = 0;

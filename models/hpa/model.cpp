@@ -88,9 +88,8 @@ class HpaModel final : public Model {
   }
 
   void install(World& world) const override {
-    auto& last_scale = world.keep<std::vector<Time>>(world.spec.workloads.size(), kLongAgo);
     world.add_process(kActor, [&](api::Program& program) {
-      return start(program, {world.spec.settings.get<Settings>(), world.cluster, world.metrics(), last_scale,
+      return start(program, {world.spec.settings.get<Settings>(), world.cluster, world.metrics(),
                              workloads_with_hpa(world.spec)});
     });
   }

@@ -7,22 +7,27 @@
 namespace scalerace::hpa {
 namespace {
 
+// calculateScaleUpLimit.
 int scale_up_limit(int current) { return std::max(2 * current, 4); }
 
 }  // namespace
 
+// recordInitialRecommendation.
 void Normalizer::begin_sync(Time now, int current) {
   if (recommendations_.empty()) recommendations_.add(now, current, kNever);
 }
 
 Desired Normalizer::normalize(const HpaSpec& spec, Time now, int current, Desired recommendation,
                               Time last_scale) {
+  ensure(spec.min_replicas <= current && current <= spec.max_replicas,
+         "an HPA reads metrics only within its bounds");
   if (release_.forbidden_windows)
     return with_forbidden_windows(spec, current, recommendation, now - last_scale);
   if (spec.behavior && release_.behavior) return with_behavior(spec, now, current, recommendation);
   return without_behavior(spec, now, current, recommendation);
 }
 
+// storeScaleEvent.
 void Normalizer::scaled(const HpaSpec& spec, Time now, int change) {
   if (!spec.behavior) return;
   if (change > 0) ups_.add(now, change, spec.behavior->scale_up);
@@ -38,6 +43,7 @@ void Normalizer::raise_to_minimum(const HpaSpec& spec, int current, Desired& des
   desired.set(bounded, bounded < spec.min_replicas ? HpaRule::kZeroBecomesOne : HpaRule::kMinReplicas);
 }
 
+// The limits in reconcileAutoscaler, and shouldScale, before 1.12.
 // Only the first limit that matches applies.
 Desired Normalizer::with_forbidden_windows(const HpaSpec& spec, int current, Desired desired,
                                            Duration since_scale) const {
@@ -52,7 +58,8 @@ Desired Normalizer::with_forbidden_windows(const HpaSpec& spec, int current, Des
   return desired;
 }
 
-// The window's highest may exceed the current count, so an old peak can go on raising it.
+// normalizeDesiredReplicas: stabilizeRecommendation, then convertDesiredReplicasWithRules.
+// The window's highest recommendation may exceed the current count, so an old peak can still raise it.
 Desired Normalizer::without_behavior(const HpaSpec& spec, Time now, int current, Desired desired) {
   recommendations_.add(now, desired.replicas, flags_.downscale_stabilization);
   desired.set(recommendations_.highest(now, flags_.downscale_stabilization), HpaRule::kStabilized);
@@ -62,6 +69,8 @@ Desired Normalizer::without_behavior(const HpaSpec& spec, Time now, int current,
   return desired;
 }
 
+// normalizeDesiredReplicasWithBehaviors: stabilizeRecommendationWithBehaviors, then
+// convertDesiredReplicasWithBehaviorRate.
 Desired Normalizer::with_behavior(const HpaSpec& spec, Time now, int current, Desired desired) {
   const auto window_of = [](const ScalingRules& rules, Duration otherwise) -> Duration {
     return rules.stabilization_window_seconds ? std::chrono::seconds(*rules.stabilization_window_seconds)
@@ -72,6 +81,8 @@ Desired Normalizer::with_behavior(const HpaSpec& spec, Time now, int current, De
   recommendations_.add(now, desired.replicas, std::max(up_window, down_window));
   const int lowest = recommendations_.lowest(now, up_window);
   const int highest = recommendations_.highest(now, down_window);
+  ensure(lowest <= desired.replicas && desired.replicas <= highest,
+         "both windows hold the newest recommendation");
   const int one_way = desired.replicas >= current ? lowest : highest;
   desired.set(release_.stabilizes_one_way ? one_way : std::clamp(current, lowest, highest),
               HpaRule::kStabilized);
@@ -88,6 +99,7 @@ Desired Normalizer::with_behavior(const HpaSpec& spec, Time now, int current, De
   return desired;
 }
 
+// calculateScaleUpLimitWithScalingRules and calculateScaleDownLimitWithBehaviors.
 // Each policy counts from the replicas at the start of its period, as far as this HPA changed them.
 int Normalizer::policy_limit(const ScalingRules& rules, bool up, Time now, int current) const {
   if (rules.select_policy == SelectPolicy::kDisabled) return current;

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <utility>
+
+#include "models/hpa/decisions.h"
 #include "models/hpa/history.h"
 #include "models/hpa/settings.h"
 #include "models/objects/questions.h"
-#include "models/objects/reasons.h"
 
 namespace scalerace::hpa {
 
-// A count on its way from a recommendation to a write, with the last rule that changed it.
+// A replica count between the recommendation and the write, with the last rule that changed it.
 struct Desired {
   int replicas = 0;
   HpaRule rule = HpaRule::kMetrics;
@@ -17,13 +19,13 @@ struct Desired {
   }
 };
 
-// Stabilises and limits one HPA's recommendations, by the memory that it keeps of them.
+// Stabilises and limits one HPA's recommendations, using the history that it keeps of them.
 class Normalizer {
  public:
   Normalizer(WorkloadId workload, const Flags& flags, const Release& release, Policy& policy)
       : workload_(workload), flags_(flags), release_(release), policy_(policy) {}
 
-  // A new HPA remembers the count that it found, and so waits out its down window.
+  // A new HPA remembers the count that it found, so it cannot scale down until its window has passed.
   void begin_sync(Time now, int current);
   // `last_scale` is in the HPA's status, which outlives the controller.
   Desired normalize(const HpaSpec& spec, Time now, int current, Desired recommendation, Time last_scale);

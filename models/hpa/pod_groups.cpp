@@ -4,7 +4,7 @@
 
 namespace scalerace::hpa {
 
-PodCensus::PodCensus(api::Program& program, api::Store<Pod>& pods, const Flags& flags, const Release& release)
+PodCache::PodCache(api::Program& program, api::Store<Pod>& pods, const Flags& flags, const Release& release)
     : program_(program),
       flags_(flags),
       release_(release),
@@ -17,7 +17,7 @@ PodCensus::PodCensus(api::Program& program, api::Store<Pod>& pods, const Flags& 
   });
 }
 
-void PodCensus::count(const Pod* pod, int sign) {
+void PodCache::count(const Pod* pod, int sign) {
   if (pod == nullptr) return;
   Sums& sums = sums_[pod->workload.index()];
   if (pod->terminating()) {
@@ -35,16 +35,18 @@ void PodCensus::count(const Pod* pod, int sign) {
   }
 }
 
-PodGroups PodCensus::group(WorkloadId workload, bool cpu, const Sample& sample) {
+// groupPods.
+PodGroups PodCache::group(WorkloadId workload, bool cpu, const Sample& sample) {
   Sums& sums = sums_[workload.index()];
   PodGroups groups{sums.ready, sums.never_ready + sums.lost_readiness.size(), sums.pending};
-  // Silent pods are the oldest, and so the Ready ones first. A pod that only the cache still has is silent
-  // too.
-  const int silent_ready = std::min(sums.ready, sample.silent + std::max(0, sums.ready - sample.reporting));
-  const int silent_unready = std::clamp(sample.silent - sums.ready, 0, groups.counted_unready);
-  groups.missing = silent_ready + silent_unready;
-  groups.counted_ready -= silent_ready;
-  groups.counted_unready -= silent_unready;
+  // The pods without metrics are the oldest, so Ready ones come first. A pod that exists only in the cache
+  // has no metrics either.
+  const int missing_ready =
+      std::min(sums.ready, sample.without_metrics + std::max(0, sums.ready - sample.reporting));
+  const int missing_unready = std::clamp(sample.without_metrics - sums.ready, 0, groups.counted_unready);
+  groups.missing = missing_ready + missing_unready;
+  groups.counted_ready -= missing_ready;
+  groups.counted_unready -= missing_unready;
 
   int young_ready = 0;
   int young_unready = 0;
@@ -71,6 +73,8 @@ PodGroups PodCensus::group(WorkloadId workload, bool cpu, const Sample& sample) 
   groups.counted_ready -= young_ready;
   groups.counted_unready -= young_unready;
   groups.unready += young_ready + young_unready;
+  ensure(std::min({groups.counted_ready, groups.counted_unready, groups.unready, groups.missing}) >= 0,
+         "no group of an HPA's pods has a negative size");
   return groups;
 }
 

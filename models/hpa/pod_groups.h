@@ -14,7 +14,7 @@ using cluster::Sample;
 // A workload's pods, as one metric sees them.
 struct PodGroups {
   int counted_ready = 0;
-  int counted_unready = 0;  // running but not Ready, and counted all the same
+  int counted_unready = 0;  // running but not Ready, and still counted
   int unready = 0;
   int missing = 0;
 
@@ -22,13 +22,13 @@ struct PodGroups {
 };
 
 // The HPA's cache of pods, as sums for each workload. Only the few pods whose age matters are visited.
-class PodCensus {
+class PodCache {
  public:
-  PodCensus(api::Program& program, api::Store<Pod>& pods, const Flags& flags, const Release& release);
+  PodCache(api::Program& program, api::Store<Pod>& pods, const Flags& flags, const Release& release);
 
   PodGroups group(WorkloadId workload, bool cpu, const Sample& sample);
-  // Running and Ready, terminating ones included.
-  int serving(WorkloadId workload) const { return of(workload).ready + of(workload).terminating_ready; }
+  // getReadyPodsCount. It includes terminating pods.
+  int ready_count(WorkloadId workload) const { return of(workload).ready + of(workload).terminating_ready; }
 
  private:
   struct Sums {
@@ -38,7 +38,7 @@ class PodCensus {
     int terminating_ready = 0;
     int never_ready = 0;
     IdSet<PodId> lost_readiness;
-    IdSet<PodId> newly_ready;  // whose sample's window may reach back before that
+    IdSet<PodId> newly_ready;  // their sample may include time before they were Ready
   };
 
   const Sums& of(WorkloadId workload) const { return sums_[workload.index()]; }

@@ -10,6 +10,7 @@ using Wide = __int128_t;
 
 int rounded_up(double replicas) { return static_cast<int>(std::min(std::ceil(replicas), 1e9)); }
 
+// GetResourceUtilizationRatio and GetMetricUsageRatio.
 // Utilisation is floored to a whole per cent, and an average to a whole thousandth, before the division.
 double ratio_over(const MetricSpec& metric, Wide usage, int pods, int64_t request) {
   if (metric.target == TargetType::kUtilization) {
@@ -22,12 +23,14 @@ double ratio_over(const MetricSpec& metric, Wide usage, int pods, int64_t reques
 
 }  // namespace
 
+// Tolerances.isWithin.
 // In doubles, |1 − 1.1| is just above 0.1.
 bool ReplicaCalculator::tolerated(double ratio) const {
   if (release_.tolerance_by_bounds) return 1.0 - tolerance_ <= ratio && ratio <= 1.0 + tolerance_;
   return std::abs(1.0 - ratio) <= tolerance_;
 }
 
+// GetResourceReplicas and calcPlainMetricReplicas.
 std::optional<Proposal> ReplicaCalculator::from_pods(const MetricSpec& metric, const Sample& sample,
                                                      const PodGroups& pods, int64_t request,
                                                      int current) const {
@@ -40,7 +43,7 @@ std::optional<Proposal> ReplicaCalculator::from_pods(const MetricSpec& metric, c
     return tolerated(ratio) ? unchanged : Proposal{rounded_up(ratio * pods.counted()), ratio, false, pods};
   }
 
-  // Pods without a usable sample are assumed to use whatever argues against the change.
+  // Pods without a usable sample are assumed to use the value that makes the change smallest.
   int size = pods.counted();
   if (ratio > 1.0) {
     size += pods.missing + pods.unready;
@@ -49,21 +52,24 @@ std::optional<Proposal> ReplicaCalculator::from_pods(const MetricSpec& metric, c
     usage += (by_request ? Wide{request} * percent / 100 : Wide{metric.value.milli}) * pods.missing;
     size += pods.missing;
   }
-  const double cautious = ratio_over(metric, usage, size, request);
-  if (tolerated(cautious) || (ratio < 1.0 && cautious > 1.0) || (ratio > 1.0 && cautious < 1.0))
+  const double adjusted = ratio_over(metric, usage, size, request);
+  if (tolerated(adjusted) || (ratio < 1.0 && adjusted > 1.0) || (ratio > 1.0 && adjusted < 1.0))
     return unchanged;
-  const int replicas = rounded_up(cautious * size);
-  const bool wrong_way = (cautious < 1.0 && replicas > current) || (cautious > 1.0 && replicas < current);
+  const int replicas = rounded_up(adjusted * size);
+  const bool wrong_way = (adjusted < 1.0 && replicas > current) || (adjusted > 1.0 && replicas < current);
   return wrong_way && release_.checks_direction ? unchanged : Proposal{replicas, ratio, false, pods};
 }
 
+// getUsageRatioReplicaCount for a Value; GetExternalPerPodMetricReplicas and
+// GetObjectPerPodMetricReplicas for an AverageValue.
 Proposal ReplicaCalculator::from_value(const MetricSpec& metric, int64_t value, int current,
-                                       int status_replicas, int serving) const {
+                                       int status_replicas, int ready_pods) const {
   const auto usage = static_cast<double>(value);
   const auto target = static_cast<double>(metric.value.milli);
   if (metric.target == TargetType::kValue) {
     const double ratio = usage / target;
-    return tolerated(ratio) ? Proposal{current, ratio, true} : Proposal{rounded_up(ratio * serving), ratio};
+    return tolerated(ratio) ? Proposal{current, ratio, true}
+                            : Proposal{rounded_up(ratio * ready_pods), ratio};
   }
   const double ratio = usage / (target * std::max(1, status_replicas));
   return status_replicas > 0 && tolerated(ratio) ? Proposal{status_replicas, ratio, true}

@@ -13,7 +13,7 @@ struct Proposal {
   PodGroups pods;
 };
 
-// From one metric to a number of replicas, with the real controller's roundings in its order.
+// Turns one metric into a replica count. It rounds where the real ReplicaCalculator does.
 class ReplicaCalculator {
  public:
   ReplicaCalculator(double tolerance, const Release& release) : tolerance_(tolerance), release_(release) {}
@@ -23,7 +23,7 @@ class ReplicaCalculator {
                                     int64_t request, int current) const;
   // For External and Object metrics.
   Proposal from_value(const MetricSpec& metric, int64_t value, int current, int status_replicas,
-                      int serving) const;
+                      int ready_pods) const;
 
  private:
   bool tolerated(double ratio) const;
