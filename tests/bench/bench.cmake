@@ -1,5 +1,5 @@
 add_executable(bench EXCLUDE_FROM_ALL bench/main.cpp bench/inputs.cpp bench/measure.cpp bench/engine.cpp
-  bench/own_formats.cpp)
+  bench/own_formats.cpp analysis/explore/searching.cpp)
 scalerace_compile(bench)
 target_link_libraries(bench PRIVATE test_support)
 

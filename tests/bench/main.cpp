@@ -9,6 +9,7 @@
 
 #include "import/load.h"
 #include "running/policy_choice.h"
+#include "tests/analysis/explore/searching.h"
 #include "tests/bench/inputs.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/own_formats.h"
@@ -70,6 +71,8 @@ class Bench {
     if (work.find(filter_) != std::string::npos)
       std::cout << fmt::format("| {} | {} | {} |\n", work, figure(), aim) << std::flush;
   }
+
+  bool has_filter() const { return !filter_.empty(); }
 
  private:
   std::string program_;
@@ -181,7 +184,7 @@ void readers(const Bench& bench) {
   });
 }
 
-// It comes last, since it runs a scenario in this process, whose memory a child starts with.
+// The rows from here on come last. They run scenarios in this process, whose memory a child starts with.
 void long_run(const Bench& bench) {
   bench.row("Hard: 30 days of 100 nodes", "memory follows the series", [&] {
     const Writer month = [](std::ostream& out) { write_day(out, 10, 30); };
@@ -195,6 +198,36 @@ void long_run(const Bench& bench) {
   });
 }
 
+std::string runs_to_double_scale_down(const std::string& policy, bool aimed) {
+  constexpr uint64_t kSeeds = 11;
+  constexpr int kMost = 5000;
+  std::vector<std::string> overrides =
+      policy == "stock" ? testing::first_ledger_releases() : std::vector<std::string>();
+  overrides.emplace_back("duration=30m");
+  const Subject subject = testing::healthy("up-and-down", overrides);
+  std::vector<int64_t> runs;
+  for (uint64_t seed = 1; seed <= kSeeds; ++seed) {
+    const explore::Search search(subject, testing::policy_named(policy),
+                                 {.seed = seed, .runs = kMost, .aimed = aimed});
+    const auto first = testing::first_finding(search, kMost, CheckKind::kDoubleScaleDown);
+    runs.push_back(first ? static_cast<int64_t>(first->second.run) + 1 : kMost);
+  }
+  std::ranges::sort(runs);
+  return fmt::format("median {}, worst {}", runs[kSeeds / 2], runs.back());
+}
+
+// The first table of docs/explore.md. It takes minutes, so it is measured only when a ROW names it.
+void search_lengths(const Bench& bench) {
+  if (!bench.has_filter()) return;
+  for (const char* policy : {"naive", "stock"}) {
+    for (const bool aimed : {true, false}) {
+      bench.row(
+          fmt::format("Runs to the first double-scale-down: {}, {}", policy, aimed ? "aimed" : "uniform"),
+          aimed ? "400" : "none", [&] { return runs_to_double_scale_down(policy, aimed); });
+    }
+  }
+}
+
 }  // namespace
 }  // namespace scalerace::bench
 
@@ -202,7 +235,8 @@ int main(int count, char** arguments) try {
   using namespace scalerace::bench;
   if (count < 2) throw std::invalid_argument("usage: bench PROGRAM [ROW]");
   const Bench bench(arguments[1], std::string(arguments[0]) + "_ns3", count > 2 ? arguments[2] : "");
-  for (const auto rows : {large_clusters, many_runs, hard_shapes, readers, long_run}) rows(bench);
+  for (const auto rows : {large_clusters, many_runs, hard_shapes, readers, long_run, search_lengths})
+    rows(bench);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 2;

@@ -126,26 +126,4 @@ TEST_CASE("runs that needed more than a finding's causes count under it") {
   CHECK(runs == std::vector{16, 8, 6, 1});
 }
 
-// The table in docs/explore.md.
-TEST_CASE("measure: runs to the first double scale-down" * doctest::skip()) {
-  constexpr int kSeeds = 11;
-  constexpr int kMost = 5000;
-  for (const std::string policy : {"naive", "stock"}) {
-    std::vector<std::string> overrides =
-        policy == "stock" ? first_ledger_releases() : std::vector<std::string>();
-    overrides.emplace_back("duration=30m");
-    const Subject subject = healthy("up-and-down", overrides);
-    for (const bool aimed : {true, false}) {
-      Spread runs;
-      for (uint64_t seed = 1; seed <= kSeeds; ++seed) {
-        const Search search(subject, policy_named(policy), {.seed = seed, .runs = kMost, .aimed = aimed});
-        const auto first = first_finding(search, kMost, CheckKind::kDoubleScaleDown);
-        runs.add(first ? first->second.run + 1 : kMost);
-      }
-      fmt::print("{} {}: median {}, worst {}\n", policy, aimed ? "aimed" : "uniform", runs.median(),
-                 runs.greatest());
-    }
-  }
-}
-
 }  // namespace scalerace::testing
