@@ -48,9 +48,13 @@ matches out 'api-token.*not modelled'
 matches out 'VerticalPodAutoscaler.*not modelled'
 lacks out hunter
 
-# Two weeks of a real load balancer's requests drive an HPA and its nodes.
-series=$root/../shared/files/public/elb-request-count.csv
-[[ -f $series ]] || exit 0
+# Two weeks of requests, high by day and low by night, drive an HPA and its nodes.
+series=$PWD/requests.csv
+awk 'BEGIN {
+  print "timestamp,value"
+  for (m = 0; m <= 14 * 1440 + 35; m += 5)
+    printf "2024-04-%02d %02d:%02d:00,%d\n", 10 + m / 1440, m / 60 % 24, m % 60, (m % 1440 > 720 ? 600 : 20) + m % 37
+}' >"$series"
 rm deploy/private.yaml
 exits 0 run -f deploy --set "workloads.web.load.cpu={file: '$series', scale: 10m}"
 has out '336h35m simulated'

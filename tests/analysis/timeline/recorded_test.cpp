@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <random>
 
 #include "analysis/test_cases.h"
@@ -20,14 +21,23 @@ namespace {
 namespace fs = std::filesystem;
 
 const fs::path kOwnLogs = "tests/analysis/timeline/logs";
-const fs::path kAllLogs = "../shared/recordings/raw";
-const fs::path kExcerpts = "../shared/files/logs";
+// Time 0 of the recording that each folder of logs comes from.
+const std::map<std::string, std::string> kRecordingBegan{
+    {"2021-long-hang", "2026-12-25T10:34:41.567683Z"},
+    {"2021-lost-reply", "2026-12-25T10:38:33.265243Z"},
+    {"2021-never-joins", "2026-12-25T10:29:38.571947Z"},
+    {"2021-rejected-writes", "2026-12-25T10:40:10.353617Z"},
+    {"2024-create-errors-slow-mcm", "2026-12-25T10:30:24.196387Z"},
+    {"2025-long-hang", "2026-12-25T10:40:53.301634Z"},
+    {"2025-overprovisioning", "2026-12-25T10:50:36.726967Z"},
+    {"asg-baseline-json-log", "2026-12-25T10:33:03.028109Z"},
+    {"asg-resized-by-hand", "2026-12-25T10:31:46.672003Z"},
+    {"asg-silent-shortage-1.30", "2026-12-25T10:44:40.829688Z"},
+};
 
-std::vector<std::string> entries_of(const fs::path& folder, std::string_view part = "") {
+std::vector<std::string> entries_of(const fs::path& folder) {
   std::vector<std::string> paths;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.path().filename().string().find(part) != std::string::npos) paths.push_back(entry.path());
-  }
+  for (const auto& entry : fs::directory_iterator(folder)) paths.push_back(entry.path());
   std::ranges::sort(paths);
   return paths;
 }
@@ -107,29 +117,20 @@ TEST_CASE("any part of real logs makes a timeline, and a scenario that can be re
   }
 }
 
-TEST_CASE("all recorded logs give their targets and exactly their violations" *
-          doctest::skip(!fs::exists(kAllLogs))) {
-  int reproduced = 0;
-  std::vector<std::string> folders = entries_of(kAllLogs);
-  std::erase_if(folders,
-                [](const fs::path& folder) { return !fs::exists(recording_file(folder.filename())); });
-  for (const fs::path folder : folders) {
+TEST_CASE("real logs give the targets that were recorded beside them") {
+  for (const fs::path folder : entries_of(kOwnLogs)) {
     INFO(folder.string());
-    const Incident incident(entries_of(folder, ".log"));
-    CHECK(incident.violations() == labelled(folder.filename()));
-    check_targets(incident, folder.filename(), *parse_rfc3339(read_file(folder / "t0")));
-    reproduced += replay_of(incident).failed() ? 0 : 1;
+    check_targets(Incident({folder}), folder.filename(),
+                  *parse_rfc3339(kRecordingBegan.at(folder.filename())));
   }
-  MESSAGE(reproduced, " of ", folders.size(), " written scenarios meet their own `observed`");
-  CHECK(reproduced >= 45);
 }
 
-TEST_CASE("the excerpts from public reports" * doctest::skip(!fs::exists(kExcerpts))) {
-  const Incident plutono({kExcerpts / "plutono-export.txt"});
-  CHECK(plutono.targets("shoot--demo--prod-edge-g-z3") == std::vector<int64_t>{6, 3, 0});
+TEST_CASE("excerpts, as people paste them into bug reports") {
+  const Incident plutono({"tests/analysis/timeline/excerpts/plutono.txt"});
+  CHECK(plutono.targets("shoot--shop--live-web-z2") == std::vector<int64_t>{8, 4, 0});
   CHECK(plutono.violations().empty());
   CHECK_FALSE(replay_of(plutono).failed());
-  const Incident events({kExcerpts / "hpa-events.txt"});
+  const Incident events({"tests/analysis/timeline/excerpts/hpa-events.txt"});
   CHECK(events.violations() == Checks{"below-min-replicas"});
   CHECK_FALSE(events.logs.start);
   CHECK_FALSE(replay_of(events).failed());

@@ -1,9 +1,8 @@
-// The exports come from an API server with the real controllers on made-up workloads. The public files are
-// other projects', so they are read where they lie and the cases are skipped without them.
+// The exports come from an API server with the real controllers on made-up workloads. The samples have
+// the shapes of files in public repositories: placeholders, templates and missing fields.
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"
@@ -15,13 +14,11 @@ namespace scalerace::testing {
 namespace {
 
 const std::string kExports = "tests/import/manifests/exports/";
-const std::string kPublic = "../shared/files/public/";
-
-doctest::skip without_public_files() { return doctest::skip(!std::filesystem::exists(kPublic)); }
+const std::string kSamples = "tests/import/manifests/samples/";
 
 Scenario shown(const Texts& names) {
   Texts paths;
-  for (const std::string& name : names) paths.push_back(kPublic + name);
+  for (const std::string& name : names) paths.push_back(kSamples + name);
   return load_paths(paths, {}, true);
 }
 
@@ -60,82 +57,81 @@ TEST_CASE("an export of an HPA") {
   CHECK(workload.load.cpu.total == StepSeries{{0s, 180}});
 }
 
-TEST_CASE("public Shoots" * without_public_files()) {
-  const Scenario pools = shown({"shoot-three-pools.yaml"});
-  CHECK(bounds_of(pools) == "system-z1 1-2 at 1, sharding-z1 2-3 at 2, experiment-z1 0-1 at 0");
-  CHECK(pools.groups[2].node.labels.at("dedicated-for") == "experiment");
-  CHECK(pools.groups[1].node.taints ==
-        std::vector<Taint>{{"dedicated-for", "sharding", TaintEffect::kNoSchedule}});
+TEST_CASE("Shoots as people publish them") {
+  const Scenario pools = shown({"shoot-pools.yaml"});
+  CHECK(bounds_of(pools) == "base-z1 1-2 at 1, batch-z1 0-3 at 0");
+  CHECK(pools.groups[1].node.labels.at("team") == "batch");
+  CHECK(pools.groups[1].node.taints == std::vector<Taint>{{"team", "batch", TaintEffect::kNoSchedule}});
   CHECK(pools.settings.get<autoscaler::Settings>().version.minor == 33);
-  CHECK(mentions(error_of_paths({kPublic + "shoot-three-pools.yaml"}), "`g1a.8d` is unknown"));
+  CHECK(mentions(error_of_paths({kSamples + "shoot-pools.yaml"}), "`x9.tall` is unknown"));
 
-  const Scenario example = load_paths({kPublic + "shoot-example.yaml"});
-  CHECK(bounds_of(example) == "cpu-worker-z1 3-5 at 3");
+  const Scenario example = load_paths({kSamples + "shoot-defaults.yaml"});
+  CHECK(bounds_of(example) == "main-z1 3-5 at 3");
   CHECK(example.settings.get<autoscaler::Settings>().flags.group.unneeded_time == 30min);
   CHECK(example.settings.get<hpa::Settings>().flags.sync_period == 30s);
 
-  const std::string error = error_of_paths({kPublic + "shoot-ha-guide-excerpt.yaml"});
+  const std::string error = error_of_paths({kSamples + "shoot-excerpt.yaml"});
   for (const char* part :
-       {"`kubelet` (line 13)", "`name` (line 44)", "`zones` (line 50)", "`kubelet` (line 53)"}) {
+       {"`kubelet` (line 6)", "`name` (line 9)", "`zones` (line 13)", "`kubelet` (line 16)"}) {
     CHECK_MESSAGE(mentions(error, part), error);
   }
 }
 
-TEST_CASE("public MCM objects" * without_public_files()) {
+TEST_CASE("MCM's objects as people write them") {
   const Scenario scenario = shown({"machine-deployment.yaml", "machine-class.yaml"});
-  CHECK(bounds_of(scenario) == "test-machine-deployment 3-3 at 3");
+  CHECK(bounds_of(scenario) == "workers 3-3 at 3");
   CHECK(scenario.groups[0].machine_type == "t2.large");
   CHECK(scenario.groups[0].max_surge == IntOrPercent{0});
   CHECK(scenario.groups[0].max_unavailable == IntOrPercent{1});
   CHECK(shown({"machine-class.yaml"}).groups.empty());
 }
 
-TEST_CASE("public autoscalers" * without_public_files()) {
-  const Scenario kops = shown({"ca-deployment-priority-pdb.yaml"});
-  CHECK(kops.settings.get<autoscaler::Settings>().version == Version{1, 32, 7});
-  CHECK(kops.settings.get<autoscaler::Settings>().flags.cordon_before_terminating);
-  CHECK(kops.workloads.empty());
-  REQUIRE(kops.groups.size() == 3);
-  CHECK(group_named(kops, "nodes.cas-priority-expander.example.com").priority == 0);
-  CHECK(group_named(kops, "nodes-high-priority.cas-priority-expander.example.com").priority == 100);
-  CHECK(group_named(kops, "nodes-low-priority.cas-priority-expander.example.com").priority == 50);
+TEST_CASE("an autoscaler as a Deployment, as Helm values and as a template") {
+  const Scenario deployed = shown({"autoscaler.yaml"});
+  CHECK(deployed.settings.get<autoscaler::Settings>().version == Version{1, 32, 7});
+  CHECK(deployed.settings.get<autoscaler::Settings>().flags.cordon_before_terminating);
+  CHECK(deployed.workloads.empty());
+  REQUIRE(deployed.groups.size() == 3);
+  CHECK(group_named(deployed, "pool.demo.example").priority == 0);
+  CHECK(group_named(deployed, "pool-spot.demo.example").priority == 100);
+  CHECK(group_named(deployed, "pool-spare.demo.example").priority == 50);
 
-  CHECK(shown({"ca-helm-values.yaml.tpl"})
-            .settings.get<autoscaler::Settings>()
-            .flags.group.utilization_threshold == 0.1);
-  CHECK(mentions(error_of_paths({kPublic + "ca-helm-values.yaml.tpl"}),
-                 "none is listed, and `${cluster_name}` (line 6) is unrendered"));
-  const std::string error = error_of_paths({kPublic + "ca-daemonset-templated.yaml"});
-  CHECK(error.starts_with("ca-daemonset-templated.yaml:54: an unrendered Go template"));
-  CHECK(mentions(error, "line 22"));
+  const Scenario values = shown({"autoscaler-values.yaml.tpl"});
+  CHECK(values.settings.get<autoscaler::Settings>().flags.group.utilization_threshold == 0.2);
+  CHECK(mentions(error_of_paths({kSamples + "autoscaler-values.yaml.tpl"}),
+                 "none is listed, and `${name}` (line 2) is unrendered"));
+  const std::string error = error_of_paths({kSamples + "autoscaler-template.yaml"});
+  CHECK_MESSAGE(error.starts_with("autoscaler-template.yaml:14: an unrendered Go template"), error);
+  CHECK(mentions(error, "line 6"));
 }
 
-TEST_CASE("public eksctl file and nodes" * without_public_files()) {
-  const Scenario eksctl = load_paths({kPublic + "eksctl-cluster.yaml"});
-  CHECK(bounds_of(eksctl) == "default 3-6 at 3");
-  CHECK(eksctl.groups[0].node.labels.at("workshop-default") == "yes");
-  const Scenario nodes = load_paths({kPublic + "nodes.json"});
+TEST_CASE("an eksctl file with variables, and nodes without a pool") {
+  const Scenario eksctl = load_paths({kSamples + "eksctl.yaml"});
+  CHECK(bounds_of(eksctl) == "general 2-7 at 3");
+  CHECK(eksctl.groups[0].node.labels.at("shared-use") == "yes");
+  const Scenario nodes = load_paths({kSamples + "nodes.json"});
   CHECK(bounds_of(nodes) == "custom-1 2-2 at 2");
-  CHECK(mentions(amounts_of(nodes.groups[0].node.allocatable), "memory=31127824Ki pods=58"));
-  CHECK(nodes.groups[0].node.taints == std::vector<Taint>{{"type", "hound", TaintEffect::kNoSchedule}});
+  CHECK(mentions(amounts_of(nodes.groups[0].node.allocatable), "memory=15031124Ki pods=58"));
+  CHECK(nodes.groups[0].node.taints == std::vector<Taint>{{"use", "search", TaintEffect::kNoSchedule}});
 }
 
-TEST_CASE("public workloads" * without_public_files()) {
-  CHECK(
-      mentions(error_of_paths({kPublic + "hpa-v1.yaml"}), "Deployment `ui` in namespace `ui`, is not given"));
-  const WorkloadSpec podinfo = shown({"hpa-v2.yaml", "hpa-v2-deployment.yaml"}).workloads.at(0);
-  CHECK(amounts_of(podinfo.requests) == "cpu=100m memory=64Mi");
-  CHECK(podinfo.replicas == 1);
-  CHECK(podinfo.local_storage);
-  CHECK(podinfo.hpa->metrics.at(0).utilization == 99);
-  const Scenario balanced = shown({"app-multidoc.yaml"});
-  CHECK_FALSE(workload_named(balanced, "nginx-1").hpa);
-  CHECK(mentions(ignored_named(balanced, "HorizontalPodAutoscaler/nginx").why, "Balancer"));
+TEST_CASE("workloads, HPAs with other targets, and a list of pods") {
+  CHECK(mentions(error_of_paths({kSamples + "hpa-without-target.yaml"}),
+                 "Deployment `cart` in namespace `shop`, is not given"));
+  const Scenario scenario = shown({"workloads.yaml"});
+  const WorkloadSpec& search = workload_named(scenario, "search");
+  CHECK(amounts_of(search.requests) == "cpu=200m memory=96Mi");
+  CHECK(search.replicas == 1);
+  CHECK(search.local_storage);
+  CHECK(search.hpa->metrics.at(0).utilization == 95);
+  CHECK_FALSE(workload_named(scenario, "edge-a").hpa);
+  CHECK(mentions(ignored_named(scenario, "HorizontalPodAutoscaler/edge").why, "Balancer"));
   const Scenario pods = shown({"pods.json"});
-  CHECK(pods.workloads.size() == 11);
-  CHECK(std::ranges::count(pods.workloads, WorkloadKind::kDaemonSet, &WorkloadSpec::kind) == 5);
-  CHECK(workload_named(pods, "calico-node").priority == 2000001000);
-  CHECK(workload_named(pods, "speaker").affinity.required_nodes.empty());
+  CHECK(pods.workloads.size() == 2);
+  CHECK(workload_named(pods, "web").replicas == 2);
+  CHECK(std::ranges::count(pods.workloads, WorkloadKind::kDaemonSet, &WorkloadSpec::kind) == 1);
+  CHECK(workload_named(pods, "network").priority == 2000001000);
+  CHECK(workload_named(pods, "network").affinity.required_nodes.empty());
 }
 
 }  // namespace scalerace::testing

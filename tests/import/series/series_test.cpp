@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <filesystem>
 
@@ -330,8 +331,14 @@ TEST_CASE("measurements must cover half of the run, while steps at offsets may b
   CHECK(steps_of("t,v\n0s,1\n5m,2\n", "", "duration: 10h") == StepSeries{{0s, 1000}, {5min, 2000}});
 }
 
-TEST_CASE("a public series of 14 days" * doctest::skip(!std::filesystem::exists("../shared/files/public"))) {
-  const Scenario scenario = load_with(read_file("../shared/files/public/elb-request-count.csv"));
+TEST_CASE("a series of 14 days, with some samples missing") {
+  std::string samples = "timestamp,value\n";
+  for (int minute = 0; minute <= 14 * 24 * 60 + 35; minute += 5) {
+    if (minute % 2500 == 1000) continue;
+    samples += fmt::format("2024-04-{:02} {:02}:{:02}:00,{}.0\n", 10 + minute / 1440, minute / 60 % 24,
+                           minute % 60, 94 + minute % 37);
+  }
+  const Scenario scenario = load_with(samples);
   CHECK(scenario.duration == 24h * 14 + 35min);
   CHECK(scenario.workloads[0].load.cpu.total.front().value == 94'000);
   CHECK(scenario.assumptions.back().text.c_str() == Contains("8 gaps, up to 10m"));
