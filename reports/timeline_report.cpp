@@ -21,7 +21,7 @@ using logs::Evidence;
 
 constexpr size_t kRowsOnScreen = 40;
 constexpr size_t kRowsInPostMortem = 400;
-// The same words again within this are a loop that repeats itself.
+// The same sentence within this time counts as a repeat.
 constexpr Duration kRepeatWithin = 90s;
 
 // An entry and its repeats.
@@ -75,17 +75,18 @@ class TimelineReport {
   // For each check, its first violation that is seen, or else its first.
   std::vector<size_t> findings() const {
     const std::vector<Violation>& violations = timeline_.judgement.violations;
-    std::vector<size_t> told;
+    std::vector<size_t> reported;
     for (size_t index = 0; index < violations.size(); ++index) {
-      const auto same = std::ranges::find(told, violations[index].check,
+      const auto same = std::ranges::find(reported, violations[index].check,
                                           [&](size_t other) { return violations[other].check; });
-      if (same == told.end()) {
-        told.push_back(index);
-      } else if (timeline_.evidence[index] < timeline_.evidence[*same]) {
+      if (same == reported.end()) {
+        reported.push_back(index);
+      } else if (timeline_.evidence[index] == Evidence::kSeen &&
+                 timeline_.evidence[*same] != Evidence::kSeen) {
         *same = index;
       }
     }
-    return told;
+    return reported;
   }
 
   void add_verdict() {
@@ -115,7 +116,8 @@ class TimelineReport {
       report_.paragraph(
           fmt::format("{} of logs from {}. Times are UTC.", span, format_rfc3339(*timeline_.scenario.start)));
     } else if (!timeline_.entries.empty()) {
-      report_.paragraph(fmt::format("{} of events that have only ages. Times count from the oldest.", span));
+      report_.paragraph(
+          fmt::format("{} of events that have ages but no timestamps. Times count from the oldest.", span));
     }
   }
 

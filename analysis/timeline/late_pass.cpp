@@ -9,11 +9,11 @@
 namespace scalerace {
 namespace {
 
-// A write that is younger than this at the violation has not been kept waiting.
+// A write that is younger than this at the violation does not count as delayed.
 constexpr Duration kLeastDelay = 2s;
 
-// MCM's first pass after the violation to meet this write, if none before it had.
-const Record* pass_that_met(const Record& write, Time violated, const Timeline& timeline) {
+// MCM's first pass after the violation that handles this write, if none before it had.
+const Record* pass_that_handled(const Record& write, Time violated, const Timeline& timeline) {
   const auto* change = write.as<record::TargetChanged>();
   if (change == nullptr || violated - write.at < kLeastDelay) return nullptr;
   const auto later = std::ranges::upper_bound(timeline.records, violated, {}, &Record::at);
@@ -29,7 +29,7 @@ const Record* pass_that_met(const Record& write, Time violated, const Timeline& 
 
 Violation with_late_pass(Violation violation, const Timeline& timeline) {
   for (const Narrated& cause : violation.causes) {
-    const Record* pass = pass_that_met(cause.record, violation.at, timeline);
+    const Record* pass = pass_that_handled(cause.record, violation.at, timeline);
     if (pass == nullptr) continue;
     Narrated step{*pass, narrate(*pass, timeline.names)};
     step.record.causes = {cause.record.id};

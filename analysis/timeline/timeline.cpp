@@ -25,7 +25,7 @@ Scenario cluster_of(const logs::History& history, const LoggedSettings& settings
   if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete")) {
     scenario.checks.turned_off.at(static_cast<size_t>(CheckKind::kCooldownIgnored)) = true;
   }
-  for (const logs::KnownGroup& known : history.census.groups()) {
+  for (const logs::KnownGroup& known : history.inventory.groups()) {
     NodeGroupSpec group{.name = known.name, .provider = known.provider, .min = known.min.value_or(0)};
     group.size = history.targets[scenario.groups.size()].initial;
     group.max = known.max.value_or(group.size);
@@ -51,12 +51,12 @@ Judgement judge_records(const Timeline& timeline) {
   return judge.finish(std::max(now, timeline.scenario.duration));
 }
 
-// A violation is as sure as the least sure of the steps that it rests on.
-logs::Evidence evidence_of(const Violation& violation, const logs::Script& script) {
-  logs::Evidence evidence = logs::Evidence::kSeen;
-  for (const Narrated& cause : violation.causes)
-    evidence = std::max(evidence, script.evidence[cause.record.id.index()]);
-  return evidence;
+// A violation counts as seen only if all of its causes are.
+logs::Evidence evidence_of(const Violation& violation, const logs::LogTrace& trace) {
+  const bool seen = std::ranges::all_of(violation.causes, [&](const Narrated& cause) {
+    return trace.evidence[cause.record.id.index()] == logs::Evidence::kSeen;
+  });
+  return seen ? logs::Evidence::kSeen : logs::Evidence::kSuspected;
 }
 
 }  // namespace
@@ -65,15 +65,15 @@ Timeline judge_history(const logs::History& history) {
   Timeline timeline;
   timeline.scenario = cluster_of(history, LoggedSettings(history));
   timeline.names = history.names;
-  timeline.records = history.script.records;
-  timeline.sources = history.script.sources;
+  timeline.records = history.trace.records;
+  timeline.sources = history.trace.sources;
   timeline.entries = timeline_entries(history);
 
   timeline.judgement = judge_records(timeline);
   timeline.judgement.series = logged_series(history);
   timeline.judgement.metrics = {};
   for (const Violation& violation : timeline.judgement.violations) {
-    timeline.evidence.push_back(evidence_of(violation, history.script));
+    timeline.evidence.push_back(evidence_of(violation, history.trace));
   }
 
   timeline.files = history.logs.files;
@@ -81,8 +81,8 @@ Timeline judge_history(const logs::History& history) {
   timeline.assumptions = history.logs.assumptions;
   timeline.assumptions.insert(timeline.assumptions.end(), history.assumptions.begin(),
                               history.assumptions.end());
-  timeline.unjudged = unjudged_checks(history.census, timeline.scenario);
-  timeline.missing_logs = missing_logs(history.census);
+  timeline.unjudged = unjudged_checks(history.inventory, timeline.scenario);
+  timeline.missing_logs = missing_logs(history.inventory);
   return timeline;
 }
 

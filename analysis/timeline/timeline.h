@@ -19,14 +19,14 @@ struct MissingLog {
 
 // An incident, rebuilt from logs. Times count from the first line that was read.
 struct Timeline {
-  // What the checks were told of the cluster. `duration` is the span of the logs, and `start` is empty if
+  // The cluster as the checks saw it. `duration` is the span of the logs, and `start` is empty if
   // they hold only ages.
   Scenario scenario;
   Names names;
   std::vector<Record> records;         // by id
   std::vector<logs::Source> sources;   // one for each record
   std::vector<TimelineEntry> entries;  // in order of time
-  // Only the series that the logs tell, and no metrics.
+  // Only the series that the logs give, and no metrics.
   Judgement judgement;
   std::vector<logs::Evidence> evidence;  // one for each of the judgement's violations
 
@@ -50,7 +50,7 @@ namespace logs {
 struct History;
 }
 
-// Judges what the logs tell with the checks of a run.
+// Runs the checks of a simulation on the rebuilt history.
 Timeline judge_history(const logs::History& history);
 
 }  // namespace scalerace

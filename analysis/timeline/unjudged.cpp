@@ -26,49 +26,48 @@ std::string all_named(std::span<const CheckKind> checks) {
   return list_of(names, names.size());
 }
 
-bool shows_machines(const logs::Census& census) {
-  return !census.groups().empty() || census.has(mcm::kManager) || census.has(mcm::kMachineController);
+bool shows_machines(const logs::Inventory& inventory) {
+  return !inventory.groups().empty() || inventory.has(mcm::kManager) ||
+         inventory.has(mcm::kMachineController);
 }
 
 // What the autoscaler's own log leaves out.
-void add_missing_lines(const logs::Census& census, const Scenario& scenario,
+void add_missing_lines(const logs::Inventory& inventory, const Scenario& scenario,
                        std::vector<std::string>& reasons) {
   if (!scenario.checks.enabled(CheckKind::kCooldownIgnored))
-    reasons.emplace_back("cooldown-ignored: no line gives scale-down-delay-after-delete.");
+    reasons.emplace_back("cooldown-ignored: the logs do not give scale-down-delay-after-delete.");
   std::vector<std::string> without_minimum;
-  for (const logs::KnownGroup& group : census.groups()) {
+  for (const logs::KnownGroup& group : inventory.groups()) {
     if (!group.min) without_minimum.push_back(group.name);
   }
   if (without_minimum.empty()) return;
   reasons.push_back(
-      fmt::format("below-min-size: no line gives the minimum of {}.", list_of(without_minimum)));
+      fmt::format("below-min-size: the logs do not give the minimum of {}.", list_of(without_minimum)));
 }
 
 }  // namespace
 
-std::vector<MissingLog> missing_logs(const logs::Census& census) {
+std::vector<MissingLog> missing_logs(const logs::Inventory& inventory) {
   std::vector<MissingLog> missing;
-  if (shows_machines(census) && !census.has(autoscaler::kActor)) missing.push_back(autoscalers_log());
-  const bool on_mcm =
-      census.has(mcm::kMachineController) ||
-      std::ranges::count(census.groups(), Provider(mcm::kProvider), &logs::KnownGroup::provider) > 0;
-  if (on_mcm && !census.has(mcm::kManager))
+  if (shows_machines(inventory) && !inventory.has(autoscaler::kActor)) missing.push_back(autoscalers_log());
+  const bool on_mcm = inventory.has(mcm::kMachineController) || inventory.groups_use(mcm::kProvider);
+  if (on_mcm && !inventory.has(mcm::kManager))
     missing.push_back({"the log of MCM's manager", {CheckKind::kWrongNodeRemoved}});
   return missing;
 }
 
-std::vector<std::string> unjudged_checks(const logs::Census& census, const Scenario& scenario) {
+std::vector<std::string> unjudged_checks(const logs::Inventory& inventory, const Scenario& scenario) {
   std::vector<std::string> reasons;
-  for (const MissingLog& missing : missing_logs(census))
+  for (const MissingLog& missing : missing_logs(inventory))
     reasons.push_back(fmt::format("{}: add {}.", all_named(missing.checks), missing.log));
-  if (!census.groups().empty() && census.has(autoscaler::kActor))
-    add_missing_lines(census, scenario, reasons);
+  if (!inventory.groups().empty() && inventory.has(autoscaler::kActor))
+    add_missing_lines(inventory, scenario, reasons);
   reasons.push_back(all_named(kNeverInLogs) + ": logs do not hold the load, the pods or the nodes.");
   // Nothing shows that the cluster has these controllers at all.
-  if (!shows_machines(census) && !census.has(autoscaler::kActor))
+  if (!shows_machines(inventory) && !inventory.has(autoscaler::kActor))
     reasons.push_back(all_named(autoscalers_log().checks) +
                       ": if nodes are autoscaled, add the autoscaler's log.");
-  if (!census.has(hpa::kActor))
+  if (!inventory.has(hpa::kActor))
     reasons.emplace_back("below-min-replicas: if there is an HPA, add its events.");
   return reasons;
 }

@@ -46,7 +46,7 @@ std::optional<Duration> first_yearless(const Logs& logs) {
 std::optional<Duration> dated_time(const Logs& logs) {
   std::optional<Duration> time;
   for (const Fact& fact : logs.facts) {
-    if (fact.says == MessageKind::kDate) {
+    if (fact.kind == MessageKind::kDate) {
       if (const auto stamp = parse_stamp(std::string(*fact.text) + " 12:00:00")) return stamp->time;
     }
     if (!time && fact.clock <= Clock::kLocal) time = fact.at;
@@ -76,7 +76,7 @@ Year first_year(Logs& logs, Duration first) {
 Zone zone_of_messages(const Logs& logs) {
   for (const Fact& fact : logs.facts) {
     std::string_view text = *fact.name;
-    if (fact.says != MessageKind::kDate || fact.clock != Clock::kYearless) continue;
+    if (fact.kind != MessageKind::kDate || fact.clock != Clock::kYearless) continue;
     if (const auto offset = take_offset(text)) return fixed_zone(*offset);
   }
   return {};

@@ -18,27 +18,27 @@ void add_step(StepSeries& steps, Time at, int value) {
 }  // namespace
 
 std::vector<TimelineEntry> timeline_entries(const logs::History& history) {
-  const logs::Script& script = history.script;
+  const logs::LogTrace& trace = history.trace;
   // At one time, records keep their order and come before the other notes.
   std::multimap<std::pair<Time, size_t>, TimelineEntry> entries;
-  std::set<RecordId> with_own_words;
-  for (const logs::Note& note : script.notes) {
-    with_own_words.insert(note.record);
+  std::set<RecordId> with_own_sentence;
+  for (const logs::Note& note : trace.notes) {
+    with_own_sentence.insert(note.record);
     if (note.words.empty()) continue;
-    const Time at = note.record.valid() ? script.records[note.record.index()].at : note.at;
-    entries.emplace(std::pair(at, note.record.valid() ? note.record.index() : script.records.size()),
+    const Time at = note.record.valid() ? trace.records[note.record.index()].at : note.at;
+    entries.emplace(std::pair(at, note.record.valid() ? note.record.index() : trace.records.size()),
                     TimelineEntry{at, note.actor, note.words, note.source, logs::Evidence::kSeen, note.record,
                                   note.matters});
   }
-  Story story(script.records.size(), Story::Keep::kFirst);
-  for (const Record& record : script.records) {
-    if (weight_of(record) != Weight::kNoise && !with_own_words.contains(record.id)) story.add(record);
+  Story story(trace.records.size(), Story::Keep::kFirst);
+  for (const Record& record : trace.records) {
+    if (weight_of(record) != Weight::kNoise && !with_own_sentence.contains(record.id)) story.add(record);
   }
   for (auto& [record, words] : story.tell(history.names)) {
     const size_t index = record.id.index();
     entries.emplace(std::pair(record.at, index),
-                    TimelineEntry{record.at, record.actor, std::move(words), script.sources[index],
-                                  script.evidence[index], record.id, weight_of(record) == Weight::kKeyStep});
+                    TimelineEntry{record.at, record.actor, std::move(words), trace.sources[index],
+                                  trace.evidence[index], record.id, weight_of(record) == Weight::kKeyStep});
   }
   std::vector<TimelineEntry> in_order;
   in_order.reserve(entries.size());
@@ -51,7 +51,7 @@ std::vector<NamedSeries> logged_series(const logs::History& history) {
   for (size_t group = 0; group < history.targets.size(); ++group) {
     const logs::TargetHistory& target = history.targets[group];
     // A verbose autoscaler lists its nodes, which gives the size to count from.
-    const bool counted = history.census.has(logs::MessageKind::kLoop) && !target.changes.empty();
+    const bool counted = history.inventory.has(logs::MessageKind::kLoop) && !target.changes.empty();
     if (!target.sized && !counted) continue;
     series.push_back({"nodeGroups." + history.names.groups[group] + ".target", {{0s, target.initial}}});
     for (const logs::TargetChange& change : target.changes)

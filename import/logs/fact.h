@@ -13,8 +13,8 @@
 namespace scalerace::logs {
 
 // Whether any program may write it.
-constexpr bool is_common(MessageKind says) {
-  return says == MessageKind::kFlag || says == MessageKind::kDate || says == MessageKind::kThrottled;
+constexpr bool is_common(MessageKind kind) {
+  return kind == MessageKind::kFlag || kind == MessageKind::kDate || kind == MessageKind::kThrottled;
 }
 
 // A text that is kept once, however many lines hold it.
@@ -56,13 +56,13 @@ struct Fact : Figures {
   Duration length{};
   uint32_t process = 0;  // alike for the lines of one process in one file
   int repeats = 1;       // of an event that Kubernetes merged; it has a fact for its first and its last time
-  MessageKind says{};
+  MessageKind kind{};
   Actor actor{};
   Clock clock{};
   bool event = false;  // a Kubernetes Event, which repeats a log line
 
   bool same_words(const Fact& other) const {
-    return says == other.says && group == other.group && name == other.name && text == other.text &&
+    return kind == other.kind && group == other.group && name == other.name && text == other.text &&
            static_cast<const Figures&>(*this) == other;
   }
 };

@@ -64,7 +64,7 @@ LoggedFlags read_logged_flags(const logs::Logs& logs, Actor program, Version ver
                               const SettingList& settings) {
   LoggedFlags flags;
   for (const logs::Fact& fact : logs.facts) {
-    if (fact.says != logs::MessageKind::kFlag || fact.actor != program) continue;
+    if (fact.kind != logs::MessageKind::kFlag || fact.actor != program) continue;
     const auto setting = std::ranges::find(settings, *fact.name, &Setting::name);
     if (setting == settings.end() || !setting->exists_in(version) || !flags.given.emplace(*fact.name).second)
       continue;
@@ -78,18 +78,18 @@ LoggedFlags read_logged_flags(const logs::Logs& logs, Actor program, Version ver
 
 // Gardener's provider and MCM changed their messages along with their behaviour. The values are positions
 // among the releases that recordings back.
-enum class Era : size_t { k2021, k2024, kLedger };
+enum class Era : size_t { k2021 = 0, k2024 = 1, kLedger = 2 };
 
 Era era_of(const logs::History& history, std::optional<Version> version) {
   using enum logs::MessageKind;
-  const logs::Census& census = history.census;
+  const logs::Inventory& inventory = history.inventory;
   const bool ledger =
-      census.has(kLedgerRead) || std::ranges::any_of(history.logs.facts, [](const logs::Fact& fact) {
-        return (fact.says == kDecreased && fact.before != logs::kNotGiven) ||
-               (fact.says == kDeleteRequested && !(*fact.group).empty());
+      inventory.has(kLedgerRead) || std::ranges::any_of(history.logs.facts, [](const logs::Fact& fact) {
+        return (fact.kind == kDecreased && fact.before != logs::kNotGiven) ||
+               (fact.kind == kDeleteRequested && !(*fact.group).empty());
       });
   if (ledger) return Era::kLedger;
-  if (census.has(kDeleteRequested) || census.has(kDecreased)) return Era::k2024;
+  if (inventory.has(kDeleteRequested) || inventory.has(kDecreased)) return Era::k2024;
   if (!version) return history.actions.removals.empty() ? Era::k2024 : Era::k2021;
   const autoscaler::Release release = autoscaler::release_of(*version);
   return release.ledger                                      ? Era::kLedger
@@ -101,16 +101,13 @@ Era era_of(const logs::History& history, std::optional<Version> version) {
 
 LoggedSettings::LoggedSettings(const logs::History& history) {
   std::optional<Version> version;
-  const auto line =
-      std::ranges::find(history.logs.facts, logs::MessageKind::kAutoscalerStarted, &logs::Fact::says);
-  if (line != history.logs.facts.end()) {
+  if (const logs::Fact* line = history.inventory.first_line(logs::MessageKind::kAutoscalerStarted)) {
     const std::string_view text = *line->text;
     version = parse_version("1." + std::string(text.substr(0, text.find_first_not_of("0123456789."))));
-    if (version) start = &*line;
+    if (version) start = line;
   }
   const Era era = era_of(history, version);
-  const bool with_mcm =
-      std::ranges::count(history.census.groups(), Provider(mcm::kProvider), &logs::KnownGroup::provider) > 0;
+  const bool with_mcm = history.inventory.groups_use(mcm::kProvider);
   const Version likeliest =
       with_mcm ? mcm::kRecordedAutoscalers.at(static_cast<size_t>(era)) : asg::kRecordedAutoscalers.back();
   autoscaler.version = std::min(version.value_or(likeliest), autoscaler::kNewestVersion);

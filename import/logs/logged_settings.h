@@ -19,7 +19,7 @@ struct LoggedFlags {
   std::vector<std::string> refused;            // whose values the model cannot take
 };
 
-// The releases and flags that logs give or betray.
+// The releases and flags that the logs give or imply.
 struct LoggedSettings {
   explicit LoggedSettings(const logs::History& history);
 

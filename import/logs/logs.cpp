@@ -92,7 +92,7 @@ void attribute_common_lines(std::deque<Fact>& facts) {
   const auto attribute = [](auto fact, auto end) {
     std::map<uint32_t, Actor> programs;
     for (; fact != end; ++fact) {
-      if (!is_common(fact->says)) {
+      if (!is_common(fact->kind)) {
         programs[fact->process] = fact->actor;
       } else if (fact->actor == actors::kCluster && programs.contains(fact->process)) {
         fact->actor = programs[fact->process];

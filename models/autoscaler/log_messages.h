@@ -28,10 +28,10 @@ inline MessageTable autoscaler_messages() {
       // A plan may go on with further groups.
       {kPlan, "Final scale-up plan: [{<group> <before>-><size> (max: <max>)}"},
       {kPlan, "pod triggered scale-up: [{<group> <before>-><size> (max: <max>)}"},
-      {kRaising, "Scale-up: setting group <group> size to <size>"},
-      {kRaiseFailed, "Failed to scale up: <text>"},
-      {kOrderFinished, "Scale up in group <group> finished successfully in <length>"},
-      {kOrderTimedOut, "Scale-up timed out for node group <group> after <length>"},
+      {kIncreasingSize, "Scale-up: setting group <group> size to <size>"},
+      {kScaleUpFailed, "Failed to scale up: <text>"},
+      {kScaleUpFinished, "Scale up in group <group> finished successfully in <length>"},
+      {kScaleUpTimedOut, "Scale-up timed out for node group <group> after <length>"},
       {kLaunchesFailed, "Failed adding <count> nodes (<>) to group <group> due to <name>;"},
       {kBackoff, "Disabling scale-up for node group <group> until <text> m="},
 

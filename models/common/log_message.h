@@ -6,10 +6,10 @@
 
 #include "models/objects/actor.h"
 
-// All that a program's table of log messages needs.
+// Everything that a program's table of log messages needs.
 namespace scalerace::logs {
 
-// What a line says. The tables have the words, and which of a fact's fields they fill.
+// The meaning of a line. The tables have its text, and the fields of a fact that it fills.
 enum class MessageKind : uint8_t {
   // Any program.
   kFlag,
@@ -30,10 +30,10 @@ enum class MessageKind : uint8_t {
   kUpcoming,
   kEstimated,
   kPlan,
-  kRaising,
-  kRaiseFailed,
-  kOrderFinished,
-  kOrderTimedOut,
+  kIncreasingSize,
+  kScaleUpFailed,
+  kScaleUpFinished,
+  kScaleUpTimedOut,
   kLaunchesFailed,
   kBackoff,
   // Choosing what to remove.
@@ -85,7 +85,7 @@ enum class MessageKind : uint8_t {
   kDeletingMachine,
   kCreatedMachine,
   kFrozen,
-  kThawed,
+  kUnfrozen,
 
   // The machine controller.
   kInstanceCreated,
@@ -104,16 +104,16 @@ enum class MessageKind : uint8_t {
   kReplicaSetScaled,
 };
 
-// Of a run of like lines only the first and the last need be kept, so that memory follows what happened
-// and not how long the log is.
+// When a line repeats, only the first and the last need to be kept. Memory then grows with what happened,
+// not with the length of the log.
 enum class Repeats : uint8_t {
   kKept,
   kFoldWhileQuiet,  // a run ends at any line that is kept
-  kFold,            // a run ends when its figures change
+  kFold,            // a run ends when its numbers change
 };
 
 struct Message {
-  MessageKind says;
+  MessageKind kind;
   std::string_view form;  // a Pattern (pattern.h)
   Repeats repeats = Repeats::kKept;
 };

@@ -26,7 +26,7 @@ inline MessageTable mcm_messages() {
       {kDeletingMachine, "Controller <group> deleting machine <name>"},
       {kCreatedMachine, "Controller <group> created machine <name>"},
       {kFrozen, "SafetyController: Froze MachineSet <group> "},
-      {kThawed, "SafetyController: Unfroze MachineSet <group>"},
+      {kUnfrozen, "SafetyController: Unfroze MachineSet <group>"},
   };
   return {mcm::kManager, kMessages};
 }

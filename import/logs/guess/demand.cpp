@@ -4,40 +4,41 @@
 #include <set>
 #include <utility>
 
-#include "import/logs/guess/draft.h"
+#include "import/logs/guess/scenario_builder.h"
 
 // Logs do not hold the pods. Each group gets a workload of one pod a node, which is scaled just in time to
-// make the autoscaler want what it was seen to want. What it did by mistake is left for it to do again.
+// make the autoscaler want what it was seen to want. Its mistakes get no event, so it must repeat them.
 namespace scalerace::guess {
 namespace {
 
 using logs::TargetChange;
 
-// Pods that a drain takes from their node are ordered a new one within this. An order that comes later was
-// held up by something that the logs do not show, so it gets an event of its own.
-constexpr Duration kReordered = 45s;
+// A scale-up for evicted pods comes within this time. A later one was delayed by something that the logs do
+// not show, so it gets an event of its own.
+constexpr Duration kScaleUpAfterEviction = 45s;
 
 class DemandWriter {
  public:
-  DemandWriter(Draft& draft, GroupId group)
-      : draft_(draft),
-        actions_(draft.history.actions),
+  DemandWriter(ScenarioBuilder& builder, GroupId group)
+      : builder_(builder),
+        actions_(builder.history.actions),
         group_(group),
-        name_(draft.name_of(group) + "-pods"),
-        changes_(draft.history.targets[group.index()].changes),
-        replicas_(draft.history.targets[group.index()].initial) {}
+        name_(builder.name_of(group) + "-pods"),
+        changes_(builder.history.targets[group.index()].changes),
+        replicas_(builder.history.targets[group.index()].initial) {}
 
-  void write(const std::vector<Time>& unchosen_deletions, const std::vector<const logs::Order*>& fallbacks) {
+  void write(const std::vector<Time>& unchosen_deletions,
+             const std::vector<const logs::ScaleUp*>& fallbacks) {
     const int initial = replicas_;
     auto deletion = unchosen_deletions.begin();
     auto fallback = fallbacks.begin();
     for (size_t index = 0; index <= changes_.size(); ++index) {
       const Time at = index < changes_.size() ? changes_[index].at : kNever;
       for (; deletion != unchosen_deletions.end() && *deletion <= at; ++deletion)
-        displaced_ += at - *deletion < kReordered ? 1 : 0;
+        displaced_ += at - *deletion < kScaleUpAfterEviction ? 1 : 0;
       for (; fallback != fallbacks.end() && (*fallback)->plan->at <= at; ++fallback) {
         shrink(just_before((*fallback)->plan->at), index == 0 ? initial : changes_[index - 1].to,
-               draft_.guess("its pending pods were ordered nodes in another group", (*fallback)->plan));
+               builder_.guess("another group was scaled up for its pending pods", (*fallback)->plan));
       }
       if (index < changes_.size()) follow(index);
     }
@@ -45,13 +46,13 @@ class DemandWriter {
   }
 
  private:
-  Time just_before(Time loop) const { return loop - draft_.scan_interval() / 2; }
+  Time just_before(Time loop) const { return loop - builder_.scan_interval() / 2; }
 
   void follow(size_t index) {
     const TargetChange& change = changes_[index];
     if (!change.write) return resize(index);
     const logs::Write& write = actions_.writes[*change.write];
-    if (write.order) return raise(change, actions_.orders[*write.order]);
+    if (write.scale_up) return increase(change, actions_.scale_ups[*write.scale_up]);
     const logs::Removal& removal = actions_.removals[*write.removal];
     int units = change.from - change.to;
     const int all = units;
@@ -59,39 +60,41 @@ class DemandWriter {
       units -= units > 0 && counted_.insert(machine).second ? 1 : 0;
     if (!removal.machines.empty()) counted_twice_ += units;
     if (removal.reason != SizeReason::kUnneeded && never_grows_) {
-      shrink(-draft_.lead, change.to + counted_twice_,
-             draft_.guess("no pod waited for the nodes that were missing", removal.chosen));
+      shrink(-builder_.lead, change.to + counted_twice_,
+             builder_.guess("no pod waited for the nodes that were missing", removal.chosen));
     }
     if (removal.reason != SizeReason::kUnneeded || (units == all && !removal.machines.empty())) return;
     const Time unneeded_since =
-        actions_.loops[removal.loop].start->at - draft_.settings.autoscaler.flags.group.unneeded_time;
+        actions_.loops[removal.loop].start->at - builder_.settings.autoscaler.flags.group.unneeded_time;
     shrink(just_before(unneeded_since), change.to + counted_twice_,
-           draft_.guess("nodes fell idle one unneeded time before they were chosen", removal.chosen));
+           builder_.guess("nodes became idle one scale-down-unneeded-time before they were chosen",
+                          removal.chosen));
   }
 
-  void raise(const TargetChange& change, const logs::Order& order) {
+  void increase(const TargetChange& change, const logs::ScaleUp& scale_up) {
     const int added = change.to - change.from;
-    const bool explained = order.repeats || displaced_ >= added || replicas_ >= change.to;
+    const bool explained = scale_up.repeats || displaced_ >= added || replicas_ >= change.to;
     displaced_ = std::max(displaced_ - added, 0);
     counted_twice_ = std::max(counted_twice_ - added, 0);
     if (explained) return;
     replicas_ = change.to;
-    scales_[just_before(order.plan->at)] = {
-        replicas_, draft_.guess("pods arrived just before they were ordered nodes", order.plan)};
+    scales_[just_before(scale_up.plan->at)] = {
+        replicas_, builder_.guess("pods arrived just before the scale-up", scale_up.plan)};
   }
 
   void resize(size_t index) {
     const TargetChange& change = changes_[index];
-    draft_.add_event(
+    builder_.add_event(
         change.at, "resize",
-        {{"nodeGroup", Value::string(draft_.name_of(group_))}, {"size", Value::integer(change.to)}},
-        draft_.guess("no line names who changed the target", change.line));
-    const bool reordered = index + 1 < changes_.size() && changes_[index + 1].to > change.to &&
-                           changes_[index + 1].at - change.at < kReordered;
-    if (reordered || actions_.loops.empty()) return;
+        {{"nodeGroup", Value::string(builder_.name_of(group_))}, {"size", Value::integer(change.to)}},
+        builder_.guess("the logs do not show who changed the target", change.line));
+    const bool undone = index + 1 < changes_.size() && changes_[index + 1].to > change.to &&
+                        changes_[index + 1].at - change.at < kScaleUpAfterEviction;
+    if (undone || actions_.loops.empty()) return;
     replicas_ = change.to;
-    scales_[change.at] = {replicas_,
-                          draft_.guess("the autoscaler did not undo it at once, so the pods suited it")};
+    scales_[change.at] = {
+        replicas_,
+        builder_.guess("the autoscaler did not undo it at once, so the pods needed this many nodes")};
   }
 
   void shrink(Time at, int replicas, std::string why) {
@@ -103,23 +106,17 @@ class DemandWriter {
   }
 
   void write_workload(int initial) {
-    draft_.comments["workloads." + name_] =
-        draft_.guess("one pod fills each node of " + draft_.name_of(group_));
-    draft_.document.edit("workloads")
-        .push_back(Value::map(
-            {{"name", Value::string(name_)},
-             {"replicas", Value::integer(initial)},
-             {"requests", Value::map({{"cpu", Value::string("1800m")}, {"memory", Value::string("1Gi")}})},
-             {"nodeSelector",
-              Value::map({{"group", Value::string(fmt::format("g{}", group_.index() + 1))}})}}));
-    for (auto& [at, scale] : scales_) {
-      draft_.add_event(at, "scale",
-                       {{"workload", Value::string(name_)}, {"replicas", Value::integer(scale.first)}},
-                       std::move(scale.second));
-    }
+    builder_.comments["workloads." + name_] =
+        builder_.guess("one pod fills each node of " + builder_.name_of(group_));
+    builder_.document.edit("workloads")
+        .push_back(Value::map({{"name", Value::string(name_)},
+                               {"replicas", Value::integer(initial)},
+                               {"requests", yaml_value("{cpu: 1800m, memory: 1Gi}")},
+                               {"nodeSelector", yaml_value(fmt::format("group: g{}", group_.index() + 1))}}));
+    for (auto& [at, scale] : scales_) builder_.add_scale(at, name_, scale.first, std::move(scale.second));
   }
 
-  Draft& draft_;
+  ScenarioBuilder& builder_;
   const logs::Actions& actions_;
   GroupId group_;
   std::string name_;
@@ -127,17 +124,17 @@ class DemandWriter {
   bool never_grows_ =
       std::ranges::none_of(changes_, [](const TargetChange& change) { return change.to > change.from; });
   int replicas_;
-  int displaced_ = 0;      // pods whose nodes were taken from under them
+  int displaced_ = 0;      // pods that lost their nodes
   int counted_twice_ = 0;  // units by which the target is lower than the autoscaler meant
   std::set<MachineId> counted_;
   std::map<Time, std::pair<int, std::string>> scales_;
 };
 
-// By group, when a node went that the autoscaler never chose.
+// By group, when a node was deleted that the autoscaler never chose.
 std::vector<std::vector<Time>> unchosen_deletions(const logs::History& history) {
   std::vector<std::vector<Time>> times(history.targets.size());
   std::set<MachineId> chosen;
-  for (const Record& record : history.script.records) {
+  for (const Record& record : history.trace.records) {
     if (const auto* removal = record.as<record::RemovalRequested>())
       chosen.insert(removal->machines.begin(), removal->machines.end());
     const auto* deletion = record.as<record::MachineDeleting>();
@@ -149,18 +146,18 @@ std::vector<std::vector<Time>> unchosen_deletions(const logs::History& history) 
   return times;
 }
 
-// By group, the orders elsewhere for pods that it had been ordered nodes for.
-std::vector<std::vector<const logs::Order*>> fallbacks_of(const logs::History& history) {
-  std::vector<std::vector<const logs::Order*>> fallbacks(history.targets.size());
-  std::map<std::string_view, const logs::Order*> ordered;
-  for (const logs::Order& order : history.actions.orders) {
-    // Pods that fit only their own group stay pending beside others, which are what the order is for.
-    const bool nothing_new = std::ranges::all_of(order.demand.pending,
-                                                 [&](std::string_view pod) { return ordered.contains(pod); });
-    for (const std::string_view pod : order.demand.pending) {
-      const logs::Order* earlier = std::exchange(ordered[pod], &order);
-      if (nothing_new && earlier->group != order.group && earlier->loop != order.loop)
-        fallbacks[earlier->group.index()].push_back(&order);
+// By group, the scale-ups of other groups for pods that it had already been scaled up for.
+std::vector<std::vector<const logs::ScaleUp*>> fallbacks_of(const logs::History& history) {
+  std::vector<std::vector<const logs::ScaleUp*>> fallbacks(history.targets.size());
+  std::map<std::string_view, const logs::ScaleUp*> scaled_for;
+  for (const logs::ScaleUp& scale_up : history.actions.scale_ups) {
+    // Pods that fit only their own group stay pending beside others, which are what the scale-up is for.
+    const bool nothing_new = std::ranges::all_of(
+        scale_up.demand.pending, [&](std::string_view pod) { return scaled_for.contains(pod); });
+    for (const std::string_view pod : scale_up.demand.pending) {
+      const logs::ScaleUp* earlier = std::exchange(scaled_for[pod], &scale_up);
+      if (nothing_new && earlier->group != scale_up.group && earlier->loop != scale_up.loop)
+        fallbacks[earlier->group.index()].push_back(&scale_up);
     }
   }
   return fallbacks;
@@ -168,11 +165,11 @@ std::vector<std::vector<const logs::Order*>> fallbacks_of(const logs::History& h
 
 }  // namespace
 
-void add_demand(Draft& draft) {
-  const auto deletions = unchosen_deletions(draft.history);
-  const auto fallbacks = fallbacks_of(draft.history);
+void add_demand(ScenarioBuilder& builder) {
+  const auto deletions = unchosen_deletions(builder.history);
+  const auto fallbacks = fallbacks_of(builder.history);
   for (size_t group = 0; group < deletions.size(); ++group) {
-    DemandWriter(draft, GroupId::at(group)).write(deletions[group], fallbacks[group]);
+    DemandWriter(builder, GroupId::at(group)).write(deletions[group], fallbacks[group]);
   }
 }
 

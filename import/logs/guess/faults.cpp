@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <set>
 
-#include "import/logs/guess/draft.h"
+#include "import/logs/guess/scenario_builder.h"
 #include "models/mcm/settings.h"
 
-// Logs show a fault's effects. These are the simplest faults that have them.
+// Logs show a fault's effects. These are the simplest faults that cause them.
 namespace scalerace::guess {
 namespace {
 
@@ -18,15 +18,15 @@ constexpr Duration kLate = 8s;
 constexpr Duration kOneCall = 60s;
 
 // A run may be a loop ahead of the logs, so a fault begins that much earlier, but after the change before.
-Time just_ahead_of(const Draft& draft, GroupId group, Time at) {
-  const std::vector<TargetChange>& changes = draft.history.targets[group.index()].changes;
+Time just_ahead_of(const ScenarioBuilder& builder, GroupId group, Time at) {
+  const std::vector<TargetChange>& changes = builder.history.targets[group.index()].changes;
   const auto next = std::ranges::lower_bound(changes, at - 1s, {}, &TargetChange::at);
-  const Time early = at - draft.scan_interval() - 2s;
+  const Time early = at - builder.scan_interval() - 2s;
   return next == changes.begin() ? early : std::clamp(std::prev(next)->at + 3s, early, at - 500ms);
 }
 
-void add_api_faults(Draft& draft) {
-  const logs::History& history = draft.history;
+void add_api_faults(ScenarioBuilder& builder) {
+  const logs::History& history = builder.history;
   std::set<size_t> committed;
   for (const logs::TargetHistory& target : history.targets) {
     for (const TargetChange& change : target.changes) {
@@ -43,24 +43,24 @@ void add_api_faults(Draft& draft) {
       const Fact* line = (*first)->line;
       end = std::find_if(first, failures.end(),
                          [&](const auto* failure) { return failure->line->at - line->at > kOneCall; });
-      draft.add_event(just_ahead_of(draft, (*first)->group, line->at), "api-fault",
-                      {{"client", text_value("autoscaler")},
-                       {"resource", text_value("machinedeployments")},
-                       {"verb", text_value("write")},
-                       {"mode", text_value(lost ? "lost-reply" : "reject")},
-                       {"count", Value::integer(end - first)}},
-                      draft.cite(lost ? "Writes failed, but later sizes show that they were committed"
-                                      : "Writes failed, and no later size shows them",
-                                 line));
+      builder.add_event(just_ahead_of(builder, (*first)->group, line->at), "api-fault",
+                        {{"client", text_value("autoscaler")},
+                         {"resource", text_value("machinedeployments")},
+                         {"verb", text_value("write")},
+                         {"mode", text_value(lost ? "lost-reply" : "reject")},
+                         {"count", Value::integer(end - first)}},
+                        builder.cite(lost ? "Writes failed, but later sizes show that they were committed"
+                                          : "Writes failed, and no later size shows them",
+                                     line));
     }
   }
 }
 
 using Lines = std::vector<const Fact*>;
 
-Lines lines_saying(std::initializer_list<MessageKind> kinds, const Draft& draft, GroupId group) {
-  Lines lines = draft.lines[group.index()];
-  std::erase_if(lines, [&](const Fact* line) { return std::ranges::count(kinds, line->says) == 0; });
+Lines lines_of_kind(std::initializer_list<MessageKind> kinds, const ScenarioBuilder& builder, GroupId group) {
+  Lines lines = builder.lines[group.index()];
+  std::erase_if(lines, [&](const Fact* line) { return std::ranges::count(kinds, line->kind) == 0; });
   return lines;
 }
 
@@ -84,31 +84,32 @@ std::map<Time, Time> recounts(const logs::History& history, GroupId group) {
   return spans;
 }
 
-void add_mcm_delay(Draft& draft, Time from, Time until, bool saw_it_at_once, const Fact* first_sign) {
+void add_mcm_delay(ScenarioBuilder& builder, Time from, Time until, bool saw_it_at_once,
+                   const Fact* first_sign) {
   const Member length{"for", duration_value(until - from)};
   if (!saw_it_at_once) {
-    return draft.add_event(
+    return builder.add_event(
         from, "hang", {{"component", text_value("mcm")}, length},
-        draft.guess("MCM did not act on the lower target for this long; it may have been slow or down",
-                    first_sign));
+        builder.guess("MCM did not act on the lower target for this long; it may have been slow or down",
+                      first_sign));
   }
-  draft.add_event(
+  builder.add_event(
       from, "api-fault",
       {{"client", text_value("mcm")},
        {"resource", text_value("machinesets")},
        {"verb", text_value("read")},
        {"mode", text_value("hold")},
        length},
-      draft.guess("MCM saw the lower target at once, but came to the MachineSet late", first_sign));
+      builder.guess("MCM saw the lower target at once, but reconciled the MachineSet late", first_sign));
 }
 
 // A machine can be counted again only while MCM has not begun to delete it.
-void add_slow_mcm(Draft& draft, GroupId group) {
-  const Lines passes = lines_saying({MessageKind::kTooMany, MessageKind::kSetRead}, draft, group);
-  const Lines reads = lines_saying({MessageKind::kDeploymentRead, MessageKind::kSetScaled}, draft, group);
-  const std::map<Time, Time> again = recounts(draft.history, group);
+void add_slow_mcm(ScenarioBuilder& builder, GroupId group) {
+  const Lines passes = lines_of_kind({MessageKind::kTooMany, MessageKind::kSetRead}, builder, group);
+  const Lines reads = lines_of_kind({MessageKind::kDeploymentRead, MessageKind::kSetScaled}, builder, group);
+  const std::map<Time, Time> again = recounts(builder.history, group);
   Time covered_until = kLongAgo;
-  for (const TargetChange& change : draft.history.targets[group.index()].changes) {
+  for (const TargetChange& change : builder.history.targets[group.index()].changes) {
     if (change.to >= change.from || !change.write || change.at <= covered_until) continue;
     Time last_write = change.at;
     for (auto span = again.lower_bound(change.at);
@@ -122,52 +123,55 @@ void add_slow_mcm(Draft& draft, GroupId group) {
         first_sign != nullptr ? first_sign->at : last_write + (last_write > change.at ? kLate : 0s);
     if (until - change.at < kLate) continue;
     covered_until = until;
-    add_mcm_delay(draft, just_ahead_of(draft, group, change.at), until,
+    add_mcm_delay(builder, just_ahead_of(builder, group, change.at), until,
                   read != nullptr && read->at - change.at < kLate, first_sign);
   }
 }
 
-std::string_view cloud_fault_mode(const Draft& draft, GroupId group, const Fact& failure) {
-  if (failure.says != MessageKind::kOrderTimedOut)
-    return failure.says == MessageKind::kJoinTimedOut ? "never-joins" : "out-of-capacity";
-  const logs::Census& census = draft.history.census;
-  const bool launched = census[group].provider == mcm::kProvider ||
-                        std::ranges::any_of(census.machines(), [](const logs::KnownMachine& machine) {
+std::string_view cloud_fault_mode(const ScenarioBuilder& builder, GroupId group, const Fact& failure) {
+  if (failure.kind != MessageKind::kScaleUpTimedOut)
+    return failure.kind == MessageKind::kJoinTimedOut ? "never-joins" : "out-of-capacity";
+  const logs::Inventory& inventory = builder.history.inventory;
+  const bool launched = inventory[group].provider == mcm::kProvider ||
+                        std::ranges::any_of(inventory.machines(), [](const logs::KnownMachine& machine) {
                           return machine.lacks_node && !machine.placeholder;
                         });
   return launched ? "never-joins" : "silent-shortage";
 }
 
-// From the order that failed until the cloud began on the next node that arrived.
-void add_cloud_faults(Draft& draft, GroupId group) {
+// From the scale-up that failed until the cloud began to create the next node that arrived.
+void add_cloud_faults(ScenarioBuilder& builder, GroupId group) {
   const Lines failures =
-      lines_saying({MessageKind::kOrderTimedOut, MessageKind::kLaunchesFailed, MessageKind::kRemovingErrored,
-                    MessageKind::kCreateError, MessageKind::kJoinTimedOut},
-                   draft, group);
-  const Lines& lines = draft.lines[group.index()];
-  const std::vector<Time>& arrivals = draft.arrivals[group.index()];
-  const Member name{"nodeGroup", text_value(draft.name_of(group))};
-  Time healthy_since = -draft.lead;
+      lines_of_kind({MessageKind::kScaleUpTimedOut, MessageKind::kLaunchesFailed,
+                     MessageKind::kRemovingErrored, MessageKind::kCreateError, MessageKind::kJoinTimedOut},
+                    builder, group);
+  const Lines& lines = builder.lines[group.index()];
+  const std::vector<Time>& arrivals = builder.arrivals[group.index()];
+  const Member name{"nodeGroup", text_value(builder.name_of(group))};
+  Time healthy_since = -builder.lead;
   for (const Fact* failure = next_line(failures, 0s); failure != nullptr;
        failure = next_line(failures, healthy_since)) {
-    const Fact* order = nullptr;
+    const Fact* scale_up = nullptr;
     for (auto line = std::ranges::lower_bound(lines, healthy_since, {}, &Fact::at); *line != failure;
          ++line) {
-      if ((*line)->says == MessageKind::kPlan || (*line)->says == MessageKind::kRaising) order = *line;
+      if ((*line)->kind == MessageKind::kPlan || (*line)->kind == MessageKind::kIncreasingSize)
+        scale_up = *line;
     }
-    const Time from = std::max(order != nullptr ? order->at - draft.scan_interval() : failure->at - kOneCall,
-                               healthy_since);
+    const Time from = std::max(
+        scale_up != nullptr ? scale_up->at - builder.scan_interval() : failure->at - kOneCall, healthy_since);
     const auto arrival = std::ranges::upper_bound(arrivals, failure->at);
-    std::vector<Member> fields{name, {"mode", text_value(cloud_fault_mode(draft, group, *failure))}};
+    std::vector<Member> fields{name, {"mode", text_value(cloud_fault_mode(builder, group, *failure))}};
     if (arrival != arrivals.end()) {
       const Time until =
-          std::max(*arrival - draft.boot_times[group.index()] - draft.scan_interval(), failure->at);
+          std::max(*arrival - builder.boot_times[group.index()] - builder.scan_interval(), failure->at);
       fields.push_back({"for", duration_value(std::max<Duration>(until - from, 1s))});
     }
-    draft.add_event(from, "cloud-fault", std::move(fields), draft.guess("new nodes did not come", failure));
-    if (order == nullptr) {
-      draft.add_event(from + 1s, "lose-node", {name, {"count", Value::integer(std::max(failure->count, 1))}},
-                      draft.guess("nodes were missing that no line had ordered", failure));
+    builder.add_event(from, "cloud-fault", std::move(fields),
+                      builder.guess("new nodes did not arrive", failure));
+    if (scale_up == nullptr) {
+      builder.add_event(from + 1s, "lose-node",
+                        {name, {"count", Value::integer(std::max(failure->count, 1))}},
+                        builder.guess("nodes were missing, and the logs show no scale-up for them", failure));
     }
     if (arrival == arrivals.end()) return;
     healthy_since = *arrival;
@@ -176,17 +180,17 @@ void add_cloud_faults(Draft& draft, GroupId group) {
 
 }  // namespace
 
-void add_faults(Draft& draft) {
-  for (const Fact* start : draft.history.actions.restarts) {
-    draft.add_event(start->at, "restart",
-                    {{"component", text_value("autoscaler")}, {"for", duration_value(0s)}},
-                    draft.cite("The autoscaler started again", start));
+void add_faults(ScenarioBuilder& builder) {
+  for (const Fact* start : builder.history.actions.restarts) {
+    builder.add_event(start->at, "restart",
+                      {{"component", text_value("autoscaler")}, {"for", duration_value(0s)}},
+                      builder.cite("The autoscaler restarted", start));
   }
-  add_api_faults(draft);
-  for (size_t index = 0; index < draft.lines.size(); ++index) {
+  add_api_faults(builder);
+  for (size_t index = 0; index < builder.lines.size(); ++index) {
     const GroupId group = GroupId::at(index);
-    if (draft.history.census[group].provider == mcm::kProvider) add_slow_mcm(draft, group);
-    add_cloud_faults(draft, group);
+    if (builder.history.inventory[group].provider == mcm::kProvider) add_slow_mcm(builder, group);
+    add_cloud_faults(builder, group);
   }
 }
 

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "import/logs/fact.h"
+#include "import/logs/history/inventory.h"
 #include "models/autoscaler/decisions.h"
 #include "models/objects/ids.h"
 
-// What the autoscaler's log says that it did. These point into the Logs, and to each other by position.
+// What the autoscaler did, according to its log. These point into the Logs, and to each other by position.
 namespace scalerace::logs {
 
 struct Loop {
@@ -19,45 +19,45 @@ struct Loop {
   autoscaler::LoopExit exit = autoscaler::LoopExit::kCompleted;
 };
 
-// The pods that a loop ordered nodes for.
+// The pods that a loop scaled up for.
 struct Demand {
   std::set<std::string_view> pending;  // at most 20 are named
   int unnamed = 0;
-  std::set<std::string_view> covered;  // by nodes that it believed were on their way
+  std::set<std::string_view> covered;  // by upcoming nodes
   int upcoming = kNotGiven;
   int estimated = 0;  // nodes
 
   int pods() const { return static_cast<int>(pending.size()) + unnamed; }
 };
 
-struct Order {
+struct ScaleUp {
   const Fact* plan = nullptr;
   GroupId group;
   size_t loop = 0;
   Demand demand;
-  std::optional<size_t> repeats;  // an earlier order, still on its way, that was for the same pods
+  std::optional<size_t> repeats;  // an earlier, unfinished scale-up for the same pods
   Evidence repeat_evidence = Evidence::kSuspected;
 };
 
 // A call to lower a target, or the scale-down of a node that leads up to one.
 struct Removal {
   const Fact* chosen = nullptr;
-  const Fact* requested = nullptr;  // empty if it never came to the call, as far as the log tells
+  const Fact* requested = nullptr;  // null if the log does not show the call
   const Fact* end = nullptr;
   GroupId group;
   size_t loop = 0;
   SizeReason reason{};
   MachineId node;  // of a scale-down
   std::vector<MachineId> machines;
-  int nameless = 0;
+  int unnamed = 0;
   int skipped = 0;  // of the machines: they were terminating already
   Outcome outcome = Outcome::kOk;
   bool wrote = false;
 
-  int units() const { return static_cast<int>(machines.size()) + nameless - skipped; }
+  int units() const { return static_cast<int>(machines.size()) + unnamed - skipped; }
 };
 
-// How surely a write was committed.
+// How certain it is that a write was committed.
 enum class Certainty { kPossible, kLikely, kSure };
 
 // An attempt to change a target: to `to`, or else down by `units`.
@@ -67,8 +67,8 @@ struct Write {
   GroupId group;
   Certainty certainty{};
   std::optional<int> to;
-  int units = 0;  // that it is meant to take away
-  std::optional<size_t> order;
+  int units = 0;  // by which it should lower the target
+  std::optional<size_t> scale_up;
   std::optional<size_t> removal;
 };
 
@@ -84,10 +84,15 @@ struct FailedWrite {
 struct Actions {
   std::vector<const Fact*> restarts;
   std::vector<Loop> loops;
-  std::vector<Order> orders;
+  std::vector<ScaleUp> scale_ups;
   std::vector<Removal> removals;
   std::vector<Write> writes;
   std::vector<FailedWrite> failed_writes;
 };
+
+Actions read_actions(const Logs& logs, const Inventory& inventory);
+
+// Returns `web` for `NAMESPACE/web-5dc7774b6c-rbsfj`.
+std::string_view owner_of(std::string_view pod);
 
 }  // namespace scalerace::logs

@@ -4,16 +4,14 @@
 
 #include <algorithm>
 
-#include "import/logs/history/autoscaler_log.h"
-#include "import/logs/history/writers.h"
 #include "input/words.h"
 
 namespace scalerace::logs {
 namespace {
 
 void rebuild_targets(History& history) {
-  const Census& census = history.census;
-  const std::vector<GroupReadings> readings = take_readings(history.logs, census, history.actions);
+  const Inventory& inventory = history.inventory;
+  const std::vector<GroupReadings> readings = take_readings(history.logs, inventory, history.actions);
   place_writes(history.actions, readings);
 
   std::vector<std::vector<size_t>> own(readings.size());
@@ -22,7 +20,7 @@ void rebuild_targets(History& history) {
     if (group.valid()) own[group.index()].push_back(index);
   }
   std::vector<int> first_nodes(readings.size());
-  for (const KnownMachine& machine : census.machines()) {
+  for (const KnownMachine& machine : inventory.machines()) {
     if (machine.group.valid() && machine.there_at_start) ++first_nodes[machine.group.index()];
   }
   std::vector<std::string> unsized;
@@ -30,25 +28,25 @@ void rebuild_targets(History& history) {
     history.targets.push_back(
         rebuild_target(history.actions.writes, own[group], readings[group], first_nodes[group]));
     if (!history.targets.back().sized && !history.targets.back().changes.empty())
-      unsized.push_back(census.groups()[group].name);
+      unsized.push_back(inventory.groups()[group].name);
   }
   if (unsized.empty()) return;
   history.assumptions.push_back(fmt::format(
-      "No line gives the target of {}, so its sizes are counted from the nodes that the logs name.",
+      "The logs do not give the target of {}, so its sizes are counted from the nodes that they name.",
       list_of(unsized)));
 }
 
 }  // namespace
 
-History::History(const Logs& of) : logs(of), census(of), actions(read_actions(of, census)) {
+History::History(const Logs& of) : logs(of), inventory(of), actions(read_actions(of, inventory)) {
   rebuild_targets(*this);
   write_machines(*this, write_autoscaler(*this));
   write_replicas(*this);
-  script.finish();
+  trace.finish();
 
-  for (const KnownGroup& group : census.groups()) names.groups.push_back(group.name);
+  for (const KnownGroup& group : inventory.groups()) names.groups.push_back(group.name);
   for (const KnownWorkload& workload : workloads) names.workloads.push_back(workload.name);
-  for (const KnownMachine& machine : census.machines()) {
+  for (const KnownMachine& machine : inventory.machines()) {
     names.machines.emplace(MachineId::at(names.machines.size()), machine.name);
   }
 }

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "import/logs/history/actions.h"
-#include "import/logs/history/census.h"
-#include "import/logs/history/script.h"
+#include "import/logs/history/log_trace.h"
 #include "import/logs/history/target.h"
 #include "models/objects/names.h"
 
@@ -19,7 +18,7 @@ struct ReplicaChange {
 
 struct KnownWorkload {
   std::string name;
-  // Of a workload whose pods were ordered nodes twice: how many the autoscaler fitted on one. Else 0.
+  // How many pods the autoscaler fitted on a node, if it scaled up twice for them. Otherwise 0.
   int pods_per_node = 0;
   int initial = 0;
   std::vector<ReplicaChange> changes;
@@ -27,18 +26,26 @@ struct KnownWorkload {
   std::optional<int> max;
 };
 
-// What happened, as far as some logs tell. It points into them.
+// What happened, according to the logs. It points into them.
 struct History {
   explicit History(const Logs& of);
 
   const Logs& logs;
-  Census census;
+  Inventory inventory;
   Actions actions;
   std::vector<TargetHistory> targets;  // by group
   std::vector<KnownWorkload> workloads;
   Names names;
-  Script script;
+  LogTrace trace;
   std::vector<std::string> assumptions;
 };
+
+// By group, the record of each change of its target.
+using TargetRecords = std::vector<std::vector<RecordId>>;
+
+// The constructor's steps. Each adds one program's records and notes to the trace.
+TargetRecords write_autoscaler(History& history);
+void write_machines(History& history, const TargetRecords& changes);
+void write_replicas(History& history);  // it also finds the workloads that are scaled
 
 }  // namespace scalerace::logs

@@ -6,10 +6,10 @@
 namespace scalerace::logs {
 namespace {
 
-class ReadingTaker {
+class ReadingCollector {
  public:
   void read(const Fact& fact, bool set_is_alone) {
-    switch (fact.says) {
+    switch (fact.kind) {
       case MessageKind::kPlan:
       case MessageKind::kRepairing:
       case MessageKind::kDecreased: add(fact, fact.before, Lag::kOwnCache); break;
@@ -23,7 +23,7 @@ class ReadingTaker {
         deployment_ = fact.size;
         break;
       default:
-        if (is_about_set(fact.says) && fact.size != kNotGiven && set_is_alone) read_set(fact);
+        if (is_about_set(fact.kind) && fact.size != kNotGiven && set_is_alone) read_set(fact);
     }
   }
 
@@ -41,12 +41,12 @@ class ReadingTaker {
   }
 
   void read_set(const Fact& fact) {
-    if (fact.says == MessageKind::kSetScaled) scaled_ = true;
-    if (fact.says == MessageKind::kSetResized) note_first_step(fact, fact.before);
+    if (fact.kind == MessageKind::kSetScaled) scaled_ = true;
+    if (fact.kind == MessageKind::kSetResized) note_first_step(fact, fact.before);
     // Without a change of size, machines are created only to replace others.
-    if (fact.says == MessageKind::kTooMany && scaled_) note_first_step(fact, fact.size + fact.count);
-    if (fact.says == MessageKind::kTooFew && scaled_) note_first_step(fact, fact.size - fact.count);
-    // A size that the MachineDeployment has shown, or that the set had already, tells nothing new.
+    if (fact.kind == MessageKind::kTooMany && scaled_) note_first_step(fact, fact.size + fact.count);
+    if (fact.kind == MessageKind::kTooFew && scaled_) note_first_step(fact, fact.size - fact.count);
+    // A size that the MachineDeployment has shown, or that the set had already, is no new information.
     if (fact.size != set_ && !on_the_way_.contains(fact.size)) add(fact, fact.size, Lag::kTrailing);
     if (fact.size == deployment_) on_the_way_ = {fact.size};
     set_ = fact.size;
@@ -58,9 +58,9 @@ class ReadingTaker {
   bool scaled_ = false;
 };
 
-// Walks one group's readings and writes, and claims loose writes wherever its size fell unexplained.
-void claim_writes(Actions& actions, GroupId group, const std::vector<Reading>& readings,
-                  const std::vector<size_t>& own, std::multimap<Time, size_t>& loose) {
+// Assigns writes without a group to this one, wherever its own writes do not explain a fall in its size.
+void assign_writes(Actions& actions, GroupId group, const std::vector<Reading>& readings,
+                   const std::vector<size_t>& own, std::multimap<Time, size_t>& unassigned) {
   std::optional<int> size;
   Time since{};
   auto next = own.begin();
@@ -70,12 +70,12 @@ void claim_writes(Actions& actions, GroupId group, const std::vector<Reading>& r
       if (write.certainty == Certainty::kPossible) continue;
       size = write.to ? write.to : size ? std::optional(*size - write.units) : std::nullopt;
     }
-    auto entry = loose.lower_bound(since);
-    while (size > reading.size && entry != loose.end() && entry->first <= reading.line->at) {
+    auto entry = unassigned.lower_bound(since);
+    while (size > reading.size && entry != unassigned.end() && entry->first <= reading.line->at) {
       Write& write = actions.writes[entry->second];
       write.group = actions.removals[*write.removal].group = group;
       *size -= write.units;
-      entry = loose.erase(entry);
+      entry = unassigned.erase(entry);
     }
     size = reading.size;
     since = reading.line->at;
@@ -91,37 +91,39 @@ bool SetSizes::is_alone(std::string_view set, const KnownGroup& group) const {
   });
 }
 
-std::vector<GroupReadings> take_readings(const Logs& logs, const Census& census, const Actions& actions) {
+std::vector<GroupReadings> take_readings(const Logs& logs, const Inventory& inventory,
+                                         const Actions& actions) {
   std::set<const Fact*> plans;
-  for (const Order& order : actions.orders) plans.insert(order.plan);
-  std::vector<ReadingTaker> takers(census.groups().size());
+  for (const ScaleUp& scale_up : actions.scale_ups) plans.insert(scale_up.plan);
+  std::vector<ReadingCollector> collectors(inventory.groups().size());
   SetSizes sets;
   for (const Fact& fact : logs.facts) {
-    const GroupId group = fact.size == kNotGiven ? GroupId() : census.group_of(fact);
+    const GroupId group = fact.size == kNotGiven ? GroupId() : inventory.group_of(fact);
     // Each pod's Event repeats the plan, after the size that it gives is gone.
-    if (!group.valid() || (fact.says == MessageKind::kPlan && !plans.contains(&fact))) continue;
+    if (!group.valid() || (fact.kind == MessageKind::kPlan && !plans.contains(&fact))) continue;
     sets.read(fact);
-    takers[group.index()].read(fact, is_about_set(fact.says) && sets.is_alone(*fact.group, census[group]));
+    collectors[group.index()].read(fact,
+                                   is_about_set(fact.kind) && sets.is_alone(*fact.group, inventory[group]));
   }
   std::vector<GroupReadings> groups;
-  groups.reserve(takers.size());
-  for (ReadingTaker& taker : takers) groups.push_back(std::move(taker.taken));
+  groups.reserve(collectors.size());
+  for (ReadingCollector& collector : collectors) groups.push_back(std::move(collector.taken));
   return groups;
 }
 
 void place_writes(Actions& actions, const std::vector<GroupReadings>& groups) {
-  std::multimap<Time, size_t> loose;
+  std::multimap<Time, size_t> unassigned;
   std::vector<std::vector<size_t>> placed(groups.size());
   for (size_t index = 0; index < actions.writes.size(); ++index) {
     const Write& write = actions.writes[index];
     if (write.group.valid()) placed[write.group.index()].push_back(index);
-    if (!write.group.valid() && write.removal) loose.emplace(write.at, index);
+    if (!write.group.valid() && write.removal) unassigned.emplace(write.at, index);
     if (write.group.valid() && write.removal) actions.removals[*write.removal].group = write.group;
   }
-  for (size_t group = 0; group < groups.size() && !loose.empty(); ++group) {
+  for (size_t group = 0; group < groups.size() && !unassigned.empty(); ++group) {
     std::ranges::sort(placed[group], {},
                       [&](size_t index) { return std::pair(actions.writes[index].at, index); });
-    claim_writes(actions, GroupId::at(group), groups[group].readings, placed[group], loose);
+    assign_writes(actions, GroupId::at(group), groups[group].readings, placed[group], unassigned);
   }
 }
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "import/logs/history/actions.h"
-#include "import/logs/history/census.h"
 
 namespace scalerace::logs {
 
@@ -14,7 +13,7 @@ enum class Lag {
   kOwnCache,  // the autoscaler's, which has its own writes within moments
   kPolled,    // an ASG as the autoscaler has just fetched it
   kLive,      // MCM's read of the MachineDeployment; it may be logged just before the write that it shows
-  kTrailing,  // a MachineSet, which gets the size whenever MCM comes round to it
+  kTrailing,  // a MachineSet, which gets the size when MCM next reconciles it
 };
 
 // A line that gives a group's target.
@@ -30,20 +29,21 @@ struct GroupReadings {
 };
 
 // By group.
-std::vector<GroupReadings> take_readings(const Logs& logs, const Census& census, const Actions& actions);
+std::vector<GroupReadings> take_readings(const Logs& logs, const Inventory& inventory,
+                                         const Actions& actions);
 
-// Gives the writes and removals whose node's name tells no group to the groups that then fell.
+// If a node's name does not show its group, assigns its removal to the group whose target then fell.
 void place_writes(Actions& actions, const std::vector<GroupReadings>& groups);
 
-// Follows the sizes of MachineSets, to tell when one stands for its whole group.
+// Follows the sizes of MachineSets, to know when one holds its whole group.
 class SetSizes {
  public:
   void read(const Fact& fact) {
-    if (is_about_set(fact.says) && fact.says != MessageKind::kScalingDetected && fact.size != kNotGiven) {
+    if (is_about_set(fact.kind) && fact.kind != MessageKind::kScalingDetected && fact.size != kNotGiven) {
       sizes_[*fact.group] = fact.size;
     }
   }
-  // False during a rolling update, and for a set that one has left behind.
+  // False during a rolling update, and for the old set after one.
   bool is_alone(std::string_view set, const KnownGroup& group) const;
 
  private:

@@ -32,28 +32,23 @@ bool is_scale_down(const Removal& removal) { return removal.reason == SizeReason
 
 void RemovalTracker::read(const Fact& fact) {
   using enum MessageKind;
-  switch (fact.says) {
+  // The loop makes one call at a time, so the start of the next also shows that the last one succeeded.
+  if (is_any(fact.kind, kRemovedUnregistered, kRemovedErrored, kRepaired, kRemovingUnregistered,
+             kRemovingMarked, kRemovingErrored, kRepairing))
+    succeed(awaited(), fact);
+  switch (fact.kind) {
     case kRemovingEmpty:
     case kDraining: choose_node(fact); break;
     case kDrained:
-      if (const auto removal = naming(fact); removal && !census_.has(kDeleteRequested)) {
+      if (const auto removal = naming(fact); removal && !inventory_.has(kDeleteRequested)) {
         actions_.removals[*removal].requested = &fact;
       }
       break;
-    case kRemovingUnregistered:
-      succeed(awaited(), fact);
-      open(fact, SizeReason::kUnregistered, {census_.machine(*fact.name, fact.at)}, 0);
-      break;
-    case kMarkingUnregistered: marked_.push_back(census_.machine(*fact.name, fact.at)); break;
+    case kRemovingUnregistered: open(fact, SizeReason::kUnregistered, {inventory_.machine(fact)}, 0); break;
+    case kMarkingUnregistered: marked_.push_back(inventory_.machine(fact)); break;
     case kRemovingMarked: remove_marked(fact); break;
-    case kRemovingErrored:
-      succeed(awaited(), fact);
-      open(fact, SizeReason::kCreateError, {}, fact.count);
-      break;
-    case kRepairing:
-      succeed(awaited(), fact);
-      open(fact, SizeReason::kSizeRepair, {}, fact.before - fact.size);
-      break;
+    case kRemovingErrored: open(fact, SizeReason::kCreateError, {}, fact.count); break;
+    case kRepairing: open(fact, SizeReason::kSizeRepair, {}, fact.before - fact.size); break;
     case kDeleteRequested: request(fact); break;
     case kAlreadyTerminating:
       if (const auto removal = naming(fact)) ++actions_.removals[*removal].skipped;
@@ -63,9 +58,6 @@ void RemovalTracker::read(const Fact& fact) {
     case kTerminatingInstance: terminated(fact); break;
     case kSettingAsg: set_capacity(fact); break;
     case kNodeRemoved: node_removed(fact); break;
-    case kRemovedUnregistered:
-    case kRemovedErrored:
-    case kRepaired: succeed(awaited(), fact); break;
     case kTaintReleased:
     case kScaleDownFailed:
     case kUnregisteredSkipped: fail(naming(fact), fact); break;
@@ -76,13 +68,13 @@ void RemovalTracker::read(const Fact& fact) {
 }
 
 size_t RemovalTracker::open(const Fact& fact, SizeReason reason, std::vector<MachineId> machines,
-                            int nameless) {
-  Removal removal{.chosen = &fact, .requested = &fact, .group = census_.group_of(fact), .reason = reason};
+                            int unnamed) {
+  Removal removal{.chosen = &fact, .requested = &fact, .group = inventory_.group_of(fact), .reason = reason};
   removal.loop = actions_.loops.size() - 1;
   // The names of an ASG's placeholders are used again.
-  removal.nameless = nameless + static_cast<int>(std::erase_if(machines, [&](MachineId id) {
-                       return !id.valid() || census_[id].placeholder;
-                     }));
+  removal.unnamed = unnamed + static_cast<int>(std::erase_if(machines, [&](MachineId id) {
+                      return !id.valid() || inventory_[id].placeholder;
+                    }));
   removal.machines = std::move(machines);
   actions_.removals.push_back(std::move(removal));
   open_.push_back(actions_.removals.size() - 1);
@@ -97,7 +89,7 @@ std::optional<size_t> RemovalTracker::find(const Test& test) const {
 }
 
 std::optional<size_t> RemovalTracker::naming(const Fact& fact) const {
-  const MachineId machine = census_.machine(*fact.name, fact.at);
+  const MachineId machine = inventory_.machine(fact);
   return find([&](const Removal& removal) { return std::ranges::count(removal.machines, machine) > 0; });
 }
 
@@ -111,22 +103,21 @@ std::optional<size_t> RemovalTracker::called_in(GroupId group) const {
 std::optional<size_t> RemovalTracker::awaited() const { return find(std::not_fn(is_scale_down)); }
 
 void RemovalTracker::choose_node(const Fact& fact) {
-  const MachineId node = census_.machine(*fact.name, fact.at);
-  end_in_silence([&](const Removal& removal) { return removal.node == node; });
+  const MachineId node = inventory_.machine(fact);
+  end_without_line([&](const Removal& removal) { return removal.node == node; });
   // An instance is terminated once: this is another by the same name.
   const bool reused = terminated_.contains(node);
   Removal& removal = actions_.removals[open(fact, SizeReason::kUnneeded, {reused ? MachineId() : node}, 0)];
   removal.node = node;
-  if (fact.says == MessageKind::kDraining || census_.has(MessageKind::kDeleteRequested))
+  if (fact.kind == MessageKind::kDraining || inventory_.has(MessageKind::kDeleteRequested))
     removal.requested = nullptr;
 }
 
 void RemovalTracker::remove_marked(const Fact& fact) {
-  succeed(awaited(), fact);
-  const GroupId group = census_.group_of(fact);
+  const GroupId group = inventory_.group_of(fact);
   std::vector<MachineId> machines;
   std::erase_if(marked_, [&](MachineId machine) {
-    const GroupId own = census_[machine].group;
+    const GroupId own = inventory_[machine].group;
     if ((own.valid() && own != group) || std::ssize(machines) == fact.count) return false;
     machines.push_back(machine);
     return true;
@@ -136,31 +127,32 @@ void RemovalTracker::remove_marked(const Fact& fact) {
 }
 
 void RemovalTracker::request(const Fact& fact) {
-  const std::vector<MachineId> machines = census_.machines_in(*fact.text, fact.at);
+  const std::vector<MachineId> machines = inventory_.machines_in(*fact.text, fact.at);
   if (machines.empty()) return;
   const auto is_named = [&](const Removal& removal) {
     return std::ranges::count(machines, removal.node) > 0;
   };
   auto index = find(is_named);
-  if (!index && !census_[machines.front()].has_node) index = awaited();
+  if (!index && !inventory_[machines.front()].has_node) index = awaited();
   if (!index)
-    index = open(fact, census_[machines.front()].has_node ? SizeReason::kUnneeded : SizeReason::kUnregistered,
-                 {}, 0);
+    index =
+        open(fact, inventory_[machines.front()].has_node ? SizeReason::kUnneeded : SizeReason::kUnregistered,
+             {}, 0);
   // A batch is one call for several scale-downs.
   std::erase_if(open_, [&](size_t other) { return other != index && is_named(actions_.removals[other]); });
   Removal& removal = actions_.removals[*index];
   removal.requested = &fact;
   removal.machines = machines;
-  removal.nameless = 0;
-  if (!removal.group.valid()) removal.group = census_[machines.front()].group;
+  removal.unnamed = 0;
+  if (!removal.group.valid()) removal.group = inventory_[machines.front()].group;
 }
 
 void RemovalTracker::decreased(const Fact& fact) {
-  const GroupId group = census_.group_of(fact);
+  const GroupId group = inventory_.group_of(fact);
   // With the ledger, the line lists the machines.
   auto index = find([&](const Removal& removal) {
     return removal.requested && !removal.machines.empty() &&
-           contains(*fact.text, census_[removal.machines[0]].name);
+           contains(*fact.text, inventory_[removal.machines[0]].name);
   });
   if (!index) index = called_in(group);
   const int fall = fact.before == kNotGiven ? 0 : fact.before - fact.size;
@@ -172,7 +164,7 @@ void RemovalTracker::decreased(const Fact& fact) {
 
 void RemovalTracker::unchanged(const Fact& fact) {
   auto index = find([](const Removal& removal) { return removal.skipped > 0 && removal.units() <= 0; });
-  if (!index) index = called_in(census_.group_of(fact));
+  if (!index) index = called_in(inventory_.group_of(fact));
   if (index) end(*index, &fact);
 }
 
@@ -182,7 +174,7 @@ void RemovalTracker::terminated(const Fact& fact) {
     index = find([](const Removal& removal) { return removal.requested && is_scale_down(removal); });
   if (!index) index = awaited();
   if (!index) index = find(is_scale_down);
-  if (!index) index = open(fact, SizeReason::kUnneeded, {census_.machine(*fact.name, fact.at)}, 0);
+  if (!index) index = open(fact, SizeReason::kUnneeded, {inventory_.machine(fact)}, 0);
   Removal& removal = actions_.removals[*index];
   write(*index, fact, Certainty::kSure, std::nullopt, 1);
   if (!is_scale_down(removal)) return;
@@ -192,7 +184,7 @@ void RemovalTracker::terminated(const Fact& fact) {
 
 void RemovalTracker::set_capacity(const Fact& fact) {
   const auto index = awaited();
-  if (index && actions_.removals[*index].group == census_.group_of(fact)) {
+  if (index && actions_.removals[*index].group == inventory_.group_of(fact)) {
     write(*index, fact, Certainty::kLikely, fact.size, actions_.removals[*index].units());
   }
 }
@@ -207,9 +199,8 @@ void RemovalTracker::node_removed(const Fact& fact) {
 }
 
 bool RemovalTracker::commits_are_logged() const {
-  const bool verbose_aws = census_.has(MessageKind::kLoop) && !census_.groups().empty() &&
-                           census_.groups().front().provider == asg::kProvider;
-  return census_.has(MessageKind::kDecreased) || census_.has(MessageKind::kTerminatingInstance) ||
+  const bool verbose_aws = inventory_.has(MessageKind::kLoop) && inventory_.groups_use(asg::kProvider);
+  return inventory_.has(MessageKind::kDecreased) || inventory_.has(MessageKind::kTerminatingInstance) ||
          verbose_aws;
 }
 
@@ -238,7 +229,7 @@ void RemovalTracker::fail(std::optional<size_t> removal, const Fact& line) {
   Removal& own = actions_.removals[*removal];
   own.outcome = outcome_of(line);
   // The machine was gone, so no call was made.
-  if (line.says == MessageKind::kUnregisteredSkipped && (*line.text).empty()) own.requested = nullptr;
+  if (line.kind == MessageKind::kUnregisteredSkipped && (*line.text).empty()) own.requested = nullptr;
   for (auto write = actions_.writes.rbegin(); write != actions_.writes.rend() && write->removal == removal;
        ++write) {
     if (write->certainty == Certainty::kLikely) write->certainty = Certainty::kPossible;
@@ -252,10 +243,10 @@ void RemovalTracker::end(size_t removal, const Fact* line) {
 }
 
 // At low verbosity success has no line, and Events are dropped when they come fast.
-void RemovalTracker::end_in_silence(const Test& test) {
+void RemovalTracker::end_without_line(const Test& test) {
   while (const auto index = find(test)) {
     const Removal& removal = actions_.removals[*index];
-    if (!removal.wrote && (removal.requested || !census_.has(MessageKind::kDeleteRequested))) {
+    if (!removal.wrote && (removal.requested || !inventory_.has(MessageKind::kDeleteRequested))) {
       const bool likely =
           removal.requested && !commits_are_logged() && removal.reason != SizeReason::kSizeRepair;
       write(*index, removal.requested ? *removal.requested : *removal.chosen,
@@ -265,38 +256,38 @@ void RemovalTracker::end_in_silence(const Test& test) {
   }
 }
 
-bool RemovalTracker::blame(FailedWrite& failure) {
+bool RemovalTracker::attribute(FailedWrite& failure) {
   const auto oldest = called_in(failure.group);
   if (!oldest) return false;
   if (!failure.in_doubt) return true;
-  std::vector<size_t> suspects;
-  std::ranges::copy_if(open_, std::back_inserter(suspects), [&](size_t index) {
+  std::vector<size_t> candidates;
+  std::ranges::copy_if(open_, std::back_inserter(candidates), [&](size_t index) {
     return actions_.removals[index].requested &&
            actions_.removals[index].group == actions_.removals[*oldest].group;
   });
   failure.write = actions_.writes.size();
-  doubts_.emplace_back(*failure.write, std::move(suspects));
+  uncertain_writes_.emplace_back(*failure.write, std::move(candidates));
   actions_.writes.push_back({failure.line->at, failure.line, failure.group, Certainty::kPossible});
   return true;
 }
 
 // The error does not name its call. That was one which went on for long enough to be retried.
-void RemovalTracker::share_out_lost_replies() {
-  std::map<size_t, int> blamed;
-  for (const auto& [index, suspects] : std::exchange(doubts_, {})) {
+void RemovalTracker::assign_lost_replies() {
+  std::map<size_t, int> attributed;
+  for (const auto& [index, candidates] : std::exchange(uncertain_writes_, {})) {
     Write& write = actions_.writes[index];
-    write.removal = std::ranges::min(suspects, {}, [&](size_t suspect) {
-      const Fact* end = actions_.removals[suspect].end;
-      return std::pair(end != nullptr && end->at - write.at < kShortestRetry, blamed[suspect]);
+    write.removal = std::ranges::min(candidates, {}, [&](size_t candidate) {
+      const Fact* end = actions_.removals[candidate].end;
+      return std::pair(end != nullptr && end->at - write.at < kShortestRetry, attributed[candidate]);
     });
-    ++blamed[*write.removal];
+    ++attributed[*write.removal];
     write.units = std::max(actions_.removals[*write.removal].units(), 0);
   }
 }
 
 void RemovalTracker::loop_began(const Fact& start) {
   marked_.clear();
-  end_in_silence([&](const Removal& removal) {
+  end_without_line([&](const Removal& removal) {
     if (!is_scale_down(removal)) return true;
     return removal.requested ? start.at - removal.requested->at > kLongestCall
                              : start.at - removal.chosen->at > kLongestDrain;
@@ -304,8 +295,8 @@ void RemovalTracker::loop_began(const Fact& start) {
 }
 
 void RemovalTracker::finish() {
-  end_in_silence([](const Removal&) { return true; });
-  share_out_lost_replies();
+  end_without_line([](const Removal&) { return true; });
+  assign_lost_replies();
 }
 
 }  // namespace scalerace::logs

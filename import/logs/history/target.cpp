@@ -1,7 +1,6 @@
 #include "import/logs/history/target.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -10,41 +9,48 @@
 namespace scalerace::logs {
 namespace {
 
-// What it takes to believe each of these. Only their order, and how many of one outweigh another, matter.
+// The cost of assuming each of these. Only their order, and how many of one outweigh another, matter.
 constexpr int kFewerThanNamed = 1;
 constexpr int kErrorWasCommitted = 2;
 constexpr int kSetTrails = 3;
 constexpr int kReadingRacesWrite = 4;
-constexpr int kAttemptVanished = 7;
-constexpr int kBeganOtherwise = 9;  // than the first nodes, or MCM's first step, suggest
+constexpr int kAttemptWasLost = 7;
+constexpr int kOtherFirstSize = 9;  // other than the first nodes, or MCM's first step, suggest
 constexpr int kResized = 20;
-constexpr int kCommitWasNone = 60;
+constexpr int kLoggedCommitWasLost = 60;
 
 constexpr Duration kRace = 2s;
 constexpr Duration kLongestTrail = 15min;
 constexpr Duration kPollInterval = 60s;
 constexpr size_t kMostSizesKept = 48;
 
-struct Clue {
+int cost_of_no_commit(Certainty certainty) {
+  if (certainty == Certainty::kPossible) return 0;
+  return certainty == Certainty::kLikely ? kAttemptWasLost : kLoggedCommitWasLost;
+}
+
+// A reading or a write.
+struct Observation {
   Time at{};
   const Fact* line = nullptr;
   const Reading* reading = nullptr;
   std::optional<size_t> write;
-  std::optional<int> doubt;  // the cost of passing over a reading that a write may have overtaken
+  std::optional<int> doubt;  // the cost of ignoring a reading that a write may have overtaken
 };
 
-// One way through a clue: from the size before it, by a resize to `entered`, to `size`.
-struct Way {
+// One step of a path: from the size before it, by a resize to `entered`, to `size`.
+struct PathStep {
   int size = 0;
   int entered = 0;
   int64_t cost = 0;
   size_t previous = 0;
 };
-using Ways = std::vector<Way>;
+using PathSteps = std::vector<PathStep>;
 
-void sort_by_cost(Ways& ways) {
-  std::ranges::sort(ways, {},
-                    [](const Way& way) { return std::tuple(way.cost, way.previous, way.size, way.entered); });
+void sort_by_cost(PathSteps& steps) {
+  std::ranges::sort(steps, {}, [](const PathStep& step) {
+    return std::tuple(step.cost, step.previous, step.size, step.entered);
+  });
 }
 
 class TargetSolver {
@@ -53,25 +59,25 @@ class TargetSolver {
                const GroupReadings& readings)
       : writes_(writes), earlier_(readings.earlier) {
     for (const size_t index : own) {
-      clues_.push_back({writes[index].at, writes[index].line, nullptr, index});
+      observations_.push_back({writes[index].at, writes[index].line, nullptr, index});
       write_times_.push_back(writes[index].at);
     }
     std::ranges::sort(write_times_);
     for (const Reading& reading : readings.readings) {
-      clues_.push_back({reading.line->at, reading.line, &reading, std::nullopt, doubt_of(reading)});
+      observations_.push_back({reading.line->at, reading.line, &reading, std::nullopt, doubt_of(reading)});
     }
-    std::ranges::sort(clues_, {}, [](const Clue& clue) {
-      return std::tuple(clue.at, clue.line->source.file, clue.line->order, clue.write);
+    std::ranges::sort(observations_, {}, [](const Observation& item) {
+      return std::tuple(item.at, item.line->source.file, item.line->order, item.write);
     });
   }
 
   TargetHistory solve(int first_nodes) {
     TargetHistory history;
-    std::vector<Ways> layers{first_ways(first_nodes, history.sized)};
-    for (const Clue& clue : clues_) layers.push_back(advance(layers.back(), clue));
-    Ways path(layers.size());
-    for (size_t layer = layers.size(), way = 0; layer-- > 0; way = path[layer].previous)
-      path[layer] = layers[layer][way];
+    std::vector<PathSteps> layers{first_steps(first_nodes, history.sized)};
+    for (const Observation& item : observations_) layers.push_back(advance(layers.back(), item));
+    PathSteps path(layers.size());
+    for (size_t layer = layers.size(), step = 0; layer-- > 0; step = path[layer].previous)
+      path[layer] = layers[layer][step];
     history.initial = path.front().size;
     describe(path, history);
     return history;
@@ -97,12 +103,12 @@ class TargetSolver {
     constexpr int kSpread = 6;
     std::map<int, int> costs;
     int anchors = 0;
-    for (auto clue = clues_.begin(); clue != clues_.end() && anchors < kAnchors; ++clue) {
-      const Write* write = clue->write ? &writes_[*clue->write] : nullptr;
+    for (auto item = observations_.begin(); item != observations_.end() && anchors < kAnchors; ++item) {
+      const Write* write = item->write ? &writes_[*item->write] : nullptr;
       if (write != nullptr && write->certainty != Certainty::kPossible) removed += write->units;
       if (write != nullptr && !write->to) continue;
-      // Before a raise that gives no old size, one less is the least that must be assumed.
-      const int anchor = write == nullptr ? clue->reading->size : *write->to - (write->order ? 1 : 0);
+      // Before an increase that gives no old size, one less is the least that must be assumed.
+      const int anchor = write == nullptr ? item->reading->size : *write->to - (write->scale_up ? 1 : 0);
       const int centre = anchor + removed;
       for (int size = std::max(centre - kSpread, 0); size <= centre + kSpread; ++size) {
         costs.emplace(size, anchors == 0 && size == centre ? 0 : 1);
@@ -112,42 +118,42 @@ class TargetSolver {
     return costs;
   }
 
-  Ways first_ways(int first_nodes, bool& sized) const {
+  PathSteps first_steps(int first_nodes, bool& sized) const {
     int removed = 0;
     std::map<int, int> costs = first_sizes(removed);
     sized = !costs.empty();
     if (!sized) return {{std::max(first_nodes, removed)}};
     if (earlier_ || first_nodes > 0) {
       const bool proved = earlier_ && !has_write(Time::min(), earlier_->line->at);
-      for (auto& [size, cost] : costs) cost += proved ? kCommitWasNone : kBeganOtherwise;
+      for (auto& [size, cost] : costs) cost += proved ? kLoggedCommitWasLost : kOtherFirstSize;
       costs[earlier_ ? earlier_->size : first_nodes] = 0;
     }
-    Ways ways;
-    for (const auto& [size, cost] : costs) ways.push_back({size, size, cost});
-    sort_by_cost(ways);
-    return ways;
+    PathSteps steps;
+    for (const auto& [size, cost] : costs) steps.push_back({size, size, cost});
+    sort_by_cost(steps);
+    return steps;
   }
 
   // The cheapest way to each size, cheapest first.
-  Ways advance(const Ways& before, const Clue& clue) const {
-    Ways ways;
+  PathSteps advance(const PathSteps& before, const Observation& item) const {
+    PathSteps steps;
     for (size_t index = 0; index < before.size(); ++index) {
       const auto offer = [&](int entered, int size, int cost) {
-        if (size >= 0) ways.push_back({size, entered, before[index].cost + cost, index});
+        if (size >= 0) steps.push_back({size, entered, before[index].cost + cost, index});
       };
       const int size = before[index].size;
-      if (clue.write) {
-        offer_write(writes_[*clue.write], size, offer);
+      if (item.write) {
+        offer_write(writes_[*item.write], size, offer);
       } else {
-        offer(clue.reading->size, clue.reading->size, size == clue.reading->size ? 0 : kResized);
-        if (clue.doubt && size != clue.reading->size) offer(size, size, *clue.doubt);
+        offer(item.reading->size, item.reading->size, size == item.reading->size ? 0 : kResized);
+        if (item.doubt && size != item.reading->size) offer(size, size, *item.doubt);
       }
     }
-    sort_by_cost(ways);
-    Ways best;
-    for (const Way& way : ways) {
-      if (best.size() == kMostSizesKept || way.cost > ways.front().cost + kCommitWasNone) break;
-      if (std::ranges::count(best, way.size, &Way::size) == 0) best.push_back(way);
+    sort_by_cost(steps);
+    PathSteps best;
+    for (const PathStep& step : steps) {
+      if (best.size() == kMostSizesKept || step.cost > steps.front().cost + kLoggedCommitWasLost) break;
+      if (std::ranges::count(best, step.size, &PathStep::size) == 0) best.push_back(step);
     }
     return best;
   }
@@ -156,7 +162,7 @@ class TargetSolver {
     const int committed = write.certainty == Certainty::kPossible ? kErrorWasCommitted : 0;
     if (!write.to) {
       offer(size, size - write.units, committed);
-    } else if (write.order) {
+    } else if (write.scale_up) {
       // A retry finds the size that it wants.
       offer(std::min(size, *write.to), *write.to, committed + (size > *write.to ? kResized : 0));
     } else if (size > *write.to && size <= *write.to + write.units) {
@@ -164,18 +170,17 @@ class TargetSolver {
     } else {
       offer(*write.to + write.units, *write.to, committed + kResized);
     }
-    constexpr std::array kUncommitted{0, kAttemptVanished, kCommitWasNone};
-    offer(size, size, kUncommitted.at(static_cast<size_t>(write.certainty)));
+    offer(size, size, cost_of_no_commit(write.certainty));
   }
 
-  // A poll tells only that it was within the interval, and the middle is the least wrong.
-  static Time likely_time(const Clue& clue) {
-    const bool polled = clue.reading != nullptr && clue.reading->lag == Lag::kPolled;
-    return clue.at - (polled ? kPollInterval / 2 : 0s);
+  // A poll shows only that the change was within the interval. The middle has the smallest error.
+  static Time likely_time(const Observation& item) {
+    const bool polled = item.reading != nullptr && item.reading->lag == Lag::kPolled;
+    return item.at - (polled ? kPollInterval / 2 : 0s);
   }
 
-  // A write is seen if its own line says so, or the sizes before and after it leave no other account.
-  void describe(const Ways& path, TargetHistory& history) const {
+  // A write is seen if its own line confirms it, or the sizes before and after it allow no other explanation.
+  void describe(const PathSteps& path, TargetHistory& history) const {
     std::vector<TargetChange>& changes = history.changes;
     std::vector<size_t> unconfirmed;
     bool anchored = earlier_ && earlier_->size == history.initial;
@@ -186,40 +191,40 @@ class TargetSolver {
       for (const size_t change : std::exchange(unconfirmed, {})) changes[change].evidence = Evidence::kSeen;
       anchored = true;
     };
-    for (size_t index = 0; index < clues_.size(); ++index) {
-      const Clue& clue = clues_[index];
-      const Way& way = path[index + 1];
+    for (size_t index = 0; index < observations_.size(); ++index) {
+      const Observation& item = observations_[index];
+      const PathStep& step = path[index + 1];
 
-      if (way.entered != path[index].size) {
+      if (step.entered != path[index].size) {
         unconfirmed.clear();
-        changes.push_back({not_before_last(likely_time(clue)), clue.line, path[index].size, way.entered});
+        changes.push_back({not_before_last(likely_time(item)), item.line, path[index].size, step.entered});
       }
-      if (clue.reading != nullptr && clue.reading->size == way.size) confirm();
-      if (!clue.write || way.size == way.entered) continue;
-      const Write& write = writes_[*clue.write];
+      if (item.reading != nullptr && item.reading->size == step.size) confirm();
+      if (!item.write || step.size == step.entered) continue;
+      const Write& write = writes_[*item.write];
       const bool sure = write.certainty == Certainty::kSure && history.sized;
       if (sure && write.to) confirm();
       if (!sure && (anchored || write.to)) unconfirmed.push_back(changes.size());
-      const Time at = not_before_last(first_sight(index, way.size));
-      changes.push_back(
-          {at, write.line, way.entered, way.size, clue.write, sure ? Evidence::kSeen : Evidence::kSuspected});
+      const Time at = not_before_last(first_sight(index, step.size));
+      changes.push_back({at, write.line, step.entered, step.size, item.write,
+                         sure ? Evidence::kSeen : Evidence::kSuspected});
     }
   }
 
   // MCM may log a new size before its writer logs the reply.
   Time first_sight(size_t index, int size) const {
-    Time at = clues_[index].at;
-    if (writes_[*clues_[index].write].certainty != Certainty::kSure) return at;
-    for (size_t back = index;
-         back-- > 0 && clues_[back].reading && clues_[index].at - clues_[back].at < kRace;) {
-      if (clues_[back].reading->size == size) at = clues_[back].at;
+    Time at = observations_[index].at;
+    if (writes_[*observations_[index].write].certainty != Certainty::kSure) return at;
+    for (size_t back = index; back-- > 0 && observations_[back].reading &&
+                              observations_[index].at - observations_[back].at < kRace;) {
+      if (observations_[back].reading->size == size) at = observations_[back].at;
     }
     return at;
   }
 
   const std::vector<Write>& writes_;
   const std::optional<Reading>& earlier_;
-  std::vector<Clue> clues_;
+  std::vector<Observation> observations_;
   std::vector<Time> write_times_;
 };
 

@@ -24,7 +24,7 @@ struct TargetHistory {
 };
 
 // The simplest history of one group's target that agrees with the readings: it decides which attempts were
-// committed, and takes a change for someone's resize only where none of them explains it.
+// committed, and assumes a manual resize only where none of them explains a change.
 // `own` are the positions of the group's writes. `first_nodes` were listed at the start; 0 if unknown.
 TargetHistory rebuild_target(const std::vector<Write>& writes, const std::vector<size_t>& own,
                              const GroupReadings& readings, int first_nodes);

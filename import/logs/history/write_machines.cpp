@@ -4,61 +4,59 @@
 #include <map>
 #include <set>
 
+#include "import/logs/history/history.h"
 #include "import/logs/history/readings.h"
-#include "import/logs/history/writers.h"
 #include "models/mcm/decisions.h"
 
 namespace scalerace::logs {
 namespace {
 
-// A shorter wait for the rate limiter is no part of an incident.
+// A shorter wait for the rate limiter is not worth reporting.
 constexpr Duration kNotableWait = 500ms;
-// The lines of one pass over a MachineSet stand closer together than this.
+// The lines of one pass over a MachineSet are closer together than this.
 constexpr Duration kOnePass = 2s;
 
 class MachineWriter {
  public:
   MachineWriter(History& history, const TargetRecords& changes)
       : history_(history),
-        census_(history.census),
-        script_(history.script),
+        inventory_(history.inventory),
+        trace_(history.trace),
         changes_(changes),
         groups_(changes.size()) {}
 
   void write() {
     for (const Fact& fact : history_.logs.facts) {
-      if (fact.says == MessageKind::kEvicting)
-        evicted_[census_.machine(*fact.name, fact.at)].insert(*fact.text);
+      if (fact.kind == MessageKind::kEvicting) evicted_[inventory_.machine(fact)].insert(*fact.text);
     }
     for (const Fact& fact : history_.logs.facts) {
       sets_.read(fact);
-      if (fact.says == MessageKind::kDeletingFailed) failed_pass_at_ = fact.at;
-      if (fact.says == MessageKind::kManagerStarted) script_.note(fact, "started", true);
-      if (fact.says == MessageKind::kThrottled && fact.length >= kNotableWait) {
-        script_.note(fact, fmt::format("waited {} for its own rate limiter, to {} {}",
-                                       format_rounded(fact.length), *fact.name, *fact.text));
+      if (fact.kind == MessageKind::kDeletingFailed) failed_pass_at_ = fact.at;
+      if (fact.kind == MessageKind::kManagerStarted) trace_.note(fact, "started", true);
+      if (fact.kind == MessageKind::kThrottled && fact.length >= kNotableWait) {
+        trace_.note(fact, fmt::format("waited {} for its own rate limiter, to {} {}",
+                                      format_rounded(fact.length), *fact.name, *fact.text));
       }
-      if (fact.says <= MessageKind::kManagerStarted || fact.says > MessageKind::kMachineGone) continue;
-      if (const GroupId group = census_.group_of(fact); group.valid()) write_line(fact, group);
+      if (const GroupId group = inventory_.group_of(fact); group.valid()) write_line(fact, group);
     }
   }
 
  private:
   struct GroupState {
-    size_t changes_met = 0;  // of its target, by a pass over the MachineSet
+    size_t changes_handled = 0;  // of its target, by a pass over the MachineSet
     RecordId pass;
     int surplus = 0;  // that the pass has yet to delete
   };
 
   void write_line(const Fact& fact, GroupId group) {
-    const MachineId machine = census_.machine(*fact.name, fact.at);
+    const MachineId machine = inventory_.machine(fact);
     const auto changed = [&](MachineChange change, RecordId cause = {}) {
-      if (told_.emplace(machine, fact.says).second)
-        script_.add(fact, record::MachineChanged{group, machine, change}, {cause});
+      if (recorded_.emplace(machine, fact.kind).second)
+        trace_.add(fact, record::MachineChanged{group, machine, change}, {cause});
     };
-    switch (fact.says) {
+    switch (fact.kind) {
       case MessageKind::kSetScaled:
-        script_.note(fact, fmt::format("scaled the MachineSet {} to {}", *fact.group, fact.size));
+        trace_.note(fact, fmt::format("scaled the MachineSet {} to {}", *fact.group, fact.size));
         break;
       case MessageKind::kTooMany: write_pass(fact, group, fact.size + fact.count); break;
       case MessageKind::kTooFew: write_pass(fact, group, std::max(fact.size - fact.count, 0)); break;
@@ -68,12 +66,12 @@ class MachineWriter {
       case MessageKind::kJoinTimedOut: changed(MachineChange::kTimedOut); break;
       case MessageKind::kMachineGone: changed(MachineChange::kGone); break;
       case MessageKind::kFrozen:
-      case MessageKind::kThawed:
-        script_.add(fact, mcm::MachineSetFrozen{group, fact.says == MessageKind::kFrozen});
+      case MessageKind::kUnfrozen:
+        trace_.add(fact, mcm::MachineSetFrozen{group, fact.kind == MessageKind::kFrozen});
         break;
       case MessageKind::kJoined:
-        if (told_.emplace(machine, fact.says).second)
-          script_.add(fact, record::NodeChanged{group, machine, NodeChange::kReady, true});
+        if (recorded_.emplace(machine, fact.kind).second)
+          trace_.add(fact, record::NodeChanged{group, machine, NodeChange::kReady, true});
         break;
       default: break;
     }
@@ -82,44 +80,44 @@ class MachineWriter {
   void write_pass(const Fact& fact, GroupId group, int active) {
     GroupState& state = groups_[group.index()];
     const std::vector<TargetChange>& changes = history_.targets[group.index()].changes;
-    // It meets all changes up to the latest that gave this size.
-    size_t met = state.changes_met;
-    for (size_t next = met; next < changes.size() && changes[next].at <= fact.at; ++next) {
-      if (changes[next].to == fact.size) met = next + 1;
+    // The pass handles all changes up to the latest that gave this size.
+    size_t handled = state.changes_handled;
+    for (size_t next = handled; next < changes.size() && changes[next].at <= fact.at; ++next) {
+      if (changes[next].to == fact.size) handled = next + 1;
     }
-    const Duration late = met > state.changes_met ? fact.at - changes[state.changes_met].at : 0s;
-    state.changes_met = met;
+    const Duration late = handled > state.changes_handled ? fact.at - changes[state.changes_handled].at : 0s;
+    state.changes_handled = handled;
     state.surplus = std::max(active - fact.size, 0);
-    state.pass = script_.add(fact, mcm::MachineSetActed{group, {}, fact.size, active, late},
-                             {met > 0 ? changes_[group.index()][met - 1] : RecordId()});
+    state.pass = trace_.add(fact, mcm::MachineSetActed{group, {}, fact.size, active, late},
+                            {handled > 0 ? changes_[group.index()][handled - 1] : RecordId()});
   }
 
   void write_deletion(const Fact& fact, GroupId group, MachineId machine) {
     GroupState& state = groups_[group.index()];
     const bool for_surplus = state.surplus > 0;
     state.surplus -= for_surplus ? 1 : 0;
-    if (!told_.emplace(machine, fact.says).second) return;
+    if (!recorded_.emplace(machine, fact.kind).second) return;
     DeletionReason reason = DeletionReason::kSurplus;
-    if (!sets_.is_alone(*fact.group, census_[group])) reason = DeletionReason::kRollout;
+    if (!sets_.is_alone(*fact.group, inventory_[group])) reason = DeletionReason::kRollout;
     if (!for_surplus && fact.at - failed_pass_at_ < kOnePass) reason = DeletionReason::kFailed;
     // A machine that is older than the logs most likely has a Node.
-    const KnownMachine& known = census_[machine];
+    const KnownMachine& known = inventory_[machine];
     const bool registered = known.has_node || (!known.lacks_node && !known.created);
-    const RecordId id = script_.add(fact,
-                                    record::MachineDeleting{group, machine, reason, registered,
-                                                            static_cast<int>(evicted_[machine].size())},
-                                    {for_surplus ? state.pass : RecordId()});
-    if (registered && !known.has_node) script_.evidence[id.index()] = Evidence::kSuspected;
+    const RecordId id = trace_.add(fact,
+                                   record::MachineDeleting{group, machine, reason, registered,
+                                                           static_cast<int>(evicted_[machine].size())},
+                                   {for_surplus ? state.pass : RecordId()});
+    if (registered && !known.has_node) trace_.evidence[id.index()] = Evidence::kSuspected;
   }
 
   History& history_;
-  const Census& census_;
-  Script& script_;
+  const Inventory& inventory_;
+  LogTrace& trace_;
   const TargetRecords& changes_;
   std::vector<GroupState> groups_;
   SetSizes sets_;
   Time failed_pass_at_ = kLongAgo;
-  std::set<std::pair<MachineId, MessageKind>> told_;
+  std::set<std::pair<MachineId, MessageKind>> recorded_;
   std::map<MachineId, std::set<std::string_view>> evicted_;
 };
 

@@ -4,14 +4,14 @@
 #include <map>
 #include <set>
 
-#include "import/logs/history/writers.h"
+#include "import/logs/history/history.h"
 #include "input/limits.h"
 #include "input/text.h"
 
 namespace scalerace::logs {
 namespace {
 
-// An HPA that finds the count below its minimum mends it at its next sync.
+// An HPA that finds the count below its minimum raises it at its next sync.
 constexpr Duration kOneSync = 60s;
 // A Deployment passes a new count to its ReplicaSet within this; ages in a table are no more exact.
 constexpr Duration kPassedOn = 2s;
@@ -20,26 +20,27 @@ using Lines = std::vector<const Fact*>;
 
 bool restores_minimum(const Fact& fact) { return contains(*fact.text, "below Spec.MinReplicas"); }
 
-// A ReplicaSet's count is its Deployment's unless there are two, and tells news only if no HPA wrote it.
-void drop_replica_set_echoes(Lines& lines) {
+// A ReplicaSet's count is its Deployment's unless there are two, and adds information only if no HPA wrote
+// it.
+void drop_repeats_by_replica_sets(Lines& lines) {
   std::set<std::string_view> sets;
   std::set<std::pair<int, Time>> hpa_writes;
   for (const Fact* line : lines) {
-    if (line->says == MessageKind::kReplicaSetScaled) sets.insert(*line->text);
-    if (line->says == MessageKind::kRescaled) hpa_writes.emplace(line->size, line->at);
+    if (line->kind == MessageKind::kReplicaSetScaled) sets.insert(*line->text);
+    if (line->kind == MessageKind::kRescaled) hpa_writes.emplace(line->size, line->at);
   }
   std::erase_if(lines, [&](const Fact* line) {
-    if (line->says != MessageKind::kReplicaSetScaled) return false;
+    if (line->kind != MessageKind::kReplicaSetScaled) return false;
     const auto write = hpa_writes.lower_bound({line->size, line->at - kPassedOn});
     return sets.size() > 1 ||
            (write != hpa_writes.end() && *write <= std::pair(line->size, line->at + kPassedOn));
   });
 }
 
-std::string rescale_words(const Fact& line, const std::string& workload) {
+std::string rescale_sentence(const Fact& line, const std::string& workload) {
   std::string words = fmt::format("set the replicas of {} to {}", workload, line.size);
-  if (line.says == MessageKind::kRescaled && !(*line.text).empty()) words += fmt::format(": {}", *line.text);
-  if (line.repeats > 1) words += fmt::format(" (one of {} like events)", line.repeats);
+  if (line.kind == MessageKind::kRescaled && !(*line.text).empty()) words += fmt::format(": {}", *line.text);
+  if (line.repeats > 1) words += fmt::format(" (one of {} identical events)", line.repeats);
   return words;
 }
 
@@ -47,28 +48,28 @@ std::string rescale_words(const Fact& line, const std::string& workload) {
 // between, unless the same had happened before.
 std::optional<Evidence> shows_write_below_minimum(const Fact& write, const Fact& next,
                                                   std::optional<int> earlier_min) {
-  if (write.says != MessageKind::kRescaled || !restores_minimum(next) || next.size <= write.size)
+  if (write.kind != MessageKind::kRescaled || !restores_minimum(next) || next.size <= write.size)
     return std::nullopt;
   if (earlier_min == next.size) return Evidence::kSeen;
   return next.at - write.at <= kOneSync ? std::optional(Evidence::kSuspected) : std::nullopt;
 }
 
 void write_workload(History& history, KnownWorkload workload, const Lines& lines) {
-  Script& script = history.script;
+  LogTrace& trace = history.trace;
   const WorkloadId id = WorkloadId::at(history.workloads.size());
   int replicas = workload.initial =
       lines.front()->before == kNotGiven ? lines.front()->size : lines.front()->before;
-  script.add(0s, *lines.front(), actors::kCluster, record::ReplicasChanged{id, replicas, replicas});
+  trace.add(0s, *lines.front(), actors::kCluster, record::ReplicasChanged{id, replicas, replicas});
   std::optional<int> shown_min;
   for (size_t index = 0; index < lines.size(); ++index) {
     const Fact& line = *lines[index];
     const auto below = index + 1 < lines.size()
                            ? shows_write_below_minimum(line, *lines[index + 1], shown_min)
                            : std::nullopt;
-    const RecordId record = script.add(
-        line, record::ReplicasChanged{id, replicas, line.size, below ? lines[index + 1]->size : 0});
-    script.evidence[record.index()] = below.value_or(Evidence::kSeen);
-    script.note(line, rescale_words(line, workload.name), true, record);
+    const RecordId record =
+        trace.add(line, record::ReplicasChanged{id, replicas, line.size, below ? lines[index + 1]->size : 0});
+    trace.evidence[record.index()] = below.value_or(Evidence::kSeen);
+    trace.note(line, rescale_sentence(line, workload.name), true, record);
     if (restores_minimum(line)) workload.min = shown_min = line.size;
     workload.changes.push_back({&line, replicas = line.size});
   }
@@ -80,7 +81,8 @@ void write_workload(History& history, KnownWorkload workload, const Lines& lines
 void write_replicas(History& history) {
   std::map<std::string_view, std::pair<KnownWorkload, Lines>> workloads;
   for (const Fact& fact : history.logs.facts) {
-    if (fact.says < MessageKind::kRescaled) continue;
+    if (!is_any(fact.kind, MessageKind::kRescaled, MessageKind::kHpaBounds, MessageKind::kReplicaSetScaled))
+      continue;
     std::string_view name = after_last(*fact.name, '/');
     if (name.empty()) name = "workload";  // the oldest event tables do not name the object
     auto& [workload, lines] = workloads[name];
@@ -92,12 +94,13 @@ void write_replicas(History& history) {
     if (fact.size != kNotGiven) lines.push_back(&fact);
   }
   for (auto& [name, found] : workloads) {
-    drop_replica_set_echoes(found.second);
+    drop_repeats_by_replica_sets(found.second);
     if (!found.second.empty()) write_workload(history, std::move(found.first), found.second);
   }
   if (std::ranges::any_of(history.logs.facts, [](const Fact& fact) { return fact.repeats > 2; })) {
     history.assumptions.emplace_back(
-        "Kubernetes keeps only the first and the last of like events, so the changes between are missing.");
+        "Kubernetes keeps only the first and the last of identical events, so the changes between them are "
+        "missing.");
   }
 }
 

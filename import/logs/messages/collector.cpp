@@ -11,16 +11,16 @@ namespace {
 constexpr std::string_view kShortenLogs = "Give only the hours around the incident.";
 
 // All others repeat a line of the same log.
-bool is_told_only_by_event(MessageKind says) {
-  return says == MessageKind::kNodeRemoved || says == MessageKind::kSetScaled ||
-         says == MessageKind::kRescaled || says == MessageKind::kHpaBounds ||
-         says == MessageKind::kReplicaSetScaled;
+bool is_told_only_by_event(MessageKind kind) {
+  return kind == MessageKind::kNodeRemoved || kind == MessageKind::kSetScaled ||
+         kind == MessageKind::kRescaled || kind == MessageKind::kHpaBounds ||
+         kind == MessageKind::kReplicaSetScaled;
 }
 
 // These only confirm other lines, so they can be left out.
-bool is_background(MessageKind says) {
-  return says == MessageKind::kNodeSeen || says == MessageKind::kNodeUnneeded ||
-         says == MessageKind::kRunning || says == MessageKind::kNodeCapacity;
+bool is_background(MessageKind kind) {
+  return kind == MessageKind::kNodeSeen || kind == MessageKind::kNodeUnneeded ||
+         kind == MessageKind::kRunning || kind == MessageKind::kNodeCapacity;
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ size_t Collector::SubjectHash::operator()(const Subject& subject) const {
   // The order of the table is never read.
   const auto address = [](Word word) { return std::hash<const void*>()((*word).data()); };
   return ((address(subject.group) * 31 + address(subject.name)) * 31 + address(subject.text)) * 31 +
-         static_cast<size_t>(subject.says);
+         static_cast<size_t>(subject.kind);
 }
 
 bool Collector::add(const Entry& entry, Source source) {
@@ -47,7 +47,7 @@ bool Collector::add(const Entry& entry, Source source) {
       is_event ? match_logged_event(entry.text, captures) : matcher_.match(entry.text, captures);
   if (message == nullptr) return true;
   if (entry.may_be_cut && captures.open_ended) return false;
-  if (is_background(message->says) && logs_.words->size() >= limits::kLogNodes &&
+  if (is_background(message->kind) && logs_.words->size() >= limits::kLogNodes &&
       !logs_.words->contains(captures.name))
     return true;
   Fact fact;
@@ -65,7 +65,7 @@ const KnownMessage* Collector::match_logged_event(std::string_view text, Capture
   Captures event;
   if (!logged_event_.match(text, event)) return nullptr;
   const KnownMessage* message = matcher_.match(event.text, captures);
-  if (message == nullptr || !is_told_only_by_event(message->says)) return nullptr;
+  if (message == nullptr || !is_told_only_by_event(message->kind)) return nullptr;
   captures.name = event.name;
   return message;
 }
@@ -92,7 +92,7 @@ bool Collector::add(const EventEntry& event, Source source) {
 void Collector::add_match(const KnownMessage& message, Captures captures, Fact fact) {
   if (!fact.event && order_ > 0) direction_ += (fact.at > previous_time_) - (fact.at < previous_time_);
   previous_time_ = fact.at;
-  fact.says = message.says;
+  fact.kind = message.kind;
   fact.actor = message.actor;
   do {
     static_cast<Figures&>(fact) = static_cast<const Figures&>(captures);
@@ -105,14 +105,14 @@ void Collector::add_match(const KnownMessage& message, Captures captures, Fact f
       push(fact);
       quiet_since_ = logs_.facts.size();
     } else if (!extend_run(fact, message.repeats)) {
-      runs_[{fact.says, fact.group, fact.name, fact.text}] = {logs_.facts.size(), logs_.facts.size()};
+      runs_[{fact.kind, fact.group, fact.name, fact.text}] = {logs_.facts.size(), logs_.facts.size()};
       push(fact);
     }
-  } while (message.says == MessageKind::kPlan && further_plan_.match(captures.rest, captures));
+  } while (message.kind == MessageKind::kPlan && further_plan_.match(captures.rest, captures));
 }
 
 bool Collector::extend_run(const Fact& fact, Repeats repeats) {
-  const auto found = runs_.find({fact.says, fact.group, fact.name, fact.text});
+  const auto found = runs_.find({fact.kind, fact.group, fact.name, fact.text});
   if (found == runs_.end()) return false;
   Run& run = found->second;
   const Fact& first = logs_.facts[run.first];

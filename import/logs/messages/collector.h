@@ -23,7 +23,7 @@ class Collector {
 
  private:
   struct Subject {
-    MessageKind says;
+    MessageKind kind;
     Word group;
     Word name;
     Word text;

@@ -102,7 +102,7 @@ TEST_CASE("the MachineSets of a rolling update are not the target") {
   CHECK(incident.violations().empty());
 }
 
-TEST_CASE("pods that are ordered nodes twice are overprovisioning, unless something lies between") {
+TEST_CASE("two scale-ups for the same pods are overprovisioning, unless something happened between them") {
   const auto loop = [](double at, const char* pod, const char* plan) {
     return Lines{{at, fmt::format("Pod default/{} is unschedulable", pod)},
                  {at + 0.1, fmt::format("Final scale-up plan: [{{g {} (max: 9)}}]", plan)}};

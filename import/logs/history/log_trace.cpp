@@ -1,4 +1,4 @@
-#include "import/logs/history/script.h"
+#include "import/logs/history/log_trace.h"
 
 #include <algorithm>
 
@@ -6,18 +6,18 @@
 
 namespace scalerace::logs {
 
-RecordId Script::add(Time at, const Fact& line, Actor actor, Payload what, Causes causes) {
+RecordId LogTrace::add(Time at, const Fact& line, Actor actor, Payload what, Causes causes) {
   records.push_back({RecordId::at(records.size()), at, actor, causes, std::move(what)});
   sources.push_back(line.source);
   evidence.push_back(Evidence::kSeen);
   return records.back().id;
 }
 
-void Script::note(const Fact& line, std::string words, bool matters, RecordId record) {
+void LogTrace::note(const Fact& line, std::string words, bool matters, RecordId record) {
   notes.push_back({line.at, line.actor, std::move(words), line.source, record, matters});
 }
 
-void Script::finish() {
+void LogTrace::finish() {
   std::ranges::sort(records, {}, [](const Record& record) { return std::pair(record.at, record.id); });
   std::vector<RecordId> new_ids(records.size());
   const std::vector<Source> old_sources = sources;

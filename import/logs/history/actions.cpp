@@ -1,4 +1,4 @@
-#include "import/logs/history/autoscaler_log.h"
+#include "import/logs/history/actions.h"
 
 #include <algorithm>
 #include <map>
@@ -15,27 +15,19 @@ namespace scalerace::logs {
 namespace {
 
 constexpr Duration kRetryAfter = 5s;
-// Where loops have no first line, a pause this long between two of their lines parts them.
+// Where loops have no first line, a pause this long between two lines separates two loops.
 constexpr Duration kPauseBetweenLoops = 3s;
 
-// Whether the loop itself writes the line, and not a deletion that runs beside it.
-bool is_written_by_loop(MessageKind says) {
-  using enum MessageKind;
-  if (says == kDrained || says == kNodeRemoved || says == kTaintReleased || says == kScaleDownFailed)
-    return false;
-  return says >= kNodeCapacity && says <= kRepairFailed;
-}
-
-std::optional<autoscaler::LoopExit> exit_told_by(MessageKind says) {
-  switch (says) {
+std::optional<autoscaler::LoopExit> exit_shown_by(MessageKind kind) {
+  switch (kind) {
     case MessageKind::kClusterUnhealthy: return autoscaler::LoopExit::kClusterUnhealthy;
     case MessageKind::kRemovedUnregistered: return autoscaler::LoopExit::kRemovedUnregistered;
     case MessageKind::kRemovedErrored: return autoscaler::LoopExit::kRemovedErrored;
     case MessageKind::kRepaired: return autoscaler::LoopExit::kSizeRepaired;
     case MessageKind::kRepairFailed: return autoscaler::LoopExit::kSizeRepairFailed;
-    case MessageKind::kRaiseFailed: return autoscaler::LoopExit::kScaleUpFailed;
+    case MessageKind::kScaleUpFailed: return autoscaler::LoopExit::kScaleUpFailed;
     case MessageKind::kPlan:
-    case MessageKind::kRaising: return autoscaler::LoopExit::kScaledUp;
+    case MessageKind::kIncreasingSize: return autoscaler::LoopExit::kScaledUp;
     // Later releases go on after a removal.
     case MessageKind::kNoPendingPods:
     case MessageKind::kPodPending:
@@ -60,19 +52,18 @@ std::string_view without_namespace(std::string_view pod) { return pod.substr(pod
 
 class ActionReader {
  public:
-  ActionReader(const Logs& logs, const Census& census) : logs_(logs), census_(census) {
+  ActionReader(const Logs& logs, const Inventory& inventory) : logs_(logs), inventory_(inventory) {
     for (const Fact& fact : logs.facts) {
-      if (is_written_by_loop(fact.says)) last_loop_line_[fact.process] = fact.at;
+      if (is_written_by_loop(fact.kind)) last_loop_line_[fact.process] = fact.at;
     }
   }
 
   Actions read() && {
     for (const Fact& fact : logs_.facts) {
-      if (fact.says == MessageKind::kJoined) ++arrivals_[census_.group_of(fact)];
-      if (fact.actor != autoscaler::kActor || fact.says < MessageKind::kAutoscalerStarted ||
-          fact.says == MessageKind::kProvider)
+      if (fact.kind == MessageKind::kJoined) ++arrivals_[inventory_.group_of(fact)];
+      if (fact.actor != autoscaler::kActor || is_common(fact.kind) || fact.kind == MessageKind::kProvider)
         continue;
-      if (fact.says == MessageKind::kAutoscalerStarted) {
+      if (fact.kind == MessageKind::kAutoscalerStarted) {
         start_process(fact);
         continue;
       }
@@ -94,49 +85,47 @@ class ActionReader {
   }
 
   void follow_loop(const Fact& fact) {
-    const bool by_loop = is_written_by_loop(fact.says);
+    const bool by_loop = is_written_by_loop(fact.kind);
     if (actions_.loops.empty() || (by_loop && begins_loop(fact))) {
       removals_.loop_began(fact);
       actions_.loops.push_back({&fact, &fact, std::exchange(process_is_new_, false)});
       demand_ = {};
     }
     Loop& loop = actions_.loops.back();
-    // These lines keep a loop waiting, so a pause before the next is none between loops.
-    if (by_loop || fact.says == MessageKind::kUpdateFailed || fact.says == MessageKind::kSettingAsg)
+    // These lines keep a loop waiting, so the pause after them does not start a new loop.
+    if (by_loop || is_any(fact.kind, MessageKind::kUpdateFailed, MessageKind::kSettingAsg))
       last_line_at_ = fact.at;
     if (by_loop) loop.end = &fact;
-    if (const auto exit = exit_told_by(fact.says)) loop.exit = *exit;
+    if (const auto exit = exit_shown_by(fact.kind)) loop.exit = *exit;
   }
 
   bool begins_loop(const Fact& fact) const {
-    if (fact.says == MessageKind::kLoop || process_is_new_) return true;
-    const bool is_answer =
-        fact.says >= MessageKind::kUnregisteredSkipped || fact.says == MessageKind::kRaiseFailed;
-    if (is_answer) return false;
-    // Idle loops are folded, so a line may outlast its loop's first.
-    const bool has_first_line = actions_.loops.back().start->says == MessageKind::kLoop;
+    if (fact.kind == MessageKind::kLoop || process_is_new_) return true;
+    if (is_reply(fact.kind)) return false;
+    // Idle loops are folded, so a line may come long after the first line that was kept.
+    const bool has_first_line = actions_.loops.back().start->kind == MessageKind::kLoop;
     return fact.at - last_line_at_ > (has_first_line ? 2min : kPauseBetweenLoops);
   }
 
   void read_scale_up(const Fact& fact) {
-    switch (fact.says) {
+    switch (fact.kind) {
       case MessageKind::kPodPending: demand_.pending.insert(without_namespace(*fact.name)); break;
       case MessageKind::kPodCovered: demand_.covered.insert(without_namespace(*fact.name)); break;
       case MessageKind::kMorePodsPending: demand_.unnamed = fact.count; break;
       case MessageKind::kUpcoming: demand_.upcoming = fact.count; break;
       case MessageKind::kEstimated: demand_.estimated = fact.count; break;
       case MessageKind::kPlan:
-      case MessageKind::kRaising: order(fact); break;
+      case MessageKind::kIncreasingSize: add_scale_up(fact); break;
       case MessageKind::kUpdateFailed: update_failed(fact); break;
-      case MessageKind::kRaiseFailed:
-        if (Write* write = raise_of_this_loop()) write->certainty = Certainty::kPossible;
+      case MessageKind::kScaleUpFailed:
+        if (Write* write = increase_of_this_loop()) write->certainty = Certainty::kPossible;
         healthy_.reset();
         break;
-      case MessageKind::kOrderFinished:
-        // With MCM it is also said while departing nodes stand in for the new ones.
-        if (census_[census_.group_of(fact)].provider == asg::kProvider) healthy_.reset();
+      case MessageKind::kScaleUpFinished:
+        // With MCM it is also logged while terminating nodes are counted as the new ones.
+        if (inventory_[inventory_.group_of(fact)].provider == asg::kProvider) healthy_.reset();
         break;
-      case MessageKind::kOrderTimedOut:
+      case MessageKind::kScaleUpTimedOut:
       case MessageKind::kLaunchesFailed:
       case MessageKind::kBackoff:
       case MessageKind::kRemovingErrored:
@@ -147,36 +136,36 @@ class ActionReader {
     }
   }
 
-  void order(const Fact& fact) {
-    const GroupId group = census_.group_of(fact);
+  void add_scale_up(const Fact& fact) {
+    const GroupId group = inventory_.group_of(fact);
     if (!group.valid()) return;
-    // The plan, the call and each pod's Event all tell of one order.
-    const auto [latest, first] = latest_order_.try_emplace(group, actions_.orders.size());
+    // The plan, the call and each pod's Event all describe the same scale-up.
+    const auto [latest, first] = latest_scale_up_.try_emplace(group, actions_.scale_ups.size());
     if (!first) {
-      const Fact*& plan = actions_.orders[latest->second].plan;
+      const Fact*& plan = actions_.scale_ups[latest->second].plan;
       if (plan->size == fact.size && fact.at - plan->at < kPauseBetweenLoops) {
-        // Events are in no order within a second, and only the plan has the old size.
-        if (plan->before == kNotGiven && raise_ && actions_.writes[*raise_].line == plan)
-          actions_.writes[*raise_].line = plan = &fact;
+        // Events within one second are not sorted, and only the plan has the old size.
+        if (plan->before == kNotGiven && increase_ && actions_.writes[*increase_].line == plan)
+          actions_.writes[*increase_].line = plan = &fact;
         return;
       }
-      latest->second = actions_.orders.size();
+      latest->second = actions_.scale_ups.size();
     }
-    Order order{&fact, group, actions_.loops.size() - 1, demand_};
-    if (healthy_ && actions_.orders[*healthy_].loop != order.loop) find_repeat(order, *healthy_);
-    healthy_ = actions_.orders.size();
+    ScaleUp scale_up{&fact, group, actions_.loops.size() - 1, demand_};
+    if (healthy_ && actions_.scale_ups[*healthy_].loop != scale_up.loop) find_repeat(scale_up, *healthy_);
+    healthy_ = actions_.scale_ups.size();
     arrivals_[group] = 0;
-    raise_ = actions_.writes.size();
+    increase_ = actions_.writes.size();
     actions_.writes.push_back(
-        {fact.at, &fact, group, Certainty::kLikely, fact.size, 0, actions_.orders.size()});
-    actions_.orders.push_back(std::move(order));
+        {fact.at, &fact, group, Certainty::kLikely, fact.size, 0, actions_.scale_ups.size()});
+    actions_.scale_ups.push_back(std::move(scale_up));
   }
 
   // Pods of several owners may be packed worse the second time, and a new pod may take an old one's place.
-  void find_repeat(Order& order, size_t index) {
-    const Order& earlier = actions_.orders[index];
+  void find_repeat(ScaleUp& scale_up, size_t index) {
+    const ScaleUp& earlier = actions_.scale_ups[index];
     const Demand& then = earlier.demand;
-    const Demand& now = order.demand;
+    const Demand& now = scale_up.demand;
     if (then.pending.empty() || now.pending.empty() || arrivals_[earlier.group] > 0) return;
     const std::string_view owner = owner_of(*then.pending.begin());
     const auto is_foreign = [&](std::string_view pod) { return owner_of(pod) != owner; };
@@ -189,53 +178,55 @@ class ActionReader {
     if (then.unnamed == 0 &&
         (std::ranges::any_of(now.pending, is_new) || std::ranges::any_of(now.covered, is_new)))
       return;
-    order.repeats = index;
+    scale_up.repeats = index;
     const bool all_accounted_for =
         then.unnamed == 0 && now.pending.size() + now.covered.size() >= then.pending.size();
     const bool none_can_have_arrived =
-        census_.has(mcm::kMachineController) || order.plan->at - earlier.plan->at < 30s;
-    if (all_accounted_for && none_can_have_arrived) order.repeat_evidence = Evidence::kSeen;
+        inventory_.has(mcm::kMachineController) || scale_up.plan->at - earlier.plan->at < 30s;
+    if (all_accounted_for && none_can_have_arrived) scale_up.repeat_evidence = Evidence::kSeen;
   }
 
-  Write* raise_of_this_loop() {
-    if (!raise_ || actions_.orders.back().loop != actions_.loops.size() - 1) return nullptr;
-    return &actions_.writes[*raise_];
+  Write* increase_of_this_loop() {
+    if (!increase_ || actions_.scale_ups.back().loop != actions_.loops.size() - 1) return nullptr;
+    return &actions_.writes[*increase_];
   }
 
   void update_failed(const Fact& fact) {
-    FailedWrite failure{&fact, census_.group_of(fact), status_of(*fact.text),
+    FailedWrite failure{&fact, inventory_.group_of(fact), status_of(*fact.text),
                         leaves_commit_in_doubt(*fact.text)};
-    Write* raise = removals_.blame(failure) ? nullptr : raise_of_this_loop();
-    if (raise != nullptr && raise->group == failure.group) {
-      // A raise is retried with the same number, so it matters only when it was committed.
-      Write retry = *raise;
+    Write* increase = removals_.attribute(failure) ? nullptr : increase_of_this_loop();
+    if (increase != nullptr && increase->group == failure.group) {
+      // An increase is retried with the same number, so it matters only when it was committed.
+      Write retry = *increase;
       retry.at = fact.at + kRetryAfter;
       last_line_at_ = retry.at;
-      raise->certainty = Certainty::kPossible;
-      if (failure.in_doubt) failure.write = raise_;
-      raise_ = actions_.writes.size();
+      increase->certainty = Certainty::kPossible;
+      if (failure.in_doubt) failure.write = increase_;
+      increase_ = actions_.writes.size();
       actions_.writes.push_back(retry);
     }
     actions_.failed_writes.push_back(failure);
   }
 
   const Logs& logs_;
-  const Census& census_;
+  const Inventory& inventory_;
   Actions actions_;
-  RemovalTracker removals_{census_, actions_};
+  RemovalTracker removals_{inventory_, actions_};
   std::map<uint32_t, Time> last_loop_line_;  // by process
   Time last_line_at_{};
   bool process_is_new_ = true;
   Demand demand_;
-  std::map<GroupId, size_t> latest_order_;
-  std::map<GroupId, int> arrivals_;  // since the group's latest order
-  std::optional<size_t> healthy_;    // the latest order, unless anything has failed since
-  std::optional<size_t> raise_;      // its write
+  std::map<GroupId, size_t> latest_scale_up_;
+  std::map<GroupId, int> arrivals_;  // since the group's latest scale-up
+  std::optional<size_t> healthy_;    // the latest scale-up, unless anything has failed since
+  std::optional<size_t> increase_;   // its write
 };
 
 }  // namespace
 
-Actions read_actions(const Logs& logs, const Census& census) { return ActionReader(logs, census).read(); }
+Actions read_actions(const Logs& logs, const Inventory& inventory) {
+  return ActionReader(logs, inventory).read();
+}
 
 std::string_view owner_of(std::string_view pod) {
   pod = after_last(pod, '/');

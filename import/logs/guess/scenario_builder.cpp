@@ -1,56 +1,61 @@
-#include "import/logs/guess/draft.h"
+#include "import/logs/guess/scenario_builder.h"
 
 #include <fmt/format.h>
 
 #include <filesystem>
 #include <set>
+
 #include "input/limits.h"
+#include "input/yaml_reader.h"
 #include "sim/random.h"
 
 namespace scalerace::guess {
 
-Draft::Draft(const logs::History& of)
+ScenarioBuilder::ScenarioBuilder(const logs::History& of)
     : history(of), settings(of), lines(of.targets.size()), arrivals(of.targets.size()) {
-  using enum logs::MessageKind;
   std::set<MachineId> known;
   for (const logs::Fact& fact : history.logs.facts) {
-    const GroupId group = history.census.group_of(fact);
+    const GroupId group = history.inventory.group_of(fact);
     if (!group.valid()) continue;
     lines[group.index()].push_back(&fact);
-    // A verbose autoscaler lists every node in every loop, so one that it lists late is new.
-    const bool listed = (fact.says == kNodeSeen || fact.says == kAtMinimum) && history.census.has(kLoop);
-    if (!listed && fact.says != kJoined) continue;
-    const MachineId machine = history.census.machine(*fact.name, fact.at);
-    if (!history.census[machine].there_at_start && known.insert(machine).second)
+    // A node that the first loop did not list is new.
+    if (!history.inventory.lists_node(fact) && fact.kind != logs::MessageKind::kJoined) continue;
+    const MachineId machine = history.inventory.machine(fact);
+    if (!history.inventory[machine].there_at_start && known.insert(machine).second)
       arrivals[group.index()].push_back(fact.at);
   }
 }
 
-void Draft::set(const std::vector<std::string>& path, Value value, const std::string& why) {
+void ScenarioBuilder::set(const std::vector<std::string>& path, Value value, const std::string& why) {
   Value* field = &document;
   for (const std::string& key : path) field = &field->edit(key);
   *field = std::move(value);
   if (!why.empty()) comments[fmt::format("{}", fmt::join(path, "."))] = why;
 }
 
-void Draft::add_event(Time at, std::string_view kind, std::vector<Member> fields, std::string why) {
+void ScenarioBuilder::add_event(Time at, std::string_view kind, std::vector<Member> fields, std::string why) {
   fields.insert(fields.begin(), {{"at", time(at)}, {"do", text_value(kind)}});
   events.emplace(at, std::pair(Value::map(std::move(fields)), std::move(why)));
 }
 
-std::string Draft::cite(std::string_view what, const logs::Fact* line) const {
+void ScenarioBuilder::add_scale(Time at, const std::string& workload, int replicas, std::string why) {
+  add_event(at, "scale", {{"workload", Value::string(workload)}, {"replicas", Value::integer(replicas)}},
+            std::move(why));
+}
+
+std::string ScenarioBuilder::cite(std::string_view what, const logs::Fact* line) const {
   if (line == nullptr) return fmt::format("{}.", what);
   const std::filesystem::path file = history.logs.files.at(static_cast<size_t>(line->source.file)).name;
   return fmt::format("{} ({}:{}).", what, file.filename().string(), line->source.line);
 }
 
-std::string Draft::guess(std::string_view why, const logs::Fact* line) const {
+std::string ScenarioBuilder::guess(std::string_view why, const logs::Fact* line) const {
   return "Guess: " + cite(why, line);
 }
 
-Value Draft::time(Time at) const { return duration_value(std::max<Time>(at + lead, 0s)); }
+Value ScenarioBuilder::time(Time at) const { return duration_value(std::max<Time>(at + lead, 0s)); }
 
-std::string Draft::name_of(GroupId group) const { return legal_name(history.names.of(group)); }
+std::string ScenarioBuilder::name_of(GroupId group) const { return legal_name(history.names.of(group)); }
 
 std::string legal_name(std::string_view name) {
   std::string legal;
@@ -59,11 +64,13 @@ std::string legal_name(std::string_view name) {
     legal += byte < ' ' || byte > '~' || byte == '{' ? fmt::format("%{:02x}", byte) : std::string(1, letter);
   }
   if (legal.size() <= limits::kNameBytes) return legal;
-  // The number keeps apart names that differ only in what is cut.
+  // The hash separates names that differ only in the part that is cut off.
   return fmt::format("{}%{:x}", legal.substr(0, limits::kNameBytes / 2), Random(0).stream(name).next());
 }
 
 Value text_value(std::string_view text) { return Value::string(std::string(text)); }
+
+Value yaml_value(const std::string& yaml) { return parse_yaml(yaml, "the written scenario"); }
 
 Value duration_value(Duration length) {
   using Tenths = std::chrono::duration<int64_t, std::deci>;

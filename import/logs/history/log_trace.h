@@ -8,24 +8,24 @@
 
 namespace scalerace::logs {
 
-// What a line tells, in words of its own.
+// A sentence for the timeline, made from one line.
 struct Note {
   Time at{};
   Actor actor{};
   std::string words;
   Source source;
-  RecordId record;  // whose usual words these replace, if any
+  RecordId record;  // whose usual sentence this one replaces, if any
   bool matters = false;
 };
 
-// The trace that logs stand for.
-struct Script {
+// The trace that is rebuilt from logs.
+struct LogTrace {
   std::vector<Record> records;
   std::vector<Source> sources;  // these two have one for each record
   std::vector<Evidence> evidence;
   std::vector<Note> notes;
 
-  // In any order; at one time they keep the order in which they were added.
+  // Records may be added in any order. Those with the same time stay in the order of the calls.
   RecordId add(Time at, const Fact& line, Actor actor, Payload what, Causes causes = {});
   RecordId add(const Fact& line, Payload what, Causes causes = {}) {
     return add(line.at, line, line.actor, std::move(what), causes);

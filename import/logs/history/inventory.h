@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "import/logs/history/message_kinds.h"
 #include "import/logs/logs.h"
 #include "models/mcm/settings.h"
 #include "models/objects/ids.h"
@@ -16,14 +17,14 @@ namespace scalerace::logs {
 struct KnownGroup {
   std::string name;
   Provider provider = mcm::kProvider;
-  std::optional<int> min;  // the least that a line gives
+  std::optional<int> min;  // the lowest that a line gives
   std::optional<int> max;
   std::set<std::string, std::less<>> used_sets;  // MachineSets that ever had a machine
 };
 
 struct KnownMachine {
   std::string name;
-  GroupId group;  // not valid if no line tells
+  GroupId group;  // not valid if no line gives it
   std::optional<Time> created;
   bool has_node = false;  // some line shows its Node
   bool lacks_node = false;
@@ -31,11 +32,11 @@ struct KnownMachine {
   bool there_at_start = false;  // the first loop of a verbose autoscaler lists its node
 };
 
-// The groups and machines that the logs name. One thing goes by several names: a group is NAMESPACE.NAME
+// The groups and machines that the logs name. Each has several names: a group is NAMESPACE.NAME
 // in flags and NAME-HASH as a MachineSet, and a machine is also its node and its provider ID.
-class Census {
+class Inventory {
  public:
-  explicit Census(const Logs& logs);
+  explicit Inventory(const Logs& logs);
 
   const std::vector<KnownGroup>& groups() const { return groups_; }
   const std::vector<KnownMachine>& machines() const { return machines_; }
@@ -46,17 +47,22 @@ class Census {
   GroupId group_of(const Fact& fact) const;
   // Node names may be used again, so it is the one that had the name nearest to `at`.
   MachineId machine(std::string_view name, Time at) const;
+  MachineId machine(const Fact& fact) const { return machine(*fact.name, fact.at); }
   std::vector<MachineId> machines_in(std::string_view names, Time at) const;
 
-  // Whether any line says this, which shows a program's release and verbosity.
-  bool has(MessageKind says) const { return said_.contains(says); }
+  // Whether any line is of this kind, which shows a program's release and verbosity.
+  bool has(MessageKind kind) const { return first_lines_.contains(kind); }
   bool has(Actor actor) const { return actors_.contains(actor); }
+  const Fact* first_line(MessageKind kind) const;  // null if there is none
+  // Whether the line is part of the list of all nodes that a verbose autoscaler logs in every loop.
+  bool lists_node(const Fact& fact) const;
+  // All groups have the same.
+  bool groups_use(Provider provider) const { return !groups_.empty() && provider_ == provider; }
 
  private:
   void learn_names(const Fact& fact);
   void learn_flagged_groups(std::string_view nodes);
   void learn_machines(const Fact& fact);
-  void learn_bounds(const Fact& fact);
   void place_machines();
   std::string_view group_name(std::string_view written) const;  // without its namespace
   GroupId add_group(std::string_view name);
@@ -71,16 +77,11 @@ class Census {
   std::map<std::string, GroupId, std::less<>> group_ids_;
   std::map<std::string, MachineId, std::less<>> machine_ids_;
   std::map<std::string, std::map<Time, std::string>, std::less<>> aliases_;
-  std::set<MessageKind> said_;
+  std::map<MessageKind, const Fact*> first_lines_;
   std::set<Actor> actors_;
   Provider provider_ = mcm::kProvider;
   bool all_groups_named_ = false;
   std::optional<Time> first_listing_;
 };
-
-// Whether the fact's `group` is a MachineSet.
-constexpr bool is_about_set(MessageKind says) {
-  return says >= MessageKind::kScalingDetected && says <= MessageKind::kThawed;
-}
 
 }  // namespace scalerace::logs

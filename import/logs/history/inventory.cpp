@@ -1,4 +1,4 @@
-#include "import/logs/history/census.h"
+#include "import/logs/history/inventory.h"
 
 #include <algorithm>
 
@@ -15,20 +15,8 @@ using enum MessageKind;
 
 constexpr Duration kOneListing = 2s;
 
-// Of `requested://NAME`, `aws:///ZONE/NAME` and the like.
+// Returns NAME for `requested://NAME`, `aws:///ZONE/NAME` and similar IDs.
 std::string_view bare_name(std::string_view name) { return after_last(name, '/'); }
-
-bool names_node(MessageKind says) {
-  return says == kNodeCapacity || (says >= kNodeSeen && says <= kDrained) || says == kNodeRemoved ||
-         says == kTaintReleased || says == kJoined || says == kRunning || says == kEvicting;
-}
-
-bool names_machine(MessageKind says) {
-  return names_node(says) || says == kRemovingUnregistered || says == kMarkingUnregistered ||
-         says == kAlreadyMarked || says == kAlreadyTerminating || says == kTerminatingInstance ||
-         says == kDeletingMachine || says == kCreatedMachine ||
-         (says >= kInstanceCreated && says <= kMachineGone);
-}
 
 void widen_bounds(KnownGroup& group, const Figures& given) {
   if (given.min != kNotGiven) group.min = std::min(group.min.value_or(given.min), given.min);
@@ -36,28 +24,40 @@ void widen_bounds(KnownGroup& group, const Figures& given) {
 }
 
 bool shows_aws(const Fact& fact) {
-  return (fact.says >= kSettingAsg && fact.says <= kAsgRead) ||
-         (fact.says == kProvider && *fact.name == "aws") ||
-         (fact.says == kFlag && *fact.name == "cloud-provider" && *fact.text == "aws");
+  return is_any(fact.kind, kSettingAsg, kTerminatingInstance, kAsgRead) ||
+         (fact.kind == kProvider && *fact.name == "aws") ||
+         (fact.kind == kFlag && *fact.name == "cloud-provider" && *fact.text == "aws");
 }
 
 }  // namespace
 
-Census::Census(const Logs& logs) {
+Inventory::Inventory(const Logs& logs) {
   for (const Fact& fact : logs.facts) {
-    said_.insert(fact.says);
+    first_lines_.try_emplace(fact.kind, &fact);
     if (!fact.event) actors_.insert(fact.actor);
     if (shows_aws(fact)) provider_ = asg::kProvider;
-    if (fact.says == kAsgRead) all_groups_named_ = true;
+    if (fact.kind == kAsgRead) all_groups_named_ = true;
   }
   for (const Fact& fact : logs.facts) learn_names(fact);
   for (const Fact& fact : logs.facts) learn_machines(fact);
   place_machines();
-  for (const Fact& fact : logs.facts) learn_bounds(fact);
+  for (const Fact& fact : logs.facts) {
+    const GroupId group = fact.min == kNotGiven && fact.max == kNotGiven ? GroupId() : group_of(fact);
+    if (group.valid()) widen_bounds(groups_[group.index()], fact);
+  }
 }
 
-void Census::learn_names(const Fact& fact) {
-  if (is_about_set(fact.says)) {
+const Fact* Inventory::first_line(MessageKind kind) const {
+  const auto found = first_lines_.find(kind);
+  return found == first_lines_.end() ? nullptr : found->second;
+}
+
+bool Inventory::lists_node(const Fact& fact) const {
+  return is_any(fact.kind, kNodeSeen, kAtMinimum) && has(kLoop);
+}
+
+void Inventory::learn_names(const Fact& fact) {
+  if (is_about_set(fact.kind)) {
     const std::string_view group = before_last(*fact.group, '-');
     if (group.empty()) return;
     KnownGroup& known = groups_[add_group(group).index()];
@@ -66,19 +66,17 @@ void Census::learn_names(const Fact& fact) {
   } else if (!(*fact.group).empty()) {
     add_group(*fact.group);
   }
-  if (fact.says == kFlag && *fact.name == "nodes") learn_flagged_groups(*fact.text);
-  if (fact.says == kInstanceCreated || fact.says == kJoined || fact.says == kBackingNode ||
-      fact.says == kMachineGone) {
+  if (fact.kind == kFlag && *fact.name == "nodes") learn_flagged_groups(*fact.text);
+  if (is_any(fact.kind, kInstanceCreated, kJoined, kBackingNode, kMachineGone))
     add_alias(*fact.text, *fact.name, fact.at);
-  }
-  for (std::string_view pairs = fact.says == kMachinesOfNodes ? *fact.text : ""; !pairs.empty();) {
+  for (std::string_view pairs = fact.kind == kMachinesOfNodes ? *fact.text : ""; !pairs.empty();) {
     const std::string_view pair = take_word(pairs);
     add_alias(after_last(pair, ':'), cut(pair, ':').first, fact.at);
   }
 }
 
 // `[1:6:a 0:3:b]`.
-void Census::learn_flagged_groups(std::string_view nodes) {
+void Inventory::learn_flagged_groups(std::string_view nodes) {
   const Pattern spec("<min>:<max>:<group>");
   if (take(nodes, "[")) nodes = before_last(nodes, ']');
   for (Captures captures; !nodes.empty();) {
@@ -89,30 +87,28 @@ void Census::learn_flagged_groups(std::string_view nodes) {
   }
 }
 
-void Census::learn_machines(const Fact& fact) {
-  for (std::string_view names = fact.says == kDeleteRequested ? *fact.text : ""; !names.empty();) {
+void Inventory::learn_machines(const Fact& fact) {
+  for (std::string_view names = fact.kind == kDeleteRequested ? *fact.text : ""; !names.empty();) {
     const std::string_view name = take_word(names);
     KnownMachine& machine = add_machine(name, fact.at);
     (contains(name, "://") ? machine.lacks_node : machine.has_node) = true;
     if (!machine.group.valid()) machine.group = find_group(*fact.group);
   }
-  if (!names_machine(fact.says) || (*fact.name).empty()) return;
+  if (!names_machine(fact.kind) || (*fact.name).empty()) return;
   KnownMachine& machine = add_machine(*fact.name, fact.at);
-  if (names_node(fact.says)) machine.has_node = true;
-  if ((fact.says == kNodeSeen || fact.says == kAtMinimum) && has(kLoop)) {
+  if (names_node(fact.kind)) machine.has_node = true;
+  if (lists_node(fact)) {
     first_listing_ = first_listing_.value_or(fact.at);
     if (fact.at - *first_listing_ < kOneListing) machine.there_at_start = true;
   }
-  if (fact.says == kRemovingUnregistered || fact.says == kMarkingUnregistered || fact.says == kCreateError ||
-      fact.says == kJoinTimedOut) {
+  if (is_any(fact.kind, kRemovingUnregistered, kMarkingUnregistered, kCreateError, kJoinTimedOut))
     machine.lacks_node = true;
-  }
-  if (fact.says == kCreatedMachine || fact.says == kInstanceCreated)
+  if (is_any(fact.kind, kCreatedMachine, kInstanceCreated))
     machine.created = machine.created.value_or(fact.at);
-  if (is_about_set(fact.says)) machine.group = group_of(fact);
+  if (is_about_set(fact.kind)) machine.group = group_of(fact);
 }
 
-void Census::place_machines() {
+void Inventory::place_machines() {
   constexpr size_t kSuffix = 5;  // Kubernetes' random letters
   const bool none_named = groups_.empty();
   for (KnownMachine& machine : machines_) {
@@ -129,18 +125,13 @@ void Census::place_machines() {
   }
 }
 
-void Census::learn_bounds(const Fact& fact) {
-  if (fact.min == kNotGiven && fact.max == kNotGiven) return;
-  if (const GroupId group = group_of(fact); group.valid()) widen_bounds(groups_[group.index()], fact);
-}
-
-std::string_view Census::group_name(std::string_view written) const {
+std::string_view Inventory::group_name(std::string_view written) const {
   if (provider_ != mcm::kProvider) return written;
   const std::string_view name = after_last(after_last(written, '.'), '/');
   return name.empty() ? written : name;
 }
 
-GroupId Census::add_group(std::string_view name) {
+GroupId Inventory::add_group(std::string_view name) {
   name = group_name(name);
   const auto [entry, added] = group_ids_.emplace(name, GroupId::at(groups_.size()));
   if (added) groups_.push_back({std::string(name), provider_});
@@ -149,13 +140,13 @@ GroupId Census::add_group(std::string_view name) {
   return entry->second;
 }
 
-GroupId Census::find_group(std::string_view name) const {
+GroupId Inventory::find_group(std::string_view name) const {
   const auto found = group_ids_.find(group_name(name));
   return found == group_ids_.end() ? GroupId() : found->second;
 }
 
-// The longest that the name begins with.
-GroupId Census::group_in_name(std::string_view name) const {
+// The group with the longest name that this name begins with.
+GroupId Inventory::group_in_name(std::string_view name) const {
   take(name, "i-placeholder-");
   for (name = before_last(name, '-'); !name.empty(); name = before_last(name, '-')) {
     if (const auto found = group_ids_.find(name); found != group_ids_.end()) return found->second;
@@ -163,24 +154,24 @@ GroupId Census::group_in_name(std::string_view name) const {
   return {};
 }
 
-GroupId Census::group_of(const Fact& fact) const {
-  if (is_about_set(fact.says)) return find_group(before_last(*fact.group, '-'));
+GroupId Inventory::group_of(const Fact& fact) const {
+  if (is_about_set(fact.kind)) return find_group(before_last(*fact.group, '-'));
   if (!(*fact.group).empty()) return find_group(*fact.group);
-  const MachineId named = names_machine(fact.says) ? machine(*fact.name, fact.at) : MachineId();
+  const MachineId named = names_machine(fact.kind) ? machine(fact) : MachineId();
   return named.valid() ? (*this)[named].group : GroupId();
 }
 
-void Census::add_alias(std::string_view alias, std::string_view machine, Time at) {
+void Inventory::add_alias(std::string_view alias, std::string_view machine, Time at) {
   alias = bare_name(alias);
   if (!alias.empty() && alias != machine) aliases_[std::string(alias)][at] = machine;
 }
 
-MachineId Census::machine(std::string_view name, Time at) const {
+MachineId Inventory::machine(std::string_view name, Time at) const {
   const auto found = machine_ids_.find(real_name(name, at));
   return found == machine_ids_.end() ? MachineId() : found->second;
 }
 
-std::string_view Census::real_name(std::string_view name, Time at) const {
+std::string_view Inventory::real_name(std::string_view name, Time at) const {
   name = bare_name(name);
   const auto alias = aliases_.find(name);
   if (alias == aliases_.end()) return name;
@@ -193,13 +184,13 @@ std::string_view Census::real_name(std::string_view name, Time at) const {
   return nearest->second;
 }
 
-std::vector<MachineId> Census::machines_in(std::string_view names, Time at) const {
+std::vector<MachineId> Inventory::machines_in(std::string_view names, Time at) const {
   std::vector<MachineId> ids;
   while (!names.empty()) ids.push_back(machine(take_word(names), at));
   return ids;
 }
 
-KnownMachine& Census::add_machine(std::string_view name, Time at) {
+KnownMachine& Inventory::add_machine(std::string_view name, Time at) {
   name = real_name(name, at);
   const auto [entry, added] = machine_ids_.emplace(name, MachineId::at(machines_.size()));
   if (added)
