@@ -60,8 +60,7 @@ std::vector<NamedSeries> logged_series(const logs::History& history) {
   for (const logs::KnownWorkload& workload : history.workloads) {
     if (workload.changes.empty()) continue;
     series.push_back({"workloads." + workload.name + ".replicas", {{0s, workload.initial}}});
-    for (const logs::ReplicaChange& change : workload.changes)
-      add_step(series.back().steps, change.line->at, change.to);
+    for (const logs::Fact* change : workload.changes) add_step(series.back().steps, change->at, change->size);
   }
   return series;
 }

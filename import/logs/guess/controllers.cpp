@@ -7,8 +7,7 @@
 #include "models/asg/settings.h"
 #include "models/mcm/settings.h"
 
-// The releases and flags. Autoscalers from 1.29 on do not log their flags, but some can be inferred from
-// timing.
+// The releases and flags. From 1.29 the autoscaler does not log its flags, so some are inferred from times.
 namespace scalerace::guess {
 namespace {
 

@@ -85,7 +85,7 @@ class DemandWriter {
   void resize(size_t index) {
     const TargetChange& change = changes_[index];
     builder_.add_event(
-        change.at, "resize",
+        change.at, "do: resize",
         {{"nodeGroup", Value::string(builder_.name_of(group_))}, {"size", Value::integer(change.to)}},
         builder_.guess("the logs do not show who changed the target", change.line));
     const bool undone = index + 1 < changes_.size() && changes_[index + 1].to > change.to &&

@@ -43,15 +43,13 @@ void add_api_faults(ScenarioBuilder& builder) {
       const Fact* line = (*first)->line;
       end = std::find_if(first, failures.end(),
                          [&](const auto* failure) { return failure->line->at - line->at > kOneCall; });
-      builder.add_event(just_ahead_of(builder, (*first)->group, line->at), "api-fault",
-                        {{"client", text_value("autoscaler")},
-                         {"resource", text_value("machinedeployments")},
-                         {"verb", text_value("write")},
-                         {"mode", text_value(lost ? "lost-reply" : "reject")},
-                         {"count", Value::integer(end - first)}},
-                        builder.cite(lost ? "Writes failed, but later sizes show that they were committed"
-                                          : "Writes failed, and no later size shows them",
-                                     line));
+      builder.add_event(
+          just_ahead_of(builder, (*first)->group, line->at),
+          "do: api-fault, client: autoscaler, resource: machinedeployments, verb: write",
+          {{"mode", text_value(lost ? "lost-reply" : "reject")}, {"count", Value::integer(end - first)}},
+          builder.cite(lost ? "Writes failed, but later sizes show that they were committed"
+                            : "Writes failed, and no later size shows them",
+                       line));
     }
   }
 }
@@ -89,17 +87,12 @@ void add_mcm_delay(ScenarioBuilder& builder, Time from, Time until, bool saw_it_
   const Member length{"for", duration_value(until - from)};
   if (!saw_it_at_once) {
     return builder.add_event(
-        from, "hang", {{"component", text_value("mcm")}, length},
+        from, "do: hang, component: mcm", {length},
         builder.guess("MCM did not act on the lower target for this long; it may have been slow or down",
                       first_sign));
   }
   builder.add_event(
-      from, "api-fault",
-      {{"client", text_value("mcm")},
-       {"resource", text_value("machinesets")},
-       {"verb", text_value("read")},
-       {"mode", text_value("hold")},
-       length},
+      from, "do: api-fault, client: mcm, resource: machinesets, verb: read, mode: hold", {length},
       builder.guess("MCM saw the lower target at once, but reconciled the MachineSet late", first_sign));
 }
 
@@ -166,10 +159,10 @@ void add_cloud_faults(ScenarioBuilder& builder, GroupId group) {
           std::max(*arrival - builder.boot_times[group.index()] - builder.scan_interval(), failure->at);
       fields.push_back({"for", duration_value(std::max<Duration>(until - from, 1s))});
     }
-    builder.add_event(from, "cloud-fault", std::move(fields),
+    builder.add_event(from, "do: cloud-fault", std::move(fields),
                       builder.guess("new nodes did not arrive", failure));
     if (scale_up == nullptr) {
-      builder.add_event(from + 1s, "lose-node",
+      builder.add_event(from + 1s, "do: lose-node",
                         {name, {"count", Value::integer(std::max(failure->count, 1))}},
                         builder.guess("nodes were missing, and the logs show no scale-up for them", failure));
     }
@@ -182,8 +175,7 @@ void add_cloud_faults(ScenarioBuilder& builder, GroupId group) {
 
 void add_faults(ScenarioBuilder& builder) {
   for (const Fact* start : builder.history.actions.restarts) {
-    builder.add_event(start->at, "restart",
-                      {{"component", text_value("autoscaler")}, {"for", duration_value(0s)}},
+    builder.add_event(start->at, "do: restart, component: autoscaler, for: 0s", {},
                       builder.cite("The autoscaler restarted", start));
   }
   add_api_faults(builder);

@@ -6,31 +6,30 @@
 namespace scalerace::guess {
 namespace {
 
+using logs::Fact;
 using logs::KnownWorkload;
-using logs::ReplicaChange;
 
 constexpr Duration kHalfASync = 8s;
 
-bool by_hpa(const ReplicaChange& change) { return change.line->kind == logs::MessageKind::kRescaled; }
+bool by_hpa(const Fact* change) { return change->kind == logs::MessageKind::kRescaled; }
 
 // Before 1.7.2 a recommendation of 0 became 1, whatever the minimum.
-const ReplicaChange* zero_that_became_one(const KnownWorkload& workload) {
-  const auto found =
-      std::ranges::adjacent_find(workload.changes, [&](const ReplicaChange& one, const ReplicaChange& next) {
-        return by_hpa(one) && one.to == 1 && workload.min > 1 && next.to == workload.min;
-      });
-  return found == workload.changes.end() ? nullptr : &*found;
+const Fact* zero_that_became_one(const KnownWorkload& workload) {
+  const auto found = std::ranges::adjacent_find(workload.changes, [&](const Fact* one, const Fact* next) {
+    return by_hpa(one) && one->size == 1 && workload.min > 1 && next->size == workload.min;
+  });
+  return found == workload.changes.end() ? nullptr : *found;
 }
 
 Value bounds_of(const KnownWorkload& workload, int min) {
-  const int greatest = std::ranges::max(workload.changes, {}, &ReplicaChange::to).to;
+  const int greatest = std::ranges::max(workload.changes, {}, &Fact::size)->size;
   const int max = std::max({workload.max.value_or(min), greatest, workload.initial, min});
   return Value::map({{"minReplicas", Value::integer(min)}, {"maxReplicas", Value::integer(max)}});
 }
 
 // Its metric is the number of replicas that are wanted.
 Value hpa_that_follows_load(const KnownWorkload& workload) {
-  const int least = std::ranges::min(workload.changes, {}, &ReplicaChange::to).to;
+  const int least = std::ranges::min(workload.changes, {}, &Fact::size)->size;
   Value hpa = bounds_of(workload, std::max(std::min(workload.min.value_or(1), least), 1));
   hpa.set("metrics", yaml_value("[{type: External, external: {metric: {name: wanted}, target: {type: "
                                 "AverageValue, averageValue: 1}}}]"));
@@ -42,11 +41,11 @@ Value hpa_that_follows_load(const KnownWorkload& workload) {
 
 std::string path_of(const KnownWorkload& known) { return "workloads." + legal_name(known.name); }
 
-void make_idle_under_old_hpa(ScenarioBuilder& builder, const KnownWorkload& known, const ReplicaChange& bug,
+void make_idle_under_old_hpa(ScenarioBuilder& builder, const KnownWorkload& known, const Fact* bug,
                              Value& workload) {
   const std::string path = path_of(known);
   builder.set({"hpa", "version"}, Value::string("1.7.0"),
-              builder.guess("only releases before 1.7.2 write 1 below the minimum", bug.line));
+              builder.guess("only releases before 1.7.2 write 1 below the minimum", bug));
   workload.set("replicas", Value::integer(*known.min));
   workload.set("hpa", bounds_of(known, *known.min));
   workload.set("load", yaml_value("cpu: [[0s, 0]]"));
@@ -63,9 +62,9 @@ void make_idle_under_old_hpa(ScenarioBuilder& builder, const KnownWorkload& know
 
 void add_hpa_and_load(ScenarioBuilder& builder, const KnownWorkload& known, Value& workload) {
   std::map<Time, int> wanted{{-builder.lead, known.initial}};
-  for (const ReplicaChange& change : known.changes) {
-    wanted[std::chrono::floor<std::chrono::seconds>(change.line->at - (by_hpa(change) ? kHalfASync : 0s))] =
-        change.to;
+  for (const Fact* change : known.changes) {
+    wanted[std::chrono::floor<std::chrono::seconds>(change->at - (by_hpa(change) ? kHalfASync : 0s))] =
+        change->size;
   }
   workload.set("hpa", hpa_that_follows_load(known));
   Value& load = workload.edit("load").edit("external").edit("wanted");
@@ -83,13 +82,13 @@ void add_workload(ScenarioBuilder& builder, const KnownWorkload& known) {
                                {"replicas", Value::integer(known.initial)},
                                {"requests", yaml_value("cpu: 10m")}});
   builder.comments[path_of(known) + ".requests"] = builder.guess("the logs do not give the requests");
-  if (const ReplicaChange* bug = zero_that_became_one(known)) {
-    make_idle_under_old_hpa(builder, known, *bug, workload);
+  if (const Fact* bug = zero_that_became_one(known)) {
+    make_idle_under_old_hpa(builder, known, bug, workload);
   } else {
-    for (const ReplicaChange& change : known.changes) {
+    for (const Fact* change : known.changes) {
       if (by_hpa(change)) continue;
-      builder.add_scale(change.line->at, legal_name(known.name), change.to,
-                        builder.cite("No event of an HPA explains this count", change.line));
+      builder.add_scale(change->at, legal_name(known.name), change->size,
+                        builder.cite("No event of an HPA explains this count", change));
     }
     if (std::ranges::any_of(known.changes, by_hpa)) add_hpa_and_load(builder, known, workload);
   }

@@ -33,13 +33,16 @@ void ScenarioBuilder::set(const std::vector<std::string>& path, Value value, con
   if (!why.empty()) comments[fmt::format("{}", fmt::join(path, "."))] = why;
 }
 
-void ScenarioBuilder::add_event(Time at, std::string_view kind, std::vector<Member> fields, std::string why) {
-  fields.insert(fields.begin(), {{"at", time(at)}, {"do", text_value(kind)}});
-  events.emplace(at, std::pair(Value::map(std::move(fields)), std::move(why)));
+void ScenarioBuilder::add_event(Time at, std::string_view fixed, std::vector<Member> fields,
+                                std::string why) {
+  Value event = yaml_value(fmt::format("{{at: 0s, {}}}", fixed));
+  event.set("at", time(at));
+  for (auto& [key, value] : fields) event.set(key, std::move(value));
+  events.emplace(at, std::pair(std::move(event), std::move(why)));
 }
 
 void ScenarioBuilder::add_scale(Time at, const std::string& workload, int replicas, std::string why) {
-  add_event(at, "scale", {{"workload", Value::string(workload)}, {"replicas", Value::integer(replicas)}},
+  add_event(at, "do: scale", {{"workload", Value::string(workload)}, {"replicas", Value::integer(replicas)}},
             std::move(why));
 }
 

@@ -17,7 +17,8 @@ struct ScenarioBuilder {
 
   // Sets the field at a path of keys. `why` goes above it, if it is not empty.
   void set(const std::vector<std::string>& path, Value value, const std::string& why = {});
-  void add_event(Time at, std::string_view kind, std::vector<Member> fields, std::string why);
+  // `fixed` is YAML, such as `do: hang, component: mcm`. Whatever comes from the logs goes in `fields`.
+  void add_event(Time at, std::string_view fixed, std::vector<Member> fields, std::string why);
   void add_scale(Time at, const std::string& workload, int replicas, std::string why);
 
   // `Guess: WHY (FILE:LINE)`, and the same without the first word.

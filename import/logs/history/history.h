@@ -11,18 +11,13 @@
 
 namespace scalerace::logs {
 
-struct ReplicaChange {
-  const Fact* line = nullptr;
-  int to = 0;
-};
-
 struct KnownWorkload {
   std::string name;
   // How many pods the autoscaler fitted on a node, if it scaled up twice for them. Otherwise 0.
   int pods_per_node = 0;
   int initial = 0;
-  std::vector<ReplicaChange> changes;
-  std::optional<int> min;  // its HPA's
+  std::vector<const Fact*> changes;  // each has the new count as its `size`
+  std::optional<int> min;            // its HPA's
   std::optional<int> max;
 };
 

@@ -20,8 +20,7 @@ using Lines = std::vector<const Fact*>;
 
 bool restores_minimum(const Fact& fact) { return contains(*fact.text, "below Spec.MinReplicas"); }
 
-// A ReplicaSet's count is its Deployment's unless there are two, and adds information only if no HPA wrote
-// it.
+// A ReplicaSet's count is its Deployment's unless there are two, and is needed only if no HPA wrote it.
 void drop_repeats_by_replica_sets(Lines& lines) {
   std::set<std::string_view> sets;
   std::set<std::pair<int, Time>> hpa_writes;
@@ -54,7 +53,8 @@ std::optional<Evidence> shows_write_below_minimum(const Fact& write, const Fact&
   return next.at - write.at <= kOneSync ? std::optional(Evidence::kSuspected) : std::nullopt;
 }
 
-void write_workload(History& history, KnownWorkload workload, const Lines& lines) {
+void write_workload(History& history, KnownWorkload workload) {
+  const Lines& lines = workload.changes;
   LogTrace& trace = history.trace;
   const WorkloadId id = WorkloadId::at(history.workloads.size());
   int replicas = workload.initial =
@@ -71,7 +71,7 @@ void write_workload(History& history, KnownWorkload workload, const Lines& lines
     trace.evidence[record.index()] = below.value_or(Evidence::kSeen);
     trace.note(line, rescale_sentence(line, workload.name), true, record);
     if (restores_minimum(line)) workload.min = shown_min = line.size;
-    workload.changes.push_back({&line, replicas = line.size});
+    replicas = line.size;
   }
   history.workloads.push_back(std::move(workload));
 }
@@ -79,23 +79,23 @@ void write_workload(History& history, KnownWorkload workload, const Lines& lines
 }  // namespace
 
 void write_replicas(History& history) {
-  std::map<std::string_view, std::pair<KnownWorkload, Lines>> workloads;
+  std::map<std::string_view, KnownWorkload> workloads;
   for (const Fact& fact : history.logs.facts) {
     if (!is_any(fact.kind, MessageKind::kRescaled, MessageKind::kHpaBounds, MessageKind::kReplicaSetScaled))
       continue;
     std::string_view name = after_last(*fact.name, '/');
     if (name.empty()) name = "workload";  // the oldest event tables do not name the object
-    auto& [workload, lines] = workloads[name];
+    KnownWorkload& workload = workloads[name];
     limits::enforce(std::ssize(workloads), limits::kWorkloads, "workloads in the logs", {},
                     "Give the events of one cluster.");
     workload.name = name;
     if (fact.min != kNotGiven) workload.min = fact.min;
     if (fact.max != kNotGiven) workload.max = fact.max;
-    if (fact.size != kNotGiven) lines.push_back(&fact);
+    if (fact.size != kNotGiven) workload.changes.push_back(&fact);
   }
-  for (auto& [name, found] : workloads) {
-    drop_repeats_by_replica_sets(found.second);
-    if (!found.second.empty()) write_workload(history, std::move(found.first), found.second);
+  for (auto& [name, workload] : workloads) {
+    drop_repeats_by_replica_sets(workload.changes);
+    if (!workload.changes.empty()) write_workload(history, std::move(workload));
   }
   if (std::ranges::any_of(history.logs.facts, [](const Fact& fact) { return fact.repeats > 2; })) {
     history.assumptions.emplace_back(
