@@ -29,6 +29,14 @@ void ClusterState::apply(const Record& record) {
   StateFacts::visit(record, [&](const auto& what) { on(record, what); });
 }
 
+int ClusterState::leaving_nodes(GroupId group) const {
+  int leaving = 0;
+  for_each_machine([&](const MachineState& node) {
+    if (node.group == group && node.ready && (node.deleting || node.cordoned || node.tainted)) ++leaving;
+  });
+  return leaving;
+}
+
 void ClusterState::on(const Record& record, const record::EventBegan& event) {
   faults_.begin(record);
   if (restarts_node_scaler(event)) {
@@ -69,6 +77,11 @@ void ClusterState::on(const Record& /*record*/, const record::MachineChanged& ch
   if (change.change == kSettled || change.change == kCreated || change.change == kLaunched) {
     MachineState& made = machine(change.group, change.machine);
     set_active(made, !made.deleting);
+    if (change.change == kCreated) set_booting(made, made.active);
+  } else if (is_any(change.change, kTimedOut, kUnhealthy, kLost) && machines_.contains(change.machine)) {
+    MachineState& broken = machines_.at(change.machine);
+    set_booting(broken, false);
+    if (change.change != kLost) set_failed(broken);
   } else if (change.change == kGone) {
     MachineState& ended = machine(change.group, change.machine);
     ended.gone = true;
@@ -97,6 +110,7 @@ void ClusterState::on(const Record& record, const record::NodeChanged& change) {
   }
   if (change.ready && !node.first_ready.valid()) {
     node.first_ready = record.id;
+    set_booting(node, false);
     if (node.active) ++group.arrived;
   }
   group.ready_nodes += int{change.ready} - int{node.ready};
@@ -165,7 +179,19 @@ void ClusterState::set_active(MachineState& machine, bool active) {
   GroupState& group = groups_[machine.group.index()];
   group.active += change;
   if (machine.first_ready.valid()) group.arrived += change;
+  if (machine.failed) group.failed += change;
   machine.active = active;
+  if (!active) set_booting(machine, false);
+}
+
+void ClusterState::set_booting(MachineState& machine, bool booting) {
+  groups_[machine.group.index()].booting += int{booting} - int{machine.booting};
+  machine.booting = booting;
+}
+
+void ClusterState::set_failed(MachineState& machine) {
+  if (machine.active && !machine.failed) ++groups_[machine.group.index()].failed;
+  machine.failed = true;
 }
 
 void ClusterState::end_drain(MachineId id) {

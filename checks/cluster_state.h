@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 #include <utility>
@@ -17,6 +18,8 @@ struct GroupState {
   std::optional<int> target;
   int active = 0;   // machines that are not being deleted
   int arrived = 0;  // those of them that have been Ready
+  int failed = 0;   // those of them that are Failed, and wait to be replaced
+  int booting = 0;  // those of them that may yet become Ready for the first time
   int ready_nodes = 0;
   int cloud_faults = 0;
   bool rolling = false;
@@ -26,12 +29,18 @@ struct GroupState {
   // Logs tell of some machines only, and then the counts above are too low.
   bool all_known() const { return target && settled >= first_target; }
   int surplus() const { return active - target.value_or(0); }
+  // What a provider counts against the target.
+  int working() const { return active - failed; }
+  // The nodes that the target still lacks, whether or not their machines exist yet.
+  int missing() const { return std::max(0, target.value_or(0) - arrived); }
 };
 
 struct MachineState {
   MachineId id;
   GroupId group;
   bool active = false;
+  bool failed = false;
+  bool booting = false;
   bool deleting = false;
   bool gone = false;
   bool registered = false;
@@ -39,7 +48,7 @@ struct MachineState {
   bool cordoned = false;
   bool tainted = false;
   bool scale_down_disabled = false;
-  bool draining = false;  // the autoscaler is evicting its pods
+  bool draining = false;  // a node scaler is evicting its pods
   RecordId first_ready;
   RecordId chosen_by;            // the first committed write that named it
   std::vector<WorkloadId> pods;  // one entry for each, terminating ones too
@@ -80,6 +89,8 @@ class ClusterState {
   void for_each_machine(auto visit) const { machines_.for_each(visit); }
   void for_each_pod(auto visit) const { pods_.for_each(visit); }
   const std::vector<MachineId>& draining() const { return draining_; }
+  // The Ready nodes that take no pods or are being deleted. It visits every machine.
+  int leaving_nodes(GroupId group) const;
 
   const Faults& faults() const { return faults_; }
   const Removals& removals() const { return removals_; }
@@ -101,6 +112,8 @@ class ClusterState {
 
   MachineState& machine(GroupId group, MachineId id);
   void set_active(MachineState& machine, bool active);
+  void set_booting(MachineState& machine, bool booting);
+  void set_failed(MachineState& machine);
   void end_drain(MachineId id);
   void move_pod(const record::PodChanged& change, MachineId id, int count, Time now);
 

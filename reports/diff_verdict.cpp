@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "input/words.h"
-#include "models/autoscaler/decisions.h"
 #include "reports/results.h"
 #include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
@@ -69,14 +68,12 @@ void add_new_warnings(Document& document, const DiffResult& result) {
 
 std::string describe_block(const DrainBlock& block) {
   switch (block.verdict) {
-    case autoscaler::NodeVerdict::kDisruptionBudget:
+    case DrainBlocker::kDisruptionBudget:
       return "the disruption budget of " + block.subject + " allows no eviction";
-    case autoscaler::NodeVerdict::kNotSafeToEvict:
-      return block.subject + " is annotated as not safe to evict";
-    case autoscaler::NodeVerdict::kLocalStorage: return block.subject + " uses local storage";
-    case autoscaler::NodeVerdict::kSystemPod:
-      return block.subject + " is in kube-system without a disruption budget";
-    case autoscaler::NodeVerdict::kNotReplicated: return "no controller would recreate " + block.subject;
+    case DrainBlocker::kNotSafeToEvict: return block.subject + " is annotated as not safe to evict";
+    case DrainBlocker::kLocalStorage: return block.subject + " uses local storage";
+    case DrainBlocker::kSystemPod: return block.subject + " is in kube-system without a disruption budget";
+    case DrainBlocker::kNotReplicated: return "no controller would recreate " + block.subject;
     default: return "an annotation disables scale-down in " + block.subject;
   }
 }

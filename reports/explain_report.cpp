@@ -40,7 +40,7 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
                           answer.outcome->message});
   }
   if (answer.unsettled)
-    table.rows.push_back({"then", "", {"nothing settles it before the run ends", Tone::kQuiet}});
+    table.rows.push_back({"then", "", {"this does not change before the run ends", Tone::kQuiet}});
   document.table(std::move(table));
 }
 

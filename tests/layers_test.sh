@@ -20,7 +20,9 @@ forbid() {
 for index in "${!layers[@]}"; do forbid "${layers[index]}" "${layers[@]:index+1}"; done
 
 # Controllers meet only through the API, and only the importers know them by name.
-for folder in "${controllers[@]}" models/all policies scenarios running cli library; do forbid "$folder" "${controllers[@]}"; done
+for folder in "${controllers[@]}" models/all policies scenarios running analysis/{diff,explain,explore} analysis/*.{h,cpp} reports cli library; do
+  forbid "$folder" "${controllers[@]}"
+done
 
 # Checks judge logs too, so they know nothing of the simulation.
 forbid checks models/api models/cluster

@@ -285,4 +285,11 @@ struct RemovalEnded {
 std::string describe(const RemovalEnded&, const Narration&);
 Weight weigh(const RemovalEnded&, const Record&);
 
+// Any other record is a controller's decision.
+inline Kinds fact_kinds() {
+  return kinds_of<EventBegan, EventEnded, LoadChanged, Request, KeyQueued, TargetChanged, RolloutEnded,
+                  MachineChanged, MachineDeleting, NodeChanged, PodChanged, ReplicasChanged, ScaleDownStarted,
+                  ScaleDownEnded, RemovalRequested, RemovalEnded>();
+}
+
 }  // namespace scalerace::record

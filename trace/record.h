@@ -86,6 +86,7 @@ inline GroupId group_of(const Record& record) { return topic_of(record).group; }
 inline WorkloadId workload_of(const Record& record) { return topic_of(record).workload; }
 inline std::span<const MachineId> machines_of(const Record& record) { return topic_of(record).machines; }
 inline Weight weight_of(const Record& record) { return record.what.type().weigh(record.what.data(), record); }
+inline Traits traits_of(const Record& record) { return record.what.type().traits(record.what.data()); }
 inline ChainUse chain_use_of(const Record& record) {
   return record.what.type().chain_use(record.what.data(), record);
 }

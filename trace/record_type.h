@@ -15,6 +15,7 @@
 #include "models/objects/ids.h"
 #include "sim/enum_names.h"
 #include "sim/time.h"
+#include "trace/traits.h"
 
 // A record holds one small struct: a fact (facts.h), or a decision that a model declares in its own folder.
 // Such a struct has `kName` and `fields`, which give its form in a trace file and in the digest. Beside it
@@ -24,6 +25,7 @@
 // and, where the default does not suit,
 //   bool same_step(const T&, const T&);                 whether one sentence tells both; by default never
 //   ChainUse chain_use(const T&, const Record&);        by default a step, unless it is noise
+//   Traits traits(const T&);                            for pages, `explain` and `diff`; by default none
 // `static constexpr bool kRoutine = true` marks one that only repeats, or tells what a controller saw.
 namespace scalerace {
 
@@ -65,6 +67,7 @@ struct RecordType {
   Weight (*weigh)(const void* what, const Record& record);
   ChainUse (*chain_use)(const void* what, const Record& record);
   bool (*same_step)(const void* one, const void* other);
+  Traits (*traits)(const void* what);
 };
 
 template <class T>
@@ -152,6 +155,10 @@ struct Operations {
     if constexpr (requires { same_step(of(one), of(other)); }) return same_step(of(one), of(other));
     return false;
   }
+  static Traits its_traits([[maybe_unused]] const void* what) {
+    if constexpr (requires { traits(of(what)); }) return traits(of(what));
+    return {};
+  }
 };
 
 }  // namespace erased
@@ -166,6 +173,7 @@ inline constexpr RecordType kRecordType{T::kName,
                                         Do::sentence,
                                         Do::weight,
                                         Do::use,
-                                        Do::same};
+                                        Do::same,
+                                        Do::its_traits};
 
 }  // namespace scalerace

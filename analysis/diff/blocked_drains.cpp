@@ -1,21 +1,9 @@
 #include "analysis/diff/blocked_drains.h"
 
-#include "models/autoscaler/decisions.h"
-
 namespace scalerace {
 namespace {
 
 constexpr Duration kLastingBlock = 15min;
-
-// Not a pod that fits nowhere else: its node is needed.
-bool forbids_drain(autoscaler::NodeVerdict verdict) {
-  return verdict == autoscaler::NodeVerdict::kScaleDownDisabled ||
-         verdict == autoscaler::NodeVerdict::kNotReplicated ||
-         verdict == autoscaler::NodeVerdict::kSystemPod ||
-         verdict == autoscaler::NodeVerdict::kNotSafeToEvict ||
-         verdict == autoscaler::NodeVerdict::kLocalStorage ||
-         verdict == autoscaler::NodeVerdict::kDisruptionBudget;
-}
 
 std::map<std::string, Duration> blocked_by_subject(const BlockedTime& blocked) {
   std::map<std::string, Duration> sums;
@@ -28,13 +16,16 @@ std::map<std::string, Duration> blocked_by_subject(const BlockedTime& blocked) {
 void DrainWatch::on_record(const Record& record) {
   if (const auto* deleting = record.as<record::MachineDeleting>())
     return release(deleting->machine, record.at);
-  const autoscaler::NodeJudged& judged = *record.as<autoscaler::NodeJudged>();
-  if (!forbids_drain(judged.verdict)) return release(judged.machine, record.at);
-  const DrainBlock block{judged.workload.valid() ? names_->of(judged.workload) : names_->of(judged.group),
-                         judged.verdict};
-  if (const auto old = kept_.find(judged.machine); old != kept_.end() && old->second.block != block)
-    release(judged.machine, record.at);
-  kept_.try_emplace(judged.machine, Kept{block, record.at});
+  const std::optional<DrainBlocker> blocker = traits_of(record).drain_blocker;
+  if (!blocker) return;
+  const Topic topic = topic_of(record);
+  const MachineId machine = topic.machines.front();
+  if (*blocker == DrainBlocker::kNone) return release(machine, record.at);
+  const DrainBlock block{topic.workload.valid() ? names_->of(topic.workload) : names_->of(topic.group),
+                         *blocker};
+  if (const auto old = kept_.find(machine); old != kept_.end() && old->second.block != block)
+    release(machine, record.at);
+  kept_.try_emplace(machine, Kept{block, record.at});
 }
 
 void DrainWatch::release(MachineId machine, Time now) {

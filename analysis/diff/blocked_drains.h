@@ -5,16 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "models/autoscaler/decisions.h"
 #include "models/objects/names.h"
 #include "trace/trace.h"
 
 namespace scalerace {
 
-// Why the autoscaler keeps a node that it would otherwise drain.
+// Why a node scaler keeps a node that it would otherwise drain.
 struct DrainBlock {
   std::string subject;  // the workload of the pod; for a node's own annotation, its group
-  autoscaler::NodeVerdict verdict{};
+  DrainBlocker verdict{};
 
   auto operator<=>(const DrainBlock&) const = default;
 };
@@ -27,7 +26,7 @@ class DrainWatch : public Observer {
  public:
   explicit DrainWatch(const Names& names) : names_(&names) {}
 
-  Kinds kinds() const override { return kinds_of<autoscaler::NodeJudged, record::MachineDeleting>(); }
+  Kinds kinds() const override { return ~record::fact_kinds() | kinds_of<record::MachineDeleting>(); }
   void on_record(const Record& record) override;
   BlockedTime finish(Time end);
 

@@ -9,7 +9,6 @@
 #include "analysis/diff/probes.h"
 #include "analysis/waiting.h"
 #include "import/manifests/manifests.h"
-#include "models/autoscaler/decisions.h"
 #include "scenarios/format/writer.h"
 
 namespace scalerace {
@@ -251,8 +250,7 @@ std::set<DrainBlock> DiffResult::new_drain_blocks() const {
     const auto touches = [&](const SettingChange& change) {
       return (change.path + ".").starts_with(workload);
     };
-    return block.verdict == autoscaler::NodeVerdict::kDisruptionBudget &&
-           std::ranges::none_of(changes, touches);
+    return block.verdict == DrainBlocker::kDisruptionBudget && std::ranges::none_of(changes, touches);
   };
   std::set<DrainBlock> blocks;
   for (const DiffTrial& trial : trials) {

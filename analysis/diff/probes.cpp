@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "input/limits.h"
-#include "models/autoscaler/settings.h"
+#include "models/all/models.h"
 #include "models/objects/catalog.h"
 #include "models/objects/containers.h"
 #include "scenarios/format/remarks.h"
@@ -66,19 +66,18 @@ GroupId group_named(const Scenario& scenario, const std::string& name) {
 }  // namespace
 
 Probes::Probes(Scenario base, const Scenario& head) : base_(std::move(base)) {
-  Duration unneeded{};
-  for (const NodeGroupSpec& group : base_.groups)
-    unneeded = std::max(
-        unneeded, autoscaler::flags_of(group, base_.settings.get<autoscaler::Settings>()).unneeded_time);
-  phase_ = std::min<Duration>(
-      unneeded + base_.settings.get<autoscaler::Settings>().flags.delay_after_add + 30min, 24h);
+  // Models that the base does not run count too, because the head may run them.
+  Duration delay{};
+  for (const Model* model : all_models()) delay = std::max(delay, model->scale_down_delay(base_));
+  phase_ = std::min<Duration>(delay + 30min, 24h);
 
-  const auto awkwardness = [](const NodeGroupSpec& group) {
+  // The best group for the filler pods is autoscaled, has no taints and has small nodes.
+  const auto rank = [](const NodeGroupSpec& group) {
     return std::tuple(!group.autoscaled, !group.node.taints.empty(), group.node.allocatable.at("cpu"));
   };
   for (const NodeGroupSpec& group : base_.groups) {
     if (group.max == 0) continue;
-    if (!filled_group_ || awkwardness(group) < awkwardness(*filled_group_)) filled_group_ = group;
+    if (!filled_group_ || rank(group) < rank(*filled_group_)) filled_group_ = group;
     const bool larger = group.size > (largest_group_ ? largest_group_->size : 0);
     if (larger && group_named(head, group.name).valid()) largest_group_ = group;
   }
@@ -130,7 +129,7 @@ void Probes::add_demand(Probe probe, Scenario& side) const {
   }
 }
 
-// The user's own pods may be too few or too small to need a node. These are sure to.
+// The user's own pods may be too few or too small to need a node. The filler pods always need one.
 void Probes::add_filler(Probe probe, Scenario& side) const {
   const Resources room = Catalog(base_.groups, base_.workloads).room(group_named(base_, filled_group_->name));
   WorkloadSpec filler{.name = "scalerace-probe", .replicas = 0};

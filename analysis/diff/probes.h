@@ -37,8 +37,8 @@ class Probes {
   void add_fault(Probe probe, Scenario& side) const;
 
   Scenario base_;
-  Duration phase_;                              // long enough for the base to give its spare nodes back
-  std::optional<NodeGroupSpec> filled_group_;   // the one that the probes' own pods are cut to
+  Duration phase_;                              // long enough for the base to remove its spare nodes
+  std::optional<NodeGroupSpec> filled_group_;   // the one that the filler pods are sized for
   std::optional<NodeGroupSpec> largest_group_;  // of those that both sides have
 };
 

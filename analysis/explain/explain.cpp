@@ -1,27 +1,32 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/explain/answers.h"
 #include "analysis/explain/explanation.h"
-#include "analysis/explain/moment.h"
-#include "analysis/explain/query.h"
+#include "analysis/explain/focus.h"
+#include "models/all/models.h"
 
 namespace scalerace::explain {
 namespace {
 
-void explain_group(const Query& query, GroupId group, Explanation& explanation) {
-  std::vector<Answer> answers = answer_nodes(query, group);
+void explain_group(const Query& query, const Explainers& explainers, GroupId group,
+                   Explanation& explanation) {
+  std::vector<Answer> answers = answer_nodes(query, explainers, group);
   const std::string& name = query.names.of(group);
   if (answers.empty() && query.focus.group.valid()) answers = {{name, name + " has no node"}};
   for (Answer& answer : answers) explanation.answers.push_back(std::move(answer));
   add_views(query, group, explanation.views);
 }
 
-void explain_workload(const Query& query, WorkloadId workload, Explanation& explanation) {
+void explain_workload(const Query& query, const Explainers& explainers, WorkloadId workload,
+                      Explanation& explanation) {
   if (query.focus.workload.valid() || query.state.of(workload).pending_pods > 0) {
-    explanation.answers.push_back(answer_pods(query, workload));
+    explanation.answers.push_back(answer_pods(query, explainers, workload));
   }
-  if (!query.focus.pod.valid() && query.recalled.spec(workload).hpa) {
-    explanation.answers.push_back(answer_hpa(query, workload));
+  for (const auto& explainer : explainers.all()) {
+    if (query.focus.pod.valid() || explainer->model.role() != Role::kPodScaler) continue;
+    if (std::optional<Answer> answer = explainer->explain_replicas(workload))
+      explanation.answers.push_back(std::move(*answer));
   }
   add_views(query, workload, explanation.views);
 }
@@ -31,8 +36,8 @@ void add_judgement(const Judgement& judgement, Moment moment, Explanation& expla
     if (moment.holds(violation.at)) explanation.violations.push_back(violation);
   }
   for (const Violation& violation : judgement.violations) {
-    const auto lacks_check = [&](const std::vector<Violation>& told) {
-      return std::ranges::count(told, violation.check, &Violation::check) == 0;
+    const auto lacks_check = [&](const std::vector<Violation>& listed) {
+      return std::ranges::count(listed, violation.check, &Violation::check) == 0;
     };
     if (lacks_check(explanation.violations) && lacks_check(explanation.other_violations))
       explanation.other_violations.push_back(violation);
@@ -47,18 +52,19 @@ Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t 
                     const Question& question) {
   const Simulation& simulation = subject.simulation();
   const Focus focus = resolve(question, subject, policy, seed);
-  StateAtTime recalled(simulation, focus);
-  const RunResult run = subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&recalled}});
+  StateAtTime then(simulation.scenario(), simulation.catalog(), focus);
+  const RunResult run = subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&then}});
 
-  const Query query{simulation.scenario(), simulation.catalog(), simulation.names(), focus, recalled,
-                    recalled.state()};
+  const Query query{simulation.scenario(), simulation.catalog(), simulation.names(), focus, then,
+                    then.state()};
+  const Explainers explainers(query, models_in_use(query.spec));
   Explanation explanation{.scenario = subject.summary(),
                           .policy = policy.name,
                           .seed = seed,
                           .at = focus.asked,
                           .why_then = focus.why_then,
-                          .before = recalled.before().tell(query.names),
-                          .after = recalled.after().tell(query.names)};
+                          .before = then.before().tell(query.names),
+                          .after = then.after().tell(query.names)};
   add_judgement(run.judgement, {moment_of(focus.asked, subject.scenario()).first, focus.at}, explanation);
   for (const ObservedFault& fault : query.state.faults().in_force()) {
     explanation.faults.push_back(query.narrated(fault.began));
@@ -66,12 +72,12 @@ Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t 
   const bool everything = !focus.group.valid() && !focus.workload.valid();
   for (size_t index = 0; index < query.catalog.workloads().size(); ++index) {
     const WorkloadId workload = WorkloadId::at(index);
-    if (everything || workload == focus.workload) explain_workload(query, workload, explanation);
+    if (everything || workload == focus.workload) explain_workload(query, explainers, workload, explanation);
   }
   for (size_t index = 0; index < query.catalog.groups().size(); ++index) {
     const GroupId group = GroupId::at(index);
     if (everything || group == focus.group) {
-      explain_group(query, group, explanation);
+      explain_group(query, explainers, group, explanation);
     } else if (focus.workload.valid() && query.catalog.fits(focus.workload, group)) {
       add_views(query, group, explanation.views);
     }

@@ -26,9 +26,9 @@ std::optional<ClockTime> read_time_of_day(std::string text, ClockTime start) {
 }
 
 // Finds a node or a pod by its name, and the longest wait of the pods in question.
-class Survey : public Observer {
+class NameFinder : public Observer {
  public:
-  Survey(const Names& names, const Question& question, Focus& focus)
+  NameFinder(const Names& names, const Question& question, Focus& focus)
       : names_(&names), question_(&question), focus_(&focus) {
     const auto position = [](const std::vector<std::string>& all, const std::optional<std::string>& name) {
       const auto found = std::ranges::find(all, name.value_or(""));
@@ -46,7 +46,8 @@ class Survey : public Observer {
   void on_record(const Record& record) override {
     if (const auto* pod = record.as<record::PodChanged>()) return on_pod(*pod, record.at);
     const auto& machine = *record.as<record::MachineChanged>();
-    if (focus_->group.valid() || machine.change > MachineChange::kCreated) return;
+    if (focus_->group.valid() || !is_any(machine.change, MachineChange::kSettled, MachineChange::kCreated))
+      return;
     if (!is_named(names_->of(machine.group, machine.machine), *question_->node)) return;
     focus_->group = machine.group;
     focus_->machine = machine.machine;
@@ -59,7 +60,7 @@ class Survey : public Observer {
         {question_->node ? "--node" : "--pod"},
         fmt::format("no {} of this run is called {}",
                     question_->node ? "node or node group" : "pod or workload", backticked(typed)),
-        mend_for(typed));
+        hint_for(typed));
   }
 
   // A wait that never ends is asked about at the end; another, at its middle.
@@ -73,7 +74,7 @@ class Survey : public Observer {
   }
 
  private:
-  std::string mend_for(const std::string& typed) const {
+  std::string hint_for(const std::string& typed) const {
     const bool of_node = question_->node.has_value();
     if (std::ranges::count(of_node ? names_->workloads : names_->groups, typed) > 0) {
       return of_node ? "That is a workload: ask with --pod." : "That is a node group: ask with --node.";
@@ -112,7 +113,7 @@ class Survey : public Observer {
   }
 
   void on_pod(const record::PodChanged& pod, Time now) {
-    const bool made = pod.change <= PodChange::kCreated;
+    const bool made = is_any(pod.change, PodChange::kSettled, PodChange::kCreated);
     if (!focus_->workload.valid() && made && is_named(names_->of(pod.workload, pod.pod), *question_->pod)) {
       focus_->workload = pod.workload;
       focus_->pod = pod.pod;
@@ -120,7 +121,8 @@ class Survey : public Observer {
     if (pod.workload != focus_->workload || (focus_->pod.valid() && pod.pod != focus_->pod)) return;
     if (made && !pod.bound) waiting_[pod.pod] = now;
     const auto waited = waiting_.find(pod.pod);
-    if (waited == waiting_.end() || (!pod.bound && pod.change < PodChange::kTerminating)) return;
+    const bool stopped_waiting = pod.bound || is_any(pod.change, PodChange::kTerminating, PodChange::kGone);
+    if (waited == waiting_.end() || !stopped_waiting) return;
     if (now - waited->second > longest_wait_) {
       longest_from_ = waited->second;
       longest_wait_ = now - waited->second;
@@ -187,12 +189,12 @@ Focus resolve(const Question& question, const Subject& subject, const NamedPolic
   Focus focus =
       question.at ? focus_at(read_time(*question.at, subject.scenario()), subject.scenario()) : Focus{};
   if (!question.node && !question.pod) return focus;
-  Survey survey(subject.simulation().names(), question, focus);
+  NameFinder finder(subject.simulation().names(), question, focus);
   const bool resolved = focus.group.valid() || (focus.workload.valid() && question.at);
-  if (!resolved) subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&survey}});
-  survey.require_found();
+  if (!resolved) subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&finder}});
+  finder.require_found();
   if (question.at) return focus;
-  survey.choose_time(subject.scenario().duration);
+  finder.choose_time(subject.scenario().duration);
   focus.asked = focus.at;
   return focus;
 }

@@ -1,82 +1,76 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "analysis/explain/query.h"
+#include "analysis/explain/answers.h"
 #include "input/words.h"
-#include "models/autoscaler/decisions.h"
-#include "models/hpa/decisions.h"
-#include "models/mcm/decisions.h"
-#include "trace/narration.h"
+#include "models/all/models.h"
 
 namespace scalerace::explain {
 namespace {
 
-// A group as it really is.
-struct Census {
-  int target = 0;
-  int ready = 0;
-  int leaving = 0;  // those of the Ready nodes that take no pods or are being deleted
-  int coming = 0;   // units of the target that no machine has yet served
-
-  Census(const ClusterState& state, GroupId group) {
-    target = state.of(group).target.value_or(0);
-    ready = state.of(group).ready_nodes;
-    coming = std::max(0, target - state.of(group).arrived);
-    state.for_each_machine([&](const MachineState& node) {
-      if (node.group == group && node.ready && (node.deleting || node.cordoned || node.tainted)) ++leaving;
-    });
-  }
-};
-
-View view_of(const Query& query, const Memory& memory, const std::string& subject, std::string truth,
+View view_of(const Query& query, const Record& record, const std::string& subject, std::string truth,
              bool differs) {
-  return {memory.record.actor, subject, memory.record.at, narrate(memory.record, query.names),
-          std::move(truth),    differs};
+  return {record.actor, subject, record.at, narrate(record, query.names), std::move(truth), differs};
+}
+
+View view_of_nodes(const Query& query, const Record& record, GroupId group) {
+  const Beliefs believed = traits_of(record).believed;
+  const GroupState& real = query.state.of(group);
+  const int target = real.target.value_or(0);
+  const int leaving = query.state.leaving_nodes(group);
+  return view_of(
+      query, record, query.names.of(group),
+      fmt::format("target {}: {} Ready{}, {} still to come", target, real.ready_nodes,
+                  leaving > 0 ? fmt::format(" ({} of them leaving)", leaving) : "", real.missing()),
+      believed.target != target || believed.upcoming_nodes.value_or(real.missing()) != real.missing() ||
+          believed.ready_nodes != real.ready_nodes - leaving);
+}
+
+View view_of_replicas(const Query& query, const Record& record, WorkloadId workload) {
+  const PodCounts& real = query.state.of(workload);
+  std::string truth = fmt::format("{}, {} Ready", count_of(real.replicas, "replica"), real.ready_pods);
+  const LastRecord* load = query.then.last<record::LoadChanged>({}, workload);
+  if (load != nullptr && load->as<record::LoadChanged>().cpu > 0)
+    truth += fmt::format(", using {}m of CPU", load->as<record::LoadChanged>().cpu);
+  const Traits traits = traits_of(record);
+  const std::optional<int> expected =
+      traits.desired_replicas ? traits.desired_replicas : traits.believed.replicas;
+  return view_of(query, record, query.names.of(workload), std::move(truth), expected != real.replicas);
 }
 
 }  // namespace
 
 void add_views(const Query& query, GroupId group, std::vector<View>& views) {
-  const std::string& name = query.names.of(group);
-  const Census real(query.state, group);
-  if (const Memory* memory = query.recalled.last<autoscaler::GroupSeen>(group)) {
-    const auto& seen = *memory->record.as<autoscaler::GroupSeen>();
-    const std::string leaving = real.leaving > 0 ? fmt::format(" ({} of them leaving)", real.leaving) : "";
-    views.push_back(view_of(
-        query, *memory, name,
-        fmt::format("target {}: {} Ready{}, {} still to come", real.target, real.ready, leaving, real.coming),
-        seen.target != real.target || seen.upcoming != real.coming ||
-            seen.ready != real.ready - real.leaving));
-  }
-  // MCM records only the passes that act, so at rest its last one says nothing of the present.
-  const Memory* pass = query.recalled.last<mcm::MachineSetActed>(group);
-  if (pass != nullptr && query.state.of(group).surplus() != 0) {
-    views.push_back(view_of(
-        query, *pass, name, fmt::format("target {}: {} active", real.target, query.state.of(group).active),
-        pass->record.as<mcm::MachineSetActed>()->replicas != real.target && !query.state.of(group).rolling));
+  const GroupState& real = query.state.of(group);
+  const int target = real.target.value_or(0);
+  for (const Actor actor : all_actors()) {
+    const Record* record = query.then.last_view(actor, group);
+    if (record == nullptr) continue;
+    const Beliefs believed = traits_of(*record).believed;
+    if (believed.ready_nodes) {
+      views.push_back(view_of_nodes(query, *record, group));
+    } else if (real.surplus() != 0 || real.working() != target) {
+      // A provider records only the passes that act, so at rest its last one says nothing of the present.
+      views.push_back(view_of(query, *record, query.names.of(group),
+                              fmt::format("target {}: {} active", target, real.working()),
+                              believed.target != target && !real.rolling));
+    }
   }
 }
 
 void add_views(const Query& query, WorkloadId workload, std::vector<View>& views) {
-  const std::string& name = query.names.of(workload);
-  const PodCounts& real = query.state.of(workload);
-  if (const Memory* memory = query.recalled.last<autoscaler::PendingSeen>({}, workload)) {
-    const int seen = memory->record.as<autoscaler::PendingSeen>()->pods;
-    if (seen > 0 || real.pending_pods > 0) {
-      views.push_back(view_of(query, *memory, name, count_of(real.pending_pods, "pending pod"),
-                              seen != real.pending_pods));
+  const int pending = query.state.of(workload).pending_pods;
+  for (const Actor actor : all_actors()) {
+    const Record* record = query.then.last_view(actor, {}, workload);
+    if (record == nullptr) continue;
+    const std::optional<int> seen = traits_of(*record).believed.pending_pods;
+    if (!seen) {
+      views.push_back(view_of_replicas(query, *record, workload));
+    } else if (*seen > 0 || pending > 0) {
+      views.push_back(view_of(query, *record, query.names.of(workload), count_of(pending, "pending pod"),
+                              *seen != pending));
     }
-  }
-  if (const Memory* memory = query.recalled.last<hpa::HpaSynced>({}, workload)) {
-    std::string truth = fmt::format("{}, {} Ready", count_of(real.replicas, "replica"), real.ready_pods);
-    const Memory* load = query.recalled.last<record::LoadChanged>({}, workload);
-    if (load != nullptr && load->record.as<record::LoadChanged>()->cpu > 0) {
-      truth += fmt::format(", using {}m of CPU", load->record.as<record::LoadChanged>()->cpu);
-    }
-    views.push_back(view_of(query, *memory, name, std::move(truth),
-                            memory->record.as<hpa::HpaSynced>()->desired != real.replicas));
   }
 }
 

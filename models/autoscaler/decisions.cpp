@@ -77,6 +77,18 @@ const char* hold_words(ScaleDownHold hold) {
   return "";
 }
 
+DrainBlocker drain_blocker(NodeVerdict verdict) {
+  switch (verdict) {
+    case NodeVerdict::kScaleDownDisabled: return DrainBlocker::kScaleDownDisabled;
+    case NodeVerdict::kNotReplicated: return DrainBlocker::kNotReplicated;
+    case NodeVerdict::kSystemPod: return DrainBlocker::kSystemPod;
+    case NodeVerdict::kNotSafeToEvict: return DrainBlocker::kNotSafeToEvict;
+    case NodeVerdict::kLocalStorage: return DrainBlocker::kLocalStorage;
+    case NodeVerdict::kDisruptionBudget: return DrainBlocker::kDisruptionBudget;
+    default: return DrainBlocker::kNone;
+  }
+}
+
 }  // namespace
 
 std::string describe(const LoopStarted& loop, const Narration&) {
@@ -178,5 +190,40 @@ std::string describe(const ScaleDownHeld& held, const Narration& told) {
 }
 
 Weight weigh(const ScaleDownHeld& r, const Record&) { return detail_if(r.hold != ScaleDownHold::kNone); }
+
+Traits traits(const LoopStarted&) { return {.loop = LoopStep::kStarted}; }
+
+Traits traits(const LoopEnded& loop) {
+  const bool reached = reached_scale_up(loop.exit);
+  return {.loop = reached ? LoopStep::kEnded : LoopStep::kAborted,
+          .loop_exit = loop.exit == LoopExit::kCompleted ? "" : name_of(loop.exit),
+          .state = int{reached}};
+}
+
+Traits traits(const PendingSeen& seen) { return {.believed = {.pending_pods = seen.pods}}; }
+
+Traits traits(const GroupSeen& seen) {
+  return {.believed = {.target = seen.target,
+                       .ready_nodes = seen.ready,
+                       .deleted_nodes = seen.deleted,
+                       .upcoming_nodes = seen.upcoming}};
+}
+
+Traits traits(const PendingJudged& judged) {
+  return {.state = static_cast<int>(judged.verdict),
+          .is_verdict = judged.verdict != PendingVerdict::kCandidate};
+}
+
+Traits traits(const ScaleUpPlanned& plan) {
+  return {.believed = {.upcoming_nodes = plan.upcoming}, .loop = LoopStep::kActed};
+}
+
+Traits traits(const NodeJudged& judged) {
+  return {.state = static_cast<int>(judged.verdict),
+          .is_verdict = judged.verdict != NodeVerdict::kBeingDeleted,
+          .drain_blocker = drain_blocker(judged.verdict)};
+}
+
+Traits traits(const ScaleDownHeld& held) { return {.state = static_cast<int>(held.hold)}; }
 
 }  // namespace scalerace::autoscaler

@@ -106,6 +106,7 @@ struct LoopStarted {
 };
 std::string describe(const LoopStarted&, const Narration&);
 Weight weigh(const LoopStarted&, const Record&);
+Traits traits(const LoopStarted&);
 ChainUse chain_use(const LoopStarted&, const Record&);
 
 struct LoopEnded {
@@ -118,6 +119,7 @@ struct LoopEnded {
 };
 std::string describe(const LoopEnded&, const Narration&);
 Weight weigh(const LoopEnded&, const Record&);
+Traits traits(const LoopEnded&);
 ChainUse chain_use(const LoopEnded&, const Record&);
 
 // The unbound pods in its cache, where they changed. Recorded just before the LoopStarted that uses them.
@@ -131,6 +133,7 @@ struct PendingSeen {
 };
 std::string describe(const PendingSeen&, const Narration&);
 Weight weigh(const PendingSeen&, const Record&);
+Traits traits(const PendingSeen&);
 ChainUse chain_use(const PendingSeen&, const Record&);
 
 // Its view of a group, where that changed.
@@ -157,6 +160,7 @@ struct GroupSeen {
 };
 std::string describe(const GroupSeen&, const Narration&);
 Weight weigh(const GroupSeen&, const Record&);
+Traits traits(const GroupSeen&);
 ChainUse chain_use(const GroupSeen&, const Record&);
 
 // What it made of a workload's pending pods, where that changed. Without a group the verdict is about the
@@ -174,6 +178,7 @@ struct PendingJudged {
 };
 std::string describe(const PendingJudged&, const Narration&);
 Weight weigh(const PendingJudged&, const Record&);
+Traits traits(const PendingJudged&);
 
 // An attempt; the TargetChanged is the commit.
 struct ScaleUpPlanned {
@@ -192,6 +197,7 @@ struct ScaleUpPlanned {
 };
 std::string describe(const ScaleUpPlanned&, const Narration&);
 Weight weigh(const ScaleUpPlanned&, const Record&);
+Traits traits(const ScaleUpPlanned&);
 
 struct OrderChanged {
   static constexpr std::string_view kName = "order-changed";
@@ -224,6 +230,7 @@ struct NodeJudged {
 };
 std::string describe(const NodeJudged&, const Narration&);
 Weight weigh(const NodeJudged&, const Record&);
+Traits traits(const NodeJudged&);
 bool same_step(const NodeJudged&, const NodeJudged&);
 
 // What holds back the removal of unneeded nodes, where that changed.
@@ -236,5 +243,6 @@ struct ScaleDownHeld {
 };
 std::string describe(const ScaleDownHeld&, const Narration&);
 Weight weigh(const ScaleDownHeld&, const Record&);
+Traits traits(const ScaleDownHeld&);
 
 }  // namespace scalerace::autoscaler

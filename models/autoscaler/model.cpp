@@ -1,6 +1,7 @@
 #include "input/fields/simple_bindings.h"
 #include "models/autoscaler/autoscaler.h"
 #include "models/autoscaler/checks/checks.h"
+#include "models/autoscaler/explainer.h"
 #include "models/autoscaler/log_messages.h"
 
 namespace scalerace::autoscaler {
@@ -104,6 +105,10 @@ class AutoscalerModel final : public Model {
     world.add_process(kActor, [&world](api::Program& program) { return start(program, world); });
   }
 
+  std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {
+    return make_explainer(*this, query);
+  }
+
   Fields fields(ClusterSpec& spec) const override {
     Settings& own = spec.settings.edit<Settings>();
     return {{name(),
@@ -132,6 +137,14 @@ class AutoscalerModel final : public Model {
     const GroupFlags values = flags_of(group, settings);
     return ProgramFlags{"the autoscaler", &settings.version,
                         declare(group.settings.edit<GroupFlags>() = values), others};
+  }
+
+  Duration scale_down_delay(const ClusterSpec& spec) const override {
+    const auto& settings = spec.settings.get<Settings>();
+    Duration unneeded{};
+    for (const NodeGroupSpec& group : spec.groups)
+      unneeded = std::max(unneeded, flags_of(group, settings).unneeded_time);
+    return unneeded + settings.flags.delay_after_add;
   }
 
   void add_checks(const ClusterSpec& spec, CheckContext& context, CheckList& checks) const override {

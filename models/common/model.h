@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,10 @@
 namespace scalerace {
 
 class World;
+namespace explain {
+class Explainer;
+struct Query;
+}  // namespace explain
 
 // How often a scaler decides.
 struct Pace {
@@ -48,6 +53,8 @@ class Model {
   virtual std::vector<Note> warnings(const ClusterSpec& /*spec*/) const { return {}; }
   // Makes its objects, and registers its processes and its backend.
   virtual void install(World& world) const = 0;
+  // Its part of the answers of `explain`. The default quotes its last decisions.
+  virtual std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const;
 
   // The fields that it adds to a scenario, to a node group, and to a group's `flags`.
   virtual fields::Fields fields(ClusterSpec& /*spec*/) const { return {}; }
@@ -60,6 +67,8 @@ class Model {
   // States its terms, and adds the checks that need its decisions. They judge logs too.
   virtual void add_checks(const ClusterSpec& /*spec*/, CheckContext& /*context*/,
                           CheckList& /*checks*/) const {}
+  // How long after a scale-up it starts to remove spare nodes. The probes of `diff` wait for that.
+  virtual Duration scale_down_delay(const ClusterSpec& /*spec*/) const { return {}; }
   // The lines of its real programs' logs that `timeline` reads.
   virtual std::vector<logs::MessageTable> log_messages() const { return {}; }
 

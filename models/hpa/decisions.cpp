@@ -41,6 +41,14 @@ Weight weigh(const HpaSynced& r, const Record&) {
   return detail_if(r.desired != r.current || !is_any(r.rule, HpaRule::kMetrics, HpaRule::kTolerated));
 }
 
+Traits traits(const HpaSynced& sync) {
+  return {.believed = {.replicas = sync.current},
+          .state = static_cast<int>(sync.rule),
+          .recommended_replicas = read_metrics(sync) ? std::optional(sync.recommended) : std::nullopt,
+          .desired_replicas = sync.desired,
+          .reason = [](const Record& record) { return narrate_reason(*record.as<HpaSynced>()); }};
+}
+
 std::string narrate_reason(const HpaSynced& sync) {
   std::string rule = fmt::format(fmt::runtime(hpa_rule_words(sync.rule)), sync.recommended);
   if (!read_metrics(sync)) return rule;

@@ -47,6 +47,7 @@ struct HpaSynced {
 };
 std::string describe(const HpaSynced&, const Narration&);
 Weight weigh(const HpaSynced&, const Record&);
+Traits traits(const HpaSynced&);
 
 // Whether the sync got as far as a count from its metrics.
 constexpr bool read_metrics(const HpaSynced& sync) {

@@ -4,6 +4,7 @@
 #include "input/words.h"
 #include "models/common/world.h"
 #include "models/hpa/controller.h"
+#include "models/hpa/explainer.h"
 #include "models/hpa/log_messages.h"
 
 namespace scalerace::hpa {
@@ -92,6 +93,10 @@ class HpaModel final : public Model {
       return start(program, {world.spec.settings.get<Settings>(), world.cluster, world.metrics(),
                              workloads_with_hpa(world.spec)});
     });
+  }
+
+  std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {
+    return make_explainer(*this, query);
   }
 
   Fields fields(ClusterSpec& spec) const override {

@@ -22,6 +22,10 @@ std::string describe(const MachineSetActed& pass, const Narration& told) {
 
 Weight weigh(const MachineSetActed& r, const Record&) { return key_step_if(r.late >= 5s); }
 
+Traits traits(const MachineSetActed& pass) {
+  return {.believed = {.target = pass.replicas, .active_machines = pass.active}, .late = pass.late};
+}
+
 std::string describe(const MachineSetFrozen& set, const Narration& told) {
   return set.frozen
              ? fmt::format("froze the MachineSet of {}: it has too many machines", told.name(set.group))

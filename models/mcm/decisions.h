@@ -33,6 +33,7 @@ struct MachineSetActed {
 };
 std::string describe(const MachineSetActed&, const Narration&);
 Weight weigh(const MachineSetActed&, const Record&);
+Traits traits(const MachineSetActed&);
 
 struct MachineSetFrozen {
   static constexpr std::string_view kName = "machine-set-frozen";

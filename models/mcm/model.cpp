@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "models/common/world.h"
+#include "models/mcm/explainer.h"
 #include "models/mcm/log_messages.h"
 #include "models/mcm/programs.h"
 
@@ -58,6 +59,10 @@ class McmModel final : public Model {
     world.add_process(kMachineController, [&](api::Program& program) {
       return start_machine_controller(program, settings, plane, world.cluster);
     });
+  }
+
+  std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {
+    return make_explainer(*this, query);
   }
 
   Fields fields(ClusterSpec& spec) const override {

@@ -39,7 +39,7 @@ class ComparisonDrawer {
     const TimeAxis& whole = runs_.front().whole();
     const TimeAxis near = close_up();
     if (near.span() < whole.span() / 3) {
-      sections.add("<h3>Where they part</h3>{}<h3>From start to end</h3>",
+      sections.add("<h3>Where they first differ</h3>{}<h3>From start to end</h3>",
                    figure(near, kMostComparedSeries / 2));
     }
     sections.add("{}", figure(whole, kMostComparedSeries));
@@ -75,7 +75,7 @@ class ComparisonDrawer {
     });
   }
 
-  // Around the parting, as far as the first violation after it.
+  // From just before the first difference to the first violation after it.
   TimeAxis close_up() const {
     TimeAxis axis = runs_.front().whole();
     if (!parting_) return axis;
@@ -95,7 +95,8 @@ class ComparisonDrawer {
     Figure figure(axis);
     figure.mark_events(runs_.front());
     if (parting_)
-      figure.mark_moment(parting_->at, "they part " + reports::describe_parting(*comparison_, *parting_));
+      figure.mark_moment(parting_->at,
+                         "they first differ " + reports::describe_parting(*comparison_, *parting_));
     for (size_t index = 0; index < runs_.size(); ++index) figure.mark_violations(runs_[index], policy(index));
     const size_t drawn = std::min(series_.size(), most_series);
     for (size_t index = 0; index < drawn; ++index) figure.add_track(draw_chart(chart(series_[index]), axis));

@@ -95,7 +95,7 @@ ReportParts split_report(const std::vector<reports::Block>& blocks) {
   return parts;
 }
 
-// Less the first violation's heading, causes and sequence diagram, which the figures tell.
+// Without the first violation's heading, causes and sequence diagram, which the figures show.
 std::vector<reports::Block> untold_blocks(std::vector<reports::Block> blocks) {
   const auto diagram = std::ranges::find_if(blocks, [](const reports::Block& block) {
     return std::holds_alternative<reports::block::Mermaid>(block);

@@ -59,7 +59,7 @@ std::string timeline_page(const Timeline& timeline, const reports::Document& rep
   const Scenario& scenario = timeline.scenario;
   Recorder recorder(scenario, timeline.names);
   for (const Record& record : timeline.records) recorder.on_record(record);
-  // Logs name only some of the machines, so counts of them are no truth to hold a belief against.
+  // Logs name only some of the machines, so a belief cannot be compared with a count of them.
   Activity activity = recorder.activity();
   activity.observed.clear();
   for (GroupHistory& group : activity.groups) group = {.seen_target = group.seen_target};

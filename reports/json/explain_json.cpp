@@ -37,7 +37,7 @@ Json json_view(const explain::View& view) {
           {"differs", view.differs}};
 }
 
-Json json_breach(const Violation& violation) {
+Json json_without_causes(const Violation& violation) {
   Json object = json_violation(violation);
   object.erase("causes");
   return object;
@@ -58,7 +58,7 @@ std::string json(const explain::Explanation& explanation) {
                  {"faults", json_steps(explanation.faults)},
                  {"before", json_steps(explanation.before)},
                  {"after", json_steps(explanation.after)},
-                 {"violations", json_list(explanation.violations, json_breach)}});
+                 {"violations", json_list(explanation.violations, json_without_causes)}});
   add_basis(object, scenario);
   return to_text(object);
 }

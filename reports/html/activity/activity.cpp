@@ -10,13 +10,14 @@ namespace {
 
 int interest_of(const Record& record) {
   if (record.as<record::TargetChanged>() != nullptr) return 3;
+  const Weight weight = weight_of(record);
   const auto* request = record.as<record::Request>();
-  if (request == nullptr) return static_cast<int>(weight_of(record));
+  if (request == nullptr) return int{weight != Weight::kNoise} + int{weight == Weight::kKeyStep};
   const Traffic traffic = Traffic::of(record);
   if (traffic.lost_replies > 0) return 4;
-  if (request->status >= Status::kRefused) return 3;
-  if (weight_of(record) != Weight::kNoise) return 2;
-  return request->method > Method::kList ? 1 : 0;
+  if (!is_any(request->status, Status::kOk, Status::kNotFound, Status::kConflict)) return 3;
+  if (weight != Weight::kNoise) return 2;
+  return is_any(request->method, Method::kGet, Method::kList) ? 0 : 1;
 }
 
 // Fibonacci hashing, which spreads any run of ids evenly.
@@ -51,7 +52,7 @@ Traffic& Traffic::operator+=(const Traffic& other) {
   return *this;
 }
 
-bool more_telling(const Record& one, const Record& other) {
+bool more_important(const Record& one, const Record& other) {
   return std::pair(interest_of(one), scattered(one.id)) > std::pair(interest_of(other), scattered(other.id));
 }
 

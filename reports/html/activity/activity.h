@@ -6,7 +6,6 @@
 #include <optional>
 #include <vector>
 
-#include "models/autoscaler/decisions.h"
 #include "models/objects/names.h"
 #include "scenarios/format/scenario.h"
 #include "trace/trace.h"
@@ -36,17 +35,18 @@ struct Traffic {
 struct Slice {
   Traffic traffic;
   int64_t action_count = 0;
-  // The most telling of each, in no order.
+  // The most important of each, in no order.
   std::vector<Record> requests;
   std::vector<Record> actions;
 };
 
-// Loops of the autoscaler that followed each other and ended alike.
+// Consecutive loops of a controller that ended in the same way.
 struct LoopStretch {
   Time from{};
   Time to{};
   int loops = 0;
-  autoscaler::LoopExit exit{};
+  std::string_view exit;  // empty if they ran to their end
+  bool aborted = false;
   bool idle = false;  // they ran to their end and started nothing
 };
 
@@ -59,20 +59,25 @@ struct Occurrence {
 // A write of a target or of replicas.
 struct Change {
   Record write;
-  std::optional<Record> belief;  // the writer's latest GroupSeen or HpaSynced of that subject
+  std::optional<Record> belief;  // the writer's latest view of that group or workload
 };
 
-// The series that results lack: beliefs, and the truths to hold them against. One that is empty is unknown.
+struct BelievedSeries {
+  Actor actor;
+  StepSeries steps;
+};
+
+// The series that results lack: beliefs, and the true values to compare them with. An empty one is unknown.
 struct GroupHistory {
-  StepSeries seen_target;
-  StepSeries active_machines;  // not being deleted
-  StepSeries coming_machines;  // active, and not Ready so far
+  BelievedSeries seen_target;
+  StepSeries working_machines;
+  StepSeries booting_machines;
 };
 
 struct WorkloadHistory {
-  StepSeries seen_pending;
-  StepSeries recommended;  // by the HPA, from the metrics alone
-  StepSeries cpu_load;     // totals, in thousandths
+  BelievedSeries seen_pending;
+  BelievedSeries recommended;  // from the metrics alone
+  StepSeries cpu_load;         // totals, in thousandths
   StepSeries memory_load;
 };
 
@@ -83,7 +88,7 @@ struct Activity {
   std::vector<NamedSeries> observed;
   Duration slice_length{};
   std::map<std::string_view, std::vector<Slice>> lanes;  // by actor, if it did anything
-  std::vector<LoopStretch> loops;
+  std::map<Actor, std::vector<LoopStretch>> loops;
   std::vector<Occurrence> events;
   std::vector<Change> changes;  // the first of them
   int64_t change_count = 0;
@@ -93,6 +98,6 @@ struct Activity {
 
 // Where not all requests or actions can be kept or drawn, the first in this order are: failures before
 // waits before writes before reads, and key steps before details. Equals are picked evenly over time.
-bool more_telling(const Record& one, const Record& other);
+bool more_important(const Record& one, const Record& other);
 
 }  // namespace scalerace::html

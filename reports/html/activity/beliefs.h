@@ -7,7 +7,7 @@
 
 namespace scalerace::html {
 
-// One thing that a controller took to be so, beside what was so.
+// One thing that a controller believed, beside what was true.
 struct Belief {
   std::string believed;
   std::string truth;

@@ -40,7 +40,7 @@ LaneContent lane_content(const Activity& activity, Actor actor, const TimeAxis& 
   }
   content.action_count += std::ssize(content.actions);
   for (const LaneContent::Load& load : content.loads) content.traffic += load.traffic;
-  const auto order = [](const Record* one, const Record* other) { return more_telling(*one, *other); };
+  const auto order = [](const Record* one, const Record* other) { return more_important(*one, *other); };
   std::ranges::sort(content.requests, order);
   std::ranges::sort(content.actions, order);
   return content;

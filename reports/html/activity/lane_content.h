@@ -17,7 +17,7 @@ struct LaneContent {
     Traffic traffic;
   };
 
-  std::vector<const Record*> requests;  // the most telling first
+  std::vector<const Record*> requests;  // the most important first
   std::vector<const Record*> actions;   // likewise
   std::vector<Load> loads;
   Traffic traffic;

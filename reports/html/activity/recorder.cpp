@@ -3,11 +3,6 @@
 #include <algorithm>
 
 #include "checks/series.h"
-#include "models/autoscaler/decisions.h"
-#include "models/autoscaler/settings.h"
-#include "models/hpa/decisions.h"
-#include "models/hpa/settings.h"
-#include "models/mcm/decisions.h"
 #include "trace/narration.h"
 
 namespace scalerace::html {
@@ -18,61 +13,64 @@ constexpr size_t kRequestsPerSlice = 48;
 constexpr size_t kActionsPerSlice = 12;
 constexpr size_t kMostChangesKept = 500;
 
-// `kept` is a heap with the least telling record on top.
-void keep_most_telling(std::vector<Record>& kept, size_t room, const Record& record) {
+// `kept` is a heap with the least important record on top.
+void keep_most_important(std::vector<Record>& kept, size_t room, const Record& record) {
   if (kept.size() == room) {
-    if (!more_telling(record, kept.front())) return;
-    std::ranges::pop_heap(kept, more_telling);
+    if (!more_important(record, kept.front())) return;
+    std::ranges::pop_heap(kept, more_important);
     kept.pop_back();
   }
   kept.push_back(record);
-  std::ranges::push_heap(kept, more_telling);
+  std::ranges::push_heap(kept, more_important);
 }
 
-bool is_lane_action(const Record& record) {
-  using namespace record;
-  if (record.is<EventBegan, EventEnded>()) return false;
-  const bool belief = record.is<autoscaler::GroupSeen, autoscaler::PendingSeen, autoscaler::ScaleUpPlanned,
-                                mcm::MachineSetActed, hpa::HpaSynced, KeyQueued>();
-  return weight_of(record) >= (belief ? Weight::kDetail : Weight::kKeyStep);
+bool is_lane_action(const Record& record, const Traits& traits) {
+  if (record.is<record::EventBegan, record::EventEnded>()) return false;
+  const bool observation = traits.believed.any() || record.is<record::KeyQueued>();
+  return observation ? weight_of(record) != Weight::kNoise : weight_of(record) == Weight::kKeyStep;
+}
+
+void put_belief(BelievedSeries& series, const Record& record, int value) {
+  series.actor = record.actor;
+  put_step(series.steps, record.at, value);
 }
 
 }  // namespace
 
 Recorder::Recorder(const Scenario& scenario, const Names& names)
-    : group_beliefs_(names.groups.size()),
-      hpa_beliefs_(names.workloads.size()),
-      machines_(names.groups.size()) {
+    : catalog_(scenario.groups, {}), state_(catalog_) {
   activity_.names = names;
   activity_.duration = scenario.duration;
   if (scenario.observed) activity_.observed = scenario.observed->series;
   activity_.slice_length = scenario.duration / kSlicesPerRun + 1us;
-  activity_.groups.resize(names.groups.size(), {.active_machines = {{0s, 0}}, .coming_machines = {{0s, 0}}});
+  activity_.groups.resize(names.groups.size(),
+                          {.working_machines = {{0s, 0}}, .booting_machines = {{0s, 0}}});
   activity_.workloads.resize(names.workloads.size());
 }
 
 void Recorder::on_record(const Record& record) {
-  keep(record);
+  const Traits traits = traits_of(record);
+  keep(record, traits);
   follow_events(record);
-  follow_loops(record);
-  follow_beliefs(record);
+  follow_loops(record, traits);
+  follow_beliefs(record, traits);
   follow_load(record);
   follow_changes(record);
   follow_machines(record);
 }
 
-void Recorder::keep(const Record& record) {
+void Recorder::keep(const Record& record, const Traits& traits) {
   const bool request = record.is<record::Request>();
-  if (!request && !is_lane_action(record)) return;
+  if (!request && !is_lane_action(record, traits)) return;
   std::vector<Slice>& lane = activity_.lanes[record.actor->name];
   lane.resize(kSlicesPerRun);
   Slice& slice = lane[std::clamp<int64_t>(record.at / activity_.slice_length, 0, kSlicesPerRun - 1)];
   if (request) {
     slice.traffic += Traffic::of(record);
-    keep_most_telling(slice.requests, kRequestsPerSlice, record);
+    keep_most_important(slice.requests, kRequestsPerSlice, record);
   } else {
     ++slice.action_count;
-    keep_most_telling(slice.actions, kActionsPerSlice, record);
+    keep_most_important(slice.actions, kActionsPerSlice, record);
   }
 }
 
@@ -81,7 +79,7 @@ void Recorder::follow_events(const Record& record) {
   if (const auto* event = record.as<record::EventBegan>()) {
     events.push_back({record, lasts(event->kind) ? std::min(event->until, activity_.duration) : record.at});
     const bool stops = event->kind == EventKind::kHang || event->kind == EventKind::kRestart;
-    if (stops && event->component == autoscaler::kActor) loops_interrupted_ = true;
+    if (stops && event->component) loops_[*event->component].interrupted = true;
   } else if (const auto* end = record.as<record::EventEnded>()) {
     const auto found = std::ranges::lower_bound(events, end->began, {},
                                                 [](const Occurrence& each) { return each.began.id; });
@@ -89,39 +87,45 @@ void Recorder::follow_events(const Record& record) {
   }
 }
 
-void Recorder::follow_loops(const Record& record) {
-  using namespace record;
-  if (record.is<autoscaler::LoopStarted>()) {
-    loop_started_ = record.at;
-    loop_acted_ = false;
-  } else if (record.is<autoscaler::ScaleUpPlanned, ScaleDownStarted>()) {
-    loop_acted_ = true;
-  } else if (const auto* end = record.as<autoscaler::LoopEnded>()) {
-    const bool idle = end->exit == autoscaler::LoopExit::kCompleted && !loop_acted_;
-    std::vector<LoopStretch>& loops = activity_.loops;
-    if (loops.empty() || loops_interrupted_ || loops.back().exit != end->exit || loops.back().idle != idle) {
-      loops.push_back({.from = loop_started_, .exit = end->exit, .idle = idle});
+void Recorder::follow_loops(const Record& record, const Traits& traits) {
+  const LoopStep step = record.is<record::ScaleDownStarted>() ? LoopStep::kActed : traits.loop;
+  if (step == LoopStep::kNone) return;
+  Loop& loop = loops_[record.actor];
+  if (step == LoopStep::kStarted) {
+    loop.started = record.at;
+    loop.acted = false;
+  } else if (step == LoopStep::kActed) {
+    loop.acted = true;
+  } else {
+    const bool idle = traits.loop_exit.empty() && !loop.acted;
+    std::vector<LoopStretch>& all = activity_.loops[record.actor];
+    if (all.empty() || loop.interrupted || all.back().exit != traits.loop_exit || all.back().idle != idle) {
+      all.push_back({.from = loop.started,
+                     .exit = traits.loop_exit,
+                     .aborted = step == LoopStep::kAborted,
+                     .idle = idle});
     }
-    loops.back().to = record.at;
-    ++loops.back().loops;
-    loops_interrupted_ = false;
+    all.back().to = record.at;
+    ++all.back().loops;
+    loop.interrupted = false;
   }
 }
 
-void Recorder::follow_beliefs(const Record& record) {
-  if (const auto* group = record.as<autoscaler::GroupSeen>(); group != nullptr && group->group.valid()) {
-    group_beliefs_.at(group->group.index()) = record;
-    put_step(activity_.groups[group->group.index()].seen_target, record.at, group->target);
-  } else if (const auto* seen = record.as<autoscaler::PendingSeen>();
-             seen != nullptr && seen->workload.valid()) {
-    StepSeries& series = activity_.workloads.at(seen->workload.index()).seen_pending;
-    if (series.empty()) series.push_back({0s, 0});
-    put_step(series, record.at, seen->pods);
-  } else if (const auto* sync = record.as<hpa::HpaSynced>(); sync != nullptr && sync->workload.valid()) {
-    hpa_beliefs_.at(sync->workload.index()) = record;
-    if (read_metrics(*sync))
-      put_step(activity_.workloads[sync->workload.index()].recommended, record.at, sync->recommended);
+void Recorder::follow_beliefs(const Record& record, const Traits& traits) {
+  const Beliefs& believed = traits.believed;
+  if (!believed.is_view()) return;
+  const Topic topic = topic_of(record);
+  views_.insert_or_assign({record.actor, topic.group, topic.workload}, record);
+  // A provider reports only the passes that act, which is too seldom for a line.
+  if (topic.group.valid() && believed.target && record.actor->role == Role::kNodeScaler)
+    put_belief(activity_.groups.at(topic.group.index()).seen_target, record, *believed.target);
+  if (!topic.workload.valid()) return;
+  WorkloadHistory& history = activity_.workloads.at(topic.workload.index());
+  if (believed.pending_pods) {
+    if (history.seen_pending.steps.empty()) history.seen_pending.steps.push_back({0s, 0});
+    put_belief(history.seen_pending, record, *believed.pending_pods);
   }
+  if (traits.recommended_replicas) put_belief(history.recommended, record, *traits.recommended_replicas);
 }
 
 void Recorder::follow_load(const Record& record) {
@@ -141,41 +145,18 @@ void Recorder::follow_changes(const Record& record) {
       (replicas != nullptr && replicas->from != replicas->to && record.actor != actors::kCluster);
   if (!changed || static_cast<size_t>(activity_.change_count++) >= kMostChangesKept) return;
   Change& change = activity_.changes.emplace_back(Change{record});
-  if (target != nullptr && record.actor == autoscaler::kActor) {
-    change.belief = group_beliefs_.at(target->group.index());
-  } else if (replicas != nullptr && record.actor == hpa::kActor) {
-    change.belief = hpa_beliefs_.at(replicas->workload.index());
-  }
+  const auto view = views_.find({record.actor, group_of(record), workload_of(record)});
+  if (view != views_.end()) change.belief = view->second;
 }
 
 void Recorder::follow_machines(const Record& record) {
-  GroupId group;
-  if (const auto* machine = record.as<record::MachineChanged>()) {
-    if (!machine->group.valid() || !machine->machine.valid()) return;
-    group = machine->group;
-    Machines& machines = machines_.at(group.index());
-    using enum MachineChange;
-    const MachineChange change = machine->change;
-    if (change == kSettled || change == kCreated) machines.active.insert(machine->machine);
-    if (change == kCreated) machines.coming.insert(machine->machine);
-    if (change == kTimedOut || change == kLost || change == kGone) machines.coming.erase(machine->machine);
-    if (change == kTimedOut || change == kUnhealthy || change == kGone)
-      machines.active.erase(machine->machine);
-  } else if (const auto* deletion = record.as<record::MachineDeleting>();
-             deletion && deletion->group.valid()) {
-    group = deletion->group;
-    machines_.at(group.index()).active.erase(deletion->machine);
-    machines_.at(group.index()).coming.erase(deletion->machine);
-  } else if (const auto* node = record.as<record::NodeChanged>();
-             node && node->ready && node->group.valid()) {
-    group = node->group;
-    machines_.at(group.index()).coming.erase(node->machine);
-  } else {
-    return;
-  }
+  if (!record.is<record::MachineChanged, record::MachineDeleting, record::NodeChanged>()) return;
+  const GroupId group = group_of(record);
+  if (!group.valid()) return;
+  state_.apply(record);
   GroupHistory& history = activity_.groups[group.index()];
-  put_step(history.active_machines, record.at, std::ssize(machines_[group.index()].active));
-  put_step(history.coming_machines, record.at, std::ssize(machines_[group.index()].coming));
+  put_step(history.working_machines, record.at, state_.of(group).working());
+  put_step(history.booting_machines, record.at, state_.of(group).booting);
 }
 
 }  // namespace scalerace::html

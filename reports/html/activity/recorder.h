@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
-#include <set>
-#include <vector>
+#include <map>
+#include <tuple>
 
+#include "checks/cluster_state.h"
 #include "reports/html/activity/activity.h"
 
 namespace scalerace::html {
@@ -12,31 +12,32 @@ namespace scalerace::html {
 class Recorder : public Observer {
  public:
   Recorder(const Scenario& scenario, const Names& names);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
 
   void on_record(const Record& record) override;
   const Activity& activity() const { return activity_; }
 
  private:
-  void keep(const Record& record);
+  struct Loop {
+    Time started{};
+    bool acted = false;
+    bool interrupted = false;  // by a hang or a restart, since the last one ended
+  };
+
+  void keep(const Record& record, const Traits& traits);
   void follow_events(const Record& record);
-  void follow_loops(const Record& record);
-  void follow_beliefs(const Record& record);
+  void follow_loops(const Record& record, const Traits& traits);
+  void follow_beliefs(const Record& record, const Traits& traits);
   void follow_load(const Record& record);
   void follow_changes(const Record& record);
   void follow_machines(const Record& record);
 
-  struct Machines {
-    std::set<MachineId> active;
-    std::set<MachineId> coming;
-  };
-
   Activity activity_;
-  Time loop_started_{};
-  bool loop_acted_ = false;
-  bool loops_interrupted_ = false;
-  std::vector<std::optional<Record>> group_beliefs_;
-  std::vector<std::optional<Record>> hpa_beliefs_;
-  std::vector<Machines> machines_;  // by group
+  Catalog catalog_;     // of the groups alone
+  ClusterState state_;  // of their machines
+  std::map<Actor, Loop> loops_;
+  std::map<std::tuple<Actor, GroupId, WorkloadId>, Record> views_;
 };
 
 }  // namespace scalerace::html

@@ -22,7 +22,7 @@ class RunView {
   const Names& names() const { return activity_->names; }
   const TimeAxis& whole() const { return whole_; }
 
-  // By its name in a result. Empty if the run has none such.
+  // By its name in a result. Empty if the run has no such series.
   const StepSeries& series(const std::string& name) const;
   const StepSeries& observed(const std::string& name) const;
   // Of a group or a workload, by the last part of that name.

@@ -20,7 +20,7 @@ class Canvas {
   void symbol(std::string_view shape, double x, double y, std::string_view style, std::string_view tip = {});
   // A numbered disc, above everything else.
   void badge(size_t number, double x, double y, std::string_view style);
-  // A line of text with a row to itself, on the roomier side of `x`. The browser cuts it to the room there
+  // A line of text with a row to itself, on the wider side of `x`. The browser cuts it to the room there
   // is.
   void caption(double x, double y, const Markup& text, std::string_view style = {});
   // A line of text across the whole width, which stays in place in a zoom.

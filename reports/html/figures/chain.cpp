@@ -5,8 +5,6 @@
 #include <span>
 
 #include "input/words.h"
-#include "models/hpa/decisions.h"
-#include "models/hpa/settings.h"
 #include "trace/narration.h"
 
 namespace scalerace::html {
@@ -77,13 +75,14 @@ void mark_violating_step(Chain& chain, const Violation& violation) {
     step->beliefs.push_back({"not yet subtracted", "already subtracted"});
 }
 
-// An HPA's write that is just what it decided needs only the reason.
+// A write that matches the decision before it needs only that decision's reason.
 std::string with_decision(const Record& write, const Record& decision, const Names& names) {
-  const auto& change = *write.as<record::ReplicasChanged>();
-  const auto& sync = *decision.as<hpa::HpaSynced>();
-  const bool as_decided = sync.current == change.from && sync.desired == change.to;
+  const auto* change = write.as<record::ReplicasChanged>();
+  const Traits traits = traits_of(decision);
+  if (change == nullptr || traits.reason == nullptr) return narrate(write, names);
+  const bool as_decided = traits.believed.replicas == change->from && traits.desired_replicas == change->to;
   return narrate(write, names) +
-         (as_decided ? ": " + narrate_reason(sync) : "; it had " + narrate(decision, names));
+         (as_decided ? ": " + traits.reason(decision) : "; it had " + narrate(decision, names));
 }
 
 }  // namespace
@@ -138,8 +137,7 @@ Markup changes_table(const RunView& run) {
     StepRow& row = rows.emplace_back(StepRow{{}, &change.write, narrate(change.write, run.names())});
     if (!change.belief) continue;
     row.beliefs = beliefs_in(*change.belief, change.write.at, run);
-    if (change.belief->actor == hpa::kActor)
-      row.message = with_decision(change.write, *change.belief, run.names());
+    row.message = with_decision(change.write, *change.belief, run.names());
   }
   if (rows.empty()) return Markup().add("<p>Nobody changed a target or a replica count.</p>");
   const size_t open = std::min(rows.size(), kOpenChanges);

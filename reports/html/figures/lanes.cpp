@@ -5,15 +5,11 @@
 
 #include "input/words.h"
 #include "models/all/models.h"
-#include "models/autoscaler/decisions.h"
-#include "models/autoscaler/settings.h"
-#include "models/mcm/decisions.h"
 #include "reports/html/figures/requests.h"
 
 namespace scalerace::html {
 namespace {
 
-// In the order in which a change passes through them.
 constexpr size_t kMostBars = 300;   // in a lane
 constexpr size_t kMostMarks = 150;  // likewise
 constexpr double kStepHeight = 28;
@@ -27,6 +23,7 @@ class LaneDrawer {
       : run_(&run), axis_(axis), chain_(&chain), step_y_(chain.size()) {}
 
   void draw(Figure& figure) {
+    // Roles are declared in the order in which lanes are shown.
     std::vector<Actor> lanes = all_actors();
     std::ranges::stable_sort(lanes, {}, [](Actor actor) { return actor->role; });
     for (const Actor actor : lanes) draw_lane(actor);
@@ -53,7 +50,8 @@ class LaneDrawer {
         Markup().add("<b>{}</b> <span class='quiet'>{}{}</span>", run_->who(actor), describe_traffic(content),
                      run_->source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
     y_ += 21;
-    if (actor == autoscaler::kActor) draw_loops();
+    if (const auto loops = run_->activity().loops.find(actor); loops != run_->activity().loops.end())
+      draw_loops(loops->second);
     draw_actions(content);
     const RequestRows rows = draw_requests(canvas_, content, kMostBars, y_, *run_, axis_);
     y_ += rows.height + (rows.height > 0 ? 3 : 0);
@@ -64,10 +62,10 @@ class LaneDrawer {
     }
   }
 
-  void draw_loops() {
+  void draw_loops(const std::vector<LoopStretch>& stretches) {
     constexpr double kHeight = 14;
     double drawn_from = -1;
-    for (const LoopStretch& stretch : run_->activity().loops) {
+    for (const LoopStretch& stretch : stretches) {
       if (!axis_.meets(stretch.from, stretch.to)) continue;
       const double from = axis_.x(stretch.from);
       const double to = axis_.x(stretch.to);
@@ -76,11 +74,11 @@ class LaneDrawer {
         continue;
       }
       drawn_from = from;
-      std::string what = stretch.idle ? "idle" : std::string(name_of(stretch.exit));
-      if (stretch.exit == autoscaler::LoopExit::kCompleted && !stretch.idle) what = "started a change";
+      std::string what(stretch.exit);
+      if (what.empty()) what = stretch.idle ? "idle" : "started a change";
       const std::string all = fmt::format("{}: {}", count_of(stretch.loops, "loop"), what);
       const char* style = stretch.idle ? "loops" : "loops busy";
-      canvas_.box(from, to, y_, kHeight, reached_scale_up(stretch.exit) ? style : "loops cut-short",
+      canvas_.box(from, to, y_, kHeight, stretch.aborted ? "loops cut-short" : style,
                   fmt::format("{} to {}, {}", axis_.format(stretch.from), axis_.format(stretch.to), all));
       const std::string text = axis_.holds(stretch.from) && axis_.holds(stretch.to) ? all : "loops: " + what;
       if (to > from) {
@@ -109,11 +107,11 @@ class LaneDrawer {
   }
 
   void draw_lateness(const Record& record, double y) {
-    const auto* pass = record.as<mcm::MachineSetActed>();
-    if (pass == nullptr || pass->late < kLateFrom) return;
-    const double from = axis_.x(record.at - pass->late);
+    const Duration late = traits_of(record).late;
+    if (late < kLateFrom) return;
+    const double from = axis_.x(record.at - late);
     const double to = axis_.x(record.at);
-    const std::string text = fmt::format("acted {} after the change", format_rounded(pass->late));
+    const std::string text = fmt::format("acted {} after the change", format_rounded(late));
     canvas_.bar(from, to, y, "late", text);
     if (to > from) {
       canvas_.label(

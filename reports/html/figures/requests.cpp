@@ -97,7 +97,7 @@ RequestRows draw_requests(Canvas& canvas, const LaneContent& content, size_t mos
     const std::optional<size_t> row = packer.place(request->as<record::Request>()->asked, request->at);
     if (row) bars.emplace_back(request, *row);
   }
-  // The most telling are drawn last, on top.
+  // The most important are drawn last, on top.
   std::ranges::reverse(bars);
   for (const auto& [request, row] : bars) {
     draw_request(canvas, *request, top + kRequestRowHeight * (static_cast<double>(row) + 0.5), axis,

@@ -39,8 +39,8 @@ struct ChartKind<GroupId> {
   static GroupId subject_of(const Record& record) { return group_of(record); }
   static std::vector<StepChart> inputs(const RunView& /*run*/, GroupId /*group*/) { return {}; }
   static std::vector<ChartLine> beliefs(const RunView& run, GroupId group) {
-    return {
-        {"target, as the autoscaler saw it", "believed", run.activity().groups[group.index()].seen_target}};
+    const BelievedSeries& target = run.activity().groups[group.index()].seen_target;
+    return {{fmt::format("target, as {} saw it", target.actor->title), "believed", target.steps}};
   }
 };
 
@@ -57,8 +57,10 @@ struct ChartKind<WorkloadId> {
   }
   static std::vector<ChartLine> beliefs(const RunView& run, WorkloadId workload) {
     const WorkloadHistory& history = run.activity().workloads[workload.index()];
-    return {{"pending, as the autoscaler saw it", "believed", history.seen_pending},
-            {"what the HPA's metrics ask for", "believed asked", history.recommended}};
+    const BelievedSeries& pending = history.seen_pending;
+    const BelievedSeries& asked = history.recommended;
+    return {{fmt::format("pending, as {} saw it", pending.actor->title), "believed", pending.steps},
+            {fmt::format("what {}'s metrics ask for", asked.actor->title), "believed asked", asked.steps}};
   }
 };
 

@@ -4,9 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "analysis/explain/answers.h"
 #include "analysis/explain/explanation.h"
 #include "analysis/explain/focus.h"
 #include "analysis/explain/moment.h"
+#include "models/mcm/decisions.h"
+#include "models/mcm/settings.h"
 #include "running/policy_choice.h"
 
 namespace scalerace::explain {
@@ -34,7 +37,7 @@ Reason reason_called(const Explanation& explanation, const std::string& rule) {
   return {};
 }
 
-std::string first_knob(const Explanation& explanation, const std::string& rule) {
+std::string first_setting(const Explanation& explanation, const std::string& rule) {
   const SettingValue setting = reason_called(explanation, rule).settings.at(0);
   return setting.name + "=" + setting.value;
 }
@@ -42,7 +45,7 @@ std::string first_knob(const Explanation& explanation, const std::string& rule) 
 TEST_CASE("a blocked node gets the rule, its setting, and when the block really ended") {
   const Explanation explanation = ask(stuck(), {.at = "5m", .node = "general-m1"});
   CHECK(explanation.answers.at(0).summary == "general-m1 is kept by a disruption budget");
-  CHECK(first_knob(explanation, "disruption-budget") == "workloads.etcd.pdb.minAvailable=3");
+  CHECK(first_setting(explanation, "disruption-budget") == "workloads.etcd.pdb.minAvailable=3");
   // The budget is eased at 12m, and the node is looked at again within five minutes.
   const Reason reason = reason_called(explanation, "disruption-budget");
   CHECK(reason.ended > 12min);
@@ -54,8 +57,8 @@ TEST_CASE("an unneeded node gets its timer, the cooldown, and its removal") {
                                              {"events.2.pdb", "null"},
                                              {"nodeGroups.general.flags.scale-down-unneeded-time", "7m"}}),
                                       {.at = "3m", .node = "general"});
-  CHECK(first_knob(explanation, "unneeded") == "--scale-down-unneeded-time=7m");
-  CHECK(first_knob(explanation, "after-add") == "--scale-down-delay-after-add=10m");
+  CHECK(first_setting(explanation, "unneeded") == "--scale-down-unneeded-time=7m");
+  CHECK(first_setting(explanation, "after-add") == "--scale-down-delay-after-add=10m");
   const Reason unneeded = reason_called(explanation, "unneeded");
   CHECK(unneeded.timer == *unneeded.since + 7min);
   const auto removed = std::ranges::find_if(explanation.answers,
@@ -66,7 +69,7 @@ TEST_CASE("an unneeded node gets its timer, the cooldown, and its removal") {
 
 TEST_CASE("each rule that keeps a node names its own setting") {
   const auto setting = [](const Sets& sets, const std::string& rule) {
-    return first_knob(ask(stuck(sets), {.at = "5m", .node = "general"}), rule);
+    return first_setting(ask(stuck(sets), {.at = "5m", .node = "general"}), rule);
   };
   CHECK(setting({{"nodeGroups.general.min", "3"}}, "at-minimum") == "nodeGroups.general.min=3");
   CHECK(setting({{"workloads.etcd.requests.cpu", "3"}}, "utilized") ==
@@ -82,7 +85,7 @@ TEST_CASE("a pending pod gets the back-off, and when it was scheduled") {
   CHECK(explanation.why_then == "the middle of the longest wait");
   CHECK(reason_called(explanation, "unschedulable").message ==
         "the scheduler has 3 nodes not matching its node selector or affinity");
-  CHECK(first_knob(explanation, "backed-off") == "--initial-node-group-backoff-duration=5m");
+  CHECK(first_setting(explanation, "backed-off") == "--initial-node-group-backoff-duration=5m");
   const Reason backoff = reason_called(explanation, "backed-off");
   CHECK(backoff.timer > 6min);
   CHECK(backoff.ended >= backoff.timer);
@@ -91,15 +94,88 @@ TEST_CASE("a pending pod gets the back-off, and when it was scheduled") {
 
 TEST_CASE("each rule that keeps a pod pending names its own setting") {
   const auto pending = [](const Sets& sets) { return ask(stuck(sets), {.at = "2m", .pod = "trainer-p4"}); };
-  CHECK(first_knob(pending({{"nodeGroups.batch.max", "0"}}), "at-maximum") == "nodeGroups.batch.max=0");
-  CHECK(first_knob(pending({{"workloads.trainer.priority", "-20"}}), "expendable") ==
+  CHECK(first_setting(pending({{"nodeGroups.batch.max", "0"}}), "at-maximum") == "nodeGroups.batch.max=0");
+  CHECK(first_setting(pending({{"workloads.trainer.priority", "-20"}}), "expendable") ==
         "--expendable-pods-priority-cutoff=-10");
-  CHECK(first_knob(pending({{"autoscaler.flags.max-nodes-total", "3"}}), "cluster-full") ==
+  CHECK(first_setting(pending({{"autoscaler.flags.max-nodes-total", "3"}}), "cluster-full") ==
         "--max-nodes-total=3");
-  CHECK(first_knob(pending({{"events.0.mode", "never-joins"}}), "nodes-on-their-way") ==
+  CHECK(first_setting(pending({{"events.0.mode", "never-joins"}}), "nodes-on-their-way") ==
         "--max-node-provision-time=15m");
   CHECK(pending({{"workloads.trainer.requests.cpu", "9"}}).answers.at(0).summary ==
         "trainer-p4 is pending: no group has nodes that could hold such a pod");
+}
+
+TEST_CASE("a run without the autoscaler does not name it") {
+  const Subject subject =
+      stuck({{"nodeGroups.general.autoscaled", "false"}, {"nodeGroups.batch.autoscaled", "false"}});
+  const Explanation explanation = ask(subject, {.at = "5m"});
+  CHECK(explanation.answers.at(0).summary ==
+        "trainer has 2 pending pods: no suitable node group is autoscaled");
+  CHECK(first_setting(explanation, "not-autoscaled") == "nodeGroups.batch.autoscaled=false");
+  for (const Answer& answer : explanation.answers) {
+    for (const Reason& reason : answer.reasons) CHECK(reason.actor == actors::kCluster);
+  }
+}
+
+constexpr ActorInfo kToy{"toy", "the toy scaler", Role::kNodeScaler};
+
+class ToyModel final : public Model {
+ public:
+  std::string_view name() const override { return "toy"; }
+  std::vector<Actor> components() const override { return {kToy}; }
+  bool in_use(const ClusterSpec& /*spec*/) const override { return true; }
+  void install(World& /*world*/) const override {}
+};
+
+struct ToyWaited {
+  static constexpr std::string_view kName = "toy-waited";
+  GroupId group;
+  Time until{};
+
+  void fields(auto&& f) const { f("group", group), f("until", until); }
+};
+std::string describe(const ToyWaited& wait, const Narration& told) {
+  return "waited for " + told.name(wait.group);
+}
+Weight weigh(const ToyWaited& /*wait*/, const Record& /*record*/) { return Weight::kDetail; }
+
+TEST_CASE("a controller without an explainer is quoted") {
+  const Subject subject = stuck();
+  const Simulation& simulation = subject.simulation();
+  const GroupId group{0};
+  const Focus focus{.at = 1min};
+  StateAtTime then(subject.scenario(), simulation.catalog(), focus);
+  then.on_record(
+      {{0}, 0s, actors::kCluster, {}, record::NodeChanged{group, {0}, NodeChange::kSettled, true}});
+  then.on_record({{1}, 10s, kToy, {}, ToyWaited{group, 2min}});
+  const Query query{subject.scenario(), simulation.catalog(), simulation.names(), focus, then, then.state()};
+  const ToyModel toy;
+
+  const Answer answer = answer_nodes(query, Explainers(query, {&toy}), group).at(0);
+  CHECK(answer.summary == "general-m1 is kept by the toy scaler");
+  CHECK(answer.reasons.at(0).rule == "toy-waited");
+  CHECK(answer.reasons.at(0).message == "waited for general");
+  CHECK(answer.reasons.at(0).timer == 2min);
+}
+
+TEST_CASE("a Failed machine is not among the active machines of a view") {
+  const Subject subject = stuck();
+  const Simulation& simulation = subject.simulation();
+  const GroupId group{0};
+  const Focus focus{.at = 1min};
+  StateAtTime then(subject.scenario(), simulation.catalog(), focus);
+  const auto add = [&then](Payload what) { then.on_record({{}, 0s, mcm::kManager, {}, std::move(what)}); };
+  add(record::TargetChanged{group, 1, 1});
+  add(mcm::MachineSetActed{.group = group, .replicas = 1});
+  add(record::MachineChanged{group, {0}, MachineChange::kCreated});
+  CHECK(then.state().of(group).booting == 1);
+  add(record::MachineChanged{group, {0}, MachineChange::kTimedOut});
+  CHECK(then.state().of(group).booting == 0);
+
+  std::vector<View> views;
+  add_views({subject.scenario(), simulation.catalog(), simulation.names(), focus, then, then.state()}, group,
+            views);
+  CHECK(views.at(0).truth == "target 1: 0 active");
 }
 
 TEST_CASE("a belief that is not true is marked") {

@@ -34,7 +34,7 @@ SweepPoint point_at(const std::string& value, double node_hours, double waiting)
   return point;
 }
 
-TEST_CASE("a comparison draws the policies in one chart, and marks where they first part") {
+TEST_CASE("a comparison draws the policies in one chart, and marks where they first differ") {
   const std::string page = page_comparing({{0s, 6}, {20s, 3}, {40s, 0}}, {{0s, 6}, {20s, 3}});
   CHECK(occurrences_in(page, "class='chart'") == 1);
   CHECK(occurrences_in(page, "class='series policy0' d='M0 6H20000V3H40000V0H100000'") == 1);

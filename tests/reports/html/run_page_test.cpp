@@ -25,7 +25,9 @@ constexpr GroupId kFirstGroup{0};
 // A run whose records and series are written by hand.
 class HandMadeRun {
  public:
-  HandMadeRun(const Names& names, Duration duration) : recorder_(Scenario{{.duration = duration}}, names) {
+  HandMadeRun(const Names& names, Duration duration)
+      : recorder_(Scenario{{.duration = duration, .groups = std::vector<NodeGroupSpec>(names.groups.size())}},
+                  names) {
     result_.scenario.duration = duration;
   }
 
@@ -146,7 +148,7 @@ TEST_CASE("loops that end alike fold into one stretch, which a hang or a decisio
     run.add(loop * 10s + 1s, autoscaler::kActor, autoscaler::LoopEnded{{}, autoscaler::LoopExit::kCompleted});
   }
   std::string stretches;
-  for (const LoopStretch& each : run.activity().loops)
+  for (const LoopStretch& each : run.activity().loops.at(autoscaler::kActor))
     stretches += fmt::format("{}{} ", each.loops, each.idle ? "i" : "");
   CHECK(stretches == "4i 1 2i 3i ");
 }

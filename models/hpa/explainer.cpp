@@ -1,14 +1,17 @@
+#include "models/hpa/explainer.h"
+
 #include <fmt/format.h>
 
 #include <utility>
 
-#include "analysis/explain/query.h"
 #include "input/words.h"
 #include "models/hpa/decisions.h"
 #include "models/hpa/settings.h"
 
-namespace scalerace::explain {
+namespace scalerace::hpa {
 namespace {
+
+using namespace explain;
 
 std::string describe_target(const MetricSpec& metric) {
   const std::string name = metric.container.empty() ? metric.name : metric.name + " of " + metric.container;
@@ -31,24 +34,24 @@ std::string describe_policies(const ScalingRules& rules) {
 
 class HpaSettings {
  public:
-  HpaSettings(const Query& query, const HpaSpec& spec, const hpa::HpaSynced& sync)
+  HpaSettings(const Query& query, const HpaSpec& spec, const HpaSynced& sync)
       : query_(query), spec_(spec), sync_(sync), up_(sync.recommended > sync.desired) {}
 
-  std::vector<SettingValue> deciding() const {
+  SettingValues deciding() const {
     switch (sync_.rule) {
-      case hpa::HpaRule::kMetrics: return {targets()};
-      case hpa::HpaRule::kTolerated: return {targets(), flag("horizontal-pod-autoscaler-tolerance")};
-      case hpa::HpaRule::kAboveMax:
-      case hpa::HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec_.max_replicas))};
-      case hpa::HpaRule::kBelowMin:
-      case hpa::HpaRule::kZeroBecomesOne:
-      case hpa::HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec_.min_replicas))};
-      case hpa::HpaRule::kStabilized: return {window()};
-      case hpa::HpaRule::kRateLimited:
+      case HpaRule::kMetrics: return {targets()};
+      case HpaRule::kTolerated: return {targets(), flag("horizontal-pod-autoscaler-tolerance")};
+      case HpaRule::kAboveMax:
+      case HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec_.max_replicas))};
+      case HpaRule::kBelowMin:
+      case HpaRule::kZeroBecomesOne:
+      case HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec_.min_replicas))};
+      case HpaRule::kStabilized: return {window()};
+      case HpaRule::kRateLimited:
         if (!spec_.behavior)
           return {field("behavior", "none, so a sync at most doubles the count, or makes it 4")};
         return {field(rules_name() + ".policies", describe_policies(rules()))};
-      case hpa::HpaRule::kForbiddenWindow:
+      case HpaRule::kForbiddenWindow:
         return {flag(up_ ? "horizontal-pod-autoscaler-upscale-delay"
                          : "horizontal-pod-autoscaler-downscale-delay")};
       default: return {};
@@ -57,8 +60,8 @@ class HpaSettings {
 
  private:
   SettingValue flag(std::string_view name) const {
-    hpa::Flags flags = query_.scenario.settings.get<hpa::Settings>().flags;
-    return values_of(declare(flags), query_.scenario.settings.get<hpa::Settings>().version, {name}).front();
+    Flags flags = query_.spec.settings.get<Settings>().flags;
+    return values_of(declare(flags), query_.spec.settings.get<Settings>().version, {name}).front();
   }
   SettingValue field(const std::string& name, std::string value) const {
     return query_.workload_field(sync_.workload, "hpa." + name, std::move(value));
@@ -83,29 +86,39 @@ class HpaSettings {
 
   const Query& query_;
   const HpaSpec& spec_;
-  const hpa::HpaSynced& sync_;
+  const HpaSynced& sync_;
   bool up_;  // the metrics ask for more than it allows
+};
+
+class HpaExplainer final : public Explainer {
+ public:
+  using Explainer::Explainer;
+
+  std::optional<Answer> explain_replicas(WorkloadId workload) const override {
+    const std::optional<HpaSpec> spec = query.then.spec(workload).hpa;
+    if (!spec) return std::nullopt;
+    Answer answer{.subject = query.names.of(workload)};
+    add_obstacles({}, answer.reasons);
+    for (const ObservedFault& fault : query.state.faults().in_force()) {
+      if (fault.event().workload == workload) answer.reasons.push_back(query.reason(fault));
+    }
+    const LastRecord* last = query.then.last<HpaSynced>({}, workload);
+    if (last == nullptr) {
+      answer.summary = fmt::format("the HPA of {} has not synced yet", answer.subject);
+      return answer;
+    }
+    const auto& sync = last->as<HpaSynced>();
+    answer.summary = fmt::format("the HPA wants {} of {}", count_of(sync.desired, "replica"), answer.subject);
+    answer.reasons.push_back(
+        query.reason(*last, name_of(sync.rule), HpaSettings(query, *spec, sync).deciding()));
+    return answer;
+  }
 };
 
 }  // namespace
 
-Answer answer_hpa(const Query& query, WorkloadId workload) {
-  Answer answer{.subject = query.names.of(workload)};
-  const std::optional<HpaSpec> spec = query.recalled.spec(workload).hpa;
-  const Memory* memory = query.recalled.last<hpa::HpaSynced>({}, workload);
-  query.add_faults(hpa::kActor, answer.reasons);
-  for (const ObservedFault& fault : query.state.faults().in_force()) {
-    if (fault.event().workload == workload) answer.reasons.push_back(query.reason(fault));
-  }
-  if (memory == nullptr || !spec) {
-    answer.summary = fmt::format("the HPA of {} has not synced yet", answer.subject);
-    return answer;
-  }
-  const auto& sync = *memory->record.as<hpa::HpaSynced>();
-  answer.summary = fmt::format("the HPA wants {} of {}", count_of(sync.desired, "replica"), answer.subject);
-  answer.reasons.push_back(
-      query.reason(*memory, name_of(sync.rule), HpaSettings(query, *spec, sync).deciding()));
-  return answer;
+std::unique_ptr<Explainer> make_explainer(const Model& model, const Query& query) {
+  return std::make_unique<HpaExplainer>(model, query);
 }
 
-}  // namespace scalerace::explain
+}  // namespace scalerace::hpa

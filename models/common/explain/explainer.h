@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/common/explain/query.h"
+#include "models/common/model.h"
+
+namespace scalerace::explain {
+
+using Reasons = std::vector<Reason>;
+
+// What one model adds to the answers that the facts give. It is asked only the questions of its role. The
+// defaults name its faults and quote its last decision about the subject.
+class Explainer {
+ public:
+  Explainer(const Model& its_model, const Query& its_query) : model(its_model), query(its_query) {}
+  virtual ~Explainer() = default;
+
+  Actor actor() const { return model.actors().front(); }
+
+  // What keeps a scaler from deciding at all, or a provider from meeting the group's target.
+  virtual void add_obstacles(GroupId group, Reasons& reasons) const;
+
+  // ---- A node scaler ----
+
+  // Why it keeps these nodes, on which it has made like decisions. Returns words to follow `NODE is`.
+  virtual std::string explain_kept(GroupId group, const std::vector<MachineId>& nodes,
+                                   Reasons& reasons) const;
+  // Why it adds no node to these suitable groups. Returns words to follow a colon, or nothing if it will.
+  virtual std::string explain_pending(WorkloadId workload, const std::vector<GroupId>& groups,
+                                      Reasons& reasons) const;
+  // What it does about a machine that has no Node.
+  virtual void explain_unregistered(GroupId /*group*/, Reasons& /*reasons*/) const {}
+  // Adds the settings and the timer of its wait for new nodes.
+  virtual void add_scale_up_timeout(GroupId /*group*/, Reason& /*wait*/) const {}
+  virtual SettingValues drain_settings() const { return {}; }
+
+  // ---- A provider ----
+
+  // Adds to the reasons, whose last is the start of the machine's deletion.
+  virtual void explain_deletion(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}
+
+  // ---- A pod scaler ----
+
+  // Why it chose the workload's replicas. Empty if it does not scale that workload.
+  virtual std::optional<Answer> explain_replicas(WorkloadId workload) const;
+
+  const Model& model;
+
+ protected:
+  const Query& query;
+
+ private:
+  bool quote(const Record* decision, Reasons& reasons) const;
+};
+
+}  // namespace scalerace::explain
