@@ -35,7 +35,7 @@ class ComparisonDrawer {
   Markup draw() const {
     Markup sections;
     sections.add("<h2>{}, seed {}</h2>", comparison_->scenario.name, comparison_->shown_seed);
-    if (!parting_) sections.add("<p>On this seed the policies never part for more than a moment.</p>");
+    if (!parting_) sections.add("<p>On this seed the policies never differ for more than a moment.</p>");
     const TimeAxis& whole = runs_.front().whole();
     const TimeAxis near = close_up();
     if (near.span() < whole.span() / 3) {

@@ -43,10 +43,10 @@ TEST_CASE("a comparison draws the policies in one chart, and marks where they fi
   CHECK(occurrences_in(page, "is 0 under one, and 3 under other") > 0);
 }
 
-TEST_CASE("a comparison of policies that never part says so") {
+TEST_CASE("a comparison of policies that never differ says so") {
   const std::string page = page_comparing({{0s, 6}, {20s, 3}}, {{0s, 6}, {20s, 3}});
   CHECK(occurrences_in(page, "class='moment'") == 0);
-  CHECK(occurrences_in(page, "never part") == 1);
+  CHECK(occurrences_in(page, "never differ") == 1);
 }
 
 TEST_CASE("a sweep marks the cheapest setting that meets the requirements, the frontier and the failures") {
