@@ -20,7 +20,7 @@ forbid() {
 for index in "${!layers[@]}"; do forbid "${layers[index]}" "${layers[@]:index+1}"; done
 
 # Controllers meet only through the API, and only the importers know them by name.
-for folder in "${controllers[@]}" models/all policies scenarios running analysis/{diff,explain,explore} analysis/*.{h,cpp} reports cli library; do
+for folder in "${controllers[@]}" models/all policies scenarios running analysis reports cli library; do
   forbid "$folder" "${controllers[@]}"
 done
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "models/mcm/decisions.h"
 #include "trace/narration.h"
 
 namespace scalerace {
@@ -12,15 +11,15 @@ namespace {
 // A write that is younger than this at the violation does not count as delayed.
 constexpr Duration kLeastDelay = 2s;
 
-// MCM's first pass after the violation that handles this write, if none before it had.
+// A provider's first pass after the violation that handles this write, if none before it had.
 const Record* pass_that_handled(const Record& write, Time violated, const Timeline& timeline) {
   const auto* change = write.as<record::TargetChanged>();
   if (change == nullptr || violated - write.at < kLeastDelay) return nullptr;
   const auto later = std::ranges::upper_bound(timeline.records, violated, {}, &Record::at);
   for (const Record& record : std::span(later, timeline.records.end())) {
-    const auto* pass = record.as<mcm::MachineSetActed>();
-    if (pass == nullptr || pass->group != change->group || pass->late == 0s) continue;
-    return record.at - pass->late <= write.at ? &record : nullptr;
+    const Duration late = traits_of(record).late;
+    if (late == 0s || group_of(record) != change->group) continue;
+    return record.at - late <= write.at ? &record : nullptr;
   }
   return nullptr;
 }

@@ -2,43 +2,12 @@
 
 #include <algorithm>
 
-#include "analysis/timeline/unjudged.h"
 #include "checks/judge.h"
 #include "import/logs/entries.h"
-#include "import/logs/logged_settings.h"
 #include "models/all/models.h"
 
 namespace scalerace {
 namespace {
-
-// Logs give no sizes, only how many pods the autoscaler fitted on a node. So all nodes are one large unit,
-// and a pod is its share of that.
-Scenario cluster_of(const logs::History& history, const LoggedSettings& settings) {
-  constexpr Quantity kNode = Quantity::whole(1'000'000);
-  Scenario scenario;
-  scenario.name = "logs";
-  scenario.start = history.logs.start;
-  scenario.duration = std::max<Duration>(history.logs.span(), 1s);
-  scenario.settings.edit<autoscaler::Settings>() = settings.autoscaler;
-  scenario.settings.edit<mcm::Settings>() = settings.mcm;
-  for (const CheckKind check : kNeverInLogs) scenario.checks.turned_off.at(static_cast<size_t>(check)) = true;
-  if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete")) {
-    scenario.checks.turned_off.at(static_cast<size_t>(CheckKind::kCooldownIgnored)) = true;
-  }
-  for (const logs::KnownGroup& known : history.inventory.groups()) {
-    NodeGroupSpec group{.name = known.name, .provider = known.provider, .min = known.min.value_or(0)};
-    group.size = history.targets[scenario.groups.size()].initial;
-    group.max = known.max.value_or(group.size);
-    group.node.allocatable = {{"cpu", kNode}, {"memory", kNode}, {"pods", kNode}};
-    scenario.groups.push_back(std::move(group));
-  }
-  for (const logs::KnownWorkload& known : history.workloads) {
-    WorkloadSpec workload{.name = known.name, .replicas = known.initial};
-    if (known.pods_per_node > 0) workload.requests = {{"cpu", {kNode.milli / known.pods_per_node}}};
-    scenario.workloads.push_back(std::move(workload));
-  }
-  return scenario;
-}
 
 Judgement judge_records(const Timeline& timeline) {
   const Catalog catalog(timeline.scenario.groups, timeline.scenario.workloads);
@@ -63,7 +32,7 @@ logs::Evidence evidence_of(const Violation& violation, const logs::LogTrace& tra
 
 Timeline judge_history(const logs::History& history) {
   Timeline timeline;
-  timeline.scenario = cluster_of(history, LoggedSettings(history));
+  timeline.scenario = cluster_of(history);
   timeline.names = history.names;
   timeline.records = history.trace.records;
   timeline.sources = history.trace.sources;

@@ -7,15 +7,10 @@
 #include "checks/judgement.h"
 #include "import/logs/entries.h"
 #include "import/logs/source.h"
+#include "import/logs/unjudged.h"
 #include "models/objects/names.h"
 
 namespace scalerace {
-
-// A controller's log that was not given, and the checks that need it.
-struct MissingLog {
-  std::string log;  // such as `the autoscaler's log`
-  std::vector<CheckKind> checks;
-};
 
 // An incident, rebuilt from logs. Times count from the first line that was read.
 struct Timeline {

@@ -1,10 +1,11 @@
-#include "analysis/timeline/unjudged.h"
+#include "import/logs/unjudged.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
 
+#include "import/logs/logged_settings.h"
 #include "input/words.h"
 #include "models/autoscaler/settings.h"
 #include "models/hpa/settings.h"
@@ -46,6 +47,36 @@ void add_missing_lines(const logs::Inventory& inventory, const Scenario& scenari
 }
 
 }  // namespace
+
+// Logs give no sizes, only how many pods the autoscaler fitted on a node. So all nodes are one large unit,
+// and a pod is its share of that.
+Scenario cluster_of(const logs::History& history) {
+  const LoggedSettings settings(history);
+  constexpr Quantity kNode = Quantity::whole(1'000'000);
+  Scenario scenario;
+  scenario.name = "logs";
+  scenario.start = history.logs.start;
+  scenario.duration = std::max<Duration>(history.logs.span(), 1s);
+  scenario.settings.edit<autoscaler::Settings>() = settings.autoscaler;
+  scenario.settings.edit<mcm::Settings>() = settings.mcm;
+  for (const CheckKind check : kNeverInLogs) scenario.checks.turned_off.at(static_cast<size_t>(check)) = true;
+  if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete")) {
+    scenario.checks.turned_off.at(static_cast<size_t>(CheckKind::kCooldownIgnored)) = true;
+  }
+  for (const logs::KnownGroup& known : history.inventory.groups()) {
+    NodeGroupSpec group{.name = known.name, .provider = known.provider, .min = known.min.value_or(0)};
+    group.size = history.targets[scenario.groups.size()].initial;
+    group.max = known.max.value_or(group.size);
+    group.node.allocatable = {{"cpu", kNode}, {"memory", kNode}, {"pods", kNode}};
+    scenario.groups.push_back(std::move(group));
+  }
+  for (const logs::KnownWorkload& known : history.workloads) {
+    WorkloadSpec workload{.name = known.name, .replicas = known.initial};
+    if (known.pods_per_node > 0) workload.requests = {{"cpu", {kNode.milli / known.pods_per_node}}};
+    scenario.workloads.push_back(std::move(workload));
+  }
+  return scenario;
+}
 
 std::vector<MissingLog> missing_logs(const logs::Inventory& inventory) {
   std::vector<MissingLog> missing;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/timeline/timeline.h"
-#include "import/logs/history/inventory.h"
+#include "import/logs/history/history.h"
+#include "scenarios/format/scenario.h"
 
 // What the given logs cannot show.
 namespace scalerace {
@@ -13,6 +13,15 @@ namespace scalerace {
 // These need the pods, the load or the state of nodes, which no controller logs.
 constexpr std::array kNeverInLogs{CheckKind::kFlapping, CheckKind::kStrandedNode, CheckKind::kPendingTooLong,
                                   CheckKind::kIdleNode};
+
+// A controller's log that was not given, and the checks that need it.
+struct MissingLog {
+  std::string log;  // such as `the autoscaler's log`
+  std::vector<CheckKind> checks;
+};
+
+// The cluster that the checks judge, with those turned off that these logs cannot show.
+Scenario cluster_of(const logs::History& history);
 
 // The controllers that must have been running, but whose logs were not given.
 std::vector<MissingLog> missing_logs(const logs::Inventory& inventory);
