@@ -115,6 +115,7 @@ void ClusterState::on(const Record& record, const record::NodeChanged& change) {
   }
   group.ready_nodes += int{change.ready} - int{node.ready};
   node.registered = change.change != NodeChange::kGone;
+  if (change.shape.valid()) node.shape = change.shape;
   node.ready = change.ready;
   node.cordoned = change.cordoned;
   node.tainted = change.tainted;
@@ -171,6 +172,7 @@ MachineState& ClusterState::machine(GroupId group, MachineId id) {
   MachineState& found = machines_[id];
   found.id = id;
   found.group = group;
+  if (!found.shape.valid()) found.shape = Catalog::template_shape(group);
   return found;
 }
 

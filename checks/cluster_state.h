@@ -38,6 +38,7 @@ struct GroupState {
 struct MachineState {
   MachineId id;
   GroupId group;
+  ShapeId shape;  // its group's template, until its Node says otherwise
   bool active = false;
   bool failed = false;
   bool booting = false;

@@ -78,7 +78,7 @@ class IdleNode : public Check {
     for (const WorkloadId workload : node.pods) daemons += context.catalog.request(workload);
     const ScalingTerms::Group& terms = context.terms.groups[node.group.index()];
     return terms.idle_delay &&
-           context.catalog.utilization(node.group, daemons, daemons, terms.ignores_daemon_sets) <
+           context.catalog.utilization(node.shape, daemons, daemons, terms.ignores_daemon_sets) <
                terms.utilization_threshold;
   }
 

@@ -176,6 +176,7 @@ struct NodeChanged {
   bool cordoned = false;
   bool tainted = false;              // for deletion: the autoscaler's hard taint
   bool scale_down_disabled = false;  // by a rollout
+  ShapeId shape;                     // not valid if unknown, as in logs
 
   void fields(auto&& f) const {
     f("group", group), f("machine", machine), f("change", change), f("ready", ready);

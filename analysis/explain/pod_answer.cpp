@@ -27,8 +27,8 @@ const char* shortage(const Resources& room, const Resources& request) {
 const char* why_not_scheduled(const Catalog& catalog, WorkloadId workload, const MachineState& node) {
   if (!node.ready) return "not Ready";
   if (node.cordoned || node.tainted) return "cordoned or tainted for deletion";
-  if (const char* words = mismatch(catalog.match(workload, node.group))) return words;
-  Resources room = catalog.allocatable(node.group);
+  if (const char* words = mismatch(catalog.match(workload, node.shape))) return words;
+  Resources room = catalog.allocatable(node.shape);
   for (const WorkloadId other : node.pods) room -= catalog.request(other);
   if (const char* words = shortage(room, catalog.request(workload))) return words;
   return "with room, unless anti-affinity, spread or a start-up taint forbids it";
@@ -88,7 +88,7 @@ class PendingPodsAnswer {
     std::map<std::string, std::vector<std::string>> groups;
     for (size_t index = 0; index < query_.catalog.groups().size(); ++index) {
       const GroupId group = GroupId::at(index);
-      const char* words = mismatch(query_.catalog.match(workload_, group));
+      const char* words = mismatch(query_.catalog.match(workload_, Catalog::template_shape(group)));
       if (words == nullptr) words = shortage(query_.catalog.room(group), query_.catalog.request(workload_));
       groups[words].push_back(query_.names.of(group));
     }

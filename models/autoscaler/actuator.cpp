@@ -15,11 +15,13 @@ constexpr Duration kPodHeadroom = 30s;
 
 }  // namespace
 
+// Upstream: Actuator.StartDeletion.
 Task<Actuator::Started> Actuator::start(Loop loop, std::vector<Deletion> deletions) {
   return context_.release.actuator ? start_together(loop, std::move(deletions))
                                    : start_one_by_one(loop, std::move(deletions));
 }
 
+// Upstream: Actuator.taintNodesSync.
 // If one taint fails, the batch's others are taken off again and nothing starts.
 Task<Actuator::Started> Actuator::start_together(Loop loop, std::vector<Deletion> deletions) {
   Started started;
@@ -61,6 +63,7 @@ void Actuator::launch(Deletion deletion, RecordId loop, bool tainted) {
   context_.program.process.spawn(remove(deletion, loop, tainted));
 }
 
+// Upstream: GroupDeletionScheduler.ScheduleDeletion and NodeDeletionBatcher.AddNodes.
 Task<> Actuator::remove(Deletion deletion, RecordId loop, bool tainted) {
   Process& process = context_.program.process;
   if (!tainted) tainted = co_await edit_taints(&context_, deletion.node, TaintEdit::kAddHard, deletion.cause);
@@ -79,15 +82,17 @@ Task<> Actuator::remove(Deletion deletion, RecordId loop, bool tainted) {
   co_await delete_batch(batch, loop);
 }
 
+// Upstream: Actuator.deleteNodesAsync and Evictor.DrainNode.
 Task<Outcome> Actuator::empty(Deletion deletion) {
   co_await context_.program.process.sleep(context_.flags.delete_delay_after_taint);
   const Node* node = context_.view.node_cache().find(deletion.node);
   if (node == nullptr) co_return Outcome::kApiError;
 
   std::vector<cluster::PodInfo> pods = context_.view.cached_pods_on(deletion.node);
-  rules_.keep_those_to_move(pods, *node);
+  rules_.keep_pods_to_move(pods, *node);
   if (context_.release.actuator && !pods.empty()) {
-    if (!deletion.drains() || rules_.blocker(pods, context_.program.now())) co_return Outcome::kPodsAppeared;
+    if (!deletion.drains() || rules_.blocking_pod(pods, context_.program.now()))
+      co_return Outcome::kPodsAppeared;
   }
   if (!deletion.drains()) co_return Outcome::kOk;
 
@@ -99,6 +104,7 @@ Task<Outcome> Actuator::empty(Deletion deletion) {
   co_return emptied ? Outcome::kOk : Outcome::kEvictionFailed;
 }
 
+// Upstream: Evictor.evictPod.
 Task<bool> Actuator::evict(cluster::PodInfo pod, RecordId cause) {
   Process& process = context_.program.process;
   const Origin origin{kActor, {cause}};
@@ -113,6 +119,7 @@ Task<bool> Actuator::evict(cluster::PodInfo pod, RecordId cause) {
   co_return false;
 }
 
+// Upstream: Evictor.waitPodsToDisappear.
 // Each round starts again from the first pod, and stops at one that is still there.
 Task<bool> Actuator::wait_until_gone(std::vector<cluster::PodInfo> pods) {
   Process& process = context_.program.process;
@@ -131,15 +138,17 @@ Task<bool> Actuator::wait_until_gone(std::vector<cluster::PodInfo> pods) {
   co_return false;
 }
 
+// Upstream: deleteNodesFromCloudProvider.
 Task<> Actuator::delete_batch(std::vector<Deletion> batch, RecordId loop) {
-  RemovalOrder order{batch.front().group, SizeReason::kUnneeded, loop};
+  RemovalRequest request{batch.front().group, SizeReason::kUnneeded, loop};
   for (const Deletion& deletion : batch)
-    order.instances.push_back({.machine = deletion.node, .cause = deletion.cause});
-  const Outcome outcome = co_await request_removal(&context_, order);
-  cooldowns_.provider_answered(order.group, outcome, context_.program.now());
+    request.instances.push_back({.machine = deletion.node, .cause = deletion.cause});
+  const Outcome outcome = co_await request_removal(&context_, request);
+  cooldowns_.provider_answered(request.group, outcome, context_.program.now());
   for (const Deletion& deletion : batch) co_await finish(deletion, outcome);
 }
 
+// Upstream: RegisterAndRecordSuccessfulScaleDownEvent and CleanUpAndRecordFailedScaleDownEvent.
 // After a success the taint stays. After a failure the node can qualify again in the next loop.
 Task<> Actuator::finish(Deletion deletion, Outcome outcome) {
   const record::ScaleDownEnded ended{deletion.group, deletion.node, outcome};

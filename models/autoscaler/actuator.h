@@ -5,7 +5,6 @@
 
 #include "models/autoscaler/cooldowns.h"
 #include "models/autoscaler/deletion_tracker.h"
-#include "models/autoscaler/drain_rules.h"
 
 namespace scalerace::autoscaler {
 
@@ -20,7 +19,7 @@ class Actuator {
   };
 
   Actuator(Context& context, Cooldowns& cooldowns)
-      : context_(context), cooldowns_(cooldowns), rules_(context) {}
+      : context_(context), cooldowns_(cooldowns), rules_(context.drain_rules()) {}
 
   const DeletionTracker& tracker() const { return tracker_; }
   Task<Started> start(Loop loop, std::vector<Deletion> deletions);

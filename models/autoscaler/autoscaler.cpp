@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/repairs.h"
 #include "models/autoscaler/scale_down.h"
 #include "models/autoscaler/scale_up.h"
@@ -61,7 +60,7 @@ class Autoscaler : public api::Controller {
       productive_ = false;
 
       const LoopExit exit = co_await run_once(loop);
-      context_.view.table().take_back_to(0);
+      context_.view.snapshot().revert_to(0);
       program.emit(LoopEnded{loop.record, exit}, {loop.record});
       co_await context_.client.touch(kReadStatus);
       co_await context_.client.touch(kWriteStatus);
@@ -70,6 +69,7 @@ class Autoscaler : public api::Controller {
     }
   }
 
+  // Upstream: StaticAutoscaler.RunOnce.
   Task<LoopExit> run_once(Loop loop) {
     if (!context_.flags.scale_up_from_zero && !any_ready_node()) {
       scale_down_.forget_unneeded();
@@ -82,7 +82,7 @@ class Autoscaler : public api::Controller {
     }
     if (!context_.view.closed().empty()) co_await lift_stray_taints(&context_, deletions);
     registry_.update(loop.now);
-    if (repairs_.called_for(loop.now)) {
+    if (repairs_.needed(loop.now)) {
       const std::optional<LoopExit> exit = co_await repair(loop);
       if (exit) co_return *exit;
     }
@@ -109,7 +109,7 @@ class Autoscaler : public api::Controller {
   }
 
   Task<std::optional<LoopExit>> repair(Loop loop) {
-    co_await repairs_.cancel_timed_out_orders(loop);
+    co_await repairs_.cancel_timed_out_scale_ups(loop);
     std::optional<LoopExit> exit = co_await repairs_.remove_old_unregistered(loop);
     if (exit) co_return exit;
     if (!registry_.cluster_healthy()) {
@@ -129,9 +129,9 @@ class Autoscaler : public api::Controller {
   }
 
   bool any_ready_node() {
-    const cluster::ClusterSnapshot& table = context_.view.table();
-    for (cluster::Slot slot = 0; slot < table.slots(); ++slot) {
-      if (table[slot].present && table[slot].node.status.ready && !table[slot].node.spec.cordoned)
+    const cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
+    for (cluster::Slot slot = 0; slot < snapshot.slots(); ++slot) {
+      if (snapshot[slot].present && snapshot[slot].node.status.ready && !snapshot[slot].node.spec.cordoned)
         return true;
     }
     return false;
@@ -142,7 +142,7 @@ class Autoscaler : public api::Controller {
 
   Time started_;
   Context context_;
-  Registry registry_;
+  ClusterStateRegistry registry_;
   Repairs repairs_;
   PendingVerdicts verdicts_;
   PendingPods pending_;

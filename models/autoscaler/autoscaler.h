@@ -4,13 +4,9 @@
 
 #include "models/common/world.h"
 
-#include <memory>
-
-#include "models/common/world.h"
-
 namespace scalerace::autoscaler {
 
-// Starts one life of the Cluster Autoscaler.
+// Starts one process of the Cluster Autoscaler.
 std::unique_ptr<api::Controller> start(api::Program& program, World& world);
 
 }  // namespace scalerace::autoscaler

@@ -6,9 +6,10 @@
 
 namespace scalerace::autoscaler {
 
-// How long a group is left alone after a failed order.
+// How long a group is left alone after a failed scale-up.
 class Backoff {
  public:
+  // Upstream: exponentialBackoff.Backoff.
   // It doubles only if the last one had run out.
   void start(Time now, const Flags& flags) {
     if (now - failed_ > flags.backoff_reset_timeout || length_ == 0s) {

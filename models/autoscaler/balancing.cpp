@@ -8,17 +8,17 @@ namespace scalerace::autoscaler {
 namespace {
 
 // Labels that tell only where a node is, or which group made it.
-constexpr auto kPlaceLabels = std::to_array<std::string_view>(
+constexpr auto kIgnoredLabels = std::to_array<std::string_view>(
     {"failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region",
      "eks.amazonaws.com/nodegroup", "alpha.eksctl.io/nodegroup-name", "alpha.eksctl.io/instance-id",
      "kops.k8s.io/instancegroup", "k8s.amazonaws.com/eniConfig", "topology.k8s.aws/zone-id", "lifecycle",
      "worker.gardener.cloud/pool", "worker.garden.sapcloud.io/group"});
 
-Labels telling_labels(Labels labels, const std::vector<std::string>& ignored) {
+Labels compared_labels(Labels labels, const std::vector<std::string>& ignored) {
   std::erase_if(labels, [&](const auto& label) {
     const std::string& key = label.first;
     return key.ends_with("/zone") ||
-           std::ranges::count(kPlaceLabels, key) + std::ranges::count(ignored, key) > 0;
+           std::ranges::count(kIgnoredLabels, key) + std::ranges::count(ignored, key) > 0;
   });
   return labels;
 }
@@ -31,18 +31,22 @@ bool within_five_percent(const Resources& one, const Resources& other) {
 
 }  // namespace
 
+// Upstream: IsCloudProviderNodeInfoSimilar.
 bool similar(const Catalog& catalog, GroupId one, GroupId other,
              const std::vector<std::string>& ignored_labels) {
-  return within_five_percent(catalog.allocatable(one), catalog.allocatable(other)) &&
+  const ShapeId left = Catalog::template_shape(one);
+  const ShapeId right = Catalog::template_shape(other);
+  return within_five_percent(catalog.allocatable(left), catalog.allocatable(right)) &&
          within_five_percent(catalog.room(one), catalog.room(other)) &&
-         telling_labels(catalog.labels(one), ignored_labels) ==
-             telling_labels(catalog.labels(other), ignored_labels);
+         compared_labels(catalog.labels(left), ignored_labels) ==
+             compared_labels(catalog.labels(right), ignored_labels);
 }
 
-void share_out(std::vector<Raise>& raises, int nodes) {
+// Upstream: BalancingNodeGroupSetProcessor.BalanceScaleUpBetweenGroups.
+void balance_scale_up(std::vector<ScaleUpInfo>& scale_ups, int nodes) {
   for (; nodes > 0; --nodes) {
-    Raise& smallest = *std::ranges::min_element(
-        raises, {}, [](const Raise& one) { return std::pair(one.to >= one.max, one.to); });
+    ScaleUpInfo& smallest = *std::ranges::min_element(
+        scale_ups, {}, [](const ScaleUpInfo& one) { return std::pair(one.to >= one.max, one.to); });
     if (smallest.to >= smallest.max) return;
     ++smallest.to;
   }

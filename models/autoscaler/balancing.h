@@ -11,7 +11,7 @@ namespace scalerace::autoscaler {
 bool similar(const Catalog& catalog, GroupId one, GroupId other,
              const std::vector<std::string>& ignored_labels);
 
-struct Raise {
+struct ScaleUpInfo {
   GroupId group;
   int from = 0;
   int to = 0;
@@ -19,6 +19,6 @@ struct Raise {
 };
 
 // Gives the nodes, one at a time, to the smallest group that is below its maximum.
-void share_out(std::vector<Raise>& raises, int nodes);
+void balance_scale_up(std::vector<ScaleUpInfo>& scale_ups, int nodes);
 
 }  // namespace scalerace::autoscaler

@@ -23,7 +23,7 @@ ClusterView::ClusterView(api::Program& program, cluster::Cluster& cluster, int e
       expendable_cutoff_(expendable_cutoff),
       nodes_(program, cluster.nodes.store()),
       pods_(program, cluster.pods.store()),
-      table_(catalog_, false),
+      snapshot_(catalog_, false),
       groups_(catalog_.groups().size()),
       unbound_(catalog_.workloads().size()) {
   nodes_.for_each([this](const Node& node) { apply_node(node.id, node.group); });
@@ -65,9 +65,9 @@ void ClusterView::take_snapshot() {
 void ClusterView::apply_node(MachineId id, GroupId group) {
   const Node* cached = nodes_.find(id);
   if (cached != nullptr) {
-    table_.set_node(*cached);
+    snapshot_.set_node(*cached);
   } else if (node(id) != nullptr) {
-    table_.remove_node(id);
+    snapshot_.remove_node(id);
   }
   Group& its_group = groups_[group.index()];
   its_group.members.set(id, cached != nullptr);
@@ -81,20 +81,19 @@ void ClusterView::apply_node(MachineId id, GroupId group) {
 void ClusterView::apply_pod(const Pod* before, const Pod* after) {
   count_waiting(before, -1);
   count_waiting(after, +1);
-  if (resident(before) && resident(after) && before->node == after->node) {
-    if (after->terminating() && !before->terminating()) table_.set_terminating(after->node, after->id);
+  if (on_node(before) && on_node(after) && before->node == after->node) {
+    if (after->terminating() && !before->terminating()) snapshot_.set_terminating(after->node, after->id);
     return;
   }
-  if (resident(before)) table_.unbind(before->node, before->id);
-  if (resident(after))
-    table_.bind(after->node, after->group, {after->id, after->workload, after->terminating()});
+  if (on_node(before)) snapshot_.unbind(before->node, before->id);
+  if (on_node(after)) snapshot_.bind(after->node, {after->id, after->workload, after->terminating()});
 }
 
 void ClusterView::count_waiting(const Pod* pod, int sign) {
   if (pod == nullptr || pod->bound || pod->terminating()) return;
   unbound_[pod->workload.index()].pods += sign;
   unbound_changed_.insert(pod->workload);
-  // A nominated pod is in the table, on its node.
+  // A nominated pod is in the snapshot, on its node.
   if (!pod->unschedulable || pod->node.valid()) return;
   WaitingPods& pods = unschedulable_[pod->workload];
   pods.count(pod->created, sign);
@@ -103,8 +102,8 @@ void ClusterView::count_waiting(const Pod* pod, int sign) {
 
 std::vector<cluster::PodInfo> ClusterView::cached_pods_on(MachineId node) const {
   IdSet<PodId> candidates;
-  if (const cluster::Slot slot = table_.slot_of(node); slot != cluster::kNoSlot) {
-    for (const cluster::PodInfo& pod : table_[slot].pods) candidates.insert(pod.pod);
+  if (const cluster::Slot slot = snapshot_.slot_of(node); slot != cluster::kNoSlot) {
+    for (const cluster::PodInfo& pod : snapshot_[slot].pods) candidates.insert(pod.pod);
   }
   for (const PodUpdate& update : changed_pods_) {
     if (update.after && update.after->node == node) candidates.insert(update.after->id);
@@ -112,7 +111,7 @@ std::vector<cluster::PodInfo> ClusterView::cached_pods_on(MachineId node) const 
   std::vector<cluster::PodInfo> pods;
   for (const PodId id : candidates) {
     const Pod* pod = pods_.find(id);
-    if (resident(pod) && pod->node == node) pods.push_back({id, pod->workload, pod->terminating()});
+    if (on_node(pod) && pod->node == node) pods.push_back({id, pod->workload, pod->terminating()});
   }
   return pods;
 }

@@ -20,11 +20,10 @@ class ClusterView {
   void on_unschedulable(std::function<void()> handler) { on_unschedulable_ = std::move(handler); }
   void take_snapshot();
 
-  // The snapshot.
-  cluster::ClusterSnapshot& table() { return table_; }
+  cluster::ClusterSnapshot& snapshot() { return snapshot_; }
   const Node* node(MachineId id) const {
-    const cluster::Slot slot = table_.slot_of(id);
-    return slot != cluster::kNoSlot && table_[slot].present ? &table_[slot].node : nullptr;
+    const cluster::Slot slot = snapshot_.slot_of(id);
+    return slot != cluster::kNoSlot && snapshot_[slot].present ? &snapshot_[slot].node : nullptr;
   }
   const IdSet<MachineId>& members(GroupId group) const { return groups_[group.index()].members; }
   // Those that are not Ready, are still starting, or are tainted for deletion.
@@ -38,9 +37,8 @@ class ClusterView {
 
   // The caches, which may be ahead of the snapshot.
   const api::Informer<Node>& node_cache() const { return nodes_; }
+  const api::Informer<Pod>& pod_cache() const { return pods_; }
   std::vector<cluster::PodInfo> cached_pods_on(MachineId node) const;
-  // kNever for a pod that is only simulated, or gone.
-  Time created(PodId pod) const { return pods_.find(pod) != nullptr ? pods_.find(pod)->created : kNever; }
 
  private:
   struct PodUpdate {
@@ -61,7 +59,7 @@ class ClusterView {
   void apply_node(MachineId id, GroupId group);
   void apply_pod(const Pod* before, const Pod* after);
   void count_waiting(const Pod* pod, int sign);
-  bool resident(const Pod* pod) const {
+  bool on_node(const Pod* pod) const {
     return pod != nullptr && pod->node.valid() && !expendable(pod->workload);
   }
 
@@ -74,7 +72,7 @@ class ClusterView {
   std::vector<std::pair<MachineId, GroupId>> changed_nodes_;
   std::vector<PodUpdate> changed_pods_;
 
-  cluster::ClusterSnapshot table_;
+  cluster::ClusterSnapshot snapshot_;
   std::vector<Group> groups_;
   IdSet<MachineId> soft_tainted_;
   IdSet<MachineId> closed_;

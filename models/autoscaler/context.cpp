@@ -18,30 +18,39 @@ Context::Context(api::Program& host, World& world, Time started)
     group_flags.push_back(&autoscaler::flags_of(catalog.groups()[index], settings));
     if (catalog.groups()[index].autoscaled) groups.push_back(GroupId::at(index));
   }
-  const ProviderHost lent{program,
-                          settings.version,
-                          settings.removal == Removal::kLedger,
-                          flags.control_client,
-                          client,
-                          view.node_cache(),
-                          started,
-                          reads_live};
+  const ProviderHost provider_host{program,
+                                   settings.version,
+                                   settings.removal == Removal::kLedger,
+                                   flags.control_client,
+                                   client,
+                                   view.node_cache(),
+                                   started,
+                                   reads_live};
   for (const auto& entry : world.backends()) {
     NodeProvider* connected = nullptr;
     for (const GroupId group : groups) {
       if (catalog.spec(group).provider != entry.first) continue;
-      if (connected == nullptr) connected = providers.emplace_back(entry.second->connect(lent)).get();
+      if (connected == nullptr)
+        connected = providers.emplace_back(entry.second->connect(provider_host)).get();
       providers_by_group[group.index()] = connected;
     }
   }
 }
 
-Task<Outcome> request_removal(Context* context, RemovalOrder order) {
-  record::RemovalRequested requested{order.group, order.loop, order.reason, {}, order.nameless};
-  Causes causes{order.instances.empty() ? context->provider(order.group).target_cause(order.group)
-                                        : RecordId{}};
-  for (size_t index = 0; index < order.instances.size(); ++index) {
-    const Instance& instance = order.instances[index];
+DrainRules Context::drain_rules() const {
+  NodeDeleteOptions options{flags.skip_system_pods, flags.skip_local_storage};
+  if (release.system_pods_expire) options.system_pod_timeout = 1h;
+  return {program.environment(), cluster, view.pod_cache(), options};
+}
+
+// Upstream: NodeGroup.DeleteNodes, or without instances NodeGroup.DecreaseTargetSize.
+Task<Outcome> request_removal(Context* context, RemovalRequest request) {
+  ensure(!request.instances.empty() || request.nameless > 0, "a removal request removes something");
+  record::RemovalRequested requested{request.group, request.loop, request.reason, {}, request.nameless};
+  Causes causes{request.instances.empty() ? context->provider(request.group).target_cause(request.group)
+                                          : RecordId{}};
+  for (size_t index = 0; index < request.instances.size(); ++index) {
+    const Instance& instance = request.instances[index];
     if (index < causes.size()) causes.at(index) = instance.cause;
     if (instance.machine.valid()) {
       requested.machines.push_back(instance.machine);
@@ -50,13 +59,13 @@ Task<Outcome> request_removal(Context* context, RemovalOrder order) {
     }
   }
   const RecordId removal = context->program.emit(std::move(requested), causes);
-  const Origin origin{kActor, {removal}, order.reason, DeletionReason::kNamed, order.loop, removal};
-  NodeProvider& provider = context->provider(order.group);
-  Task<Outcome> call = order.instances.empty()
-                           ? provider.decrease_target_size(order.group, order.nameless, origin)
-                           : provider.delete_nodes(order.group, order.instances, origin);
+  const Origin origin{kActor, {removal}, request.reason, DeletionReason::kNamed, request.loop, removal};
+  NodeProvider& provider = context->provider(request.group);
+  Task<Outcome> call = request.instances.empty()
+                           ? provider.decrease_target_size(request.group, request.nameless, origin)
+                           : provider.delete_nodes(request.group, request.instances, origin);
   const Outcome outcome = co_await call;
-  context->program.emit(record::RemovalEnded{order.group, removal, outcome}, {removal});
+  context->program.emit(record::RemovalEnded{request.group, removal, outcome}, {removal});
   co_return outcome;
 }
 

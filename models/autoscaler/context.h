@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <vector>
 
 #include "models/autoscaler/cluster_view.h"
 #include "models/autoscaler/decisions.h"
 #include "models/autoscaler/settings.h"
+#include "models/common/drain_rules.h"
 #include "models/common/node_provider.h"
 #include "models/common/world.h"
 
@@ -30,6 +30,7 @@ struct Context {
     return providers_by_group[node.group.index()] != nullptr &&
            provider(node.group).knows(node.group, {.machine = node.id});
   }
+  DrainRules drain_rules() const;
 
   api::Program& program;
   const Catalog& catalog;
@@ -48,13 +49,13 @@ struct Context {
 };
 
 // Asks a group's provider to lower its target: for these instances, or without any, by `nameless`.
-struct RemovalOrder {
+struct RemovalRequest {
   GroupId group;
   SizeReason reason{};
   RecordId loop;
   std::vector<Instance> instances;
   int nameless = 0;
 };
-Task<Outcome> request_removal(Context* context, RemovalOrder order);
+Task<Outcome> request_removal(Context* context, RemovalRequest request);
 
 }  // namespace scalerace::autoscaler

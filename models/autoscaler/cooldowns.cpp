@@ -1,7 +1,5 @@
 #include "models/autoscaler/cooldowns.h"
 
-#include "models/autoscaler/decisions.h"
-
 namespace scalerace::autoscaler {
 
 Cooldowns::Cooldowns(const Context& context, Time started)
@@ -11,8 +9,8 @@ Cooldowns::Cooldowns(const Context& context, Time started)
 
 bool Cooldowns::delay_starts(bool drains) const {
   const Release& release = context_.release;
-  const bool stock = drains ? release.drain_starts_cooldown : release.empty_deletion_starts_cooldown;
-  return context_.policy.starts_cooldown({drains}).value_or(stock);
+  const bool by_release = drains ? release.drain_starts_cooldown : release.empty_deletion_starts_cooldown;
+  return context_.policy.starts_cooldown({drains}).value_or(by_release);
 }
 
 void Cooldowns::deletions_started(bool drains, Time now) {

@@ -12,9 +12,9 @@ struct Estimate {
 };
 
 // Whether topology rules let the pod onto a new node of the group.
-bool fits_new_node(cluster::ClusterSnapshot& table, WorkloadId workload, GroupId group);
+bool fits_new_node(cluster::ClusterSnapshot& snapshot, WorkloadId workload, GroupId group);
 
-// Packs the pods, the largest first, onto as few new nodes of the group as it takes, up to `most_nodes`.
-Estimate estimate_nodes(Context& context, GroupId group, std::vector<Need> needs, int most_nodes);
+// Packs the pods, the largest first, onto as few new nodes of the group as it takes, up to `max_nodes`.
+Estimate estimate_nodes(Context& context, GroupId group, std::vector<Need> needs, int max_nodes);
 
 }  // namespace scalerace::autoscaler

@@ -24,7 +24,9 @@ ExpansionOption describe_option(const Catalog& catalog, GroupId group, const Est
   ExpansionOption option{group, estimate.nodes};
   for (const Need& need : estimate.placed) option.pods += need.pods;
   for (const size_t kind : {Resources::kCpu, Resources::kMemory}) {
-    const double offered = static_cast<double>(catalog.allocatable(group).amount[kind]) * estimate.nodes;
+    const double offered =
+        static_cast<double>(catalog.allocatable(Catalog::template_shape(group)).amount[kind]) *
+        estimate.nodes;
     double unused = offered;
     for (const Need& need : estimate.placed)
       unused -= static_cast<double>(catalog.request(need.workload).amount[kind]) * need.pods;

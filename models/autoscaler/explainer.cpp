@@ -161,9 +161,10 @@ class AutoscalerExplainer final : public Explainer {
                                                               : "scale-down-unready-time"},
                      group);
       case NodeVerdict::kUtilized:
-        return flags({query.catalog.has_gpu(group) ? "scale-down-gpu-utilization-threshold"
-                                                   : "scale-down-utilization-threshold"},
-                     group);
+        return flags(
+            {query.catalog.has_gpu(Catalog::template_shape(group)) ? "scale-down-gpu-utilization-threshold"
+                                                                   : "scale-down-utilization-threshold"},
+            group);
       case NodeVerdict::kAtMinimum:
         return {query.group_field(group, "min", std::to_string(query.catalog.spec(group).min))};
       case NodeVerdict::kGroupCoolingDown:

@@ -155,7 +155,7 @@ class AutoscalerModel final : public Model {
     terms.max_nodes_total = settings.flags.max_nodes_total;
     for (size_t index = 0; index < spec.groups.size(); ++index)
       terms.groups[index] = terms_of(settings.flags, flags_of(spec.groups[index], settings),
-                                     context.catalog.has_gpu(GroupId::at(index)));
+                                     context.catalog.has_gpu(Catalog::template_shape(GroupId::at(index))));
     auto log = std::make_unique<DecisionLog>(context);
     checks.push_back(check_overprovisioning(context, settings, *log));
     checks.push_back(check_cooldown_ignored(context, settings, *log));

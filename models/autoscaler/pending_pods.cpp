@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/cluster/filters.h"
+
 namespace scalerace::autoscaler {
 namespace {
 
@@ -10,6 +12,7 @@ constexpr Duration kNewGpuPod = 30s;
 
 }  // namespace
 
+// Upstream: the pod list processors, and allPodsAreNew.
 Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
   verdicts_.forget_placed();
   std::vector<Waiting> waiting = gather(draining);
@@ -35,6 +38,7 @@ Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
   return demand;
 }
 
+// Upstream: currentlyDrainedNodesPodListProcessor.Process.
 // In order of workload.
 std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineId>& draining) {
   std::vector<Waiting> waiting;
@@ -46,10 +50,10 @@ std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineI
     }
   }
   if (!context_.release.drained_pods_are_pending) return waiting;
-  const cluster::ClusterSnapshot& table = context_.view.table();
+  const cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
   for (const MachineId node : draining) {
     if (context_.view.node(node) == nullptr) continue;
-    for (const cluster::PodInfo& pod : table[table.slot_of(node)].pods) {
+    for (const cluster::PodInfo& pod : snapshot[snapshot.slot_of(node)].pods) {
       if (context_.catalog.is_daemon_set(pod.workload)) continue;
       if (pod.terminating && !context_.release.terminating_pods_are_pending) continue;
       auto entry = std::ranges::lower_bound(waiting, pod.workload, {}, &Waiting::workload);
@@ -61,13 +65,15 @@ std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineI
   return waiting;
 }
 
+// Upstream: StaticAutoscaler.addUpcomingNodesToClusterSnapshot.
 void PendingPods::add_upcoming_nodes() {
   for (const GroupId group : context_.groups) {
     for (int added = 0; added < registry_.upcoming(group); ++added)
-      context_.view.table().try_adding_node(group);
+      context_.view.snapshot().try_adding_node(group);
   }
 }
 
+// Upstream: filterOutSchedulableByPacking.
 // By priority, and within one in an order that is random in each loop. Pods of mixed sizes can thus fit
 // the upcoming nodes in one loop and not in the next.
 void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
@@ -96,26 +102,26 @@ void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
 }
 
 bool PendingPods::fits_somewhere(WorkloadId workload) {
-  const cluster::ClusterSnapshot& table = context_.view.table();
+  const cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
   if (std::exchange(unfit_version_, context_.view.version()) != context_.view.version()) unfit_.clear();
-  const bool only_real_nodes = table.trial_mark() == 0 && !context_.program.environment().skip_nothing;
+  const bool only_real_nodes = snapshot.checkpoint() == 0 && !context_.program.environment().skip_nothing;
   if (only_real_nodes && unfit_.contains(workload)) return false;
-  const bool fits =
-      table.find(workload, next_start_, [](cluster::Slot /*slot*/) { return true; }) != cluster::kNoSlot;
+  const bool fits = find_node(snapshot, {.workload = workload}, next_start_) != cluster::kNoSlot;
   if (only_real_nodes && !fits) unfit_.insert(workload);
   return fits;
 }
 
 // Each search starts after the node that took the last pod.
 bool PendingPods::place_one(WorkloadId workload) {
-  cluster::ClusterSnapshot& table = context_.view.table();
-  const cluster::Slot slot = table.find(workload, next_start_, [](cluster::Slot /*slot*/) { return true; });
+  cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
+  const cluster::Slot slot = find_node(snapshot, {.workload = workload}, next_start_);
   if (slot == cluster::kNoSlot) return false;
-  table.try_placing(slot, {.workload = workload});
+  snapshot.try_placing(slot, {.workload = workload});
   next_start_ = slot + 1;
   return true;
 }
 
+// Upstream: StaticAutoscaler.filterOutYoungPods.
 // The pods that were placed are taken to be the oldest.
 void PendingPods::add_need(Demand& demand, const Waiting& waiting, Time now) {
   const Duration delay = context_.flags.new_pod_scale_up_delay;

@@ -2,12 +2,12 @@
 
 #include <vector>
 
+#include "models/autoscaler/cluster_state_registry.h"
 #include "models/autoscaler/pending_verdicts.h"
-#include "models/autoscaler/registry.h"
 
 namespace scalerace::autoscaler {
 
-// Like pods that need new nodes.
+// Pods of one workload that need new nodes.
 struct Need {
   WorkloadId workload;
   int pods = 0;
@@ -20,10 +20,10 @@ struct Demand {
 };
 
 // Finds which pending pods the existing and upcoming nodes cannot take. What it places stays in the
-// snapshot's trial, for the rest of the loop.
+// snapshot for the rest of the loop.
 class PendingPods {
  public:
-  PendingPods(Context& context, const Registry& registry, PendingVerdicts& verdicts)
+  PendingPods(Context& context, const ClusterStateRegistry& registry, PendingVerdicts& verdicts)
       : context_(context), registry_(registry), verdicts_(verdicts) {}
 
   // `draining` are the nodes that the autoscaler is emptying.
@@ -47,7 +47,7 @@ class PendingPods {
   void add_need(Demand& demand, const Waiting& waiting, Time now);
 
   Context& context_;
-  const Registry& registry_;
+  const ClusterStateRegistry& registry_;
   PendingVerdicts& verdicts_;
   cluster::Slot next_start_ = 0;
   // Those that fit no real node of the snapshot with that version, and need no second search of it.

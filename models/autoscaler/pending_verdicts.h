@@ -16,11 +16,11 @@ class PendingVerdicts {
 
   // Without a group, the verdict is on the cluster as a whole.
   void report(WorkloadId workload, GroupId group, PendingVerdict verdict, Time until = kNever) {
-    std::vector<Said>& by_group = last_[workload.index()];
+    std::vector<Reported>& by_group = last_[workload.index()];
     if (by_group.empty()) reported_.push_back(workload);
     const size_t index = group.valid() ? group.index() + 1 : 0;
     if (by_group.size() <= index) by_group.resize(index + 1);
-    const Said now = std::pair{verdict, until};
+    const Reported now = std::pair{verdict, until};
     if (std::exchange(by_group[index], now) != now) {
       context_.program.emit(PendingJudged{workload, group, verdict, until});
     }
@@ -35,11 +35,11 @@ class PendingVerdicts {
   }
 
  private:
-  using Said = std::optional<std::pair<PendingVerdict, Time>>;
+  using Reported = std::optional<std::pair<PendingVerdict, Time>>;
 
   Context& context_;
-  std::vector<std::vector<Said>> last_;  // by workload
-  std::vector<WorkloadId> reported_;     // those that have any
+  std::vector<std::vector<Reported>> last_;  // by workload
+  std::vector<WorkloadId> reported_;         // those that have any
 };
 
 }  // namespace scalerace::autoscaler

@@ -5,8 +5,9 @@
 namespace scalerace::autoscaler {
 namespace {
 
-bool declares_startup_taint(const Flags& flags, const NodeSpec& node) {
-  return std::ranges::any_of(node.startup_taints, [&](const Taint& taint) {
+// Upstream: TaintConfig.IsStartupTaint.
+bool declares_startup_taint(const Flags& flags, const std::vector<Taint>& taints) {
+  return std::ranges::any_of(taints, [&](const Taint& taint) {
     return std::ranges::count(flags.startup_taints, taint.key) +
                    std::ranges::count(flags.ignore_taints, taint.key) >
                0 ||
@@ -17,22 +18,23 @@ bool declares_startup_taint(const Flags& flags, const NodeSpec& node) {
 
 }  // namespace
 
-int& Buckets::operator[](Bucket bucket) {
-  switch (bucket) {
-    case Bucket::kDeleted: return deleted;
-    case Bucket::kReady: return ready;
-    case Bucket::kNotStarted: return not_started;
+int& NodeCounts::operator[](NodeState state) {
+  switch (state) {
+    case NodeState::kDeleted: return deleted;
+    case NodeState::kReady: return ready;
+    case NodeState::kNotStarted: return not_started;
     default: return unready;
   }
 }
 
-Census::Census(Context& context, GroupId group)
+Readiness::Readiness(Context& context, GroupId group)
     : context_(context),
       group_(group),
       autoscaled_(context.catalog.spec(group).autoscaled),
-      waits_for_startup_taints_(declares_startup_taint(context.flags, context.catalog.spec(group).node)) {}
+      counts_(context.program.environment().skip_nothing) {}
 
-void Census::fetch_instances() {
+// Upstream: ClusterStateRegistry.getCloudProviderNodeInstances.
+void Readiness::fetch_instances() {
   instances_valid_ = true;
   if (!autoscaled_) return;
   const NodeProvider& provider = context_.provider(group_);
@@ -40,15 +42,12 @@ void Census::fetch_instances() {
   if (!same || context_.program.environment().skip_nothing) instances_ = provider.instances(group_);
 }
 
-void Census::update(Time now) {
+void Readiness::update(Time now) {
   if (!instances_valid_) fetch_instances();
   new_errors_ = 0;
   const std::array<uint64_t, 3> versions{context_.view.version(group_), instances_version_,
                                          autoscaled_ ? context_.provider(group_).version(group_) : 0};
-  if (versions == counted_versions_ && now < count_expires_ && !context_.program.environment().skip_nothing)
-    return;
-  counted_versions_ = versions;
-  count_expires_ = kNever;
+  if (counts_.reuse(versions, now)) return;
   departing_ = autoscaled_ ? context_.provider(group_).surge(group_) : 0;
   ++version_;
   count_nodes(now);
@@ -58,21 +57,24 @@ void Census::update(Time now) {
 }
 
 // A cordoned node counts as ready.
-Bucket Census::bucket_of(const Node& node, Time now) const {
+NodeState Readiness::state_of(const Node& node, Time now) const {
   if (node.spec.tainted_since) {
-    const bool vouched = context_.release.asks_provider_if_deleted && context_.manages(node) &&
-                         context_.provider(group_).vouches_for_instances();
-    if (!vouched) return Bucket::kDeleted;
+    const bool still_exists = context_.release.asks_provider_if_deleted && context_.manages(node) &&
+                              context_.provider(group_).vouches_for_instances();
+    if (!still_exists) return NodeState::kDeleted;
   }
-  if (node.status.ready && !(node.status.starting && waits_for_startup_taints_)) return Bucket::kReady;
-  const bool fell_ill =
+  const bool has_startup_taint =
+      node.status.starting &&
+      declares_startup_taint(context_.flags, context_.catalog.startup_taints(node.shape));
+  if (node.status.ready && !has_startup_taint) return NodeState::kReady;
+  const bool became_unready =
       context_.release.starting_means_never_ready && node.status.was_ready && !node.status.ready;
   const bool young = now < node.created + context_.flags.max_node_startup_time;
-  return young && !fell_ill ? Bucket::kNotStarted : Bucket::kUnready;
+  return young && !became_unready ? NodeState::kNotStarted : NodeState::kUnready;
 }
 
 // All others are Ready, known to the provider, and staying.
-IdSet<MachineId> Census::irregular_nodes() const {
+IdSet<MachineId> Readiness::irregular_nodes() const {
   const IdSet<MachineId>& members = context_.view.members(group_);
   if (context_.program.environment().skip_nothing) return members;
   IdSet<MachineId> nodes = context_.view.irregular(group_);
@@ -81,25 +83,28 @@ IdSet<MachineId> Census::irregular_nodes() const {
   return nodes;
 }
 
-void Census::count_nodes(Time now) {
+// Upstream: ClusterStateRegistry.updateReadinessStats.
+void Readiness::count_nodes(Time now) {
   const IdSet<MachineId> irregular = irregular_nodes();
   all_ = {.ready = context_.view.members(group_).size() - irregular.size()};
-  managed_ = autoscaled_ ? all_ : Buckets{};
+  managed_ = autoscaled_ ? all_ : NodeCounts{};
   for (const MachineId id : irregular) {
+    ensure(context_.view.node(id) != nullptr, "a node that is counted is in the snapshot");
     const Node& node = *context_.view.node(id);
-    const Bucket bucket = bucket_of(node, now);
-    ++all_[bucket];
-    if (bucket == Bucket::kNotStarted)
-      count_expires_ = std::min(count_expires_, node.created + context_.flags.max_node_startup_time);
+    const NodeState state = state_of(node, now);
+    ++all_[state];
+    if (state == NodeState::kNotStarted)
+      counts_.expire_at(node.created + context_.flags.max_node_startup_time);
     if (!context_.manages(node)) continue;
-    ++managed_[bucket];
-    const bool fills_target = bucket == Bucket::kReady || bucket == Bucket::kUnready;
+    ++managed_[state];
+    const bool fills_target = state == NodeState::kReady || state == NodeState::kUnready;
     if (fills_target && context_.provider(group_).departing(group_, id)) ++departing_;
   }
 }
 
+// Upstream: getNotRegisteredNodes and ClusterStateRegistry.updateUnregisteredNodes.
 // An instance is unregistered from when it is first seen without a Node.
-void Census::count_instances(Time now) {
+void Readiness::count_instances(Time now) {
   const auto key_of = [](const Unregistered& one) { return one.instance.key(); };
   std::vector<Unregistered> found;
   recent_ = long_ = 0;
@@ -119,22 +124,24 @@ void Census::count_instances(Time now) {
       if (context_.provider(group_).departing(group_, instance.machine)) ++departing_;
     } else {
       ++recent_;
-      count_expires_ = std::min(count_expires_, overdue_after);
+      counts_.expire_at(overdue_after);
     }
   }
   std::ranges::sort(found, {}, key_of);
   unregistered_ = std::move(found);
 }
 
-bool Census::expected_to_register(const Instance& instance) const {
+// Upstream: expectedToRegister.
+bool Readiness::expected_to_register(const Instance& instance) const {
   const Release& release = context_.release;
-  const bool stock = !(instance.errored && release.skips_errored_instances) &&
-                     (instance.has_status || !release.skips_statusless_instances);
+  const bool by_release = !(instance.errored && release.skips_errored_instances) &&
+                          (instance.has_status || !release.skips_statusless_instances);
   return context_.policy.expected_to_register({group_, instance.has_status, instance.errored})
-      .value_or(stock);
+      .value_or(by_release);
 }
 
-void Census::note_errors() {
+// Upstream: ClusterStateRegistry.buildInstanceToErrorCodeMappings.
+void Readiness::note_errors() {
   errored_.clear();
   IdSet<std::pair<int, MachineId>> errors;
   for (const Instance& instance : instances_) {
@@ -146,7 +153,7 @@ void Census::note_errors() {
   seen_errors_ = std::move(errors);
 }
 
-void Census::count_failed(Time now) {
+void Readiness::count_failed(Time now) {
   failed_ = 0;
   if (errored_.empty()) return;
   IdSet<std::pair<int, MachineId>> given_up;
@@ -157,7 +164,8 @@ void Census::count_failed(Time now) {
   }
 }
 
-std::vector<Instance> Census::overdue(Time now) const {
+// Upstream: StaticAutoscaler.oldUnregisteredNodes.
+std::vector<Instance> Readiness::overdue(Time now) const {
   std::vector<Instance> instances;
   for (const auto& [instance, since] : unregistered_) {
     if (now > since + context_.flags_of(group_).max_node_provision_time && known(instance))

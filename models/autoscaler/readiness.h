@@ -1,20 +1,22 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "models/autoscaler/context.h"
+#include "models/autoscaler/result_cache.h"
 
 namespace scalerace::autoscaler {
 
-enum class Bucket : uint8_t { kDeleted, kReady, kNotStarted, kUnready };
+enum class NodeState : uint8_t { kDeleted, kReady, kNotStarted, kUnready };
 
-struct Buckets {
+struct NodeCounts {
   int deleted = 0;
   int ready = 0;
   int not_started = 0;
   int unready = 0;
 
-  int& operator[](Bucket bucket);
+  int& operator[](NodeState state);
   int registered() const { return deleted + ready + not_started + unready; }
 };
 
@@ -23,20 +25,20 @@ struct Unregistered {
   Time since{};
 };
 
-// One group's nodes by bucket, and its instances that have none. It counts again only when something that
-// it rests on has changed.
-class Census {
+// Upstream: clusterstate.Readiness.
+// It counts one group's nodes by state, and its instances that have no Node.
+class Readiness {
  public:
-  Census(Context& context, GroupId group);
+  Readiness(Context& context, GroupId group);
 
   // The instance list is a cache of its own, on top of the provider's.
   void invalidate_instances() { instances_valid_ = false; }
   void fetch_instances();
   void update(Time now);
 
-  Bucket bucket_of(const Node& node, Time now) const;
-  const Buckets& managed() const { return managed_; }
-  const Buckets& all() const { return all_; }  // with nodes that the provider cannot place in the group
+  NodeState state_of(const Node& node, Time now) const;
+  const NodeCounts& managed() const { return managed_; }
+  const NodeCounts& all() const { return all_; }  // with nodes that the provider cannot place in the group
   int unregistered() const { return recent_; }
   int long_unregistered() const { return long_; }
   int departing() const { return departing_; }
@@ -61,17 +63,15 @@ class Census {
   Context& context_;
   GroupId group_;
   bool autoscaled_;
-  bool waits_for_startup_taints_;
 
   std::vector<Instance> instances_;
   bool instances_valid_ = false;
   uint64_t instances_version_ = ~uint64_t{0};  // the provider's, when they were fetched
-  std::array<uint64_t, 3> counted_versions_{};
-  Time count_expires_ = kLongAgo;
+  ResultCache<std::array<uint64_t, 3>> counts_;
   uint64_t version_ = 0;
 
-  Buckets managed_;
-  Buckets all_;
+  NodeCounts managed_;
+  NodeCounts all_;
   std::vector<Unregistered> unregistered_;  // in order of key
   int recent_ = 0;
   int long_ = 0;

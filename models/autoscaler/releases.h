@@ -31,10 +31,10 @@ struct Release {
   bool skips_statusless_instances = false;  // nor are these: the placeholder deadlock
   bool unregistered_are_unready = false;
   bool starting_means_never_ready = false;
-  bool upcoming_needs_order = false;
+  bool upcoming_needs_request = false;
   bool upcoming_ignores_long_unregistered = false;
   bool fulfilment_clears_backoff = false;
-  bool timeout_cancels_order = false;
+  bool timeout_cancels_request = false;
   bool sizes_judged_by_target = false;
   bool batches_unregistered = false;
 

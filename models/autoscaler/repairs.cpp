@@ -4,10 +4,10 @@
 
 namespace scalerace::autoscaler {
 
-bool Repairs::called_for(Time now) const {
+bool Repairs::needed(Time now) const {
   return !registry_.cluster_healthy() || std::ranges::any_of(context_.groups, [&](GroupId group) {
-    const Census& census = registry_.census(group);
-    return census.long_unregistered() > 0 || !census.errored().empty() ||
+    const Readiness& readiness = registry_.readiness(group);
+    return readiness.long_unregistered() > 0 || !readiness.errored().empty() ||
            registry_.timed_out_increase(group) > 0 || registry_.lasting_shortfall(group, now) > 0;
   });
 }
@@ -17,29 +17,30 @@ int Repairs::above_minimum(GroupId group) const {
 }
 
 // A failure here is only logged.
-Task<> Repairs::cancel_timed_out_orders(Loop loop) {
-  if (!context_.release.timeout_cancels_order) co_return;
+Task<> Repairs::cancel_timed_out_scale_ups(Loop loop) {
+  if (!context_.release.timeout_cancels_request) co_return;
   for (const GroupId group : context_.groups) {
-    const RemovalOrder order{
+    const RemovalRequest request{
         group, SizeReason::kOrderTimedOut, loop.record, {}, registry_.timed_out_increase(group)};
-    if (order.nameless > 0 && context_.provider(group).repairs_size())
-      co_await request_removal(&context_, order);
+    if (request.nameless > 0 && context_.provider(group).repairs_size())
+      co_await request_removal(&context_, request);
   }
 }
 
+// Upstream: StaticAutoscaler.removeOldUnregisteredNodes.
 Task<std::optional<LoopExit>> Repairs::remove_old_unregistered(Loop loop) {
   const Release& release = context_.release;
   bool removed = false;
   bool failed = false;
   for (const GroupId group : context_.groups) {
-    const std::vector<Instance> overdue = registry_.census(group).overdue(loop.now);
+    const std::vector<Instance> overdue = registry_.readiness(group).overdue(loop.now);
     for (auto next = overdue.begin(); next != overdue.end() && above_minimum(group) > 0 && !failed;) {
       const auto count =
           release.batches_unregistered ? std::min<ptrdiff_t>(overdue.end() - next, above_minimum(group)) : 1;
-      const RemovalOrder order{group, SizeReason::kUnregistered, loop.record, {next, next + count}};
+      const RemovalRequest request{group, SizeReason::kUnregistered, loop.record, {next, next + count}};
       next = release.batches_unregistered ? overdue.end() : next + 1;
-      const Outcome outcome = co_await request_removal(&context_, order);
-      registry_.census(group).invalidate_instances();
+      const Outcome outcome = co_await request_removal(&context_, request);
+      registry_.readiness(group).invalidate_instances();
       failed = outcome != Outcome::kOk;
       removed = removed || !failed;
     }
@@ -50,28 +51,31 @@ Task<std::optional<LoopExit>> Repairs::remove_old_unregistered(Loop loop) {
   co_return std::nullopt;
 }
 
+// Upstream: StaticAutoscaler.deleteCreatedNodesWithErrors.
 // No waiting, and no look at the minimum; the provider may refuse.
 Task<std::optional<LoopExit>> Repairs::remove_errored(Loop loop) {
   bool removed = false;
   for (const GroupId group : context_.groups) {
-    const RemovalOrder order{group, SizeReason::kCreateError, loop.record, registry_.census(group).errored()};
-    if (order.instances.empty()) continue;
-    const Outcome outcome = co_await request_removal(&context_, order);
-    registry_.census(group).invalidate_instances();
+    const RemovalRequest request{group, SizeReason::kCreateError, loop.record,
+                                 registry_.readiness(group).errored()};
+    if (request.instances.empty()) continue;
+    const Outcome outcome = co_await request_removal(&context_, request);
+    registry_.readiness(group).invalidate_instances();
     removed = removed || outcome == Outcome::kOk || context_.release.refusal_passes_for_deletion;
   }
   if (removed && context_.release.exits_after_create_errors) co_return LoopExit::kRemovedErrored;
   co_return std::nullopt;
 }
 
+// Upstream: fixNodeGroupSize.
 // One group's refusal ends the loop for every group.
 Task<std::optional<LoopExit>> Repairs::fix_sizes(Loop loop) {
   std::optional<LoopExit> exit;
   for (const GroupId group : context_.groups) {
-    const RemovalOrder order{
+    const RemovalRequest request{
         group, SizeReason::kSizeRepair, loop.record, {}, registry_.lasting_shortfall(group, loop.now)};
-    if (order.nameless == 0 || !context_.provider(group).repairs_size()) continue;
-    const Outcome outcome = co_await request_removal(&context_, order);
+    if (request.nameless == 0 || !context_.provider(group).repairs_size()) continue;
+    const Outcome outcome = co_await request_removal(&context_, request);
     if (outcome != Outcome::kOk) co_return LoopExit::kSizeRepairFailed;
     exit = LoopExit::kSizeRepaired;
   }

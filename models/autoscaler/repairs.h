@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "models/autoscaler/registry.h"
+#include "models/autoscaler/cluster_state_registry.h"
 
 namespace scalerace::autoscaler {
 
@@ -10,12 +10,12 @@ namespace scalerace::autoscaler {
 // memory: it asks again in every loop for as long as the provider lists the instance.
 class Repairs {
  public:
-  Repairs(Context& context, Registry& registry) : context_(context), registry_(registry) {}
+  Repairs(Context& context, ClusterStateRegistry& registry) : context_(context), registry_(registry) {}
 
   // Whether any of the steps has something to do, or the cluster is unhealthy.
-  bool called_for(Time now) const;
+  bool needed(Time now) const;
 
-  Task<> cancel_timed_out_orders(Loop loop);
+  Task<> cancel_timed_out_scale_ups(Loop loop);
   Task<std::optional<LoopExit>> remove_old_unregistered(Loop loop);
   Task<std::optional<LoopExit>> remove_errored(Loop loop);
   Task<std::optional<LoopExit>> fix_sizes(Loop loop);
@@ -24,7 +24,7 @@ class Repairs {
   int above_minimum(GroupId group) const;
 
   Context& context_;
-  Registry& registry_;
+  ClusterStateRegistry& registry_;
 };
 
 }  // namespace scalerace::autoscaler

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/taints.h"
 
 namespace scalerace::autoscaler {
 
+// Upstream: StaticAutoscaler.scaleDown.
 Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletions, bool forbidden) {
   const ScaleDownHeld held = hold(loop.now, forbidden);
   if (held.hold != reported_.hold || held.until != reported_.until) context_.program.emit(reported_ = held);
@@ -20,6 +20,8 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
     std::vector<Deletion> chosen = unneeded_.due(loop, *deletions);
     chosen = planner ? within_budgets(std::move(chosen)) : legacy_choice(std::move(chosen), loop);
     started = co_await actuator_.start(loop, chosen);
+    ensure(!planner || started.nodes == 0 || tracker().size() <= deletion_parallelism(context_.flags),
+           "deletions stay within max-scale-down-parallelism");
     if (started.nodes > 0) cooldowns_.deletions_started(started.drains, loop.now);
     if (started.failed) {
       cooldowns_.failed_to_start(loop.now);
@@ -32,6 +34,7 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
   co_return started;
 }
 
+// Upstream: StaticAutoscaler.isScaleDownInCooldown.
 ScaleDownHeld ScaleDown::hold(Time now, bool forbidden) const {
   if (!context_.flags.scale_down_enabled) return {ScaleDownHold::kDisabled, kNever};
   const ScaleDownHeld cooldown = cooldowns_.cluster_hold(now);
@@ -42,6 +45,7 @@ ScaleDownHeld ScaleDown::hold(Time now, bool forbidden) const {
   return cooldown;
 }
 
+// Upstream: ScaleDownBudgetProcessor.CropNodes.
 std::vector<Deletion> ScaleDown::within_budgets(std::vector<Deletion> due) const {
   int deletions = deletion_parallelism(context_.flags) - tracker().size();
   int drains = context_.flags.max_drain_parallelism - static_cast<int>(tracker().draining().size());
@@ -53,6 +57,7 @@ std::vector<Deletion> ScaleDown::within_budgets(std::vector<Deletion> due) const
   return due;
 }
 
+// Upstream: ScaleDown.NodesToDelete, in legacy releases.
 // A batch of empty nodes if there are any, and otherwise one drain.
 std::vector<Deletion> ScaleDown::legacy_choice(std::vector<Deletion> due, Loop& loop) {
   const auto empty = std::ranges::find_if(due, &Deletion::drains) - due.begin();

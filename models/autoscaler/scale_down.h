@@ -9,7 +9,7 @@ namespace scalerace::autoscaler {
 // The loop's steps from finding unneeded nodes to starting their deletion.
 class ScaleDown {
  public:
-  ScaleDown(Context& context, const Registry& registry, Cooldowns& cooldowns)
+  ScaleDown(Context& context, const ClusterStateRegistry& registry, Cooldowns& cooldowns)
       : context_(context),
         cooldowns_(cooldowns),
         unneeded_(context, registry, cooldowns),

@@ -13,10 +13,11 @@ struct ScaleUpResult {
   bool failed = false;
 };
 
-// Orders nodes: for one option in a loop, shared among similar groups if balancing is on.
+// Upstream: ScaleUpOrchestrator.
+// It scales up for one option in a loop, shared among similar groups if balancing is on.
 class ScaleUp {
  public:
-  ScaleUp(Context& context, Registry& registry, PendingVerdicts& verdicts)
+  ScaleUp(Context& context, ClusterStateRegistry& registry, PendingVerdicts& verdicts)
       : context_(context), registry_(registry), verdicts_(verdicts) {}
 
   Task<ScaleUpResult> for_pods(Loop loop, std::vector<Need> needs);
@@ -30,16 +31,17 @@ class ScaleUp {
     Estimate estimate;
   };
 
-  std::optional<PendingVerdict> obstacle(GroupId group, Time now) const;
+  std::optional<PendingVerdict> skip_reason(GroupId group, Time now) const;
   std::vector<Candidate> candidates(const std::vector<Need>& needs, Time now);
-  std::vector<Raise> sharers(const Candidate& chosen, const std::vector<Candidate>& all) const;
-  int most_nodes(const Candidate& candidate, const std::vector<Candidate>& all) const;
+  std::vector<ScaleUpInfo> similar_node_groups(const Candidate& chosen,
+                                               const std::vector<Candidate>& all) const;
+  int max_nodes(const Candidate& candidate, const std::vector<Candidate>& all) const;
   int cluster_headroom() const;
-  Raise raise_of(GroupId group) const;
-  Task<ScaleUpResult> carry_out(Loop loop, std::vector<Raise> raises, SizeReason reason, int pods);
+  ScaleUpInfo current_size(GroupId group) const;
+  Task<ScaleUpResult> execute(Loop loop, std::vector<ScaleUpInfo> scale_ups, SizeReason reason, int pods);
 
   Context& context_;
-  Registry& registry_;
+  ClusterStateRegistry& registry_;
   PendingVerdicts& verdicts_;
 };
 

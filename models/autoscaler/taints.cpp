@@ -27,6 +27,7 @@ Node::Spec edited(Node::Spec spec, TaintEdit edit, Time now, bool cordons) {
 
 }  // namespace
 
+// Upstream: taints.AddTaints and CleanTaints.
 Task<bool> edit_taints(Context* context, MachineId id, TaintEdit edit, RecordId cause) {
   const Node* cached = context->view.node_cache().find(id);
   if (cached == nullptr) co_return false;
@@ -52,6 +53,7 @@ Task<bool> edit_taints(Context* context, MachineId id, TaintEdit edit, RecordId 
   }
 }
 
+// Upstream: StaticAutoscaler.cleanUpIfRequired.
 Task<> clean_hard_taints(Context* context) {
   for (const MachineId id : context->view.closed()) {
     const Node& node = *context->view.node(id);
@@ -61,6 +63,7 @@ Task<> clean_hard_taints(Context* context) {
   }
 }
 
+// Upstream: UpdateSoftDeletionTaints.
 Task<> update_soft_taints(Context* context, const IdSet<MachineId>* unneeded) {
   std::vector<MachineId> wrong;
   std::ranges::set_symmetric_difference(*unneeded, context->view.soft_tainted(), std::back_inserter(wrong));

@@ -1,25 +1,47 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
+#include "models/autoscaler/cluster_state_registry.h"
 #include "models/autoscaler/cooldowns.h"
 #include "models/autoscaler/deletion_tracker.h"
-#include "models/autoscaler/registry.h"
-#include "models/autoscaler/removal_simulator.h"
+#include "models/autoscaler/result_cache.h"
 #include "models/cluster/node_memo.h"
+#include "models/common/removal_simulator.h"
 
 namespace scalerace::autoscaler {
 
-// Which nodes could go, and since when.
+// A cache of the nodes whose own pods keep them above the utilization threshold. Most nodes are like that,
+// and need no second look until they or their pods change.
+class UtilizedNodes {
+ public:
+  UtilizedNodes(const cluster::ClusterSnapshot& snapshot, bool skip_nothing)
+      : snapshot_(snapshot), memo_(snapshot, skip_nothing) {}
+
+  bool contains(cluster::Slot slot) const { return memo_.find(slot) != nullptr; }
+  void record(cluster::Slot slot, NodeVerdict verdict) {
+    memo_.forget(slot);
+    if (verdict == NodeVerdict::kUtilized && !snapshot_.has_simulated_pods(slot)) memo_.note(slot, true);
+  }
+
+ private:
+  const cluster::ClusterSnapshot& snapshot_;
+  cluster::NodeMemo<bool> memo_;
+};
+
+// Upstream: planner.Planner and unneeded.Nodes.
+// It finds which nodes could be removed, and remembers since when.
 class UnneededNodes {
  public:
-  UnneededNodes(Context& context, const Registry& registry, const Cooldowns& cooldowns)
+  UnneededNodes(Context& context, const ClusterStateRegistry& registry, const Cooldowns& cooldowns)
       : context_(context),
         registry_(registry),
         cooldowns_(cooldowns),
-        simulator_(context),
-        utilized_(context.view.table()) {}
+        snapshot_(context.view.snapshot()),
+        simulator_(snapshot_, context.drain_rules(),
+                   {.persist = context.release.planner, .random_start = !context.release.planner}),
+        utilized_(snapshot_, context.program.environment().skip_nothing),
+        last_update_(context.program.environment().skip_nothing) {}
 
   // Judges every node again. One that fails, or is no candidate, loses its timer.
   void update(Loop& loop, const DeletionTracker& deletions);
@@ -56,26 +78,26 @@ class UnneededNodes {
   };
 
   Memory& memory(cluster::Slot slot) { return memories_[static_cast<size_t>(slot)]; }
+  Inputs inputs(const DeletionTracker& deletions) const;
+  Time next_timer(Time now) const;
+  void update_cluster_state(Loop& loop, const DeletionTracker& deletions);
   std::vector<cluster::Slot> find_candidates(Time now, const DeletionTracker& deletions);
-  bool is_candidate(cluster::Slot slot, Time now, const DeletionTracker& deletions);
-  std::optional<NodeVerdict> ineligible(cluster::Slot slot, Time now, const DeletionTracker& deletions);
-  void simulate(std::vector<cluster::Slot> candidates, Loop& loop);
-  size_t most_unneeded() const;
+  bool is_eligible(cluster::Slot slot, Time now, const DeletionTracker& deletions);
+  void categorize(std::vector<cluster::Slot> candidates, Loop& loop);
+  void mark_unremovable(cluster::Slot slot, const BlockingPod& blocker, Time now);
+  size_t unneeded_nodes_limit() const;
   void judge(cluster::Slot slot, NodeVerdict verdict, Time until = kNever, WorkloadId blocker = {});
-  double utilization(cluster::Slot slot) const;
   Time removable_at(cluster::Slot slot, Time since) const;
 
   Context& context_;
-  const Registry& registry_;
+  const ClusterStateRegistry& registry_;
   const Cooldowns& cooldowns_;
+  cluster::ClusterSnapshot& snapshot_;
   RemovalSimulator simulator_;
   std::vector<Memory> memories_;
   IdSet<MachineId> unneeded_;
-  cluster::NodeMemo<bool> utilized_;  // those judged too full by their own pods, which most nodes are
-
-  // An update that changed nothing would change nothing again, until an input does or a timer runs out.
-  Inputs inputs_;
-  Time settled_until_ = kLongAgo;
+  UtilizedNodes utilized_;
+  ResultCache<Inputs> last_update_;
 };
 
 }  // namespace scalerace::autoscaler

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "sim/ensure.h"
 #include "sim/time.h"
 
 namespace scalerace::autoscaler {
@@ -12,6 +13,7 @@ class WaitingPods {
  public:
   void count(Time created, int sign) {
     size_ += sign;
+    ensure(size_ >= 0, "only a pod that was counted is taken off the count");
     if ((batches_[created] += sign) == 0) batches_.erase(created);
   }
 

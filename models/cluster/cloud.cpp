@@ -14,9 +14,9 @@ Cloud::Cloud(Environment& environment, Nodes& nodes) : environment_(environment)
 MachineId Cloud::settle(GroupId group, Actor provider) {
   const MachineId machine = new_id();
   environment_.trace.emit(provider, record::MachineChanged{group, machine, MachineChange::kSettled});
-  instances_[machine] = {.group = group, .booted = true};
+  instances_[machine] = {.group = group, .shape = Catalog::template_shape(group), .booted = true};
   groups_[group.index()].instances.insert(machine);
-  nodes_.settle(machine, group);
+  nodes_.settle(machine, group, instances_.at(machine).shape);
   return machine;
 }
 
@@ -44,7 +44,7 @@ const Fault* Cloud::suffers(GroupId group, CloudFaultMode mode) {
 }
 
 void Cloud::launch(MachineId machine, GroupId group, RecordId cause) {
-  instances_[machine] = {.group = group, .cause = cause};
+  instances_[machine] = {.group = group, .shape = Catalog::template_shape(group), .cause = cause};
   groups_[group.index()].instances.insert(machine);
   boot(machine);
 }
@@ -78,7 +78,7 @@ void Cloud::boot(MachineId machine) {
 void Cloud::register_node(MachineId machine) {
   const Instance* instance = living(machine);
   if (instance == nullptr) return;
-  nodes_.register_node(machine, instance->group, instance->cause);
+  nodes_.register_node(machine, instance->group, instance->shape, instance->cause);
   const Delay ready_time = environment_.catalog.spec(instance->group).ready_time;
   environment_.queue.after(groups_[instance->group.index()].boot.draw(ready_time),
                            [this, machine] { become_ready(machine); });
@@ -89,7 +89,7 @@ void Cloud::become_ready(MachineId machine) {
   nodes_.become_ready(machine);
   const GroupId group = instances_.at(machine).group;
   const NodeGroupSpec& spec = environment_.catalog.spec(group);
-  if (spec.node.startup_taints.empty()) return;
+  if (environment_.catalog.startup_taints(instances_.at(machine).shape).empty()) return;
   environment_.queue.after(groups_[group.index()].boot.draw(spec.startup_time), [this, machine] {
     if (runs_node(machine)) nodes_.finish_starting(machine);
   });

@@ -7,7 +7,7 @@
 
 namespace scalerace::cluster {
 
-// Virtual machines, from launch to a Ready node and on to their end, whoever orders them.
+// Virtual machines, from launch to a Ready node and on to their end, whoever requests them.
 class Cloud {
  public:
   Cloud(Environment& environment, Nodes& nodes);
@@ -35,6 +35,7 @@ class Cloud {
  private:
   struct Instance {
     GroupId group;
+    ShapeId shape;
     bool alive = true;
     bool booted = false;
     RecordId cause;

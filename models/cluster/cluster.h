@@ -7,21 +7,21 @@
 
 namespace scalerace::cluster {
 
-// The parts of a cluster that no fault of a controller strikes, wired together.
+// The parts of a cluster that controller faults do not affect, wired together.
 struct Cluster {
   Cluster(Environment& environment, const Settings& settings)
-      : table(environment.catalog, true),
-        pods(environment, table),
-        scheduler(environment, settings, table, pods),
-        workloads(environment, table, pods, scheduler),
+      : snapshot(environment.catalog, true),
+        pods(environment, snapshot),
+        scheduler(environment, settings, snapshot, pods),
+        workloads(environment, snapshot, pods, scheduler),
         hpas(environment.catalog),
         budgets(environment.catalog, workloads, pods),
-        nodes(environment, table, pods, scheduler, workloads),
+        nodes(environment, snapshot, pods, scheduler, workloads),
         cloud(environment, nodes) {}
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
 
-  ClusterSnapshot table;
+  ClusterSnapshot snapshot;
   Pods pods;
   Scheduler scheduler;
   Workloads workloads;

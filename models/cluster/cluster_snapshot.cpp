@@ -25,9 +25,14 @@ ClusterSnapshot::ClusterSnapshot(const Catalog& catalog, bool count_all)
     : catalog_(catalog), smallest_request_(smallest_request(catalog)), spread_(catalog, count_all) {}
 
 void ClusterSnapshot::set_node(const Node& node) {
-  const Slot slot = slot_to_change(node.id, node.group);
-  entry(slot).node = node;
-  gate(slot).starting = node.status.starting;
+  const Slot slot = find_or_add_slot(node.id);
+  if (!shape(slot).valid()) {
+    summary(slot).shape = node.shape;
+    free_to_change(slot) += catalog_.allocatable(node.shape);
+  }
+  ensure(shape(slot) == node.shape, "a node keeps its shape");
+  node_info(slot).node = node;
+  summary(slot).starting = node.status.starting;
   set_present(slot, true);
 }
 
@@ -37,72 +42,75 @@ void ClusterSnapshot::remove_node(MachineId node) {
   release_if_unused(node, slot);
 }
 
-void ClusterSnapshot::bind(MachineId node, GroupId group, PodInfo resident) {
-  resident.home = slot_to_change(node, group);
-  entry(resident.home).pods.push_back(resident);
-  account<+1>(resident.home, resident);
-  update_roomy(resident.home);
+void ClusterSnapshot::bind(MachineId node, PodInfo pod) {
+  pod.bound_to = find_or_add_slot(node);
+  node_info(pod.bound_to).pods.push_back(pod);
+  account<+1>(pod.bound_to, pod);
+  update_room(pod.bound_to);
 }
 
 void ClusterSnapshot::unbind(MachineId node, PodId pod) {
   const Slot slot = slot_to_change(node);
-  const auto leaving = resident(slot, pod);
+  const auto leaving = find_pod(slot, pod);
   account<-1>(slot, *leaving);
-  update_roomy(slot);
-  entry(slot).pods.erase(leaving);
+  update_room(slot);
+  node_info(slot).pods.erase(leaving);
   release_if_unused(node, slot);
 }
 
 void ClusterSnapshot::set_terminating(MachineId node, PodId pod) {
   const Slot slot = slot_to_change(node);
-  PodInfo& ending = *resident(slot, pod);
-  if (!std::exchange(ending.terminating, true) && entry(slot).present)
-    spread_.count_ending(ending.workload, slot, group(slot));
+  PodInfo& ending = *find_pod(slot, pod);
+  if (!std::exchange(ending.terminating, true) && node_info(slot).present)
+    spread_.count_terminating(ending.workload, slot, shape(slot));
 }
 
 void ClusterSnapshot::set_hint(const PodInfo& pod) {
-  if (pod.home != kNoSlot) resident(pod.home, pod.pod)->hint = pod.hint;
+  if (pod.bound_to != kNoSlot) find_pod(pod.bound_to, pod.pod)->hint = pod.hint;
 }
 
 Slot ClusterSnapshot::try_adding_node(GroupId group) {
-  const Slot slot = take_slot(group);
+  const Slot slot = take_slot();
+  node_info(slot).node.group = group;
+  node_info(slot).node.shape = summary(slot).shape = Catalog::template_shape(group);
   free_to_change(slot) = catalog_.room(group);
-  entry(slot).node.status.ready = true;
+  node_info(slot).node.status.ready = true;
   set_present(slot, true);
-  trial_.push_back({.step = TrialStep::kAddedNode, .slot = slot});
+  changes_.push_back({.kind = ChangeKind::kAddedNode, .slot = slot});
   return slot;
 }
 
-void ClusterSnapshot::try_placing(Slot slot, const PodInfo& resident) {
-  const auto position = static_cast<int>(trial_.size());
-  Tried& placed = trial_.emplace_back();
-  placed.was_roomy = roomy_.contains(slot);
+void ClusterSnapshot::try_placing(Slot slot, const PodInfo& pod) {
+  const auto position = static_cast<int>(changes_.size());
+  Change& placed = changes_.emplace_back();
+  placed.had_room = with_room_.contains(slot);
   placed.slot = slot;
-  placed.earlier_guest = std::exchange(gate(slot).last_guest, position);
-  placed.guest = resident;
-  placed.guest.terminating = false;
-  account<+1>(slot, placed.guest);
-  update_roomy(slot);
+  placed.previous = std::exchange(summary(slot).last_placed, position);
+  placed.pod = pod;
+  placed.pod.terminating = false;
+  account<+1>(slot, placed.pod);
+  update_room(slot);
 }
 
 // Its pods leave, but it stays a domain for spread constraints, as it will while it is being drained.
 void ClusterSnapshot::try_removing_node(Slot slot) {
   set_present(slot, false);
-  spread_.count_node(group(slot), +1);
-  trial_.push_back({.step = TrialStep::kRemovedNode, .slot = slot});
+  spread_.count_node(shape(slot), +1);
+  changes_.push_back({.kind = ChangeKind::kRemovedNode, .slot = slot});
 }
 
-void ClusterSnapshot::take_back_to(size_t mark) {
-  for (; trial_.size() > mark; trial_.pop_back()) {
-    const auto& [step, was_roomy, slot, earlier_guest, guest] = trial_.back();
-    if (step == TrialStep::kPlaced) {
-      account<-1>(slot, guest);
-      gate(slot).last_guest = earlier_guest;
-      roomy_.set(slot, was_roomy);
+void ClusterSnapshot::revert_to(size_t mark) {
+  ensure(mark <= checkpoint(), "checkpoints are reverted newest first");
+  for (; changes_.size() > mark; changes_.pop_back()) {
+    const auto& [kind, had_room, slot, previous, pod] = changes_.back();
+    if (kind == ChangeKind::kPlaced) {
+      account<-1>(slot, pod);
+      summary(slot).last_placed = previous;
+      with_room_.set(slot, had_room);
     } else {
-      set_present(slot, step == TrialStep::kRemovedNode);
-      if (step == TrialStep::kAddedNode) free_slots_.push_back(slot);
-      if (step == TrialStep::kRemovedNode) spread_.count_node(group(slot), -1);
+      set_present(slot, kind == ChangeKind::kRemovedNode);
+      if (kind == ChangeKind::kAddedNode) free_slots_.push_back(slot);
+      if (kind == ChangeKind::kRemovedNode) spread_.count_node(shape(slot), -1);
     }
   }
 }
@@ -110,82 +118,82 @@ void ClusterSnapshot::take_back_to(size_t mark) {
 void ClusterSnapshot::list_pods(Slot slot, std::vector<PodInfo>& pods) const {
   pods = (*this)[slot].pods;
   const ptrdiff_t own = std::ssize(pods);
-  for (int next = gate(slot).last_guest; next != kNoGuest;) {
-    const Tried& placed = trial_[static_cast<size_t>(next)];
-    pods.push_back(placed.guest);
-    next = placed.earlier_guest;
+  for (int next = summary(slot).last_placed; next != kNoChange;) {
+    const Change& placed = changes_[static_cast<size_t>(next)];
+    pods.push_back(placed.pod);
+    next = placed.previous;
   }
   std::reverse(pods.begin() + own, pods.end());
 }
 
-Slot ClusterSnapshot::slot_to_change(MachineId node, GroupId group) {
-  if (!slots_.contains(node)) entry(slots_[node] = take_slot(group)).node.id = node;
+Slot ClusterSnapshot::find_or_add_slot(MachineId node) {
+  if (!slots_.contains(node)) node_info(slots_[node] = take_slot()).node.id = node;
   return slot_to_change(node);
 }
 
 Slot ClusterSnapshot::slot_to_change(MachineId node) {
-  ensure(trial_.empty(), "a trial is taken back before the table changes");
+  ensure(changes_.empty(), "simulated changes are reverted before the snapshot changes");
   const Slot slot = slots_.at(node);
-  ++gate(slot).version;
+  ++summary(slot).version;
   return slot;
 }
 
-Slot ClusterSnapshot::take_slot(GroupId group) {
+Slot ClusterSnapshot::take_slot() {
   if (free_slots_.empty()) {
-    roomy_.make_room_for(slots());
+    with_room_.make_room_for(slots());
     free_slots_.push_back(slots());
-    entries_.emplace_back();
-    gates_.emplace_back();
+    node_infos_.emplace_back();
+    summaries_.emplace_back();
     free_.emplace_back();
   }
   const Slot slot = free_slots_.back();
   free_slots_.pop_back();
-  entry(slot).node = {};
-  gate(slot) = {.group = group, .version = gate(slot).version + 1};
-  free_to_change(slot) = catalog_.allocatable(group);
+  node_info(slot).node = {};
+  summary(slot) = {.version = summary(slot).version + 1};
+  free_to_change(slot) = {};
   return slot;
 }
 
 void ClusterSnapshot::release_if_unused(MachineId node, Slot slot) {
-  if (entry(slot).present || !entry(slot).pods.empty()) return;
+  if (node_info(slot).present || !node_info(slot).pods.empty()) return;
   slots_.erase(node);
   free_slots_.push_back(slot);
 }
 
-std::vector<PodInfo>::iterator ClusterSnapshot::resident(Slot slot, PodId pod) {
-  const auto found = std::ranges::find(entry(slot).pods, pod, &PodInfo::pod);
-  ensure(found != entry(slot).pods.end(), "a pod is on the node that it is bound to");
+std::vector<PodInfo>::iterator ClusterSnapshot::find_pod(Slot slot, PodId pod) {
+  const auto found = std::ranges::find(node_info(slot).pods, pod, &PodInfo::pod);
+  ensure(found != node_info(slot).pods.end(), "a pod is on the node that it is bound to");
   return found;
 }
 
 void ClusterSnapshot::set_present(Slot slot, bool present) {
-  const Node& node = entry(slot).node;
-  gate(slot).open = present && node.status.ready && !node.spec.cordoned && !node.spec.tainted_since;
-  update_roomy(slot);
-  if (std::exchange(entry(slot).present, present) == present) return;
+  const Node& node = node_info(slot).node;
+  summary(slot).schedulable = present && node.status.ready && !node.spec.cordoned && !node.spec.tainted_since;
+  update_room(slot);
+  if (std::exchange(node_info(slot).present, present) == present) return;
   const int sign = present ? +1 : -1;
   nodes_ += sign;
-  spread_.count_node(group(slot), sign);
+  spread_.count_node(shape(slot), sign);
   if (!spread_.counts_any()) return;
   std::vector<PodInfo> pods;
   list_pods(slot, pods);
-  for (const PodInfo& pod : pods) spread_.count_pod(pod.workload, slot, group(slot), pod.terminating, sign);
+  for (const PodInfo& pod : pods) spread_.count_pod(pod.workload, slot, shape(slot), pod.terminating, sign);
 }
 
 template <int Sign>
-void ClusterSnapshot::account(Slot slot, const PodInfo& resident) {
-  const Resources& request = catalog_.request(resident.workload);
+void ClusterSnapshot::account(Slot slot, const PodInfo& pod) {
+  const Resources& request = catalog_.request(pod.workload);
   Sign > 0 ? free_to_change(slot) -= request : free_to_change(slot) += request;
-  if (catalog_.is_daemon_set(resident.workload)) [[unlikely]] {
-    Sign > 0 ? entry(slot).daemons += request : entry(slot).daemons -= request;
+  if (catalog_.is_daemon_set(pod.workload)) [[unlikely]] {
+    Sign > 0 ? node_info(slot).daemons += request : node_info(slot).daemons -= request;
   }
-  if (spread_.counts(resident.workload) && entry(slot).present) {
-    spread_.count_pod(resident.workload, slot, group(slot), resident.terminating, Sign);
+  if (spread_.counts(pod.workload) && node_info(slot).present) {
+    spread_.count_pod(pod.workload, slot, shape(slot), pod.terminating, Sign);
   }
 }
 
-void ClusterSnapshot::update_roomy(Slot slot) {
-  roomy_.set(slot, gate(slot).open && free(slot).holds(smallest_request_));
+void ClusterSnapshot::update_room(Slot slot) {
+  with_room_.set(slot, summary(slot).schedulable && free(slot).holds(smallest_request_));
 }
 
 }  // namespace scalerace::cluster

@@ -2,10 +2,10 @@
 
 namespace scalerace::cluster {
 
-DisruptionBudgets::Standing DisruptionBudgets::standing(WorkloadId workload) {
+DisruptionBudgets::BudgetStatus DisruptionBudgets::status(WorkloadId workload) {
   const std::optional<DisruptionBudget>& budget = workloads_.budget(workload);
   if (!budget) return {};
-  const std::vector<WorkloadId>& covered = sharing(workload);
+  const std::vector<WorkloadId>& covered = covered_workloads(workload);
   int expected = 0;
   int healthy = 0;
   for (const WorkloadId one : covered) {
@@ -22,8 +22,8 @@ Status DisruptionBudgets::evict(PodId pod, const Origin& origin, Duration grace)
   const Pod* found = pods_.find(pod);
   if (found == nullptr) return Status::kNotFound;
   if (found->running && !found->terminating()) {
-    const Standing now = standing(found->workload);
-    // A pod that is not Ready goes free while the budget is met.
+    const BudgetStatus now = status(found->workload);
+    // A pod that is not Ready may be evicted while the budget is met.
     if (now.budget.valid() && now.allowed < (found->ready ? 1 : 0) &&
         (found->ready || !workloads_.budget(found->workload)->always_evicts_unready))
       return Status::kRefused;
@@ -32,14 +32,14 @@ Status DisruptionBudgets::evict(PodId pod, const Origin& origin, Duration grace)
   return Status::kOk;
 }
 
-const std::vector<WorkloadId>& DisruptionBudgets::sharing(WorkloadId workload) {
-  if (std::exchange(updates_seen_, workloads_.updates()) != workloads_.updates()) sharing_.clear();
-  sharing_.resize(catalog_.workloads().size());
-  std::vector<WorkloadId>& covered = sharing_[workload.index()];
+const std::vector<WorkloadId>& DisruptionBudgets::covered_workloads(WorkloadId workload) {
+  if (std::exchange(updates_seen_, workloads_.updates()) != workloads_.updates()) covered_workloads_.clear();
+  covered_workloads_.resize(catalog_.workloads().size());
+  std::vector<WorkloadId>& covered = covered_workloads_[workload.index()];
   if (!covered.empty()) return covered;
   const std::string& name = workloads_.budget(workload)->name;
   if (name.empty()) return covered = {workload};
-  for (size_t index = 0; index < sharing_.size(); ++index) {
+  for (size_t index = 0; index < covered_workloads_.size(); ++index) {
     const WorkloadId other = WorkloadId::at(index);
     const std::optional<DisruptionBudget>& budget = workloads_.budget(other);
     if (budget && budget->name == name &&

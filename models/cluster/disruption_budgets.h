@@ -12,22 +12,23 @@ class DisruptionBudgets {
   DisruptionBudgets(const Catalog& catalog, const Workloads& workloads, Pods& pods)
       : catalog_(catalog), workloads_(workloads), pods_(pods) {}
 
-  struct Standing {
+  struct BudgetStatus {
     WorkloadId budget;  // the first workload that it covers; not valid if there is no budget
     int allowed = 0;    // negative while the budget is not met
     bool fully_healthy = false;
   };
-  Standing standing(WorkloadId workload);
+  BudgetStatus status(WorkloadId workload);
 
   Status evict(PodId pod, const Origin& origin, Duration grace);
 
  private:
-  const std::vector<WorkloadId>& sharing(WorkloadId workload);
+  const std::vector<WorkloadId>& covered_workloads(WorkloadId workload);
 
   const Catalog& catalog_;
   const Workloads& workloads_;
   Pods& pods_;
-  std::vector<std::vector<WorkloadId>> sharing_;  // found when first needed, and again after an update
+  std::vector<std::vector<WorkloadId>>
+      covered_workloads_;  // found when first needed, and again after an update
   uint64_t updates_seen_ = 0;
 };
 

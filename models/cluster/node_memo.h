@@ -7,25 +7,27 @@
 
 namespace scalerace::cluster {
 
-// Something worked out for each node of a table, which holds until the node or its own pods change.
+// A cached value for each node of a snapshot. It is valid until the node or its own pods change.
 template <class T>
 class NodeMemo {
  public:
-  explicit NodeMemo(const ClusterSnapshot& table) : table_(&table) {}
+  // With `skip_nothing`, `find` never finds anything.
+  NodeMemo(const ClusterSnapshot& snapshot, bool skip_nothing)
+      : snapshot_(&snapshot), skip_nothing_(skip_nothing) {}
 
-  // Null if nothing holds.
+  // Null if there is no valid value.
   const T* find(Slot slot) const {
     const auto index = static_cast<size_t>(slot);
-    return index < notes_.size() && notes_[index].version == table_->version(slot) ? &notes_[index].value
-                                                                                   : nullptr;
+    return index < notes_.size() && notes_[index].version == snapshot_->version(slot) ? &notes_[index].value
+                                                                                      : nullptr;
   }
 
-  // One that is known to hold.
+  // The value that was last noted.
   const T& operator[](Slot slot) const { return notes_[static_cast<size_t>(slot)].value; }
 
   const T& note(Slot slot, T value) {
-    notes_.resize(static_cast<size_t>(table_->slots()));
-    return (notes_[static_cast<size_t>(slot)] = {table_->version(slot), value}).value;
+    notes_.resize(static_cast<size_t>(snapshot_->slots()));
+    return (notes_[static_cast<size_t>(slot)] = {skip_nothing_ ? 0 : snapshot_->version(slot), value}).value;
   }
 
   void forget(Slot slot) {
@@ -38,7 +40,8 @@ class NodeMemo {
     T value{};
   };
 
-  const ClusterSnapshot* table_;
+  const ClusterSnapshot* snapshot_;
+  bool skip_nothing_;
   std::vector<Note> notes_;
 };
 

@@ -6,6 +6,8 @@
 #include <climits>
 #include <cmath>
 
+#include "models/cluster/filters.h"
+
 namespace scalerace::cluster {
 namespace {
 
@@ -19,6 +21,7 @@ constexpr int16_t kUnfit = -1;
 constexpr std::array kDefaultSpread{SpreadConstraint{Topology::kHostname, 3, false},
                                     SpreadConstraint{Topology::kZone, 5, false}};
 
+// Upstream: numFeasibleNodesToFind.
 size_t sample_size(int nodes) {
   const int percent = std::max(5, 50 - nodes / 125);
   return static_cast<size_t>(std::max(100, nodes * percent / 100));
@@ -60,20 +63,21 @@ double share_used(int64_t allocatable, int64_t free, int64_t request) {
 
 }  // namespace
 
-NodeScorer::NodeScorer(const Catalog& catalog, const ClusterSnapshot& table, SchedulerProfile profile,
+NodeScorer::NodeScorer(const Catalog& catalog, const ClusterSnapshot& snapshot, SchedulerProfile profile,
                        Random ties, bool skip_nothing)
     : catalog_(catalog),
-      table_(table),
+      snapshot_(snapshot),
       profile_(profile),
       ties_(ties),
-      skip_nothing_(skip_nothing),
-      appraisals_(kMemos, NodeMemo<Appraisal>(table)) {}
+      scores_(kMemos, NodeMemo<NodeScores>(snapshot, skip_nothing)) {}
 
-Slot NodeScorer::pick(WorkloadId workload) {
-  NodeMemo<Appraisal>& memo = appraisals_[static_cast<size_t>(catalog_.shape(workload)) % kMemos];
-  sample(workload, memo);
+// Upstream: schedulePod.
+Slot NodeScorer::pick(const PodInfo& pod) {
+  const WorkloadId workload = pod.workload;
+  NodeMemo<NodeScores>& memo = scores_[static_cast<size_t>(catalog_.equivalence_class(workload)) % kMemos];
+  sample(pod, memo);
   if (sample_.size() <= 1) return sample_.empty() ? kNoSlot : sample_.front();
-  score_resources(memo);
+  for (size_t index = 0; index < sample_.size(); ++index) total_[index] = memo[sample_[index]].resources;
   score_taints(memo);
   score_node_affinity(workload);
   score_anti_affinity(workload);
@@ -81,19 +85,18 @@ Slot NodeScorer::pick(WorkloadId workload) {
   return best();
 }
 
-void NodeScorer::sample(WorkloadId workload, NodeMemo<Appraisal>& memo) {
-  const size_t enough = sample_size(table_.nodes());
-  const int shape = catalog_.shape(workload);
-  const bool has_rules = table_.spread().has_hard_rules(workload);
+// Upstream: findNodesThatPassFilters.
+void NodeScorer::sample(const PodInfo& pod, NodeMemo<NodeScores>& memo) {
+  const size_t enough = sample_size(snapshot_.nodes());
+  const int equivalence_class = catalog_.equivalence_class(pod.workload);
+  const bool needs_more = needs_pod_filters(snapshot_, pod);
   sample_.clear();
-  const Slot last = table_.roomy().go_round(next_start_, [&](Slot slot) {
-    const Appraisal* node = memo.find(slot);
-    if (node == nullptr || node->shape != shape || skip_nothing_) [[unlikely]] {
-      node = &memo.note(slot, appraise(workload, slot));
+  const Slot last = snapshot_.with_room().find_from(next_start_, [&](Slot slot) {
+    const NodeScores* node = memo.find(slot);
+    if (node == nullptr || node->equivalence_class != equivalence_class) [[unlikely]] {
+      node = &memo.note(slot, score_node(pod, slot));
     }
-    if (node->resources == kUnfit ||
-        (has_rules && !table_.spread().allows(workload, slot, table_.group(slot))))
-      return false;
+    if (node->resources == kUnfit || (needs_more && !passes_pod_filters(snapshot_, pod, slot))) return false;
     sample_.push_back(slot);
     return sample_.size() == enough;
   });
@@ -102,28 +105,29 @@ void NodeScorer::sample(WorkloadId workload, NodeMemo<Appraisal>& memo) {
   raw_.resize(sample_.size());
 }
 
-NodeScorer::Appraisal NodeScorer::appraise(WorkloadId workload, Slot slot) const {
+// Upstream: the scores of NodeResourcesFit and NodeResourcesBalancedAllocation.
+NodeScorer::NodeScores NodeScorer::score_node(const PodInfo& pod, Slot slot) const {
+  const WorkloadId workload = pod.workload;
   const Resources& request = catalog_.request(workload);
-  const Resources& free = table_.free(slot);
-  if (!free.holds(request) || !table_.admits(workload, slot)) return {catalog_.shape(workload), kUnfit};
-  const Resources& allocatable = catalog_.allocatable(table_.group(slot));
+  const Resources& free = snapshot_.free(slot);
+  if (!filters::node_resources_fit(snapshot_, pod, slot) || !passes_node_filters(snapshot_, pod, slot))
+    return {catalog_.equivalence_class(workload), kUnfit};
+  const Resources& allocatable = catalog_.allocatable(snapshot_.shape(slot));
   const double cpu = share_used(allocatable.cpu(), free.cpu(), request.cpu());
   const double memory = share_used(allocatable.memory(), free.memory(), request.memory());
   const auto score = [](double share) { return static_cast<int>(share * kBestScore); };
   const int resources = profile_ == SchedulerProfile::kBinPacking ? (score(cpu) + score(memory)) / 2
                                                                   : (score(1 - cpu) + score(1 - memory)) / 2 +
                                                                         score(1 - std::abs(cpu - memory) / 2);
-  const Node::Spec& spec = table_[slot].node.spec;
-  const int taints = catalog_.match(workload, table_.group(slot)).disliked_taints + int{spec.soft_tainted} +
-                     int{spec.outdated};
-  return {catalog_.shape(workload), static_cast<int16_t>(resources), static_cast<int16_t>(taints)};
+  const Node::Spec& spec = snapshot_[slot].node.spec;
+  const int taints = catalog_.match(workload, snapshot_.shape(slot)).disliked_taints +
+                     int{spec.soft_tainted} + int{spec.outdated};
+  return {catalog_.equivalence_class(workload), static_cast<int16_t>(resources),
+          static_cast<int16_t>(taints)};
 }
 
-void NodeScorer::score_resources(const NodeMemo<Appraisal>& memo) {
-  for (size_t index = 0; index < sample_.size(); ++index) total_[index] = memo[sample_[index]].resources;
-}
-
-void NodeScorer::score_taints(const NodeMemo<Appraisal>& memo) {
+// Upstream: TaintToleration.Score.
+void NodeScorer::score_taints(const NodeMemo<NodeScores>& memo) {
   for (size_t index = 0; index < sample_.size(); ++index) raw_[index] = memo[sample_[index]].taints;
   const int most = range_of(raw_).most;
   if (most == 0) return;
@@ -131,10 +135,11 @@ void NodeScorer::score_taints(const NodeMemo<Appraisal>& memo) {
     total_[index] -= kTaintWeight * normalised(raw_[index], most);
 }
 
+// Upstream: NodeAffinity.Score.
 void NodeScorer::score_node_affinity(WorkloadId workload) {
   if (catalog_.spec(workload).affinity.preferred_nodes.empty()) return;
   for (size_t index = 0; index < sample_.size(); ++index) {
-    raw_[index] = catalog_.match(workload, table_.group(sample_[index])).preference;
+    raw_[index] = catalog_.match(workload, snapshot_.shape(sample_[index])).preference;
   }
   const int most = std::max(1, range_of(raw_).most);
   for (size_t index = 0; index < sample_.size(); ++index) {
@@ -142,6 +147,7 @@ void NodeScorer::score_node_affinity(WorkloadId workload) {
   }
 }
 
+// Upstream: InterPodAffinity.Score.
 void NodeScorer::score_anti_affinity(WorkloadId workload) {
   const std::vector<AntiAffinity>& rules = catalog_.spec(workload).affinity.anti;
   if (std::ranges::none_of(rules, [](const AntiAffinity& rule) { return rule.weight.has_value(); })) return;
@@ -158,12 +164,15 @@ void NodeScorer::score_anti_affinity(WorkloadId workload) {
   }
 }
 
+// Upstream: PodTopologySpread.Score.
 void NodeScorer::score_spread(WorkloadId workload) {
   const WorkloadSpec& spec = catalog_.spec(workload);
   std::ranges::fill(raw_, 0);
   const auto add = [&](const SpreadConstraint& rule) {
     if (rule.required || (rule.topology == Topology::kZone && catalog_.zones() == 0)) return;
-    const double weight = natural_log(domains_in_sample(rule.topology) + 2);
+    const int domains =
+        rule.topology == Topology::kHostname ? static_cast<int>(sample_.size()) : catalog_.zones();
+    const double weight = natural_log(domains + 2);
     const int slack = rule.max_skew - 1;
     count_pods(workload, rule.topology);
     for (size_t index = 0; index < sample_.size(); ++index) {
@@ -182,17 +191,15 @@ void NodeScorer::score_spread(WorkloadId workload) {
 
 // The workload's pods in each sampled node's domain.
 void NodeScorer::count_pods(WorkloadId workload, Topology topology) {
-  if (topology == Topology::kHostname) return table_.spread().pods_on_each(workload, sample_, pods_);
+  if (topology == Topology::kHostname) return snapshot_.spread().pods_on_each(workload, sample_, pods_);
   pods_.resize(sample_.size());
   for (size_t index = 0; index < sample_.size(); ++index) {
-    pods_[index] = table_.spread().pods_in(workload, topology, kNoSlot, table_.group(sample_[index]));
+    pods_[index] =
+        snapshot_.spread().tally(workload, topology, kNoSlot, snapshot_.shape(sample_[index])).live;
   }
 }
 
-int NodeScorer::domains_in_sample(Topology topology) const {
-  return topology == Topology::kHostname ? static_cast<int>(sample_.size()) : catalog_.zones();
-}
-
+// Upstream: selectHost.
 Slot NodeScorer::best() {
   const int top = range_of(total_).most;
   uint64_t skip = ties_.below(static_cast<uint64_t>(std::ranges::count(total_, top)));

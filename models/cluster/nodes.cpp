@@ -41,10 +41,10 @@ Duration toleration_of(const WorkloadSpec& workload) {
 
 }  // namespace
 
-Nodes::Nodes(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler,
+Nodes::Nodes(Environment& environment, ClusterSnapshot& snapshot, Pods& pods, Scheduler& scheduler,
              Workloads& workloads)
     : environment_(environment),
-      table_(table),
+      snapshot_(snapshot),
       pods_(pods),
       scheduler_(scheduler),
       workloads_(workloads),
@@ -54,20 +54,24 @@ Nodes::Nodes(Environment& environment, ClusterSnapshot& table, Pods& pods, Sched
       [this](const Node* before, Node* after, const Origin& origin) { on_commit(before, after, origin); });
 }
 
-void Nodes::settle(MachineId node, GroupId group) {
+void Nodes::settle(MachineId node, GroupId group, ShapeId shape) {
   store_.create({.id = node,
                  .group = group,
+                 .shape = shape,
                  .created = kLongAgo,
                  .status = {.ready = true, .was_ready = true, .ready_changed = kLongAgo}},
                 {});
 }
 
-void Nodes::register_node(MachineId node, GroupId group, RecordId cause) {
+void Nodes::register_node(MachineId node, GroupId group, ShapeId shape, RecordId cause) {
   const Time now = environment_.now();
-  const bool starting = !environment_.catalog.spec(group).node.startup_taints.empty();
-  store_.create(
-      {.id = node, .group = group, .created = now, .status = {.starting = starting, .ready_changed = now}},
-      {.causes = {cause}});
+  const bool starting = !environment_.catalog.startup_taints(shape).empty();
+  store_.create({.id = node,
+                 .group = group,
+                 .shape = shape,
+                 .created = now,
+                 .status = {.starting = starting, .ready_changed = now}},
+                {.causes = {cause}});
 }
 
 void Nodes::become_ready(MachineId node) {
@@ -100,13 +104,13 @@ void Nodes::mark_unreachable(MachineId node, RecordId cause) {
 }
 
 void Nodes::evict_from_unreachable(const Node& node) {
-  const int zone = environment_.catalog.zone(node.group) + 1;
+  const int zone = environment_.catalog.zone(node.shape) + 1;
   Time& next_taint = next_taint_[static_cast<size_t>(zone)];
   const Time tainted = std::max(next_taint, environment_.now());
   next_taint = tainted + kTaintInterval;
-  for (const PodInfo& resident : bound_pods(node.id)) {
-    const Time due = tainted + toleration_of(environment_.catalog.spec(resident.workload));
-    environment_.queue.at(due, [this, pod = resident.pod, cause = node.cause] {
+  for (const PodInfo& info : bound_pods(node.id)) {
+    const Time due = tainted + toleration_of(environment_.catalog.spec(info.workload));
+    environment_.queue.at(due, [this, pod = info.pod, cause = node.cause] {
       pods_.remove(pod, PodEnding::kNodeLost, {.causes = {cause}});
     });
   }
@@ -126,7 +130,7 @@ void Nodes::collect_pods(MachineId node, RecordId cause) {
 
 void Nodes::on_commit(const Node* before, Node* after, const Origin& origin) {
   if (after == nullptr) {
-    table_.remove_node(before->id);
+    snapshot_.remove_node(before->id);
     const RecordId gone = environment_.trace.emit(
         origin.actor, record::NodeChanged{before->group, before->id, NodeChange::kGone}, origin.causes);
     const Duration to_next_pass =
@@ -144,16 +148,17 @@ void Nodes::on_commit(const Node* before, Node* after, const Origin& origin) {
                                     after->status.ready,
                                     after->spec.cordoned,
                                     after->spec.tainted_since.has_value(),
-                                    after->spec.scale_down_disabled};
+                                    after->spec.scale_down_disabled,
+                                    after->shape};
   after->cause = environment_.trace.emit(origin.actor, changed, origin.causes);
-  table_.set_node(*after);
+  snapshot_.set_node(*after);
   if (change != NodeChange::kAnnotated) scheduler_.cluster_changed();
 }
 
 std::vector<PodInfo> Nodes::bound_pods(MachineId node) const {
-  const Slot slot = table_.slot_of(node);
+  const Slot slot = snapshot_.slot_of(node);
   if (slot == kNoSlot) return {};
-  std::vector<PodInfo> pods = table_[slot].pods;
+  std::vector<PodInfo> pods = snapshot_[slot].pods;
   std::erase_if(pods, [&](const PodInfo& pod) { return !pods_.find(pod.pod)->bound; });
   return pods;
 }

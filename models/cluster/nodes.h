@@ -11,13 +11,13 @@ namespace scalerace::cluster {
 // or goes.
 class Nodes {
  public:
-  Nodes(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler,
+  Nodes(Environment& environment, ClusterSnapshot& snapshot, Pods& pods, Scheduler& scheduler,
         Workloads& workloads);
 
   api::Store<Node>& store() { return store_; }
 
-  void settle(MachineId node, GroupId group);
-  void register_node(MachineId node, GroupId group, RecordId cause);
+  void settle(MachineId node, GroupId group, ShapeId shape);
+  void register_node(MachineId node, GroupId group, ShapeId shape, RecordId cause);
   void become_ready(MachineId node);
   void finish_starting(MachineId node);
   // Its instance is dead. The control plane notices only later.
@@ -37,7 +37,7 @@ class Nodes {
   std::vector<PodInfo> bound_pods(MachineId node) const;
 
   Environment& environment_;
-  ClusterSnapshot& table_;
+  ClusterSnapshot& snapshot_;
   Pods& pods_;
   Scheduler& scheduler_;
   Workloads& workloads_;

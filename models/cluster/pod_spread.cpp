@@ -6,7 +6,7 @@
 namespace scalerace::cluster {
 
 PodSpread::PodSpread(const Catalog& catalog, bool count_all)
-    : catalog_(catalog), counts_(catalog.workloads().size()), nodes_in_group_(catalog.groups().size()) {
+    : catalog_(catalog), counts_(catalog.workloads().size()), nodes_of_shape_(catalog.shapes()) {
   for (const WorkloadSpec& spec : catalog.workloads()) {
     Rules& rules = rules_.emplace_back();
     if (spec.kind == WorkloadKind::kDaemonSet) continue;
@@ -19,16 +19,16 @@ PodSpread::PodSpread(const Catalog& catalog, bool count_all)
   }
 }
 
-void PodSpread::count_node(GroupId group, int sign) {
-  nodes_in_group_[group.index()] += sign;
+void PodSpread::count_node(ShapeId shape, int sign) {
+  nodes_of_shape_[shape.index()] += sign;
   known_domains_.clear();
 }
 
-void PodSpread::change_counts(WorkloadId workload, Slot slot, GroupId group, Tally change) {
+void PodSpread::change_counts(WorkloadId workload, Slot slot, ShapeId shape, Tally change) {
   Counts& counts = counts_[workload.index()];
-  if (catalog_.zone(group) >= 0) {
+  if (catalog_.zone(shape) >= 0) {
     counts.in_zone.resize(static_cast<size_t>(catalog_.zones()));
-    Tally& zone = counts.in_zone[static_cast<size_t>(catalog_.zone(group))];
+    Tally& zone = counts.in_zone[static_cast<size_t>(catalog_.zone(shape))];
     zone = {zone.live + change.live, zone.all + change.all};
   }
   const int live = counts.on_node.add(slot, change).live;
@@ -37,21 +37,6 @@ void PodSpread::change_counts(WorkloadId workload, Slot slot, GroupId group, Tal
   if (counts.nodes_above.size() <= level) counts.nodes_above.resize(level + 1);
   counts.nodes_above[level] += change.live;
   known_domains_.clear();
-}
-
-bool PodSpread::rules_allow(WorkloadId workload, Slot slot, GroupId group) const {
-  const WorkloadSpec& spec = catalog_.spec(workload);
-  const auto barred = [&](const AntiAffinity& rule) {
-    return !rule.weight && tally(workload, rule.topology, slot, group).all > 0;
-  };
-  const auto skewed = [&](const SpreadConstraint& rule) {
-    if (!rule.required) return false;
-    if (rule.topology == Topology::kZone && catalog_.zone(group) < 0) return true;
-    const Domains all = domains(workload, rule);
-    const int emptiest = all.count < rule.min_domains ? 0 : all.emptiest;
-    return pods_in(workload, rule.topology, slot, group) + 1 - emptiest > rule.max_skew;
-  };
-  return std::ranges::none_of(spec.affinity.anti, barred) && std::ranges::none_of(spec.spread, skewed);
 }
 
 PodSpread::Domains PodSpread::domains(WorkloadId workload, const SpreadConstraint& rule) const {
@@ -67,15 +52,16 @@ PodSpread::Domains PodSpread::find_domains(WorkloadId workload, const SpreadCons
   int nodes = 0;
   std::vector<bool> has_zone(static_cast<size_t>(catalog_.zones()));
   Domains zones{0, INT_MAX};
-  for (size_t index = 0; index < nodes_in_group_.size(); ++index) {
-    const GroupId group = GroupId::at(index);
-    const Match& match = catalog_.match(workload, group);
-    if (nodes_in_group_[index] == 0 || !match.selected || (rule.honor_taints && !match.tolerated)) continue;
-    nodes += nodes_in_group_[index];
-    const int zone = catalog_.zone(group);
+  for (size_t index = 0; index < nodes_of_shape_.size(); ++index) {
+    const ShapeId shape = ShapeId::at(index);
+    const Match& match = catalog_.match(workload, shape);
+    if (nodes_of_shape_[index] == 0 || !match.selected || (rule.honor_taints && !match.tolerated)) continue;
+    nodes += nodes_of_shape_[index];
+    const int zone = catalog_.zone(shape);
     if (zone < 0 || has_zone[static_cast<size_t>(zone)]) continue;
     has_zone[static_cast<size_t>(zone)] = true;
-    zones = {zones.count + 1, std::min(zones.emptiest, pods_in(workload, Topology::kZone, kNoSlot, group))};
+    zones = {zones.count + 1,
+             std::min(zones.emptiest, tally(workload, Topology::kZone, kNoSlot, shape).live)};
   }
   if (rule.topology == Topology::kZone) return zones;
   const std::vector<int>& above = counts_[workload.index()].nodes_above;

@@ -19,8 +19,8 @@ std::optional<PodChange> change_between(const Pod* before, const Pod* after) {
 
 }  // namespace
 
-Pods::Pods(Environment& environment, ClusterSnapshot& table)
-    : environment_(environment), table_(table), counts_(environment.catalog.workloads().size()) {
+Pods::Pods(Environment& environment, ClusterSnapshot& snapshot)
+    : environment_(environment), snapshot_(snapshot), counts_(environment.catalog.workloads().size()) {
   for (const WorkloadSpec& spec : environment.catalog.workloads()) {
     const Random random = environment.random.stream("pods").stream(spec.name);
     streams_.push_back({random.stream("start"), random.stream("stop")});
@@ -52,7 +52,7 @@ void Pods::nominate(PodId pod, Slot slot) {
 
 void Pods::withdraw_nomination(PodId pod) {
   store_.change(pod, {}, [&](Pod& changed) {
-    table_.unbind(changed.node, pod);
+    snapshot_.unbind(changed.node, pod);
     changed.node = {};
     changed.group = {};
   });
@@ -60,6 +60,7 @@ void Pods::withdraw_nomination(PodId pod) {
 
 void Pods::bind(PodId pod, Slot slot) {
   const Pod& bound = store_.change(pod, {}, [&](Pod& changed) {
+    ensure(!changed.bound && !changed.terminating(), "only a pending pod is bound");
     if (!changed.node.valid()) place(changed, slot);
     changed.bound = true;
     changed.unschedulable = false;
@@ -71,9 +72,9 @@ void Pods::bind(PodId pod, Slot slot) {
 
 void Pods::place(Pod& pod, Slot slot) {
   if (slot == kNoSlot) return;
-  pod.node = table_[slot].node.id;
-  pod.group = table_.group(slot);
-  table_.bind(pod.node, pod.group, {pod.id, pod.workload});
+  pod.node = snapshot_[slot].node.id;
+  pod.group = snapshot_.group(slot);
+  snapshot_.bind(pod.node, {pod.id, pod.workload});
 }
 
 const Pod* Pods::with_live_kubelet(PodId pod) const {
@@ -134,8 +135,8 @@ void Pods::remove_at_once(PodId pod, PodEnding why, const Origin& origin) {
 void Pods::on_commit(const Pod* before, const Pod* after, const Origin& origin) {
   const Pod& pod = after != nullptr ? *after : *before;
   const std::optional<PodChange> change = change_between(before, after);
-  if (pod.node.valid() && change == PodChange::kTerminating) table_.set_terminating(pod.node, pod.id);
-  if (pod.node.valid() && change == PodChange::kGone) table_.unbind(pod.node, pod.id);
+  if (pod.node.valid() && change == PodChange::kTerminating) snapshot_.set_terminating(pod.node, pod.id);
+  if (pod.node.valid() && change == PodChange::kGone) snapshot_.unbind(pod.node, pod.id);
   count(before, -1);
   count(after, +1);
   if (change) {

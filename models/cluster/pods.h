@@ -22,7 +22,7 @@ class Pods {
   // `before` is null for a new pod, and `after` for one that is gone.
   using Listener = std::function<void(const Pod* before, const Pod* after)>;
 
-  Pods(Environment& environment, ClusterSnapshot& table);
+  Pods(Environment& environment, ClusterSnapshot& snapshot);
 
   api::Store<Pod>& store() { return store_; }
   const Pod* find(PodId pod) const { return store_.find(pod); }
@@ -34,7 +34,7 @@ class Pods {
   // Bound and Ready since long before the run. kNoSlot stands for a scenario without nodes, here and below.
   PodId settle(WorkloadId workload, Slot slot);
   void mark_unschedulable(PodId pod);
-  // Holds room for the pod on a node whose lesser pods are being preempted.
+  // Holds room for the pod on a node whose lower-priority pods are being preempted.
   void nominate(PodId pod, Slot slot);
   void withdraw_nomination(PodId pod);
   void bind(PodId pod, Slot slot);
@@ -62,7 +62,7 @@ class Pods {
   void count(const Pod* pod, int sign);
 
   Environment& environment_;
-  ClusterSnapshot& table_;
+  ClusterSnapshot& snapshot_;
   api::Store<Pod> store_;
   PodId next_{0};
   std::vector<PodCounts> counts_;

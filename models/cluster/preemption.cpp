@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <climits>
 
+#include "models/cluster/filters.h"
+
 namespace scalerace::cluster {
 
-Preemption Preemptor::plan(WorkloadId workload) {
+// Upstream: Evaluator.Preempt and pickOneNodeForPreemption.
+Preemption Preemptor::plan(const PodInfo& pod) {
+  const WorkloadId workload = pod.workload;
   Preemption best;
   Cost least{INT_MAX, 0};
-  for (Slot slot = 0; slot < table_.slots(); ++slot) {
-    if (!table_.allows(workload, slot)) continue;
+  for (Slot slot = 0; slot < snapshot_.slots(); ++slot) {
+    if (!passes_node_filters(snapshot_, pod, slot) || !passes_pod_filters(snapshot_, pod, slot)) continue;
     const std::optional<Cost> cost = cost_on(slot, workload);
     if (!cost || *cost >= least) continue;
     least = *cost;
@@ -22,35 +26,37 @@ Preemption Preemptor::plan(WorkloadId workload) {
 }
 
 std::optional<Preemptor::Cost> Preemptor::cost_on(Slot slot, WorkloadId workload) {
-  Price price{catalog_.shape(workload), catalog_.priority(workload)};
-  const Price* known = skip_nothing_ ? nullptr : prices_.find(slot);
-  if (known != nullptr && known->shape == price.shape && known->priority == price.priority)
+  CachedCost fresh{catalog_.equivalence_class(workload), catalog_.priority(workload)};
+  const CachedCost* known = costs_.find(slot);
+  if (known != nullptr && known->equivalence_class == fresh.equivalence_class &&
+      known->priority == fresh.priority)
     return known->cost;
   if (const auto victims = victims_on(slot, workload)) {
-    price.cost = {victims->empty() ? INT_MIN : catalog_.priority(victims->front().workload), victims->size()};
+    fresh.cost = {victims->empty() ? INT_MIN : catalog_.priority(victims->front().workload), victims->size()};
   }
-  return prices_.note(slot, price).cost;
+  return costs_.note(slot, fresh).cost;
 }
 
-// Takes all lesser pods off the node, then gives back as many as still leave room, the greater first.
+// Upstream: DefaultPreemption.SelectVictimsOnNode.
+// It removes all lower-priority pods, then puts back those that still fit, the highest priority first.
 std::optional<std::vector<PodInfo>> Preemptor::victims_on(Slot slot, WorkloadId workload) const {
   const auto priority = [&](const PodInfo& pod) { return catalog_.priority(pod.workload); };
-  Resources free = table_.free(slot);
-  std::vector<PodInfo> lesser;
-  for (const PodInfo& pod : table_[slot].pods) {
+  Resources free = snapshot_.free(slot);
+  std::vector<PodInfo> victims;
+  for (const PodInfo& pod : snapshot_[slot].pods) {
     if (catalog_.is_daemon_set(pod.workload) || priority(pod) >= catalog_.priority(workload)) continue;
     free += catalog_.request(pod.workload);
-    if (!pod.terminating) lesser.push_back(pod);
+    if (!pod.terminating) victims.push_back(pod);
   }
   if (!free.holds(catalog_.request(workload))) return std::nullopt;
   free -= catalog_.request(workload);
-  std::ranges::stable_sort(lesser, std::greater{}, priority);
-  std::erase_if(lesser, [&](const PodInfo& pod) {
+  std::ranges::stable_sort(victims, std::greater{}, priority);
+  std::erase_if(victims, [&](const PodInfo& pod) {
     const bool stays = free.holds(catalog_.request(pod.workload));
     if (stays) free -= catalog_.request(pod.workload);
     return stays;
   });
-  return lesser;
+  return victims;
 }
 
 }  // namespace scalerace::cluster

@@ -16,18 +16,18 @@ struct Preemption {
 // Finds the node where removing pods of lower priority makes room at the least cost.
 class Preemptor {
  public:
-  Preemptor(const Catalog& catalog, const ClusterSnapshot& table, bool skip_nothing)
-      : catalog_(catalog), table_(table), skip_nothing_(skip_nothing), prices_(table) {}
+  Preemptor(const Catalog& catalog, const ClusterSnapshot& snapshot, bool skip_nothing)
+      : catalog_(catalog), snapshot_(snapshot), costs_(snapshot, skip_nothing) {}
 
-  Preemption plan(WorkloadId workload);
+  Preemption plan(const PodInfo& pod);
 
  private:
   // The highest priority among the victims, then their number.
   using Cost = std::pair<int, size_t>;
 
-  // What room on a node costs pods of one shape and priority.
-  struct Price {
-    int shape = 0;
+  // What room on a node costs pods of one equivalence class and priority.
+  struct CachedCost {
+    int equivalence_class = 0;
     int priority = 0;
     std::optional<Cost> cost;  // none: no victims would do
   };
@@ -36,9 +36,8 @@ class Preemptor {
   std::optional<std::vector<PodInfo>> victims_on(Slot slot, WorkloadId workload) const;
 
   const Catalog& catalog_;
-  const ClusterSnapshot& table_;
-  bool skip_nothing_;
-  NodeMemo<Price> prices_;
+  const ClusterSnapshot& snapshot_;
+  NodeMemo<CachedCost> costs_;
 };
 
 }  // namespace scalerace::cluster

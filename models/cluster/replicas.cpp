@@ -40,16 +40,18 @@ int Replicas::ready_by(Time time) const {
       rows_, [&](const Row& row) { return !row.erased && row.ready && row.since <= time; }));
 }
 
+// Upstream: ActivePodsWithRanks.Less.
 // The criteria in one number, the first in its highest bits; the least goes first. Ages compare by their
-// binary logarithm in nanoseconds, so that pods of like age tie.
+// binary logarithm in nanoseconds, so that pods of similar age tie.
 uint64_t Replicas::rank_of(const Row& row, int neighbours, Time now) {
   constexpr int kMostNeighbours = 0xfff;
   const auto age_class =
       static_cast<uint64_t>(std::bit_width(static_cast<uint64_t>((now - row.since).count()) * 1000));
-  const auto solitude = static_cast<uint64_t>(kMostNeighbours - std::min(neighbours, kMostNeighbours));
-  return ((uint64_t{row.stage} << 12U | solitude) << 7U | age_class) << 32U;
+  const auto few_neighbours = static_cast<uint64_t>(kMostNeighbours - std::min(neighbours, kMostNeighbours));
+  return ((uint64_t{row.stage} << 12U | few_neighbours) << 7U | age_class) << 32U;
 }
 
+// Upstream: getPodsToDelete.
 std::vector<PodId> Replicas::first_to_go(int count, WorkloadId workload, const PodSpread& spread, Time now,
                                          Random& ties) const {
   ensure(count > 0 && count <= size_, "a reduction takes some of the pods that there are");

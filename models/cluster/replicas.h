@@ -7,7 +7,7 @@
 
 namespace scalerace::cluster {
 
-// The pods of one revision of a workload, less terminating ones. Each has a short row with all that ranks
+// The pods of one revision of a workload, without terminating ones. Each has a short row with all that ranks
 // it for deletion, so that a reduction reads one array and no pod.
 class Replicas {
  public:

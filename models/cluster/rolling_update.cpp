@@ -5,6 +5,7 @@
 
 namespace scalerace::cluster {
 
+// Upstream: ResolveFenceposts.
 RollingLimits rolling_limits(int replicas, IntOrPercent max_surge, IntOrPercent max_unavailable) {
   RollingLimits limits{replicas, max_surge.rounded_up(replicas), max_unavailable.rounded_down(replicas)};
   if (limits.surge == 0 && limits.unavailable == 0) limits.unavailable = 1;
@@ -17,12 +18,14 @@ int total_size(const std::vector<RollingSet>& sets) {
                          [](int sum, const RollingSet& set) { return sum + set.size; });
 }
 
+// Upstream: NewRSNewReplicas.
 bool grow_newest(std::vector<RollingSet>& sets, RollingLimits limits, int existing) {
   int& size = sets.back().size;
   const int wanted = std::min(limits.replicas, size + std::max(0, limits.replicas + limits.surge - existing));
   return std::exchange(size, wanted) != wanted;
 }
 
+// Upstream: DeploymentController.reconcileOldReplicaSets.
 bool shrink_old(std::vector<RollingSet>& sets, RollingLimits limits) {
   const int before = total_size(sets);
   const int needed = limits.replicas - limits.unavailable;
@@ -44,6 +47,7 @@ bool shrink_old(std::vector<RollingSet>& sets, RollingLimits limits) {
   return total_size(sets) != before;
 }
 
+// Upstream: DeploymentController.scale.
 void rescale(std::vector<RollingSet>& sets, RollingLimits limits) {
   std::vector<RollingSet*> active;
   for (RollingSet& set : sets) {

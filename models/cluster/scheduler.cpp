@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/cluster/filters.h"
+
 namespace scalerace::cluster {
 namespace {
 
@@ -9,19 +11,21 @@ constexpr Duration kCycle = 10ms;
 constexpr Duration kLongestBackoff = 10s;
 constexpr Duration kUnschedulableRetry = 5min;
 
+// Upstream: calculateBackoffDuration.
 Duration backoff_after(int attempts) {
   return std::min<Duration>(1s * (1 << std::clamp(attempts - 1, 0, 4)), kLongestBackoff);
 }
 
 }  // namespace
 
-Scheduler::Scheduler(Environment& environment, const Settings& settings, ClusterSnapshot& table, Pods& pods)
+Scheduler::Scheduler(Environment& environment, const Settings& settings, ClusterSnapshot& snapshot,
+                     Pods& pods)
     : environment_(environment),
-      table_(table),
+      snapshot_(snapshot),
       pods_(pods),
-      scorer_(environment.catalog, table, settings.profile, environment.random.stream("scheduler"),
+      scorer_(environment.catalog, snapshot, settings.profile, environment.random.stream("scheduler"),
               environment.skip_nothing),
-      preemptor_(environment.catalog, table, environment.skip_nothing) {
+      preemptor_(environment.catalog, snapshot, environment.skip_nothing) {
   const std::vector<WorkloadSpec>& workloads = environment.catalog.workloads();
   if (!workloads.empty())
     lowest_priority_ = std::ranges::min_element(workloads, {}, &WorkloadSpec::priority)->priority;
@@ -36,10 +40,11 @@ void Scheduler::enqueue(WorkloadId workload, std::vector<PodId> pods) {
   wake_at(batches_.back().due);
 }
 
+// Upstream: PriorityQueue.MoveAllToActiveOrBackoffQueue.
 void Scheduler::cluster_changed() {
   const Time soon = environment_.now() + kCycle;
   if (!nominated_.empty()) wake_at(soon);
-  if (std::exchange(all_hastened_, true)) return;
+  if (std::exchange(all_requeued_, true)) return;
   for (Batch& batch : batches_) {
     batch.due = std::min(batch.due, std::max(soon, batch.tried + backoff_after(batch.attempts)));
     wake_at(batch.due);
@@ -68,14 +73,14 @@ void Scheduler::run(Time planned) {
     attempt(batch);
     if (batch.pods.empty()) continue;
     batches_.push_back(std::move(batch));
-    all_hastened_ = false;
+    all_requeued_ = false;
   }
   if (!batches_.empty()) wake_at(std::ranges::min_element(batches_, {}, &Batch::due)->due);
 }
 
 void Scheduler::attempt(Batch& batch) {
   const auto first_left = std::ranges::find_if(
-      batch.pods, [&](PodId pod) { return pods_.find(pod) != nullptr && !place(pod, batch.workload); });
+      batch.pods, [&](PodId pod) { return pods_.find(pod) != nullptr && !place({pod, batch.workload}); });
   batch.pods.erase(batch.pods.begin(), first_left);
   if (batch.attempts++ == 0) {
     for (const PodId pod : batch.pods) {
@@ -86,20 +91,26 @@ void Scheduler::attempt(Batch& batch) {
   batch.due = batch.tried + kUnschedulableRetry;
 }
 
-bool Scheduler::place(PodId pod, WorkloadId workload) {
+// Upstream: Scheduler.ScheduleOne.
+bool Scheduler::place(const PodInfo& pod) {
   const Catalog& catalog = environment_.catalog;
-  const Slot slot = scorer_.pick(workload);
+  const Slot slot = scorer_.pick(pod);
   if (slot != kNoSlot || catalog.groups().empty()) {
-    pods_.bind(pod, slot);
+    ensure(slot == kNoSlot || fits(snapshot_, pod, slot), "a pod is bound only where it passes every filter");
+    pods_.bind(pod.pod, slot);
     return true;
   }
-  const WorkloadSpec& spec = catalog.spec(workload);
+  const WorkloadSpec& spec = catalog.spec(pod.workload);
   if (spec.priority <= lowest_priority_ || spec.never_preempts) return false;
-  const Preemption preemption = preemptor_.plan(workload);
+  const Preemption preemption = preemptor_.plan(pod);
   if (preemption.slot == kNoSlot) return false;
-  for (const PodId victim : preemption.victims) pods_.remove(victim, PodEnding::kPreempted);
-  pods_.nominate(pod, preemption.slot);
-  nominated_.push_back(pod);
+  for (const PodId victim : preemption.victims) {
+    ensure(catalog.priority(pods_.find(victim)->workload) < spec.priority,
+           "a pod preempts only lower priorities");
+    pods_.remove(victim, PodEnding::kPreempted);
+  }
+  pods_.nominate(pod.pod, preemption.slot);
+  nominated_.push_back(pod.pod);
   return true;
 }
 
@@ -108,13 +119,14 @@ void Scheduler::bind_nominated() {
   std::erase_if(nominated_, [this](PodId id) {
     const Pod* pod = pods_.find(id);
     if (pod == nullptr) return true;
-    const Slot slot = table_.slot_of(pod->node);
-    if (!table_.admits(pod->workload, slot)) {
+    const Slot slot = snapshot_.slot_of(pod->node);
+    ensure(slot != kNoSlot, "a nominated pod holds room on its node");
+    if (!passes_node_filters(snapshot_, {id, pod->workload}, slot)) {
       pods_.withdraw_nomination(id);
       enqueue(pod->workload, {id});
       return true;
     }
-    if (std::ranges::min(table_.free(slot).amount) < 0) return false;
+    if (std::ranges::min(snapshot_.free(slot).amount) < 0) return false;
     pods_.bind(id, slot);
     return true;
   });

@@ -8,13 +8,13 @@
 
 namespace scalerace::cluster {
 
-// kube-scheduler's queue: who is tried when. It sees the truth, since no fault strikes it.
+// kube-scheduler's queue: which pod is tried when. It sees the true state, as no fault affects it.
 class Scheduler {
  public:
-  Scheduler(Environment& environment, const Settings& settings, ClusterSnapshot& table, Pods& pods);
+  Scheduler(Environment& environment, const Settings& settings, ClusterSnapshot& snapshot, Pods& pods);
 
   // Where a pod would go now; for those that a run starts with.
-  Slot pick(WorkloadId workload) { return scorer_.pick(workload); }
+  Slot pick(WorkloadId workload) { return scorer_.pick({.workload = workload}); }
 
   // Takes new pods of one workload.
   void enqueue(WorkloadId workload, std::vector<PodId> pods);
@@ -34,17 +34,17 @@ class Scheduler {
   void wake_at(Time time);
   void run(Time planned);
   void attempt(Batch& batch);
-  bool place(PodId pod, WorkloadId workload);
+  bool place(const PodInfo& pod);
   void bind_nominated();
 
   Environment& environment_;
-  ClusterSnapshot& table_;
+  ClusterSnapshot& snapshot_;
   Pods& pods_;
   NodeScorer scorer_;
   Preemptor preemptor_;
   int lowest_priority_ = 0;
   std::vector<Batch> batches_;  // in order of entry
-  bool all_hastened_ = true;
+  bool all_requeued_ = true;
   std::vector<PodId> nominated_;
   Time next_run_ = kNever;
 };

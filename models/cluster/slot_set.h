@@ -21,8 +21,8 @@ class SlotSet {
     word = (word & ~(uint64_t{1} << bit_of(slot))) | uint64_t{member} << bit_of(slot);
   }
 
-  // The first member that `accept` takes, going round from `start`; or kNoSlot.
-  Slot go_round(Slot start, auto&& accept) const {
+  // The first member that `accept` takes, wrapping around from `start`; or kNoSlot.
+  Slot find_from(Slot start, auto&& accept) const {
     const size_t first = word_of(start) < words_.size() ? word_of(start) : 0;
     const uint64_t from_start = ~uint64_t{0} << (first == word_of(start) ? bit_of(start) : 0);
     // The first word is visited twice: from the start on, and at the end up to it.

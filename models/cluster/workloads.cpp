@@ -52,7 +52,7 @@ void Workloads::settle(WorkloadId workload) {
   std::vector<Slot> hosts;
   if (catalog.is_daemon_set(workload)) {
     for (Slot slot = 0; slot < table_.slots(); ++slot) {
-      if (std::ranges::count(catalog.daemon_sets(table_.group(slot)), workload) > 0) hosts.push_back(slot);
+      if (std::ranges::count(catalog.daemon_sets(table_.shape(slot)), workload) > 0) hosts.push_back(slot);
     }
     state.replicas = static_cast<int>(hosts.size());
   }
@@ -114,7 +114,7 @@ const std::optional<DisruptionBudget>& Workloads::budget(WorkloadId workload) co
 
 void Workloads::node_ready(MachineId node) {
   const Slot slot = table_.slot_of(node);
-  for (const WorkloadId workload : environment_.catalog.daemon_sets(table_.group(slot))) {
+  for (const WorkloadId workload : environment_.catalog.daemon_sets(table_.shape(slot))) {
     set_replicas(workload, of(workload).replicas + 1, {});
     create_daemon(workload, slot);
   }

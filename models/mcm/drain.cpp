@@ -35,7 +35,7 @@ Task<bool> evict_and_wait(Drain drain, cluster::PodInfo pod) {
     if (response.status != Status::kRefused && response.status != Status::kThrottled) co_return false;
     // A budget that allows nothing while all its pods are healthy will never allow anything.
     const bool misconfigured =
-        response.status == Status::kRefused && context.cluster.budgets.standing(pod.workload).fully_healthy;
+        response.status == Status::kRefused && context.cluster.budgets.status(pod.workload).fully_healthy;
     if (misconfigured || process.now() >= drain.deadline) co_return false;
     co_await process.sleep(kEvictionRetry);
   }

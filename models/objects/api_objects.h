@@ -35,6 +35,7 @@ struct Node {
 
   MachineId id;
   GroupId group;
+  ShapeId shape;
   uint32_t version = 0;
   Time created{};
   RecordId cause;

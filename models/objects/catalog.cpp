@@ -12,13 +12,13 @@ namespace {
 constexpr std::string_view kGpuResource = "nvidia.com/gpu";
 
 // Every real node has these, and pods often select by them.
-Labels labels_of(const NodeGroupSpec& group) {
-  Labels labels = group.node.labels;
+Labels labels_of(const ShapeSpec& shape) {
+  Labels labels = shape.node.labels;
   labels.emplace(kHostnameLabel, "");
   labels.emplace("kubernetes.io/os", "linux");
   labels.emplace("kubernetes.io/arch", "amd64");
-  if (!group.zone.empty()) labels.insert_or_assign(std::string(kZoneLabel), group.zone);
-  if (!group.machine_type.empty()) labels.emplace("node.kubernetes.io/instance-type", group.machine_type);
+  if (!shape.zone.empty()) labels.insert_or_assign(std::string(kZoneLabel), shape.zone);
+  if (!shape.machine_type.empty()) labels.emplace("node.kubernetes.io/instance-type", shape.machine_type);
   return labels;
 }
 
@@ -28,7 +28,8 @@ bool tolerates_all(const WorkloadSpec& workload, const std::vector<Taint>& taint
   });
 }
 
-Match match_of(const WorkloadSpec& workload, const NodeSpec& node, const Labels& labels) {
+Match match_of(const WorkloadSpec& workload, const NodeSpec& node) {
+  const Labels& labels = node.labels;
   const auto holds = [&](const SelectorTerm& term) { return matches(term, labels); };
   const std::vector<SelectorTerm>& required = workload.affinity.required_nodes;
   Match match;
@@ -47,13 +48,14 @@ Match match_of(const WorkloadSpec& workload, const NodeSpec& node, const Labels&
 
 }  // namespace
 
-Catalog::Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> workloads)
+Catalog::Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> workloads,
+                 const std::vector<ShapeSpec>& more_shapes)
     : groups_(std::move(groups)), workloads_(std::move(workloads)) {
   name_resources();
   describe_workloads();
-  describe_groups();
+  describe_shapes(more_shapes);
   match_workloads();
-  find_shapes();
+  find_equivalence_classes();
 }
 
 void Catalog::name_resources() {
@@ -85,53 +87,57 @@ void Catalog::describe_workloads() {
   }
 }
 
-void Catalog::describe_groups() {
+void Catalog::describe_shapes(const std::vector<ShapeSpec>& more_shapes) {
   std::map<std::string, int> zones;
-  for (const NodeGroupSpec& group : groups_) {
-    GroupFacts& facts = group_facts_.emplace_back();
-    facts.allocatable = facts.room = to_resources(group.node.allocatable);
-    facts.labels = labels_of(group);
-    if (const auto zone = facts.labels.find(kZoneLabel); zone != facts.labels.end()) {
-      facts.zone = zones.emplace(zone->second, static_cast<int>(zones.size())).first->second;
+  const auto add = [&](const ShapeSpec& spec) {
+    Shape& shape = shapes_.emplace_back();
+    shape.node = spec.node;
+    shape.node.labels = labels_of(spec);
+    shape.allocatable = shape.room = to_resources(spec.node.allocatable);
+    if (const auto zone = shape.node.labels.find(kZoneLabel); zone != shape.node.labels.end()) {
+      shape.zone = zones.emplace(zone->second, static_cast<int>(zones.size())).first->second;
     }
-  }
+  };
+  for (const NodeGroupSpec& group : groups_) add({group.node, group.zone, group.machine_type});
+  std::ranges::for_each(more_shapes, add);
+  shape_count_ = shapes_.size();
   zones_ = static_cast<int>(zones.size());
 }
 
 void Catalog::match_workloads() {
-  matches_.reserve(workloads_.size() * groups_.size());
+  matches_.reserve(workloads_.size() * shapes_.size());
   for (size_t index = 0; index < workloads_.size(); ++index) {
     const WorkloadId workload = WorkloadId::at(index);
-    for (size_t group = 0; group < groups_.size(); ++group) {
-      GroupFacts& facts = group_facts_[group];
-      matches_.push_back(match_of(spec(workload), groups_[group].node, facts.labels));
-      if (is_daemon_set(workload) && matches_.back().allowed() && facts.room.holds(request(workload))) {
-        facts.daemon_sets.push_back(workload);
-        facts.room -= request(workload);
+    for (Shape& shape : shapes_) {
+      matches_.push_back(match_of(spec(workload), shape.node));
+      if (is_daemon_set(workload) && matches_.back().allowed() && shape.room.holds(request(workload))) {
+        shape.daemon_sets.push_back(workload);
+        shape.room -= request(workload);
       }
     }
   }
 }
 
-void Catalog::find_shapes() {
-  std::map<std::pair<Resources, std::vector<Match>>, int> shapes;
+void Catalog::find_equivalence_classes() {
+  std::map<std::pair<Resources, std::vector<Match>>, int> classes;
   auto row = matches_.begin();
   for (size_t index = 0; index < workloads_.size(); ++index) {
-    const auto first = std::exchange(row, row + std::ssize(groups_));
-    const auto next = static_cast<int>(shapes.size());
-    workload_facts_[index].shape = shapes.try_emplace({requests_[index], {first, row}}, next).first->second;
+    const auto first = std::exchange(row, row + std::ssize(shapes_));
+    const auto next = static_cast<int>(classes.size());
+    workload_facts_[index].equivalence_class =
+        classes.try_emplace({requests_[index], {first, row}}, next).first->second;
   }
 }
 
-double Catalog::utilization(GroupId group, const Resources& used, const Resources& daemons,
+double Catalog::utilization(ShapeId shape, const Resources& used, const Resources& daemons,
                             bool ignore_daemons) const {
   const auto share = [&](size_t kind) {
     const int64_t ignored = ignore_daemons ? daemons.amount[kind] : 0;
-    const int64_t offered = allocatable(group).amount[kind] - ignored;
+    const int64_t offered = allocatable(shape).amount[kind] - ignored;
     if (offered <= 0) return 0.0;
     return static_cast<double>(used.amount[kind] - ignored) / static_cast<double>(offered);
   };
-  return has_gpu(group) ? share(gpu_) : std::max(share(Resources::kCpu), share(Resources::kMemory));
+  return has_gpu(shape) ? share(gpu_) : std::max(share(Resources::kCpu), share(Resources::kMemory));
 }
 
 }  // namespace scalerace

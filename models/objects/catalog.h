@@ -10,10 +10,10 @@
 
 namespace scalerace {
 
-// How a workload's pods stand to a group's nodes, from labels and taints alone.
+// How a workload's pods match a node shape, by labels and taints alone.
 struct Match {
   bool selected = false;   // by the node selector and required node affinity
-  bool tolerated = false;  // the group's lasting taints
+  bool tolerated = false;  // the node's permanent taints
   bool tolerates_startup = false;
   int16_t preference = 0;       // the weights of the preferred node affinity terms that hold
   int16_t disliked_taints = 0;  // PreferNoSchedule taints that are not tolerated
@@ -22,61 +22,81 @@ struct Match {
   auto operator<=>(const Match&) const = default;
 };
 
-// All that is fixed about a scenario's groups and workloads, worked out once for every run of it, so that
-// no name is compared while it runs.
+// A kind of node: its size, labels, taints and zone. The nodes of one group can have different shapes.
+struct ShapeSpec {
+  NodeSpec node;
+  std::string zone;
+  std::string machine_type;
+};
+
+// All that is fixed about a scenario's groups, node shapes and workloads. It is computed once for all runs,
+// so that no names are compared during a run.
 class Catalog {
  public:
-  Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> workloads);
+  // Each group's template is a shape. The ids of `more_shapes` follow those of the templates.
+  Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> workloads,
+          const std::vector<ShapeSpec>& more_shapes = {});
 
   const std::vector<NodeGroupSpec>& groups() const { return groups_; }
   const std::vector<WorkloadSpec>& workloads() const { return workloads_; }
   const NodeGroupSpec& spec(GroupId group) const { return groups_[group.index()]; }
   const WorkloadSpec& spec(WorkloadId workload) const { return workloads_[workload.index()]; }
 
-  const Resources& allocatable(GroupId group) const { return group_facts_[group.index()].allocatable; }
-  // What a fresh node has left beside its DaemonSet pods.
-  const Resources& room(GroupId group) const { return group_facts_[group.index()].room; }
-  const std::vector<WorkloadId>& daemon_sets(GroupId group) const {
-    return group_facts_[group.index()].daemon_sets;
+  // What an autoscaler expects a new node of the group to be. For an existing node, use that node's shape.
+  static ShapeId template_shape(GroupId group) { return ShapeId::at(group.index()); }
+  size_t shapes() const { return shape_count_; }
+
+  const Resources& allocatable(ShapeId shape) const { return shapes_[shape.index()].allocatable; }
+  const std::vector<WorkloadId>& daemon_sets(ShapeId shape) const {
+    return shapes_[shape.index()].daemon_sets;
   }
-  // With those of the zone and the machine type.
-  const Labels& labels(GroupId group) const { return group_facts_[group.index()].labels; }
-  // From 0 to zones() - 1, or -1 for a group without a zone label.
-  int zone(GroupId group) const { return group_facts_[group.index()].zone; }
+  // These include the labels for the zone and the machine type.
+  const Labels& labels(ShapeId shape) const { return shapes_[shape.index()].node.labels; }
+  const std::vector<Taint>& startup_taints(ShapeId shape) const {
+    return shapes_[shape.index()].node.startup_taints;
+  }
+  // From 0 to zones() - 1, or -1 for a shape without a zone label.
+  int zone(ShapeId shape) const { return shapes_[shape.index()].zone; }
   int zones() const { return zones_; }
 
   const Resources& request(WorkloadId workload) const { return requests_[workload.index()]; }
-  // The same for workloads whose request and matches are the same, and counted from 0.
-  int shape(WorkloadId workload) const { return workload_facts_[workload.index()].shape; }
+  // Workloads with equal requests and matches are in one class. Classes are numbered from 0.
+  int equivalence_class(WorkloadId workload) const {
+    return workload_facts_[workload.index()].equivalence_class;
+  }
   int priority(WorkloadId workload) const { return workload_facts_[workload.index()].priority; }
   bool is_daemon_set(WorkloadId workload) const { return workload_facts_[workload.index()].daemon_set; }
-  const Match& match(WorkloadId workload, GroupId group) const {
-    return matches_[workload.index() * group_count_ + group.index()];
-  }
-  // Whether a fresh node of the group holds one of the workload's pods beside its DaemonSet pods.
-  bool fits(WorkloadId workload, GroupId group) const {
-    return match(workload, group).allowed() && room(group).holds(request(workload));
+  const Match& match(WorkloadId workload, ShapeId shape) const {
+    return matches_[workload.index() * shape_count_ + shape.index()];
   }
 
-  // The autoscaler's measure: the larger of the cpu and memory shares, or on a GPU node that of the GPUs.
+  // What the group's template has left beside its DaemonSet pods.
+  const Resources& room(GroupId group) const { return shapes_[template_shape(group).index()].room; }
+  // Whether the group's template can hold one of the workload's pods.
+  bool fits(WorkloadId workload, GroupId group) const {
+    return match(workload, template_shape(group)).allowed() && room(group).holds(request(workload));
+  }
+
+  // Upstream: utilization.Calculate.
+  // The larger of the cpu and memory shares, or on a GPU node that of the GPUs.
   // `used` includes the DaemonSet pods' `daemons`; if they are ignored they leave both sides.
-  double utilization(GroupId group, const Resources& used, const Resources& daemons,
+  double utilization(ShapeId shape, const Resources& used, const Resources& daemons,
                      bool ignore_daemons) const;
-  bool has_gpu(GroupId group) const { return gpu_ != 0 && allocatable(group).amount[gpu_] > 0; }
+  bool has_gpu(ShapeId shape) const { return gpu_ != 0 && allocatable(shape).amount[gpu_] > 0; }
   bool wants_gpu(WorkloadId workload) const { return gpu_ != 0 && request(workload).amount[gpu_] > 0; }
 
  private:
-  struct GroupFacts {
+  struct Shape {
+    NodeSpec node;
     Resources allocatable;
     Resources room;
     std::vector<WorkloadId> daemon_sets;
-    Labels labels;
     int zone = -1;
   };
 
   // What is asked for every pod, apart from the large specs.
   struct WorkloadFacts {
-    int shape = 0;
+    int equivalence_class = 0;
     int priority = 0;
     bool daemon_set = false;
   };
@@ -84,17 +104,17 @@ class Catalog {
   void name_resources();
   void describe_workloads();
   Resources to_resources(const ResourceList& list) const;
-  void describe_groups();
+  void describe_shapes(const std::vector<ShapeSpec>& more_shapes);
   void match_workloads();
-  void find_shapes();
+  void find_equivalence_classes();
 
   std::vector<NodeGroupSpec> groups_;
   std::vector<WorkloadSpec> workloads_;
-  size_t group_count_ = groups_.size();  // asked too often to be divided out each time
+  size_t shape_count_ = 0;  // read too often to compute from `shapes_` each time
   std::vector<std::string> resource_names_{"cpu", "memory", "pods"};
   size_t gpu_ = 0;  // its position among them, or 0
   int zones_ = 0;
-  std::vector<GroupFacts> group_facts_;
+  std::vector<Shape> shapes_;
   std::vector<WorkloadFacts> workload_facts_;
   std::vector<Resources> requests_;
   std::vector<Match> matches_;

@@ -84,7 +84,7 @@ workloads:
   CHECK(spread_with("5").last("nodeGroups.b.target") == 2);
 }
 
-TEST_CASE("a pod preempts no more lesser pods than it needs") {
+TEST_CASE("a pod preempts no more lower-priority pods than it needs") {
   const Simulated run = on_fixed_nodes(1, R"(
 workloads:
   - {name: filler, replicas: 4, priority: -1, requests: {cpu: 1}, stopTime: 20s}

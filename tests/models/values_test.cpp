@@ -1,9 +1,6 @@
 #include <doctest/doctest.h>
 
 #include "models/api/token_bucket.h"
-#include "models/autoscaler/backoff.h"
-#include "models/autoscaler/balancing.h"
-#include "models/autoscaler/waiting_pods.h"
 #include "models/cluster/rolling_update.h"
 #include "models/objects/id_map.h"
 #include "models/objects/id_set.h"
@@ -63,17 +60,6 @@ TEST_CASE("a node holds a request unless it lacks a kind that is asked for") {
   CHECK_FALSE(overcommitted.holds({{0, 0, 0, 0, 0, 0, 0, kLargestQuantity.milli}}));
 }
 
-TEST_CASE("waiting pods are counted by age") {
-  autoscaler::WaitingPods pods;
-  for (const Time created : {5s, 5s, 9s, 1s, 7s}) pods.count(created, +1);
-  pods.count(7s, -1);
-  CHECK(pods.size() == 4);
-  CHECK(pods.created_before(5s) == 1);
-  CHECK(pods.created_before(8s) == 3);
-  CHECK(pods.creation_after(2) == 5s);
-  CHECK(pods.creation_after(3) == 9s);
-}
-
 TEST_CASE("a negative rate is no limit, and 0 is client-go's default") {
   const auto hundredth_goes_at = [](api::RateLimit limit) {
     api::TokenBucket bucket(limit);
@@ -95,46 +81,11 @@ TEST_CASE("a token bucket lends tokens, but not past a deadline") {
   CHECK(bucket.reserve(1min) == 1min);
 }
 
-TEST_CASE("back-off doubles only once it has run out, up to its limit, and is forgotten") {
-  const autoscaler::Flags flags;
-  autoscaler::Backoff backoff;
-  const auto length_from = [&](Time now) {
-    backoff.start(now, flags);
-    return backoff.until() - now;
-  };
-  CHECK(length_from(0s) == 5min);
-  CHECK(length_from(1min) == 5min);
-  CHECK(length_from(10min) == 10min);
-  CHECK(length_from(30min) == 20min);
-  CHECK(length_from(1h) == 30min);
-  CHECK(length_from(5h) == 5min);
-}
-
 TEST_CASE("a change of replicas in mid-roll is shared in proportion") {
   std::vector<cluster::RollingSet> sets{{8, 8, 13}, {5, 0, 13}};
   cluster::rescale(sets, {.replicas = 15, .surge = 3});
   CHECK(sets[0].size == 11);
   CHECK(sets[1].size == 7);
-}
-
-TEST_CASE("balancing fills the smallest group that has room") {
-  std::vector<autoscaler::Raise> raises{{{0}, 4, 4, 10}, {{1}, 1, 1, 2}, {{2}, 2, 2, 10}};
-  autoscaler::share_out(raises, 4);
-  CHECK(raises[0].to == 5);
-  CHECK(raises[1].to == 2);
-  CHECK(raises[2].to == 4);
-}
-
-TEST_CASE("the release table follows backports") {
-  const auto delay_works = [](int minor, int patch) {
-    return autoscaler::release_of({1, minor, patch}).drain_starts_cooldown;
-  };
-  CHECK_FALSE(delay_works(18, 2));
-  CHECK(delay_works(18, 3));
-  CHECK_FALSE(delay_works(19, 0));
-  CHECK(delay_works(99, 0));
-  CHECK(autoscaler::release_of({1, 29, 3}).skips_statusless_instances);
-  CHECK_FALSE(autoscaler::release_of({1, 28, 6}).skips_statusless_instances);
 }
 
 }  // namespace

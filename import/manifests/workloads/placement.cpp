@@ -62,7 +62,7 @@ class FirstFit {
     const WorkloadSpec& spec = catalog_.spec(workload);
     std::map<int, std::vector<GroupId>> by_zone;
     for (const GroupId group : homes_of(workload, catalog_)) {
-      by_zone[needs_every_zone(spec) ? catalog_.zone(group) : 0].push_back(group);
+      by_zone[needs_every_zone(spec) ? catalog_.zone(Catalog::template_shape(group)) : 0].push_back(group);
     }
     int left = spec.replicas;
     int zones = static_cast<int>(by_zone.size());
@@ -102,7 +102,8 @@ class FirstFit {
   std::tuple<bool, int64_t, bool, int64_t, int> reluctance(GroupId group) const {
     const NodeGroupSpec& spec = groups_[group.index()];
     return {!can_grow(group), -int64_t{spec.priority.value_or(std::numeric_limits<int>::min())},
-            catalog_.has_gpu(group), catalog_.allocatable(group).cpu(), spec.size};
+            catalog_.has_gpu(Catalog::template_shape(group)),
+            catalog_.allocatable(Catalog::template_shape(group)).cpu(), spec.size};
   }
 
   Catalog catalog_;
@@ -127,7 +128,7 @@ void warn_of_homeless_workloads(const Scenario& scenario, Remarks& warnings) {
     if (catalog.is_daemon_set(id) || workload.replicas == 0 || !homes_of(id, catalog).empty()) continue;
     bool is_allowed = false;
     for (size_t group = 0; group < scenario.groups.size(); ++group)
-      is_allowed |= catalog.match(id, GroupId::at(group)).allowed();
+      is_allowed |= catalog.match(id, Catalog::template_shape(GroupId::at(group))).allowed();
     warnings.add_about(
         workload.name,
         is_allowed ? "the pods stay pending: they request more than any node has beside its DaemonSet pods."

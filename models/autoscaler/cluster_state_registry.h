@@ -9,39 +9,39 @@
 
 namespace scalerace::autoscaler {
 
-// The cluster state registry: what the autoscaler believes of each group, and of its own orders.
-class Registry {
+// What the autoscaler believes about each group, and its open scale-up requests.
+class ClusterStateRegistry {
  public:
-  explicit Registry(Context& context);
+  explicit ClusterStateRegistry(Context& context);
 
   void update(Time now);
   void refresh_instance_lists();
 
-  Census& census(GroupId group) { return of(group).census; }
-  const Census& census(GroupId group) const { return of(group).census; }
+  Readiness& readiness(GroupId group) { return of(group).readiness; }
+  const Readiness& readiness(GroupId group) const { return of(group).readiness; }
   int upcoming(GroupId group) const { return of(group).seen.upcoming; }
-  RecordId belief(GroupId group) const { return of(group).seen_record; }
+  RecordId last_report(GroupId group) const { return of(group).seen_record; }
   int ready_nodes() const { return total_.ready; }
   int registered_nodes() const { return total_.registered(); }
-  // Changes with any group's census.
+  // Changes with any group's readiness.
   uint64_t version() const { return version_; }
 
   bool cluster_healthy() const;
   bool healthy(GroupId group) const;
   const Backoff& backoff(GroupId group) const { return of(group).backoff; }
 
-  void register_order(GroupId group, int increase, Time now);
-  void register_failure(GroupId group, OrderOutcome outcome, Time now);
+  void register_scale_up(GroupId group, int increase, Time now);
+  void register_failed_scale_up(GroupId group, OrderOutcome outcome, Time now);
   // Reads the targets again, as a scale-up does as soon as its write returns.
-  void reread_targets();
+  void recalculate();
 
   // By how much the target has exceeded the registered nodes for longer than a node may take; else 0.
   int lasting_shortfall(GroupId group, Time now) const;
-  // What is left of an order that the last update found timed out.
+  // What is left of a scale-up request that the last update found timed out.
   int timed_out_increase(GroupId group) const { return of(group).timed_out_increase; }
 
  private:
-  struct Order {
+  struct ScaleUpRequest {
     int increase = 0;
     Time deadline{};
   };
@@ -51,9 +51,9 @@ class Registry {
     Time since{};
   };
   struct Group {
-    Census census;
+    Readiness readiness;
     int target = 0;
-    std::optional<Order> order;
+    std::optional<ScaleUpRequest> request;
     int timed_out_increase = 0;
     Backoff backoff;
     std::optional<IncorrectSize> incorrect;
@@ -61,23 +61,25 @@ class Registry {
     RecordId seen_record;
 
     bool awaits_nodes() const {
-      return target > census.managed().registered() - census.managed().not_started;
+      return target > readiness.managed().registered() - readiness.managed().not_started;
     }
-    bool scaling_up() const { return order && awaits_nodes(); }
-    int least_nodes() const { return target - census.long_unregistered() - (order ? order->increase : 0); }
+    bool scaling_up() const { return request && awaits_nodes(); }
+    int least_nodes() const {
+      return target - readiness.long_unregistered() - (request ? request->increase : 0);
+    }
   };
 
   Group& of(GroupId group) { return groups_[group.index()]; }
   const Group& of(GroupId group) const { return groups_[group.index()]; }
-  void update_order(GroupId id, Time now);
+  void update_scale_request(GroupId id, Time now);
   void update_incorrect_size(Group& group, Time now) const;
   int count_upcoming(GroupId id, Time now) const;
   void report(GroupId id, Time now);
-  void report_order(GroupId id, OrderOutcome outcome);
+  void report_request(GroupId id, OrderOutcome outcome);
 
   Context& context_;
   std::vector<Group> groups_;
-  Buckets total_;
+  NodeCounts total_;
   int total_long_unregistered_ = 0;
   uint64_t version_ = 0;
 };

@@ -55,7 +55,7 @@ TEST_CASE("the expanders") {
   CHECK(group_grown_by("new-pod-scale-up-delay: 5m") == "none");
 }
 
-TEST_CASE("balancing shares an order among zones, within the cluster's limit") {
+TEST_CASE("balancing shares a scale-up among zones, within the cluster's limit") {
   const Simulated run(R"(
 duration: 10m
 autoscaler: {flags: {balance-similar-node-groups: true, max-nodes-total: 6}}
@@ -78,7 +78,7 @@ events: [{at: 5s, do: resize, nodeGroup: pool, size: 1}])")
   CHECK(with("false") == 1);
 }
 
-TEST_CASE("in 1.36, nodes that it is deleting do not fulfil the autoscaler's next order") {
+TEST_CASE("in 1.36, nodes that it is deleting do not fulfil the autoscaler's next scale-up") {
   const Simulated run(R"(
 duration: 6m
 autoscaler: {version: 1.36.1, flags: {scale-down-unneeded-time: 1m}}

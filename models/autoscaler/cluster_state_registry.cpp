@@ -1,0 +1,180 @@
+#include "models/autoscaler/cluster_state_registry.h"
+
+#include <algorithm>
+
+namespace scalerace::autoscaler {
+namespace {
+
+bool too_many(int unready, int of_nodes, const Flags& flags) {
+  return unready > flags.ok_total_unready_count &&
+         unready > flags.max_total_unready_percentage / 100 * of_nodes;
+}
+
+}  // namespace
+
+ClusterStateRegistry::ClusterStateRegistry(Context& context) : context_(context) {
+  groups_.reserve(context.catalog.groups().size());
+  for (size_t index = 0; index < context.catalog.groups().size(); ++index) {
+    groups_.push_back({.readiness = Readiness(context, GroupId::at(index))});
+  }
+}
+
+// Upstream: ClusterStateRegistry.RefreshCloudProviderNodeInstancesCache.
+void ClusterStateRegistry::refresh_instance_lists() {
+  for (const GroupId group : context_.groups) readiness(group).fetch_instances();
+}
+
+// Upstream: ClusterStateRegistry.UpdateNodes.
+void ClusterStateRegistry::update(Time now) {
+  // Whether a group is scaling up is judged by the figures of the update before.
+  for (const GroupId id : context_.groups) {
+    if (of(id).scaling_up()) readiness(id).invalidate_instances();
+  }
+  recalculate();
+  total_ = {};
+  total_long_unregistered_ = 0;
+  version_ = 0;
+  for (Group& group : groups_) {
+    group.readiness.update(now);
+    const NodeCounts& nodes = group.readiness.all();
+    total_ = {total_.deleted + nodes.deleted, total_.ready + nodes.ready,
+              total_.not_started + nodes.not_started, total_.unready + nodes.unready};
+    total_long_unregistered_ += group.readiness.long_unregistered();
+    version_ += group.readiness.version();
+  }
+  for (const GroupId id : context_.groups) {
+    update_scale_request(id, now);
+    update_incorrect_size(of(id), now);
+    report(id, now);
+  }
+}
+
+// Upstream: ClusterStateRegistry.Recalculate.
+void ClusterStateRegistry::recalculate() {
+  for (const GroupId id : context_.groups) of(id).target = context_.provider(id).target(id);
+}
+
+// Upstream: ClusterStateRegistry.updateScaleRequests and handleInstanceCreationErrors.
+void ClusterStateRegistry::update_scale_request(GroupId id, Time now) {
+  Group& group = of(id);
+  group.timed_out_increase = 0;
+  if (!group.request) return;
+  // Where only an open scale-up request makes nodes upcoming, nodes that are being deleted must not fulfil
+  // it.
+  const NodeCounts& nodes = group.readiness.managed();
+  const bool none_upcoming =
+      group.target <= nodes.ready + nodes.unready + group.readiness.long_unregistered();
+  if (context_.release.upcoming_needs_request ? none_upcoming : !group.awaits_nodes()) {
+    group.request.reset();
+    if (context_.release.fulfilment_clears_backoff) group.backoff = {};
+    report_request(id, OrderOutcome::kFulfilled);
+  } else if (group.request->deadline < now) {
+    group.timed_out_increase = std::exchange(group.request, std::nullopt)->increase;
+    register_failed_scale_up(id, OrderOutcome::kTimedOut, now);
+  } else if (group.readiness.new_errors() > 0) {
+    group.request->increase -= group.readiness.new_errors();
+    if (group.request->increase <= 0) group.request.reset();
+    register_failed_scale_up(id, OrderOutcome::kCreateErrors, now);
+  }
+}
+
+// Upstream: ClusterStateRegistry.RegisterScaleUp.
+void ClusterStateRegistry::register_scale_up(GroupId group, int increase, Time now) {
+  ensure(increase > 0, "a scale-up adds nodes");
+  std::optional<ScaleUpRequest>& request = of(group).request;
+  request = ScaleUpRequest{increase + (request ? request->increase : 0),
+                           now + context_.flags_of(group).max_node_provision_time};
+  report_request(group, OrderOutcome::kOpened);
+}
+
+// Upstream: ClusterStateRegistry.RegisterFailedScaleUp.
+void ClusterStateRegistry::register_failed_scale_up(GroupId group, OrderOutcome outcome, Time now) {
+  of(group).backoff.start(now, context_.flags);
+  report_request(group, outcome);
+}
+
+// Upstream: ClusterStateRegistry.updateIncorrectNodeGroupSizes.
+// A surplus is never repaired, so only a shortfall starts the clock.
+void ClusterStateRegistry::update_incorrect_size(Group& group, Time now) const {
+  const int registered = group.readiness.managed().registered();
+  const int unregistered = group.readiness.unregistered() + group.readiness.long_unregistered();
+  const int least =
+      context_.release.sizes_judged_by_target ? group.target - unregistered : group.least_nodes();
+  if (registered + unregistered == 0 || registered >= least) {
+    group.incorrect.reset();
+  } else if (!group.incorrect || group.incorrect->registered != registered ||
+             group.incorrect->target != group.target) {
+    group.incorrect = {registered, group.target, now};
+  }
+}
+
+int ClusterStateRegistry::lasting_shortfall(GroupId group, Time now) const {
+  const std::optional<IncorrectSize>& incorrect = of(group).incorrect;
+  const bool lasted = incorrect && incorrect->since + context_.flags_of(group).max_node_provision_time < now;
+  return lasted ? incorrect->target - incorrect->registered : 0;
+}
+
+// Upstream: ClusterStateRegistry.GetUpcomingNodes.
+int ClusterStateRegistry::count_upcoming(GroupId id, Time now) const {
+  const Group& group = of(id);
+  const Readiness& counted = group.readiness;
+  const NodeCounts& nodes = counted.managed();
+  const UpcomingQuestion question{id,
+                                  group.target,
+                                  nodes.ready,
+                                  nodes.unready,
+                                  counted.long_unregistered(),
+                                  counted.departing(),
+                                  counted.failed()};
+  if (const std::optional<int> answer = context_.policy.upcoming(question)) return *answer;
+  if (context_.release.upcoming_needs_request && (!group.request || group.backoff.active(now))) return 0;
+  const int given_up = context_.release.upcoming_ignores_long_unregistered ? 0 : counted.long_unregistered();
+  return std::max(0, group.target - nodes.ready - nodes.unready - given_up);
+}
+
+// Upstream: ClusterStateRegistry.IsClusterHealthy.
+bool ClusterStateRegistry::cluster_healthy() const {
+  const int unready =
+      total_.unready + (context_.release.unregistered_are_unready ? total_long_unregistered_ : 0);
+  return !too_many(unready, total_.registered(), context_.flags);
+}
+
+// Upstream: ClusterStateRegistry.IsNodeGroupHealthy.
+bool ClusterStateRegistry::healthy(GroupId group) const {
+  const Readiness& counted = readiness(group);
+  const NodeCounts& nodes = counted.managed();
+  if (nodes.registered() + counted.unregistered() + counted.long_unregistered() == 0) {
+    return of(group).target == 0 || of(group).least_nodes() == 0;
+  }
+  return !too_many(of(group).least_nodes() - nodes.ready, nodes.registered() - nodes.deleted, context_.flags);
+}
+
+void ClusterStateRegistry::report(GroupId id, Time now) {
+  Group& group = of(id);
+  const Readiness& counted = group.readiness;
+  const NodeCounts& nodes = counted.managed();
+  const GroupSeen seen{id,
+                       group.target,
+                       nodes.ready,
+                       nodes.unready,
+                       nodes.not_started,
+                       nodes.deleted,
+                       counted.unregistered(),
+                       counted.long_unregistered(),
+                       static_cast<int>(counted.errored().size()),
+                       count_upcoming(id, now)};
+  if (seen == group.seen) return;
+  group.seen = seen;
+  group.seen_record = context_.program.emit(seen, {context_.provider(id).target_cause(id)});
+}
+
+void ClusterStateRegistry::report_request(GroupId id, OrderOutcome outcome) {
+  const Group& group = of(id);
+  const std::vector<Instance>& errored = group.readiness.errored();
+  const RecordId error =
+      outcome == OrderOutcome::kCreateErrors && !errored.empty() ? errored.front().cause : RecordId{};
+  context_.program.emit(OrderChanged{id, outcome, group.request.has_value(), group.backoff.until()},
+                        {context_.provider(id).target_cause(id), error});
+}
+
+}  // namespace scalerace::autoscaler
