@@ -1,11 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
-
-#include "running/policy_choice.h"
 
 namespace scalerace::cli {
 
@@ -33,30 +30,23 @@ struct Option {
 inline Option help_option() { return {"-h,--help", "", "Print this help"}; }
 inline Option version_option() { return {"--version", "", "Print the version"}; }
 
-// All that the parser, the help, the completions and the man page know of a command.
-struct Usage {
+// The parser, the help, the completions and the man page all come from this.
+struct Command {
   std::string name;
   std::string summary;
   std::vector<std::string> examples;  // whole command lines
   std::vector<Option> options;
-};
-
-class Command {
- public:
-  virtual ~Command() = default;
-  // The options write into this command.
-  virtual Usage usage() = 0;
   // Exit::kInterrupted says that it was interrupted and printed no result.
-  virtual Exit run() = 0;
-
-  // Lets the command know the policies that a library user adds.
-  void add_policies(std::vector<NamedPolicy> policies) { policies_.added = std::move(policies); }
-
- protected:
-  PolicyChoice policies_;
+  std::function<Exit()> run;
 };
 
-// In the order of the help.
-std::vector<std::unique_ptr<Command>> all_commands();
+struct Arguments;
+
+// In the order of the help. Their options write into `given`, which they read when they run.
+std::vector<Command> all_commands(Arguments& given);
+
+// Returns the command that the arguments name, having given it its options; or null, having printed the
+// help or the version. Throws InputError.
+const Command* parse(const std::vector<Command>& commands, std::vector<std::string> arguments);
 
 }  // namespace scalerace::cli

@@ -21,15 +21,11 @@ namespace scalerace::cli {
   COMMAND(make_man)
 // clang-format on
 
-#define SCALERACE_DECLARE(make) std::unique_ptr<Command> make();
-#define SCALERACE_ADD(make) commands.push_back(make());
+#define SCALERACE_DECLARE(make) Command make(Arguments& given);
+#define SCALERACE_MAKE(make) make(given),
 
 SCALERACE_COMMANDS(SCALERACE_DECLARE)
 
-std::vector<std::unique_ptr<Command>> all_commands() {
-  std::vector<std::unique_ptr<Command>> commands;
-  SCALERACE_COMMANDS(SCALERACE_ADD)
-  return commands;
-}
+std::vector<Command> all_commands(Arguments& given) { return {SCALERACE_COMMANDS(SCALERACE_MAKE)}; }
 
 }  // namespace scalerace::cli

@@ -90,10 +90,10 @@ void warn(const std::vector<std::string>& messages) {
   for (const std::string& message : messages) warn(message);
 }
 
-Execution batch_execution(std::optional<int> jobs, std::optional<Shard> shard) {
+Execution batch_execution(const Arguments& given) {
   Execution execution{
-      .jobs = jobs.value_or(static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))),
-      .shard = shard.value_or(Shard{}),
+      .jobs = given.jobs.value_or(static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))),
+      .shard = given.shard.value_or(Shard{}),
       .stop = &stop_on_interrupt(),
       .begin_thread = reserve_crash_stack};
   if (is_capable_terminal(STDERR_FILENO)) execution.progress = ProgressLine();

@@ -30,6 +30,6 @@ void warn(const std::vector<std::string>& messages);
 
 // For a batch: all cores by default, progress on a terminal, and a stop at the first Ctrl-C, after which
 // `interrupted()` is true and the program's exit code is Exit::kInterrupted.
-Execution batch_execution(std::optional<int> jobs, std::optional<Shard> shard = {});
+Execution batch_execution(const Arguments& given);
 
 }  // namespace scalerace::cli

@@ -9,7 +9,6 @@
 #include <system_error>
 
 #include "cli/console.h"
-#include "cli/parser/parser.h"
 #include "cli/signals.h"
 #include "input/error_text.h"
 #include "input/files_read.h"
@@ -60,10 +59,11 @@ Exit run_program(const std::vector<std::string>& arguments, const std::vector<Na
     reserve_standard_streams();
     files_read::start_record();
     handle_signals(fault_report("the program crashed", command_line));
-    const std::vector<std::unique_ptr<Command>> commands = all_commands();
-    Command* chosen = parse(commands, arguments);
+    Arguments given;
+    given.policies.added = added;
+    const std::vector<Command> commands = all_commands(given);
+    const Command* chosen = parse(commands, arguments);
     if (chosen == nullptr) return Exit::kClean;
-    chosen->add_policies(added);
     const Exit exit = chosen->run();
     if (!interrupted()) return exit;
     tell(exit == Exit::kInterrupted

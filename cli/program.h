@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "running/policy_choice.h"
 
 namespace scalerace::cli {
 

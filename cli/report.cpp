@@ -30,10 +30,6 @@ std::string comparison_page(CompareResult result, const std::vector<Contest>& co
 
 }  // namespace
 
-Option junit_option(OutputChoice& choice) {
-  return text_option("--junit", "FILE", "Also write the cases as JUnit XML", choice.junit);
-}
-
 reports::JobId begin_job(const PolicyChoice& policies) {
   reports::JobId job;
   job.add(SCALERACE_VERSION);
@@ -41,18 +37,14 @@ reports::JobId begin_job(const PolicyChoice& policies) {
   return job;
 }
 
-void require_plain_shard(const OutputChoice& choice) {
-  const bool formatted = choice.format == Format::kMarkdown || choice.format == Format::kCsv;
-  if (!choice.shard || !(choice.html || choice.junit || formatted)) return;
+Reporter::Reporter(const Arguments& given)
+    : given_(given),
+      html_(open_output(given.html, kPageOutput)),
+      junit_(open_output(given.junit, kJunitOutput)) {
+  const bool formatted = given.format == Format::kMarkdown || given.format == Format::kCsv;
+  if (!given.shard || !(html_ || junit_ || formatted)) return;
   throw InputError({"--shard"}, "a shard is only a part of a result, and is always printed as JSON",
                    "Give --format, --html and --junit to `scalerace merge`.");
-}
-
-Reporter::Reporter(const OutputChoice& choice)
-    : format_(choice.format),
-      html_(open_output(choice.html, kPageOutput)),
-      junit_(open_output(choice.junit, kJunitOutput)) {
-  require_plain_shard(choice);
 }
 
 Exit Reporter::report(const CompareResult& result, const std::vector<Contest>& contests,
@@ -61,25 +53,35 @@ Exit Reporter::report(const CompareResult& result, const std::vector<Contest>& c
   for (const ScenarioComparison& comparison : result.scenarios)
     std::ranges::move(warnings_of(comparison), std::back_inserter(warnings));
   if (html_) html_->commit(comparison_page(result, contests, policies));
-  print_result(result, format_, warnings);
+  print_result(result, given_.format, warnings);
   return Exit::kClean;
 }
 
 Exit Reporter::report(const TestResult& result) {
   if (junit_) junit_->commit(reports::junit(result));
-  print_result(result, format_, reports::basis_of(result).warnings);
+  print_result(result, given_.format, reports::basis_of(result).warnings);
   return result.failed() > 0 ? Exit::kFound : Exit::kClean;
 }
 
 Exit Reporter::report(const SweepResult& result) {
   if (html_) html_->commit(html::sweep_page(result, reports::document(result)));
-  if (format_ == Format::kCsv) {
+  if (given_.format == Format::kCsv) {
     warn(result.scenario.warnings);
     print(reports::csv(result));
   } else {
-    print_result(result, format_, result.scenario.warnings);
+    print_result(result, given_.format, result.scenario.warnings);
   }
   return rank(result).cheapest ? Exit::kClean : Exit::kFound;
+}
+
+Exit Reporter::report(explore::ExploreResult result) {
+  reports::Exploration exploration(std::move(result), given_.out.value_or(kFindingsFolder));
+  for (reports::FiledFinding& finding : exploration.findings)
+    finding.file = save_scenario(finding.file, reports::file_text(exploration.result, finding));
+  print_result(exploration, given_.format, exploration.result.scenario.warnings);
+  if (!exploration.findings.empty()) return Exit::kFound;
+  if (!interrupted()) explore::require_tested(exploration.result);
+  return Exit::kClean;
 }
 
 }  // namespace scalerace::cli

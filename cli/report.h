@@ -13,16 +13,6 @@
 
 namespace scalerace::cli {
 
-// What becomes of a batch's result.
-struct OutputChoice {
-  Format format = Format::kText;
-  std::optional<std::string> html;
-  std::optional<std::string> junit;
-  std::optional<Shard> shard;
-};
-
-Option junit_option(OutputChoice& choice);
-
 // Prints a result as JSON, or as its document. The warnings go to standard error.
 template <class Result>
 void print_result(const Result& result, Format format, const std::vector<std::string>& warnings) {
@@ -30,9 +20,6 @@ void print_result(const Result& result, Format format, const std::vector<std::st
   if (format == Format::kJson) return print(reports::json(result));
   print(reports::document(result), format, warnings);
 }
-
-// Throws if a shard is asked for a report.
-void require_plain_shard(const OutputChoice& choice);
 
 // A job's id, begun with this program's version and the policies' commands, whose names hide some values.
 reports::JobId begin_job(const PolicyChoice& policies);
@@ -48,17 +35,19 @@ Exit print_shard(const std::string& command, Shard shard, const reports::JobId& 
 // Reports the result of a whole batch, run here or merged from shards, and gives its exit code.
 class Reporter {
  public:
-  // Opens the files at once, so that a bad path costs no run.
-  explicit Reporter(const OutputChoice& choice);
+  // Opens the files at once, so that a bad path costs no run. Throws if a shard is asked for a report.
+  explicit Reporter(const Arguments& given);
 
   // Only a page needs the contests and the policies: it replays the shown seeds.
   Exit report(const CompareResult& result, const std::vector<Contest>& contests,
               const std::vector<NamedPolicy>& policies);
   Exit report(const TestResult& result);
   Exit report(const SweepResult& result);
+  // Also writes the findings into the folder of --out.
+  Exit report(explore::ExploreResult result);
 
  private:
-  Format format_;
+  const Arguments& given_;
   std::optional<OutputFile> html_;
   std::optional<OutputFile> junit_;
 };

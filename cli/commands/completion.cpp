@@ -1,34 +1,26 @@
 #include "cli/console.h"
-#include "cli/manual/completions.h"
 #include "cli/manual/offers.h"
 
 namespace scalerace::cli {
 namespace {
 
-class CompletionCommand : public Command {
- public:
-  Usage usage() override {
-    Option shell = required(text_option("SHELL", "", "One of bash, fish, zsh", shell_));
-    shell.choices = {"bash", "fish", "zsh"};
-    return {"completion",
-            "Print the script that completes commands, options and names in a shell",
-            {"source <(scalerace completion bash)", "scalerace completion fish | source"},
-            {shell}};
-  }
-
-  Exit run() override {
-    if (shell_ == "bash") print(bash_completion(all_usages()));
-    if (shell_ == "fish") print(fish_completion(all_usages()));
-    if (shell_ == "zsh") print(zsh_completion(all_usages()));
-    return Exit::kClean;
-  }
-
- private:
-  std::optional<std::string> shell_;
-};
+Exit run_completion(const Arguments& given) {
+  if (given.name == "bash") print(bash_completion(documented_commands()));
+  if (given.name == "fish") print(fish_completion(documented_commands()));
+  if (given.name == "zsh") print(zsh_completion(documented_commands()));
+  return Exit::kClean;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_completion() { return std::make_unique<CompletionCommand>(); }
+Command make_completion(Arguments& given) {
+  Option shell = required(text_option("SHELL", "", "One of bash, fish, zsh", given.name));
+  shell.choices = {"bash", "fish", "zsh"};
+  return {"completion",
+          "Print the script that completes commands, options and names in a shell",
+          {"source <(scalerace completion bash)", "scalerace completion fish | source"},
+          {shell},
+          [&given] { return run_completion(given); }};
+}
 
 }  // namespace scalerace::cli

@@ -21,82 +21,70 @@ void require_files(const std::string& option, const std::vector<std::string>& pa
   }
 }
 
-class DiffCommand : public Command {
- public:
-  Usage usage() override {
-    const Option allow{"--allow", "METRIC=+N%",
-                       "How far a median may rise, in per cent (default: 10) or as +N; may repeat",
-                       [this](const std::string& text) { parse_allowance(text, request_.allowances); }, true};
-    Option common = manifests_option(load_);
-    common.help = "Manifests that both sides share; may repeat";
-    return {"diff",
-            "Find what a change to your manifests makes worse",
-            {"scalerace diff --base main/deploy --head deploy --format markdown",
-             "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow nodeHours=+25%"},
-            {list_option("SCENARIO", "", "Files or folders; without any, probes sized from the base", paths_),
-             required(
-                 list_option("--base", "PATH", "The manifests before the change; may repeat", request_.base)),
-             required(list_option("--head", "PATH", "The manifests after it; may repeat", request_.head)),
-             allow, common, set_option(load_), policy_option(policies_), candidate_option(policies_),
-             seed_option(seeds_), seeds_option(seeds_, "10"), format_option(format_),
-             text_option("--out", "DIR", "Save the probes there, as scenarios", out_), jobs_option(jobs_)}};
+void complete_request(const Arguments& given, DiffRequest& request) {
+  require_files("--base", request.base);
+  require_files("--head", request.head);
+  if (request.base == request.head) warn("--base and --head name the same files, so nothing can differ");
+  if (given.paths.empty() && std::ranges::count(given.load.overrides, "duration", &Override::path) > 0) {
+    warn("a probe has its own duration; --set duration holds only for a scenario that you name");
   }
-
-  Exit run() override {
-    request_.policies = policies_;
-    complete_request();
-    const std::optional<DiffResult> result = diff(request_, batch_execution(jobs_));
-    if (!result) return Exit::kInterrupted;
-    print_result(*result, format_, reports::basis_of(*result).warnings);
-    if (result->tested_nothing()) {
-      throw InputError({}, "settings changed, but none was exercised, so a pass would prove nothing",
-                       fmt::format("Name a scenario in which they matter and that does not override them, or "
-                                   "accept them untested with --set '{}'",
-                                   result->leave_untested()));
-    }
-    return result->worse() ? Exit::kFound : Exit::kClean;
+  for (std::vector<std::string>* side : {&request.base, &request.head}) {
+    side->insert(side->end(), given.load.manifests.begin(), given.load.manifests.end());
   }
-
- private:
-  void complete_request() {
-    require_files("--base", request_.base);
-    require_files("--head", request_.head);
-    if (request_.base == request_.head) warn("--base and --head name the same files, so nothing can differ");
-    if (paths_.empty() && std::ranges::count(load_.overrides, "duration", &Override::path) > 0) {
-      warn("a probe has its own duration; --set duration holds only for a scenario that you name");
-    }
-    for (std::vector<std::string>* side : {&request_.base, &request_.head}) {
-      side->insert(side->end(), load_.manifests.begin(), load_.manifests.end());
-    }
-    // Each side reads the scenarios, and the shared manifests, for itself.
-    const auto from_input = [](const std::vector<std::string>& paths) {
-      return std::ranges::count(paths, "-");
-    };
-    if (from_input(request_.base) + from_input(request_.head) + 2 * from_input(paths_) > 1) {
-      throw InputError({}, "standard input can be read only once, as --base or as --head",
-                       "Save it to a file, and name that.");
-    }
-    request_.scenarios = find_scenarios(paths_).scenarios;
-    request_.overrides = load_.overrides;
-    request_.seeds = seeds_.seeds();
-    if (!out_) return;
-    request_.save_probe = [this](const Scenario& probe, const std::string& side) {
-      return save_scenario(std::filesystem::path(*out_) / fmt::format("{}-{}.yaml", probe.name, side),
-                           to_yaml(to_value(probe, Detail::kCompact)));
-    };
+  // Each side reads the scenarios, and the shared manifests, for itself.
+  const auto from_input = [](const std::vector<std::string>& paths) {
+    return std::ranges::count(paths, "-");
+  };
+  if (from_input(request.base) + from_input(request.head) + 2 * from_input(given.paths) > 1) {
+    throw InputError({}, "standard input can be read only once, as --base or as --head",
+                     "Save it to a file, and name that.");
   }
+  request.scenarios = find_scenarios(given.paths).scenarios;
+  request.overrides = given.load.overrides;
+  request.policies = given.policies;
+  request.seeds = given.seeds();
+  if (!given.out) return;
+  request.save_probe = [&given](const Scenario& probe, const std::string& side) {
+    return save_scenario(std::filesystem::path(*given.out) / fmt::format("{}-{}.yaml", probe.name, side),
+                         to_yaml(to_value(probe, Detail::kCompact)));
+  };
+}
 
-  DiffRequest request_;
-  std::vector<std::string> paths_;
-  LoadRequest load_;
-  SeedChoice seeds_;
-  Format format_ = Format::kText;
-  std::optional<std::string> out_;
-  std::optional<int> jobs_;
-};
+Exit run_diff(const Arguments& given, DiffRequest& request) {
+  complete_request(given, request);
+  const std::optional<DiffResult> result = diff(request, batch_execution(given));
+  if (!result) return Exit::kInterrupted;
+  print_result(*result, given.format, reports::basis_of(*result).warnings);
+  if (result->tested_nothing()) {
+    throw InputError({}, "settings changed, but none was exercised, so a pass would prove nothing",
+                     fmt::format("Name a scenario in which they matter and that does not override them, or "
+                                 "accept them untested with --set '{}'",
+                                 result->leave_untested()));
+  }
+  return result->worse() ? Exit::kFound : Exit::kClean;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_diff() { return std::make_unique<DiffCommand>(); }
+Command make_diff(Arguments& given) {
+  const auto request = std::make_shared<DiffRequest>();
+  const Option allow{
+      "--allow", "METRIC=+N%", "How far a median may rise, in per cent (default: 10) or as +N; may repeat",
+      [request](const std::string& text) { parse_allowance(text, request->allowances); }, true};
+  Option common = manifests_option(given);
+  common.help = "Manifests that both sides share; may repeat";
+  return {
+      "diff",
+      "Find what a change to your manifests makes worse",
+      {"scalerace diff --base main/deploy --head deploy --format markdown",
+       "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow nodeHours=+25%"},
+      {list_option("SCENARIO", "", "Files or folders; without any, probes sized from the base", given.paths),
+       required(list_option("--base", "PATH", "The manifests before the change; may repeat", request->base)),
+       required(list_option("--head", "PATH", "The manifests after it; may repeat", request->head)), allow,
+       common, set_option(given), policy_option(given), candidate_option(given), seed_option(given),
+       seeds_option(given, "10"), format_option(given),
+       text_option("--out", "DIR", "Save the probes there, as scenarios", given.out), jobs_option(given)},
+      [&given, request] { return run_diff(given, *request); }};
+}
 
 }  // namespace scalerace::cli

@@ -2,25 +2,17 @@
 #include "scenarios/format/writer.h"
 
 namespace scalerace::cli {
-namespace {
 
-class SchemaCommand : public Command {
- public:
-  Usage usage() override {
-    return {"schema",
-            "Print the JSON Schema of scenario files, for editors",
-            {"scalerace schema > scenario.schema.json"},
-            {}};
-  }
-
-  Exit run() override {
+Command make_schema(Arguments& /*given*/) {
+  const auto run = [] {
     print(scenario_schema());
     return Exit::kClean;
-  }
-};
-
-}  // namespace
-
-std::unique_ptr<Command> make_schema() { return std::make_unique<SchemaCommand>(); }
+  };
+  return {"schema",
+          "Print the JSON Schema of scenario files, for editors",
+          {"scalerace schema > scenario.schema.json"},
+          {},
+          run};
+}
 
 }  // namespace scalerace::cli

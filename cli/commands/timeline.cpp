@@ -25,60 +25,56 @@ bool write_runnable(OutputFile& file, const std::string& path, const std::string
   }
 }
 
-class TimelineCommand : public Command {
- public:
-  Usage usage() override {
-    return {"timeline",
-            "Rebuild an incident from the controllers' logs, and judge it like a run",
-            {"scalerace timeline ca.log mcm.log.gz --format markdown",
-             "scalerace timeline logs/ --to-scenario incident.yaml",
-             "kubectl get events -o json | scalerace timeline -"},
-            {required(list_option("LOG", "", "A log file, a folder of them, or - for standard input",
-                                  request_.paths)),
-             count_option("--year", "The year in which the logs begin, if no line gives it", 1970, 2200,
-                          request_.year),
-             text_option("--tz", "ZONE",
-                         "The zone of times without one, such as Europe/Berlin or +01:00 (default: UTC)",
-                         request_.zone),
-             flag_option("--unread", "Show the lines that are in no known form", show_unread_),
-             text_option("--to-scenario", "FILE", "Also write a scenario that does what the logs show",
-                         scenario_),
-             format_option(format_), html_option(html_)}};
-  }
-
-  Exit run() override {
-    // The outputs are opened afterwards, or their drafts would be among the logs of a folder.
-    const logs::Logs logs = logs::read_logs(request_);
-    std::optional<OutputFile> scenario_file = open_output(scenario_, kScenarioOutput);
-    std::optional<OutputFile> html_file = open_output(html_, kPageOutput);
-    const logs::History history(logs);
-    const Timeline timeline = judge_history(history);
-
-    const bool runnable =
-        scenario_file && write_runnable(*scenario_file, *scenario_, guess_scenario(history));
-    if (html_file)
-      html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, show_unread_})));
-    const reports::TimelineOptions options{format_ != Format::kText, show_unread_};
-    if (format_ == Format::kJson) {
-      print(reports::json(timeline, options));
-    } else {
-      reports::Document report = reports::document(timeline, options);
-      if (runnable) report.command("Replay it", {"scalerace", "run", as_argument(*scenario_)});
-      print(report, format_);
-    }
-    return Exit::kClean;
-  }
-
- private:
-  logs::LogRequest request_;
-  Format format_ = Format::kText;
-  bool show_unread_ = false;
-  std::optional<std::string> scenario_;
-  std::optional<std::string> html_;
+struct TimelineArguments {
+  logs::LogRequest request;
+  bool show_unread = false;
+  std::optional<std::string> scenario;
 };
+
+Exit run_timeline(const Arguments& given, const TimelineArguments& own) {
+  // The outputs are opened afterwards, or their drafts would be among the logs of a folder.
+  const logs::Logs logs = logs::read_logs(own.request);
+  std::optional<OutputFile> scenario_file = open_output(own.scenario, kScenarioOutput);
+  std::optional<OutputFile> html_file = open_output(given.html, kPageOutput);
+  const logs::History history(logs);
+  const Timeline timeline = judge_history(history);
+
+  const bool runnable =
+      scenario_file && write_runnable(*scenario_file, *own.scenario, guess_scenario(history));
+  if (html_file)
+    html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, own.show_unread})));
+  const reports::TimelineOptions options{given.format != Format::kText, own.show_unread};
+  if (given.format == Format::kJson) {
+    print(reports::json(timeline, options));
+  } else {
+    reports::Document report = reports::document(timeline, options);
+    if (runnable) report.command("Replay it", {"scalerace", "run", as_argument(*own.scenario)});
+    print(report, given.format);
+  }
+  return Exit::kClean;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_timeline() { return std::make_unique<TimelineCommand>(); }
+Command make_timeline(Arguments& given) {
+  const auto own = std::make_shared<TimelineArguments>();
+  return {"timeline",
+          "Rebuild an incident from the controllers' logs, and judge it like a run",
+          {"scalerace timeline ca.log mcm.log.gz --format markdown",
+           "scalerace timeline logs/ --to-scenario incident.yaml",
+           "kubectl get events -o json | scalerace timeline -"},
+          {required(list_option("LOG", "", "A log file, a folder of them, or - for standard input",
+                                own->request.paths)),
+           count_option("--year", "The year in which the logs begin, if no line gives it", 1970, 2200,
+                        [own](int year) { own->request.year = year; }),
+           text_option("--tz", "ZONE",
+                       "The zone of times without one, such as Europe/Berlin or +01:00 (default: UTC)",
+                       own->request.zone),
+           flag_option("--unread", "Show the lines that are in no known form", own->show_unread),
+           text_option("--to-scenario", "FILE", "Also write a scenario that does what the logs show",
+                       own->scenario),
+           format_option(given), html_option(given)},
+          [&given, own] { return run_timeline(given, *own); }};
+}
 
 }  // namespace scalerace::cli

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "cli/manual/completions.h"
 #include "cli/manual/offers.h"
 
 namespace scalerace::cli {
@@ -39,7 +38,7 @@ std::string bash_assignments(const Offer& offer) {
 }
 
 // A case for each option that takes a value, and one for everywhere else.
-std::string bash_cases(const Usage& command) {
+std::string bash_cases(const Command& command) {
   std::string cases;
   std::vector<std::string> options;
   Offer arguments;
@@ -60,10 +59,10 @@ std::string bash_cases(const Usage& command) {
 
 }  // namespace
 
-std::string bash_completion(const std::vector<Usage>& commands) {
+std::string bash_completion(const std::vector<Command>& commands) {
   std::vector<std::string> names;
   std::string cases;
-  for (const Usage& command : commands) {
+  for (const Command& command : commands) {
     names.push_back(command.name);
     cases += bash_cases(command);
   }

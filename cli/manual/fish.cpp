@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "cli/manual/completions.h"
 #include "cli/manual/offers.h"
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
@@ -50,9 +49,9 @@ std::string fish_rule(const std::string& command, const Option& option) {
 
 }  // namespace
 
-std::string fish_completion(const std::vector<Usage>& commands) {
+std::string fish_completion(const std::vector<Command>& commands) {
   std::string script = kFishPreamble + fish_rule("", help_option()) + fish_rule("", version_option());
-  for (const Usage& command : commands) {
+  for (const Command& command : commands) {
     script += "\n" +
               reports::shell_command({"complete", "-c", "scalerace", "-n", "__scalerace_in", "-a",
                                       command.name, "-d", command.summary}) +

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "analysis/explore/faults.h"
+#include "cli/options.h"
 #include "input/parse.h"
 #include "policies/registry.h"
 #include "scenarios/format/examples.h"
@@ -40,14 +41,11 @@ Offer offer_for(const Option& option) {
   return {};
 }
 
-std::vector<Usage> all_usages() {
-  std::vector<Usage> usages;
-  for (const std::unique_ptr<Command>& command : all_commands()) {
-    Usage& usage = usages.emplace_back(command->usage());
-    for (Option& option : usage.options) option.take = nullptr;  // its command is about to go
-    usage.options.push_back(help_option());
-  }
-  return usages;
+std::vector<Command> documented_commands() {
+  static Arguments unused;
+  std::vector<Command> commands = all_commands(unused);
+  for (Command& command : commands) command.options.push_back(help_option());
+  return commands;
 }
 
 std::vector<std::string> spellings(const Option& option) {

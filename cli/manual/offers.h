@@ -19,10 +19,15 @@ struct Offer {
 
 Offer offer_for(const Option& option);
 
-// Each command's, with the --help that the parser adds.
-std::vector<Usage> all_usages();
+// Each has the --help that the parser adds. They are not to be parsed or run.
+std::vector<Command> documented_commands();
 
 // `-f` and `--filename`.
 std::vector<std::string> spellings(const Option& option);
+
+// Each script is whole in itself: it never runs the program.
+std::string bash_completion(const std::vector<Command>& commands);
+std::string fish_completion(const std::vector<Command>& commands);
+std::string zsh_completion(const std::vector<Command>& commands);
 
 }  // namespace scalerace::cli

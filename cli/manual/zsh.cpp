@@ -2,7 +2,6 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "cli/manual/completions.h"
 #include "cli/manual/offers.h"
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
@@ -59,10 +58,10 @@ std::string zsh_specifications(const std::vector<Option>& options) {
 
 }  // namespace
 
-std::string zsh_completion(const std::vector<Usage>& commands) {
+std::string zsh_completion(const std::vector<Command>& commands) {
   std::string names;
   std::string cases;
-  for (const Usage& command : commands) {
+  for (const Command& command : commands) {
     names += "\n    " + reports::shell_command({command.name + ":" + command.summary});
     cases += fmt::format("    {})\n      _arguments{}\n      ;;\n", command.name,
                          zsh_specifications(command.options));

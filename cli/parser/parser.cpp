@@ -1,5 +1,3 @@
-#include "cli/parser/parser.h"
-
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -64,17 +62,17 @@ void declare_option(CLI::App& app, const Option& option) {
   if (option.repeats && option.positional()) added->expected(1, -1)->allow_extra_args();
 }
 
-void declare_command(CLI::App& app, const Usage& usage) {
-  CLI::App* command = app.add_subcommand(usage.name, usage.summary)->group("Commands");
-  command->footer(fmt::format("Examples:\n  {}", fmt::join(usage.examples, "\n  ")));
-  for (const Option& option : usage.options) declare_option(*command, option);
+void declare_command(CLI::App& app, const Command& command) {
+  CLI::App* added = app.add_subcommand(command.name, command.summary)->group("Commands");
+  added->footer(fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
+  for (const Option& option : command.options) declare_option(*added, option);
 }
 
-void declare_program(CLI::App& app, const std::vector<Usage>& usages) {
+void declare_program(CLI::App& app, const std::vector<Command>& commands) {
   app.formatter(std::make_shared<HelpFormat>());
   app.set_help_flag(help_option().name, help_option().help);
   app.set_version_flag(version_option().name, "scalerace " SCALERACE_VERSION, version_option().help);
-  for (const Usage& usage : usages) declare_command(app, usage);
+  for (const Command& command : commands) declare_command(app, command);
   app.footer(kFooter);
   app.require_subcommand(1);
 }
@@ -89,41 +87,42 @@ void spell_as_options(std::vector<std::string>& arguments) {
 }
 
 // Empty if the first word is an option.
-Usage usage_named(const std::string& word, const std::vector<Usage>& usages) {
+Command command_named(const std::string& word, const std::vector<Command>& commands) {
   if (word.starts_with('-')) return {};
   std::vector<std::string> names;
-  for (const Usage& usage : usages) {
-    if (usage.name == word) return usage;
-    names.push_back(usage.name);
+  for (const Command& command : commands) {
+    if (command.name == word) return command;
+    names.push_back(command.name);
   }
   throw InputError({}, "there is no command " + backticked(word), suggest_name(word, names));
 }
 
-const Option* option_named(const Usage& usage, const std::string& name) {
-  const auto found = std::ranges::find_if(usage.options, [&](const Option& option) {
+const Option* option_named(const Command& command, const std::string& name) {
+  const auto found = std::ranges::find_if(command.options, [&](const Option& option) {
     return !option.positional() && std::ranges::count(spellings(option), name) > 0;
   });
-  return found == usage.options.end() ? nullptr : &*found;
+  return found == command.options.end() ? nullptr : &*found;
 }
 
 // CLI11 would take the next option for a value that was forgotten, and write a file named `--seed=2`.
-void require_values(const Usage& usage, const std::vector<std::string>& arguments) {
+void require_values(const Command& command, const std::vector<std::string>& arguments) {
   for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
-    const Option* option = option_named(usage, *word);
+    const Option* option = option_named(command, *word);
     if (option == nullptr || option->value.empty()) continue;
     const auto next = std::next(word);
-    if (next != arguments.end() && option_named(usage, next->substr(0, next->find('='))) == nullptr) continue;
+    if (next != arguments.end() && option_named(command, next->substr(0, next->find('='))) == nullptr)
+      continue;
     throw InputError({}, *word + " needs a value", fmt::format("Write {} {}.", *word, option->value));
   }
 }
 
 // What the user may have meant by an option that does not exist; empty if nothing is likely.
-std::string hint_for_option(const Usage& usage, const std::string& name) {
+std::string hint_for_option(const Command& command, const std::string& name) {
   std::vector<std::string> names{"--help"};
-  for (const Option& option : usage.options) {
+  for (const Option& option : command.options) {
     if (!option.positional()) names.push_back(spellings(option).back());
   }
-  if (const Option* format = option_named(usage, "--format")) {
+  if (const Option* format = option_named(command, "--format")) {
     if (name == "-o" || name == "--output")
       return "Use `--format json`, and send the result to a file with `>`. ";
     for (const std::string& choice : format->choices) {
@@ -132,53 +131,50 @@ std::string hint_for_option(const Usage& usage, const std::string& name) {
   }
   if (nearest_name(name, names)) return suggest_name(name, names) + " ";
   // The controllers' flags have several words, and this program's have mostly one.
-  const bool may_be_flag = option_named(usage, "--set") != nullptr && name.find('-', 2) != std::string::npos;
+  const bool may_be_flag =
+      option_named(command, "--set") != nullptr && name.find('-', 2) != std::string::npos;
   return may_be_flag ? "A controller's flag is set as in `--set autoscaler.flags.NAME=VALUE`. " : "";
 }
 
 // `extra` is what no option took, and `cause` is CLI11's own message.
-[[noreturn]] void refuse_arguments(const Usage& usage, const std::vector<std::string>& extra,
+[[noreturn]] void refuse_arguments(const Command& command, const std::vector<std::string>& extra,
                                    const std::string& cause) {
   const std::string help =
-      fmt::format("See `scalerace {}{}--help`.", usage.name, usage.name.empty() ? "" : " ");
+      fmt::format("See `scalerace {}{}--help`.", command.name, command.name.empty() ? "" : " ");
   if (extra.empty()) throw InputError({}, cause, help);
   const std::string& word = extra.front();
-  if (!word.starts_with('-') || word == "-" || usage.name.empty()) {
+  if (!word.starts_with('-') || word == "-" || command.name.empty()) {
     // A glob gives an option several values, of which it takes one.
     throw InputError({}, backticked(word) + " is not expected here",
                      "An option takes one value; for more, repeat it or name a folder. " + help);
   }
   const std::string name = word.substr(0, word.find('='));
-  throw InputError({}, fmt::format("`{}` has no option {}", usage.name, backticked(name)),
-                   hint_for_option(usage, name) + help);
+  throw InputError({}, fmt::format("`{}` has no option {}", command.name, backticked(name)),
+                   hint_for_option(command, name) + help);
 }
 
 }  // namespace
 
-Command* parse(const std::vector<std::unique_ptr<Command>>& commands, std::vector<std::string> arguments) {
-  std::vector<Usage> usages;
-  usages.reserve(commands.size());
-  for (const std::unique_ptr<Command>& command : commands) usages.push_back(command->usage());
+const Command* parse(const std::vector<Command>& commands, std::vector<std::string> arguments) {
   CLI::App app(kSummary, "scalerace");
-  declare_program(app, usages);
+  declare_program(app, commands);
 
   if (arguments.empty()) {
     print(app.help());
     throw InputError({}, "no command is given", "Name one of the commands above.");
   }
   spell_as_options(arguments);
-  const Usage usage = usage_named(arguments.front(), usages);
-  require_values(usage, arguments);
+  const Command command = command_named(arguments.front(), commands);
+  require_values(command, arguments);
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));  // as CLI11 takes them
-    const auto chosen = std::ranges::find(usages, app.get_subcommands().front()->get_name(), &Usage::name);
-    return commands.at(static_cast<size_t>(chosen - usages.begin())).get();
+    return &*std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name);
   } catch (const CLI::CallForHelp&) {
     print(app.get_subcommands().empty() ? app.help() : app.get_subcommands().front()->help("scalerace"));
   } catch (const CLI::CallForVersion& version) {
     print(std::string(version.what()) + "\n");
   } catch (const CLI::ParseError& error) {
-    refuse_arguments(usage, app.remaining(true), error.what());
+    refuse_arguments(command, app.remaining(true), error.what());
   }
   return nullptr;
 }

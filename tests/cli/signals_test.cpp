@@ -74,7 +74,7 @@ TEST_CASE("a stack overflow in a batch's thread is reported too") {
       overflow_the_stack();
       return 0;
     };
-    for_each_run(2, batch_execution(2), work, [](size_t, int) {});
+    for_each_run(2, batch_execution({.jobs = 2}), work, [](size_t, int) {});
   });
 }
 
