@@ -28,8 +28,7 @@ namespace {
 struct ScenarioText {
   Value document = Value::map();
   std::string default_name = "cluster";
-  std::filesystem::path folder;  // that its paths are relative to
-  std::string path{};            // as given
+  std::filesystem::path path;  // as given; the paths in it are relative to its folder
 };
 
 ScenarioText parse_scenario(std::string_view text, const std::string& path) {
@@ -42,8 +41,7 @@ ScenarioText parse_scenario(std::string_view text, const std::string& path) {
   check_is_scenario(document);
   spell_flags_as_maps(document);
   if (path == "-") return {std::move(document), "scenario"};
-  return {std::move(document), std::filesystem::path(path).stem(), std::filesystem::path(path).parent_path(),
-          path};
+  return {std::move(document), std::filesystem::path(path).stem(), path};
 }
 
 ScenarioText read_scenario_file(const std::string& path) {
@@ -76,7 +74,7 @@ ScenarioText open_scenario(const std::string& name) {
 
 // A path is relative to the scenario's file. One given with --set, which has no line, may be to here too.
 std::string locate(const ScenarioText& own, const std::string& path, const Location& where) {
-  const std::filesystem::path beside = own.folder / path;
+  const std::filesystem::path beside = own.path.parent_path() / path;
   if (files_read::is_pipe(beside)) files_read::note_pipe_in(own.path);
   std::error_code unreachable;
   if (exists(beside, unreachable)) return beside;
@@ -130,11 +128,6 @@ std::vector<const Case*> cases_run_by(const Scenario& scenario, const std::vecto
   return cases;
 }
 
-void keep_only_case(Value& document, size_t position) {
-  const std::span<const Value> cases = document["cases"].items();
-  if (position < cases.size()) document.set("cases", Value::list({cases[position]}));
-}
-
 }  // namespace
 
 struct ScenarioSource::Files {
@@ -176,7 +169,8 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   ReadOptions options{.default_name = own.default_name,
                       .originals = override_and_expand(document, overrides)};
   const std::vector<Note> replaced = manifests::follow_changed_types(written, overrides, document);
-  if (only_case) keep_only_case(document, *only_case);
+  if (only_case && *only_case < document["cases"].items().size())
+    document.set("cases", Value::list({document["cases"].items()[*only_case]}));
   qualify_clashing_names(document);
   check_list_sizes(document);
   const Completion completion = manifests.complete(document, options.originals);

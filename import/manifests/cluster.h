@@ -1,14 +1,7 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
-
 #include "import/manifests/inventory.h"
 #include "import/manifests/machines/kubelet.h"
-#include "import/manifests/notes.h"
 
 namespace scalerace::manifests {
 
@@ -41,6 +34,8 @@ struct Group {
   ResourceList tagged;        // what the tags of its ASG promise
   ResourceList capacity;      // by its MachineClass
   KubeletSettings kubelet;
+
+  std::string path(std::string_view field) const { return fmt::format("nodeGroups.{}.{}", name, field); }
 };
 
 // The autoscaler's configuration, from every object that holds some.
@@ -107,5 +102,10 @@ void apply_nodes_flags(Reading& reading);
 void read_nodes(Reading& reading);
 void select_autoscaled_groups(Reading& reading);
 void rank_groups(Reading& reading);
+
+// Fills in what depends on the scenario's own fields and --set: the workloads' containers, load and
+// replicas. `originals` has the path of each copy's original.
+void complete_workloads(const Cluster& cluster, const std::map<std::string, std::string>& originals,
+                        Value& document, Remarks& assumptions, std::vector<InputError>& gaps);
 
 }  // namespace scalerace::manifests

@@ -1,20 +1,72 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "import/manifests/cluster.h"
-#include "import/manifests/gaps.h"
 #include "import/manifests/machines/type_change.h"
 #include "import/manifests/manifests.h"
-#include "import/manifests/values.h"
-#include "import/manifests/workloads/overrides.h"
-#include "input/scalars.h"
+#include "input/words.h"
 #include "models/all/models.h"
 #include "models/mcm/settings.h"
 
 namespace scalerace {
 namespace manifests {
 namespace {
+
+constexpr size_t kMostGroupsInHint = 9;
+
+InputError unknown_size(const std::vector<Value>& groups, bool is_shoot) {
+  std::vector<std::string> names;
+  std::string sets;
+  for (const Value& group : groups) {
+    const std::string& name = group["name"].text();
+    names.push_back(backticked(name));
+    if (names.size() > kMostGroupsInHint) continue;
+    sets += fmt::format(" --set nodeGroups.{0}.node.cpu=4 --set nodeGroups.{0}.node.memory=16Gi", name);
+  }
+  const Value& type = groups.front()["machineType"];
+  const std::string subject = fmt::format("node group{} {}", names.size() > 1 ? "s" : "", list_of(names));
+  return {first_given({type, groups.front()}).where(),
+          type.is_null()
+              ? fmt::format("the size of the nodes of {} is unknown", subject)
+              : fmt::format("the size of machine type {} is unknown ({})", backticked(type.text()), subject),
+          fmt::format("Add {}`kubectl get nodes -o yaml` with -f, or give what a node can allocate:{}",
+                      is_shoot ? "the CloudProfile or " : "", sets)};
+}
+
+std::string why_no_group(const AutoscalerConfig& config) {
+  if (config.discovery.empty()) return {};
+  std::string why = ": the autoscaler discovers its groups, so none is listed";
+  for (const Value& tag : config.discovery.front().items()) {
+    const std::string_view cluster_name = after_last(tag.text(), '/');
+    if (!has_placeholder(cluster_name)) continue;
+    return why + fmt::format(", and {} (line {}) is unrendered", backticked(cluster_name), tag.where().line);
+  }
+  return why;
+}
+
+void report_stops(const Notes& notes, const Value& document, std::vector<InputError>& gaps) {
+  std::set<std::string_view> settled;
+  for (const Value& name : document["allowIgnored"].items()) settled.insert(name.text());
+  for (const auto& [name, error] : notes.stops) {
+    if (settled.insert(name).second) gaps.push_back(error);
+  }
+}
+
+// Autoscaler flags without a node group, or manifests that give nothing at all.
+void report_nothing_to_run(const Cluster& cluster, const Value& document, std::vector<InputError>& gaps) {
+  if (!is_blank(document["nodeGroups"])) return;
+  const std::span<const Member> flags = document["autoscaler"]["flags"].members();
+  const AutoscalerConfig& config = cluster.autoscaler;
+  if (config.source || !flags.empty()) {
+    gaps.emplace_back(
+        config.source ? *config.source : flags.front().value.where(),
+        "autoscaler flags are given, but no node group to try them on" + why_no_group(config),
+        "Add the groups with -f (a Shoot, eksctl's file, `aws autoscaling describe-auto-scaling-groups` or "
+        "`kubectl get nodes -o yaml`), "
+        "or describe one: --set 'nodeGroups=[{name: workers, min: 1, max: 10, machineType: m5.large}]'");
+  } else if (!cluster.first_path.empty() && is_blank(document["workloads"])) {
+    gaps.emplace_back(Location{cluster.first_path},
+                      "the manifests give no node group and no workload, so there is nothing to run",
+                      "Add a Shoot, a MachineDeployment, nodes or Deployments with -f.");
+  }
+}
 
 constexpr int64_t kGuessedBytesPerCore = int64_t{4} << 30;
 
@@ -57,11 +109,11 @@ class Completer {
 
   Completion run(const std::map<std::string, std::string>& originals) {
     report_stops(cluster_.notes, document_, completion_.gaps);
-    for (size_t index = 0; index < document_["nodeGroups"].items().size(); ++index) {
-      Value& fields = document_.edit("nodeGroups").edit(index);
+    for (Value& fields : edit_items(document_, "nodeGroups")) {
       if (fields["name"].is_scalar()) complete_group(fields);
     }
-    report_unknown_sizes(unknown_sizes_, cluster_.is_shoot, completion_.gaps);
+    for (const auto& [type, groups] : unknown_sizes_)
+      completion_.gaps.push_back(unknown_size(groups, cluster_.is_shoot));
     switch_off_absent_autoscaler();
     complete_workloads(cluster_, originals, document_, assumptions_, completion_.gaps);
     report_nothing_to_run(cluster_, document_, completion_.gaps);
@@ -132,16 +184,10 @@ class Completer {
     const Provider provider =
         fields["provider"].is_null() ? all_providers().front() : provider_named(fields["provider"]);
     std::optional<MachineType> machine = find_machine_type(type);
-    const ResourceList* given = nullptr;
-    if (is_own_type && is_whole_size(origin.capacity)) {
-      given = &origin.capacity;
-    } else if (cluster_.machine_types.contains(type)) {
-      given = &cluster_.machine_types.at(type);
-    }
-    if (given != nullptr && is_whole_size(*given)) {
-      if (!machine) machine.emplace();
-      machine->capacity = *given;
-    }
+    ResourceList given = is_own_type ? origin.capacity : ResourceList();
+    if (!is_whole_size(given) && cluster_.machine_types.contains(type))
+      given = cluster_.machine_types.at(type);
+    if (is_whole_size(given)) (machine ? *machine : machine.emplace()).capacity = std::move(given);
     if (!machine) return std::nullopt;
     const bool is_managed = !fields["node"]["labels"]["eks.amazonaws.com/nodegroup"].is_null();
     return allocatable_of(*machine, provider, is_managed, origin.kubelet);
@@ -188,7 +234,7 @@ class Completer {
     }
     if (!lacks("cpu") && lacks("memory") && !is_memory_requested()) guess_memory(fields);
     if ((lacks("cpu") || lacks("memory")) && optional_count(fields, "max").value_or(0) > 0)
-      unknown_sizes_.push_back(fields);
+      unknown_sizes_[fields["machineType"].text()].push_back(fields);
   }
 
   bool is_memory_requested() {
@@ -222,8 +268,7 @@ class Completer {
   void switch_off_absent_autoscaler() {
     const std::string why = why_no_autoscaler();
     if (why.empty()) return;
-    for (size_t index = 0; index < document_["nodeGroups"].items().size(); ++index) {
-      Value& fields = document_.edit("nodeGroups").edit(index);
+    for (Value& fields : edit_items(document_, "nodeGroups")) {
       if (!fields.is_map() || !fields["autoscaled"].is_null()) continue;
       fields.set("autoscaled", Value::boolean(false).placed_at(fields));
       assumptions_.add(why);
@@ -234,7 +279,7 @@ class Completer {
   Value& document_;
   std::map<std::string, const Group*> groups_;
   std::optional<bool> memory_is_requested_;
-  std::vector<Value> unknown_sizes_;  // the groups that have one
+  std::map<std::string, std::vector<Value>> unknown_sizes_;  // the groups that have one, by machine type
   Remarks assumptions_;
   Completion completion_;
 };

@@ -1,8 +1,4 @@
-#include "import/manifests/essentials.h"
-
 #include "import/manifests/groups/autoscaler.h"
-#include "import/manifests/values.h"
-#include "input/text.h"
 
 namespace scalerace::manifests {
 namespace {

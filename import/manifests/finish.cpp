@@ -1,8 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "import/manifests/cluster.h"
+#include "import/manifests/groups/groups.h"
 #include "import/manifests/manifests.h"
 #include "import/manifests/workloads/placement.h"
 #include "models/autoscaler/settings.h"
@@ -10,6 +6,61 @@
 namespace scalerace {
 namespace manifests {
 namespace {
+
+std::set<std::string> selected_labels(const std::vector<WorkloadSpec>& workloads) {
+  std::set<std::string> keys;
+  const auto add = [&](const SelectorTerm& term) {
+    for (const Requirement& requirement : term) keys.insert(requirement.key);
+  };
+  for (const WorkloadSpec& workload : workloads) {
+    for (const auto& [key, value] : workload.node_selector) keys.insert(key);
+    for (const SelectorTerm& term : workload.affinity.required_nodes) add(term);
+    for (const PreferredTerm& preferred : workload.affinity.preferred_nodes) add(preferred.term);
+  }
+  return keys;
+}
+
+// From `eu-west-1a` or `us-west-2-lax-1a` (AWS), `us-central1-a` (GCE) or `westeurope-2` (Azure).
+std::string region_of(std::string_view zone) {
+  const std::vector<std::string_view> words = tokens_of(zone, "-");
+  if (words.size() == 2 && value_of(words[1], 1) > 0) return std::string(words[0]);
+  std::string_view rest = zone;
+  take_while(rest, std::not_fn(is_digit));
+  take_digits(rest);
+  return words.size() < 3 || rest.empty() ? "" : std::string(zone.substr(0, zone.size() - rest.size()));
+}
+
+// Empty if the label is not one of them, or its value is unknown.
+std::string well_known_value(std::string_view key, const NodeGroupSpec& group) {
+  const auto own_or = [&](std::string_view label, const std::string& fallback) {
+    const auto own = group.node.labels.find(label);
+    return own != group.node.labels.end() ? own->second : fallback;
+  };
+  if (is_one_of(key, {"kubernetes.io/os", "beta.kubernetes.io/os"}))
+    return own_or("kubernetes.io/os", "linux");
+  if (is_one_of(key, {"kubernetes.io/arch", "beta.kubernetes.io/arch"})) {
+    return own_or("kubernetes.io/arch", is_arm(group.machine_type) ? "arm64" : "amd64");
+  }
+  if (is_one_of(key, {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"}))
+    return group.machine_type;
+  if (is_one_of(key, {kRegionLabel, "failure-domain.beta.kubernetes.io/region"}))
+    return own_or(kRegionLabel, region_of(group.zone));
+  if (key == "worker.garden.sapcloud.io/group") return own_or(kGardenerPoolLabel, "");
+  if (key == "node.kubernetes.io/role") return group.node.labels.contains(kGardenerPoolLabel) ? "node" : "";
+  const bool is_zone = key == "failure-domain.beta.kubernetes.io/zone" ||
+                       (key.starts_with("topology.") && key.ends_with("/zone"));
+  return is_zone && key != kZoneLabel ? group.zone : "";
+}
+
+// Adds the labels that a kubelet or a cloud sets on every node, where a workload selects by them.
+void add_well_known_labels(Scenario& scenario) {
+  for (const std::string& key : selected_labels(scenario.workloads)) {
+    for (NodeGroupSpec& group : scenario.groups) {
+      const std::string value = well_known_value(key, group);
+      if (!value.empty()) group.node.labels.try_emplace(key, value);
+    }
+  }
+}
 
 // A machine type does not tell the size of the disk.
 void assume_enough_disk(Scenario& scenario, Notes& notes) {
@@ -28,15 +79,16 @@ void assume_enough_disk(Scenario& scenario, Notes& notes) {
 
 // Squeezed into one zone, a group that spans several would leave these pods waiting for ever.
 void drop_rules_that_need_zones(Scenario& scenario, Notes& notes) {
+  const auto keeps_apart = [](const AntiAffinity& rule) {
+    return rule.topology == Topology::kZone && !rule.weight;
+  };
+  const auto needs_several = [](const SpreadConstraint& rule) {
+    return rule.topology == Topology::kZone && rule.required && rule.min_domains > 1;
+  };
   for (WorkloadSpec& workload : scenario.workloads) {
-    const size_t dropped = std::erase_if(workload.affinity.anti,
-                                         [](const AntiAffinity& rule) {
-                                           return rule.topology == Topology::kZone && !rule.weight;
-                                         }) +
-                           std::erase_if(workload.spread, [](const SpreadConstraint& rule) {
-                             return rule.topology == Topology::kZone && rule.required && rule.min_domains > 1;
-                           });
-    if (dropped == 0) continue;
+    if (std::erase_if(workload.affinity.anti, keeps_apart) + std::erase_if(workload.spread, needs_several) ==
+        0)
+      continue;
     notes.ignore_hard_rule(
         fmt::format("workloads.{}.zones", workload.name),
         "its pods must be in different zones, but a node group that spans zones is modelled in one", Value());
@@ -45,12 +97,7 @@ void drop_rules_that_need_zones(Scenario& scenario, Notes& notes) {
 
 // A node without a zone fails every required spread over zones.
 void name_missing_zones(Scenario& scenario, Notes& notes) {
-  const auto needs_zone = [](const WorkloadSpec& workload) {
-    return std::ranges::any_of(workload.spread, [](const SpreadConstraint& rule) {
-      return rule.topology == Topology::kZone && rule.required;
-    });
-  };
-  if (std::ranges::none_of(scenario.workloads, needs_zone)) return;
+  if (std::ranges::none_of(scenario.workloads, must_spread_over_zones)) return;
   for (NodeGroupSpec& group : scenario.groups) {
     if (!group.zone.empty() || group.node.labels.contains(kZoneLabel)) continue;
     group.zone = "unnamed";
@@ -61,10 +108,8 @@ void name_missing_zones(Scenario& scenario, Notes& notes) {
 
 void report_volumes(const Scenario& scenario, const Cluster& cluster, Notes& notes) {
   if (scenario.groups.empty()) return;
-  const auto is_elsewhere = [&](const NodeGroupSpec& group) {
-    return group.zone != scenario.groups.front().zone;
-  };
-  const bool has_zones = std::ranges::any_of(scenario.groups, is_elsewhere);
+  const bool has_zones = std::ranges::count(scenario.groups, scenario.groups.front().zone,
+                                            &NodeGroupSpec::zone) < std::ssize(scenario.groups);
   for (const auto& [name, where] : cluster.with_volumes) {
     notes.ignored.push_back({fmt::format("workloads.{}.volumes", name),
                              "a persistent volume does not tie its pod to a zone", has_zones, where});
@@ -92,12 +137,12 @@ void Manifests::finish(const Completion& completion, Scenario& scenario) const {
   manifests::add_well_known_labels(scenario);
   manifests::Notes notes = cluster_->notes;
   if (!cluster_->first_path.empty()) manifests::fit_pods_to_cluster(*cluster_, completion, scenario, notes);
-  if (completion.gaps.empty()) manifests::warn_of_homeless_workloads(scenario, notes.warnings);
+  if (completion.gaps.empty()) manifests::warn_of_unschedulable_workloads(scenario, notes.warnings);
   const Version guess = parse_version(cluster_->autoscaler.version.text()).value_or(Version());
-  if (cluster_->autoscaler.version_is_guess && !scenario.groups.empty() &&
-      guess.minor == scenario.settings.get<autoscaler::Settings>().version.minor) {
-    notes.assumptions.add(fmt::format("The autoscaler is taken to be {}, of the cluster's minor version.",
-                                      to_string(scenario.settings.get<autoscaler::Settings>().version)));
+  const Version version = scenario.settings.get<autoscaler::Settings>().version;
+  if (cluster_->autoscaler.version_is_guess && !scenario.groups.empty() && guess.minor == version.minor) {
+    notes.assumptions.add(
+        fmt::format("The autoscaler is taken to be {}, of the cluster's minor version.", to_string(version)));
   }
   scenario.assumptions.insert(scenario.assumptions.end(), completion.assumptions.begin(),
                               completion.assumptions.end());

@@ -1,18 +1,9 @@
 #include "import/manifests/inventory.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
-#include "import/manifests/essentials.h"
 #include "import/manifests/groups/autoscaler.h"
-#include "import/manifests/spelling.h"
-#include "import/manifests/values.h"
-#include "input/limits.h"
 #include "input/not_yaml.h"
-#include "input/parse.h"
-#include "input/scalars.h"
-#include "input/text.h"
 #include "input/words.h"
 #include "scenarios/format/validate.h"
 

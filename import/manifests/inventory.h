@@ -1,12 +1,6 @@
 #pragma once
 
 #include <compare>
-#include <map>
-#include <optional>
-#include <set>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "import/manifests/notes.h"
 
@@ -85,5 +79,12 @@ std::string_view item_kind_of(std::string_view list_kind);
 
 // The owner that controls an object of the namespace, if any does.
 std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space);
+
+// Streams the objects of files, folders and `-` into the inventory. Throws InputError.
+void read_paths(const std::vector<std::string>& paths, Inventory& inventory, Notes& notes);
+
+// The object less what is large or private: managed fields, other tools' annotations, environments,
+// commands (but the autoscaler's), the contents of volumes, a node's images.
+Value essentials_of(const Value& object, std::string_view kind);
 
 }  // namespace scalerace::manifests

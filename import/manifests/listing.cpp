@@ -1,13 +1,8 @@
 #include "import/manifests/listing.h"
 
-#include <fmt/format.h>
-
 #include <filesystem>
 
 #include "import/manifests/groups/autoscaler.h"
-#include "import/manifests/values.h"
-#include "input/limits.h"
-#include "input/text.h"
 #include "input/yaml_reader.h"
 
 namespace scalerace::manifests {

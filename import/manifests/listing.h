@@ -1,9 +1,6 @@
 #pragma once
 
-#include <set>
-#include <string>
 #include <utility>
-#include <vector>
 
 #include "import/manifests/notes.h"
 #include "input/folder_walker.h"

@@ -1,16 +1,7 @@
 #include "import/manifests/manifests.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "import/manifests/cluster.h"
-#include "import/manifests/files.h"
-#include "import/manifests/spelling.h"
-#include "import/manifests/values.h"
 #include "input/input_file.h"
-#include "input/suggest.h"
-#include "input/text.h"
 #include "models/asg/settings.h"
 #include "models/mcm/settings.h"
 

@@ -1,13 +1,5 @@
 #include "import/manifests/notes.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "import/manifests/spelling.h"
-#include "import/manifests/values.h"
-#include "input/scalars.h"
-#include "input/suggest.h"
 #include "input/words.h"
 
 namespace scalerace::manifests {
@@ -51,14 +43,6 @@ void Remarks::append_to(std::vector<Note>& notes) const {
   }
 }
 
-void Notes::ignore(std::string name, std::string why, const Value& source) {
-  ignored.push_back({std::move(name), std::move(why), false, source.where(), source});
-}
-
-void Notes::ignore_hard_rule(std::string name, std::string why, const Value& source) {
-  ignored.push_back({std::move(name), std::move(why), true, source.where(), source});
-}
-
 void Notes::stop_unless_allowed(const std::string& name, const std::string& why, std::string_view hint,
                                 const Value& source) {
   ignore(name, why, source);
@@ -70,7 +54,8 @@ void Notes::stop_unless_allowed(const std::string& name, const std::string& why,
 Value NeededValues::value(const Value& value, std::string_view name) {
   const Value* placeholder = find_placeholder(value);
   if (placeholder == nullptr) return value;
-  placeholders_.push_back({*placeholder, std::string(name)});
+  const Location where = placeholder->where();
+  placeholders_.try_emplace({where.file, where.line}, Member{std::string(name), *placeholder});
   return {};
 }
 
@@ -106,18 +91,12 @@ ResourceList NeededValues::resources(const Value& map, std::string_view name) {
 
 void NeededValues::require_all_rendered() const {
   if (placeholders_.empty()) return;
-  std::map<std::pair<std::string, int>, const Placeholder*> in_order;
-  for (const Placeholder& placeholder : placeholders_) {
-    const Location where = placeholder.value.where();
-    in_order.try_emplace({where.file, where.line}, &placeholder);
-  }
-  const Location first = in_order.begin()->second->value.where();
+  const Location first = placeholders_.begin()->second.value.where();
   std::vector<std::string> phrases;
-  phrases.reserve(in_order.size());
-  for (const auto& [place, placeholder] : in_order) {
+  for (const auto& [place, placeholder] : placeholders_) {
     phrases.push_back(fmt::format(
-        "{} stands for `{}` ({})", backticked(placeholder->value.text()), placeholder->name,
-        place.first == first.file ? fmt::format("line {}", place.second) : place_of(placeholder->value)));
+        "{} stands for `{}` ({})", backticked(placeholder.value.text()), placeholder.key,
+        place.first == first.file ? fmt::format("line {}", place.second) : place_of(placeholder.value)));
   }
   throw InputError(first, "an unrendered placeholder is where a value is needed: " + list_of(phrases, 8),
                    std::string(kRenderFirst));

@@ -1,12 +1,6 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "input/value.h"
+#include "import/manifests/values.h"
 #include "scenarios/format/scenario.h"
 
 namespace scalerace::manifests {
@@ -39,8 +33,12 @@ struct Notes {
   // What stops a run unless `allowIgnored` lists it, by that name.
   std::vector<std::pair<std::string, InputError>> stops;
 
-  void ignore(std::string name, std::string why, const Value& source);
-  void ignore_hard_rule(std::string name, std::string why, const Value& source);
+  void ignore(std::string name, std::string why, const Value& source) {
+    ignored.push_back({std::move(name), std::move(why), false, source.where(), source});
+  }
+  void ignore_hard_rule(std::string name, std::string why, const Value& source) {
+    ignored.push_back({std::move(name), std::move(why), true, source.where(), source});
+  }
   // For what may change any result, so that a run without it would be of another cluster.
   void stop_unless_allowed(const std::string& name, const std::string& why, std::string_view hint,
                            const Value& source);
@@ -61,17 +59,16 @@ class NeededValues {
   std::optional<int> count(const Value& value, std::string_view name);
   std::optional<Quantity> quantity(const Value& value, std::string_view name);
   ResourceList resources(const Value& map, std::string_view name);
+  // The same for a field of a map, which messages call by its key.
+  Value value_in(const Value& map, std::string_view key) { return value(map[key], key); }
+  Value section_in(const Value& map, std::string_view key) { return section(map[key], key); }
+  std::optional<int> count_in(const Value& map, std::string_view key) { return count(map[key], key); }
 
   // Throws if there was any placeholder.
   void require_all_rendered() const;
 
  private:
-  struct Placeholder {
-    Value value;
-    std::string name;
-  };
-
-  std::vector<Placeholder> placeholders_;
+  std::map<std::pair<std::string, int>, Member> placeholders_;  // the first of each line, with its name
 };
 
 }  // namespace scalerace::manifests

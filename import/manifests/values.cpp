@@ -1,10 +1,5 @@
 #include "import/manifests/values.h"
 
-#include <fmt/format.h>
-
-#include "input/limits.h"
-#include "input/parse.h"
-#include "input/text.h"
 #include "input/yaml_reader.h"
 
 namespace scalerace::manifests {
@@ -17,11 +12,34 @@ Value wholly_placed_at(const Value& value, const Value& source) {
 
 }  // namespace
 
+std::string kebab_case(std::string_view camel_case) {
+  std::string words;
+  for (const char letter : camel_case) {
+    if (letter >= 'A' && letter <= 'Z') words += '-';
+    words += letter;
+  }
+  return lower_case(words);
+}
+
+std::optional<Version> parse_release(std::string_view text) {
+  return parse_version(text.substr(0, text.find_first_of("-+_@")));
+}
+
+bool has_placeholder(std::string_view text) {
+  return text == "..." || contains_any(text, {"{{", "$"}) || contains(cut(text, '<').second, ">");
+}
+
 Value text_at(std::string_view text, const Value& source) {
   return Value::string(std::string(text)).placed_at(source);
 }
 
 Value integer_at(int64_t number, const Value& source) { return Value::integer(number).placed_at(source); }
+
+Value list_at(std::string_view comma_separated, const Value& source) {
+  Value list = Value::list().placed_at(source);
+  for (const std::string_view item : tokens_of(comma_separated, ",")) list.push_back(text_at(item, source));
+  return list;
+}
 
 bool is_blank(const Value& value) {
   return !value.is_scalar() && value.items().empty() && value.members().empty();
@@ -37,6 +55,11 @@ Value first_given(std::initializer_list<Value> values) {
 }
 
 Value first_item(const Value& list) { return list.items().empty() ? Value() : list.items().front(); }
+
+std::span<Value> edit_items(Value& map, std::string_view key) {
+  const size_t size = map[key].items().size();
+  return {size > 0 ? &map.edit(key).edit(size_t{0}) : nullptr, size};
+}
 
 void put(Value& map, std::string_view key, const Value& value) {
   if (!is_blank(value)) map.set(key, value);

@@ -1,21 +1,29 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "input/value.h"
-#include "models/objects/quantity.h"
+#include "input/scalars.h"
+#include "input/text.h"
 #include "models/objects/selectors.h"
+#include "sim/version.h"
 
-// Small tools for taking manifests apart and building the fragment.
+// Small tools for taking manifests apart and building the fragment. Every reader needs these, and the
+// headers above.
 namespace scalerace::manifests {
 
 Value text_at(std::string_view text, const Value& source);
 Value integer_at(int64_t number, const Value& source);
+Value list_at(std::string_view comma_separated, const Value& source);
 
 // Null, or an empty list or map.
 bool is_blank(const Value& value);
@@ -26,6 +34,9 @@ Value first_given(std::initializer_list<Value> values);
 
 // The first item of a list, else a null.
 Value first_item(const Value& list);
+
+// The items of the list under the key, to be changed. Empty if there is no such list.
+std::span<Value> edit_items(Value& map, std::string_view key);
 
 // Sets the key unless the value is blank.
 void put(Value& map, std::string_view key, const Value& value);
@@ -51,5 +62,14 @@ Value resources_at(const ResourceList& resources, const Value& source);
 
 // `file:line`
 std::string place_of(const Value& value);
+
+// `scanInterval` gives `scan-interval`.
+std::string kebab_case(std::string_view camel_case);
+
+// A version less its suffix, as in `v1.30.2-eks-1552ad0`.
+std::optional<Version> parse_release(std::string_view text);
+
+// `{{ x }}`, `${X}`, `$(X)`, `<x>` or `...`
+bool has_placeholder(std::string_view text);
 
 }  // namespace scalerace::manifests

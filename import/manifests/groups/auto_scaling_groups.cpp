@@ -1,11 +1,4 @@
-#include <fmt/format.h>
-
-#include <set>
-
 #include "import/manifests/groups/groups.h"
-#include "import/manifests/values.h"
-#include "input/parse.h"
-#include "input/text.h"
 #include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"
 
@@ -53,7 +46,7 @@ void read_termination_policies(const Value& policies, Group& group, Notes& notes
     }
   }
   if (unmodelled.empty()) return;
-  notes.ignore(fmt::format("nodeGroups.{}.TerminationPolicies", group.name),
+  notes.ignore(group.path("TerminationPolicies"),
                fmt::format("instances do not differ by {}", fmt::join(unmodelled, " or ")), policies);
 }
 
@@ -80,7 +73,7 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
   if (group.fields["min"].is_null()) put(group.fields.edit("asg"), "min", asg["MinSize"]);
   offer(group, "min", asg["MinSize"]);
   offer(group, "max", asg["MaxSize"]);
-  group.size = reading.needed.count(asg["DesiredCapacity"], "DesiredCapacity");
+  group.size = reading.needed.count_in(asg, "DesiredCapacity");
   group.size_is_live = group.size.has_value();
   const Value& overrides = asg["MixedInstancesPolicy"]["LaunchTemplate"]["Overrides"];
   const Value type =
@@ -99,7 +92,7 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
     group.instances.insert(instance["InstanceId"].text());
   for (const char* field : {"SuspendedProcesses", "WarmPoolConfiguration", "MaxInstanceLifetime"}) {
     if (is_blank(asg[field]) || asg[field].text() == "0") continue;
-    reading.notes.ignore(fmt::format("nodeGroups.{}.{}", group.name, field), "not modelled", asg[field]);
+    reading.notes.ignore(group.path(field), "not modelled", asg[field]);
   }
 }
 

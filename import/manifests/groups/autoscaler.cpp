@@ -1,14 +1,6 @@
 #include "import/manifests/groups/autoscaler.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "import/manifests/groups/groups.h"
-#include "import/manifests/spelling.h"
-#include "import/manifests/values.h"
-#include "input/scalars.h"
-#include "input/text.h"
 #include "models/autoscaler/settings.h"
 
 namespace scalerace::manifests {
@@ -45,13 +37,10 @@ void read_nodes_flag(const Value& value, Reading& reading) {
   reading.cluster.autoscaler.nodes.push_back({std::string(name), bound(min), bound(max)});
 }
 
-void read_discovery_flag(const Value& value, AutoscalerConfig& config) {
-  Value tags = Value::list().placed_at(value);
-  if (value.text().starts_with("asg:tag=")) {
-    for (const std::string_view tag : tokens_of(cut(value.text(), '=').second, ","))
-      tags.push_back(text_at(tag, value));
-  }
-  config.discovery.push_back(tags);
+// Empty for other ways to discover groups.
+Value discovery_tags(const Value& value) {
+  std::string_view tags = value.text();
+  return list_at(take(tags, "asg:tag=") ? tags : "", value);
 }
 
 // The gRPC expander asks a program of the user's, and passes every option on if that fails.
@@ -59,7 +48,7 @@ Value modelled_expanders(const Value& given, Notes& notes) {
   std::vector<std::string_view> names = tokens_of(given.text(), ", ");
   if (std::erase(names, "grpc") == 0) return given;
   notes.ignore("autoscaler.flags.expander.grpc", "the other expanders decide", given);
-  return text_at(names.empty() ? "random" : fmt::format("{}", fmt::join(names, ",")), given);
+  return text_at(names.empty() ? "random" : fmt::to_string(fmt::join(names, ",")), given);
 }
 
 bool is_discovered(const Labels& tags, const Value& wanted) {
@@ -124,7 +113,7 @@ void read_autoscaler_tag(const Value& tag, Reading& reading) {
 void read_autoscaler_flag(std::string_view name, const Value& value, Reading& reading) {
   AutoscalerConfig& config = reading.cluster.autoscaler;
   if (name == "nodes") return read_nodes_flag(value, reading);
-  if (name == "node-group-auto-discovery") return read_discovery_flag(value, config);
+  if (name == "node-group-auto-discovery") return config.discovery.push_back(discovery_tags(value));
   if (name == "cloud-provider") {
     config.cloud_provider = value;
     return;

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <string_view>
-
 #include "import/manifests/cluster.h"
-#include "sim/version.h"
 
 // Finding and reading the autoscaler's own configuration.
 namespace scalerace::manifests {
 
 constexpr std::string_view kStatusConfigMap = "cluster-autoscaler-status";
 constexpr std::string_view kPriorityConfigMap = "cluster-autoscaler-priority-expander";
-constexpr Version kNewestKnownChart{9, 59, 0};
 
 bool is_autoscaler_image(std::string_view image);
 bool is_autoscaler_container(const Value& container);
@@ -27,12 +23,6 @@ Value autoscaler_values_in(const Value& document);
 Value autoscaler_release_in(const Value& object);
 // Helm's `--set NAME=VALUE`.
 void set_helm_parameter(Value& values, const Value& parameter);
-// The chart's default `image.tag`, as a guess if `version` allows later charts than are known.
-struct ChartImage {
-  Version version;
-  bool is_guess = false;
-};
-std::optional<ChartImage> image_of_chart(std::string_view version);
 
 void read_autoscaler_container(const Value& container, Reading& reading);
 // Words as on a command line: `--a=b`, `--a b`, `--a`.

@@ -1,13 +1,9 @@
-#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <limits>
 
 #include "import/manifests/groups/autoscaler.h"
 #include "import/manifests/groups/groups.h"
-#include "import/manifests/values.h"
-#include "input/scalars.h"
-#include "input/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -66,7 +62,7 @@ void read_status_config_map(Reading& reading) {
       is_text ? groups_in_status_text(status) : parse_embedded(status, "status")["nodeGroups"];
   for (const Value& entry : groups.items()) {
     const Value& health = entry["health"];
-    const auto number = [&](const char* key) { return reading.needed.count(health[key], key).value_or(0); };
+    const auto number = [&](const char* key) { return reading.needed.count_in(health, key).value_or(0); };
     Group& group = group_of_autoscaler(reading.cluster, entry["name"].text(), status);
     offer(group, "min", integer_at(number("minSize"), status));
     offer(group, "max", integer_at(number("maxSize"), status));

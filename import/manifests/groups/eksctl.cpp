@@ -1,13 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "import/manifests/groups/eksctl_kubelet.h"
 #include "import/manifests/groups/groups.h"
-#include "import/manifests/values.h"
-#include "input/parse.h"
-#include "input/scalars.h"
-#include "input/text.h"
 #include "models/asg/settings.h"
 
 namespace scalerace::manifests {
@@ -65,18 +56,12 @@ void read_eksctl_labels(const Value& entry, bool managed, const Value& metadata,
   offer_label(group, kRegionLabel, metadata["region"]);
 }
 
-void read_eksctl_taints(const Value& entry, Group& group) {
-  Value taints = entry["taints"].is_list() ? entry["taints"] : Value::list();
-  for (const auto& [key, text] : entry["taints"].members()) taints.push_back(taint_from_text(key, text));
-  offer_taints(group, taints);
-}
-
 void report_unmodelled_fields(const Value& entry, const Group& group, Notes& notes) {
   const auto report = [&](const char* field, const char* why) {
     const Value& value = entry[field];
     if (is_blank(value) || is_one_of(value.text(), {"0", "false"}) || value["enabled"].text() == "false")
       return;
-    notes.ignore(fmt::format("nodeGroups.{}.{}", group.name, field), why, value);
+    notes.ignore(group.path(field), why, value);
   };
   for (const char* field : {"asgSuspendProcesses", "maxInstanceLifetime", "nodeRepairConfig", "updateConfig",
                             "capacityReservation", "localZones", "instanceSelector"})
@@ -90,7 +75,7 @@ void report_unmodelled_fields(const Value& entry, const Group& group, Notes& not
 
 void read_eksctl_group(const Value& entry, bool managed, const Value& config, Reading& reading) {
   const std::string name = entry["name"].is_null() ? "ng" : entry["name"].text();
-  reading.needed.value(entry["name"], "name");
+  reading.needed.value_in(entry, "name");
   std::vector<Group>& groups = reading.cluster.groups;
   if (!entry["name"].is_null() &&
       std::erase_if(groups, [&](const Group& old) { return old.name == name; }) > 0) {
@@ -114,7 +99,9 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
   const Value& on_demand = entry["instancesDistribution"]["onDemandPercentageAboveBaseCapacity"];
   group.has_spot_nodes = is_true(entry["spot"]) || parse_number(on_demand.text()).value_or(100) < 100;
   read_eksctl_labels(entry, managed, config["metadata"], group);
-  read_eksctl_taints(entry, group);
+  Value taints = entry["taints"].is_list() ? entry["taints"] : Value::list();
+  for (const auto& [key, text] : entry["taints"].members()) taints.push_back(taint_from_text(key, text));
+  offer_taints(group, taints);
   read_eksctl_kubelet(entry, config, group, reading);
   report_unmodelled_fields(entry, group, reading.notes);
   const Value zones = first_given({entry["availabilityZones"], config["availabilityZones"]});
@@ -135,7 +122,7 @@ void read_cluster_configs(Reading& reading) {
     Value& version = reading.cluster.kubernetes_version;
     version = first_given({config["metadata"]["version"], version});
     for (const std::string_view list : {"nodeGroups", "managedNodeGroups"}) {
-      const Value entries = reading.needed.section(config[list], list);
+      const Value entries = reading.needed.section_in(config, list);
       for (const Value& entry : read_list(entries, list)) {
         if (reading.needed.section(entry, list).is_null()) continue;
         read_eksctl_group(entry, list.starts_with("managed"), config, reading);

@@ -1,14 +1,5 @@
 #include "import/manifests/groups/groups.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
-
-#include "import/manifests/spelling.h"
-#include "import/manifests/values.h"
-#include "input/limits.h"
-#include "input/text.h"
 #include "models/autoscaler/settings.h"
 #include "models/mcm/settings.h"
 
@@ -133,7 +124,7 @@ void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& 
     if (std::ranges::count(settings, flag, &Setting::name) > 0)
       return group.fields.edit("flags").set(flag, value);
   }
-  notes.ignore(fmt::format("nodeGroups.{}.flags.{}", group.name, flag), "not modelled", value);
+  notes.ignore(group.path(fmt::format("flags.{}", flag)), "not modelled", value);
 }
 
 Value taint_from_text(std::string_view key, const Value& text) {

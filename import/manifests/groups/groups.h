@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "import/manifests/cluster.h"
 
 // What the readers of node groups share.
@@ -32,10 +29,6 @@ void offer_label(Group& group, std::string_view key, const Value& value);  // un
 void offer_taints(Group& group, const Value& taints);
 void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& notes);
 
-// Adds a group for each zone of a Shoot's pool. `prefix` is that of their real names.
-void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string_view prefix,
-                      Reading& reading);
-
 // From AWS's `value:Effect`.
 Value taint_from_text(std::string_view key, const Value& text);
 
@@ -47,5 +40,12 @@ void offer_machine_type(Group& group, const Value& first, const Value& all, Note
 
 // A group has one zone: the first of these, as the autoscaler assumes for an ASG.
 void offer_zones(Group& group, const Value& zones, Notes& notes);
+
+// Adds `maxPods`, `kubeReserved`, `systemReserved` and `evictionHard`, as the kubelet, Gardener or
+// Bottlerocket spells them, over what `settings` holds.
+void read_kubelet_config(const Value& config, KubeletSettings& settings, NeededValues& needed);
+
+// The pod limit, reservations and disk of one of the node groups in eksctl's `config`.
+void read_eksctl_kubelet(const Value& entry, const Value& config, Group& group, Reading& reading);
 
 }  // namespace scalerace::manifests

@@ -1,10 +1,5 @@
 // The objects with which Flux, Argo CD and k3s install the autoscaler's chart.
-#include <algorithm>
-
 #include "import/manifests/groups/autoscaler.h"
-#include "import/manifests/values.h"
-#include "input/scalars.h"
-#include "input/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -84,10 +79,7 @@ Value parameter_value(const Value& parameter) {
     std::erase(unescaped, '\\');
     return text_at(unescaped, given);
   }
-  Value list = Value::list().placed_at(given);
-  for (const std::string_view item : tokens_of(text.substr(1, text.size() - 2), ","))
-    list.push_back(text_at(item, given));
-  return list;
+  return list_at(text.substr(1, text.size() - 2), given);
 }
 
 // Takes a key up to the next `.` or `[`. A backslash makes the next letter part of it.

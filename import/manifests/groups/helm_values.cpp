@@ -1,13 +1,71 @@
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <array>
+#include <limits>
 
 #include "import/manifests/groups/autoscaler.h"
-#include "import/manifests/values.h"
-#include "input/text.h"
 
 namespace scalerace::manifests {
 namespace {
+
+struct ChartRelease {
+  Version chart;
+  Version image;
+};
+
+// Each chart that changed `image.tag` in values.yaml, from the history of github.com/kubernetes/autoscaler.
+constexpr std::array<ChartRelease, 18> kChartReleases{{
+    {{9, 0, 0}, {1, 18, 1}},
+    {{9, 5, 0}, {1, 20, 0}},
+    {{9, 10, 0}, {1, 21, 0}},
+    {{9, 10, 8}, {1, 21, 1}},
+    {{9, 14, 0}, {1, 23, 0}},
+    {{9, 25, 0}, {1, 24, 0}},
+    {{9, 28, 0}, {1, 26, 2}},
+    {{9, 29, 0}, {1, 27, 1}},
+    {{9, 29, 1}, {1, 27, 2}},
+    {{9, 34, 0}, {1, 28, 2}},
+    {{9, 35, 0}, {1, 29, 0}},
+    {{9, 37, 0}, {1, 30, 0}},
+    {{9, 38, 0}, {1, 31, 0}},
+    {{9, 45, 0}, {1, 32, 0}},
+    {{9, 47, 0}, {1, 33, 0}},
+    {{9, 52, 0}, {1, 34, 1}},
+    {{9, 53, 0}, {1, 34, 2}},
+    {{9, 55, 1}, {1, 35, 0}},
+}};
+constexpr Version kNewestKnownChart{9, 59, 0};
+constexpr int kAny = std::numeric_limits<int>::max();
+
+// The highest version that one comparison allows, such as `~9.37.0`, `<10` or `9.x`.
+std::optional<Version> highest_allowed(std::string_view op, std::string_view number) {
+  take(number, "v");
+  std::array parts{kAny, kAny, kAny};
+  size_t given = 0;
+  for (; given < parts.size() && !number.empty() && is_digit(number[0]); ++given) {
+    parts.at(given) = value_of(take_digits(number));
+    take(number, ".");
+  }
+  if (given == 0 && !is_one_of(number, {"*", "x", "X"})) return std::nullopt;
+  if (op.starts_with('>') || op == "!=") return Version{kAny, kAny, kAny};
+  if (op == "^") parts[1] = kAny;
+  if (op == "^" || op.starts_with('~')) parts[2] = kAny;
+  if (op == "<" && given > 0) --parts.at(given - 1);
+  return Version{parts[0], parts[1], parts[2]};
+}
+
+// Helm takes the highest version in a range. All of its comparisons must hold; `A - B` ends at B.
+std::optional<Version> highest_in_range(std::string_view range) {
+  if (const size_t dash = range.find(" - "); dash != std::string_view::npos) range.remove_prefix(dash + 3);
+  std::optional<Version> highest;
+  for (take_any_of(range, " ,"); !range.empty(); take_any_of(range, " ,")) {
+    const std::string_view op = take_any_of(range, "<>=!~^");
+    skip_blanks(range);
+    const std::optional<Version> bound =
+        highest_allowed(op, take_while(range, [](char letter) { return letter != ' ' && letter != ','; }));
+    if (!bound) return std::nullopt;
+    highest = std::min(highest.value_or(*bound), *bound);
+  }
+  return highest;
+}
 
 // A key repeats a flag with a suffix: `balancing-ignore-label_1`.
 std::string_view flag_of_key(std::string_view key) { return cut(key, '_').first; }
@@ -53,10 +111,9 @@ void read_listed_groups(const Value& groups, Reading& reading) {
                        "Give it `name`, `minSize` and `maxSize`.");
     }
     reading.cluster.autoscaler.nodes.push_back(
-        {needed.value(group["name"], "name").text(),
-         integer_at(needed.count(group["minSize"], "minSize").value_or(0),
-                    first_given({group["minSize"], group})),
-         integer_at(needed.count(group["maxSize"], "maxSize").value_or(0), group["maxSize"])});
+        {needed.value_in(group, "name").text(),
+         integer_at(needed.count_in(group, "minSize").value_or(0), first_given({group["minSize"], group})),
+         integer_at(needed.count_in(group, "maxSize").value_or(0), group["maxSize"])});
   }
 }
 
@@ -114,30 +171,32 @@ Chart gather_chart(Reading& reading) {
 // The condition around the chart's Deployment.
 bool renders_deployment(const Value& values) {
   const Value& discovery = values["autoDiscovery"];
-  const auto is_set = [](const Value& value) {
-    return value.is_scalar() ? !value.text().empty() : !is_blank(value);
-  };
-  return std::ranges::any_of(std::array{discovery["clusterName"], discovery["namespace"], discovery["labels"],
-                                        values["autoscalingGroups"]},
-                             is_set);
+  return std::ranges::any_of(
+      std::array{discovery["clusterName"], discovery["namespace"], discovery["labels"],
+                 values["autoscalingGroups"]},
+      [](const Value& value) { return value.is_scalar() ? !value.text().empty() : !is_blank(value); });
 }
 
 void read_image(const Chart& chart, Reading& reading) {
   const Value& tag = chart.values["image"]["tag"];
   if (!tag.text().empty()) return read_autoscaler_tag(tag, reading);
   if (!reading.cluster.autoscaler.version.is_null()) return;
-  const std::optional<ChartImage> image = image_of_chart(chart.version.text());
-  if (!image) {
+  std::optional<Version> highest;
+  for (const std::string_view range : tokens_of(chart.version.text(), "|"))
+    highest = std::max(highest, highest_in_range(range));
+  if (!highest || *highest < kChartReleases.front().chart) {
     return reading.notes.assumptions.add(
         "The chart deploys its own default release of the autoscaler, which is unknown without the chart's "
         "version. "
         "Set image.tag in the values, or autoscaler.version.");
   }
-  reading.cluster.autoscaler.version = text_at(to_string(image->version), chart.version);
-  if (!image->is_guess) return;
+  const Version image =
+      std::prev(std::ranges::upper_bound(kChartReleases, *highest, {}, &ChartRelease::chart))->image;
+  reading.cluster.autoscaler.version = text_at(to_string(image), chart.version);
+  if (*highest <= kNewestKnownChart) return;
   reading.notes.assumptions.add(
       fmt::format("The autoscaler is taken to be {}, as in chart {}, the newest that is known.",
-                  to_string(image->version), to_string(kNewestKnownChart)));
+                  to_string(image), to_string(kNewestKnownChart)));
 }
 
 void read_replica_count(const Value& count, Reading& reading) {
@@ -176,9 +235,9 @@ void read_helm_values(Reading& reading) {
   config.priorities = values["expanderPriorities"];
   read_image(chart, reading);
   read_replica_count(values["replicaCount"], reading);
-  read_listed_groups(reading.needed.section(values["autoscalingGroups"], "autoscalingGroups"), reading);
+  read_listed_groups(reading.needed.section_in(values, "autoscalingGroups"), reading);
   read_discovery(values["autoDiscovery"], config);
-  const Value extra = reading.needed.section(values["extraArgs"], "extraArgs");
+  const Value extra = reading.needed.section_in(values, "extraArgs");
   for (const auto& [key, value] : extra.members()) {
     read_autoscaler_flag(flag_of_key(key), value.is_null() ? Value::boolean(true).placed_at(value) : value,
                          reading);

@@ -1,7 +1,4 @@
 #include "import/manifests/groups/groups.h"
-#include "import/manifests/spelling.h"
-#include "import/manifests/values.h"
-#include "input/text.h"
 #include "models/mcm/settings.h"
 
 namespace scalerace::manifests {
@@ -35,21 +32,20 @@ void read_machine_deployment(const ObjectId& id, const Value& deployment, Readin
   const Value& spec = deployment["spec"];
   const Value& machine = spec["template"]["spec"];
   const Value& labels = machine["nodeTemplate"]["metadata"]["labels"];
-  needed.value(deployment["metadata"]["name"], "name");
+  needed.value_in(deployment["metadata"], "name");
   Group& group = group_called(reading.cluster, id.name, deployment);
   group.provider = mcm::kProvider;
-  group.size = needed.count(spec["replicas"], "replicas").value_or(0);
+  group.size = needed.count_in(spec, "replicas").value_or(0);
   group.size_is_live = true;
   if (group.pool.empty()) group.pool = labels[kGardenerPoolLabel].text();
   for (const char* field : {"maxSurge", "maxUnavailable"}) {
-    offer(group, field, needed.value(spec["strategy"]["rollingUpdate"][field], field));
+    offer(group, field, needed.value_in(spec["strategy"]["rollingUpdate"], field));
   }
-  offer(group, "minReadySeconds", needed.value(spec["minReadySeconds"], "minReadySeconds"));
+  offer(group, "minReadySeconds", needed.value_in(spec, "minReadySeconds"));
   offer_labels(group, labels);
   offer_taints(group, machine["nodeTemplate"]["spec"]["taints"]);
   for (const char* timeout : {"creationTimeout", "healthTimeout", "drainTimeout"}) {
-    offer_flag(group, "machine-" + kebab_case(timeout), needed.value(machine[timeout], timeout),
-               reading.notes);
+    offer_flag(group, "machine-" + kebab_case(timeout), needed.value_in(machine, timeout), reading.notes);
   }
   for (const auto& [key, value] : deployment["metadata"]["annotations"].members()) {
     const auto [domain, flag] = cut(key, '/');
@@ -58,7 +54,7 @@ void read_machine_deployment(const ObjectId& id, const Value& deployment, Readin
   }
   read_machine_class(class_of(id, machine["class"], reading.inventory), group, needed);
   if (is_true(spec["paused"]) || spec["strategy"]["type"].text() == "Recreate") {
-    reading.notes.ignore("nodeGroups." + group.name + ".strategy",
+    reading.notes.ignore(group.path("strategy"),
                          "`paused` and `Recreate` are not modelled: a rollout is a rolling update",
                          only(spec, {"paused", "strategy"}));
   }
@@ -67,9 +63,8 @@ void read_machine_deployment(const ObjectId& id, const Value& deployment, Readin
 }  // namespace
 
 void read_machine_deployments(Reading& reading) {
-  for (const auto& [id, deployment] : reading.inventory.all("MachineDeployment")) {
-    read_machine_deployment(id, deployment, reading);
-  }
+  for (const auto& [id, object] : reading.inventory.all("MachineDeployment"))
+    read_machine_deployment(id, object, reading);
 }
 
 }  // namespace scalerace::manifests

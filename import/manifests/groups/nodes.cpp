@@ -1,18 +1,23 @@
-#include "import/manifests/groups/nodes.h"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <map>
-#include <set>
 #include <tuple>
 
 #include "import/manifests/groups/groups.h"
-#include "import/manifests/values.h"
-#include "input/text.h"
+#include "models/mcm/settings.h"
+#include "scenarios/format/writer.h"
 
 namespace scalerace::manifests {
 namespace {
+
+// A real node, less what is passing or its own alone.
+struct Node {
+  std::string name;
+  Value object;
+  Labels labels;
+  Value taints;
+  ResourceList allocatable;
+  std::string zone;
+  std::string machine_type;
+  std::pair<int64_t, int64_t> size;  // its cpu and memory
+};
 
 bool is_passing_taint(std::string_view key) {
   return is_one_of(key, {"ToBeDeletedByClusterAutoscaler", "DeletionCandidateOfClusterAutoscaler",
@@ -30,13 +35,6 @@ bool is_own_label(std::string_view key) {
                          "k3s.io/hostname"});
 }
 
-std::pair<int64_t, int64_t> size_of(const Node* node) {
-  const auto amount = [&](const char* name) {
-    return node->allocatable.contains(name) ? node->allocatable.at(name).milli : 0;
-  };
-  return {amount("cpu"), amount("memory")};
-}
-
 void offer_common_labels(Group& group, const std::vector<const Node*>& nodes) {
   std::vector<Member> common;
   for (const auto& [key, value] : nodes.front()->labels) {
@@ -50,14 +48,12 @@ void offer_common_labels(Group& group, const std::vector<const Node*>& nodes) {
   offer_labels(group, Value::map(std::move(common)));
 }
 
-using TaintWords = std::tuple<std::string_view, bool, std::string_view, std::string_view>;
-
-TaintWords words_of_taint(const Value& taint) {
-  return {taint["key"].text(), taint["value"].is_null(), taint["value"].text(), taint["effect"].text()};
-}
-
 void offer_common_taints(Group& group, const std::vector<const Node*>& nodes, Notes& notes) {
-  std::map<TaintWords, std::set<const Node*>> bearers;
+  const auto words_of_taint = [](const Value& taint) {
+    return std::tuple(taint["key"].text(), taint["value"].is_null(), taint["value"].text(),
+                      taint["effect"].text());
+  };
+  std::map<decltype(words_of_taint({})), std::set<const Node*>> bearers;
   for (const Node* node : nodes) {
     for (const Value& taint : node->taints.items()) bearers[words_of_taint(taint)].insert(node);
   }
@@ -73,11 +69,11 @@ void offer_common_taints(Group& group, const std::vector<const Node*>& nodes, No
 }
 
 void offer_size(Group& group, std::vector<const Node*> nodes, Notes& notes) {
-  std::ranges::sort(
-      nodes, {}, [](const Node* node) { return std::tuple(size_of(node), node->machine_type, node->name); });
+  std::ranges::sort(nodes, {},
+                    [](const Node* node) { return std::tie(node->size, node->machine_type, node->name); });
   const Node& middle = *nodes[(nodes.size() - 1) / 2];
   group.allocatable = middle.allocatable;
-  if (size_of(nodes.front()).first != size_of(nodes.back()).first ||
+  if (nodes.front()->size.first != nodes.back()->size.first ||
       nodes.front()->machine_type != nodes.back()->machine_type) {
     notes.assumptions.add_about(
         group.name, "its nodes differ in size or type, and all are taken to be like the median one.");
@@ -87,12 +83,6 @@ void offer_size(Group& group, std::vector<const Node*> nodes, Notes& notes) {
   offer(group, "machineType", text_at(middle.machine_type, middle.object));
   group.measured_type = middle.machine_type;
 }
-
-const std::string& type_of_nodes(const Group& group) {
-  return group.measured_type.empty() ? group.fields["machineType"].text() : group.measured_type;
-}
-
-}  // namespace
 
 Node read_node(const ObjectId& id, const Value& object, Reading& reading) {
   const Value& labels = object["metadata"]["labels"];
@@ -107,6 +97,8 @@ Node read_node(const ObjectId& id, const Value& object, Reading& reading) {
   std::erase_if(node.allocatable, [](const auto& resource) {
     return resource.second.milli == 0 || resource.first.starts_with("attachable-volumes-");
   });
+  ResourceList amounts = node.allocatable;
+  node.size = {amounts["cpu"].milli, amounts["memory"].milli};
   for (const Value& taint : object["spec"]["taints"].items()) {
     const std::string& key = taint["key"].text();
     if (!is_passing_taint(key)) {
@@ -118,6 +110,7 @@ Node read_node(const ObjectId& id, const Value& object, Reading& reading) {
   return node;
 }
 
+// Gives the group what its nodes have in common.
 void describe_by_nodes(Group& group, std::vector<const Node*> nodes, Notes& notes) {
   std::ranges::sort(nodes, {}, &Node::name);
   const int count = static_cast<int>(nodes.size());
@@ -138,12 +131,15 @@ void describe_by_nodes(Group& group, std::vector<const Node*> nodes, Notes& note
   offer_size(group, std::move(nodes), notes);
 }
 
+// A group without nodes gets the size and labels of its pool's other zones. Failing that, where its machine
+// type has no known size, it gets that of any node of the type.
 void describe_by_siblings(Cluster& cluster, Notes& notes) {
   std::map<std::pair<std::string, std::string>, const Group*> measured;  // by machine type, and pool or none
   for (const Group& group : cluster.groups) {
     if (!group.has_nodes) continue;
-    for (const std::string& pool : {group.pool, std::string()})
-      measured.try_emplace({type_of_nodes(group), pool}, &group);
+    const std::string& type =
+        group.measured_type.empty() ? group.fields["machineType"].text() : group.measured_type;
+    for (const std::string& pool : {group.pool, std::string()}) measured.try_emplace({type, pool}, &group);
   }
   for (Group& group : cluster.groups) {
     const std::string type = group.fields["machineType"].text();
@@ -164,6 +160,155 @@ void describe_by_siblings(Cluster& cluster, Notes& notes) {
     }
     offer_labels(group, Value::map(std::move(labels)));
   }
+}
+
+std::string label_of(const Node& node, std::string_view key) {
+  const auto found = node.labels.find(key);
+  return found == node.labels.end() ? "" : found->second;
+}
+
+std::string pool_of(const Node& node) {
+  for (const std::string_view key : std::initializer_list<std::string_view>{
+           kGardenerPoolLabel, "eks.amazonaws.com/nodegroup", "alpha.eksctl.io/nodegroup-name",
+           "kops.k8s.io/instancegroup", "cloud.google.com/gke-nodepool", "kubernetes.azure.com/agentpool"}) {
+    if (node.labels.contains(key)) return label_of(node, key);
+  }
+  return {};
+}
+
+// Finds each node's group, by its position among the cluster's, and adds the groups that only nodes tell of.
+class NodeSorter {
+ public:
+  explicit NodeSorter(Reading& reading) : cluster_(reading.cluster), notes_(reading.notes) {
+    for (size_t index = 0; index < cluster_.groups.size(); ++index) {
+      by_name_[cluster_.groups[index].name] = index;
+      for (const std::string& instance : cluster_.groups[index].instances) by_instance_[instance] = index;
+    }
+  }
+
+  size_t group_of(const Node& node) {
+    const auto instance = by_instance_.find(after_last(node.object["spec"]["providerID"].text(), '/'));
+    if (instance != by_instance_.end()) return instance->second;
+    const std::string pool = pool_of(node);
+    if (!pool.empty()) {
+      const auto [entry, is_new] = by_pool_and_zone_.try_emplace({pool, node.zone});
+      if (is_new) entry->second = group_of_pool(pool, node);
+      return entry->second;
+    }
+    for (const auto& [key, value] : node.labels) {
+      const auto named = by_name_.find(value);
+      if (named == by_name_.end() || key.ends_with("/os") || key.ends_with("/arch")) continue;
+      notes_.assumptions.add_about(
+          value, fmt::format("its nodes are taken to be those whose label `{}` has its name.", key));
+      return named->second;
+    }
+    return group_of_likes(node);
+  }
+
+ private:
+  size_t add(std::string_view name, const Node& node) {
+    add_group(cluster_, name, node.object);
+    return cluster_.groups.size() - 1;
+  }
+
+  // Lower is better. A Gardener pool has a group in each zone; other pools may have one or several.
+  static int misfit(const Group& group, const Node& node) {
+    const std::string& zone = group.fields["zone"].text();
+    const std::string machine = label_of(node, "node.gardener.cloud/machine-name");
+    if (!zone.empty()) return zone == node.zone ? 0 : kOtherZone;
+    if (!group.real_name.empty() &&
+        (machine.empty() ? node.name : machine).starts_with(group.real_name + "-"))
+      return 0;
+    return group.has_nodes ? 2 : 1;
+  }
+
+  size_t group_of_pool(const std::string& pool, const Node& node) {
+    std::vector<Group>& groups = cluster_.groups;
+    std::vector<size_t> candidates;
+    for (size_t index = 0; index < groups.size(); ++index) {
+      const Group& group = groups[index];
+      if (group.pool.empty() ? is_named_after(group.real_name, pool) : group.pool == pool)
+        candidates.push_back(index);
+    }
+    const bool is_gardener = node.labels.contains(kGardenerPoolLabel);
+    const auto best =
+        std::ranges::min_element(candidates, {}, [&](size_t index) { return misfit(groups[index], node); });
+    const bool fits = best != candidates.end() && (!is_gardener || misfit(groups[*best], node) != kOtherZone);
+    const size_t index =
+        fits ? *best : add(is_gardener ? fmt::format("{}-z{}", pool, candidates.size() + 1) : pool, node);
+    groups[index].pool = pool;
+    groups[index].has_nodes = true;
+    if (is_gardener) groups[index].provider = mcm::kProvider;
+    if (is_gardener && !fits && !node.zone.empty())
+      offer(groups[index], "zone", text_at(node.zone, node.object));
+    return index;
+  }
+
+  size_t group_of_likes(const Node& node) {
+    constexpr int64_t kGibibyte = Quantity::whole(int64_t{1} << 30).milli;
+    const int64_t memory = node.machine_type.empty() ? (node.size.second + kGibibyte / 2) / kGibibyte : 0;
+    const std::string karpenter_pool = label_of(node, "karpenter.sh/nodepool");
+    const auto [entry, is_new] = by_likeness_.try_emplace(
+        fmt::format("{} {} {} {} {} {}", karpenter_pool, node.machine_type, node.zone, node.size.first,
+                    memory, to_inline_yaml(node.taints)));
+    if (!is_new) return entry->second;
+    std::vector<std::string> words{karpenter_pool, node.machine_type.empty() ? "nodes" : node.machine_type,
+                                   node.zone};
+    std::erase(words, "");
+    entry->second = add(fmt::to_string(fmt::join(words, "-")), node);
+    notes_.assumptions.add_about(
+        cluster_.groups.back().name,
+        "no label names a group for these nodes, so they are grouped by type, zone, size and taints.");
+    return entry->second;
+  }
+
+  static constexpr int kOtherZone = 3;
+
+  Cluster& cluster_;
+  Notes& notes_;
+  std::map<std::string, size_t, std::less<>> by_instance_;
+  std::map<std::string, size_t> by_name_;
+  std::map<std::pair<std::string, std::string>, size_t> by_pool_and_zone_;
+  std::map<std::string, size_t> by_likeness_;
+};
+
+void guess_version_from_kubelets(const std::vector<Node>& nodes, Reading& reading) {
+  if (!reading.cluster.kubernetes_version.is_null()) return;
+  Version newest;
+  for (const Node& node : nodes) {
+    const Value& given = node.object["status"]["kubeletVersion"];
+    const std::optional<Version> version = parse_release(given.text());
+    if (!version || *version <= newest) continue;
+    newest = *version;
+    reading.cluster.kubernetes_version = text_at(to_string(newest), given);
+  }
+  if (newest == Version{}) return;
+  reading.notes.assumptions.add(
+      fmt::format("Kubernetes is taken to be {}, like the newest kubelet.", to_string(newest)));
+}
+
+}  // namespace
+
+void read_nodes(Reading& reading) {
+  std::vector<Node> nodes;
+  for (const auto& [id, object] : reading.inventory.all("Node"))
+    nodes.push_back(read_node(id, object, reading));
+  // Zones are numbered in order. A longer pool name chooses first, since `a` also fits a group of `worker-a`.
+  std::ranges::sort(nodes, {}, [](const Node& node) {
+    const std::string pool = pool_of(node);
+    return std::tuple(-std::ssize(pool), pool, node.zone, node.name);
+  });
+  NodeSorter sorter(reading);
+  std::map<size_t, std::vector<const Node*>> members;
+  for (const Node& node : nodes) members[sorter.group_of(node)].push_back(&node);
+  for (auto& [index, group_nodes] : members) {
+    Group& group = reading.cluster.groups[index];
+    group.has_nodes = true;
+    group.cloud = cut(group_nodes.front()->object["spec"]["providerID"].text(), ':').first;
+    describe_by_nodes(group, std::move(group_nodes), reading.notes);
+  }
+  describe_by_siblings(reading.cluster, reading.notes);
+  guess_version_from_kubelets(nodes, reading);
 }
 
 }  // namespace scalerace::manifests

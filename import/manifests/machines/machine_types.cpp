@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
-#include <string>
+#include <tuple>
 
 #include "input/parse.h"
 #include "input/text.h"
@@ -27,27 +28,16 @@ ResourceList capacity_of(int cpus, int64_t mebibytes) {
 }
 
 MachineType parse_row(std::string_view row) {
-  enum Column {
-    kName,
-    kCloud,
-    kCpus,
-    kMebibytes,
-    kArch,
-    kDevices,
-    kInterfaces,
-    kAddresses,
-    kPrice,
-    kColumns
-  };
-  std::vector<std::string_view> cells = split(row, '\t');
-  cells.resize(kColumns);
-  MachineType type{.cloud = cells[kCloud],
-                   .capacity = capacity_of(value_of(cells[kCpus]), value_of(cells[kMebibytes])),
-                   .is_arm = cells[kArch] == "arm64",
-                   .interfaces = std::max(value_of(cells[kInterfaces]), 0),
-                   .addresses = std::max(value_of(cells[kAddresses]), 0),
-                   .price_per_hour = parse_number(cells[kPrice])};
-  const auto [device, count] = cut(cells[kDevices], '=');
+  std::array<std::string_view, 9> cells;
+  for (std::string_view& cell : cells) std::tie(cell, row) = cut(row, '\t');
+  const auto [name, cloud, cpus, mebibytes, arch, devices, interfaces, addresses, price] = cells;
+  MachineType type{.cloud = cloud,
+                   .capacity = capacity_of(value_of(cpus), value_of(mebibytes)),
+                   .is_arm = arch == "arm64",
+                   .interfaces = std::max(value_of(interfaces), 0),
+                   .addresses = std::max(value_of(addresses), 0),
+                   .price_per_hour = parse_number(price)};
+  const auto [device, count] = cut(devices, '=');
   if (!device.empty()) type.capacity.emplace(device, Quantity::whole(value_of(count)));
   return type;
 }

@@ -1,12 +1,6 @@
 #include "import/manifests/machines/type_change.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "import/manifests/notes.h"
-#include "input/parse.h"
-#include "input/text.h"
 #include "input/text_writer.h"
 #include "input/words.h"
 #include "scenarios/format/overrides.h"
@@ -46,10 +40,9 @@ bool sets_type(const Override& change) { return change.path.ends_with(".machineT
 // The groups after the overrides, with only the price and size that those give.
 Value overridden_bare_groups(const Value& written, const std::vector<Override>& overrides) {
   Value scratch = written;
-  for (size_t index = 0; index < written["nodeGroups"].items().size(); ++index) {
-    Value& group = scratch.edit("nodeGroups").edit(index);
+  for (Value& group : edit_items(scratch, "nodeGroups")) {
     if (!group.is_map()) continue;
-    group.set(kWrittenType, written["nodeGroups"].items()[index]["machineType"]);
+    group.set(kWrittenType, group["machineType"]);
     erase_facts_of_type(group);
   }
   override_and_expand(scratch, overrides);

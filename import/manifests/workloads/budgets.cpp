@@ -1,12 +1,6 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
 #include <tuple>
 
-#include "import/manifests/values.h"
 #include "import/manifests/workloads/workloads.h"
-#include "input/scalars.h"
 
 namespace scalerace::manifests {
 namespace {

@@ -1,12 +1,6 @@
-#include "import/manifests/workloads/containers.h"
-
-#include <algorithm>
 #include <iterator>
-#include <map>
-#include <set>
 
-#include "import/manifests/values.h"
-#include "input/limits.h"
+#include "import/manifests/workloads/workloads.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -25,7 +19,7 @@ void raise_to(ResourceList& most, const ResourceList& part) {
 // A missing request takes the limit.
 ResourceList requests_of(const Value& container, NeededValues& needed) {
   needed.section(container, "containers");
-  const Value resources = needed.section(container["resources"], "resources");
+  const Value resources = needed.section_in(container, "resources");
   ResourceList requests = needed.resources(resources["requests"], "requests");
   requests.merge(needed.resources(resources["limits"], "limits"));
   return requests;
@@ -80,8 +74,7 @@ void add_limit_range(const Value& range, Value& resources) {
 
 Value with_default_resources(Value spec, const Value& defaults) {
   for (const char* list : {"containers", "initContainers"}) {
-    for (size_t index = 0; index < spec[list].items().size(); ++index) {
-      Value& container = spec.edit(list).edit(index);
+    for (Value& container : edit_items(spec, list)) {
       if (!container.is_map() || container["resources"].is_scalar() || container["resources"].is_list())
         continue;
       Value& resources = container.edit("resources");

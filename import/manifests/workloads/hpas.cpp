@@ -1,13 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "import/manifests/values.h"
-#include "import/manifests/workloads/containers.h"
 #include "import/manifests/workloads/workloads.h"
-#include "input/parse.h"
-#include "input/scalars.h"
-#include "input/text.h"
 #include "scenarios/format/metric_names.h"
 
 namespace scalerace::manifests {
@@ -52,18 +43,20 @@ Value annotation_of(const Value& hpa, std::string_view name) {
   return parse_embedded(hpa["metadata"]["annotations"][key], key);
 }
 
+// One of autoscaling/v1's two percentages of CPU, as a metric of v2beta1.
+Value cpu_metric(const char* field, const Value& percent) {
+  const Value cpu = Value::map({{"name", text_at("cpu", percent)}, {field, percent}}).placed_at(percent);
+  return Value::map({{"type", text_at("Resource", percent)}, {"resource", cpu}}).placed_at(percent);
+}
+
 Value metrics_of(const Value& hpa, NeededValues& needed) {
   const Value& spec = hpa["spec"];
   const Value given =
-      without_nulls(first_given({needed.section(spec["metrics"], "metrics"), annotation_of(hpa, "metrics")}));
+      without_nulls(first_given({needed.section_in(spec, "metrics"), annotation_of(hpa, "metrics")}));
   Value metrics = Value::list().placed_at(first_given({given, spec}));
   for (const Value& metric : read_list(given, "metrics")) metrics.push_back(as_v2_metric(metric));
-  if (const Value& percent = spec["targetCPUUtilizationPercentage"]; !percent.is_null()) {
-    const Value cpu = Value::map({{"name", text_at("cpu", percent)}, {"targetAverageUtilization", percent}})
-                          .placed_at(percent);
-    metrics.push_back(as_v2_metric(
-        Value::map({{"type", text_at("Resource", percent)}, {"resource", cpu}}).placed_at(percent)));
-  }
+  if (const Value& percent = spec["targetCPUUtilizationPercentage"]; !percent.is_null())
+    metrics.push_back(as_v2_metric(cpu_metric("targetAverageUtilization", percent)));
   return metrics;
 }
 
@@ -73,20 +66,14 @@ std::optional<Quantity> times(std::optional<Quantity> amount, int64_t factor) {
 }
 
 Value steady(Quantity amount, const Value& source) {
-  const Value step =
-      Value::list({text_at("0s", source), text_at(to_string(amount), source)}).placed_at(source);
-  return Value::list({step}).placed_at(source);
+  return Value::list({list_at("0s," + to_string(amount), source)}).placed_at(source);
 }
 
 // Reads what an HPA's status says of the load, as a scenario's `load`.
 class StatusReader {
  public:
-  StatusReader(const Value& fields, const Value& containers, const Value& metrics, int replicas)
-      : fields_(fields),
-        containers_(containers),
-        metrics_(metrics),
-        names_(metrics, true),
-        replicas_(replicas) {}
+  StatusReader(const Value& fields, const Value& pod_spec, const Value& metrics, int replicas)
+      : fields_(fields), containers_(containers_field(pod_spec)), metrics_(metrics), replicas_(replicas) {}
 
   // `position` is that in the status, which lists the metrics in the order of the spec.
   void add(const Value& metric, size_t position) {
@@ -143,9 +130,9 @@ class StatusReader {
   }
 
   const Value& fields_;
-  const Value& containers_;
+  const Value containers_;
   const Value& metrics_;
-  MetricNames names_;
+  MetricNames names_{metrics_, true};
   int replicas_;
   Value load_;
 };
@@ -164,16 +151,12 @@ void read_status(const Workload& workload, const Value& specified, WorkloadFacts
                  NeededValues& needed) {
   const Value& status = workload.hpa["status"];
   if (is_blank(status) && annotation_of(workload.hpa, "current-metrics").is_null()) return;
-  const int current = needed.count(status["currentReplicas"], "currentReplicas").value_or(0);
+  const int current = needed.count_in(status, "currentReplicas").value_or(0);
   if (current > 0) facts.last_replicas = current;
-  const int replicas =
-      current > 0 ? current : needed.count(workload.fields["replicas"], "replicas").value_or(0);
-  const Value containers = containers_field(facts.pod_spec);
-  StatusReader reader(workload.fields, containers, specified, replicas);
-  if (const Value& percent = status["currentCPUUtilizationPercentage"]; !percent.is_null()) {
-    const Value cpu = Value::map({{"name", text_at("cpu", percent)}, {"currentAverageUtilization", percent}});
-    reader.add(Value::map({{"type", text_at("Resource", percent)}, {"resource", cpu}}).placed_at(percent), 0);
-  }
+  const int replicas = current > 0 ? current : needed.count_in(workload.fields, "replicas").value_or(0);
+  StatusReader reader(workload.fields, facts.pod_spec, specified, replicas);
+  if (const Value& percent = status["currentCPUUtilizationPercentage"]; !percent.is_null())
+    reader.add(cpu_metric("currentAverageUtilization", percent), 0);
   const Value metrics =
       first_given({status["currentMetrics"], annotation_of(workload.hpa, "current-metrics")});
   for (size_t position = 0; position < metrics.items().size(); ++position)
@@ -194,20 +177,20 @@ void attach_hpas(Workloads& workloads, Reading& reading) {
     const bool is_scalable =
         is_one_of(target.kind, {"Deployment", "StatefulSet", "ReplicaSet", "ReplicationController"});
     const bool runs = workloads.contains(target) && !parse_enum<WorkloadKind>(target.kind);
-    const auto ignore = [&](const std::string& why) {
-      reading.notes.ignore("HorizontalPodAutoscaler/" + id.name, why, reference);
-    };
+    const std::string name = "HorizontalPodAutoscaler/" + id.name;
     if (!is_scalable && !runs) {
-      ignore(fmt::format("it scales nothing, since its target, {} {}, is not modelled", target.kind,
-                         backticked(target.name)));
+      reading.notes.ignore(name,
+                           fmt::format("it scales nothing, since its target, {} {}, is not modelled",
+                                       target.kind, backticked(target.name)),
+                           reference);
     } else if (reading.inventory.find(target) && !workloads.contains(target)) {
-      ignore("its target is the autoscaler");
+      reading.notes.ignore(name, "its target is the autoscaler", reference);
     } else if (Workload& workload = workloads[target]; workload.hpa.is_null()) {
       workload.hpa = hpa;
       if (workload.object.is_null()) workload.object = reference;
     } else {
       reading.notes.stop_unless_allowed(
-          "HorizontalPodAutoscaler/" + id.name,
+          name,
           fmt::format(
               "{} has another HPA, and two on one target are not modelled; in a real cluster both would stop",
               backticked(target.name)),

@@ -1,14 +1,4 @@
-#include "import/manifests/workloads/overrides.h"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "import/manifests/values.h"
-#include "import/manifests/workloads/containers.h"
-#include "input/parse.h"
-#include "input/scalars.h"
-#include "input/suggest.h"
+#include "import/manifests/workloads/workloads.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -106,8 +96,7 @@ void complete_workloads(const Cluster& cluster, const std::map<std::string, std:
   constexpr std::string_view kPath = "workloads.";
   if (cluster.workloads.empty()) return;
   std::vector<Value> unknown;
-  for (size_t index = 0; index < document["workloads"].items().size(); ++index) {
-    Value& fields = document.edit("workloads").edit(index);
+  for (Value& fields : edit_items(document, "workloads")) {
     const std::string name = fields["name"].text();
     const auto original = originals.find(std::string(kPath) + name);
     const auto found =

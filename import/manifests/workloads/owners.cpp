@@ -1,10 +1,5 @@
-#include <algorithm>
-
 #include "import/manifests/groups/autoscaler.h"
-#include "import/manifests/values.h"
 #include "import/manifests/workloads/workloads.h"
-#include "input/limits.h"
-#include "input/text.h"
 #include "input/words.h"
 
 namespace scalerace::manifests {
@@ -44,7 +39,7 @@ void add_replica_sets(Workloads& workloads, Reading& reading) {
         continue;
       }
       const int replicas =
-          std::min(reading.needed.count(set["spec"]["replicas"], "replicas").value_or(1), limits::kPods + 1);
+          std::min(reading.needed.count_in(set["spec"], "replicas").value_or(1), limits::kPods + 1);
       if (replicas == 0 || reading.inventory.find(*owner)) continue;
       Workload& workload = workloads[*owner];
       workload.is_inferred = true;

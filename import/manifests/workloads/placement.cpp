@@ -1,10 +1,8 @@
 #include "import/manifests/workloads/placement.h"
 
-#include <algorithm>
 #include <limits>
 #include <tuple>
 
-#include "input/limits.h"
 #include "models/objects/catalog.h"
 
 namespace scalerace::manifests {
@@ -16,20 +14,13 @@ bool keeps_apart(const WorkloadSpec& workload, Topology topology) {
   });
 }
 
-bool needs_every_zone(const WorkloadSpec& workload) {
-  return keeps_apart(workload, Topology::kZone) ||
-         std::ranges::any_of(workload.spread, [](const SpreadConstraint& rule) {
-           return rule.topology == Topology::kZone && rule.required;
-         });
-}
-
-std::vector<GroupId> homes_of(WorkloadId workload, const Catalog& catalog) {
-  std::vector<GroupId> homes;
+std::vector<GroupId> groups_that_fit(WorkloadId workload, const Catalog& catalog) {
+  std::vector<GroupId> fitting;
   for (size_t index = 0; index < catalog.groups().size(); ++index) {
     if (catalog.groups()[index].max > 0 && catalog.fits(workload, GroupId::at(index)))
-      homes.push_back(GroupId::at(index));
+      fitting.push_back(GroupId::at(index));
   }
-  return homes;
+  return fitting;
 }
 
 // First fit, the choosiest and largest pods first. The scheduler packs less tightly, so the autoscaler may
@@ -50,7 +41,7 @@ class FirstFit {
     for (size_t index = 0; index < catalog_.workloads().size(); ++index) {
       const auto id = WorkloadId::at(index);
       if (catalog_.is_daemon_set(id)) continue;
-      order.emplace_back(homes_of(id, catalog_).size(), -catalog_.request(id).cpu(),
+      order.emplace_back(groups_that_fit(id, catalog_).size(), -catalog_.request(id).cpu(),
                          -catalog_.request(id).memory(), index);
     }
     std::ranges::sort(order);
@@ -60,33 +51,34 @@ class FirstFit {
  private:
   void place(WorkloadId workload) {
     const WorkloadSpec& spec = catalog_.spec(workload);
+    const bool needs_every_zone = keeps_apart(spec, Topology::kZone) || must_spread_over_zones(spec);
     std::map<int, std::vector<GroupId>> by_zone;
-    for (const GroupId group : homes_of(workload, catalog_)) {
-      by_zone[needs_every_zone(spec) ? catalog_.zone(Catalog::template_shape(group)) : 0].push_back(group);
+    for (const GroupId group : groups_that_fit(workload, catalog_)) {
+      by_zone[needs_every_zone ? catalog_.zone(Catalog::template_shape(group)) : 0].push_back(group);
     }
     int left = spec.replicas;
     int zones = static_cast<int>(by_zone.size());
-    for (const auto& [zone, homes] : by_zone) {
+    for (const auto& [zone, fitting] : by_zone) {
       const int share = (left + zones - 1) / zones;
-      place_among(homes, workload, keeps_apart(spec, Topology::kZone) ? std::min(share, 1) : share);
+      place_among(fitting, workload, keeps_apart(spec, Topology::kZone) ? std::min(share, 1) : share);
       left -= share;
       --zones;
     }
   }
 
-  void place_among(const std::vector<GroupId>& homes, WorkloadId workload, int64_t pods) {
+  void place_among(const std::vector<GroupId>& fitting, WorkloadId workload, int64_t pods) {
     const Resources& request = catalog_.request(workload);
     const int64_t most = keeps_apart(catalog_.spec(workload), Topology::kHostname) ? 1 : pods;
     const auto fill = [&](Resources& room) {
       for (int64_t placed = 0; pods > 0 && placed < most && room.holds(request); ++placed, --pods)
         room -= request;
     };
-    for (const GroupId group : homes) {
+    for (const GroupId group : fitting) {
       for (auto room = free_[group.index()].begin(); pods > 0 && room != free_[group.index()].end(); ++room)
         fill(*room);
     }
     while (pods > 0 && nodes_ < limits::kNodes) {
-      const GroupId best = std::ranges::min(homes, {}, [&](GroupId group) { return reluctance(group); });
+      const GroupId best = std::ranges::min(fitting, {}, [&](GroupId group) { return reluctance(group); });
       if (!can_grow(best)) return;
       ++groups_[best.index()].size;
       ++nodes_;
@@ -115,17 +107,24 @@ class FirstFit {
 
 }  // namespace
 
+bool must_spread_over_zones(const WorkloadSpec& workload) {
+  return std::ranges::any_of(workload.spread, [](const SpreadConstraint& rule) {
+    return rule.topology == Topology::kZone && rule.required;
+  });
+}
+
 void size_for_pods(Scenario& scenario, const std::set<std::string>& open) {
   if (!open.empty()) FirstFit(scenario, open).place_all();
 }
 
-void warn_of_homeless_workloads(const Scenario& scenario, Remarks& warnings) {
+void warn_of_unschedulable_workloads(const Scenario& scenario, Remarks& warnings) {
   if (scenario.groups.empty()) return;
   const Catalog catalog(scenario.groups, scenario.workloads);
   for (size_t index = 0; index < scenario.workloads.size(); ++index) {
     const auto id = WorkloadId::at(index);
     const WorkloadSpec& workload = catalog.spec(id);
-    if (catalog.is_daemon_set(id) || workload.replicas == 0 || !homes_of(id, catalog).empty()) continue;
+    if (catalog.is_daemon_set(id) || workload.replicas == 0 || !groups_that_fit(id, catalog).empty())
+      continue;
     bool is_allowed = false;
     for (size_t group = 0; group < scenario.groups.size(); ++group)
       is_allowed |= catalog.match(id, Catalog::template_shape(GroupId::at(group))).allowed();

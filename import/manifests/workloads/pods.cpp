@@ -1,13 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "import/manifests/values.h"
-#include "import/manifests/workloads/containers.h"
 #include "import/manifests/workloads/workloads.h"
-#include "input/parse.h"
-#include "input/suggest.h"
-#include "input/text.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -69,7 +60,7 @@ void read_placement(Workload& workload, Reading& reading) {
   const Value& spec = workload.pod["spec"];
   const std::string kind = workload.fields["kind"].text();
   for (const char* field : {"nodeSelector", "affinity", "topologySpreadConstraints", "tolerations"}) {
-    Value rule = without_nulls(reading.needed.value(spec[field], field));
+    Value rule = without_nulls(reading.needed.value_in(spec, field));
     if (kind == "DaemonSet" && workload.is_inferred && rule.find("nodeAffinity"))
       rule = without_node_pin(rule);
     put(workload.fields, field, rule);
@@ -187,10 +178,10 @@ void read_pod(Workload& workload, Reading& reading) {
   const Value& spec = workload.pod["spec"];
   const Value& metadata = workload.pod["metadata"];
   Value& fields = workload.fields;
-  needed.section(workload.object["spec"], "spec");
+  needed.section_in(workload.object, "spec");
   needed.section(workload.pod, "template");
   needed.section(spec, "spec");
-  if (is_blank(needed.section(spec["containers"], "containers"))) {
+  if (is_blank(needed.section_in(spec, "containers"))) {
     throw InputError(workload.object.where(), fmt::format("{} has no containers", backticked(workload.name)),
                      "If this is a patch, give the whole object, as `kubectl kustomize` prints it.");
   }

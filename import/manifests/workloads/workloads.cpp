@@ -1,13 +1,5 @@
 #include "import/manifests/workloads/workloads.h"
 
-#include <fmt/format.h>
-
-#include "import/manifests/values.h"
-#include "import/manifests/workloads/containers.h"
-#include "input/limits.h"
-#include "input/parse.h"
-#include "input/suggest.h"
-
 namespace scalerace::manifests {
 namespace {
 
@@ -28,19 +20,13 @@ void name_workloads(Workloads& workloads) {
 void read_strategy(const Value& spec, Value& fields, NeededValues& needed) {
   const Value& strategy = spec["strategy"];
   for (const char* field : {"maxSurge", "maxUnavailable"}) {
-    put(fields, field, needed.value(strategy["rollingUpdate"][field], field));
+    put(fields, field, needed.value_in(strategy["rollingUpdate"], field));
   }
   if (strategy["type"].text() == "Recreate") {
     fields.set("maxSurge", integer_at(0, strategy));
     fields.set("maxUnavailable", text_at("100%", strategy));
   }
-  put(fields, "minReadySeconds", needed.value(spec["minReadySeconds"], "minReadySeconds"));
-}
-
-void read_job(const Value& spec, Workload& workload, Reading& reading) {
-  const int parallelism = reading.needed.count(spec["parallelism"], "parallelism").value_or(1);
-  const int completions = reading.needed.count(spec["completions"], "completions").value_or(parallelism);
-  workload.fields.set("replicas", integer_at(std::min(parallelism, completions), spec));
+  put(fields, "minReadySeconds", needed.value_in(spec, "minReadySeconds"));
 }
 
 void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
@@ -54,13 +40,14 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
     reading.notes.assumptions.add_about(
         workload.name, "known only by live pods or ReplicaSets, of which one stands for all.");
   } else if (id.kind == "Job") {
-    read_job(spec, workload, reading);
+    const int parallelism = reading.needed.count_in(spec, "parallelism").value_or(1);
+    const int completions = reading.needed.count_in(spec, "completions").value_or(parallelism);
+    workload.fields.set("replicas", integer_at(std::min(parallelism, completions), spec));
   } else if (id.kind != "DaemonSet" && id.kind != "Pod") {
-    put(workload.fields, "replicas", reading.needed.value(spec["replicas"], "replicas"));
+    put(workload.fields, "replicas", reading.needed.value_in(spec, "replicas"));
     read_strategy(spec, workload.fields, reading.needed);
   }
-  put(workload.fields, "podManagementPolicy",
-      reading.needed.value(spec["podManagementPolicy"], "podManagementPolicy"));
+  put(workload.fields, "podManagementPolicy", reading.needed.value_in(spec, "podManagementPolicy"));
   const Value claims =
       first_given({spec["volumeClaimTemplates"], workload.pod["spec"]["persistentVolumeClaim"]});
   if (!claims.is_null()) reading.cluster.with_volumes[workload.name] = claims.where();

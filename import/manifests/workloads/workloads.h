@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <string>
-
 #include "import/manifests/cluster.h"
 
 namespace scalerace::manifests {
@@ -31,5 +28,23 @@ void attach_hpas(Workloads& workloads, Reading& reading);
 void read_pod(Workload& workload, Reading& reading);
 void read_hpa(Workload& workload, Reading& reading);
 void read_disruption_budgets(Workloads& workloads, Reading& reading);
+
+// The containers and sidecars of a pod's spec.
+std::vector<Value> running_containers(const Value& spec);
+
+// Their cpu and memory, as a scenario's `containers`. Null for a null spec.
+Value containers_field(const Value& spec);
+
+// Adds a LimitRange's defaults for containers to `resources`, which has `requests` and `limits`.
+void add_limit_range(const Value& range, Value& resources);
+
+// The spec after admission, which gives each container the defaults that it lacks.
+Value with_default_resources(Value spec, const Value& defaults);
+
+// As the scheduler counts them, with init containers and overhead.
+ResourceList pod_requests(const Value& spec, NeededValues& needed);
+
+// A pod has a limit only where each of its containers has one.
+ResourceList pod_limits(const Value& spec, NeededValues& needed);
 
 }  // namespace scalerace::manifests
