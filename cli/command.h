@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "running/policy_choice.h"
+
 namespace scalerace::cli {
 
 enum class Exit {
@@ -48,5 +50,8 @@ std::vector<Command> all_commands(Arguments& given);
 // Returns the command that the arguments name, having given it its options; or null, having printed the
 // help or the version. Throws InputError.
 const Command* parse(const std::vector<Command>& commands, std::vector<std::string> arguments);
+
+// All that `scalerace ARGUMENTS` does. It reports every error, and throws none.
+Exit run_program(const std::vector<std::string>& arguments, const std::vector<NamedPolicy>& added = {});
 
 }  // namespace scalerace::cli

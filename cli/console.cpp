@@ -34,26 +34,22 @@ reports::Terminal standard_output() {
   return terminal;
 }
 
-// A line on standard error that is redrawn a few times a second, and wiped at the end.
-class ProgressLine {
- public:
-  void operator()(size_t done, size_t total) {
+// Draws a line on standard error a few times a second, and wipes it at the end.
+auto progress_line() {
+  const auto began = std::chrono::steady_clock::now();
+  return [began, drawn = began](size_t done, size_t total) mutable {
     const auto now = std::chrono::steady_clock::now();
     if (done == total) {
       std::fputs(kClearLine, stderr);
-    } else if (now - drawn_ >= 200ms) {
-      drawn_ = now;
-      const auto left = (now - began_) / static_cast<int64_t>(done) * static_cast<int64_t>(total - done);
+    } else if (now - drawn >= 200ms) {
+      drawn = now;
+      const auto left = (now - began) / static_cast<int64_t>(done) * static_cast<int64_t>(total - done);
       const std::string line = fmt::format("{}{} of {} runs, about {} left\r", kClearLine, done, total,
                                            format_duration(std::chrono::ceil<std::chrono::seconds>(left)));
       std::fputs(line.c_str(), stderr);
     }
-  }
-
- private:
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point drawn_ = began_;
-};
+  };
+}
 
 void wipe_progress() {
   if (is_capable_terminal(STDERR_FILENO)) std::fputs(kClearLine, stderr);
@@ -96,7 +92,7 @@ Execution batch_execution(const Arguments& given) {
       .shard = given.shard.value_or(Shard{}),
       .stop = &stop_on_interrupt(),
       .begin_thread = reserve_crash_stack};
-  if (is_capable_terminal(STDERR_FILENO)) execution.progress = ProgressLine();
+  if (is_capable_terminal(STDERR_FILENO)) execution.progress = progress_line();
   return execution;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/program.h"
+#include "cli/command.h"
 
 int main(int argc, char** argv) {
   return static_cast<int>(scalerace::cli::run_program({argv + 1, argv + argc}));

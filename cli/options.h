@@ -7,7 +7,6 @@
 #include "cli/command.h"
 #include "import/load.h"
 #include "running/parallel.h"
-#include "running/policy_choice.h"
 #include "running/tally.h"
 
 // The options that commands share. Each function makes one that writes into its argument.

@@ -71,16 +71,15 @@ bool has_ending(const fs::path& path, const OutputKind& kind) {
 }
 
 [[noreturn]] void refuse_to_replace(const std::string& name, const OutputKind& kind) {
-  constexpr const char* kOtherName = "Give the output another name";
   if (files_read::include(name))
     throw InputError({name}, "this file is an input, and the output would replace it",
-                     fmt::format("{}.", kOtherName));
+                     "Give the output another name.");
   throw InputError({name},
                    kind.option.empty()
                        ? "this file exists with other contents, and a scenario never replaces a file"
                        : fmt::format("this file exists, and {} replaces only a file that ends in {}",
                                      kind.option, kind.endings[0]),
-                   fmt::format("{}, or delete this file first. It was not changed.", kOtherName));
+                   "Give the output another name, or delete this file first. It was not changed.");
 }
 
 }  // namespace

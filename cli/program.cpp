@@ -1,5 +1,3 @@
-#include "cli/program.h"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>

@@ -13,20 +13,19 @@
 
 namespace scalerace::cli {
 
-// Prints a result as JSON, or as its document. The warnings go to standard error.
-template <class Result>
-void print_result(const Result& result, Format format, const std::vector<std::string>& warnings) {
+// Prints a result as JSON, or as its document with the `options`. The warnings go to standard error.
+void print_result(const auto& result, Format format, const std::vector<std::string>& warnings,
+                  auto... options) {
   warn(warnings);
   if (format == Format::kJson) return print(reports::json(result));
-  print(reports::document(result), format, warnings);
+  print(reports::document(result, options...), format, warnings);
 }
 
 // A job's id, begun with this program's version and the policies' commands, whose names hide some values.
 reports::JobId begin_job(const PolicyChoice& policies);
 
 // A shard has no verdict of its own. One that was interrupted is not printed, so it cannot be merged.
-template <class Result>
-Exit print_shard(const std::string& command, Shard shard, const reports::JobId& job, const Result& result) {
+Exit print_shard(const std::string& command, Shard shard, const reports::JobId& job, const auto& result) {
   if (interrupted()) return Exit::kInterrupted;
   print(reports::shard_text({command, shard, job.text()}, result));
   return Exit::kClean;

@@ -1,12 +1,11 @@
-#include "scalerace/command_line.h"
-
 #include <algorithm>
 #include <utility>
 
-#include "cli/program.h"
+#include "cli/command.h"
 #include "input/text.h"
 #include "library/guarded_policy.h"
 #include "reports/document/shell.h"
+#include "scalerace/command_line.h"
 
 namespace scalerace {
 

@@ -1,9 +1,7 @@
-#include "cli/console.h"
-#include "cli/output_file.h"
+#include "cli/report.h"
 #include "reports/html/activity/recorder.h"
 #include "reports/html/pages.h"
 #include "reports/json/trace_writer.h"
-#include "reports/results.h"
 
 namespace scalerace::cli {
 namespace {
@@ -34,13 +32,7 @@ Exit run_once(const Arguments& given, const std::optional<std::string>& trace_pa
   if (trace_file) trace_file->commit();
   if (html_file)
     html_file->commit(html::run_page(result, recorder->activity(), reports::document(result, true)));
-  warn(result.scenario.warnings);
-  if (given.format == Format::kJson) {
-    print(reports::json(result));
-  } else {
-    print(reports::document(result, given.format == Format::kMarkdown), given.format,
-          result.scenario.warnings);
-  }
+  print_result(result, given.format, result.scenario.warnings, given.format == Format::kMarkdown);
   return result.run.judgement.violations.empty() ? Exit::kClean : Exit::kFound;
 }
 

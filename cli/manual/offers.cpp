@@ -5,6 +5,7 @@
 #include "analysis/explore/faults.h"
 #include "cli/options.h"
 #include "input/parse.h"
+#include "input/text.h"
 #include "policies/registry.h"
 #include "scenarios/format/examples.h"
 
@@ -18,21 +19,16 @@ std::vector<std::string> offered_names(const Items& items, Name name) {
   return names;
 }
 
-Offer offer_for_argument(const std::string& name) {
-  if (name == "SCENARIO" || name == "PATH")
-    return {offered_names(examples(), &Example::name), Offer::Paths::kFiles};
-  if (name == "NAME") return {offered_names(examples(), &Example::name)};
-  return {.paths = Offer::Paths::kFiles};
-}
-
 }  // namespace
 
 // The name that the help gives a value says what kind of thing it is.
 Offer offer_for(const Option& option) {
   if (!option.choices.empty()) return {option.choices};
-  if (option.positional()) return offer_for_argument(option.name);
-  const std::string& value = option.value;
-  if (value == "FILE" || value == "PATH" || value == "MANIFEST") return {.paths = Offer::Paths::kFiles};
+  const std::string& value = option.positional() ? option.name : option.value;
+  if (option.positional() && is_one_of(value, {"SCENARIO", "PATH"}))
+    return {offered_names(examples(), &Example::name), Offer::Paths::kFiles};
+  if (option.positional() && value == "NAME") return {offered_names(examples(), &Example::name)};
+  if (is_one_of(value, {"FILE", "PATH", "MANIFEST", "LOG"})) return {.paths = Offer::Paths::kFiles};
   if (value == "DIR") return {.paths = Offer::Paths::kFolders};
   if (value == "P")
     return {.words = offered_names(policies::built_in(), &policies::BuiltIn::name), .joiner = "+"};

@@ -62,17 +62,15 @@ void declare_option(CLI::App& app, const Option& option) {
   if (option.repeats && option.positional()) added->expected(1, -1)->allow_extra_args();
 }
 
-void declare_command(CLI::App& app, const Command& command) {
-  CLI::App* added = app.add_subcommand(command.name, command.summary)->group("Commands");
-  added->footer(fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
-  for (const Option& option : command.options) declare_option(*added, option);
-}
-
 void declare_program(CLI::App& app, const std::vector<Command>& commands) {
   app.formatter(std::make_shared<HelpFormat>());
   app.set_help_flag(help_option().name, help_option().help);
   app.set_version_flag(version_option().name, "scalerace " SCALERACE_VERSION, version_option().help);
-  for (const Command& command : commands) declare_command(app, command);
+  for (const Command& command : commands) {
+    CLI::App* added = app.add_subcommand(command.name, command.summary)->group("Commands");
+    added->footer(fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
+    for (const Option& option : command.options) declare_option(*added, option);
+  }
   app.footer(kFooter);
   app.require_subcommand(1);
 }

@@ -41,14 +41,6 @@ std::string why_no_group(const AutoscalerConfig& config) {
   return why;
 }
 
-void report_stops(const Notes& notes, const Value& document, std::vector<InputError>& gaps) {
-  std::set<std::string_view> settled;
-  for (const Value& name : document["allowIgnored"].items()) settled.insert(name.text());
-  for (const auto& [name, error] : notes.stops) {
-    if (settled.insert(name).second) gaps.push_back(error);
-  }
-}
-
 // Autoscaler flags without a node group, or manifests that give nothing at all.
 void report_nothing_to_run(const Cluster& cluster, const Value& document, std::vector<InputError>& gaps) {
   if (!is_blank(document["nodeGroups"])) return;
@@ -108,7 +100,11 @@ class Completer {
   }
 
   Completion run(const std::map<std::string, std::string>& originals) {
-    report_stops(cluster_.notes, document_, completion_.gaps);
+    std::set<std::string_view> settled;
+    for (const Value& name : document_["allowIgnored"].items()) settled.insert(name.text());
+    for (const auto& [name, error] : cluster_.notes.stops) {
+      if (settled.insert(name).second) completion_.gaps.push_back(error);
+    }
     for (Value& fields : edit_items(document_, "nodeGroups")) {
       if (fields["name"].is_scalar()) complete_group(fields);
     }

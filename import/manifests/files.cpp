@@ -66,11 +66,6 @@ bool mentions_scaling(const std::string& path) {
   return false;
 }
 
-void explain_syntax(std::string_view beginning, const Location& error) {
-  refuse_if_log(beginning, error.file, "a manifest");
-  refuse_if_template(beginning, error);
-}
-
 // What some files held.
 struct Found {
   bool manifest = false;
@@ -104,7 +99,10 @@ void read_objects(const ListedFile& file, Inventory& inventory, Notes& notes, Fo
     if (++duplicates > kDuplicatesNamed) return;
     notes.warnings.add_at(repeated.value.where(), "duplicate key; the last value is used.", repeated.key);
   };
-  visit_yaml_file(file.path, visitor, explain_syntax);
+  visit_yaml_file(file.path, visitor, [](std::string_view beginning, const Location& error) {
+    refuse_if_log(beginning, error.file, "a manifest");
+    refuse_if_template(beginning, error);
+  });
 }
 
 void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {

@@ -1,6 +1,6 @@
 #include "import/manifests/groups/groups.h"
 #include "import/manifests/manifests.h"
-#include "import/manifests/workloads/placement.h"
+#include "import/manifests/workloads/workloads.h"
 #include "models/autoscaler/settings.h"
 
 namespace scalerace {

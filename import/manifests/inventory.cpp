@@ -60,10 +60,6 @@ int64_t most_of_kind(std::string_view kind) {
   return kind == "Node" ? limits::kNodes : limits::kManifestObjects;
 }
 
-bool has_namespace(std::string_view kind) {
-  return !is_one_of(kind, {"Node", "PriorityClass", "CloudProfile"});
-}
-
 }  // namespace
 
 std::string_view item_kind_of(std::string_view list_kind) {
@@ -99,7 +95,8 @@ bool Inventory::add(const Value& document, std::string_view implied_kind, const 
   }
   ObjectId id{name_space, first_given({metadata["name"], metadata["generateName"]}).text(), kind};
   if (id.name_space.empty()) id.name_space = metadata["namespace"].text();
-  if (id.name_space.empty() || !has_namespace(kind)) id.name_space = "default";
+  const bool has_namespace = !is_one_of(kind, {"Node", "PriorityClass", "CloudProfile"});
+  if (id.name_space.empty() || !has_namespace) id.name_space = "default";
   add_object(id, document);
   return true;
 }
@@ -110,7 +107,8 @@ bool Inventory::add_without_kind(const Value& document) {
   } else if (const Value* name = document.find("AutoScalingGroupName")) {
     keep({"default", name->text(), "AutoScalingGroup"}, document);
   } else if (const Value values = autoscaler_values_in(document); !values.is_null()) {
-    hold(helm_values_, Value::map({{"values", values}, {"isFile", Value::boolean(true)}}).placed_at(values));
+    admit(helm_values_.emplace_back(
+        Value::map({{"values", values}, {"isFile", Value::boolean(true)}}).placed_at(values)));
   } else {
     return false;
   }
@@ -122,11 +120,11 @@ void Inventory::add_object(const ObjectId& id, const Value& object) {
     refuse_miscased_kind(object["kind"]);
     const Value release = autoscaler_release_in(object);
     if (release.is_null()) return skip(id, object);
-    hold(helm_values_, release);
+    admit(helm_values_.emplace_back(release));
   } else if (id.kind == "Pod") {
     add_pod(id, object);
   } else if (id.kind == "ClusterConfig") {
-    hold(cluster_configs_, object);
+    admit(cluster_configs_.emplace_back(object));
   } else if (id.kind == "ConfigMap" && !is_one_of(id.name, {kStatusConfigMap, kPriorityConfigMap})) {
     skip(id, object);
   } else {
@@ -167,11 +165,6 @@ void Inventory::admit(const Value& object) {
   ++admitted_;
 }
 
-void Inventory::hold(std::vector<Value>& list, const Value& object) {
-  admit(object);
-  list.push_back(object);
-}
-
 void Inventory::keep(const ObjectId& id, Value object) {
   admit(object);
   Objects& of_kind = objects_[id.kind];
@@ -205,11 +198,7 @@ const Objects& Inventory::all(std::string_view kind) const {
   return found == objects_.end() ? none : found->second;
 }
 
-const Value* Inventory::find(const ObjectId& id) const {
-  const Objects& objects = all(id.kind);
-  const auto found = objects.find(id);
-  return found == objects.end() ? nullptr : &found->second;
-}
+Value Inventory::find(const ObjectId& id) const { return has(id) ? all(id.kind).at(id) : Value(); }
 
 void Inventory::report_skipped() const {
   std::vector<std::string> others;

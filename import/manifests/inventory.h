@@ -39,7 +39,8 @@ class Inventory {
   int64_t admitted() const { return admitted_; }
 
   const Objects& all(std::string_view kind) const;
-  const Value* find(const ObjectId& id) const;
+  Value find(const ObjectId& id) const;  // null if it is not given
+  bool has(const ObjectId& id) const { return all(id.kind).contains(id); }
   const std::map<ObjectId, PodSet>& pods_by_owner() const { return pods_; }
   // These have no identity: several add up, in the order given. Helm values have the form of
   // `autoscaler_release_in`, with `isFile` if they stand alone.
@@ -59,7 +60,6 @@ class Inventory {
   bool add_without_kind(const Value& document);
   void add_object(const ObjectId& id, const Value& object);
   void add_pod(const ObjectId& id, const Value& pod);
-  void hold(std::vector<Value>& list, const Value& object);
   void keep(const ObjectId& id, Value object);
   void skip(const ObjectId& id, const Value& object);
 

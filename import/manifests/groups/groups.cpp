@@ -128,12 +128,10 @@ void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& 
 }
 
 Value taint_from_text(std::string_view key, const Value& text) {
-  const std::string_view whole = text.text();
-  const std::string_view effect = after_last(whole, ':');
-  Value taint = Value::map({{"key", text_at(key, text)}, {"effect", text_at(effect, text)}}).placed_at(text);
-  if (whole.size() > effect.size() + 1) {
-    taint.set("value", text_at(whole.substr(0, whole.size() - effect.size() - 1), text));
-  }
+  const Value effect = text_at(after_last(text.text(), ':'), text);
+  Value taint = Value::map({{"key", text_at(key, text)}, {"effect", effect}}).placed_at(text);
+  if (const auto value = before_last(text.text(), ':'); !value.empty())
+    taint.set("value", text_at(value, text));
   return taint;
 }
 

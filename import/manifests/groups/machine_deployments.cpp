@@ -6,12 +6,10 @@ namespace {
 
 // Examples often leave the namespace out of one of the two objects.
 Value class_of(const ObjectId& deployment, const Value& reference, const Inventory& inventory) {
-  for (const std::string& name_space :
-       {deployment.name_space, reference["namespace"].text(), std::string("default")}) {
-    if (const Value* found = inventory.find({name_space, reference["name"].text(), "MachineClass"}))
-      return *found;
-  }
-  return {};
+  const auto in = [&](const std::string& name_space) {
+    return inventory.find({name_space, reference["name"].text(), "MachineClass"});
+  };
+  return first_given({in(deployment.name_space), in(reference["namespace"].text()), in("default")});
 }
 
 void read_machine_class(const Value& machine_class, Group& group, NeededValues& needed) {

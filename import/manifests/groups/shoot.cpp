@@ -31,7 +31,7 @@ void require_name_and_bounds(const Value& pool) {
   }
 }
 
-void read_pool_nodes(const Value& pool, Group& group, Reading& reading) {
+void read_pool_settings(const Value& pool, Group& group, Reading& reading) {
   offer(group, "machineType", reading.needed.value(pool["machine"]["type"], "machine.type"));
   Value labels = pool["labels"].is_map() ? pool["labels"] : Value::map();
   labels.set(kGardenerPoolLabel, pool["name"]);
@@ -44,9 +44,6 @@ void read_pool_nodes(const Value& pool, Group& group, Reading& reading) {
   offer_taints(group, reading.needed.section_in(pool, "taints"));
   const Value& node_template = pool["providerConfig"]["nodeTemplate"];
   group.capacity = reading.needed.resources(node_template["capacity"], "capacity");
-}
-
-void read_pool_flags(const Value& pool, Group& group, Reading& reading) {
   for (const char* section : {"clusterAutoscaler", "machineControllerManager"}) {
     const Value settings = reading.needed.value_in(pool, section);
     for (const auto& [key, value] : settings.members())
@@ -89,8 +86,7 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
     offer(group, "maxUnavailable", share.of(unavailable, "maxUnavailable", minimum));
     offer(group, "minReadySeconds", integer_at(kGardenerMinReadySeconds, pool));
     offer(group, "priority", needed.value_in(pool, "priority"));
-    read_pool_nodes(pool, group, reading);
-    read_pool_flags(pool, group, reading);
+    read_pool_settings(pool, group, reading);
   }
   if (contains(pool["updateStrategy"].text(), "InPlace")) {
     reading.notes.ignore(fmt::format("shoot.workers.{}.updateStrategy", pool["name"].text()),

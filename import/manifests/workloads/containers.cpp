@@ -39,18 +39,15 @@ void add_missing(Value& amounts, const Value& defaults) {
 Value containers_field(const Value& spec) {
   if (spec.is_null()) return {};
   NeededValues needed;  // `pod_requests` has reported any placeholder
-  const auto measured = [](ResourceList amounts) {
-    std::erase_if(amounts,
-                  [](const auto& amount) { return amount.first != "cpu" && amount.first != "memory"; });
-    return amounts;
-  };
   std::set<std::string> names;
   std::vector<Member> all;
   for (const Value& container : running_containers(spec)) {
+    const auto measured = [&](const ResourceList& amounts) {
+      return only(resources_at(amounts, container), {"cpu", "memory"});
+    };
     Value fields = Value::map().placed_at(container);
-    put(fields, "requests", resources_at(measured(requests_of(container, needed)), container));
-    put(fields, "limits",
-        resources_at(measured(needed.resources(container["resources"]["limits"], "limits")), container));
+    put(fields, "requests", measured(requests_of(container, needed)));
+    put(fields, "limits", measured(needed.resources(container["resources"]["limits"], "limits")));
     std::string name = container["name"].text();
     while (name.empty() || !names.insert(name).second) name += "container-" + std::to_string(all.size() + 1);
     all.push_back({std::move(name), std::move(fields)});

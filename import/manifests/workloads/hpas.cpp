@@ -183,7 +183,7 @@ void attach_hpas(Workloads& workloads, Reading& reading) {
                            fmt::format("it scales nothing, since its target, {} {}, is not modelled",
                                        target.kind, backticked(target.name)),
                            reference);
-    } else if (reading.inventory.find(target) && !workloads.contains(target)) {
+    } else if (reading.inventory.has(target) && !workloads.contains(target)) {
       reading.notes.ignore(name, "its target is the autoscaler", reference);
     } else if (Workload& workload = workloads[target]; workload.hpa.is_null()) {
       workload.hpa = hpa;

@@ -8,7 +8,7 @@ namespace {
 // The owner of a pod's owner, if that is a ReplicaSet that has one.
 ObjectId top_owner(const ObjectId& owner, const Value& pod, const Inventory& inventory) {
   if (owner.kind != "ReplicaSet") return owner;
-  if (const Value* set = inventory.find(owner)) return controller_of(*set, owner.name_space).value_or(owner);
+  if (inventory.has(owner)) return controller_of(inventory.find(owner), owner.name_space).value_or(owner);
   for (const auto& [label, kind] :
        {std::pair{"pod-template-hash", "Deployment"}, std::pair{"rollouts-pod-template-hash", "Rollout"}}) {
     const std::string suffix = "-" + pod["metadata"]["labels"][label].text();
@@ -17,14 +17,6 @@ ObjectId top_owner(const ObjectId& owner, const Value& pod, const Inventory& inv
     }
   }
   return owner;
-}
-
-void add_given(Workloads& workloads, Reading& reading) {
-  for (const char* kind : {"Deployment", "StatefulSet", "DaemonSet", "Job", "Pod"}) {
-    for (const auto& [id, object] : reading.inventory.all(kind)) {
-      workloads[id] = {.object = object, .pod = id.kind == "Pod" ? object : object["spec"]["template"]};
-    }
-  }
 }
 
 // An owner that is not given gets the replicas of all its sets, and the template of the largest.
@@ -40,7 +32,7 @@ void add_replica_sets(Workloads& workloads, Reading& reading) {
       }
       const int replicas =
           std::min(reading.needed.count_in(set["spec"], "replicas").value_or(1), limits::kPods + 1);
-      if (replicas == 0 || reading.inventory.find(*owner)) continue;
+      if (replicas == 0 || reading.inventory.has(*owner)) continue;
       Workload& workload = workloads[*owner];
       workload.is_inferred = true;
       workload.live_replicas = std::min(workload.live_replicas + replicas, limits::kPods + 1);
@@ -120,7 +112,11 @@ void keep_running_workloads(Workloads& workloads, Reading& reading) {
 
 Workloads gather_workloads(Reading& reading) {
   Workloads workloads;
-  add_given(workloads, reading);
+  for (const char* kind : {"Deployment", "StatefulSet", "DaemonSet", "Job", "Pod"}) {
+    for (const auto& [id, object] : reading.inventory.all(kind)) {
+      workloads[id] = {.object = object, .pod = id.kind == "Pod" ? object : object["spec"]["template"]};
+    }
+  }
   add_replica_sets(workloads, reading);
   add_pods(workloads, reading);
   keep_running_workloads(workloads, reading);

@@ -1,8 +1,7 @@
-#include "import/manifests/workloads/placement.h"
-
 #include <limits>
 #include <tuple>
 
+#include "import/manifests/workloads/workloads.h"
 #include "models/objects/catalog.h"
 
 namespace scalerace::manifests {

@@ -7,17 +7,20 @@ constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExe
 constexpr int kUsualGraceSeconds = 30;
 constexpr int kSystemClusterCritical = 2'000'000'000;
 
-const Value* priority_class_of(const Value& spec, const Inventory& inventory) {
-  return inventory.find({"default", spec["priorityClassName"].text(), "PriorityClass"});
+// Null if it is not given.
+Value priority_class_of(const Value& spec, const Reading& reading) {
+  const std::string& name = spec["priorityClassName"].text();
+  if (name.empty()) return reading.default_priority_class;
+  return reading.inventory.find({"default", name, "PriorityClass"});
 }
 
 Value priority_of(const Workload& workload, Reading& reading) {
   const Value& spec = workload.pod["spec"];
   const Value& name = spec["priorityClassName"];
   if (!spec["priority"].is_null()) return spec["priority"];
-  if (name.text().empty())
-    return first_given({reading.default_priority_class["value"], workload.live_priority});
-  if (const Value* given = priority_class_of(spec, reading.inventory)) return (*given)["value"];
+  const Value given = priority_class_of(spec, reading);
+  if (name.text().empty()) return first_given({given["value"], workload.live_priority});
+  if (!given.is_null()) return given["value"];
   if (name.text() == "system-cluster-critical") return integer_at(kSystemClusterCritical, name);
   if (name.text() == "system-node-critical") return integer_at(kSystemClusterCritical + 1000, name);
   if (workload.live_priority.is_null()) {
@@ -69,10 +72,8 @@ void read_placement(Workload& workload, Reading& reading) {
     for (const Value& port : container["hostPorts"].items()) workload.host_ports.push_back(port);
   }
   if (kind != "DaemonSet" && kind != "Pod") keep_host_ports_apart(workload);
-  const Value* priority_class = priority_class_of(spec, reading.inventory);
-  if (spec["priorityClassName"].text().empty()) priority_class = &reading.default_priority_class;
-  const Value policy = first_given(
-      {spec["preemptionPolicy"], priority_class ? (*priority_class)["preemptionPolicy"] : Value()});
+  const Value policy =
+      first_given({spec["preemptionPolicy"], priority_class_of(spec, reading)["preemptionPolicy"]});
   put(workload.fields, "preemptionPolicy", reading.needed.value(policy, "preemptionPolicy"));
 }
 
@@ -128,14 +129,6 @@ void remark_on_resources(const Workload& workload, Notes& notes) {
                                   "not every container has a CPU limit, so the pods' use has no cap.");
     }
   }
-}
-
-// It is only the longest that a pod may take, but one that is raised is likely to be used.
-void remark_on_grace_period(const Workload& workload, Notes& notes) {
-  if (parse_number(workload.pod["spec"]["terminationGracePeriodSeconds"].text()) <= kUsualGraceSeconds)
-    return;
-  notes.assumptions.add_about(workload.name,
-                              "pods stop within their stopTime, however long their grace period is.");
 }
 
 // Whether each container requests cpu and memory if the pod does, and the pod no more than they do.
@@ -197,7 +190,10 @@ void read_pod(Workload& workload, Reading& reading) {
   ignore_other_placement(workload, reading);
   read_probes(workload, reading);
   remark_on_resources(workload, reading.notes);
-  remark_on_grace_period(workload, reading.notes);
+  // It is only the longest that a pod may take, but one that is raised is likely to be used.
+  if (parse_number(spec["terminationGracePeriodSeconds"].text()) > kUsualGraceSeconds)
+    reading.notes.assumptions.add_about(
+        workload.name, "pods stop within their stopTime, however long their grace period is.");
 }
 
 }  // namespace scalerace::manifests

@@ -53,15 +53,8 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
   if (!claims.is_null()) reading.cluster.with_volumes[workload.name] = claims.where();
 }
 
-Value default_priority_class(const Inventory& inventory) {
-  for (const auto& [id, priority_class] : inventory.all("PriorityClass")) {
-    if (is_true(priority_class["globalDefault"])) return priority_class;
-  }
-  return {};
-}
-
 bool is_only_a_target(const ObjectId& id, const Workload& workload, const Inventory& inventory) {
-  return workload.pod.is_null() && inventory.find(id) == nullptr;
+  return workload.pod.is_null() && !inventory.has(id);
 }
 
 // `namesake` is a workload of the same kind and name in another namespace, if there is one.
@@ -83,7 +76,7 @@ void note_lone_hpa(const ObjectId& id, const Workload& workload, const Workloads
 void note_lone_hpas(const Workloads& workloads, Reading& reading) {
   std::map<std::pair<std::string_view, std::string_view>, const Workloads::value_type*> given;
   for (const auto& entry : workloads) {
-    if (reading.inventory.find(entry.first)) given.try_emplace({entry.first.kind, entry.first.name}, &entry);
+    if (reading.inventory.has(entry.first)) given.try_emplace({entry.first.kind, entry.first.name}, &entry);
   }
   for (const auto& [id, workload] : workloads) {
     if (is_only_a_target(id, workload, reading.inventory))
@@ -138,7 +131,10 @@ void read_workloads(Reading& reading) {
                   kOneCluster);
   name_workloads(workloads);
   note_lone_hpas(workloads, reading);
-  reading.default_priority_class = default_priority_class(reading.inventory);
+  for (const auto& [id, object] : reading.inventory.all("PriorityClass")) {
+    if (reading.default_priority_class.is_null() && is_true(object["globalDefault"]))
+      reading.default_priority_class = object;
+  }
   for (const auto& [id, range] : reading.inventory.all("LimitRange"))
     add_limit_range(range, reading.default_resources[id.name_space]);
   for (auto& [id, workload] : workloads) read_workload(id, workload, reading);

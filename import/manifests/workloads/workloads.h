@@ -47,4 +47,13 @@ ResourceList pod_requests(const Value& spec, NeededValues& needed);
 // A pod has a limit only where each of its containers has one.
 ResourceList pod_limits(const Value& spec, NeededValues& needed);
 
+// The rest judges where a scenario's pods could go, without running it.
+bool must_spread_over_zones(const WorkloadSpec& workload);
+
+// Raises the size of the `open` groups, within their maximum, until the pods fit.
+void size_for_pods(Scenario& scenario, const std::set<std::string>& open);
+
+// Warns of each workload whose pods no node could ever take.
+void warn_of_unschedulable_workloads(const Scenario& scenario, Remarks& warnings);
+
 }  // namespace scalerace::manifests
