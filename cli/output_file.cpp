@@ -66,10 +66,6 @@ bool holds_exactly(const fs::path& path, auto first, auto last) {
   return std::equal(first, last, std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
 }
 
-bool has_ending(const fs::path& path, const OutputKind& kind) {
-  return path.has_extension() && std::ranges::count(kind.endings, lower_case(path.extension().string())) > 0;
-}
-
 [[noreturn]] void refuse_to_replace(const std::string& name, const OutputKind& kind) {
   if (files_read::include(name))
     throw InputError({name}, "this file is an input, and the output would replace it",
@@ -144,7 +140,9 @@ void OutputFile::commit(std::string_view rest) {
 }
 
 void OutputFile::put_draft_in_place() {
-  if (holds_nothing(place_) || (has_ending(place_, kind_) && !files_read::include(name_)))
+  const std::string ending = lower_case(place_.extension().string());
+  const bool has_own_ending = !ending.empty() && std::ranges::count(kind_.endings, ending) > 0;
+  if (holds_nothing(place_) || (has_own_ending && !files_read::include(name_)))
     return require(std::rename(draft_->path().c_str(), place_.c_str()) == 0);
   std::ifstream draft(draft_->path(), std::ios::binary);
   if (!holds_exactly(place_, std::istreambuf_iterator<char>(draft), std::istreambuf_iterator<char>()))

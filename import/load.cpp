@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "import/manifests/machines/type_change.h"
 #include "import/manifests/manifests.h"
 #include "import/misplaced_log.h"
 #include "import/series/series_files.h"

@@ -1,5 +1,4 @@
 #include "import/manifests/cluster.h"
-#include "import/manifests/machines/type_change.h"
 #include "import/manifests/manifests.h"
 #include "input/words.h"
 #include "models/all/models.h"

@@ -1,7 +1,6 @@
-#include "import/manifests/machines/kubelet.h"
-
 #include <algorithm>
 
+#include "import/manifests/machines/machine_types.h"
 #include "models/asg/settings.h"
 
 namespace scalerace {

@@ -1,5 +1,4 @@
-#include "import/manifests/machines/type_change.h"
-
+#include "import/manifests/manifests.h"
 #include "import/manifests/notes.h"
 #include "input/text_writer.h"
 #include "input/words.h"

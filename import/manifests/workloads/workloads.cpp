@@ -57,30 +57,26 @@ bool is_only_a_target(const ObjectId& id, const Workload& workload, const Invent
   return workload.pod.is_null() && !inventory.has(id);
 }
 
-// `namesake` is a workload of the same kind and name in another namespace, if there is one.
-void note_lone_hpa(const ObjectId& id, const Workload& workload, const Workloads::value_type* namesake,
-                   Reading& reading) {
-  std::string hint = fmt::format(
-      "Add its manifest with -f, or describe it: --set 'workloads.{}.requests={{cpu: 500m, memory: 256Mi}}'",
-      workload.name);
-  if (namesake != nullptr) {
-    hint = fmt::format("The one at {} is in namespace {}: give both the same namespace. Or: {}",
-                       place_of(namesake->second.object), backticked(namesake->first.name_space), hint);
-  }
-  const std::string cause = fmt::format("the target of HPA {}, {} {} in namespace {}, is not given",
-                                        backticked(workload.hpa["metadata"]["name"].text()), id.kind,
-                                        backticked(id.name), backticked(id.name_space));
-  reading.cluster.workloads[workload.name].lone_hpa.emplace(workload.object.where(), cause, hint);
-}
-
 void note_lone_hpas(const Workloads& workloads, Reading& reading) {
   std::map<std::pair<std::string_view, std::string_view>, const Workloads::value_type*> given;
   for (const auto& entry : workloads) {
     if (reading.inventory.has(entry.first)) given.try_emplace({entry.first.kind, entry.first.name}, &entry);
   }
   for (const auto& [id, workload] : workloads) {
-    if (is_only_a_target(id, workload, reading.inventory))
-      note_lone_hpa(id, workload, given[{id.kind, id.name}], reading);
+    if (!is_only_a_target(id, workload, reading.inventory)) continue;
+    std::string hint = fmt::format(
+        "Add its manifest with -f, or describe it: --set 'workloads.{}.requests={{cpu: 500m, memory: "
+        "256Mi}}'",
+        workload.name);
+    // One of the same kind and name, in another namespace.
+    if (const auto* namesake = given[{id.kind, id.name}]) {
+      hint = fmt::format("The one at {} is in namespace {}: give both the same namespace. Or: {}",
+                         place_of(namesake->second.object), backticked(namesake->first.name_space), hint);
+    }
+    const std::string cause = fmt::format("the target of HPA {}, {} {} in namespace {}, is not given",
+                                          backticked(workload.hpa["metadata"]["name"].text()), id.kind,
+                                          backticked(id.name), backticked(id.name_space));
+    reading.cluster.workloads[workload.name].lone_hpa.emplace(workload.object.where(), cause, hint);
   }
 }
 
