@@ -84,6 +84,10 @@ void offer_size(Group& group, std::vector<const Node*> nodes, Notes& notes) {
   group.measured_type = middle.machine_type;
 }
 
+const std::string& type_of_nodes(const Group& group) {
+  return group.measured_type.empty() ? group.fields["machineType"].text() : group.measured_type;
+}
+
 Node read_node(const ObjectId& id, const Value& object, Reading& reading) {
   const Value& labels = object["metadata"]["labels"];
   const Value& status = object["status"];
@@ -137,9 +141,8 @@ void describe_by_siblings(Cluster& cluster, Notes& notes) {
   std::map<std::pair<std::string, std::string>, const Group*> measured;  // by machine type, and pool or none
   for (const Group& group : cluster.groups) {
     if (!group.has_nodes) continue;
-    const std::string& type =
-        group.measured_type.empty() ? group.fields["machineType"].text() : group.measured_type;
-    for (const std::string& pool : {group.pool, std::string()}) measured.try_emplace({type, pool}, &group);
+    for (const std::string& pool : {group.pool, std::string()})
+      measured.try_emplace({type_of_nodes(group), pool}, &group);
   }
   for (Group& group : cluster.groups) {
     const std::string type = group.fields["machineType"].text();
