@@ -7,8 +7,8 @@
 namespace scalerace {
 namespace {
 
-// Policies make different requests, which moves the same step by a moment. That is no parting.
-constexpr Duration kShortestParting = 2s;
+// Policies make different requests, which moves the same step by a moment. That is no divergence.
+constexpr Duration kShortestDivergence = 2s;
 
 Contrast contrast_of(const std::vector<PolicyOutcome>& outcomes) {
   Contrast contrast = Contrast::kNoViolation;
@@ -48,17 +48,8 @@ ScenarioComparison compare_seed(const Subject& subject, const std::vector<NamedP
   return comparison;
 }
 
-// Causes are traced only for the runs that are shown.
-void trace_causes(ScenarioComparison& comparison, const Subject& subject,
-                  const std::vector<NamedPolicy>& policies) {
-  for (size_t policy = 0; policy < policies.size(); ++policy) {
-    RunResult& shown = comparison.policies[policy].shown;
-    if (!shown.judgement.violations.empty()) shown = subject.run(policies[policy], {.seed = shown.seed});
-  }
-}
-
-std::optional<Parting> parting_in(const ScenarioComparison& comparison, size_t series) {
-  std::vector<Time> times{comparison.scenario.duration + kShortestParting};
+std::optional<Divergence> divergence_in(const ScenarioComparison& comparison, size_t series) {
+  std::vector<Time> times{comparison.scenario.duration + kShortestDivergence};
   for (const PolicyOutcome& outcome : comparison.policies) {
     for (const Step& step : outcome.shown.judgement.series.at(series).steps) times.push_back(step.at);
   }
@@ -75,8 +66,8 @@ std::optional<Parting> parting_in(const ScenarioComparison& comparison, size_t s
       continue;
     }
     if (!apart_since) apart_since = times[index];
-    if (times[index + 1] - *apart_since >= kShortestParting) {
-      return Parting{*apart_since, comparison.policies[0].shown.judgement.series[series].name, values};
+    if (times[index + 1] - *apart_since >= kShortestDivergence) {
+      return Divergence{*apart_since, comparison.policies[0].shown.judgement.series[series].name, values};
     }
   }
   return std::nullopt;
@@ -91,25 +82,25 @@ bool is_decided_series(std::string_view name) {
 
 std::vector<std::string> warnings_of(const ScenarioComparison& comparison) {
   std::vector<std::string> warnings = comparison.scenario.warnings;
-  for (const int event : comparison.policies.front().shown.untouched_events) {
-    const auto untouched = [event](const PolicyOutcome& outcome) {
-      return std::ranges::binary_search(outcome.shown.untouched_events, event);
+  for (const int event : comparison.policies.front().shown.ineffective_events) {
+    const auto ineffective = [event](const PolicyOutcome& outcome) {
+      return std::ranges::binary_search(outcome.shown.ineffective_events, event);
     };
-    if (!std::ranges::all_of(comparison.policies, untouched)) continue;
+    if (!std::ranges::all_of(comparison.policies, ineffective)) continue;
     warnings.push_back(fmt::format("on seed {} of {}, the fault events.{} touched nothing under any policy",
                                    comparison.shown_seed, comparison.scenario.name, event));
   }
   return warnings;
 }
 
-std::optional<Parting> first_parting(const ScenarioComparison& comparison) {
+std::optional<Divergence> first_divergence(const ScenarioComparison& comparison) {
   const std::vector<NamedSeries>& all = comparison.policies.front().shown.judgement.series;
   for (const bool decided : {true, false}) {
-    std::optional<Parting> first;
+    std::optional<Divergence> first;
     for (size_t series = 0; series < all.size(); ++series) {
       if (is_decided_series(all[series].name) != decided) continue;
-      std::optional<Parting> parting = parting_in(comparison, series);
-      if (parting && (!first || parting->at < first->at)) first = std::move(parting);
+      std::optional<Divergence> divergence = divergence_in(comparison, series);
+      if (divergence && (!first || divergence->at < first->at)) first = std::move(divergence);
     }
     if (first) return first;
   }
@@ -121,27 +112,25 @@ void CompareResult::absorb(const CompareResult& other) {
     absorb_seeds(scenarios[index], other.scenarios.at(index));
 }
 
-CompareResult compare(const std::vector<Contest>& contests, const std::vector<NamedPolicy>& policies,
+CompareResult compare(const std::vector<CompareInput>& inputs, const std::vector<NamedPolicy>& policies,
                       const Execution& execution) {
   CompareResult result;
-  RunNumbers numbers;
-  for (const Contest& contest : contests) {
-    ScenarioComparison comparison{.scenario = contest.subject.summary(), .seeds = contest.seeds};
-    for (const NamedPolicy& policy : policies) comparison.policies.push_back({.policy = policy.name});
-    result.scenarios.push_back(std::move(comparison));
-    numbers.add_item(contest.seeds.count);
+  for (const CompareInput& input : inputs) {
+    result.scenarios.push_back({.scenario = input.subject.summary(), .seeds = input.seeds});
+    for (const NamedPolicy& policy : policies)
+      result.scenarios.back().policies.push_back({.policy = policy.name});
   }
-  for_each_run(
-      numbers.size(), execution,
-      [&](size_t number) {
-        const auto [item, nth] = numbers.locate(number);
-        return compare_seed(contests[item].subject, policies, contests[item].seeds.at(nth));
-      },
-      [&](size_t number, ScenarioComparison seed) {
-        absorb_seeds(result.scenarios[numbers.locate(number).first], std::move(seed));
-      });
-  for (size_t item = 0; item < contests.size(); ++item) {
-    trace_causes(result.scenarios[item], contests[item].subject, policies);
+  for_each_seed(
+      inputs, execution,
+      [&](size_t item, uint64_t seed) { return compare_seed(inputs[item].subject, policies, seed); },
+      [&](size_t item, ScenarioComparison seed) { absorb_seeds(result.scenarios[item], std::move(seed)); });
+  // Causes are traced only for the runs that are shown.
+  for (size_t item = 0; item < inputs.size(); ++item) {
+    for (size_t policy = 0; policy < policies.size(); ++policy) {
+      RunResult& shown = result.scenarios[item].policies[policy].shown;
+      if (shown.judgement.violations.empty()) continue;
+      shown = inputs[item].subject.run(policies[policy], {.seed = shown.seed});
+    }
   }
   return result;
 }

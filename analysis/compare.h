@@ -11,7 +11,7 @@
 
 namespace scalerace {
 
-// How much a seed tells of the difference between the policies.
+// How much a seed shows of the difference between the policies, from least to most.
 enum class Contrast { kNotRun, kNoViolation, kSameChecks, kDifferentChecks };
 constexpr auto enum_names(Contrast) {
   return std::array{"not-run", "no-violation", "same-checks", "different-checks"};
@@ -39,29 +39,29 @@ struct CompareResult {
   void absorb(const CompareResult& other);
 };
 
-// The scenario's own, and one for each fault that touched nothing on the shown seed.
+// The scenario's own, and one for each fault that had no effect on the shown seed.
 std::vector<std::string> warnings_of(const ScenarioComparison& comparison);
 
 // Whether a series is a count that a scaler writes: a group's target or a workload's replicas.
 bool is_decided_series(std::string_view name);
 
 // Where the policies' series first differ for more than a moment, on the shown seed. The decided series
-// come first; the others count only if those never part.
-struct Parting {
+// come first; the others count only if those never differ.
+struct Divergence {
   Time at{};
   std::string series;
   std::vector<int64_t> values;  // from then on, for each policy
 };
 
-std::optional<Parting> first_parting(const ScenarioComparison& comparison);
+std::optional<Divergence> first_divergence(const ScenarioComparison& comparison);
 
-struct Contest {
+struct CompareInput {
   Subject subject;
   Seeds seeds;
 };
 
 // A scenario of which no seed was run, because of a shard or a stop, keeps the contrast kNotRun.
-CompareResult compare(const std::vector<Contest>& contests, const std::vector<NamedPolicy>& policies,
+CompareResult compare(const std::vector<CompareInput>& inputs, const std::vector<NamedPolicy>& policies,
                       const Execution& execution);
 
 }  // namespace scalerace

@@ -27,22 +27,14 @@ bool takes_in_order(const StepSeries& steps, const std::vector<int64_t>& values)
   return taken == values.size();
 }
 
-std::string values_taken(const StepSeries& steps) {
-  std::vector<std::string> values;
-  for (const Step& step : steps) values.push_back(std::to_string(step.value));
-  return list_of(values, 12);
-}
-
-bool names_series(const auto& entries, const std::string& series) {
-  return std::ranges::any_of(entries, [&](const auto& entry) { return entry.first == series; });
-}
-
 // A full cluster may be just what a case is about. A pod that fits nowhere is so only if the case names it.
 bool expects_stuck(const Expectation& expect, const StuckPods& stuck) {
   if (!stuck.fit_no_group) return !expect.violations.empty() || judges_series(expect);
   const auto names_pods = [&](const auto& entries) {
-    return names_series(entries, series_name(SeriesKey::kPendingPods, stuck.workload)) ||
-           names_series(entries, series_name(SeriesKey::kReadyPods, stuck.workload));
+    return std::ranges::any_of(entries, [&](const auto& entry) {
+      return entry.first == series_name(SeriesKey::kPendingPods, stuck.workload) ||
+             entry.first == series_name(SeriesKey::kReadyPods, stuck.workload);
+    });
   };
   return names_pods(expect.always) || names_pods(expect.values) || names_pods(expect.final);
 }
@@ -94,8 +86,10 @@ std::vector<Shortfall> misses_of(const Expectation& expect, const Judgement& jud
   for (const auto& [name, values] : expect.values) {
     const StepSeries& steps = expected_series(judgement, name);
     if (takes_in_order(steps, values)) continue;
-    found.push_back({fmt::format("{} took the values {}; expected {} in that order", name,
-                                 values_taken(steps), fmt::join(values, ", "))});
+    std::vector<std::string> taken;
+    for (const Step& step : steps) taken.push_back(std::to_string(step.value));
+    found.push_back({fmt::format("{} took the values {}; expected {} in that order", name, list_of(taken, 12),
+                                 fmt::join(values, ", "))});
   }
   for (const auto& [name, comparison] : expect.final) {
     const int64_t last = expected_series(judgement, name).back().value;

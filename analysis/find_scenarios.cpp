@@ -41,15 +41,12 @@ bool may_be_scenario(const std::string& file) {
   }
 }
 
-bool is_yaml_or_json(const std::string& file) {
-  return is_one_of(extension_of(file), {".yaml", ".yml", ".json"});
-}
-
 }  // namespace
 
 FoundScenarios find_scenarios(const std::vector<std::string>& paths) {
   FoundScenarios found;
-  FolderWalker walker(is_yaml_or_json);
+  FolderWalker walker(
+      [](const std::string& file) { return is_one_of(extension_of(file), {".yaml", ".yml", ".json"}); });
   for (const std::string& path : paths) {
     if (!is_folder(path)) {
       found.scenarios.push_back(path);

@@ -53,9 +53,9 @@ std::vector<SweepPoint> grid_of(const std::vector<Axis>& axes) {
 
 // A price is that of one size of node. If a point changes the size and not the price, the price follows the
 // size.
-std::vector<Override> scaled_prices(const std::function<Scenario(size_t)>& scenario_at,
-                                    const SweepResult& grid, size_t point) {
-  std::vector<Override> overrides;
+std::vector<std::string> scaled_prices(const std::function<Scenario(size_t)>& scenario_at,
+                                       const SweepResult& grid, size_t point) {
+  std::vector<std::string> overrides;
   const auto varies = [&](std::string_view part) {
     return std::ranges::any_of(grid.axes, [&](const Axis& axis) { return axis.path.ends_with(part); });
   };
@@ -69,9 +69,8 @@ std::vector<Override> scaled_prices(const std::function<Scenario(size_t)>& scena
     if (!group.price_per_hour || group.price_per_hour != first[index].price_per_hour ||
         !std::isfinite(ratio) || ratio == 1)
       continue;
-    overrides.push_back({fmt::format("nodeGroups.{}.pricePerHour", group.name),
-                         fmt::format("{:.6g}", *group.price_per_hour * ratio),
-                         {"--vary"}});
+    overrides.push_back(
+        fmt::format("nodeGroups.{}.pricePerHour={:.6g}", group.name, *group.price_per_hour * ratio));
   }
   return overrides;
 }
@@ -104,23 +103,13 @@ void require_prices(const Scenario& scenario, const std::vector<SweepRequirement
                    "Add --set nodeGroups.NAME.pricePerHour=PRICE, or require nodeHours.");
 }
 
-// Whether node-hours are a fair measure of what the settings cost.
-class NodeSizes {
- public:
-  void add(const std::vector<NodeGroupSpec>& groups) {
-    priced_ = priced_ || has_prices(groups);
-    const std::vector<double> prices = hourly_prices(groups);
-    for (size_t index = 0; index < groups.size(); ++index) {
-      if (groups[index].max > 0 || groups[index].size > 0) prices_.insert(prices[index]);
-    }
+// Of the nodes that may run. If they differ, node-hours are no fair measure of what the settings cost.
+void add_node_prices(const std::vector<NodeGroupSpec>& groups, std::set<double>& all) {
+  const std::vector<double> prices = hourly_prices(groups);
+  for (size_t index = 0; index < groups.size(); ++index) {
+    if (groups[index].max > 0 || groups[index].size > 0) all.insert(prices[index]);
   }
-  bool need_estimate() const { return !priced_ && prices_.size() > 1; }
-  bool need_cost() const { return priced_ || need_estimate(); }
-
- private:
-  bool priced_ = false;
-  std::set<double> prices_;
-};
+}
 
 // The scenario without any --vary, unless only a varied value makes it valid.
 std::optional<std::pair<Subject, NamedPolicy>> load_as_written(const ScenarioSource& source,
@@ -224,20 +213,21 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
 
   // Every point is loaded before any is run, so that a bad value is refused at once.
   std::vector<NamedPolicy> policies;
-  NodeSizes sizes;
+  bool priced = false;
+  std::set<double> node_prices;
   for (size_t point = 0; point < result.points.size(); ++point) {
-    for (const Override& price : scaled_prices(scenario_at, result, point))
-      result.points[point].prices.push_back(price.path + "=" + price.value);
+    result.points[point].prices = scaled_prices(scenario_at, result, point);
     const Subject subject = load_point(point);
     subject.require_placement_modelled();
     require_prices(subject.scenario(), request.requirements);
-    sizes.add(subject.scenario().groups);
+    priced = priced || has_prices(subject.scenario().groups);
+    add_node_prices(subject.scenario().groups, node_prices);
     add_basis_of(subject.summary(), result.scenario);
     policies.push_back(request.policies.for_scenario(subject.scenario()));
     result.points[point].policy = policies.back().name;
   }
   request.policies.require_used();
-  if (sizes.need_estimate())
+  if (!priced && node_prices.size() > 1)
     result.scenario.assumptions.emplace_back(
         "No node group has a price, so the cost is estimated from cores and memory, in US dollars.");
   const auto as_written = load_as_written(source, request);
@@ -255,7 +245,7 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
         SweepPoint one;
         one.add(number < first_runs ? as_written->first.run(as_written->second, options)
                                     : running.at(point_of(number))->run(policies[point_of(number)], options),
-                sizes.need_cost());
+                priced || node_prices.size() > 1);
         return one;
       },
       [&](size_t number, const SweepPoint& one) {

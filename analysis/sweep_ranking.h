@@ -22,9 +22,8 @@ struct Standing {
   double cost = 0;
   double waiting = 0;
   std::vector<Unmet> unmet;
-  bool sound = true;  // it breaks none of the default rules
-  bool pareto =
-      false;  // it is sound, and no other such beats it on one of the two without losing on the other
+  bool sound = true;    // it breaks none of the default rules
+  bool pareto = false;  // it is sound, and no other sound point is better on one figure and no worse on both
 };
 
 struct Ranking {

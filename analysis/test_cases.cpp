@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "analysis/empty_tests.h"
 #include "analysis/waiting.h"
@@ -44,8 +43,7 @@ ShortSeeds short_seed(uint64_t seed, std::vector<Shortfall> shortfalls) {
 void add_distances(const std::vector<Distance>& distances, CaseOutcome& outcome) {
   double furthest = 0;
   for (const Distance& distance : distances) {
-    const double seconds =
-        distance.shift ? to_seconds(*distance.shift) : std::numeric_limits<double>::infinity();
+    const double seconds = distance.shift ? to_seconds(*distance.shift) : HUGE_VAL;
     outcome.distances[distance.series].add(seconds);
     furthest = std::max(furthest, seconds);
   }
@@ -56,7 +54,8 @@ CaseOutcome judge_seed(const PlannedCase& planned, uint64_t seed) {
   const RunResult run = planned.subject.run(planned.policy, {.seed = seed, .with_causes = false});
   const Scenario& scenario = planned.subject.scenario();
   CaseOutcome outcome{.runs = 1, .unasked_runs = run.program_unasked ? 1 : 0};
-  for (const int event : run.untouched_events) outcome.untouched.push_back(describe_event(scenario, event));
+  for (const int event : run.ineffective_events)
+    outcome.ineffective.push_back(describe_event(scenario, event));
   if (planned.blank.tolerance) {
     outcome.missed = short_seed(seed, misses_of(*scenario.observed, run.judgement));
     add_distances(run.judgement.distances, outcome);
@@ -84,14 +83,14 @@ int CaseOutcome::needed() const {
 }
 
 bool CaseOutcome::failed() const {
-  return breached.count.seeds > 0 || missed_too_often() || (finished() && !untouched.empty());
+  return breached.count.seeds > 0 || missed_too_often() || (finished() && !ineffective.empty());
 }
 
 void CaseOutcome::absorb(const CaseOutcome& other) {
   if (other.runs == 0) return;
-  if (runs == 0) untouched = other.untouched;
-  std::erase_if(untouched,
-                [&](const std::string& fault) { return std::ranges::count(other.untouched, fault) == 0; });
+  if (runs == 0) ineffective = other.ineffective;
+  std::erase_if(ineffective,
+                [&](const std::string& fault) { return std::ranges::count(other.ineffective, fault) == 0; });
   runs += other.runs;
   unasked_runs += other.unasked_runs;
   met += other.met;
@@ -100,14 +99,6 @@ void CaseOutcome::absorb(const CaseOutcome& other) {
   distance.absorb(other.distance);
   for (const auto& [series, spread] : other.distances) distances[series].absorb(spread);
   for (const auto& [workload, count] : other.pending_at_end) pending_at_end[workload] += count;
-}
-
-int TestResult::passed() const {
-  return static_cast<int>(std::ranges::count_if(cases, &CaseOutcome::passed));
-}
-
-int TestResult::failed() const {
-  return static_cast<int>(std::ranges::count_if(cases, &CaseOutcome::failed));
 }
 
 void TestResult::absorb(const TestResult& other) {
@@ -133,10 +124,10 @@ std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequ
                       .policy = policy.name,
                       .seeds = seeds.value_or(own),
                       .share = wanted.expect.share};
-    if (base.cases.empty() && base.observed) blank.tolerance = base.observed->tolerance;
-    blank.policy_replaced = blank.tolerance && subject.observed_under_another(policy);
     const Location where = base.cases.empty() ? Location{display_name(blank.file)} : wanted.where;
-    if (blank.tolerance) {
+    if (base.cases.empty() && base.observed) {
+      blank.tolerance = base.observed->tolerance;
+      blank.policy_replaced = subject.observed_under_another(policy);
       require_observed_can_fail(subject.scenario(), where);
     } else {
       require_case_can_fail(subject.scenario(), wanted, where);
@@ -148,20 +139,10 @@ std::vector<PlannedCase> plan_cases(const ScenarioSource& source, const LoadRequ
 
 TestResult run_cases(const std::vector<PlannedCase>& cases, const Execution& execution) {
   TestResult result;
-  RunNumbers numbers;
-  for (const PlannedCase& planned : cases) {
-    result.cases.push_back(planned.blank);
-    numbers.add_item(planned.blank.seeds.count);
-  }
-  for_each_run(
-      numbers.size(), execution,
-      [&](size_t number) {
-        const auto [item, nth] = numbers.locate(number);
-        return judge_seed(cases[item], cases[item].blank.seeds.at(nth));
-      },
-      [&](size_t number, const CaseOutcome& seed) {
-        result.cases[numbers.locate(number).first].absorb(seed);
-      });
+  for (const PlannedCase& planned : cases) result.cases.push_back(planned.blank);
+  for_each_seed(
+      result.cases, execution, [&](size_t item, uint64_t seed) { return judge_seed(cases[item], seed); },
+      [&](size_t item, const CaseOutcome& seed) { result.cases[item].absorb(seed); });
   return result;
 }
 

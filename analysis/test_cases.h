@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -36,8 +37,8 @@ struct CaseOutcome {
   int met = 0;           // seeds that fell short in neither way
   ShortSeeds breached;
   ShortSeeds missed;
-  std::vector<std::string> untouched;  // the faults that touched nothing on any seed
-  Spread distance;                     // of each seed's furthest series, in seconds; maybe infinite
+  std::vector<std::string> ineffective;  // the faults that had no effect on any seed
+  Spread distance;                       // of each seed's furthest series, in seconds; maybe infinite
   std::map<std::string, Spread> distances;
   std::map<std::string, int> pending_at_end;  // by workload, the seeds that end with a pod of it pending
 
@@ -54,8 +55,8 @@ struct CaseOutcome {
 struct TestResult {
   std::vector<CaseOutcome> cases;
 
-  int passed() const;
-  int failed() const;
+  int passed() const { return static_cast<int>(std::ranges::count_if(cases, &CaseOutcome::passed)); }
+  int failed() const { return static_cast<int>(std::ranges::count_if(cases, &CaseOutcome::failed)); }
   // Adds another shard of the same job.
   void absorb(const TestResult& other);
 };

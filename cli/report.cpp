@@ -5,18 +5,17 @@
 
 #include "reports/html/activity/recorder.h"
 #include "reports/html/pages.h"
-#include "reports/test_report.h"
 
 namespace scalerace::cli {
 namespace {
 
-std::string comparison_page(CompareResult result, const std::vector<Contest>& contests,
+std::string comparison_page(CompareResult result, const std::vector<CompareInput>& inputs,
                             const std::vector<NamedPolicy>& policies) {
   std::vector<std::vector<html::Activity>> activities(result.scenarios.size());
   for (size_t scenario = 0; scenario < activities.size(); ++scenario) {
     ScenarioComparison& comparison = result.scenarios[scenario];
     if (comparison.contrast == Contrast::kNotRun) continue;
-    const Subject& subject = contests.at(scenario).subject;
+    const Subject& subject = inputs.at(scenario).subject;
     for (size_t policy = 0; policy < policies.size(); ++policy) {
       html::Recorder recorder(subject.scenario(), subject.simulation().names());
       // The page also needs the causes' whole records, which a shard does not keep.
@@ -47,12 +46,12 @@ Reporter::Reporter(const Arguments& given)
                    "Give --format, --html and --junit to `scalerace merge`.");
 }
 
-Exit Reporter::report(const CompareResult& result, const std::vector<Contest>& contests,
+Exit Reporter::report(const CompareResult& result, const std::vector<CompareInput>& inputs,
                       const std::vector<NamedPolicy>& policies) {
   std::vector<std::string> warnings;
   for (const ScenarioComparison& comparison : result.scenarios)
     std::ranges::move(warnings_of(comparison), std::back_inserter(warnings));
-  if (html_) html_->commit(comparison_page(result, contests, policies));
+  if (html_) html_->commit(comparison_page(result, inputs, policies));
   print_result(result, given_.format, warnings);
   return Exit::kClean;
 }

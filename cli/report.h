@@ -37,8 +37,8 @@ class Reporter {
   // Opens the files at once, so that a bad path costs no run. Throws if a shard is asked for a report.
   explicit Reporter(const Arguments& given);
 
-  // Only a page needs the contests and the policies: it replays the shown seeds.
-  Exit report(const CompareResult& result, const std::vector<Contest>& contests,
+  // Only a page needs the inputs and the policies: it replays the shown seeds.
+  Exit report(const CompareResult& result, const std::vector<CompareInput>& inputs,
               const std::vector<NamedPolicy>& policies);
   Exit report(const TestResult& result);
   Exit report(const SweepResult& result);

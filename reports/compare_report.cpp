@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
 #include "input/words.h"
 #include "reports/results.h"
-#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 
 namespace scalerace::reports {
@@ -35,9 +33,7 @@ void add_compare_verdict(Document& document, const ScenarioComparison& compariso
     unasked = unasked || outcome.tally.program_unasked();
     (outcome.tally.violating.seeds == 0 ? clean : violating).push_back(outcome.policy);
   }
-  if (violating.empty() && comparison.scenario.releases.empty()) {
-    document.verdict(kNothingToViolate, Tone::kWarning);
-  } else if (violating.empty()) {
+  if (violating.empty()) {
     add_clean_verdict(document,
                       "No policy violates a check, so the scenario shows no fault for a policy to cure",
                       comparison.scenario, unasked);
@@ -58,82 +54,60 @@ void add_compare_verdict(Document& document, const ScenarioComparison& compariso
   add_placement_warning(document, comparison.scenario);
 }
 
-// A row for each figure and a column for each policy.
-class PolicyTable {
- public:
-  explicit PolicyTable(const ScenarioComparison& comparison) : comparison_(&comparison) {
-    table_.columns.push_back({""});
-    for (const PolicyOutcome& outcome : comparison.policies) table_.columns.push_back({outcome.policy});
-    add_checks();
-    add_paths();
-    add_metrics();
-  }
+using Outcomes = std::vector<PolicyOutcome>;
 
-  const Table& table() const { return table_; }
+void add_policy_row(Table& table, const Outcomes& outcomes, std::string label, const auto& cell) {
+  table.rows.push_back({std::move(label)});
+  for (const PolicyOutcome& outcome : outcomes) table.rows.back().emplace_back(cell(outcome));
+}
 
- private:
-  void add_row(std::string label, const std::function<Text(const PolicyOutcome&)>& cell) {
-    table_.rows.push_back({std::move(label)});
-    for (const PolicyOutcome& outcome : comparison_->policies) table_.rows.back().push_back(cell(outcome));
-  }
-
-  bool any(const std::function<bool(const PolicyOutcome&)>& holds) const {
-    return std::ranges::any_of(comparison_->policies, holds);
-  }
-
-  void add_checks() {
-    add_row("seeds with a violation", [](const PolicyOutcome& outcome) {
-      return share_of_seeds(outcome.tally.violating.seeds, outcome.tally.runs);
-    });
-    for (const CheckKind check : all_of<CheckKind>()) {
-      if (!any([&](const PolicyOutcome& outcome) { return outcome.tally[check].seeds > 0; })) continue;
-      add_row(fmt::format("  {}", name_of(check)), [&](const PolicyOutcome& outcome) {
-        return share_of_seeds(outcome.tally[check].seeds, outcome.tally.runs);
-      });
-    }
-  }
-
-  // Of the targets and replicas that change, those that differ between the policies come first.
-  void add_paths() {
-    const std::vector<NamedSeries>& series = comparison_->policies.front().shown.judgement.series;
-    size_t shown = 0;
-    for (const bool differing : {true, false}) {
-      for (size_t index = 0; index < series.size() && shown < kMostPaths; ++index) {
-        if (!is_decided_series(series[index].name)) continue;
-        const auto path = [&](const PolicyOutcome& outcome) {
-          return format_path(outcome.shown.judgement.series.at(index).steps);
-        };
-        const std::string first = format_path(series[index].steps);
-        const bool differs = any([&](const PolicyOutcome& outcome) { return path(outcome) != first; });
-        if (differs != differing || (!differs && series[index].steps.size() < 2)) continue;
-        add_row(series[index].name, path);
-        ++shown;
-      }
-    }
-  }
-
-  void add_metrics() {
-    for (const Metric metric : all_of<Metric>()) {
-      const auto says_something = [&](const PolicyOutcome& outcome) {
-        return !outcome.tally[metric].empty() && outcome.tally[metric].median() != 0;
+// Of the targets and replicas that change, those that differ between the policies come first.
+void add_path_rows(Table& table, const Outcomes& outcomes) {
+  const std::vector<NamedSeries>& series = outcomes.front().shown.judgement.series;
+  const size_t most_rows = table.rows.size() + kMostPaths;
+  for (const bool differing : {true, false}) {
+    for (size_t index = 0; index < series.size() && table.rows.size() < most_rows; ++index) {
+      if (!is_decided_series(series[index].name)) continue;
+      const auto path = [&](const PolicyOutcome& outcome) {
+        return format_path(outcome.shown.judgement.series.at(index).steps);
       };
-      if (!any(says_something)) continue;
-      add_row(std::string(metric_label(metric)), [&](const PolicyOutcome& outcome) {
-        return format_metric(metric, outcome.tally[metric].median());
-      });
+      const bool differs = std::ranges::count(outcomes, path(outcomes.front()), path) < std::ssize(outcomes);
+      if (differs != differing || (!differs && series[index].steps.size() < 2)) continue;
+      add_policy_row(table, outcomes, series[index].name, path);
     }
   }
+}
 
-  const ScenarioComparison* comparison_;
-  Table table_;
-};
+// A row for each figure and a column for each policy.
+Table policy_table(const Outcomes& outcomes) {
+  Table table{.columns = {{""}}};
+  for (const PolicyOutcome& outcome : outcomes) table.columns.push_back({outcome.policy});
+  add_policy_row(table, outcomes, "seeds with a violation", [](const PolicyOutcome& outcome) {
+    return share_of_seeds(outcome.tally.violating.seeds, outcome.tally.runs);
+  });
+  for (const CheckKind check : all_of<CheckKind>()) {
+    const auto violates = [&](const PolicyOutcome& outcome) { return outcome.tally[check].seeds > 0; };
+    if (std::ranges::none_of(outcomes, violates)) continue;
+    add_policy_row(table, outcomes, fmt::format("  {}", name_of(check)), [&](const PolicyOutcome& outcome) {
+      return share_of_seeds(outcome.tally[check].seeds, outcome.tally.runs);
+    });
+  }
+  add_path_rows(table, outcomes);
+  for (const Metric metric : all_of<Metric>()) {
+    const auto median = [&](const PolicyOutcome& outcome) { return outcome.tally[metric].median(); };
+    if (std::ranges::count(outcomes, 0.0, median) == std::ssize(outcomes)) continue;
+    add_policy_row(table, outcomes, std::string(metric_label(metric)),
+                   [&](const PolicyOutcome& outcome) { return format_metric(metric, median(outcome)); });
+  }
+  return table;
+}
 
 void add_comparison(Document& document, const ScenarioComparison& comparison) {
   add_compare_verdict(document, comparison);
-  document.table(PolicyTable(comparison).table());
+  document.table(policy_table(comparison.policies));
   document.paragraph(fmt::format("Metrics are medians; paths are those of seed {}.", comparison.shown_seed));
-  if (const std::optional<Parting> parting = first_parting(comparison)) {
-    document.paragraph("They first part " + describe_parting(comparison, *parting) + ".");
+  if (const std::optional<Divergence> divergence = first_divergence(comparison)) {
+    document.paragraph("They first part " + describe_divergence(comparison, *divergence) + ".");
   } else if (comparison.policies.size() > 1) {
     document.paragraph("On that seed the policies' series never part.");
   }
@@ -155,8 +129,8 @@ void add_comparison(Document& document, const ScenarioComparison& comparison) {
 
 }  // namespace
 
-std::string describe_parting(const ScenarioComparison& comparison, const Parting& parting) {
-  const std::vector<int64_t>& values = parting.values;
+std::string describe_divergence(const ScenarioComparison& comparison, const Divergence& divergence) {
+  const std::vector<int64_t>& values = divergence.values;
   std::vector<std::string> sides;
   for (auto first = values.begin(); first != values.end(); ++first) {
     if (std::ranges::find(values, *first) != first) continue;
@@ -166,7 +140,7 @@ std::string describe_parting(const ScenarioComparison& comparison, const Parting
     }
     sides.push_back(fmt::format("{} under {}", *first, list_of(policies, kEveryName)));
   }
-  return fmt::format("at {}: {} is {}", time_format(comparison.scenario)(parting.at), parting.series,
+  return fmt::format("at {}: {} is {}", time_format(comparison.scenario)(divergence.at), divergence.series,
                      fmt::join(sides, ", and "));
 }
 

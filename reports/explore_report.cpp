@@ -6,7 +6,6 @@
 
 #include "analysis/explore/faults.h"
 #include "input/words.h"
-#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 
 namespace scalerace::reports {
@@ -30,10 +29,9 @@ void add_search_verdict(Document& document, const Exploration& exploration) {
   } else if (found == 0) {
     add_clean_verdict(document, "No finding in " + runs, result.scenario, result.program_unasked());
     if (result.out_of_reach.empty()) return;
-    document.paragraph(
-        {fmt::format("A run of {} is too short to violate {}.", format_duration(result.scenario.duration),
-                     list_of_checks(result.out_of_reach)),
-         Tone::kWarning});
+    document.warning(fmt::format("A run of {} is too short to violate {}.",
+                                 format_duration(result.scenario.duration),
+                                 list_of_checks(result.out_of_reach)));
   } else {
     document.verdict(
         fmt::format("{} from {} of {}", count_of(found, result.match ? "explanation" : "finding"),
@@ -79,13 +77,13 @@ void add_tried(Document& document, const ExploreResult& result) {
   for (const EventKind kind : explore::kFaultKinds) {
     const auto tried = result.tried.find(kind);
     if (tried == result.tried.end()) continue;
-    explore::Strikes sum;
-    for (const auto& [label, strikes] : tried->second.labels) {
-      sum.runs += strikes.runs;
-      sum.touched += strikes.touched;
-      if (strikes.touched == 0) idle.push_back(label);
+    explore::FaultCounts sum;
+    for (const auto& [label, counts] : tried->second.labels) {
+      sum.runs += counts.runs;
+      sum.effective += counts.effective;
+      if (counts.effective == 0) idle.push_back(label);
     }
-    table.rows.push_back({std::string(name_of(kind)), std::to_string(sum.runs), std::to_string(sum.touched),
+    table.rows.push_back({std::string(name_of(kind)), std::to_string(sum.runs), std::to_string(sum.effective),
                           tried->second.possible
                               ? Text(describe_bounds(kind))
                               : Text("nothing in the scenario for it to strike", Tone::kQuiet)});
@@ -94,9 +92,8 @@ void add_tried(Document& document, const ExploreResult& result) {
   document.table(std::move(table));
   document.paragraph(fmt::format("A run has at most {} added faults.", explore::kMostFaults));
   if (idle.empty()) return;
-  document.paragraph(
-      {"These touched nothing in any run, and so prove nothing: " + list_of(idle, idle.size()) + ".",
-       Tone::kWarning});
+  document.warning("These touched nothing in any run, and so prove nothing: " + list_of(idle, idle.size()) +
+                   ".");
 }
 
 }  // namespace

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "analysis/explore/example.h"
+#include "analysis/explore/result.h"
 #include "reports/document/escape.h"
+#include "reports/document/words.h"
 #include "reports/explore_report.h"
 #include "reports/sections/sections.h"
-#include "reports/sections/who.h"
 
 namespace scalerace::reports {
 namespace {

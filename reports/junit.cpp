@@ -8,9 +8,8 @@
 #include "input/words.h"
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
-#include "reports/sections/caveats.h"
+#include "reports/results.h"
 #include "reports/sections/sections.h"
-#include "reports/test_report.h"
 
 namespace scalerace::reports {
 namespace {
@@ -46,9 +45,9 @@ std::string junit_failure(const CaseOutcome& outcome) {
   const std::vector<std::string> reasons = failure_reasons(outcome);
   std::string xml = fmt::format("      <failure message=\"{}\">", escape_xml(reasons.front()));
   for (const std::string& reason : reasons) xml += escape_xml(reason) + "\n";
-  if (const std::vector<std::string> cure_test = cure_test_of(outcome); !cure_test.empty()) {
+  if (const std::vector<std::string> fix_test = fix_test_command(outcome); !fix_test.empty()) {
     xml += fmt::format("{}\nTest it as a cure: {}\n", escape_xml(kObservedIsNoGoal),
-                       escape_xml(shell_command(cure_test)));
+                       escape_xml(shell_command(fix_test)));
   }
   return xml + fmt::format("Replay: {}</failure>\n", escape_xml(shell_command(replay_of(outcome))));
 }

@@ -6,7 +6,6 @@
 #include "input/parse.h"
 #include "input/words.h"
 #include "reports/results.h"
-#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 
 namespace scalerace::reports {
@@ -28,9 +27,7 @@ void add_run_verdict(Document& document, const SingleResult& result) {
     }
   }
   const bool unasked = result.tally ? result.tally->program_unasked() : result.run.program_unasked;
-  if (violated.empty() && result.scenario.releases.empty()) {
-    document.verdict(kNothingToViolate, Tone::kWarning);
-  } else if (violated.empty()) {
+  if (violated.empty()) {
     add_clean_verdict(
         document, "No check violated" + (result.tally ? " on " + count_of(result.tally->runs, "seed") : ""),
         result.scenario, unasked);
@@ -48,7 +45,7 @@ void add_run_caption(Document& document, const SingleResult& result) {
                                  scenario.start ? " from " + format_rfc3339(*scenario.start) : ""));
   add_pending_at_end(document, pending_at_end(result.run.judgement, scenario.duration));
   for (const StuckPods& stuck : result.run.judgement.stuck | std::views::take(3))
-    document.paragraph({describe(stuck) + ".", Tone::kWarning});
+    document.warning(describe(stuck) + ".");
   add_placement_warning(document, scenario);
 }
 
@@ -67,10 +64,9 @@ void add_violations(Document& document, const std::vector<Violation>& violations
 void add_timeline(Document& document, const SingleResult& result, size_t most) {
   if (result.timeline.empty()) {
     if (!result.run.judgement.violations.empty()) return;
-    document.paragraph(
-        {"Nothing was scaled in this run. To try the cluster, give it `events`, or a workload a `load`; "
-         "`scalerace examples starter` shows how.",
-         Tone::kWarning});
+    document.warning(
+        "Nothing was scaled in this run. To try the cluster, give it `events`, or a workload a `load`; "
+        "`scalerace examples starter` shows how.");
     return;
   }
   const auto told = static_cast<std::ptrdiff_t>(std::min(most, result.timeline.size()));

@@ -2,21 +2,16 @@
 
 #include <algorithm>
 
+#include "input/parse.h"
 #include "input/words.h"
+#include "reports/document/escape.h"
 #include "reports/results.h"
-#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 
 namespace scalerace::reports {
 namespace {
 
 constexpr size_t kMostSweepRows = 60;
-
-std::string describe_setting(const SweepResult& result, size_t point) {
-  std::vector<std::string> parts;
-  for (const Override& change : result.overrides(point)) parts.push_back(change.path + "=" + change.value);
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
 
 // The last part of the path, or as many as tell it from the other axes.
 std::string axis_title(const std::vector<Axis>& axes, const std::string& path) {
@@ -52,28 +47,18 @@ std::string describe_failure(const Ranking& ranking) {
 void add_choice(Document& document, const SweepResult& result, size_t point) {
   std::vector<std::string> texts;
   for (const SweepRequirement& requirement : result.requirements) texts.push_back(requirement.text);
+  std::vector<std::string> setting;
+  for (const Override& change : result.overrides(point)) setting.push_back(change.path + "=" + change.value);
   const SweepPoint& chosen = result.points[point];
   std::string text =
       fmt::format("Cheapest{}: {}", texts.empty() ? "" : " that meets " + list_of(texts, texts.size()),
-                  describe_setting(result, point));
+                  fmt::join(setting, ", "));
   std::string limits = verdict_limits(result.scenario, chosen.tally.program_unasked());
   if (!chosen.stuck_pods.empty() && chosen.stuck_pods.greatest() > 0)
     limits += "; in every setting some pods can never run";
   if (all_alike(result))
     limits += "; every setting gave the same figures, so this scenario does not exercise what was varied";
   document.verdict(text + limits, limits.empty() ? Tone::kGood : Tone::kWarning);
-}
-
-void add_sweep_verdict(Document& document, const SweepResult& result, const Ranking& ranking) {
-  if (ranking.cheapest) {
-    add_choice(document, result, ranking.standings[*ranking.cheapest].point);
-  } else {
-    document.verdict(describe_failure(ranking), Tone::kBad);
-  }
-  document.paragraph(fmt::format("Scenario {}, {}, {}.", result.scenario.name,
-                                 count_of(std::ssize(ranking.standings), "setting"),
-                                 describe_seeds(result.seeds)));
-  add_placement_warning(document, result.scenario);
 }
 
 Text standing_notes(const Standing& standing, bool cheapest) {
@@ -91,9 +76,8 @@ void add_default_rules(Document& document, const SweepResult& result) {
   if (!result.as_written || result.as_written->tally.runs == 0) return;
   document.paragraph(fmt::format(
       "A setting is not safe if it violates a check, or has more overload ({}) or more pods that never get a "
-      "node "
-      "({}) "
-      "than the scenario as written. A --require on violations or overloadSeconds replaces that rule.",
+      "node ({}) than the scenario as written. A --require on violations or overloadSeconds replaces that "
+      "rule.",
       format_metric(Metric::kOverloadSeconds, result.as_written->tally[Metric::kOverloadSeconds].median()),
       format_number(result.as_written->unserved_pods.median())));
 }
@@ -132,7 +116,15 @@ std::vector<std::string> replay_of(const SweepResult& result, size_t point) {
 Document document(const SweepResult& result) {
   const Ranking ranking = rank(result);
   Document report;
-  add_sweep_verdict(report, result, ranking);
+  if (ranking.cheapest) {
+    add_choice(report, result, ranking.standings[*ranking.cheapest].point);
+  } else {
+    report.verdict(describe_failure(ranking), Tone::kBad);
+  }
+  report.paragraph(fmt::format("Scenario {}, {}, {}.", result.scenario.name,
+                               count_of(std::ssize(ranking.standings), "setting"),
+                               describe_seeds(result.seeds)));
+  add_placement_warning(report, result.scenario);
   report.table(sweep_table(result, ranking));
   report.paragraph(fmt::format("* marks the safe settings that no other beats on both {} and {}.",
                                metric_label(ranking.cost), metric_label(ranking.waiting)));
@@ -147,6 +139,27 @@ Document document(const SweepResult& result) {
   if (ranking.cheapest)
     report.command("Replay", replay_of(result, ranking.standings[*ranking.cheapest].point));
   return report;
+}
+
+std::string csv(const SweepResult& result) {
+  std::string text;
+  for (const Axis& axis : result.axes) text += escape_csv(axis.path) + ",";
+  for (const Metric metric : all_of<Metric>()) text += fmt::format("{0},{0}Max,", name_of(metric));
+  text += "runs,violatingRuns,meets,pareto,cheapest\n";
+  const Ranking ranking = rank(result);
+  for (size_t position = 0; position < ranking.standings.size(); ++position) {
+    const Standing& standing = ranking.standings[position];
+    const SweepPoint& point = result.points[standing.point];
+    // A negative number stays a number.
+    for (const std::string& value : point.values)
+      text += (parse_number(value) ? value : escape_csv(value)) + ",";
+    for (const Spread& spread : point.tally.metrics) {
+      text += spread.empty() ? ",," : fmt::format("{:.10g},{:.10g},", spread.median(), spread.greatest());
+    }
+    text += fmt::format("{},{},{},{},{}\n", point.tally.runs, point.tally.violating.seeds,
+                        standing.unmet.empty(), standing.pareto, ranking.cheapest == position);
+  }
+  return text;
 }
 
 }  // namespace scalerace::reports

@@ -1,5 +1,3 @@
-#include "reports/test_report.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,20 +6,12 @@
 
 #include "input/words.h"
 #include "reports/results.h"
-#include "reports/sections/caveats.h"
 #include "reports/sections/sections.h"
 
 namespace scalerace::reports {
 namespace {
 
 constexpr size_t kCasesOnAScreen = 20;
-
-void add_shortfalls(const ShortSeeds& seeds, const TimeFormat& time, std::vector<std::string>& reasons) {
-  for (const Shortfall& shortfall : seeds.shortfalls) {
-    reasons.push_back(fmt::format("seed {}{}: {}", seeds.count.first,
-                                  shortfall.at ? " at " + time(*shortfall.at) : "", shortfall.what));
-  }
-}
 
 Text test_verdict(const TestResult& result, const ScenarioSummary& basis) {
   const int failed = result.failed();
@@ -39,16 +29,16 @@ Text test_verdict(const TestResult& result, const ScenarioSummary& basis) {
 }
 
 // Its seeds were as expected, but that proves nothing.
-bool fails_only_as_untouched(const CaseOutcome& outcome) {
+bool fails_only_as_untested(const CaseOutcome& outcome) {
   return outcome.failed() && outcome.breached.count.seeds == 0 && !outcome.missed_too_often();
 }
 
 std::string case_cell(const CaseOutcome& outcome) {
   const std::string cell = fmt::format("{} ({})", outcome.name,
                                        outcome.policy + (outcome.program_unasked() ? ", never asked" : ""));
-  if (fails_only_as_untouched(outcome))
-    return fmt::format("{}: {} touched nothing", cell, count_of(std::ssize(outcome.untouched), "fault"));
-  return cell + (cure_test_of(outcome).empty() ? "" : ": departs from the record, as a cure would");
+  if (fails_only_as_untested(outcome))
+    return fmt::format("{}: {} touched nothing", cell, count_of(std::ssize(outcome.ineffective), "fault"));
+  return cell + (fix_test_command(outcome).empty() ? "" : ": departs from the record, as a cure would");
 }
 
 Table case_table(const TestResult& result, bool with_distances) {
@@ -61,7 +51,7 @@ Table case_table(const TestResult& result, bool with_distances) {
     if (outcome.failed()) status = {"FAIL", Tone::kBad};
     std::vector<Text> row{
         status, labels[table.rows.size()],
-        fails_only_as_untouched(outcome) ? "untested" : fmt::format("{} of {}", outcome.met, outcome.runs)};
+        fails_only_as_untested(outcome) ? "untested" : fmt::format("{} of {}", outcome.met, outcome.runs)};
     if (with_distances)
       row.emplace_back(outcome.distance.empty() ? "" : format_seconds(outcome.distance.median()));
     row.emplace_back(case_cell(outcome));
@@ -88,9 +78,9 @@ void add_failure(Document& document, const CaseOutcome& outcome) {
   document.heading(fmt::format("FAIL {}: {}", outcome.file, outcome.name));
   const std::vector<std::string> reasons = failure_reasons(outcome);
   document.list("", {reasons.begin(), reasons.end()});
-  if (const std::vector<std::string> cure_test = cure_test_of(outcome); !cure_test.empty()) {
-    document.paragraph({kObservedIsNoGoal, Tone::kWarning});
-    document.command("Test it as a cure", cure_test);
+  if (const std::vector<std::string> fix_test = fix_test_command(outcome); !fix_test.empty()) {
+    document.warning(kObservedIsNoGoal);
+    document.command("Test it as a cure", fix_test);
   }
   document.command("Replay", replay_of(outcome));
 }
@@ -100,16 +90,20 @@ void add_failure(Document& document, const CaseOutcome& outcome) {
 std::vector<std::string> failure_reasons(const CaseOutcome& outcome) {
   std::vector<std::string> reasons;
   const TimeFormat time = time_format(outcome.scenario);
-  add_shortfalls(outcome.breached, time, reasons);
+  const auto add_shortfalls = [&](const ShortSeeds& seeds) {
+    for (const auto& [what, at] : seeds.shortfalls)
+      reasons.push_back(fmt::format("seed {}{}: {}", seeds.count.first, at ? " at " + time(*at) : "", what));
+  };
+  add_shortfalls(outcome.breached);
   if (outcome.missed_too_often()) {
-    add_shortfalls(outcome.missed, time, reasons);
+    add_shortfalls(outcome.missed);
     if (outcome.seeds.count > 1) {
       reasons.push_back(fmt::format("{} of {} fell short; at most {} may", outcome.missed.count.seeds,
                                     count_of(outcome.runs, "seed"), outcome.seeds.count - outcome.needed()));
     }
   }
   if (!outcome.finished()) return reasons;
-  for (const std::string& fault : outcome.untouched) {
+  for (const std::string& fault : outcome.ineffective) {
     reasons.push_back(fmt::format("the fault {} touched nothing, so the case does not test it", fault));
   }
   return reasons;
@@ -120,7 +114,7 @@ std::vector<std::string> replay_of(const CaseOutcome& outcome) {
   return outcome.scenario.replay(outcome.policy, outcome.breached.count.first_or(unbreached));
 }
 
-std::vector<std::string> cure_test_of(const CaseOutcome& outcome) {
+std::vector<std::string> fix_test_command(const CaseOutcome& outcome) {
   if (!outcome.policy_replaced || !outcome.missed_too_often()) return {};
   std::vector<std::string> words{"scalerace", "test"};
   words.insert(words.end(), outcome.scenario.arguments.begin(), outcome.scenario.arguments.end());

@@ -37,7 +37,7 @@ EventPlayer::EventPlayer(const std::vector<Event>& events, EventQueue& queue, Tr
       trace_(trace),
       target_(target),
       by_time_(events.size()),
-      touched_(events.size()) {
+      had_effect_(events.size()) {
   std::iota(by_time_.begin(), by_time_.end(), 0);
   std::ranges::stable_sort(by_time_, {}, [&](int index) { return events[static_cast<size_t>(index)].at; });
   schedule_next();
@@ -63,13 +63,14 @@ void EventPlayer::begin(int index) {
 
   FaultHandle fault;
   if (lasts(event.kind())) {
-    fault = std::make_shared<Fault>(Fault{
-        began, until, false, [this, position] { touched_[position] = true; }, [this, began] { end(began); }});
+    fault =
+        std::make_shared<Fault>(Fault{began, until, false, [this, position] { had_effect_[position] = true; },
+                                      [this, began] { end(began); }});
     running_[began] = {{began, event.kind(), described.group, described.workload, described.component},
                        fault};
     queue_.at(until, [this, began] { end(began); });
   }
-  if (target_.begin(event.action, began, fault)) touched_[position] = true;
+  if (target_.begin(event.action, began, fault)) had_effect_[position] = true;
   if (event.every) queue_.after(*event.every, [this, index] { begin(index); });
 }
 
@@ -82,12 +83,12 @@ void EventPlayer::end(RecordId began) {
   target_.end(ended);
 }
 
-std::vector<int> EventPlayer::untouched() const {
+std::vector<int> EventPlayer::ineffective() const {
   std::vector<int> indexes;
   for (size_t index = 0; index < events_.size(); ++index) {
     const EventKind kind = events_[index].kind();
     const bool can_miss = lasts(kind) || kind == EventKind::kLoseNode || kind == EventKind::kResize;
-    if (can_miss && !touched_[index]) indexes.push_back(static_cast<int>(index));
+    if (can_miss && !had_effect_[index]) indexes.push_back(static_cast<int>(index));
   }
   return indexes;
 }

@@ -12,7 +12,7 @@ class EventPlayer {
  public:
   EventPlayer(const std::vector<Event>& events, EventQueue& queue, Trace& trace, EventTarget& target);
 
-  std::vector<int> untouched() const;
+  std::vector<int> ineffective() const;
 
  private:
   struct Running {
@@ -31,7 +31,7 @@ class EventPlayer {
   // Only the next of the first occurrences waits in the event queue, which keeps that short.
   std::vector<int> by_time_;
   size_t next_ = 0;
-  std::vector<bool> touched_;
+  std::vector<bool> had_effect_;
   std::map<RecordId, Running> running_;
 };
 

@@ -17,14 +17,14 @@ constexpr size_t kRunsAheadPerJob = 32;
 // Hands out positions to the threads, and their outcomes back in order, through a ring of places.
 class RunWindow {
  public:
-  RunWindow(size_t total, size_t places, const std::atomic<bool>* stop)
-      : total_(total), stop_(stop), places_(places) {}
+  RunWindow(size_t total, size_t places, const Execution& execution)
+      : total_(total), execution_(execution), places_(places) {}
 
   void work_until_done(const std::function<TakeStep(size_t)>& work) {
     std::unique_lock lock(mutex_);
     while (true) {
       room_.wait(lock, [this] { return begun_ >= total_ || begun_ < taken_ + places_.size(); });
-      if (is_stopped()) end_at(begun_);
+      if (execution_.stopped()) end_at(begun_);
       if (begun_ >= total_) return;
       const size_t position = begun_++;
       lock.unlock();
@@ -59,12 +59,10 @@ class RunWindow {
     try {
       return work(position);
     } catch (...) {
-      if (is_stopped()) return nullptr;
+      if (execution_.stopped()) return nullptr;
       return [error = std::current_exception()] { std::rethrow_exception(error); };
     }
   }
-
-  bool is_stopped() const { return stop_ != nullptr && stop_->load(); }
 
   void end_at(size_t position) {
     total_ = std::min(total_, position);
@@ -73,7 +71,7 @@ class RunWindow {
   }
 
   size_t total_;
-  const std::atomic<bool>* stop_;
+  const Execution& execution_;
   std::vector<TakeStep> places_;
   size_t begun_ = 0;
   size_t taken_ = 0;
@@ -92,7 +90,7 @@ bool run_in_order(size_t count, const Execution& execution,
   const size_t jobs = std::clamp<size_t>(static_cast<size_t>(execution.jobs), 1, total);
   const auto work_at = [&](size_t position) { return work(position * shard.count + shard.index); };
 
-  RunWindow window(total, jobs * kRunsAheadPerJob, execution.stop);
+  RunWindow window(total, jobs * kRunsAheadPerJob, execution);
   std::vector<std::jthread> threads;
   size_t done = 0;
   try {
@@ -112,11 +110,6 @@ bool run_in_order(size_t count, const Execution& execution,
     throw;
   }
   return done == total;
-}
-
-std::pair<size_t, size_t> RunNumbers::locate(size_t number) const {
-  const auto item = static_cast<size_t>(std::ranges::upper_bound(ends_, number) - ends_.begin());
-  return {item, number - (item == 0 ? 0 : ends_[item - 1])};
 }
 
 }  // namespace scalerace

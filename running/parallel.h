@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <functional>
@@ -22,6 +23,8 @@ struct Execution {
   const std::atomic<bool>* stop = nullptr;  // once set, no further run begins
   std::function<void(size_t done, size_t total)> progress{};
   void (*begin_thread)() = [] {};
+
+  bool stopped() const { return stop != nullptr && stop->load(); }
 };
 
 // The untyped form of for_each_run: `work` returns the step that takes its outcome.
@@ -39,17 +42,22 @@ bool for_each_run(size_t count, const Execution& execution, const Work& work, co
   });
 }
 
-// Numbers the runs of several items, one item after another.
-class RunNumbers {
- public:
-  void add_item(int runs) { ends_.push_back(size() + static_cast<size_t>(runs)); }
-  size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
-
-  // The item that a number belongs to, and which of its runs it is.
-  std::pair<size_t, size_t> locate(size_t number) const;
-
- private:
-  std::vector<size_t> ends_;
-};
+// for_each_run over the `seeds` of each item in turn: it calls `work(position, seed)` and
+// `take(position, outcome)`, with the item's position.
+template <class Item, class Work, class Take>
+bool for_each_seed(const std::vector<Item>& items, const Execution& execution, const Work& work,
+                   const Take& take) {
+  std::vector<size_t> starts{0};
+  for (const Item& item : items) starts.push_back(starts.back() + static_cast<size_t>(item.seeds.count));
+  const auto item_of = [&](size_t number) {
+    return static_cast<size_t>(std::ranges::upper_bound(starts, number) - starts.begin()) - 1;
+  };
+  const auto run = [&](size_t number) {
+    const size_t item = item_of(number);
+    return work(item, items[item].seeds.at(number - starts[item]));
+  };
+  return for_each_run(starts.back(), execution, run,
+                      [&](size_t number, auto outcome) { take(item_of(number), std::move(outcome)); });
+}
 
 }  // namespace scalerace

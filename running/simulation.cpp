@@ -4,7 +4,8 @@
 #include "models/common/world.h"
 #include "running/event_player.h"
 #include "running/exec/usage.h"
-#include "running/growth_limit.h"
+#include "scenarios/format/cluster_size.h"
+#include "trace/trace.h"
 
 namespace scalerace {
 namespace {
@@ -27,6 +28,25 @@ class SimulationContext final : public exec::CountingContext {
   const Simulation* simulation_;
   uint64_t seed_;
   const EventQueue* queue_;
+};
+
+// Ends a run with an InputError when its controllers ask for more nodes or pods than the limits allow. The
+// reader has checked only what the scenario asks for itself.
+class GrowthLimit : public Observer {
+ public:
+  explicit GrowthLimit(const Scenario& scenario) : name_(scenario.name), size_(scenario) {}
+
+  Kinds kinds() const override { return kinds_of<record::TargetChanged, record::ReplicasChanged>(); }
+
+  void on_record(const Record& record) override {
+    if (const auto* target = record.as<record::TargetChanged>()) size_.set(target->group, target->to);
+    if (const auto* count = record.as<record::ReplicasChanged>()) size_.set(count->workload, count->to);
+    if (!size_.within_limits()) size_.enforce({std::string(name_)}, " at " + format_rounded(record.at));
+  }
+
+ private:
+  std::string_view name_;
+  ClusterSize size_;
 };
 
 }  // namespace
@@ -60,7 +80,7 @@ RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) 
           queue.handled(),
           trace.digest(),
           judge.finish(scenario_.duration, scenario_.observed),
-          events.untouched(),
+          events.ineffective(),
           context.unasked_programs > 0};
 }
 

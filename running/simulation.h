@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "checks/judgement.h"
 #include "models/all/models.h"
 #include "models/objects/catalog.h"
 #include "models/objects/names.h"
 #include "policies/registry.h"
-#include "running/result.h"
 #include "scenarios/format/scenario.h"
 
 namespace scalerace {
@@ -17,6 +17,17 @@ struct RunOptions {
   bool with_causes = true;           // without them a run is quicker, and violations have no chain
   std::vector<Observer*> observers;  // besides the checks
   bool skip_nothing = false;         // recompute what cannot have changed; the digest must be the same
+};
+
+// One finished run.
+struct RunResult {
+  std::string policy;
+  uint64_t seed = 0;
+  int64_t events = 0;  // that the event queue handled
+  uint64_t digest = 0;
+  Judgement judgement;
+  std::vector<int> ineffective_events;  // faults that had no effect, by position in the scenario's events
+  bool program_unasked = false;         // an `exec:` policy was asked nothing
 };
 
 // A scenario, ready to be run any number of times, from any number of threads.

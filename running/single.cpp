@@ -31,7 +31,7 @@ SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint6
   if (result.scenario.releases.empty()) {
     result.scenario.warnings.emplace_back("there is no node group and no HPA, so no check can be violated");
   }
-  for (const int event : result.run.untouched_events) {
+  for (const int event : result.run.ineffective_events) {
     result.scenario.warnings.push_back("the fault " + describe_event(scenario, event) + " touched nothing");
   }
   return result;

@@ -67,7 +67,7 @@ class Subject {
   // own.
   bool observed_under_another(const NamedPolicy& policy) const;
 
-  // For the commands that pass or fail: throws if a hard placement rule is ignored without leave.
+  // For the commands that pass or fail: throws if a hard placement rule is ignored and not allowed.
   void require_placement_modelled() const;
 
  private:

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <map>
 
-#include "running/result.h"
+#include "running/simulation.h"
 
 // What is kept of many runs. Nothing here depends on the order in which runs or tallies are added, which
 // is what lets shards be merged exactly.
@@ -21,7 +21,7 @@ struct Seeds {
 // What a command that judges many seeds runs by default.
 inline Seeds usual_seeds(const Scenario& scenario) { return {scenario.seed, 10}; }
 
-// The values that one figure took. The three summaries need at least one.
+// The values that one figure took. `least` and `greatest` need at least one.
 struct Spread {
   std::map<double, int> counts;
 
@@ -32,7 +32,7 @@ struct Spread {
   bool empty() const { return counts.empty(); }
   double least() const { return counts.begin()->first; }
   double greatest() const { return counts.rbegin()->first; }
-  double median() const;
+  double median() const;  // 0 if it is empty
 };
 
 // The seeds on which something was so.

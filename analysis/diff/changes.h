@@ -6,9 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "input/note.h"
 #include "input/value.h"
 #include "scenarios/format/scenario.h"
 
+// What differs between two sets of manifests, before anything is run.
 namespace scalerace {
 
 enum class Coverage { kExercised, kNotExercised, kOverridden, kNotModelled };
@@ -41,5 +43,14 @@ struct ManifestSide {
 
 // In order of path, each kNotModelled or else kNotExercised so far.
 std::vector<SettingChange> changed_settings(const ManifestSide& base, const ManifestSide& head);
+
+struct SideWarnings {
+  std::vector<std::string> paths;  // from which the side's manifests were read
+  std::vector<Note> warnings{};
+};
+
+// Those of the head that the base lacks. One is not new for its side's path, for another line number, or for
+// being about fewer subjects.
+std::vector<std::string> new_warnings(const SideWarnings& base, const SideWarnings& head);
 
 }  // namespace scalerace

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "analysis/diff/new_warnings.h"
 #include "analysis/diff/probes.h"
 #include "analysis/waiting.h"
 #include "import/manifests/manifests.h"
@@ -15,21 +14,20 @@ namespace scalerace {
 namespace {
 
 // The seeds of a trial on which each change is tried alone.
-constexpr size_t kWitnessSeeds = 3;
+constexpr size_t kCoverageSeeds = 3;
 
 // All by which two runs can differ. Prices and capacities change metrics without changing what happens.
 struct Fingerprint {
-  explicit Fingerprint(const RunResult& run) : digest(run.digest), metrics(run.judgement.metrics.values) {}
   bool operator==(const Fingerprint&) const = default;
 
+  uint64_t seed;
   uint64_t digest;
   decltype(Metrics::values) metrics;
 };
 
-struct Witness {
-  uint64_t seed;
-  Fingerprint head;
-};
+Fingerprint fingerprint_of(const RunResult& run) {
+  return {run.seed, run.digest, run.judgement.metrics.values};
+}
 
 struct Trial {
   Subject base;
@@ -37,33 +35,22 @@ struct Trial {
   // The head's scenario, with a further override.
   std::function<Scenario(const Override&)> vary_head;
   NamedPolicy policy{};
-  std::vector<Witness> witnesses{};  // the first seeds on which the sides differ
+  std::vector<Fingerprint> differing{};  // the head's runs on the first seeds on which the sides differ
 };
 
 // One side's manifests, read once for all the trials.
-class Side {
- public:
-  explicit Side(const std::vector<std::string>& paths)
-      : load_{.manifests = paths,
-              .replace_manifests = true,
-              .read_manifests = std::make_shared<const Manifests>(paths)} {}
+LoadRequest read_side(const std::vector<std::string>& paths, const std::vector<Override>& overrides) {
+  return {.manifests = paths,
+          .replace_manifests = true,
+          .overrides = overrides,
+          .read_manifests = std::make_shared<const Manifests>(paths)};
+}
 
-  LoadRequest load(const std::optional<std::string>& scenario, const std::vector<Override>& overrides) const {
-    LoadRequest request = load_;
-    request.scenario = scenario;
-    request.overrides = overrides;
-    return request;
-  }
-
-  ManifestSide alone() const {
-    LoadRequest request = load_;
-    request.lenient = true;
-    return {load_.read_manifests->fragment(), ScenarioSource(request).scenario()};
-  }
-
- private:
-  LoadRequest load_;
-};
+ManifestSide manifests_alone(LoadRequest side) {
+  side.overrides.clear();
+  side.lenient = true;
+  return {side.read_manifests->fragment(), ScenarioSource(side).scenario()};
+}
 
 // Without node groups every pod has room, and without workloads no node is needed. Either would pass as an
 // improvement, and is more likely a file that was moved or not rendered.
@@ -76,21 +63,22 @@ void require_comparable(const Scenario& base, const Scenario& head) {
                    "Check that the head holds all of its manifests, or add the missing ones with -f.");
 }
 
-std::vector<Trial> scenario_trials(const DiffRequest& request, const Side& base, const Side& head) {
+std::vector<Trial> scenario_trials(const DiffRequest& request, LoadRequest base, LoadRequest head) {
   std::vector<Trial> trials;
   for (const std::string& scenario : request.scenarios) {
-    const LoadRequest load = head.load(scenario, request.overrides);
-    const ScenarioSource source(load);
-    trials.push_back({Subject(base.load(scenario, request.overrides)), Subject(source, load),
+    base.scenario = head.scenario = scenario;
+    const ScenarioSource source(head);
+    trials.push_back({Subject(base), Subject(source, head),
                       [source](const Override& change) { return source.scenario({change}); }});
     require_comparable(trials.back().base.scenario(), trials.back().head.scenario());
   }
   return trials;
 }
 
-std::vector<Trial> probe_trials(const DiffRequest& request, const Side& base, const Side& head) {
-  const ScenarioSource source(head.load(std::nullopt, request.overrides));
-  const Scenario old_cluster = ScenarioSource(base.load(std::nullopt, request.overrides)).scenario();
+std::vector<Trial> probe_trials(const DiffRequest& request, const LoadRequest& base,
+                                const LoadRequest& head) {
+  const ScenarioSource source(head);
+  const Scenario old_cluster = ScenarioSource(base).scenario();
   const Scenario new_cluster = source.scenario();
   require_comparable(old_cluster, new_cluster);
   const auto probes = std::make_shared<const Probes>(old_cluster, new_cluster);
@@ -140,45 +128,39 @@ void note_saturation(const RunResult& base, DiffTrial& probe) {
 }
 
 bool run_trials(std::vector<Trial>& trials, DiffResult& result, const Execution& execution) {
-  RunNumbers numbers;
-  for (const DiffTrial& trial : result.trials) numbers.add_item(trial.seeds.count);
-  return for_each_run(
-      numbers.size(), execution,
-      [&](size_t number) {
-        const auto [item, nth] = numbers.locate(number);
-        const uint64_t seed = result.trials[item].seeds.at(nth);
+  return for_each_seed(
+      result.trials, execution,
+      [&](size_t item, uint64_t seed) {
         const Trial& trial = trials[item];
         return std::array{run_side(trial.base, trial.policy, seed), run_side(trial.head, trial.policy, seed)};
       },
-      [&](size_t number, const std::array<SideRun, 2>& runs) {
-        const size_t item = numbers.locate(number).first;
+      [&](size_t item, const std::array<SideRun, 2>& runs) {
         const auto& [base, head] = runs;
         base.add_to(result.trials[item].base);
         head.add_to(result.trials[item].head);
         if (result.probed) note_saturation(base.run, result.trials[item]);
-        std::vector<Witness>& witnesses = trials[item].witnesses;
-        if (witnesses.size() < kWitnessSeeds && Fingerprint(base.run) != Fingerprint(head.run)) {
-          witnesses.push_back({head.run.seed, Fingerprint(head.run)});
-        }
+        std::vector<Fingerprint>& differing = trials[item].differing;
+        if (differing.size() < kCoverageSeeds && fingerprint_of(base.run) != fingerprint_of(head.run))
+          differing.push_back(fingerprint_of(head.run));
       });
 }
 
 void find_worse(DiffTrial& trial, const Allowances& allowances) {
+  const Tally& base = trial.base.tally;
+  const Tally& head = trial.head.tally;
   for (const CheckKind check : all_of<CheckKind>()) {
-    if (trial.head.tally[check].seeds > trial.base.tally[check].seeds) trial.worse_checks.push_back(check);
+    if (head[check].seeds > base[check].seeds) trial.worse_checks.push_back(check);
   }
   for (const Metric metric : all_of<Metric>()) {
-    if (trial.base.tally[metric].empty() || trial.head.tally[metric].empty()) continue;
-    if (rises_too_far(metric, trial.base.tally[metric].median(), trial.head.tally[metric].median(),
-                      allowances)) {
+    if (base[metric].empty() || head[metric].empty()) continue;
+    if (rises_too_far(metric, base[metric].median(), head[metric].median(), allowances))
       trial.worse_metrics.push_back(metric);
-    }
   }
 }
 
 // Whether the head runs differently with this one change taken back.
 bool depends_on(const Trial& trial, const SettingChange& change) {
-  if (trial.witnesses.empty()) return false;
+  if (trial.differing.empty()) return false;
   if (change.base == kWholeItem || change.head == kWholeItem) return true;
   std::optional<Subject> undone;
   try {
@@ -187,9 +169,8 @@ bool depends_on(const Trial& trial, const SettingChange& change) {
     // The head is not even valid without it, as with a maximum that was raised along with the minimum.
     return true;
   }
-  return std::ranges::any_of(trial.witnesses, [&](const Witness& witness) {
-    return Fingerprint(undone->run(trial.policy, {.seed = witness.seed, .with_causes = false})) !=
-           witness.head;
+  return std::ranges::any_of(trial.differing, [&](const Fingerprint& head) {
+    return fingerprint_of(undone->run(trial.policy, {.seed = head.seed, .with_causes = false})) != head;
   });
 }
 
@@ -218,13 +199,6 @@ bool find_coverage(const std::vector<Trial>& trials, std::vector<SettingChange>&
                       [&](size_t number, Coverage coverage) { changes[number].coverage = coverage; });
 }
 
-std::vector<Note> warnings_of_side(const std::vector<Trial>& trials, Subject Trial::* side) {
-  std::vector<Note> all;
-  for (const Trial& trial : trials)
-    std::ranges::copy((trial.*side).scenario().warnings, std::back_inserter(all));
-  return all;
-}
-
 }  // namespace
 
 bool DiffResult::worse() const { return std::ranges::any_of(trials, &DiffTrial::worse); }
@@ -237,7 +211,7 @@ bool DiffResult::tested_nothing() const {
          std::ranges::count(changes, Coverage::kExercised, &SettingChange::coverage) == 0;
 }
 
-std::string DiffResult::leave_untested() const {
+std::string DiffResult::accept_untested_setting() const {
   std::vector<std::string> names = allow_ignored;
   for (const SettingChange& change : changes) names.push_back(change.path);
   return allow_ignored_setting(names);
@@ -262,8 +236,10 @@ std::set<DrainBlock> DiffResult::new_drain_blocks() const {
 }
 
 std::optional<DiffResult> diff(const DiffRequest& request, const Execution& execution) {
-  const Side base(request.base);
-  const Side head(request.head);
+  const LoadRequest base = read_side(request.base, request.overrides);
+  const LoadRequest head = read_side(request.head, request.overrides);
+  SideWarnings in_base{request.base};
+  SideWarnings in_head{request.head};
   DiffResult result{.probed = request.scenarios.empty()};
   std::vector<Trial> trials =
       result.probed ? probe_trials(request, base, head) : scenario_trials(request, base, head);
@@ -275,13 +251,13 @@ std::optional<DiffResult> diff(const DiffRequest& request, const Execution& exec
     result.trials.push_back({request.seeds.value_or(usual_seeds(scenario)),
                              {trial.base.summary(), trial.policy.name},
                              {trial.head.summary(), trial.policy.name}});
-    result.allow_ignored.insert(result.allow_ignored.end(), scenario.allow_ignored.begin(),
-                                scenario.allow_ignored.end());
+    std::ranges::copy(scenario.allow_ignored, std::back_inserter(result.allow_ignored));
+    std::ranges::copy(trial.base.scenario().warnings, std::back_inserter(in_base.warnings));
+    std::ranges::copy(scenario.warnings, std::back_inserter(in_head.warnings));
   }
   request.policies.require_used();
-  result.new_warnings = new_warnings({request.base, warnings_of_side(trials, &Trial::base)},
-                                     {request.head, warnings_of_side(trials, &Trial::head)});
-  result.changes = changed_settings(base.alone(), head.alone());
+  result.new_warnings = new_warnings(in_base, in_head);
+  result.changes = changed_settings(manifests_alone(base), manifests_alone(head));
   if (!run_trials(trials, result, execution) || !find_coverage(trials, result.changes, execution))
     return std::nullopt;
   for (DiffTrial& trial : result.trials) find_worse(trial, request.allowances);

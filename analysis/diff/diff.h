@@ -47,7 +47,7 @@ struct DiffResult {
   // Settings changed, beyond those under `allowIgnored`, and no run depended on any.
   bool tested_nothing() const;
   // The value of --set that accepts every change untested.
-  std::string leave_untested() const;
+  std::string accept_untested_setting() const;
   // What keeps nodes from being drained in the head, and did not in the base.
   std::set<DrainBlock> new_drain_blocks() const;
 };

@@ -1,10 +1,9 @@
-#include "analysis/explore/example.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/explore/result.h"
 #include "input/words.h"
 #include "running/tally.h"
 #include "scenarios/format/writer.h"
@@ -13,14 +12,14 @@ namespace scalerace::explore {
 namespace {
 
 // `test` fails a case with a fault that touches nothing, as one of the scenario's own now may.
-Scenario without_idle_faults(const Bench& bench, const Trial& trial, Goal goal) {
-  Scenario scenario = bench.scenario_of(trial);
+Scenario without_idle_faults(const TrialRunner& runner, const Trial& trial, Goal goal) {
+  Scenario scenario = runner.scenario_of(trial);
   Scenario lean = scenario;
-  const std::vector<int> idle = bench.run(trial).untouched_events;
+  const std::vector<int> idle = runner.run(trial).ineffective_events;
   for (const int event : std::views::reverse(idle)) {
-    if (event < std::ssize(bench.base().events)) lean.events.erase(lean.events.begin() + event);
+    if (event < std::ssize(runner.base().events)) lean.events.erase(lean.events.begin() + event);
   }
-  return bench.meets(bench.run(lean, {.seed = trial.seed, .with_causes = false}), goal) ? lean : scenario;
+  return runner.meets(runner.run(lean, {.seed = trial.seed, .with_causes = false}), goal) ? lean : scenario;
 }
 
 Case guard_of(const Scenario& scenario, const Judgement& judgement, Goal goal) {
@@ -43,9 +42,9 @@ std::string policy_in_files(const std::string& policy) {
   return policy.find("exec:") == std::string::npos ? policy : "candidate";
 }
 
-Example make_example(const Bench& bench, const Trial& trial, Goal goal) {
-  Scenario scenario = without_idle_faults(bench, trial, goal);
-  const Judgement judgement = bench.run(scenario, {.seed = trial.seed}).judgement;
+Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal) {
+  Scenario scenario = without_idle_faults(runner, trial, goal);
+  const Judgement judgement = runner.run(scenario, {.seed = trial.seed}).judgement;
   Example example{.shape = shape_of(goal, trial.faults), .seed = trial.seed};
   const auto violation = std::ranges::find_if(
       judgement.violations, [&](const Violation& one) { return goal.value_or(one.check) == one.check; });
@@ -54,7 +53,7 @@ Example make_example(const Bench& bench, const Trial& trial, Goal goal) {
   const std::vector<std::string>& causes = example.shape.causes;
   scenario.description = fmt::format("{} with {}.", goal ? name_of(*goal) : "Fits what was observed",
                                      causes.empty() ? "no added fault" : list_of(causes, causes.size()));
-  scenario.policy = policy_in_files(bench.policy().name);
+  scenario.policy = policy_in_files(runner.policy().name);
   scenario.cases = {guard_of(scenario, judgement, goal)};
   Value document = to_value(scenario, Detail::kCompact);
   document.erase("name");  // so that it goes by its file's

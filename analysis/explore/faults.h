@@ -20,7 +20,7 @@ std::vector<EventKind> parse_fault_kinds(std::string_view text);
 
 constexpr size_t kMostFaults = 6;  // added to one run
 constexpr int kMostLostNodes = 3;  // in one run, the scenario's own included
-constexpr int kMostCount = 3;      // requests that a counted fault strikes, or pods without metrics
+constexpr int kMostCount = 3;      // requests that a counted fault affects, or pods without metrics
 constexpr Delay kRequestDelays{100ms, 45s};
 constexpr Delay kRetryAfters{1s, 10s};
 
@@ -36,7 +36,7 @@ constexpr Delay lengths_of(EventKind kind) {
   }
 }
 
-// What a scenario has for faults to strike.
+// What a scenario has for faults to affect.
 struct Targets {
   explicit Targets(const Scenario& scenario);
 
@@ -49,10 +49,10 @@ struct Targets {
   int nodes_to_lose = kMostLostNodes;
 };
 
-// Whom a fault strikes and how, such as `mcm hang` or `autoscaler lost-reply`.
+// What a fault affects and how, such as `mcm hang` or `autoscaler lost-reply`.
 std::string label_of(const Event& fault);
 
-// The fault as the cause of a finding. Modes that its victim can hardly tell apart are one cause.
+// The fault as the cause of a finding. Modes that the client can hardly tell apart are one cause.
 std::string cause_of(const Event& fault);
 
 }  // namespace scalerace::explore

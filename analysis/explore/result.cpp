@@ -43,10 +43,10 @@ void ExploreResult::absorb(const ExploreResult& other) {
   depth = std::max(depth, other.depth);
   unasked_runs += other.unasked_runs;
   for (const auto& [kind, its] : other.tried) {
-    for (const auto& [label, strikes] : its.labels) {
-      Strikes& sum = tried[kind].labels[label];
-      sum.runs += strikes.runs;
-      sum.touched += strikes.touched;
+    for (const auto& [label, counts] : its.labels) {
+      FaultCounts& sum = tried[kind].labels[label];
+      sum.runs += counts.runs;
+      sum.effective += counts.effective;
     }
   }
   for (const auto& [shape, finding] : other.shapes) add_runs(finding, shapes[shape]);
@@ -81,7 +81,7 @@ void require_tested(const ExploreResult& result) {
     case Depth::kNoFault:
       throw InputError(where, "no fault was tried, so nothing was tested",
                        "The first run has no fault. Raise --runs.");
-    case Depth::kTouchedNothing:
+    case Depth::kNoEffect:
       throw InputError(
           where, "no fault touched anything, so nothing was tested",
           "Raise --runs, allow more kinds of --faults, or give the scenario `events` or a `load`.");

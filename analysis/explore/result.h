@@ -38,18 +38,18 @@ struct Finding {
   std::optional<Example> example;
 };
 
-struct Strikes {
-  int runs = 0;     // that had such a fault
-  int touched = 0;  // in which it touched something
+struct FaultCounts {
+  int runs = 0;       // that had such a fault
+  int effective = 0;  // in which it had an effect
 };
 
 struct KindTried {
-  bool possible = false;                  // the scenario has something for it to strike
-  std::map<std::string, Strikes> labels;  // see label_of
+  bool possible = false;                      // the scenario has something for it to affect
+  std::map<std::string, FaultCounts> labels;  // see label_of
 };
 
-// How near a run came to testing the controllers against a fault.
-enum class Depth { kNoFault, kTouchedNothing, kNoTimeToAct, kTested };
+// How near a run came to testing the controllers against a fault, from least to most.
+enum class Depth { kNoFault, kNoEffect, kNoTimeToAct, kTested };
 constexpr auto enum_names(Depth) {
   return std::array{"no-fault", "touched-nothing", "no-time-to-act", "tested"};
 }
@@ -84,5 +84,11 @@ struct ExploreResult {
 
 // Throws InputError if no run tested a fault, so that finding nothing proves nothing.
 void require_tested(const ExploreResult& result);
+
+// What a file calls the policy: `candidate` if it starts a program, which no file may.
+std::string policy_in_files(const std::string& policy);
+
+// Runs a trial that meets the goal once more, for its causes, and writes it as a scenario with a case.
+Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal);
 
 }  // namespace scalerace::explore

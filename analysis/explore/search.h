@@ -29,16 +29,15 @@ class Search {
   ExploreResult run(const Execution& execution) const;
 
   // One family, from 0, without examples.
-  ExploreResult run_family(size_t number, const std::atomic<bool>* stop = nullptr) const;
+  ExploreResult run_family(size_t number, const Execution& execution = {}) const;
 
  private:
-  ExploreResult blank_result() const;
   void add_examples(ExploreResult& result, const Execution& execution) const;
 
-  Bench bench_;
+  TrialRunner runner_;
   ExploreRequest request_;
   Targets targets_;
-  std::vector<EventKind> kinds_;  // those asked for that have something to strike
+  std::vector<EventKind> kinds_;  // those asked for that have something to affect
 };
 
 }  // namespace scalerace::explore

@@ -22,7 +22,8 @@ Duration time_to_act_in(const Scenario& scenario) {
 
 }  // namespace
 
-Bench::Bench(const Subject& subject, NamedPolicy policy, bool match, const std::vector<EventKind>& doubted)
+TrialRunner::TrialRunner(const Subject& subject, NamedPolicy policy, bool match,
+                         const std::vector<EventKind>& doubted)
     : base_(subject.scenario()),
       summary_(subject.summary()),
       policy_(std::move(policy)),
@@ -46,20 +47,19 @@ Bench::Bench(const Subject& subject, NamedPolicy policy, bool match, const std::
   base_.warnings.clear();
 }
 
-Scenario Bench::scenario_of(const Trial& trial) const {
+Scenario TrialRunner::scenario_of(const Trial& trial) const {
   Scenario scenario = base_;
   scenario.seed = trial.seed;
   scenario.events.insert(scenario.events.end(), trial.faults.begin(), trial.faults.end());
   return scenario;
 }
 
-RunResult Bench::run(const Trial& trial, Observer* observer) const {
-  RunOptions options{.seed = trial.seed, .with_causes = false};
-  if (observer != nullptr) options.observers.push_back(observer);
-  return run(scenario_of(trial), options);
+RunResult TrialRunner::run(const Trial& trial, std::vector<Observer*> observers) const {
+  return run(scenario_of(trial),
+             {.seed = trial.seed, .with_causes = false, .observers = std::move(observers)});
 }
 
-RunResult Bench::run(Scenario scenario, const RunOptions& options) const {
+RunResult TrialRunner::run(Scenario scenario, const RunOptions& options) const {
   const Simulation simulation(std::move(scenario));
   try {
     return simulation.run(policy_, options);
@@ -70,16 +70,16 @@ RunResult Bench::run(Scenario scenario, const RunOptions& options) const {
   }
 }
 
-std::vector<Event> Bench::touching(const Trial& trial, const RunResult& run) const {
+std::vector<Event> TrialRunner::effective(const Trial& trial, const RunResult& run) const {
   std::vector<Event> faults;
   auto position = static_cast<int>(base_.events.size());
   for (const Event& fault : trial.faults) {
-    if (!std::ranges::binary_search(run.untouched_events, position++)) faults.push_back(fault);
+    if (!std::ranges::binary_search(run.ineffective_events, position++)) faults.push_back(fault);
   }
   return faults;
 }
 
-std::vector<Goal> Bench::goals_met(const RunResult& run) const {
+std::vector<Goal> TrialRunner::goals_met(const RunResult& run) const {
   if (base_.observed) return std::vector<Goal>(meets(run, std::nullopt) ? 1 : 0);
   std::vector<Goal> goals;
   for (const CheckKind check : all_of<CheckKind>()) {
@@ -88,7 +88,7 @@ std::vector<Goal> Bench::goals_met(const RunResult& run) const {
   return goals;
 }
 
-bool Bench::meets(const RunResult& run, Goal goal) const {
+bool TrialRunner::meets(const RunResult& run, Goal goal) const {
   return goal ? run.judgement.violates(*goal) : misses_of(base_.observed.value(), run.judgement).empty();
 }
 

@@ -17,11 +17,12 @@ struct Trial {
 using Goal = std::optional<CheckKind>;
 
 // Runs one scenario under one policy, with faults added. It may be used from several threads.
-class Bench {
+class TrialRunner {
  public:
   // With `match` the only goal is to fit `observed`; without, each check is one. A match takes the scenario's
   // own faults of the `doubted` kinds for guesses, which a run has only if its trial does.
-  Bench(const Subject& subject, NamedPolicy policy, bool match, const std::vector<EventKind>& doubted = {});
+  TrialRunner(const Subject& subject, NamedPolicy policy, bool match,
+              const std::vector<EventKind>& doubted = {});
 
   const Scenario& base() const { return base_; }
   const std::vector<Event>& guesses() const { return guesses_; }  // in order of time
@@ -31,11 +32,11 @@ class Bench {
   Duration time_to_act() const { return time_to_act_; }
 
   Scenario scenario_of(const Trial& trial) const;
-  RunResult run(const Trial& trial, Observer* observer = nullptr) const;  // without causes
+  RunResult run(const Trial& trial, std::vector<Observer*> observers = {}) const;  // without causes
   RunResult run(Scenario scenario, const RunOptions& options) const;
 
-  // The added faults that touched something in the trial's run.
-  std::vector<Event> touching(const Trial& trial, const RunResult& run) const;
+  // The added faults that had an effect in the trial's run.
+  std::vector<Event> effective(const Trial& trial, const RunResult& run) const;
   std::vector<Goal> goals_met(const RunResult& run) const;
   bool meets(const RunResult& run, Goal goal) const;
 

@@ -22,21 +22,21 @@ Exit run_compare(const Arguments& given, const std::vector<std::string>& express
   for (const std::string& expression : expressions) policies.push_back(given.policies.typed(expression));
   given.policies.require_used();
   number_namesakes(policies);
-  std::vector<Contest> contests;
+  std::vector<CompareInput> inputs;
   for (const LoadRequest& request : given.inputs(given.paths)) {
     Subject subject(request);
     const Seeds seeds = given.seeds().value_or(usual_seeds(subject.scenario()));
-    contests.push_back({std::move(subject), seeds});
+    inputs.push_back({std::move(subject), seeds});
   }
   Reporter reporter(given);
-  CompareResult result = compare(contests, policies, batch_execution(given));
-  if (!given.shard) return reporter.report(result, contests, policies);
+  CompareResult result = compare(inputs, policies, batch_execution(given));
+  if (!given.shard) return reporter.report(result, inputs, policies);
 
   reports::JobId job = begin_job(given.policies);
   for (const NamedPolicy& policy : policies) job.add(policy.name);
-  for (size_t index = 0; index < contests.size(); ++index) {
-    const Scenario& scenario = contests[index].subject.scenario();
-    job.add(scenario, contests[index].seeds);
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const Scenario& scenario = inputs[index].subject.scenario();
+    job.add(scenario, inputs[index].seeds);
     // The first shard's is the one that `merge` keeps.
     if (given.shard->index == 0) result.scenarios[index].source = to_yaml(to_value(scenario));
   }

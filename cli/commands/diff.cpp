@@ -59,7 +59,7 @@ Exit run_diff(const Arguments& given, DiffRequest& request) {
     throw InputError({}, "settings changed, but none was exercised, so a pass would prove nothing",
                      fmt::format("Name a scenario in which they matter and that does not override them, or "
                                  "accept them untested with --set '{}'",
-                                 result->leave_untested()));
+                                 result->accept_untested_setting()));
   }
   return result->worse() ? Exit::kFound : Exit::kClean;
 }

@@ -11,18 +11,18 @@ namespace {
 Exit report_comparison(const Arguments& given, const std::vector<reports::ShardFile>& shards,
                        Reporter& reporter) {
   const auto result = reports::merged<CompareResult>(shards);
-  std::vector<Contest> contests;
+  std::vector<CompareInput> inputs;
   std::vector<NamedPolicy> policies;
   if (given.html) {
     const std::string& file = shards.front().name;
     for (const ScenarioComparison& comparison : result.scenarios) {
-      contests.push_back({Subject(ScenarioSource::from_text(comparison.source, file), {}), comparison.seeds});
+      inputs.push_back({Subject(ScenarioSource::from_text(comparison.source, file), {}), comparison.seeds});
     }
     for (const PolicyOutcome& outcome : result.scenarios.at(0).policies) {
       policies.push_back(given.policies.from_file(outcome.policy, {file}));
     }
   }
-  return reporter.report(result, contests, policies);
+  return reporter.report(result, inputs, policies);
 }
 
 Exit run_merge(const Arguments& given) {

@@ -69,6 +69,7 @@ struct Document {
   void verdict(std::string text, Tone tone) { blocks.emplace_back(block::Verdict{{std::move(text), tone}}); }
   void heading(std::string text) { blocks.emplace_back(block::Heading{std::move(text)}); }
   void paragraph(Text text) { blocks.emplace_back(block::Paragraph{std::move(text)}); }
+  void warning(std::string text) { paragraph({std::move(text), Tone::kWarning}); }
   void command(std::string label, std::vector<std::string> words) {
     blocks.emplace_back(block::Command{std::move(label), std::move(words)});
   }

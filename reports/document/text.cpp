@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <sstream>
 
@@ -55,6 +54,16 @@ std::vector<std::string> wrap(const std::string& text, size_t width) {
     lines.back() += (lines.back().empty() ? "" : " ") + word;
   }
   return lines;
+}
+
+std::string_view color_code(Tone tone) {
+  switch (tone) {
+    case Tone::kGood: return "32";
+    case Tone::kBad: return "31";
+    case Tone::kWarning: return "33";
+    case Tone::kQuiet: return "2";
+    default: return "39";
+  }
 }
 
 class TextRenderer {
@@ -115,9 +124,8 @@ class TextRenderer {
   }
 
   std::string painted(const std::string& text, Tone tone, bool bold = false) const {
-    constexpr std::array kCodes{"39", "32", "31", "33", "2"};  // in the order of Tone
     if (!terminal_.color || text.empty() || (tone == Tone::kPlain && !bold)) return text;
-    return fmt::format("\x1b[{}{}m{}\x1b[0m", bold ? "1;" : "", kCodes.at(static_cast<size_t>(tone)), text);
+    return fmt::format("\x1b[{}{}m{}\x1b[0m", bold ? "1;" : "", color_code(tone), text);
   }
 
   void write_line(std::string line) {

@@ -6,7 +6,7 @@
 
 #include "scenarios/format/scenario.h"
 
-// How times and figures are put into words, alike in every report.
+// How times, figures and actors are put into words, alike in every report.
 namespace scalerace::reports {
 
 // Gives `1m3.5s`; with a start, the time of day in UTC, after the date if `span` is a day or more.
@@ -25,5 +25,15 @@ std::string_view metric_label(Metric metric);            // such as `node-hours`
 
 // The values that a series takes: `6 -> 3 -> 0`. Those it only passes are left out, as is the middle of many.
 std::string format_path(const StepSeries& steps);
+
+// Where a report's steps come from.
+enum class StepsOf { kRun, kLogs };
+
+// An actor as people read it. What JSON calls `operator` is no person: in a run it is the scenario's events
+// and faults, and in logs a writer that no line names.
+inline std::string who(Actor actor, StepsOf steps = StepsOf::kRun) {
+  if (actor != actors::kOperator) return std::string(name_of(actor));
+  return steps == StepsOf::kRun ? "scenario" : "unknown";
+}
 
 }  // namespace scalerace::reports

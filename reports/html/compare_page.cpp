@@ -24,7 +24,7 @@ constexpr Duration kShortestCloseUp = 20s;
 class ComparisonDrawer {
  public:
   ComparisonDrawer(const ScenarioComparison& comparison, const std::vector<Activity>& activities)
-      : comparison_(&comparison), parting_(first_parting(comparison)) {
+      : comparison_(&comparison), divergence_(first_divergence(comparison)) {
     for (size_t index = 0; index < comparison.policies.size(); ++index) {
       runs_.emplace_back(comparison.policies[index].shown.judgement, activities.at(index),
                          reports::time_format(comparison.scenario));
@@ -35,7 +35,7 @@ class ComparisonDrawer {
   Markup draw() const {
     Markup sections;
     sections.add("<h2>{}, seed {}</h2>", comparison_->scenario.name, comparison_->shown_seed);
-    if (!parting_) sections.add("<p>On this seed the policies never differ for more than a moment.</p>");
+    if (!divergence_) sections.add("<p>On this seed the policies never differ for more than a moment.</p>");
     const TimeAxis& whole = runs_.front().whole();
     const TimeAxis near = close_up();
     if (near.span() < whole.span() / 3) {
@@ -67,7 +67,7 @@ class ComparisonDrawer {
           runs_, [&](const RunView& run) { return run.series(series.name) != series.steps; });
       if (differs || series.steps.size() > 1) {
         series_.push_back(
-            {series.name, parting_ && parting_->series == series.name, differs, series_.size()});
+            {series.name, divergence_ && divergence_->series == series.name, differs, series_.size()});
       }
     }
     std::ranges::sort(series_, {}, [](const ComparedSeries& each) {
@@ -78,25 +78,25 @@ class ComparisonDrawer {
   // From just before the first difference to the first violation after it.
   TimeAxis close_up() const {
     TimeAxis axis = runs_.front().whole();
-    if (!parting_) return axis;
+    if (!divergence_) return axis;
     std::optional<Time> violated;
     for (const RunView& run : runs_) {
       for (const Violation& violation : run.judgement().violations) {
-        if (violation.at >= parting_->at) violated = std::min(violated.value_or(kNever), violation.at);
+        if (violation.at >= divergence_->at) violated = std::min(violated.value_or(kNever), violation.at);
       }
     }
-    const Duration reach = std::max(kShortestCloseUp, violated.value_or(parting_->at) - parting_->at);
-    axis.from = std::max(axis.from, parting_->at - reach);
-    axis.to = std::min(axis.to, parting_->at + 3 * reach);
+    const Duration reach = std::max(kShortestCloseUp, violated.value_or(divergence_->at) - divergence_->at);
+    axis.from = std::max(axis.from, divergence_->at - reach);
+    axis.to = std::min(axis.to, divergence_->at + 3 * reach);
     return axis;
   }
 
   Markup figure(const TimeAxis& axis, size_t most_series) const {
     Figure figure(axis);
     figure.mark_events(runs_.front());
-    if (parting_)
-      figure.mark_moment(parting_->at,
-                         "they first differ " + reports::describe_parting(*comparison_, *parting_));
+    if (divergence_)
+      figure.mark_moment(divergence_->at,
+                         "they first differ " + reports::describe_divergence(*comparison_, *divergence_));
     for (size_t index = 0; index < runs_.size(); ++index) figure.mark_violations(runs_[index], policy(index));
     const size_t drawn = std::min(series_.size(), most_series);
     for (size_t index = 0; index < drawn; ++index) figure.add_track(draw_chart(chart(series_[index]), axis));
@@ -126,7 +126,7 @@ class ComparisonDrawer {
   }
 
   const ScenarioComparison* comparison_;
-  std::optional<Parting> parting_;
+  std::optional<Divergence> divergence_;
   std::vector<RunView> runs_;
   std::vector<ComparedSeries> series_;
 };

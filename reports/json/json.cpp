@@ -6,11 +6,8 @@
 #include "input/parse.h"
 
 namespace scalerace::reports {
-namespace {
 
 constexpr int kResultVersion = 1;
-
-}  // namespace
 
 Json result_head(std::string_view command) { return {{"version", kResultVersion}, {"command", command}}; }
 
@@ -54,39 +51,13 @@ Json json_violation(const Violation& violation) {
           {"causes", json_steps(violation.causes)}};
 }
 
-Json json_seeds(Seeds seeds) { return {{"first", seeds.first}, {"count", seeds.count}}; }
-
-Json json_spread(const Spread& spread) {
-  if (spread.empty()) return nullptr;
-  return {{"min", json_number(spread.least())},
-          {"median", json_number(spread.median())},
-          {"max", json_number(spread.greatest())}};
-}
-
-void add_tally(Json& object, const Tally& tally) {
-  object["runs"] = tally.runs;
-  object["violatingRuns"] = tally.violating.seeds;
-  object["unaskedRuns"] = tally.unasked_runs;
-  object["checks"] = Json::object();
-  for (const CheckKind check : all_of<CheckKind>()) {
-    if (tally[check].seeds == 0) continue;
-    object["checks"][std::string(name_of(check))] = {{"runs", tally[check].seeds},
-                                                     {"firstSeed", tally[check].first}};
-  }
-  for (const Metric metric : all_of<Metric>()) {
-    object["metrics"][std::string(name_of(metric))] = json_spread(tally[metric]);
-  }
-}
-
 void add_basis(Json& object, const ScenarioSummary& scenario) {
-  object["releases"] = Json::array();
-  for (const ModelledRelease& release : scenario.releases) {
-    object["releases"].push_back(
-        {{"program", release.program}, {"version", release.version}, {"backing", name_of(release.backing)}});
-  }
+  object["releases"] = json_list(scenario.releases, [](const ModelledRelease& release) -> Json {
+    return {
+        {"program", release.program}, {"version", release.version}, {"backing", name_of(release.backing)}};
+  });
   object["assumptions"] = scenario.assumptions;
-  object["ignored"] = Json::array();
-  for (const Ignored& ignored : scenario.ignored) object["ignored"].push_back(ignored.name);
+  object["ignored"] = json_list(scenario.ignored, [](const Ignored& ignored) { return ignored.name; });
   object["warnings"] = scenario.warnings;
   object["checksOff"] = json_list(scenario.checks_off, [](CheckKind check) { return name_of(check); });
 }

@@ -8,7 +8,6 @@
 #include "checks/judgement.h"
 #include "input/json_text.h"
 #include "running/subject.h"
-#include "running/tally.h"
 
 // The parts that several JSON results share. To build or read one, include <nlohmann/json.hpp> as well.
 namespace scalerace::reports {
@@ -33,11 +32,6 @@ Json json_number(double value);    // without a fraction if it is whole; null if
 Json json_seconds(Duration time);  // null for kNever
 Json json_series(const std::vector<NamedSeries>& series);
 Json json_violation(const Violation& violation);
-Json json_seeds(Seeds seeds);
-Json json_spread(const Spread& spread);  // null if it is empty
-
-// Adds `runs`, `violatingRuns`, `checks` and `metrics` to an object.
-void add_tally(Json& object, const Tally& tally);
 
 // Adds `releases`, `assumptions`, `ignored` and `warnings` to an object.
 void add_basis(Json& object, const ScenarioSummary& scenario);

@@ -45,13 +45,10 @@ Json pack(const T& value) {
   } else if constexpr (Optional<T>) {
     return value ? pack(*value) : Json();
   } else if constexpr (Mapping<T>) {
-    Json pairs = Json::array();
-    for (const auto& [key, mapped] : value) pairs.push_back(Json::array({pack(key), pack(mapped)}));
-    return pairs;
+    return json_list(value,
+                     [](const auto& entry) { return Json::array({pack(entry.first), pack(entry.second)}); });
   } else if constexpr (std::ranges::range<T>) {
-    Json items = Json::array();
-    for (const auto& item : value) items.push_back(pack(item));
-    return items;
+    return json_list(value, [](const auto& item) { return pack(item); });
   } else {
     Json object = Json::object();
     packed_fields(value, [&](const char* name, const auto& member, auto...) { object[name] = pack(member); });

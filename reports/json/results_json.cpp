@@ -4,12 +4,37 @@
 
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
+#include "reports/explore_report.h"
 #include "reports/json/json.h"
 #include "reports/results.h"
-#include "reports/test_report.h"
 
 namespace scalerace::reports {
 namespace {
+
+Json json_seeds(Seeds seeds) { return {{"first", seeds.first}, {"count", seeds.count}}; }
+
+// Null if it is empty.
+Json json_spread(const Spread& spread) {
+  if (spread.empty()) return nullptr;
+  return {{"min", json_number(spread.least())},
+          {"median", json_number(spread.median())},
+          {"max", json_number(spread.greatest())}};
+}
+
+void add_tally(Json& object, const Tally& tally) {
+  object["runs"] = tally.runs;
+  object["violatingRuns"] = tally.violating.seeds;
+  object["unaskedRuns"] = tally.unasked_runs;
+  object["checks"] = Json::object();
+  for (const CheckKind check : all_of<CheckKind>()) {
+    if (tally[check].seeds == 0) continue;
+    object["checks"][std::string(name_of(check))] = {{"runs", tally[check].seeds},
+                                                     {"firstSeed", tally[check].first}};
+  }
+  for (const Metric metric : all_of<Metric>()) {
+    object["metrics"][std::string(name_of(metric))] = json_spread(tally[metric]);
+  }
+}
 
 void add_run(Json& object, const ScenarioSummary& scenario, const RunResult& run) {
   const Judgement& judgement = run.judgement;
@@ -39,9 +64,9 @@ Json json_comparison(const ScenarioComparison& comparison) {
               {"seeds", json_seeds(comparison.seeds)},
               {"shownSeed", comparison.shown_seed},
               {"parting", nullptr}};
-  if (const std::optional<Parting> parting = first_parting(comparison)) {
+  if (const std::optional<Divergence> divergence = first_divergence(comparison)) {
     object["parting"] = {
-        {"at", json_seconds(parting->at)}, {"series", parting->series}, {"values", parting->values}};
+        {"at", json_seconds(divergence->at)}, {"series", divergence->series}, {"values", divergence->values}};
   }
   for (const PolicyOutcome& outcome : comparison.policies) {
     Json policy{{"policy", outcome.policy}};
@@ -105,6 +130,27 @@ Json json_trial(const DiffTrial& trial) {
   return object;
 }
 
+Json json_finding(const FiledFinding& finding) {
+  const explore::Example& example = finding.example;
+  return {{"check", example.violation ? Json(name_of(example.violation->check)) : Json()},
+          {"runs", finding.runs},
+          {"scenario", finding.file},
+          {"seed", example.seed},
+          {"causes", example.shape.causes},
+          {"faults", example.faults},
+          {"violation", example.violation ? json_violation(*example.violation) : Json()}};
+}
+
+Json json_tried(EventKind kind, const explore::KindTried& tried) {
+  Json faults = Json::object();
+  for (const auto& [label, counts] : tried.labels)
+    faults[label] = {{"runs", counts.runs}, {"touched", counts.effective}};
+  return {{"kind", name_of(kind)},
+          {"possible", tried.possible},
+          {"bounds", describe_bounds(kind)},
+          {"faults", faults}};
+}
+
 }  // namespace
 
 std::string json(const SingleResult& result) {
@@ -164,25 +210,40 @@ std::string json(const DiffResult& result) {
   object["blockedDrains"] = json_list(result.new_drain_blocks(), [](const DrainBlock& block) {
     return Json{{"subject", block.subject}, {"verdict", name_of(block.verdict)}};
   });
-  object["changes"] = Json::array();
-  for (const SettingChange& change : result.changes) {
-    object["changes"].push_back({{"path", change.path},
-                                 {"base", or_null(change.base)},
-                                 {"head", or_null(change.head)},
-                                 {"status", name_of(change.coverage)}});
-  }
-  for (const DiffTrial& trial : result.trials) object["scenarios"].push_back(json_trial(trial));
+  object["changes"] = json_list(result.changes, [&](const SettingChange& change) {
+    return Json{{"path", change.path},
+                {"base", or_null(change.base)},
+                {"head", or_null(change.head)},
+                {"status", name_of(change.coverage)}};
+  });
+  object["scenarios"] = json_list(result.trials, json_trial);
   add_basis(object, basis_of(result));
   return to_text(object);
 }
 
 std::string json(const std::vector<Example>& examples) {
   Json object = result_head("examples");
-  object["examples"] = Json::array();
-  for (const Example& example : examples) {
-    object["examples"].push_back(
-        {{"name", example.name}, {"section", example.section}, {"description", example.description()}});
-  }
+  object["examples"] = json_list(examples, [](const Example& example) {
+    return Json{{"name", example.name}, {"section", example.section}, {"description", example.description()}};
+  });
+  return to_text(object);
+}
+
+std::string json(const Exploration& exploration) {
+  const explore::ExploreResult& result = exploration.result;
+  Json object = result_head("explore");
+  object.update({{"scenario", result.scenario.name},
+                 {"policy", result.policy},
+                 {"seed", result.seed},
+                 {"match", result.match},
+                 {"runs", result.runs},
+                 {"hits", result.hits},
+                 {"testedNothing", !result.tested() && exploration.findings.empty()},
+                 {"unaskedRuns", result.unasked_runs},
+                 {"findings", json_list(exploration.findings, json_finding)},
+                 {"tried", Json::array()}});
+  for (const auto& [kind, tried] : result.tried) object["tried"].push_back(json_tried(kind, tried));
+  add_basis(object, result.scenario);
   return to_text(object);
 }
 

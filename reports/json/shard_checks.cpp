@@ -1,11 +1,10 @@
-#include "reports/json/shard_checks.h"
-
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include "input/limits.h"
 #include "reports/json/packing.h"
+#include "reports/json/shards.h"
 
 namespace scalerace::reports {
 namespace {
@@ -118,9 +117,9 @@ void check_part(const explore::ExploreResult& result) {
     check_count(total += count, kLargestPackedInt);
   };
   for (const auto& [kind, tried] : result.tried) {
-    for (const auto& [label, strikes] : tried.labels) {
-      add(strikes.runs);
-      check_count(strikes.touched, strikes.runs);
+    for (const auto& [label, counts] : tried.labels) {
+      add(counts.runs);
+      check_count(counts.effective, counts.runs);
     }
   }
   total = 0;

@@ -2,12 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/compare.h"
-#include "analysis/explore/result.h"
-#include "analysis/sweep.h"
-#include "analysis/test_cases.h"
 #include "reports/json/packing.h"
-#include "reports/json/shard_checks.h"
 #include "reports/json/shards.h"
 
 namespace scalerace {
@@ -38,7 +33,7 @@ void packed_fields(Is<RunResult> auto& run, auto&& f) {
   f("policy", run.policy), f("seed", run.seed), f("events", run.events), f("digest", run.digest);
   f("violations", run.judgement.violations), f("violationCounts", run.judgement.violation_counts);
   f("series", run.judgement.series), f("metrics", run.judgement.metrics.values);
-  f("distances", run.judgement.distances), f("untouchedEvents", run.untouched_events);
+  f("distances", run.judgement.distances), f("untouchedEvents", run.ineffective_events);
 }
 
 // ---- What every batch has ----
@@ -97,7 +92,7 @@ void packed_fields(Is<CaseOutcome> auto& outcome, auto&& f) {
   f("seeds", outcome.seeds), f("share", outcome.share), f("tolerance", outcome.tolerance);
   f("runs", outcome.runs), f("met", outcome.met), f("breached", outcome.breached),
       f("missed", outcome.missed);
-  f("untouched", outcome.untouched), f("distance", outcome.distance), f("distances", outcome.distances);
+  f("untouched", outcome.ineffective), f("distance", outcome.distance), f("distances", outcome.distances);
   f("policyReplaced", outcome.policy_replaced, AddedLater());
   f("pendingAtEnd", outcome.pending_at_end, AddedLater());
   f("unaskedRuns", outcome.unasked_runs, AddedLater());
@@ -129,8 +124,8 @@ void packed_fields(Is<SweepResult> auto& result, auto&& f) {
 namespace explore {
 
 void packed_fields(Is<Shape> auto& shape, auto&& f) { f("check", shape.goal), f("causes", shape.causes); }
-void packed_fields(Is<Strikes> auto& strikes, auto&& f) {
-  f("runs", strikes.runs), f("touched", strikes.touched);
+void packed_fields(Is<FaultCounts> auto& counts, auto&& f) {
+  f("runs", counts.runs), f("touched", counts.effective);
 }
 void packed_fields(Is<KindTried> auto& kind, auto&& f) {
   f("possible", kind.possible), f("labels", kind.labels);

@@ -6,9 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/compare.h"
+#include "analysis/explore/result.h"
+#include "analysis/sweep.h"
+#include "analysis/test_cases.h"
 #include "reports/json/json.h"
-#include "running/parallel.h"
-#include "scenarios/format/scenario.h"
 
 // A shard is one command's result over some of its runs. A result can be sharded if it has
 // `absorb(const Result&)`, which must not depend on how the runs were divided, and is listed in
@@ -53,5 +55,12 @@ std::string shard_text(const ShardLabel& label, const Result& result);
 // Of a whole job's sorted shards.
 template <class Result>
 Result merged(const std::vector<ShardFile>& shards);
+
+// What reports take for granted of a result, and a shard may yet lack: a checksum shows only that it was not
+// damaged. Each throws std::invalid_argument.
+void check_part(const CompareResult& result);
+void check_part(const TestResult& result);
+void check_part(const SweepResult& result);
+void check_part(const explore::ExploreResult& result);
 
 }  // namespace scalerace::reports

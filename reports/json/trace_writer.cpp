@@ -25,11 +25,7 @@ struct FieldToJson {
   Json operator()(Id<Tag, Number> id) const {
     return id.valid() ? name(id) : Json();
   }
-  Json operator()(std::span<const MachineId> machines) const {
-    Json all = Json::array();
-    for (const MachineId machine : machines) all.push_back((*this)(machine));
-    return all;
-  }
+  Json operator()(std::span<const MachineId> machines) const { return json_list(machines, *this); }
 
   Json name(GroupId id) const { return names.of(id); }
   Json name(WorkloadId id) const { return names.of(id); }

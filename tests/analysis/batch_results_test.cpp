@@ -44,11 +44,11 @@ TEST_CASE("a count of seeds keeps the lowest, in any order") {
 
 TEST_CASE("policies part where a series differs for more than a moment") {
   const StepSeries cured{{0s, 6}, {50s, 3}};
-  CHECK_FALSE(first_parting(two_policies(cured, {{0s, 6}, {50s + 80ms, 3}})));
-  const auto parting = first_parting(two_policies(cured, {{0s, 6}, {50s + 80ms, 3}, {63s, 0}}));
-  REQUIRE(parting);
-  CHECK(parting->at == 63s);
-  CHECK(parting->values == std::vector<int64_t>{3, 0});
+  CHECK_FALSE(first_divergence(two_policies(cured, {{0s, 6}, {50s + 80ms, 3}})));
+  const auto divergence = first_divergence(two_policies(cured, {{0s, 6}, {50s + 80ms, 3}, {63s, 0}}));
+  REQUIRE(divergence);
+  CHECK(divergence->at == 63s);
+  CHECK(divergence->values == std::vector<int64_t>{3, 0});
 }
 
 TEST_CASE("a sweep marks what no other setting beats, and names the cheapest that meets the requirements") {
@@ -113,10 +113,10 @@ TEST_CASE("a case needs its share of the seeds, and no breach on any") {
 
 TEST_CASE("a fault fails a case only if it touched nothing on every seed") {
   CaseOutcome outcome{.seeds = {1, 2}};
-  outcome.absorb({.runs = 1, .untouched = {"a", "b"}});
+  outcome.absorb({.runs = 1, .ineffective = {"a", "b"}});
   CHECK_FALSE(outcome.failed());
-  outcome.absorb({.runs = 1, .untouched = {"b"}});
-  CHECK(outcome.untouched == std::vector<std::string>{"b"});
+  outcome.absorb({.runs = 1, .ineffective = {"b"}});
+  CHECK(outcome.ineffective == std::vector<std::string>{"b"});
   CHECK(outcome.failed());
 }
 

@@ -2,7 +2,6 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/diff/new_warnings.h"
 #include "analysis/diff/probes.h"
 #include "input/yaml_reader.h"
 #include "scenarios/format/writer.h"

@@ -4,7 +4,6 @@
 #include "reports/html/pages.h"
 #include "reports/json/shards.h"
 #include "reports/results.h"
-#include "reports/test_report.h"
 #include "tests/fuzz/properties.h"
 #include "tests/fuzz/targets.h"
 

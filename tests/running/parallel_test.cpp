@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "running/tally.h"
+
 namespace scalerace {
 namespace {
 
@@ -79,13 +81,16 @@ TEST_CASE("a run that fails after a stop is one that was not finished") {
   }
 }
 
-TEST_CASE("a run's number tells its item") {
-  RunNumbers numbers;
-  for (const int runs : {2, 1, 3}) numbers.add_item(runs);
-  CHECK(numbers.size() == 6);
-  CHECK(numbers.locate(1) == std::pair<size_t, size_t>(0, 1));
-  CHECK(numbers.locate(2) == std::pair<size_t, size_t>(1, 0));
-  CHECK(numbers.locate(5) == std::pair<size_t, size_t>(2, 2));
+TEST_CASE("each item runs on its own seeds") {
+  struct Item {
+    Seeds seeds;
+  };
+  std::vector<std::pair<size_t, uint64_t>> runs;
+  for_each_seed(
+      std::vector<Item>{{{5, 2}}, {{1, 1}}, {{7, 3}}}, {.jobs = 2},
+      [](size_t, uint64_t seed) { return seed; },
+      [&](size_t item, uint64_t seed) { runs.emplace_back(item, seed); });
+  CHECK(runs == decltype(runs){{0, 5}, {0, 6}, {1, 1}, {2, 7}, {2, 8}, {2, 9}});
 }
 
 }  // namespace

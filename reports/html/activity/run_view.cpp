@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "reports/sections/who.h"
+#include "reports/document/words.h"
 #include "trace/narration.h"
 
 namespace scalerace::html {

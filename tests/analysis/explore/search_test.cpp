@@ -68,18 +68,18 @@ TEST_CASE("intent-ledger has no finding") {
 }
 
 TEST_CASE("a run depends on the seed and its number alone") {
-  const auto strikes = [](uint64_t seed, int runs) {
+  const auto counts = [](uint64_t seed, int runs) {
     const Search search(healthy("up-and-down", {"duration=15m"}), policy_named("stock"),
                         {.seed = seed, .runs = runs});
     std::string text;
     for (const auto& [kind, tried] : search.run_family(3).tried) {
       for (const auto& [label, count] : tried.labels)
-        text += fmt::format("{} {} {}\n", label, count.runs, count.touched);
+        text += fmt::format("{} {} {}\n", label, count.runs, count.effective);
     }
     return text;
   };
-  CHECK(strikes(1, 40) == strikes(1, 4000));
-  CHECK(strikes(1, 40) != strikes(2, 40));
+  CHECK(counts(1, 40) == counts(1, 4000));
+  CHECK(counts(1, 40) != counts(2, 40));
 }
 
 TEST_CASE("a search with nothing to do is refused") {

@@ -74,7 +74,7 @@ void check_is_found(const Tooth& tooth) {
   const Subject subject = healthy(tooth.scenario, tooth.overrides);
   const NamedPolicy weakened{"weakened", [&] { return std::make_unique<Weakened>(tooth.missing); }};
   const explore::Search search(subject, weakened, {.runs = kMostFamilies * explore::kFamilyRuns});
-  const explore::Bench whole(subject, policy_named("intent-ledger"), false);
+  const explore::TrialRunner whole(subject, policy_named("intent-ledger"), false);
   const std::string without(name_of(tooth.missing.front()));
   for (size_t family = 0; family < kMostFamilies; ++family) {
     for (const auto& [shape, finding] : search.run_family(family).shapes) {
