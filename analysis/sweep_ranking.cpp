@@ -1,9 +1,9 @@
-#include "analysis/sweep_ranking.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <tuple>
+
+#include "analysis/sweep.h"
 
 namespace scalerace {
 namespace {

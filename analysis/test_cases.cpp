@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "analysis/empty_tests.h"
-#include "analysis/waiting.h"
 #include "input/input_file.h"
 #include "input/limits.h"
 #include "models/objects/containers.h"
@@ -63,8 +62,8 @@ CaseOutcome judge_seed(const PlannedCase& planned, uint64_t seed) {
     outcome.breached = short_seed(seed, breaches_of(planned.expect, run.judgement));
     outcome.missed = short_seed(seed, misses_of(planned.expect, run.judgement));
   }
-  for (const Waiting& waiting : waiting_in(run.judgement, scenario.duration)) {
-    if (waiting.at_end > 0) outcome.pending_at_end[waiting.workload] = 1;
+  for (const auto& [workload, pending] : run.pending_pods()) {
+    if (pending->back().value > 0) outcome.pending_at_end[workload] = 1;
   }
   outcome.met = outcome.breached.shortfalls.empty() && outcome.missed.shortfalls.empty() ? 1 : 0;
   return outcome;

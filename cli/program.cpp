@@ -80,7 +80,7 @@ Exit run_program(const std::vector<std::string>& arguments, const std::vector<Na
     if (error.code() != std::errc::resource_unavailable_try_again) return report_bug(error, command_line);
     return refuse(InputError({}, "the system allows no more threads", "Use fewer --jobs."));
   } catch (const RunFault& fault) {
-    return report_bug(fault, fault.replay());
+    return report_bug(fault, fault.replay);
   } catch (const std::exception& fault) {
     return report_bug(fault, command_line);
   }

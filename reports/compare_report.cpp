@@ -17,7 +17,7 @@ constexpr size_t kEveryName = 100;
 void add_pending_by_policy(Document& document, const ScenarioComparison& comparison) {
   std::map<std::vector<std::string>, std::vector<std::string>> policies;
   for (const PolicyOutcome& outcome : comparison.policies)
-    policies[pending_at_end(outcome.shown.judgement, comparison.scenario.duration)].push_back(outcome.policy);
+    policies[pending_at_end(outcome.shown)].push_back(outcome.policy);
   for (const auto& [workloads, names] : policies) {
     add_pending_at_end(
         document, workloads,

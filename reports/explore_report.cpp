@@ -73,7 +73,7 @@ void add_simplest_findings(Document& document, const Exploration& exploration) {
 
 void add_tried(Document& document, const ExploreResult& result) {
   Table table{.columns = {{"Fault"}, {"Tried", Align::kRight}, {"Touched", Align::kRight}, {"Bounds"}}};
-  std::vector<std::string> idle;
+  std::vector<std::string> ineffective;
   for (const EventKind kind : explore::kFaultKinds) {
     const auto tried = result.tried.find(kind);
     if (tried == result.tried.end()) continue;
@@ -81,7 +81,7 @@ void add_tried(Document& document, const ExploreResult& result) {
     for (const auto& [label, counts] : tried->second.labels) {
       sum.runs += counts.runs;
       sum.effective += counts.effective;
-      if (counts.effective == 0) idle.push_back(label);
+      if (counts.effective == 0) ineffective.push_back(label);
     }
     table.rows.push_back({std::string(name_of(kind)), std::to_string(sum.runs), std::to_string(sum.effective),
                           tried->second.possible
@@ -91,9 +91,9 @@ void add_tried(Document& document, const ExploreResult& result) {
   document.heading("What was tried");
   document.table(std::move(table));
   document.paragraph(fmt::format("A run has at most {} added faults.", explore::kMostFaults));
-  if (idle.empty()) return;
-  document.warning("These touched nothing in any run, and so prove nothing: " + list_of(idle, idle.size()) +
-                   ".");
+  if (ineffective.empty()) return;
+  document.warning("These touched nothing in any run, and so prove nothing: " +
+                   list_of(ineffective, ineffective.size()) + ".");
 }
 
 }  // namespace

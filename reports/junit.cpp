@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <span>
 
 #include "input/words.h"
@@ -26,20 +25,12 @@ std::string junit_counts(std::span<const CaseOutcome> cases) {
                      std::ranges::count_if(cases, &CaseOutcome::failed), junit_seconds(cases));
 }
 
-// CI systems keep only one result for each class and name.
-class UniqueNames {
- public:
-  std::string next(const std::string& label, const std::string& name) {
-    std::string unique = name;
-    while (!taken_.emplace(label, unique).second)
-      unique = fmt::format("{} ({})", name, ++repeats_[{label, name}] + 1);
-    return unique;
-  }
-
- private:
-  std::set<std::pair<std::string, std::string>> taken_;
-  std::map<std::pair<std::string, std::string>, int> repeats_;
-};
+// CI systems keep only one result for each class and name. `uses` counts the names of one class.
+std::string unique_name(const std::string& name, std::map<std::string, int>& uses) {
+  std::string unique = name;
+  while (!uses.emplace(unique, 1).second) unique = fmt::format("{} ({})", name, ++uses[name]);
+  return unique;
+}
 
 std::string junit_failure(const CaseOutcome& outcome) {
   const std::vector<std::string> reasons = failure_reasons(outcome);
@@ -78,7 +69,7 @@ std::string junit(const TestResult& result) {
       fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"scalerace\" {}>\n",
                   junit_counts(result.cases));
   const std::vector<std::string> labels = scenario_labels(result);
-  UniqueNames names;
+  std::map<std::string, std::map<std::string, int>> names;
   for (auto first = result.cases.begin(); first != result.cases.end();) {
     const auto last = std::find_if(first, result.cases.end(),
                                    [&](const CaseOutcome& outcome) { return outcome.file != first->file; });
@@ -86,7 +77,7 @@ std::string junit(const TestResult& result) {
     const std::string& label = labels[static_cast<size_t>(first - result.cases.begin())];
     xml += fmt::format("  <testsuite name=\"{}\" {}>\n", escape_xml(label), junit_counts(suite));
     for (const CaseOutcome& outcome : suite)
-      xml += junit_case(outcome, label, names.next(label, outcome.name));
+      xml += junit_case(outcome, label, unique_name(outcome.name, names[label]));
     xml += "  </testsuite>\n";
     first = last;
   }

@@ -5,7 +5,7 @@
 
 #include "analysis/compare.h"
 #include "analysis/diff/diff.h"
-#include "analysis/sweep_ranking.h"
+#include "analysis/sweep.h"
 #include "analysis/test_cases.h"
 #include "reports/document/document.h"
 #include "running/single.h"

@@ -43,7 +43,7 @@ void add_run_caption(Document& document, const SingleResult& result) {
                                  result.run.policy, result.run.seed, result.tally ? " shown" : "",
                                  format_duration(scenario.duration),
                                  scenario.start ? " from " + format_rfc3339(*scenario.start) : ""));
-  add_pending_at_end(document, pending_at_end(result.run.judgement, scenario.duration));
+  add_pending_at_end(document, pending_at_end(result.run));
   for (const StuckPods& stuck : result.run.judgement.stuck | std::views::take(3))
     document.warning(describe(stuck) + ".");
   add_placement_warning(document, scenario);

@@ -83,7 +83,7 @@ void EventPlayer::end(RecordId began) {
   target_.end(ended);
 }
 
-std::vector<int> EventPlayer::ineffective() const {
+std::vector<int> EventPlayer::ineffective_events() const {
   std::vector<int> indexes;
   for (size_t index = 0; index < events_.size(); ++index) {
     const EventKind kind = events_[index].kind();

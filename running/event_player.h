@@ -7,12 +7,12 @@
 
 namespace scalerace {
 
-// Does a scenario's events to a world, and notes which faults changed nothing.
+// Does a scenario's events to a world, and notes which faults had no effect.
 class EventPlayer {
  public:
   EventPlayer(const std::vector<Event>& events, EventQueue& queue, Trace& trace, EventTarget& target);
 
-  std::vector<int> ineffective() const;
+  std::vector<int> ineffective_events() const;
 
  private:
   struct Running {

@@ -51,6 +51,16 @@ class GrowthLimit : public Observer {
 
 }  // namespace
 
+std::vector<std::pair<std::string, const StepSeries*>> RunResult::pending_pods() const {
+  std::vector<std::pair<std::string, const StepSeries*>> all;
+  for (const NamedSeries& series : judgement.series) {
+    const std::optional<SeriesKey> key = series.key();
+    if (key && key->measure == SeriesKey::kPendingPods && !series.steps.empty())
+      all.emplace_back(key->subject, &series.steps);
+  }
+  return all;
+}
+
 Simulation::Simulation(Scenario scenario)
     : scenario_(std::move(scenario)),
       catalog_(scenario_.groups, scenario_.workloads),
@@ -80,7 +90,7 @@ RunResult Simulation::run(const NamedPolicy& policy, const RunOptions& options) 
           queue.handled(),
           trace.digest(),
           judge.finish(scenario_.duration, scenario_.observed),
-          events.ineffective(),
+          events.ineffective_events(),
           context.unasked_programs > 0};
 }
 

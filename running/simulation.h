@@ -28,6 +28,9 @@ struct RunResult {
   Judgement judgement;
   std::vector<int> ineffective_events;  // faults that had no effect, by position in the scenario's events
   bool program_unasked = false;         // an `exec:` policy was asked nothing
+
+  // Each workload's name and its count of pods without a node, in the scenario's order.
+  std::vector<std::pair<std::string, const StepSeries*>> pending_pods() const;
 };
 
 // A scenario, ready to be run any number of times, from any number of threads.

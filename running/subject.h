@@ -35,15 +35,11 @@ ScenarioSummary summarize(const Scenario& scenario, const LoadRequest& request =
 void add_basis_of(const ScenarioSummary& other, ScenarioSummary& summary);
 
 // An InternalError in one run, with the command that repeats that run.
-class RunFault : public InternalError {
- public:
-  RunFault(const std::string& what, std::vector<std::string> replay)
-      : InternalError(what), replay_(std::move(replay)) {}
+struct RunFault : InternalError {
+  RunFault(const std::string& what, std::vector<std::string> words)
+      : InternalError(what), replay(std::move(words)) {}
 
-  const std::vector<std::string>& replay() const { return replay_; }
-
- private:
-  std::vector<std::string> replay_;
+  std::vector<std::string> replay;
 };
 
 // A scenario that a command runs, and that knows how it was loaded.

@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "analysis/diff/probes.h"
-#include "analysis/waiting.h"
 #include "import/manifests/manifests.h"
 #include "scenarios/format/writer.h"
 
@@ -120,10 +119,21 @@ SideRun run_side(const Subject& side, const NamedPolicy& policy, uint64_t seed) 
   return {std::move(run), drains.finish(side.scenario().duration)};
 }
 
+Duration longest_above_zero(const StepSeries& steps, Time end) {
+  Duration longest{};
+  Time since = kNever;
+  for (const Step& step : steps) {
+    if (since != kNever) longest = std::max(longest, step.at - since);
+    since = step.value > 0 ? std::min(since, step.at) : kNever;
+  }
+  return since == kNever ? longest : std::max(longest, end - since);
+}
+
 void note_saturation(const RunResult& base, DiffTrial& probe) {
   if (base.judgement.metrics[Metric::kPendingP99].value_or(0) < to_seconds(kSaturatedWait)) return;
-  for (const Waiting& waiting : waiting_in(base.judgement, probe.base.scenario.duration)) {
-    if (waiting.longest >= kSaturatedWait) probe.saturated.insert(waiting.workload);
+  for (const auto& [workload, pending] : base.pending_pods()) {
+    if (longest_above_zero(*pending, probe.base.scenario.duration) >= kSaturatedWait)
+      probe.saturated.insert(workload);
   }
 }
 

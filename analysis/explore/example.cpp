@@ -12,11 +12,11 @@ namespace scalerace::explore {
 namespace {
 
 // `test` fails a case with a fault that touches nothing, as one of the scenario's own now may.
-Scenario without_idle_faults(const TrialRunner& runner, const Trial& trial, Goal goal) {
+Scenario without_ineffective_faults(const TrialRunner& runner, const Trial& trial, Goal goal) {
   Scenario scenario = runner.scenario_of(trial);
   Scenario lean = scenario;
-  const std::vector<int> idle = runner.run(trial).ineffective_events;
-  for (const int event : std::views::reverse(idle)) {
+  const std::vector<int> ineffective = runner.run(trial).ineffective_events;
+  for (const int event : std::views::reverse(ineffective)) {
     if (event < std::ssize(runner.base().events)) lean.events.erase(lean.events.begin() + event);
   }
   return runner.meets(runner.run(lean, {.seed = trial.seed, .with_causes = false}), goal) ? lean : scenario;
@@ -43,7 +43,7 @@ std::string policy_in_files(const std::string& policy) {
 }
 
 Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal) {
-  Scenario scenario = without_idle_faults(runner, trial, goal);
+  Scenario scenario = without_ineffective_faults(runner, trial, goal);
   const Judgement judgement = runner.run(scenario, {.seed = trial.seed}).judgement;
   Example example{.shape = shape_of(goal, trial.faults), .seed = trial.seed};
   const auto violation = std::ranges::find_if(

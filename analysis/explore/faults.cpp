@@ -19,9 +19,8 @@ std::vector<EventKind> parse_fault_kinds(std::string_view text) {
     throw InputError({"--faults"}, fmt::format("there is no kind of fault {}", backticked(name)),
                      suggest_name(name, known));
   }
-  std::vector<EventKind> kinds;
-  std::ranges::copy_if(kFaultKinds, std::back_inserter(kinds),
-                       [&](EventKind kind) { return std::ranges::count(typed, name_of(kind)) > 0; });
+  std::vector kinds(kFaultKinds.begin(), kFaultKinds.end());
+  std::erase_if(kinds, [&](EventKind kind) { return std::ranges::count(typed, name_of(kind)) == 0; });
   return kinds;
 }
 

@@ -55,7 +55,7 @@ class Family {
     if (parents_.empty()) met_without_faults_ = goals;
 
     ExploreResult one{.runs = 1, .hits = goals.empty() ? 0 : 1};
-    std::vector<Event> effective = runner_.effective(child.trial, run);
+    std::vector<Event> effective = runner_.effective_faults(child.trial, run);
     one.depth = depth_of(runner_, child.trial, effective);
     one.unasked_runs = run.program_unasked ? 1 : 0;
     for (const Event& fault : child.trial.faults) one.tried[fault.kind()].labels[label_of(fault)].runs = 1;
@@ -148,11 +148,9 @@ ExploreResult Search::run(const Execution& execution) const {
   if (!request_.match) result.out_of_reach = checks_out_of_reach(runner_.base());
   for (const EventKind kind : request_.kinds) result.tried[kind].possible = targets_.offer(kind);
   Execution by_family = execution;
-  if (execution.progress) {
-    by_family.progress = [&](size_t done, size_t total) {
-      execution.progress(done * kFamilyRuns, total * kFamilyRuns);
-    };
-  }
+  by_family.progress = [&](size_t done, size_t total) {
+    if (execution.progress) execution.progress(done * kFamilyRuns, total * kFamilyRuns);
+  };
   for_each_run(
       static_cast<size_t>((request_.runs + kFamilyRuns - 1) / kFamilyRuns), by_family,
       [&](size_t number) { return run_family(number, execution); },
@@ -184,7 +182,7 @@ void Search::add_examples(ExploreResult& result, const Execution& execution) con
       if (execution.stopped()) return false;
       const Trial simpler{trial.seed, faults};
       const RunResult run = runner_.run(simpler);
-      return runner_.meets(run, goal) && runner_.effective(simpler, run).size() == faults.size();
+      return runner_.meets(run, goal) && runner_.effective_faults(simpler, run).size() == faults.size();
     };
     trial.faults = shrink_faults(trial.faults, targets_.resources, shows);
     return make_example(runner_, trial, goal);

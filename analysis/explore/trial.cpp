@@ -70,7 +70,7 @@ RunResult TrialRunner::run(Scenario scenario, const RunOptions& options) const {
   }
 }
 
-std::vector<Event> TrialRunner::effective(const Trial& trial, const RunResult& run) const {
+std::vector<Event> TrialRunner::effective_faults(const Trial& trial, const RunResult& run) const {
   std::vector<Event> faults;
   auto position = static_cast<int>(base_.events.size());
   for (const Event& fault : trial.faults) {

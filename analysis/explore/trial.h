@@ -36,7 +36,7 @@ class TrialRunner {
   RunResult run(Scenario scenario, const RunOptions& options) const;
 
   // The added faults that had an effect in the trial's run.
-  std::vector<Event> effective(const Trial& trial, const RunResult& run) const;
+  std::vector<Event> effective_faults(const Trial& trial, const RunResult& run) const;
   std::vector<Goal> goals_met(const RunResult& run) const;
   bool meets(const RunResult& run, Goal goal) const;
 

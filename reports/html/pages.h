@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/compare.h"
-#include "analysis/sweep_ranking.h"
+#include "analysis/sweep.h"
 #include "analysis/timeline/timeline.h"
 #include "reports/document/document.h"
 #include "reports/html/activity/activity.h"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/waiting.h"
 #include "input/words.h"
 #include "reports/document/escape.h"
 
@@ -153,11 +152,11 @@ void add_clean_verdict(Document& document, const std::string& text, const Scenar
   document.verdict(text + limits, limits.empty() ? Tone::kGood : Tone::kWarning);
 }
 
-std::vector<std::string> pending_at_end(const Judgement& judgement, Time end) {
+std::vector<std::string> pending_at_end(const RunResult& run) {
   std::vector<std::string> workloads;
-  for (const Waiting& waiting : waiting_in(judgement, end)) {
-    if (waiting.at_end > 0)
-      workloads.push_back(fmt::format("{} ({})", waiting.workload, count_of(waiting.at_end, "pod")));
+  for (const auto& [workload, pending] : run.pending_pods()) {
+    const int64_t pods = pending->back().value;
+    if (pods > 0) workloads.push_back(fmt::format("{} ({})", workload, count_of(pods, "pod")));
   }
   return workloads;
 }

@@ -72,7 +72,7 @@ void add_clean_verdict(Document& document, const std::string& text, const Scenar
                        bool program_unasked);
 
 // Such as `web (2 pods)`, for each workload with pods that have no node when the run ends.
-std::vector<std::string> pending_at_end(const Judgement& judgement, Time end);
+std::vector<std::string> pending_at_end(const RunResult& run);
 
 // Names them, if there are any. `which_run` is empty, or such as ` of seed 3 under naive`.
 void add_pending_at_end(Document& document, const std::vector<std::string>& workloads,

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "analysis/compare.h"
-#include "analysis/sweep_ranking.h"
+#include "analysis/sweep.h"
 #include "analysis/test_cases.h"
 
 namespace scalerace {

@@ -36,7 +36,7 @@ TEST_CASE("a fault in a run carries the command that replays it") {
   try {
     subject.run(broken, {.seed = 7});
   } catch (const RunFault& fault) {
-    replay = fault.replay();
+    replay = fault.replay;
   }
   CHECK(replay == std::vector<std::string>{"scalerace", "run", "a.yaml", "--set", "duration=1m", "--policy",
                                            "broken", "--seed", "7"});
