@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "cli/signals.h"
-#include "input/file_handle.h"
+#include "input/input_file.h"
 
 namespace scalerace::cli {
 

@@ -8,8 +8,8 @@
 
 #include "cli/console.h"
 #include "cli/signals.h"
-#include "input/error_text.h"
 #include "input/files_read.h"
+#include "input/input_error.h"
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
 #include "running/exec/exec_policy.h"

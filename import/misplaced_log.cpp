@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "import/logs/forms/prefixes.h"
-#include "input/not_yaml.h"
+#include "input/input_error.h"
 #include "input/text.h"
 
 namespace scalerace {

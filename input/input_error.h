@@ -30,4 +30,19 @@ class InputError : public std::runtime_error {
   std::string hint_;
 };
 
+// A fault of syntax or encoding, as opposed to one of content or a limit: the file may be something else.
+class NotYaml : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// `place: cause`, or the cause alone.
+inline std::string placed_cause(const InputError& error) {
+  const std::string place = to_string(error.where());
+  return place.empty() ? error.what() : place + ": " + error.what();
+}
+
+// `place: cause. hint`
+inline std::string in_one_line(const InputError& error) { return placed_cause(error) + ". " + error.hint(); }
+
 }  // namespace scalerace

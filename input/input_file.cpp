@@ -7,9 +7,7 @@
 #include <system_error>
 
 #include "input/files_read.h"
-#include "input/input_error.h"
 #include "input/limits.h"
-#include "input/text_stream.h"
 
 namespace scalerace {
 namespace {
@@ -19,40 +17,39 @@ namespace {
                    "Check the path, and that it names a file that you may read.");
 }
 
+void check_file_size(const std::string& name, size_t bytes, size_t most_bytes) {
+  if (bytes <= most_bytes) return;
+  throw InputError(
+      {name}, fmt::format("the file's size is above the limit of {} MiB", most_bytes / limits::kMebibyte),
+      "Split it, or leave out what the run does not need.");
+}
+
 }  // namespace
 
-InputFile::InputFile(const std::string& path, size_t most_bytes)
-    : name_(display_name(path)), most_bytes_(most_bytes) {
+ByteSource open_input(const std::string& path, size_t most_bytes) {
   files_read::note(path);
-  if (path == "-") return;
-  file_.reset(std::fopen(path.c_str(), "rb"));
-  if (!file_) refuse_unreadable(name_, errno);
-  std::error_code has_no_size;
-  const uintmax_t size = std::filesystem::file_size(path, has_no_size);
-  if (!has_no_size) check_size(size);
-}
-
-size_t InputFile::read(std::span<char> buffer) {
-  std::FILE* stream = file_ ? file_.get() : stdin;
-  const size_t count = std::fread(buffer.data(), 1, buffer.size(), stream);
-  if (std::ferror(stream) != 0) refuse_unreadable(name_, errno);
-  bytes_read_ += count;
-  check_size(bytes_read_);
-  return count;
-}
-
-void InputFile::check_size(size_t bytes) const {
-  if (bytes <= most_bytes_) return;
-  throw InputError(
-      {name_}, fmt::format("the file's size is above the limit of {} MiB", most_bytes_ / limits::kMebibyte),
-      "Split it, or leave out what the run does not need.");
+  const std::string name = display_name(path);
+  std::shared_ptr<std::FILE> file;  // empty for standard input
+  if (path != "-") {
+    file = FileHandle(std::fopen(path.c_str(), "rb"));
+    if (!file) refuse_unreadable(name, errno);
+    std::error_code has_no_size;
+    const uintmax_t size = std::filesystem::file_size(path, has_no_size);
+    if (!has_no_size) check_file_size(name, size, most_bytes);
+  }
+  return [name, file, most_bytes, bytes_read = size_t{0}](std::span<char> buffer) mutable {
+    std::FILE* stream = file ? file.get() : stdin;
+    const size_t count = std::fread(buffer.data(), 1, buffer.size(), stream);
+    if (std::ferror(stream) != 0) refuse_unreadable(name, errno);
+    check_file_size(name, bytes_read += count, most_bytes);
+    return count;
+  };
 }
 
 std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 std::string read_bytes(const std::string& path, size_t most_bytes) {
-  InputFile file(path, most_bytes);
-  return read_all([&](std::span<char> buffer) { return file.read(buffer); });
+  return read_all(open_input(path, most_bytes));
 }
 
 std::string peek_file(const std::string& path, size_t bytes) {
@@ -65,8 +62,7 @@ std::string peek_file(const std::string& path, size_t bytes) {
 }
 
 std::string read_text_file(const std::string& path, size_t most_bytes) {
-  InputFile file(path, most_bytes);
-  return read_as_text([&](std::span<char> buffer) { return file.read(buffer); });
+  return read_as_text(open_input(path, most_bytes));
 }
 
 }  // namespace scalerace

@@ -1,28 +1,20 @@
 #pragma once
 
-#include <span>
+#include <cstdio>
+#include <memory>
 #include <string>
 
-#include "input/file_handle.h"
+#include "input/text_stream.h"
 
 namespace scalerace {
 
-// A file, or standard input for `-`, that refuses to yield more than a limit. Throws InputError.
-class InputFile {
- public:
-  InputFile(const std::string& path, size_t most_bytes);
-
-  // Fills the buffer as far as it can, and returns how far: 0 at the end.
-  size_t read(std::span<char> buffer);
-
- private:
-  void check_size(size_t bytes) const;
-
-  std::string name_;
-  size_t most_bytes_;
-  size_t bytes_read_ = 0;
-  FileHandle file_;  // empty for standard input
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
 };
+using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
+
+// A file, or standard input for `-`, that refuses to yield more than a limit. Throws InputError.
+ByteSource open_input(const std::string& path, size_t most_bytes);
 
 // The name that messages give a path: `-` is standard input.
 std::string display_name(const std::string& path);

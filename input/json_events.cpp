@@ -1,14 +1,9 @@
-#include "input/json_events.h"
-
 #include <algorithm>
 #include <istream>
-#include <limits>
 #include <nlohmann/json.hpp>
 
-#include "input/json_size.h"
 #include "input/json_text.h"
-#include "input/limits.h"
-#include "input/not_yaml.h"
+#include "input/parsers.h"
 
 namespace scalerace {
 namespace {
@@ -71,14 +66,6 @@ class JsonEvents final : public Json::json_sax_t {
 };
 
 }  // namespace
-
-bool starts_with_json(std::string_view text, bool is_cut) {
-  if (!text.starts_with('{') && !text.starts_with('[')) return false;
-  constexpr int64_t kAny = std::numeric_limits<int64_t>::max();
-  const JsonSize size = measure_json(text, {.depth = limits::kNesting + 1, .values = kAny, .fields = kAny});
-  return size.depth <= limits::kNesting + 1 &&
-         (size.error_at == 0 || (is_cut && size.error_at > text.size()));
-}
 
 void read_json_value(DocumentText& text, TreeBuilder& tree) {
   JsonEvents events(text, tree);

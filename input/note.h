@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "input/input_error.h"
+#include "input/value.h"
 
 namespace scalerace {
 
@@ -29,5 +29,14 @@ struct Note {
 Note note_about(const std::vector<std::string>& names, const std::string& sentence);
 
 std::vector<std::string> texts_of(const std::vector<Note>& notes);
+
+// Something that was read but is not modelled.
+struct Ignored {
+  std::string name;  // what `allowIgnored` lists
+  std::string why;
+  bool hard_placement_rule = false;
+  Location where;
+  Value written;  // so that `diff` sees a change in it; never printed, since it may be a secret
+};
 
 }  // namespace scalerace

@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace {
 namespace {
@@ -21,24 +20,20 @@ std::string describe_value(const Value& value) {
   return backticked(value.text());
 }
 
-bool is_placeholder(std::string_view text) {
-  return text.find("{{") != std::string_view::npos || text.find("${") != std::string_view::npos ||
-         (text.starts_with('<') && text.ends_with('>'));
-}
-
-[[noreturn]] void refuse_range(const Value& value, std::string_view name, double least, double greatest) {
-  const bool too_low = parse_number(value.text()).value_or(0) < least;
+double within(double number, double least, double greatest, const Value& value, std::string_view name) {
+  if (number >= least && number <= greatest) return number;
   throw InputError(value.where(),
                    fmt::format("{} is {}, which is {}", backticked(name), describe_value(value),
-                               too_low ? fmt::format("below the least allowed, {}", least)
-                                       : fmt::format("above the limit of {}", greatest)),
+                               number < least ? fmt::format("below the least allowed, {}", least)
+                                              : fmt::format("above the limit of {}", greatest)),
                    fmt::format("Give a number from {} to {}.", least, greatest));
 }
 
 }  // namespace
 
 void refuse_value(const Value& value, std::string_view name, std::string_view wanted, std::string hint) {
-  if (is_placeholder(value.text())) {
+  const std::string& text = value.text();
+  if (contains_any(text, {"{{", "${"}) || (text.starts_with('<') && text.ends_with('>'))) {
     hint = "This is a placeholder of an unrendered template: render it first (`helm template`, `envsubst`).";
   }
   throw InputError(value.where(),
@@ -54,10 +49,9 @@ const std::string& read_text(const Value& value, std::string_view name) {
 
 bool read_bool(const Value& value, std::string_view name) {
   // YAML's spellings, then those that Go's flags add.
-  constexpr std::array kTrue{"true", "True", "TRUE", "yes", "Yes", "on", "On", "1", "t", "T"};
-  constexpr std::array kFalse{"false", "False", "FALSE", "no", "No", "off", "Off", "0", "f", "F"};
-  if (std::ranges::count(kTrue, value.text()) > 0) return true;
-  if (std::ranges::count(kFalse, value.text()) > 0) return false;
+  if (is_one_of(value.text(), {"true", "True", "TRUE", "yes", "Yes", "on", "On", "1", "t", "T"})) return true;
+  if (is_one_of(value.text(), {"false", "False", "FALSE", "no", "No", "off", "Off", "0", "f", "F"}))
+    return false;
   refuse_value(value, name, "true or false", "Write `true` or `false`.");
 }
 
@@ -66,15 +60,13 @@ int read_int(const Value& value, std::string_view name, int least, int greatest)
   if (!number || *number != std::floor(*number)) {
     refuse_value(value, name, "a whole number", "Write a number such as `3`.");
   }
-  if (*number < least || *number > greatest) refuse_range(value, name, least, greatest);
-  return static_cast<int>(*number);
+  return static_cast<int>(within(*number, least, greatest, value, name));
 }
 
 double read_number(const Value& value, std::string_view name, double least, double greatest) {
   const std::optional<double> number = parse_number(value.text());
   if (!number) refuse_value(value, name, "a number", "Write a number such as `0.5`, with a decimal point.");
-  if (*number < least || *number > greatest) refuse_range(value, name, least, greatest);
-  return *number;
+  return within(*number, least, greatest, value, name);
 }
 
 Duration read_duration(const Value& value, std::string_view name) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
-#include <span>
+#include <ranges>
 
 #include "input/parse.h"
 
@@ -40,20 +40,6 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-// The shortest name that holds the typed one or is held in it, as `minSize` holds `min`.
-std::optional<std::string> overlapping_name(std::string_view typed, const NameList& known) {
-  constexpr size_t kShortest = 3;
-  const std::string wanted = folded(typed);
-  std::optional<std::string> best;
-  for (const std::string_view name : known.names()) {
-    const std::string other = folded(name);
-    if (std::min(wanted.size(), other.size()) < kShortest) continue;
-    if (!wanted.starts_with(other) && other.find(wanted) == std::string::npos) continue;
-    if (!best || name.size() < best->size()) best = name;
-  }
-  return best;
-}
-
 }  // namespace
 
 std::optional<std::string> nearest_name(std::string_view typed, const NameList& known) {
@@ -61,7 +47,7 @@ std::optional<std::string> nearest_name(std::string_view typed, const NameList& 
   const std::string wanted = folded(typed);
   size_t too_far = std::clamp<size_t>(wanted.size() / 3, 1, 3) + 1;
   std::optional<std::string> best;
-  for (const std::string_view name : known.names()) {
+  for (const std::string_view name : known) {
     const size_t distance = edit_distance(wanted, folded(name));
     if (distance >= too_far) continue;
     too_far = distance;
@@ -71,19 +57,26 @@ std::optional<std::string> nearest_name(std::string_view typed, const NameList& 
 }
 
 std::optional<std::string> likely_name(std::string_view typed, const NameList& known) {
-  std::optional<std::string> nearest = nearest_name(typed, known);
-  return nearest ? nearest : overlapping_name(typed, known);
+  std::optional<std::string> best = nearest_name(typed, known);
+  if (best) return best;
+  constexpr size_t kShortest = 3;
+  const std::string wanted = folded(typed);
+  for (const std::string_view name : known) {
+    const std::string other = folded(name);
+    if (std::min(wanted.size(), other.size()) < kShortest) continue;
+    if (!wanted.starts_with(other) && other.find(wanted) == std::string::npos) continue;
+    if (!best || name.size() < best->size()) best = name;
+  }
+  return best;
 }
 
 std::string suggest_name(std::string_view typed, const NameList& known) {
   if (const auto likely = likely_name(typed, known))
     return fmt::format("Did you mean {}?", backticked(*likely));
-  const std::span names(known.names());
-  if (names.empty()) return "There are none.";
+  if (known.empty()) return "There are none.";
   std::vector<std::string> listed;
-  for (const auto name : names.first(std::min(names.size(), kNamesListed)))
-    listed.push_back(backticked(name));
-  return fmt::format("Use one of: {}{}.", fmt::join(listed, ", "), names.size() > kNamesListed ? ", .." : "");
+  for (const auto name : known | std::views::take(kNamesListed)) listed.push_back(backticked(name));
+  return fmt::format("Use one of: {}{}.", fmt::join(listed, ", "), known.size() > kNamesListed ? ", .." : "");
 }
 
 std::string backticked(std::string_view text) {

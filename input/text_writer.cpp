@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "input/parse.h"
+#include "input/text.h"
 #include "input/text_stream.h"
 #include "input/words.h"
 
@@ -49,20 +49,18 @@ std::string double_quoted(std::string_view text) { return '"' + escaped(text, "\
 
 bool needs_no_quotes(std::string_view text) {
   const auto is_word = [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; };
-  const auto is_harmless = [&](char letter) {
-    return is_word(letter) || std::string_view("._-/%+= ").find(letter) != std::string_view::npos;
-  };
+  const auto is_harmless = [&](char letter) { return is_word(letter) || contains("._-/%+= ", {&letter, 1}); };
   if (text.empty() || text.back() == ' ' || !std::ranges::all_of(text, is_harmless)) return false;
   return is_word(text.front()) || (text.front() == '-' && parse_number(text));
 }
 
 // Whether some YAML reader would take it for other than text.
 bool looks_typed(std::string_view text) {
-  constexpr std::array kWords{"true", "false", "yes", "no", "on", "off", "y", "n", "null"};
   const std::string lower = lower_case(text);
   const bool numeric =
       text.find_first_not_of("0123456789_-") == std::string_view::npos || lower.starts_with("0x");
-  return numeric || parse_number(text) || std::ranges::count(kWords, lower) > 0;
+  return numeric || parse_number(text) ||
+         is_one_of(lower, {"true", "false", "yes", "no", "on", "off", "y", "n", "null"});
 }
 
 std::string string_text(std::string_view text) {
@@ -93,47 +91,26 @@ void append_flow(const Value& value, size_t most, std::string& out) {
   out += value.is_list() ? ']' : '}';
 }
 
-// The value on one line, if it must be or fits from `column` on.
-std::optional<std::string> one_line(const Value& value, size_t column) {
-  const size_t room = kLineWidth - std::min(column, kLineWidth);
-  std::string line;
-  append_flow(value, room, line);
-  if (line.size() > room && has_children(value)) return std::nullopt;
-  return line;
-}
+struct YamlText {
+  const Comments& comments;
+  std::string out{};
 
-class YamlText {
- public:
-  explicit YamlText(const Comments& comments) : comments_(comments) {}
-
-  std::string write(const Value& document) && {
-    comment("", 0);
-    if (has_children(document)) {
-      children(document, "", 0, false);
-    } else {
-      out_ += to_inline_yaml(document) + "\n";
-    }
-    return std::move(out_);
-  }
-
- private:
   void comment(const std::string& path, size_t indent) {
-    const auto found = comments_.find(path);
-    if (found == comments_.end()) return;
+    const auto found = comments.find(path);
+    if (found == comments.end()) return;
     for (const std::string_view line : split(trimmed(found->second), '\n')) {
-      out_ += fmt::format("{:{}}#{}{}\n", "", indent, line.empty() ? "" : " ", escaped(line, ""));
+      out += fmt::format("{:{}}#{}{}\n", "", indent, line.empty() ? "" : " ", escaped(line, ""));
     }
   }
 
   bool has_comment_below(const std::string& path) const {
-    const auto next = comments_.lower_bound(path + ".");
-    return next != comments_.end() && next->first.starts_with(path + ".");
+    const auto next = comments.lower_bound(path + ".");
+    return next != comments.end() && next->first.starts_with(path + ".");
   }
 
   std::string path_of_item(const std::string& prefix, const Value& item, size_t position) const {
     const std::string by_name = prefix + item["name"].text();
-    const bool named =
-        item["name"].is_scalar() && (comments_.contains(by_name) || has_comment_below(by_name));
+    const bool named = item["name"].is_scalar() && (comments.contains(by_name) || has_comment_below(by_name));
     return named ? by_name : prefix + std::to_string(position);
   }
 
@@ -145,38 +122,43 @@ class YamlText {
       const Value& child = member != nullptr ? member->value : value.items()[position];
       const std::string path =
           member != nullptr ? prefix + member->key : path_of_item(prefix, child, position);
-      if (position == 0 && after_dash && !comments_.contains(path)) {
-        out_ += ' ';
+      if (position == 0 && after_dash && !comments.contains(path)) {
+        out += ' ';
       } else {
-        if (position == 0 && after_dash) out_ += '\n';
+        if (position == 0 && after_dash) out += '\n';
         comment(path, indent);
-        out_.append(indent, ' ');
+        out.append(indent, ' ');
       }
       const std::string lead = member != nullptr ? string_text(member->key) + ":" : "-";
-      out_ += lead;
+      out += lead;
       entry(child, path, indent, lead.size(), member == nullptr);
     }
   }
 
   void entry(const Value& value, const std::string& path, size_t indent, size_t lead, bool after_dash) {
     const bool lists_maps = !value.items().empty() && value.items().front().is_map() && indent == 0;
-    const bool in_block = has_children(value) && (lists_maps || has_comment_below(path));
-    if (const auto line = in_block ? std::nullopt : one_line(value, indent + lead + 1)) {
-      out_ += " " + *line + "\n";
-      return;
+    if (!has_children(value) || !(lists_maps || has_comment_below(path))) {
+      const size_t room = kLineWidth - std::min(indent + lead + 1, kLineWidth);
+      std::string line;
+      append_flow(value, room, line);
+      if (line.size() <= room || !has_children(value)) {
+        out += " " + line + "\n";
+        return;
+      }
     }
-    if (!after_dash) out_ += '\n';
+    if (!after_dash) out += '\n';
     children(value, path + ".", indent + kIndent, after_dash);
   }
-
-  const Comments& comments_;
-  std::string out_;
 };
 
 }  // namespace
 
 std::string to_yaml(const Value& document, const Comments& comments) {
-  return YamlText(comments).write(document);
+  YamlText text{comments};
+  text.comment("", 0);
+  if (!has_children(document)) return text.out + to_inline_yaml(document) + "\n";
+  text.children(document, "", 0, false);
+  return std::move(text.out);
 }
 
 std::string to_inline_yaml(const Value& value) {

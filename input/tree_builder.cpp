@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "input/input_error.h"
 #include "input/limits.h"
-#include "input/not_yaml.h"
 #include "input/suggest.h"
 
 namespace scalerace {

@@ -10,17 +10,18 @@
 namespace scalerace {
 namespace {
 
-// Readers add to what the user wrote, which may be of any kind.
-[[noreturn]] void refuse_kind(const Value& value, const char* wanted) {
-  ensure(!value.where().file.empty(), "a value is changed as the kind that it is");
-  throw InputError(value.where(), std::string("this must be a ") + wanted, "Check the indentation.");
-}
-
-// The children that `content` holds, made its own first if a copy shares them.
+// The children that a value's `content` holds, made its own first if a copy shares them.
 template <class Child, class Content>
-std::vector<Child>& unshare(Content& content) {
+std::vector<Child>& unshare(const Value& value, Content& content) {
   using Shared = std::shared_ptr<std::vector<Child>>;
   if (content.index() == 0) content = std::make_shared<std::vector<Child>>();
+  // Readers add to what the user wrote, which may be of any kind.
+  if (!std::holds_alternative<Shared>(content)) {
+    ensure(!value.where().file.empty(), "a value is changed as the kind that it is");
+    throw InputError(value.where(),
+                     fmt::format("this must be a {}", std::is_same_v<Child, Value> ? "list" : "map"),
+                     "Check the indentation.");
+  }
   Shared& children = std::get<Shared>(content);
   if (children.use_count() > 1) children = std::make_shared<std::vector<Child>>(*children);
   return *children;
@@ -92,32 +93,28 @@ const Value& Value::operator[](std::string_view key) const {
   return found != nullptr ? *found : null;
 }
 
-std::vector<Value>& Value::own_items() {
-  if (!is_null() && !is_list()) refuse_kind(*this, "list");
-  return unshare<Value>(content_);
-}
-
-std::vector<Member>& Value::own_members() {
-  if (!is_null() && !is_map()) refuse_kind(*this, "map");
-  return unshare<Member>(content_);
-}
-
 Value& Value::edit(std::string_view key) {
-  std::vector<Member>& own = own_members();
+  std::vector<Member>& own = unshare<Member>(*this, content_);
   const auto found = std::ranges::find(own, key, &Member::key);
   if (found != own.end()) return found->value;
   own.push_back({std::string(key), Value()});
   return own.back().value;
 }
 
-Value& Value::edit(size_t position) { return own_items().at(position); }
+Value& Value::edit(size_t position) { return unshare<Value>(*this, content_).at(position); }
+
+Value Value::with(std::string_view key, Value value) const {
+  Value copy = *this;
+  copy.set(key, std::move(value));
+  return copy;
+}
 
 void Value::erase(std::string_view key) {
   if (find(key) == nullptr) return;
-  std::erase_if(own_members(), [&](const Member& member) { return member.key == key; });
+  std::erase_if(unshare<Member>(*this, content_), [&](const Member& member) { return member.key == key; });
 }
 
-void Value::push_back(Value item) { own_items().push_back(std::move(item)); }
+void Value::push_back(Value item) { unshare<Value>(*this, content_).push_back(std::move(item)); }
 
 void Value::place(File file, int line) {
   file_ = std::move(file);

@@ -51,6 +51,7 @@ class Value {
   Value& edit(std::string_view key);  // adds a null if the key is missing
   Value& edit(size_t position);
   void set(std::string_view key, Value value) { edit(key) = std::move(value); }
+  Value with(std::string_view key, Value value) const;  // a copy in which that is set
   void erase(std::string_view key);
   void push_back(Value item);
 
@@ -67,9 +68,6 @@ class Value {
  private:
   using Items = std::shared_ptr<std::vector<Value>>;
   using Members = std::shared_ptr<std::vector<Member>>;
-
-  std::vector<Value>& own_items();
-  std::vector<Member>& own_members();
 
   std::variant<std::monostate, std::string, Items, Members> content_;
   File file_;

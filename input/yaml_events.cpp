@@ -1,5 +1,3 @@
-#include "input/yaml_events.h"
-
 #include <fmt/core.h>
 #include <yaml.h>
 
@@ -7,20 +5,21 @@
 #include <exception>
 #include <new>
 
-#include "input/not_yaml.h"
+#include "input/parsers.h"
+#include "input/text.h"
 
 namespace scalerace {
 namespace {
 
 std::string hint_for_syntax(std::string_view problem) {
-  const auto says = [&](std::string_view words) { return problem.find(words) != std::string_view::npos; };
-  if (says("cannot start any token") || says("tab")) {
+  if (contains_any(problem, {"cannot start any token", "tab"})) {
     return "Indent with spaces, not tabs, and quote text that starts with @, ` or %.";
   }
-  if (says("Unicode character escape")) return "Write the character itself in place of its \\u escapes.";
-  if (says("mapping values")) return "Check the indentation, and quote text that holds `: `.";
-  if (says("document start")) return "Put a line of `---` between documents.";
-  if (says("alphabetic or numeric") || says("comment or line break")) {
+  if (contains(problem, "Unicode character escape"))
+    return "Write the character itself in place of its \\u escapes.";
+  if (contains(problem, "mapping values")) return "Check the indentation, and quote text that holds `: `.";
+  if (contains(problem, "document start")) return "Put a line of `---` between documents.";
+  if (contains_any(problem, {"alphabetic or numeric", "comment or line break"})) {
     return "Quote text that starts with *, &, > or |, as in \">= 3\".";
   }
   return "Check the indentation, brackets and quotes here and just above.";
@@ -30,10 +29,6 @@ std::string_view chars(const yaml_char_t* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
-bool spells_null(std::string_view text) {
-  return text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
-}
-
 // A key is text even if it is spelled `null`.
 Value scalar_of(const yaml_event_t& event, bool is_key) {
   const auto& scalar = event.data.scalar;
@@ -41,7 +36,8 @@ Value scalar_of(const yaml_event_t& event, bool is_key) {
   if (scalar.style != YAML_PLAIN_SCALAR_STYLE || chars(scalar.tag) == YAML_STR_TAG) {
     return Value::string(std::move(text));
   }
-  return !is_key && spells_null(text) ? Value() : Value::plain(std::move(text));
+  return !is_key && is_one_of(text, {"", "~", "null", "Null", "NULL"}) ? Value()
+                                                                       : Value::plain(std::move(text));
 }
 
 // libyaml's parser, as a cursor over its events whose failures are InputErrors.
@@ -68,10 +64,50 @@ class YamlEvents {
   int line_of(const yaml_mark_t& mark) const { return first_line_ + static_cast<int>(mark.line); }
 
  private:
-  static int feed(void* self, unsigned char* buffer, size_t size, size_t* size_read);
-  void note_chunk(std::string_view chunk);
-  [[noreturn]] void fail() const;
-  [[noreturn]] void fail_encoding() const;
+  static int feed(void* self, unsigned char* buffer, size_t size, size_t* size_read) {
+    auto& events = *static_cast<YamlEvents*>(self);
+    try {
+      char* bytes = reinterpret_cast<char*>(buffer);
+      *size_read = events.text_.read_to_next_file({bytes, size});
+      if (*size_read > 0) events.note_chunk({bytes, *size_read});
+      return 1;
+    } catch (...) {
+      events.source_error_ = std::current_exception();
+      return 0;
+    }
+  }
+
+  void note_chunk(std::string_view chunk) {
+    text_.count_pending(chunk.size(), line_of(parser_.mark));
+    bytes_before_chunk_ += chunk_.size();
+    lines_before_chunk_ = lines_after_chunk_;
+    lines_after_chunk_ = text_.next_line() - first_line_;
+    chunk_ = chunk;
+    saw_template_ = saw_template_ || contains(chunk, "{{");
+    saw_no_break_space_ = saw_no_break_space_ || contains(chunk, "\xc2\xa0");
+  }
+
+  [[noreturn]] void fail() const {
+    if (source_error_) std::rethrow_exception(source_error_);
+    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+    if (parser_.error == YAML_READER_ERROR) fail_encoding();
+    std::string cause = fmt::format("not valid YAML or JSON: {}", parser_.problem);
+    if (parser_.context != nullptr) {
+      cause += fmt::format(", {} that starts on line {}", parser_.context, line_of(parser_.context_mark));
+    }
+    std::string hint = hint_for_syntax(parser_.problem);
+    if (saw_no_break_space_) hint = "The file holds no-break spaces: replace them with plain ones. " + hint;
+    if (saw_template_) hint = "If this is an unrendered template, render it first (`helm template`). " + hint;
+    throw NotYaml({text_.file(), line_of(parser_.problem_mark)}, cause, hint);
+  }
+
+  [[noreturn]] void fail_encoding() const {
+    const size_t into_chunk = std::max(parser_.problem_offset, bytes_before_chunk_) - bytes_before_chunk_;
+    const auto lines = std::ranges::count(std::string_view(chunk_).substr(0, into_chunk), '\n');
+    throw NotYaml({text_.file(), first_line_ + lines_before_chunk_ + static_cast<int>(lines)},
+                  fmt::format("not UTF-8 text, nor UTF-16 with a byte-order mark: {}", parser_.problem),
+                  "Save the file as UTF-8. Only strictly valid JSON may hold control characters.");
+  }
 
   DocumentText& text_;
   int first_line_;
@@ -89,51 +125,6 @@ class YamlEvents {
   bool saw_template_ = false;
   bool saw_no_break_space_ = false;
 };
-
-int YamlEvents::feed(void* self, unsigned char* buffer, size_t size, size_t* size_read) {
-  auto& events = *static_cast<YamlEvents*>(self);
-  try {
-    char* bytes = reinterpret_cast<char*>(buffer);
-    *size_read = events.text_.read_to_next_file({bytes, size});
-    if (*size_read > 0) events.note_chunk({bytes, *size_read});
-    return 1;
-  } catch (...) {
-    events.source_error_ = std::current_exception();
-    return 0;
-  }
-}
-
-void YamlEvents::note_chunk(std::string_view chunk) {
-  text_.count_pending(chunk.size(), line_of(parser_.mark));
-  bytes_before_chunk_ += chunk_.size();
-  lines_before_chunk_ = lines_after_chunk_;
-  lines_after_chunk_ = text_.next_line() - first_line_;
-  chunk_ = chunk;
-  saw_template_ = saw_template_ || chunk.find("{{") != std::string_view::npos;
-  saw_no_break_space_ = saw_no_break_space_ || chunk.find("\xc2\xa0") != std::string_view::npos;
-}
-
-void YamlEvents::fail() const {
-  if (source_error_) std::rethrow_exception(source_error_);
-  if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
-  if (parser_.error == YAML_READER_ERROR) fail_encoding();
-  std::string cause = fmt::format("not valid YAML or JSON: {}", parser_.problem);
-  if (parser_.context != nullptr) {
-    cause += fmt::format(", {} that starts on line {}", parser_.context, line_of(parser_.context_mark));
-  }
-  std::string hint = hint_for_syntax(parser_.problem);
-  if (saw_no_break_space_) hint = "The file holds no-break spaces: replace them with plain ones. " + hint;
-  if (saw_template_) hint = "If this is an unrendered template, render it first (`helm template`). " + hint;
-  throw NotYaml({text_.file(), line_of(parser_.problem_mark)}, cause, hint);
-}
-
-void YamlEvents::fail_encoding() const {
-  const size_t into_chunk = std::max(parser_.problem_offset, bytes_before_chunk_) - bytes_before_chunk_;
-  const auto lines = std::ranges::count(std::string_view(chunk_).substr(0, into_chunk), '\n');
-  throw NotYaml({text_.file(), first_line_ + lines_before_chunk_ + static_cast<int>(lines)},
-                fmt::format("not UTF-8 text, nor UTF-16 with a byte-order mark: {}", parser_.problem),
-                "Save the file as UTF-8. Only strictly valid JSON may hold control characters.");
-}
 
 }  // namespace
 

@@ -1,12 +1,13 @@
 #include "input/yaml_reader.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "input/document_text.h"
-#include "input/json_events.h"
+#include "input/json_size.h"
 #include "input/limits.h"
-#include "input/yaml_events.h"
+#include "input/parsers.h"
 
 namespace scalerace {
 namespace {
@@ -43,14 +44,21 @@ Preamble preamble_of(std::string_view text) {
   return preamble;
 }
 
-void skip_between_documents(DocumentText& text) {
-  text.skip(preamble_of(text.ahead(limits::kJsonLookaheadBytes)).bytes);
+// Whether the text starts with a JSON object or array. If it `is_cut`, the beginning of one is enough.
+bool starts_with_json(std::string_view text, bool is_cut) {
+  if (!text.starts_with('{') && !text.starts_with('[')) return false;
+  constexpr int64_t kAny = std::numeric_limits<int64_t>::max();
+  const JsonSize size = measure_json(text, {.depth = limits::kNesting + 1, .values = kAny, .fields = kAny});
+  return size.depth <= limits::kNesting + 1 &&
+         (size.error_at == 0 || (is_cut && size.error_at > text.size()));
 }
+
+}  // namespace
 
 // JSON and YAML's flow style both start with a bracket, so a document is JSON if its first `lookahead` bytes
 // are. Only JSON may follow JSON without a separator, as `jq` prints it.
-void read_documents(ByteSource source, const std::string& file, const DocumentVisitor& visitor,
-                    size_t lookahead) {
+void visit_yaml(ByteSource source, const std::string& file, const DocumentVisitor& visitor,
+                size_t lookahead) {
   DocumentText text(std::move(source), file);
   TreeBuilder tree(file, visitor);
   bool after_json = false;
@@ -71,19 +79,13 @@ void read_documents(ByteSource source, const std::string& file, const DocumentVi
   }
 }
 
-}  // namespace
-
-void visit_yaml(ByteSource source, const std::string& file, const DocumentVisitor& visitor) {
-  read_documents(std::move(source), file, visitor, limits::kJsonLookaheadBytes);
-}
-
 // A pipe cannot be read again to explain an error, so the beginning is kept. No template is longer.
 void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor, const ExplainSyntax& explain) {
   constexpr size_t kKept = 2 * limits::kMebibyte;
-  InputFile file(path, limits::kManifestBytes);
+  const ByteSource file = open_input(path, limits::kManifestBytes);
   std::string beginning;
   const auto bytes = [&](std::span<char> buffer) {
-    const size_t count = file.read(buffer);
+    const size_t count = file(buffer);
     beginning.append(buffer.data(), std::min(count, kKept - beginning.size()));
     return count;
   };
@@ -95,16 +97,11 @@ void visit_yaml_file(const std::string& path, const DocumentVisitor& visitor, co
   }
 }
 
-void visit_yaml_text(std::string_view text, const std::string& file, const DocumentVisitor& visitor) {
-  read_documents(source_of(text), file, visitor, text.size() + 1);
-}
-
 void visit_json_text(std::string_view json, const std::string& file, const DocumentVisitor& visitor) {
   DocumentText text(source_of(json), file);
   TreeBuilder tree(file, visitor);
-  for (skip_between_documents(text); !text.ahead(1).empty(); skip_between_documents(text)) {
-    read_json_value(text, tree);
-  }
+  const auto skip_preamble = [&] { text.skip(preamble_of(text.ahead(limits::kJsonLookaheadBytes)).bytes); };
+  for (skip_preamble(); !text.ahead(1).empty(); skip_preamble()) read_json_value(text, tree);
 }
 
 Value parse_yaml(std::string_view text, const std::string& file) {
@@ -117,7 +114,7 @@ Value parse_yaml(std::string_view text, const std::string& file) {
     }
     only = std::move(document);
   };
-  visit_yaml_text(text, file, {.document = keep});
+  visit_yaml(source_of(text), file, {.document = keep}, text.size() + 1);
   return only;
 }
 

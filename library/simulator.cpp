@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "input/error_text.h"
+#include "input/input_error.h"
 #include "input/parse.h"
 #include "library/guarded_policy.h"
 #include "running/policy_choice.h"

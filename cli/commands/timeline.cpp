@@ -5,7 +5,7 @@
 #include "import/load.h"
 #include "import/logs/guess/guess_scenario.h"
 #include "import/logs/history/history.h"
-#include "input/error_text.h"
+#include "input/input_error.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
 #include "running/subject.h"

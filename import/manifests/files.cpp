@@ -3,7 +3,7 @@
 #include "import/manifests/inventory.h"
 #include "import/manifests/listing.h"
 #include "import/misplaced_log.h"
-#include "input/not_yaml.h"
+#include "input/input_error.h"
 #include "input/text_stream.h"
 #include "input/yaml_reader.h"
 
@@ -49,8 +49,7 @@ void refuse_if_template(std::string_view text, const Location& error) {
 // Whether a file that is not YAML would have mattered.
 bool mentions_scaling(const std::string& path) {
   constexpr size_t kLongestMark = 32;
-  InputFile file(path, limits::kManifestBytes);
-  TextStream text([&](std::span<char> buffer) { return file.read(buffer); });
+  TextStream text(open_input(path, limits::kManifestBytes));
   std::string window(size_t{1} << 16U, ' ');
   // A mark may lie across two reads.
   while (const size_t count = text.read(std::span(window).subspan(kLongestMark))) {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "import/manifests/groups/autoscaler.h"
-#include "input/not_yaml.h"
+#include "input/input_error.h"
 #include "input/words.h"
 #include "scenarios/format/validate.h"
 

@@ -1,10 +1,9 @@
-#include "import/series/conversion.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "import/series/table.h"
 #include "input/suggest.h"
 
 namespace scalerace::series {

@@ -1,6 +1,6 @@
-#include "import/series/coverage.h"
-
 #include <algorithm>
+
+#include "import/series/table.h"
 
 namespace scalerace::series {
 namespace {

@@ -30,12 +30,8 @@ class CsvReader {
       times.add(layout_.time_text(row), row.line);
       learn_decimal_mark(row);
     });
-    auto time = times.times().begin();
+    auto time = times.finish(table_).begin();
     layout_.for_each_data_row(text_, file_, [&](const Row& row) { read_values(row, *time++); });
-    table_.offsets = times.has_offsets();
-    table_.assumption = times.assumption();
-    table_.unknown_zone = times.unknown_zone();
-    table_.heading = {file_, layout_.header.line};
     return std::move(table_);
   }
 

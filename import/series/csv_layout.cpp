@@ -5,9 +5,7 @@
 
 #include "import/series/number_cell.h"
 #include "import/series/time_cell.h"
-#include "import/series/time_heading.h"
 #include "input/input_error.h"
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace::series {
@@ -117,13 +115,12 @@ struct Candidate {
 
 std::optional<Candidate> try_separator(std::string_view text, char separator, const std::string& file) {
   std::vector<Row> rows;
-  CsvRows reader(text, separator, file);
   Row comment;  // numpy and gnuplot write the header as one
-  for (const Row* row = nullptr; rows.size() < kRowsSampled && (row = reader.next()) != nullptr;) {
-    const Row& above = reader.comment();
-    if (rows.empty() && above.cells.size() == row->cells.size() && !is_time(above.cell(0))) comment = above;
-    rows.push_back(*row);
-  }
+  for_each_row(text, separator, file, [&](const Row& row, const Row& above) {
+    if (rows.empty() && above.cells.size() == row.cells.size() && !is_time(above.cell(0))) comment = above;
+    rows.push_back(row);
+    return rows.size() < kRowsSampled;
+  });
   const std::optional<size_t> time_column = rows.empty() ? std::nullopt : find_time_column(rows);
   if (!time_column) return std::nullopt;
 
@@ -162,15 +159,6 @@ std::string CsvLayout::heading(size_t column) const {
 std::string CsvLayout::time_text(const Row& row) const {
   std::string text(row.cell(time_column));
   return clock_in_next_column ? text + " " + std::string(row.cell(time_column + 1)) : text;
-}
-
-void CsvLayout::for_each_data_row(std::string_view text, const std::string& file,
-                                  const std::function<void(const Row&)>& visit) const {
-  CsvRows rows(text, separator, file);
-  while (const Row* row = rows.next()) {
-    // Files that were joined repeat their header.
-    if (row->line >= first_line && !row->has_cells_of(header) && !row->has_cells_of(units)) visit(*row);
-  }
 }
 
 CsvLayout find_layout(std::string_view text, const std::string& file) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +23,14 @@ struct CsvLayout {
   std::string_view doubtful_marks() const { return separator == ';' ? ".," : ","; }
   std::string heading(size_t column) const;  // with its cell of `units` in brackets
   std::string time_text(const Row& row) const;
-  void for_each_data_row(std::string_view text, const std::string& file,
-                         const std::function<void(const Row&)>& visit) const;
+
+  void for_each_data_row(std::string_view text, const std::string& file, auto visit) const {
+    for_each_row(text, separator, file, [&](const Row& row, const Row& /*comment*/) {
+      // Files that were joined repeat their header.
+      if (row.line >= first_line && !row.has_cells_of(header) && !row.has_cells_of(units)) visit(row);
+      return true;
+    });
+  }
 };
 
 // From the first rows. Throws InputError.

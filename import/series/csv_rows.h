@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -18,26 +19,10 @@ struct Row {
   bool has_cells_of(const Row& other) const;
 };
 
-// The rows of a text with any line ends, less those that are empty or start with `#`.
-class CsvRows {
- public:
-  CsvRows(std::string_view text, char separator, const std::string& file)
-      : rest_(text), file_(file), row_{CsvRow(separator)}, comment_(row_) {}
-
-  // Null at the end; it lasts until the next call. Throws InputError for a row above the limit.
-  const Row* next();
-  // The last row that started with `#`, without that mark.
-  const Row& comment() const { return comment_; }
-
- private:
-  void skip_empty_lines();
-  std::string_view take_line();
-
-  std::string_view rest_;
-  const std::string& file_;
-  Row row_;
-  Row comment_;
-  int lines_ = 0;
-};
+// Visits the rows of a text with any line ends, less those that are empty or start with `#`, while `visit`
+// returns true. `comment` is the last row that did start so, without that mark. Throws InputError for a row
+// above the limit.
+void for_each_row(std::string_view text, char separator, const std::string& file,
+                  const std::function<bool(const Row& row, const Row& comment)>& visit);
 
 }  // namespace scalerace::series

@@ -9,7 +9,6 @@
 #include "import/series/number_cell.h"
 #include "import/series/table.h"
 #include "input/scalars.h"
-#include "input/suggest.h"
 #include "input/text.h"
 #include "input/yaml_reader.h"
 
@@ -38,11 +37,6 @@ Sample read_sample(const Value& pair) {
   if (says_no_value(value.text())) return sample;
   sample.value = read_number(value, "value", -HUGE_VAL, HUGE_VAL);
   return sample;
-}
-
-Value results_of(const Value& answer) {
-  if (answer.is_list()) return answer;
-  return answer.find("data") != nullptr ? answer["data"]["result"] : answer["result"];
 }
 
 // A tree of the samples would take ten times their memory. So they go into `lists`, and each `values` is left
@@ -93,13 +87,12 @@ Column column_of(const Value& metric, std::vector<Sample> samples, std::map<std:
   const std::string& name = metric["__name__"].text();
   const auto [heading, is_new] = headings.try_emplace(name);
   if (is_new) heading->second = parse_heading(name);
-  Column column{.name = series_name(metric),
-                .samples = std::move(samples),
-                .unit = heading->second.unit,
-                .has_bare_numbers = true};
-  // A recording rule may keep the name for a rate.
-  column.is_counter = name.ends_with("_total") && !contains(name, ":");
-  return column;
+  return {.name = series_name(metric),
+          .samples = std::move(samples),
+          .unit = heading->second.unit,
+          .has_bare_numbers = true,
+          // A recording rule may keep the name for a rate.
+          .is_counter = name.ends_with("_total") && !contains(name, ":")};
 }
 
 }  // namespace
@@ -112,7 +105,8 @@ Table read_prometheus(std::string_view text, const std::string& file, const Held
                      fmt::format("Prometheus answered with an error: {}", backticked(answer["error"].text())),
                      "Fix the query, and save its answer again.");
   }
-  const Value results = results_of(answer);
+  const Value& data = answer.find("data") != nullptr ? answer["data"] : answer;
+  const Value& results = answer.is_list() ? answer : data["result"];
   if (results.items().empty()) {
     throw InputError(answer.where(),
                      results.is_list() ? "the query matched no series" : "this JSON has no `data.result`",

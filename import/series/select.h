@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "import/series/table.h"
-#include "scenarios/format/reader.h"
 
 namespace scalerace::series {
 

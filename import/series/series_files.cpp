@@ -7,9 +7,6 @@
 #include <iterator>
 #include <limits>
 
-#include "import/series/conversion.h"
-#include "import/series/coverage.h"
-#include "input/limits.h"
 #include "input/scalars.h"
 #include "input/words.h"
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "import/series/select.h"
-#include "scenarios/format/reader.h"
+#include "scenarios/format/scenario.h"
 
 namespace scalerace::series {
 

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "import/series/units.h"
-#include "input/input_error.h"
-#include "sim/time.h"
+#include "input/fields/reading.h"
 
 namespace scalerace::series {
 
@@ -66,5 +65,31 @@ class Held {
 Table read_table(const std::string& path, Held& held);
 Table read_csv(std::string_view text, const std::string& file, const Held& held);
 Table read_prometheus(std::string_view text, const std::string& file, const Held& held);
+
+// Where a series has values, and where its last value only holds.
+struct Coverage {
+  Duration step{};  // the median
+  // A gap is a sample without a value, or a step half as long again as the median.
+  int gaps = 0;
+  Duration longest_gap{};
+  Duration first{};  // of the samples with a value
+  Duration last{};
+  Duration covered{};  // of the run
+};
+
+// For a run from `begin` to `end`. In a `regular` series every step has a sample, so a long step lacks data;
+// in another it may be a value that did not change.
+Coverage coverage_of(const std::vector<Sample>& samples, bool regular, Duration begin, Duration end);
+
+// How a column's numbers become cores, bytes, a count or a metric's values.
+struct Conversion {
+  double heading_factor = 1;  // for the cells without a unit of their own, before `scale`
+  // Sentences for the report; empty if there is nothing to say.
+  std::string assumption;
+  std::string warning;
+};
+
+// Throws InputError if a unit does not suit what the series is used for.
+Conversion conversion_of(const Column& column, const SeriesReference& reference);
 
 }  // namespace scalerace::series

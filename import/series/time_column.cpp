@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "import/series/number_cell.h"
-#include "input/input_error.h"
 #include "input/suggest.h"
 #include "input/text.h"
 
@@ -26,7 +25,7 @@ TimeColumn::TimeColumn(const std::string& file, const CsvLayout& layout)
 
 void TimeColumn::add(const std::string& text, int line) {
   // Among offsets, `20101020` is one too.
-  const std::optional<TimeCell> time = has_offsets() && !heading_.seconds
+  const std::optional<TimeCell> time = has_offsets_.value_or(false) && !heading_.seconds
                                            ? parse_time_cell(text, {.seconds = 1})
                                            : parse_time_cell(text, heading_);
   const bool is_offset = time && time->form == TimeCell::Form::kOffset;
@@ -95,15 +94,7 @@ void TimeColumn::check_offsets() const {
                    "Write times as `2024-12-14 21:39:00`, or as durations such as `90s`.");
 }
 
-std::string TimeColumn::assumption() const {
-  const std::string heading = layout_.heading(layout_.time_column);
-  if (!least_ || heading_.seconds || is_one_of(lower_case(heading), {"", "t", "time", "ts", "timestamp"}))
-    return {};
-  return fmt::format("the numbers under {} are read as seconds. Name another unit as in `t (min)`.",
-                     backticked(heading));
-}
-
-const std::vector<Duration>& TimeColumn::times() const {
+const std::vector<Duration>& TimeColumn::finish(Table& table) const {
   if (two_ways_ && day_first_ && month_first_) {
     throw InputError(
         {file_, two_ways_->line},
@@ -117,6 +108,14 @@ const std::vector<Duration>& TimeColumn::times() const {
                      "Name the time column `date` or `epoch`, or write times as `2024-12-14 08:00`.");
   }
   check_offsets();
+  table.offsets = has_offsets_.value_or(false);
+  table.heading = {file_, layout_.header.line};
+  if (needs_unknown_zone_) table.unknown_zone = heading_.unknown;
+  const std::string heading = layout_.heading(layout_.time_column);
+  if (least_ && !heading_.seconds && !is_one_of(lower_case(heading), {"", "t", "time", "ts", "timestamp"})) {
+    table.assumption = fmt::format(
+        "the numbers under {} are read as seconds. Name another unit as in `t (min)`.", backticked(heading));
+  }
   return times;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "import/series/csv_layout.h"
+#include "import/series/table.h"
 #include "import/series/time_cell.h"
 
 namespace scalerace::series {
@@ -16,12 +17,8 @@ class TimeColumn {
 
   void add(const std::string& text, int line);
 
-  // One for each that was added.
-  const std::vector<Duration>& times() const;
-  bool has_offsets() const { return has_offsets_.value_or(false); }
-  // Both are as in Table, and may be empty.
-  std::string assumption() const;
-  std::string unknown_zone() const { return needs_unknown_zone_ ? heading_.unknown : ""; }
+  // The times, one for each that was added. It gives the table what they tell about the file.
+  const std::vector<Duration>& finish(Table& table) const;
 
  private:
   struct Example {

@@ -11,16 +11,14 @@ namespace {
 void refuse_unknown_keys(const Fields& fields, const Value& value, std::string_view name) {
   for (const Member& member : read_map(value, name)) {
     if (std::ranges::find(fields, member.key, &Field::name) != fields.end()) continue;
-    std::vector<std::string_view> known;
-    for (const Field& field : fields) known.push_back(field.name);
     throw InputError(member.value.where(),
                      fmt::format("unknown key {} in {}", backticked(member.key), backticked(name)),
-                     suggest_name(member.key, known));
+                     suggest_name(member.key, {fields, &Field::name}));
   }
 }
 
 void read_given(const Field& field, const Value& given, Reading& reading) {
-  std::set<const Value*>* redundant = field.required ? nullptr : reading.redundant();
+  std::set<const Value*>* redundant = field.required ? nullptr : reading.redundant;
   if (redundant != nullptr && !field.binding.nested && field.binding.write() == given)
     redundant->insert(&given);
   field.binding.read(given, field.name, reading);
@@ -67,8 +65,7 @@ Value field_schema(const Field& field) {
     const Value initial = field.binding.write();
     if (!is_empty(initial) && initial != Value::string("")) schema.set("default", initial);
   }
-  schema.set("description", Value::string(std::move(help)));
-  return schema;
+  return schema.with("description", Value::string(std::move(help)));
 }
 
 Value record_schema(const Fields& fields) {
@@ -77,8 +74,7 @@ Value record_schema(const Fields& fields) {
     schema.edit("properties").set(field.name, field_schema(field));
     if (field.required) schema.edit("required").push_back(Value::string(std::string(field.name)));
   }
-  schema.set("additionalProperties", Value::boolean(false));
-  return schema;
+  return schema.with("additionalProperties", Value::boolean(false));
 }
 
 Value without_empties(const Value& value) {
@@ -116,18 +112,25 @@ Binding then(Binding binding, Afterwards afterwards) {
   return binding;
 }
 
-Binding either(std::string_view title, std::vector<Form> forms, std::function<Value()> write) {
-  const auto shared = std::make_shared<const std::vector<Form>>(std::move(forms));
-  return {[shared](const Value& value, std::string_view name, Reading& reading) {
-            const auto form = std::ranges::find(*shared, value.kind(), &Form::kind);
-            (form != shared->end() ? *form : shared->front()).binding.read(value, name, reading);
+Binding named_item(Fields fields, Afterwards afterwards) {
+  Binding binding = then(map_of(std::move(fields)), std::move(afterwards));
+  binding.read = [read = std::move(binding.read)](const Value& value, std::string_view list,
+                                                  Reading& reading) {
+    reading.enter(list, value);
+    read(value, list, reading);
+    reading.leave();
+  };
+  return binding;
+}
+
+Binding either(std::string_view title, Binding usual, Value::Kind kind, Binding other,
+               std::function<Value()> write) {
+  const auto forms = std::make_shared<const std::pair<Binding, Binding>>(std::move(usual), std::move(other));
+  return {[forms, kind](const Value& value, std::string_view name, Reading& reading) {
+            (value.kind() == kind ? forms->second : forms->first).read(value, name, reading);
           },
           std::move(write),
-          [shared, title] {
-            Value schema = schema_of(title, {});
-            for (const Form& form : *shared) schema.edit("anyOf").push_back(form.binding.schema());
-            return schema;
-          }};
+          [forms, title] { return any_of_schema(title, {forms->first.schema(), forms->second.schema()}); }};
 }
 
 Binding sparse(Binding binding) {
@@ -136,8 +139,7 @@ Binding sparse(Binding binding) {
 }
 
 Binding passed_over(std::string_view title) {
-  return {[](const Value&, std::string_view, Reading&) {}, [] { return Value(); },
-          [title] { return schema_of(title, {}); }};
+  return {.schema = [title] { return schema_of(title, {}); }};
 }
 
 Binding unmodelled(const std::string& path, std::string_view why, bool hard_placement_rule) {
@@ -148,24 +150,19 @@ Binding unmodelled(const std::string& path, std::string_view why, bool hard_plac
 
 Value schema_of(std::string_view title, std::vector<std::string_view> types) {
   Value schema = Value::map({{"title", Value::string(std::string(title))}});
-  if (types.size() == 1) {
-    schema.set("type", Value::string(std::string(types.front())));
-    return schema;
-  }
   for (const std::string_view type : types) schema.edit("type").push_back(Value::string(std::string(type)));
+  if (types.size() == 1) schema.set("type", schema["type"].items().front());
   return schema;
 }
 
-Value list_schema(Value item) {
-  Value schema = schema_of("list", {"array"});
-  schema.set("items", std::move(item));
-  return schema;
-}
+Value list_schema(Value item) { return schema_of("list", {"array"}).with("items", std::move(item)); }
 
 Value map_schema(Value entry) {
-  Value schema = schema_of("map", {"object"});
-  schema.set("additionalProperties", std::move(entry));
-  return schema;
+  return schema_of("map", {"object"}).with("additionalProperties", std::move(entry));
+}
+
+Value any_of_schema(std::string_view title, std::vector<Value> forms) {
+  return schema_of(title, {}).with("anyOf", Value::list(std::move(forms)));
 }
 
 }  // namespace scalerace::fields

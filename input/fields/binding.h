@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,16 +9,16 @@
 
 #include "input/fields/reading.h"
 #include "input/scalars.h"
-#include "input/value.h"
 
 // Each setting of a scenario is declared once, as a Field bound to a member of a struct. The reader, the
 // writer and the schema walk those declarations; --set and the reference page walk the schema.
 namespace scalerace::fields {
 
-// How one variable, which it refers to, is written in a file.
+// How one variable, which it refers to, is written in a file. By default it takes anything and writes
+// nothing.
 struct Binding {
-  std::function<void(const Value& value, std::string_view name, Reading& reading)> read;
-  std::function<Value()> write;   // null leaves the field out
+  std::function<void(const Value& value, std::string_view name, Reading& reading)> read = [](auto&&...) {};
+  std::function<Value()> write = [] { return Value(); };  // null leaves the field out
   std::function<Value()> schema;  // JSON Schema, whose `title` names the type for people
   bool nested = false;            // it has fields, whose defaults apply even if it is left out
 };
@@ -53,17 +52,18 @@ Binding map_of(Fields fields);
 using Afterwards = std::function<void(const Value& value, Reading& reading)>;
 Binding then(Binding binding, Afterwards afterwards);
 
-// One of several forms, chosen by the value's kind; the first if none matches.
-struct Form {
-  Value::Kind kind;
-  Binding binding;
-};
-Binding either(std::string_view title, std::vector<Form> forms, std::function<Value()> write);
+// The same for a map that is an item of `nodeGroups` or `workloads`, under whose name it reports what is
+// ignored.
+Binding named_item(Fields fields, Afterwards afterwards);
+
+// One of two forms: `other` for a value of that kind, else `usual`.
+Binding either(std::string_view title, Binding usual, Value::Kind kind, Binding other,
+               std::function<Value()> write);
 
 // Written without its empty lists and maps.
 Binding sparse(Binding binding);
 
-// Takes anything and writes nothing: for a field that is read elsewhere, or that cannot matter.
+// For a field that is read elsewhere, or that cannot matter.
 Binding passed_over(std::string_view title);
 
 // Takes anything, and reports it under `path` as not modelled.
@@ -73,6 +73,7 @@ Binding unmodelled(const std::string& path, std::string_view why, bool hard_plac
 Value schema_of(std::string_view title, std::vector<std::string_view> types);
 Value list_schema(Value item);
 Value map_schema(Value entry);
+Value any_of_schema(std::string_view title, std::vector<Value> forms);
 
 template <class T>
 Value sample_schema(const Binder<T>& bind) {
@@ -104,14 +105,15 @@ Binding list(std::vector<T>& items, const Binder<T>& bind) {
           [bind] { return list_schema(sample_schema<T>(bind)); }};
 }
 
-// A map with any keys, into a std::map or a vector of pairs.
+// A map with any keys, into a std::map or a vector of keys with their values.
 template <class Entries, class T = typename Entries::value_type::second_type>
 Binding entries(Entries& all, const Binder<T>& bind, int most_keys = limits::kMapKeys) {
   return {[&all, bind, most_keys](const Value& value, std::string_view name, Reading& reading) {
             all.clear();
             for (const Member& member : read_map(value, name, most_keys)) {
               if (member.value.is_null()) continue;
-              bind(all.insert(all.end(), {member.key, T{}})->second).read(member.value, member.key, reading);
+              auto& [key, entry] = *all.insert(all.end(), {member.key, T{}});
+              bind(entry).read(member.value, key, reading);
             }
           },
           [&all, bind] {

@@ -85,7 +85,7 @@ Fields fields_of(const FlagSet& set, bool every_release = false) {
   return fields;
 }
 
-// Why a flag that the chosen release's model does not take is ignored. Throws if it looks like a slip.
+// Why a flag that the chosen release's model does not take is ignored. Throws if it looks like a typo.
 std::string why_ignored(const FlagSet& set, const Member& flag) {
   std::vector<std::string_view> known;
   for (const ProgramFlags& program : set.programs) {
@@ -96,12 +96,10 @@ std::string why_ignored(const FlagSet& set, const Member& flag) {
       known.push_back(setting.name);
     }
   }
-  std::vector<std::string_view> real;
   for (const ProgramFlags& program : set.programs)
-    std::ranges::copy(tokens_of(program.other_flags, " "), std::back_inserter(real));
-  std::ranges::copy(tokens_of(kCommonFlags, " "), std::back_inserter(real));
-  if (std::ranges::count(real, flag.key) > 0) return std::string(set.why_ignored);
-  known.insert(known.end(), real.begin(), real.end());
+    std::ranges::copy(tokens_of(program.other_flags, " "), std::back_inserter(known));
+  std::ranges::copy(tokens_of(kCommonFlags, " "), std::back_inserter(known));
+  if (std::ranges::count(known, flag.key) > 0) return std::string(set.why_ignored);
   if (const std::optional<std::string> nearest = nearest_name(flag.key, known)) {
     throw InputError(flag.value.where(), fmt::format("unknown flag {}", backticked(flag.key)),
                      fmt::format("Did you mean {}?", backticked(*nearest)));
@@ -167,10 +165,8 @@ Value flags_schema(const FlagSet& set) {
           .set("description", Value::string(describe_releases_and_choices(setting)));
     }
   }
-  map.set("additionalProperties", Value::map());
-  Value schema = schema_of("flags", {});
-  schema.set("anyOf", Value::list({map, list_schema(schema_of("--flag=value", {"string"}))}));
-  return schema;
+  return any_of_schema("flags", {map.with("additionalProperties", Value::map()),
+                                 list_schema(schema_of("--flag=value", {"string"}))});
 }
 
 }  // namespace

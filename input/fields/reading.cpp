@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "input/limits.h"
+#include <ranges>
+
 #include "input/scalars.h"
 
 namespace scalerace::fields {
@@ -23,12 +24,9 @@ size_t position_named(const std::map<std::string, size_t, std::less<>>& position
                       std::string_view noun) {
   const auto found = positions.find(read_text(name, noun));
   if (found != positions.end()) return found->second;
-  std::vector<std::string_view> known;
-  known.reserve(positions.size());
-  for (const auto& [other, position] : positions) known.push_back(other);
-  throw InputError(
-      name.where(), fmt::format("there is no {} {}", noun, backticked(name.text())),
-      known.empty() ? fmt::format("Add that {} to the scenario.", noun) : suggest_name(name.text(), known));
+  throw InputError(name.where(), fmt::format("there is no {} {}", noun, backticked(name.text())),
+                   positions.empty() ? fmt::format("Add that {} to the scenario.", noun)
+                                     : suggest_name(name.text(), std::views::keys(positions)));
 }
 
 }  // namespace

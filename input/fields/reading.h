@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "input/ignored.h"
+#include "input/note.h"
 #include "models/objects/ids.h"
 #include "models/objects/step_series.h"
 
@@ -63,8 +63,7 @@ class Reading {
   void count_points(size_t points, const Value& source);
 
   // The compact writer reads its own output to learn which values only repeat a default.
-  void collect_redundant(std::set<const Value*>& into) { redundant_ = &into; }
-  std::set<const Value*>* redundant() const { return redundant_; }
+  std::set<const Value*>* redundant = nullptr;
 
  private:
   using Positions = std::map<std::string, size_t, std::less<>>;
@@ -77,7 +76,6 @@ class Reading {
   std::vector<Ignored> ignored_;
   std::set<std::string> ignored_names_;
   int64_t points_ = 0;
-  std::set<const Value*>* redundant_ = nullptr;
 };
 
 }  // namespace scalerace::fields

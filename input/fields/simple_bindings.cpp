@@ -17,9 +17,7 @@ Value bounded_schema(std::string_view title, std::string_view type, double least
 }
 
 Value patterned_schema(std::string_view title, std::string pattern) {
-  Value schema = schema_of(title, {"string", "number"});
-  schema.set("pattern", Value::string(std::move(pattern)));
-  return schema;
+  return schema_of(title, {"string", "number"}).with("pattern", Value::string(std::move(pattern)));
 }
 
 Value duration_value(Duration length) { return Value::string(format_duration(length)); }
@@ -105,11 +103,10 @@ Binding delay(Delay& slot) {
                                      format_duration(slot.min), format_duration(slot.max)),
                          "Give both, the shorter as `min`.");
       });
-  return either("delay", {{Value::Kind::kScalar, std::move(fixed)}, {Value::Kind::kMap, std::move(range)}},
-                [&slot] {
-                  if (slot.min == slot.max) return duration_value(slot.min);
-                  return Value::map({{"min", duration_value(slot.min)}, {"max", duration_value(slot.max)}});
-                });
+  return either("delay", std::move(fixed), Value::Kind::kMap, std::move(range), [&slot] {
+    if (slot.min == slot.max) return duration_value(slot.min);
+    return Value::map({{"min", duration_value(slot.min)}, {"max", duration_value(slot.max)}});
+  });
 }
 
 Binding quantity(Quantity& slot) {

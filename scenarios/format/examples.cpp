@@ -27,9 +27,7 @@ const Example* find_example(std::string_view name) {
 }
 
 std::string suggest_example(std::string_view typed) {
-  std::vector<std::string_view> names;
-  for (const Example& example : examples()) names.push_back(example.name);
-  const std::optional<std::string> likely = likely_name(typed, names);
+  const std::optional<std::string> likely = likely_name(typed, {examples(), &Example::name});
   return likely ? fmt::format("Did you mean the example `{}`?", *likely)
                 : "`scalerace examples` lists the built-in ones.";
 }

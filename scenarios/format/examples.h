@@ -20,7 +20,7 @@ struct Example {
 const std::vector<Example>& examples();
 const Example* find_example(std::string_view name);
 
-// A mend for a name that is none of them.
+// A hint for a name that is none of them.
 std::string suggest_example(std::string_view typed);
 
 // Throws an InputError with the nearest name if there is none.

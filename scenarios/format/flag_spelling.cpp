@@ -1,10 +1,8 @@
-#include "scenarios/format/flag_spelling.h"
-
 #include <algorithm>
 
-#include "input/limits.h"
 #include "input/scalars.h"
 #include "models/all/models.h"
+#include "scenarios/format/overrides.h"
 
 namespace scalerace {
 namespace {
@@ -44,14 +42,11 @@ Value flag_map(const Value& list) {
   return flags;
 }
 
-bool has_dashed_key(const Value& flags) {
-  return std::ranges::any_of(flags.members(), [](const Member& flag) { return flag.key.starts_with("--"); });
-}
-
 bool needs_respelling(const Value& flags) {
   limits::enforce(std::ssize(flags.items()) + std::ssize(flags.members()), limits::kFlags, "flags",
                   flags.where(), "Leave out those that no program has.");
-  return flags.is_list() || has_dashed_key(flags);
+  const auto is_dashed = [](const Member& flag) { return flag.key.starts_with("--"); };
+  return flags.is_list() || std::ranges::any_of(flags.members(), is_dashed);
 }
 
 Value respelled(const Value& flags) {

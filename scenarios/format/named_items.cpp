@@ -5,7 +5,6 @@
 #include <optional>
 #include <set>
 
-#include "input/limits.h"
 #include "input/scalars.h"
 #include "models/objects/workload_spec.h"
 #include "scenarios/format/updates.h"

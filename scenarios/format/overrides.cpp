@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "input/text_stream.h"
 #include "input/yaml_reader.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/flag_spelling.h"
 #include "scenarios/format/named_items.h"
 
 namespace scalerace {
@@ -26,16 +26,10 @@ std::span<const Value> forms_of(const Value& schema) {
   return schema["anyOf"].is_list() ? schema["anyOf"].items() : std::span(&schema, 1);
 }
 
-const Value* item_schema_of(const Value& schema) {
+// What the first of a schema's forms that has the key says under it; `section` is where a form holds the key.
+const Value* find_in_forms(const Value& schema, std::string_view key, const char* section = nullptr) {
   for (const Value& form : forms_of(schema)) {
-    if (const Value* item = form.find("items")) return item;
-  }
-  return nullptr;
-}
-
-const Value* field_schema_of(const Value& schema, std::string_view key) {
-  for (const Value& form : forms_of(schema)) {
-    if (const Value* field = form["properties"].find(key)) return field;
+    if (const Value* found = (section != nullptr ? form[section] : form).find(key)) return found;
   }
   return nullptr;
 }
@@ -74,7 +68,7 @@ std::map<std::string_view, std::string> paths_of_flags() {
   return paths;
 }
 
-// The whole PATH of a flag that was given without its section, and maybe misspelt. A slip for one of the
+// The whole PATH of a flag that was given without its section, and maybe misspelt. A typo for one of the
 // `fields` of that place goes first.
 std::optional<std::string> path_of_flag(std::string_view rest, const NameList& fields) {
   constexpr std::string_view kFlags = "flags.";
@@ -82,13 +76,11 @@ std::optional<std::string> path_of_flag(std::string_view rest, const NameList& f
   name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
   const auto paths = paths_of_flags();
   if (!paths.contains(name) && nearest_name(first_step(rest), fields)) return std::nullopt;
-  std::vector<std::string_view> names;
-  for (const auto& [flag, path] : paths) names.push_back(flag);
-  const std::optional<std::string> nearest = nearest_name(name, names);
+  const std::optional<std::string> nearest = nearest_name(name, std::views::keys(paths));
   return nearest ? std::optional(paths.at(*nearest)) : std::nullopt;
 }
 
-std::string mend_for_unknown_field(const Value& schema, std::string_view rest) {
+std::string hint_for_unknown_field(const Value& schema, std::string_view rest) {
   std::vector<std::string_view> known;
   for (const Value& form : forms_of(schema)) {
     for (const Member& field : form["properties"].members()) {
@@ -136,15 +128,15 @@ class PathWalk {
 
   bool set(Value& node, const Value& schema, std::string_view rest) {
     if (node.is_null()) node = placed_throughout(schema["default"], place_);
-    if (const Value* field = field_schema_of(schema, first_step(rest))) {
+    if (const Value* field = find_in_forms(schema, first_step(rest), "properties")) {
       if (schema["title"].text() == "delay" && node.is_scalar()) {
         node = Value::map({{"min", node}, {"max", node}}).placed_at(place_);
       }
       return descend(as_map(node).edit(first_step(rest)), *field, rest, first_step(rest).size());
     }
     if (const Value* entry = entry_schema_of(schema)) return set_entry(as_map(node), *entry, rest);
-    if (const Value* item = item_schema_of(schema)) return set_item(node, *item, rest);
-    refuse(rest, "field", mend_for_unknown_field(schema, rest));
+    if (const Value* item = find_in_forms(schema, "items")) return set_item(node, *item, rest);
+    refuse(rest, "field", hint_for_unknown_field(schema, rest));
   }
 
   Value& as_map(Value& node) const {

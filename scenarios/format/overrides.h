@@ -17,4 +17,7 @@ std::map<std::string, std::string> override_and_expand(Value& document,
 // One that names no copy.
 void apply_override(Value& document, const Override& change);
 
+// Turns each list of "--flag=value" in a scenario document into a map, which can be merged and overridden.
+void spell_flags_as_maps(Value& document);
+
 }  // namespace scalerace

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/updates.h"
 #include "scenarios/format/validate.h"
@@ -17,19 +16,6 @@ void add_scale_events(const StepSeries& replicas, WorkloadId workload, Scenario&
     current = step.value;
     scenario.events.push_back({.at = step.at, .action = action::Scale{workload, static_cast<int>(current)}});
   }
-}
-
-Scenario assemble(fields::ScenarioFile file) {
-  Scenario& scenario = file.scenario;
-  for (fields::WorkloadEntry& workload : file.workloads) {
-    add_scale_events(workload.replicas, WorkloadId::at(scenario.workloads.size()), scenario);
-    scenario.workloads.push_back(std::move(workload.spec));
-  }
-  for (size_t position = 0; position < scenario.cases.size(); ++position) {
-    std::string& name = scenario.cases[position].name;
-    if (name.empty()) name = fmt::format("case {}", position + 1);
-  }
-  return std::move(scenario);
 }
 
 }  // namespace
@@ -59,7 +45,15 @@ Scenario read_scenario(const Value& document, const ReadOptions& options) {
   file.scenario.duration = options.default_duration.value_or(file.scenario.duration);
   fields::scenario_file(file).read(document, "the scenario", reading);
 
-  Scenario scenario = assemble(std::move(file));
+  Scenario scenario = std::move(file.scenario);
+  for (fields::WorkloadEntry& workload : file.workloads) {
+    add_scale_events(workload.replicas, WorkloadId::at(scenario.workloads.size()), scenario);
+    scenario.workloads.push_back(std::move(workload.spec));
+  }
+  for (size_t position = 0; position < scenario.cases.size(); ++position) {
+    std::string& name = scenario.cases[position].name;
+    if (name.empty()) name = fmt::format("case {}", position + 1);
+  }
   resolve_updates(scenario, document, reading);
   check_limits(scenario, document);
   check_consistency(scenario, document);

@@ -1,12 +1,6 @@
 #pragma once
 
-#include <functional>
-#include <map>
-#include <optional>
-#include <string>
-
 #include "input/fields/reading.h"
-#include "input/value.h"
 #include "scenarios/format/scenario.h"
 
 namespace scalerace {

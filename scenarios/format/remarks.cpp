@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "input/suggest.h"
 #include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/prices.h"
@@ -13,7 +12,12 @@
 namespace scalerace {
 namespace {
 
-// Adds one remark on all the items that `applies` to. Its `{}` stands for their names.
+// The remark's `{}` stands for the names.
+void remark_on(const std::vector<std::string>& names, const std::string& remark, std::vector<Note>& remarks) {
+  if (!names.empty()) remarks.push_back(note_about(names, remark));
+}
+
+// Adds one remark on all the items that `applies` to.
 template <class Spec, class Test>
 void remark_on(const std::vector<Spec>& specs, const Value& written, Test applies, const std::string& remark,
                std::vector<Note>& remarks) {
@@ -21,7 +25,7 @@ void remark_on(const std::vector<Spec>& specs, const Value& written, Test applie
   for (size_t position = 0; position < specs.size(); ++position) {
     if (applies(specs[position], written.items()[position])) names.push_back(specs[position].name);
   }
-  if (!names.empty()) remarks.push_back(note_about(names, remark));
+  remark_on(names, remark, remarks);
 }
 
 bool has_load_for(const WorkloadSpec& workload, const MetricSpec& metric) {
@@ -95,20 +99,13 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
             scenario.assumptions);
 }
 
-void remark_on_unread_loads(Scenario& scenario) {
-  const std::vector<std::string> unread = unread_loads(scenario);
-  if (unread.empty()) return;
-  scenario.warnings.push_back(note_about(unread, "No metric of the HPA reads {}. Check the name."));
-}
-
 void remark_on_late_events(Scenario& scenario) {
   std::vector<std::string> late;
   for (size_t position = 0; position < scenario.events.size(); ++position) {
     if (scenario.events[position].at > scenario.duration) late.push_back(fmt::format("events.{}", position));
   }
-  if (late.empty()) return;
-  scenario.warnings.push_back(
-      note_about(late, fmt::format("The run ends at {}, before {{}}.", format_duration(scenario.duration))));
+  remark_on(late, fmt::format("The run ends at {}, before {{}}.", format_duration(scenario.duration)),
+            scenario.warnings);
 }
 
 }  // namespace
@@ -130,7 +127,7 @@ void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_groups(scenario, document["nodeGroups"]);
   remark_on_workloads(scenario, document["workloads"]);
   remark_on_containers(scenario, document["workloads"]);
-  remark_on_unread_loads(scenario);
+  remark_on(unread_loads(scenario), "No metric of the HPA reads {}. Check the name.", scenario.warnings);
   for (const Model* model : models_in_use(scenario))
     std::ranges::move(model->warnings(scenario), std::back_inserter(scenario.warnings));
   remark_on_late_events(scenario);

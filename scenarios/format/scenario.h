@@ -7,7 +7,6 @@
 
 #include "checks/check_settings.h"
 #include "checks/observed.h"
-#include "input/ignored.h"
 #include "input/note.h"
 #include "input/parse.h"
 #include "input/value.h"

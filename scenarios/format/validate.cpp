@@ -29,18 +29,12 @@ void check_series_name(const SeriesNames& names, const std::string& name, const 
   throw InputError(where, fmt::format("there is no series {}", backticked(name)), suggest_name(name, names));
 }
 
-bool has_replica_count(const WorkloadSpec& workload) { return workload.kind != WorkloadKind::kDaemonSet; }
-
-bool has_scale_subresource(const WorkloadSpec& workload) {
-  return workload.kind == WorkloadKind::kDeployment || workload.kind == WorkloadKind::kStatefulSet;
-}
-
 std::string kind_and_name(const WorkloadSpec& workload) {
   return fmt::format("{} {}", name_of(workload.kind), backticked(workload.name));
 }
 
 void check_hpa_target(const WorkloadSpec& workload, const Value& source) {
-  if (has_scale_subresource(workload)) return;
+  if (is_any(workload.kind, WorkloadKind::kDeployment, WorkloadKind::kStatefulSet)) return;
   throw InputError(source.where(), fmt::format("an HPA cannot scale {}", kind_and_name(workload)),
                    "Make it a Deployment or a StatefulSet, or leave out `hpa`.");
 }
@@ -55,7 +49,7 @@ struct CheckAction {
 
   void operator()(const action::Scale& scale) const {
     const WorkloadSpec& workload = scenario.workloads[scale.workload.index()];
-    if (has_replica_count(workload)) return;
+    if (workload.kind != WorkloadKind::kDaemonSet) return;
     refuse(fmt::format("{} has no count to scale", kind_and_name(workload)),
            "It has one pod on each node: use `resize` on a group, or make it a Deployment.");
   }

@@ -36,7 +36,7 @@ Value without_defaults(const Value& full, const Scenario& scenario) {
   const ReadOptions options;
   fields::Reading reading(full, options);
   std::set<const Value*> redundant;
-  reading.collect_redundant(redundant);
+  reading.redundant = &redundant;
   fields::ScenarioFile fresh;
   fields::scenario_file(fresh).read(full, "the scenario", reading);
   // Without these a file would lean on its name, and on which releases are the newest when it is read.

@@ -16,7 +16,7 @@ void LogFile::End::operator()(z_stream_s* stream) const {
   std::default_delete<z_stream>()(stream);
 }
 
-LogFile::LogFile(const std::string& path) : name_(display_name(path)), file_(path, SIZE_MAX) {
+LogFile::LogFile(const std::string& path) : name_(display_name(path)), file_(open_input(path, SIZE_MAX)) {
   start_next_part();
 }
 
@@ -26,7 +26,7 @@ bool LogFile::fetch() {
   const size_t kept = waiting_.size();
   bytes_.erase(0, bytes_.size() - kept);
   bytes_.resize(kept + kReadAtOnce);
-  bytes_.resize(kept + file_.read(std::span(bytes_).subspan(kept)));
+  bytes_.resize(kept + file_(std::span(bytes_).subspan(kept)));
   waiting_ = bytes_;
   return bytes_.size() > kept;
 }
@@ -70,7 +70,7 @@ size_t LogFile::read(std::span<char> buffer) {
   const size_t copied = waiting_.copy(room.data(), room.size());
   waiting_.remove_prefix(copied);
   room = room.subspan(copied);
-  return buffer.size() - room.size() + file_.read(room);
+  return buffer.size() - room.size() + file_(room);
 }
 
 }  // namespace scalerace::logs

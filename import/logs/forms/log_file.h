@@ -32,7 +32,7 @@ class LogFile {
   size_t unpack(std::span<char> buffer);
 
   std::string name_;
-  InputFile file_;
+  ByteSource file_;
   std::string bytes_;
   std::string_view waiting_;                 // of those
   std::unique_ptr<z_stream_s, End> member_;  // empty in plain text

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "input/fields/binding.h"
+#include <fmt/core.h>
+
+#include "input/fields/simple_bindings.h"
 #include "models/all/models.h"
 #include "models/objects/names.h"
 #include "scenarios/format/scenario.h"
@@ -34,27 +36,21 @@ Binding node_group(NodeGroupSpec& group, const Scenario& scenario);
 
 // workload.cpp
 Binding workload(WorkloadEntry& entry);
+bool is_extended_resource(std::string_view name);
 // The part of a workload that an `update` event may change.
 Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotations,
                         std::optional<HpaSpec>& hpa);
 
-// resources.cpp
-Binding resource_list(ResourceList& list);
-bool is_extended_resource(std::string_view name);
-
 // placement.cpp
 Fields placement_fields(WorkloadSpec& spec);
+Binding requirement(Requirement& slot);
 
 // own_pods.cpp
 Binding pod_anti_affinity(std::vector<AntiAffinity>& anti);
 Binding spread_constraints(std::vector<SpreadConstraint>& spread);
 
-// selectors.cpp
-Binding requirement(Requirement& slot);
-
-// hpa.cpp, hpa_metrics.cpp
+// hpa.cpp
 Binding hpa_spec(HpaSpec& spec);
-Binding hpa_metrics(std::vector<MetricSpec>& metrics);
 
 // series.cpp
 Binding series(StepSeries& steps, SeriesUse use);

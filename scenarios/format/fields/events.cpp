@@ -1,9 +1,5 @@
-#include <fmt/core.h>
-
 #include <utility>
 
-#include "input/fields/simple_bindings.h"
-#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
 
 namespace scalerace::fields {
@@ -25,14 +21,11 @@ constexpr std::array kEventHelp{
 };
 static_assert(kEventHelp.size() == kEnumSize<EventKind>);
 
-template <size_t... kIndex>
-Action blank_action(EventKind kind, std::index_sequence<kIndex...>) {
-  static const std::array blanks{Action(std::in_place_index<kIndex>)...};
-  return blanks.at(static_cast<size_t>(kind));
-}
-
 Action blank_action(EventKind kind) {
-  return blank_action(kind, std::make_index_sequence<kEnumSize<EventKind>>());
+  static const auto blanks = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return std::array{Action(std::in_place_index<kIndex>)...};
+  }(std::make_index_sequence<kEnumSize<EventKind>>());
+  return blanks.at(static_cast<size_t>(kind));
 }
 
 // The fields of each kind of event.
@@ -116,9 +109,9 @@ struct ActionFields {
 };
 
 Binding kind_of(const Event& slot) {
-  return {[](const Value&, std::string_view, Reading&) {},
-          [&slot] { return Value::string(std::string(name_of(slot.kind()))); },
-          [&slot] { return choice_schema(std::array{enum_names(EventKind{}).at(slot.action.index())}); }};
+  return {.write = [&slot] { return Value::string(std::string(name_of(slot.kind()))); },
+          .schema =
+              [&slot] { return choice_schema(std::array{enum_names(EventKind{}).at(slot.action.index())}); }};
 }
 
 Binding period(Duration& slot) { return duration_within(slot, 1ms, kLongestDuration); }
@@ -139,8 +132,8 @@ Binding event_of_kind(Event& slot, const Names& names) {
 
 Value event_schema(const Names& names) {
   Value schema = schema_of("event", {});
-  for (size_t kind = 0; kind < kEnumSize<EventKind>; ++kind) {
-    Event sample{.action = blank_action(static_cast<EventKind>(kind))};
+  for (const EventKind kind : all_of<EventKind>()) {
+    Event sample{.action = blank_action(kind)};
     schema.edit("anyOf").push_back(event_of_kind(sample, names).schema());
   }
   return schema;
@@ -175,7 +168,7 @@ class BoundEvents {
   const Bound& bind(const Event& event) {
     Bound& bound = by_kind_.at(event.action.index());
     bound.event = event;
-    if (!bound.binding.read) bound.binding = event_of_kind(bound.event, names_);
+    if (!bound.binding.schema) bound.binding = event_of_kind(bound.event, names_);
     return bound;
   }
 

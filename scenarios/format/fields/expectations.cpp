@@ -1,7 +1,3 @@
-#include <fmt/core.h>
-
-#include "input/fields/simple_bindings.h"
-#include "input/limits.h"
 #include "input/yaml_reader.h"
 #include "policies/registry.h"
 #include "scenarios/format/fields/declarations.h"
@@ -32,7 +28,7 @@ Field check_field(CheckSettings& checks, CheckKind check, std::string_view help,
   if (tuning.empty()) return {name_of(check), std::move(toggle), help};
   const Binding tuned = map_of(std::move(tuning));
   return {name_of(check),
-          either("false, or a map", {{Value::Kind::kScalar, toggle}, {Value::Kind::kMap, tuned}},
+          either("false, or a map", toggle, Value::Kind::kMap, tuned,
                  [&off, toggle, tuned] { return (off ? toggle : tuned).write(); }),
           help};
 }
@@ -109,21 +105,12 @@ Binding overrides(std::vector<Override>& all) {
 }
 
 Binding observed_series(std::vector<NamedSeries>& all) {
-  using Named = std::vector<std::pair<std::string, StepSeries>>;
-  const auto unpack = [&all] {
-    Named named;
-    for (const NamedSeries& one : all) named.emplace_back(one.name, one.steps);
-    return named;
-  };
-  const auto pack = [&all](Named& named, const Value& value, Reading&) {
-    if (named.empty()) refuse_value(value, "series", "a series to compare with", "Give at least one.");
-    for (auto& [key, steps] : named) all.push_back({key, std::move(steps)});
-  };
-  const auto bind = [](Named& named) {
-    return entries(
-        named, [](StepSeries& steps) { return series(steps, SeriesUse::kCount); }, limits::kNamedSeries);
-  };
-  return staged<Named>(bind, unpack, pack);
+  const auto bind = [](StepSeries& steps) { return series(steps, SeriesUse::kCount); };
+  return then(entries<std::vector<NamedSeries>, StepSeries>(all, bind, limits::kNamedSeries),
+              [&all](const Value& value, Reading&) {
+                if (all.empty())
+                  refuse_value(value, "series", "a series to compare with", "Give at least one.");
+              });
 }
 
 }  // namespace

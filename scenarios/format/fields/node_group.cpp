@@ -1,9 +1,7 @@
-#include <fmt/core.h>
 #include <iterator>
+#include <ranges>
 
 #include "input/fields/flags.h"
-#include "input/fields/simple_bindings.h"
-#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
 
 namespace scalerace::fields {
@@ -32,10 +30,9 @@ Binding taint(Taint& slot) {
               {"effect", choice(slot.effect), "What it does to pods that do not tolerate it."},
               {"timeAdded", passed_over("any"), "Makes no difference."}});
   const Binding brief{
-      [&slot](const Value& value, std::string_view, Reading&) { read_short_taint(value, slot); },
-      {},
-      [] { return schema_of("key=value:Effect", {"string"}); }};
-  return either("taint", {{Value::Kind::kMap, full}, {Value::Kind::kScalar, brief}}, full.write);
+      .read = [&slot](const Value& value, std::string_view, Reading&) { read_short_taint(value, slot); },
+      .schema = [] { return schema_of("key=value:Effect", {"string"}); }};
+  return either("taint", full, Value::Kind::kScalar, brief, full.write);
 }
 
 // One entry of a resource list.
@@ -68,7 +65,7 @@ Fields node_fields(NodeSpec& spec) {
 }
 
 // The fields above, and one for each of `keys` that names an extended resource.
-Binding node_with(NodeSpec& spec, const std::vector<std::string_view>& keys) {
+Binding node_with(NodeSpec& spec, const NameList& keys) {
   Fields fields = node_fields(spec);
   for (const std::string_view key : keys) {
     if (is_extended_resource(key)) fields.push_back({key, amount_of(spec.allocatable, std::string(key))});
@@ -84,57 +81,15 @@ Binding node(NodeSpec& spec) {
         limits::enforce(std::ssize(value["taints"].items()) + std::ssize(value["startupTaints"].items()),
                         limits::kTaints, "taints on a node", value.where(),
                         "Leave out those that every pod tolerates.");
-        std::vector<std::string_view> keys;
-        for (const Member& member : value.members()) keys.push_back(member.key);
-        node_with(spec, keys).read(value, key, reading);
+        node_with(spec, {value.members(), &Member::key}).read(value, key, reading);
       },
+      [&spec] { return node_with(spec, std::views::keys(spec.allocatable)).write(); },
       [&spec] {
-        std::vector<std::string_view> keys;
-        for (const auto& [resource, amount] : spec.allocatable) keys.push_back(resource);
-        return node_with(spec, keys).write();
-      },
-      [&spec] {
-        Value schema = node_with(spec, {}).schema();
-        schema.edit("patternProperties")
-            .set("/|^ephemeral-storage$|^hugepages-|^attachable-volumes-", sample_schema<Quantity>(quantity));
-        return schema;
+        const Value extended = Value::map(
+            {{"/|^ephemeral-storage$|^hugepages-|^attachable-volumes-", sample_schema<Quantity>(quantity)}});
+        return map_of(node_fields(spec)).schema().with("patternProperties", extended);
       },
       true};
-}
-
-Fields size_fields(NodeGroupSpec& g) {
-  if (g.provider == Provider()) g.provider = all_providers().front();
-  return {
-      {"name", name(g.name), "What events, series and `--set` call the group.", kRequired},
-      {"provider", named_choice(g.provider, all_providers()),
-       "What runs its machines. Manifests may imply it."},
-      {"zone", text_unless_empty(g.zone), "Sets the nodes' zone label."},
-      {"min", integer(g.min, 0, limits::kNodes), "The autoscaler's least size."},
-      {"max", integer(g.max), "The autoscaler's greatest size.", kRequired},
-      {"size", integer(g.size, 0, limits::kNodes), "Ready nodes at time 0, long settled.", false,
-       "`min`, or with manifests enough for the pods", [&g] { g.size = g.min; }},
-      copies_field(),
-      {"autoscaled", truth(g.autoscaled),
-       "If false, its provider runs it and the autoscaler leaves it alone."},
-      {"machineType", text_unless_empty(g.machine_type),
-       "Gives `node` its size, and the group its price, where those are left out."},
-      {"node", node(g.node),
-       "What each node offers. Extended resources, such as `nvidia.com/gpu`, go beside `cpu`."},
-  };
-}
-
-Fields lifecycle_fields(NodeGroupSpec& g) {
-  return {
-      {"createTime", delay(g.create_time), "The cloud's create call."},
-      {"bootTime", delay(g.boot_time), "From there until the Node registers."},
-      {"readyTime", delay(g.ready_time), "From there until it is Ready."},
-      {"startupTime", delay(g.startup_time), "From there until its `startupTaints` are lifted."},
-      {"deleteTime", delay(g.delete_time), "The cloud's delete call."},
-      {"maxSurge", int_or_percent(g.max_surge), "Machines above the target during a rollout."},
-      {"maxUnavailable", int_or_percent(g.max_unavailable), "Machines that a rollout may be short of."},
-      {"minReadySeconds", integer(g.min_ready_seconds),
-       "How long a machine runs before it counts as available."},
-  };
 }
 
 Binding flags_of_group(NodeGroupSpec& group, const Scenario& scenario) {
@@ -156,8 +111,33 @@ Binding group_flags(NodeGroupSpec& group, const Scenario& scenario) {
   return binding;
 }
 
-Fields choice_fields(NodeGroupSpec& g, const Scenario& scenario) {
+Fields common_fields(NodeGroupSpec& g, const Scenario& scenario) {
+  if (g.provider == Provider()) g.provider = all_providers().front();
   return {
+      {"name", name(g.name), "What events, series and `--set` call the group.", kRequired},
+      {"provider", named_choice(g.provider, all_providers()),
+       "What runs its machines. Manifests may imply it."},
+      {"zone", text_unless_empty(g.zone), "Sets the nodes' zone label."},
+      {"min", integer(g.min, 0, limits::kNodes), "The autoscaler's least size."},
+      {"max", integer(g.max), "The autoscaler's greatest size.", kRequired},
+      {"size", integer(g.size, 0, limits::kNodes), "Ready nodes at time 0, long settled.", false,
+       "`min`, or with manifests enough for the pods", [&g] { g.size = g.min; }},
+      copies_field(),
+      {"autoscaled", truth(g.autoscaled),
+       "If false, its provider runs it and the autoscaler leaves it alone."},
+      {"machineType", text_unless_empty(g.machine_type),
+       "Gives `node` its size, and the group its price, where those are left out."},
+      {"node", node(g.node),
+       "What each node offers. Extended resources, such as `nvidia.com/gpu`, go beside `cpu`."},
+      {"createTime", delay(g.create_time), "The cloud's create call."},
+      {"bootTime", delay(g.boot_time), "From there until the Node registers."},
+      {"readyTime", delay(g.ready_time), "From there until it is Ready."},
+      {"startupTime", delay(g.startup_time), "From there until its `startupTaints` are lifted."},
+      {"deleteTime", delay(g.delete_time), "The cloud's delete call."},
+      {"maxSurge", int_or_percent(g.max_surge), "Machines above the target during a rollout."},
+      {"maxUnavailable", int_or_percent(g.max_unavailable), "Machines that a rollout may be short of."},
+      {"minReadySeconds", integer(g.min_ready_seconds),
+       "How long a machine runs before it counts as available."},
       {"flags", group_flags(g, scenario),
        "Autoscaler and machine controller flags that hold for this group alone."},
       {"priority", optional_integer(g.priority, kLeastInt),
@@ -171,17 +151,12 @@ Fields choice_fields(NodeGroupSpec& g, const Scenario& scenario) {
 }  // namespace
 
 Binding node_group(NodeGroupSpec& group, const Scenario& scenario) {
-  Fields fields = joined({size_fields(group), lifecycle_fields(group), choice_fields(group, scenario)});
+  Fields fields = common_fields(group, scenario);
   for (const Model* model : all_models())
     std::ranges::move(model->group_fields(group), std::back_inserter(fields));
-  Binding binding = map_of(std::move(fields));
-  binding.read = [read = std::move(binding.read), &group](const Value& value, std::string_view key,
-                                                          Reading& reading) {
-    reading.enter(key, value);
-    read(value, key, reading);
+  return named_item(std::move(fields), [&group](const Value& value, Reading& reading) {
     require_at_most_max(group, group.min, "min", value["min"], reading);
-  };
-  return binding;
+  });
 }
 
 }  // namespace scalerace::fields

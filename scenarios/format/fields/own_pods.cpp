@@ -1,8 +1,6 @@
 // Rules about other pods. The models hold them among a workload's own pods, by hostname or zone; what asks
 // for more is reported as ignored.
-#include <fmt/core.h>
 
-#include "input/fields/simple_bindings.h"
 #include "scenarios/format/fields/declarations.h"
 
 namespace scalerace::fields {

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "input/fields/simple_bindings.h"
 #include "scenarios/format/fields/declarations.h"
 
 namespace scalerace::fields {
@@ -82,6 +81,14 @@ Binding toleration(Toleration& slot) {
       check);
 }
 
+// What the operator takes, unless the values suit it.
+const char* wanted_operands(const Requirement& slot) {
+  using enum SelectorOperator;
+  if (is_any(slot.op, kIn, kNotIn)) return slot.values.empty() ? "at least one value" : nullptr;
+  if (is_any(slot.op, kExists, kDoesNotExist)) return slot.values.empty() ? nullptr : "no values";
+  return slot.values.size() == 1 && parse_number(slot.values.front()) ? nullptr : "one number";
+}
+
 }  // namespace
 
 Fields placement_fields(WorkloadSpec& spec) {
@@ -99,6 +106,19 @@ Fields placement_fields(WorkloadSpec& spec) {
       {"priority", integer(spec.priority, kLeastInt), "As in a pod."},
       {"preemptionPolicy", word_pair(spec.never_preempts, "PreemptLowerPriority", "Never"), "As in a pod."},
   };
+}
+
+Binding requirement(Requirement& slot) {
+  const auto check = [&slot](const Value& value, Reading&) {
+    const char* wanted = wanted_operands(slot);
+    if (wanted == nullptr) return;
+    throw InputError(value.where(), fmt::format("the operator `{}` takes {}", name_of(slot.op), wanted),
+                     "Change `values`, or the operator.");
+  };
+  return then(sparse(map_of({{"key", text(slot.key), "A label.", kRequired},
+                             {"operator", choice(slot.op), "How it is tested.", kRequired},
+                             {"values", list(slot.values, text), "What it is tested against."}})),
+              check);
 }
 
 }  // namespace scalerace::fields

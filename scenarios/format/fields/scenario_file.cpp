@@ -1,8 +1,6 @@
 #include <charconv>
 #include <iterator>
 
-#include "input/fields/simple_bindings.h"
-#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
 
 namespace scalerace::fields {
@@ -10,21 +8,14 @@ namespace {
 
 // check_is_scenario has read it.
 Binding format_version() {
-  Binding binding = passed_over("whole number");
-  binding.write = [] { return Value::integer(kScenarioVersion); };
-  binding.schema = [] {
-    Value schema = schema_of("whole number", {"integer"});
-    schema.set("const", Value::integer(kScenarioVersion));
-    return schema;
-  };
-  return binding;
+  const auto version = [] { return Value::integer(kScenarioVersion); };
+  return {.write = version,
+          .schema = [version] { return schema_of("whole number", {"integer"}).with("const", version()); }};
 }
 
 // The loader has read them, and what is written stands without them.
 Binding paths() {
-  Binding binding = passed_over("list");
-  binding.schema = [] { return list_schema(sample_schema<std::string>(text)); };
-  return binding;
+  return {.schema = [] { return list_schema(sample_schema<std::string>(text)); }};
 }
 
 Binding seed(uint64_t& slot) {
@@ -68,13 +59,8 @@ Fields heading_fields(Scenario& s) {
   };
 }
 
-Fields model_fields(Scenario& s) {
-  Fields all;
-  for (const Model* model : all_models()) std::ranges::move(model->fields(s), std::back_inserter(all));
-  return all;
-}
-
-Fields cluster_fields(Scenario& s) {
+Fields content_fields(ScenarioFile& file) {
+  Scenario& s = file.scenario;
   return {
       {"scheduler",
        map_of({{"profile", choice(s.cluster.profile), "Whether pods spread over nodes or fill them."}}),
@@ -83,16 +69,9 @@ Fields cluster_fields(Scenario& s) {
        map_of({{"latency", delay(s.api.latency), "A request's round trip."},
                {"watchLag", delay(s.api.watch_lag), "From a commit until a controller's cache has it."}}),
        "The API server."},
-  };
-}
-
-Fields content_fields(ScenarioFile& file) {
-  Scenario& s = file.scenario;
-  const auto leave = [](const Value&, Reading& reading) { reading.leave(); };
-  return {
-      {"nodeGroups", then(list(s.groups, [&s](NodeGroupSpec& group) { return node_group(group, s); }), leave),
+      {"nodeGroups", list(s.groups, [&s](NodeGroupSpec& group) { return node_group(group, s); }),
        "MachineDeployments and Auto Scaling groups. With none, every pod has room."},
-      {"workloads", then(list(file.workloads, workload), leave), "What runs on the nodes."},
+      {"workloads", list(file.workloads, workload), "What runs on the nodes."},
       {"events", event_list(s.events, file.names), "What happens to the cluster, and when."},
       {"checks", check_settings(s.checks), "Every check is on. `false` turns one off."},
       {"cases", list(s.cases, test_case), "What `test` runs. With none: one case that expects no violation."},
@@ -104,14 +83,15 @@ Fields content_fields(ScenarioFile& file) {
 }  // namespace
 
 Binding scenario_file(ScenarioFile& file) {
-  return map_of(joined({heading_fields(file.scenario), model_fields(file.scenario),
-                        cluster_fields(file.scenario), content_fields(file)}));
+  Fields fields = heading_fields(file.scenario);
+  for (const Model* model : all_models())
+    std::ranges::move(model->fields(file.scenario), std::back_inserter(fields));
+  return map_of(joined({fields, content_fields(file)}));
 }
 
 Field copies_field() {
-  Binding binding = passed_over("whole number");
-  binding.schema = [] { return sample_schema<int>([](int& count) { return integer(count, 1); }); };
-  return {"copies", std::move(binding), "More than one makes NAME-1, NAME-2 and so on.", false, "`1`"};
+  const auto schema = [] { return sample_schema<int>([](int& count) { return integer(count, 1); }); };
+  return {"copies", {.schema = schema}, "More than one makes NAME-1, NAME-2 and so on.", false, "`1`"};
 }
 
 const Value& file_schema() {

@@ -1,6 +1,3 @@
-#include <fmt/core.h>
-
-#include "input/fields/simple_bindings.h"
 #include "scenarios/format/fields/declarations.h"
 
 namespace scalerace::fields {
@@ -69,13 +66,12 @@ StepSeries read_series_file(const Value& value, std::string_view key, SeriesUse 
 Value series_schema(SeriesUse use) {
   const Value amount =
       use == SeriesUse::kCount ? schema_of("whole number", {"integer"}) : sample_schema<Quantity>(quantity);
-  Value step = list_schema(schema_of("time, then value", {"string", "number"}));
-  step.set("minItems", Value::integer(2));
-  step.set("maxItems", Value::integer(2));
-  Value schema = schema_of("series", {});
-  schema.set("anyOf",
-             Value::list({amount, list_schema(step), sample_schema<SeriesReference>(series_reference)}));
-  return schema;
+  const Value two = Value::integer(2);
+  const Value step = list_schema(schema_of("time, then value", {"string", "number"}))
+                         .with("minItems", two)
+                         .with("maxItems", two);
+  return any_of_schema("series",
+                       {amount, list_schema(step), sample_schema<SeriesReference>(series_reference)});
 }
 
 Binding resource_load(ResourceLoad& load, SeriesUse use) {

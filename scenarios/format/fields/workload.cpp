@@ -1,20 +1,17 @@
-#include <fmt/core.h>
+#include <ranges>
 
-#include "input/fields/simple_bindings.h"
-#include "input/limits.h"
 #include "scenarios/format/fields/declarations.h"
 
 namespace scalerace::fields {
 namespace {
 
 Binding replicas(WorkloadEntry& entry) {
-  const Binding count = integer(entry.spec.replicas, 0, limits::kPods);
   Binding binding = then(series(entry.replicas, SeriesUse::kCount), [&entry](const Value& value, Reading&) {
     const int64_t most = std::ranges::max(entry.replicas, {}, &Step::value).value;
     limits::enforce(most, limits::kPods, "replicas", value.where(), "Lower them, or the series' `scale`.");
     entry.spec.replicas = static_cast<int>(value_at(entry.replicas, 0s));
   });
-  binding.write = count.write;
+  binding.write = [&entry] { return Value::integer(entry.spec.replicas); };
   return binding;
 }
 
@@ -41,6 +38,18 @@ Binding budget(DisruptionBudget& pdb) {
                    "When a running pod that is not Ready may be evicted."},
               }),
               check);
+}
+
+Binding resource_list(ResourceList& list) {
+  return then(entries(list, quantity), [](const Value& value, Reading&) {
+    for (const Member& member : value.members()) {
+      if (member.key == "cpu" || member.key == "memory" || is_extended_resource(member.key)) continue;
+      throw InputError(
+          member.value.where(), fmt::format("unknown resource {}", backticked(member.key)),
+          suggest_name(member.key, std::array{"cpu", "memory", "ephemeral-storage", "nvidia.com/gpu"}) +
+              " An extended resource has a `/` in its name.");
+    }
+  });
 }
 
 Binding container(Container& slot) {
@@ -113,11 +122,9 @@ void check_container_loads(const WorkloadSpec& spec, const Value& value) {
   if (spec.containers.empty()) return;
   for (const auto& [name, usage] : spec.load.containers) {
     if (spec.containers.contains(name)) continue;
-    std::vector<std::string_view> known;
-    for (const auto& entry : spec.containers) known.push_back(entry.first);
     throw InputError(value["load"]["containers"][name].where(),
                      fmt::format("{} has no container {}", backticked(spec.name), backticked(name)),
-                     suggest_name(name, known));
+                     suggest_name(name, std::views::keys(spec.containers)));
   }
 }
 
@@ -137,8 +144,7 @@ void check_external_loads(const WorkloadSpec& spec, const Value& value) {
   }
 }
 
-void complete_workload(WorkloadEntry& entry, const Value& value) {
-  WorkloadSpec& spec = entry.spec;
+void complete_workload(WorkloadSpec& spec, const Value& value) {
   add_up_containers(spec, value);
   check_container_loads(spec, value);
   check_external_loads(spec, value);
@@ -163,15 +169,14 @@ Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotation
 
 Binding workload(WorkloadEntry& entry) {
   WorkloadSpec& w = entry.spec;
-  Binding binding = map_of(joined({identity_fields(entry), placement_fields(w),
-                                   updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}));
-  binding.read = [read = std::move(binding.read), &entry](const Value& value, std::string_view key,
-                                                          Reading& reading) {
-    reading.enter(key, value);
-    read(value, key, reading);
-    complete_workload(entry, value);
-  };
-  return binding;
+  return named_item(joined({identity_fields(entry), placement_fields(w),
+                            updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}),
+                    [&w](const Value& value, Reading&) { complete_workload(w, value); });
+}
+
+bool is_extended_resource(std::string_view name) {
+  return name.find('/') != std::string_view::npos || name == "ephemeral-storage" ||
+         name.starts_with("hugepages-") || name.starts_with("attachable-volumes-");
 }
 
 }  // namespace scalerace::fields

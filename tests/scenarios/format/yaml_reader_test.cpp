@@ -126,11 +126,10 @@ TEST_CASE("nesting and aliases are limited") {
 
 TEST_CASE("a List's items come one at a time, before the List") {
   std::vector<std::string> seen;
-  visit_yaml_text(
-      "kind: PodList\nitems: [{n: 1}, {n: 2}]\nlast: x\n---\n---\nkind: Node\n", "f",
-      {.document = [&](const Value& whole) { seen.push_back(to_inline_yaml(whole)); },
-       .item = [&](const Value& item,
-                   const Value& head) { seen.push_back(head["kind"].text() + item["n"].text()); }});
+  visit_yaml(source_of("kind: PodList\nitems: [{n: 1}, {n: 2}]\nlast: x\n---\n---\nkind: Node\n"), "f",
+             {.document = [&](const Value& whole) { seen.push_back(to_inline_yaml(whole)); },
+              .item = [&](const Value& item,
+                          const Value& head) { seen.push_back(head["kind"].text() + item["n"].text()); }});
   CHECK(seen == std::vector<std::string>{"PodList1", "PodList2", "{kind: PodList, items: [], last: x}",
                                          "{kind: Node}"});
 }
