@@ -35,7 +35,7 @@ void add_compare_verdict(Document& document, const ScenarioComparison& compariso
   }
   if (violating.empty()) {
     add_clean_verdict(document,
-                      "No policy violates a check, so the scenario shows no fault for a policy to cure",
+                      "No policy violates a check, so the scenario shows no problem for a policy to fix",
                       comparison.scenario, unasked);
   } else if (clean.empty()) {
     document.verdict("Every policy violates a check" + verdict_limits({}, unasked), Tone::kBad);
@@ -109,7 +109,7 @@ void add_comparison(Document& document, const ScenarioComparison& comparison) {
   if (const std::optional<Divergence> divergence = first_divergence(comparison)) {
     document.paragraph("They first part " + describe_divergence(comparison, *divergence) + ".");
   } else if (comparison.policies.size() > 1) {
-    document.paragraph("On that seed the policies' series never part.");
+    document.paragraph("On that seed the policies' series never differ.");
   }
 
   auto told = std::ranges::find_if(comparison.policies, [](const PolicyOutcome& outcome) {

@@ -86,7 +86,7 @@ void add_tried(Document& document, const ExploreResult& result) {
     table.rows.push_back({std::string(name_of(kind)), std::to_string(sum.runs), std::to_string(sum.effective),
                           tried->second.possible
                               ? Text(describe_bounds(kind))
-                              : Text("nothing in the scenario for it to strike", Tone::kQuiet)});
+                              : Text("nothing in the scenario that it can affect", Tone::kQuiet)});
   }
   document.heading("What was tried");
   document.table(std::move(table));

@@ -23,7 +23,7 @@ Text test_verdict(const TestResult& result, const ScenarioSummary& basis) {
   const auto unasked = std::ranges::count_if(result.cases, &CaseOutcome::program_unasked);
   std::string limits = verdict_limits(basis, unasked == std::ssize(result.cases));
   if (unasked > 0 && unasked < std::ssize(result.cases))
-    limits += fmt::format("; the exec: policy was never asked in {}", count_of(unasked, "case"));
+    limits += fmt::format("; the exec: policy was never called in {}", count_of(unasked, "case"));
   if (failed + unfinished > 0) return {text + limits, Tone::kBad};
   return {text + limits, limits.empty() ? Tone::kGood : Tone::kWarning};
 }
@@ -98,7 +98,7 @@ std::vector<std::string> failure_reasons(const CaseOutcome& outcome) {
   if (outcome.missed_too_often()) {
     add_shortfalls(outcome.missed);
     if (outcome.seeds.count > 1) {
-      reasons.push_back(fmt::format("{} of {} fell short; at most {} may", outcome.missed.count.seeds,
+      reasons.push_back(fmt::format("{} of {} failed; at most {} may", outcome.missed.count.seeds,
                                     count_of(outcome.runs, "seed"), outcome.seeds.count - outcome.needed()));
     }
   }
@@ -119,7 +119,7 @@ std::vector<std::string> fix_test_command(const CaseOutcome& outcome) {
   std::vector<std::string> words{"scalerace", "test"};
   words.insert(words.end(), outcome.scenario.arguments.begin(), outcome.scenario.arguments.end());
   words.insert(words.end(), {"--policy", outcome.policy, "--set",
-                             fmt::format("cases=[{{name: cure, seeds: {}, expect: {{violations: []}}}}]",
+                             fmt::format("cases=[{{name: fix, seeds: {}, expect: {{violations: []}}}}]",
                                          outcome.seeds.count)});
   return words;
 }

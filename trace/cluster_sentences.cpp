@@ -46,7 +46,7 @@ const char* machine_change_words(MachineChange change) {
     case MachineChange::kTimedOut: return "declared {} Failed: not Running within the creation timeout";
     case MachineChange::kUnhealthy: return "declared {} Failed: unhealthy past the health timeout";
     case MachineChange::kMarked: return "marked {} to be deleted first (priority 1)";
-    case MachineChange::kUnmarked: return "took the deletion mark off {}";
+    case MachineChange::kUnmarked: return "removed the deletion mark from {}";
     case MachineChange::kRecorded: return "recorded {} for deletion in the MachineDeployment";
     case MachineChange::kForgotten: return "dropped {} from the MachineDeployment's list of deletions";
     case MachineChange::kLost: return "lost {}: the instance died";
@@ -58,17 +58,17 @@ const char* machine_change_words(MachineChange change) {
 
 const char* node_change_words(NodeChange change) {
   switch (change) {
-    case NodeChange::kSettled: return "{} served from the start";
+    case NodeChange::kSettled: return "{} was Ready from the start";
     case NodeChange::kRegistered: return "{} registered";
     case NodeChange::kReady: return "{} became Ready";
     case NodeChange::kNotReady: return "{} became NotReady";
-    case NodeChange::kStarted: return "took the start-up taints off {}";
+    case NodeChange::kStarted: return "removed the startup taints from {}";
     case NodeChange::kCordoned: return "cordoned {}";
     case NodeChange::kUncordoned: return "uncordoned {}";
     case NodeChange::kTainted: return "tainted {} ToBeDeletedByClusterAutoscaler";
-    case NodeChange::kUntainted: return "took the ToBeDeletedByClusterAutoscaler taint off {}";
+    case NodeChange::kUntainted: return "removed the ToBeDeletedByClusterAutoscaler taint from {}";
     case NodeChange::kSoftTainted: return "tainted {} DeletionCandidateOfClusterAutoscaler";
-    case NodeChange::kSoftUntainted: return "took the DeletionCandidateOfClusterAutoscaler taint off {}";
+    case NodeChange::kSoftUntainted: return "removed the DeletionCandidateOfClusterAutoscaler taint from {}";
     case NodeChange::kAnnotated: return "changed the scale-down-disabled annotation of {}";
     case NodeChange::kGone: return "{} left the cluster";
   }
@@ -86,7 +86,7 @@ std::string describe(const TargetChanged& write, const Narration& told) {
                                  " to remove machines that never registered",
                                  " to remove machines that failed to launch",
                                  " to match the nodes that exist",
-                                 " to cancel an order that timed out"};
+                                 " to cancel a scale-up that timed out"};
   const bool backfired = write.reason == SizeReason::kScaleUp && write.to < write.from;
   return count_change("the target of " + told.name(write.group), write.from, write.to) +
          (backfired ? " by adding to a stale size" : kPurposes.at(static_cast<size_t>(write.reason)));

@@ -45,7 +45,7 @@ std::string status_words(const Request& request) {
   switch (request.status) {
     case Status::kOk: return "succeeded";
     case Status::kNotFound: return "found no such object";
-    case Status::kConflict: return "met a conflict: the object had changed since it was read";
+    case Status::kConflict: return "failed with a conflict (409): the object had changed since it was read";
     case Status::kRefused: return "was refused by a disruption budget";
     case Status::kThrottled: return "was throttled by the API server (429)";
     case Status::kServerError: return request.committed ? "committed, but the reply was an error" : "failed";
@@ -69,7 +69,8 @@ std::string describe(const EventBegan& event, const Narration& told) {
     case EventKind::kRollout:
       return fmt::format("started a rolling update of {}", event.group.valid() ? group : workload);
     case EventKind::kLoseNode: return fmt::format("{} lost {}", group, count_of(event.amount, "instance"));
-    case EventKind::kHang: return fmt::format("{} hung{}, still looking available", component, length);
+    case EventKind::kHang:
+      return fmt::format("{} hung{}, while its Deployment still looked available", component, length);
     case EventKind::kRestart: return fmt::format("{} went down{} and lost its memory", component, length);
     case EventKind::kApiFault:
       return fmt::format("the API began to {} {}{}", api_fault_words(event.api_mode), struck_requests(event),
@@ -93,7 +94,7 @@ std::string describe(const EventEnded& event, const Narration& told) {
   const std::string_view component = component_words(event.component);
   switch (event.kind) {
     case EventKind::kHang: return fmt::format("{} resumed", component);
-    case EventKind::kRestart: return fmt::format("{} started afresh", component);
+    case EventKind::kRestart: return fmt::format("{} started again", component);
     case EventKind::kApiFault: return fmt::format("the fault in {}'s API requests ended", component);
     case EventKind::kStaleWatch: return fmt::format("{}'s cache caught up", component);
     case EventKind::kCloudFault: return fmt::format("the cloud fault in {} ended", told.name(event.group));

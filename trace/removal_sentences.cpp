@@ -15,7 +15,7 @@ const char* failure_words(Outcome outcome) {
     case Outcome::kAtMinimum: return "the group is at its minimum";
     case Outcome::kAboveMaximum: return "the group would be above its maximum";
     case Outcome::kRollingUpdate: return "the group is in a rolling update";
-    case Outcome::kWouldDeleteNodes: return "the provider took that for an attempt to delete existing nodes";
+    case Outcome::kWouldDeleteNodes: return "the provider saw that as an attempt to delete existing nodes";
     case Outcome::kRejected: return "the provider rejected the new size";
     case Outcome::kApiError: return "an API request failed";
     case Outcome::kPodsAppeared: return "new pods had arrived";
@@ -30,7 +30,7 @@ const char* removal_reason_words(SizeReason reason) {
     case SizeReason::kUnregistered: return " (never registered)";
     case SizeReason::kCreateError: return " (failed to launch)";
     case SizeReason::kSizeRepair: return " (the target has long been above the nodes that exist)";
-    case SizeReason::kOrderTimedOut: return " (the order timed out)";
+    case SizeReason::kOrderTimedOut: return " (the scale-up timed out)";
     default: return "";
   }
 }

@@ -61,10 +61,10 @@ Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal) {
   document.set("policy", Value::string(scenario.policy));
 
   Comments comments{{"seed", "The faults are timed to this seed, which sets the controllers' phases."}};
-  if (goal) comments["cases"] = "Once a policy cures it, add a case with that policy and no `expect`.";
+  if (goal) comments["cases"] = "Once a policy fixes it, add a case with that policy and no `expect`.";
   for (size_t event = scenario.events.size() - trial.faults.size(); event < scenario.events.size(); ++event) {
     if (example.faults.empty())
-      comments[fmt::format("events.{}", event)] = "From here on, the faults that it takes.";
+      comments[fmt::format("events.{}", event)] = "From here on, the faults that are needed to cause it.";
     example.faults.push_back(to_inline_yaml(document["events"].items()[event]));
   }
   example.scenario = to_yaml(document, comments);

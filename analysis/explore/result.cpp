@@ -83,7 +83,7 @@ void require_tested(const ExploreResult& result) {
                        "The first run has no fault. Raise --runs.");
     case Depth::kNoEffect:
       throw InputError(
-          where, "no fault touched anything, so nothing was tested",
+          where, "no fault had any effect, so nothing was tested",
           "Raise --runs, allow more kinds of --faults, or give the scenario `events` or a `load`.");
     case Depth::kNoTimeToAct:
       throw InputError(

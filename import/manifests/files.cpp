@@ -110,7 +110,7 @@ void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& no
     read_objects(file, inventory, notes, found);
   } catch (const NotYaml&) {
     if (!file.may_be_foreign || inventory.admitted() > admitted_before || mentions_scaling(file.path)) throw;
-    notes.warnings.add_at({file.path}, "skipped: not YAML, and without a word about scaling.");
+    notes.warnings.add_at({file.path}, "skipped: not YAML, and with nothing about scaling in it.");
   }
 }
 

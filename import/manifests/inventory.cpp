@@ -156,7 +156,7 @@ void Inventory::add_pod(const ObjectId& id, const Value& pod) {
 void Inventory::count(const Value& held) {
   values_ += count_values(held);
   if (values_ <= limits::kManifestValues) return;
-  limits::enforce(values_, limits::kManifestValues, "values that bear on scaling", held.where(), kOneCluster);
+  limits::enforce(values_, limits::kManifestValues, "values that affect scaling", held.where(), kOneCluster);
 }
 
 void Inventory::admit(const Value& object) {

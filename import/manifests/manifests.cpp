@@ -25,7 +25,7 @@ void settle_providers(Cluster& cluster) {
     const std::string& cloud = flag.empty() ? group.cloud : flag;
     if (!group.provider && cluster.provider == asg::kProvider && cloud != "aws") {
       cluster.notes.assumptions.add_about(
-          group.name, "modelled as an AWS Auto Scaling group, for want of a model of its own provider.");
+          group.name, "modelled as an AWS Auto Scaling group, since its own provider is not modelled.");
     }
     group.provider = group.provider.value_or(*cluster.provider);
     group.fields.set("provider", text_at(name_of(*group.provider), group.fields));

@@ -18,7 +18,7 @@ class Watcher {
   virtual void committed(Key id, const T* object) = 0;
 };
 
-// The true state of one type of object. Controllers that faults can strike reach it only through a Client
+// The true state of one type of object. Controllers that faults can affect reach it only through a Client
 // or an Informer.
 template <class T>
 class Store {

@@ -28,11 +28,12 @@ class AsgModel final : public Model {
 
   Fields group_fields(NodeGroupSpec& group) const override {
     GroupSettings& own = group.settings.edit<GroupSettings>();
-    Binding binding = then(
-        map_of({{"min", integer(own.min, 0, limits::kNodes), "The ASG's own minimum.", false,
-                 "the group's `min`", [&] { own.min = group.min; }},
-                {"terminationPolicy", choice(own.termination_policy), "Which instances a surplus takes."}}),
-        [&group](const Value& value, Reading& reading) { check_minimum(group, value, reading); });
+    Binding binding =
+        then(map_of({{"min", integer(own.min, 0, limits::kNodes), "The ASG's own minimum.", false,
+                      "the group's `min`", [&] { own.min = group.min; }},
+                     {"terminationPolicy", choice(own.termination_policy),
+                      "Which instances are terminated when the desired capacity falls."}}),
+             [&group](const Value& value, Reading& reading) { check_minimum(group, value, reading); });
     // On another provider it would only mislead.
     binding.write = [write = binding.write, &group] {
       return group.provider == kProvider ? write() : Value();

@@ -10,13 +10,14 @@ namespace {
 
 const char* loop_exit_words(LoopExit exit) {
   switch (exit) {
-    case LoopExit::kNoReadyNodes: return "cut its loop short: no node was Ready";
-    case LoopExit::kRefreshFailed: return "cut its loop short: it could not refresh the node groups";
-    case LoopExit::kRemovedUnregistered: return "cut its loop short to remove machines that never registered";
-    case LoopExit::kClusterUnhealthy: return "cut its loop short: too many nodes were unready";
-    case LoopExit::kRemovedErrored: return "cut its loop short to remove machines that failed to launch";
-    case LoopExit::kSizeRepaired: return "cut its loop short after correcting a group's target";
-    case LoopExit::kSizeRepairFailed: return "cut its loop short: it failed to correct a group's target";
+    case LoopExit::kNoReadyNodes: return "ended its loop early: no node was Ready";
+    case LoopExit::kRefreshFailed: return "ended its loop early: it could not refresh the node groups";
+    case LoopExit::kRemovedUnregistered:
+      return "ended its loop early to remove machines that never registered";
+    case LoopExit::kClusterUnhealthy: return "ended its loop early: too many nodes were unready";
+    case LoopExit::kRemovedErrored: return "ended its loop early to remove machines that failed to launch";
+    case LoopExit::kSizeRepaired: return "ended its loop early after correcting a group's target";
+    case LoopExit::kSizeRepairFailed: return "ended its loop early: it failed to correct a group's target";
     case LoopExit::kScaleUpFailed: return "ended its loop with a failed scale-up";
     case LoopExit::kScaledUp: return "ended its loop with a scale-up";
     case LoopExit::kScaleDownFailed: return "ended its loop with a failed scale-down";
@@ -31,13 +32,13 @@ const char* pending_verdict_words(PendingVerdict verdict) {
     case PendingVerdict::kExpendable: return "ignored the pending pods of {0}: their priority is expendable";
     case PendingVerdict::kCovered:
       return "expected the pending pods of {0} to fit existing or upcoming nodes";
-    case PendingVerdict::kTooYoung: return "left the pending pods of {0} alone{2}: they are too new";
+    case PendingVerdict::kTooYoung: return "did not act on the pending pods of {0}{2}: they are too new";
     case PendingVerdict::kClusterFull: return "could add no node for {0}: the cluster is at its limit";
     case PendingVerdict::kNeedNodes: return "found that the pending pods of {0} need new nodes";
-    case PendingVerdict::kAtMaximum: return "passed over {1} for {0}: it is at its maximum";
-    case PendingVerdict::kBackedOff: return "passed over {1} for {0}: it is backed off{2}";
-    case PendingVerdict::kUnhealthy: return "passed over {1} for {0}: too few of its nodes are Ready";
-    case PendingVerdict::kTopologyForbids: return "passed over {1} for {0}: affinity or spread rules it out";
+    case PendingVerdict::kAtMaximum: return "skipped {1} for {0}: it is at its maximum";
+    case PendingVerdict::kBackedOff: return "skipped {1} for {0}: it is backed off{2}";
+    case PendingVerdict::kUnhealthy: return "skipped {1} for {0}: too few of its nodes are Ready";
+    case PendingVerdict::kTopologyForbids: return "skipped {1} for {0}: affinity or spread rules it out";
     case PendingVerdict::kCandidate: return "found that new nodes of {1} would suit {0}";
   }
   return "";
@@ -51,7 +52,7 @@ const char* node_verdict_words(NodeVerdict verdict) {
     case NodeVerdict::kUnneeded: return "found {0} unneeded{3}";
     case NodeVerdict::kUtilized: return "kept {0}: utilisation{4} is not below the threshold";
     case NodeVerdict::kAtMinimum: return "kept {0}: {1} is at its minimum";
-    case NodeVerdict::kBeingDeleted: return "took {0} to be on the way out already";
+    case NodeVerdict::kBeingDeleted: return "saw that {0} is already being deleted";
     case NodeVerdict::kScaleDownDisabled: return "kept {0}: an annotation disables scale-down";
     case NodeVerdict::kGroupCoolingDown: return "kept {0}: {1} is cooling down{3}";
     case NodeVerdict::kNotReplicated: return "kept {0}: no controller would recreate pod {2}";
@@ -66,13 +67,13 @@ const char* node_verdict_words(NodeVerdict verdict) {
 
 const char* hold_words(ScaleDownHold hold) {
   switch (hold) {
-    case ScaleDownHold::kNone: return "stopped holding back scale-down";
-    case ScaleDownHold::kDisabled: return "held back scale-down: it is disabled";
-    case ScaleDownHold::kAfterAdd: return "held back scale-down{} after a scale-up";
-    case ScaleDownHold::kAfterDelete: return "held back scale-down{} after a deletion";
-    case ScaleDownHold::kAfterFailure: return "held back scale-down{} after one failed";
-    case ScaleDownHold::kPendingPods: return "held back scale-down while pods are pending";
-    case ScaleDownHold::kDrainInProgress: return "held back scale-down while a drain is in progress";
+    case ScaleDownHold::kNone: return "resumed scale-down";
+    case ScaleDownHold::kDisabled: return "paused scale-down: it is disabled";
+    case ScaleDownHold::kAfterAdd: return "paused scale-down{} after a scale-up";
+    case ScaleDownHold::kAfterDelete: return "paused scale-down{} after a deletion";
+    case ScaleDownHold::kAfterFailure: return "paused scale-down{} after one failed";
+    case ScaleDownHold::kPendingPods: return "paused scale-down while pods are pending";
+    case ScaleDownHold::kDrainInProgress: return "paused scale-down while a drain is in progress";
   }
   return "";
 }
@@ -157,7 +158,7 @@ std::string describe(const OrderChanged& order, const Narration& told) {
       order.backoff_until > told.at ? "; backed off from the group" + told.lasting(order.backoff_until) : "";
   switch (order.outcome) {
     case OrderOutcome::kOpened: return fmt::format("began to wait for the new nodes of {}", group);
-    case OrderOutcome::kFulfilled: return fmt::format("took the scale-up of {} to be complete", group);
+    case OrderOutcome::kFulfilled: return fmt::format("considered the scale-up of {} complete", group);
     case OrderOutcome::kTimedOut:
       return fmt::format("gave up on the scale-up of {}: timed out{}", group, backoff);
     case OrderOutcome::kCreateErrors: return fmt::format("saw launches fail in {}{}", group, backoff);

@@ -14,14 +14,14 @@ const char* hpa_rule_words(HpaRule rule) {
     case HpaRule::kMetrics: return "";
     case HpaRule::kTolerated: return ", which is within the tolerance";
     case HpaRule::kMetricsFailed: return "it could not get its metrics";
-    case HpaRule::kScaledToZero: return "it leaves a workload at zero alone";
+    case HpaRule::kScaledToZero: return "it does not scale a workload that has zero replicas";
     case HpaRule::kAboveMax: return "the count was above maxReplicas";
     case HpaRule::kBelowMin: return "the count was below minReplicas";
     case HpaRule::kStabilized: return "; that asks for {}, but the stabilization window holds it back";
     case HpaRule::kRateLimited: return "; that asks for {}, but the scaling rate is limited";
     case HpaRule::kMinReplicas: return "; that asks for {}, which is below minReplicas";
     case HpaRule::kMaxReplicas: return "; that asks for {}, which is above maxReplicas";
-    case HpaRule::kZeroBecomesOne: return "; that asks for 0, which became 1 without a look at minReplicas";
+    case HpaRule::kZeroBecomesOne: return "; that asks for 0, which became 1 without checking minReplicas";
     case HpaRule::kForbiddenWindow: return "; that asks for {}, but the last rescale is too recent";
   }
   return "";

@@ -87,7 +87,7 @@ void check_part(const TestResult& result) {
     check_count(outcome.unasked_runs, outcome.runs);
     for (const ShortSeeds* seeds : {&outcome.breached, &outcome.missed}) {
       check_count(seeds->count.seeds, outcome.runs);
-      expect(seeds->count.seeds == 0 || !seeds->shortfalls.empty(), "a case fell short without a reason");
+      expect(seeds->count.seeds == 0 || !seeds->shortfalls.empty(), "a case failed without a reason");
     }
     for (const auto& [workload, seeds] : outcome.pending_at_end) check_count(seeds, outcome.runs);
     check_spread(outcome.distance, outcome.runs);

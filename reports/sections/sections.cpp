@@ -84,7 +84,7 @@ void add_causes(Document& document, const Violation& violation, const TimeFormat
 }
 
 std::string describe_releases(const std::vector<ModelledRelease>& releases) {
-  if (releases.empty()) return "no scaling controller, since there is no node group and no HPA";
+  if (releases.empty()) return "no scaling controller, since there is no autoscaled node group and no HPA";
   // Of many scenarios, the versions of one program that are backed alike are told together.
   std::vector<std::string> each;
   for (const ModelledRelease& first : releases) {

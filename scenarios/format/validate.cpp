@@ -84,7 +84,7 @@ struct CheckAction {
 
   void operator()(const action::ApiFault& fault) const {
     if (fault.mode != ApiFaultMode::kLostReply || fault.verb != Verb::kRead) return;
-    refuse("`lost-reply` strikes only writes", "Use `mode: reject` for reads.");
+    refuse("`lost-reply` applies only to writes", "Use `mode: reject` for reads.");
   }
 
   void operator()(const auto& /*any other*/) const {}

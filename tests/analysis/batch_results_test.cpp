@@ -111,7 +111,7 @@ TEST_CASE("a case needs its share of the seeds, and no breach on any") {
   CHECK(outcome.failed());
 }
 
-TEST_CASE("a fault fails a case only if it touched nothing on every seed") {
+TEST_CASE("a fault fails a case only if it had no effect on every seed") {
   CaseOutcome outcome{.seeds = {1, 2}};
   outcome.absorb({.runs = 1, .ineffective = {"a", "b"}});
   CHECK_FALSE(outcome.failed());

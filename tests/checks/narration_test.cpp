@@ -84,7 +84,7 @@ TEST_CASE("a chain finds the earlier write and the fault, folds like records and
   std::string story;
   for (const Narrated& step : chain) story += step.message + "\n";
   REQUIRE(story ==
-          "MCM hung, still looking available\n"
+          "MCM hung, while its Deployment still looked available\n"
           "could not launch a-m1, a-m2 and a-m3: the cloud refused\n"
           "asked to delete a-m1, a-m2 and a-m3 (failed to launch)\n"
           "lowered the target of a from 6 to 3 to remove machines that failed to launch\n"

@@ -47,7 +47,7 @@ refused 'no longer than `observed.tolerance`' test waves.yaml --set "$observed" 
 search=(explore waves.yaml --policy intent-ledger)
 refused 'no fault was tried' "${search[@]}" --runs 1
 matches out '^Nothing was tested'
-refused 'no fault touched anything' "${search[@]}" --runs 20 --faults cloud-fault --set 'events=[]'
+refused 'no fault had any effect' "${search[@]}" --runs 20 --faults cloud-fault --set 'events=[]'
 refused 'before the controllers have had time to act' "${search[@]}" --runs 50 --set duration=90s
 refused 'before the controllers have had time to act' "${search[@]}" --runs 50 --set 'events=[{at: 19m, do: scale, workload: web, replicas: 9}]'
 refused 'nothing could be found' explore hpa.yaml --set 'checks={flapping: false, below-min-replicas: false}'

@@ -9,12 +9,12 @@ exits 0 run idle.yaml
 has err 'no check can be violated'
 has out 'Nothing was scaled'
 
-# `test` tells what it ignored, and `compare` of a fault that touched nothing.
+# `test` tells what it ignored, and `compare` of a fault that had no effect.
 exits 0 test waves.yaml --set autoscaler.flags.our-own-flag=1
 has out 'our-own-flag'
 exits 0 compare waves.yaml --policy stock --policy naive --seeds 1 \
   --set 'events=[{at: 1m, do: cloud-fault, nodeGroup: a, mode: out-of-capacity, for: 1s}]'
-has err 'events.0 touched nothing under any policy'
+has err 'events.0 had no effect under any policy'
 exits 2 compare waves.yaml --policy stock,naive
 has err 'a --policy for each'
 

@@ -44,9 +44,9 @@ done
 # A fault that touches nothing warns in `run` and fails in `test`.
 idle='events=[{at: 1m, do: cloud-fault, nodeGroup: a, mode: out-of-capacity, for: 1s}]'
 exits 0 run waves.yaml --set "$idle"
-has err 'warning: the fault events.0 (cloud-fault at 1m) touched nothing'
+has err 'warning: the fault events.0 (cloud-fault at 1m) had no effect'
 exits 1 test waves.yaml --set "$idle"
-has out 'touched nothing'
+has out 'had no effect'
 
 # `--policy` never overrides a case's own, and a failure says how to replay it.
 exits 0 test lost-reply.yaml waves.yaml --junit junit.xml
@@ -70,7 +70,7 @@ exits 1 test "$recording" --seeds 2 --set autoscaler.flags.scale-down-unneeded-t
 exits 0 compare lost-reply.yaml --policy naive --policy intent-ledger --seeds 3
 has out 'No violation under intent-ledger; naive violates a check'
 matches out 'double-scale-down +3 of 3 +0 of 3'
-has out 'They first part at'
+has out 'They first differ at'
 
 # A forgotten unit leaves pods that fit no node.
 exits 0 run starter --set workloads.web.requests.cpu=500

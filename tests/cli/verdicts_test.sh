@@ -11,7 +11,7 @@ for command in run 'compare --policy stock --policy naive'; do
   matches out '^Nothing could be violated'
 done
 exits 0 compare waves.yaml --policy stock --policy intent-ledger --seeds 1
-has out 'shows no fault for a policy to cure'
+has out 'shows no problem for a policy to fix'
 lacks out 'Still pending'
 
 cat >homeless.yaml <<'YAML'
@@ -31,19 +31,19 @@ for shard in 0 1; do "$SCALERACE" test homeless.yaml --seeds 2 --shard $shard/2 
 exits 1 merge shard-[01].json
 same out whole
 
-# It names the checks that are off, and a program that was never asked.
+# It names the checks that are off, and a program that was never called.
 cp "$root/tests/running/exec/always.sh" .
 idle_program="exec:sh always.sh '\"hpaBounds\"' null"
 for command in run test 'compare --policy naive' 'sweep --vary nodeGroups.a.max=2,9' 'explore --runs 10 --faults hang'; do
   read -ra words <<<"$command"
   exits 0 "${words[@]}" waves.yaml --seed 1 --policy "$idle_program" --set checks.flapping=false --format markdown
-  matches out '^## .*, but the exec: policy was never asked, and flapping is switched off'
+  matches out '^## .*, but the exec: policy was never called, and flapping is switched off'
 done
 exits 0 test waves.yaml --policy "$idle_program" --set checks.flapping=false --format json --junit results.xml
 jq -e '.cases[0] | .unaskedRuns == 1 and .checksOff == ["flapping"]' out >/dev/null || fail "JSON lacks the limits"
-has results.xml 'never asked, and flapping is switched off'
+has results.xml 'never called, and flapping is switched off'
 exits 0 test waves.yaml --policy "exec:sh always.sh '\"upcoming\"' null"
-lacks out 'never asked'
+lacks out 'never called'
 
 # Cases of one name stay apart in JUnit, and have a time.
 exits 0 test waves.yaml --set 'cases=[{name: a}, {name: a}, {name: a (2)}]' --junit results.xml
@@ -57,7 +57,7 @@ done
 echo 'events: [{at: 1m, do: cloud-fault, nodeGroup: a, mode: out-of-capacity}]' >>twins/two.yaml
 exits 1 test twins --junit results.xml
 matches out 'pass +twins/one.yaml +1 of 1'
-matches out 'FAIL +twins/two.yaml +untested .*1 fault touched nothing'
+matches out 'FAIL +twins/two.yaml +untested .*1 fault had no effect'
 has results.xml 'classname="twins/two.yaml"'
 
 # A cure departs from what was observed, and the command that is offered tests it.
@@ -66,8 +66,8 @@ exits 0 run incident.yaml --policy intent-ledger
 has out 'records what the real system did'
 exits 1 test incident.yaml --policy intent-ledger --seeds 2 --junit results.xml
 has out 'records what the real system did'
-has results.xml 'Test it as a cure'
-offered=$(sed -n 's/^Test it as a cure: scalerace //p' out)
+has results.xml 'Test it as a fix'
+offered=$(sed -n 's/^Test it as a fix: scalerace //p' out)
 eval "exits 0 $offered"
 eval "exits 1 ${offered/intent-ledger/stock}"
 exits 1 test incident.yaml --set observed.tolerance=1ms --seeds 2

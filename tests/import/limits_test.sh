@@ -26,7 +26,7 @@ refuses_list 'Deployment objects: 50001 is above the limit of 50000' 60000 '{kin
 refuses_list 'Node objects: 100001 is above the limit of 100000' 110000 '{kind: Node, metadata: {name: n#}}'
 refuses_list 'Job objects: 500001 is above the limit of 500000' 500001 '{kind: Job, metadata: {name: j#}}'
 refuses_list 'is above the limit of 10000000' 1100 "{metadata: {}, a: [$(repeat 9999 0,)]}"
-has err 'values that bear on scaling'
+has err 'values that affect scaling'
 refuses_list 'values in one document' 400 "&a# {kind: Foo, spec: [$(repeat 9999 0,)]}"
 
 # ---- Series ----

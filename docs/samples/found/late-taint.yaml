@@ -25,9 +25,9 @@ events:
   - {at: 30s, do: scale, workload: web, replicas: 4}
   - {at: 3m, do: scale, workload: web, replicas: 6}
   - {at: 10m, do: scale, workload: web, replicas: 2}
-  # From here on, the faults that it takes.
+  # From here on, the faults that are needed to cause it.
   - {at: 11m, do: api-fault, client: autoscaler, mode: hold, resource: nodes, verb: write, count: 1, for: 45s}
-# Once a policy cures it, add a case with that policy and no `expect`.
+# Once a policy fixes it, add a case with that policy and no `expect`.
 cases:
   - {name: as found, policy: stock, expect: {violations: [stranded-node], allow: [overprovisioning]}}
 policy: stock

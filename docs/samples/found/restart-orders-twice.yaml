@@ -1,7 +1,7 @@
 # Found by `scalerace explore` in up-and-down, under stock: run 232 of seed 1.
 # `scalerace run` replays this file, and `scalerace test` checks its case.
 #
-# overprovisioning at 2m11s: the autoscaler raised the target of workers from 7 to 10 for 3 waiting pods, with 3 nodes of an earlier order still on the way
+# overprovisioning at 2m11s: the autoscaler raised the target of workers from 7 to 10 for 3 waiting pods, with 3 nodes of an earlier scale-up still on the way
 #      854ms  autoscaler saw workers at target 4: 4 Ready, 0 upcoming
 #    1m10.1s  autoscaler decided to add 3 nodes to workers for 3 pending pods, believing no node on the way
 #    1m10.2s  autoscaler raised the target of workers from 4 to 7 for pending pods
@@ -25,9 +25,9 @@ workloads:
 events:
   - {at: 1m, do: scale, workload: web, replicas: 7}
   - {at: 8m, do: scale, workload: web, replicas: 6}
-  # From here on, the faults that it takes.
+  # From here on, the faults that are needed to cause it.
   - {at: 2m, do: restart, component: autoscaler, for: 1s}
-# Once a policy cures it, add a case with that policy and no `expect`.
+# Once a policy fixes it, add a case with that policy and no `expect`.
 cases:
   - {name: as found, policy: stock, expect: {violations: [overprovisioning]}}
 policy: stock

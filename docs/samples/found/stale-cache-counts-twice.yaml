@@ -27,10 +27,10 @@ workloads:
 events:
   - {at: 1m, do: scale, workload: web, replicas: 7}
   - {at: 8m, do: scale, workload: web, replicas: 6}
-  # From here on, the faults that it takes.
+  # From here on, the faults that are needed to cause it.
   - {at: 1m, do: lose-node, nodeGroup: workers}
   - {at: 10m15s, do: stale-watch, client: autoscaler, for: 20s}
-# Once a policy cures it, add a case with that policy and no `expect`.
+# Once a policy fixes it, add a case with that policy and no `expect`.
 cases:
   - {name: as found, policy: stock, expect: {violations: [double-scale-down], allow: [wrong-node-removed]}}
 policy: stock

@@ -108,7 +108,8 @@ Node read_node(const ObjectId& id, const Value& object, Reading& reading) {
     if (!is_passing_taint(key)) {
       node.taints.push_back(only(taint, {"key", "value", "effect"}));
     } else if (taint["effect"].text() != "PreferNoSchedule") {
-      reading.notes.assumptions.add_about(id.name, "cordoned or unwell in the export, but Ready at time 0.");
+      reading.notes.assumptions.add_about(id.name,
+                                          "cordoned or NotReady in the export, but Ready at time 0.");
     }
   }
   return node;

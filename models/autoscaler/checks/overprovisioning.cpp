@@ -192,7 +192,8 @@ class Overprovisioning : public Check {
     }
     finding.subject = context.names.of(write.group);
     finding.message = fmt::format(
-        "the autoscaler raised the target of {} from {} to {} for {}, with {} of an earlier order still on "
+        "the autoscaler raised the target of {} from {} to {} for {}, with {} of an earlier scale-up still "
+        "on "
         "the way",
         finding.subject, write.from, write.to, count_of(pods, "waiting pod"), count_of(on_the_way, "node"));
     report(std::move(finding));

@@ -56,7 +56,7 @@ std::string describe_traffic(const LaneContent& content) {
   }
   if (traffic.errors() > 0) text += fmt::format(", {} failed", traffic.errors());
   if (traffic.lost_replies > 0) text += fmt::format(" ({} of them committed)", traffic.lost_replies);
-  if (traffic.conflicts > 0) text += fmt::format(", {} met a conflict", traffic.conflicts);
+  if (traffic.conflicts > 0) text += fmt::format(", {} failed with a conflict (409)", traffic.conflicts);
   if (traffic.refused_evictions > 0)
     text +=
         fmt::format(", {} held back by a disruption budget", count_of(traffic.refused_evictions, "eviction"));

@@ -13,9 +13,9 @@ constexpr std::array kEventHelp{
     "The oldest instances die. In an ASG their Nodes go after `deleteTime`.",
     "A controller stops, keeps its memory, and still looks available.",
     "A controller loses its memory and its running work, and queues every object again.",
-    "A controller's requests meet a fault.",
+    "A controller's API requests are delayed or fail.",
     "A controller's cache stops advancing.",
-    "The cloud fails a group.",
+    "The cloud fails to launch a group's instances.",
     "The metrics API fails for a workload.",
     "A workload's oldest pods report nothing.",
 };

@@ -80,7 +80,7 @@ Binding expectation(Expectation& e) {
       {"violations", list(e.violations, choice<CheckKind>), "Each must occur. Any other fails the case."},
       {"allow", list(e.allow, choice<CheckKind>), "These may occur too."},
       {"share", number(e.share, 0, 1),
-       "For a race: the part of the seeds that must show `violations`, `values` and `final`."},
+       "For a race: the fraction of the seeds that must show `violations`, `values` and `final`."},
       {"always", entries(e.always, comparison<false>, limits::kNamedSeries),
        "By series: what holds throughout, such as `\">= 3\"`."},
       {"values", entries(e.values, counts, limits::kNamedSeries),
@@ -122,7 +122,7 @@ Binding check_settings(CheckSettings& c) {
   return map_of({
       check_field(c, kDoubleScaleDown, "The autoscaler lowers a target more than once for one machine."),
       check_field(c, kWrongNodeRemoved, "Its write removes a registered node that it did not choose."),
-      check_field(c, kOverprovisioning, "It orders capacity that an earlier, healthy order covers."),
+      check_field(c, kOverprovisioning, "It scales up for pods that an earlier, healthy scale-up covers."),
       check_field(c, kCooldownIgnored,
                   "A scale-down starts within the after-delete delay of an earlier loop's."),
       check_field(c, kAutoscalerStuck, "Its loops run, but none reaches the scale-up step.",
@@ -135,7 +135,8 @@ Binding check_settings(CheckSettings& c) {
                   after(c.stranded_after)),
       check_field(c, kPendingTooLong, "A pod waits while a group that it fits has room.",
                   after(c.pending_after)),
-      check_field(c, kIdleNode, "An empty node outlasts every scale-down delay.", after(c.idle_after)),
+      check_field(c, kIdleNode, "An empty node stays longer than all scale-down delays.",
+                  after(c.idle_after)),
   });
 }
 
@@ -154,9 +155,9 @@ Binding test_case(Case& slot) {
 
 Binding observed(Observed& slot) {
   return map_of({
-      {"tolerance", duration(slot.tolerance), "The greatest distance that meets the recording."},
+      {"tolerance", duration(slot.tolerance), "The greatest distance at which a run matches the recording."},
       {"seeds", integer(slot.seeds, 1, limits::kSeeds), "How many seeds `test` runs."},
-      {"share", number(slot.share, 0, 1), "The part of them that must be within the tolerance."},
+      {"share", number(slot.share, 0, 1), "The fraction of them that must be within the tolerance."},
       {"series", observed_series(slot.series), "A series for each name, such as `nodeGroups.z3.target`.",
        kRequired},
   });

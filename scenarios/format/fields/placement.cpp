@@ -76,7 +76,7 @@ Binding toleration(Toleration& slot) {
           {"operator", unless_blank(choice(slot.op)), "Whether the value must be equal."},
           {"value", text_unless_empty(slot.value), "The taint's value."},
           {"effect", unless_blank(optional(slot.effect, choice<TaintEffect>)), "None for every effect."},
-          {"tolerationSeconds", optional_integer(slot.seconds), "How long a NoExecute taint is borne."},
+          {"tolerationSeconds", optional_integer(slot.seconds), "How long a NoExecute taint is tolerated."},
       }),
       check);
 }

@@ -91,7 +91,7 @@ Fields conduct_fields(WorkloadSpec& w) {
       {"podManagementPolicy", word_pair(w.parallel_pods, "OrderedReady", "Parallel"),
        "Whether a StatefulSet adds and removes pods one by one."},
       {"maxSurge", int_or_percent(w.max_surge), "Pods above `replicas` during a rollout."},
-      {"maxUnavailable", int_or_percent(w.max_unavailable), "Pods that a rollout may be short of."},
+      {"maxUnavailable", int_or_percent(w.max_unavailable), "Pods that may be unavailable during a rollout."},
       {"minReadySeconds", integer(w.min_ready_seconds),
        "How long a pod is Ready before it counts as available."},
       {"load", workload_load(w.load), "What the pods use, and what external metrics report."},

@@ -50,7 +50,7 @@ has error foreign.json
 # With no finding it says what was tried, and makes no folder.
 exits 0 explore up-and-down.yaml --set duration=5m --policy intent-ledger --runs 10 --out none
 has output "No finding in 10 runs"
-has output "nothing in the scenario for it to strike"
+has output "nothing in the scenario that it can affect"
 [ ! -e none ] || fail "a folder was made for no finding"
 exits 2 explore up-and-down.yaml --out up-and-down.yaml/findings
 

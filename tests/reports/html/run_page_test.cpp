@@ -86,9 +86,11 @@ TEST_CASE("answers that a healthy cluster gives are named, and are not drawn as 
   for (const Status status : {Status::kConflict, Status::kRefused, Status::kNotFound})
     run.add(10s, mcm::kManager, record::Request{.method = Method::kUpdate, .status = status});
   const std::string page = run.page();
-  CHECK(occurrences_in(page,
-                       "3 requests, 1 met a conflict, 1 eviction held back by a disruption budget, 1 found "
-                       "no such object") == 1);
+  CHECK(
+      occurrences_in(
+          page,
+          "3 requests, 1 failed with a conflict (409), 1 eviction held back by a disruption budget, 1 found "
+          "no such object") == 1);
   CHECK(occurrences_in(page, "Grey crosses are") == 1);
   CHECK(occurrences_in(page, "href='#cross' class='bad'") == 0);
 }
@@ -271,9 +273,9 @@ TEST_CASE("every verdict, the ignored placement rules and the warnings come befo
   report.list("Assumptions", {"a boot time"});
   report.verdict("Second verdict", reports::Tone::kBad);
   HandMadeRun run({}, 0s);
-  run.warn("touched nothing");
+  run.warn("had no effect");
   const std::string page = run.page(report);
-  for (const char* text : {"First verdict", "podAffinity", "Second verdict", "touched nothing"})
+  for (const char* text : {"First verdict", "podAffinity", "Second verdict", "had no effect"})
     CHECK(page.find(text) < page.find("<figure"));
   CHECK(page.find("a boot time") > page.find("<figure"));
 }

@@ -100,7 +100,7 @@ TEST_CASE("bad input gets its line, cause and hint") {
       {"events: [{at: 1s, do: update, workload: web, hpa: {minReplicas: 10}}]",
        "s.yaml:4: `maxReplicas` is 9, below `minReplicas`, 10"},
       {"events: [{at: 1s, do: api-fault, client: mcm, mode: lost-reply, verb: read}]",
-       "4: `lost-reply` strikes only writes"},
+       "4: `lost-reply` applies only to writes"},
       {"cases: [{expect: {final: {nodeGroups.a.targt: 1}}}]",
        "4: there is no series `nodeGroups.a.targt` | Did you mean `nodeGroups.a.target`?"},
       {"cases: [{expect: {metrics: {pendingP9: 1}}}]", "Did you mean `pendingP99`?"},
