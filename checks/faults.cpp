@@ -8,7 +8,7 @@ void Faults::begin(const Record& record) {
   const EventKind kind = record.as<record::EventBegan>()->kind;
   if (!lasts(kind)) return;
   in_force_.push_back({record});
-  if (affects_controller(kind)) ++striking_;
+  if (affects_controller(kind)) ++active_;
 }
 
 void Faults::end(const Record& record) {
@@ -18,7 +18,7 @@ void Faults::end(const Record& record) {
       std::ranges::find(in_force_, began, [](const ObservedFault& each) { return each.began.id; });
   if (fault == in_force_.end()) return;
   if (affects_controller(fault->event().kind)) {
-    --striking_;
+    --active_;
     calm_since_ = record.at;
   }
   ended_.push_back({fault->began, record.at});

@@ -7,7 +7,7 @@
 
 namespace scalerace {
 
-// The faults that strike a controller, as opposed to the cloud or the metrics. They excuse delay.
+// The faults that affect a controller, as opposed to the cloud or the metrics. They excuse delay.
 constexpr bool affects_controller(EventKind kind) {
   return is_any(kind, EventKind::kHang, EventKind::kRestart, EventKind::kApiFault, EventKind::kStaleWatch);
 }
@@ -33,14 +33,14 @@ class Faults {
   const std::vector<ObservedFault>& in_force() const { return in_force_; }
   const std::deque<ObservedFault>& ended() const { return ended_; }
 
-  // Since when no fault has struck a controller; kNever while one does.
-  Time calm_since() const { return striking_ > 0 ? kNever : calm_since_; }
-  bool calm() const { return striking_ == 0; }
+  // Since when no fault has affected a controller; kNever while one does.
+  Time calm_since() const { return active_ > 0 ? kNever : calm_since_; }
+  bool calm() const { return active_ == 0; }
 
  private:
   std::vector<ObservedFault> in_force_;
   std::deque<ObservedFault> ended_;
-  int striking_ = 0;
+  int active_ = 0;
   Time calm_since_{};
 };
 

@@ -38,7 +38,7 @@ class Flapping : public Check {
 
  private:
   void on_target(const Record& record, const record::TargetChanged& write) {
-    // Other lowerings name no registered node: they give up an order that failed.
+    // Other lowerings name no registered node: they cancel a scale-up that failed.
     if (!by_node_scaler(write) || (write.to < write.from && write.reason != SizeReason::kUnneeded)) return;
     Course& course = groups_[write.group.index()];
     if (course.last_write < pods_changed_) course = {};

@@ -99,10 +99,10 @@ class WrongNodeRemoved : public Check {
   void review(Time now) override {
     for (; !passes_.empty() && passes_.front().finding.at + kOnePass <= now; passes_.pop_front()) {
       Pass& pass = passes_.front();
-      pass.finding.message =
-          fmt::format("the autoscaler's lower target for {} removed {}{}, which it had not chosen",
-                      pass.finding.subject, list_machines(context.names, pass.finding.group, pass.machines),
-                      pass.pods > 0 ? fmt::format(" (running {})", count_of(pass.pods, "pod")) : "");
+      pass.finding.message = fmt::format(
+          "the autoscaler lowered the target of {}, and that removed {}{}, which it had not chosen",
+          pass.finding.subject, list_machines(context.names, pass.finding.group, pass.machines),
+          pass.pods > 0 ? fmt::format(" (running {})", count_of(pass.pods, "pod")) : "");
       report(std::move(pass.finding));
     }
     if (!passes_.empty()) review_by(passes_.front().finding.at + kOnePass);

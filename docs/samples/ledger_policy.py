@@ -1,4 +1,4 @@
-"""A policy that cures the double scale-down: a machine lowers the count once.
+"""A policy that fixes the double scale-down: a machine lowers the count once.
 
 scalerace run double-scale-down --policy 'exec:python3 ledger_policy.py'
 """

@@ -33,7 +33,7 @@ RequestOutcome Server::send(Actor client, const Call& call, Duration round_trip,
   const Time now = environment_.now();
   RequestOutcome outcome{.served = now + call.work + round_trip / 2,
                          .answered = now + call.work + round_trip};
-  if (const RequestFault* fault = strike(client, call, false)) disturb(outcome, *fault, call);
+  if (const RequestFault* fault = fault_for(client, call, false)) disturb(outcome, *fault, call);
   if (operation && outcome.served < kNever) {
     const auto place = in_flight_.claim();
     in_flight_[place] = {client, call, operation};
@@ -43,7 +43,7 @@ RequestOutcome Server::send(Actor client, const Call& call, Duration round_trip,
 }
 
 // Finds the first fault that takes the request, and counts the request against it.
-Server::RequestFault* Server::strike(Actor client, const Call& call, bool reply_only) {
+Server::RequestFault* Server::fault_for(Actor client, const Call& call, bool reply_only) {
   if (request_faults_.empty()) return nullptr;
   std::erase_if(request_faults_, [](const RequestFault& one) { return one.fault->over; });
   for (RequestFault& one : request_faults_) {
@@ -83,7 +83,7 @@ void Server::serve(InFlight request) {
   operation.reply = operation.apply();
   operation.committed = operation.reply == Status::kOk && request.call.verb() == Verb::kWrite;
   if (!operation.committed) return;
-  if (const RequestFault* fault = strike(request.client, request.call, true)) {
+  if (const RequestFault* fault = fault_for(request.client, request.call, true)) {
     operation.reply = Status::kServerError;
     operation.fault = fault->fault->began;
   }

@@ -80,7 +80,7 @@ class Server {
     std::shared_ptr<Operation> operation;
   };
 
-  RequestFault* strike(Actor client, const Call& call, bool reply_only);
+  RequestFault* fault_for(Actor client, const Call& call, bool reply_only);
   void disturb(RequestOutcome& outcome, const RequestFault& fault, const Call& call) const;
   void serve(InFlight request);
 

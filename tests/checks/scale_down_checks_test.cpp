@@ -57,7 +57,8 @@ TEST_CASE("wrong-node-removed") {
     run.at(5100ms).delete_machine(1);
     expected = {5s};
     CHECK(run.finish(6s).violations.at(0).message ==
-          "the autoscaler's lower target for a removed a-m1 and a-m2 (running 2 pods), which it had not "
+          "the autoscaler lowered the target of a, and that removed a-m1 and a-m2 (running 2 pods), which it "
+          "had not "
           "chosen");
   }
   SUBCASE("a request that failed leaves nothing chosen") {
