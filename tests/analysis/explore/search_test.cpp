@@ -87,7 +87,7 @@ TEST_CASE("a search with nothing to do is refused") {
   const auto refusal_for = [&](const ExploreRequest& request) {
     return refusal_of([&] { const Search search(subject, policy_named("stock"), request); });
   };
-  CHECK(refusal_for({.kinds = {EventKind::kMetricsOutage}}) == doctest::Contains("nothing for these kinds"));
+  CHECK(refusal_for({.kinds = {EventKind::kMetricsOutage}}) == doctest::Contains("nothing that these kinds"));
   CHECK(refusal_for({.match = true}) == doctest::Contains("no `observed`"));
   CHECK(refusal_of([] { parse_fault_kinds("hang,restrat"); }) == doctest::Contains("Did you mean `restart`"));
 }
