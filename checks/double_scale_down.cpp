@@ -68,10 +68,12 @@ class DoubleScaleDown : public Check {
     finding.subject = context.names.of(write.group);
     finding.message = fmt::format("{} lowered the target of {} from {} to {} for ", record.actor->title,
                                   finding.subject, write.from, write.to);
-    finding.message += counted.empty() ? "only " + count_of(std::ssize(named), "machine")
-                                       : fmt::format("{}, which it had already counted {} earlier",
-                                                     list_machines(context.names, write.group, counted),
-                                                     format_rounded(record.at - finding.since));
+    finding.message += counted.empty()
+                           ? "only " + count_of(std::ssize(named), "machine")
+                           : fmt::format("{}, but had already lowered it for the same {} {} earlier",
+                                         list_machines(context.names, write.group, counted),
+                                         counted.size() == 1 ? "machine" : "machines",
+                                         format_rounded(record.at - finding.since));
     report(std::move(finding));
   }
 

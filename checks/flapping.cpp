@@ -78,10 +78,10 @@ class Flapping : public Check {
     const auto shown = course.turns.end() - std::min(std::ssize(course.turns), kTurnsShown);
     finding.since = course.since;
     finding.evidence = course.writes;
-    finding.message =
-        fmt::format("{} reversed {} {} in {} while demand was unchanged: {} -> {}", scaler, finding.subject,
-                    count_of(std::ssize(course.turns) - 1, "time"), format_rounded(finding.at - course.since),
-                    fmt::join(shown, course.turns.end(), " -> "), count);
+    finding.message = fmt::format("{} changed direction for {} {} in {} while demand was unchanged: {} -> {}",
+                                  scaler, finding.subject, count_of(std::ssize(course.turns) - 1, "time"),
+                                  format_rounded(finding.at - course.since),
+                                  fmt::join(shown, course.turns.end(), " -> "), count);
     report(std::move(finding));
   }
 

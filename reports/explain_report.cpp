@@ -40,7 +40,7 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
                           answer.outcome->message});
   }
   if (answer.unsettled)
-    table.rows.push_back({"then", "", {"this does not change before the run ends", Tone::kQuiet}});
+    table.rows.push_back({"then", "", {"nothing else happens to this before the run ends", Tone::kQuiet}});
   document.table(std::move(table));
 }
 
@@ -124,8 +124,8 @@ Document document(const explain::Explanation& explanation) {
   }
   add_left_out(document, answers.size(), kMostAnswers);
   add_beliefs(document, explanation.views, time);
-  add_titled_steps(document, "Faults in force", explanation.faults, time);
-  add_titled_steps(document, "Up to then", explanation.before, time);
+  add_titled_steps(document, "Active faults", explanation.faults, time);
+  add_titled_steps(document, "Before that", explanation.before, time);
   add_titled_steps(document, "After that", explanation.after, time);
   add_basis(document, explanation.scenario);
   add_other_violations(document, explanation, time);

@@ -71,7 +71,8 @@ std::string describe(const EventBegan& event, const Narration& told) {
     case EventKind::kLoseNode: return fmt::format("{} lost {}", group, count_of(event.amount, "instance"));
     case EventKind::kHang:
       return fmt::format("{} hung{}, while its Deployment still looked available", component, length);
-    case EventKind::kRestart: return fmt::format("{} went down{} and lost its memory", component, length);
+    case EventKind::kRestart:
+      return fmt::format("{} went down{} to restart, and lost its in-memory state", component, length);
     case EventKind::kApiFault:
       return fmt::format("the API began to {} {}{}", api_fault_words(event.api_mode), struck_requests(event),
                          length.empty() ? "" : "," + length);
@@ -135,8 +136,8 @@ std::string describe(const Request& request, const Narration& told) {
 }
 
 std::string describe(const KeyQueued& key, const Narration& told) {
-  return fmt::format("queued a {} of {} behind {}", kind_words(key.resource), told.name(key.group),
-                     count_of(key.ahead, "other key"));
+  return fmt::format("put the {} of {} in its work queue, with {} ahead of it", kind_words(key.resource),
+                     told.name(key.group), count_of(key.ahead, "item"));
 }
 
 }  // namespace scalerace::record

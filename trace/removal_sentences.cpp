@@ -15,7 +15,7 @@ const char* failure_words(Outcome outcome) {
     case Outcome::kAtMinimum: return "the group is at its minimum";
     case Outcome::kAboveMaximum: return "the group would be above its maximum";
     case Outcome::kRollingUpdate: return "the group is in a rolling update";
-    case Outcome::kWouldDeleteNodes: return "the provider saw that as an attempt to delete existing nodes";
+    case Outcome::kWouldDeleteNodes: return "the provider answered that this would delete existing nodes";
     case Outcome::kRejected: return "the provider rejected the new size";
     case Outcome::kApiError: return "an API request failed";
     case Outcome::kPodsAppeared: return "new pods had arrived";
@@ -29,8 +29,8 @@ const char* removal_reason_words(SizeReason reason) {
     case SizeReason::kUnneeded: return " (unneeded)";
     case SizeReason::kUnregistered: return " (never registered)";
     case SizeReason::kCreateError: return " (failed to launch)";
-    case SizeReason::kSizeRepair: return " (the target has long been above the nodes that exist)";
-    case SizeReason::kOrderTimedOut: return " (the scale-up timed out)";
+    case SizeReason::kSizeRepair: return " (requested nodes never appeared)";
+    case SizeReason::kScaleUpTimedOut: return " (the scale-up timed out)";
     default: return "";
   }
 }
@@ -44,7 +44,7 @@ std::string describe(const ScaleDownStarted& start, const Narration& told) {
 }
 
 std::string describe(const ScaleDownEnded& end, const Narration& told) {
-  if (end.outcome == Outcome::kOk) return "took the scale-down of " + told.machines() + " to be done";
+  if (end.outcome == Outcome::kOk) return "considered the scale-down of " + told.machines() + " done";
   return fmt::format("gave up the scale-down of {}: {}", told.machines(), failure_words(end.outcome));
 }
 
@@ -53,8 +53,8 @@ std::string describe(const RemovalRequested& removal, const Narration& told) {
   for (const Record& each : told.records) nameless += each.as<RemovalRequested>()->nameless;
   const char* reason = removal_reason_words(removal.reason);
   if (removal.machines.empty()) {
-    return fmt::format("asked to shrink {} by {}, naming no machine{}", told.name(removal.group), nameless,
-                       reason);
+    return fmt::format("called DecreaseTargetSize to shrink group {} by {}{}", told.name(removal.group),
+                       nameless, reason);
   }
   return fmt::format("asked to delete {}{}{}", told.machines(),
                      nameless > 0 ? ", with " + count_of(nameless, "placeholder") : "", reason);
@@ -62,8 +62,9 @@ std::string describe(const RemovalRequested& removal, const Narration& told) {
 
 std::string describe(const RemovalEnded& end, const Narration& told) {
   if (end.outcome == Outcome::kOk)
-    return fmt::format("saw its call to shrink {} succeed", told.name(end.group));
-  return fmt::format("saw its call to shrink {} fail: {}", told.name(end.group), failure_words(end.outcome));
+    return fmt::format("saw its call to shrink group {} succeed", told.name(end.group));
+  return fmt::format("saw its call to shrink group {} fail: {}", told.name(end.group),
+                     failure_words(end.outcome));
 }
 
 }  // namespace scalerace::record

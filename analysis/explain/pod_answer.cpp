@@ -81,7 +81,7 @@ class PendingPodsAnswer {
     answer_.reasons.push_back(
         {.rule = "unschedulable",
          .actor = actors::kCluster,
-         .message = "the scheduler has " + (counts.empty() ? "no node" : list_of(counts, 8))});
+         .message = "no node is available" + (counts.empty() ? "" : ": " + list_of(counts, 8))});
   }
 
   std::string explain_no_group() {

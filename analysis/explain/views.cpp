@@ -21,7 +21,7 @@ View view_of_nodes(const Query& query, const Record& record, GroupId group) {
   const int leaving = query.state.leaving_nodes(group);
   return view_of(
       query, record, query.names.of(group),
-      fmt::format("target {}: {} Ready{}, {} still to come", target, real.ready_nodes,
+      fmt::format("target {}: {} Ready{}, {} upcoming", target, real.ready_nodes,
                   leaving > 0 ? fmt::format(" ({} of them leaving)", leaving) : "", real.missing()),
       believed.target != target || believed.upcoming_nodes.value_or(real.missing()) != real.missing() ||
           believed.ready_nodes != real.ready_nodes - leaving);

@@ -67,14 +67,14 @@ void ClusterStateRegistry::update_scale_request(GroupId id, Time now) {
   if (context_.release.upcoming_needs_request ? none_upcoming : !group.awaits_nodes()) {
     group.request.reset();
     if (context_.release.fulfilment_clears_backoff) group.backoff = {};
-    report_request(id, OrderOutcome::kFulfilled);
+    report_request(id, ScaleUpOutcome::kFulfilled);
   } else if (group.request->deadline < now) {
     group.timed_out_increase = std::exchange(group.request, std::nullopt)->increase;
-    register_failed_scale_up(id, OrderOutcome::kTimedOut, now);
+    register_failed_scale_up(id, ScaleUpOutcome::kTimedOut, now);
   } else if (group.readiness.new_errors() > 0) {
     group.request->increase -= group.readiness.new_errors();
     if (group.request->increase <= 0) group.request.reset();
-    register_failed_scale_up(id, OrderOutcome::kCreateErrors, now);
+    register_failed_scale_up(id, ScaleUpOutcome::kCreateErrors, now);
   }
 }
 
@@ -84,11 +84,11 @@ void ClusterStateRegistry::register_scale_up(GroupId group, int increase, Time n
   std::optional<ScaleUpRequest>& request = of(group).request;
   request = ScaleUpRequest{increase + (request ? request->increase : 0),
                            now + context_.flags_of(group).max_node_provision_time};
-  report_request(group, OrderOutcome::kOpened);
+  report_request(group, ScaleUpOutcome::kOpened);
 }
 
 // Upstream: ClusterStateRegistry.RegisterFailedScaleUp.
-void ClusterStateRegistry::register_failed_scale_up(GroupId group, OrderOutcome outcome, Time now) {
+void ClusterStateRegistry::register_failed_scale_up(GroupId group, ScaleUpOutcome outcome, Time now) {
   of(group).backoff.start(now, context_.flags);
   report_request(group, outcome);
 }
@@ -168,12 +168,12 @@ void ClusterStateRegistry::report(GroupId id, Time now) {
   group.seen_record = context_.program.emit(seen, {context_.provider(id).target_cause(id)});
 }
 
-void ClusterStateRegistry::report_request(GroupId id, OrderOutcome outcome) {
+void ClusterStateRegistry::report_request(GroupId id, ScaleUpOutcome outcome) {
   const Group& group = of(id);
   const std::vector<Instance>& errored = group.readiness.errored();
   const RecordId error =
-      outcome == OrderOutcome::kCreateErrors && !errored.empty() ? errored.front().cause : RecordId{};
-  context_.program.emit(OrderChanged{id, outcome, group.request.has_value(), group.backoff.until()},
+      outcome == ScaleUpOutcome::kCreateErrors && !errored.empty() ? errored.front().cause : RecordId{};
+  context_.program.emit(ScaleUpChanged{id, outcome, group.request.has_value(), group.backoff.until()},
                         {context_.provider(id).target_cause(id), error});
 }
 

@@ -31,7 +31,7 @@ class ClusterStateRegistry {
   const Backoff& backoff(GroupId group) const { return of(group).backoff; }
 
   void register_scale_up(GroupId group, int increase, Time now);
-  void register_failed_scale_up(GroupId group, OrderOutcome outcome, Time now);
+  void register_failed_scale_up(GroupId group, ScaleUpOutcome outcome, Time now);
   // Reads the targets again, as a scale-up does as soon as its write returns.
   void recalculate();
 
@@ -75,7 +75,7 @@ class ClusterStateRegistry {
   void update_incorrect_size(Group& group, Time now) const;
   int count_upcoming(GroupId id, Time now) const;
   void report(GroupId id, Time now);
-  void report_request(GroupId id, OrderOutcome outcome);
+  void report_request(GroupId id, ScaleUpOutcome outcome);
 
   Context& context_;
   std::vector<Group> groups_;

@@ -17,7 +17,8 @@ const char* loop_exit_words(LoopExit exit) {
     case LoopExit::kClusterUnhealthy: return "ended its loop early: too many nodes were unready";
     case LoopExit::kRemovedErrored: return "ended its loop early to remove machines that failed to launch";
     case LoopExit::kSizeRepaired: return "ended its loop early after correcting a group's target";
-    case LoopExit::kSizeRepairFailed: return "ended its loop early: it failed to correct a group's target";
+    case LoopExit::kSizeRepairFailed:
+      return "ended its loop early: it could not lower a group's target to the nodes that exist";
     case LoopExit::kScaleUpFailed: return "ended its loop with a failed scale-up";
     case LoopExit::kScaledUp: return "ended its loop with a scale-up";
     case LoopExit::kScaleDownFailed: return "ended its loop with a failed scale-down";
@@ -51,7 +52,7 @@ const char* node_verdict_words(NodeVerdict verdict) {
     case NodeVerdict::kNotJudged: return "did not consider {0} for scale-down";
     case NodeVerdict::kUnneeded: return "found {0} unneeded{3}";
     case NodeVerdict::kUtilized: return "kept {0}: utilisation{4} is not below the threshold";
-    case NodeVerdict::kAtMinimum: return "kept {0}: {1} is at its minimum";
+    case NodeVerdict::kAtMinimum: return "kept {0}: {1} is not above its minimum";
     case NodeVerdict::kBeingDeleted: return "saw that {0} is already being deleted";
     case NodeVerdict::kScaleDownDisabled: return "kept {0}: an annotation disables scale-down";
     case NodeVerdict::kGroupCoolingDown: return "kept {0}: {1} is cooling down{3}";
@@ -117,7 +118,7 @@ Weight weigh(const PendingSeen& r, const Record&) { return detail_if(r.pods > 0)
 ChainUse chain_use(const PendingSeen&, const Record&) { return ChainUse::kLink; }
 
 std::string describe(const GroupSeen& seen, const Narration& told) {
-  return fmt::format("saw {} at target {}: {} Ready{}, {} upcoming", told.name(seen.group), seen.target,
+  return fmt::format("saw group {} at target {}: {} Ready{}, {} upcoming", told.name(seen.group), seen.target,
                      seen.ready,
                      nonzero_counts({{seen.unready, "unready"},
                                      {seen.not_started, "starting"},
@@ -143,32 +144,33 @@ Weight weigh(const PendingJudged& r, const Record&) {
 }
 
 std::string describe(const ScaleUpPlanned& plan, const Narration& told) {
-  std::string order =
+  std::string words =
       fmt::format("decided to add {} to {}", count_of(plan.to - plan.from, "node"), told.name(plan.group));
-  if (plan.pods == 0) return order;
-  return fmt::format("{} for {}, believing {} on the way", order, count_of(plan.pods, "pending pod"),
-                     plan.upcoming == 0 ? "no node" : count_of(plan.upcoming, "node"));
+  if (plan.pods == 0) return words;
+  return fmt::format("{} for {}, and saw {}", words, count_of(plan.pods, "pending pod"),
+                     plan.upcoming == 0 ? "no upcoming node" : count_of(plan.upcoming, "upcoming node"));
 }
 
 Weight weigh(const ScaleUpPlanned&, const Record&) { return Weight::kDetail; }
 
-std::string describe(const OrderChanged& order, const Narration& told) {
+std::string describe(const ScaleUpChanged& order, const Narration& told) {
   const std::string group = told.name(order.group);
   const std::string backoff =
       order.backoff_until > told.at ? "; backed off from the group" + told.lasting(order.backoff_until) : "";
   switch (order.outcome) {
-    case OrderOutcome::kOpened: return fmt::format("began to wait for the new nodes of {}", group);
-    case OrderOutcome::kFulfilled: return fmt::format("considered the scale-up of {} complete", group);
-    case OrderOutcome::kTimedOut:
+    case ScaleUpOutcome::kOpened: return fmt::format("began to wait for the new nodes of {}", group);
+    case ScaleUpOutcome::kFulfilled: return fmt::format("considered the scale-up of {} complete", group);
+    case ScaleUpOutcome::kTimedOut:
       return fmt::format("gave up on the scale-up of {}: timed out{}", group, backoff);
-    case OrderOutcome::kCreateErrors: return fmt::format("saw launches fail in {}{}", group, backoff);
-    case OrderOutcome::kIncreaseFailed: return fmt::format("saw its call to grow {} fail{}", group, backoff);
+    case ScaleUpOutcome::kCreateErrors: return fmt::format("saw launches fail in {}{}", group, backoff);
+    case ScaleUpOutcome::kIncreaseFailed:
+      return fmt::format("saw its call to grow {} fail{}", group, backoff);
   }
   return {};
 }
 
-Weight weigh(const OrderChanged& r, const Record&) {
-  return key_step_if(!is_any(r.outcome, OrderOutcome::kOpened, OrderOutcome::kFulfilled));
+Weight weigh(const ScaleUpChanged& r, const Record&) {
+  return key_step_if(!is_any(r.outcome, ScaleUpOutcome::kOpened, ScaleUpOutcome::kFulfilled));
 }
 
 std::string describe(const NodeJudged& judged, const Narration& told) {

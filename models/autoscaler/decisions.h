@@ -49,8 +49,8 @@ constexpr auto enum_names(PendingVerdict) {
                     "at-maximum", "backed-off", "unhealthy", "topology-forbids", "candidate"};
 }
 
-enum class OrderOutcome : uint8_t { kOpened, kFulfilled, kTimedOut, kCreateErrors, kIncreaseFailed };
-constexpr auto enum_names(OrderOutcome) {
+enum class ScaleUpOutcome : uint8_t { kOpened, kFulfilled, kTimedOut, kCreateErrors, kIncreaseFailed };
+constexpr auto enum_names(ScaleUpOutcome) {
   return std::array{"opened", "fulfilled", "timed-out", "create-errors", "increase-failed"};
 }
 
@@ -199,10 +199,10 @@ std::string describe(const ScaleUpPlanned&, const Narration&);
 Weight weigh(const ScaleUpPlanned&, const Record&);
 Traits traits(const ScaleUpPlanned&);
 
-struct OrderChanged {
+struct ScaleUpChanged {
   static constexpr std::string_view kName = "order-changed";
   GroupId group;
-  OrderOutcome outcome{};
+  ScaleUpOutcome outcome{};
   bool open = false;     // whether some of the order still stands
   Time backoff_until{};  // in the past if there is no back-off
 
@@ -210,8 +210,8 @@ struct OrderChanged {
     f("group", group), f("outcome", outcome), f("open", open), f("backoffUntil", backoff_until);
   }
 };
-std::string describe(const OrderChanged&, const Narration&);
-Weight weigh(const OrderChanged&, const Record&);
+std::string describe(const ScaleUpChanged&, const Narration&);
+Weight weigh(const ScaleUpChanged&, const Record&);
 
 // Whether a node could go, where that changed.
 struct NodeJudged {

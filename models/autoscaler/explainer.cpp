@@ -13,7 +13,7 @@ const char* summary_of(NodeVerdict verdict) {
     case NodeVerdict::kNotJudged: return "not considered for scale-down";
     case NodeVerdict::kUnneeded: return "unneeded, and waiting to be removed";
     case NodeVerdict::kUtilized: return "kept: utilisation is too high";
-    case NodeVerdict::kAtMinimum: return "kept: the group is at its minimum";
+    case NodeVerdict::kAtMinimum: return "kept: the group is not above its minimum";
     case NodeVerdict::kBeingDeleted: return "being removed by the autoscaler";
     case NodeVerdict::kScaleDownDisabled: return "kept: scale-down is disabled by an annotation";
     case NodeVerdict::kGroupCoolingDown: return "kept: the group is cooling down";
@@ -75,7 +75,8 @@ class AutoscalerExplainer final : public Explainer {
       case PendingVerdict::kExpendable: return "the priority is too low to get a node";
       case PendingVerdict::kTooYoung: return "new pods must wait before they get a node";
       case PendingVerdict::kClusterFull: return "the cluster is at its limit";
-      case PendingVerdict::kCovered: return "the autoscaler counts on nodes that exist or are on their way";
+      case PendingVerdict::kCovered:
+        return "the autoscaler expects them to fit on existing or upcoming nodes";
       default: return explain_groups(workload, groups, reasons);
     }
   }
@@ -90,8 +91,8 @@ class AutoscalerExplainer final : public Explainer {
 
   void add_scale_up_timeout(GroupId group, Reason& wait) const override {
     wait.settings = flags({"max-node-provision-time"}, group);
-    const LastRecord* scale_up = query.then.last<OrderChanged>(group);
-    if (scale_up == nullptr || scale_up->as<OrderChanged>().outcome != OrderOutcome::kOpened) return;
+    const LastRecord* scale_up = query.then.last<ScaleUpChanged>(group);
+    if (scale_up == nullptr || scale_up->as<ScaleUpChanged>().outcome != ScaleUpOutcome::kOpened) return;
     const Time deadline = scale_up->since + group_flags(group).max_node_provision_time;
     if (deadline > wait.since) wait.timer = deadline;
   }

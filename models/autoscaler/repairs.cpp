@@ -21,7 +21,7 @@ Task<> Repairs::cancel_timed_out_scale_ups(Loop loop) {
   if (!context_.release.timeout_cancels_request) co_return;
   for (const GroupId group : context_.groups) {
     const RemovalRequest request{
-        group, SizeReason::kOrderTimedOut, loop.record, {}, registry_.timed_out_increase(group)};
+        group, SizeReason::kScaleUpTimedOut, loop.record, {}, registry_.timed_out_increase(group)};
     if (request.nameless > 0 && context_.provider(group).repairs_size())
       co_await request_removal(&context_, request);
   }

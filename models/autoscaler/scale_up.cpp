@@ -138,7 +138,7 @@ Task<ScaleUpResult> ScaleUp::execute(Loop loop, std::vector<ScaleUpInfo> scale_u
     const Outcome outcome =
         co_await context_.provider(group).increase_size(group, scale_up.to - scale_up.from, origin);
     if (outcome != Outcome::kOk) {
-      registry_.register_failed_scale_up(group, OrderOutcome::kIncreaseFailed, context_.program.now());
+      registry_.register_failed_scale_up(group, ScaleUpOutcome::kIncreaseFailed, context_.program.now());
       result.failed = true;
       co_return result;
     }

@@ -21,7 +21,7 @@ const char* hpa_rule_words(HpaRule rule) {
     case HpaRule::kRateLimited: return "; that asks for {}, but the scaling rate is limited";
     case HpaRule::kMinReplicas: return "; that asks for {}, which is below minReplicas";
     case HpaRule::kMaxReplicas: return "; that asks for {}, which is above maxReplicas";
-    case HpaRule::kZeroBecomesOne: return "; that asks for 0, which became 1 without checking minReplicas";
+    case HpaRule::kZeroBecomesOne: return "; that asks for 0, which it raised to 1 and not to minReplicas";
     case HpaRule::kForbiddenWindow: return "; that asks for {}, but the last rescale is too recent";
   }
   return "";

@@ -34,7 +34,7 @@ enum class SizeReason : uint8_t {
   kUnregistered,
   kCreateError,
   kSizeRepair,
-  kOrderTimedOut,
+  kScaleUpTimedOut,
 };
 constexpr auto enum_names(SizeReason) {
   return std::array{"initial",      "resize",       "scale-up",    "up-to-minimum",  "unneeded",

@@ -18,7 +18,8 @@ int64_t chart_column(Time time, Duration duration) {
   return std::clamp<int64_t>(time * kChartColumns / std::max(duration, 1us), 0, kChartColumns - 1);
 }
 
-// Each column shows the value furthest from the one before, so that a short dip or spike is not lost.
+// The first column shows the starting value. Each other shows the value furthest from the one before, so that
+// a short dip or spike is not lost.
 std::string sparkline(const StepSeries& steps, Duration duration) {
   constexpr std::array kBlocks{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const int64_t top = std::max<int64_t>(std::ranges::max(steps, {}, &Step::value).value, 1);
@@ -28,7 +29,7 @@ std::string sparkline(const StepSeries& steps, Duration duration) {
   for (int64_t column = 0; column < kChartColumns; ++column) {
     const int64_t before = held;
     int64_t shown = held;
-    for (; next != steps.end() && chart_column(next->at, duration) == column; ++next) {
+    for (; column > 0 && next != steps.end() && chart_column(next->at, duration) <= column; ++next) {
       held = next->value;
       if (std::abs(held - before) > std::abs(shown - before)) shown = held;
     }

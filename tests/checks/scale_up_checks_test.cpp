@@ -119,10 +119,10 @@ TEST_CASE("pending-too-long") {
   }
   SUBCASE("an order that meets a fault holds the clock until its back-off is over") {
     CHECK(waits([](StagedRun& run) {
-            run.emit(autoscaler::OrderChanged{kA, autoscaler::OrderOutcome::kOpened, true});
+            run.emit(autoscaler::ScaleUpChanged{kA, autoscaler::ScaleUpOutcome::kOpened, true});
             run.end(run.begin(EventKind::kCloudFault, {}, kA), EventKind::kCloudFault, kA);
             run.at(40min).emit(
-                autoscaler::OrderChanged{kA, autoscaler::OrderOutcome::kTimedOut, false, 45min});
+                autoscaler::ScaleUpChanged{kA, autoscaler::ScaleUpOutcome::kTimedOut, false, 45min});
           }) == Times{75min});
   }
   SUBCASE("not while the cloud fails, or the pods' own rules forbid the group") {

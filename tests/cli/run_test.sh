@@ -8,7 +8,7 @@ source tests/cli/common.sh
 exits 1 run lost-reply.yaml --seed 4 --set 'description=it'\''s $HOME'
 head -n 1 out >first
 has first 'Violated: double-scale-down'
-has out 'Cluster Autoscaler 1.19.0 (backed by a recording)'
+has out 'Cluster Autoscaler 1.19.0 (checked against the real one)'
 lacks out $'\e'
 mv out original
 scalerace() { "$SCALERACE" "$@"; }

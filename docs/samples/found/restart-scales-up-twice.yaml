@@ -2,12 +2,12 @@
 # `scalerace run` replays this file, and `scalerace test` checks its case.
 #
 # overprovisioning at 2m11s: the autoscaler raised the target of workers from 7 to 10 for 3 waiting pods, with 3 nodes of an earlier scale-up still on the way
-#      854ms  autoscaler saw workers at target 4: 4 Ready, 0 upcoming
-#    1m10.1s  autoscaler decided to add 3 nodes to workers for 3 pending pods, believing no node on the way
+#      854ms  autoscaler saw group workers at target 4: 4 Ready, 0 upcoming
+#    1m10.1s  autoscaler decided to add 3 nodes to workers for 3 pending pods, and saw no upcoming node
 #    1m10.2s  autoscaler raised the target of workers from 4 to 7 for pending pods
-#         2m  operator the autoscaler went down for 1s and lost its memory
-#      2m11s  autoscaler saw workers at target 7: 4 Ready, 3 unregistered, 0 upcoming
-#      2m11s  autoscaler decided to add 3 nodes to workers for 3 pending pods, believing no node on the way
+#         2m  operator the autoscaler went down for 1s to restart, and lost its in-memory state
+#      2m11s  autoscaler saw group workers at target 7: 4 Ready, 3 unregistered, 0 upcoming
+#      2m11s  autoscaler decided to add 3 nodes to workers for 3 pending pods, and saw no upcoming node
 #      2m11s  autoscaler raised the target of workers from 7 to 10 for pending pods
 #
 # Modelled: Cluster Autoscaler 1.36.1 (no recording), MCM 0.62.1 (no recording).

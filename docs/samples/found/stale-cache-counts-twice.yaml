@@ -1,7 +1,7 @@
 # Found by `scalerace explore` in up-and-down, under stock: run 2774 of seed 1.
 # `scalerace run` replays this file, and `scalerace test` checks its case.
 #
-# double-scale-down at 10m39s: the autoscaler lowered the target of workers from 7 to 6 for workers-m8, which it had already counted 15.9s earlier
+# double-scale-down at 10m39s: the autoscaler lowered the target of workers from 7 to 6 for workers-m8, but had already lowered it for the same machine 15.9s earlier
 #    8m17.2s  autoscaler found workers-m8 unneeded; the timer runs for 2m
 #     10m15s  operator the autoscaler's caches stopped advancing for 20s
 #     10m18s  autoscaler chose to remove the empty node workers-m8
@@ -12,7 +12,7 @@
 #     10m34s  autoscaler asked to delete workers-m8 (unneeded)
 #     10m39s  autoscaler lowered the target of workers from 7 to 6 to remove unneeded nodes
 #
-# Modelled: Cluster Autoscaler 1.30.2 (backed by a recording), MCM 0.56.1 (backed by a recording).
+# Modelled: Cluster Autoscaler 1.30.2 (checked against the real one), MCM 0.56.1 (checked against the real one).
 version: 1
 description: double-scale-down with autoscaler stale-watch and lose-node.
 duration: 1h

@@ -1,10 +1,10 @@
 // The smallest controller. Like a GitOps tool, it writes the replicas from the manifests back now and then.
 #include "models/common/model.h"
 
+#include "input/fields/simple_bindings.h"
 #include "models/api/client.h"
 #include "models/common/world.h"
 #include "trace/narration.h"
-#include "input/fields/simple_bindings.h"
 
 namespace scalerace::restorer {
 namespace {
@@ -30,7 +30,8 @@ Weight weigh(const DriftFound& /*drift*/, const Record& /*record*/) { return Wei
 
 class Restorer final : public api::Controller {
  public:
-  Restorer(api::Program& program, World& world) : program_(program), world_(world), client_(program, "scales", {}) {
+  Restorer(api::Program& program, World& world)
+      : program_(program), world_(world), client_(program, "scales", {}) {
     program.process.spawn(loop());
   }
 
@@ -38,7 +39,8 @@ class Restorer final : public api::Controller {
   Task<> loop() {
     for (;;) {
       co_await program_.process.sleep(world_.spec.settings.get<Settings>().period.value());
-      for (size_t index = 0; index < world_.spec.workloads.size(); ++index) co_await restore(WorkloadId::at(index));
+      for (size_t index = 0; index < world_.spec.workloads.size(); ++index)
+        co_await restore(WorkloadId::at(index));
     }
   }
 
@@ -74,7 +76,8 @@ class RestorerModel final : public Model {
   bool in_use(const ClusterSpec& spec) const override { return spec.settings.get<Settings>().period > 0s; }
 
   void install(World& world) const override {
-    world.add_process(kActor, [&](api::Program& program) { return std::make_unique<Restorer>(program, world); });
+    world.add_process(kActor,
+                      [&](api::Program& program) { return std::make_unique<Restorer>(program, world); });
   }
 
   fields::Fields fields(ClusterSpec& spec) const override {

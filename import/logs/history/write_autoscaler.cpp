@@ -207,12 +207,12 @@ class AutoscalerWriter {
   }
 
   void write_note(const Fact& fact) {
-    const auto failed = [&](autoscaler::OrderOutcome outcome) {
-      trace_.add(fact, autoscaler::OrderChanged{history_.inventory.group_of(fact), outcome, false, -1s});
+    const auto failed = [&](autoscaler::ScaleUpOutcome outcome) {
+      trace_.add(fact, autoscaler::ScaleUpChanged{history_.inventory.group_of(fact), outcome, false, -1s});
     };
     switch (fact.kind) {
-      case MessageKind::kScaleUpTimedOut: failed(autoscaler::OrderOutcome::kTimedOut); break;
-      case MessageKind::kLaunchesFailed: failed(autoscaler::OrderOutcome::kCreateErrors); break;
+      case MessageKind::kScaleUpTimedOut: failed(autoscaler::ScaleUpOutcome::kTimedOut); break;
+      case MessageKind::kLaunchesFailed: failed(autoscaler::ScaleUpOutcome::kCreateErrors); break;
       case MessageKind::kBackoff:
         trace_.note(fact,
                     fmt::format("backed off from {} until {}", *fact.group, (*fact.text).substr(0, 19)));

@@ -40,7 +40,7 @@ class DecisionLog final : public ScalerDecisions {
   void on(const Record& record, const record::EventBegan& event);
   void on(const Record& record, const record::MachineChanged& machine);
   void on(const Record& record, const LoopStarted& loop);
-  void on(const Record& record, const OrderChanged& change);
+  void on(const Record& record, const ScaleUpChanged& change);
   void on(const Record& record, const PendingJudged& judged);
   void on(const Record& record, const NodeJudged& judged) { node_verdicts_[judged.machine] = record.id; }
   void on(const Record& record, const ScaleDownHeld& /*held*/) { last_hold_ = record.id; }

@@ -13,12 +13,12 @@ bool upsets_scale_ups(EventKind kind) { return affects_controller(kind) || kind 
 }  // namespace
 
 Kinds DecisionLog::kinds() const {
-  return kinds_of<record::EventBegan, record::MachineChanged, LoopStarted, OrderChanged, PendingJudged,
+  return kinds_of<record::EventBegan, record::MachineChanged, LoopStarted, ScaleUpChanged, PendingJudged,
                   NodeJudged, ScaleDownHeld>();
 }
 
 void DecisionLog::on_record(const Record& record) {
-  visit_as<LoopStarted, NodeJudged, record::MachineChanged, record::EventBegan, OrderChanged, PendingJudged,
+  visit_as<LoopStarted, NodeJudged, record::MachineChanged, record::EventBegan, ScaleUpChanged, PendingJudged,
            ScaleDownHeld>(record.what, [&](const auto& what) { on(record, what); });
 }
 
@@ -41,13 +41,13 @@ void DecisionLog::on(const Record& record, const LoopStarted& /*loop*/) {
   if (loops_.size() > kLoopsKept) loops_.pop_back();
 }
 
-void DecisionLog::on(const Record& record, const OrderChanged& change) {
+void DecisionLog::on(const Record& record, const ScaleUpChanged& change) {
   Group& group = groups_[change.group.index()];
   const Faults& faults = state_->faults();
   const bool in_fault = std::ranges::any_of(
       faults.in_force(), [](const ObservedFault& fault) { return upsets_scale_ups(fault.event().kind); });
   // The fault that fails a call may be spent by the time that the call returns.
-  const bool just_failed = change.outcome == OrderOutcome::kIncreaseFailed && faults.calm_since() > 0s &&
+  const bool just_failed = change.outcome == ScaleUpOutcome::kIncreaseFailed && faults.calm_since() > 0s &&
                            record.at - faults.calm_since() < 2min;
   const bool met_fault = group.met_fault || in_fault || just_failed;
   if (met_fault) group.excused_until = std::max(record.at, change.backoff_until);

@@ -84,7 +84,7 @@ TEST_CASE("a pending pod gets the back-off, and when it was scheduled") {
   const Explanation explanation = ask(stuck(), {.pod = "trainer"});
   CHECK(explanation.why_then == "the middle of the longest wait");
   CHECK(reason_called(explanation, "unschedulable").message ==
-        "the scheduler has 3 nodes not matching its node selector or affinity");
+        "no node is available: 3 nodes not matching its node selector or affinity");
   CHECK(first_setting(explanation, "backed-off") == "--initial-node-group-backoff-duration=5m");
   const Reason backoff = reason_called(explanation, "backed-off");
   CHECK(backoff.timer > 6min);
@@ -186,7 +186,7 @@ TEST_CASE("a belief that is not true is marked") {
       ask(subject, {.at = format_duration(at - 1ms), .node = subject.scenario().groups.at(0).name})
           .views.at(0);
   CHECK(view.saw.ends_with("3 Ready, 0 upcoming"));
-  CHECK(view.truth == "target 3: 3 Ready (2 of them leaving), 2 still to come");
+  CHECK(view.truth == "target 3: 3 Ready (2 of them leaving), 2 upcoming");
   CHECK(view.differs);
 }
 
