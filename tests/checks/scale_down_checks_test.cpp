@@ -15,8 +15,8 @@ TEST_CASE("double-scale-down") {
     run.at(20s).remove({3, 4, 5});
     expected = {20s};
     CHECK(run.finish(1min).violations.at(0).message ==
-          "the autoscaler lowered the target of a from 3 to 0 for a-m4, a-m5 and a-m6, which it had already "
-          "counted 10s earlier");
+          "the autoscaler lowered the target of a from 3 to 0 for a-m4, a-m5 and a-m6, but had already "
+          "lowered it for the same machines 10s earlier");
   }
   SUBCASE("one request that commits twice, the second time after it has ended") {
     const RecordId removal = run.ask_removal({5});
