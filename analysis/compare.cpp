@@ -87,7 +87,7 @@ std::vector<std::string> warnings_of(const ScenarioComparison& comparison) {
       return std::ranges::binary_search(outcome.shown.ineffective_events, event);
     };
     if (!std::ranges::all_of(comparison.policies, ineffective)) continue;
-    warnings.push_back(fmt::format("on seed {} of {}, the fault events.{} touched nothing under any policy",
+    warnings.push_back(fmt::format("on seed {} of {}, the fault events.{} had no effect under any policy",
                                    comparison.shown_seed, comparison.scenario.name, event));
   }
   return warnings;

@@ -105,9 +105,10 @@ Table policy_table(const Outcomes& outcomes) {
 void add_comparison(Document& document, const ScenarioComparison& comparison) {
   add_compare_verdict(document, comparison);
   document.table(policy_table(comparison.policies));
-  document.paragraph(fmt::format("Metrics are medians; paths are those of seed {}.", comparison.shown_seed));
+  document.paragraph(
+      fmt::format("Metrics are medians; values with arrows are from seed {}.", comparison.shown_seed));
   if (const std::optional<Divergence> divergence = first_divergence(comparison)) {
-    document.paragraph("They first part " + describe_divergence(comparison, *divergence) + ".");
+    document.paragraph("They first differ " + describe_divergence(comparison, *divergence) + ".");
   } else if (comparison.policies.size() > 1) {
     document.paragraph("On that seed the policies' series never differ.");
   }

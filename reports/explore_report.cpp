@@ -92,7 +92,7 @@ void add_tried(Document& document, const ExploreResult& result) {
   document.table(std::move(table));
   document.paragraph(fmt::format("A run has at most {} added faults.", explore::kMostFaults));
   if (ineffective.empty()) return;
-  document.warning("These touched nothing in any run, and so prove nothing: " +
+  document.warning("These had no effect in any run, and so prove nothing: " +
                    list_of(ineffective, ineffective.size()) + ".");
 }
 

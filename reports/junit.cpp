@@ -37,7 +37,7 @@ std::string junit_failure(const CaseOutcome& outcome) {
   std::string xml = fmt::format("      <failure message=\"{}\">", escape_xml(reasons.front()));
   for (const std::string& reason : reasons) xml += escape_xml(reason) + "\n";
   if (const std::vector<std::string> fix_test = fix_test_command(outcome); !fix_test.empty()) {
-    xml += fmt::format("{}\nTest it as a cure: {}\n", escape_xml(kObservedIsNoGoal),
+    xml += fmt::format("{}\nTest it as a fix: {}\n", escape_xml(kObservedIsNoGoal),
                        escape_xml(shell_command(fix_test)));
   }
   return xml + fmt::format("Replay: {}</failure>\n", escape_xml(shell_command(replay_of(outcome))));

@@ -65,7 +65,8 @@ void add_timeline(Document& document, const SingleResult& result, size_t most) {
   if (result.timeline.empty()) {
     if (!result.run.judgement.violations.empty()) return;
     document.warning(
-        "Nothing was scaled in this run. To try the cluster, give it `events`, or a workload a `load`; "
+        "Nothing was scaled in this run. If you expected scaling, give the scenario `events`, or a workload "
+        "a `load`; "
         "`scalerace examples starter` shows how.");
     return;
   }

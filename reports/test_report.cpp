@@ -35,10 +35,10 @@ bool fails_only_as_untested(const CaseOutcome& outcome) {
 
 std::string case_cell(const CaseOutcome& outcome) {
   const std::string cell = fmt::format("{} ({})", outcome.name,
-                                       outcome.policy + (outcome.program_unasked() ? ", never asked" : ""));
+                                       outcome.policy + (outcome.program_unasked() ? ", never called" : ""));
   if (fails_only_as_untested(outcome))
-    return fmt::format("{}: {} touched nothing", cell, count_of(std::ssize(outcome.ineffective), "fault"));
-  return cell + (fix_test_command(outcome).empty() ? "" : ": departs from the record, as a cure would");
+    return fmt::format("{}: {} had no effect", cell, count_of(std::ssize(outcome.ineffective), "fault"));
+  return cell + (fix_test_command(outcome).empty() ? "" : ": differs from the recording, as a fix would");
 }
 
 Table case_table(const TestResult& result, bool with_distances) {
@@ -80,7 +80,7 @@ void add_failure(Document& document, const CaseOutcome& outcome) {
   document.list("", {reasons.begin(), reasons.end()});
   if (const std::vector<std::string> fix_test = fix_test_command(outcome); !fix_test.empty()) {
     document.warning(kObservedIsNoGoal);
-    document.command("Test it as a cure", fix_test);
+    document.command("Test it as a fix", fix_test);
   }
   document.command("Replay", replay_of(outcome));
 }
@@ -104,7 +104,7 @@ std::vector<std::string> failure_reasons(const CaseOutcome& outcome) {
   }
   if (!outcome.finished()) return reasons;
   for (const std::string& fault : outcome.ineffective) {
-    reasons.push_back(fmt::format("the fault {} touched nothing, so the case does not test it", fault));
+    reasons.push_back(fmt::format("the fault {} had no effect, so the case does not test it", fault));
   }
   return reasons;
 }

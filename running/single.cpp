@@ -32,7 +32,7 @@ SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint6
     result.scenario.warnings.emplace_back("there is no node group and no HPA, so no check can be violated");
   }
   for (const int event : result.run.ineffective_events) {
-    result.scenario.warnings.push_back("the fault " + describe_event(scenario, event) + " touched nothing");
+    result.scenario.warnings.push_back("the fault " + describe_event(scenario, event) + " had no effect");
   }
   return result;
 }

@@ -138,7 +138,7 @@ Search::Search(const Subject& subject, NamedPolicy policy, ExploreRequest reques
                        [&](EventKind kind) { return targets_.offer(kind); });
   if (!kinds_.empty()) return;
   throw InputError(
-      {runner_.base().name}, "the scenario has nothing for these kinds of fault to strike",
+      {runner_.base().name}, "the scenario has nothing that these kinds of fault can affect",
       "Metrics faults need an HPA, cloud faults and lost nodes a node group, and the rest either.");
 }
 

@@ -89,6 +89,14 @@ void unpack_items(const Json& json, Range& items) {
 }
 
 template <class T>
+void unpack_fields(const Json& json, T& value) {
+  packed_fields(value, [&]<class Member>(const char* name, Member& member, auto... added_later) {
+    if (sizeof...(added_later) > 0 && !json.contains(name)) return;
+    member = unpack<Member>(json.at(name));
+  });
+}
+
+template <class T>
 T unpack(const Json& json) {
   T value{};
   if constexpr (Is<T, double>) {
@@ -112,10 +120,7 @@ T unpack(const Json& json) {
   } else if constexpr (std::ranges::range<T>) {
     unpack_items(json, value);
   } else {
-    packed_fields(value, [&]<class Member>(const char* name, Member& member, auto... added_later) {
-      if (sizeof...(added_later) > 0 && !json.contains(name)) return;
-      member = unpack<Member>(json.at(name));
-    });
+    unpack_fields(json, value);
   }
   return value;
 }

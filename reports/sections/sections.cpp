@@ -134,7 +134,7 @@ std::string list_of_checks(const std::vector<CheckKind>& checks) {
 
 std::string verdict_limits(const ScenarioSummary& scenario, bool program_unasked) {
   std::vector<std::string> limits;
-  if (program_unasked) limits.emplace_back("the exec: policy was never asked");
+  if (program_unasked) limits.emplace_back("the exec: policy was never called");
   const std::vector<CheckKind>& off = scenario.checks_off;
   if (off.size() == kEnumSize<CheckKind>) {
     limits.emplace_back("every check is switched off");

@@ -59,8 +59,9 @@ std::vector<std::string> reading_notes(const ScenarioSummary& scenario);
 // ---- What stands beside a verdict that would promise too much alone ----
 
 constexpr const char* kObservedIsNoGoal =
-    "`observed` records what the real system did, incident and all, so a policy that cures the incident "
-    "departs from it.";
+    "`observed` records what the real system did, including the incident, so a policy that fixes the "
+    "incident "
+    "differs from it.";
 
 std::string list_of_checks(const std::vector<CheckKind>& checks);
 
