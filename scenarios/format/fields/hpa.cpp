@@ -40,7 +40,7 @@ Field target_field(MetricSource& source) {
               {"averageValue", optional(source.average_value, positive_quantity), "For each pod."},
               {"value", optional(source.value, positive_quantity), "In all."},
           }),
-          "What the HPA steers to.", kRequired};
+          "The value that the HPA aims for.", kRequired};
 }
 
 Binding resource_source(MetricSource& source) {
