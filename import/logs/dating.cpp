@@ -49,7 +49,7 @@ std::optional<Duration> dated_time(const Logs& logs) {
     if (fact.kind == MessageKind::kDate) {
       if (const auto stamp = parse_stamp(std::string(*fact.text) + " 12:00:00")) return stamp->time;
     }
-    if (!time && fact.clock <= Clock::kLocal) time = fact.at;
+    if (!time && gives_year(fact.clock)) time = fact.at;
   }
   return time;
 }

@@ -62,7 +62,7 @@ std::optional<Duration> in_year(Duration yearless, std::chrono::year year) {
 }
 
 Stamp complete(Stamp inner, Stamp wrapper) {
-  if (inner.clock == Clock::kUtc || wrapper.clock > Clock::kLocal) return inner;
+  if (inner.clock == Clock::kUtc || !gives_year(wrapper.clock)) return inner;
   // Zones differ by whole quarters of an hour, and a wrapper's time is a little after the message's.
   using Quarters = std::chrono::duration<int64_t, std::ratio<900>>;
   const Duration shift = std::chrono::round<Quarters>(wrapper.time - inner.time);

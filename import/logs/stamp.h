@@ -16,6 +16,8 @@ enum class Clock : uint8_t {
   kAge,       // negative, counted back from when the events were listed
 };
 
+constexpr bool gives_year(Clock clock) { return clock == Clock::kUtc || clock == Clock::kLocal; }
+
 constexpr int kLeapYear = 2000;
 
 struct Stamp {

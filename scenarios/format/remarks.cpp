@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "input/words.h"
 #include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/prices.h"
@@ -104,8 +105,10 @@ void remark_on_late_events(Scenario& scenario) {
   for (size_t position = 0; position < scenario.events.size(); ++position) {
     if (scenario.events[position].at > scenario.duration) late.push_back(fmt::format("events.{}", position));
   }
-  remark_on(late, fmt::format("The run ends at {}, before {{}}.", format_duration(scenario.duration)),
-            scenario.warnings);
+  if (late.empty()) return;
+  // It keeps no subjects, as there may be very many.
+  scenario.warnings.emplace_back(
+      fmt::format("The run ends at {}, before {}.", format_duration(scenario.duration), list_of(late)));
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 namespace scalerace::html {
 namespace {
 
+bool is_write(const record::Request& request) { return !is_any(request.method, Method::kGet, Method::kList); }
+
 constexpr size_t kMostRequestRows = 5;
 constexpr double kRequestRowHeight = 8;
 constexpr size_t kHistogramColumns = 120;
@@ -77,10 +79,10 @@ void draw_request(Canvas& canvas, const Record& request, double y, const TimeAxi
   Canvas parts;
   if (sent > what.asked) parts.bar(axis.x(what.asked), axis.x(sent), y, "wait");
   if (what.sent != kNever) {
-    parts.bar(axis.x(sent), axis.x(request.at), y, what.method > Method::kList ? "flight write" : "flight");
+    parts.bar(axis.x(sent), axis.x(request.at), y, is_write(what) ? "flight write" : "flight");
   }
   // A write may also take effect after its caller has given up.
-  const bool commits = what.committed || (what.method > Method::kList && what.served > request.at);
+  const bool commits = what.committed || (is_write(what) && what.served > request.at);
   const bool routine = what.status == Status::kOk && weight_of(request) == Weight::kNoise;
   if (commits && !routine && axis.holds(what.served)) parts.symbol("notch", axis.x(what.served), y, "commit");
   if (what.status != Status::kOk && axis.holds(request.at))
