@@ -1,6 +1,7 @@
 #include "analysis/diff/changes.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -54,19 +55,14 @@ std::map<std::string, std::vector<Value>> ignored_by_name(const Scenario& scenar
   return by_name;
 }
 
-// A subject's name and its file within the side: `base/web.yaml:12` gives `web.yaml`.
-using SubjectId = std::pair<std::string, std::string>;
-
-std::set<SubjectId> subjects_of(const Note& note, const std::vector<std::string>& paths) {
-  std::set<SubjectId> ids;
-  for (const Note::Subject& subject : note.subjects) {
-    std::string file = subject.where.file;
-    const auto side =
-        std::ranges::find_if(paths, [&](const std::string& path) { return file.starts_with(path); });
-    if (side != paths.end()) file.erase(0, file.find_first_not_of('/', side->size()));
-    ids.emplace(subject.name, file);
-  }
-  return ids;
+// Objects move between lines and files, and the sides' paths differ. So a subject counts by its name, and a
+// whole file by its own.
+std::multiset<std::string> subjects_of(const Note& note) {
+  std::multiset<std::string> names;
+  for (const auto& [name, where] : note.subjects)
+    names.insert(name.empty() && where.line == 0 ? std::filesystem::path(where.file).filename().string()
+                                                 : name);
+  return names;
 }
 
 }  // namespace
@@ -110,14 +106,14 @@ std::vector<SettingChange> changed_settings(const ManifestSide& base, const Mani
   return changes;
 }
 
-std::vector<std::string> new_warnings(const SideWarnings& base, const SideWarnings& head) {
-  std::map<std::string, std::set<SubjectId>> known;
-  for (const Note& warning : base.warnings) known[warning.kind].merge(subjects_of(warning, base.paths));
+std::vector<std::string> new_warnings(const std::vector<Note>& base, const std::vector<Note>& head) {
+  std::map<std::string, std::set<std::multiset<std::string>>> known;
+  for (const Note& warning : base) known[warning.kind].insert(subjects_of(warning));
   std::vector<std::string> added;
-  for (const Note& warning : head.warnings) {
-    const auto old = known.find(warning.kind);
-    const bool is_known =
-        old != known.end() && std::ranges::includes(old->second, subjects_of(warning, head.paths));
+  for (const Note& warning : head) {
+    const std::multiset<std::string> subjects = subjects_of(warning);
+    const bool is_known = std::ranges::any_of(
+        known[warning.kind], [&](const auto& old) { return std::ranges::includes(old, subjects); });
     if (!is_known && std::ranges::count(added, warning.text) == 0) added.push_back(warning.text);
   }
   return added;

@@ -44,13 +44,8 @@ struct ManifestSide {
 // In order of path, each kNotModelled or else kNotExercised so far.
 std::vector<SettingChange> changed_settings(const ManifestSide& base, const ManifestSide& head);
 
-struct SideWarnings {
-  std::vector<std::string> paths;  // from which the side's manifests were read
-  std::vector<Note> warnings{};
-};
-
-// Those of the head that the base lacks. One is not new for its side's path, for another line number, or for
+// Those of the head that the base lacks. One is not new for another file or line, or for
 // being about fewer subjects.
-std::vector<std::string> new_warnings(const SideWarnings& base, const SideWarnings& head);
+std::vector<std::string> new_warnings(const std::vector<Note>& base, const std::vector<Note>& head);
 
 }  // namespace scalerace

@@ -248,8 +248,8 @@ std::set<DrainBlock> DiffResult::new_drain_blocks() const {
 std::optional<DiffResult> diff(const DiffRequest& request, const Execution& execution) {
   const LoadRequest base = read_side(request.base, request.overrides);
   const LoadRequest head = read_side(request.head, request.overrides);
-  SideWarnings in_base{request.base};
-  SideWarnings in_head{request.head};
+  std::vector<Note> in_base;
+  std::vector<Note> in_head;
   DiffResult result{.probed = request.scenarios.empty()};
   std::vector<Trial> trials =
       result.probed ? probe_trials(request, base, head) : scenario_trials(request, base, head);
@@ -262,8 +262,8 @@ std::optional<DiffResult> diff(const DiffRequest& request, const Execution& exec
                              {trial.base.summary(), trial.policy.name},
                              {trial.head.summary(), trial.policy.name}});
     std::ranges::copy(scenario.allow_ignored, std::back_inserter(result.allow_ignored));
-    std::ranges::copy(trial.base.scenario().warnings, std::back_inserter(in_base.warnings));
-    std::ranges::copy(scenario.warnings, std::back_inserter(in_head.warnings));
+    std::ranges::copy(trial.base.scenario().warnings, std::back_inserter(in_base));
+    std::ranges::copy(scenario.warnings, std::back_inserter(in_head));
   }
   request.policies.require_used();
   result.new_warnings = new_warnings(in_base, in_head);

@@ -34,7 +34,7 @@ TEST_CASE("only what was written and means something else is a changed setting")
 
 TEST_CASE("a warning is new for its sentence or a further subject, and not for its place") {
   const auto is_new = [](const Note& base, const Note& head) {
-    return !new_warnings({{"old"}, {base}}, {{"new/"}, {head}}).empty();
+    return !new_warnings({base}, {head}).empty();
   };
   const auto no_request = [](const std::vector<std::string>& names) {
     return note_about(names, "{}: no request.");
@@ -46,7 +46,10 @@ TEST_CASE("a warning is new for its sentence or a further subject, and not for i
   CHECK(is_new(skipped({"old/a.yaml"}), skipped({"new/b.yaml"})));
   CHECK_FALSE(is_new(no_request({"a", "b", "c"}), no_request({"a", "c"})));
   CHECK_FALSE(is_new(no_request({"a", "b", "c", "d", "e"}), no_request({"a", "c", "d", "e"})));
-  CHECK_FALSE(is_new(skipped({"old/a.yaml", 3}), skipped({"new/a.yaml", 14})));
+  CHECK_FALSE(is_new(skipped({"old/a.yaml", 3}), skipped({"new/b.yaml", 14})));
+  CHECK_FALSE(is_new(skipped({"old/a.yaml"}), skipped({"new/a.yaml"})));
+  CHECK(
+      is_new(skipped({"a.yaml", 3}), Note("skipped", "skipped", {{"", {"a.yaml", 3}}, {"", {"a.yaml", 9}}})));
 }
 
 TEST_CASE("a changed flag that is not modelled is listed without its values") {

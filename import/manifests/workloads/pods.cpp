@@ -121,7 +121,8 @@ void remark_on_resources(const Workload& workload, Notes& notes) {
     const Value& memory = resources["requests"]["memory"];
     if (memory.text().ends_with('m') && parse_quantity(memory.text()) < Quantity::whole(1 << 20)) {
       notes.warnings.add_at(memory.where(),
-                            "in a memory request, `m` is a thousandth of a byte. Did you mean `Mi`?");
+                            "in a memory request, `m` is a thousandth of a byte. Did you mean `Mi`?",
+                            workload.name);
     }
     if (!workload.hpa.is_null() && resources["limits"].find("cpu") &&
         !workload.fields["limits"].find("cpu")) {
