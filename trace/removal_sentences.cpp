@@ -53,8 +53,9 @@ std::string describe(const RemovalRequested& removal, const Narration& told) {
   for (const Record& each : told.records) nameless += each.as<RemovalRequested>()->nameless;
   const char* reason = removal_reason_words(removal.reason);
   if (removal.machines.empty()) {
-    return fmt::format("called DecreaseTargetSize to shrink group {} by {}{}", told.name(removal.group),
-                       nameless, reason);
+    const bool decreases = is_any(removal.reason, SizeReason::kSizeRepair, SizeReason::kScaleUpTimedOut);
+    return fmt::format("{} to shrink group {} by {}{}", decreases ? "called DecreaseTargetSize" : "asked",
+                       told.name(removal.group), nameless, reason);
   }
   return fmt::format("asked to delete {}{}{}", told.machines(),
                      nameless > 0 ? ", with " + count_of(nameless, "placeholder") : "", reason);

@@ -18,6 +18,13 @@ constexpr uint64_t hash_of_name(std::string_view name) {
   return hash;
 }
 
+// A member of a constant that is known by its address, so that a copy of that constant does not compile.
+struct NoCopy {
+  NoCopy() = default;
+  NoCopy(const NoCopy&) = delete;
+  NoCopy& operator=(const NoCopy&) = delete;
+};
+
 // Each model declares its own as constants.
 struct ActorInfo {
   std::string_view name;   // in files and reports
@@ -25,6 +32,7 @@ struct ActorInfo {
   Role role{};
   std::optional<Component> component{};  // what a policy calls it, if it asks one
   uint64_t hash = hash_of_name(name);
+  NoCopy no_copy{};
 };
 
 namespace actors {

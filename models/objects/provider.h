@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "models/objects/actor.h"
 #include "models/objects/settings_map.h"
 #include "sim/version.h"
 
@@ -17,6 +18,7 @@ struct ProviderInfo {
   std::span<const Version> recorded_autoscalers{};  // the releases that have a recording with it
   // A warning if it cannot work with an autoscaler that names its removals in a ledger.
   std::optional<std::string> (*ledger_warning)(const SettingsMap& settings, Version autoscaler) = nullptr;
+  NoCopy no_copy{};
 };
 
 inline constexpr ProviderInfo kNoProvider{"none"};

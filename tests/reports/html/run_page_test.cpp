@@ -247,7 +247,8 @@ TEST_CASE("a day that fills every chart and lane, in three close-ups too, stays 
   }
   std::vector<Record> writes;
   for (Time at = 1min; at < 24h; at += 2min) {
-    for (const Actor actor : {hpa::kActor, autoscaler::kActor, mcm::kManager, mcm::kMachineController}) {
+    for (const Actor actor :
+         std::vector<Actor>{hpa::kActor, autoscaler::kActor, mcm::kManager, mcm::kMachineController}) {
       run.add(at, actor,
               record::Request{.method = Method::kUpdate,
                               .group = kFirstGroup,
