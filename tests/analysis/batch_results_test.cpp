@@ -43,9 +43,9 @@ TEST_CASE("a count of seeds keeps the lowest, in any order") {
 }
 
 TEST_CASE("policies part where a series differs for more than a moment") {
-  const StepSeries cured{{0s, 6}, {50s, 3}};
-  CHECK_FALSE(first_divergence(two_policies(cured, {{0s, 6}, {50s + 80ms, 3}})));
-  const auto divergence = first_divergence(two_policies(cured, {{0s, 6}, {50s + 80ms, 3}, {63s, 0}}));
+  const StepSeries fixed{{0s, 6}, {50s, 3}};
+  CHECK_FALSE(first_divergence(two_policies(fixed, {{0s, 6}, {50s + 80ms, 3}})));
+  const auto divergence = first_divergence(two_policies(fixed, {{0s, 6}, {50s + 80ms, 3}, {63s, 0}}));
   REQUIRE(divergence);
   CHECK(divergence->at == 63s);
   CHECK(divergence->values == std::vector<int64_t>{3, 0});

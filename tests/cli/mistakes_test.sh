@@ -1,5 +1,5 @@
 #!/bin/bash
-# The slips of a new user: none may pass in silence, or cost a file.
+# The typos of a new user: none may pass in silence, or cost a file.
 # shellcheck source=tests/cli/common.sh
 source tests/cli/common.sh
 

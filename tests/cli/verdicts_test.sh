@@ -60,7 +60,7 @@ matches out 'pass +twins/one.yaml +1 of 1'
 matches out 'FAIL +twins/two.yaml +untested .*1 fault had no effect'
 has results.xml 'classname="twins/two.yaml"'
 
-# A cure departs from what was observed, and the command that is offered tests it.
+# A fix departs from what was observed, and the command that is offered tests it.
 "$SCALERACE" timeline "$root/docs/samples/incident" --to-scenario incident.yaml >/dev/null
 exits 0 run incident.yaml --policy intent-ledger
 has out 'records what the real system did'
@@ -71,4 +71,4 @@ offered=$(sed -n 's/^Test it as a fix: scalerace //p' out)
 eval "exits 0 $offered"
 eval "exits 1 ${offered/intent-ledger/stock}"
 exits 1 test incident.yaml --set observed.tolerance=1ms --seeds 2
-lacks out 'as a cure'
+lacks out 'as a fix'

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What an installation must do, however it got there. These need no source tree.
 
-# runs_incidents PROGRAM: each incident's bug shows, and its cure holds.
+# runs_incidents PROGRAM: each incident's bug shows, and its fix holds.
 runs_incidents() {
   local incident status
   for incident in double-scale-down overprovisioning delay-after-delete placeholder-deadlock hpa-min-replicas; do
@@ -22,7 +22,7 @@ runs_example() {
   ) || return 1
   [[ $("$1/my-scalerace" compare double-scale-down --policy naive --policy naive+count-once --seeds 2) == \
     'No violation under naive+count-once; naive violates a check'* ]] || return 1
-  echo "the programs in $1 cure the double scale-down"
+  echo "the programs in $1 fix the double scale-down"
 }
 
 # builds_example PREFIX FOLDER: find_package builds the example that was installed there.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A real validator takes the schema, every scenario of the project and what `show` prints, and refuses slips.
+# A real validator takes the schema, every scenario of the project and what `show` prints, and refuses typos.
 # shellcheck source=tests/cli/common.sh
 source tests/cli/common.sh
 # Debian's packages serve its own Python, whichever is first on the PATH.
@@ -34,7 +34,7 @@ problems = []
 for path in sys.argv[1:]:
     if error := error_in(open(path)):
         problems.append(f"{path}: {list(error.absolute_path)}: {error.message[:200]}")
-for slip in [
+for typo in [
     "version: 2",
     "durations: 1m",
     "duration: soon",
@@ -45,8 +45,8 @@ for slip in [
     "events: [{at: 1s, do: hang, workload: a}]",
     "checks: {flaping: false}",
 ]:
-    if not error_in(slip):
-        problems.append(f"accepted: {slip}")
+    if not error_in(typo):
+        problems.append(f"accepted: {typo}")
 print(f"{len(sys.argv) - 1} files")
 sys.exit("\n".join(problems) or None)
 PYTHON

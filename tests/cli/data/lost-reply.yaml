@@ -15,4 +15,4 @@ events:
   - {at: 0s, do: api-fault, client: autoscaler, mode: lost-reply, resource: machinedeployments, count: 1}
 cases:
   - {name: the bug, seeds: 3, expect: {violations: [double-scale-down], allow: [wrong-node-removed, overprovisioning]}}
-  - {name: the cure, policy: intent-ledger, seeds: 3, expect: {final: {nodeGroups.a.target: 3}}}
+  - {name: the fix, policy: intent-ledger, seeds: 3, expect: {final: {nodeGroups.a.target: 3}}}

@@ -16,7 +16,7 @@ Scenario load_paths(const Texts& paths, const Texts& sets = {}, bool lenient = f
 // The same for files with these contents, called 1.yaml, 2.yaml and so on.
 Scenario load_texts(const Texts& files, const Texts& sets = {}, bool lenient = false);
 
-// `FILE:LINE: cause. mend`, without the file's folder. Empty if it loads.
+// `FILE:LINE: cause. hint`, without the file's folder. Empty if it loads.
 std::string error_of_paths(const Texts& paths, const Texts& sets = {});
 std::string error_of_texts(const Texts& files, const Texts& sets = {});
 

@@ -161,7 +161,7 @@ TEST_CASE("an exported HPA's last measurement is the load, unless one is given")
         StepSeries{{0s, 7000}});
 }
 
-TEST_CASE("an HPA without its target is refused with a --set that mends it") {
+TEST_CASE("an HPA without its target is refused with a --set that hints it") {
   const std::string error = error_of_texts({hpa_of_web("v2", "")});
   const std::string set = "workloads.web.requests={cpu: 500m, memory: 256Mi}";
   CHECK(error.starts_with(
@@ -192,10 +192,10 @@ TEST_CASE("what a pod says in vain is named") {
              containers + "]}}}}",
          hpa_of_web("v2", "minReplicas: 6")});
   };
-  const Scenario slips = with("{resources: {requests: {memory: 1024m}, limits: {cpu: 1}}}, {}");
-  CHECK(mentions(slips.warnings, "Did you mean `Mi`?"));
-  CHECK(mentions(slips.assumptions, "web: not every container has a CPU limit"));
-  CHECK(mentions(slips.assumptions, "however long their grace period is"));
+  const Scenario typos = with("{resources: {requests: {memory: 1024m}, limits: {cpu: 1}}}, {}");
+  CHECK(mentions(typos.warnings, "Did you mean `Mi`?"));
+  CHECK(mentions(typos.assumptions, "web: not every container has a CPU limit"));
+  CHECK(mentions(typos.assumptions, "however long their grace period is"));
   // Kubernetes prints 1.1Gi so.
   const Scenario sound = with("{resources: {requests: {memory: 1181116006400m}, limits: {cpu: 1}}}");
   CHECK(sound.warnings.empty());

@@ -54,7 +54,7 @@ TEST_CASE("a group's flags hold over the cluster's, for it alone") {
   CHECK(mcm::flags_of(scenario.groups.at(1), scenario.settings.get<mcm::Settings>()).drain_timeout == 3min);
 }
 
-TEST_CASE("a flag that is not modelled is reported, and a slip is refused") {
+TEST_CASE("a flag that is not modelled is reported, and a typo is refused") {
   const Scenario scenario = load(kCluster +
                                      "autoscaler: {version: 1.19.0, flags: {cores-total: '0:9', "
                                      "max-drain-parallelism: 5, our-fork-only: x}}",

@@ -55,7 +55,7 @@ TEST_CASE("what is allowed but hardly meant is a warning") {
             "No metric of the HPA reads workloads.w.load.external.queue. Check the name."});
 }
 
-TEST_CASE("adding to a user's value of another kind is their slip, with its place") {
+TEST_CASE("adding to a user's value of another kind is their typo, with its place") {
   Value document = parse_yaml("a: 1\nb: {}", "file.yaml");
   CHECK_THROWS_WITH_AS(document.edit("a").set("key", {}), "this must be a map", InputError);
   CHECK_THROWS_WITH_AS(document.edit("b").push_back({}), "this must be a list", InputError);
