@@ -75,3 +75,7 @@ has out 'They first differ at'
 # A forgotten unit leaves pods that fit no node.
 exits 0 run starter --set workloads.web.requests.cpu=500
 has err 'the pods stay pending'
+
+# The report names the cause of the second scale-up.
+exits 1 run overprovisioning --format json
+has out '2 terminating nodes still counted as Ready'

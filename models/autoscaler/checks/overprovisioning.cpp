@@ -57,10 +57,10 @@ class Overprovisioning : public Check {
   const DecisionLog& log_;
   const Settings& settings_;
 
-  // One ordered node on its way.
+  // One requested node on its way.
   struct Unit {
     RecordId write;
-    Time ordered{};
+    Time requested{};
   };
   using Nodes = std::map<GroupId, int>;
 
@@ -84,7 +84,7 @@ class Overprovisioning : public Check {
 
   void on(const Record& record, const LoopStarted& /*loop*/) {
     loop_ = record.id;
-    order_.clear();
+    added_.clear();
     waiting_.clear();
     expire(record.at);
     if (units_.empty()) return;
@@ -130,7 +130,7 @@ class Overprovisioning : public Check {
   void expire(Time now) {
     for (auto& [group, units] : units_) {
       const Time oldest = now - flags_of(context.catalog.spec(group), settings_).max_node_provision_time;
-      units.erase(units.begin(), std::ranges::upper_bound(units, oldest, {}, &Unit::ordered));
+      units.erase(units.begin(), std::ranges::upper_bound(units, oldest, {}, &Unit::requested));
     }
     std::erase_if(units_, [](const auto& entry) { return entry.second.empty(); });
   }
@@ -140,12 +140,12 @@ class Overprovisioning : public Check {
         nodes, [&](const auto& entry) { return context.catalog.fits(workload, entry.first); });
   }
 
-  // Units of earlier loops, in groups that every pod of this order fits.
+  // Units of earlier loops, in groups that every pod of this scale-up fits.
   Nodes earlier_units() const {
     Nodes earlier;
     for (const auto& entry : units_) {
       const auto could_wait = [&](const auto& pods) {
-        if (!fits_any(pods.first, order_)) return true;
+        if (!fits_any(pods.first, added_)) return true;
         // Whether a node in some zone would do depends on where the other pods are.
         if (has_hard_rule(context.catalog.spec(pods.first), Topology::kZone)) return false;
         return context.catalog.fits(pods.first, entry.first);
@@ -159,26 +159,35 @@ class Overprovisioning : public Check {
   }
 
   void judge(const Record& record, const record::TargetChanged& write) {
-    order_[write.group] += write.to - write.from;
+    added_[write.group] += write.to - write.from;
     expire(record.at);
-    if (std::ranges::none_of(waiting_, [this](const auto& pods) { return fits_any(pods.first, order_); }))
+    if (std::ranges::none_of(waiting_, [this](const auto& pods) { return fits_any(pods.first, added_); }))
       return;
     const Nodes earlier = earlier_units();
     if (earlier.empty()) return;
 
     PodDemand demand;
     for (const auto& [workload, pods] : waiting_) {
-      if (fits_any(workload, order_) || fits_any(workload, earlier))
+      if (fits_any(workload, added_) || fits_any(workload, earlier))
         demand.add(context.catalog, workload, pods);
     }
     int64_t room = 0;
-    int64_t roomiest = 0;
+    int64_t largest = 0;
     for (const auto& [group, nodes] : earlier) room += nodes * demand.per_node(context.catalog.room(group));
-    for (const auto& [group, nodes] : order_) {
+    for (const auto& [group, nodes] : added_) {
       room += nodes * demand.per_node(context.catalog.room(group));
-      roomiest = std::max(roomiest, demand.per_node(context.catalog.room(group)));
+      largest = std::max(largest, demand.per_node(context.catalog.room(group)));
     }
-    if (room - roomiest >= demand.pods) accuse(record, write, earlier, demand.pods);
+    if (room - largest >= demand.pods) accuse(record, write, earlier, demand.pods);
+  }
+
+  // Without the autoscaler's own taint, such a node looks to it like any other.
+  int terminating_but_ready(GroupId group) const {
+    int nodes = 0;
+    state.for_each_machine([&](const MachineState& node) {
+      if (node.group == group && node.ready && node.deleting && !node.tainted) ++nodes;
+    });
+    return nodes;
   }
 
   void accuse(const Record& record, const record::TargetChanged& write, const Nodes& earlier, int64_t pods) {
@@ -187,17 +196,19 @@ class Overprovisioning : public Check {
     for (const auto& [group, nodes] : earlier) {
       on_the_way += nodes;
       const std::vector<Unit>& units = units_.at(group);
-      finding.since = std::min(finding.since, units.front().ordered);
+      finding.since = std::min(finding.since, units.front().requested);
       finding.evidence.push_back(units[static_cast<size_t>(nodes - 1)].write);
     }
     finding.subject = context.names.of(write.group);
     finding.message = fmt::format(
-        "the autoscaler raised the target of {} from {} to {} for {}, with {} of an earlier scale-up still "
-        "on "
-        "the way",
+        "the autoscaler raised the target of {} from {} to {} for {}, with {} of an earlier scale-up "
+        "still on the way",
         finding.subject, write.from, write.to, count_of(pods, "waiting pod"), count_of(on_the_way, "node"));
+    if (const int terminating = terminating_but_ready(write.group); terminating > 0)
+      finding.message +=
+          fmt::format("; {} still counted as Ready", count_of(terminating, "terminating node"));
     report(std::move(finding));
-    waiting_.clear();  // one violation for each order
+    waiting_.clear();  // one violation for each scale-up
   }
 
   std::map<GroupId, std::vector<Unit>> units_;  // oldest first; none is empty
@@ -205,7 +216,7 @@ class Overprovisioning : public Check {
   // Of the latest loop.
   RecordId loop_;
   std::vector<std::pair<WorkloadId, int>> waiting_;
-  Nodes order_;
+  Nodes added_;
 };
 
 }  // namespace

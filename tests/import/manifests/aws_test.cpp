@@ -129,7 +129,7 @@ TEST_CASE("with MCM, --nodes names the namespace too") {
   CHECK(scenario.settings.get<autoscaler::Settings>().version == Version{1, 19, 0});
 }
 
-TEST_CASE("flags without a group are refused with a --set that hints it") {
+TEST_CASE("flags without a group are refused with a --set that fixes it") {
   const std::string file = autoscaler_with("--scan-interval=20s");
   const std::string error = error_of_texts({file});
   CHECK(error.starts_with("1.yaml:2: autoscaler flags are given, but no node group"));

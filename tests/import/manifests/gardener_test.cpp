@@ -98,7 +98,7 @@ TEST_CASE("a CloudProfile gives the size, and a pool's kubelet replaces the Shoo
   CHECK(amounts_of(scenario.groups[1].node.allocatable) == "cpu=3920m memory=9116Mi pods=64");
 }
 
-TEST_CASE("an unknown machine type is refused with a --set that hints it") {
+TEST_CASE("an unknown machine type is refused with a --set that fixes it") {
   const std::string file = shoot("{name: a, minimum: 1, maximum: 2, machine: {type: own}}");
   const std::string error = error_of_texts({file});
   CHECK(error.starts_with("1.yaml:7: the size of machine type `own` is unknown"));

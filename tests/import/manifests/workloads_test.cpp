@@ -161,7 +161,7 @@ TEST_CASE("an exported HPA's last measurement is the load, unless one is given")
         StepSeries{{0s, 7000}});
 }
 
-TEST_CASE("an HPA without its target is refused with a --set that hints it") {
+TEST_CASE("an HPA without its target is refused with a --set that fixes it") {
   const std::string error = error_of_texts({hpa_of_web("v2", "")});
   const std::string set = "workloads.web.requests={cpu: 500m, memory: 256Mi}";
   CHECK(error.starts_with(
