@@ -28,10 +28,11 @@ void Remarks::add_at(Location where, std::string sentence, std::string name) {
   const auto [entry, is_new] = subjects_.try_emplace(sentence);
   if (is_new) sentences_.push_back(std::move(sentence));
   std::vector<Note::Subject>& subjects = entry->second;
-  Note::Subject subject{std::move(name), std::move(where)};
-  const std::string words = describe(subject);
-  if (!words.empty() && (subjects.empty() || describe(subjects.back()) != words))
-    subjects.push_back(std::move(subject));
+  if (name.empty() && where.file.empty()) return;
+  const auto is_same = [&](const Note::Subject& last) {
+    return last.name == name && last.where.file == where.file && last.where.line == where.line;
+  };
+  if (subjects.empty() || !is_same(subjects.back())) subjects.push_back({std::move(name), std::move(where)});
 }
 
 void Remarks::append_to(std::vector<Note>& notes) const {

@@ -17,7 +17,7 @@ int interest_of(const Record& record) {
   if (traffic.lost_replies > 0) return 4;
   if (!is_any(request->status, Status::kOk, Status::kNotFound, Status::kConflict)) return 3;
   if (weight != Weight::kNoise) return 2;
-  return is_any(request->method, Method::kGet, Method::kList) ? 0 : 1;
+  return is_write(*request) ? 1 : 0;
 }
 
 // Fibonacci hashing, which spreads any run of ids evenly.

@@ -12,6 +12,10 @@
 
 namespace scalerace::html {
 
+inline bool is_write(const record::Request& request) {
+  return !is_any(request.method, Method::kGet, Method::kList);
+}
+
 // Counts of requests, whether or not they were kept.
 struct Traffic {
   int64_t requests = 0;

@@ -11,8 +11,6 @@
 namespace scalerace::html {
 namespace {
 
-bool is_write(const record::Request& request) { return !is_any(request.method, Method::kGet, Method::kList); }
-
 constexpr size_t kMostRequestRows = 5;
 constexpr double kRequestRowHeight = 8;
 constexpr size_t kHistogramColumns = 120;
