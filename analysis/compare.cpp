@@ -75,11 +75,6 @@ std::optional<Divergence> divergence_in(const ScenarioComparison& comparison, si
 
 }  // namespace
 
-bool is_decided_series(std::string_view name) {
-  const std::optional<SeriesKey> key = SeriesKey::parse(name);
-  return key && key->is_desired_state();
-}
-
 std::vector<std::string> warnings_of(const ScenarioComparison& comparison) {
   std::vector<std::string> warnings = comparison.scenario.warnings;
   for (const int event : comparison.policies.front().shown.ineffective_events) {
@@ -95,10 +90,10 @@ std::vector<std::string> warnings_of(const ScenarioComparison& comparison) {
 
 std::optional<Divergence> first_divergence(const ScenarioComparison& comparison) {
   const std::vector<NamedSeries>& all = comparison.policies.front().shown.judgement.series;
-  for (const bool decided : {true, false}) {
+  for (const bool desired : {true, false}) {
     std::optional<Divergence> first;
     for (size_t series = 0; series < all.size(); ++series) {
-      if (is_decided_series(all[series].name) != decided) continue;
+      if (all[series].is_desired_state() != desired) continue;
       std::optional<Divergence> divergence = divergence_in(comparison, series);
       if (divergence && (!first || divergence->at < first->at)) first = std::move(divergence);
     }

@@ -42,10 +42,7 @@ struct CompareResult {
 // The scenario's own, and one for each fault that had no effect on the shown seed.
 std::vector<std::string> warnings_of(const ScenarioComparison& comparison);
 
-// Whether a series is a count that a scaler writes: a group's target or a workload's replicas.
-bool is_decided_series(std::string_view name);
-
-// Where the policies' series first differ for more than a moment, on the shown seed. The decided series
+// Where the policies' series first differ for more than a moment, on the shown seed. Targets and replicas
 // come first; the others count only if those never differ.
 struct Divergence {
   Time at{};

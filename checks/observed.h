@@ -13,6 +13,7 @@ struct NamedSeries {
   StepSeries steps;
 
   std::optional<SeriesKey> key() const { return SeriesKey::parse(name); }
+  bool is_desired_state() const { return key() && key()->is_desired_state(); }
 
   bool operator==(const NamedSeries&) const = default;
 };

@@ -67,7 +67,7 @@ void add_path_rows(Table& table, const Outcomes& outcomes) {
   const size_t most_rows = table.rows.size() + kMostPaths;
   for (const bool differing : {true, false}) {
     for (size_t index = 0; index < series.size() && table.rows.size() < most_rows; ++index) {
-      if (!is_decided_series(series[index].name)) continue;
+      if (!series[index].is_desired_state()) continue;
       const auto path = [&](const PolicyOutcome& outcome) {
         return format_path(outcome.shown.judgement.series.at(index).steps);
       };

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "input/json_text.h"
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/updates.h"
 
@@ -56,6 +57,12 @@ Value to_value(const Scenario& scenario, Detail detail) {
   Value document = fields::scenario_file(file).write();
   write_update_patches(scenario, document.edit("events"));
   return detail == Detail::kFull ? document : without_defaults(document, scenario);
+}
+
+std::string scenario_schema() {
+  const Value heading = Value::map({{"$schema", Value::string("http://json-schema.org/draft-07/schema#")}});
+  const Value schema = merge_patch(heading, fields::file_schema());
+  return to_json(schema.with("title", Value::string("scalerace scenario, version 1")));
 }
 
 }  // namespace scalerace

@@ -19,7 +19,4 @@ Value to_value(const Scenario& scenario, Detail detail = Detail::kFull);
 // The JSON Schema of a scenario file, as JSON text.
 std::string scenario_schema();
 
-// docs/scenario-reference.md.
-std::string scenario_reference();
-
 }  // namespace scalerace

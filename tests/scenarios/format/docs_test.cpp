@@ -2,9 +2,10 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <vector>
 
 #include "input/limits.h"
-#include "scenarios/format/writer.h"
+#include "tests/scenarios/format/reference_page.h"
 #include "tests/support/files.h"
 
 namespace scalerace::testing {

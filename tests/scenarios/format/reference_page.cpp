@@ -1,13 +1,13 @@
-// The schema as it is published, and the reference page that is made from it: a table for each map of fields.
+#include "tests/scenarios/format/reference_page.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "input/json_text.h"
+#include "input/text_writer.h"
 #include "scenarios/format/fields/declarations.h"
-#include "scenarios/format/writer.h"
 
-namespace scalerace {
+namespace scalerace::testing {
 namespace {
 
 constexpr std::string_view kPreamble = R"(# Scenario reference
@@ -99,10 +99,4 @@ std::string scenario_reference() {
   return page.out;
 }
 
-std::string scenario_schema() {
-  const Value heading = Value::map({{"$schema", Value::string("http://json-schema.org/draft-07/schema#")}});
-  const Value schema = merge_patch(heading, fields::file_schema());
-  return to_json(schema.with("title", Value::string("scalerace scenario, version 1")));
-}
-
-}  // namespace scalerace
+}  // namespace scalerace::testing
