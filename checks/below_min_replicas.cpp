@@ -5,14 +5,11 @@
 namespace scalerace {
 namespace {
 
-class BelowMinReplicas : public Check {
+class BelowMinReplicas : public Handling<Check, record::ReplicasChanged> {
  public:
-  explicit BelowMinReplicas(CheckContext& in) : Check(in, CheckKind::kBelowMinReplicas) {}
+  explicit BelowMinReplicas(CheckContext& in) : Handling(in, CheckKind::kBelowMinReplicas) {}
 
-  Kinds kinds() const override { return kinds_of<record::ReplicasChanged>(); }
-
-  void on_record(const Record& record) override {
-    const auto& write = *record.as<record::ReplicasChanged>();
+  void on(const Record& record, const record::ReplicasChanged& write) override {
     if (record.actor->role != Role::kPodScaler || write.to == write.from || write.to >= write.min_replicas)
       return;
     const std::string& name = context.names.of(write.workload);

@@ -5,14 +5,11 @@
 namespace scalerace {
 namespace {
 
-class BelowMinSize : public Check {
+class BelowMinSize : public Handling<Check, record::TargetChanged> {
  public:
-  explicit BelowMinSize(CheckContext& in) : Check(in, CheckKind::kBelowMinSize) {}
+  explicit BelowMinSize(CheckContext& in) : Handling(in, CheckKind::kBelowMinSize) {}
 
-  Kinds kinds() const override { return kinds_of<record::TargetChanged>(); }
-
-  void on_record(const Record& record) override {
-    const auto& write = *record.as<record::TargetChanged>();
+  void on(const Record& record, const record::TargetChanged& write) override {
     const NodeGroupSpec& group = context.catalog.spec(write.group);
     if (!by_node_scaler(write) || write.to >= write.from || write.to >= group.min) return;
     report({.at = record.at,

@@ -1,13 +1,10 @@
-#include "checks/causal_graph.h"
-
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
-#include <boost/graph/breadth_first_search.hpp>
 #include <boost/graph/depth_first_search.hpp>
 #include <map>
 #include <set>
 
-#include "trace/narration.h"
+#include "checks/circumstances.h"
 
 namespace scalerace {
 namespace {
@@ -20,6 +17,7 @@ constexpr Duration kOneStep = 15s;
 // An edge leads from an effect to a cause. Vertex 0, without a record, is the violation.
 struct Happened {
   const Record* record = nullptr;
+  int depth = 0;  // the fewest edges from the violation
 };
 using CausalGraph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, Happened>;
 using Vertex = CausalGraph::vertex_descriptor;
@@ -32,7 +30,7 @@ CausalGraph graph_of(const Detection& finding, const Circumstances& circumstance
   const auto link = [&](Vertex effect, const Record* cause) {
     if (cause == nullptr || (vertices.size() >= kMostRecords && !vertices.contains(cause->id))) return;
     const auto [entry, added] = vertices.try_emplace(cause->id, num_vertices(graph));
-    if (added) add_vertex({cause}, graph);
+    if (added) add_vertex({cause, graph[effect].depth + 1}, graph);
     add_edge(effect, entry->second, graph);
   };
   for (const Record* fault : circumstances.of(finding)) link(kViolation, fault);
@@ -58,19 +56,15 @@ int rank_of(const Record& record, int depth) {
 }
 
 std::vector<ChainStep> steps_of(const CausalGraph& graph) {
-  std::vector<int> depths(num_vertices(graph));
-  boost::breadth_first_search(
-      graph, kViolation,
-      boost::visitor(boost::make_bfs_visitor(boost::record_distances(depths.data(), boost::on_tree_edge()))));
   std::map<RecordId, Vertex> in_order;
   for (Vertex vertex = 1; vertex < num_vertices(graph); ++vertex) {
     const Record& record = *graph[vertex].record;
-    if (depths[vertex] == 1 || chain_use_of(record) == ChainUse::kStep) in_order[record.id] = vertex;
+    if (graph[vertex].depth == 1 || chain_use_of(record) == ChainUse::kStep) in_order[record.id] = vertex;
   }
   std::vector<ChainStep> steps;
   for (const auto& entry : in_order) {
     const Record& record = *graph[entry.second].record;
-    const int rank = rank_of(record, depths[entry.second]);
+    const int rank = rank_of(record, graph[entry.second].depth);
     auto step = std::ranges::find_if(steps, [&](const ChainStep& each) {
       const Record& first = *graph[each.vertices.front()].record;
       return record.at - first.at <= kOneStep && alike(first, record);

@@ -31,6 +31,24 @@ struct Detection {
 
 class Circumstances;
 
+template <class T>
+struct Handler {
+  virtual ~Handler() = default;
+  virtual void on(const Record& record, const T& what) = 0;
+};
+
+// An observer, such as a Check, that overrides `on` for each kind of record in T.
+template <class Base, class... T>
+struct Handling : Base, Handler<T>... {
+  using Base::Base;
+
+  Kinds kinds() const final { return kinds_of<T...>(); }
+  void on_record(const Record& record) final {
+    visit_as<T...>(record.what,
+                   [&]<class W>(const W& what) { static_cast<Handler<W>*>(this)->on(record, what); });
+  }
+};
+
 // What the scaler of the node groups has promised, as far as the checks need it.
 struct ScalingTerms {
   struct Group {
@@ -50,6 +68,8 @@ class ScalerDecisions : public Observer {
   Kinds kinds() const override { return 0; }
   void on_record(const Record& /*record*/) override {}
 
+  // The start of one of its last few loops.
+  virtual std::optional<Time> start_of(RecordId /*loop*/) const { return std::nullopt; }
   // Until when it has good reason not to grow the group for the workload; kNever while that has no end.
   virtual Time excused_until(GroupId /*group*/, WorkloadId /*workload*/) const { return Time{}; }
   // Whether it found that the pods' own affinity or spread rules the group out.
@@ -74,6 +94,9 @@ class CheckContext {
   virtual ~CheckContext() = default;
 
   virtual void report(CheckKind check, Detection finding) = 0;
+  bool is_cluster_full() const {
+    return terms.max_nodes_total > 0 && state.total_target() >= terms.max_nodes_total;
+  }
 
   const Catalog& catalog;
   const Names& names;

@@ -1,10 +1,10 @@
 #include "checks/circumstances.h"
 
-#include <algorithm>
-
 namespace scalerace {
 namespace {
 
+// Under 4 MB. On a cluster of a thousand busy nodes that is still some hours.
+constexpr size_t kRecordsKept = 32'768;
 constexpr Duration kJustEnded = 1min;
 constexpr Duration kRecently = 10min;
 
@@ -18,12 +18,21 @@ bool bears_on(const record::EventBegan& fault, const Detection& finding) {
 
 }  // namespace
 
+void Circumstances::on_record(const Record& record) {
+  if (chain_use_of(record) == ChainUse::kNone) return;
+  // It grows by steps, so that a short run does not pay for the whole.
+  if (records_.full() && records_.size() < kRecordsKept)
+    records_.set_capacity(std::clamp<size_t>(8 * records_.size(), 512, kRecordsKept));
+  records_.push_back(record);
+}
+
 const Record* Circumstances::find(RecordId id) const {
   if (!id.valid()) return nullptr;
   for (const ObservedFault& fault : state_->faults().in_force()) {
     if (fault.began.id == id) return &fault.began;
   }
-  return history_->find(id);
+  const auto found = std::ranges::lower_bound(records_, id, {}, &Record::id);
+  return found != records_.end() && found->id == id ? &*found : nullptr;
 }
 
 std::vector<const Record*> Circumstances::of(const Record& record) const {
@@ -45,7 +54,7 @@ std::vector<const Record*> Circumstances::of(const Record& record) const {
     // A restart queues every object at once.
     found.push_back(last_restart(record.actor, record));
   }
-  scaler_->add_causes(record, *this, found);
+  context_->scaler->add_causes(record, *this, found);
   std::erase(found, nullptr);
   return found;
 }
@@ -55,11 +64,11 @@ void Circumstances::of_lowering(const Record& record, const record::TargetChange
                                 Found& found) const {
   const record::RemovalRequested* removal = state_->removals().find(write.removal);
   if (removal == nullptr) return;
-  found.push_back(history_->find(write.removal));
+  found.push_back(find(write.removal));
   const Record* earlier = nullptr;
   for (const MachineId machine : removal->machines) {
     const MachineState* named = state_->find(machine);
-    if (named != nullptr && named->chosen_by < record.id) earlier = history_->find(named->chosen_by);
+    if (named != nullptr && named->chosen_by < record.id) earlier = find(named->chosen_by);
   }
   if (earlier == nullptr) return;
   found.push_back(earlier);

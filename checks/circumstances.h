@@ -1,21 +1,24 @@
 #pragma once
 
+#include <algorithm>
+#include <boost/circular_buffer.hpp>
 #include <vector>
 
 #include "checks/check.h"
-#include "checks/history.h"
 
 namespace scalerace {
 
 // The causes that no actor knew of, and so no record names: what it raced with, and what made the other late.
-class Circumstances {
+// It keeps the latest records that a chain of causes could need.
+class Circumstances : public Observer {
  public:
   using Found = std::vector<const Record*>;
 
-  Circumstances(const CheckContext& context, const History& history)
-      : scaler_(context.scaler.get()), state_(&context.state), history_(&history) {}
+  explicit Circumstances(const CheckContext& context) : context_(&context), state_(&context.state) {}
 
-  // Faults stay to be found after the history has let them go.
+  void on_record(const Record& record) override;
+
+  // Faults stay to be found after older records have been dropped.
   const Record* find(RecordId id) const;
 
   std::vector<const Record*> of(const Record& record) const;
@@ -25,10 +28,12 @@ class Circumstances {
   // The latest record of a kind and a group, at most `reach` before another, that `wanted` accepts.
   template <class T>
   const Record* recent(GroupId group, const Record& before, Duration reach, auto wanted) const {
-    return history_->latest(history_->last_before(before.at - reach), before.id, [&](const Record& each) {
-      const T* what = each.as<T>();
-      return what != nullptr && what->group == group && wanted(*what);
-    });
+    auto next = std::ranges::lower_bound(records_, before.id, {}, &Record::id);
+    while (next != records_.begin() && (--next)->at >= before.at - reach) {
+      const T* what = next->template as<T>();
+      if (what != nullptr && what->group == group && wanted(*what)) return &*next;
+    }
+    return nullptr;
   }
 
   // Likewise the last few, which a chain tells as one step.
@@ -46,9 +51,14 @@ class Circumstances {
   void of_lowering(const Record& record, const record::TargetChanged& write, Found& found) const;
   const Record* last_restart(Actor component, const Record& before) const;
 
-  const ScalerDecisions* scaler_;
+  const CheckContext* context_;
   const ClusterState* state_;
-  const History* history_;
+  boost::circular_buffer<Record> records_;
 };
+
+// The few steps that led to a finding, in order of time. Like records are one step, under the first's id,
+// and each step's `causes` are the nearest earlier steps that lead to it.
+std::vector<Narrated> chain_of_causes(const Detection& finding, const Circumstances& circumstances,
+                                      const Names& names);
 
 }  // namespace scalerace

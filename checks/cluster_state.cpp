@@ -57,6 +57,7 @@ void ClusterState::on(const Record& record, const record::EventEnded& event) {
 void ClusterState::on(const Record& record, const record::TargetChanged& write) {
   GroupState& group = groups_[write.group.index()];
   if (!group.target) group.first_target = write.from;
+  total_target_ += write.to - group.target.value_or(0);
   group.target = write.to;
   const record::RemovalRequested* removal = removals_.find(write.removal);
   if (removal == nullptr) return;
@@ -81,7 +82,9 @@ void ClusterState::on(const Record& /*record*/, const record::MachineChanged& ch
   } else if (is_any(change.change, kTimedOut, kUnhealthy, kLost) && machines_.contains(change.machine)) {
     MachineState& broken = machines_.at(change.machine);
     set_booting(broken, false);
-    if (change.change != kLost) set_failed(broken);
+    if (change.change == kLost) return;
+    if (broken.active && !broken.failed) ++groups_[broken.group.index()].failed;
+    broken.failed = true;
   } else if (change.change == kGone) {
     MachineState& ended = machine(change.group, change.machine);
     ended.gone = true;
@@ -96,9 +99,9 @@ void ClusterState::on(const Record& /*record*/, const record::MachineChanged& ch
 
 void ClusterState::on(const Record& /*record*/, const record::MachineDeleting& deletion) {
   if (!deletion.group.valid() || !deletion.machine.valid()) return;
-  MachineState& doomed = machine(deletion.group, deletion.machine);
-  doomed.deleting = true;
-  set_active(doomed, false);
+  MachineState& deleted = machine(deletion.group, deletion.machine);
+  deleted.deleting = true;
+  set_active(deleted, false);
 }
 
 void ClusterState::on(const Record& record, const record::NodeChanged& change) {
@@ -158,16 +161,6 @@ void ClusterState::on(const Record& /*record*/, const record::ScaleDownStarted& 
   node.draining = true;
 }
 
-void ClusterState::on(const Record& /*record*/, const record::ScaleDownEnded& end) { end_drain(end.machine); }
-
-void ClusterState::on(const Record& record, const record::RemovalRequested& removal) {
-  removals_.begin(record.id, removal);
-}
-
-void ClusterState::on(const Record& /*record*/, const record::RemovalEnded& end) {
-  removals_.end(end.removal);
-}
-
 MachineState& ClusterState::machine(GroupId group, MachineId id) {
   MachineState& found = machines_[id];
   found.id = id;
@@ -189,11 +182,6 @@ void ClusterState::set_active(MachineState& machine, bool active) {
 void ClusterState::set_booting(MachineState& machine, bool booting) {
   groups_[machine.group.index()].booting += int{booting} - int{machine.booting};
   machine.booting = booting;
-}
-
-void ClusterState::set_failed(MachineState& machine) {
-  if (machine.active && !machine.failed) ++groups_[machine.group.index()].failed;
-  machine.failed = true;
 }
 
 void ClusterState::end_drain(MachineId id) {

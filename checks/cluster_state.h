@@ -86,6 +86,7 @@ class ClusterState {
   // Null if it was never heard of, or is long gone.
   const MachineState* find(MachineId machine) const { return machines_.find(machine); }
   const PodState* find(PodId pod) const { return pods_.find(pod); }
+  int total_target() const { return total_target_; }
   size_t machines() const { return machines_.size(); }
   void for_each_machine(auto visit) const { machines_.for_each(visit); }
   void for_each_pod(auto visit) const { pods_.for_each(visit); }
@@ -107,19 +108,19 @@ class ClusterState {
   void on(const Record& record, const record::PodChanged& change);
   void on(const Record& record, const record::ReplicasChanged& write);
   void on(const Record& record, const record::ScaleDownStarted& start);
-  void on(const Record& record, const record::ScaleDownEnded& end);
-  void on(const Record& record, const record::RemovalRequested& removal);
-  void on(const Record& record, const record::RemovalEnded& end);
+  void on(const Record& /*record*/, const record::ScaleDownEnded& end) { end_drain(end.machine); }
+  void on(const Record& record, const record::RemovalRequested& call) { removals_.begin(record.id, call); }
+  void on(const Record& /*record*/, const record::RemovalEnded& end) { removals_.end(end.removal); }
 
   MachineState& machine(GroupId group, MachineId id);
   void set_active(MachineState& machine, bool active);
   void set_booting(MachineState& machine, bool booting);
-  void set_failed(MachineState& machine);
   void end_drain(MachineId id);
   void move_pod(const record::PodChanged& change, MachineId id, int count, Time now);
 
   const Catalog* catalog_;
   std::vector<GroupState> groups_;
+  int total_target_ = 0;
   std::vector<PodCounts> workloads_;
   IdMap<MachineId, MachineState> machines_;
   std::deque<MachineId> gone_;

@@ -12,21 +12,18 @@ namespace {
 
 // Each unit by which a request lowers a target must be matched to a machine of its own among those that the
 // request names. Requests overlap, so an earlier unit may have to move over: this is bipartite matching.
-class DoubleScaleDown : public Check {
+class DoubleScaleDown : public Handling<Check, record::TargetChanged> {
  public:
-  explicit DoubleScaleDown(CheckContext& in) : Check(in, CheckKind::kDoubleScaleDown) {}
+  explicit DoubleScaleDown(CheckContext& in) : Handling(in, CheckKind::kDoubleScaleDown) {}
 
-  Kinds kinds() const override { return kinds_of<record::TargetChanged>(); }
-
-  void on_record(const Record& record) override {
-    const auto& write = *record.as<record::TargetChanged>();
+  void on(const Record& record, const record::TargetChanged& write) override {
     const record::RemovalRequested* removal = state.removals().find(write.removal);
     // Placeholders have no lasting names, and their units cannot be told from the machines'.
     if (removal == nullptr || removal->machines.empty() || removal->nameless > 0) return;
     const Unit unit{write.removal, record.id, record.at};
     for (int size = write.from; size > write.to; --size) {
       std::set<MachineId> tried;
-      if (!match(unit, tried)) return accuse(record, write, removal->machines);
+      if (!match(unit, tried)) return report_violation(record, write, removal->machines);
     }
     forget_gone_machines();
   }
@@ -55,7 +52,8 @@ class DoubleScaleDown : public Check {
     return true;
   }
 
-  void accuse(const Record& record, const record::TargetChanged& write, const std::vector<MachineId>& named) {
+  void report_violation(const Record& record, const record::TargetChanged& write,
+                        const std::vector<MachineId>& named) {
     Detection finding{.at = record.at, .since = record.at, .group = write.group, .evidence = {record.id}};
     std::vector<MachineId> counted;
     for (const MachineId machine : named) {

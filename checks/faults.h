@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <vector>
 
@@ -27,8 +28,27 @@ struct ObservedFault {
 // The lasting events that are in force, and the last few that ended.
 class Faults {
  public:
-  void begin(const Record& record);
-  void end(const Record& record);
+  void begin(const Record& record) {
+    const EventKind kind = record.as<record::EventBegan>()->kind;
+    if (!lasts(kind)) return;
+    in_force_.push_back({record});
+    if (affects_controller(kind)) ++active_;
+  }
+
+  void end(const Record& record) {
+    constexpr size_t kRemembered = 32;
+    const RecordId began = record.as<record::EventEnded>()->began;
+    const auto fault =
+        std::ranges::find(in_force_, began, [](const ObservedFault& each) { return each.began.id; });
+    if (fault == in_force_.end()) return;
+    if (affects_controller(fault->event().kind)) {
+      --active_;
+      calm_since_ = record.at;
+    }
+    ended_.push_back({fault->began, record.at});
+    if (ended_.size() > kRemembered) ended_.pop_front();
+    in_force_.erase(fault);
+  }
 
   const std::vector<ObservedFault>& in_force() const { return in_force_; }
   const std::deque<ObservedFault>& ended() const { return ended_; }

@@ -43,8 +43,8 @@ class Flapping : public Check {
     Course& course = groups_[write.group.index()];
     if (course.last_write < pods_changed_) course = {};
     if (!reaches_limit(course, record, write.from, write.to)) return;
-    accuse(course, record.actor->title, write.to,
-           {.at = record.at, .subject = context.names.of(write.group), .group = write.group});
+    report_violation(course, record.actor->title, write.to,
+                     {.at = record.at, .subject = context.names.of(write.group), .group = write.group});
   }
 
   void on_replicas(const Record& record, const record::ReplicasChanged& write) {
@@ -54,8 +54,9 @@ class Flapping : public Check {
     Course& course = workloads_[write.workload.index()];
     if (record.actor->role != Role::kPodScaler || !reaches_limit(course, record, write.from, write.to))
       return;
-    accuse(course, record.actor->title, write.to,
-           {.at = record.at, .subject = context.names.of(write.workload), .workload = write.workload});
+    report_violation(
+        course, record.actor->title, write.to,
+        {.at = record.at, .subject = context.names.of(write.workload), .workload = write.workload});
   }
 
   // True once in each stretch.
@@ -73,7 +74,7 @@ class Flapping : public Check {
     return course.turns.size() > limit;
   }
 
-  void accuse(const Course& course, std::string_view scaler, int count, Detection finding) {
+  void report_violation(const Course& course, std::string_view scaler, int count, Detection finding) {
     constexpr std::ptrdiff_t kTurnsShown = 6;
     const auto shown = course.turns.end() - std::min(std::ssize(course.turns), kTurnsShown);
     finding.since = course.since;

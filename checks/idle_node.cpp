@@ -56,17 +56,10 @@ class IdleNode : public Check {
     const bool waits = state.of(id).pending_pods > 0;
     if (waits == workload.waits) return;
     workload.waits = waits;
-    if (!workload.fits_a_group) workload.fits_a_group = fits_a_group(id);
+    if (!workload.fits_a_group) workload.fits_a_group = !context.catalog.groups_that_fit(id).empty();
     if (!*workload.fits_a_group) return;
     waiting_ += waits ? 1 : -1;
     quiet_since_ = now;
-  }
-
-  bool fits_a_group(WorkloadId workload) const {
-    for (size_t index = 0; index < groups_.size(); ++index) {
-      if (context.catalog.fits(workload, GroupId::at(index))) return true;
-    }
-    return false;
   }
 
   bool could_go(const MachineState& node) const {
@@ -93,10 +86,10 @@ class IdleNode : public Check {
       if (group.reported_at <= quiet_since_ && has_lasted(since, group.limit, now))
         idle[node.group].push_back(node.id);
     });
-    for (const auto& [group, machines] : idle) accuse(group, machines, now);
+    for (const auto& [group, machines] : idle) report_violation(group, machines, now);
   }
 
-  void accuse(GroupId id, const std::vector<MachineId>& machines, Time now) {
+  void report_violation(GroupId id, const std::vector<MachineId>& machines, Time now) {
     Group& group = groups_[id.index()];
     group.reported_at = now;
     report({.at = now,

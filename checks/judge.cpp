@@ -5,11 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "checks/causal_graph.h"
-#include "checks/check.h"
+#include "checks/circumstances.h"
 #include "checks/distance.h"
-#include "checks/metrics.h"
-#include "checks/unserved_pods.h"
+#include "checks/meters.h"
 
 namespace scalerace {
 namespace {
@@ -26,13 +24,10 @@ struct Judge::Observers final : CheckContext, Observer {
             const AddChecks& add_checks, bool keep_causes)
       : CheckContext(its_catalog, its_names, its_settings),
         with_causes(keep_causes),
-        series(its_catalog, state),
-        meter(its_catalog, state),
-        unserved(*this) {
-    if (with_causes) listen(history);
+        series(its_catalog, state) {
+    if (with_causes) listen(circumstances);
     listen(series);
-    listen(meter);
-    listen(unserved);
+    for (const auto& meter : meters) listen(*meter);
     add_checks(*this, checks);
     listen(*scaler);
     for (const auto make : kFactChecks) checks.push_back(make(*this));
@@ -72,17 +67,16 @@ struct Judge::Observers final : CheckContext, Observer {
   void report(CheckKind check, Detection finding) override {
     if (++judgement.violation_counts.at(static_cast<size_t>(check)) > kViolationsKept) return;
     std::vector<Narrated> causes;
-    if (with_causes) causes = chain_of_causes(finding, Circumstances(*this, history), names);
+    if (with_causes) causes = chain_of_causes(finding, circumstances, names);
     judgement.violations.insert(
         std::ranges::upper_bound(judgement.violations, finding.at, {}, &Violation::at),
         {check, finding.at, std::move(finding.subject), std::move(finding.message), std::move(causes)});
   }
 
   bool with_causes;
-  History history;
+  Circumstances circumstances{*this};
   SeriesRecorder series;
-  Meter meter;
-  UnservedPods unserved;
+  std::array<std::unique_ptr<Meter>, 2> meters{meter_metrics(*this, series), meter_unserved_pods(*this)};
   CheckList checks;
   const Kinds of_state = ClusterState::kinds();
   Kinds wanted = of_state;
@@ -103,8 +97,7 @@ Judgement Judge::finish(Time end, const std::optional<Observed>& observed) {
   all.review_until(end);
   for (const auto& check : all.checks) check->finish();
   Judgement judgement = std::move(all.judgement);
-  all.meter.finish(all.series, end, judgement);
-  all.unserved.finish(end, judgement);
+  for (const auto& meter : all.meters) meter->finish(end, judgement);
   judgement.series = all.series.take(all.names);
   if (observed) judgement.distances = distances_from(*observed, judgement.series, end);
   return judgement;

@@ -1,34 +1,39 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <vector>
 
 #include "checks/check.h"
-#include "checks/group_openings.h"
 
 namespace scalerace {
 namespace {
+
+void keep_since(Time& since, bool holds, Time now) { since = holds ? std::min(since, now) : kNever; }
 
 class PendingTooLong : public Check {
  public:
   explicit PendingTooLong(CheckContext& in)
       : Check(in, CheckKind::kPendingTooLong),
         after_(in.settings.pending_after),
-        openings_(in),
+        groups_(in.catalog.groups().size()),
         queues_(in.catalog.workloads().size()) {}
 
   Kinds kinds() const override {
-    return GroupOpenings::kinds() | context.scaler->kinds() | kinds_of<record::PodChanged>();
+    return context.scaler->kinds() |
+           kinds_of<record::EventBegan, record::EventEnded, record::TargetChanged, record::PodChanged>();
   }
 
   void on_record(const Record& record) override {
     if (const auto* pod = record.as<record::PodChanged>()) return on_pod(record, *pod);
-    openings_.apply(record);
+    if (record.is<record::EventBegan, record::EventEnded, record::TargetChanged>()) update_room(record);
     review_by(record.at + after_);
   }
 
  private:
+  struct Group {
+    Time room_since = kNever;  // it has been below its maximum, and free of cloud faults
+    RecordId last_write;
+  };
   struct Waiting {
     PodId pod;
     Time since{};
@@ -39,6 +44,18 @@ class PendingTooLong : public Check {
     bool reported = false;
   };
 
+  void update_room(const Record& record) {
+    const GroupId id = group_of(record);
+    if (!id.valid()) return;
+    const NodeGroupSpec& spec = context.catalog.spec(id);
+    const GroupState& group = state.of(id);
+    const bool room = spec.autoscaled && group.cloud_faults == 0 && group.target && *group.target < spec.max;
+    keep_since(groups_[id.index()].room_since, room, record.at);
+    if (!record.is<record::TargetChanged>()) return;
+    keep_since(cluster_room_since_, !context.is_cluster_full(), record.at);
+    groups_[id.index()].last_write = record.id;
+  }
+
   void on_pod(const Record& record, const record::PodChanged& pod) {
     Queue& queue = queues_[pod.workload.index()];
     const auto pending = static_cast<size_t>(state.of(pod.workload).pending_pods);
@@ -47,7 +64,7 @@ class PendingTooLong : public Check {
       queue.reported = false;
     }
     if (pod.change != PodChange::kCreated || pod.bound || !deserves_a_node(pod.workload)) return;
-    if (queue.pods.size() > 2 * pending) drop_the_served(queue);
+    if (queue.pods.size() > 2 * pending) drop_scheduled(queue);
     queue.pods.push_back({pod.pod, record.at + context.terms.new_pod_delay, record.id});
     review_by(queue.pods.back().since + after_);
   }
@@ -57,7 +74,7 @@ class PendingTooLong : public Check {
            context.catalog.spec(workload).priority >= context.terms.least_priority;
   }
 
-  void drop_the_served(Queue& queue) const {
+  void drop_scheduled(Queue& queue) const {
     std::erase_if(queue.pods, [this](const Waiting& waiting) {
       const PodState* pod = state.find(waiting.pod);
       return pod == nullptr || !pod->pending;
@@ -68,33 +85,36 @@ class PendingTooLong : public Check {
     for (size_t index = 0; index < queues_.size(); ++index) {
       Queue& queue = queues_[index];
       if (queue.reported) continue;
-      drop_the_served(queue);
+      drop_scheduled(queue);
       if (!queue.pods.empty()) review_queue(WorkloadId::at(index), queue, now);
     }
   }
 
   void review_queue(WorkloadId workload, Queue& queue, Time now) {
     const Waiting& oldest = queue.pods.front();
-    for (size_t index = 0; index < context.catalog.groups().size(); ++index) {
-      const GroupId group = GroupId::at(index);
-      if (!has_lasted(std::max(oldest.since, openings_.open_since(group, workload)), after_, now)) continue;
+    for (const GroupId group : context.catalog.groups_that_fit(workload)) {
+      const Time could_grow_since = std::max({groups_[group.index()].room_since, cluster_room_since_,
+                                              context.scaler->excused_until(group, workload)});
+      if (!has_lasted(std::max(oldest.since, could_grow_since), after_, now)) continue;
       queue.reported = true;
-      return report({.at = now,
-                     .since = oldest.since,
-                     .subject = context.names.of(workload),
-                     .message = fmt::format(
-                         "pod {} had no node for {}, though it fits {}, whose target is {} of at most {}",
-                         context.names.of(workload, oldest.pod), format_duration(after_),
-                         context.names.of(group), *state.of(group).target, context.catalog.spec(group).max),
-                     .group = group,
-                     .workload = workload,
-                     .evidence = {oldest.created, context.scaler->on_pending_pods(workload),
-                                  openings_.last_news(group)}});
+      return report(
+          {.at = now,
+           .since = oldest.since,
+           .subject = context.names.of(workload),
+           .message =
+               fmt::format("pod {} had no node for {}, though it fits {}, whose target is {} of at most {}",
+                           context.names.of(workload, oldest.pod), format_duration(after_),
+                           context.names.of(group), *state.of(group).target, context.catalog.spec(group).max),
+           .group = group,
+           .workload = workload,
+           .evidence = {oldest.created, context.scaler->on_pending_pods(workload),
+                        std::max(groups_[group.index()].last_write, context.scaler->on_scale_up(group))}});
     }
   }
 
   Duration after_;
-  GroupOpenings openings_;
+  std::vector<Group> groups_;
+  Time cluster_room_since_{};
   std::vector<Queue> queues_;
 };
 

@@ -1,6 +1,6 @@
-#include "checks/unserved_pods.h"
-
 #include <algorithm>
+
+#include "checks/meters.h"
 
 namespace scalerace {
 namespace {
@@ -10,68 +10,68 @@ namespace {
 constexpr Duration kSchedulingTime = 1s;
 constexpr Duration kTerminationTime = 1min;
 
-}  // namespace
+class UnservedPods : public Handling<Meter, record::PodChanged> {
+ public:
+  explicit UnservedPods(const CheckContext& in) : context_(&in), deleted_(in.catalog.workloads().size()) {}
 
-void UnservedPods::on_record(const Record& record) {
-  const auto& pod = *record.as<record::PodChanged>();
-  terminating_ += int{pod.change == PodChange::kTerminating} - int{pod.change == PodChange::kGone};
-  any_pod_ran_ = any_pod_ran_ || (pod.bound && !context_->catalog.is_daemon_set(pod.workload));
-  if (pod.change == PodChange::kTerminating && context_->state.find(pod.pod)->stopped_waiting == record.id)
-    ++deleted_[pod.workload.index()];
-}
-
-std::vector<GroupId> UnservedPods::groups_that_fit(WorkloadId workload) const {
-  std::vector<GroupId> groups;
-  for (size_t index = 0; index < context_->catalog.groups().size(); ++index) {
-    const GroupId group = GroupId::at(index);
-    const bool has_nodes = context_->catalog.spec(group).max > 0 || context_->state.of(group).target > 0;
-    if (has_nodes && context_->catalog.fits(workload, group)) groups.push_back(group);
+  void on(const Record& record, const record::PodChanged& pod) override {
+    terminating_ += int{pod.change == PodChange::kTerminating} - int{pod.change == PodChange::kGone};
+    any_pod_ran_ = any_pod_ran_ || (pod.bound && !context_->catalog.is_daemon_set(pod.workload));
+    if (pod.change == PodChange::kTerminating && context_->state.find(pod.pod)->stopped_waiting == record.id)
+      ++deleted_[pod.workload.index()];
   }
-  return groups;
-}
 
-bool UnservedPods::is_cluster_full() const {
-  int nodes = 0;
-  for (size_t index = 0; index < context_->catalog.groups().size(); ++index)
-    nodes += context_->state.of(GroupId::at(index)).target.value_or(0);
-  const int limit = context_->terms.max_nodes_total;
-  return limit > 0 && nodes >= limit;
-}
-
-bool UnservedPods::may_gain_node(GroupId group, WorkloadId workload, bool cluster_full) const {
-  const NodeGroupSpec& spec = context_->catalog.spec(group);
-  const GroupState& state = context_->state.of(group);
-  if (state.rolling || state.ready_nodes < state.target) return true;
-  return spec.autoscaled && state.target < spec.max && !cluster_full &&
-         !context_->scaler->ruled_out(group, workload);
-}
-
-void UnservedPods::finish(Time end, Judgement& judgement) const {
-  const Catalog& catalog = context_->catalog;
-  judgement.any_pod_ran = any_pod_ran_;
-  if (catalog.groups().empty()) return;
-  std::vector<int64_t> waited_long(deleted_.size());
-  context_->state.for_each_pod([&](const PodState& pod) {
-    if (pod.pending &&
-        end - std::max(pod.created, Time{}) >= (terminating_ > 0 ? kTerminationTime : kSchedulingTime))
-      ++waited_long[pod.workload.index()];
-  });
-  const bool cluster_full = is_cluster_full();
-  for (size_t index = 0; index < deleted_.size(); ++index) {
-    const WorkloadId workload = WorkloadId::at(index);
-    const int64_t unserved = deleted_[index] + context_->state.of(workload).pending_pods;
-    if (unserved == 0 || catalog.is_daemon_set(workload)) continue;
-    judgement.unserved_pods += unserved;
-    const std::vector<GroupId> groups = groups_that_fit(workload);
-    const auto may_grow = [&](GroupId group) { return may_gain_node(group, workload, cluster_full); };
-    // A Job's pods take turns on the nodes that there are.
-    const bool takes_turns = catalog.spec(workload).run_time.has_value();
-    if (groups.empty()) {
-      judgement.stuck.push_back({context_->names.of(workload), unserved, true});
-    } else if (waited_long[index] > 0 && !takes_turns && std::ranges::none_of(groups, may_grow)) {
-      judgement.stuck.push_back({context_->names.of(workload), waited_long[index], false});
+  void finish(Time end, Judgement& judgement) override {
+    const Catalog& catalog = context_->catalog;
+    judgement.any_pod_ran = any_pod_ran_;
+    if (catalog.groups().empty()) return;
+    std::vector<int64_t> waited_long(deleted_.size());
+    context_->state.for_each_pod([&](const PodState& pod) {
+      if (pod.pending &&
+          end - std::max(pod.created, Time{}) >= (terminating_ > 0 ? kTerminationTime : kSchedulingTime))
+        ++waited_long[pod.workload.index()];
+    });
+    for (size_t index = 0; index < deleted_.size(); ++index) {
+      const WorkloadId workload = WorkloadId::at(index);
+      const int64_t unserved = deleted_[index] + context_->state.of(workload).pending_pods;
+      if (unserved == 0 || catalog.is_daemon_set(workload)) continue;
+      judgement.unserved_pods += unserved;
+      std::vector<GroupId> groups = catalog.groups_that_fit(workload);
+      std::erase_if(groups, [this](GroupId group) { return !can_have_nodes(group); });
+      const auto may_grow = [&](GroupId group) { return may_gain_node(group, workload); };
+      // A Job's pods take turns on the nodes that there are.
+      const bool takes_turns = catalog.spec(workload).run_time.has_value();
+      if (groups.empty()) {
+        judgement.stuck.push_back({context_->names.of(workload), unserved, true});
+      } else if (waited_long[index] > 0 && !takes_turns && std::ranges::none_of(groups, may_grow)) {
+        judgement.stuck.push_back({context_->names.of(workload), waited_long[index], false});
+      }
     }
   }
+
+ private:
+  bool can_have_nodes(GroupId group) const {
+    return context_->catalog.spec(group).max > 0 || context_->state.of(group).target > 0;
+  }
+
+  bool may_gain_node(GroupId group, WorkloadId workload) const {
+    const NodeGroupSpec& spec = context_->catalog.spec(group);
+    const GroupState& state = context_->state.of(group);
+    if (state.rolling || state.ready_nodes < state.target) return true;
+    return spec.autoscaled && state.target < spec.max && !context_->is_cluster_full() &&
+           !context_->scaler->ruled_out(group, workload);
+  }
+
+  const CheckContext* context_;
+  std::vector<int64_t> deleted_;  // by workload: pods that ended while they were pending
+  int terminating_ = 0;
+  bool any_pod_ran_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Meter> meter_unserved_pods(const CheckContext& context) {
+  return std::make_unique<UnservedPods>(context);
 }
 
 }  // namespace scalerace

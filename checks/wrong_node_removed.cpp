@@ -12,20 +12,11 @@ namespace {
 // Deletions this close together are one pass of the provider, and one violation.
 constexpr Duration kOnePass = 2s;
 
-class WrongNodeRemoved : public Check {
+class WrongNodeRemoved
+    : public Handling<Check, record::TargetChanged, record::MachineChanged, record::MachineDeleting> {
  public:
   explicit WrongNodeRemoved(CheckContext& in)
-      : Check(in, CheckKind::kWrongNodeRemoved), groups_(in.catalog.groups().size()) {}
-
-  Kinds kinds() const override {
-    return kinds_of<record::TargetChanged, record::MachineChanged, record::MachineDeleting>();
-  }
-
-  void on_record(const Record& record) override {
-    if (const auto* write = record.as<record::TargetChanged>()) on_write(record, *write);
-    if (const auto* change = record.as<record::MachineChanged>()) on_machine(*change);
-    if (const auto* deletion = record.as<record::MachineDeleting>()) on_deletion(record, *deletion);
-  }
+      : Handling(in, CheckKind::kWrongNodeRemoved), groups_(in.catalog.groups().size()) {}
 
   void finish() override { review(kNever); }
 
@@ -42,7 +33,7 @@ class WrongNodeRemoved : public Check {
     int pods = 0;
   };
 
-  void on_write(const Record& record, const record::TargetChanged& write) {
+  void on(const Record& record, const record::TargetChanged& write) override {
     if (write.to >= write.from) return;
     Surplus& surplus = groups_[write.group.index()];
     if (!by_node_scaler(write)) {
@@ -59,12 +50,12 @@ class WrongNodeRemoved : public Check {
     surplus.last_write = record.id;
   }
 
-  void on_machine(const record::MachineChanged& change) {
+  void on(const Record& /*record*/, const record::MachineChanged& change) override {
     if (change.change != MachineChange::kCreated || !change.group.valid()) return;
     if (state.of(change.group).surplus() > 0) ++groups_[change.group.index()].foreign;
   }
 
-  void on_deletion(const Record& record, const record::MachineDeleting& deletion) {
+  void on(const Record& record, const record::MachineDeleting& deletion) override {
     if (!is_any(deletion.reason, DeletionReason::kSurplus, DeletionReason::kNamed) ||
         state.find(deletion.machine) == nullptr)
       return;

@@ -156,11 +156,10 @@ class AutoscalerModel final : public Model {
     for (size_t index = 0; index < spec.groups.size(); ++index)
       terms.groups[index] = terms_of(settings.flags, flags_of(spec.groups[index], settings),
                                      context.catalog.has_gpu(Catalog::template_shape(GroupId::at(index))));
-    auto log = std::make_unique<DecisionLog>(context);
-    checks.push_back(check_overprovisioning(context, settings, *log));
-    checks.push_back(check_cooldown_ignored(context, settings, *log));
-    checks.push_back(check_autoscaler_stuck(context, *log));
-    context.scaler = std::move(log);
+    checks.push_back(check_overprovisioning(context, settings));
+    checks.push_back(check_cooldown_ignored(context, settings));
+    checks.push_back(check_autoscaler_stuck(context));
+    context.scaler = decision_log(context);
   }
 };
 

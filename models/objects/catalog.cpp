@@ -129,6 +129,14 @@ void Catalog::find_equivalence_classes() {
   }
 }
 
+std::vector<GroupId> Catalog::groups_that_fit(WorkloadId workload) const {
+  std::vector<GroupId> fitting;
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    if (fits(workload, GroupId::at(index))) fitting.push_back(GroupId::at(index));
+  }
+  return fitting;
+}
+
 double Catalog::utilization(ShapeId shape, const Resources& used, const Resources& daemons,
                             bool ignore_daemons) const {
   const auto share = [&](size_t kind) {

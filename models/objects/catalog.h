@@ -76,6 +76,7 @@ class Catalog {
   bool fits(WorkloadId workload, GroupId group) const {
     return match(workload, template_shape(group)).allowed() && room(group).holds(request(workload));
   }
+  std::vector<GroupId> groups_that_fit(WorkloadId workload) const;
 
   // Upstream: utilization.Calculate.
   // The larger of the cpu and memory shares, or on a GPU node that of the GPUs.

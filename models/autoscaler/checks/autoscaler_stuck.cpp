@@ -1,44 +1,36 @@
 #include <fmt/format.h>
 
 #include "models/autoscaler/checks/checks.h"
-#include "trace/narration.h"
 
 namespace scalerace::autoscaler {
 namespace {
 
 // Only a loop that ends early proves that the stall goes on, so this check needs no timer.
-class AutoscalerStuck : public Check {
+class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::RemovalEnded> {
  public:
-  AutoscalerStuck(CheckContext& in, const DecisionLog& log)
-      : Check(in, CheckKind::kAutoscalerStuck), log_(log) {}
-
-  Kinds kinds() const override { return kinds_of<LoopStarted, LoopEnded, record::RemovalEnded>(); }
-
-  void on_record(const Record& record) override {
-    if (record.as<LoopStarted>() != nullptr) {
-      // Logs may not say how a loop ended.
-      if (in_loop_) stall_ = {};
-      in_loop_ = true;
-      refusal_ = {};
-    } else if (const auto* removal = record.as<record::RemovalEnded>()) {
-      if (removal->outcome != Outcome::kOk) refusal_ = record.id;
-    } else {
-      on_loop_ended(record, *record.as<LoopEnded>());
-    }
-  }
+  explicit AutoscalerStuck(CheckContext& in) : Handling(in, CheckKind::kAutoscalerStuck) {}
 
  private:
-  const DecisionLog& log_;
-
   struct Stall {
     Time since{};
     int loops = 0;
     bool reported = false;
   };
 
-  void on_loop_ended(const Record& record, const LoopEnded& loop) {
+  void on(const Record& /*record*/, const LoopStarted& /*loop*/) override {
+    // Logs may not say how a loop ended.
+    if (in_loop_) stall_ = {};
+    in_loop_ = true;
+    refusal_ = {};
+  }
+
+  void on(const Record& record, const record::RemovalEnded& removal) override {
+    if (removal.outcome != Outcome::kOk) refusal_ = record.id;
+  }
+
+  void on(const Record& record, const LoopEnded& loop) override {
     in_loop_ = false;
-    const Time start = log_.start_of(loop.loop).value_or(record.at);
+    const Time start = context.scaler->start_of(loop.loop).value_or(record.at);
     const Time calm_since = state.faults().calm_since();
     if (stall_.since < calm_since || reached_scale_up(loop.exit)) stall_ = {};
     if (start < calm_since || reached_scale_up(loop.exit)) return;
@@ -61,8 +53,8 @@ class AutoscalerStuck : public Check {
 
 }  // namespace
 
-std::unique_ptr<Check> check_autoscaler_stuck(CheckContext& context, const DecisionLog& log) {
-  return std::make_unique<AutoscalerStuck>(context, log);
+std::unique_ptr<Check> check_autoscaler_stuck(CheckContext& context) {
+  return std::make_unique<AutoscalerStuck>(context);
 }
 
 }  // namespace scalerace::autoscaler

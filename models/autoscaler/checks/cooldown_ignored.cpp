@@ -8,61 +8,50 @@
 namespace scalerace::autoscaler {
 namespace {
 
-class CooldownIgnored : public Check {
+class CooldownIgnored : public Handling<Check, LoopStarted, record::ScaleDownStarted, record::RemovalEnded> {
  public:
-  CooldownIgnored(CheckContext& in, const Settings& settings, const DecisionLog& log)
-      : Check(in, CheckKind::kCooldownIgnored),
-        log_(log),
+  CooldownIgnored(CheckContext& in, const Settings& settings)
+      : Handling(in, CheckKind::kCooldownIgnored),
         delay_(settings.flags.delay_after_delete),
         local_(settings.flags.delay_type_local) {}
 
-  Kinds kinds() const override {
-    return kinds_of<LoopStarted, record::ScaleDownStarted, record::RemovalEnded>();
-  }
-
-  void on_record(const Record& record) override {
-    if (const auto* start = record.as<record::ScaleDownStarted>()) on_start(record, *start);
-    if (const auto* end = record.as<record::RemovalEnded>()) on_removed(record, *end);
-    // A new process knows nothing of the last one's deletions.
-    if (const auto* loop = record.as<LoopStarted>(); loop != nullptr && loop->number == 1) {
-      cooldowns_.clear();
-    }
-  }
-
  private:
-  const DecisionLog& log_;
-
   struct Cooldown {
     Time since{};
     RecordId loop;
     RecordId cause;
-    RecordId last_accused;
+    RecordId last_reported;
   };
 
-  void on_start(const Record& record, const record::ScaleDownStarted& start) {
-    const std::optional<Time> now = log_.start_of(start.loop);
+  // A new process knows nothing of the last one's deletions.
+  void on(const Record& /*record*/, const LoopStarted& loop) override {
+    if (loop.number == 1) cooldowns_.clear();
+  }
+
+  void on(const Record& record, const record::ScaleDownStarted& start) override {
+    const std::optional<Time> now = context.scaler->start_of(start.loop);
     if (!now || !start.group.valid()) return;
     const auto found = cooldowns_.find(local_ ? start.group : GroupId{});
     if (found != cooldowns_.end()) {
       Cooldown& cooldown = found->second;
-      if (cooldown.loop == start.loop || cooldown.last_accused == start.loop) return;
+      if (cooldown.loop == start.loop || cooldown.last_reported == start.loop) return;
       if (cooldown.since <= *now && *now < cooldown.since + delay_) {
-        cooldown.last_accused = start.loop;
-        accuse(record, start, cooldown, *now);
+        cooldown.last_reported = start.loop;
+        report_violation(record, start, cooldown, *now);
       }
     }
     if (!local_) cooldowns_[GroupId{}] = {*now, start.loop, record.id};
   }
 
-  void on_removed(const Record& record, const record::RemovalEnded& end) {
+  void on(const Record& record, const record::RemovalEnded& end) override {
     if (!local_ || end.outcome != Outcome::kOk) return;
     const record::RemovalRequested* removal = state.removals().find(end.removal);
     if (removal == nullptr || removal->reason != SizeReason::kUnneeded) return;
     cooldowns_[end.group] = {record.at, removal->loop, end.removal};
   }
 
-  void accuse(const Record& record, const record::ScaleDownStarted& start, const Cooldown& cooldown,
-              Time now) {
+  void report_violation(const Record& record, const record::ScaleDownStarted& start, const Cooldown& cooldown,
+                        Time now) {
     report(
         {.at = record.at,
          .since = cooldown.since,
@@ -82,9 +71,8 @@ class CooldownIgnored : public Check {
 
 }  // namespace
 
-std::unique_ptr<Check> check_cooldown_ignored(CheckContext& context, const Settings& settings,
-                                              const DecisionLog& log) {
-  return std::make_unique<CooldownIgnored>(context, settings, log);
+std::unique_ptr<Check> check_cooldown_ignored(CheckContext& context, const Settings& settings) {
+  return std::make_unique<CooldownIgnored>(context, settings);
 }
 
 }  // namespace scalerace::autoscaler

@@ -35,26 +35,15 @@ struct PodDemand {
   }
 };
 
-class Overprovisioning : public Check {
+class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record::NodeChanged,
+                                         record::MachineChanged, record::TargetChanged, record::EventBegan> {
  public:
-  Overprovisioning(CheckContext& in, const Settings& settings, const DecisionLog& log)
-      : Check(in, CheckKind::kOverprovisioning),
-        log_(log),
+  Overprovisioning(CheckContext& in, const Settings& settings)
+      : Handling(in, CheckKind::kOverprovisioning),
         settings_(settings),
         seen_(in.catalog.workloads().size()) {}
 
-  Kinds kinds() const override {
-    return kinds_of<record::EventBegan, record::TargetChanged, record::MachineChanged, record::NodeChanged,
-                    PendingSeen, LoopStarted>();
-  }
-
-  void on_record(const Record& record) override {
-    visit_as<LoopStarted, PendingSeen, record::NodeChanged, record::MachineChanged, record::TargetChanged,
-             record::EventBegan>(record.what, [&](const auto& what) { on(record, what); });
-  }
-
  private:
-  const DecisionLog& log_;
   const Settings& settings_;
 
   // One requested node on its way.
@@ -64,25 +53,25 @@ class Overprovisioning : public Check {
   };
   using Nodes = std::map<GroupId, int>;
 
-  void on(const Record& /*record*/, const PendingSeen& seen) { seen_[seen.workload.index()] = seen.pods; }
+  void on(const Record& /*record*/, const PendingSeen& seen) override {
+    seen_[seen.workload.index()] = seen.pods;
+  }
 
-  void on(const Record& /*record*/, const record::EventBegan& event) {
+  void on(const Record& /*record*/, const record::EventBegan& event) override {
     if (event.kind == EventKind::kCloudFault) units_.erase(event.group);
   }
 
-  void on(const Record& /*record*/, const record::MachineChanged& change) {
+  void on(const Record& /*record*/, const record::MachineChanged& change) override {
     using enum MachineChange;
-    if (change.change == kCreateError || change.change == kTimedOut || change.change == kLost) {
-      drop(change.group, 1);
-    }
+    if (is_any(change.change, kCreateError, kTimedOut, kLost)) drop(change.group, 1);
   }
 
-  void on(const Record& record, const record::NodeChanged& change) {
+  void on(const Record& record, const record::NodeChanged& change) override {
     const MachineState* node = state.find(change.machine);
     if (node != nullptr && node->first_ready == record.id) drop(change.group, 1);
   }
 
-  void on(const Record& record, const LoopStarted& /*loop*/) {
+  void on(const Record& record, const LoopStarted& /*loop*/) override {
     loop_ = record.id;
     added_.clear();
     waiting_.clear();
@@ -99,7 +88,7 @@ class Overprovisioning : public Check {
     }
   }
 
-  void on(const Record& record, const record::TargetChanged& write) {
+  void on(const Record& record, const record::TargetChanged& write) override {
     if (write.to < write.from && write.reason != SizeReason::kUnneeded)
       drop(write.group, write.from - write.to);
     if (write.to > write.from && write.reason == SizeReason::kScaleUp) {
@@ -107,7 +96,7 @@ class Overprovisioning : public Check {
       if (state.of(write.group).cloud_faults == 0) {
         std::vector<Unit>& units = units_[write.group];
         units.insert(units.end(), static_cast<size_t>(write.to - write.from),
-                     {record.id, log_.start_of(write.loop).value_or(record.at)});
+                     {record.id, context.scaler->start_of(write.loop).value_or(record.at)});
       }
     }
     // Machines that have arrived take their share of the target first, and so absorb what is beyond it.
@@ -178,7 +167,7 @@ class Overprovisioning : public Check {
       room += nodes * demand.per_node(context.catalog.room(group));
       largest = std::max(largest, demand.per_node(context.catalog.room(group)));
     }
-    if (room - largest >= demand.pods) accuse(record, write, earlier, demand.pods);
+    if (room - largest >= demand.pods) report_violation(record, write, earlier, demand.pods);
   }
 
   // Without the autoscaler's own taint, such a node looks to it like any other.
@@ -190,7 +179,8 @@ class Overprovisioning : public Check {
     return nodes;
   }
 
-  void accuse(const Record& record, const record::TargetChanged& write, const Nodes& earlier, int64_t pods) {
+  void report_violation(const Record& record, const record::TargetChanged& write, const Nodes& earlier,
+                        int64_t pods) {
     Detection finding{.at = record.at, .since = record.at, .group = write.group, .evidence = {record.id}};
     int on_the_way = 0;
     for (const auto& [group, nodes] : earlier) {
@@ -221,9 +211,8 @@ class Overprovisioning : public Check {
 
 }  // namespace
 
-std::unique_ptr<Check> check_overprovisioning(CheckContext& context, const Settings& settings,
-                                              const DecisionLog& log) {
-  return std::make_unique<Overprovisioning>(context, settings, log);
+std::unique_ptr<Check> check_overprovisioning(CheckContext& context, const Settings& settings) {
+  return std::make_unique<Overprovisioning>(context, settings);
 }
 
 }  // namespace scalerace::autoscaler
