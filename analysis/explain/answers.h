@@ -8,22 +8,17 @@
 namespace scalerace::explain {
 
 // The explainers of the models that run.
-class Explainers {
- public:
-  Explainers(const Query& query, const Models& models);
+struct Explainers {
+  Explainers(const Query& its_query, const Models& models);
 
-  const std::vector<std::unique_ptr<Explainer>>& all() const { return all_; }
-  const Explainer* node_scaler() const;  // null if none runs
-  // Who speaks about the size of the groups: the node scaler, or else the cluster.
-  Actor scaling_actor() const;
   const Explainer& provider(GroupId group) const;
-
   // What keeps a group from meeting its target: the cloud's faults, and the provider's own obstacles.
   void add_provider_obstacles(GroupId group, Reasons& reasons) const;
 
- private:
-  const Query* query_;
-  std::vector<std::unique_ptr<Explainer>> all_;
+  const Query& query;
+  std::vector<std::unique_ptr<Explainer>> all;
+  const Explainer* node_scaler = nullptr;  // null if none runs
+  Actor scaling_actor = actors::kCluster;  // who speaks about the size of the groups
 };
 
 // Why a group's nodes, or the one in question, are still there. Nodes that share their reasons share an

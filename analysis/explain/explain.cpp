@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "analysis/explain/answers.h"
-#include "analysis/explain/explanation.h"
 #include "analysis/explain/focus.h"
 #include "models/all/models.h"
 
@@ -23,7 +22,7 @@ void explain_workload(const Query& query, const Explainers& explainers, Workload
   if (query.focus.workload.valid() || query.state.of(workload).pending_pods > 0) {
     explanation.answers.push_back(answer_pods(query, explainers, workload));
   }
-  for (const auto& explainer : explainers.all()) {
+  for (const auto& explainer : explainers.all) {
     if (query.focus.pod.valid() || explainer->model.role() != Role::kPodScaler) continue;
     if (std::optional<Answer> answer = explainer->explain_replicas(workload))
       explanation.answers.push_back(std::move(*answer));
@@ -47,6 +46,31 @@ void add_judgement(const Judgement& judgement, Moment moment, Explanation& expla
 }
 
 }  // namespace
+
+Explainers::Explainers(const Query& its_query, const Models& models) : query(its_query) {
+  for (const Model* model : models) {
+    all.push_back(model->explainer(query));
+    if (node_scaler != nullptr || model->role() != Role::kNodeScaler) continue;
+    node_scaler = all.back().get();
+    scaling_actor = node_scaler->actor();
+  }
+}
+
+const Explainer& Explainers::provider(GroupId group) const {
+  const auto found = std::ranges::find_if(
+      all, [&](const auto& each) { return each->model.provider() == query.catalog.spec(group).provider; });
+  ensure(found != all.end(), "the provider of each group runs");
+  return **found;
+}
+
+void Explainers::add_provider_obstacles(GroupId group, Reasons& reasons) const {
+  const bool growing = query.state.of(group).missing() > 0;
+  for (const ObservedFault& fault : query.state.faults().in_force()) {
+    if (growing && fault.event().kind == EventKind::kCloudFault && fault.event().group == group)
+      reasons.push_back(query.reason(fault));
+  }
+  provider(group).add_obstacles(group, reasons);
+}
 
 Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
                     const Question& question) {

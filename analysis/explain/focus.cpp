@@ -15,6 +15,25 @@
 namespace scalerace::explain {
 namespace {
 
+// The inverse of format_rounded.
+Moment moment_since_start(Time time) {
+  const auto step_at = [](Time at) -> Duration {
+    if (at < 1s) return 1ms;
+    return at < 10min ? 100ms : 1000ms;
+  };
+  if (time % step_at(time) != 0s) return {time, time};
+  return {time - step_at(time - 1us) / 2, time + step_at(time) / 2 - 1us};
+}
+
+// A clock time is rounded to tenths, with ties to the even one. Beside a date, the tenths are then cut off.
+Moment moment_on_clock(Time time, ClockTime start, bool dated) {
+  const Duration clock = (start + time).time_since_epoch();
+  if (clock % (dated ? 1000ms : 100ms) != 0s) return {time, time};
+  if (dated) return {time - 50ms, time + 950ms - 1us};
+  const Duration half = clock % 200ms == 0s ? Duration(50ms) : 50ms - 1us;
+  return {time - half, time + half};
+}
+
 // The first such time of day from `start` on.
 std::optional<ClockTime> read_time_of_day(std::string text, ClockTime start) {
   if (text.find(':') == 1) text.insert(0, "0");
@@ -139,10 +158,6 @@ class NameFinder : public Observer {
   Duration longest_wait_{};
 };
 
-Focus focus_at(Time time, const Scenario& scenario) {
-  return {.at = std::min(moment_of(time, scenario).last, scenario.duration), .asked = time};
-}
-
 Focus first_violation(const Subject& subject, const NamedPolicy& policy, uint64_t seed) {
   const RunResult run = subject.run(policy, {.seed = seed, .with_causes = false});
   if (run.judgement.violations.empty()) {
@@ -154,6 +169,11 @@ Focus first_violation(const Subject& subject, const NamedPolicy& policy, uint64_
 }
 
 }  // namespace
+
+Moment moment_of(Time time, const Scenario& scenario) {
+  if (!scenario.start) return moment_since_start(time);
+  return moment_on_clock(time, *scenario.start, scenario.duration >= 24h);
+}
 
 Time read_time(const std::string& text, const Scenario& scenario) {
   const std::string typed(trimmed(text));
@@ -186,8 +206,11 @@ Focus resolve(const Question& question, const Subject& subject, const NamedPolic
     throw InputError({"--node"}, "--node and --pod are separate questions", "Ask one at a time.");
   }
   if (!question.at && !question.node && !question.pod) return first_violation(subject, policy, seed);
-  Focus focus =
-      question.at ? focus_at(read_time(*question.at, subject.scenario()), subject.scenario()) : Focus{};
+  Focus focus;
+  if (question.at) {
+    focus.asked = read_time(*question.at, subject.scenario());
+    focus.at = std::min(moment_of(focus.asked, subject.scenario()).last, subject.scenario().duration);
+  }
   if (!question.node && !question.pod) return focus;
   NameFinder finder(subject.simulation().names(), question, focus);
   const bool resolved = focus.group.valid() || (focus.workload.valid() && question.at);

@@ -34,98 +34,71 @@ const char* why_not_scheduled(const Catalog& catalog, WorkloadId workload, const
   return "with room, unless anti-affinity, spread or a start-up taint forbids it";
 }
 
-// The answer for a workload that has pending pods.
-class PendingPodsAnswer {
- public:
-  PendingPodsAnswer(const Query& query, const Explainers& explainers, WorkloadId workload, Answer& answer)
-      : query_(query), explainers_(explainers), workload_(workload), answer_(answer) {
-    for (size_t index = 0; index < query.catalog.groups().size(); ++index) {
-      const GroupId group = GroupId::at(index);
-      if (query.catalog.fits(workload, group)) suitable_.push_back(group);
-    }
+Reason unschedulable(const Query& query, WorkloadId workload) {
+  std::map<std::string, int> nodes_by_reason;
+  query.state.for_each_machine([&](const MachineState& node) {
+    if (node.registered) ++nodes_by_reason[why_not_scheduled(query.catalog, workload, node)];
+  });
+  std::vector<std::string> counts;
+  for (const auto& [words, nodes] : nodes_by_reason) counts.push_back(count_of(nodes, "node") + " " + words);
+  return {"unschedulable", actors::kCluster,
+          "no node is available" + (counts.empty() ? "" : ": " + list_of(counts, 8))};
+}
+
+void add_unfit_groups(const Query& query, Actor scaler, WorkloadId workload, Reasons& reasons) {
+  std::map<std::string, std::vector<std::string>> groups;
+  for (size_t index = 0; index < query.catalog.groups().size(); ++index) {
+    const GroupId group = GroupId::at(index);
+    const char* words = mismatch(query.catalog.match(workload, Catalog::template_shape(group)));
+    if (words == nullptr) words = shortage(query.catalog.room(group), query.catalog.request(workload));
+    groups[words].push_back(query.names.of(group));
   }
+  for (const auto& [words, names] : groups)
+    reasons.push_back(
+        {"fits-no-group", scaler, fmt::format("would get only nodes {} from {}", words, list_of(names))});
+}
 
-  // Adds the reasons, and returns words to follow a colon.
-  std::string explain() {
-    explain_scheduler();
-    if (suitable_.empty()) return explain_no_group();
-    Reasons& reasons = answer_.reasons;
-    const Explainer* scaler = explainers_.node_scaler();
-    if (scaler == nullptr) {
-      for (const GroupId group : suitable_) reasons.push_back(query_.not_autoscaled(actors::kCluster, group));
-      return explain_upcoming_nodes() ? kNodesNotReady : "no suitable node group is autoscaled";
-    }
-    const size_t before = reasons.size();
-    scaler->add_obstacles({}, reasons);
-    const bool hindered = reasons.size() > before;
-    std::string blocked = scaler->explain_pending(workload_, suitable_, reasons);
-    const bool upcoming = explain_upcoming_nodes();
-    if (!blocked.empty()) return blocked;
-    if (upcoming) return kNodesNotReady;
-    return fmt::format("{} {}", scaler->actor()->title,
-                       hindered ? "does not reach its scale-up step" : "has not started a scale-up yet");
-  }
+// Returns whether the group has yet to reach its target.
+bool add_upcoming_nodes(const Query& query, const Explainers& explainers, GroupId group, Reasons& reasons) {
+  const int missing = query.state.of(group).missing();
+  if (missing == 0) return false;
+  Reason wait = query.reason(*query.then.last<record::TargetChanged>(group), "nodes-on-their-way");
+  if (explainers.node_scaler != nullptr) explainers.node_scaler->add_scale_up_timeout(group, wait);
+  wait.settings.push_back(
+      query.group_field(group, "bootTime", format_delay(query.catalog.spec(group).boot_time)));
+  wait.message += fmt::format("; {} still to become Ready", count_of(missing, "node"));
+  wait.ended = query.then.later_arrival(group);
+  reasons.push_back(std::move(wait));
+  explainers.add_provider_obstacles(group, reasons);
+  return true;
+}
 
- private:
-  static constexpr const char* kNodesNotReady = "the new nodes are not Ready yet";
-
-  void explain_scheduler() {
-    std::map<std::string, int> nodes_by_reason;
-    query_.state.for_each_machine([&](const MachineState& node) {
-      if (node.registered) ++nodes_by_reason[why_not_scheduled(query_.catalog, workload_, node)];
-    });
-    std::vector<std::string> counts;
-    counts.reserve(nodes_by_reason.size());
-    for (const auto& [words, nodes] : nodes_by_reason)
-      counts.push_back(count_of(nodes, "node") + " " + words);
-    answer_.reasons.push_back(
-        {.rule = "unschedulable",
-         .actor = actors::kCluster,
-         .message = "no node is available" + (counts.empty() ? "" : ": " + list_of(counts, 8))});
-  }
-
-  std::string explain_no_group() {
-    std::map<std::string, std::vector<std::string>> groups;
-    for (size_t index = 0; index < query_.catalog.groups().size(); ++index) {
-      const GroupId group = GroupId::at(index);
-      const char* words = mismatch(query_.catalog.match(workload_, Catalog::template_shape(group)));
-      if (words == nullptr) words = shortage(query_.catalog.room(group), query_.catalog.request(workload_));
-      groups[words].push_back(query_.names.of(group));
-    }
-    for (const auto& [words, names] : groups) {
-      answer_.reasons.push_back(
-          {.rule = "fits-no-group",
-           .actor = explainers_.scaling_actor(),
-           .message = fmt::format("would get only nodes {} from {}", words, list_of(names))});
-    }
+// Adds the reasons why a workload's pods are pending, and returns words to follow a colon.
+std::string explain_pending(const Query& query, const Explainers& explainers, WorkloadId workload,
+                            Reasons& reasons) {
+  reasons.push_back(unschedulable(query, workload));
+  const std::vector<GroupId> suitable = query.catalog.groups_that_fit(workload);
+  if (suitable.empty()) {
+    add_unfit_groups(query, explainers.scaling_actor, workload, reasons);
     return "no group has nodes that could hold such a pod";
   }
-
-  // Returns whether any group that the pods fit has yet to reach its target.
-  bool explain_upcoming_nodes() {
-    bool any = false;
-    for (const GroupId group : suitable_) {
-      const int missing = query_.state.of(group).missing();
-      if (missing == 0) continue;
-      any = true;
-      Reason wait = query_.reason(*query_.then.last<record::TargetChanged>(group), "nodes-on-their-way");
-      if (const Explainer* scaler = explainers_.node_scaler()) scaler->add_scale_up_timeout(group, wait);
-      wait.settings.push_back(
-          query_.group_field(group, "bootTime", format_delay(query_.catalog.spec(group).boot_time)));
-      wait.message += fmt::format("; {} still to become Ready", count_of(missing, "node"));
-      wait.ended = query_.then.later_arrival(group);
-      answer_.reasons.push_back(std::move(wait));
-      explainers_.add_provider_obstacles(group, answer_.reasons);
-    }
-    return any;
+  std::string otherwise = "no suitable node group is autoscaled";
+  std::string blocked;
+  if (const Explainer* scaler = explainers.node_scaler) {
+    const size_t before = reasons.size();
+    scaler->add_obstacles({}, reasons);
+    otherwise = fmt::format(
+        "{} {}", scaler->actor()->title,
+        reasons.size() > before ? "does not reach its scale-up step" : "has not started a scale-up yet");
+    blocked = scaler->explain_pending(workload, suitable, reasons);
+  } else {
+    for (const GroupId group : suitable) reasons.push_back(query.not_autoscaled(actors::kCluster, group));
   }
-
-  const Query& query_;
-  const Explainers& explainers_;
-  WorkloadId workload_;
-  Answer& answer_;
-  std::vector<GroupId> suitable_;
-};
+  bool upcoming = false;
+  for (const GroupId group : suitable) upcoming |= add_upcoming_nodes(query, explainers, group, reasons);
+  if (!blocked.empty()) return blocked;
+  return upcoming ? "the new nodes are not Ready yet" : otherwise;
+}
 
 std::string state_of_pod(const Query& query) {
   const std::optional<Record>& last = query.then.pod();
@@ -155,7 +128,7 @@ Answer answer_pods(const Query& query, const Explainers& explainers, WorkloadId 
   answer.summary =
       answer.subject + (id.valid() ? " is pending" : " has " + count_of(counts.pending_pods, "pending pod"));
   if (!query.catalog.groups().empty())
-    answer.summary += ": " + PendingPodsAnswer(query, explainers, workload, answer).explain();
+    answer.summary += ": " + explain_pending(query, explainers, workload, answer.reasons);
   if (const Record* served = query.then.later_served(workload)) answer.outcome = query.narrated(*served);
   answer.unsettled = !answer.outcome;
   return answer;

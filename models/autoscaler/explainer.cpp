@@ -1,5 +1,5 @@
-#include "models/autoscaler/explainer.h"
-
+#include "models/common/explain/explainer.h"
+#include "models/autoscaler/autoscaler.h"
 #include "models/autoscaler/decisions.h"
 #include "models/autoscaler/settings.h"
 

@@ -1,8 +1,8 @@
 #include "input/fields/simple_bindings.h"
 #include "models/autoscaler/autoscaler.h"
 #include "models/autoscaler/checks/checks.h"
-#include "models/autoscaler/explainer.h"
 #include "models/autoscaler/log_messages.h"
+#include "models/common/explain/explainer.h"
 
 namespace scalerace::autoscaler {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "models/api/program.h"
 #include "models/cluster/metrics_api.h"
+#include "models/common/model.h"
 #include "models/hpa/settings.h"
 
 namespace scalerace::hpa {
@@ -21,5 +22,7 @@ struct Dependencies {
 
 // Starts the HPA controller, at time 0 or after a restart.
 std::unique_ptr<api::Controller> start(api::Program& program, const Dependencies& dependencies);
+
+std::unique_ptr<explain::Explainer> make_explainer(const Model& model, const explain::Query& query);
 
 }  // namespace scalerace::hpa

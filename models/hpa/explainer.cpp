@@ -1,10 +1,10 @@
-#include "models/hpa/explainer.h"
-
 #include <fmt/format.h>
 
 #include <utility>
 
 #include "input/words.h"
+#include "models/common/explain/explainer.h"
+#include "models/hpa/controller.h"
 #include "models/hpa/decisions.h"
 #include "models/hpa/settings.h"
 
@@ -32,63 +32,48 @@ std::string describe_policies(const ScalingRules& rules) {
   return each.size() > 1 ? fmt::format("the {} of {}", name_of(rules.select_policy), listed) : listed;
 }
 
-class HpaSettings {
- public:
-  HpaSettings(const Query& query, const HpaSpec& spec, const HpaSynced& sync)
-      : query_(query), spec_(spec), sync_(sync), up_(sync.recommended > sync.desired) {}
+std::string describe_targets(const HpaSpec& spec) {
+  std::vector<std::string> each;
+  for (const MetricSpec& metric : spec.metrics) each.push_back(describe_target(metric));
+  return list_of(each);
+}
 
-  SettingValues deciding() const {
-    switch (sync_.rule) {
-      case HpaRule::kMetrics: return {targets()};
-      case HpaRule::kTolerated: return {targets(), flag("horizontal-pod-autoscaler-tolerance")};
-      case HpaRule::kAboveMax:
-      case HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec_.max_replicas))};
-      case HpaRule::kBelowMin:
-      case HpaRule::kZeroBecomesOne:
-      case HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec_.min_replicas))};
-      case HpaRule::kStabilized: return {window()};
-      case HpaRule::kRateLimited:
-        if (!spec_.behavior)
-          return {field("behavior", "none, so a sync at most doubles the count, or makes it 4")};
-        return {field(rules_name() + ".policies", describe_policies(rules()))};
-      case HpaRule::kForbiddenWindow:
-        return {flag(up_ ? "horizontal-pod-autoscaler-upscale-delay"
-                         : "horizontal-pod-autoscaler-downscale-delay")};
-      default: return {};
-    }
+SettingValues settings_behind(const Query& query, const HpaSpec& spec, const HpaSynced& sync) {
+  Settings settings = query.spec.settings.get<Settings>();
+  const auto flag = [&](std::string_view name) {
+    return values_of(declare(settings.flags), settings.version, {name}).front();
+  };
+  const auto field = [&](const std::string& name, std::string value) {
+    return query.workload_field(sync.workload, "hpa." + name, std::move(value));
+  };
+  const bool up = sync.recommended > sync.desired;  // the metrics ask for more than it allows
+  const HpaBehavior behavior = spec.behavior.value_or(HpaBehavior{});
+  const ScalingRules& rules = up ? behavior.scale_up : behavior.scale_down;
+  const std::string path = up ? "behavior.scaleUp" : "behavior.scaleDown";
+  switch (sync.rule) {
+    case HpaRule::kMetrics: return {field("metrics", describe_targets(spec))};
+    case HpaRule::kTolerated:
+      return {field("metrics", describe_targets(spec)), flag("horizontal-pod-autoscaler-tolerance")};
+    case HpaRule::kAboveMax:
+    case HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec.max_replicas))};
+    case HpaRule::kBelowMin:
+    case HpaRule::kZeroBecomesOne:
+    case HpaRule::kMinReplicas: return {field("minReplicas", std::to_string(spec.min_replicas))};
+    case HpaRule::kStabilized:
+      if (!spec.behavior || !rules.stabilization_window_seconds)
+        return {flag("horizontal-pod-autoscaler-downscale-stabilization")};
+      return {
+          field(path + ".stabilizationWindowSeconds", std::to_string(*rules.stabilization_window_seconds))};
+    case HpaRule::kRateLimited:
+      if (!spec.behavior)
+        return {field("behavior", "none, so a sync at most doubles the count, or makes it 4")};
+      return {field(path + ".policies", describe_policies(rules))};
+    case HpaRule::kForbiddenWindow:
+      return {
+          flag(up ? "horizontal-pod-autoscaler-upscale-delay" : "horizontal-pod-autoscaler-downscale-delay")};
+    default: return {};
   }
-
- private:
-  SettingValue flag(std::string_view name) const {
-    Flags flags = query_.spec.settings.get<Settings>().flags;
-    return values_of(declare(flags), query_.spec.settings.get<Settings>().version, {name}).front();
-  }
-  SettingValue field(const std::string& name, std::string value) const {
-    return query_.workload_field(sync_.workload, "hpa." + name, std::move(value));
-  }
-  const ScalingRules& rules() const { return up_ ? spec_.behavior->scale_up : spec_.behavior->scale_down; }
-  std::string rules_name() const { return up_ ? "behavior.scaleUp" : "behavior.scaleDown"; }
-
-  SettingValue targets() const {
-    std::vector<std::string> each;
-    each.reserve(spec_.metrics.size());
-    for (const MetricSpec& metric : spec_.metrics) each.push_back(describe_target(metric));
-    return field("metrics", list_of(each));
-  }
-
-  SettingValue window() const {
-    if (!spec_.behavior || !rules().stabilization_window_seconds) {
-      return flag("horizontal-pod-autoscaler-downscale-stabilization");
-    }
-    return field(rules_name() + ".stabilizationWindowSeconds",
-                 std::to_string(*rules().stabilization_window_seconds));
-  }
-
-  const Query& query_;
-  const HpaSpec& spec_;
-  const HpaSynced& sync_;
-  bool up_;  // the metrics ask for more than it allows
-};
+}
 
 class HpaExplainer final : public Explainer {
  public:
@@ -109,8 +94,7 @@ class HpaExplainer final : public Explainer {
     }
     const auto& sync = last->as<HpaSynced>();
     answer.summary = fmt::format("the HPA wants {} of {}", count_of(sync.desired, "replica"), answer.subject);
-    answer.reasons.push_back(
-        query.reason(*last, name_of(sync.rule), HpaSettings(query, *spec, sync).deciding()));
+    answer.reasons.push_back(query.reason(*last, name_of(sync.rule), settings_behind(query, *spec, sync)));
     return answer;
   }
 };

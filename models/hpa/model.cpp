@@ -2,9 +2,9 @@
 
 #include "input/fields/simple_bindings.h"
 #include "input/words.h"
+#include "models/common/explain/explainer.h"
 #include "models/common/world.h"
 #include "models/hpa/controller.h"
-#include "models/hpa/explainer.h"
 #include "models/hpa/log_messages.h"
 
 namespace scalerace::hpa {

@@ -1,6 +1,6 @@
-#include "models/mcm/explainer.h"
-
+#include "models/common/explain/explainer.h"
 #include "models/mcm/decisions.h"
+#include "models/mcm/programs.h"
 #include "models/mcm/settings.h"
 
 namespace scalerace::mcm {

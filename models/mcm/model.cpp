@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "models/common/explain/explainer.h"
 #include "models/common/world.h"
-#include "models/mcm/explainer.h"
 #include "models/mcm/log_messages.h"
 #include "models/mcm/programs.h"
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "models/api/program.h"
+#include "models/common/model.h"
 #include "models/mcm/control_plane.h"
 #include "models/mcm/settings.h"
 
@@ -15,5 +16,7 @@ std::unique_ptr<api::Controller> start_manager(api::Program& program, const Sett
 // Starts the machine controller, which creates, watches and deletes the machines one by one.
 std::unique_ptr<api::Controller> start_machine_controller(api::Program& program, const Settings& settings,
                                                           ControlPlane& plane, cluster::Cluster& cluster);
+
+std::unique_ptr<explain::Explainer> make_explainer(const Model& model, const explain::Query& query);
 
 }  // namespace scalerace::mcm

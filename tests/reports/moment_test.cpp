@@ -1,4 +1,3 @@
-#include "analysis/explain/moment.h"
 
 #include <doctest/doctest.h>
 

@@ -7,7 +7,6 @@
 #include "analysis/explain/answers.h"
 #include "analysis/explain/explanation.h"
 #include "analysis/explain/focus.h"
-#include "analysis/explain/moment.h"
 #include "models/mcm/decisions.h"
 #include "models/mcm/settings.h"
 #include "running/policy_choice.h"
