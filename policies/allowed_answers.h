@@ -1,7 +1,11 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,23 +25,41 @@ struct TrueOrFalse {
 
 struct CountUpTo {
   int most;
-  BrokenRule check(int answer, std::string_view subject = "It") const;
+  BrokenRule check(int answer, std::string_view subject = "It") const {
+    if (answer >= 0 && answer <= most) return std::nullopt;
+    return fmt::format("{} must be a whole number from 0 to {}.", subject, most);
+  }
 };
 
 struct GroupAmong {
   const std::vector<ExpansionOption>& options;
-  BrokenRule check(GroupId answer) const;
+  BrokenRule check(GroupId answer) const {
+    if (std::ranges::count(options, answer, &ExpansionOption::group) > 0) return std::nullopt;
+    return "It must be the group of one of the options.";
+  }
 };
 
 struct MachinesAmong {
   const std::vector<MachineView>& machines;
   std::optional<int> count{};
-  BrokenRule check(const std::vector<MachineId>& answer, std::string_view subject = "It") const;
+  BrokenRule check(const std::vector<MachineId>& answer, std::string_view subject = "It") const {
+    std::set<MachineId> left;
+    for (const MachineView& machine : machines) left.insert(machine.id);
+    if (!std::ranges::all_of(answer, [&](MachineId machine) { return left.erase(machine) == 1; }))
+      return fmt::format("{} must name only machines from `machines`, and none of them twice.", subject);
+    if (!count || std::ssize(answer) == *count) return std::nullopt;
+    return fmt::format("{} must name exactly `count` machines: {}, not {}.", subject, *count, answer.size());
+  }
 };
 
 struct AnyRemoval {
   const RemovalQuestion& question;
-  BrokenRule check(const RemovalAnswer& answer) const;
+  BrokenRule check(const RemovalAnswer& answer) const {
+    if (BrokenRule rule = CountUpTo{question.replicas}.check(answer.replicas, "`replicas`")) return rule;
+    if (std::ranges::find_first_of(answer.record, question.recorded) != answer.record.end())
+      return "`record` must not name a machine that is in `recorded` already.";
+    return MachinesAmong{question.machines}.check(answer.record, "`record`");
+  }
 };
 
 // The switches by their names in the exchange.
@@ -50,6 +72,9 @@ inline constexpr std::array<std::pair<std::string_view, bool RemovalProtocol::*>
     {"liftStrayTaints", &RemovalProtocol::lift_stray_taints},
 }};
 
-BrokenRule validate(const std::optional<RemovalProtocol>& protocol);
+inline BrokenRule validate(const std::optional<RemovalProtocol>& protocol) {
+  if (!protocol || protocol->ledger || *protocol == RemovalProtocol{}) return std::nullopt;
+  return "The other switches do not work without a ledger. Set `ledger` to true.";
+}
 
 }  // namespace scalerace::policies

@@ -1,7 +1,6 @@
 #include "running/single.h"
 
 #include "trace/narration.h"
-#include "trace/story.h"
 
 namespace scalerace {
 namespace {

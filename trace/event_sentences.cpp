@@ -20,7 +20,7 @@ const char* kind_words(Resource resource) {
 }
 
 // Such as `the autoscaler's next 2 MachineDeployment writes`.
-std::string struck_requests(const EventBegan& fault) {
+std::string affected_requests(const EventBegan& fault) {
   std::string noun = fault.resource ? fmt::format("{} ", kind_words(*fault.resource)) : "";
   noun += fault.verb ? name_of(*fault.verb) : "request";
   const std::string_view client = component_words(fault.component);
@@ -74,8 +74,8 @@ std::string describe(const EventBegan& event, const Narration& told) {
     case EventKind::kRestart:
       return fmt::format("{} went down{} to restart, and lost its in-memory state", component, length);
     case EventKind::kApiFault:
-      return fmt::format("the API began to {} {}{}", api_fault_words(event.api_mode), struck_requests(event),
-                         length.empty() ? "" : "," + length);
+      return fmt::format("the API began to {} {}{}", api_fault_words(event.api_mode),
+                         affected_requests(event), length.empty() ? "" : "," + length);
     case EventKind::kStaleWatch:
       return fmt::format("{}'s {} stopped advancing{}", component,
                          event.resource ? fmt::format("{} cache", kind_words(*event.resource)) : "caches",

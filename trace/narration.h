@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -23,6 +24,25 @@ std::string narrate(const Record& record, const Names& names);
 
 // One sentence for several records, all alike and at least one.
 std::string narrate(std::span<const Record> records, const Names& names);
+
+// Records as the steps of a timeline. Like records that follow closely on one another make one step.
+class Story {
+ public:
+  enum class Keep { kFirst, kLast };
+
+  Story(size_t most_steps, Keep keep) : most_steps_(most_steps), keep_(keep) {}
+
+  void add(const Record& record);
+
+  bool whole() const { return whole_; }
+  std::vector<Narrated> tell(const Names& names) const;
+
+ private:
+  size_t most_steps_;
+  Keep keep_;
+  bool whole_ = true;
+  std::deque<std::vector<Record>> steps_;
+};
 
 // What a sentence is made from. `describe` is handed the first of the records that it tells of.
 class Narration {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <new>
@@ -13,6 +14,7 @@
 
 #include "models/objects/actor.h"
 #include "models/objects/ids.h"
+#include "sim/ensure.h"
 #include "sim/enum_names.h"
 #include "sim/time.h"
 #include "trace/traits.h"
@@ -78,7 +80,12 @@ using Kinds = uint64_t;
 constexpr Kinds kAllKinds = ~Kinds{0};
 constexpr size_t kMostKinds = 64;
 
-size_t next_kind();
+inline size_t next_kind() {
+  static std::atomic<size_t> kinds = 0;
+  const size_t kind = kinds++;
+  ensure(kind < kMostKinds, "a set of kinds has a bit for each");
+  return kind;
+}
 
 template <RecordStruct T>
 size_t kind_of() {

@@ -40,10 +40,8 @@ Weight weigh(const RolloutEnded&, const Record&) { return Weight::kKeyStep; }
 
 Weight weigh(const MachineChanged& r, const Record&) {
   using enum MachineChange;
-  if (r.change == kCreateError || r.change == kTimedOut || r.change == kUnhealthy || r.change == kLost) {
-    return Weight::kKeyStep;
-  }
-  return detail_if(r.change != kSettled && r.change != kLaunched && r.change != kTerminated);
+  if (is_any(r.change, kCreateError, kTimedOut, kUnhealthy, kLost)) return Weight::kKeyStep;
+  return detail_if(!is_any(r.change, kSettled, kLaunched, kTerminated));
 }
 bool same_step(const MachineChanged& a, const MachineChanged& b) {
   return a.group == b.group && a.change == b.change && a.machine.valid() == b.machine.valid();
@@ -62,8 +60,7 @@ bool same_step(const MachineDeleting& a, const MachineDeleting& b) {
 Weight weigh(const NodeChanged& r, const Record&) {
   using enum NodeChange;
   if (r.change == kReady || r.change == kNotReady) return Weight::kKeyStep;
-  return detail_if(r.change != kSettled && r.change != kSoftTainted && r.change != kSoftUntainted &&
-                   r.change != kAnnotated);
+  return detail_if(!is_any(r.change, kSettled, kSoftTainted, kSoftUntainted, kAnnotated));
 }
 bool same_step(const NodeChanged& a, const NodeChanged& b) {
   return a.group == b.group && a.change == b.change;

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "trace/narration.h"
-#include "trace/story.h"
 
 namespace scalerace {
 namespace {

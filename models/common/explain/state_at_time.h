@@ -7,7 +7,7 @@
 #include "checks/cluster_state.h"
 #include "models/common/cluster_spec.h"
 #include "models/common/explain/answer.h"
-#include "trace/story.h"
+#include "trace/narration.h"
 
 namespace scalerace::explain {
 
