@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/empty_tests.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/words.h"
 #include "running/tally.h"
 #include "sim/ensure.h"

@@ -11,7 +11,7 @@
 #include <set>
 
 #include "input/limits.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/yaml_reader.h"
 #include "models/objects/prices.h"
 #include "scenarios/format/writer.h"

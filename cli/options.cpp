@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "input/limits.h"
-#include "input/parse.h"
 #include "input/suggest.h"
+#include "input/text.h"
 
 namespace scalerace::cli {
 namespace {

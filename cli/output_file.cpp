@@ -13,7 +13,7 @@
 #include "cli/console.h"
 #include "input/files_read.h"
 #include "input/input_error.h"
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace::cli {
 namespace {

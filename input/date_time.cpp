@@ -2,7 +2,6 @@
 
 #include <date/date.h>
 
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "input/limits.h"
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace {
 

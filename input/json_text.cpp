@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/words.h"
 
 namespace scalerace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "input/limits.h"
-#include "input/parse.h"
 #include "input/suggest.h"
+#include "input/text.h"
 #include "input/value.h"
 #include "models/objects/quantity.h"
 #include "sim/enum_names.h"

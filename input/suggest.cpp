@@ -7,7 +7,7 @@
 #include <numeric>
 #include <ranges>
 
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace {
 namespace {

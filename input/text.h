@@ -3,12 +3,27 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "input/date_time.h"
+
 // What the readers take text apart with. Each `take` removes what it reads from the front.
 namespace scalerace {
+
+// Without the spaces, tabs and line ends around it.
+std::string_view trimmed(std::string_view text);
+
+std::string lower_case(std::string_view text);  // of its ASCII letters
+
+// The parts between separators, each trimmed.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// A whole text as a finite number, such as `3`, `-0.5` or `1e3`.
+std::optional<double> parse_number(std::string_view text);
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 

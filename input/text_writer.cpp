@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "input/parse.h"
 #include "input/text.h"
 #include "input/text_stream.h"
 #include "input/words.h"

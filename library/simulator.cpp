@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "input/input_error.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "library/guarded_policy.h"
 #include "running/policy_choice.h"
 #include "running/single.h"

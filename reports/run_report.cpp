@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/words.h"
 #include "reports/results.h"
 #include "reports/sections/sections.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/words.h"
 #include "reports/document/escape.h"
 #include "reports/results.h"

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "analysis/timeline/late_pass.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/words.h"
 #include "reports/sections/sections.h"
 

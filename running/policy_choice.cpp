@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "input/parse.h"
 #include "input/suggest.h"
+#include "input/text.h"
 #include "running/exec/exec_policy.h"
 #include "running/exec/secrets.h"
 

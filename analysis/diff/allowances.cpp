@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "input/parse.h"
 #include "input/suggest.h"
+#include "input/text.h"
 
 namespace scalerace {
 

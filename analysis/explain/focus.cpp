@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "input/parse.h"
 #include "input/suggest.h"
+#include "input/text.h"
 #include "input/words.h"
 
 namespace scalerace::explain {

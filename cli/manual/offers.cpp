@@ -4,7 +4,6 @@
 
 #include "analysis/explore/faults.h"
 #include "cli/options.h"
-#include "input/parse.h"
 #include "input/text.h"
 #include "policies/registry.h"
 #include "scenarios/format/examples.h"

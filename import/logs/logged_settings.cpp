@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "input/parse.h"
 #include "input/text.h"
 #include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "import/logs/fact.h"
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace::logs {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "import/csv_row.h"
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace::series {
 

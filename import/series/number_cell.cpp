@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace::series {

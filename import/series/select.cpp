@@ -6,7 +6,6 @@
 #include <numeric>
 #include <span>
 
-#include "input/parse.h"
 #include "input/suggest.h"
 #include "input/text.h"
 #include "input/words.h"

@@ -7,7 +7,7 @@
 
 #include "input/input_file.h"
 #include "input/limits.h"
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace::series {
 namespace {

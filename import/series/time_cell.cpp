@@ -8,7 +8,6 @@
 #include <string>
 
 #include "import/series/units.h"
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace::series {

@@ -4,7 +4,6 @@
 #include <array>
 #include <unordered_map>
 
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace::series {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace::reports {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "input/parse.h"
+#include "input/text.h"
 
 namespace scalerace::reports {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "input/parse.h"
 #include "input/suggest.h"
+#include "input/text.h"
 
 namespace scalerace {
 namespace {

@@ -8,7 +8,7 @@
 #include "checks/check_settings.h"
 #include "checks/observed.h"
 #include "input/note.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/value.h"
 #include "models/common/cluster_spec.h"
 #include "scenarios/format/expectation.h"

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "input/parse.h"
+#include "input/text.h"
 #include "models/autoscaler/settings.h"
 #include "models/mcm/settings.h"
 #include "reports/sections/sections.h"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace::logs {

@@ -2,7 +2,6 @@
 
 #include "import/logs/forms/event_fields.h"
 #include "import/logs/forms/plain_text.h"
-#include "input/parse.h"
 #include "input/text.h"
 #include "input/yaml_reader.h"
 

@@ -15,7 +15,6 @@
 #include "import/logs/forms/prefixes.h"
 #include "import/logs/messages/collector.h"
 #include "input/limits.h"
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace::logs {

@@ -9,7 +9,6 @@
 #include "import/logs/forms/event_fields.h"
 #include "import/logs/forms/plain_text.h"
 #include "input/limits.h"
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace::logs {

@@ -7,7 +7,6 @@
 #include <functional>
 #include <tuple>
 
-#include "input/parse.h"
 #include "input/text.h"
 
 namespace scalerace {

@@ -10,7 +10,7 @@
 #include "import/load.h"
 #include "import/logs/forms/log_file.h"
 #include "import/logs/forms/log_stream.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "input/yaml_reader.h"
 #include "tests/analysis/timeline/incident.h"
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "import/load.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "tests/support/files.h"
 
 namespace scalerace::testing {

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "import/load.h"
-#include "input/parse.h"
+#include "input/text.h"
 #include "tests/import/manifests/loading.h"
 
 namespace scalerace::testing {

@@ -1,4 +1,4 @@
-#include "input/parse.h"
+#include "input/text.h"
 
 #include <doctest/doctest.h>
 
