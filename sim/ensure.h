@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace scalerace {
 
@@ -10,7 +11,9 @@ class InternalError : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
-[[noreturn]] void fail_invariant(const char* expectation);
+[[noreturn, gnu::noinline]] inline void fail_invariant(const char* expectation) {
+  throw InternalError(std::string("expected that ") + expectation);
+}
 
 // An assertion that stays on in optimised builds: a wrong answer is worse than none.
 inline void ensure(bool holds, const char* expectation) {

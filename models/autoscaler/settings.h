@@ -7,8 +7,8 @@
 #include "models/api/settings.h"
 #include "models/autoscaler/releases.h"
 #include "models/objects/actor.h"
-#include "models/objects/flag_defaults.h"
 #include "models/objects/node_group_spec.h"
+#include "models/objects/settings_map.h"
 #include "sim/setting.h"
 
 namespace scalerace::autoscaler {

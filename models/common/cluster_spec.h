@@ -6,7 +6,6 @@
 #include "models/api/settings.h"
 #include "models/cluster/settings.h"
 #include "models/objects/events.h"
-#include "models/objects/flag_defaults.h"
 #include "models/objects/node_group_spec.h"
 #include "models/objects/settings_map.h"
 

@@ -5,7 +5,7 @@
 #include "models/api/settings.h"
 #include "models/hpa/releases.h"
 #include "models/objects/actor.h"
-#include "models/objects/flag_defaults.h"
+#include "models/objects/settings_map.h"
 #include "sim/setting.h"
 
 namespace scalerace::hpa {

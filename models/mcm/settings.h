@@ -5,8 +5,8 @@
 #include "models/api/settings.h"
 #include "models/mcm/releases.h"
 #include "models/objects/actor.h"
-#include "models/objects/flag_defaults.h"
 #include "models/objects/node_group_spec.h"
+#include "models/objects/settings_map.h"
 #include "sim/setting.h"
 
 namespace scalerace::mcm {

@@ -4,7 +4,13 @@
 #include <utility>
 #include <vector>
 
+#include "sim/enum_names.h"
+
 namespace scalerace {
+
+// Whose flag defaults apply.
+enum class FlagDefaults { kUpstream, kGardener };
+constexpr auto enum_names(FlagDefaults) { return std::array{"upstream", "gardener"}; }
 
 // The settings of any number of models, each found by its type. A copy shares them until one side is edited.
 class SettingsMap {

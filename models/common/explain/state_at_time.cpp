@@ -81,9 +81,8 @@ void StateAtTime::follow(const Record& record) {
       node != nullptr && node->change == NodeChange::kReady) {
     later_arrivals_.emplace(node->group, record.at);
   }
-  if (const auto* deletion = record.as<record::MachineDeleting>()) {
+  if (const auto* deletion = record.as<record::MachineDeleting>())
     later_deletions_.emplace(deletion->machine, record);
-  }
   if (const auto* pod = record.as<record::PodChanged>()) {
     const PodState* then = state_.find(pod->pod);
     const bool served =
