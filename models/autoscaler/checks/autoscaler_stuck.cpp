@@ -13,6 +13,8 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
  private:
   struct Stall {
     Time since{};
+    RecordId first_loop;  // its end
+    RecordId first_refusal;
     int loops = 0;
     bool reported = false;
   };
@@ -34,7 +36,8 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
     const Time calm_since = state.faults().calm_since();
     if (stall_.since < calm_since || reached_scale_up(loop.exit)) stall_ = {};
     if (start < calm_since || reached_scale_up(loop.exit)) return;
-    if (stall_.loops++ == 0) stall_.since = start;
+    if (stall_.loops == 0) stall_ = {start, record.id, refusal_};
+    ++stall_.loops;
     if (stall_.reported || record.at - stall_.since < context.settings.stuck_after) return;
     stall_.reported = true;
     report({.at = record.at,
@@ -43,7 +46,7 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
             .message = fmt::format("for {} ({}) no group could scale, because the autoscaler {}",
                                    format_rounded(record.at - stall_.since), count_of(stall_.loops, "loop"),
                                    narrate(record, context.names)),
-            .evidence = {record.id, refusal_}});
+            .evidence = {record.id, refusal_, stall_.first_loop, stall_.first_refusal}});
   }
 
   Stall stall_;

@@ -15,15 +15,15 @@ duration: 30m
 autoscaler: {version: 1.28.5}
 
 nodeGroups:
-  - {name: a, provider: aws-asg, min: 0, max: 6, size: 2, node: {cpu: 2, memory: 8Gi, labels: {pool: a}}}
-  - {name: b, provider: aws-asg, min: 1, max: 6, size: 1, node: {cpu: 2, memory: 8Gi, labels: {pool: b}}}
+  - {name: web-pool, provider: aws-asg, min: 0, max: 6, size: 2, node: {cpu: 2, memory: 8Gi, labels: {pool: web}}}
+  - {name: api-pool, provider: aws-asg, min: 1, max: 6, size: 1, node: {cpu: 2, memory: 8Gi, labels: {pool: api}}}
 
 workloads:
-  - {name: web, replicas: 2, requests: {cpu: 1500m, memory: 1Gi}, nodeSelector: {pool: a}}
-  - {name: api, replicas: 1, requests: {cpu: 1500m, memory: 1Gi}, nodeSelector: {pool: b}}
+  - {name: web, replicas: 2, requests: {cpu: 1500m, memory: 1Gi}, nodeSelector: {pool: web}}
+  - {name: api, replicas: 1, requests: {cpu: 1500m, memory: 1Gi}, nodeSelector: {pool: api}}
 
 events:
-  - {at: 5s, do: cloud-fault, nodeGroup: a, mode: silent-shortage}
+  - {at: 5s, do: cloud-fault, nodeGroup: web-pool, mode: silent-shortage}
   - {at: 15s, do: scale, workload: web, replicas: 4}
   - {at: 20m, do: scale, workload: api, replicas: 2}
 
@@ -33,12 +33,12 @@ cases:
     seeds: 5
     expect: &stuck
       violations: [autoscaler-stuck]
-      final: {nodeGroups.a.target: 4, nodeGroups.a.readyNodes: 2, nodeGroups.b.target: 1}
+      final: {nodeGroups.web-pool.target: 4, nodeGroups.web-pool.readyNodes: 2, nodeGroups.api-pool.target: 1}
   - name: upstream's fix removes the placeholders
     policy: count-unregistered
     seeds: 5
     expect: &fixed
-      values: {nodeGroups.a.target: [2, 4, 2]}
+      values: {nodeGroups.web-pool.target: [2, 4, 2]}
       final: {workloads.api.readyPods: 2}
   - name: release 1.28.6 removes the placeholders
     seeds: 5
@@ -60,11 +60,11 @@ cases:
     policy: count-unregistered
     seeds: 5
     set: &at-minimum
-      nodeGroups.a.min: 4
-      nodeGroups.a.size: 4
-      nodeGroups.a.asg.min: 0
+      nodeGroups.web-pool.min: 4
+      nodeGroups.web-pool.size: 4
+      nodeGroups.web-pool.asg.min: 0
       events.0.mode: out-of-capacity
-      events.1: {at: 15s, do: lose-node, nodeGroup: a, count: 2}
+      events.1: {at: 15s, do: lose-node, nodeGroup: web-pool, count: 2}
     expect: *stuck
   - name: at the minimum, skip-placeholders recovers by going below it
     policy: skip-placeholders
@@ -72,4 +72,4 @@ cases:
     set: *at-minimum
     expect:
       violations: [below-min-size]
-      final: {nodeGroups.a.target: 2, workloads.api.readyPods: 2}
+      final: {nodeGroups.web-pool.target: 2, workloads.api.readyPods: 2}
