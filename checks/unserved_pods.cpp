@@ -38,6 +38,10 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
       judgement.unserved_pods += unserved;
       std::vector<GroupId> groups = catalog.groups_that_fit(workload);
       std::erase_if(groups, [this](GroupId group) { return !can_have_nodes(group); });
+      for (const GroupId group : groups) {
+        if (waited_long[index] > 0 && context_->state.of(group).cloud_faults > 0)
+          judgement.failing_groups.insert(context_->names.of(group));
+      }
       const auto may_grow = [&](GroupId group) { return may_gain_node(group, workload); };
       // A Job's pods take turns on the nodes that there are.
       const bool takes_turns = catalog.spec(workload).run_time.has_value();

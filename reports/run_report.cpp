@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "input/text.h"
@@ -44,6 +45,9 @@ void add_run_caption(Document& document, const SingleResult& result) {
                                  format_duration(scenario.duration),
                                  scenario.start ? " from " + format_rfc3339(*scenario.start) : ""));
   add_pending_at_end(document, pending_at_end(result.run));
+  for (const std::string& group : result.run.judgement.failing_groups | std::views::take(3))
+    document.warning("Pods wait for node group " + group +
+                     ", whose cloud fault lasts to the end of the run.");
   for (const StuckPods& stuck : result.run.judgement.stuck | std::views::take(3))
     document.warning(describe(stuck) + ".");
   add_placement_warning(document, scenario);
@@ -64,10 +68,10 @@ void add_violations(Document& document, const std::vector<Violation>& violations
 void add_timeline(Document& document, const SingleResult& result, size_t most) {
   if (result.timeline.empty()) {
     if (!result.run.judgement.violations.empty()) return;
+    if (result.has_events_or_load) return document.paragraph("Nothing was scaled in this run.");
     document.warning(
         "Nothing was scaled in this run. If you expected scaling, give the scenario `events`, or a workload "
-        "a `load`; "
-        "`scalerace examples starter` shows how.");
+        "a `load`; `scalerace examples starter` shows how.");
     return;
   }
   const auto told = static_cast<std::ptrdiff_t>(std::min(most, result.timeline.size()));
@@ -110,6 +114,17 @@ void add_run_metrics(Document& document, const SingleResult& result) {
   document.table(std::move(table));
 }
 
+void add_commands(Document& document, const SingleResult& result, const TimeFormat& time) {
+  const std::vector<std::string> replay = result.scenario.replay(result.run.policy, result.run.seed);
+  std::map<CheckKind, int> seen;
+  for (const Violation& violation : result.run.judgement.violations) {
+    if (++seen[violation.check] != 2) continue;
+    document.command(fmt::format("The second {}", name_of(violation.check)),
+                     explain_command(replay, "--at", time(violation.at)));
+  }
+  document.command("Replay", replay);
+}
+
 }  // namespace
 
 Document document(const SingleResult& result, bool whole_timeline) {
@@ -126,7 +141,7 @@ Document document(const SingleResult& result, bool whole_timeline) {
   add_distances(report, result);
   add_run_metrics(report, result);
   add_basis(report, result.scenario);
-  report.command("Replay", result.scenario.replay(result.run.policy, result.run.seed));
+  add_commands(report, result, time);
   return report;
 }
 

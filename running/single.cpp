@@ -25,6 +25,10 @@ SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint6
   result.timeline = steps.story.tell(subject.simulation().names());
   result.timeline_is_whole = steps.story.whole();
   const Scenario& scenario = subject.scenario();
+  const auto has_load = [](const WorkloadSpec& each) {
+    return each.load.cpu.is_given() || each.load.memory.is_given() || !each.load.external.empty();
+  };
+  result.has_events_or_load = !scenario.events.empty() || std::ranges::any_of(scenario.workloads, has_load);
   if (scenario.observed) result.tolerance = scenario.observed->tolerance;
   result.policy_replaced = subject.observed_under_another(policy);
   if (result.scenario.releases.empty()) {

@@ -16,6 +16,7 @@ struct SingleResult {
   RunResult run;
   std::vector<Narrated> timeline;  // the first key steps; like records are told as one
   bool timeline_is_whole = true;
+  bool has_events_or_load = false;
   std::optional<Duration> tolerance;  // of `observed`
   bool policy_replaced = false;       // `observed` was written for another policy
   // With --seeds, all of them. `run` is then the first that violates a check, or else the first.

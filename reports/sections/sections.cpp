@@ -152,6 +152,13 @@ void add_clean_verdict(Document& document, const std::string& text, const Scenar
   document.verdict(text + limits, limits.empty() ? Tone::kGood : Tone::kWarning);
 }
 
+std::vector<std::string> explain_command(std::vector<std::string> run, const char* option,
+                                         std::string value) {
+  run.at(1) = "explain";
+  run.insert(run.end(), {option, std::move(value)});
+  return run;
+}
+
 std::vector<std::string> pending_at_end(const RunResult& run) {
   std::vector<std::string> workloads;
   for (const auto& [workload, pending] : run.pending_pods()) {

@@ -72,6 +72,9 @@ std::string verdict_limits(const ScenarioSummary& scenario, bool program_unasked
 void add_clean_verdict(Document& document, const std::string& text, const ScenarioSummary& scenario,
                        bool program_unasked);
 
+// The `explain` command that asks a question, such as `--at 5m`, about the run of this `run` command.
+std::vector<std::string> explain_command(std::vector<std::string> run, const char* option, std::string value);
+
 // Such as `web (2 pods)`, for each workload with pods that have no node when the run ends.
 std::vector<std::string> pending_at_end(const RunResult& run);
 
