@@ -14,13 +14,13 @@ constexpr size_t kMostAnswers = 12;
 constexpr size_t kMostViews = 12;
 
 std::string describe_timing(const explain::Reason& reason, Time now, const TimeFormat& time) {
-  std::vector<std::string> parts;
-  if (reason.since) parts.push_back("since " + time(*reason.since));
+  std::string text;
+  if (reason.since) text += " from " + time(*reason.since);
+  if (reason.ended) text += " until " + time(*reason.ended);
+  if (!text.empty()) text = "applies" + text + (reason.timer ? "; " : "");
   if (reason.timer)
-    parts.push_back((*reason.timer < now ? "its timer ran out at " : "its timer runs to ") +
-                    time(*reason.timer));
-  if (reason.ended) parts.push_back("it ended at " + time(*reason.ended));
-  return fmt::format("{}", fmt::join(parts, "; "));
+    text += (*reason.timer < now ? "its timer ran out at " : "its timer runs to ") + time(*reason.timer);
+  return text;
 }
 
 void add_answer(Document& document, const explain::Answer& answer, Time now, const TimeFormat& time) {
@@ -52,16 +52,17 @@ void add_left_out(Document& document, size_t all, size_t shown) {
 }
 
 // Those that differ from the truth come first.
-void add_beliefs(Document& document, const std::vector<explain::View>& views, const TimeFormat& time) {
+void add_beliefs(Document& document, const std::vector<explain::View>& views, Time now,
+                 const TimeFormat& time) {
   if (views.empty()) return;
-  document.heading("What the controllers saw, and what was true");
+  document.heading("What each controller saw when it last looked, and the real state now, at " + time(now));
   Table table{.columns = {{"Time", Align::kRight}, {"Who"}, {"What"}}, .titled = false};
   for (const bool differing : {true, false}) {
     for (const explain::View& view : views) {
       if (view.differs != differing || table.rows.size() >= 2 * kMostViews) continue;
       table.rows.push_back({time(view.since), who(view.actor), view.saw});
       const Tone tone = view.differs ? Tone::kBad : Tone::kQuiet;
-      table.rows.push_back({"", {view.differs ? "but in truth" : "in truth", tone}, {view.truth, tone}});
+      table.rows.push_back({"", {view.differs ? "but now" : "now", tone}, {view.truth, tone}});
     }
   }
   document.table(std::move(table));
@@ -95,10 +96,9 @@ void add_shift_warning(Document& document, const explain::Explanation& explanati
 void add_other_violations(Document& document, const explain::Explanation& explanation,
                           const TimeFormat& time) {
   for (const Violation& violation : explanation.other_violations) {
-    std::vector<std::string> words = explanation.scenario.replay(explanation.policy, explanation.seed);
-    words.at(1) = "explain";
-    words.insert(words.end(), {"--at", time(violation.at)});
-    document.command(fmt::format("For {}", name_of(violation.check)), std::move(words));
+    document.command(fmt::format("For {}", name_of(violation.check)),
+                     explain_command(explanation.scenario.replay(explanation.policy, explanation.seed),
+                                     "--at", time(violation.at)));
   }
 }
 
@@ -118,12 +118,19 @@ Document document(const explain::Explanation& explanation) {
   add_placement_warning(document, explanation.scenario);
   add_violations(document, explanation, time);
   add_shift_warning(document, explanation);
+  if (std::ranges::any_of(answers, [](const explain::Answer& answer) { return !answer.reasons.empty(); }))
+    document.paragraph(
+        {"Each reason below has a short name, who acted, what it did, and the settings behind that.",
+         Tone::kQuiet});
   for (const explain::Answer& answer : std::span(answers).first(std::min(answers.size(), kMostAnswers))) {
-    if (answers.size() > 1) document.heading(answer.summary);
+    const bool deleted = answer.outcome && answer.outcome->record.is<record::MachineDeleting>();
+    const std::string later =
+        deleted ? " (a deletion follows at " + time(answer.outcome->record.at) + ")" : "";
+    if (answers.size() > 1) document.heading(answer.summary + later);
     add_answer(document, answer, explanation.at, time);
   }
   add_left_out(document, answers.size(), kMostAnswers);
-  add_beliefs(document, explanation.views, time);
+  add_beliefs(document, explanation.views, explanation.at, time);
   add_titled_steps(document, "Active faults", explanation.faults, time);
   add_titled_steps(document, "Before that", explanation.before, time);
   add_titled_steps(document, "After that", explanation.after, time);
