@@ -72,3 +72,20 @@ eval "exits 0 $offered"
 eval "exits 1 ${offered/intent-ledger/stock}"
 exits 1 test incident.yaml --set observed.tolerance=1ms --seeds 2
 lacks out 'as a fix'
+
+# The reports of the incidents say why, and where to look next.
+exits 1 run delay-after-delete --format markdown
+has out 'did not start that delay'
+has out 'The second cooldown-ignored'
+has out 'scalerace explain delay-after-delete --policy stock --seed 1 --at 11m33s'
+exits 1 run placeholder-deadlock
+matches out '15m35s +autoscaler +called DecreaseTargetSize'
+exits 0 run placeholder-deadlock --policy count-unregistered
+has out 'Pods wait for node group web-pool, whose cloud fault lasts'
+exits 0 run hpa-min-replicas --policy clamp-to-min
+has out 'Nothing was scaled in this run.'
+lacks out 'give the scenario'
+exits 0 explain double-scale-down
+has out 'are kept: utilisation is too high (a deletion follows at 1m14.5s)'
+has out 'applies from 40.4s until 1m14.3s'
+matches out 'but now +target 0: 6 active'
