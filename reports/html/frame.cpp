@@ -1,5 +1,3 @@
-#include "reports/html/frame.h"
-
 #include <algorithm>
 #include <array>
 #include <variant>
@@ -8,11 +6,19 @@
 #include "reports/document/shell.h"
 #include "reports/html/drawing/canvas.h"
 #include "reports/html/embedded.h"
+#include "reports/html/pages.h"
 
 namespace scalerace::html {
 namespace {
 
 using reports::Align;
+using reports::Block;
+namespace block = reports::block;
+
+template <class Kind>
+bool is(const Block& any) {
+  return std::holds_alternative<Kind>(any);
+}
 
 const char* tone_class(reports::Tone tone) {
   constexpr std::array kClasses{"", "good", "bad", "warning", "quiet"};
@@ -20,27 +26,24 @@ const char* tone_class(reports::Tone tone) {
 }
 
 struct BlockWriter {
-  Markup operator()(const reports::block::Verdict& verdict) const {
-    return Markup().add("<p class='verdict {}'>{}</p>", tone_class(verdict.text.tone), verdict.text.text);
+  Markup operator()(const block::Verdict& verdict) const {
+    return Markup("<p class='verdict {}'>{}</p>", tone_class(verdict.text.tone), verdict.text.text);
   }
-  Markup operator()(const reports::block::Heading& heading) const {
-    return Markup().add("<h3>{}</h3>", heading.text);
+  Markup operator()(const block::Heading& heading) const { return Markup("<h3>{}</h3>", heading.text); }
+  Markup operator()(const block::Paragraph& paragraph) const {
+    return Markup("<p class='{}'>{}</p>", tone_class(paragraph.text.tone), paragraph.text.text);
   }
-  Markup operator()(const reports::block::Paragraph& paragraph) const {
-    return Markup().add("<p class='{}'>{}</p>", tone_class(paragraph.text.tone), paragraph.text.text);
-  }
-  Markup operator()(const reports::block::List& list) const {
+  Markup operator()(const block::List& list) const {
     Markup items;
     for (const reports::Text& item : list.items)
       items.add("<li class='{}'>{}</li>", tone_class(item.tone), item.text);
-    return (list.title.empty() ? Markup() : Markup().add("<h3>{}</h3>", list.title))
-        .add("<ul>{}</ul>", items);
+    return (list.title.empty() ? Markup() : Markup("<h3>{}</h3>", list.title)).add("<ul>{}</ul>", items);
   }
-  Markup operator()(const reports::block::Command& command) const {
-    return Markup().add("<p>{}</p><pre>{}</pre>", command.label, reports::shell_command(command.words));
+  Markup operator()(const block::Command& command) const {
+    return Markup("<p>{}</p><pre>{}</pre>", command.label, reports::shell_command(command.words));
   }
   // The figures take the place of this, and of a chart made of characters.
-  Markup operator()(const reports::block::Mermaid&) const { return {}; }
+  Markup operator()(const block::Mermaid&) const { return {}; }
   Markup operator()(const reports::Table& table) const {
     if (std::ranges::count(table.columns, Align::kFixedWidth, &reports::Column::align) > 0) return {};
     const auto align = [&table](size_t column) {
@@ -61,50 +64,39 @@ struct BlockWriter {
       }
       rows.add("</tr>");
     }
-    return Markup().add("<div class='scrolls'><table class='{}'>{}</table></div>",
-                        table.titled ? "figures" : "", rows);
+    return Markup("<div class='scrolls'><table class='{}'>{}</table></div>", table.titled ? "figures" : "",
+                  rows);
   }
 };
 
 // Of what follows a verdict: whether it qualifies it, as the list of ignored placement rules does.
-bool qualifies_verdict(const reports::Block& block) {
-  const auto* list = std::get_if<reports::block::List>(&block);
-  return std::holds_alternative<reports::block::Paragraph>(block) ||
+bool qualifies_verdict(const Block& next) {
+  const auto* list = std::get_if<block::List>(&next);
+  return is<block::Paragraph>(next) ||
          (list != nullptr && list->items.front().tone == reports::Tone::kWarning);
 }
 
-struct ReportParts {
+// Every verdict opens the page. Of several, each also stays with its part in the rest of the report.
+std::pair<Markup, Markup> split_report(const std::vector<Block>& blocks) {
+  const bool several = std::ranges::count_if(blocks, is<block::Verdict>) > 1;
   Markup opening;
   Markup rest;
-};
-
-// Every verdict opens the page. Of several, each also stays with its part of the report.
-ReportParts split_report(const std::vector<reports::Block>& blocks) {
-  const auto is_verdict = [](const reports::Block& block) {
-    return std::holds_alternative<reports::block::Verdict>(block);
-  };
-  const bool several = std::ranges::count_if(blocks, is_verdict) > 1;
-  ReportParts parts;
   bool opens = false;
-  for (const reports::Block& block : blocks) {
-    opens = is_verdict(block) || (opens && qualifies_verdict(block));
-    const Markup markup = std::visit(BlockWriter{}, block);
-    if (opens) parts.opening.add("{}", markup);
-    if (!opens || several) parts.rest.add("{}", markup);
+  for (const Block& each : blocks) {
+    opens = is<block::Verdict>(each) || (opens && qualifies_verdict(each));
+    const Markup markup = std::visit(BlockWriter{}, each);
+    if (opens) opening.add(markup);
+    if (!opens || several) rest.add(markup);
   }
-  return parts;
+  return {opening, rest};
 }
 
 // Without the first violation's heading, causes and sequence diagram, which the figures show.
-std::vector<reports::Block> untold_blocks(std::vector<reports::Block> blocks) {
-  const auto diagram = std::ranges::find_if(blocks, [](const reports::Block& block) {
-    return std::holds_alternative<reports::block::Mermaid>(block);
-  });
-  if (diagram != blocks.end() && diagram - blocks.begin() >= 2 &&
-      std::holds_alternative<reports::block::Heading>(diagram[-2]) &&
-      std::holds_alternative<reports::Table>(diagram[-1])) {
+std::vector<Block> untold_blocks(std::vector<Block> blocks) {
+  const auto diagram = std::ranges::find_if(blocks, is<block::Mermaid>);
+  if (diagram != blocks.end() && diagram - blocks.begin() >= 2 && is<block::Heading>(diagram[-2]) &&
+      is<reports::Table>(diagram[-1]))
     blocks.erase(diagram - 2, diagram);
-  }
   return blocks;
 }
 
@@ -114,10 +106,9 @@ std::string frame_page(std::string_view command, std::string_view subject, const
                        const reports::Document& report, const std::vector<std::string>& warnings) {
   auto [opening, rest] = split_report(untold_blocks(report.blocks));
   for (const std::string& warning : warnings) opening.add("<p class='warning'>Warning: {}</p>", warning);
-  const Markup title = Markup().add("{} - scalerace {}", subject, command);
-  Markup body;
-  body.add("{}\n<header><h1>{} <small>scalerace {}</small></h1>{}</header>\n<main>{}\n", shape_definitions(),
-           subject, command, opening, figures);
+  const Markup title("{} - scalerace {}", subject, command);
+  Markup body("{}\n<header><h1>{} <small>scalerace {}</small></h1>{}</header>\n<main>{}\n",
+              shape_definitions(), subject, command, opening, figures);
   if (!rest.empty()) body.add("<h2>The report</h2>{}", rest);
   body.add("</main>");
   // The policy forbids every request, whatever the page were to ask for.

@@ -8,6 +8,7 @@
 #include "analysis/timeline/timeline.h"
 #include "reports/document/document.h"
 #include "reports/html/activity/activity.h"
+#include "reports/html/drawing/markup.h"
 #include "running/single.h"
 
 // Self-contained pages. Each takes the command's own `report`, and draws its figures between that report's
@@ -23,5 +24,9 @@ std::string compare_page(const CompareResult& result, const std::vector<std::vec
 std::string timeline_page(const Timeline& timeline, const reports::Document& report);
 
 std::string sweep_page(const SweepResult& result, const reports::Document& report);
+
+// The whole file: the report's verdict, the warnings, the figures, and then the rest of the report.
+std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
+                       const reports::Document& report, const std::vector<std::string>& warnings = {});
 
 }  // namespace scalerace::html

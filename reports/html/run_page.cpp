@@ -1,13 +1,10 @@
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "analysis/timeline/late_pass.h"
 #include "reports/html/activity/recorder.h"
-#include "reports/html/figures/chain.h"
-#include "reports/html/frame.h"
+#include "reports/html/figures/figure.h"
 #include "reports/html/pages.h"
-#include "reports/html/run_sections.h"
 #include "reports/sections/sections.h"
 #include "reports/timeline_report.h"
 
@@ -18,16 +15,16 @@ constexpr size_t kMostIncidents = 3;
 
 // A later violation that the logs prove is a better example of its check than one that is only suspected.
 const Violation& best_example(const RunView& run, CheckKind check) {
-  return *std::ranges::min_element(run.judgement().violations, {}, [&](const Violation& each) {
+  return *std::ranges::min_element(run.judgement.violations, {}, [&](const Violation& each) {
     return std::pair(each.check != check, run.evidence_of && run.evidence_of(each) != logs::Evidence::kSeen);
   });
 }
 
-// One violation of each check. All but the very first are folded away.
-Markup incident_sections(const RunView& run) {
+// One violation of each check, then the whole run. All violations but the very first are folded away.
+Markup sections_of_run(const RunView& run) {
   Markup sections;
   size_t told = 0;
-  for (const Violation* first : reports::first_of_each_check(run.judgement().violations)) {
+  for (const Violation* first : reports::first_of_each_check(run.judgement.violations)) {
     if (++told > kMostIncidents) {
       sections.add("<p class='folded'>No close-up is drawn of {}.</p>", name_of(first->check));
       continue;
@@ -40,18 +37,14 @@ Markup incident_sections(const RunView& run) {
                    section);
     }
   }
-  return sections;
-}
-
-Markup sections_of_run(const RunView& run) {
-  return Markup().add("{}<h2>From start to end</h2>{}<h2>Who changed the count</h2>{}",
-                      incident_sections(run), whole_run_figure(run), changes_table(run));
+  return sections.add("<h2>From start to end</h2>{}<h2>Who changed the count</h2>{}",
+                      run_figure(run, run.whole, draw_run_charts(run)), changes_table(run));
 }
 
 }  // namespace
 
 std::string run_page(const SingleResult& result, const Activity& activity, const reports::Document& report) {
-  const RunView run(result.run.judgement, activity, reports::time_format(result.scenario));
+  const RunView run{result.run.judgement, activity, reports::time_format(result.scenario)};
   return frame_page("run", result.scenario.name, sections_of_run(run), report, result.scenario.warnings);
 }
 
@@ -67,7 +60,7 @@ std::string timeline_page(const Timeline& timeline, const reports::Document& rep
   Judgement judgement = timeline.judgement;
   for (Violation& violation : judgement.violations) violation = with_late_pass(violation, timeline);
 
-  RunView run(judgement, activity, {scenario.start, scenario.duration});
+  RunView run{judgement, activity, {scenario.start, scenario.duration}};
   run.source_of = [&timeline, files = reports::short_file_names(timeline)](RecordId id) {
     if (!id.valid() || id.index() >= timeline.sources.size()) return std::string();
     const logs::Source source = timeline.sources[id.index()];

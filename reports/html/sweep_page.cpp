@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -7,7 +9,6 @@
 #include "input/words.h"
 #include "reports/html/drawing/canvas.h"
 #include "reports/html/drawing/step_chart.h"
-#include "reports/html/frame.h"
 #include "reports/html/pages.h"
 #include "reports/sections/sections.h"
 
@@ -48,11 +49,7 @@ class ValueScale {
 
 class TradeOffDrawer {
  public:
-  TradeOffDrawer(const SweepResult& result, const Ranking& ranking)
-      : result_(&result),
-        ranking_(&ranking),
-        costs_(ranking.standings, &Standing::cost),
-        waits_(ranking.standings, &Standing::waiting) {}
+  TradeOffDrawer(const SweepResult& result, const Ranking& ranking) : result_(result), ranking_(ranking) {}
 
   Markup draw() {
     draw_scales();
@@ -61,18 +58,15 @@ class TradeOffDrawer {
     for (size_t index = all.size(); index-- > 0;) draw_spot(all[index]);
     for (size_t index = 0; index < std::min(all.size(), kMostPointLabels); ++index) label_spot(all[index]);
     std::vector<std::string> paths;
-    paths.reserve(result_->axes.size());
-    for (const Axis& axis : result_->axes) paths.push_back(axis.path);
-    return Markup().add(
+    for (const Axis& axis : result_.axes) paths.push_back(axis.path);
+    return Markup(
         "<h2>Cost against waiting</h2><figure class='trade-off'><div class='legend'><b>&uarr; {}</b>{}</div>"
         "<div class='tracks'>{}</div><p class='right'><b>{} &rarr;</b></p><p class='folded'>Lower left is "
-        "better. "
-        "Each mark is the median over the seeds, labelled with its {} where there is room; hovering tells "
-        "the rest."
-        "</p></figure>",
-        reports::metric_label(ranking_->waiting), key(),
+        "better. Each mark is the median over the seeds, labelled with its {} where there is room; hovering "
+        "tells the rest.</p></figure>",
+        reports::metric_label(ranking_.waiting), key(),
         canvas_.svg(kTradeOffTop + kTradeOffDepth + 20, "Cost against waiting, for each setting"),
-        reports::metric_label(ranking_->cost), list_of(paths, paths.size()));
+        reports::metric_label(ranking_.cost), list_of(paths, paths.size()));
   }
 
  private:
@@ -83,7 +77,7 @@ class TradeOffDrawer {
   };
 
   bool cheapest(const Standing& standing) const {
-    return ranking_->cheapest && &standing == &ranking_->standings[*ranking_->cheapest];
+    return ranking_.cheapest && &standing == &ranking_.standings[*ranking_.cheapest];
   }
   auto merit(const Standing& standing) const {
     return std::tuple(cheapest(standing), standing.pareto, standing.unmet.empty(),
@@ -95,12 +89,11 @@ class TradeOffDrawer {
   // The best first.
   std::vector<Spot> spots() const {
     std::map<std::pair<double, double>, Spot> by_place;
-    for (const Standing& standing : ranking_->standings) {
+    for (const Standing& standing : ranking_.standings) {
       Spot& spot = by_place[{standing.cost, standing.waiting}];
       if (spot.settings++ == 0 || merit(standing) > merit(*spot.best)) spot.best = &standing;
     }
     std::vector<Spot> all;
-    all.reserve(by_place.size());
     for (const auto& [place, spot] : by_place) all.push_back(spot);
     std::ranges::sort(all, std::greater(), [this](const Spot& spot) { return merit(*spot.best); });
     return all;
@@ -109,19 +102,18 @@ class TradeOffDrawer {
   void draw_scales() {
     constexpr double kBottom = kTradeOffTop + kTradeOffDepth;
     for (const double waiting : waits_.ticks()) {
-      canvas_.grid_line(y(waiting), reports::format_metric(ranking_->waiting, waiting));
+      canvas_.grid_line(y(waiting), reports::format_metric(ranking_.waiting, waiting));
     }
     for (const double cost : costs_.ticks()) {
       const double at = costs_.place(cost);
       canvas_.line(at, kTradeOffTop, at, kBottom, "grid");
-      canvas_.label(
-          {at, kBottom + 16, reports::format_metric(ranking_->cost, cost), "tick", Anchor::kMiddle});
+      canvas_.label({at, kBottom + 16, reports::format_metric(ranking_.cost, cost), "tick", Anchor::kMiddle});
     }
   }
 
   void draw_frontier() {
     std::map<double, const Standing*> by_cost;
-    for (const Standing& standing : ranking_->standings) {
+    for (const Standing& standing : ranking_.standings) {
       if (standing.pareto) by_cost[standing.cost] = &standing;
     }
     const Standing* previous = nullptr;
@@ -135,13 +127,13 @@ class TradeOffDrawer {
   void draw_spot(const Spot& spot) {
     const Standing& standing = *spot.best;
     std::string tip;
-    for (size_t axis = 0; axis < result_->axes.size(); ++axis) {
-      tip += fmt::format("{}={}; ", result_->axes[axis].path, result_->points[standing.point].values[axis]);
+    for (size_t axis = 0; axis < result_.axes.size(); ++axis) {
+      tip += fmt::format("{}={}; ", result_.axes[axis].path, result_.points[standing.point].values[axis]);
     }
-    tip += fmt::format("{} {}, {} {}", reports::metric_label(ranking_->cost),
-                       reports::format_metric(ranking_->cost, standing.cost),
-                       reports::metric_label(ranking_->waiting),
-                       reports::format_metric(ranking_->waiting, standing.waiting));
+    tip += fmt::format("{} {}, {} {}", reports::metric_label(ranking_.cost),
+                       reports::format_metric(ranking_.cost, standing.cost),
+                       reports::metric_label(ranking_.waiting),
+                       reports::format_metric(ranking_.waiting, standing.waiting));
     for (const Unmet& unmet : standing.unmet) tip += "; misses " + unmet.rule;
     if (spot.settings > 1)
       tip += fmt::format("; {} came out alike", count_of(spot.settings - 1, "other setting"));
@@ -153,9 +145,7 @@ class TradeOffDrawer {
 
   void label_spot(const Spot& spot) {
     const Standing& standing = *spot.best;
-    std::string text;
-    for (const std::string& value : result_->points[standing.point].values)
-      text += (text.empty() ? "" : " / ") + value;
+    std::string text = fmt::format("{}", fmt::join(result_.points[standing.point].values, " / "));
     if (spot.settings > 1) text += fmt::format(" (+{} alike)", spot.settings - 1);
     const Label above{x(standing), y(standing.waiting) - 10, text, cheapest(standing) ? "value" : "",
                       x(standing) < 0.6 ? Anchor::kStart : Anchor::kEnd};
@@ -166,23 +156,22 @@ class TradeOffDrawer {
 
   Markup key() const {
     const bool required =
-        !result_->requirements.empty() ||
-        std::ranges::any_of(ranking_->standings, [](const Standing& one) { return !one.unmet.empty(); });
+        !result_.requirements.empty() ||
+        std::ranges::any_of(ranking_.standings, [](const Standing& one) { return !one.unmet.empty(); });
     Markup keys;
-    if (ranking_->cheapest) {
-      keys.add("{}",
-               symbol_key("halo", "chosen", required ? "cheapest that meets every requirement" : "cheapest"));
+    if (ranking_.cheapest) {
+      keys.add(symbol_key("halo", "chosen", required ? "cheapest that meets every requirement" : "cheapest"));
     }
     keys.add("{}{}", line_key("frontier", "no other beats these on both"),
              symbol_key("ring", "setting", "beaten"));
-    if (required) keys.add("{}", symbol_key("cross", "bad", "misses a requirement"));
+    if (required) keys.add(symbol_key("cross", "bad", "misses a requirement"));
     return keys;
   }
 
-  const SweepResult* result_;
-  const Ranking* ranking_;
-  ValueScale costs_;
-  ValueScale waits_;
+  const SweepResult& result_;
+  const Ranking& ranking_;
+  ValueScale costs_{ranking_.standings, &Standing::cost};
+  ValueScale waits_{ranking_.standings, &Standing::waiting};
   Canvas canvas_;
 };
 

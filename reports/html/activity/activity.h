@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "models/objects/names.h"
+#include "reports/html/drawing/time_axis.h"
 #include "scenarios/format/scenario.h"
 #include "trace/trace.h"
 
@@ -103,5 +103,26 @@ struct Activity {
 // Where not all requests or actions can be kept or drawn, the first in this order are: failures before
 // waits before writes before reads, and key steps before details. Equals are picked evenly over time.
 bool more_important(const Record& one, const Record& other);
+
+// What one actor did within a figure's time. It points into the Activity.
+struct LaneContent {
+  // A slice's traffic, where some of its requests were not kept; else one request's.
+  struct Load {
+    Time from{};
+    Time to{};
+    Traffic traffic;
+  };
+
+  std::vector<const Record*> requests;  // the most important first
+  std::vector<const Record*> actions;   // likewise
+  std::vector<Load> loads;
+  Traffic traffic;
+  int64_t action_count = 0;
+  bool approximate = false;  // the counts include slices that reach beyond the figure
+
+  bool empty() const { return traffic.requests == 0 && action_count == 0; }
+};
+
+LaneContent lane_content(const Activity& activity, Actor actor, const TimeAxis& axis);
 
 }  // namespace scalerace::html

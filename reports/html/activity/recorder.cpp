@@ -54,9 +54,13 @@ void Recorder::on_record(const Record& record) {
   follow_events(record);
   follow_loops(record, traits);
   follow_beliefs(record, traits);
-  follow_load(record);
   follow_changes(record);
   follow_machines(record);
+  if (const auto* load = record.as<record::LoadChanged>()) {
+    WorkloadHistory& history = activity_.workloads.at(load->workload.index());
+    put_step(history.cpu_load, record.at, load->cpu);
+    put_step(history.memory_load, record.at, load->memory);
+  }
 }
 
 void Recorder::keep(const Record& record, const Traits& traits) {
@@ -126,14 +130,6 @@ void Recorder::follow_beliefs(const Record& record, const Traits& traits) {
     put_belief(history.seen_pending, record, *believed.pending_pods);
   }
   if (traits.recommended_replicas) put_belief(history.recommended, record, *traits.recommended_replicas);
-}
-
-void Recorder::follow_load(const Record& record) {
-  const auto* load = record.as<record::LoadChanged>();
-  if (load == nullptr) return;
-  WorkloadHistory& history = activity_.workloads.at(load->workload.index());
-  put_step(history.cpu_load, record.at, load->cpu);
-  put_step(history.memory_load, record.at, load->memory);
 }
 
 void Recorder::follow_changes(const Record& record) {

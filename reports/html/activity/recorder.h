@@ -29,7 +29,6 @@ class Recorder : public Observer {
   void follow_events(const Record& record);
   void follow_loops(const Record& record, const Traits& traits);
   void follow_beliefs(const Record& record, const Traits& traits);
-  void follow_load(const Record& record);
   void follow_changes(const Record& record);
   void follow_machines(const Record& record);
 

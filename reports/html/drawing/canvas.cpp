@@ -5,15 +5,9 @@ namespace {
 
 constexpr double kCaptionHeight = 16;
 
-Markup tip_element(std::string_view tip) {
-  return tip.empty() ? Markup() : Markup().add("<title>{}</title>", tip);
-}
+Markup tip_element(std::string_view tip) { return tip.empty() ? Markup() : Markup("<title>{}</title>", tip); }
 
 }  // namespace
-
-void Canvas::bar(double from, double to, double y, std::string_view style, std::string_view tip) {
-  line(from, y, to, y, style, tip);
-}
 
 void Canvas::line(double x1, double y1, double x2, double y2, std::string_view style, std::string_view tip) {
   shapes_.add("<line class='{}' x1='{:.7g}%' y1='{:.5g}' x2='{:.7g}%' y2='{:.5g}'>{}</line>", style, x1 * 100,
@@ -64,28 +58,27 @@ void Canvas::grid_line(double y, std::string_view label) {
 }
 
 Markup Canvas::svg(double height, std::string_view description) const {
-  return Markup().add(
-      "<svg class='canvas' height='{}' role='img' aria-label='{}'>{}<svg class='port'><svg "
-      "class='zoom'>{}{}{}{}"
-      "</svg></svg>{}</svg>",
-      height, description, fixed_, shapes_, captions_, badges_, labels_.markup(), headings_);
+  return Markup(
+      "<svg class='canvas' height='{}' role='img' aria-label='{}'>{}<svg class='port'>"
+      "<svg class='zoom'>{}{}{}{}</svg></svg>{}</svg>",
+      height, description, fixed_, shapes_, captions_, badges_, labels_, headings_);
 }
 
 Markup line_key(std::string_view style, std::string_view name) {
-  return Markup().add(
+  return Markup(
       "<span class='key'><svg width='22' height='10'><path class='{0}' d='M2 5H20'/></svg>{1}"
       "<output></output></span>",
       style, name);
 }
 
 Markup symbol_key(std::string_view shape, std::string_view style, std::string_view name) {
-  return Markup().add(
+  return Markup(
       "<span class='key'><svg width='14' height='14'><use href='#{}' class='{}' x='7' y='7'/></svg>{}</span>",
       shape, style, name);
 }
 
 Markup shape_definitions() {
-  return Markup().add(
+  return Markup(
       "<svg class='definitions' aria-hidden='true'><defs>"
       "<path id='diamond' d='M0-4.5 4.5 0 0 4.5-4.5 0z'/>"
       "<circle id='ring' r='3' fill='none' stroke-width='1.5'/>"

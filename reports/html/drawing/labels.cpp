@@ -1,8 +1,8 @@
-#include "reports/html/drawing/labels.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "reports/html/drawing/canvas.h"
 
 namespace scalerace::html {
 namespace {
@@ -25,44 +25,39 @@ double text_width(std::string_view text) {
   return width;
 }
 
-double Labels::width_needed(const Box& box) const {
+Canvas::LabelBox Canvas::box_of(const Label& label) const {
+  const double width = text_width(label.text);
+  LabelBox own{label.x, label.y, width / 2, width / 2};
+  if (label.anchor != Anchor::kMiddle) {
+    own.left = label.anchor == Anchor::kEnd ? width + kLabelMargin : 0;
+    own.right = label.anchor == Anchor::kStart ? width + kLabelMargin : 0;
+  }
   // The width at which two anchors that are `apart` have `pixels` between them.
   const auto width_for = [](double pixels, double apart) { return pixels / std::max(apart, 1e-9); };
-  double needed = std::max({box.needed, width_for(box.left, box.x), width_for(box.right, 1 - box.x)});
-  for (const Box& other : boxes_) {
-    if (std::abs(other.y - box.y) >= kLabelHeight) continue;
-    const double pixels = other.x <= box.x ? other.right + box.left : box.right + other.left;
-    const double clear = width_for(pixels + kLabelMargin, std::abs(box.x - other.x));
-    if (clear > other.needed) needed = std::max(needed, clear);
+  own.needed = std::max({label.least_width, width_for(own.left, own.x), width_for(own.right, 1 - own.x)});
+  for (const LabelBox& other : boxes_) {
+    if (std::abs(other.y - own.y) >= kLabelHeight) continue;
+    const double pixels = other.x <= own.x ? other.right + own.left : own.right + other.left;
+    const double clear = width_for(pixels + kLabelMargin, std::abs(own.x - other.x));
+    if (clear > other.needed) own.needed = std::max(own.needed, clear);
   }
-  return needed;
+  return own;
 }
 
-Labels::Box Labels::box_of(const Label& label) const {
-  const double width = text_width(label.text);
-  Box box{label.x, label.y, width / 2, width / 2, label.least_width};
-  if (label.anchor != Anchor::kMiddle) {
-    box.left = label.anchor == Anchor::kEnd ? width + kLabelMargin : 0;
-    box.right = label.anchor == Anchor::kStart ? width + kLabelMargin : 0;
-  }
-  box.needed = width_needed(box);
-  return box;
-}
-
-void Labels::add(const Label& label) {
+void Canvas::label(const Label& label) {
   constexpr std::array kAnchorClasses{"start", "middle", "end"};
   constexpr std::array kAnchorShifts{kLabelMargin, 0.0, -kLabelMargin};
-  const Box box = box_of(label);
-  if (box.needed > kWidestZoom) return;
-  boxes_.push_back(box);
-  const auto tier = std::ranges::lower_bound(kLabelTiers, box.needed) - kLabelTiers.begin();
+  const LabelBox own = box_of(label);
+  if (own.needed > kWidestZoom) return;
+  boxes_.push_back(own);
+  const auto tier = std::ranges::lower_bound(kLabelTiers, own.needed) - kLabelTiers.begin();
   const auto anchor = static_cast<size_t>(label.anchor);
   if (label.ticked) {
-    markup_.add("<line class='label w{0} tick' x1='{1:.7g}%' y1='{2}' x2='{1:.7g}%' y2='{3}'/>", tier,
+    labels_.add("<line class='label w{0} tick' x1='{1:.7g}%' y1='{2}' x2='{1:.7g}%' y2='{3}'/>", tier,
                 label.x * 100, label.y - 9, label.y + 2);
   }
-  markup_.add("<text class='label w{} {} {}' data-needs='{:.0f}' x='{:.7g}%' y='{:.1f}' dx='{}'>{}</text>",
-              tier, kAnchorClasses.at(anchor), label.style, std::ceil(box.needed), label.x * 100, label.y,
+  labels_.add("<text class='label w{} {} {}' data-needs='{:.0f}' x='{:.7g}%' y='{:.1f}' dx='{}'>{}</text>",
+              tier, kAnchorClasses.at(anchor), label.style, std::ceil(own.needed), label.x * 100, label.y,
               kAnchorShifts.at(anchor), label.text);
 }
 

@@ -14,12 +14,19 @@ namespace scalerace::html {
 // drawing code can forget to.
 class Markup {
  public:
+  Markup() = default;
+  template <size_t Size, class... Arguments>
+  explicit Markup(const char (&pattern)[Size], const Arguments&... arguments) {
+    add(pattern, arguments...);
+  }
+
   // `pattern` is a literal format string. Arguments that are numbers or Markup go in as they are.
   template <size_t Size, class... Arguments>
   Markup& add(const char (&pattern)[Size], const Arguments&... arguments) {
     source_ += fmt::format(fmt::runtime(pattern), safe(arguments)...);
     return *this;
   }
+  Markup& add(const Markup& more) { return add("{}", more); }
 
   const std::string& source() const { return source_; }
   bool empty() const { return source_.empty(); }

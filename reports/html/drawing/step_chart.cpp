@@ -50,25 +50,6 @@ Markup step_path(const ChartLine& line, const StepSeries& steps, const TimeAxis&
   return shapes.add("<path class='series {}' d='{}'/>", line.style, path);
 }
 
-void draw_grid(Canvas& canvas, int64_t highest) {
-  const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));
-  for (int64_t value = 0; value <= highest; value += grid)
-    canvas.grid_line(chart_y(value, highest), std::to_string(value));
-}
-
-// `visible` has the steps of each line. The first line is drawn last, on top.
-void draw_lines(Canvas& canvas, const StepChart& chart, const std::vector<StepSeries>& visible,
-                int64_t highest, const TimeAxis& axis) {
-  Markup paths;
-  for (size_t index = visible.size(); index-- > 0;) {
-    if (!visible[index].empty()) paths.add("{}", step_path(chart.lines[index], visible[index], axis));
-  }
-  canvas.draw(Markup().add(
-      "<svg class='plot' y='{0}' height='{1}' viewBox='0 -{3} {2} {3}' preserveAspectRatio='none'>"
-      "<g transform='scale(1 -1)'>{4}</g></svg>",
-      kChartTop, kChartDepth, kPathUnits, highest, paths));
-}
-
 }  // namespace
 
 StepSeries visible_steps(const StepSeries& steps, const TimeAxis& axis, int columns) {
@@ -110,23 +91,30 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
     const StepSeries& steps = visible.emplace_back(visible_steps(line.steps, axis, chart.columns));
     for (const Step& step : steps) highest = std::max(highest, step.value);
     thinned = thinned || std::ssize(steps) < changes_within(line.steps, axis);
-    if (!steps.empty()) keys.add("{}", line_key("series " + line.style, line.name));
+    if (!steps.empty()) keys.add(line_key("series " + line.style, line.name));
   }
   if (thinned) keys.add("<span class='quiet'>close steps are folded into their extremes</span>");
 
   Canvas canvas;
-  draw_grid(canvas, highest);
-  draw_lines(canvas, chart, visible, highest, axis);
-  for (size_t index = 0; index < visible.size(); ++index) {
-    const ChartLine& line = chart.lines[index];
-    const StepSeries& steps = visible[index];
-    if (!line.labelled || steps.size() > kMostValueLabels) continue;
-    label_values(canvas, steps, "value " + line.style, highest, axis);
+  const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));
+  for (int64_t value = 0; value <= highest; value += grid)
+    canvas.grid_line(chart_y(value, highest), std::to_string(value));
+  Markup paths;
+  // The first line is drawn last, on top.
+  for (size_t index = visible.size(); index-- > 0;) {
+    if (!visible[index].empty()) paths.add(step_path(chart.lines[index], visible[index], axis));
   }
-  return Markup().add(
-      "<div class='chart' data-name='{0}'><div class='legend'><span><b>{0}</b> <span "
-      "class='quiet'>{1}</span></span>"
-      "{2}</div>{3}</div>",
+  canvas.draw(
+      Markup("<svg class='plot' y='{0}' height='{1}' viewBox='0 -{3} {2} {3}' preserveAspectRatio='none'>"
+             "<g transform='scale(1 -1)'>{4}</g></svg>",
+             kChartTop, kChartDepth, kPathUnits, highest, paths));
+  for (size_t index = 0; index < visible.size(); ++index) {
+    if (chart.lines[index].labelled && visible[index].size() <= kMostValueLabels)
+      label_values(canvas, visible[index], "value " + chart.lines[index].style, highest, axis);
+  }
+  return Markup(
+      "<div class='chart' data-name='{0}'><div class='legend'><span><b>{0}</b> "
+      "<span class='quiet'>{1}</span></span>{2}</div>{3}</div>",
       chart.title, chart.kind, keys, canvas.svg(kChartTop + kChartDepth + 4, "Step chart of " + chart.title));
 }
 

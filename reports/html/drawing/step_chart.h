@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/objects/step_series.h"
+#include "reports/html/drawing/markup.h"
 #include "reports/html/drawing/time_axis.h"
 
 namespace scalerace::html {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "reports/document/words.h"
-#include "reports/html/drawing/markup.h"
 
 namespace scalerace::html {
 
@@ -19,8 +18,5 @@ struct TimeAxis {
   // From 0 to 1; a time outside is at the nearer edge.
   double x(Time time) const { return std::clamp(to_seconds(time - from) / to_seconds(span()), 0.0, 1.0); }
 };
-
-// A strip of round times.
-Markup draw_ticks(const TimeAxis& axis);
 
 }  // namespace scalerace::html

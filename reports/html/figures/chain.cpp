@@ -5,7 +5,6 @@
 #include <span>
 
 #include "input/words.h"
-#include "trace/narration.h"
 
 namespace scalerace::html {
 namespace {
@@ -26,18 +25,17 @@ Markup belief_cell(const std::vector<Belief>& beliefs, std::string Belief::* sid
     if (!items.empty()) items.add(", ");
     items.add("<span class='{}'>{}</span>", belief.mistaken() ? "mistaken" : "", belief.*side);
   }
-  return Markup().add("<td class='{}'>{}</td>", style, items);
+  return Markup("<td class='{}'>{}</td>", style, items);
 }
 
 Markup step_table(std::span<const StepRow> rows, const RunView& run) {
   const bool any_belief = std::ranges::any_of(rows, [](const StepRow& row) { return !row.beliefs.empty(); });
-  Markup table;
-  table.add("<table class='steps'><thead><tr><th>Time</th><th>Who</th><th>What happened</th>");
+  Markup table("<table class='steps'><thead><tr><th>Time</th><th>Who</th><th>What happened</th>");
   if (any_belief) table.add("<th>It believed</th><th>In truth</th>");
   table.add("</tr></thead><tbody>");
   for (const StepRow& row : rows) {
     table.add("<tr><td class='time'>{}{}</td><td class='who'>{}</td><td class='what'>{}", row.number,
-              run.whole().format(row.record->at), run.who(row.record->actor), row.message);
+              run.whole.format(row.record->at), run.who(row.record->actor), row.message);
     if (run.source_of) table.add(" <span class='source'>{}</span>", run.source_of(row.record->id));
     table.add("</td>");
     if (any_belief) {
@@ -54,24 +52,13 @@ bool leads_to(const Chain& chain, size_t cause, size_t effect) {
                              [&](size_t each) { return each == cause || leads_to(chain, cause, each); });
 }
 
-// An arrow that other arrows already spell out would only add a line.
-std::vector<size_t> direct_causes(const Chain& chain, const std::vector<size_t>& causes) {
-  std::vector<size_t> direct;
-  for (const size_t cause : causes) {
-    if (std::ranges::none_of(causes, [&](size_t other) { return leads_to(chain, cause, other); }))
-      direct.push_back(cause);
-  }
-  return direct;
-}
-
 void mark_violating_step(Chain& chain, const Violation& violation) {
   const auto step = std::find_if(chain.rbegin(), chain.rend(),
                                  [&](const ChainStep& each) { return each.told->record.at <= violation.at; });
   if (step == chain.rend()) return;
   step->violates = true;
   // No record holds this belief, but the check is defined by it.
-  if (violation.check == CheckKind::kDoubleScaleDown &&
-      step->told->record.as<record::TargetChanged>() != nullptr)
+  if (violation.check == CheckKind::kDoubleScaleDown && step->told->record.is<record::TargetChanged>())
     step->beliefs.push_back({"not yet subtracted", "already subtracted"});
 }
 
@@ -85,19 +72,72 @@ std::string with_decision(const Record& write, const Record& decision, const Nam
          (as_decided ? ": " + traits.reason(decision) : "; it had " + narrate(decision, names));
 }
 
+// Whether the actor saw an error for a write that had committed.
+bool lost_reply(const Record& record, const RunView& run) {
+  if (const auto* request = record.as<record::Request>())
+    return request->committed && request->status != Status::kOk;
+  const auto* end = record.as<record::RemovalEnded>();
+  if (end == nullptr || end->outcome != Outcome::kApiError || !end->removal.valid()) return false;
+  return std::ranges::any_of(run.activity.changes, [end](const Change& change) {
+    const auto* write = change.write.as<record::TargetChanged>();
+    return write != nullptr && write->removal == end->removal;
+  });
+}
+
 }  // namespace
+
+std::vector<Belief> beliefs_in(const Record& record, Time at, const RunView& run) {
+  if (lost_reply(record, run)) return {{"the write failed", "the write committed"}};
+  const Beliefs believed = traits_of(record).believed;
+  std::vector<Belief> beliefs;
+  // In `words`, {0} is the count and {1} the plural's s.
+  const auto compare = [&](std::optional<int> count, const StepSeries& series, const char* words,
+                           int slack = 0) {
+    if (!count || series.empty()) return;
+    const auto say = [&](int64_t value) {
+      return fmt::format(fmt::runtime(words), value, value == 1 ? "" : "s");
+    };
+    const int64_t truth = value_at(series, at - 1us);
+    beliefs.push_back({say(std::clamp<int64_t>(truth, *count, *count + slack)), say(truth)});
+  };
+  if (const GroupId group = group_of(record); group.valid()) {
+    const GroupHistory& history = run.activity.groups.at(group.index());
+    const std::string path = "nodeGroups." + run.names().of(group);
+    compare(believed.target, run.series(path + ".target"), "target {0}");
+    // The series also counts the Ready nodes that the controller counts as deleted.
+    compare(believed.ready_nodes, run.series(path + ".readyNodes"), "{0} Ready", believed.deleted_nodes);
+    compare(believed.upcoming_nodes, history.booting_machines, "{0} node{1} on the way");
+    compare(believed.active_machines, history.working_machines, "{0} active machine{1}");
+  }
+  if (const WorkloadId workload = workload_of(record); workload.valid()) {
+    const std::string path = "workloads." + run.names().of(workload);
+    compare(believed.pending_pods, run.series(path + ".pendingPods"), "{0} pending pod{1}");
+    compare(believed.replicas, run.series(path + ".replicas"), "{0} replica{1}");
+  }
+  return beliefs;
+}
+
+std::string correction(const std::vector<Belief>& beliefs) {
+  std::string text;
+  for (const Belief& belief : beliefs) {
+    if (belief.mistaken()) text += (text.empty() ? "in truth: " : ", ") + belief.truth;
+  }
+  return text;
+}
 
 Chain chain_of(const Violation& violation, const RunView& run) {
   Chain chain;
   std::map<RecordId, size_t> positions;
   for (const Narrated& cause : violation.causes) {
     ChainStep step{&cause, {}, beliefs_in(cause.record, cause.record.at, run)};
+    std::vector<size_t> all;
     for (const RecordId id : cause.record.causes) {
-      if (const auto earlier = positions.find(id); earlier != positions.end()) {
-        step.causes.push_back(earlier->second);
-      }
+      if (positions.contains(id)) all.push_back(positions[id]);
     }
-    step.causes = direct_causes(chain, step.causes);
+    // An arrow that other arrows already spell out would only add a line.
+    std::ranges::copy_if(all, std::back_inserter(step.causes), [&](size_t one) {
+      return std::ranges::none_of(all, [&](size_t other) { return leads_to(chain, one, other); });
+    });
     if (cause.record.id.valid()) positions[cause.record.id] = chain.size();
     chain.push_back(std::move(step));
   }
@@ -114,7 +154,7 @@ TimeAxis incident_axis(const Violation& violation, const RunView& run) {
     if (last - at >= kShortestIncident / 2 && at - causes[index - 1].record.at > 2 * (last - at)) first = at;
   }
   const Duration span = std::max(last - first, kShortestIncident);
-  TimeAxis axis = run.whole();
+  TimeAxis axis = run.whole;
   axis.from = std::max(axis.from, last - span - span / 12);
   axis.to = std::min(axis.to, last + span / 5);
   return axis;
@@ -124,8 +164,8 @@ Markup chain_table(const Chain& chain, const RunView& run) {
   if (chain.empty()) return {};
   std::vector<StepRow> rows;
   for (const ChainStep& step : chain) {
-    const Markup number =
-        Markup().add("<span class='number{}'>{}</span>", step.violates ? " violates" : "", rows.size() + 1);
+    const Markup number("<span class='number{}'>{}</span>", step.violates ? " violates" : "",
+                        rows.size() + 1);
     rows.push_back({number, &step.told->record, step.told->message, step.beliefs});
   }
   return step_table(rows, run);
@@ -133,13 +173,13 @@ Markup chain_table(const Chain& chain, const RunView& run) {
 
 Markup changes_table(const RunView& run) {
   std::vector<StepRow> rows;
-  for (const Change& change : run.activity().changes) {
+  for (const Change& change : run.activity.changes) {
     StepRow& row = rows.emplace_back(StepRow{{}, &change.write, narrate(change.write, run.names())});
     if (!change.belief) continue;
     row.beliefs = beliefs_in(*change.belief, change.write.at, run);
     row.message = with_decision(change.write, *change.belief, run.names());
   }
-  if (rows.empty()) return Markup().add("<p>Nobody changed a target or a replica count.</p>");
+  if (rows.empty()) return Markup("<p>Nobody changed a target or a replica count.</p>");
   const size_t open = std::min(rows.size(), kOpenChanges);
   Markup tables = step_table(std::span(rows).first(open), run);
   if (open < rows.size()) {
@@ -147,7 +187,7 @@ Markup changes_table(const RunView& run) {
                count_of(static_cast<int64_t>(rows.size() - open), "later change"),
                step_table(std::span(rows).subspan(open), run));
   }
-  if (const int64_t unlisted = run.activity().change_count - std::ssize(rows); unlisted > 0) {
+  if (const int64_t unlisted = run.activity.change_count - std::ssize(rows); unlisted > 0) {
     tables.add("<p class='folded'>Not listed: {} after these. <code>--trace</code> writes them all.</p>",
                count_of(unlisted, "change"));
   }

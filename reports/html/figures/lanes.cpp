@@ -1,11 +1,10 @@
-#include "reports/html/figures/lanes.h"
-
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "input/words.h"
 #include "models/all/models.h"
-#include "reports/html/figures/requests.h"
+#include "reports/html/figures/figure.h"
 
 namespace scalerace::html {
 namespace {
@@ -16,11 +15,81 @@ constexpr double kStepHeight = 28;
 constexpr double kArrowRise = 16.5;         // from the gap between two steps to the middle of one
 constexpr double kFinestLoops = 1.0 / 400;  // of the axis
 constexpr Duration kLateFrom = 1s;
+constexpr size_t kMostRequestRows = 5;
+constexpr double kRequestRowHeight = 8;
+constexpr size_t kHistogramColumns = 120;
+constexpr double kHistogramHeight = 16;
+
+// Such as `312 requests, 280 waited for the rate limiter (up to 9.8s), 1 failed`.
+std::string describe_traffic(const LaneContent& content) {
+  const Traffic& traffic = content.traffic;
+  if (traffic.requests == 0) return {};
+  std::string text = (content.approximate ? "at most " : "") + count_of(traffic.requests, "request");
+  if (traffic.waited > 0) {
+    text += fmt::format(", {} waited for the rate limiter (up to {})", traffic.waited,
+                        format_rounded(traffic.longest_wait));
+  }
+  if (traffic.errors() > 0) text += fmt::format(", {} failed", traffic.errors());
+  if (traffic.lost_replies > 0) text += fmt::format(" ({} of them committed)", traffic.lost_replies);
+  if (traffic.conflicts > 0) text += fmt::format(", {} failed with a conflict (409)", traffic.conflicts);
+  if (traffic.refused_evictions > 0)
+    text +=
+        fmt::format(", {} held back by a disruption budget", count_of(traffic.refused_evictions, "eviction"));
+  if (traffic.not_found > 0) text += fmt::format(", {} found no such object", traffic.not_found);
+  return text;
+}
+
+void draw_histogram(Canvas& canvas, const LaneContent& content, double bottom, const TimeAxis& axis) {
+  std::array<double, kHistogramColumns> requests{};
+  std::array<double, kHistogramColumns> waited{};
+  const auto column_at = [&axis](Time time) {
+    return std::min(static_cast<size_t>(axis.x(time) * kHistogramColumns), kHistogramColumns - 1);
+  };
+  for (const LaneContent::Load& load : content.loads) {
+    const size_t first = column_at(load.from);
+    const size_t last = column_at(load.to);
+    const auto shared_by = static_cast<double>(last - first + 1);
+    for (size_t index = first; index <= last; ++index) {
+      requests.at(index) += static_cast<double>(load.traffic.requests) / shared_by;
+      waited.at(index) += static_cast<double>(load.traffic.waited) / shared_by;
+    }
+  }
+  const double highest = std::ranges::max(requests);
+  for (size_t index = 0; index < kHistogramColumns; ++index) {
+    const auto draw_part = [&](double count, std::string_view style) {
+      if (count <= 0) return;
+      const double height = std::max(1.0, kHistogramHeight * count / highest);
+      const auto left = static_cast<double>(index);
+      canvas.box(left / kHistogramColumns, (left + 0.85) / kHistogramColumns, bottom - height, height, style);
+    };
+    draw_part(requests.at(index), "request load");
+    draw_part(waited.at(index), "request load waited");
+  }
+}
+
+// One bar: the wait for a token, the time under way, a notch at the commit, and a cross if the reply is an
+// error.
+void draw_request(Canvas& canvas, const Record& request, double y, const TimeAxis& axis,
+                  std::string_view tip) {
+  const record::Request& what = *request.as<record::Request>();
+  const Time sent = std::min(what.sent, request.at);
+  Canvas parts;
+  const double x = axis.x(request.at);
+  if (sent > what.asked) parts.line(axis.x(what.asked), y, axis.x(sent), y, "wait");
+  if (what.sent != kNever) parts.line(axis.x(sent), y, x, y, is_write(what) ? "flight write" : "flight");
+  // A write may also take effect after its caller has given up.
+  const bool commits = what.committed || (is_write(what) && what.served > request.at);
+  const bool routine = what.status == Status::kOk && weight_of(request) == Weight::kNoise;
+  if (commits && !routine && axis.holds(what.served)) parts.symbol("notch", axis.x(what.served), y, "commit");
+  if (what.status != Status::kOk && axis.holds(request.at))
+    parts.symbol("cross", x, y, Traffic::of(request).declined() > 0 ? "declined" : "bad");
+  canvas.group(parts, routine ? "request routine" : "request", tip);
+}
 
 class LaneDrawer {
  public:
   LaneDrawer(const RunView& run, const TimeAxis& axis, const Chain& chain)
-      : run_(&run), axis_(axis), chain_(&chain), step_y_(chain.size()) {}
+      : run_(run), axis_(axis), chain_(chain), step_y_(chain.size()) {}
 
   void draw(Figure& figure) {
     // Roles are declared in the order in which lanes are shown.
@@ -37,28 +106,26 @@ class LaneDrawer {
 
  private:
   void draw_lane(Actor actor) {
-    const LaneContent content = lane_content(run_->activity(), actor, axis_);
+    const LaneContent content = lane_content(run_.activity, actor, axis_);
     const auto by_actor = [actor](const ChainStep& step) { return step.told->record.actor == actor; };
-    const bool in_chain = std::ranges::any_of(*chain_, by_actor);
-    const bool bystander = !chain_->empty() && actor->role == Role::kSurroundings;
+    const bool in_chain = std::ranges::any_of(chain_, by_actor);
+    const bool bystander = !chain_.empty() && actor->role == Role::kSurroundings;
     if (!in_chain && (content.empty() || bystander)) return;
 
     y_ += 4;
     canvas_.grid_line(y_, {});
     canvas_.heading(
         y_ + 11,
-        Markup().add("<b>{}</b> <span class='quiet'>{}{}</span>", run_->who(actor), describe_traffic(content),
-                     run_->source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
+        Markup("<b>{}</b> <span class='quiet'>{}{}</span>", run_.who(actor), describe_traffic(content),
+               run_.source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
     y_ += 21;
-    if (const auto loops = run_->activity().loops.find(actor); loops != run_->activity().loops.end())
+    if (const auto loops = run_.activity.loops.find(actor); loops != run_.activity.loops.end())
       draw_loops(loops->second);
     draw_actions(content);
-    const RequestRows rows = draw_requests(canvas_, content, kMostBars, y_, *run_, axis_);
-    y_ += rows.height + (rows.height > 0 ? 3 : 0);
-    folded_requests_ += rows.folded;
+    draw_requests(content);
     traffic_ += content.traffic;
-    for (size_t index = 0; index < chain_->size(); ++index) {
-      if (by_actor((*chain_)[index])) draw_step(index);
+    for (size_t index = 0; index < chain_.size(); ++index) {
+      if (by_actor(chain_[index])) draw_step(index);
     }
   }
 
@@ -94,9 +161,9 @@ class LaneDrawer {
     if (count == 0) return;
     for (size_t index = count; index-- > 0;) {
       const Record& action = *content.actions[index];
-      const std::vector<Belief> beliefs = beliefs_in(action, action.at, *run_);
+      const std::vector<Belief> beliefs = beliefs_in(action, action.at, run_);
       const std::string truth = correction(beliefs);
-      const std::string tip = run_->tell(action) + (truth.empty() ? "" : "; " + truth);
+      const std::string tip = run_.tell(action) + (truth.empty() ? "" : "; " + truth);
       draw_lateness(action, y_ + 6);
       any_belief_ = any_belief_ || !beliefs.empty();
       const char* style = truth.empty() ? "action belief" : "action belief mistaken";
@@ -106,13 +173,42 @@ class LaneDrawer {
     y_ += 14;
   }
 
+  // Each bar takes the first row in which it overlaps no other. If some get none, a histogram of all follows.
+  void draw_requests(const LaneContent& content) {
+    std::vector<std::pair<const Record*, size_t>> bars;
+    size_t rows = 0;
+    const auto asked = [](const Record* request) { return request->as<record::Request>()->asked; };
+    for (const Record* request : content.requests) {
+      if (bars.size() == kMostBars) break;
+      unsigned taken = 0;  // a bit for each row
+      for (const auto& [other, row] : bars) {
+        if (asked(request) < other->at && asked(other) < request->at) taken |= 1U << row;
+      }
+      const auto row = static_cast<size_t>(std::countr_one(taken));
+      if (row == kMostRequestRows) continue;
+      bars.emplace_back(request, row);
+      rows = std::max(rows, row + 1);
+    }
+    // The most important are drawn last, on top.
+    std::ranges::reverse(bars);
+    for (const auto& [request, row] : bars) {
+      const double y = y_ + kRequestRowHeight * (static_cast<double>(row) + 0.5);
+      draw_request(canvas_, *request, y, axis_, run_.tell(*request));
+    }
+    const int64_t folded = std::max<int64_t>(0, content.traffic.requests - std::ssize(bars));
+    folded_requests_ += folded;
+    y_ += kRequestRowHeight * static_cast<double>(rows) + (folded > 0 ? kHistogramHeight + 3 : 0);
+    if (folded > 0) draw_histogram(canvas_, content, y_, axis_);
+    if (rows > 0 || folded > 0) y_ += 3;
+  }
+
   void draw_lateness(const Record& record, double y) {
     const Duration late = traits_of(record).late;
     if (late < kLateFrom) return;
     const double from = axis_.x(record.at - late);
     const double to = axis_.x(record.at);
     const std::string text = fmt::format("acted {} after the change", format_rounded(late));
-    canvas_.bar(from, to, y, "late", text);
+    canvas_.line(from, y, to, y, "late", text);
     if (to > from) {
       canvas_.label(
           {(from + to) / 2, y + 4, text, "value late-by", Anchor::kMiddle, text_width(text) / (to - from)});
@@ -121,7 +217,7 @@ class LaneDrawer {
   }
 
   void draw_step(size_t index) {
-    const ChainStep& step = (*chain_)[index];
+    const ChainStep& step = chain_[index];
     const Record& record = step.told->record;
     const double x = axis_.x(record.at);
     const double y = step_y_[index] = y_ + kStepHeight / 2 + 4;
@@ -136,16 +232,16 @@ class LaneDrawer {
     if (record.at < axis_.from) text.add("<i>{} earlier:</i>", format_rounded(axis_.from - record.at));
     text.add("<span title='{0}'>{0}</span>", step.told->message);
     if (const std::string truth = correction(step.beliefs); !truth.empty()) text.add("<em>{}</em>", truth);
-    const bool writes_count = record.as<record::TargetChanged>() || record.as<record::ReplicasChanged>();
+    const bool writes_count = record.is<record::TargetChanged, record::ReplicasChanged>();
     canvas_.caption(x, y, text, writes_count ? "step strong" : "step");
     canvas_.badge(index + 1, x, y, step.violates ? "violates" : "");
   }
 
   // Arrows turn corners between the rows, so that none runs along a caption.
   void draw_arrows() {
-    const auto x = [this](size_t index) { return axis_.x((*chain_)[index].told->record.at); };
-    for (size_t index = 0; index < chain_->size(); ++index) {
-      for (const size_t cause : (*chain_)[index].causes) {
+    const auto x = [this](size_t index) { return axis_.x(chain_[index].told->record.at); };
+    for (size_t index = 0; index < chain_.size(); ++index) {
+      for (const size_t cause : chain_[index].causes) {
         const double turn = step_y_[index] + (step_y_[cause] < step_y_[index] ? -kArrowRise : kArrowRise);
         canvas_.line(x(cause), step_y_[cause], x(cause), turn, "arrow");
         canvas_.line(x(cause), turn, x(index), turn, "arrow");
@@ -155,8 +251,7 @@ class LaneDrawer {
   }
 
   Markup key() const {
-    Markup keys;
-    keys.add("{}", symbol_key("diamond", "action", "action"));
+    Markup keys = symbol_key("diamond", "action", "action");
     if (any_belief_) {
       keys.add("{}{}", symbol_key("ring", "action belief", "belief"),
                symbol_key("ring", "action belief mistaken", "belief that was not true"));
@@ -165,17 +260,16 @@ class LaneDrawer {
       keys.add("{}{}{}{}", line_key("wait", "waits for the rate limiter"), line_key("flight", "read"),
                line_key("flight write", "write"), symbol_key("notch", "commit", "commit"));
     }
-    if (traffic_.errors() > 0) keys.add("{}", symbol_key("cross", "bad", "error reply"));
-    if (traffic_.declined() > 0) keys.add("{}", symbol_key("cross", "declined", "declined"));
-    if (any_late_) keys.add("{}", line_key("late", "change not yet acted on"));
-    if (!chain_->empty()) keys.add("{}", line_key("arrow", "led to"));
-    return Markup().add("<div class='legend'>{}</div>", keys);
+    if (traffic_.errors() > 0) keys.add(symbol_key("cross", "bad", "error reply"));
+    if (traffic_.declined() > 0) keys.add(symbol_key("cross", "declined", "declined"));
+    if (any_late_) keys.add(line_key("late", "change not yet acted on"));
+    if (!chain_.empty()) keys.add(line_key("arrow", "led to"));
+    return Markup("<div class='legend'>{}</div>", keys);
   }
 
   Markup declined_note() const {
     if (traffic_.declined() == 0) return {};
-    Markup note;
-    note.add("<p class='folded'>Grey crosses are answers that a healthy cluster gives too.");
+    Markup note("<p class='folded'>Grey crosses are answers that a healthy cluster gives too.");
     if (traffic_.conflicts > 0)
       note.add(
           " In a conflict, the object had changed since it was read, and its controller has to read it "
@@ -193,13 +287,13 @@ class LaneDrawer {
     if (folded_actions_ > 0) parts.push_back(count_of(folded_actions_, "action"));
     if (folded_loops_ > 0) parts.push_back(count_of(folded_loops_, "loop") + " too close to others");
     if (parts.empty()) return {};
-    return Markup().add("<p class='folded'>Folded: {}. Failures, waits and writes are drawn first.</p>",
-                        list_of(parts));
+    return Markup("<p class='folded'>Folded: {}. Failures, waits and writes are drawn first.</p>",
+                  list_of(parts));
   }
 
-  const RunView* run_;
+  const RunView& run_;
   TimeAxis axis_;
-  const Chain* chain_;
+  const Chain& chain_;
   Canvas canvas_;
   double y_ = 0;
   std::vector<double> step_y_;
@@ -213,8 +307,6 @@ class LaneDrawer {
 
 }  // namespace
 
-void add_lanes(Figure& figure, const RunView& run, const TimeAxis& axis, const Chain& chain) {
-  LaneDrawer(run, axis, chain).draw(figure);
-}
+void Figure::add_lanes(const RunView& run, const Chain& chain) { LaneDrawer(run, axis_, chain).draw(*this); }
 
 }  // namespace scalerace::html

@@ -1,15 +1,15 @@
-#include "reports/html/figures/run_charts.h"
-
 #include <algorithm>
-#include <array>
+#include <cmath>
+#include <map>
 #include <set>
 #include <span>
 #include <tuple>
 #include <utility>
 
+#include "checks/series.h"
 #include "input/words.h"
 #include "reports/html/drawing/step_chart.h"
-#include "reports/html/figures/load_charts.h"
+#include "reports/html/figures/figure.h"
 
 namespace scalerace::html {
 namespace {
@@ -26,190 +26,177 @@ struct Measure {
   const char* style;
 };
 
-// What differs between the charts of node groups and of workloads.
-template <class SubjectId>
-struct ChartKind;
-
-template <>
-struct ChartKind<GroupId> {
-  static constexpr std::string_view kNoun = "node group";
-  static constexpr std::array kMeasures{Measure{"target", "target", "wanted"},
-                                        Measure{"readyNodes", "Ready nodes", "ready filled"}};
-  static const std::vector<std::string>& names(const RunView& run) { return run.names().groups; }
-  static GroupId subject_of(const Record& record) { return group_of(record); }
-  static std::vector<StepChart> inputs(const RunView& /*run*/, GroupId /*group*/) { return {}; }
-  static std::vector<ChartLine> beliefs(const RunView& run, GroupId group) {
-    const BelievedSeries& target = run.activity().groups[group.index()].seen_target;
-    return {{fmt::format("target, as {} saw it", target.actor->title), "believed", target.steps}};
-  }
+// Node groups or workloads.
+struct ChartKind {
+  bool groups;
+  std::string_view noun;
+  std::string_view section;  // of the names of their series
+  std::span<const Measure> measures;
 };
 
-template <>
-struct ChartKind<WorkloadId> {
-  static constexpr std::string_view kNoun = "workload";
-  static constexpr std::array kMeasures{Measure{"replicas", "replicas", "wanted"},
-                                        Measure{"pendingPods", "pending pods", "pending filled"},
-                                        Measure{"readyPods", "Ready pods", "ready filled"}};
-  static const std::vector<std::string>& names(const RunView& run) { return run.names().workloads; }
-  static WorkloadId subject_of(const Record& record) { return workload_of(record); }
-  static std::vector<StepChart> inputs(const RunView& run, WorkloadId workload) {
-    return load_charts(run, workload);
-  }
-  static std::vector<ChartLine> beliefs(const RunView& run, WorkloadId workload) {
-    const WorkloadHistory& history = run.activity().workloads[workload.index()];
-    const BelievedSeries& pending = history.seen_pending;
-    const BelievedSeries& asked = history.recommended;
-    return {{fmt::format("pending, as {} saw it", pending.actor->title), "believed", pending.steps},
-            {fmt::format("what {}'s metrics ask for", asked.actor->title), "believed asked", asked.steps}};
-  }
-};
+constexpr Measure kGroupMeasures[] = {{"target", "target", "wanted"},
+                                      {"readyNodes", "Ready nodes", "ready filled"}};
+constexpr Measure kWorkloadMeasures[] = {{"replicas", "replicas", "wanted"},
+                                         {"pendingPods", "pending pods", "pending filled"},
+                                         {"readyPods", "Ready pods", "ready filled"}};
+constexpr ChartKind kChartKinds[] = {{true, "node group", "nodeGroups", kGroupMeasures},
+                                     {false, "workload", "workloads", kWorkloadMeasures}};
 
-template <class SubjectId>
-struct RankedSubject {
-  SubjectId id;
+struct ChartSubject {
+  const ChartKind* kind;
+  std::string name;
+  size_t index;
   int involvement = 0;  // 2 as a violation's subject, 1 among its causes
   bool observed = false;
   int64_t changes = 0;
 
   bool matters() const { return involvement > 0 || observed || changes > 0; }
+  std::string path(const Measure& measure) const {
+    return fmt::format("{}.{}.{}", kind->section, name, measure.field);
+  }
 };
 
 // Those that have a series, the most important first.
-template <class SubjectId>
-std::vector<RankedSubject<SubjectId>> rank_subjects(const RunView& run, std::span<const Violation> violations,
-                                                    const TimeAxis& axis) {
-  using Kind = ChartKind<SubjectId>;
+std::vector<ChartSubject> rank_subjects(const RunView& run, const ChartKind& kind,
+                                        std::span<const Violation> violations, const TimeAxis& axis) {
   std::set<std::string_view> violators;
-  std::set<SubjectId> among_causes;
+  std::set<size_t> among_causes;
   for (const Violation& violation : violations) {
     violators.insert(violation.subject);
-    for (const Narrated& cause : violation.causes) among_causes.insert(Kind::subject_of(cause.record));
+    for (const Narrated& cause : violation.causes)
+      among_causes.insert(kind.groups ? group_of(cause.record).index() : workload_of(cause.record).index());
   }
-  std::vector<RankedSubject<SubjectId>> ranked;
-  for (size_t index = 0; index < Kind::names(run).size(); ++index) {
-    RankedSubject<SubjectId> subject{SubjectId::at(index)};
-    subject.involvement = violators.contains(Kind::names(run)[index]) ? 2 : among_causes.count(subject.id);
+  const std::vector<std::string>& names = kind.groups ? run.names().groups : run.names().workloads;
+  std::vector<ChartSubject> ranked;
+  for (size_t index = 0; index < names.size(); ++index) {
+    ChartSubject subject{&kind, names[index], index};
+    subject.involvement = violators.contains(subject.name) ? 2 : int{among_causes.contains(index)};
     bool known = false;
-    for (const Measure& measure : Kind::kMeasures) {
-      const StepSeries& steps = run.series(subject.id, measure.field);
+    for (const Measure& measure : kind.measures) {
+      const StepSeries& steps = run.series(subject.path(measure));
       known = known || !steps.empty();
-      subject.observed = subject.observed || !run.observed(subject.id, measure.field).empty();
+      subject.observed = subject.observed || !run.observed(subject.path(measure)).empty();
       subject.changes += changes_within(steps, axis);
     }
-    if (known) ranked.push_back(subject);
+    if (known) ranked.push_back(std::move(subject));
   }
-  std::ranges::sort(ranked, std::greater(), [](const auto& each) {
-    return std::tuple(each.involvement, each.observed, each.changes, -each.id.value);
+  std::ranges::stable_sort(ranked, std::greater(), [](const ChartSubject& each) {
+    return std::tuple(each.involvement, each.observed, each.changes);
   });
   return ranked;
 }
 
-template <class SubjectId>
-StepChart subject_chart(const RunView& run, SubjectId subject) {
-  using Kind = ChartKind<SubjectId>;
-  StepChart chart{run.names().of(subject), std::string(Kind::kNoun)};
-  for (const Measure& measure : Kind::kMeasures) {
-    const StepSeries& steps = run.series(subject, measure.field);
-    chart.lines.push_back({measure.name, measure.style, steps, chart.lines.empty()});
+StepChart subject_chart(const RunView& run, const ChartSubject& subject) {
+  StepChart chart{subject.name, std::string(subject.kind->noun)};
+  for (const Measure& measure : subject.kind->measures)
+    chart.lines.push_back(
+        {measure.name, measure.style, run.series(subject.path(measure)), chart.lines.empty()});
+  const auto add_belief = [&](const char* name, const char* style, const BelievedSeries& believed) {
+    chart.lines.push_back({fmt::format(fmt::runtime(name), believed.actor->title), style, believed.steps});
+  };
+  if (subject.kind->groups) {
+    add_belief("target, as {} saw it", "believed", run.activity.groups[subject.index].seen_target);
+  } else {
+    const WorkloadHistory& history = run.activity.workloads[subject.index];
+    add_belief("pending, as {} saw it", "believed", history.seen_pending);
+    add_belief("what {}'s metrics ask for", "believed asked", history.recommended);
   }
-  for (ChartLine& belief : Kind::beliefs(run, subject)) chart.lines.push_back(std::move(belief));
-  for (const Measure& measure : Kind::kMeasures) {
+  for (const Measure& measure : subject.kind->measures) {
     chart.lines.push_back({fmt::format("{}, observed", measure.name),
-                           fmt::format("{} observed", measure.style), run.observed(subject, measure.field)});
+                           fmt::format("{} observed", measure.style), run.observed(subject.path(measure))});
   }
   return chart;
 }
 
-template <class SubjectId>
-Markup draw_inputs(const RunView& run, SubjectId subject) {
+// The CPU and the memory that the scenario demands of a workload, each if it ever changes.
+Markup draw_loads(const RunView& run, const ChartSubject& workload) {
+  struct Unit {
+    const char* name;
+    int64_t thousandths;
+  };
+  constexpr int64_t kMebibyte = int64_t{1000} << 20U;
+  constexpr int64_t kMostOnScale = 50'000;
   Markup charts;
-  for (StepChart& chart : ChartKind<SubjectId>::inputs(run, subject)) {
-    chart.columns = kFoldedChartColumns;
-    charts.add("{}", draw_chart(chart, run.whole()));
-  }
+  // In the small unit while its figures fit the chart's margin.
+  const auto add = [&](const StepSeries& load, Unit small, Unit large) {
+    if (load.size() <= 1) return;
+    const int64_t peak = std::ranges::max(load, {}, &Step::value).value;
+    const Unit unit = peak / small.thousandths <= kMostOnScale ? small : large;
+    ChartLine line{unit.name, "demand filled"};
+    for (const auto [at, value] : load)
+      put_step(line.steps, at,
+               std::llround(static_cast<double>(value) / static_cast<double>(unit.thousandths)));
+    charts.add(draw_chart({workload.name, "load", {std::move(line)}, kFoldedChartColumns}, run.whole));
+  };
+  const WorkloadHistory& history = run.activity.workloads.at(workload.index);
+  add(history.cpu_load, {"CPU of all pods, in millicores", 1}, {"CPU of all pods, in whole cores", 1000});
+  add(history.memory_load, {"memory of all pods, in MiB", kMebibyte},
+      {"memory of all pods, in whole GiB", kMebibyte * 1024});
   return charts;
 }
 
-StepSeries sum_of_series(const std::vector<const StepSeries*>& all) {
-  StepSeries differences;
-  for (const StepSeries* series : all) {
+StepSeries sum_of(const RunView& run, const std::vector<ChartSubject>& subjects, const Measure& measure) {
+  std::map<Time, int64_t> changes;
+  for (const ChartSubject& subject : subjects) {
     int64_t previous = 0;
-    for (const Step& step : *series)
-      differences.push_back({step.at, step.value - std::exchange(previous, step.value)});
+    for (const auto& [at, value] : run.series(subject.path(measure)))
+      changes[at] += value - std::exchange(previous, value);
   }
-  std::ranges::sort(differences, {}, &Step::at);
   StepSeries sum;
-  for (const Step& step : differences) {
-    if (sum.empty() || sum.back().at != step.at) sum.push_back({step.at, sum.empty() ? 0 : sum.back().value});
-    sum.back().value += step.value;
-  }
+  for (const auto& [at, change] : changes) sum.push_back({at, change + (sum.empty() ? 0 : sum.back().value)});
   return sum;
 }
 
-template <class SubjectId>
-StepChart total_chart(const RunView& run, const std::vector<RankedSubject<SubjectId>>& subjects) {
-  using Kind = ChartKind<SubjectId>;
-  StepChart chart{"All " + count_of(std::ssize(subjects), Kind::kNoun), "summed"};
-  for (const Measure& measure : Kind::kMeasures) {
-    std::vector<const StepSeries*> all;
-    all.reserve(subjects.size());
-    for (const auto& subject : subjects) all.push_back(&run.series(subject.id, measure.field));
-    chart.lines.push_back({measure.name, measure.style, sum_of_series(all), chart.lines.empty()});
-  }
-  return chart;
-}
-
-template <class SubjectId>
-Markup charts_of_kind(const RunView& run) {
-  constexpr std::string_view kNoun = ChartKind<SubjectId>::kNoun;
-  const auto ranked = rank_subjects<SubjectId>(run, run.judgement().violations, run.whole());
+Markup charts_of_kind(const RunView& run, const ChartKind& kind) {
+  const auto ranked = rank_subjects(run, kind, run.judgement.violations, run.whole);
   if (ranked.empty()) return {};
-  const auto lively = std::max<size_t>(1, std::ranges::count_if(ranked, &RankedSubject<SubjectId>::matters));
+  const auto counted = [&](size_t count) { return count_of(static_cast<int64_t>(count), kind.noun); };
+  const auto lively = std::max<size_t>(1, std::ranges::count_if(ranked, &ChartSubject::matters));
   const size_t drawn = std::min(lively, kOpenCharts + kFoldedCharts);
   Markup charts;
   Markup folded;
-  if (lively > kOpenCharts) charts.add("{}", draw_chart(total_chart(run, ranked), run.whole()));
+  if (lively > kOpenCharts) {
+    StepChart total{"All " + counted(ranked.size()), "summed"};
+    for (const Measure& measure : kind.measures)
+      total.lines.push_back({measure.name, measure.style, sum_of(run, ranked, measure), total.lines.empty()});
+    charts.add(draw_chart(total, run.whole));
+  }
   for (size_t index = 0; index < drawn; ++index) {
-    StepChart chart = subject_chart(run, ranked[index].id);
+    StepChart chart = subject_chart(run, ranked[index]);
     if (index >= kOpenCharts) chart.columns = kFoldedChartColumns;
-    (index < kOpenCharts ? charts : folded).add("{}", draw_chart(chart, run.whole()));
-    if (index < kOpenCharts) charts.add("{}", draw_inputs(run, ranked[index].id));
+    (index < kOpenCharts ? charts : folded).add(draw_chart(chart, run.whole));
+    if (index < kOpenCharts && !kind.groups) charts.add(draw_loads(run, ranked[index]));
   }
   if (!folded.empty()) {
     charts.add("<details><summary>{}</summary>{}</details>",
-               count_of(static_cast<int64_t>(drawn - kOpenCharts), fmt::format("more {}", kNoun)), folded);
+               count_of(static_cast<int64_t>(drawn - kOpenCharts), fmt::format("more {}", kind.noun)),
+               folded);
   }
   std::vector<std::string> left_out;
-  const auto leave_out = [&](size_t count, std::string_view why) {
-    if (count > 0)
-      left_out.push_back(fmt::format("{} {}", count_of(static_cast<int64_t>(count), kNoun), why));
-  };
-  leave_out(lively - drawn, "that changed less (part of the sum)");
-  leave_out(ranked.size() - lively, "that never changed");
+  if (lively > drawn) left_out.push_back(counted(lively - drawn) + " that changed less (part of the sum)");
+  if (ranked.size() > lively) left_out.push_back(counted(ranked.size() - lively) + " that never changed");
   if (!left_out.empty()) charts.add("<p class='folded'>Not drawn: {}.</p>", list_of(left_out));
-  return charts;
-}
-
-template <class SubjectId>
-Markup incident_charts_of_kind(const RunView& run, const Violation& violation, const TimeAxis& axis) {
-  const auto ranked = rank_subjects<SubjectId>(run, {&violation, 1}, axis);
-  Markup charts;
-  for (size_t index = 0; index < std::min(ranked.size(), kIncidentCharts); ++index) {
-    if (ranked[index].involvement == 0 && (index > 0 || ranked[index].changes == 0)) break;
-    charts.add("{}", draw_chart(subject_chart(run, ranked[index].id), axis));
-  }
   return charts;
 }
 
 }  // namespace
 
 Markup draw_run_charts(const RunView& run) {
-  return Markup().add("{}{}", charts_of_kind<GroupId>(run), charts_of_kind<WorkloadId>(run));
+  Markup charts;
+  for (const ChartKind& kind : kChartKinds) charts.add(charts_of_kind(run, kind));
+  return charts;
 }
 
 Markup draw_incident_charts(const RunView& run, const Violation& violation, const TimeAxis& axis) {
-  return Markup().add("{}{}", incident_charts_of_kind<GroupId>(run, violation, axis),
-                      incident_charts_of_kind<WorkloadId>(run, violation, axis));
+  Markup charts;
+  for (const ChartKind& kind : kChartKinds) {
+    const auto ranked = rank_subjects(run, kind, {&violation, 1}, axis);
+    for (size_t index = 0; index < std::min(ranked.size(), kIncidentCharts); ++index) {
+      if (ranked[index].involvement == 0 && (index > 0 || ranked[index].changes == 0)) break;
+      charts.add(draw_chart(subject_chart(run, ranked[index]), axis));
+    }
+  }
+  return charts;
 }
 
 }  // namespace scalerace::html

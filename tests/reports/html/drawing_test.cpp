@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <string>
 
-#include "reports/html/drawing/labels.h"
+#include "reports/html/drawing/canvas.h"
 #include "reports/html/drawing/step_chart.h"
+#include "reports/html/figures/figure.h"
 #include "tests/reports/html/occurrences.h"
 
 namespace scalerace::html {
@@ -19,15 +20,15 @@ TEST_CASE("text stays text in an element and in an attribute, and markup stays m
 }
 
 TEST_CASE("a label shows from the width at which it clears the earlier ones") {
-  Labels labels;
-  labels.add({0.10, 10, "1234"});  // 26 pixels, and a margin of 5 on each side
-  labels.add({0.16, 10, "near"});
-  labels.add({0.16, 40, "lower"});
-  labels.add({0.10, 12, "covered"});
-  CHECK(shows(labels.markup(), "w0 start ' data-needs='35' x='10%'"));
-  CHECK(shows(labels.markup(), "w2 start ' data-needs='600' x='16%' y='10.0'"));
-  CHECK(shows(labels.markup(), "w0 start ' data-needs='50' x='16%' y='40.0'"));
-  CHECK_FALSE(shows(labels.markup(), "covered"));
+  Canvas canvas;
+  canvas.label({0.10, 10, "1234"});  // 26 pixels, and a margin of 5 on each side
+  canvas.label({0.16, 10, "near"});
+  canvas.label({0.16, 40, "lower"});
+  canvas.label({0.10, 12, "covered"});
+  CHECK(shows(canvas.svg(50, {}), "w0 start ' data-needs='35' x='10%'"));
+  CHECK(shows(canvas.svg(50, {}), "w2 start ' data-needs='600' x='16%' y='10.0'"));
+  CHECK(shows(canvas.svg(50, {}), "w0 start ' data-needs='50' x='16%' y='40.0'"));
+  CHECK_FALSE(shows(canvas.svg(50, {}), "covered"));
 }
 
 TEST_CASE("a chart starts with the value at its left edge and ends at its right edge") {
