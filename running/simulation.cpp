@@ -3,7 +3,7 @@
 #include "checks/judge.h"
 #include "models/common/world.h"
 #include "running/event_player.h"
-#include "running/exec/usage.h"
+#include "running/exec/exec_policy.h"
 #include "scenarios/format/cluster_size.h"
 #include "trace/trace.h"
 

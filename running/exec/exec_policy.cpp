@@ -2,21 +2,100 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <map>
-#include <memory>
+#include <mutex>
 #include <type_traits>
 
+#include "input/suggest.h"
 #include "policies/decisions.h"
-#include "running/exec/program.h"
-#include "running/exec/usage.h"
+#include "running/exec/child_process.h"
+#include "running/exec/replies.h"
+#include "running/exec/secrets.h"
 
 namespace scalerace::exec {
 namespace {
 
-// Writes a question as JSON, and notes the names in it, so that the answer can be read.
-class QuestionWriter {
+constexpr const char* kTimeoutVariable = "SCALERACE_POLICY_TIMEOUT";
+constexpr size_t kLongestLineShown = 2000;
+
+Duration reply_timeout() {
+  const char* text = std::getenv(kTimeoutVariable);
+  if (text == nullptr || *text == '\0') return 10s;
+  const std::optional<Duration> timeout = parse_duration(text);
+  if (timeout && *timeout > 0s) return *timeout;
+  throw InputError({kTimeoutVariable}, backticked(text) + " is not a duration above zero",
+                   "Write it as 30s or 5m.");
+}
+
+std::string shown(std::string_view line) {
+  if (line.empty()) return "nothing";
+  return std::string(line.substr(0, kLongestLineShown)) + (line.size() > kLongestLineShown ? "..." : "");
+}
+
+// The command of an `exec:` policy. All runs share it, from any thread.
+class Program {
  public:
-  explicit QuestionWriter(const RunContext& run) : run_(run) {}
+  Program(std::string command, Launch launch) : command_(std::move(command)), launch_(std::move(launch)) {
+    idle_.push_back(start([this](const Json& reply) { declaration_ = read_declaration(reply); }));
+  }
+
+  const Declaration& declaration() const { return declaration_; }
+
+  // A process that has made its declaration, and remembers no question.
+  std::unique_ptr<Channel> acquire() {
+    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+      std::unique_ptr<Channel> process = std::move(idle_.back());
+      idle_.pop_back();
+      return process;
+    }
+    return start([this](const Json& reply) {
+      if (read_declaration(reply) == declaration_) return;
+      refuse_reply("changed its declaration", "Declare the same at every start.");
+    });
+  }
+
+  // Ends the process, unless the program is stateless: then it is kept for reuse.
+  void release(std::unique_ptr<Channel> process) {
+    if (!process || !declaration_.stateless) return;
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(process));
+  }
+
+  // Sends a message and hands the reply to `read`. What goes wrong in either becomes a PolicyFailure, which
+  // says that it happened on `occasion`.
+  void exchange(Channel& process, const Json& message, const std::string& occasion,
+                const std::function<void(const Json& reply)>& read) const {
+    const std::string line = message.dump(-1, ' ', false, Json::error_handler_t::replace);
+    try {
+      read(parse_reply(process.exchange(line)));
+    } catch (const InputError& error) {
+      throw PolicyFailure(
+          InputError({"exec:" + hide_environment(command_)}, std::string("the program ") + error.what(),
+                     error.hint()),
+          {"when:     " + occasion, "sent:     " + shown(line), "received: " + shown(process.received())});
+    }
+  }
+
+ private:
+  std::unique_ptr<Channel> start(const std::function<void(const Json& reply)>& read) const {
+    auto process = launch_();
+    exchange(*process, {{"version", kProtocolVersion}}, "at its start", read);
+    return process;
+  }
+
+  std::string command_;
+  Launch launch_;
+  Declaration declaration_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Channel>> idle_;
+};
+
+// Writes a question as JSON, and notes the names in it, so that the answer can be read.
+struct QuestionWriter {
+  const RunContext& run;
+  AnswerReader reader;
+  GroupId current_group;  // of the machines that follow
 
   template <class T>
   Json write(const T& value) {
@@ -37,21 +116,14 @@ class QuestionWriter {
     return list;
   }
   static Json write(Time time) { return to_seconds(time); }
-  Json write(WorkloadId workload) { return run_.name(workload); }
+  Json write(WorkloadId workload) { return run.name(workload); }
   Json write(GroupId group) {
-    group_ = group;
-    return reader_.groups.emplace(run_.name(group), group).first->first;
+    current_group = group;
+    return reader.groups.emplace(run.name(group), group).first->first;
   }
   Json write(MachineId machine) {
-    return reader_.machines.emplace(run_.name(group_, machine), machine).first->first;
+    return reader.machines.emplace(run.name(current_group, machine), machine).first->first;
   }
-
-  const AnswerReader& reader() const { return reader_; }
-
- private:
-  const RunContext& run_;
-  GroupId group_;  // of the machines that follow
-  AnswerReader reader_;
 };
 
 // Sends one run's questions to a program. Each controller has its own process, which ends when the controller
@@ -82,9 +154,9 @@ class ExecPolicy : public policies::GenericPolicy<ExecPolicy> {
     using Decision = policies::Decision<Question>;
     policies::AnswerTo<Question> given;
     if (!program_->declaration().decisions.contains(Decision::kName)) return given;
-    QuestionWriter writer(*run_);
+    QuestionWriter writer{*run_};
     send(Decision::kName, Decision::kAsker, writer.write(question), [&](const Json& value) {
-      writer.reader().read(value, given.emplace());
+      writer.reader.read(value, given.emplace());
       if (const auto rule = policies::validate(question, given)) refuse_value(value, "the answer", *rule);
     });
     return given;
@@ -134,12 +206,14 @@ class ExecPolicy : public policies::GenericPolicy<ExecPolicy> {
 
 }  // namespace
 
-PolicyFactory policy_of(std::shared_ptr<Program> program) {
-  return [program = std::move(program)] { return std::make_unique<ExecPolicy>(program); };
+PolicyFactory exec_policy(const std::string& command, Launch launch) {
+  const auto program = std::make_shared<Program>(command, std::move(launch));
+  return [program] { return std::make_unique<ExecPolicy>(program); };
 }
 
 PolicyFactory exec_policy(const std::string& command) {
-  return policy_of(std::make_shared<Program>(command));
+  const Duration timeout = reply_timeout();
+  return exec_policy(command, [=] { return std::make_unique<ChildProcess>(command, timeout); });
 }
 
 }  // namespace scalerace::exec

@@ -43,10 +43,8 @@ Id read_name(const Json& value, std::string_view what, const Names<Id>& offered)
   if (!value.is_string()) refuse_value(value, what, "It must be a name.");
   const auto& name = value.get_ref<const std::string&>();
   if (const auto found = offered.find(name); found != offered.end()) return found->second;
-  std::vector<std::string_view> names;
-  for (const auto& [known, id] : offered) names.push_back(known);
   refuse_reply(fmt::format("gave {} as {}, which is not among the choices", backticked(name), what),
-               suggest_name(name, names));
+               suggest_name(name, {offered, &Names<Id>::value_type::first}));
 }
 
 template <class Id>
@@ -66,8 +64,7 @@ std::optional<bool> read_switch(const Json& object, std::string_view name) {
 }
 
 RemovalProtocol read_removal_protocol(const Json& value) {
-  std::vector<std::string_view> names;
-  for (const auto& [name, member] : policies::kProtocolSwitches) names.push_back(name);
+  const NameList names(policies::kProtocolSwitches, [](const auto& each) { return each.first; });
   require_fields(value, "`removalProtocol`", {}, names);
   RemovalProtocol protocol;
   for (const auto& [name, member] : policies::kProtocolSwitches)
@@ -86,15 +83,13 @@ void refuse_value(const Json& value, std::string_view what, const std::string& h
 
 Json parse_reply(std::string_view line) {
   const JsonSize size = measure_json(line, kLargestReply);
-  if (size.depth > kLargestReply.depth) {
-    refuse_reply(fmt::format("wrote a reply whose nesting is above the limit of {}", kLargestReply.depth),
-                 "Write only the answer.");
-  }
-  if (size.fields > kLargestReply.fields) {
-    refuse_reply(
-        fmt::format("wrote a reply with an object above the limit of {} fields", kLargestReply.fields),
-        "Write only the answer.");
-  }
+  const auto refuse_size = [](const std::string& how) {
+    refuse_reply("wrote a reply " + how, "Write only the answer.");
+  };
+  if (size.depth > kLargestReply.depth)
+    refuse_size(fmt::format("whose nesting is above the limit of {}", kLargestReply.depth));
+  if (size.fields > kLargestReply.fields)
+    refuse_size(fmt::format("with an object above the limit of {} fields", kLargestReply.fields));
   Json reply = Json::parse(line, nullptr, /*allow_exceptions=*/false);
   if (!reply.is_object()) {
     refuse_reply("wrote a line that is not a JSON object",

@@ -3,7 +3,8 @@
 #include <deque>
 #include <map>
 
-#include "running/exec/program.h"
+#include "running/exec/exec_policy.h"
+#include "running/exec/replies.h"
 #include "tests/fuzz/properties.h"
 #include "tests/fuzz/targets.h"
 
@@ -46,9 +47,8 @@ class ScriptedProgram : public exec::Channel {
 void protocol(std::string_view text) {
   static const Subject subject({.scenario = "tests/running/exec/every-decision.yaml"});
   const std::vector<std::string_view> lines = split(text, '\n');
-  const auto program =
-      std::make_shared<exec::Program>("script", [&] { return std::make_unique<ScriptedProgram>(lines); });
-  subject.run({"exec:script", exec::policy_of(program)}, {});
+  const auto launch = [&] { return std::make_unique<ScriptedProgram>(lines); };
+  subject.run({"exec:script", exec::exec_policy("script", launch)}, {});
 }
 
 }  // namespace scalerace::fuzz
