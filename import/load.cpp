@@ -129,16 +129,12 @@ std::vector<const Case*> cases_run_by(const Scenario& scenario, const std::vecto
 }  // namespace
 
 struct ScenarioSource::Files {
-  Files(ScenarioText text, LoadRequest wanted)
-      : own(std::move(text)),
-        request(std::move(wanted)),
-        paths(manifest_paths(own, request, request.overrides)),
-        manifests(request.read_manifests ? *request.read_manifests : Manifests(paths)) {}
+  Files(ScenarioText text, LoadRequest wanted) : own(std::move(text)), request(std::move(wanted)) {}
 
   ScenarioText own;
   LoadRequest request;
-  std::vector<std::string> paths;  // of the manifests
-  Manifests manifests;
+  std::vector<std::string> paths = manifest_paths(own, request, request.overrides);
+  Manifests manifests = request.read_manifests ? *request.read_manifests : Manifests(paths);
   series::FileCache series;
 };
 

@@ -21,7 +21,7 @@ bool is_mostly_klog(std::string_view text) {
     if (line.empty() || contains(" \t\r#", line.substr(0, 1))) continue;
     ++lines;
     logs::Entry entry{.text = line};
-    if (logs::take_klog_header(entry) || logs::find_klog_header(entry)) ++entries;
+    if (logs::take_klog_header(entry)) ++entries;
   }
   return 2 * entries > lines;
 }

@@ -6,7 +6,7 @@
 
 #include "checks/judgement.h"
 #include "import/logs/entries.h"
-#include "import/logs/source.h"
+#include "import/logs/fact.h"
 #include "import/logs/unjudged.h"
 #include "models/objects/names.h"
 

@@ -40,7 +40,7 @@ Exit run_timeline(const Arguments& given, const TimelineArguments& own) {
   const Timeline timeline = judge_history(history);
 
   const bool runnable =
-      scenario_file && write_runnable(*scenario_file, *own.scenario, guess_scenario(history));
+      scenario_file && write_runnable(*scenario_file, *own.scenario, logs::guess_scenario(history));
   if (html_file)
     html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, own.show_unread})));
   const reports::TimelineOptions options{given.format != Format::kText, own.show_unread};

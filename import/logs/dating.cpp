@@ -1,11 +1,11 @@
-#include "import/logs/dating.h"
-
 #include <date/tz.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "import/logs/forms/prefixes.h"
+#include "import/logs/logs.h"
 #include "input/input_error.h"
 
 namespace scalerace::logs {
@@ -20,6 +20,17 @@ constexpr Year kAssumedLeapYear{2024};
 
 Zone fixed_zone(Duration offset) {
   return [offset](Duration local) { return local - offset; };
+}
+
+std::chrono::year_month_day date_of(Duration since_1970) {
+  return std::chrono::sys_days(std::chrono::floor<std::chrono::days>(since_1970));
+}
+
+// Empty for 29 February of a common year.
+std::optional<Duration> in_year(Duration yearless, Year year) {
+  const auto date = year / date_of(yearless).month() / date_of(yearless).day();
+  if (!date.ok()) return std::nullopt;
+  return std::chrono::sys_days(date).time_since_epoch() + yearless % 24h;
 }
 
 // The earliest yearless time. Logs that pass a year's end begin after the longest stretch without lines.
@@ -46,7 +57,7 @@ std::optional<Duration> first_yearless(const Logs& logs) {
 std::optional<Duration> dated_time(const Logs& logs) {
   std::optional<Duration> time;
   for (const Fact& fact : logs.facts) {
-    if (fact.kind == MessageKind::kDate) {
+    if (fact.kind == kDate) {
       if (const auto stamp = parse_stamp(std::string(*fact.text) + " 12:00:00")) return stamp->time;
     }
     if (!time && gives_year(fact.clock)) time = fact.at;
@@ -76,7 +87,7 @@ Year first_year(Logs& logs, Duration first) {
 Zone zone_of_messages(const Logs& logs) {
   for (const Fact& fact : logs.facts) {
     std::string_view text = *fact.name;
-    if (fact.kind != MessageKind::kDate || fact.clock != Clock::kYearless) continue;
+    if (fact.kind != kDate || fact.clock != Clock::kYearless) continue;
     if (const auto offset = take_offset(text)) return fixed_zone(*offset);
   }
   return {};
@@ -100,7 +111,8 @@ void give_years(Logs& logs, std::optional<int> given) {
   }
 }
 
-void give_zones(Logs& logs, const Zone& given, const Zone& of_messages) {
+void give_zones(Logs& logs, const Zone& given) {
+  const Zone of_messages = zone_of_messages(logs);
   bool assumed = false;
   for (Fact& fact : logs.facts) {
     if (fact.clock != Clock::kLocal && fact.clock != Clock::kYearless) continue;
@@ -145,7 +157,7 @@ Zone find_zone(const std::string& name) {
 
 void date_facts(Logs& logs, std::optional<int> year, const Zone& zone) {
   give_years(logs, year);
-  give_zones(logs, zone, zone_of_messages(logs));
+  give_zones(logs, zone);
   place_ages(logs);
 }
 

@@ -40,7 +40,6 @@ std::vector<TimelineEntry> timeline_entries(const logs::History& history) {
                                   trace.evidence[index], record.id, weight_of(record) == Weight::kKeyStep});
   }
   std::vector<TimelineEntry> in_order;
-  in_order.reserve(entries.size());
   for (auto& [place, entry] : entries) in_order.push_back(std::move(entry));
   return in_order;
 }

@@ -4,18 +4,51 @@
 #include <string>
 #include <string_view>
 
-#include "import/logs/source.h"
-#include "import/logs/stamp.h"
+#include "input/date_time.h"
 #include "models/common/log_message.h"
 #include "models/objects/actor.h"
-#include "models/objects/reasons.h"
+#include "sim/enum_names.h"
 
 namespace scalerace::logs {
 
+using enum MessageKind;
+
+// How much a line tells of its time.
+enum class Clock : uint8_t {
+  kUtc,       // since 1970
+  kLocal,     // likewise, but in a zone that is not given
+  kYearless,  // klog's: as if in a leap year, and in a zone that is not given
+  kAge,       // negative, counted back from when the events were listed
+};
+
+constexpr bool gives_year(Clock clock) { return clock == Clock::kUtc || clock == Clock::kLocal; }
+
+// Where a line stands.
+struct Source {
+  int file = 0;  // position among the files that were read
+  int64_t line = 0;
+
+  auto operator<=>(const Source&) const = default;
+};
+
+struct FileSummary {
+  std::string name;
+  int64_t lines = 0;
+  int64_t used = 0;    // lines that tell something about scaling
+  int64_t unread = 0;  // lines in no known form
+};
+
+struct UnreadLine {
+  Source source;
+  std::string text;  // its beginning
+};
+
+// Whether the lines prove it, or it is only their likeliest explanation.
+enum class Evidence : uint8_t { kSeen, kSuspected };
+constexpr auto enum_names(Evidence) { return std::array{"seen", "suspected"}; }
+
 // Whether any program may write it.
-constexpr bool is_common(MessageKind kind) {
-  return kind == MessageKind::kFlag || kind == MessageKind::kDate || kind == MessageKind::kThrottled;
-}
+constexpr bool is_common(MessageKind kind) { return is_any(kind, kFlag, kDate, kThrottled); }
 
 // A text that is kept once, however many lines hold it.
 class Word {

@@ -5,10 +5,8 @@
 
 #include "input/text.h"
 #include "models/asg/settings.h"
-#include "models/autoscaler/settings.h"
-#include "models/mcm/settings.h"
 
-namespace scalerace {
+namespace scalerace::logs {
 namespace {
 
 // Stores a flag's text in its setting. Empty if it cannot be that; else whether it changed anything.
@@ -33,10 +31,9 @@ struct StoreFlag {
   }
   std::optional<bool> operator()(int* slot) const {
     const auto number = parse_number(text);
-    if (!number || *number < setting.least || *number > setting.greatest ||
-        *number != static_cast<int>(*number))
-      return std::nullopt;
-    return store(slot, static_cast<int>(*number), *number);
+    const bool fits = number && *number >= setting.least && *number <= setting.greatest;
+    return fits && *number == static_cast<int>(*number) ? store(slot, static_cast<int>(*number), *number)
+                                                        : std::nullopt;
   }
   std::optional<bool> operator()(Duration* slot) const {
     const auto length = parse_duration(text);
@@ -59,11 +56,10 @@ struct StoreFlag {
 };
 
 // Those of the program's first start count.
-LoggedFlags read_logged_flags(const logs::Logs& logs, Actor program, Version version,
-                              const SettingList& settings) {
+LoggedFlags read_logged_flags(const Logs& logs, Actor program, Version version, const SettingList& settings) {
   LoggedFlags flags;
-  for (const logs::Fact& fact : logs.facts) {
-    if (fact.kind != logs::MessageKind::kFlag || fact.actor != program) continue;
+  for (const Fact& fact : logs.facts) {
+    if (fact.kind != kFlag || fact.actor != program) continue;
     const auto setting = std::ranges::find(settings, *fact.name, &Setting::name);
     if (setting == settings.end() || !setting->exists_in(version) || !flags.given.emplace(*fact.name).second)
       continue;
@@ -79,12 +75,11 @@ LoggedFlags read_logged_flags(const logs::Logs& logs, Actor program, Version ver
 // among the releases that recordings back.
 enum class Era : size_t { k2021 = 0, k2024 = 1, kLedger = 2 };
 
-Era era_of(const logs::History& history, std::optional<Version> version) {
-  using enum logs::MessageKind;
-  const logs::Inventory& inventory = history.inventory;
+Era era_of(const History& history, std::optional<Version> version) {
+  const Inventory& inventory = history.inventory;
   const bool ledger =
-      inventory.has(kLedgerRead) || std::ranges::any_of(history.logs.facts, [](const logs::Fact& fact) {
-        return (fact.kind == kDecreased && fact.before != logs::kNotGiven) ||
+      inventory.has(kLedgerRead) || std::ranges::any_of(history.logs.facts, [](const Fact& fact) {
+        return (fact.kind == kDecreased && fact.before != kNotGiven) ||
                (fact.kind == kDeleteRequested && !(*fact.group).empty());
       });
   if (ledger) return Era::kLedger;
@@ -98,9 +93,9 @@ Era era_of(const logs::History& history, std::optional<Version> version) {
 
 }  // namespace
 
-LoggedSettings::LoggedSettings(const logs::History& history) {
+LoggedSettings::LoggedSettings(const History& history) {
   std::optional<Version> version;
-  if (const logs::Fact* line = history.inventory.first_line(logs::MessageKind::kAutoscalerStarted)) {
+  if (const Fact* line = history.inventory.first_line(kAutoscalerStarted)) {
     const std::string_view text = *line->text;
     version = parse_version("1." + std::string(text.substr(0, text.find_first_not_of("0123456789."))));
     if (version) start = line;
@@ -123,4 +118,4 @@ LoggedSettings::LoggedSettings(const logs::History& history) {
                                                declare(mcm.machine_controller_flags));
 }
 
-}  // namespace scalerace
+}  // namespace scalerace::logs

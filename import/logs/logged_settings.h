@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,7 +9,7 @@
 #include "models/autoscaler/settings.h"
 #include "models/mcm/settings.h"
 
-namespace scalerace {
+namespace scalerace::logs {
 
 // The modelled flags that a program logged when it started.
 struct LoggedFlags {
@@ -21,14 +20,14 @@ struct LoggedFlags {
 
 // The releases and flags that the logs give or imply.
 struct LoggedSettings {
-  explicit LoggedSettings(const logs::History& history);
+  explicit LoggedSettings(const History& history);
 
   autoscaler::Settings autoscaler;
-  const logs::Fact* start = nullptr;  // the line that gives its version
+  const Fact* start = nullptr;  // the line that gives its version
   LoggedFlags autoscaler_flags;
   mcm::Settings mcm;
   LoggedFlags manager_flags;
   LoggedFlags machine_controller_flags;
 };
 
-}  // namespace scalerace
+}  // namespace scalerace::logs

@@ -7,8 +7,6 @@
 #include <map>
 #include <tuple>
 
-#include "import/logs/dating.h"
-#include "import/logs/forms/file_reader.h"
 #include "input/folder_walker.h"
 #include "input/limits.h"
 #include "input/text.h"
@@ -34,7 +32,6 @@ std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
 }
 
 void read_files(const std::vector<std::string>& paths, Logs& logs) {
-  const Matcher matcher;
   for (const auto& [path, named] : list_files(paths)) {
     // A copy of /var/log/containers holds links that lead nowhere.
     if (std::error_code broken; !named && !std::filesystem::exists(path, broken)) {
@@ -44,7 +41,7 @@ void read_files(const std::vector<std::string>& paths, Logs& logs) {
     const size_t unread = logs.unread.size();
     const size_t facts = logs.facts.size();
     try {
-      read_log_file(path, matcher, logs);
+      read_log_file(path, logs);
     } catch (const NotALog&) {
       if (named) throw;
       logs.assumptions.push_back(path + " is not a log, and is left out.");

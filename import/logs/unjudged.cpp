@@ -7,9 +7,7 @@
 
 #include "import/logs/logged_settings.h"
 #include "input/words.h"
-#include "models/autoscaler/settings.h"
 #include "models/hpa/settings.h"
-#include "models/mcm/settings.h"
 
 namespace scalerace {
 namespace {
@@ -51,7 +49,7 @@ void add_missing_lines(const logs::Inventory& inventory, const Scenario& scenari
 // Logs give no sizes, only how many pods the autoscaler fitted on a node. So all nodes are one large unit,
 // and a pod is its share of that.
 Scenario cluster_of(const logs::History& history) {
-  const LoggedSettings settings(history);
+  const logs::LoggedSettings settings(history);
   constexpr Quantity kNode = Quantity::whole(1'000'000);
   Scenario scenario;
   scenario.name = "logs";

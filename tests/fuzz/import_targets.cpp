@@ -52,7 +52,7 @@ void log_files(std::string_view text) {
   check_document(document);
   check_json(reports::json(timeline, {true, true}));
   html::timeline_page(timeline, document);
-  const std::string guess = guess_scenario(history);
+  const std::string guess = logs::guess_scenario(history);
   must_read("what --to-scenario wrote", [&] {
     try {
       ScenarioSource::from_text(guess).scenario();

@@ -1,18 +1,9 @@
-#include "import/logs/forms/file_reader.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
-#include "import/logs/forms/csv_export.h"
-#include "import/logs/forms/event_fields.h"
-#include "import/logs/forms/event_list.h"
+#include "import/csv_row.h"
 #include "import/logs/forms/json_entries.h"
-#include "import/logs/forms/log_file.h"
-#include "import/logs/forms/log_stream.h"
-#include "import/logs/forms/plain_text.h"
-#include "import/logs/forms/prefixes.h"
 #include "import/logs/messages/collector.h"
 #include "input/limits.h"
 #include "input/text.h"
@@ -22,10 +13,9 @@ namespace {
 
 // The further lines of the controllers' messages that span several.
 bool continues_message(std::string_view line) {
-  constexpr std::array<std::string_view, 11> kStarts{
-      " ",           "\t",           "}",      "Trace[", "Buf:",
-      "ErrBuf:",     "Err-Message:", "Type: ", "<none>", "Added/Updated ",
-      "Removed Cond"};
+  constexpr std::string_view kStarts[] = {" ",           "\t",           "}",      "Trace[", "Buf:",
+                                          "ErrBuf:",     "Err-Message:", "Type: ", "<none>", "Added/Updated ",
+                                          "Removed Cond"};
   return std::ranges::any_of(kStarts, [&](std::string_view start) { return line.starts_with(start); });
 }
 
@@ -47,6 +37,32 @@ std::pair<int, std::string_view> after_comments(std::string_view text) {
   return {lines, text};
 }
 
+// The CSV of CloudWatch (`@timestamp,@message`) or Grafana (`Time,Line`).
+struct CsvExport {
+  CsvRow row;
+  size_t time_column;
+  size_t message_column;
+};
+
+// Empty unless the line names a column of times and one of messages.
+std::optional<CsvExport> read_csv_header(std::string_view line) {
+  constexpr size_t kLongestHeader = 1000;
+  const size_t separator =
+      line.size() > kLongestHeader ? std::string_view::npos : line.find_first_of(",;\t|");
+  if (separator == std::string_view::npos) return std::nullopt;
+  CsvRow header(line[separator]);
+  header.add_line(line);
+  std::optional<size_t> time;
+  std::optional<size_t> message;
+  for (size_t column = 0; column < header.size(); ++column) {
+    const std::string title = lower_case(after_last(trimmed(header[column]), '@'));
+    if (is_one_of(title, {"message", "line", "log"})) message = column;
+    if (is_one_of(title, {"timestamp", "time"})) time = column;
+  }
+  if (!time || !message) return std::nullopt;
+  return CsvExport{CsvRow(line[separator]), *time, *message};
+}
+
 // Why some JSON was not read to its end.
 struct JsonFault {
   std::string what;
@@ -57,13 +73,8 @@ std::string nested_too_deeply() { return fmt::format("is nested above the limit 
 
 class FileReader {
  public:
-  FileReader(const std::string& path, const Matcher& matcher, Logs& logs)
-      : file_(path),
-        stream_([this](std::span<char> buffer) { return file_.read(buffer); }, file_.name()),
-        matcher_(matcher),
-        logs_(logs),
-        collector_(matcher, logs) {
-    logs.files.push_back({file_.name()});
+  FileReader(const std::string& path, Logs& logs) : stream_(path), logs_(logs), collector_(logs) {
+    logs.files.push_back({stream_.name()});
   }
 
   void read() {
@@ -73,7 +84,8 @@ class FileReader {
       for (int line = 0; line < comments; ++line) stream_.next_line();
       read_exports();
     } else if (starts_event_list(beginning)) {
-      read_yaml();
+      ++other_lines_;
+      read_event_list(stream_, [this](const EventEntry& event, int line) { add_event(event, line); });
     }
     read_lines();
     collector_.finish();
@@ -81,7 +93,7 @@ class FileReader {
     if (entries_ == 0 && (file().unread > 0 || other_lines_ > 0)) refuse(is_binary);
     if (broken_export_)
       note(fmt::format("its JSON {} at line {}", broken_export_->what, broken_export_->line));
-    if (file_.was_cut()) note("its compressed data breaks off");
+    if (stream_.was_cut()) note("its compressed data breaks off");
   }
 
  private:
@@ -89,15 +101,15 @@ class FileReader {
 
   [[noreturn]] void refuse(bool is_binary) const {
     if (is_binary) {
-      throw NotALog({file_.name()}, "this is not UTF-8 text, nor UTF-16 with a byte-order mark",
+      throw NotALog({stream_.name()}, "this is not UTF-8 text, nor UTF-16 with a byte-order mark",
                     "Unpack it (only gzip is read as it is), or save it as UTF-8.");
     }
     if (const std::optional<JsonFault>& fault = broken_export_ ? broken_export_ : deep_line_) {
-      throw NotALog({file_.name(), static_cast<int>(fault->line)},
+      throw NotALog({stream_.name(), static_cast<int>(fault->line)},
                     fmt::format("the JSON {} here, before any log entry", fault->what),
                     "Export the log again.");
     }
-    throw NotALog({file_.name()}, "no line is in a form that is read", kFormsRead);
+    throw NotALog({stream_.name()}, "no line is in a form that is read", kFormsRead);
   }
 
   void note(std::string_view damage) {
@@ -118,10 +130,7 @@ class FileReader {
                           source_.line = stream_.line();
                           if (!unwrap(entry, 1)) count_unread(entry.text);
                         },
-                        [this](const EventEntry& event) {
-                          source_.line = stream_.line();
-                          add_event(event);
-                        }};
+                        [this](const EventEntry& event) { add_event(event, stream_.line()); }};
     ++other_lines_;
     for (int next = stream_.sgetc(); next == '{' || next == '[' || is_space(next); next = stream_.sgetc()) {
       if (is_space(next)) {
@@ -144,37 +153,36 @@ class FileReader {
     stream_.next_line();
   }
 
-  void read_yaml() {
-    ++other_lines_;
-    read_event_list(stream_, file().name, [this](const EventEntry& event, int line) {
-      source_.line = line;
-      add_event(event);
-    });
-  }
-
   void read_lines() {
     while (const auto raw = stream_.next_line()) {
       source_.line = stream_.line();
       if (raw->too_long || !read_line(*raw)) count_unread(raw->text);
     }
-    if (csv_ && csv_->has_open_row()) count_unread("a CSV row whose quote is not closed");
+    if (csv_ && csv_->row.is_open()) count_unread("a CSV row whose quote is not closed");
     if (!partial_.empty()) count_unread(partial_);
   }
 
   bool read_line(const RawLine& raw) {
-    if (csv_) {
-      const auto row = csv_->add_line(raw.text);
-      return !row || row->text.empty() || unwrap(*row, row->stamp ? 1 : 0);
-    }
+    if (csv_) return read_csv_line(raw.text);
     if (trimmed(raw.text).empty()) return true;
     if (unwrap({.text = raw.text, .may_be_cut = !raw.ended}, 0)) return true;
     if (read_event_row(raw.text)) return true;
-    csv_ = CsvExport::with_header(raw.text);
+    csv_ = read_csv_header(raw.text);
     if (csv_ || is_event_table_header(raw.text) || read_description(raw.text)) {
       ++other_lines_;
       return true;
     }
     return entries_ > 0 && continues_message(raw.text);
+  }
+
+  bool read_csv_line(std::string_view line) {
+    auto& [row, time_column, message_column] = *csv_;
+    row.add_line(line);
+    if (row.is_open()) return true;
+    const bool whole = std::max(message_column, time_column) < row.size();
+    const Entry entry =
+        whole ? Entry{row[message_column], parse_stamp(row[time_column])} : Entry{trimmed(line)};
+    return entry.text.empty() || unwrap(entry, entry.stamp ? 1 : 0);
   }
 
   // False if no time is found for the text. `depth` counts the structured wrappers around it.
@@ -186,7 +194,7 @@ class FileReader {
     std::string joined;
     if (!partial_.empty()) entry.text = joined = std::exchange(partial_, {}).append(entry.text);
     if (entry.text.starts_with('{') && contains(entry.text, "\":")) return unwrap_json(entry, depth);
-    const bool has_header = take_klog_header(entry) || find_klog_header(entry);
+    const bool has_header = take_klog_header(entry);
     if (!entry.stamp) return depth > 0 && entries_ > 0;
     stream_.note_entry();
     entry.text = cut(entry.text, '\n').first;
@@ -202,7 +210,7 @@ class FileReader {
     if (depth == kMostWrappers) return false;
     // Parsing costs more than all the rest, so a line like those before it is first searched.
     if (!known_json_.empty() && wrapper.text.starts_with(known_json_) &&
-        trimmed(wrapper.text).ends_with('}') && !matcher_.may_hold_message(wrapper.text) &&
+        trimmed(wrapper.text).ends_with('}') && !may_hold_message(wrapper.text) &&
         !has_unplain_escape(wrapper.text)) {
       stream_.note_entry();
       return true;
@@ -217,7 +225,7 @@ class FileReader {
                           read = unwrap(entry, depth + 1);
                         },
                         [&](const EventEntry& event) {
-                          add_event(event);
+                          add_event(event, source_.line);
                           read = true;
                         }};
     const JsonEnd end = read_json_line(wrapper.text, sink);
@@ -228,9 +236,10 @@ class FileReader {
   }
 
   // False if it tells nothing about scaling.
-  bool add_event(const EventEntry& event) {
+  bool add_event(const EventEntry& event, int64_t line) {
     stream_.note_entry();
     ++entries_;
+    source_.line = line;
     return collector_.add(event, source_);
   }
 
@@ -239,7 +248,7 @@ class FileReader {
     auto event = parse_event_row(line);
     if (!event) return false;
     if (event->object.empty()) event->object = described_;
-    for (int column = 0; column < kMostColumnsBeforeMessage && !add_event(*event); ++column) {
+    for (int column = 0; column < kMostColumnsBeforeMessage && !add_event(*event, source_.line); ++column) {
       std::string_view rest = event->message;
       take_word(rest);
       event->message = std::string(rest);
@@ -258,9 +267,7 @@ class FileReader {
     return true;
   }
 
-  LogFile file_;
   LogStream stream_;
-  const Matcher& matcher_;
   Logs& logs_;
   Collector collector_;
   Source source_{static_cast<int>(logs_.files.size())};
@@ -276,8 +283,6 @@ class FileReader {
 
 }  // namespace
 
-void read_log_file(const std::string& path, const Matcher& matcher, Logs& logs) {
-  FileReader(path, matcher, logs).read();
-}
+void read_log_file(const std::string& path, Logs& logs) { FileReader(path, logs).read(); }
 
 }  // namespace scalerace::logs

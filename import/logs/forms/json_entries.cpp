@@ -6,8 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "import/logs/forms/event_fields.h"
-#include "import/logs/forms/plain_text.h"
 #include "input/limits.h"
 #include "input/text.h"
 

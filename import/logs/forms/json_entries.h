@@ -4,7 +4,8 @@
 #include <streambuf>
 #include <string_view>
 
-#include "import/logs/entry.h"
+#include "import/logs/forms/events.h"
+#include "import/logs/forms/prefixes.h"
 
 // Log entries and events in JSON, wherever in a document they stand. Nothing is kept but the objects that
 // are open.

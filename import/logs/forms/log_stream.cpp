@@ -4,18 +4,51 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
-#include "import/logs/forms/plain_text.h"
+#include "input/input_file.h"
 #include "input/limits.h"
 #include "input/text.h"
 
 namespace scalerace::logs {
+namespace {
+
+constexpr std::string_view kEscape = "\x1b[";
+constexpr std::string_view kNoBreakSpace = "\u00a0";
+
+// A colour, or the clearing of the line's rest that grep puts behind one.
+bool take_colour(std::string_view& text) {
+  std::string_view rest = text;
+  if (!take(rest, kEscape)) return false;
+  take_any_of(rest, "0123456789;");
+  if (!take(rest, "m") && !take(rest, "K")) return false;
+  text = rest;
+  return true;
+}
+
+}  // namespace
+
+std::string_view plain_text(std::string_view text, std::string& room) {
+  if (!contains(text, kNoBreakSpace) && !contains(text, kEscape)) return text;
+  room.clear();
+  while (!text.empty()) {
+    if (take(text, kNoBreakSpace)) {
+      room += ' ';
+    } else if (!take_colour(text)) {
+      room += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return room;
+}
+
+bool has_unplain_escape(std::string_view json) {
+  return contains(json, "\\u00") && contains_any(json, {"\\u00a0", "\\u00A0", "\\u001b", "\\u001B"});
+}
 
 // The buffer is left uninitialised, so that a small file touches little of it.
-LogStream::LogStream(ByteSource bytes, std::string name)
-    : text_(std::move(bytes)),
-      name_(std::move(name)),
+LogStream::LogStream(const std::string& path)
+    : text_(open_log(path, was_cut_)),
+      name_(display_name(path)),
       buffer_(std::make_unique_for_overwrite<char[]>(limits::kLineBytes)),
       counted_(buffer_.get()) {
   setg(buffer_.get(), buffer_.get(), buffer_.get());
@@ -36,8 +69,6 @@ bool LogStream::refill() {
   counted_ = gptr();
   return added > 0;
 }
-
-size_t LogStream::position() const { return bytes_before_buffer_ + static_cast<size_t>(gptr() - eback()); }
 
 void LogStream::note_entry() {
   if (!last_entry_) enforce_limits_before_entry(line() - 1);

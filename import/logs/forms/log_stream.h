@@ -7,16 +7,20 @@
 #include <string>
 #include <string_view>
 
-#include "input/input_error.h"
+#include "import/logs/logs.h"
 #include "input/text_stream.h"
 
 namespace scalerace::logs {
 
-// Nothing in the file is in a form that is read. In a folder, that only leaves it out.
-class NotALog : public InputError {
- public:
-  using InputError::InputError;
-};
+// The bytes of a file or of standard input. zlib unpacks the gzip members that it starts with, and plain text
+// may follow them, as after `cat ca.log.1.gz ca.log`. `was_cut` is set if the compressed data breaks off.
+ByteSource open_log(const std::string& path, bool& was_cut);
+
+// Without the colours of a terminal and the no-break spaces of a dashboard: `text` itself, or a copy in
+// `room`.
+std::string_view plain_text(std::string_view text, std::string& room);
+// Whether JSON spells either of those as an escape.
+bool has_unplain_escape(std::string_view json);
 
 struct RawLine {
   std::string_view text;  // without its end; valid until the next read
@@ -27,12 +31,13 @@ struct RawLine {
 // A log's text through one buffer: as lines, or as a stream for a parser. Throws InputError.
 class LogStream : public std::streambuf {
  public:
-  LogStream(ByteSource bytes, std::string name);
+  explicit LogStream(const std::string& path);
 
+  const std::string& name() const { return name_; }
+  bool was_cut() const { return was_cut_; }
   // What is buffered and not read yet.
   std::string_view ahead() const { return {gptr(), static_cast<size_t>(egptr() - gptr())}; }
-  // Without the colours of a terminal and the no-break spaces of a dashboard.
-  std::optional<RawLine> next_line();
+  std::optional<RawLine> next_line();  // as plain text
   // The line of what was read last, from 1.
   int64_t line();
 
@@ -44,10 +49,11 @@ class LogStream : public std::streambuf {
  private:
   int_type underflow() override;
   bool refill();
-  size_t position() const;
+  size_t position() const { return bytes_before_buffer_ + static_cast<size_t>(gptr() - eback()); }
   void enforce_limits_before_entry(int64_t whole_lines) const;
   RawLine skip_long_line();
 
+  bool was_cut_ = false;
   TextStream text_;
   std::string name_;
   std::unique_ptr<char[]> buffer_;

@@ -5,6 +5,45 @@
 namespace scalerace::logs {
 namespace {
 
+// Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size.
+std::optional<Stamp> take_epoch(std::string_view& text) {
+  constexpr size_t kSecondDigits = 10;  // from 2001 to 2286
+  constexpr size_t kMicrosecondDigits = 16;
+  std::string_view rest = text;
+  const std::string_view whole = take_digits(rest);
+  if (whole.size() < kSecondDigits || whole.size() > 19 || whole.size() % 3 != 1) return std::nullopt;
+  int64_t microseconds = leading_digits(whole, kMicrosecondDigits);
+  if (take(rest, ".")) {
+    const std::string_view fraction = take_digits(rest);
+    if (whole.size() < kMicrosecondDigits) {
+      microseconds += leading_digits(fraction, kMicrosecondDigits - whole.size());
+    }
+  }
+  text = rest;
+  return Stamp{Duration(microseconds), Clock::kUtc};
+}
+
+std::optional<Stamp> take_stamp(std::string_view& text) {
+  // Go prints a time that is not set as the year 1.
+  const std::optional<DateTime> read = text < "1970" ? std::nullopt : take_date_time(text);
+  return read ? Stamp{read->time, read->has_zone ? Clock::kUtc : Clock::kLocal} : take_epoch(text);
+}
+
+// `1214 21:40:03.859266`, as it follows klog's severity.
+std::optional<Stamp> take_klog_time(std::string_view& text) {
+  constexpr int kLeapYear = 2000;
+  constexpr size_t kDateLength = 4;
+  if (text.size() <= kDateLength || text[kDateLength] != ' ') return std::nullopt;
+  const int date = value_of(text.substr(0, kDateLength));
+  const auto midnight = midnight_of(kLeapYear, date / 100, date % 100);
+  if (!midnight) return std::nullopt;
+  std::string_view rest = text.substr(kDateLength + 1);
+  const auto time = take_time_of_day(rest);
+  if (!time) return std::nullopt;
+  text = rest;
+  return Stamp{*midnight + *time, Clock::kYearless};
+}
+
 // `[pod/POD/CONTAINER]`, or logcli's `{label="value"}`.
 bool take_pod(Entry& entry) {
   const std::string_view text = entry.text;
@@ -20,20 +59,40 @@ bool take_pod(Entry& entry) {
 bool take_time(Entry& entry) {
   if (entry.text.empty() || !is_digit(entry.text.front())) return false;
   std::string_view rest = entry.text;
-  auto stamp = take_dated_stamp(rest);
-  if (!stamp) stamp = take_epoch(rest);
-  if (!stamp || !(rest.empty() || rest.starts_with(' ') || rest.starts_with('\t') || rest.starts_with('|'))) {
-    return false;
-  }
+  const auto stamp = take_stamp(rest);
+  if (!stamp || !is_one_of(rest.substr(0, 1), {"", " ", "\t", "|"})) return false;
   set_stamp(entry, *stamp);
   entry.text = rest;
   return true;
 }
 
+bool take_header(std::string_view rest, Entry& entry) {
+  if (!(take(rest, "I") || take(rest, "W") || take(rest, "E") || take(rest, "F"))) return false;
+  const auto stamp = take_klog_time(rest);
+  const size_t end = rest.find(']');
+  if (!stamp || end == std::string_view::npos) return false;
+  set_stamp(entry, *stamp);
+  entry.text = rest.substr(end + 1);
+  take(entry.text, " ");
+  skip_blanks(rest);
+  entry.pid = take_digits(rest);
+  return true;
+}
+
 }  // namespace
 
+std::optional<Stamp> parse_stamp(std::string_view text) {
+  skip_blanks(text);
+  return take_stamp(text);
+}
+
 void set_stamp(Entry& entry, Stamp stamp) {
-  entry.stamp = entry.stamp ? complete(stamp, *entry.stamp) : stamp;
+  if (entry.stamp && gives_year(entry.stamp->clock) && stamp.clock != Clock::kUtc) {
+    // Zones differ by whole quarters of an hour, and a wrapper's time is a little after the message's.
+    using Quarters = std::chrono::duration<int64_t, std::ratio<900>>;
+    stamp = {stamp.time + std::chrono::round<Quarters>(entry.stamp->time - stamp.time), entry.stamp->clock};
+  }
+  entry.stamp = stamp;
 }
 
 Part take_wrappers(Entry& entry) {
@@ -50,28 +109,12 @@ Part take_wrappers(Entry& entry) {
 }
 
 bool take_klog_header(Entry& entry) {
-  std::string_view rest = entry.text;
-  if (!(take(rest, "I") || take(rest, "W") || take(rest, "E") || take(rest, "F"))) return false;
-  const auto stamp = take_klog_time(rest);
-  const size_t end = rest.find(']');
-  if (!stamp || end == std::string_view::npos) return false;
-  set_stamp(entry, *stamp);
-  entry.text = rest.substr(end + 1);
-  take(entry.text, " ");
-  skip_blanks(rest);
-  entry.pid = take_digits(rest);
-  return true;
-}
-
-bool find_klog_header(Entry& entry) {
   constexpr size_t kLongestPrefix = 300;
   const std::string_view line = entry.text;
-  for (size_t at = 1; at < kLongestPrefix && at + 1 < line.size(); ++at) {
-    if (line[at] < 'E' || line[at] > 'W' || !is_digit(line[at + 1])) continue;
-    entry.text = line.substr(at);
-    if (take_klog_header(entry)) return true;
+  for (size_t at = 0; at < kLongestPrefix && at + 1 < line.size(); ++at) {
+    if (line[at] >= 'E' && line[at] <= 'W' && is_digit(line[at + 1]) && take_header(line.substr(at), entry))
+      return true;
   }
-  entry.text = line;
   return false;
 }
 

@@ -2,21 +2,18 @@
 
 #include <algorithm>
 
-#include "import/logs/guess/scenario_builder.h"
+#include "import/logs/forms/prefixes.h"
+#include "import/logs/guess/guess_scenario.h"
 #include "input/words.h"
 #include "models/asg/settings.h"
-#include "models/mcm/settings.h"
 
 // The releases and flags. From 1.29 the autoscaler does not log its flags, so some are inferred from times.
-namespace scalerace::guess {
+namespace scalerace::logs {
 namespace {
 
-using logs::Fact;
-using enum logs::MessageKind;
-
-const logs::Removal* first_scale_down(const ScenarioBuilder& builder) {
+const Removal* first_scale_down(const ScenarioBuilder& builder) {
   const auto& removals = builder.history.actions.removals;
-  const auto found = std::ranges::find(removals, SizeReason::kUnneeded, &logs::Removal::reason);
+  const auto found = std::ranges::find(removals, SizeReason::kUnneeded, &Removal::reason);
   return found == removals.end() ? nullptr : &*found;
 }
 
@@ -47,7 +44,7 @@ Duration whole_loops(const ScenarioBuilder& builder, Duration length) {
 }
 
 void guess_scale_down_timers(ScenarioBuilder& builder) {
-  const logs::Removal* removal = first_scale_down(builder);
+  const Removal* removal = first_scale_down(builder);
   if (removal == nullptr) return;
   autoscaler::Flags& flags = builder.settings.autoscaler.flags;
   const Fact* unneeded = nullptr;
@@ -65,10 +62,10 @@ void guess_scale_down_timers(ScenarioBuilder& builder) {
   Duration shortest = builder.release().starts_in_cooldown && builder.settings.start != nullptr
                           ? removal->chosen->at
                           : flags.delay_after_add + builder.scan_interval();
-  const std::vector<logs::ScaleUp>& scale_ups = builder.history.actions.scale_ups;
-  for (const logs::Removal& each : builder.history.actions.removals) {
-    const auto next = std::ranges::upper_bound(
-        scale_ups, each.chosen->at, {}, [](const logs::ScaleUp& scale_up) { return scale_up.plan->at; });
+  const std::deque<ScaleUp>& scale_ups = builder.history.actions.scale_ups;
+  for (const Removal& each : builder.history.actions.removals) {
+    const auto next = std::ranges::upper_bound(scale_ups, each.chosen->at, {},
+                                               [](const ScaleUp& scale_up) { return scale_up.plan->at; });
     if (each.reason != SizeReason::kUnneeded || next == scale_ups.begin()) continue;
     shortest = std::min(shortest, each.chosen->at - std::prev(next)->plan->at);
   }
@@ -90,7 +87,7 @@ void guess_scale_up_timers(ScenarioBuilder& builder) {
                repair);
   }
   const Fact* backoff = builder.first_line(kBackoff);
-  const auto until = backoff != nullptr ? logs::parse_stamp(*backoff->text) : std::nullopt;
+  const auto until = backoff != nullptr ? parse_stamp(*backoff->text) : std::nullopt;
   if (!until || !builder.history.logs.start) return;
   const Duration length = until->time - builder.history.logs.start->time_since_epoch() - backoff->at;
   if (length <= 0s || length > flags.max_backoff) return;
@@ -113,7 +110,7 @@ void guess_patch(ScenarioBuilder& builder) {
 }
 
 void place_first_loop(ScenarioBuilder& builder) {
-  const std::vector<logs::Loop>& loops = builder.history.actions.loops;
+  const std::deque<Loop>& loops = builder.history.actions.loops;
   const Fact* start = builder.settings.start;
   if (start != nullptr && !loops.empty() && start->at <= loops.front().start->at && start->at < 1min) {
     builder.lead = 0s;
@@ -172,4 +169,4 @@ void add_controllers(ScenarioBuilder& builder) {
   if (builder.history.inventory.groups_use(mcm::kProvider)) add_mcm(builder);
 }
 
-}  // namespace scalerace::guess
+}  // namespace scalerace::logs

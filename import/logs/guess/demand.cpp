@@ -4,14 +4,12 @@
 #include <set>
 #include <utility>
 
-#include "import/logs/guess/scenario_builder.h"
+#include "import/logs/guess/guess_scenario.h"
 
 // Logs do not hold the pods. Each group gets a workload of one pod a node, which is scaled just in time to
 // make the autoscaler want what it was seen to want. Its mistakes get no event, so it must repeat them.
-namespace scalerace::guess {
+namespace scalerace::logs {
 namespace {
-
-using logs::TargetChange;
 
 // A scale-up for evicted pods comes within this time. A later one was delayed by something that the logs do
 // not show, so it gets an event of its own.
@@ -19,16 +17,9 @@ constexpr Duration kScaleUpAfterEviction = 45s;
 
 class DemandWriter {
  public:
-  DemandWriter(ScenarioBuilder& builder, GroupId group)
-      : builder_(builder),
-        actions_(builder.history.actions),
-        group_(group),
-        name_(builder.name_of(group) + "-pods"),
-        changes_(builder.history.targets[group.index()].changes),
-        replicas_(builder.history.targets[group.index()].initial) {}
+  DemandWriter(ScenarioBuilder& builder, GroupId group) : builder_(builder), group_(group) {}
 
-  void write(const std::vector<Time>& unchosen_deletions,
-             const std::vector<const logs::ScaleUp*>& fallbacks) {
+  void write(const std::vector<Time>& unchosen_deletions, const std::vector<const ScaleUp*>& fallbacks) {
     const int initial = replicas_;
     auto deletion = unchosen_deletions.begin();
     auto fallback = fallbacks.begin();
@@ -51,9 +42,8 @@ class DemandWriter {
   void follow(size_t index) {
     const TargetChange& change = changes_[index];
     if (!change.write) return resize(index);
-    const logs::Write& write = actions_.writes[*change.write];
-    if (write.scale_up) return increase(change, actions_.scale_ups[*write.scale_up]);
-    const logs::Removal& removal = actions_.removals[*write.removal];
+    if (change.write->scale_up) return increase(change, *change.write->scale_up);
+    const Removal& removal = *change.removal();
     int units = change.from - change.to;
     const int all = units;
     for (const MachineId machine : removal.machines)
@@ -65,13 +55,13 @@ class DemandWriter {
     }
     if (removal.reason != SizeReason::kUnneeded || (units == all && !removal.machines.empty())) return;
     const Time unneeded_since =
-        actions_.loops[removal.loop].start->at - builder_.settings.autoscaler.flags.group.unneeded_time;
+        removal.loop->start->at - builder_.settings.autoscaler.flags.group.unneeded_time;
     shrink(just_before(unneeded_since), change.to + counted_twice_,
            builder_.guess("nodes became idle one scale-down-unneeded-time before they were chosen",
                           removal.chosen));
   }
 
-  void increase(const TargetChange& change, const logs::ScaleUp& scale_up) {
+  void increase(const TargetChange& change, const ScaleUp& scale_up) {
     const int added = change.to - change.from;
     const bool explained = scale_up.repeats || displaced_ >= added || replicas_ >= change.to;
     displaced_ = std::max(displaced_ - added, 0);
@@ -90,7 +80,7 @@ class DemandWriter {
         builder_.guess("the logs do not show who changed the target", change.line));
     const bool undone = index + 1 < changes_.size() && changes_[index + 1].to > change.to &&
                         changes_[index + 1].at - change.at < kScaleUpAfterEviction;
-    if (undone || actions_.loops.empty()) return;
+    if (undone || builder_.history.actions.loops.empty()) return;
     replicas_ = change.to;
     scales_[change.at] = {
         replicas_,
@@ -117,13 +107,12 @@ class DemandWriter {
   }
 
   ScenarioBuilder& builder_;
-  const logs::Actions& actions_;
   GroupId group_;
-  std::string name_;
-  const std::vector<TargetChange>& changes_;
+  std::string name_ = builder_.name_of(group_) + "-pods";
+  const std::vector<TargetChange>& changes_ = builder_.history.targets[group_.index()].changes;
   bool never_grows_ =
       std::ranges::none_of(changes_, [](const TargetChange& change) { return change.to > change.from; });
-  int replicas_;
+  int replicas_ = builder_.history.targets[group_.index()].initial;
   int displaced_ = 0;      // pods that lost their nodes
   int counted_twice_ = 0;  // units by which the target is lower than the autoscaler meant
   std::set<MachineId> counted_;
@@ -131,7 +120,7 @@ class DemandWriter {
 };
 
 // By group, when a node was deleted that the autoscaler never chose.
-std::vector<std::vector<Time>> unchosen_deletions(const logs::History& history) {
+std::vector<std::vector<Time>> unchosen_deletions(const History& history) {
   std::vector<std::vector<Time>> times(history.targets.size());
   std::set<MachineId> chosen;
   for (const Record& record : history.trace.records) {
@@ -147,15 +136,15 @@ std::vector<std::vector<Time>> unchosen_deletions(const logs::History& history) 
 }
 
 // By group, the scale-ups of other groups for pods that it had already been scaled up for.
-std::vector<std::vector<const logs::ScaleUp*>> fallbacks_of(const logs::History& history) {
-  std::vector<std::vector<const logs::ScaleUp*>> fallbacks(history.targets.size());
-  std::map<std::string_view, const logs::ScaleUp*> scaled_for;
-  for (const logs::ScaleUp& scale_up : history.actions.scale_ups) {
+std::vector<std::vector<const ScaleUp*>> fallbacks_of(const History& history) {
+  std::vector<std::vector<const ScaleUp*>> fallbacks(history.targets.size());
+  std::map<std::string_view, const ScaleUp*> scaled_for;
+  for (const ScaleUp& scale_up : history.actions.scale_ups) {
     // Pods that fit only their own group stay pending beside others, which are what the scale-up is for.
     const bool nothing_new = std::ranges::all_of(
         scale_up.demand.pending, [&](std::string_view pod) { return scaled_for.contains(pod); });
     for (const std::string_view pod : scale_up.demand.pending) {
-      const logs::ScaleUp* earlier = std::exchange(scaled_for[pod], &scale_up);
+      const ScaleUp* earlier = std::exchange(scaled_for[pod], &scale_up);
       if (nothing_new && earlier->group != scale_up.group && earlier->loop != scale_up.loop)
         fallbacks[earlier->group.index()].push_back(&scale_up);
     }
@@ -173,4 +162,4 @@ void add_demand(ScenarioBuilder& builder) {
   }
 }
 
-}  // namespace scalerace::guess
+}  // namespace scalerace::logs

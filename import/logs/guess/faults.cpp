@@ -1,16 +1,10 @@
 #include <algorithm>
-#include <set>
 
-#include "import/logs/guess/scenario_builder.h"
-#include "models/mcm/settings.h"
+#include "import/logs/guess/guess_scenario.h"
 
 // Logs show a fault's effects. These are the simplest faults that cause them.
-namespace scalerace::guess {
+namespace scalerace::logs {
 namespace {
-
-using logs::Fact;
-using logs::MessageKind;
-using logs::TargetChange;
 
 // A healthy MCM answers a write within a second or two.
 constexpr Duration kLate = 8s;
@@ -26,17 +20,10 @@ Time just_ahead_of(const ScenarioBuilder& builder, GroupId group, Time at) {
 }
 
 void add_api_faults(ScenarioBuilder& builder) {
-  const logs::History& history = builder.history;
-  std::set<size_t> committed;
-  for (const logs::TargetHistory& target : history.targets) {
-    for (const TargetChange& change : target.changes) {
-      if (change.write) committed.insert(*change.write);
-    }
-  }
   for (const bool lost : {true, false}) {
-    std::vector<const logs::FailedWrite*> failures;
-    for (const logs::FailedWrite& failure : history.actions.failed_writes) {
-      const bool was_lost = failure.write && committed.contains(*failure.write);
+    std::vector<const FailedWrite*> failures;
+    for (const FailedWrite& failure : builder.history.actions.failed_writes) {
+      const bool was_lost = failure.write && failure.write->commit.valid();
       if (failure.status != Status::kConflict && was_lost == lost) failures.push_back(&failure);
     }
     for (auto first = failures.begin(), end = first; first != failures.end(); first = end) {
@@ -68,38 +55,34 @@ const Fact* next_line(const Lines& lines, Time from) {
 }
 
 // For each machine that a later call counted again, from the first call's write to the last's.
-std::map<Time, Time> recounts(const logs::History& history, GroupId group) {
-  std::map<MachineId, std::pair<size_t, Time>> counted;
+std::map<Time, Time> recounts(const History& history, GroupId group) {
+  std::map<MachineId, std::pair<const Removal*, Time>> counted;
   std::map<Time, Time> spans;
   for (const TargetChange& change : history.targets[group.index()].changes) {
-    const auto removal = change.write ? history.actions.writes[*change.write].removal : std::nullopt;
+    const Removal* removal = change.removal();
     if (!removal) continue;
-    for (const MachineId machine : history.actions.removals[*removal].machines) {
-      const auto [first, at] = counted.try_emplace(machine, *removal, change.at).first->second;
-      if (first != *removal) spans[at] = change.at;
+    for (const MachineId machine : removal->machines) {
+      const auto [first, at] = counted.try_emplace(machine, removal, change.at).first->second;
+      if (first != removal) spans[at] = change.at;
     }
   }
   return spans;
 }
 
-void add_mcm_delay(ScenarioBuilder& builder, Time from, Time until, bool saw_it_at_once,
-                   const Fact* first_sign) {
-  const Member length{"for", duration_value(until - from)};
-  if (!saw_it_at_once) {
-    return builder.add_event(
-        from, "do: hang, component: mcm", {length},
-        builder.guess("MCM did not act on the lower target for this long; it may have been slow or down",
-                      first_sign));
+void add_mcm_delay(ScenarioBuilder& builder, Time from, Time until, bool saw_it_at_once, const Fact* sign) {
+  const char* fault = "do: hang, component: mcm";
+  const char* why = "MCM did not act on the lower target for this long; it may have been slow or down";
+  if (saw_it_at_once) {
+    fault = "do: api-fault, client: mcm, resource: machinesets, verb: read, mode: hold";
+    why = "MCM saw the lower target at once, but reconciled the MachineSet late";
   }
-  builder.add_event(
-      from, "do: api-fault, client: mcm, resource: machinesets, verb: read, mode: hold", {length},
-      builder.guess("MCM saw the lower target at once, but reconciled the MachineSet late", first_sign));
+  builder.add_event(from, fault, {{"for", duration_value(until - from)}}, builder.guess(why, sign));
 }
 
 // A machine can be counted again only while MCM has not begun to delete it.
 void add_slow_mcm(ScenarioBuilder& builder, GroupId group) {
-  const Lines passes = lines_of_kind({MessageKind::kTooMany, MessageKind::kSetRead}, builder, group);
-  const Lines reads = lines_of_kind({MessageKind::kDeploymentRead, MessageKind::kSetScaled}, builder, group);
+  const Lines passes = lines_of_kind({kTooMany, kSetRead}, builder, group);
+  const Lines reads = lines_of_kind({kDeploymentRead, kSetScaled}, builder, group);
   const std::map<Time, Time> again = recounts(builder.history, group);
   Time covered_until = kLongAgo;
   for (const TargetChange& change : builder.history.targets[group.index()].changes) {
@@ -121,12 +104,11 @@ void add_slow_mcm(ScenarioBuilder& builder, GroupId group) {
   }
 }
 
-std::string_view cloud_fault_mode(const ScenarioBuilder& builder, GroupId group, const Fact& failure) {
-  if (failure.kind != MessageKind::kScaleUpTimedOut)
-    return failure.kind == MessageKind::kJoinTimedOut ? "never-joins" : "out-of-capacity";
-  const logs::Inventory& inventory = builder.history.inventory;
-  const bool launched = inventory[group].provider == mcm::kProvider ||
-                        std::ranges::any_of(inventory.machines(), [](const logs::KnownMachine& machine) {
+std::string_view cloud_fault_mode(const Inventory& inventory, const Fact& failure) {
+  if (failure.kind != kScaleUpTimedOut)
+    return failure.kind == kJoinTimedOut ? "never-joins" : "out-of-capacity";
+  const bool launched = inventory.groups_use(mcm::kProvider) ||
+                        std::ranges::any_of(inventory.machines(), [](const KnownMachine& machine) {
                           return machine.lacks_node && !machine.placeholder;
                         });
   return launched ? "never-joins" : "silent-shortage";
@@ -134,10 +116,8 @@ std::string_view cloud_fault_mode(const ScenarioBuilder& builder, GroupId group,
 
 // From the scale-up that failed until the cloud began to create the next node that arrived.
 void add_cloud_faults(ScenarioBuilder& builder, GroupId group) {
-  const Lines failures =
-      lines_of_kind({MessageKind::kScaleUpTimedOut, MessageKind::kLaunchesFailed,
-                     MessageKind::kRemovingErrored, MessageKind::kCreateError, MessageKind::kJoinTimedOut},
-                    builder, group);
+  const Lines failures = lines_of_kind(
+      {kScaleUpTimedOut, kLaunchesFailed, kRemovingErrored, kCreateError, kJoinTimedOut}, builder, group);
   const Lines& lines = builder.lines[group.index()];
   const std::vector<Time>& arrivals = builder.arrivals[group.index()];
   const Member name{"nodeGroup", text_value(builder.name_of(group))};
@@ -147,13 +127,13 @@ void add_cloud_faults(ScenarioBuilder& builder, GroupId group) {
     const Fact* scale_up = nullptr;
     for (auto line = std::ranges::lower_bound(lines, healthy_since, {}, &Fact::at); *line != failure;
          ++line) {
-      if ((*line)->kind == MessageKind::kPlan || (*line)->kind == MessageKind::kIncreasingSize)
-        scale_up = *line;
+      if ((*line)->kind == kPlan || (*line)->kind == kIncreasingSize) scale_up = *line;
     }
     const Time from = std::max(
         scale_up != nullptr ? scale_up->at - builder.scan_interval() : failure->at - kOneCall, healthy_since);
     const auto arrival = std::ranges::upper_bound(arrivals, failure->at);
-    std::vector<Member> fields{name, {"mode", text_value(cloud_fault_mode(builder, group, *failure))}};
+    std::vector<Member> fields{name,
+                               {"mode", text_value(cloud_fault_mode(builder.history.inventory, *failure))}};
     if (arrival != arrivals.end()) {
       const Time until =
           std::max(*arrival - builder.boot_times[group.index()] - builder.scan_interval(), failure->at);
@@ -181,9 +161,9 @@ void add_faults(ScenarioBuilder& builder) {
   add_api_faults(builder);
   for (size_t index = 0; index < builder.lines.size(); ++index) {
     const GroupId group = GroupId::at(index);
-    if (builder.history.inventory[group].provider == mcm::kProvider) add_slow_mcm(builder, group);
+    if (builder.history.inventory.groups_use(mcm::kProvider)) add_slow_mcm(builder, group);
     add_cloud_faults(builder, group);
   }
 }
 
-}  // namespace scalerace::guess
+}  // namespace scalerace::logs

@@ -1,23 +1,13 @@
 #include <algorithm>
 #include <map>
 
-#include "import/logs/guess/scenario_builder.h"
+#include "import/logs/guess/guess_scenario.h"
 #include "models/asg/settings.h"
-#include "models/autoscaler/settings.h"
 
-namespace scalerace::guess {
+namespace scalerace::logs {
 namespace {
 
-using logs::Fact;
-using logs::MessageKind;
-
-std::optional<Duration> median_of(std::vector<Duration> lengths) {
-  if (lengths.empty()) return std::nullopt;
-  std::ranges::sort(lengths);
-  return lengths[(lengths.size() - 1) / 2];
-}
-
-// For each machine, from its line of one kind to its first of another.
+// The median time from a machine's line of one kind to its first of another.
 std::optional<Duration> usual_time(const ScenarioBuilder& builder, size_t group, MessageKind from,
                                    MessageKind to) {
   std::map<std::string_view, Time> began;
@@ -25,31 +15,27 @@ std::optional<Duration> usual_time(const ScenarioBuilder& builder, size_t group,
   for (const Fact* line : builder.lines[group]) {
     if (line->kind == from) began.emplace(*line->name, line->at);
     // A machine that never had a node has no instance to wait for.
-    const logs::Inventory& inventory = builder.history.inventory;
+    const Inventory& inventory = builder.history.inventory;
     if (line->kind != to || inventory[inventory.machine(*line)].lacks_node) continue;
     if (const auto start = began.extract(*line->name)) lengths.push_back(line->at - start.mapped());
   }
-  return median_of(std::move(lengths));
+  if (lengths.empty()) return std::nullopt;
+  std::ranges::sort(lengths);
+  return lengths[(lengths.size() - 1) / 2];
 }
 
 std::optional<Duration> time_to_ready(const ScenarioBuilder& builder, size_t group) {
-  if (const auto joined = usual_time(builder, group, MessageKind::kCreatedMachine, MessageKind::kJoined))
-    return joined;
+  if (const auto joined = usual_time(builder, group, kCreatedMachine, kJoined)) return joined;
   std::optional<Duration> quickest;
   for (const Fact* line : builder.lines[group]) {
-    if (line->kind == MessageKind::kScaleUpFinished)
-      quickest = std::min(quickest.value_or(line->length), line->length);
+    if (line->kind == kScaleUpFinished) quickest = std::min(quickest.value_or(line->length), line->length);
   }
   return quickest;
 }
 
 class GroupWriter {
  public:
-  GroupWriter(ScenarioBuilder& builder, size_t index)
-      : builder_(builder),
-        index_(index),
-        known_(builder.history.inventory.groups()[index]),
-        target_(builder.history.targets[index]) {}
+  GroupWriter(ScenarioBuilder& builder, size_t index) : builder_(builder), index_(index) {}
 
   void write() {
     set("name", Value::string(legal_name(known_.name)));
@@ -70,7 +56,7 @@ class GroupWriter {
   void write_sizes() {
     int least = target_.initial;
     int greatest = std::max({target_.initial, known_.min.value_or(0), 1});
-    for (const logs::TargetChange& change : target_.changes) {
+    for (const TargetChange& change : target_.changes) {
       least = std::min(least, change.to);
       greatest = std::max(greatest, change.to);
     }
@@ -100,8 +86,7 @@ class GroupWriter {
       set("bootTime", duration_value(std::max<Duration>(*ready - around_boot, 1s)),
           builder_.guess("new nodes were Ready after " + format_rounded(*ready)));
     }
-    if (const auto gone =
-            usual_time(builder_, index_, MessageKind::kTerminating, MessageKind::kMachineGone)) {
+    if (const auto gone = usual_time(builder_, index_, kTerminating, kMachineGone)) {
       // The machine controller pauses between the stages of a deletion.
       const auto release = mcm::release_of(builder_.settings.mcm.version);
       const Duration pauses = release.wakes_on_any_write ? 0s : 6 * release.short_retry;
@@ -113,8 +98,8 @@ class GroupWriter {
 
   ScenarioBuilder& builder_;
   size_t index_;
-  const logs::KnownGroup& known_;
-  const logs::TargetHistory& target_;
+  const KnownGroup& known_ = builder_.history.inventory.groups()[index_];
+  const TargetHistory& target_ = builder_.history.targets[index_];
   Value group_ = Value::map();
 };
 
@@ -124,4 +109,4 @@ void add_groups(ScenarioBuilder& builder) {
   for (size_t group = 0; group < builder.history.targets.size(); ++group) GroupWriter(builder, group).write();
 }
 
-}  // namespace scalerace::guess
+}  // namespace scalerace::logs

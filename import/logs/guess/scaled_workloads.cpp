@@ -1,17 +1,14 @@
 #include <algorithm>
 
-#include "import/logs/guess/scenario_builder.h"
+#include "import/logs/guess/guess_scenario.h"
 
 // Events hold an HPA's decisions, not its metric. So the load is made up to ask for each count in turn.
-namespace scalerace::guess {
+namespace scalerace::logs {
 namespace {
-
-using logs::Fact;
-using logs::KnownWorkload;
 
 constexpr Duration kHalfASync = 8s;
 
-bool by_hpa(const Fact* change) { return change->kind == logs::MessageKind::kRescaled; }
+bool by_hpa(const Fact* change) { return change->kind == kRescaled; }
 
 // Before 1.7.2 a recommendation of 0 became 1, whatever the minimum.
 const Fact* zero_that_became_one(const KnownWorkload& workload) {
@@ -103,4 +100,4 @@ void add_scaled_workloads(ScenarioBuilder& builder) {
   }
 }
 
-}  // namespace scalerace::guess
+}  // namespace scalerace::logs

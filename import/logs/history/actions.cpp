@@ -7,9 +7,7 @@
 #include "import/logs/history/removals.h"
 #include "input/text.h"
 #include "models/asg/settings.h"
-#include "models/autoscaler/decisions.h"
 #include "models/autoscaler/settings.h"
-#include "models/mcm/settings.h"
 
 namespace scalerace::logs {
 namespace {
@@ -18,21 +16,37 @@ constexpr Duration kRetryAfter = 5s;
 // Where loops have no first line, a pause this long between two lines separates two loops.
 constexpr Duration kPauseBetweenLoops = 3s;
 
+// Whether the line ends a call that the autoscaler's loop was waiting for.
+constexpr bool is_reply(MessageKind kind) {
+  return is_any(kind, kScaleUpFailed, kUnregisteredSkipped, kBatchFailed, kRemovedUnregistered,
+                kRemovedErrored, kRepaired, kRepairFailed);
+}
+
+// Whether the autoscaler's loop writes the line, and not its provider or a deletion that runs beside it.
+constexpr bool is_written_by_loop(MessageKind kind) {
+  return is_reply(kind) ||
+         is_any(kind, kNodeCapacity, kLoop, kClusterUnhealthy, kNoPendingPods, kPodPending, kMorePodsPending,
+                kPodCovered, kUpcoming, kEstimated, kPlan, kIncreasingSize, kScaleUpFinished,
+                kScaleUpTimedOut, kLaunchesFailed, kBackoff, kNodeSeen, kNodeUnneeded, kAtMinimum,
+                kRemovingEmpty, kDraining, kRemovingUnregistered, kMarkingUnregistered, kRemovingMarked,
+                kRemovingErrored, kRepairing);
+}
+
 std::optional<autoscaler::LoopExit> exit_shown_by(MessageKind kind) {
   switch (kind) {
-    case MessageKind::kClusterUnhealthy: return autoscaler::LoopExit::kClusterUnhealthy;
-    case MessageKind::kRemovedUnregistered: return autoscaler::LoopExit::kRemovedUnregistered;
-    case MessageKind::kRemovedErrored: return autoscaler::LoopExit::kRemovedErrored;
-    case MessageKind::kRepaired: return autoscaler::LoopExit::kSizeRepaired;
-    case MessageKind::kRepairFailed: return autoscaler::LoopExit::kSizeRepairFailed;
-    case MessageKind::kScaleUpFailed: return autoscaler::LoopExit::kScaleUpFailed;
-    case MessageKind::kPlan:
-    case MessageKind::kIncreasingSize: return autoscaler::LoopExit::kScaledUp;
+    case kClusterUnhealthy: return autoscaler::LoopExit::kClusterUnhealthy;
+    case kRemovedUnregistered: return autoscaler::LoopExit::kRemovedUnregistered;
+    case kRemovedErrored: return autoscaler::LoopExit::kRemovedErrored;
+    case kRepaired: return autoscaler::LoopExit::kSizeRepaired;
+    case kRepairFailed: return autoscaler::LoopExit::kSizeRepairFailed;
+    case kScaleUpFailed: return autoscaler::LoopExit::kScaleUpFailed;
+    case kPlan:
+    case kIncreasingSize: return autoscaler::LoopExit::kScaledUp;
     // Later releases go on after a removal.
-    case MessageKind::kNoPendingPods:
-    case MessageKind::kPodPending:
-    case MessageKind::kRemovingEmpty:
-    case MessageKind::kDraining: return autoscaler::LoopExit::kCompleted;
+    case kNoPendingPods:
+    case kPodPending:
+    case kRemovingEmpty:
+    case kDraining: return autoscaler::LoopExit::kCompleted;
     default: return std::nullopt;
   }
 }
@@ -60,10 +74,9 @@ class ActionReader {
 
   Actions read() && {
     for (const Fact& fact : logs_.facts) {
-      if (fact.kind == MessageKind::kJoined) ++arrivals_[inventory_.group_of(fact)];
-      if (fact.actor != autoscaler::kActor || is_common(fact.kind) || fact.kind == MessageKind::kProvider)
-        continue;
-      if (fact.kind == MessageKind::kAutoscalerStarted) {
+      if (fact.kind == kJoined) ++arrivals_[inventory_.group_of(fact)];
+      if (fact.actor != autoscaler::kActor || is_common(fact.kind) || fact.kind == kProvider) continue;
+      if (fact.kind == kAutoscalerStarted) {
         start_process(fact);
         continue;
       }
@@ -93,45 +106,44 @@ class ActionReader {
     }
     Loop& loop = actions_.loops.back();
     // These lines keep a loop waiting, so the pause after them does not start a new loop.
-    if (by_loop || is_any(fact.kind, MessageKind::kUpdateFailed, MessageKind::kSettingAsg))
-      last_line_at_ = fact.at;
+    if (by_loop || is_any(fact.kind, kUpdateFailed, kSettingAsg)) last_line_at_ = fact.at;
     if (by_loop) loop.end = &fact;
     if (const auto exit = exit_shown_by(fact.kind)) loop.exit = *exit;
   }
 
   bool begins_loop(const Fact& fact) const {
-    if (fact.kind == MessageKind::kLoop || process_is_new_) return true;
+    if (fact.kind == kLoop || process_is_new_) return true;
     if (is_reply(fact.kind)) return false;
     // Idle loops are folded, so a line may come long after the first line that was kept.
-    const bool has_first_line = actions_.loops.back().start->kind == MessageKind::kLoop;
+    const bool has_first_line = actions_.loops.back().start->kind == kLoop;
     return fact.at - last_line_at_ > (has_first_line ? 2min : kPauseBetweenLoops);
   }
 
   void read_scale_up(const Fact& fact) {
     switch (fact.kind) {
-      case MessageKind::kPodPending: demand_.pending.insert(without_namespace(*fact.name)); break;
-      case MessageKind::kPodCovered: demand_.covered.insert(without_namespace(*fact.name)); break;
-      case MessageKind::kMorePodsPending: demand_.unnamed = fact.count; break;
-      case MessageKind::kUpcoming: demand_.upcoming = fact.count; break;
-      case MessageKind::kEstimated: demand_.estimated = fact.count; break;
-      case MessageKind::kPlan:
-      case MessageKind::kIncreasingSize: add_scale_up(fact); break;
-      case MessageKind::kUpdateFailed: update_failed(fact); break;
-      case MessageKind::kScaleUpFailed:
+      case kPodPending: demand_.pending.insert(without_namespace(*fact.name)); break;
+      case kPodCovered: demand_.covered.insert(without_namespace(*fact.name)); break;
+      case kMorePodsPending: demand_.unnamed = fact.count; break;
+      case kUpcoming: demand_.upcoming = fact.count; break;
+      case kEstimated: demand_.estimated = fact.count; break;
+      case kPlan:
+      case kIncreasingSize: add_scale_up(fact); break;
+      case kUpdateFailed: update_failed(fact); break;
+      case kScaleUpFailed:
         if (Write* write = increase_of_this_loop()) write->certainty = Certainty::kPossible;
-        healthy_.reset();
+        healthy_ = nullptr;
         break;
-      case MessageKind::kScaleUpFinished:
+      case kScaleUpFinished:
         // With MCM it is also logged while terminating nodes are counted as the new ones.
-        if (inventory_[inventory_.group_of(fact)].provider == asg::kProvider) healthy_.reset();
+        if (inventory_.groups_use(asg::kProvider)) healthy_ = nullptr;
         break;
-      case MessageKind::kScaleUpTimedOut:
-      case MessageKind::kLaunchesFailed:
-      case MessageKind::kBackoff:
-      case MessageKind::kRemovingErrored:
-      case MessageKind::kRemovingUnregistered:
-      case MessageKind::kRemovingMarked:
-      case MessageKind::kRepairing: healthy_.reset(); break;
+      case kScaleUpTimedOut:
+      case kLaunchesFailed:
+      case kBackoff:
+      case kRemovingErrored:
+      case kRemovingUnregistered:
+      case kRemovingMarked:
+      case kRepairing: healthy_ = nullptr; break;
       default: break;
     }
   }
@@ -140,30 +152,26 @@ class ActionReader {
     const GroupId group = inventory_.group_of(fact);
     if (!group.valid()) return;
     // The plan, the call and each pod's Event all describe the same scale-up.
-    const auto [latest, first] = latest_scale_up_.try_emplace(group, actions_.scale_ups.size());
-    if (!first) {
-      const Fact*& plan = actions_.scale_ups[latest->second].plan;
-      if (plan->size == fact.size && fact.at - plan->at < kPauseBetweenLoops) {
-        // Events within one second are not sorted, and only the plan has the old size.
-        if (plan->before == kNotGiven && increase_ && actions_.writes[*increase_].line == plan)
-          actions_.writes[*increase_].line = plan = &fact;
-        return;
-      }
-      latest->second = actions_.scale_ups.size();
+    ScaleUp*& latest = latest_scale_up_[group];
+    if (latest != nullptr && latest->plan->size == fact.size &&
+        fact.at - latest->plan->at < kPauseBetweenLoops) {
+      // Events within one second are not sorted, and only the plan has the old size.
+      if (latest->plan->before == kNotGiven && increase_->line == latest->plan)
+        increase_->line = latest->plan = &fact;
+      return;
     }
-    ScaleUp scale_up{&fact, group, actions_.loops.size() - 1, demand_};
-    if (healthy_ && actions_.scale_ups[*healthy_].loop != scale_up.loop) find_repeat(scale_up, *healthy_);
-    healthy_ = actions_.scale_ups.size();
+    Loop& loop = actions_.loops.back();
+    latest = &actions_.scale_ups.emplace_back(ScaleUp{&fact, group, &loop, demand_});
+    if (healthy_ != nullptr && healthy_->loop != &loop) find_repeat(*latest, *healthy_);
+    if (latest->repeats != nullptr && loop.repeated == nullptr) loop.repeated = latest;
+    healthy_ = latest;
     arrivals_[group] = 0;
-    increase_ = actions_.writes.size();
-    actions_.writes.push_back(
-        {fact.at, &fact, group, Certainty::kLikely, fact.size, 0, actions_.scale_ups.size()});
-    actions_.scale_ups.push_back(std::move(scale_up));
+    increase_ =
+        &actions_.writes.emplace_back(Write{fact.at, &fact, group, Certainty::kLikely, fact.size, 0, latest});
   }
 
   // Pods of several owners may be packed worse the second time, and a new pod may take an old one's place.
-  void find_repeat(ScaleUp& scale_up, size_t index) {
-    const ScaleUp& earlier = actions_.scale_ups[index];
+  void find_repeat(ScaleUp& scale_up, const ScaleUp& earlier) {
     const Demand& then = earlier.demand;
     const Demand& now = scale_up.demand;
     if (then.pending.empty() || now.pending.empty() || arrivals_[earlier.group] > 0) return;
@@ -178,7 +186,7 @@ class ActionReader {
     if (then.unnamed == 0 &&
         (std::ranges::any_of(now.pending, is_new) || std::ranges::any_of(now.covered, is_new)))
       return;
-    scale_up.repeats = index;
+    scale_up.repeats = &earlier;
     const bool all_accounted_for =
         then.unnamed == 0 && now.pending.size() + now.covered.size() >= then.pending.size();
     const bool none_can_have_arrived =
@@ -187,8 +195,7 @@ class ActionReader {
   }
 
   Write* increase_of_this_loop() {
-    if (!increase_ || actions_.scale_ups.back().loop != actions_.loops.size() - 1) return nullptr;
-    return &actions_.writes[*increase_];
+    return increase_ != nullptr && increase_->scale_up->loop == &actions_.loops.back() ? increase_ : nullptr;
   }
 
   void update_failed(const Fact& fact) {
@@ -197,13 +204,10 @@ class ActionReader {
     Write* increase = removals_.attribute(failure) ? nullptr : increase_of_this_loop();
     if (increase != nullptr && increase->group == failure.group) {
       // An increase is retried with the same number, so it matters only when it was committed.
-      Write retry = *increase;
-      retry.at = fact.at + kRetryAfter;
-      last_line_at_ = retry.at;
+      increase_ = &actions_.writes.emplace_back(*increase);
+      last_line_at_ = increase_->at = fact.at + kRetryAfter;
       increase->certainty = Certainty::kPossible;
-      if (failure.in_doubt) failure.write = increase_;
-      increase_ = actions_.writes.size();
-      actions_.writes.push_back(retry);
+      if (failure.in_doubt) failure.write = increase;
     }
     actions_.failed_writes.push_back(failure);
   }
@@ -216,10 +220,10 @@ class ActionReader {
   Time last_line_at_{};
   bool process_is_new_ = true;
   Demand demand_;
-  std::map<GroupId, size_t> latest_scale_up_;
-  std::map<GroupId, int> arrivals_;  // since the group's latest scale-up
-  std::optional<size_t> healthy_;    // the latest scale-up, unless anything has failed since
-  std::optional<size_t> increase_;   // its write
+  std::map<GroupId, ScaleUp*> latest_scale_up_;
+  std::map<GroupId, int> arrivals_;   // since the group's latest scale-up
+  const ScaleUp* healthy_ = nullptr;  // the latest scale-up, unless anything has failed since
+  Write* increase_ = nullptr;         // its write
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <set>
 #include <string_view>
@@ -8,15 +9,22 @@
 #include "import/logs/history/inventory.h"
 #include "models/autoscaler/decisions.h"
 #include "models/objects/ids.h"
+#include "models/objects/reasons.h"
 
-// What the autoscaler did, according to its log. These point into the Logs, and to each other by position.
+// What the autoscaler did, according to its log. These point into the Logs, and to each other.
+// Their RecordIds are set while the trace is written, and count from before LogTrace::finish.
 namespace scalerace::logs {
+
+struct ScaleUp;
 
 struct Loop {
   const Fact* start = nullptr;
   const Fact* end = nullptr;  // its last line
   bool first = false;         // of its process. Idle loops are folded, so the others cannot be numbered
   autoscaler::LoopExit exit = autoscaler::LoopExit::kCompleted;
+  const ScaleUp* repeated = nullptr;  // its first scale-up that repeats another
+  RecordId record;
+  RecordId pending_seen;
 };
 
 // The pods that a loop scaled up for.
@@ -33,10 +41,11 @@ struct Demand {
 struct ScaleUp {
   const Fact* plan = nullptr;
   GroupId group;
-  size_t loop = 0;
+  const Loop* loop = nullptr;
   Demand demand;
-  std::optional<size_t> repeats;  // an earlier, unfinished scale-up for the same pods
+  const ScaleUp* repeats = nullptr;  // an earlier, unfinished scale-up for the same pods
   Evidence repeat_evidence = Evidence::kSuspected;
+  RecordId record;
 };
 
 // A call to lower a target, or the scale-down of a node that leads up to one.
@@ -45,7 +54,7 @@ struct Removal {
   const Fact* requested = nullptr;  // null if the log does not show the call
   const Fact* end = nullptr;
   GroupId group;
-  size_t loop = 0;
+  const Loop* loop = nullptr;
   SizeReason reason{};
   MachineId node;  // of a scale-down
   std::vector<MachineId> machines;
@@ -53,6 +62,10 @@ struct Removal {
   int skipped = 0;  // of the machines: they were terminating already
   Outcome outcome = Outcome::kOk;
   bool wrote = false;
+  Time first_commit = kNever;
+  Time last_commit{};
+  RecordId record;  // of the call
+  std::vector<RecordId> commits;
 
   int units() const { return static_cast<int>(machines.size()) + unnamed - skipped; }
 };
@@ -68,8 +81,9 @@ struct Write {
   Certainty certainty{};
   std::optional<int> to;
   int units = 0;  // by which it should lower the target
-  std::optional<size_t> scale_up;
-  std::optional<size_t> removal;
+  const ScaleUp* scale_up = nullptr;
+  Removal* removal = nullptr;
+  RecordId commit;  // valid if it changed the target
 };
 
 // A write that was answered with an error.
@@ -77,16 +91,16 @@ struct FailedWrite {
   const Fact* line = nullptr;
   GroupId group;
   Status status{};
-  bool in_doubt = false;        // the error does not rule out a commit
-  std::optional<size_t> write;  // that commit
+  bool in_doubt = false;         // the error does not rule out a commit
+  const Write* write = nullptr;  // that commit
 };
 
 struct Actions {
   std::vector<const Fact*> restarts;
-  std::vector<Loop> loops;
-  std::vector<ScaleUp> scale_ups;
-  std::vector<Removal> removals;
-  std::vector<Write> writes;
+  std::deque<Loop> loops;
+  std::deque<ScaleUp> scale_ups;
+  std::deque<Removal> removals;
+  std::deque<Write> writes;
   std::vector<FailedWrite> failed_writes;
 };
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "input/words.h"
 
 namespace scalerace::logs {
@@ -12,21 +10,13 @@ namespace {
 void rebuild_targets(History& history) {
   const Inventory& inventory = history.inventory;
   const std::vector<GroupReadings> readings = take_readings(history.logs, inventory, history.actions);
-  place_writes(history.actions, readings);
-
-  std::vector<std::vector<size_t>> own(readings.size());
-  for (size_t index = 0; index < history.actions.writes.size(); ++index) {
-    const GroupId group = history.actions.writes[index].group;
-    if (group.valid()) own[group.index()].push_back(index);
-  }
   std::vector<int> first_nodes(readings.size());
   for (const KnownMachine& machine : inventory.machines()) {
     if (machine.group.valid() && machine.there_at_start) ++first_nodes[machine.group.index()];
   }
   std::vector<std::string> unsized;
   for (size_t group = 0; group < readings.size(); ++group) {
-    history.targets.push_back(
-        rebuild_target(history.actions.writes, own[group], readings[group], first_nodes[group]));
+    history.targets.push_back(rebuild_target(readings[group], first_nodes[group]));
     if (!history.targets.back().sized && !history.targets.back().changes.empty())
       unsized.push_back(inventory.groups()[group].name);
   }
@@ -40,7 +30,8 @@ void rebuild_targets(History& history) {
 
 History::History(const Logs& of) : logs(of), inventory(of), actions(read_actions(of, inventory)) {
   rebuild_targets(*this);
-  write_machines(*this, write_autoscaler(*this));
+  write_autoscaler(*this);
+  write_machines(*this);
   write_replicas(*this);
   trace.finish();
 

@@ -24,6 +24,7 @@ struct KnownWorkload {
 // What happened, according to the logs. It points into them.
 struct History {
   explicit History(const Logs& of);
+  History(const History&) = delete;
 
   const Logs& logs;
   Inventory inventory;
@@ -35,12 +36,9 @@ struct History {
   std::vector<std::string> assumptions;
 };
 
-// By group, the record of each change of its target.
-using TargetRecords = std::vector<std::vector<RecordId>>;
-
 // The constructor's steps. Each adds one program's records and notes to the trace.
-TargetRecords write_autoscaler(History& history);
-void write_machines(History& history, const TargetRecords& changes);
+void write_autoscaler(History& history);
+void write_machines(History& history);
 void write_replicas(History& history);  // it also finds the workloads that are scaled
 
 }  // namespace scalerace::logs

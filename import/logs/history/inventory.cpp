@@ -6,14 +6,25 @@
 #include "input/limits.h"
 #include "input/text.h"
 #include "models/asg/settings.h"
-#include "models/mcm/settings.h"
 
 namespace scalerace::logs {
 namespace {
 
-using enum MessageKind;
-
 constexpr Duration kOneListing = 2s;
+
+// Whether the fact's `name` is a machine that has a Node.
+constexpr bool names_node(MessageKind kind) {
+  return is_any(kind, kNodeCapacity, kNodeSeen, kNodeUnneeded, kAtMinimum, kRemovingEmpty, kDraining,
+                kDrained, kNodeRemoved, kTaintReleased, kJoined, kRunning, kEvicting);
+}
+
+// Whether the fact's `name` is a machine, with or without a Node.
+constexpr bool names_machine(MessageKind kind) {
+  return names_node(kind) ||
+         is_any(kind, kRemovingUnregistered, kMarkingUnregistered, kAlreadyMarked, kAlreadyTerminating,
+                kTerminatingInstance, kDeletingMachine, kCreatedMachine, kInstanceCreated, kCreateError,
+                kJoinTimedOut, kBackingNode, kTerminating, kMachineGone);
+}
 
 // Returns NAME for `requested://NAME`, `aws:///ZONE/NAME` and similar IDs.
 std::string_view bare_name(std::string_view name) { return after_last(name, '/'); }
@@ -47,15 +58,6 @@ Inventory::Inventory(const Logs& logs) {
   }
 }
 
-const Fact* Inventory::first_line(MessageKind kind) const {
-  const auto found = first_lines_.find(kind);
-  return found == first_lines_.end() ? nullptr : found->second;
-}
-
-bool Inventory::lists_node(const Fact& fact) const {
-  return is_any(fact.kind, kNodeSeen, kAtMinimum) && has(kLoop);
-}
-
 void Inventory::learn_names(const Fact& fact) {
   if (is_about_set(fact.kind)) {
     const std::string_view group = before_last(*fact.group, '-');
@@ -67,11 +69,15 @@ void Inventory::learn_names(const Fact& fact) {
     add_group(*fact.group);
   }
   if (fact.kind == kFlag && *fact.name == "nodes") learn_flagged_groups(*fact.text);
+  const auto add_alias = [&](std::string_view alias, std::string_view owner) {
+    alias = bare_name(alias);
+    if (!alias.empty() && alias != owner) aliases_[std::string(alias)][fact.at] = owner;
+  };
   if (is_any(fact.kind, kInstanceCreated, kJoined, kBackingNode, kMachineGone))
-    add_alias(*fact.text, *fact.name, fact.at);
+    add_alias(*fact.text, *fact.name);
   for (std::string_view pairs = fact.kind == kMachinesOfNodes ? *fact.text : ""; !pairs.empty();) {
     const std::string_view pair = take_word(pairs);
-    add_alias(after_last(pair, ':'), cut(pair, ':').first, fact.at);
+    add_alias(after_last(pair, ':'), cut(pair, ':').first);
   }
 }
 
@@ -161,11 +167,6 @@ GroupId Inventory::group_of(const Fact& fact) const {
   return named.valid() ? (*this)[named].group : GroupId();
 }
 
-void Inventory::add_alias(std::string_view alias, std::string_view machine, Time at) {
-  alias = bare_name(alias);
-  if (!alias.empty() && alias != machine) aliases_[std::string(alias)][at] = machine;
-}
-
 MachineId Inventory::machine(std::string_view name, Time at) const {
   const auto found = machine_ids_.find(real_name(name, at));
   return found == machine_ids_.end() ? MachineId() : found->second;
@@ -182,12 +183,6 @@ std::string_view Inventory::real_name(std::string_view name, Time at) const {
     --nearest;
   }
   return nearest->second;
-}
-
-std::vector<MachineId> Inventory::machines_in(std::string_view names, Time at) const {
-  std::vector<MachineId> ids;
-  while (!names.empty()) ids.push_back(machine(take_word(names), at));
-  return ids;
 }
 
 KnownMachine& Inventory::add_machine(std::string_view name, Time at) {

@@ -6,13 +6,18 @@
 #include <string>
 #include <vector>
 
-#include "import/logs/history/message_kinds.h"
 #include "import/logs/logs.h"
 #include "models/mcm/settings.h"
 #include "models/objects/ids.h"
 #include "models/objects/node_group_spec.h"
 
 namespace scalerace::logs {
+
+// Whether the fact's `group` is a MachineSet.
+constexpr bool is_about_set(MessageKind kind) {
+  return is_any(kind, kScalingDetected, kSetScaled, kSetRead, kSetResized, kTooMany, kTooFew, kDeletingFailed,
+                kDeletingMachine, kCreatedMachine, kFrozen, kUnfrozen);
+}
 
 struct KnownGroup {
   std::string name;
@@ -48,14 +53,13 @@ class Inventory {
   // Node names may be used again, so it is the one that had the name nearest to `at`.
   MachineId machine(std::string_view name, Time at) const;
   MachineId machine(const Fact& fact) const { return machine(*fact.name, fact.at); }
-  std::vector<MachineId> machines_in(std::string_view names, Time at) const;
 
   // Whether any line is of this kind, which shows a program's release and verbosity.
   bool has(MessageKind kind) const { return first_lines_.contains(kind); }
   bool has(Actor actor) const { return actors_.contains(actor); }
-  const Fact* first_line(MessageKind kind) const;  // null if there is none
+  const Fact* first_line(MessageKind kind) const { return has(kind) ? first_lines_.at(kind) : nullptr; }
   // Whether the line is part of the list of all nodes that a verbose autoscaler logs in every loop.
-  bool lists_node(const Fact& fact) const;
+  bool lists_node(const Fact& fact) const { return is_any(fact.kind, kNodeSeen, kAtMinimum) && has(kLoop); }
   // All groups have the same.
   bool groups_use(Provider provider) const { return !groups_.empty() && provider_ == provider; }
 
@@ -70,7 +74,6 @@ class Inventory {
   GroupId group_in_name(std::string_view name) const;
   std::string_view real_name(std::string_view name, Time at) const;
   KnownMachine& add_machine(std::string_view name, Time at);
-  void add_alias(std::string_view alias, std::string_view machine, Time at);
 
   std::vector<KnownGroup> groups_;
   std::vector<KnownMachine> machines_;

@@ -1,11 +1,34 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <list>
+#include <map>
+#include <utility>
 
 #include "import/logs/history/actions.h"
+#include "input/text.h"
+#include "models/asg/settings.h"
 
 namespace scalerace::logs {
+
+// The provider retries a write every 5 s, for a minute.
+constexpr Duration kShortestRetry = 4s;
+constexpr Duration kLongestCall = 2min;
+constexpr Duration kLongestDrain = 1h;
+// Far more than the autoscaler's own limits allow; it bounds the cost of a log that lacks the ends.
+constexpr size_t kMostOpen = 1000;
+
+inline Outcome outcome_of(const Fact& failure) {
+  const std::string_view error = *failure.text;
+  if (contains(error, "min size reached")) return Outcome::kAtMinimum;
+  if (contains(error, "delete existing nodes")) return Outcome::kWouldDeleteNodes;
+  if (contains(error, "rolling update")) return Outcome::kRollingUpdate;
+  if (contains_any(error, {"evict", "drain"})) return Outcome::kEvictionFailed;
+  return Outcome::kApiError;
+}
+
+inline bool is_scale_down(const Removal& removal) { return removal.reason == SizeReason::kUnneeded; }
 
 // Follows each removal from the choice of its machines to its end. Several run at once, and most lines
 // about them name no machine; such a line is matched to the oldest that fits.
@@ -13,47 +36,261 @@ class RemovalTracker {
  public:
   RemovalTracker(const Inventory& inventory, Actions& actions) : inventory_(inventory), actions_(actions) {}
 
-  void read(const Fact& fact);
+  void read(const Fact& fact) {
+    // The loop makes one call at a time, so the start of the next also shows that the last one succeeded.
+    if (is_any(fact.kind, kRemovedUnregistered, kRemovedErrored, kRepaired, kRemovingUnregistered,
+               kRemovingMarked, kRemovingErrored, kRepairing))
+      succeed(awaited(), fact);
+    switch (fact.kind) {
+      case kRemovingEmpty:
+      case kDraining: choose_node(fact); break;
+      case kDrained:
+        if (Removal* removal = naming(fact); removal && !inventory_.has(kDeleteRequested))
+          removal->requested = &fact;
+        break;
+      case kRemovingUnregistered: open(fact, SizeReason::kUnregistered, {inventory_.machine(fact)}, 0); break;
+      case kMarkingUnregistered: marked_.push_back(inventory_.machine(fact)); break;
+      case kRemovingMarked: remove_marked(fact); break;
+      case kRemovingErrored: open(fact, SizeReason::kCreateError, {}, fact.count); break;
+      case kRepairing: open(fact, SizeReason::kSizeRepair, {}, fact.before - fact.size); break;
+      case kDeleteRequested: request(fact); break;
+      case kAlreadyTerminating:
+        if (Removal* removal = naming(fact)) ++removal->skipped;
+        break;
+      case kDecreased: decreased(fact); break;
+      case kUnchanged: unchanged(fact); break;
+      case kTerminatingInstance: terminated(fact); break;
+      case kSettingAsg: set_capacity(fact); break;
+      case kNodeRemoved: node_removed(fact); break;
+      case kTaintReleased:
+      case kScaleDownFailed:
+      case kUnregisteredSkipped: fail(naming(fact), fact); break;
+      case kBatchFailed:
+      case kRepairFailed: fail(awaited(), fact); break;
+      default: break;
+    }
+  }
+
   // False if no removal was under way in the group.
-  bool attribute(FailedWrite& failure);
+  bool attribute(FailedWrite& failure) {
+    const Removal* oldest = called_in(failure.group);
+    if (!oldest) return false;
+    if (!failure.in_doubt) return true;
+    std::vector<Removal*> candidates;
+    std::ranges::copy_if(open_, std::back_inserter(candidates), [&](const Removal* each) {
+      return each->requested && each->group == oldest->group;
+    });
+    actions_.writes.push_back({failure.line->at, failure.line, failure.group, Certainty::kPossible});
+    failure.write = uncertain_writes_.emplace_back(&actions_.writes.back(), std::move(candidates)).first;
+    return true;
+  }
+
   // Those that a loop waits for have ended by the time that the next begins.
-  void loop_began(const Fact& start);
+  void loop_began(const Fact& start) {
+    marked_.clear();
+    end_without_line([&](const Removal& removal) {
+      if (!is_scale_down(removal)) return true;
+      return removal.requested ? start.at - removal.requested->at > kLongestCall
+                               : start.at - removal.chosen->at > kLongestDrain;
+    });
+  }
+
   // The process or its log has ended.
-  void finish();
+  void finish() {
+    end_without_line([](const Removal&) { return true; });
+    // An error does not name its call. That was one which went on for long enough to be retried.
+    std::map<const Removal*, int> attributed;
+    for (const auto& [lost, candidates] : std::exchange(uncertain_writes_, {})) {
+      lost->removal = std::ranges::min(candidates, {}, [&, at = lost->at](const Removal* each) {
+        return std::pair(each->end != nullptr && each->end->at - at < kShortestRetry, attributed[each]);
+      });
+      ++attributed[lost->removal];
+      lost->units = std::max(lost->removal->units(), 0);
+    }
+  }
 
  private:
   using Test = std::function<bool(const Removal&)>;
 
-  size_t open(const Fact& fact, SizeReason reason, std::vector<MachineId> machines, int unnamed);
-  std::optional<size_t> find(const Test& test) const;
-  std::optional<size_t> naming(const Fact& fact) const;
-  std::optional<size_t> called_in(GroupId group) const;
-  std::optional<size_t> awaited() const;
+  Removal* open(const Fact& fact, SizeReason reason, std::vector<MachineId> machines, int unnamed) {
+    Removal& removal = actions_.removals.emplace_back(
+        Removal{.chosen = &fact, .requested = &fact, .group = inventory_.group_of(fact), .reason = reason});
+    removal.loop = &actions_.loops.back();
+    // The names of an ASG's placeholders are used again.
+    const auto is_unnamed = [&](MachineId id) { return !id.valid() || inventory_[id].placeholder; };
+    removal.unnamed = unnamed + static_cast<int>(std::erase_if(machines, is_unnamed));
+    removal.machines = std::move(machines);
+    open_.push_back(&removal);
+    if (open_.size() > kMostOpen) open_.pop_front();
+    return &removal;
+  }
 
-  void choose_node(const Fact& fact);
-  void remove_marked(const Fact& fact);
-  void request(const Fact& fact);
-  void decreased(const Fact& fact);
-  void unchanged(const Fact& fact);
-  void terminated(const Fact& fact);
-  void set_capacity(const Fact& fact);
-  void node_removed(const Fact& fact);
+  Removal* find(const Test& test) const {
+    const auto found = std::ranges::find_if(open_, [&](const Removal* removal) { return test(*removal); });
+    return found == open_.end() ? nullptr : *found;
+  }
 
-  void write(size_t removal, const Fact& line, Certainty certainty, std::optional<int> to, int units);
-  void succeed(std::optional<size_t> removal, const Fact& line);
-  void fail(std::optional<size_t> removal, const Fact& line);
-  void end(size_t removal, const Fact* line);
-  void end_without_line(const Test& test);
-  void assign_lost_replies();
-  bool commits_are_logged() const;
+  Removal* naming(const Fact& fact) const {
+    const MachineId machine = inventory_.machine(fact);
+    return find([&](const Removal& removal) { return std::ranges::count(removal.machines, machine) > 0; });
+  }
+
+  Removal* called_in(GroupId group) const {
+    Removal* own = find([&](const Removal& removal) { return removal.requested && removal.group == group; });
+    return own ? own
+               : find([&](const Removal& removal) { return removal.requested && !removal.group.valid(); });
+  }
+
+  // The one that the loop itself is waiting for.
+  Removal* awaited() const { return find(std::not_fn(is_scale_down)); }
+
+  void choose_node(const Fact& fact) {
+    const MachineId node = inventory_.machine(fact);
+    end_without_line([&](const Removal& removal) { return removal.node == node; });
+    // An instance is terminated once: this is another by the same name.
+    const bool reused = terminated_.contains(node);
+    Removal& removal = *open(fact, SizeReason::kUnneeded, {reused ? MachineId() : node}, 0);
+    removal.node = node;
+    if (fact.kind == kDraining || inventory_.has(kDeleteRequested)) removal.requested = nullptr;
+  }
+
+  void remove_marked(const Fact& fact) {
+    const GroupId group = inventory_.group_of(fact);
+    std::vector<MachineId> machines;
+    std::erase_if(marked_, [&](MachineId machine) {
+      const GroupId own = inventory_[machine].group;
+      if ((own.valid() && own != group) || std::ssize(machines) == fact.count) return false;
+      machines.push_back(machine);
+      return true;
+    });
+    const int unnamed = fact.count - static_cast<int>(machines.size());
+    open(fact, SizeReason::kUnregistered, std::move(machines), unnamed);
+  }
+
+  void request(const Fact& fact) {
+    std::vector<MachineId> machines;
+    for (std::string_view names = *fact.text; !names.empty();)
+      machines.push_back(inventory_.machine(take_word(names), fact.at));
+    if (machines.empty()) return;
+    const KnownMachine& first = inventory_[machines.front()];
+    const auto is_named = [&](const Removal& each) { return std::ranges::count(machines, each.node) > 0; };
+    Removal* call = find(is_named);
+    if (!call && !first.has_node) call = awaited();
+    if (!call) call = open(fact, first.has_node ? SizeReason::kUnneeded : SizeReason::kUnregistered, {}, 0);
+    // A batch is one call for several scale-downs.
+    std::erase_if(open_, [&](const Removal* other) { return other != call && is_named(*other); });
+    call->requested = &fact;
+    call->machines = machines;
+    call->unnamed = 0;
+    if (!call->group.valid()) call->group = first.group;
+  }
+
+  void decreased(const Fact& fact) {
+    const GroupId group = inventory_.group_of(fact);
+    // With the ledger, the line lists the machines.
+    Removal* call = find([&](const Removal& each) {
+      return each.requested && !each.machines.empty() &&
+             contains(*fact.text, inventory_[each.machines[0]].name);
+    });
+    if (!call) call = called_in(group);
+    const int fall = fact.before == kNotGiven ? 0 : fact.before - fact.size;
+    if (!call) call = open(fact, SizeReason::kUnneeded, {}, std::max(fall, 1));
+    call->group = group;
+    write(*call, fact, Certainty::kSure, fact.size, fall > 0 ? fall : call->units());
+    end(*call, &fact);
+  }
+
+  void unchanged(const Fact& fact) {
+    Removal* call = find([](const Removal& each) { return each.skipped > 0 && each.units() <= 0; });
+    if (!call) call = called_in(inventory_.group_of(fact));
+    if (call) end(*call, &fact);
+  }
+
+  void terminated(const Fact& fact) {
+    Removal* call = naming(fact);
+    if (!call) call = find([](const Removal& each) { return each.requested && is_scale_down(each); });
+    if (!call) call = awaited();
+    if (!call) call = find(is_scale_down);
+    if (!call) call = open(fact, SizeReason::kUnneeded, {inventory_.machine(fact)}, 0);
+    write(*call, fact, Certainty::kSure, std::nullopt, 1);
+    if (!is_scale_down(*call)) return;
+    terminated_.insert(call->node);
+    end(*call, &fact);
+  }
+
+  void set_capacity(const Fact& fact) {
+    Removal* call = awaited();
+    if (call && call->group == inventory_.group_of(fact))
+      write(*call, fact, Certainty::kLikely, fact.size, call->units());
+  }
+
+  // Where the commit has a line of its own, this one comes after the end.
+  void node_removed(const Fact& fact) {
+    Removal* call = naming(fact);
+    if (!call) return;
+    if (!commits_are_logged()) write(*call, fact, Certainty::kSure, std::nullopt, call->units());
+    end(*call, &fact);
+  }
+
+  void write(Removal& removal, const Fact& line, Certainty certainty, std::optional<int> to, int units) {
+    if (!to && units <= 0) return;
+    if (!removal.requested) removal.requested = certainty == Certainty::kSure ? &line : removal.chosen;
+    removal.wrote = true;
+    actions_.writes.push_back({line.at, &line, removal.group, certainty, to, units, nullptr, &removal});
+  }
+
+  void succeed(Removal* removal, const Fact& line) {
+    if (!removal) return;
+    if (!removal->wrote && removal->reason == SizeReason::kSizeRepair) {
+      write(*removal, line, Certainty::kSure, removal->chosen->size, removal->units());
+    } else if (!removal->wrote && !commits_are_logged()) {
+      write(*removal, line, Certainty::kLikely, std::nullopt, removal->units());
+    }
+    end(*removal, &line);
+  }
+
+  void fail(Removal* removal, const Fact& line) {
+    if (!removal) return;
+    removal->outcome = outcome_of(line);
+    // The machine was gone, so no call was made.
+    if (line.kind == kUnregisteredSkipped && (*line.text).empty()) removal->requested = nullptr;
+    for (auto write = actions_.writes.rbegin(); write != actions_.writes.rend() && write->removal == removal;
+         ++write) {
+      if (write->certainty == Certainty::kLikely) write->certainty = Certainty::kPossible;
+    }
+    end(*removal, &line);
+  }
+
+  void end(Removal& removal, const Fact* line) {
+    removal.end = line;
+    open_.remove(&removal);
+  }
+
+  // At low verbosity success has no line, and Events are dropped when they come fast.
+  void end_without_line(const Test& test) {
+    while (Removal* call = find(test)) {
+      if (!call->wrote && (call->requested || !inventory_.has(kDeleteRequested))) {
+        const bool likely =
+            call->requested && !commits_are_logged() && call->reason != SizeReason::kSizeRepair;
+        write(*call, call->requested ? *call->requested : *call->chosen,
+              likely ? Certainty::kLikely : Certainty::kPossible, std::nullopt, call->units());
+      }
+      end(*call, nullptr);
+    }
+  }
+
+  bool commits_are_logged() const {
+    const bool verbose_aws = inventory_.has(kLoop) && inventory_.groups_use(asg::kProvider);
+    return inventory_.has(kDecreased) || inventory_.has(kTerminatingInstance) || verbose_aws;
+  }
 
   const Inventory& inventory_;
   Actions& actions_;
-  std::list<size_t> open_;
+  std::list<Removal*> open_;
   std::vector<MachineId> marked_;
   std::set<MachineId> terminated_;
   // A write that may have been committed, and the removals that it may have been for.
-  std::vector<std::pair<size_t, std::vector<size_t>>> uncertain_writes_;
+  std::vector<std::pair<Write*, std::vector<Removal*>>> uncertain_writes_;
 };
 
 }  // namespace scalerace::logs

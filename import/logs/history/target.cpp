@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -34,40 +35,30 @@ struct Observation {
   Time at{};
   const Fact* line = nullptr;
   const Reading* reading = nullptr;
-  std::optional<size_t> write;
+  Write* write = nullptr;
   std::optional<int> doubt;  // the cost of ignoring a reading that a write may have overtaken
 };
 
 // One step of a path: from the size before it, by a resize to `entered`, to `size`.
 struct PathStep {
-  int size = 0;
-  int entered = 0;
   int64_t cost = 0;
   size_t previous = 0;
+  int size = 0;
+  int entered = 0;
+
+  auto operator<=>(const PathStep&) const = default;  // the cheapest first
 };
 using PathSteps = std::vector<PathStep>;
 
-void sort_by_cost(PathSteps& steps) {
-  std::ranges::sort(steps, {}, [](const PathStep& step) {
-    return std::tuple(step.cost, step.previous, step.size, step.entered);
-  });
-}
-
 class TargetSolver {
  public:
-  TargetSolver(const std::vector<Write>& writes, const std::vector<size_t>& own,
-               const GroupReadings& readings)
-      : writes_(writes), earlier_(readings.earlier) {
-    for (const size_t index : own) {
-      observations_.push_back({writes[index].at, writes[index].line, nullptr, index});
-      write_times_.push_back(writes[index].at);
-    }
-    std::ranges::sort(write_times_);
-    for (const Reading& reading : readings.readings) {
-      observations_.push_back({reading.line->at, reading.line, &reading, std::nullopt, doubt_of(reading)});
-    }
-    std::ranges::sort(observations_, {}, [](const Observation& item) {
-      return std::tuple(item.at, item.line->source.file, item.line->order, item.write);
+  explicit TargetSolver(const GroupReadings& group) : earlier_(group.earlier) {
+    for (const Write* write : group.writes) write_times_.insert(write->at);
+    for (const Reading& reading : group.readings)
+      observations_.push_back({reading.line->at, reading.line, &reading, nullptr, doubt_of(reading)});
+    for (Write* write : group.writes) observations_.push_back({write->at, write->line, nullptr, write});
+    std::ranges::stable_sort(observations_, {}, [](const Observation& item) {
+      return std::tuple(item.at, item.line->source.file, item.line->order);
     });
   }
 
@@ -85,7 +76,7 @@ class TargetSolver {
 
  private:
   bool has_write(Time from, Time until) const {
-    const auto write = std::ranges::lower_bound(write_times_, from);
+    const auto write = write_times_.lower_bound(from);
     return write != write_times_.end() && *write <= until;
   }
 
@@ -104,7 +95,7 @@ class TargetSolver {
     std::map<int, int> costs;
     int anchors = 0;
     for (auto item = observations_.begin(); item != observations_.end() && anchors < kAnchors; ++item) {
-      const Write* write = item->write ? &writes_[*item->write] : nullptr;
+      const Write* write = item->write;
       if (write != nullptr && write->certainty != Certainty::kPossible) removed += write->units;
       if (write != nullptr && !write->to) continue;
       // Before an increase that gives no old size, one less is the least that must be assumed.
@@ -122,15 +113,15 @@ class TargetSolver {
     int removed = 0;
     std::map<int, int> costs = first_sizes(removed);
     sized = !costs.empty();
-    if (!sized) return {{std::max(first_nodes, removed)}};
+    if (!sized) return {{.size = std::max(first_nodes, removed)}};
     if (earlier_ || first_nodes > 0) {
       const bool proved = earlier_ && !has_write(Time::min(), earlier_->line->at);
       for (auto& [size, cost] : costs) cost += proved ? kLoggedCommitWasLost : kOtherFirstSize;
       costs[earlier_ ? earlier_->size : first_nodes] = 0;
     }
     PathSteps steps;
-    for (const auto& [size, cost] : costs) steps.push_back({size, size, cost});
-    sort_by_cost(steps);
+    for (const auto& [size, cost] : costs) steps.push_back({cost, 0, size, size});
+    std::ranges::sort(steps);
     return steps;
   }
 
@@ -139,17 +130,17 @@ class TargetSolver {
     PathSteps steps;
     for (size_t index = 0; index < before.size(); ++index) {
       const auto offer = [&](int entered, int size, int cost) {
-        if (size >= 0) steps.push_back({size, entered, before[index].cost + cost, index});
+        if (size >= 0) steps.push_back({before[index].cost + cost, index, size, entered});
       };
       const int size = before[index].size;
       if (item.write) {
-        offer_write(writes_[*item.write], size, offer);
+        offer_write(*item.write, size, offer);
       } else {
         offer(item.reading->size, item.reading->size, size == item.reading->size ? 0 : kResized);
         if (item.doubt && size != item.reading->size) offer(size, size, *item.doubt);
       }
     }
-    sort_by_cost(steps);
+    std::ranges::sort(steps);
     PathSteps best;
     for (const PathStep& step : steps) {
       if (best.size() == kMostSizesKept || step.cost > steps.front().cost + kLoggedCommitWasLost) break;
@@ -201,7 +192,7 @@ class TargetSolver {
       }
       if (item.reading != nullptr && item.reading->size == step.size) confirm();
       if (!item.write || step.size == step.entered) continue;
-      const Write& write = writes_[*item.write];
+      const Write& write = *item.write;
       const bool sure = write.certainty == Certainty::kSure && history.sized;
       if (sure && write.to) confirm();
       if (!sure && (anchored || write.to)) unconfirmed.push_back(changes.size());
@@ -214,7 +205,7 @@ class TargetSolver {
   // MCM may log a new size before its writer logs the reply.
   Time first_sight(size_t index, int size) const {
     Time at = observations_[index].at;
-    if (writes_[*observations_[index].write].certainty != Certainty::kSure) return at;
+    if (observations_[index].write->certainty != Certainty::kSure) return at;
     for (size_t back = index; back-- > 0 && observations_[back].reading &&
                               observations_[index].at - observations_[back].at < kRace;) {
       if (observations_[back].reading->size == size) at = observations_[back].at;
@@ -222,17 +213,15 @@ class TargetSolver {
     return at;
   }
 
-  const std::vector<Write>& writes_;
   const std::optional<Reading>& earlier_;
   std::vector<Observation> observations_;
-  std::vector<Time> write_times_;
+  std::set<Time> write_times_;
 };
 
 }  // namespace
 
-TargetHistory rebuild_target(const std::vector<Write>& writes, const std::vector<size_t>& own,
-                             const GroupReadings& readings, int first_nodes) {
-  return TargetSolver(writes, own, readings).solve(first_nodes);
+TargetHistory rebuild_target(const GroupReadings& group, int first_nodes) {
+  return TargetSolver(group).solve(first_nodes);
 }
 
 }  // namespace scalerace::logs

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "import/logs/history/history.h"
-#include "import/logs/history/readings.h"
 #include "models/mcm/decisions.h"
 
 namespace scalerace::logs {
@@ -18,22 +17,17 @@ constexpr Duration kOnePass = 2s;
 
 class MachineWriter {
  public:
-  MachineWriter(History& history, const TargetRecords& changes)
-      : history_(history),
-        inventory_(history.inventory),
-        trace_(history.trace),
-        changes_(changes),
-        groups_(changes.size()) {}
+  explicit MachineWriter(History& history) : history_(history), groups_(history.targets.size()) {}
 
   void write() {
     for (const Fact& fact : history_.logs.facts) {
-      if (fact.kind == MessageKind::kEvicting) evicted_[inventory_.machine(fact)].insert(*fact.text);
+      if (fact.kind == kEvicting) evicted_[inventory_.machine(fact)].insert(*fact.text);
     }
     for (const Fact& fact : history_.logs.facts) {
       sets_.read(fact);
-      if (fact.kind == MessageKind::kDeletingFailed) failed_pass_at_ = fact.at;
-      if (fact.kind == MessageKind::kManagerStarted) trace_.note(fact, "started", true);
-      if (fact.kind == MessageKind::kThrottled && fact.length >= kNotableWait) {
+      if (fact.kind == kDeletingFailed) failed_pass_at_ = fact.at;
+      if (fact.kind == kManagerStarted) trace_.note(fact, "started", true);
+      if (fact.kind == kThrottled && fact.length >= kNotableWait) {
         trace_.note(fact, fmt::format("waited {} for its own rate limiter, to {} {}",
                                       format_rounded(fact.length), *fact.name, *fact.text));
       }
@@ -55,21 +49,19 @@ class MachineWriter {
         trace_.add(fact, record::MachineChanged{group, machine, change}, {cause});
     };
     switch (fact.kind) {
-      case MessageKind::kSetScaled:
+      case kSetScaled:
         trace_.note(fact, fmt::format("scaled the MachineSet {} to {}", *fact.group, fact.size));
         break;
-      case MessageKind::kTooMany: write_pass(fact, group, fact.size + fact.count); break;
-      case MessageKind::kTooFew: write_pass(fact, group, std::max(fact.size - fact.count, 0)); break;
-      case MessageKind::kDeletingMachine: write_deletion(fact, group, machine); break;
-      case MessageKind::kCreatedMachine: changed(MachineChange::kCreated, groups_[group.index()].pass); break;
-      case MessageKind::kCreateError: changed(MachineChange::kCreateError); break;
-      case MessageKind::kJoinTimedOut: changed(MachineChange::kTimedOut); break;
-      case MessageKind::kMachineGone: changed(MachineChange::kGone); break;
-      case MessageKind::kFrozen:
-      case MessageKind::kUnfrozen:
-        trace_.add(fact, mcm::MachineSetFrozen{group, fact.kind == MessageKind::kFrozen});
-        break;
-      case MessageKind::kJoined:
+      case kTooMany: write_pass(fact, group, fact.size + fact.count); break;
+      case kTooFew: write_pass(fact, group, std::max(fact.size - fact.count, 0)); break;
+      case kDeletingMachine: write_deletion(fact, group, machine); break;
+      case kCreatedMachine: changed(MachineChange::kCreated, groups_[group.index()].pass); break;
+      case kCreateError: changed(MachineChange::kCreateError); break;
+      case kJoinTimedOut: changed(MachineChange::kTimedOut); break;
+      case kMachineGone: changed(MachineChange::kGone); break;
+      case kFrozen:
+      case kUnfrozen: trace_.add(fact, mcm::MachineSetFrozen{group, fact.kind == kFrozen}); break;
+      case kJoined:
         if (recorded_.emplace(machine, fact.kind).second)
           trace_.add(fact, record::NodeChanged{group, machine, NodeChange::kReady, true});
         break;
@@ -89,7 +81,7 @@ class MachineWriter {
     state.changes_handled = handled;
     state.surplus = std::max(active - fact.size, 0);
     state.pass = trace_.add(fact, mcm::MachineSetActed{group, {}, fact.size, active, late},
-                            {handled > 0 ? changes_[group.index()][handled - 1] : RecordId()});
+                            {handled > 0 ? changes[handled - 1].record : RecordId()});
   }
 
   void write_deletion(const Fact& fact, GroupId group, MachineId machine) {
@@ -111,9 +103,8 @@ class MachineWriter {
   }
 
   History& history_;
-  const Inventory& inventory_;
-  LogTrace& trace_;
-  const TargetRecords& changes_;
+  const Inventory& inventory_ = history_.inventory;
+  LogTrace& trace_ = history_.trace;
   std::vector<GroupState> groups_;
   SetSizes sets_;
   Time failed_pass_at_ = kLongAgo;
@@ -123,8 +114,6 @@ class MachineWriter {
 
 }  // namespace
 
-void write_machines(History& history, const TargetRecords& changes) {
-  MachineWriter(history, changes).write();
-}
+void write_machines(History& history) { MachineWriter(history).write(); }
 
 }  // namespace scalerace::logs

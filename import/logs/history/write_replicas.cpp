@@ -25,11 +25,11 @@ void drop_repeats_by_replica_sets(Lines& lines) {
   std::set<std::string_view> sets;
   std::set<std::pair<int, Time>> hpa_writes;
   for (const Fact* line : lines) {
-    if (line->kind == MessageKind::kReplicaSetScaled) sets.insert(*line->text);
-    if (line->kind == MessageKind::kRescaled) hpa_writes.emplace(line->size, line->at);
+    if (line->kind == kReplicaSetScaled) sets.insert(*line->text);
+    if (line->kind == kRescaled) hpa_writes.emplace(line->size, line->at);
   }
   std::erase_if(lines, [&](const Fact* line) {
-    if (line->kind != MessageKind::kReplicaSetScaled) return false;
+    if (line->kind != kReplicaSetScaled) return false;
     const auto write = hpa_writes.lower_bound({line->size, line->at - kPassedOn});
     return sets.size() > 1 ||
            (write != hpa_writes.end() && *write <= std::pair(line->size, line->at + kPassedOn));
@@ -38,7 +38,7 @@ void drop_repeats_by_replica_sets(Lines& lines) {
 
 std::string rescale_sentence(const Fact& line, const std::string& workload) {
   std::string words = fmt::format("set the replicas of {} to {}", workload, line.size);
-  if (line.kind == MessageKind::kRescaled && !(*line.text).empty()) words += fmt::format(": {}", *line.text);
+  if (line.kind == kRescaled && !(*line.text).empty()) words += fmt::format(": {}", *line.text);
   if (line.repeats > 1) words += fmt::format(" (one of {} identical events)", line.repeats);
   return words;
 }
@@ -47,8 +47,7 @@ std::string rescale_sentence(const Fact& line, const std::string& workload) {
 // between, unless the same had happened before.
 std::optional<Evidence> shows_write_below_minimum(const Fact& write, const Fact& next,
                                                   std::optional<int> earlier_min) {
-  if (write.kind != MessageKind::kRescaled || !restores_minimum(next) || next.size <= write.size)
-    return std::nullopt;
+  if (write.kind != kRescaled || !restores_minimum(next) || next.size <= write.size) return std::nullopt;
   if (earlier_min == next.size) return Evidence::kSeen;
   return next.at - write.at <= kOneSync ? std::optional(Evidence::kSuspected) : std::nullopt;
 }
@@ -81,8 +80,7 @@ void write_workload(History& history, KnownWorkload workload) {
 void write_replicas(History& history) {
   std::map<std::string_view, KnownWorkload> workloads;
   for (const Fact& fact : history.logs.facts) {
-    if (!is_any(fact.kind, MessageKind::kRescaled, MessageKind::kHpaBounds, MessageKind::kReplicaSetScaled))
-      continue;
+    if (!is_any(fact.kind, kRescaled, kHpaBounds, kReplicaSetScaled)) continue;
     std::string_view name = after_last(*fact.name, '/');
     if (name.empty()) name = "workload";  // the oldest event tables do not name the object
     KnownWorkload& workload = workloads[name];

@@ -32,20 +32,35 @@ class Pattern {
   std::string_view key() const { return key_; }
 
  private:
-  enum class Slot : uint8_t { kSkip, kGroup, kName, kText, kLength, kNumber };
+  enum class Slot : uint8_t { kSkip, kWord, kText, kLength, kNumber };
   struct Piece {
+    std::string_view name;
     Slot slot{};
+    std::string_view Captures::* text = nullptr;
     int Figures::* number = nullptr;
     std::string_view then;
+
+    bool fill(std::string_view value, Captures& captures) const;
   };
 
-  static Piece piece_named(std::string_view name);
-  static bool fill(Slot slot, int Figures::* number, std::string_view value, Captures& captures);
   void offer_key(std::string_view words);
 
   std::string_view prefix_;
   std::vector<Piece> pieces_;
   std::string_view key_;
 };
+
+// Every message that is understood, with the program that writes it.
+struct KnownMessage : Message {
+  Actor actor;
+};
+const std::vector<KnownMessage>& known_messages();
+
+// Null if the text is none of them.
+const KnownMessage* match_message(std::string_view text, Captures& captures);
+
+// False only if no message stands anywhere in the line, as it is or as a JSON string. It is much quicker than
+// parsing the line.
+bool may_hold_message(std::string_view line);
 
 }  // namespace scalerace::logs

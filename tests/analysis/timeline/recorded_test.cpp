@@ -8,7 +8,6 @@
 #include "analysis/test_cases.h"
 #include "checks/distance.h"
 #include "import/load.h"
-#include "import/logs/forms/log_file.h"
 #include "import/logs/forms/log_stream.h"
 #include "input/text.h"
 #include "input/yaml_reader.h"
@@ -70,7 +69,7 @@ void check_targets(const Incident& incident, const std::string& name, ClockTime 
 }
 
 CaseOutcome replay_of(const Incident& incident) {
-  const ScenarioSource source = ScenarioSource::from_text(guess_scenario(incident.history));
+  const ScenarioSource source = ScenarioSource::from_text(logs::guess_scenario(incident.history));
   return run_cases(plan_cases(source, {}, {}), {}).cases.at(0);
 }
 
@@ -101,8 +100,7 @@ TEST_CASE("any part of real logs makes a timeline, and a scenario that can be re
   for (const fs::path folder : entries_of(kOwnLogs)) {
     std::vector<std::string> lines;
     for (const std::string& file : entries_of(folder)) {
-      logs::LogFile bytes(file);
-      logs::LogStream stream([&](std::span<char> buffer) { return bytes.read(buffer); }, file);
+      logs::LogStream stream(file);
       while (const auto line = stream.next_line()) lines.emplace_back(line->text);
     }
     for (const unsigned kept_of_ten : {9U, 7U, 5U, 3U}) {
@@ -112,7 +110,7 @@ TEST_CASE("any part of real logs makes a timeline, and a scenario that can be re
       const Incident incident({scratch.write("part", text)});
       CHECK(std::ranges::is_sorted(incident.timeline.entries, {}, &TimelineEntry::at));
       if (incident.history.targets.empty()) continue;
-      CHECK_NOTHROW(ScenarioSource::from_text(guess_scenario(incident.history)).scenario());
+      CHECK_NOTHROW(ScenarioSource::from_text(logs::guess_scenario(incident.history)).scenario());
     }
   }
 }

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "import/logs/logs.h"
-#include "import/logs/messages/matcher.h"
+#include "import/logs/messages/pattern.h"
 #include "input/input_error.h"
 #include "input/limits.h"
 #include "tests/support/files.h"
@@ -246,7 +246,6 @@ TEST_CASE("a plan for several groups is a fact for each") {
 }
 
 TEST_CASE("each message is matched by its own words, and found inside JSON") {
-  const Matcher matcher;
   for (const KnownMessage& message : known_messages()) {
     std::string text;
     for (std::string_view form = message.form; !form.empty();) {
@@ -258,10 +257,10 @@ TEST_CASE("each message is matched by its own words, and found inside JSON") {
     }
     INFO(text);
     Captures captures;
-    CHECK(matcher.match(text, captures) == &message);
-    CHECK(matcher.may_hold_message("{\"log\":\"" + text + "\"}"));
+    CHECK(match_message(text, captures) == &message);
+    CHECK(may_hold_message("{\"log\":\"" + text + "\"}"));
   }
-  CHECK_FALSE(matcher.may_hold_message(R"({"log":"Watch close - *v1.Pod total 0 items received"})"));
+  CHECK_FALSE(may_hold_message(R"({"log":"Watch close - *v1.Pod total 0 items received"})"));
 }
 
 }  // namespace

@@ -1,13 +1,23 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "import/logs/entry.h"
+#include "import/logs/forms/log_stream.h"
+#include "import/logs/forms/prefixes.h"
 
-// Kubernetes Events, as objects and as the rows that kubectl prints.
+// Kubernetes Events, as objects, and as the rows and the YAML that kubectl prints.
 namespace scalerace::logs {
+
+struct EventEntry {
+  std::string object;
+  std::string message;
+  Stamp first;
+  Stamp last;
+  int count = 1;
+};
 
 // Gathers an Event of either API group from its fields, in any order.
 class EventFields {
@@ -29,5 +39,11 @@ class EventFields {
 // A row of `kubectl get events` or `kubectl describe`, old or new. Columns differ by version, so `message`
 // is all that follows the reason, and `object` is empty unless the row names one.
 std::optional<EventEntry> parse_event_row(std::string_view row);
+
+// The output of `kubectl get events -o yaml`. `beginning` is without the comments above it.
+bool starts_event_list(std::string_view beginning);
+
+// Reads the rest of the stream, and gives each Event with its line. Throws InputError.
+void read_event_list(LogStream& stream, const std::function<void(const EventEntry&, int line)>& give);
 
 }  // namespace scalerace::logs
