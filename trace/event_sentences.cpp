@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -38,6 +39,13 @@ const char* cloud_fault_words(std::optional<CloudFaultMode> mode) {
                               "the cloud silently stopped launching instances for {}",
                               "new instances of {} stopped joining the cluster"};
   return kWords.at(static_cast<size_t>(mode.value_or(CloudFaultMode::kOutOfCapacity)));
+}
+
+// Such as `2 nodes of z1`.
+std::string partitioned_nodes(const EventBegan& event, const Narration& told) {
+  if (event.group.valid())
+    return fmt::format("{} of {}", count_of(std::max(1, event.amount), "node"), told.name(event.group));
+  return fmt::format("{} of one zone", event.amount > 0 ? count_of(event.amount, "node") : "the nodes");
 }
 
 std::string status_words(const Request& request) {
@@ -87,6 +95,9 @@ std::string describe(const EventBegan& event, const Narration& told) {
     case EventKind::kMetricsMissing:
       return fmt::format("{} of {} stopped reporting metrics{}", count_of(event.amount, "pod"), workload,
                          length);
+    case EventKind::kPartition:
+      return fmt::format("{} lost contact with the API server{}, but kept running",
+                         partitioned_nodes(event, told), length);
   }
   return {};
 }
@@ -102,6 +113,7 @@ std::string describe(const EventEnded& event, const Narration& told) {
     case EventKind::kMetricsOutage:
     case EventKind::kMetricsMissing:
       return fmt::format("the metrics of {} came back", told.name(event.workload));
+    case EventKind::kPartition: return "the network partition ended";
     default: return fmt::format("the {} event ended", name_of(event.kind));
   }
 }

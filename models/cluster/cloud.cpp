@@ -102,7 +102,7 @@ void Cloud::terminate(MachineId machine, RecordId cause) {
     const record::MachineChanged terminated{instance->group, machine, MachineChange::kTerminated};
     cause = environment_.trace.emit(actors::kCloud, terminated, {cause});
   }
-  if (instance->alive) nodes_.fall_silent(machine, cause);
+  if (instance->alive) nodes_.lifecycle().lose(machine, cause);
   groups_[instance->group.index()].instances.erase(machine);
   instances_.erase(machine);
 }
@@ -116,7 +116,7 @@ std::vector<MachineId> Cloud::lose(GroupId group, int count, RecordId cause) {
     instance.alive = false;
     lost.push_back(machine);
     const record::MachineChanged died{group, machine, MachineChange::kLost};
-    nodes_.fall_silent(machine, environment_.trace.emit(actors::kCloud, died, {cause}));
+    nodes_.lifecycle().lose(machine, environment_.trace.emit(actors::kCloud, died, {cause}));
   }
   return lost;
 }

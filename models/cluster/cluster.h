@@ -16,7 +16,7 @@ struct Cluster {
         workloads(environment, snapshot, pods, scheduler),
         hpas(environment.catalog),
         budgets(environment.catalog, workloads, pods),
-        nodes(environment, snapshot, pods, scheduler, workloads),
+        nodes(environment, settings, snapshot, pods, scheduler, workloads),
         cloud(environment, nodes) {}
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;

@@ -5,9 +5,6 @@
 namespace scalerace::cluster {
 namespace {
 
-constexpr Duration kSilenceGrace = 40s;
-constexpr Duration kTaintInterval = 10s;
-constexpr Duration kDefaultToleration = 300s;
 constexpr Duration kCollectorPeriod = 20s;
 constexpr Duration kCollectorQuarantine = 40s;
 
@@ -28,28 +25,17 @@ NodeChange change_of(const Node& before, const Node& after) {
   return NodeChange::kAnnotated;
 }
 
-// How long a workload's pods stay on a node that cannot be reached.
-Duration toleration_of(const WorkloadSpec& workload) {
-  if (workload.kind == WorkloadKind::kDaemonSet) return kNever;
-  const Taint unreachable{"node.kubernetes.io/unreachable", "", TaintEffect::kNoExecute};
-  for (const Toleration& toleration : workload.tolerations) {
-    if (tolerates(toleration, unreachable))
-      return toleration.seconds ? std::chrono::seconds(*toleration.seconds) : kNever;
-  }
-  return kDefaultToleration;
-}
-
 }  // namespace
 
-Nodes::Nodes(Environment& environment, ClusterSnapshot& snapshot, Pods& pods, Scheduler& scheduler,
-             Workloads& workloads)
+Nodes::Nodes(Environment& environment, const Settings& settings, ClusterSnapshot& snapshot, Pods& pods,
+             Scheduler& scheduler, Workloads& workloads)
     : environment_(environment),
       snapshot_(snapshot),
       pods_(pods),
       scheduler_(scheduler),
       workloads_(workloads),
       collector_phase_(environment.random.stream("pod collector").draw({0s, kCollectorPeriod - 1us})),
-      next_taint_(static_cast<size_t>(environment.catalog.zones()) + 1) {
+      lifecycle_(environment, settings, store_, snapshot, pods) {
   store_.set_hook(
       [this](const Node* before, Node* after, const Origin& origin) { on_commit(before, after, origin); });
 }
@@ -86,36 +72,6 @@ void Nodes::finish_starting(MachineId node) {
   store_.change(node, {}, [](Node& changed) { changed.status.starting = false; });
 }
 
-void Nodes::fall_silent(MachineId node, RecordId cause) {
-  if (store_.find(node) == nullptr) return;
-  pods_.silence(node);
-  environment_.queue.after(kSilenceGrace, [this, node, cause] { mark_unreachable(node, cause); });
-}
-
-void Nodes::mark_unreachable(MachineId node, RecordId cause) {
-  const Node* found = store_.find(node);
-  if (found == nullptr || !found->status.ready) return;
-  store_.change(node, {.causes = {cause}}, [&](Node& changed) {
-    changed.status.ready = false;
-    changed.status.ready_changed = environment_.now();
-  });
-  for (const PodInfo& pod : bound_pods(node)) pods_.mark_not_ready(pod.pod);
-  evict_from_unreachable(*found);
-}
-
-void Nodes::evict_from_unreachable(const Node& node) {
-  const int zone = environment_.catalog.zone(node.shape) + 1;
-  Time& next_taint = next_taint_[static_cast<size_t>(zone)];
-  const Time tainted = std::max(next_taint, environment_.now());
-  next_taint = tainted + kTaintInterval;
-  for (const PodInfo& info : bound_pods(node.id)) {
-    const Time due = tainted + toleration_of(environment_.catalog.spec(info.workload));
-    environment_.queue.at(due, [this, pod = info.pod, cause = node.cause] {
-      pods_.remove(pod, PodEnding::kNodeLost, {.causes = {cause}});
-    });
-  }
-}
-
 Status Nodes::remove(MachineId node, const Origin& origin) {
   if (store_.find(node) == nullptr) return Status::kNotFound;
   store_.erase(node, origin);
@@ -129,6 +85,7 @@ void Nodes::collect_pods(MachineId node, RecordId cause) {
 }
 
 void Nodes::on_commit(const Node* before, Node* after, const Origin& origin) {
+  lifecycle_.on_commit(before, after);
   if (after == nullptr) {
     snapshot_.remove_node(before->id);
     const RecordId gone = environment_.trace.emit(

@@ -3,25 +3,24 @@
 #include <vector>
 
 #include "models/api/store.h"
+#include "models/cluster/node_lifecycle.h"
 #include "models/cluster/workloads.h"
 
 namespace scalerace::cluster {
 
-// Node objects, with what the node lifecycle controller and the pod collector do when one falls silent
-// or goes.
+// Node objects, with what the pod collector does when one goes.
 class Nodes {
  public:
-  Nodes(Environment& environment, ClusterSnapshot& snapshot, Pods& pods, Scheduler& scheduler,
-        Workloads& workloads);
+  Nodes(Environment& environment, const Settings& settings, ClusterSnapshot& snapshot, Pods& pods,
+        Scheduler& scheduler, Workloads& workloads);
 
   api::Store<Node>& store() { return store_; }
+  NodeLifecycle& lifecycle() { return lifecycle_; }
 
   void settle(MachineId node, GroupId group, ShapeId shape);
   void register_node(MachineId node, GroupId group, ShapeId shape, RecordId cause);
   void become_ready(MachineId node);
   void finish_starting(MachineId node);
-  // Its instance is dead. The control plane notices only later.
-  void fall_silent(MachineId node, RecordId cause);
   Status remove(MachineId node, const Origin& origin);
 
   // Those that a drain would evict: no DaemonSet's.
@@ -31,8 +30,6 @@ class Nodes {
 
  private:
   void on_commit(const Node* before, Node* after, const Origin& origin);
-  void mark_unreachable(MachineId node, RecordId cause);
-  void evict_from_unreachable(const Node& node);
   void collect_pods(MachineId node, RecordId cause);
   std::vector<PodInfo> bound_pods(MachineId node) const;
 
@@ -43,7 +40,7 @@ class Nodes {
   Workloads& workloads_;
   api::Store<Node> store_;
   Duration collector_phase_;
-  std::vector<Time> next_taint_;  // by zone
+  NodeLifecycle lifecycle_;
 };
 
 }  // namespace scalerace::cluster

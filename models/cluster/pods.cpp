@@ -59,15 +59,19 @@ void Pods::withdraw_nomination(PodId pod) {
 }
 
 void Pods::bind(PodId pod, Slot slot) {
-  const Pod& bound = store_.change(pod, {}, [&](Pod& changed) {
+  store_.change(pod, {}, [&](Pod& changed) {
     ensure(!changed.bound && !changed.terminating(), "only a pending pod is bound");
     if (!changed.node.valid()) place(changed, slot);
     changed.bound = true;
     changed.unschedulable = false;
   });
-  const Delay start_time = environment_.catalog.spec(bound.workload).start_time;
-  environment_.queue.after(streams_[bound.workload.index()].start.draw(start_time),
-                           [this, pod] { start(pod); });
+  pull_and_start(pod);
+}
+
+void Pods::pull_and_start(PodId pod) {
+  const WorkloadId workload = store_.at(pod).workload;
+  const Delay start_time = environment_.catalog.spec(workload).start_time;
+  environment_.queue.after(streams_[workload.index()].start.draw(start_time), [this, pod] { start(pod); });
 }
 
 void Pods::place(Pod& pod, Slot slot) {
@@ -77,13 +81,24 @@ void Pods::place(Pod& pod, Slot slot) {
   snapshot_.bind(pod.node, {pod.id, pod.workload});
 }
 
-const Pod* Pods::with_live_kubelet(PodId pod) const {
+const Pod* Pods::with_live_kubelet(PodId pod, Step on_return) {
   const Pod* found = store_.find(pod);
-  return found != nullptr && !silent_.contains(found->node) ? found : nullptr;
+  auto* missed = found != nullptr ? silent_.find(found->node) : nullptr;
+  if (missed == nullptr) return found;
+  missed->emplace_back(pod, on_return);
+  return nullptr;
+}
+
+void Pods::resume(MachineId node) {
+  const auto missed = std::move(silent_.at(node));
+  silent_.erase(node);
+  for (const auto& [pod, step] : missed) {
+    if (store_.find(pod) != nullptr) (this->*step)(pod);
+  }
 }
 
 void Pods::start(PodId pod) {
-  const Pod* found = with_live_kubelet(pod);
+  const Pod* found = with_live_kubelet(pod, &Pods::pull_and_start);
   if (found == nullptr || found->terminating()) return;
   const Delay ready_time = environment_.catalog.spec(found->workload).ready_time;
   const Duration wait = streams_[found->workload.index()].start.draw(ready_time);
@@ -97,7 +112,7 @@ void Pods::start(PodId pod) {
 }
 
 void Pods::become_ready(PodId pod) {
-  const Pod* found = with_live_kubelet(pod);
+  const Pod* found = with_live_kubelet(pod, &Pods::become_ready);
   if (found == nullptr || found->terminating()) return;
   store_.change(pod, {}, [&](Pod& changed) {
     changed.ready = true;
@@ -107,6 +122,7 @@ void Pods::become_ready(PodId pod) {
 
 void Pods::mark_not_ready(PodId pod) {
   if (!store_.at(pod).ready) return;
+  silent_.at(store_.at(pod).node).emplace_back(pod, &Pods::become_ready);
   store_.change(pod, {}, [&](Pod& changed) {
     changed.ready = false;
     changed.ready_changed = environment_.now();
@@ -118,10 +134,16 @@ void Pods::remove(PodId pod, PodEnding why, const Origin& origin, Duration grace
   if (found == nullptr || found->terminating()) return;
   store_.change(pod, origin, [&](Pod& changed) { changed.ending = why; });
   if (!found->bound) return store_.erase(pod, {});
-  const Delay stop_time = environment_.catalog.spec(found->workload).stop_time;
-  const Duration wait = std::min(grace, streams_[found->workload.index()].stop.draw(stop_time));
-  environment_.queue.after(wait, [this, pod] {
-    if (with_live_kubelet(pod) != nullptr) store_.erase(pod, {});
+  stop_within(*found, grace);
+}
+
+void Pods::stop(PodId pod) { stop_within(store_.at(pod), kNever); }
+
+void Pods::stop_within(const Pod& pod, Duration grace) {
+  const Delay stop_time = environment_.catalog.spec(pod.workload).stop_time;
+  const Duration wait = std::min(grace, streams_[pod.workload.index()].stop.draw(stop_time));
+  environment_.queue.after(wait, [this, id = pod.id] {
+    if (with_live_kubelet(id, &Pods::stop) != nullptr) store_.erase(id, {});
   });
 }
 

@@ -43,8 +43,9 @@ class Pods {
   void remove(PodId pod, PodEnding why, const Origin& origin = {}, Duration grace = kNever);
   void remove_at_once(PodId pod, PodEnding why, const Origin& origin = {});
 
-  // The node's kubelet has fallen silent: nothing starts or stops there any more.
-  void silence(MachineId node) { silent_.insert(node); }
+  // The node's kubelet has fallen silent: nothing starts or stops there until it resumes.
+  void silence(MachineId node) { silent_[node].clear(); }
+  void resume(MachineId node);
   void forget(MachineId node) { silent_.erase(node); }
   void mark_not_ready(PodId pod);
 
@@ -54,10 +55,16 @@ class Pods {
     Random stop;
   };
 
+  using Step = void (Pods::*)(PodId);
+
   void place(Pod& pod, Slot slot);
-  const Pod* with_live_kubelet(PodId pod) const;
+  // Null if the pod is gone, or if its kubelet is silent and must take this step later.
+  const Pod* with_live_kubelet(PodId pod, Step on_return);
+  void pull_and_start(PodId pod);
   void start(PodId pod);
   void become_ready(PodId pod);
+  void stop_within(const Pod& pod, Duration grace);
+  void stop(PodId pod);
   void on_commit(const Pod* before, const Pod* after, const Origin& origin);
   void count(const Pod* pod, int sign);
 
@@ -67,7 +74,7 @@ class Pods {
   PodId next_{0};
   std::vector<PodCounts> counts_;
   std::vector<Streams> streams_;
-  IdSet<MachineId> silent_;
+  IdMap<MachineId, std::vector<std::pair<PodId, Step>>> silent_;  // with the steps that each has missed
   std::vector<Listener> listeners_;
 };
 

@@ -10,6 +10,7 @@ constexpr auto enum_names(SchedulerProfile) { return std::array{"balanced", "bin
 
 struct Settings {
   SchedulerProfile profile = SchedulerProfile::kBalanced;
+  Duration node_monitor_grace_period = 50s;
 };
 
 }  // namespace scalerace::cluster

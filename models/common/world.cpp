@@ -35,6 +35,9 @@ struct World::Performer {
     world.backend_of(what.group).instances_lost(what.group, lost, cause);
     return !lost.empty();
   }
+  bool operator()(const action::Partition& what) const {
+    return world.cluster.nodes.lifecycle().partition(what, cause);
+  }
   bool operator()(const action::Hang& what) const {
     api::Supervisor* supervisor = world.supervisor_of(what.component);
     if (supervisor != nullptr) supervisor->hang();
@@ -72,6 +75,7 @@ bool World::begin(const Action& action, RecordId cause, const FaultHandle& fault
 }
 
 void World::end(const record::EventEnded& event) {
+  if (event.kind == EventKind::kPartition) cluster.nodes.lifecycle().end_partition(event.began);
   api::Supervisor* supervisor = event.component ? supervisor_of(*event.component) : nullptr;
   if (supervisor == nullptr) return;
   if (event.kind == EventKind::kHang) supervisor->unhang();

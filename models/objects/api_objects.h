@@ -21,6 +21,7 @@ struct Node {
     bool soft_tainted = false;          // DeletionCandidateOfClusterAutoscaler
     bool outdated = false;              // a rollout's PreferNoSchedule taint
     bool scale_down_disabled = false;
+    bool deleted = false;  // it has a deletion timestamp, and a finalizer holds it
 
     bool operator==(const Spec&) const = default;
   };

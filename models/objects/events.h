@@ -1,7 +1,9 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <optional>
+#include <string>
 #include <variant>
 
 #include "models/objects/actor.h"
@@ -117,11 +119,21 @@ struct MetricsMissing {
   int pods = 1;
 };
 
+// The oldest nodes of a group or of a zone stop reporting. Exactly one of the two is given.
+struct Partition {
+  GroupId group;
+  std::string zone;
+  std::optional<int> count;
+
+  int most_nodes() const { return count.value_or(group.valid() ? 1 : std::numeric_limits<int>::max()); }
+};
+
 }  // namespace action
 
-using Action = std::variant<action::Scale, action::Update, action::Resize, action::Rollout, action::LoseNode,
-                            action::Hang, action::Restart, action::ApiFault, action::StaleWatch,
-                            action::CloudFault, action::MetricsOutage, action::MetricsMissing>;
+using Action =
+    std::variant<action::Scale, action::Update, action::Resize, action::Rollout, action::LoseNode,
+                 action::Hang, action::Restart, action::ApiFault, action::StaleWatch, action::CloudFault,
+                 action::MetricsOutage, action::MetricsMissing, action::Partition>;
 
 // In the order of Action's alternatives.
 enum class EventKind : uint8_t {
@@ -137,11 +149,12 @@ enum class EventKind : uint8_t {
   kCloudFault,
   kMetricsOutage,
   kMetricsMissing,
+  kPartition,
 };
 constexpr auto enum_names(EventKind) {
-  return std::array{"scale",       "update",      "resize",         "rollout",
-                    "lose-node",   "hang",        "restart",        "api-fault",
-                    "stale-watch", "cloud-fault", "metrics-outage", "metrics-missing"};
+  return std::array{"scale",          "update",          "resize",    "rollout",     "lose-node",
+                    "hang",           "restart",         "api-fault", "stale-watch", "cloud-fault",
+                    "metrics-outage", "metrics-missing", "partition"};
 }
 
 // Whether an event of this kind has an end as well as a beginning.

@@ -82,6 +82,24 @@ struct CheckAction {
            "Roll out a Deployment, a StatefulSet or a DaemonSet.");
   }
 
+  void operator()(const action::Partition& partition) const {
+    if (partition.group.valid() != partition.zone.empty())
+      refuse("a `partition` takes exactly one of `nodeGroup` and `zone`", "Give one of the two.");
+    if (partition.group.valid()) return;
+    std::set<std::string> zones;
+    for (const NodeGroupSpec& group : scenario.groups) {
+      const auto label = group.node.labels.find(kZoneLabel);
+      if (!group.zone.empty()) {
+        zones.insert(group.zone);
+      } else if (label != group.node.labels.end()) {
+        zones.insert(label->second);
+      }
+    }
+    if (zones.contains(partition.zone)) return;
+    refuse(fmt::format("no node group is in zone {}", backticked(partition.zone)),
+           zones.empty() ? "Give the groups a `zone`." : suggest_name(partition.zone, zones));
+  }
+
   void operator()(const action::ApiFault& fault) const {
     if (fault.mode != ApiFaultMode::kLostReply || fault.verb != Verb::kRead) return;
     refuse("`lost-reply` applies only to writes", "Use `mode: reject` for reads.");

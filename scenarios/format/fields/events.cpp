@@ -18,6 +18,7 @@ constexpr std::array kEventHelp{
     "The cloud fails to launch a group's instances.",
     "The metrics API fails for a workload.",
     "A workload's oldest pods report nothing.",
+    "The oldest nodes of a group or a zone stop reporting but keep running, and then return.",
 };
 static_assert(kEventHelp.size() == kEnumSize<EventKind>);
 
@@ -105,6 +106,11 @@ struct ActionFields {
   }
   Fields operator()(action::MetricsMissing& a) const {
     return {of(a.workload), {"pods", integer(a.pods, 1), "How many."}};
+  }
+  Fields operator()(action::Partition& a) const {
+    return {of(a.group, false),
+            {"zone", text_unless_empty(a.zone), "The zone's name."},
+            {"count", optional_integer(a.count, 1), "How many.", false, "1 of a group, all of a zone"}};
   }
 };
 

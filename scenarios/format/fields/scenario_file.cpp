@@ -65,6 +65,11 @@ Fields content_fields(ScenarioFile& file) {
       {"scheduler",
        map_of({{"profile", choice(s.cluster.profile), "Whether pods spread over nodes or fill them."}}),
        "The scheduler."},
+      {.name = "nodeMonitorGracePeriod",
+       .binding = duration(s.cluster.node_monitor_grace_period),
+       .help = "How long a silent node stays Ready. Gardener, and Kubernetes before 1.32, have 40s.",
+       .preset =
+           [&s] { s.cluster.node_monitor_grace_period = s.defaults == FlagDefaults::kGardener ? 40s : 50s; }},
       {"api",
        map_of({{"latency", delay(s.api.latency), "A request's round trip."},
                {"watchLag", delay(s.api.watch_lag), "From a commit until a controller's cache has it."}}),
