@@ -79,6 +79,7 @@ class Autoscaler : public api::Controller {
     for (const std::unique_ptr<NodeProvider>& provider : context_.providers) {
       const bool refreshed = co_await provider->refresh();
       if (!refreshed) co_return LoopExit::kRefreshFailed;
+      if (provider->fails_on_a_node()) co_return LoopExit::kUnlistedNode;
     }
     if (!context_.view.closed().empty()) co_await lift_stray_taints(&context_, deletions);
     registry_.update(loop.now);

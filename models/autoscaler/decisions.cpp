@@ -12,6 +12,8 @@ const char* loop_exit_words(LoopExit exit) {
   switch (exit) {
     case LoopExit::kNoReadyNodes: return "ended its loop early: no node was Ready";
     case LoopExit::kRefreshFailed: return "ended its loop early: it could not refresh the node groups";
+    case LoopExit::kUnlistedNode:
+      return "ended its loop early: a node belongs to a MachineDeployment that is not in its --nodes";
     case LoopExit::kRemovedUnregistered:
       return "ended its loop early to remove machines that never registered";
     case LoopExit::kClusterUnhealthy: return "ended its loop early: too many nodes were unready";

@@ -18,12 +18,13 @@ enum class LoopExit : uint8_t {
   kScaledUp,
   kScaleDownFailed,
   kCompleted,
+  kUnlistedNode,
 };
 constexpr auto enum_names(LoopExit) {
   return std::array{"no-ready-nodes",     "refresh-failed",  "removed-unregistered",
                     "cluster-unhealthy",  "removed-errored", "size-repaired",
                     "size-repair-failed", "scale-up-failed", "scaled-up",
-                    "scale-down-failed",  "completed"};
+                    "scale-down-failed",  "completed",       "unlisted-node"};
 }
 constexpr bool reached_scale_up(LoopExit exit) {
   return exit == LoopExit::kScaleUpFailed || exit == LoopExit::kScaledUp ||

@@ -43,6 +43,8 @@ class NodeProvider {
 
   // At the start of each loop. False ends the loop.
   virtual Task<bool> refresh() = 0;
+  // Whether NodeGroupForNode returns an error for a Ready node, which also ends the loop.
+  virtual bool fails_on_a_node() const { return false; }
 
   // Changes whenever an answer below may have, about this group or about any.
   uint64_t version(GroupId group) const { return versions_[group.index()]; }

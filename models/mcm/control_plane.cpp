@@ -22,8 +22,8 @@ std::optional<MachineChange> change_of(const Machine& before, const Machine& aft
 
 }  // namespace
 
-ControlPlane::ControlPlane(Environment& environment, cluster::Cluster& cluster)
-    : environment_(environment), cluster_(cluster) {
+ControlPlane::ControlPlane(Environment& environment, cluster::Cluster& cluster, const Release& release)
+    : environment_(environment), cluster_(cluster), nodes_have_finalizer_(release.deletes_machine_with_node) {
   const Catalog& catalog = environment.catalog;
   for (size_t index = 0; index < catalog.groups().size(); ++index) {
     if (catalog.groups()[index].provider == kProvider) settle(GroupId::at(index));
@@ -33,7 +33,7 @@ ControlPlane::ControlPlane(Environment& environment, cluster::Cluster& cluster)
   deployments.set_hook([this](const MachineDeployment* before, MachineDeployment* after,
                               const Origin& origin) { on_deployment(*before, *after, origin); });
   sets.set_hook([this](const MachineSet* before, MachineSet* after, const Origin& origin) {
-    if (before != nullptr && after != nullptr) on_set(*before, *after, origin);
+    if (after != nullptr) on_set(before != nullptr ? *before : MachineSet{}, *after, origin);
   });
   machines.set_hook([this](const Machine* before, Machine* after, const Origin& origin) {
     on_machine(before, after, origin);
@@ -43,7 +43,7 @@ ControlPlane::ControlPlane(Environment& environment, cluster::Cluster& cluster)
 void ControlPlane::settle(GroupId group) {
   const NodeGroupSpec& spec = environment_.catalog.spec(group);
   const int size = spec.size;
-  const MachineCounts counts{size, size, size};
+  const MachineCounts counts{size, size};
   groups_by_name_.push_back(group);
   MachineDeployment deployment{.id = group};
   deployment.cause =
@@ -53,7 +53,10 @@ void ControlPlane::settle(GroupId group) {
   deployments.create(deployment, {});
 
   MachineSet set{.id = {next_set_.value++}, .group = group};
-  set.spec = {.replicas = size, .desired = size, .with_surge = size + spec.max_surge.rounded_up(size)};
+  set.spec = {.replicas = size,
+              .desired = size,
+              .with_surge = size + spec.max_surge.rounded_up(size),
+              .finalizer = true};
   set.status = {.observed_replicas = size, .machines = counts};
   sets.create(set, {});
 
@@ -91,15 +94,32 @@ void ControlPlane::roll_out(const action::Rollout& rollout, RecordId cause) {
   });
 }
 
-const MachineSet& ControlPlane::create_set(GroupId group, int revision, const Origin& origin) {
+// Upstream: the cloud controller manager's MonitorNodes, which asks the cloud only about unready nodes.
+void ControlPlane::instances_lost(GroupId /*group*/, const std::vector<MachineId>& instances,
+                                  RecordId cause) {
+  const Duration noticed = cluster_.nodes.lifecycle().grace() + cluster::NodeLifecycle::kMonitorPeriod;
+  for (const MachineId node : instances)
+    environment_.queue.after(noticed, [this, node, cause] { delete_dead_node(node, cause); });
+}
+
+void ControlPlane::delete_dead_node(MachineId node, RecordId cause) {
+  const Origin origin{actors::kCloud, {cause}};
+  if (!nodes_have_finalizer_) {
+    cluster_.nodes.remove(node, origin);
+  } else if (cluster_.nodes.store().find(node) != nullptr) {
+    cluster_.nodes.store().change(node, origin, [](Node& changed) { changed.spec.deleted = true; });
+  }
+}
+
+const MachineSet& ControlPlane::create_set(MachineSet wanted, const Origin& origin) {
   // Its name comes from its template, so a repeated create finds the first one.
   const MachineSet* existing = nullptr;
   sets.for_each([&](const MachineSet& set) {
-    if (set.group == group && set.revision == revision) existing = &set;
+    if (set.group == wanted.group && set.revision == wanted.revision) existing = &set;
   });
-  return existing != nullptr
-             ? *existing
-             : sets.create({.id = {next_set_.value++}, .group = group, .revision = revision}, origin);
+  if (existing != nullptr) return *existing;
+  wanted.id = {next_set_.value++};
+  return sets.create(std::move(wanted), origin);
 }
 
 Status ControlPlane::create_machine(MachineSetId set, const Origin& origin) {

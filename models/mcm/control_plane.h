@@ -13,7 +13,7 @@ namespace scalerace::mcm {
 class ControlPlane final : public NodeBackend {
  public:
   // Makes the objects of every MCM group, as if they had existed for a long time.
-  ControlPlane(Environment& environment, cluster::Cluster& cluster);
+  ControlPlane(Environment& environment, cluster::Cluster& cluster, const Release& release);
 
   api::Store<MachineDeployment> deployments;
   api::Store<MachineSet> sets;
@@ -22,9 +22,10 @@ class ControlPlane final : public NodeBackend {
   std::unique_ptr<NodeProvider> connect(const ProviderHost& host) override;
   bool resize(GroupId group, int size, RecordId cause) override;
   void roll_out(const action::Rollout& rollout, RecordId cause) override;
+  void instances_lost(GroupId group, const std::vector<MachineId>& instances, RecordId cause) override;
 
   // What the server does for a request.
-  const MachineSet& create_set(GroupId group, int revision, const Origin& origin);
+  const MachineSet& create_set(MachineSet wanted, const Origin& origin);
   Status create_machine(MachineSetId set, const Origin& origin);
   // With a finalizer this only sets the deletion timestamp.
   Status delete_machine(MachineId machine, const Origin& origin);
@@ -35,6 +36,7 @@ class ControlPlane final : public NodeBackend {
 
  private:
   void settle(GroupId group);
+  void delete_dead_node(MachineId node, RecordId cause);
   void on_deployment(const MachineDeployment& before, MachineDeployment& after, const Origin& origin);
   void on_set(const MachineSet& before, MachineSet& after, const Origin& origin);
   void on_machine(const Machine* before, Machine* after, const Origin& origin);
@@ -42,6 +44,7 @@ class ControlPlane final : public NodeBackend {
 
   Environment& environment_;
   cluster::Cluster& cluster_;
+  const bool nodes_have_finalizer_;
   MachineSetId next_set_{0};
   std::vector<GroupId> groups_by_name_;
 };

@@ -24,27 +24,35 @@ std::vector<RollingSet> rolling_sets(const std::vector<MachineSet>& sets) {
   return sizes;
 }
 
+// Upstream: IsSaturated.
+bool is_saturated(const MachineSet& set, int replicas) {
+  return set.spec.replicas == replicas && set.spec.desired == replicas &&
+         set.status.machines.available == replicas;
+}
+
 // Upstream: MachineDeploymentComplete.
-bool is_complete(const MachineDeployment::Status& status, int replicas) {
-  return status.observed_replicas == replicas && status.updated == replicas &&
-         status.machines.all == replicas && status.machines.available == replicas;
+bool is_complete(const MachineDeployment::Status& status, const MachineDeployment::Spec& spec) {
+  const int replicas = spec.replicas;
+  return status.observed_replicas == replicas && status.observed_revision == spec.revision &&
+         status.updated == replicas && status.machines.all == replicas &&
+         status.machines.available == replicas;
 }
 
 // Upstream: calculateDeploymentStatus.
 MachineDeployment::Status status_of(const MachineDeployment& deployment,
                                     const std::vector<MachineSet>& sets) {
   MachineDeployment::Status status{.observed_replicas = deployment.spec.replicas,
+                                   .observed_revision = deployment.spec.revision,
                                    .frozen = deployment.status.frozen};
   bool old_left = false;
   for (const MachineSet& set : sets) {
     const MachineCounts& counts = set.status.machines;
-    status.machines = {status.machines.all + counts.all, status.machines.running + counts.running,
-                       status.machines.available + counts.available};
+    status.machines = {status.machines.all + counts.all, status.machines.available + counts.available};
     if (&set != &sets.back()) old_left = old_left || set.spec.replicas > 0 || counts.all > 0;
   }
   status.updated = sets.back().status.machines.all;
   // Plain scaling of a completed deployment does not make it rolling.
-  status.rolling = old_left || (deployment.status.rolling && !is_complete(status, deployment.spec.replicas));
+  status.rolling = old_left || (deployment.status.rolling && !is_complete(status, deployment.spec));
   return status;
 }
 
@@ -59,8 +67,19 @@ DeploymentController::DeploymentController(ManagerContext& context)
                    after->cause);
   });
   context.sets.on_change([this](const MachineSet* before, const MachineSet* after) {
-    queue_.add((after != nullptr ? after : before)->group);
+    changed_sets_.push_back((after != nullptr ? after : before)->group);
+    if (changed_sets_.size() == 1) context_.program.process.spawn(find_owners());
   });
+}
+
+// Upstream: resolveDeploymentControllerRef. The handler of MachineSet events reads the owner from the server,
+// one event at a time, and drops the event if that fails.
+Task<> DeploymentController::find_owners() {
+  for (; !changed_sets_.empty(); changed_sets_.pop_front()) {
+    const api::Call call{Resource::kMachineDeployments, Method::kGet, changed_sets_.front()};
+    const api::Response response = co_await context_.control.touch(call);
+    if (response.ok()) queue_.add(changed_sets_.front());
+  }
 }
 
 Task<> DeploymentController::work(GroupId group) {
@@ -78,18 +97,41 @@ Task<bool> DeploymentController::reconcile(GroupId group) {
             cluster::rolling_limits(spec.replicas, spec.max_surge, spec.max_unavailable)};
 
   bool ok = true;
-  if (!spec.ledger.empty() && context_.release.reads_ledger) ok = co_await act_on_ledger(&pass);
-  if (ok && pass.sets.back().revision != spec.revision) ok = co_await add_newest_set(&pass);
-  if (ok && pass.sets.back().spec.ledger != pass.deployment.spec.ledger)
+  if (!spec.ledger.empty() && context_.release.deletes_marked_up_to_stamp)
+    ok = co_await stamp_bare_names(&pass);
+  if (ok && !spec.ledger.empty() && context_.release.reads_ledger) ok = co_await act_on_ledger(&pass);
+  const bool has_newest = pass.sets.back().revision == spec.revision;
+  if (ok && !has_newest) {
+    ok = co_await add_newest_set(&pass);
+  } else if (ok && with_annotations(pass.sets.back().spec, pass.deployment) != pass.sets.back().spec) {
     ok = co_await copy_annotations(&pass);
+  }
   if (!ok) co_return false;
-  const bool scaling = is_scaling_event(pass.deployment, pass.sets);
+  const bool scaling = has_newest && is_scaling_event(pass.deployment, pass.sets);
   Task<bool> step = scaling ? scale(&pass) : roll(&pass);
   ok = co_await step;
   const MachineDeployment::Status status = status_of(pass.deployment, pass.sets);
   const bool changed = std::exchange(pass.deployment.status, status) != status;
   if (ok && (scaling || changed)) ok = co_await write_status(&pass);
   co_return ok;
+}
+
+// Upstream: adjustingMachineDeploymentDeletionAnnotations. An older autoscaler writes no times, so every name
+// gets that of the first one that MCM ever saw.
+Task<bool> DeploymentController::stamp_bare_names(Pass* pass) {
+  MachineDeployment stamped = pass->deployment;
+  MachineDeployment::Spec& spec = stamped.spec;
+  if (std::ranges::count(spec.ledger, kNever, &LedgerEntry::recorded) == 0) co_return true;
+  if (spec.scaler_stamp == kLongAgo)
+    spec.scaler_stamp = std::chrono::floor<std::chrono::seconds>(context_.program.now());
+  for (LedgerEntry& entry : spec.ledger) {
+    if (entry.recorded == kNever) entry.recorded = spec.scaler_stamp;
+  }
+  const Origin origin{kManager, {stamped.cause}};
+  const api::Reply<MachineDeployment> written =
+      co_await context_.control.update(context_.plane.deployments, stamped, origin);
+  if (written.ok()) pass->deployment = written.object;
+  co_return written.ok();
 }
 
 // Upstream: setMachinePriorityAnnotationAndUpdateTriggeredForDeletion. Marks the listed machines, and then
@@ -129,80 +171,106 @@ Task<bool> DeploymentController::mark(LedgerEntry entry, Origin origin) {
   co_return written.ok();
 }
 
-// Upstream: getNewMachineSet.
+// Upstream: copyMachineDeploymentAnnotationsToMachineSet. It removes none.
+MachineSet::Spec DeploymentController::with_annotations(MachineSet::Spec spec,
+                                                        const MachineDeployment& deployment) const {
+  if (context_.release.copies_ledger && !deployment.spec.ledger.empty()) spec.ledger = deployment.spec.ledger;
+  if (context_.release.deletes_marked_up_to_stamp) spec.scaler_stamp = deployment.spec.scaler_stamp;
+  return spec;
+}
+
+// Upstream: NewISNewReplicas. The status includes terminating machines, but lacks those that were just asked
+// for.
+int DeploymentController::counted_against_surge(const Pass& pass) const {
+  int machines = 0;
+  for (const MachineSet& set : pass.sets)
+    machines += context_.release.surge_counts_status ? set.status.machines.all : set.spec.replicas;
+  return machines;
+}
+
+// Upstream: getNewMachineSet, where there is none. The set starts with the first step of the rolling update.
 Task<bool> DeploymentController::add_newest_set(Pass* pass) {
-  const GroupId group = pass->deployment.id;
-  const auto create = [plane = &context_.plane, group,
-                       revision = pass->deployment.spec.revision](MachineSet& made) {
-    made = plane->create_set(group, revision, {kManager});
+  const cluster::RollingLimits limits = pass->limits;
+  MachineSet wanted{.group = pass->deployment.id, .revision = pass->deployment.spec.revision};
+  wanted.spec = with_annotations({.desired = limits.replicas, .with_surge = limits.replicas + limits.surge},
+                                 pass->deployment);
+  wanted.spec.replicas =
+      std::clamp(wanted.spec.with_surge - counted_against_surge(*pass), 0, limits.replicas);
+  const auto create = [plane = &context_.plane, wanted, cause = pass->deployment.cause](MachineSet& made) {
+    made = plane->create_set(wanted, {kManager, {cause}});
     return Status::kOk;
   };
-  const api::Call call{Resource::kMachineSets, Method::kCreate, group};
+  const api::Call call{Resource::kMachineSets, Method::kCreate, wanted.group};
   const api::Reply<MachineSet> created = co_await context_.control.request<MachineSet>(call, create);
-  if (created.ok()) pass->sets.push_back(created.object);
-  co_return created.ok();
+  if (!created.ok()) co_return false;
+  pass->sets.push_back(created.object);
+  pass->deployment.status.rolling = true;
+  co_return co_await write_status(pass);
 }
 
-// Upstream: copyMachineDeploymentAnnotationsToMachineSet. Gardener's ledger is an annotation, and annotations
-// are copied to the newest set in a write of their own.
+// Upstream: getNewMachineSet, where there is one. The annotations get a write of their own. A pass calls it
+// twice with one cached copy, so the second write conflicts, and the count has to wait for the next pass.
 Task<bool> DeploymentController::copy_annotations(Pass* pass) {
-  MachineSet::Spec spec = pass->sets.back().spec;
-  spec.ledger = pass->deployment.spec.ledger;
-  return write_set(&pass->sets.back(), spec, pass->deployment.cause);
+  MachineSet cached = pass->sets.back();
+  const MachineSet::Spec spec = with_annotations(cached.spec, pass->deployment);
+  bool ok = co_await write_set(&pass->sets.back(), spec, pass->deployment.cause);
+  if (ok) ok = co_await write_set(&cached, spec, pass->deployment.cause);
+  co_return ok;
 }
 
-// Upstream: scale. With one set in use, it takes the replicas. During a rolling update the newest takes all
-// growth, and all share a reduction.
+// Upstream: scale. With one set in use, it takes the replicas. During a rolling update all share a reduction.
 Task<bool> DeploymentController::scale(Pass* pass) {
   std::vector<RollingSet> sizes = rolling_sets(pass->sets);
-  const int growth = pass->limits.replicas + pass->limits.surge - cluster::total_size(sizes);
-  if (growth > 0 && std::ranges::count_if(sizes, [](const RollingSet& set) { return set.size > 0; }) > 1) {
-    sizes.back().size += growth;
+  const int replicas = pass->limits.replicas;
+  const int growth = (replicas > 0 ? replicas + pass->limits.surge : 0) - cluster::total_size(sizes);
+  const bool several = std::ranges::count_if(sizes, [](const RollingSet& set) { return set.size > 0; }) > 1;
+  if (several && is_saturated(pass->sets.back(), replicas)) {
+    std::for_each(sizes.begin(), sizes.end() - 1, [](RollingSet& set) { set.size = 0; });
+  } else if (several && growth >= 0 && context_.release.raises_only_newest_set) {
+    if (sizes.back().size > 0) sizes.back().size += growth;
   } else {
     cluster::rescale(sizes, pass->limits);
   }
-  return resize_sets(pass, std::move(sizes));
+  return resize_sets(pass, std::move(sizes), true);
 }
 
-// Upstream: rolloutRolling.
+// Upstream: rolloutRolling. While an old set has a Running machine, no node of the group may be scaled down.
 Task<bool> DeploymentController::roll(Pass* pass) {
-  const MachineDeployment::Status status = status_of(pass->deployment, pass->sets);
-  const bool old_in_use = std::any_of(pass->sets.begin(), pass->sets.end() - 1,
-                                      [](const MachineSet& set) { return set.spec.replicas > 0; });
-  bool ok = true;
-  if (old_in_use) ok = co_await annotate_nodes(pass, true);
+  bool ok = co_await taint_old_nodes(pass);
+  const bool old_in_use = std::any_of(pass->sets.begin(), pass->sets.end() - 1, [](const MachineSet& set) {
+    return set.spec.replicas > 0 && set.status.machines.available > 0;
+  });
+  for (const MachineSet& set : pass->sets) {
+    if (old_in_use) co_await set_on_nodes(pass, &set, &Node::Spec::scale_down_disabled, true);
+  }
   std::vector<RollingSet> sizes = rolling_sets(pass->sets);
-  const int existing = std::max(status.machines.all, cluster::total_size(sizes));
-  const bool changed =
-      cluster::grow_newest(sizes, pass->limits, existing) || cluster::shrink_old(sizes, pass->limits);
-  if (ok) ok = co_await resize_sets(pass, sizes);
+  const bool changed = cluster::grow_newest(sizes, pass->limits, counted_against_surge(*pass)) ||
+                       cluster::shrink_old(sizes, pass->limits);
+  if (ok) ok = co_await resize_sets(pass, sizes, false);
+  if (changed || !is_complete(pass->deployment.status, pass->deployment.spec)) co_return ok;
   // Even a deployment that never had a rolling update reads every node here.
-  if (ok && !changed && is_complete(pass->deployment.status, pass->limits.replicas) && !old_in_use)
-    ok = co_await annotate_nodes(pass, false);
+  for (const MachineSet& set : pass->sets) {
+    if (ok) ok = co_await set_on_nodes(pass, &set, &Node::Spec::scale_down_disabled, false);
+  }
   co_return ok;
 }
 
 // Upstream: scaleMachineSet, for each set.
-Task<bool> DeploymentController::resize_sets(Pass* pass, std::vector<RollingSet> sizes) {
+Task<bool> DeploymentController::resize_sets(Pass* pass, std::vector<RollingSet> sizes, bool scaling) {
   for (size_t index = 0; index < sizes.size(); ++index) {
     MachineSet& set = pass->sets[index];
     MachineSet::Spec spec = set.spec;
     annotate(spec, pass->deployment);
-    if (spec.replicas > 0 || sizes[index].size > 0) {
+    if (spec.replicas != sizes[index].size || (scaling && spec.replicas > 0)) {
       spec.replicas = sizes[index].size;
       spec.desired = pass->limits.replicas;
       spec.with_surge = pass->limits.replicas + pass->limits.surge;
     }
-    spec.outdated = index + 1 < sizes.size();
     if (spec == set.spec) continue;
     const bool ok = co_await write_set(&set, spec, pass->deployment.cause);
     if (!ok) co_return false;
   }
   co_return true;
-}
-
-void DeploymentController::annotate(MachineSet::Spec& spec, const MachineDeployment& deployment) const {
-  if (context_.release.deletes_marked_up_to_stamp) spec.scaler_stamp = deployment.spec.scaler_stamp;
 }
 
 // The write starts from the cached copy, so it can conflict.
@@ -214,24 +282,36 @@ Task<bool> DeploymentController::write_set(MachineSet* set, MachineSet::Spec spe
   co_return written.ok();
 }
 
-// Upstream: annotateNodesBackingMachineSets, taintNodesBackingMachineSets and
-// removeAutoscalerAnnotationsIfRequired. During a rolling update no node may be scaled down, and pods should
-// avoid the old ones.
-Task<bool> DeploymentController::annotate_nodes(Pass* pass, bool rolling) {
+// Upstream: taintNodesBackingMachineSets. Pods should avoid the old nodes. It is done once for each set.
+Task<bool> DeploymentController::taint_old_nodes(Pass* pass) {
+  for (const MachineSet& set : pass->sets) {
+    if (set.spec.outdated || &set == &pass->sets.back()) continue;
+    co_await set_on_nodes(pass, &set, &Node::Spec::outdated, true);
+    api::Reply<MachineSet> read = co_await context_.control.get(context_.plane.sets, set.id, set.group);
+    if (!read.ok()) co_return false;
+    MachineSet::Spec spec = read.object.spec;
+    spec.outdated = true;
+    const bool ok = co_await write_set(&read.object, spec, pass->deployment.cause);
+    if (!ok) co_return false;
+  }
+  co_return true;
+}
+
+// Upstream: AddOrUpdateTaintOnNode, AddOrUpdateAnnotationOnNode and RemoveAnnotationsOffNode, for each node
+// of a set. Only a failed removal ends the pass.
+Task<bool> DeploymentController::set_on_nodes(const Pass* pass, const MachineSet* set,
+                                              bool Node::Spec::* flag, bool value) {
   api::Store<Node>& nodes = context_.cluster.nodes.store();
   const Origin origin{kManager, {pass->deployment.cause}};
-  for (const MachineSet& set : pass->sets) {
-    const IdSet<MachineId> machines = context_.machines_by_set.of(set.id).all;
-    for (const MachineId machine : machines) {
-      api::Reply<Node> node = co_await context_.target.get(nodes, machine, set.group);
-      if (node.status == Status::kNotFound) continue;
-      if (!node.ok()) co_return false;
-      const Node::Spec before = node.object.spec;
-      node.object.spec.scale_down_disabled = rolling;
-      node.object.spec.outdated = rolling && &set != &pass->sets.back();
-      if (node.object.spec != before) node = co_await context_.target.update(nodes, node.object, origin);
-      if (!node.ok()) co_return false;
+  const IdSet<MachineId> machines = context_.machines_by_set.of(set->id).all;
+  for (const MachineId machine : machines) {
+    api::Reply<Node> node{{Status::kConflict}};
+    while (node.status == Status::kConflict) {
+      node = co_await context_.target.get(nodes, machine, set->group);
+      if (node.ok() && std::exchange(node.object.spec.*flag, value) != value)
+        node = co_await context_.target.update(nodes, node.object, origin);
     }
+    if (!value && !node.ok() && node.status != Status::kNotFound) co_return false;
   }
   co_return true;
 }
@@ -241,6 +321,7 @@ Task<bool> DeploymentController::write_status(Pass* pass) {
   const Origin origin{kManager};
   const api::Reply<MachineDeployment> written =
       co_await context_.control.update_status(context_.plane.deployments, pass->deployment, origin);
+  if (written.ok()) pass->deployment = written.object;
   co_return written.ok();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "models/cluster/rolling_update.h"
@@ -29,23 +30,29 @@ class DeploymentController {
   virtual Task<bool> mark(LedgerEntry entry, Origin origin);
   virtual Task<bool> copy_annotations(Pass* pass);
   // Adds what must reach a set in the same write as its replicas.
-  virtual void annotate(MachineSet::Spec& spec, const MachineDeployment& deployment) const;
+  virtual void annotate(MachineSet::Spec& /*spec*/, const MachineDeployment& /*deployment*/) const {}
 
   ManagerContext& context_;
 
  private:
+  Task<> find_owners();
   Task<> work(GroupId group);
   Task<bool> reconcile(GroupId group);
   Task<bool> act_on_ledger(Pass* pass);
+  Task<bool> stamp_bare_names(Pass* pass);
+  MachineSet::Spec with_annotations(MachineSet::Spec spec, const MachineDeployment& deployment) const;
+  int counted_against_surge(const Pass& pass) const;
   Task<bool> add_newest_set(Pass* pass);
   Task<bool> scale(Pass* pass);
   Task<bool> roll(Pass* pass);
-  Task<bool> resize_sets(Pass* pass, std::vector<cluster::RollingSet> sizes);
+  Task<bool> resize_sets(Pass* pass, std::vector<cluster::RollingSet> sizes, bool scaling);
   Task<bool> write_set(MachineSet* set, MachineSet::Spec spec, RecordId cause);
-  Task<bool> annotate_nodes(Pass* pass, bool rolling);
+  Task<bool> taint_old_nodes(Pass* pass);
+  Task<bool> set_on_nodes(const Pass* pass, const MachineSet* set, bool Node::Spec::* flag, bool value);
   Task<bool> write_status(Pass* pass);
 
   api::WorkQueue<GroupId> queue_;
+  std::deque<GroupId> changed_sets_;  // the events that the handler has yet to finish
 };
 
 }  // namespace scalerace::mcm

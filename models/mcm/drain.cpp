@@ -8,13 +8,14 @@ namespace {
 constexpr Duration kEvictionRetry = 20s;
 constexpr Duration kPodPoll = 5s;
 constexpr Duration kDeadNode = 5min;
-// A pod on a node that has just died never finishes; the next attempt may find the node dead for long enough.
-constexpr Duration kTerminationTimeout = 10min;
+constexpr Duration kDefaultGracePeriod = 30s;
+constexpr Duration kBufferPeriod = 30s;
 
 struct Drain {
   MachineContext* context;
   Origin origin;
-  Time deadline;
+  Duration timeout;
+  int attempts;  // at evicting a pod, before it is deleted by force
 };
 
 // Upstream: deletePod.
@@ -28,18 +29,21 @@ Task<bool> force_delete(Drain drain, cluster::PodInfo pod) {
 Task<bool> evict_and_wait(Drain drain, cluster::PodInfo pod) {
   MachineContext& context = *drain.context;
   Process& process = context.program.process;
-  while (true) {
+  for (int attempt = 0;; ++attempt) {
+    if (attempt == drain.attempts) co_return co_await force_delete(drain, pod);
     const api::Response response =
         co_await cluster::evict_pod(context.target, context.cluster, pod, drain.origin, kNever);
     if (response.ok() || response.status == Status::kNotFound) break;
     if (response.status != Status::kRefused && response.status != Status::kThrottled) co_return false;
     // A budget that allows nothing while all its pods are healthy will never allow anything.
-    const bool misconfigured =
-        response.status == Status::kRefused && context.cluster.budgets.status(pod.workload).fully_healthy;
-    if (misconfigured || process.now() >= drain.deadline) co_return false;
+    if (response.status == Status::kRefused && context.cluster.budgets.status(pod.workload).fully_healthy)
+      co_return false;
     co_await process.sleep(kEvictionRetry);
   }
-  const Time deadline = std::min(drain.deadline, process.now() + kTerminationTimeout);
+  // A pod on a silent node never finishes. Its grace period is taken to cover its `stopTime`.
+  const Duration grace =
+      std::max(kDefaultGracePeriod, context.program.environment().catalog.spec(pod.workload).stop_time.max);
+  const Time deadline = process.now() + std::min(grace, drain.timeout) + kBufferPeriod;
   while (true) {
     const api::Response response = co_await cluster::look_for_pod(context.target, context.cluster, pod);
     if (!response.ok()) co_return response.status == Status::kNotFound;
@@ -66,25 +70,28 @@ Task<api::Reply<Node>> cordon_node(MachineContext* context, Machine machine) {
 
 }  // namespace
 
-// Upstream: drainNode and RunDrain. It holds its worker from start to end.
+// Upstream: drainNode and RunDrain. It holds its worker from start to end. A forced drain cannot fail.
 Task<bool> drain(MachineContext* context, Machine machine) {
+  const GroupFlags& flags = context->flags_of(machine);
+  const Time now = context->program.now();
+  const bool dead = now - machine.status.unready_since > kDeadNode;
+  if (dead && context->release.skips_drain_of_dead_node) co_return true;
+  const bool forced = dead || now - *machine.deleted > flags.drain_timeout;
+
   const api::Reply<Node> node = co_await cordon_node(context, machine);
-  if (!node.ok()) co_return node.status == Status::kNotFound;
+  if (!node.ok()) co_return forced || node.status == Status::kNotFound;
   const api::Reply<std::vector<cluster::PodInfo>> pods =
       co_await cluster::list_evictable_pods(context->target, context->cluster, node.object);
-  if (!pods.ok()) co_return false;
+  if (!pods.ok()) co_return forced;
 
-  const Time now = context->program.now();
-  const Node::Status& status = node.object.status;
-  Drain job{context,
-            {kMachineController, {machine.cause}},
-            *machine.deleted + context->flags_of(machine).drain_timeout};
-  if (!status.ready) job.deadline = std::min(job.deadline, status.ready_changed + kDeadNode);
+  const int attempts =
+      std::min(flags.max_evict_retries, static_cast<int>(flags.drain_timeout / kEvictionRetry));
+  const Drain job{context, {kMachineController, {machine.cause}}, flags.drain_timeout, forced ? 0 : attempts};
   std::vector<Task<bool>> removals;
   removals.reserve(pods.object.size());
-  for (const cluster::PodInfo& pod : pods.object)
-    removals.push_back(now > job.deadline ? force_delete(job, pod) : evict_and_wait(job, pod));
-  co_return co_await when_all(&context->program.process, std::move(removals));
+  for (const cluster::PodInfo& pod : pods.object) removals.push_back(evict_and_wait(job, pod));
+  const bool drained = co_await when_all(&context->program.process, std::move(removals));
+  co_return drained || forced;
 }
 
 }  // namespace scalerace::mcm

@@ -99,7 +99,6 @@ class IntentDeploymentController final : public DeploymentController {
     co_return co_await DeploymentController::copy_annotations(pass);
   }
   void annotate(MachineSet::Spec& spec, const MachineDeployment& deployment) const override {
-    DeploymentController::annotate(spec, deployment);
     if (protocol_.remove_recorded || protocol_.record_own_removals) spec.ledger = deployment.spec.ledger;
   }
 
@@ -137,6 +136,8 @@ class IntentSetController final : public SetController {
     plan.surplus = pick_victims(set, surplus, recorded, /*also_inactive=*/false);
     return plan;
   }
+
+  bool retries_deletions() const override { return true; }
 
   Task<bool> remove_machines(const MachineSet* set, const Plan* plan, RecordId cause) override {
     if (!records_own_removals_) return SetController::remove_machines(set, plan, cause);

@@ -11,7 +11,7 @@ LedgerProvider::LedgerProvider(const ProviderHost& host, ControlPlane& plane, cl
 Task<bool> LedgerProvider::refresh_groups() {
   for (const GroupId group : managed_) {
     if (deployment(group).spec.ledger.empty()) continue;
-    const Machines recorded = machines_in(deployment(group).spec.ledger);
+    const Machines recorded = recorded_in(group);
     co_await cordon(group, recorded);
   }
   co_return true;
@@ -54,7 +54,7 @@ Task<> LedgerProvider::cordon(GroupId group, Machines nodes) {
   const Origin origin{host_.program.actor, {target_cause(group)}};
   for (const MachineId id : nodes) {
     const Node* cached = host_.nodes.find(id);
-    if (cached == nullptr || cached->spec.cordoned) continue;
+    if (cached == nullptr || cached->spec.cordoned || cached->spec.scale_down_disabled) continue;
     Node node = *cached;
     node.spec.cordoned = true;
     co_await host_.client.update(cluster_.nodes.store(), node, origin);

@@ -11,6 +11,8 @@ namespace scalerace::mcm {
 struct MachineContext {
   static constexpr Duration kConflictRetry = 200ms;
   static constexpr Duration kHealthPoll = 1min;
+  static constexpr Duration kMediumRetry = 3min;
+  static constexpr Duration kLongRetry = 10min;
   static constexpr Duration kIdle = kNever;  // a real idle pass finds nothing and sends nothing
 
   MachineContext(api::Program& host, const Settings& given, ControlPlane& objects, cluster::Cluster& real)
@@ -44,7 +46,9 @@ struct MachineContext {
   }
   Task<Duration> enter_phase(const Machine& machine, MachinePhase phase, Duration after,
                              RecordId cause = {}) {
-    return write_status(machine, {.phase = phase, .since = program.now()}, after, cause);
+    const Time unready_since = phase == MachinePhase::kRunning ? kNever : machine.status.unready_since;
+    return write_status(machine, {.phase = phase, .since = program.now(), .unready_since = unready_since},
+                        after, cause);
   }
 
   api::Program& program;

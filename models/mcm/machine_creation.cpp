@@ -4,12 +4,14 @@
 namespace scalerace::mcm {
 namespace {
 
+constexpr Duration kFirstBackoff = 5ms;
+
 // Upstream: addMachineFinalizers and updateLabels.
-Task<Duration> write_spec(MachineContext* context, Machine machine) {
+Task<Duration> write_spec(MachineContext* context, Machine machine, Duration after) {
   const Origin origin{kMachineController};
   const api::Reply<Machine> written =
       co_await context->control.update(context->plane.machines, machine, origin);
-  co_return context->retry_for(written.status, context->release.short_retry);
+  co_return context->retry_for(written.status, after);
 }
 
 // Upstream: machineCreateErrorHandler and getCreateFailurePhase. The creation timeout counts from the
@@ -19,7 +21,10 @@ Task<Duration> report_create_error(MachineContext* context, const Machine& machi
   const bool timed_out = now - machine.created > context->flags_of(machine).creation_timeout;
   const Machine::Status status{timed_out ? MachinePhase::kFailed : MachinePhase::kCrashLoopBackOff, now,
                                true};
-  return context->write_status(machine, status, context->release.out_of_capacity_retry, fault);
+  Duration retry = context->settings.machine_controller_flags.out_of_capacity_retry;
+  if (retry == 0s) retry = MachineContext::kLongRetry;
+  if (!context->release.waits_long_for_capacity) retry = MachineContext::kMediumRetry;
+  return context->write_status(machine, status, retry, fault);
 }
 
 // Upstream: getBootstrapTokenOrCreateIfNotExist.
@@ -36,7 +41,12 @@ Task<bool> make_bootstrap_token(MachineContext* context, GroupId group) {
 
 // Upstream: triggerCreationFlow.
 Task<Duration> create_step(MachineContext* context, Machine machine) {
-  if (!std::exchange(machine.spec.finalizer, true)) co_return co_await write_spec(context, machine);
+  if (!std::exchange(machine.spec.finalizer, true)) {
+    // Without the pause, the queue retries it as it does an error.
+    const Duration pause =
+        context->release.pauses_after_finalizer ? context->release.short_retry : kFirstBackoff;
+    co_return co_await write_spec(context, machine, pause);
+  }
   const bool has_token = co_await make_bootstrap_token(context, machine.group);
   if (!has_token) co_return context->release.short_retry;
 
@@ -49,7 +59,8 @@ Task<Duration> create_step(MachineContext* context, Machine machine) {
     }
     cloud.launch(machine.id, machine.group, machine.cause);
   }
-  if (!std::exchange(machine.spec.has_provider_id, true)) co_return co_await write_spec(context, machine);
+  if (!std::exchange(machine.spec.has_provider_id, true))
+    co_return co_await write_spec(context, machine, context->release.short_retry);
   co_return co_await context->enter_phase(machine, MachinePhase::kPending, context->release.short_retry);
 }
 

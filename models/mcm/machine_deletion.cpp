@@ -7,8 +7,10 @@ namespace scalerace::mcm {
 namespace {
 
 Task<Duration> enter_stage(MachineContext* context, const Machine& machine, DeletionStage stage) {
-  const Machine::Status status{
-      .phase = MachinePhase::kTerminating, .since = context->program.now(), .stage = stage};
+  const Machine::Status status{.phase = MachinePhase::kTerminating,
+                               .since = context->program.now(),
+                               .stage = stage,
+                               .unready_since = machine.status.unready_since};
   return context->write_status(machine, status, context->release.short_retry);
 }
 

@@ -28,10 +28,12 @@ Task<Duration> health_step(MachineContext* context, Machine machine) {
   const bool healthy = node != nullptr && node->status.ready;
   const RecordId cause = node != nullptr ? node->cause : RecordId{};
   const MachinePhase phase = machine.status.phase;
-  const Duration lasted = context->program.now() - machine.status.since;
+  const bool from_start = phase == MachinePhase::kPending && context->release.times_creation_from_start;
+  const Duration lasted = context->program.now() - (from_start ? machine.created : machine.status.since);
 
   if (phase == MachinePhase::kRunning) {
     if (healthy) co_return MachineContext::kIdle;
+    if (node != nullptr) machine.status.unready_since = node->status.ready_changed;
     co_return co_await context->enter_phase(machine, MachinePhase::kUnknown, context->release.short_retry,
                                             cause);
   }

@@ -16,9 +16,8 @@ constexpr ReleaseRange kReleases{kOldestVersion, kPatches};
 constexpr std::string_view kOtherFlags =
     "autoscaler-scaledown-annotation-during-rollout bootstrap-token-auth-extra-groups control-kubeconfig "
     "delete-migrated-machine-class enable-profiling machine-inplace-update-timeout "
-    "machine-max-evict-retries machine-pv-detach-timeout machine-pv-reattach-timeout "
-    "machine-replace-cycle-count-threshold machine-safety-orphan-vms-period node-conditions "
-    "resource-exhausted-retry target-kubeconfig";
+    "machine-pv-detach-timeout machine-pv-reattach-timeout machine-replace-cycle-count-threshold "
+    "node-conditions target-kubeconfig";
 
 // Each of MCM's two programs has flags that only the other's model declares.
 std::string_view all_flags() {
@@ -51,7 +50,7 @@ class McmModel final : public Model {
 
   void install(World& world) const override {
     const auto& settings = world.spec.settings.get<Settings>();
-    auto& plane = world.keep<ControlPlane>(world.environment, world.cluster);
+    auto& plane = world.keep<ControlPlane>(world.environment, world.cluster, release_of(settings.version));
     world.add_backend(kProvider, plane);
     world.add_process(kManager, [&](api::Program& program) {
       return start_manager(program, settings, plane, world.cluster);
@@ -100,7 +99,16 @@ class McmModel final : public Model {
 
 std::optional<std::string> ledger_warning(const SettingsMap& settings, Version autoscaler) {
   const Version version = settings.get<Settings>().version;
-  if (release_of(version).reads_ledger) return std::nullopt;
+  const Release release = release_of(version);
+  if (release.reads_ledger) {
+    if (release.deletes_marked_up_to_stamp || !provider_release_of(autoscaler).stamps_ledger)
+      return std::nullopt;
+    return fmt::format(
+        "Gardener's autoscaler {} adds times to its ledger, which the real MCM {} cannot read. This run "
+        "ignores "
+        "the times. Set autoscaler.version and mcm.version to releases that ran together.",
+        to_string(autoscaler), to_string(version));
+  }
   return fmt::format(
       "The autoscaler {} names its removals in a ledger that MCM {} does not read, so MCM removes other "
       "nodes. Set autoscaler.version and mcm.version to releases that ran together.",

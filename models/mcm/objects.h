@@ -11,7 +11,7 @@ namespace scalerace::mcm {
 
 struct LedgerEntry {
   MachineId machine;
-  Time recorded{};
+  Time recorded{};  // kNever for a bare name
   DeletionReason reason = DeletionReason::kNamed;
 
   bool operator==(const LedgerEntry&) const = default;
@@ -23,16 +23,9 @@ inline const LedgerEntry* find_entry(const Ledger& ledger, MachineId machine) {
   return entry == ledger.end() ? nullptr : &*entry;
 }
 
-inline std::vector<MachineId> machines_in(const Ledger& ledger) {
-  std::vector<MachineId> machines(ledger.size());
-  std::ranges::transform(ledger, machines.begin(), &LedgerEntry::machine);
-  return machines;
-}
-
 struct MachineCounts {
-  int all = 0;  // terminating ones included
-  int running = 0;
-  int available = 0;
+  int all = 0;        // terminating ones included
+  int available = 0;  // Running
 
   bool operator==(const MachineCounts&) const = default;
 };
@@ -52,7 +45,8 @@ struct MachineDeployment {
     bool operator==(const Spec&) const = default;
   };
   struct Status {
-    int observed_replicas = 0;  // stands for the observed generation
+    int observed_replicas = 0;  // stands for the observed generation, with the revision
+    int observed_revision = 0;
     MachineCounts machines;
     int updated = 0;
     bool rolling = false;  // a Progressing condition that says neither complete nor paused
@@ -75,7 +69,8 @@ struct MachineSet {
     int replicas = 0;
     int desired = 0;     // the MachineDeployment's replicas when it last wrote this
     int with_surge = 0;  // and those with its surge
-    bool outdated = false;
+    bool finalizer = false;
+    bool outdated = false;  // its nodes have been given the rollout's taint
     Ledger ledger;
     Time scaler_stamp = kLongAgo;
     bool frozen = false;
@@ -119,6 +114,7 @@ struct Machine {
     Time since{};
     bool create_error = false;  // the last operation was a create that the cloud refused
     DeletionStage stage = DeletionStage::kNone;
+    Time unready_since = kNever;  // its copy of the node's Ready condition, not updated once it is deleted
 
     bool operator==(const Status&) const = default;
   };

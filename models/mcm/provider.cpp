@@ -22,7 +22,7 @@ McmProvider::McmProvider(const ProviderHost& host, ControlPlane& plane)
       machines_by_group_(machines_, &Machine::group) {
   const Catalog& catalog = host.program.environment().catalog;
   for (const GroupId group : plane.groups_by_name()) {
-    if (catalog.spec(group).autoscaled) managed_.push_back(group);
+    (catalog.spec(group).autoscaled ? managed_ : unlisted_).push_back(group);
   }
   if (host.reads_live)
     live_.emplace(plane, catalog.groups().size(), managed_, [this](GroupId group) { note_change(group); });
@@ -41,6 +41,27 @@ Task<bool> McmProvider::refresh() {
   if (live_) ok = co_await live_->refresh(&control_);
   if (ok) ok = co_await refresh_groups();
   co_return ok;
+}
+
+// Upstream: getNodeGroup, as MixedTemplateNodeInfoProvider.Process calls it for each Ready, schedulable node.
+bool McmProvider::fails_on_a_node() const {
+  if (!release_.fails_on_unlisted_nodes) return false;
+  return std::ranges::any_of(unlisted_, [this](GroupId group) {
+    return std::ranges::any_of(machines_by_group_.of(group).all, [this](MachineId id) {
+      const Node* node = host_.nodes.find(id);
+      return node != nullptr && node->status.ready && !node->spec.cordoned;
+    });
+  });
+}
+
+// Upstream: getMachineNamesTriggeredForDeletion. A release that writes bare names does not recognise one to
+// which MCM has added a time.
+McmProvider::Machines McmProvider::names_in(const Ledger& ledger) const {
+  Machines names;
+  for (const LedgerEntry& entry : ledger) {
+    if (stamps_ || entry.recorded == kNever) names.push_back(entry.machine);
+  }
+  return names;
 }
 
 // Upstream: GetInstancesForMachineDeployment. Terminating machines are listed too.
@@ -115,12 +136,8 @@ std::optional<Outcome> McmProvider::prepare_removal(Read& state, const Machines&
   Environment& environment = host_.program.environment();
   const GroupId group = state.deployment.id;
   MachineDeployment::Spec& spec = state.deployment.spec;
-  const RemovalQuestion question{group,
-                                 spec.replicas,
-                                 environment.catalog.spec(group).min,
-                                 state.attempt,
-                                 machines_in(spec.ledger),
-                                 std::move(state.machines)};
+  const RemovalQuestion question{group,         spec.replicas,         environment.catalog.spec(group).min,
+                                 state.attempt, names_in(spec.ledger), std::move(state.machines)};
   std::optional<RemovalAnswer> answer = environment.policy.removal(question);
   if (!answer) answer = plan_removal(question, machines);
   ensure(answer->replicas <= spec.replicas, "a removal never raises the replicas");
@@ -128,8 +145,8 @@ std::optional<Outcome> McmProvider::prepare_removal(Read& state, const Machines&
   if (answer->replicas == spec.replicas && answer->record.empty()) return outcome_without_write(question);
   const Time stamp = std::chrono::floor<std::chrono::seconds>(host_.program.now());
   spec.replicas = answer->replicas;
-  for (const MachineId machine : answer->record) spec.ledger.push_back({machine, stamp});
-  if (!answer->record.empty()) spec.scaler_stamp = stamp;
+  for (const MachineId machine : answer->record) spec.ledger.push_back({machine, stamps_ ? stamp : kNever});
+  if (stamps_ && !answer->record.empty()) spec.scaler_stamp = stamp;
   return std::nullopt;
 }
 

@@ -19,6 +19,7 @@ class McmProvider : public NodeProvider {
   McmProvider(const ProviderHost& host, ControlPlane& plane);
 
   Task<bool> refresh() override;
+  bool fails_on_a_node() const override;
 
   int target(GroupId group) const override { return deployment(group).spec.replicas; }
   RecordId target_cause(GroupId group) const override { return deployment(group).cause; }
@@ -68,23 +69,29 @@ class McmProvider : public NodeProvider {
   }
   Write begin_write(GroupId group, const Origin& origin) const;
   Task<bool> pause_for_retry(Write* write, api::Response failure);
+  Machines recorded_in(GroupId group) const { return names_in(deployment(group).spec.ledger); }
   Task<Outcome> scale_down(GroupId group, const Machines& machines, const Origin& origin);
   static RemovalAnswer subtract_unrecorded(const RemovalQuestion& question, const Machines& machines);
 
   ProviderHost host_;
   ControlPlane& plane_;
   const ProviderRelease release_ = provider_release_of(host_.version);
+  // A policy's own protocol replaces the release's.
+  const bool stamps_ =
+      release_.stamps_ledger || host_.program.environment().policy.removal_protocol().has_value();
   api::Client control_;
   api::Informer<MachineDeployment> deployments_;
   api::Informer<Machine> machines_;
   MachineIndex<GroupId> machines_by_group_;
   std::vector<GroupId> managed_;
+  std::vector<GroupId> unlisted_;
   std::optional<LiveState> live_;  // only if a policy asks for it
 
  private:
   // It changes the deployment that was read, or returns the outcome if there is nothing to write.
   using Edit = std::function<std::optional<Outcome>(Read& state)>;
 
+  Machines names_in(const Ledger& ledger) const;
   Task<Outcome> update_with_retries(Write write, Machines machines, Edit edit);
   Task<Outcome> set_replicas(GroupId group, int from, int to, const Origin& origin);
   std::optional<Outcome> prepare_removal(Read& state, const Machines& machines);

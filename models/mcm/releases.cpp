@@ -6,34 +6,45 @@ namespace scalerace::mcm {
 
 Release release_of(Version version) {
   const auto from = [&](int minor, int patch = 0) { return version >= Version{0, minor, patch}; };
-  // Nothing between 0.39 and 0.55 is recorded; those releases take the later behaviour.
-  const bool of_2021 = !from(40);
+  // 0.60.3 is a backport of 0.61.2's manageReplicas.
+  const bool counts_failed = from(61, 2) || (from(60, 3) && !from(61));
   return {
-      .wakes_on_any_write = of_2021,
-      .short_retry = of_2021 ? 15s : 5s,
-      .medium_retry = 3min,
-      .out_of_capacity_retry = from(58) ? 10min : 3min,
-      .one_health_replacement_at_a_time = !of_2021,
+      .wakes_on_any_write = !from(51),
+      .short_retry = from(51) ? 5s : 15s,
+      .waits_long_for_capacity = from(58),
+      .one_health_replacement_at_a_time = from(44),
+      .skips_drain_of_dead_node = !from(50),
       .separate_deletion_queue = from(58),
-      .manager_probes_api = of_2021,
+      .times_creation_from_start = from(60),
+      .pauses_after_finalizer = !from(60, 1),
+      .deletes_machine_with_node = from(61),
+      .manager_probes_api = !from(49),
+      .surge_counts_status = from(40),
+      .raises_only_newest_set = from(48),
       .reads_ledger = from(56),
-      .deletes_marked_at_once = from(57, 1) && !from(61, 2),
-      .counts_terminating = from(61, 2) && !from(62),
-      .deletes_failed_last = from(61, 2),
+      .copies_ledger = !from(62),
+      .deletes_marked_at_once = from(57, 1) && !counts_failed,
+      .counts_failed = counts_failed,
+      .counts_terminating = counts_failed && !from(62),
       .deletes_marked_up_to_stamp = from(61, 3),
   };
 }
 
 ProviderRelease provider_release_of(Version autoscaler) {
   using namespace release_table;
-  return look_up<ProviderRelease>(autoscaler, {
-                                                  {&ProviderRelease::reports_errors, {{{20}, kOpen}}},
-                                                  {&ProviderRelease::roll_guard, {{{20}, kOpen}}},
-                                                  {&ProviderRelease::resets_marks, {{{20}, kOpen}}},
-                                                  {&ProviderRelease::skips_failed, {{{20}, kOpen}}},
-                                                  {&ProviderRelease::write_deadline, {{{20}, kOpen}}},
-                                                  {&ProviderRelease::repairs_size, {{kFirst, {20}}}},
-                                              });
+  return look_up<ProviderRelease>(
+      autoscaler,
+      {
+          {&ProviderRelease::reports_errors, {{{20}, kOpen}}},
+          {&ProviderRelease::roll_guard, {{{20}, kOpen}}},
+          {&ProviderRelease::resets_marks, {{{20}, kOpen}}},
+          {&ProviderRelease::skips_failed, {{{20}, kOpen}}},
+          {&ProviderRelease::write_deadline, {{{20}, kOpen}}},
+          {&ProviderRelease::repairs_size, {{kFirst, {20}}}},
+          {&ProviderRelease::stamps_ledger,
+           {{{30, 3}, {31}}, {{31, 1}, {32}}, {{32, 3}, {33}}, {{33, 1}, {34}}, {{34, 1}, kOpen}}},
+          {&ProviderRelease::fails_on_unlisted_nodes, {{{30, 2}, {35}}}},
+      });
 }
 
 }  // namespace scalerace::mcm

@@ -32,9 +32,14 @@ Task<bool> SetController::reconcile(MachineSetId id) {
       co_await context_.control.get(context_.plane.sets, id, cached != nullptr ? cached->group : GroupId{});
   if (!read.ok()) co_return false;
   const MachineSet& set = read.object;
-  const MachineCounts counts = count(set);
-  const Plan plan = make_plan(set);
   bool ok = true;
+  if (!set.spec.finalizer) ok = co_await add_finalizer(id, set.group);
+  if (!ok) co_return false;
+  // Upstream: calculateMachineSetStatus. A Running machine is available at once, whatever minReadySeconds
+  // says.
+  const MachineTally& machines = context_.machines_by_set.of(id);
+  const MachineCounts counts{machines.all.size(), machines.in(MachinePhase::kRunning)};
+  const Plan plan = make_plan(set);
   if (plan.create > 0 || !plan.first.empty() || !plan.surplus.empty() || !plan.last.empty())
     ok = co_await carry_out(&set, plan);
   if (set.status.machines == counts && set.status.observed_replicas == set.spec.replicas) co_return ok;
@@ -42,22 +47,14 @@ Task<bool> SetController::reconcile(MachineSetId id) {
   co_return ok&& written;
 }
 
-// Upstream: calculateMachineSetStatus.
-MachineCounts SetController::count(const MachineSet& set) {
-  const MachineTally& machines = context_.machines_by_set.of(set.id);
-  const int running = machines.in(MachinePhase::kRunning);
-  MachineCounts counts{machines.all.size(), running, running};
-  const std::chrono::seconds min_ready(
-      context_.program.environment().catalog.spec(set.group).min_ready_seconds);
-  if (min_ready == 0s) return counts;
-  for (const MachineId id : machines.all) {
-    const Machine::Status& status = context_.machines.at(id).status;
-    const Duration left = status.since + min_ready - context_.program.now();
-    if (status.phase != MachinePhase::kRunning || left <= 0s) continue;
-    --counts.available;
-    queue_.add_after(set.id, left);
-  }
-  return counts;
+// Upstream: addMachineSetFinalizers.
+Task<bool> SetController::add_finalizer(MachineSetId id, GroupId group) {
+  api::Reply<MachineSet> reply = co_await context_.control.get(context_.plane.sets, id, group);
+  if (!reply.ok()) co_return false;
+  reply.object.spec.finalizer = true;
+  const Origin origin{kManager};
+  reply = co_await context_.control.update(context_.plane.sets, reply.object, origin);
+  co_return reply.ok();
 }
 
 // Upstream: the writes of manageReplicas.
@@ -69,7 +66,8 @@ Task<bool> SetController::carry_out(const MachineSet* set, Plan plan) {
   const bool cleared = co_await delete_machines(set->group, plan.first, cause);
   const bool created = co_await create_machines(set, plan.create, cause);
   const bool removed = co_await remove_machines(set, &plan, cause);
-  co_return cleared&& created&& removed;
+  const bool deleted = (cleared && removed) || !retries_deletions();
+  co_return created&& deleted;
 }
 
 Task<bool> SetController::remove_machines(const MachineSet* set, const Plan* plan, RecordId cause) {
@@ -128,7 +126,9 @@ Task<bool> SetController::delete_machine(GroupId group, Victim victim, RecordId 
     if (reply.object.status.phase == MachinePhase::kTerminating &&
         reply.object.status.stage != DeletionStage::kResolveNode)
       co_return true;
-    reply.object.status = {.phase = MachinePhase::kTerminating, .since = context_.program.now()};
+    reply.object.status = {.phase = MachinePhase::kTerminating,
+                           .since = context_.program.now(),
+                           .unready_since = reply.object.status.unready_since};
     reply = co_await context_.control.update_status(context_.plane.machines, reply.object, origin);
     if (reply.ok()) co_return true;
   }

@@ -31,8 +31,10 @@ class SetController {
     std::vector<Victim> last;
   };
 
-  // The intent ledger overrides these two.
+  // The intent ledger overrides these three.
   virtual Plan make_plan(const MachineSet& set) const;
+  // Upstream only logs a failed deletion. The next event tries again, or else the pass ten minutes later.
+  virtual bool retries_deletions() const { return false; }
   virtual Task<bool> remove_machines(const MachineSet* set, const Plan* plan, RecordId cause);
 
   std::vector<Victim> pick_victims(const MachineSet& set, int surplus, const std::vector<Victim>& taken,
@@ -43,8 +45,9 @@ class SetController {
  private:
   Task<> work(MachineSetId set);
   Task<bool> reconcile(MachineSetId id);
+  void add_stale_machines(const MachineSet& set, std::vector<Victim>& victims) const;
   std::vector<MachineId> first_to_go(std::vector<MachineView> machines, int count) const;
-  MachineCounts count(const MachineSet& set);
+  Task<bool> add_finalizer(MachineSetId id, GroupId group);
 
   Task<bool> carry_out(const MachineSet* set, Plan plan);
   Task<bool> create_machines(const MachineSet* set, int count, RecordId cause);

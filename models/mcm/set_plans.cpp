@@ -29,24 +29,35 @@ int deletion_rank(MachinePhase phase) {
 SetController::Plan SetController::make_plan(const MachineSet& set) const {
   const Release& release = context_.release;
   const MachineTally& machines = context_.machines_by_set.of(set.id);
-  Plan plan{.active = release.counts_terminating ? machines.all.size() : machines.active()};
-  std::vector<Victim>& failed = release.deletes_failed_last ? plan.last : plan.first;
-  for (const MachineId machine : machines.failed) failed.push_back({machine, DeletionReason::kFailed});
+  Plan plan{.active = machines.active()};
+  if (release.counts_failed) plan.active += machines.failed.size();
+  if (release.counts_terminating) plan.active += machines.in(MachinePhase::kTerminating);
+  if (!release.counts_failed) {
+    for (const MachineId machine : machines.failed) plan.first.push_back({machine, DeletionReason::kFailed});
+  }
   if (release.deletes_marked_at_once) {
     for (const MachineId machine : machines.marked) plan.first.push_back({machine, DeletionReason::kNamed});
     plan.active -= machines.marked.size();
   }
   const int surplus = plan.active - set.spec.replicas;
   plan.create = set.spec.frozen ? 0 : std::clamp(-surplus, 0, kBurstReplicas);
-  if (surplus > 0) plan.surplus = pick_victims(set, surplus, plan.first, release.counts_terminating);
-  if (!release.deletes_marked_up_to_stamp) return plan;
-  for (const MachineId machine : machines.marked) {
-    const bool due = context_.machines.at(machine).spec.marked_at.value_or(kNever) <= set.spec.scaler_stamp;
-    if (due && std::ranges::count(plan.surplus, machine, &Victim::machine) == 0)
-      plan.last.push_back({machine, DeletionReason::kNamed});
-  }
-  if (plan.create > 0) plan.last.clear();
+  if (surplus > 0) plan.surplus = pick_victims(set, surplus, plan.first, release.counts_failed);
+  if (surplus >= 0 && release.counts_failed) add_stale_machines(set, plan.surplus);
   return plan;
+}
+
+// Upstream: getMachinesMarkedForDeletion and uniqueMachines. These and the Failed ones go with the surplus.
+void SetController::add_stale_machines(const MachineSet& set, std::vector<Victim>& victims) const {
+  const auto add = [&](MachineId machine, DeletionReason reason) {
+    if (std::ssize(victims) < kBurstReplicas && std::ranges::count(victims, machine, &Victim::machine) == 0)
+      victims.push_back({machine, reason});
+  };
+  const MachineTally& machines = context_.machines_by_set.of(set.id);
+  for (const MachineId machine : machines.marked) {
+    if (context_.machines.at(machine).spec.marked_at.value_or(kNever) <= set.spec.scaler_stamp)
+      add(machine, DeletionReason::kNamed);
+  }
+  for (const MachineId machine : machines.failed) add(machine, DeletionReason::kFailed);
 }
 
 // Upstream: ActiveMachines.Less. The lowest priority first, then the least useful phase, then the oldest.
@@ -82,15 +93,18 @@ std::vector<SetController::Victim> SetController::pick_victims(const MachineSet&
   question.machines.reserve(left.size());
   for (const MachineId id : left) {
     const Machine& machine = context_.machines.at(id);
-    if (machine.active() || also_inactive) question.machines.push_back(machine.view());
+    const bool counted = machine.status.phase == MachinePhase::kFailed || context_.release.counts_terminating;
+    if (machine.active() || (also_inactive && counted)) question.machines.push_back(machine.view());
   }
   ensure(count <= std::ssize(question.machines), "a MachineSet has the machines that it counts as surplus");
   std::optional<std::vector<MachineId>> chosen = context_.program.environment().policy.victims(question);
   if (!chosen) chosen = first_to_go(std::move(question.machines), count);
   std::vector<Victim> victims;
   for (const MachineId id : *chosen) {
-    const DeletionReason unmarked = set.spec.outdated ? DeletionReason::kRollout : DeletionReason::kSurplus;
-    victims.push_back({id, context_.machines.at(id).spec.marked ? DeletionReason::kNamed : unmarked});
+    const Machine& machine = context_.machines.at(id);
+    DeletionReason reason = set.spec.outdated ? DeletionReason::kRollout : DeletionReason::kSurplus;
+    if (machine.status.phase == MachinePhase::kFailed) reason = DeletionReason::kFailed;
+    victims.push_back({id, machine.spec.marked ? DeletionReason::kNamed : reason});
   }
   return victims;
 }

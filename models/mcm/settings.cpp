@@ -10,8 +10,12 @@ ManagerFlags default_manager_flags(Version version, FlagDefaults whose) {
 }
 
 MachineControllerFlags default_machine_controller_flags(Version version, FlagDefaults whose) {
-  if (whose == FlagDefaults::kGardener && version >= Version{0, 60, 2}) return {.client = {100, 200}};
-  return {};
+  MachineControllerFlags flags;
+  if (version < Version{0, 40}) flags.workers = 10;
+  if (whose != FlagDefaults::kGardener) return flags;
+  flags.orphan_period = 30min;
+  if (version >= Version{0, 60, 2}) flags.client = {100, 200};
+  return flags;
 }
 
 SettingList declare(ManagerFlags& flags) {
@@ -32,6 +36,8 @@ SettingList declare(GroupFlags& flags) {
       {"machine-creation-timeout", &flags.creation_timeout, "A machine that is not Running by then fails."},
       {"machine-health-timeout", &flags.health_timeout, "A machine that is Unknown for this long fails."},
       {"machine-drain-timeout", &flags.drain_timeout, "A drain that lasts longer deletes the pods by force."},
+      {"machine-max-evict-retries", &flags.max_evict_retries,
+       "A pod whose eviction was refused this often, 20s apart, is deleted by force."},
   };
 }
 
@@ -45,6 +51,12 @@ SettingList declare(MachineControllerFlags& flags) {
        "Time between probes of the API servers.", 1},
       {"machine-safety-apiserver-statuscheck-timeout", &flags.api_check_timeout,
        "After probes have failed for this long, only deletions go on.", 1},
+      {"machine-safety-orphan-vms-period", &flags.orphan_period,
+       "Time between searches for VMs without a Machine.", 1},
+      {.name = "resource-exhausted-retry",
+       .value = &flags.out_of_capacity_retry,
+       .help = "Time between attempts to create a machine while the cloud has no capacity.",
+       .since = {0, 62}},
   };
   const SettingList of_group = declare(flags.group);
   all.insert(all.end(), of_group.begin(), of_group.end());

@@ -33,6 +33,7 @@ struct GroupFlags {
   Duration creation_timeout = 20min;
   Duration health_timeout = 10min;
   Duration drain_timeout = 2h;
+  int max_evict_retries = 360;
 };
 
 struct MachineControllerFlags {
@@ -41,6 +42,8 @@ struct MachineControllerFlags {
   int workers = 50;
   Duration api_check_period = 1min;
   Duration api_check_timeout = 30s;
+  Duration orphan_period = 15min;
+  Duration out_of_capacity_retry = 10min;
 };
 
 struct Settings {

@@ -118,16 +118,16 @@ events: [{at: 0s, do: scale, workload: db, replicas: 3}])");
   CHECK(run.last("workloads.batch.readyPods") == 0);
 }
 
-TEST_CASE("a lost node turns unready, loses its pods, and is replaced after the health timeout") {
+TEST_CASE("a silent node turns unready, loses its pods, and is replaced after the health timeout") {
   const Simulated run = on_fixed_nodes(2, R"(
 workloads:
   - {name: web, replicas: 2, requests: {cpu: 3}}
   - {name: agent, kind: DaemonSet, requests: {cpu: 100m}}
-events: [{at: 1m, do: lose-node, nodeGroup: pool, count: 1}])");
-  CHECK(run.series("nodeGroups.pool.readyNodes").at(1) == Step{100s, 1});
-  CHECK(run.at("workloads.web.pendingPods", 399s) == 0);
-  CHECK(run.at("workloads.web.pendingPods", 401s) == 1);
-  CHECK(run.all<record::MachineDeleting>().at(0).at > 700s);
+events: [{at: 1m, do: partition, nodeGroup: pool}])");
+  CHECK(run.series("nodeGroups.pool.readyNodes").at(1) == Step{110s, 1});
+  CHECK(run.at("workloads.web.pendingPods", 414s) == 0);
+  CHECK(run.at("workloads.web.pendingPods", 416s) == 1);
+  CHECK(run.all<record::MachineDeleting>().at(0).at > 710s);
   CHECK(run.last("workloads.web.readyPods") == 2);
   CHECK(run.last("workloads.agent.readyPods") == 2);
   CHECK(run.last("workloads.agent.replicas") == 2);

@@ -5,8 +5,6 @@
 namespace scalerace::manifests {
 namespace {
 
-constexpr int kGardenerMinReadySeconds = 500;
-
 // One of a pool's zones, among which its totals are shared out.
 struct ZoneShare {
   int index = 0;
@@ -47,7 +45,8 @@ void read_pool_settings(const Value& pool, Group& group, Reading& reading) {
   for (const char* section : {"clusterAutoscaler", "machineControllerManager"}) {
     const Value settings = reading.needed.value_in(pool, section);
     for (const auto& [key, value] : settings.members())
-      offer_flag(group, kebab_case(key), value, reading.notes);
+      offer_flag(group, key == "maxEvictRetries" ? "machine-max-evict-retries" : kebab_case(key), value,
+                 reading.notes);
   }
 }
 
@@ -84,7 +83,6 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
     offer(group, "max", integer_at(share.of(maximum), pool["maximum"]));
     offer(group, "maxSurge", share.of(surge, "maxSurge", maximum));
     offer(group, "maxUnavailable", share.of(unavailable, "maxUnavailable", minimum));
-    offer(group, "minReadySeconds", integer_at(kGardenerMinReadySeconds, pool));
     offer(group, "priority", needed.value_in(pool, "priority"));
     read_pool_settings(pool, group, reading);
   }

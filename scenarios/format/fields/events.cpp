@@ -10,7 +10,7 @@ constexpr std::array kEventHelp{
     "A merge patch of a workload, in which `null` removes. Annotations reach running pods.",
     "Someone writes a MachineDeployment's replicas, or an ASG's desired capacity.",
     "A rolling update of a workload, or of an `mcm` group.",
-    "The oldest instances die. In an ASG their Nodes go after `deleteTime`.",
+    "The oldest instances die. In an ASG their Nodes go after `deleteTime`; with MCM, once they are unready.",
     "A controller stops, keeps its memory, and still looks available.",
     "A controller loses its memory and its running work, and queues every object again.",
     "A controller's API requests are delayed or fail.",

@@ -138,7 +138,7 @@ Fields common_fields(NodeGroupSpec& g, const Scenario& scenario) {
       {"maxUnavailable", int_or_percent(g.max_unavailable),
        "Machines that may be unavailable during a rollout."},
       {"minReadySeconds", integer(g.min_ready_seconds),
-       "How long a machine runs before it counts as available."},
+       "Has no effect, as in the real MCM: a Running machine is available at once."},
       {"flags", group_flags(g, scenario),
        "Autoscaler and machine controller flags that hold for this group alone."},
       {"priority", optional_integer(g.priority, kLeastInt),

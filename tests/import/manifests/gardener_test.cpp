@@ -44,7 +44,6 @@ TEST_CASE("a pool's totals are shared out among its zones") {
   CHECK(scenario.groups[0].zone == "c");
   CHECK(scenario.groups[0].max_surge == IntOrPercent{1});
   CHECK(scenario.groups[1].max_surge == IntOrPercent{0});
-  CHECK(scenario.groups[2].min_ready_seconds == 500);
   CHECK(scenario.groups[2].node.labels.at("worker.gardener.cloud/pool") == "web");
   CHECK(scenario.defaults == FlagDefaults::kGardener);
 }
