@@ -41,7 +41,8 @@ class Generator {
     const char* balance = pick({"true", "false"});
     return fmt::format(
         "autoscaler: {{version: {}, flags: {{scale-down-unneeded-time: 1m, scale-down-delay-after-add: 1m, "
-        "scale-down-delay-after-delete: {}, balance-similar-node-groups: {}}}}}\nmcm: {{version: {}}}\n",
+        "scale-down-delay-after-delete: {}, balance-similar-node-groups: {}}}}}\nmcm: {{version: {}, "
+        "machineControllerFlags: {{machine-drain-timeout: 10m}}}}\n",
         version, delay, balance, pick({"0.39.0", "0.55.1", "0.60.0", "0.61.2", "0.62.1"}));
   }
 

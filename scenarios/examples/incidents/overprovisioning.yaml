@@ -11,7 +11,8 @@ description: Terminating nodes are counted as capacity, so the autoscaler scales
 duration: 5m
 defaults: gardener
 
-autoscaler: {version: 1.30.1}
+# The two drains can start 5s apart. No loop falls between them, or the first step would be to 2.
+autoscaler: {version: 1.30.1, firstLoop: 3s}
 mcm: {version: 0.55.1}
 
 nodeGroups:

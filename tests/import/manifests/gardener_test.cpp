@@ -61,7 +61,8 @@ TEST_CASE("a Shoot's control plane settings become flags") {
   const Scenario scenario =
       load_texts({shoot("{name: a, minimum: 1, maximum: 2, priority: 7, machine: {type: m5.large}, "
                         "clusterAutoscaler: {scaleDownUnneededTime: 4m},"
-                        " machineControllerManager: {machineDrainTimeout: 3h, maxEvictRetries: 9}},"
+                        " machineControllerManager: {machineDrainTimeout: 3h, maxEvictRetries: 9,"
+                        " nodeConditions: [DiskPressure]}},"
                         "{name: b, minimum: 0, maximum: 2, machine: {type: m5.large}}",
                         "version: 1.30.1, kubeScheduler: {profile: bin-packing},"
                         " clusterAutoscaler: {scanInterval: 20s, maxEmptyBulkDelete: 3, "
@@ -84,7 +85,8 @@ TEST_CASE("a Shoot's control plane settings become flags") {
   CHECK(mcm::flags_of(scenario.groups.at(0), scenario.settings.get<mcm::Settings>()).drain_timeout == 3h);
   CHECK(scenario.settings.get<hpa::Settings>().flags.tolerance == 0.2);
   CHECK(scenario.cluster.profile == cluster::SchedulerProfile::kBinPacking);
-  CHECK(ignored_named(scenario, "nodeGroups.a-z1.flags.max-evict-retries").where.line == 7);
+  CHECK(mcm::flags_of(scenario.groups.at(0), scenario.settings.get<mcm::Settings>()).max_evict_retries == 9);
+  CHECK(ignored_named(scenario, "nodeGroups.a-z1.flags.node-conditions").where.line == 7);
 }
 
 TEST_CASE("a CloudProfile gives the size, and a pool's kubelet replaces the Shoot's whole") {

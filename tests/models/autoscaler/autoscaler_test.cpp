@@ -93,7 +93,7 @@ TEST_CASE("too many unready nodes stop the loop") {
 duration: 9m
 nodeGroups: [{name: pool, min: 0, max: 20, size: 6, node: {cpu: 2, memory: 8Gi}}]
 workloads: [{name: web, replicas: 6, requests: {cpu: 2}}]
-events: [{at: 5s, do: lose-node, nodeGroup: pool, count: 4}])");
+events: [{at: 5s, do: partition, nodeGroup: pool, count: 4}])");
   CHECK(run.all<autoscaler::LoopEnded>().back().as<autoscaler::LoopEnded>()->exit ==
         autoscaler::LoopExit::kClusterUnhealthy);
   CHECK(run.last("nodeGroups.pool.target") == 6);
