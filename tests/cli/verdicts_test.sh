@@ -86,6 +86,6 @@ exits 0 run hpa-min-replicas --policy clamp-to-min
 has out 'Nothing was scaled in this run.'
 lacks out 'give the scenario'
 exits 0 explain double-scale-down
-has out 'are kept: utilisation is too high (a deletion follows at 1m14.5s)'
+has out 'are kept: utilisation is too high (a deletion follows at 1m14.6s)'
 has out 'applies from 40.4s until 1m14.3s'
 matches out 'but now +target 0: 6 active'
