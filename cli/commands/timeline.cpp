@@ -48,6 +48,7 @@ Exit run_timeline(const Arguments& given, const TimelineArguments& own) {
     print(reports::json(timeline, options));
   } else {
     reports::Document report = reports::document(timeline, options);
+    report.fits_a_comment = false;
     if (runnable) report.command("Replay it", {"scalerace", "run", as_argument(*own.scenario)});
     print(report, given.format);
   }

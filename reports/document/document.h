@@ -65,6 +65,7 @@ using Block = std::variant<block::Verdict, block::Heading, block::Paragraph, blo
 // A report, written once and rendered for a terminal or as Markdown.
 struct Document {
   std::vector<Block> blocks;
+  bool fits_a_comment = true;  // as Markdown it is shortened to what a comment on GitHub holds
 
   void verdict(std::string text, Tone tone) { blocks.emplace_back(block::Verdict{{std::move(text), tone}}); }
   void heading(std::string text) { blocks.emplace_back(block::Heading{std::move(text)}); }

@@ -8,6 +8,11 @@ namespace scalerace::reports {
 namespace {
 
 constexpr size_t kLongestOpenList = 5;
+// GitHub counts characters, and a text has no more of those than bytes.
+constexpr size_t kCommentBytes = 65'536;
+constexpr size_t kShortBlockBytes = 8'000;
+constexpr std::string_view kShortened =
+    "\nThis report is shortened to fit in a comment. `--format text` prints all of it.\n";
 
 std::string markdown_text(const Text& text) {
   std::string escaped = escape_markdown(text.text);
@@ -22,6 +27,8 @@ std::string markdown_cell(const Text& text, Align align) {
 }
 
 struct MarkdownRenderer {
+  size_t room = std::string::npos;  // for each list, table and command
+
   std::string operator()(const block::Verdict& verdict) const {
     return "## " + escape_markdown(verdict.text.text) + "\n";
   }
@@ -34,7 +41,10 @@ struct MarkdownRenderer {
 
   std::string operator()(const block::List& list) const {
     std::string items;
-    for (const Text& item : list.items) items += "- " + markdown_text(item) + "\n";
+    size_t shown = 0;
+    while (shown < list.items.size() && items.size() < room)
+      items += "- " + markdown_text(list.items[shown++]) + "\n";
+    if (shown < list.items.size()) items += fmt::format("- and {} more\n", list.items.size() - shown);
     if (list.title.empty()) return items;
     if (list.items.size() <= kLongestOpenList) return escape_markdown(list.title) + ":\n\n" + items;
     return fmt::format("<details><summary>{} ({})</summary>\n\n{}\n</details>\n", escape_xml(list.title),
@@ -43,8 +53,9 @@ struct MarkdownRenderer {
 
   // A fence ends only at a line of its own, and the command is one line that begins with a word.
   std::string operator()(const block::Command& command) const {
-    return fmt::format("{}:\n\n```sh\n{}\n```\n", escape_markdown(command.label),
-                       shell_command(command.words));
+    const std::string line = shell_command(command.words);
+    if (line.size() > room) return escape_markdown(command.label) + ": see `--format text`.\n";
+    return fmt::format("{}:\n\n```sh\n{}\n```\n", escape_markdown(command.label), line);
   }
   std::string operator()(const block::Mermaid& diagram) const {
     return "```mermaid\n" + diagram.source + "```\n";
@@ -58,7 +69,9 @@ struct MarkdownRenderer {
       rule += column.align == Align::kRight ? "--:|" : "---|";
     }
     text += "\n" + rule + "\n";
-    for (const std::vector<Text>& row : table.rows) {
+    for (size_t index = 0; index < table.rows.size(); ++index) {
+      if (text.size() > room) return text + fmt::format("| and {} more |\n", table.rows.size() - index);
+      const std::vector<Text>& row = table.rows[index];
       text += "|";
       for (size_t column = 0; column < table.columns.size(); ++column) {
         text +=
@@ -70,13 +83,22 @@ struct MarkdownRenderer {
   }
 };
 
+// A block that no longer fits is left out whole, so that no fence or tag stays open.
+std::string render_blocks(const Document& document, const MarkdownRenderer& renderer, size_t most_bytes) {
+  std::string text;
+  for (const Block& block : document.blocks) {
+    const std::string rendered = (text.empty() ? "" : "\n") + std::visit(renderer, block);
+    if (text.size() + rendered.size() <= most_bytes) text += rendered;
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string to_markdown(const Document& document) {
-  std::string text;
-  for (const Block& block : document.blocks)
-    text += (text.empty() ? "" : "\n") + std::visit(MarkdownRenderer(), block);
-  return text;
+  std::string whole = render_blocks(document, {}, std::string::npos);
+  if (whole.size() <= kCommentBytes || !document.fits_a_comment) return whole;
+  return render_blocks(document, {kShortBlockBytes}, kCommentBytes - kShortened.size()).append(kShortened);
 }
 
 }  // namespace scalerace::reports

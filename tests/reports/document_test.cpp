@@ -106,5 +106,24 @@ TEST_CASE("a sequence diagram has an arrow where a cause passes to another actor
 )");
 }
 
+TEST_CASE("Markdown is shortened to fit in a comment on GitHub") {
+  Document report;
+  report.verdict("Not tested", Tone::kWarning);
+  report.command("Accept", {"--set", std::string(70'000, 'x')});
+  report.table({.columns = {{"Name"}}, .rows = std::vector(5'000, std::vector<Text>{"some workload"})});
+  report.list("Warnings", std::vector<Text>(5'000, "some warning"));
+  report.command("Replay", {"scalerace", "run"});
+  const std::string markdown = to_markdown(report);
+  CHECK(markdown.size() <= 65'536);
+  for (const char* part : {"## Not tested", "Accept: see `--format text`.", "| and 4556 more |",
+                           "- and 4466 more\n\n</details>", "scalerace run\n```", "shortened"})
+    CHECK_MESSAGE(markdown.find(part) != std::string::npos, std::string(part));
+
+  for (int more = 0; more < 5'000; ++more) report.paragraph("One of very many paragraphs.");
+  CHECK(to_markdown(report).size() <= 65'536);
+  report.fits_a_comment = false;
+  CHECK(to_markdown(report).size() > 300'000);
+}
+
 }  // namespace
 }  // namespace scalerace::reports
