@@ -4,10 +4,14 @@
 #include <utility>
 
 #include "input/text.h"
-#include "models/asg/settings.h"
 
 namespace scalerace::logs {
 namespace {
+
+// The releases that are assumed where a log names none.
+constexpr std::array kForkOfEra{Version{1, 19, 0}, Version{1, 30, 1}, Version{1, 30, 2}};
+constexpr std::array kMcmOfEra{Version{0, 39, 0}, Version{0, 55, 1}, Version{0, 56, 1}};
+constexpr Version kAutoscalerOnAsgs{1, 30, 7};
 
 // Stores a flag's text in its setting. Empty if it cannot be that; else whether it changed anything.
 struct StoreFlag {
@@ -102,15 +106,14 @@ LoggedSettings::LoggedSettings(const History& history) {
   }
   const Era era = era_of(history, version);
   const bool with_mcm = history.inventory.groups_use(mcm::kProvider);
-  const Version likeliest =
-      with_mcm ? mcm::kRecordedAutoscalers.at(static_cast<size_t>(era)) : asg::kRecordedAutoscalers.back();
+  const Version likeliest = with_mcm ? kForkOfEra.at(static_cast<size_t>(era)) : kAutoscalerOnAsgs;
   autoscaler.version = std::min(version.value_or(likeliest), autoscaler::kNewestVersion);
   autoscaler.removal = era == Era::kLedger ? autoscaler::Removal::kLedger : autoscaler::Removal::kMarks;
   autoscaler.flags = autoscaler::default_flags(autoscaler.version, FlagDefaults::kUpstream);
   autoscaler_flags =
       read_logged_flags(history.logs, autoscaler::kActor, autoscaler.version, declare(autoscaler.flags));
 
-  mcm.version = mcm::kRecordedVersions.at(static_cast<size_t>(era));
+  mcm.version = kMcmOfEra.at(static_cast<size_t>(era));
   mcm.flags = mcm::default_manager_flags(mcm.version, FlagDefaults::kUpstream);
   mcm.machine_controller_flags = mcm::default_machine_controller_flags(mcm.version, FlagDefaults::kUpstream);
   manager_flags = read_logged_flags(history.logs, mcm::kManager, mcm.version, declare(mcm.flags));

@@ -73,15 +73,6 @@ Provider provider_named(const Value& name) {
   return all_providers()[read_choice(name, "provider", names)];
 }
 
-std::vector<ModelledRelease> releases_in(const ClusterSpec& spec) {
-  std::vector<ModelledRelease> releases;
-  for (const Model* model : models_in_use(spec)) {
-    if (std::optional<ModelledRelease> release = model->release(spec))
-      releases.push_back(std::move(*release));
-  }
-  return releases;
-}
-
 std::optional<Pace> pace_of(const ClusterSpec& spec, Role role) {
   std::optional<Pace> quickest;
   for (const Model* model : models_in_use(spec)) {

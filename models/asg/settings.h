@@ -9,8 +9,7 @@ namespace scalerace::asg {
 
 inline constexpr ActorInfo kActor{"asg", "the Auto Scaling group", Role::kProvider};
 
-inline constexpr std::array kRecordedAutoscalers{Version{1, 28, 0}, Version{1, 30, 7}};
-inline constexpr ProviderInfo kProvider{"aws-asg", false, kRecordedAutoscalers};
+inline constexpr ProviderInfo kProvider{"aws-asg", false};
 
 enum class TerminationPolicy { kDefault, kOldestInstance, kNewestInstance };
 constexpr auto enum_names(TerminationPolicy) {

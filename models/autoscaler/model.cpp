@@ -78,11 +78,7 @@ class AutoscalerModel final : public Model {
   }
 
   std::optional<ModelledRelease> release(const ClusterSpec& spec) const override {
-    const Version version = spec.settings.get<Settings>().version;
-    const bool recorded = std::ranges::all_of(spec.groups, [&](const NodeGroupSpec& group) {
-      return is_among(version, group.provider->recorded_autoscalers);
-    });
-    return modelled_release(name(), version, kReleases, recorded);
+    return modelled_release(name(), spec.settings.get<Settings>().version, kReleases);
   }
 
   std::optional<Pace> pace(const ClusterSpec& spec) const override {

@@ -29,10 +29,8 @@ Version read_version(const Value& value, const ReleaseRange& range) {
 
 }  // namespace
 
-ModelledRelease modelled_release(std::string_view program, Version version, const ReleaseRange& range,
-                                 bool recorded) {
-  ModelledRelease release{std::string(program), to_string(version),
-                          recorded ? Backing::kRecorded : Backing::kUnrecorded};
+ModelledRelease modelled_release(std::string_view program, Version version, const ReleaseRange& range) {
+  ModelledRelease release{std::string(program), to_string(version), Backing::kUnrecorded};
   if (version > range.patches.back()) {
     release.backing = Backing::kNewerThanModelled;
     release.modelled_as = to_string(range.patches.back());

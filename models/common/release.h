@@ -30,12 +30,8 @@ struct ModelledRelease {
   std::string modelled_as;  // the nearest modelled version, if it is newer than all of them
 };
 
-ModelledRelease modelled_release(std::string_view program, Version version, const ReleaseRange& range,
-                                 bool recorded);
-
-inline bool is_among(Version version, std::span<const Version> versions) {
-  return std::ranges::find(versions, version) != versions.end();
-}
+// It is not yet marked as recorded, since that depends on what else runs. See `releases_in`.
+ModelledRelease modelled_release(std::string_view program, Version version, const ReleaseRange& range);
 
 fields::Field version_field(Version& slot, const ReleaseRange& range);
 

@@ -63,7 +63,7 @@ class HpaModel final : public Model {
 
   std::optional<ModelledRelease> release(const ClusterSpec& spec) const override {
     const Version version = spec.settings.get<Settings>().version;
-    return modelled_release(name(), version, kReleases, is_among(version, kRecordedVersions));
+    return modelled_release(name(), version, kReleases);
   }
 
   std::optional<Pace> pace(const ClusterSpec& spec) const override {

@@ -9,7 +9,6 @@ namespace scalerace::hpa {
 constexpr Version kOldestVersion{1, 7, 0};
 constexpr Version kNewestVersion{1, 34, 3};
 constexpr std::array kPatches{Version{1, 7, 2}, kNewestVersion};
-constexpr std::array kRecordedVersions{Version{1, 34, 3}};
 
 // How one release behaves. The model reads these switches and never compares versions.
 struct Release {

@@ -44,8 +44,7 @@ class McmModel final : public Model {
   bool in_use(const ClusterSpec& spec) const override { return spec.uses(kProvider); }
 
   std::optional<ModelledRelease> release(const ClusterSpec& spec) const override {
-    const Version version = spec.settings.get<Settings>().version;
-    return modelled_release(name(), version, kReleases, is_among(version, kRecordedVersions));
+    return modelled_release(name(), spec.settings.get<Settings>().version, kReleases);
   }
 
   void install(World& world) const override {

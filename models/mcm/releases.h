@@ -11,7 +11,6 @@ constexpr Version kOldestVersion{0, 39, 0};
 constexpr Version kNewestVersion{0, 62, 1};
 constexpr std::array kPatches{Version{0, 55, 1}, Version{0, 56, 1}, Version{0, 57, 1},
                               Version{0, 60, 3}, Version{0, 61, 3}, kNewestVersion};
-constexpr std::array kRecordedVersions{Version{0, 39, 0}, Version{0, 55, 1}, Version{0, 56, 1}};
 
 // How one release behaves. The controllers read these switches, not the version.
 struct Release {

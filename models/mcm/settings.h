@@ -16,8 +16,7 @@ inline constexpr ActorInfo kMachineController{"machine-controller", "the machine
                                               Component::kMachineController};
 
 std::optional<std::string> ledger_warning(const SettingsMap& settings, Version autoscaler);
-inline constexpr std::array kRecordedAutoscalers{Version{1, 19, 0}, Version{1, 30, 1}, Version{1, 30, 2}};
-inline constexpr ProviderInfo kProvider{"mcm", true, kRecordedAutoscalers, ledger_warning};
+inline constexpr ProviderInfo kProvider{"mcm", true, ledger_warning};
 
 // The manager: the MachineDeployment, MachineSet and overshoot controllers.
 struct ManagerFlags {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -15,7 +14,6 @@ namespace scalerace {
 struct ProviderInfo {
   std::string_view name;
   bool can_roll_out = false;
-  std::span<const Version> recorded_autoscalers{};  // the releases that have a recording with it
   // A warning if it cannot work with an autoscaler that names its removals in a ledger.
   std::optional<std::string> (*ledger_warning)(const SettingsMap& settings, Version autoscaler) = nullptr;
   NoCopy no_copy{};

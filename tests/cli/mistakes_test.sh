@@ -22,7 +22,7 @@ has err 'a --policy for each'
 exits 0 sweep waves.yaml --vary mcm.version=0.39.0,0.55.1 --set duration=1m --seeds 1 --format markdown
 has err 'a ledger that MCM 0.55.1 does not read'
 has out 'a ledger that MCM 0.55.1 does not read'
-has out 'MCM 0.39.0 and 0.55.1 (checked against the real one)'
+has out 'MCM 0.39.0 and 0.55.1 (no recording)'
 
 # Node-hours as a duration. The run takes more than half a node-hour, and less than two.
 exits 1 test waves.yaml --set 'cases=[{name: cheap, expect: {metrics: {nodeHours: "< 30m"}}}]'

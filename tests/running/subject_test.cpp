@@ -2,7 +2,10 @@
 
 #include <doctest/doctest.h>
 
+#include <set>
+
 #include "analysis/find_scenarios.h"
+#include "models/all/models.h"
 #include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"
 #include "models/mcm/settings.h"
@@ -12,20 +15,46 @@
 namespace scalerace {
 namespace {
 
-TEST_CASE("a release is backed only by recordings on the scenario's own provider") {
-  Scenario scenario;
-  CHECK(releases_in(scenario).empty());
-  scenario.groups = {{.provider = asg::kProvider}};
-  scenario.settings.edit<autoscaler::Settings>().version = asg::kRecordedAutoscalers.front();
-  REQUIRE(releases_in(scenario).size() == 1);
-  CHECK(releases_in(scenario).front().backing == Backing::kRecorded);
+TEST_CASE("the table of recorded combinations claims just what the recordings hold") {
+  std::set<std::string, std::less<>> recorded;
+  for (const std::string& file : find_scenarios({"scenarios/recordings"}).scenarios) {
+    for (const std::string& combination : combinations_in(Subject({.scenario = file}).scenario()))
+      recorded.insert(combination);
+  }
+  for (const std::string& combination : recorded) {
+    CHECK_MESSAGE(std::ranges::count(recorded_combinations(), combination) == 1,
+                  "models/all/recorded.cpp must list once: ", combination);
+  }
+  for (const std::string_view combination : recorded_combinations())
+    CHECK_MESSAGE(recorded.contains(combination), "there is no recording of ", std::string(combination));
+}
 
+TEST_CASE("a release is backed only with the provider and the releases that it was recorded with") {
+  using enum Backing;
+  const auto backings = [](Version autoscaler, Version mcm, const std::vector<Provider>& providers) {
+    Scenario scenario;
+    for (const Provider provider : providers) scenario.groups.push_back({.provider = provider});
+    scenario.settings.edit<autoscaler::Settings>().version = autoscaler;
+    scenario.settings.edit<mcm::Settings>().version = mcm;
+    std::vector<Backing> found;
+    for (const ModelledRelease& release : releases_in(scenario)) found.push_back(release.backing);
+    return found;
+  };
+  CHECK(backings({1, 28, 0}, {0, 55, 1}, {}).empty());
+  CHECK(backings({1, 28, 0}, {0, 55, 1}, {asg::kProvider}) == std::vector{kRecorded});
+  CHECK(backings({1, 28, 0}, {0, 55, 1}, {mcm::kProvider}) == std::vector{kUnrecorded, kUnrecorded});
+  CHECK(backings({1, 30, 1}, {0, 55, 1}, {mcm::kProvider}) == std::vector{kRecorded, kRecorded});
+  CHECK(backings({1, 30, 1}, {0, 39, 0}, {mcm::kProvider}) == std::vector{kUnrecorded, kUnrecorded});
+  CHECK(backings({1, 30, 1}, {0, 55, 1}, {mcm::kProvider, asg::kProvider}) ==
+        std::vector{kUnrecorded, kRecorded});
+  CHECK(backings({1, 30, 1}, {9, 0, 0}, {mcm::kProvider}) == std::vector{kUnrecorded, kNewerThanModelled});
+}
+
+TEST_CASE("a release newer than any modelled runs as the newest") {
+  Scenario scenario;
   scenario.groups = {{.provider = mcm::kProvider}};
   scenario.settings.edit<mcm::Settings>().version = {9, 0, 0};
-  const std::vector<ModelledRelease> releases = releases_in(scenario);
-  CHECK(releases.at(0).backing == Backing::kUnrecorded);
-  CHECK(releases.at(1).backing == Backing::kNewerThanModelled);
-  CHECK(releases.at(1).modelled_as == to_string(mcm::kNewestVersion));
+  CHECK(releases_in(scenario).at(1).modelled_as == to_string(mcm::kNewestVersion));
 }
 
 TEST_CASE("a fault in a run carries the command that replays it") {

@@ -1,0 +1,77 @@
+// Which releases and providers have been recorded together.
+#include <algorithm>
+
+#include "models/all/models.h"
+
+namespace scalerace {
+namespace {
+
+// A test holds this to scenarios/recordings.
+// clang-format off
+constexpr std::string_view kRecorded[] = {
+    "autoscaler 1.19.0 + mcm 0.39.0",
+    "autoscaler 1.30.1 + mcm 0.55.1",
+    "autoscaler 1.30.2 + mcm 0.56.1",
+    "autoscaler 1.28.0 + asg",
+    "autoscaler 1.30.7 + asg",
+    "hpa 1.34.3",
+};
+// clang-format on
+
+// A node scaler works with each provider. Any other controller meets the rest only through pods.
+std::vector<Models> working_together(const ClusterSpec& spec) {
+  const Models used = models_in_use(spec);
+  Models scalers;
+  for (const Model* model : used) {
+    if (model->role() == Role::kNodeScaler) scalers.push_back(model);
+  }
+  std::vector<Models> combinations;
+  for (const Model* model : used) {
+    if (model->role() == Role::kNodeScaler) continue;
+    combinations.push_back(model->provider() ? scalers : Models());
+    combinations.back().push_back(model);
+  }
+  return combinations;
+}
+
+std::string combination_name(const Models& models, const ClusterSpec& spec) {
+  std::string name;
+  for (const Model* model : models) {
+    name += (name.empty() ? "" : " + ") + std::string(model->name());
+    if (const std::optional<ModelledRelease> release = model->release(spec)) name += " " + release->version;
+  }
+  return name;
+}
+
+bool is_recorded(const Model* model, const ClusterSpec& spec) {
+  bool found = false;
+  for (const Models& models : working_together(spec)) {
+    if (std::ranges::count(models, model) == 0) continue;
+    if (std::ranges::count(kRecorded, combination_name(models, spec)) == 0) return false;
+    found = true;
+  }
+  return found;
+}
+
+}  // namespace
+
+std::span<const std::string_view> recorded_combinations() { return kRecorded; }
+
+std::vector<std::string> combinations_in(const ClusterSpec& spec) {
+  std::vector<std::string> names;
+  for (const Models& models : working_together(spec)) names.push_back(combination_name(models, spec));
+  return names;
+}
+
+std::vector<ModelledRelease> releases_in(const ClusterSpec& spec) {
+  std::vector<ModelledRelease> releases;
+  for (const Model* model : models_in_use(spec)) {
+    std::optional<ModelledRelease> release = model->release(spec);
+    if (!release) continue;
+    if (is_recorded(model, spec)) release->backing = Backing::kRecorded;
+    releases.push_back(std::move(*release));
+  }
+  return releases;
+}
+
+}  // namespace scalerace
