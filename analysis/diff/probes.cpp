@@ -30,7 +30,7 @@ int times_factor(int count, double factor) {
 // The load, in thousandths, at which the metric is just at its target.
 double load_at_target(const WorkloadSpec& workload, const MetricSpec& metric) {
   const double replicas =
-      std::min(std::max(workload.replicas, workload.hpa->min_replicas), workload.hpa->max_replicas);
+      std::min(std::max({workload.replicas, workload.hpa->min_replicas, 1}), workload.hpa->max_replicas);
   const auto value = static_cast<double>(metric.value.milli);
   if (metric.target == TargetType::kValue) return value;
   if (metric.target == TargetType::kAverageValue) return replicas * value;

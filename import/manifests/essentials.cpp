@@ -80,6 +80,10 @@ Value essentials_of(const Value& object, std::string_view kind) {
     put(kept, "status",
         only(status, {"technicalID", "currentReplicas", "currentMetrics", "currentCPUUtilizationPercentage",
                       "cloudProfileSpec"}));
+    for (const Value& condition : status["conditions"].items()) {
+      if (condition["type"].text() == "ScaledToZero" && condition["status"].text() == "True")
+        kept.set("scaledToZero", Value::boolean(true).placed_at(condition));
+    }
     put(kept, "providerSpec", only(object["providerSpec"], {"machineType", "zone"}));
     put(kept, "vmSize", object["providerSpec"]["properties"]["hardwareProfile"]["vmSize"]);
   }

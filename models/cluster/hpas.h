@@ -4,14 +4,25 @@
 #include <optional>
 
 #include "models/api/store.h"
+#include "models/objects/events.h"
 #include "models/objects/hpa_spec.h"
 
 namespace scalerace::cluster {
 
 // A workload has at most one, so it has the id of its scale target.
 struct HorizontalPodAutoscaler {
+  static constexpr Resource kResource = Resource::kHorizontalPodAutoscalers;
+
+  // Only the last two are ever read. The others tell when the controller has a status to write.
   struct Status {
+    int current_replicas = 0;
+    int desired_replicas = 0;
+    int current_metric = 0;  // the deciding one, in per cent of its target
+    bool able_to_scale = false;
+    bool scaled_to_zero = false;
     Time last_scale_time = kLongAgo;
+
+    bool operator==(const Status&) const = default;
   };
 
   WorkloadId id;

@@ -199,7 +199,7 @@ void NodeScorer::count_pods(WorkloadId workload, Topology topology) {
   }
 }
 
-// Upstream: selectHost.
+// Upstream: selectHost, or in 1.36 sortedNodeScores.Pop.
 Slot NodeScorer::best() {
   const int top = range_of(total_).most;
   uint64_t skip = ties_.below(static_cast<uint64_t>(std::ranges::count(total_, top)));

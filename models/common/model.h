@@ -50,6 +50,9 @@ class Model {
   virtual bool in_use(const ClusterSpec& spec) const = 0;
   virtual std::optional<ModelledRelease> release(const ClusterSpec& /*spec*/) const { return std::nullopt; }
   virtual std::optional<Pace> pace(const ClusterSpec& /*spec*/) const { return std::nullopt; }
+  // Once the whole scenario is read: sets the defaults that depend on its other parts, and throws InputError
+  // for what the chosen release refuses. `section` is the model's own, as written.
+  virtual void complete(ClusterSpec& /*spec*/, const Value& /*section*/) const {}
   virtual std::vector<Note> warnings(const ClusterSpec& /*spec*/) const { return {}; }
   // Makes its objects, and registers its processes and its backend.
   virtual void install(World& world) const = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/api/client.h"
+#include "models/api/informer.h"
 #include "models/api/work_queue.h"
 #include "models/hpa/decisions.h"
 #include "models/hpa/normalizer.h"
@@ -18,50 +19,67 @@ namespace {
 constexpr Duration kOrdinarySync = 250ms;
 constexpr Duration kDrift = 1ms;
 
+// retry.DefaultRetry.
+constexpr int kScaleWriteAttempts = 5;
+constexpr Duration kConflictPause = 10ms;
+
 using cluster::HorizontalPodAutoscaler;
 
 // HorizontalController, of kubernetes/pkg/controller/podautoscaler.
-class HpaController : public api::Controller, api::Watcher<HorizontalPodAutoscaler> {
+class HpaController : public api::Controller {
  public:
   HpaController(api::Program& program, const Dependencies& dependencies)
       : program_(program),
         settings_(dependencies.settings),
         flags_(settings_.flags),
         release_(release_of(settings_.version)),
-        hpas_(dependencies.cluster.hpas),
+        stored_hpas_(dependencies.cluster.hpas),
         workloads_(dependencies.cluster.workloads),
         metrics_api_(dependencies.metrics),
         scales_(program, "scales", flags_.client),
-        metrics_(program, "metrics", flags_.client),
+        statuses_(program, "statuses", flags_.client),
+        resource_metrics_(program, "metrics", flags_.client),
+        custom_metrics_(program, "custom metrics", flags_.client),
+        external_metrics_(program, "external metrics", flags_.client),
         metrics_latency_(program.random.stream("metrics latency")),
+        hpas_(program, stored_hpas_),
         pods_(program, dependencies.cluster.pods.store(), flags_, release_),
-        calculator_(flags_.tolerance, release_),
         queue_(program.process, flags_.workers, [this](WorkloadId workload) { return work(workload); }) {
     for (const WorkloadId workload : dependencies.declared) {
-      Random random =
-          program.random.stream("first sync").stream(program.environment().catalog.spec(workload).name);
-      const Duration first = settings_.first_sync.value_or(random.draw({1us, flags_.sync_period}));
-      enqueue(workload, program.restarted.valid() ? flags_.sync_period : first);
+      if (release_.syncs_at_once && hpas_.find(workload) == nullptr) continue;
+      enqueue(workload, until_first_sync(workload));
     }
-    hpas_.for_each([this](const HorizontalPodAutoscaler& hpa) { enqueue(hpa.id, flags_.sync_period); });
-    hpas_.watch(this);
+    hpas_.for_each([this](const HorizontalPodAutoscaler& hpa) { enqueue(hpa.id, until_first_sync(hpa.id)); });
+    hpas_.on_change([this](const HorizontalPodAutoscaler* before, const HorizontalPodAutoscaler* after) {
+      on_hpa(before, after);
+    });
   }
-  HpaController(const HpaController&) = delete;
-  HpaController& operator=(const HpaController&) = delete;
-  ~HpaController() override { hpas_.unwatch(this); }
 
  private:
   struct Memory {
     Normalizer normalizer;
     HpaSynced reported;
     RecordId record;
+    bool awaits_own_status = false;
   };
 
-  void committed(WorkloadId workload, const HorizontalPodAutoscaler* hpa) override {
-    if (hpa != nullptr) enqueue(workload, flags_.sync_period);
+  // At time 0 the controller has been running for long, so each HPA is anywhere in its period.
+  Duration until_first_sync(WorkloadId workload) const {
+    if (program_.restarted.valid()) return release_.syncs_at_once ? Duration{} : flags_.sync_period;
+    Random random =
+        program_.random.stream("first sync").stream(program_.environment().catalog.spec(workload).name);
+    return settings_.first_sync.value_or(random.draw({1us, flags_.sync_period}));
   }
 
-  // enqueueHPA. A change to an HPA that is in the queue does not make its sync come sooner.
+  // enqueueHPA and updateHPA. A sync at once leaves the timer of the next one as it is.
+  void on_hpa(const HorizontalPodAutoscaler* before, const HorizontalPodAutoscaler* after) {
+    if (before != nullptr) memory_of(before->id).awaits_own_status = false;
+    if (after == nullptr || (before != nullptr && before->spec == after->spec)) return;
+    if (release_.syncs_at_once) return queue_.add(after->id);
+    enqueue(after->id, flags_.sync_period);
+  }
+
+  // A change to an HPA that is in the queue does not make its sync come sooner.
   void enqueue(WorkloadId workload, Duration delay) {
     if (queued_.contains(workload)) return;
     queued_.insert(workload);
@@ -73,58 +91,97 @@ class HpaController : public api::Controller, api::Watcher<HorizontalPodAutoscal
   // processNextWorkItem and reconcileKey.
   Task<> work(WorkloadId workload) {
     const Time began = program_.now();
-    if (hpas_.find(workload) != nullptr) {
-      co_await sync(workload, began);
-    } else {
+    if (hpas_.find(workload) == nullptr) {
       memories_.erase(workload);
+      if (release_.syncs_at_once) co_return;
+    } else if (!memory_of(workload).awaits_own_status) {
+      co_await sync(workload, began);
     }
     queue_.add_after(workload, clock_of_sync(began) + flags_.sync_period + kDrift - program_.now());
   }
 
   // reconcileAutoscaler. It works on a copy, since the object may change or go while a request is under way.
   Task<> sync(WorkloadId workload, Time began) {
-    const HorizontalPodAutoscaler hpa = hpas_.at(workload);
+    HorizontalPodAutoscaler hpa = hpas_.at(workload);
+    const HorizontalPodAutoscaler::Status found = hpa.status;
     const HpaSpec& spec = *hpa.spec;
     ensure(spec.min_replicas <= spec.max_replicas, "an HPA's minReplicas is at most its maxReplicas");
     const api::Reply<cluster::Scale> scale = co_await read_scale(workload);
-    if (!scale.ok()) co_return;
-    const int current = release_.current_from_status ? scale.object.status_replicas : scale.object.replicas;
-    Memory& memory = memory_of(workload);
-    memory.normalizer.begin_sync(clock_of_sync(began), current);
-
-    HpaSynced synced{workload, current, current, current, HpaRule::kScaledToZero};
-    if (scale.object.replicas > 0 && (current > spec.max_replicas || current < spec.min_replicas)) {
-      synced.desired = std::clamp(current, spec.min_replicas, spec.max_replicas);
-      synced.rule = current > spec.max_replicas ? HpaRule::kAboveMax : HpaRule::kBelowMin;
-    } else if (scale.object.replicas > 0) {
-      const std::optional<Proposal> proposal =
-          co_await recommend(workload, &spec, current, scale.object.status_replicas);
-      decide(synced, hpa, proposal, clock_of_sync(began));
+    hpa.status.able_to_scale = scale.ok();
+    if (scale.ok()) {
+      const int current = release_.current_from_status ? scale.object.status_replicas : scale.object.replicas;
+      memory_of(workload).normalizer.begin_sync(clock_of_sync(began), current);
+      HpaSynced synced{workload, current, current, current, HpaRule::kScaledToZero};
+      if (scale.object.replicas > 0 && (current > spec.max_replicas || current < spec.min_replicas)) {
+        synced.desired = std::clamp(current, spec.min_replicas, spec.max_replicas);
+        synced.rule = current > spec.max_replicas ? HpaRule::kAboveMax : HpaRule::kBelowMin;
+      } else if (scale.object.replicas > 0 || (release_.scales_to_zero && found.scaled_to_zero)) {
+        const std::optional<Proposal> proposal =
+            co_await recommend(workload, &spec, current, scale.object.status_replicas);
+        decide(synced, hpa, proposal, clock_of_sync(began));
+      }
+      report(synced, scale.object.cause);
+      hpa.status.current_replicas = current;
+      hpa.status.current_metric = synced.ratio;
+      if (synced.desired != current) co_await rescale(&hpa, synced, scale.object.version, began);
+      if (hpa.status.able_to_scale) hpa.status.desired_replicas = synced.desired;
     }
-    if (synced != memory.reported || synced.desired != current) {
-      memory.reported = synced;
-      memory.record = program_.emit(synced, {metrics_api_.cause(workload),
-                                             synced.desired != current ? scale.object.cause : RecordId{}});
-    }
-    if (synced.desired == current) co_return;
+    if (hpa.status != found) co_await write_status(&hpa);
+  }
 
-    ensure(scale.object.replicas > 0, "an HPA leaves a workload with 0 replicas alone");
+  void report(const HpaSynced& synced, RecordId last_scaled) {
+    Memory& memory = memory_of(synced.workload);
+    const bool changes = synced.desired != synced.current;
+    if (synced == memory.reported && !changes) return;
+    memory.reported = synced;
+    memory.record =
+        program_.emit(synced, {metrics_api_.cause(synced.workload), changes ? last_scaled : RecordId{}});
+  }
+
+  // The write in reconcileAutoscaler. A retry sends the same count, whatever the other writer has set.
+  Task<> rescale(HorizontalPodAutoscaler* hpa, HpaSynced synced, uint32_t version, Time began) {
+    const HpaSpec& spec = *hpa->spec;
     // A policy may answer with any count in place of the minimum.
     ensure(synced.desired <= spec.max_replicas || release_.rate_limit_beats_max ||
                synced.rule == HpaRule::kMinReplicas,
            "an HPA writes no more than its maxReplicas");
-    const api::Response written = co_await write_scale(workload, scale.object.version, synced.desired,
-                                                       spec.min_replicas, memory.record);
-    if (!written.ok()) co_return;
-    memory.normalizer.scaled(spec, clock_of_sync(began), synced.desired - current);
-    set_status(workload, clock_of_sync(began), memory.record);
+    Memory& memory = memory_of(hpa->id);
+    for (int attempt = 1;; ++attempt) {
+      const api::Response written =
+          co_await write_scale(hpa->id, version, synced.desired, spec.min_replicas, memory.record);
+      hpa->status.able_to_scale = written.ok();
+      if (written.ok()) break;
+      if (!release_.retries_conflicts) co_return;
+      const api::Reply<cluster::Scale> latest = co_await read_scale(hpa->id);
+      if (latest.ok()) version = latest.object.version;
+      if (written.status != Status::kConflict || attempt == kScaleWriteAttempts) co_return;
+      co_await program_.process.sleep_until(program_.now() + kConflictPause);
+    }
+    memory.normalizer.scaled(spec, clock_of_sync(began), synced.desired - synced.current);
+    hpa->status.last_scale_time = clock_of_sync(began);
+    hpa->status.scaled_to_zero = synced.desired == 0 && spec.min_replicas == 0;
   }
 
-  // setStatus and updateStatusIfNeeded. The request is not modelled, so no fault applies to it.
-  void set_status(WorkloadId workload, Time scaled, RecordId cause) {
-    if (hpas_.find(workload) == nullptr) return;
-    hpas_.change(workload, {kActor, {cause}},
-                 [&](HorizontalPodAutoscaler& hpa) { hpa.status.last_scale_time = scaled; });
+  // updateStatus. Nothing tries it again, so a failed write loses `scaled_to_zero`.
+  Task<> write_status(const HorizontalPodAutoscaler* hpa) {
+    const api::Call call{Resource::kHorizontalPodAutoscalers, Method::kUpdateStatus, {}, hpa->id};
+    const auto put = [&hpas = stored_hpas_, id = hpa->id, version = hpa->version, status = hpa->status] {
+      if (hpas.find(id) == nullptr) return Status::kNotFound;
+      if (hpas.at(id).version != version) return Status::kConflict;
+      hpas.change(id, {kActor}, [&](HorizontalPodAutoscaler& stored) { stored.status = status; });
+      return Status::kOk;
+    };
+    const api::Response written = co_await statuses_.command(call, put);
+    // ConsistencyStore.WroteAt. If the cache has not moved, this write is the next change that it sees.
+    const HorizontalPodAutoscaler* cached = hpas_.find(hpa->id);
+    memory_of(hpa->id).awaits_own_status = release_.awaits_own_status && written.ok() && cached != nullptr &&
+                                           cached->version == hpa->version && cached->spec == hpa->spec;
+  }
+
+  // NewRESTMetricsClient. Each of the three APIs has a client, and so a token bucket, of its own.
+  api::Client& client_for(const MetricSpec& metric) {
+    if (metric.type == MetricType::kResource) return resource_metrics_;
+    return metric.type == MetricType::kExternal ? external_metrics_ : custom_metrics_;
   }
 
   // computeReplicasForMetrics. The largest proposal wins. If a metric fails, the others may only keep or
@@ -137,9 +194,9 @@ class HpaController : public api::Controller, api::Watcher<HorizontalPodAutoscal
       const api::Call call{
           Resource::kMetrics, Method::kList, {},
           workload,           kNever,        metrics_latency_.draw(settings_.metrics_latency)};
-      const api::Response response = co_await metrics_.touch(call);
+      const api::Response response = co_await client_for(metric).touch(call);
       const std::optional<Proposal> proposal =
-          response.ok() ? propose(workload, metric, current, status_replicas) : std::nullopt;
+          response.ok() ? propose(workload, *spec, metric, current, status_replicas) : std::nullopt;
       any_failed = any_failed || !proposal;
       if (proposal && (!best || proposal->replicas > best->replicas)) best = proposal;
     }
@@ -149,17 +206,18 @@ class HpaController : public api::Controller, api::Watcher<HorizontalPodAutoscal
   }
 
   // computeReplicasForMetric.
-  std::optional<Proposal> propose(WorkloadId workload, const MetricSpec& metric, int current,
-                                  int status_replicas) {
+  std::optional<Proposal> propose(WorkloadId workload, const HpaSpec& spec, const MetricSpec& metric,
+                                  int current, int status_replicas) {
     const std::optional<Sample> sample = metrics_api_.read(workload, metric);
     if (!sample) return std::nullopt;
-    if (metric.type == MetricType::kExternal || metric.type == MetricType::kObject) {
-      return calculator_.from_value(metric, sample->ready, current, status_replicas,
-                                    pods_.ready_count(workload));
+    const ReplicaCalculator calculator(tolerances_for(spec, flags_, release_), release_);
+    if (metric.is_total()) {
+      return calculator.from_value(metric, sample->ready, current, status_replicas,
+                                   pods_.ready_count(workload));
     }
     const bool cpu = metric.type == MetricType::kResource && metric.name == std::string_view("cpu");
     const int64_t request = utilization_request(program_.environment().catalog.spec(workload), metric);
-    return calculator_.from_pods(metric, *sample, pods_.group(workload, cpu, *sample), request, current);
+    return calculator.from_pods(metric, *sample, pods_.group(workload, cpu, *sample), request, current);
   }
 
   void decide(HpaSynced& synced, const HorizontalPodAutoscaler& hpa, const std::optional<Proposal>& proposal,
@@ -210,14 +268,17 @@ class HpaController : public api::Controller, api::Watcher<HorizontalPodAutoscal
   const Settings& settings_;
   const Flags& flags_;
   const Release release_;
-  cluster::Hpas& hpas_;
+  cluster::Hpas& stored_hpas_;
   cluster::Workloads& workloads_;
   cluster::MetricsApi& metrics_api_;
   api::Client scales_;
-  api::Client metrics_;
+  api::Client statuses_;
+  api::Client resource_metrics_;
+  api::Client custom_metrics_;
+  api::Client external_metrics_;
   Random metrics_latency_;
+  api::Informer<HorizontalPodAutoscaler> hpas_;
   PodCache pods_;
-  ReplicaCalculator calculator_;
   api::WorkQueue<WorkloadId> queue_;
   IdSet<WorkloadId> queued_;
   IdMap<WorkloadId, std::unique_ptr<Memory>> memories_;

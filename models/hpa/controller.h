@@ -15,8 +15,8 @@ struct Dependencies {
   const Settings& settings;
   cluster::Cluster& cluster;
   cluster::MetricsApi& metrics;
-  // The workloads that the scenario gives an HPA at any time. Their syncs are timed from the start of the
-  // run, so that `hpa.firstSync` applies to them all.
+  // The workloads that the scenario gives an HPA at any time. Before 1.37 their syncs are timed from the
+  // start of the run, so that `hpa.firstSync` applies to them all.
   std::vector<WorkloadId> declared;
 };
 

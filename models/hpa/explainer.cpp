@@ -46,14 +46,18 @@ SettingValues settings_behind(const Query& query, const HpaSpec& spec, const Hpa
   const auto field = [&](const std::string& name, std::string value) {
     return query.workload_field(sync.workload, "hpa." + name, std::move(value));
   };
-  const bool up = sync.recommended > sync.desired;  // the metrics ask for more than it allows
+  // Whether the metrics ask for more than it allows.
+  const bool up = sync.rule == HpaRule::kTolerated ? sync.ratio >= 100 : sync.recommended > sync.desired;
   const HpaBehavior behavior = spec.behavior.value_or(HpaBehavior{});
   const ScalingRules& rules = up ? behavior.scale_up : behavior.scale_down;
   const std::string path = up ? "behavior.scaleUp" : "behavior.scaleDown";
   switch (sync.rule) {
     case HpaRule::kMetrics: return {field("metrics", describe_targets(spec))};
     case HpaRule::kTolerated:
-      return {field("metrics", describe_targets(spec)), flag("horizontal-pod-autoscaler-tolerance")};
+      if (!rules.tolerance || !release_of(settings.version).own_tolerance)
+        return {field("metrics", describe_targets(spec)), flag("horizontal-pod-autoscaler-tolerance")};
+      return {field("metrics", describe_targets(spec)),
+              field(path + ".tolerance", to_string(*rules.tolerance))};
     case HpaRule::kAboveMax:
     case HpaRule::kMaxReplicas: return {field("maxReplicas", std::to_string(spec.max_replicas))};
     case HpaRule::kBelowMin:

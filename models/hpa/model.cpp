@@ -6,6 +6,7 @@
 #include "models/common/world.h"
 #include "models/hpa/controller.h"
 #include "models/hpa/log_messages.h"
+#include "models/objects/id_set.h"
 
 namespace scalerace::hpa {
 namespace {
@@ -52,6 +53,29 @@ constexpr std::string_view kOtherFlags =
     "tls-cipher-suites tls-min-version tls-private-key-file tls-sni-cert-key unhealthy-zone-threshold "
     "use-service-account-credentials volume-host-allow-local-loopback volume-host-cidr-denylist";
 
+// The workloads whose HPA is such at time 0 or after an `update`.
+std::vector<std::string> workloads_whose_hpa(const ClusterSpec& spec, bool (*matches)(const HpaSpec&)) {
+  IdSet<WorkloadId> found;
+  for (size_t index = 0; index < spec.workloads.size(); ++index) {
+    const std::optional<HpaSpec>& hpa = spec.workloads[index].hpa;
+    if (hpa && matches(*hpa)) found.insert(WorkloadId::at(index));
+  }
+  for (const Event& event : spec.events) {
+    const auto* update = std::get_if<action::Update>(&event.action);
+    if (update != nullptr && update->after->hpa && matches(*update->after->hpa))
+      found.insert(update->workload);
+  }
+  std::vector<std::string> names;
+  for (const WorkloadId workload : found) names.push_back(spec.workloads[workload.index()].name);
+  return names;
+}
+
+bool has_behavior(const HpaSpec& hpa) { return hpa.behavior.has_value(); }
+bool has_tolerance(const HpaSpec& hpa) {
+  return hpa.behavior && (hpa.behavior->scale_up.tolerance || hpa.behavior->scale_down.tolerance);
+}
+bool may_be_zero(const HpaSpec& hpa) { return hpa.min_replicas == 0; }
+
 class HpaModel final : public Model {
  public:
   std::string_view name() const override { return "hpa"; }
@@ -62,8 +86,7 @@ class HpaModel final : public Model {
   bool in_use(const ClusterSpec& spec) const override { return !workloads_with_hpa(spec).empty(); }
 
   std::optional<ModelledRelease> release(const ClusterSpec& spec) const override {
-    const Version version = spec.settings.get<Settings>().version;
-    return modelled_release(name(), version, kReleases);
+    return modelled_release(name(), spec.settings.get<Settings>().version, kReleases);
   }
 
   std::optional<Pace> pace(const ClusterSpec& spec) const override {
@@ -77,15 +100,31 @@ class HpaModel final : public Model {
                 "HPA syncs"};
   }
 
+  // A cluster that holds such an HPA runs a release that has its fields.
+  void complete(ClusterSpec& spec, const Value& section) const override {
+    Version& version = spec.settings.edit<Settings>().version;
+    const std::vector<std::string> to_zero = workloads_whose_hpa(spec, may_be_zero);
+    if (section["version"].is_null()) {
+      if (!workloads_whose_hpa(spec, has_tolerance).empty()) version = kOwnToleranceVersion;
+      if (!to_zero.empty()) version = kScaleToZeroVersion;
+    }
+    if (to_zero.empty() || release_of(version).scales_to_zero) return;
+    throw InputError(section["version"].where(),
+                     fmt::format("Kubernetes {} refuses `minReplicas: 0`, which the HPA of {} has",
+                                 to_string(version), backticked(to_zero.front())),
+                     "Raise `minReplicas` to 1, or set `hpa.version` to 1.37 or later.");
+  }
+
   std::vector<Note> warnings(const ClusterSpec& spec) const override {
     const Version version = spec.settings.get<Settings>().version;
-    std::vector<std::string> names;
-    for (const WorkloadSpec& workload : spec.workloads) {
-      if (workload.hpa && workload.hpa->behavior) names.push_back(workload.name);
-    }
-    if (names.empty() || release_of(version).behavior) return {};
-    return {note_about(names, fmt::format("Kubernetes {} has no HPA behavior, so that of {{}} does nothing.",
-                                          to_string(version)))};
+    const Release release = release_of(version);
+    if (release.own_tolerance) return {};
+    const std::vector<std::string> names =
+        workloads_whose_hpa(spec, release.behavior ? has_tolerance : has_behavior);
+    if (names.empty()) return {};
+    return {note_about(
+        names, fmt::format("Kubernetes {} has no {}, so that of {{}} does nothing.", to_string(version),
+                           release.behavior ? "`tolerance` in an HPA" : "HPA behavior"))};
   }
 
   void install(World& world) const override {
@@ -101,9 +140,13 @@ class HpaModel final : public Model {
 
   Fields fields(ClusterSpec& spec) const override {
     Settings& own = spec.settings.edit<Settings>();
+    Field version = version_field(own.version, kReleases);
+    version.help =
+        "The release of Kubernetes, which selects behaviour and flag defaults. Without one, an HPA with a "
+        "`tolerance` selects 1.35.0, and one with `minReplicas: 0` selects 1.37.0.";
     return {{name(),
              map_of({
-                 version_field(own.version, kReleases),
+                 version,
                  {.name = "flags",
                   .binding =
                       flags({"hpa.flags", {{"Kubernetes", &own.version, declare(own.flags), kOtherFlags}}}),

@@ -19,12 +19,15 @@ void Normalizer::begin_sync(Time now, int current) {
 
 Desired Normalizer::normalize(const HpaSpec& spec, Time now, int current, Desired recommendation,
                               Time last_scale) {
-  ensure(spec.min_replicas <= current && current <= spec.max_replicas,
-         "an HPA reads metrics only within its bounds");
+  ensure(current == 0 || (spec.min_replicas <= current && current <= spec.max_replicas),
+         "an HPA reads metrics only within its bounds, or at 0");
   if (release_.forbidden_windows)
     return with_forbidden_windows(spec, current, recommendation, now - last_scale);
-  if (spec.behavior && release_.behavior) return with_behavior(spec, now, current, recommendation);
-  return without_behavior(spec, now, current, recommendation);
+  Desired desired = spec.behavior && release_.behavior ? with_behavior(spec, now, current, recommendation)
+                                                       : without_behavior(spec, now, current, recommendation);
+  // The minimum may have been raised while the workload was at 0.
+  if (current == 0) desired.set(std::max(desired.replicas, spec.min_replicas), HpaRule::kMinReplicas);
+  return desired;
 }
 
 // storeScaleEvent.

@@ -20,6 +20,7 @@ PodCache::PodCache(api::Program& program, api::Store<Pod>& pods, const Flags& fl
 void PodCache::count(const Pod* pod, int sign) {
   if (pod == nullptr) return;
   Sums& sums = sums_[pod->workload.index()];
+  sums.all += sign;
   if (pod->terminating()) {
     (pod->ready ? sums.terminating_ready : sums.terminating) += sign;
   } else if (!pod->running) {
@@ -38,7 +39,7 @@ void PodCache::count(const Pod* pod, int sign) {
 // groupPods.
 PodGroups PodCache::group(WorkloadId workload, bool cpu, const Sample& sample) {
   Sums& sums = sums_[workload.index()];
-  PodGroups groups{sums.ready, sums.never_ready + sums.lost_readiness.size(), sums.pending};
+  PodGroups groups{sums.ready, sums.never_ready + sums.lost_readiness.size()};
   // The pods without metrics are the oldest, so Ready ones come first. A pod that exists only in the cache
   // has no metrics either.
   const int missing_ready =
@@ -47,6 +48,7 @@ PodGroups PodCache::group(WorkloadId workload, bool cpu, const Sample& sample) {
   groups.missing = missing_ready + missing_unready;
   groups.counted_ready -= missing_ready;
   groups.counted_unready -= missing_unready;
+  (release_.pending_pods_lack_metrics ? groups.missing : groups.unready) += sums.pending;
 
   int young_ready = 0;
   int young_unready = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "models/api/informer.h"
@@ -27,11 +28,15 @@ class PodCache {
   PodCache(api::Program& program, api::Store<Pod>& pods, const Flags& flags, const Release& release);
 
   PodGroups group(WorkloadId workload, bool cpu, const Sample& sample);
-  // getReadyPodsCount. It includes terminating pods.
-  int ready_count(WorkloadId workload) const { return of(workload).ready + of(workload).terminating_ready; }
+  // getReadyPodsCount. It includes terminating pods, and fails if there is no pod at all.
+  std::optional<int> ready_count(WorkloadId workload) const {
+    const Sums& sums = sums_[workload.index()];
+    return sums.all > 0 ? std::optional(sums.ready + sums.terminating_ready) : std::nullopt;
+  }
 
  private:
   struct Sums {
+    int all = 0;
     int pending = 0;
     int ready = 0;
     int terminating = 0;
@@ -41,7 +46,6 @@ class PodCache {
     IdSet<PodId> newly_ready;  // their sample may include time before they were Ready
   };
 
-  const Sums& of(WorkloadId workload) const { return sums_[workload.index()]; }
   void count(const Pod* pod, int sign);
   bool initializing(const Pod& pod) const {
     return program_.now() < pod.started + flags_.cpu_initialization_period;

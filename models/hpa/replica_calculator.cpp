@@ -23,11 +23,21 @@ double ratio_over(const MetricSpec& metric, Wide usage, int pods, int64_t reques
 
 }  // namespace
 
+// tolerancesForHpa. It multiplies, as Quantity.AsApproximateFloat64 does.
+Tolerances tolerances_for(const HpaSpec& spec, const Flags& flags, const Release& release) {
+  if (!spec.behavior || !release.own_tolerance) return {flags.tolerance, flags.tolerance};
+  const auto of = [&](const ScalingRules& rules) {
+    return rules.tolerance ? static_cast<double>(rules.tolerance->milli) * 1e-3 : flags.tolerance;
+  };
+  return {of(spec.behavior->scale_down), of(spec.behavior->scale_up)};
+}
+
 // Tolerances.isWithin.
 // In doubles, |1 − 1.1| is just above 0.1.
 bool ReplicaCalculator::tolerated(double ratio) const {
-  if (release_.tolerance_by_bounds) return 1.0 - tolerance_ <= ratio && ratio <= 1.0 + tolerance_;
-  return std::abs(1.0 - ratio) <= tolerance_;
+  if (release_.tolerance_by_bounds)
+    return 1.0 - tolerances_.scale_down <= ratio && ratio <= 1.0 + tolerances_.scale_up;
+  return std::abs(1.0 - ratio) <= tolerances_.scale_up;
 }
 
 // GetResourceReplicas and calcPlainMetricReplicas.
@@ -62,14 +72,17 @@ std::optional<Proposal> ReplicaCalculator::from_pods(const MetricSpec& metric, c
 
 // getUsageRatioReplicaCount for a Value; GetExternalPerPodMetricReplicas and
 // GetObjectPerPodMetricReplicas for an AverageValue.
-Proposal ReplicaCalculator::from_value(const MetricSpec& metric, int64_t value, int current,
-                                       int status_replicas, int ready_pods) const {
+std::optional<Proposal> ReplicaCalculator::from_value(const MetricSpec& metric, int64_t value, int current,
+                                                      int status_replicas,
+                                                      std::optional<int> ready_pods) const {
   const auto usage = static_cast<double>(value);
   const auto target = static_cast<double>(metric.value.milli);
   if (metric.target == TargetType::kValue) {
     const double ratio = usage / target;
-    return tolerated(ratio) ? Proposal{current, ratio, true}
-                            : Proposal{rounded_up(ratio * ready_pods), ratio};
+    if (current == 0) return Proposal{rounded_up(ratio), ratio};
+    if (tolerated(ratio)) return Proposal{current, ratio, true};
+    if (!ready_pods) return std::nullopt;
+    return Proposal{rounded_up(ratio * *ready_pods), ratio};
   }
   const double ratio = usage / (target * std::max(1, status_replicas));
   return status_replicas > 0 && tolerated(ratio) ? Proposal{status_replicas, ratio, true}

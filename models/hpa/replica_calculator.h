@@ -13,22 +13,30 @@ struct Proposal {
   PodGroups pods;
 };
 
+struct Tolerances {
+  double scale_down = 0;
+  double scale_up = 0;
+};
+
+Tolerances tolerances_for(const HpaSpec& spec, const Flags& flags, const Release& release);
+
 // Turns one metric into a replica count. It rounds where the real ReplicaCalculator does.
 class ReplicaCalculator {
  public:
-  ReplicaCalculator(double tolerance, const Release& release) : tolerance_(tolerance), release_(release) {}
+  ReplicaCalculator(Tolerances tolerances, const Release& release)
+      : tolerances_(tolerances), release_(release) {}
 
   // For Resource and Pods metrics; `request` is each pod's, in thousandths. Empty if the metric fails.
   std::optional<Proposal> from_pods(const MetricSpec& metric, const Sample& sample, const PodGroups& pods,
                                     int64_t request, int current) const;
   // For External and Object metrics.
-  Proposal from_value(const MetricSpec& metric, int64_t value, int current, int status_replicas,
-                      int ready_pods) const;
+  std::optional<Proposal> from_value(const MetricSpec& metric, int64_t value, int current,
+                                     int status_replicas, std::optional<int> ready_pods) const;
 
  private:
   bool tolerated(double ratio) const;
 
-  double tolerance_;
+  Tolerances tolerances_;
   const Release& release_;
 };
 

@@ -6,6 +6,8 @@ Flags default_flags(Version version, FlagDefaults whose) {
   Flags flags;
   if (version < Version{1, 12} || whose == FlagDefaults::kGardener) flags.sync_period = 30s;
   if (version < Version{1, 26}) flags.workers = 1;
+  // Gardener raised these in its release 1.132, whose oldest Kubernetes was 1.29.
+  if (whose == FlagDefaults::kGardener && version >= Version{1, 29}) flags.client = {100, 200};
   return flags;
 }
 

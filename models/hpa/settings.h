@@ -25,7 +25,7 @@ struct Flags {
 };
 
 struct Settings {
-  Version version = kNewestVersion;
+  Version version = kDefaultVersion;
   std::optional<Duration> first_sync;  // empty: from the seed, for each HPA
   Delay metrics_latency{};             // what the metrics API adds to a request's round trip
   Flags flags;

@@ -22,10 +22,11 @@ enum class Resource : uint8_t {
   kMetrics,
   kConfigMaps,
   kSecrets,
+  kHorizontalPodAutoscalers,
 };
 constexpr auto enum_names(Resource) {
-  return std::array{"machinedeployments", "machinesets", "machines",   "nodes",  "pods",
-                    "deployments",        "metrics",     "configmaps", "secrets"};
+  return std::array{"machinedeployments", "machinesets", "machines",   "nodes",   "pods",
+                    "deployments",        "metrics",     "configmaps", "secrets", "horizontalpodautoscalers"};
 }
 
 enum class Verb : uint8_t { kRead, kWrite };

@@ -24,6 +24,10 @@ struct MetricSpec {
   int utilization = 80;     // per cent of the request
   Quantity value;           // for the other two targets
   std::string container{};  // of a Resource metric that measures only one: a ContainerResource
+
+  // Whether it has one value, which needs no pod.
+  bool is_total() const { return type == MetricType::kExternal || type == MetricType::kObject; }
+  bool operator==(const MetricSpec&) const = default;
 };
 
 enum class ScalingPolicyType { kPods, kPercent };
@@ -33,6 +37,8 @@ struct ScalingPolicy {
   ScalingPolicyType type = ScalingPolicyType::kPods;
   int value = 0;
   int period_seconds = 0;
+
+  bool operator==(const ScalingPolicy&) const = default;
 };
 
 enum class SelectPolicy { kMax, kMin, kDisabled };
@@ -42,6 +48,9 @@ struct ScalingRules {
   std::optional<int> stabilization_window_seconds;  // empty, scaling down: the controller's flag
   SelectPolicy select_policy = SelectPolicy::kMax;
   std::vector<ScalingPolicy> policies;
+  std::optional<Quantity> tolerance{};  // empty: the controller's flag
+
+  bool operator==(const ScalingRules&) const = default;
 };
 
 // The initial values are the API server's defaults.
@@ -49,6 +58,8 @@ struct HpaBehavior {
   ScalingRules scale_up{
       0, SelectPolicy::kMax, {{ScalingPolicyType::kPods, 4, 15}, {ScalingPolicyType::kPercent, 100, 15}}};
   ScalingRules scale_down{std::nullopt, SelectPolicy::kMax, {{ScalingPolicyType::kPercent, 100, 15}}};
+
+  bool operator==(const HpaBehavior&) const = default;
 };
 
 // An autoscaling/v2 spec, less its target.
@@ -58,6 +69,8 @@ struct HpaSpec {
   // Empty only if none of the HPA's metrics is modelled; then just its bounds act.
   std::vector<MetricSpec> metrics{MetricSpec{}};
   std::optional<HpaBehavior> behavior;  // `{}` differs from none
+
+  bool operator==(const HpaSpec&) const = default;
 };
 
 }  // namespace scalerace

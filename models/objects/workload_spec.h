@@ -115,6 +115,7 @@ struct WorkloadSpec {
   IntOrPercent max_unavailable{25, true};
   int min_ready_seconds = 0;
   std::optional<HpaSpec> hpa;
+  bool scaled_to_zero = false;  // its HPA has that condition at time 0
   Load load;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/all/models.h"
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/updates.h"
 #include "scenarios/format/validate.h"
@@ -57,6 +58,7 @@ Scenario read_scenario(const Value& document, const ReadOptions& options) {
   resolve_updates(scenario, document, reading);
   check_limits(scenario, document);
   check_consistency(scenario, document);
+  for (const Model* model : models_in_use(scenario)) model->complete(scenario, document[model->name()]);
   scenario.ignored = reading.take_ignored();
   return scenario;
 }

@@ -213,6 +213,7 @@ void read_hpa(Workload& workload, Reading& reading) {
                              : given["behavior"];
   if (!behavior.is_null()) spec.set("behavior", without_nulls(behavior));
   put(workload.fields, "hpa", reading.needed.value(spec, "the HPA's spec"));
+  put(workload.fields, "scaledToZero", workload.hpa["scaledToZero"]);
   read_status(workload, metrics, reading.cluster.workloads[workload.name], reading.needed);
 }
 

@@ -183,7 +183,7 @@ Binding scaling_policy(ScalingPolicy& policy) {
   });
 }
 
-Binding scaling_rules(ScalingRules& rules, std::string_view direction) {
+Binding scaling_rules(ScalingRules& rules) {
   const auto check = [&rules](const Value& value, Reading&) {
     if (!rules.policies.empty()) return;
     throw InputError(value.where(), "`policies` must hold at least one policy",
@@ -195,22 +195,26 @@ Binding scaling_rules(ScalingRules& rules, std::string_view direction) {
        "The most cautious recommendation of this window holds. Without one, the controller's flag applies."},
       {"selectPolicy", choice(rules.select_policy), "Which of several policies holds."},
       {"policies", then(list(rules.policies, scaling_policy), check), "Limits on the rate of change."},
-      {"tolerance",
-       unmodelled(fmt::format("hpa.behavior.{}.tolerance", direction),
-                  "an HPA's own tolerance is not modelled; the controller's flag applies", false),
-       "The HPA's own tolerance."},
+      {"tolerance", optional(rules.tolerance, quantity),
+       "How far from 1 a ratio may be in this direction and change nothing. From Kubernetes 1.35.", false,
+       "the controller's flag"},
   });
 }
 
 Binding behavior(HpaBehavior& slot) {
-  return map_of({{"scaleUp", scaling_rules(slot.scale_up, "scaleUp"), "How it may rise."},
-                 {"scaleDown", scaling_rules(slot.scale_down, "scaleDown"), "How it may fall."}});
+  return map_of({{"scaleUp", scaling_rules(slot.scale_up), "How it may rise."},
+                 {"scaleDown", scaling_rules(slot.scale_down), "How it may fall."}});
 }
 
 }  // namespace
 
 Binding hpa_spec(HpaSpec& spec) {
   const auto check = [&spec](const Value& value, Reading&) {
+    if (spec.min_replicas == 0 && std::ranges::none_of(spec.metrics, &MetricSpec::is_total)) {
+      throw InputError(
+          value["minReplicas"].where(), "`minReplicas` is 0, and the HPA has no External or Object metric",
+          "Add one, since no other metric has a value without pods, or raise `minReplicas` to 1.");
+    }
     if (spec.min_replicas <= spec.max_replicas) return;
     throw InputError(
         value["maxReplicas"].where(),
@@ -219,7 +223,8 @@ Binding hpa_spec(HpaSpec& spec) {
   };
   return then(
       map_of({
-          {"minReplicas", integer(spec.min_replicas, 1, limits::kPods), "The fewest replicas."},
+          {"minReplicas", integer(spec.min_replicas, 0, limits::kPods),
+           "The fewest replicas. 0 needs Kubernetes 1.37, and an External or Object metric."},
           {"maxReplicas", integer(spec.max_replicas, 1, limits::kPods), "The most replicas.", kRequired},
           {"metrics", hpa_metrics(spec.metrics), "What it scales by. The highest proposal wins."},
           {"behavior", optional(spec.behavior, behavior), "Rate limits and windows. `{}` differs from none."},

@@ -94,6 +94,8 @@ Fields conduct_fields(WorkloadSpec& w) {
       {"maxUnavailable", int_or_percent(w.max_unavailable), "Pods that may be unavailable during a rollout."},
       {"minReadySeconds", integer(w.min_ready_seconds),
        "How long a pod is Ready before it counts as available."},
+      {"scaledToZero", truth(w.scaled_to_zero),
+       "Whether its HPA took it to 0 replicas before the run. An HPA leaves 0 only if it went there itself."},
       {"load", workload_load(w.load), "What the pods use, and what external metrics report."},
   };
 }

@@ -84,6 +84,8 @@ TEST_CASE("a Shoot's control plane settings become flags") {
             .unneeded_time == 30min);
   CHECK(mcm::flags_of(scenario.groups.at(0), scenario.settings.get<mcm::Settings>()).drain_timeout == 3h);
   CHECK(scenario.settings.get<hpa::Settings>().flags.tolerance == 0.2);
+  CHECK(scenario.settings.get<hpa::Settings>().flags.client.qps == 100);
+  CHECK(scenario.settings.get<hpa::Settings>().flags.client.burst == 200);
   CHECK(scenario.cluster.profile == cluster::SchedulerProfile::kBinPacking);
   CHECK(mcm::flags_of(scenario.groups.at(0), scenario.settings.get<mcm::Settings>()).max_evict_retries == 9);
   CHECK(ignored_named(scenario, "nodeGroups.a-z1.flags.node-conditions").where.line == 7);

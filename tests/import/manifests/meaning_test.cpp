@@ -165,6 +165,20 @@ TEST_CASE("without replicas a workload starts where its HPA has put it") {
   CHECK(start(web + scaled_by(kHalfCpu, "{}", "minReplicas: 3")) == 4);
 }
 
+TEST_CASE("an HPA leaves 0 replicas only if its status says that it went there itself") {
+  const auto replicas = [](const std::string& condition) {
+    std::string hpa = scaled_by(
+        "{type: External, external: {metric: {name: q}, target: {type: AverageValue, averageValue: 10}}}", "",
+        "minReplicas: 0");
+    hpa.insert(hpa.rfind('}'), ", status: {conditions: [{type: ScaledToZero, status: '" + condition + "'}]}");
+    return shown_and_run(web_with("containers: [" + kApp + "]", "replicas: 0") + hpa,
+                         {"workloads.web.load.external.q=30"})
+        .values("workloads.web.replicas");
+  };
+  CHECK(replicas("True") == Counts{0, 3});
+  CHECK(replicas("False") == Counts{0});
+}
+
 TEST_CASE("a second HPA of one target stops the run") {
   std::string second = scaled_by(kHalfCpu);
   second.replace(second.find("web"), 3, "web2");

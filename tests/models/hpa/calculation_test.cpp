@@ -13,7 +13,8 @@ int replicas_for(int64_t use, PodGroups pods, Version version = kNewestVersion) 
   const Release release = release_of(version);
   const int current = pods.counted() + pods.unready + pods.missing;
   const std::optional<Proposal> proposal =
-      ReplicaCalculator(0.1, release).from_pods({.utilization = 50}, {.ready = use}, pods, 1000, current);
+      ReplicaCalculator({0.1, 0.1}, release)
+          .from_pods({.utilization = 50}, {.ready = use}, pods, 1000, current);
   return proposal ? proposal->replicas : -1;
 }
 
@@ -36,12 +37,15 @@ TEST_CASE("pods without a usable sample make a change smaller") {
 
 TEST_CASE("a Value scales the Ready pods, and an AverageValue divides the total") {
   const Release release = release_of(kNewestVersion);
-  const ReplicaCalculator calculator(0.1, release);
+  const ReplicaCalculator calculator({0.1, 0.1}, release);
   MetricSpec metric{
       .type = MetricType::kExternal, .target = TargetType::kValue, .value = Quantity::whole(10)};
-  CHECK(calculator.from_value(metric, 30'000, 5, 5, 4).replicas == 12);
+  CHECK(calculator.from_value(metric, 30'000, 5, 5, 4).value_or(Proposal{}).replicas == 12);
+  // From 0 replicas it is the ratio alone. With replicas but no pod in the cache, the metric fails.
+  CHECK(calculator.from_value(metric, 10'500, 0, 0, std::nullopt).value_or(Proposal{}).replicas == 2);
+  CHECK_FALSE(calculator.from_value(metric, 30'000, 5, 5, std::nullopt));
   metric.target = TargetType::kAverageValue;
-  CHECK(calculator.from_value(metric, 30'000, 5, 5, 4).replicas == 3);
+  CHECK(calculator.from_value(metric, 30'000, 5, 5, 4).value_or(Proposal{}).replicas == 3);
 }
 
 // One HPA of 2 to 100 replicas, which writes every count that it decides on.

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "models/all/models.h"
 #include "tests/scenarios/format/loading.h"
 
 namespace scalerace::testing {
@@ -30,7 +31,7 @@ TEST_CASE("an HPA is defaulted as the API server does") {
 
 TEST_CASE("an HPA is refused as the API server does") {
   const std::vector<std::pair<const char*, const char*>> rows = {
-      {"minReplicas: 0", "`minReplicas` is `0`, which is below the least allowed, 1"},
+      {"minReplicas: 0", "`minReplicas` is 0, and the HPA has no External or Object metric"},
       {"minReplicas: 6", "`maxReplicas` is 5, below `minReplicas`, 6"},
       {"behavior: {scaleDown: {stabilizationWindowSeconds: 3601}}", "above the limit of 3600"},
       {"behavior: {scaleDown: {policies: [{type: Pods, value: 0, periodSeconds: 1}]}}", "`value` is `0`"},
@@ -102,6 +103,25 @@ events:
   CHECK(scenario.events[3].at == 21min);
   CHECK(state_after(scenario.events[3]).hpa->min_replicas == 2);
   CHECK(state_after(scenario.events[3]).hpa->max_replicas == 30);
+}
+
+TEST_CASE("without a version, the HPAs' fields select a release that has them") {
+  const std::string to_zero =
+      "minReplicas: 0, metrics: [{type: External, external: {metric: {name: q}, target: {type: Value, value: "
+      "1}}}]";
+  const std::string tolerant = "behavior: {scaleUp: {tolerance: 50m}}";
+  const auto file = [](const std::string& fields) {
+    return "workloads: [{name: w, hpa: {maxReplicas: 5, " + fields + "}}]\n";
+  };
+  const auto version = [](const std::string& text) { return releases_in(load(text)).at(0).version; };
+  CHECK(version(file("")) == "1.34.3");
+  CHECK(version(file(tolerant)) == "1.35.0");
+  CHECK(version(file(to_zero + ", " + tolerant)) == "1.37.0");
+  CHECK(version(file("") + "events: [{at: 1m, do: update, workload: w, hpa: {" + to_zero + "}}]") ==
+        "1.37.0");
+  CHECK(version(file(tolerant) + "hpa: {version: 1.34}") == "1.34.3");
+  CHECK(refusal(file(to_zero) + "hpa: {version: 1.36}") ==
+        doctest::Contains("Kubernetes 1.36.0 refuses `minReplicas: 0`, which the HPA of `w` has"));
 }
 
 }  // namespace
