@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <istream>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <vector>
 
@@ -22,7 +23,14 @@ struct Container {
   std::string pid;
   std::string field;  // CloudWatch Logs Insights writes a row as a list of {field, value}
   EventFields event;
+  std::map<std::string, std::string> rescale;  // the fields that the HPA logs beside its message
 };
+
+// As klog's text form has it, which is what the table of messages knows.
+std::string rescale_line(std::map<std::string, std::string>& fields) {
+  return fmt::format(R"("Successfully rescaled" HPA="{}" currentReplicas={} desiredReplicas={} reason="{}")",
+                     fields["HPA"], fields["currentReplicas"], fields["desiredReplicas"], fields["reason"]);
+}
 
 class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
  public:
@@ -74,6 +82,7 @@ class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
     if (open_.size() > 1) {
       Container& outer = open_[open_.size() - 2];
       outer.event.set(outer.key, inner.key, value);
+      if (outer.key == "HPA" && inner.key == "name") outer.rescale["HPA"] = value;
       if (outer.is_array && inner.key == "value") store(outer, inner.field, value);
     }
     return true;
@@ -88,11 +97,14 @@ class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
       container.pid = value;
     } else if (key == "field") {
       container.field = value;
+    } else if (is_one_of(key, {"HPA", "currentReplicas", "desiredReplicas", "reason"})) {
+      container.rescale[std::string(key)] = value;
     }
   }
 
   bool close() {
     Container& done = open_.back();
+    if (done.text == "Successfully rescaled") done.text = rescale_line(done.rescale);
     if (const auto event = done.event.entry()) {
       sink_.event(*event);
     } else if (done.text && (done.stamp || open_.size() == 1 || open_[open_.size() - 2].is_array)) {

@@ -145,6 +145,24 @@ TEST_CASE("events are read as JSON, as YAML and as each of kubectl's tables") {
   }
 }
 
+TEST_CASE("in JSON the name and counts of a rescale are fields beside its message") {
+  const char* forms[] = {
+      R"({"ts":1710406801500.0,"caller":"podautoscaler/horizontal.go:891","msg":"Successfully rescaled","v":0,)"
+      R"("HPA":{"name":"web","namespace":"shop"},"currentReplicas":2,"desiredReplicas":4,"reason":"busy"})",
+      R"({"jsonPayload":{"HPA":"shop/web","currentReplicas":2,"desiredReplicas":4,)"
+      R"("message":"Successfully rescaled","reason":"busy"},"timestamp":"2024-03-14T09:00:01.5Z"})"};
+  for (const std::string form : forms) {
+    INFO(form);
+    const Logs logs = read_text(form + "\n");
+    REQUIRE(logs.facts.size() == 1);
+    const Fact& fact = logs.facts.front();
+    CHECK((*fact.name).ends_with("web"));
+    CHECK(fact.before == 2);
+    CHECK(fact.size == 4);
+    CHECK(*fact.text == "busy");
+  }
+}
+
 TEST_CASE("a year's end is passed") {
   const std::string text =
       "I1231 23:59:50.000000 1 a.go:1] Setting asg a size to 1\n"
