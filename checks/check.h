@@ -55,6 +55,7 @@ struct ScalingTerms {
     std::optional<Duration> idle_delay;  // the longest that it keeps an empty node; empty if it removes none
     double utilization_threshold = 1;    // of which a node's DaemonSet pods must stay below
     bool ignores_daemon_sets = false;
+    bool by_gpus = false;
   };
   std::vector<Group> groups;
   Duration new_pod_delay{};

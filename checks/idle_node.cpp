@@ -71,8 +71,8 @@ class IdleNode : public Check {
     for (const WorkloadId workload : node.pods) daemons += context.catalog.request(workload);
     const ScalingTerms::Group& terms = context.terms.groups[node.group.index()];
     return terms.idle_delay &&
-           context.catalog.utilization(node.shape, daemons, daemons, terms.ignores_daemon_sets) <
-               terms.utilization_threshold;
+           context.catalog.utilization(node.shape, daemons, daemons, terms.ignores_daemon_sets,
+                                       terms.by_gpus) < terms.utilization_threshold;
   }
 
   void review(Time now) override {

@@ -77,6 +77,8 @@ std::string describe_block(const DrainBlock& block) {
     case DrainBlocker::kLocalStorage: return block.subject + " uses local storage";
     case DrainBlocker::kSystemPod: return block.subject + " is in kube-system without a disruption budget";
     case DrainBlocker::kNotReplicated: return "no controller would recreate " + block.subject;
+    case DrainBlocker::kCustomController: return "a custom controller owns the pods of " + block.subject;
+    case DrainBlocker::kTooFewReplicas: return block.subject + " has fewer replicas than min-replica-count";
     default: return "an annotation disables scale-down in " + block.subject;
   }
 }

@@ -40,11 +40,13 @@ enum class DrainBlocker : uint8_t {
   kNotSafeToEvict,
   kLocalStorage,
   kDisruptionBudget,
+  kCustomController,
+  kTooFewReplicas,
 };
 constexpr auto enum_names(DrainBlocker) {
   return std::array{
-      "none",          "scale-down-disabled", "not-replicated", "system-pod", "not-safe-to-evict",
-      "local-storage", "disruption-budget"};
+      "none",          "scale-down-disabled", "not-replicated",    "system-pod",      "not-safe-to-evict",
+      "local-storage", "disruption-budget",   "custom-controller", "too-few-replicas"};
 }
 
 // What other folders may know of a decision besides its sentence. A decision sets only what applies to it.

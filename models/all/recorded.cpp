@@ -14,6 +14,7 @@ constexpr std::string_view kRecorded[] = {
     "autoscaler 1.30.2 + mcm 0.56.1",
     "autoscaler 1.28.0 + asg",
     "autoscaler 1.30.7 + asg",
+    "autoscaler 1.36.1 + asg",
     "hpa 1.34.3",
 };
 // clang-format on

@@ -29,6 +29,9 @@ class Client {
   Client(Program& program, std::string_view name, RateLimit limit)
       : program_(program), bucket_(limit), latency_(program.random.stream(name)) {}
 
+  // When a request that is made now would be sent.
+  Time next_turn() const { return bucket_.next_turn(program_.process.now()); }
+
   // A request whose result does not matter to the model, only its cost.
   Task<Response> touch(Call call);
 

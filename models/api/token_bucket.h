@@ -24,6 +24,9 @@ class TokenBucket {
     return go;
   }
 
+  // When a request would go.
+  Time next_turn(Time now) const { return std::max(now, std::max(full_at_, now) + interval_ - depth_); }
+
  private:
   Duration interval_;
   Duration depth_;

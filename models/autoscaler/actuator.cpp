@@ -9,6 +9,7 @@
 namespace scalerace::autoscaler {
 namespace {
 
+constexpr size_t kTaintWorkers = 5;
 constexpr Duration kEvictionRetry = 10s;
 constexpr Duration kPodPoll = 5s;
 constexpr Duration kPodHeadroom = 30s;
@@ -21,23 +22,49 @@ Task<Actuator::Started> Actuator::start(Loop loop, std::vector<Deletion> deletio
                                    : start_one_by_one(loop, std::move(deletions));
 }
 
-// Upstream: Actuator.taintNodesSync.
-// If one taint fails, the batch's others are taken off again and nothing starts.
+// The empty nodes are one batch, and those to drain another.
 Task<Actuator::Started> Actuator::start_together(Loop loop, std::vector<Deletion> deletions) {
   Started started;
-  for (size_t tainted = 0; tainted < deletions.size(); ++tainted) {
-    const bool ok = co_await edit_taints(&context_, deletions[tainted].node, TaintEdit::kAddHard,
-                                         deletions[tainted].cause);
-    if (ok) continue;
-    for (size_t index = 0; index < tainted; ++index)
-      co_await edit_taints(&context_, deletions[index].node, TaintEdit::kRemoveHard);
-    started.failed = true;
-    co_return started;
+  while (!deletions.empty()) {
+    const bool drains = deletions.front().drains();
+    const auto end = std::ranges::find(deletions, !drains, &Deletion::drains);
+    const std::vector<Deletion> batch(deletions.begin(), end);
+    deletions.erase(deletions.begin(), end);
+    const bool tainted = co_await taint_all(batch);
+    started.failed = !tainted;
+    if (!tainted) break;
+    for (const Deletion& deletion : batch) launch(deletion, loop.record, true);
+    started.nodes += static_cast<int>(batch.size());
+    started.drains = drains;
   }
-  for (const Deletion& deletion : deletions) launch(deletion, loop.record, true);
-  started.nodes = static_cast<int>(deletions.size());
-  started.drains = std::ranges::any_of(deletions, &Deletion::drains);
   co_return started;
+}
+
+// Upstream: Actuator.taintNodesSync.
+// If one taint fails, the batch's others are taken off again.
+Task<bool> Actuator::taint_all(std::vector<Deletion> batch) {
+  Tainting tainting{std::move(batch)};
+  const size_t count =
+      context_.release.taints_in_parallel ? std::min(kTaintWorkers, tainting.batch.size()) : 1;
+  std::vector<Task<bool>> workers;
+  workers.reserve(count);
+  while (workers.size() < count) workers.push_back(taint_next(&tainting));
+  const bool ok = co_await when_all(&context_.program.process, std::move(workers));
+  if (ok) co_return true;
+  for (const MachineId node : tainting.tainted) co_await edit_taints(&context_, node, TaintEdit::kRemoveHard);
+  co_return false;
+}
+
+// Parallel workers try every node. The single one of earlier releases stops at a failure.
+Task<bool> Actuator::taint_next(Tainting* tainting) {
+  bool all_ok = true;
+  while (tainting->next < tainting->batch.size() && (all_ok || context_.release.taints_in_parallel)) {
+    const Deletion deletion = tainting->batch[tainting->next++];
+    const bool ok = co_await edit_taints(&context_, deletion.node, TaintEdit::kAddHard, deletion.cause);
+    if (ok) tainting->tainted.push_back(deletion.node);
+    all_ok = all_ok && ok;
+  }
+  co_return all_ok;
 }
 
 // Each empty node's deletion starts as soon as it is tainted. A drain does its own tainting.
@@ -85,14 +112,14 @@ Task<> Actuator::remove(Deletion deletion, RecordId loop, bool tainted) {
 // Upstream: Actuator.deleteNodesAsync and Evictor.DrainNode.
 Task<Outcome> Actuator::empty(Deletion deletion) {
   co_await context_.program.process.sleep(context_.flags.delete_delay_after_taint);
-  const Node* node = context_.view.node_cache().find(deletion.node);
-  if (node == nullptr) co_return Outcome::kApiError;
+  if (context_.view.node_cache().find(deletion.node) == nullptr) co_return Outcome::kApiError;
 
   std::vector<cluster::PodInfo> pods = context_.view.cached_pods_on(deletion.node);
-  rules_.keep_pods_to_move(pods, *node);
+  const Time now = context_.program.now();
+  if (!deletion.drains() && rules_.awaits_completion(pods, now)) co_return Outcome::kPodsAppeared;
+  rules_.keep_pods_to_move(pods, now);
   if (context_.release.actuator && !pods.empty()) {
-    if (!deletion.drains() || rules_.blocking_pod(pods, context_.program.now()))
-      co_return Outcome::kPodsAppeared;
+    if (!deletion.drains() || rules_.blocking_pod(pods, now)) co_return Outcome::kPodsAppeared;
   }
   if (!deletion.drains()) co_return Outcome::kOk;
 
@@ -100,7 +127,7 @@ Task<Outcome> Actuator::empty(Deletion deletion) {
   evictions.reserve(pods.size());
   for (const cluster::PodInfo& pod : pods) evictions.push_back(evict(pod, deletion.cause));
   bool emptied = co_await when_all(&context_.program.process, std::move(evictions));
-  if (emptied) emptied = co_await wait_until_gone(pods);
+  if (emptied) emptied = co_await wait_until_gone(deletion.node, pods);
   co_return emptied ? Outcome::kOk : Outcome::kEvictionFailed;
 }
 
@@ -121,7 +148,7 @@ Task<bool> Actuator::evict(cluster::PodInfo pod, RecordId cause) {
 
 // Upstream: Evictor.waitPodsToDisappear.
 // Each round starts again from the first pod, and stops at one that is still there.
-Task<bool> Actuator::wait_until_gone(std::vector<cluster::PodInfo> pods) {
+Task<bool> Actuator::wait_until_gone(MachineId node, std::vector<cluster::PodInfo> pods) {
   Process& process = context_.program.process;
   const Time deadline =
       process.now() + std::chrono::seconds(context_.flags.max_graceful_termination_seconds) + kPodHeadroom;
@@ -129,7 +156,7 @@ Task<bool> Actuator::wait_until_gone(std::vector<cluster::PodInfo> pods) {
     size_t gone = 0;
     for (; gone < pods.size(); ++gone) {
       const api::Response response =
-          co_await cluster::look_for_pod(context_.client, context_.cluster, pods[gone]);
+          co_await cluster::look_for_name_on(context_.client, context_.cluster, pods[gone], node);
       if (response.status != Status::kNotFound) break;
     }
     if (gone == pods.size()) co_return true;

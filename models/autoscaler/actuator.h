@@ -25,13 +25,21 @@ class Actuator {
   Task<Started> start(Loop loop, std::vector<Deletion> deletions);
 
  private:
+  struct Tainting {
+    std::vector<Deletion> batch;
+    size_t next = 0;
+    std::vector<MachineId> tainted;
+  };
+
   Task<Started> start_together(Loop loop, std::vector<Deletion> deletions);
+  Task<bool> taint_all(std::vector<Deletion> batch);
+  Task<bool> taint_next(Tainting* tainting);
   Task<Started> start_one_by_one(Loop loop, std::vector<Deletion> deletions);
   void launch(Deletion deletion, RecordId loop, bool tainted);
   Task<> remove(Deletion deletion, RecordId loop, bool tainted);
   Task<Outcome> empty(Deletion deletion);
   Task<bool> evict(cluster::PodInfo pod, RecordId cause);
-  Task<bool> wait_until_gone(std::vector<cluster::PodInfo> pods);
+  Task<bool> wait_until_gone(MachineId node, std::vector<cluster::PodInfo> pods);
   Task<> delete_batch(std::vector<Deletion> batch, RecordId loop);
   Task<> finish(Deletion deletion, Outcome outcome);
 

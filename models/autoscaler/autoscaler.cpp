@@ -57,15 +57,18 @@ class Autoscaler : public api::Controller {
       context_.view.take_snapshot();
       const Loop loop{program.now(), program.emit(LoopStarted{number}),
                       loops.stream(static_cast<uint64_t>(number))};
-      productive_ = false;
+      const bool was_productive = std::exchange(productive_, false);
 
       const LoopExit exit = co_await run_once(loop);
       context_.view.snapshot().revert_to(0);
       program.emit(LoopEnded{loop.record, exit}, {loop.record});
       co_await context_.client.touch(kReadStatus);
       co_await context_.client.touch(kWriteStatus);
-      if (!productive_ || !context_.flags.frequent_loops)
-        co_await pause_.sleep_until(program.now() + context_.flags.scan_interval);
+      // Upstream: LoopTrigger.Wait. An immediate loop uses up the trigger of a new unschedulable pod too.
+      const bool at_once = context_.flags.frequent_loops &&
+                           (productive_ || (was_productive && context_.release.two_immediate_loops));
+      const Duration pause = at_once ? 0s : context_.flags.scan_interval;
+      co_await pause_.sleep_until(program.now() + pause);
     }
   }
 
@@ -99,7 +102,7 @@ class Autoscaler : public api::Controller {
     const bool forbidden =
         demand.all_new || (demand.some_fitted && context_.release.fitting_pod_blocks_scale_down);
     const Actuator::Started started = co_await scale_down_.run(loop, &deletions, forbidden);
-    productive_ = productive_ || started.nodes > 0;
+    productive_ = productive_ || (started.nodes > 0 && !started.failed);
     if (started.failed) co_return LoopExit::kScaleDownFailed;
 
     if (context_.flags.enforce_min_size) {

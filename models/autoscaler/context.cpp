@@ -39,7 +39,11 @@ Context::Context(api::Program& host, World& world, Time started)
 
 DrainRules Context::drain_rules() const {
   NodeDeleteOptions options{flags.skip_system_pods, flags.skip_local_storage};
-  if (release.system_pods_expire) options.system_pod_timeout = 1h;
+  if (release.system_pods_expire) options.system_pod_timeout = flags.system_pod_timeout;
+  options.skip_nodes_with_custom_controller_pods = flags.skip_custom_controller_pods;
+  options.min_replica_count = flags.min_replica_count;
+  options.budgets_hold_safe_pods = release.budgets_hold_safe_pods;
+  options.waits_for_completion = release.waits_for_completion;
   return {program.environment(), cluster, view.pod_cache(), options};
 }
 
@@ -61,9 +65,10 @@ Task<Outcome> request_removal(Context* context, RemovalRequest request) {
   const RecordId removal = context->program.emit(std::move(requested), causes);
   const Origin origin{kActor, {removal}, request.reason, DeletionReason::kNamed, request.loop, removal};
   NodeProvider& provider = context->provider(request.group);
+  const auto delete_nodes = request.forced ? &NodeProvider::force_delete_nodes : &NodeProvider::delete_nodes;
   Task<Outcome> call = request.instances.empty()
                            ? provider.decrease_target_size(request.group, request.nameless, origin)
-                           : provider.delete_nodes(request.group, request.instances, origin);
+                           : (provider.*delete_nodes)(request.group, request.instances, origin);
   const Outcome outcome = co_await call;
   context->program.emit(record::RemovalEnded{request.group, removal, outcome}, {removal});
   co_return outcome;

@@ -55,6 +55,7 @@ struct RemovalRequest {
   RecordId loop;
   std::vector<Instance> instances;
   int nameless = 0;
+  bool forced = false;  // even below the minimum, if the provider can
 };
 Task<Outcome> request_removal(Context* context, RemovalRequest request);
 

@@ -4,7 +4,10 @@ namespace scalerace::autoscaler {
 
 Cooldowns::Cooldowns(const Context& context, Time started)
     : context_(context), groups_(context.catalog.groups().size()) {
-  if (context.release.starts_in_cooldown) cluster_ = {started, started, started};
+  // Upstream: NewStaticAutoscaler. Later releases date the last actions an hour back, so only longer delays
+  // hold.
+  const Time last = context.release.starts_in_cooldown ? started : started - 1h;
+  if (!context.flags.delay_type_local) cluster_ = {last, last, last};
 }
 
 bool Cooldowns::delay_starts(bool drains) const {

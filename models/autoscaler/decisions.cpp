@@ -64,6 +64,11 @@ const char* node_verdict_words(NodeVerdict verdict) {
     case NodeVerdict::kLocalStorage: return "kept {0}: {2} uses local storage";
     case NodeVerdict::kDisruptionBudget: return "kept {0}: the disruption budget of {2} allows no eviction";
     case NodeVerdict::kNoPlaceToMove: return "kept {0}: a pod of {2} fits on no other node";
+    case NodeVerdict::kCustomController: return "kept {0}: a custom controller owns the pods of {2}";
+    case NodeVerdict::kTooFewReplicas: return "kept {0}: {2} has fewer replicas than min-replica-count";
+    case NodeVerdict::kUnready: return "kept {0}: scale-down of unready nodes is disabled";
+    case NodeVerdict::kAwaitsCompletion:
+      return "kept {0} until a pod that is evicted only on completion has finished";
   }
   return "";
 }
@@ -89,6 +94,8 @@ DrainBlocker drain_blocker(NodeVerdict verdict) {
     case NodeVerdict::kNotSafeToEvict: return DrainBlocker::kNotSafeToEvict;
     case NodeVerdict::kLocalStorage: return DrainBlocker::kLocalStorage;
     case NodeVerdict::kDisruptionBudget: return DrainBlocker::kDisruptionBudget;
+    case NodeVerdict::kCustomController: return DrainBlocker::kCustomController;
+    case NodeVerdict::kTooFewReplicas: return DrainBlocker::kTooFewReplicas;
     default: return DrainBlocker::kNone;
   }
 }

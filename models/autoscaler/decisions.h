@@ -70,18 +70,28 @@ enum class NodeVerdict : uint8_t {
   kLocalStorage,
   kDisruptionBudget,
   kNoPlaceToMove,
+  kCustomController,
+  kTooFewReplicas,
+
+  kUnready,           // and unready nodes may not be removed
+  kAwaitsCompletion,  // it is unneeded and due, but one of its pods is left to finish
 };
 constexpr auto enum_names(NodeVerdict) {
-  return std::array{
-      "not-judged",          "unneeded",           "utilized",        "at-minimum", "being-deleted",
-      "scale-down-disabled", "group-cooling-down", "not-replicated",  "system-pod", "not-safe-to-evict",
-      "local-storage",       "disruption-budget",  "no-place-to-move"};
+  return std::array{"not-judged",         "unneeded",
+                    "utilized",           "at-minimum",
+                    "being-deleted",      "scale-down-disabled",
+                    "group-cooling-down", "not-replicated",
+                    "system-pod",         "not-safe-to-evict",
+                    "local-storage",      "disruption-budget",
+                    "no-place-to-move",   "custom-controller",
+                    "too-few-replicas",   "unready",
+                    "awaits-completion"};
 }
 
 constexpr bool is_blocked_by_pod(NodeVerdict verdict) {
   using enum NodeVerdict;
-  return is_any(verdict, kNotReplicated, kSystemPod, kNotSafeToEvict, kLocalStorage, kDisruptionBudget,
-                kNoPlaceToMove);
+  return is_any(verdict, kNotReplicated, kCustomController, kTooFewReplicas, kSystemPod, kNotSafeToEvict,
+                kLocalStorage, kDisruptionBudget, kNoPlaceToMove);
 }
 
 enum class ScaleDownHold : uint8_t {

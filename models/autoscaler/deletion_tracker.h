@@ -31,6 +31,11 @@ class DeletionTracker {
   int in_group(GroupId group) const {
     return static_cast<int>(std::ranges::count(running_, group, &Deletion::group));
   }
+  std::vector<MachineId> nodes() const {
+    std::vector<MachineId> nodes(running_.size());
+    std::ranges::transform(running_, nodes.begin(), &Deletion::node);
+    return nodes;
+  }
   std::vector<MachineId> draining() const {
     std::vector<MachineId> nodes;
     for (const Deletion& one : running_) {

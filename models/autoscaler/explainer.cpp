@@ -1,6 +1,7 @@
 #include "models/common/explain/explainer.h"
 #include "models/autoscaler/autoscaler.h"
 #include "models/autoscaler/decisions.h"
+#include "models/autoscaler/eligibility.h"
 #include "models/autoscaler/settings.h"
 
 namespace scalerace::autoscaler {
@@ -23,6 +24,10 @@ const char* summary_of(NodeVerdict verdict) {
     case NodeVerdict::kLocalStorage: return "kept by a pod with local storage";
     case NodeVerdict::kDisruptionBudget: return "kept by a disruption budget";
     case NodeVerdict::kNoPlaceToMove: return "kept by a pod that fits nowhere else";
+    case NodeVerdict::kCustomController: return "kept by a pod of a custom controller";
+    case NodeVerdict::kTooFewReplicas: return "kept by a workload with too few replicas";
+    case NodeVerdict::kUnready: return "kept: scale-down of unready nodes is disabled";
+    case NodeVerdict::kAwaitsCompletion: return "unneeded, and waiting for a pod to finish";
   }
   return "";
 }
@@ -163,8 +168,9 @@ class AutoscalerExplainer final : public Explainer {
                      group);
       case NodeVerdict::kUtilized:
         return flags(
-            {query.catalog.has_gpu(Catalog::template_shape(group)) ? "scale-down-gpu-utilization-threshold"
-                                                                   : "scale-down-utilization-threshold"},
+            {judged_by_gpus(query.catalog, release_of(query.spec.settings.get<Settings>().version), group)
+                 ? "scale-down-gpu-utilization-threshold"
+                 : "scale-down-utilization-threshold"},
             group);
       case NodeVerdict::kAtMinimum:
         return {query.group_field(group, "min", std::to_string(query.catalog.spec(group).min))};
@@ -173,6 +179,10 @@ class AutoscalerExplainer final : public Explainer {
                       "scale-down-delay-after-delete", "scale-down-delay-after-failure"});
       case NodeVerdict::kSystemPod: return flags({"skip-nodes-with-system-pods"});
       case NodeVerdict::kLocalStorage: return flags({"skip-nodes-with-local-storage"});
+      case NodeVerdict::kCustomController: return flags({"skip-nodes-with-custom-controller-pods"});
+      case NodeVerdict::kTooFewReplicas: return flags({"min-replica-count"});
+      case NodeVerdict::kUnready: return flags({"scale-down-unready-enabled"});
+      case NodeVerdict::kAwaitsCompletion: return {{std::string(kSafeToEvictAnnotation), "on-completion"}};
       case NodeVerdict::kNotSafeToEvict: return {{std::string(kSafeToEvictAnnotation), "false"}};
       case NodeVerdict::kDisruptionBudget: return query.budgets({judged.workload});
       default: return {};

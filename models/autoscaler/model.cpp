@@ -1,6 +1,7 @@
 #include "input/fields/simple_bindings.h"
 #include "models/autoscaler/autoscaler.h"
 #include "models/autoscaler/checks/checks.h"
+#include "models/autoscaler/eligibility.h"
 #include "models/autoscaler/log_messages.h"
 #include "models/common/explain/explainer.h"
 
@@ -13,7 +14,6 @@ constexpr ReleaseRange kReleases{kOldestVersion, kPatches};
 
 // The real flags that are not modelled.
 constexpr std::string_view kOtherFlags =
-    "blocking-system-pod-distruption-timeout "
     "async-node-groups aws-use-static-instance-list balancing-label bulk-mig-instances-listing-enabled "
     "bypassed-scheduler-names capacity-buffer-controller-enabled capacity-buffer-pod-injection-enabled "
     "check-capacity-batch-processing check-capacity-processor-instance "
@@ -23,22 +23,22 @@ constexpr std::string_view kOtherFlags =
     "drain-priority-config dynamic-node-delete-delay-after-taint-enabled emit-per-nodegroup-metrics "
     "enable-csi-node-aware-scheduling enable-dynamic-resource-allocation enable-proactive-scaleup "
     "enable-provisioning-requests estimator filter-out-schedulable-pods-uses-packing "
-    "force-delete-failed-nodes force-delete-unregistered-nodes force-ds gce-concurrent-refreshes "
+    "force-ds gce-concurrent-refreshes "
     "gce-expander-ephemeral-storage-support gce-mig-instances-min-refresh-wait-time gpu-total "
     "grpc-expander-cert grpc-expander-url ignore-mirror-pods-utilization kubernetes "
     "max-allocatable-difference-ratio max-autoprovisioned-node-group-count max-binpacking-time "
-    "max-failing-time max-free-difference-ratio max-inactivity max-bulk-soft-taint-time "
+    "max-failing-time max-free-difference-ratio max-inactivity "
     "max-node-skip-eval-time-tracker-enabled max-nodegroup-binpacking-duration max-startup-time "
-    "memory-difference-ratio memory-total min-replica-count node-autoprovisioning-enabled "
-    "node-deletion-candidate-ttl node-deletion-delay-timeout node-group-auto-discovery "
+    "memory-difference-ratio memory-total node-autoprovisioning-enabled "
+    "node-deletion-delay-timeout node-group-auto-discovery "
     "node-info-cache-expire-time node-removal-latency-tracking-enabled nodes parallel-drain "
     "parallel-scale-up "
     "pod-injection-limit predicate-parallelism provisioning-request-initial-backoff-time "
     "provisioning-request-max-backoff-cache-size provisioning-request-max-backoff-time "
     "record-duplicated-events regional scale-down-candidates-pool-min-count scale-down-candidates-pool-ratio "
     "scale-down-non-empty-candidates-count scale-down-simulation-timeout "
-    "scale-down-trial-interval scale-down-unready-enabled scale-from-unschedulable scheduler-config-file "
-    "skip-nodes-with-custom-controller-pods status-config-map-name status-taint "
+    "scale-down-trial-interval scale-from-unschedulable scheduler-config-file "
+    "status-config-map-name status-taint "
     "target-apiserver-burst target-apiserver-qps user-agent write-status-configmap";
 
 Binding bind_flags(Flags& values, const Version& version) {
@@ -56,14 +56,14 @@ Binding flags_in_use(const ClusterSpec& spec, Settings& settings) {
   return binding;
 }
 
-ScalingTerms::Group terms_of(const Flags& flags, const GroupFlags& own, bool has_gpu) {
+ScalingTerms::Group terms_of(const Flags& flags, const GroupFlags& own, bool by_gpus) {
   const bool scales_down =
       flags.scale_down_enabled && flags.max_empty_bulk_delete > 0 && flags.max_scale_down_parallelism > 0;
   const Duration delay = own.unneeded_time + std::max({flags.delay_after_add, flags.delay_after_delete,
                                                        flags.delay_after_failure});
   return {scales_down ? std::optional(delay) : std::nullopt,
-          has_gpu ? own.gpu_utilization_threshold : own.utilization_threshold,
-          own.ignore_daemonsets_utilization};
+          by_gpus ? own.gpu_utilization_threshold : own.utilization_threshold,
+          own.ignore_daemonsets_utilization, by_gpus};
 }
 
 class AutoscalerModel final : public Model {
@@ -145,13 +145,14 @@ class AutoscalerModel final : public Model {
 
   void add_checks(const ClusterSpec& spec, CheckContext& context, CheckList& checks) const override {
     const auto& settings = spec.settings.get<Settings>();
+    const Release release = release_of(settings.version);
     ScalingTerms& terms = context.terms;
     terms.new_pod_delay = settings.flags.new_pod_scale_up_delay;
     terms.least_priority = settings.flags.expendable_priority_cutoff;
     terms.max_nodes_total = settings.flags.max_nodes_total;
     for (size_t index = 0; index < spec.groups.size(); ++index)
       terms.groups[index] = terms_of(settings.flags, flags_of(spec.groups[index], settings),
-                                     context.catalog.has_gpu(Catalog::template_shape(GroupId::at(index))));
+                                     judged_by_gpus(context.catalog, release, GroupId::at(index)));
     checks.push_back(check_overprovisioning(context, settings));
     checks.push_back(check_cooldown_ignored(context, settings));
     checks.push_back(check_autoscaler_stuck(context));

@@ -15,6 +15,7 @@ constexpr Duration kNewGpuPod = 30s;
 // Upstream: the pod list processors, and allPodsAreNew.
 Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
   verdicts_.forget_placed();
+  if (draining.empty()) drained_hints_.clear();
   std::vector<Waiting> waiting = gather(draining);
   if (waiting.empty()) return {};
   add_upcoming_nodes();
@@ -93,7 +94,8 @@ void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
   std::vector<bool> exhausted(waiting.size());
   for (Waiting* one : turns) {
     const auto index = static_cast<size_t>(one - waiting.data());
-    if (!exhausted[index] && place_one(one->workload)) {
+    if (!exhausted[index] &&
+        (one->placed < one->drained ? place_drained(*one, random) : place_one(one->workload))) {
       ++one->placed;
     } else {
       exhausted[index] = true;
@@ -118,6 +120,24 @@ bool PendingPods::place_one(WorkloadId workload) {
   if (slot == cluster::kNoSlot) return false;
   snapshot.try_placing(slot, {.workload = workload});
   next_start_ = slot + 1;
+  return true;
+}
+
+// Upstream: HintingSimulator.TrySchedulePods.
+// A pod that is being drained first lands anywhere, and then stays there from loop to loop. It can lift an
+// unneeded node above the threshold.
+bool PendingPods::place_drained(const Waiting& waiting, Random& random) {
+  cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
+  if (drained_hints_.empty())
+    next_start_ = static_cast<cluster::Slot>(random.below(static_cast<uint64_t>(snapshot.slots())));
+  MachineId& hint = drained_hints_[{waiting.workload, waiting.placed}];
+  if (const cluster::Slot slot = snapshot.slot_of(hint);
+      slot != cluster::kNoSlot && fits(snapshot, {.workload = waiting.workload}, slot)) {
+    snapshot.try_placing(slot, {.workload = waiting.workload});
+    return true;
+  }
+  if (!place_one(waiting.workload)) return false;
+  hint = snapshot[next_start_ - 1].node.id;
   return true;
 }
 

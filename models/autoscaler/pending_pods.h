@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "models/autoscaler/cluster_state_registry.h"
@@ -44,12 +46,14 @@ class PendingPods {
   void place(std::vector<Waiting>& waiting, Random& random);
   bool fits_somewhere(WorkloadId workload);
   bool place_one(WorkloadId workload);
+  bool place_drained(const Waiting& waiting, Random& random);
   void add_need(Demand& demand, const Waiting& waiting, Time now);
 
   Context& context_;
   const ClusterStateRegistry& registry_;
   PendingVerdicts& verdicts_;
   cluster::Slot next_start_ = 0;
+  std::map<std::pair<WorkloadId, int>, MachineId> drained_hints_;  // for a workload's nth drained pod
   // Those that fit no real node of the snapshot with that version, and need no second search of it.
   IdSet<WorkloadId> unfit_;
   uint64_t unfit_version_ = 0;

@@ -11,13 +11,15 @@ constexpr Version kNewestVersion{1, 36, 1};
 constexpr std::array kPatches{Version{1, 0, 1},  Version{1, 2, 2},  Version{1, 12, 8}, Version{1, 13, 7},
                               Version{1, 14, 5}, Version{1, 15, 3}, Version{1, 16, 7}, Version{1, 17, 4},
                               Version{1, 18, 3}, Version{1, 19, 2}, Version{1, 20, 1}, Version{1, 24, 1},
-                              Version{1, 28, 6}, Version{1, 29, 4}, Version{1, 30, 7}, Version{1, 31, 1},
-                              Version{1, 32, 6}, Version{1, 33, 4}, Version{1, 34, 3}, kNewestVersion};
+                              Version{1, 28, 6}, Version{1, 29, 4}, Version{1, 30, 7}, Version{1, 31, 5},
+                              Version{1, 32, 6}, Version{1, 33, 5}, Version{1, 34, 4}, Version{1, 35, 1},
+                              kNewestVersion};
 
 // How one release behaves. The models read these switches and never compare versions.
 struct Release {
   // The loop.
   bool starts_in_cooldown = false;
+  bool two_immediate_loops = false;   // after a productive one, with frequent loops
   bool cleans_unready_nodes = false;  // of the hard taints that an earlier process left
   bool exits_after_unregistered = false;
   bool exits_on_unregistered_error = false;
@@ -50,7 +52,15 @@ struct Release {
   bool planner = false;   // cumulative simulation and parallel deletion, as opposed to the legacy way
   bool actuator = false;  // taints a whole batch first, and looks at the pods again before deleting
   bool threshold_inclusive = false;
+  bool asks_provider_for_gpus = false;  // and does not go by the node's own resources
   bool system_pods_expire = false;
+  bool budgets_hold_safe_pods = false;
+  bool waits_for_completion = false;
+  bool simulation_drops_node = false;   // so that it is no domain for spread constraints
+  bool simulation_taints_node = false;  // so that it is one unless they honor taints
+  bool zero_unneeded_time_is_instant = false;
+  bool always_updates_soft_taints = false;  // even in a cooldown, or after starting a deletion
+  bool taints_in_parallel = false;
   bool counts_running_deletions = false;
   bool empty_deletion_starts_cooldown = false;
   bool drain_starts_cooldown = false;

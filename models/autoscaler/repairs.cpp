@@ -1,6 +1,7 @@
 #include "models/autoscaler/repairs.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace scalerace::autoscaler {
 
@@ -12,7 +13,8 @@ bool Repairs::needed(Time now) const {
   });
 }
 
-int Repairs::above_minimum(GroupId group) const {
+int Repairs::removable_unregistered(GroupId group) const {
+  if (context_.flags.force_delete_unregistered) return std::numeric_limits<int>::max();
   return context_.provider(group).target(group) - context_.catalog.spec(group).min;
 }
 
@@ -34,10 +36,14 @@ Task<std::optional<LoopExit>> Repairs::remove_old_unregistered(Loop loop) {
   bool failed = false;
   for (const GroupId group : context_.groups) {
     const std::vector<Instance> overdue = registry_.readiness(group).overdue(loop.now);
-    for (auto next = overdue.begin(); next != overdue.end() && above_minimum(group) > 0 && !failed;) {
-      const auto count =
-          release.batches_unregistered ? std::min<ptrdiff_t>(overdue.end() - next, above_minimum(group)) : 1;
-      const RemovalRequest request{group, SizeReason::kUnregistered, loop.record, {next, next + count}};
+    for (auto next = overdue.begin();
+         next != overdue.end() && removable_unregistered(group) > 0 && !failed;) {
+      const auto count = release.batches_unregistered
+                             ? std::min<ptrdiff_t>(overdue.end() - next, removable_unregistered(group))
+                             : 1;
+      const RemovalRequest request{group,       SizeReason::kUnregistered,
+                                   loop.record, {next, next + count},
+                                   0,           context_.flags.force_delete_unregistered};
       next = release.batches_unregistered ? overdue.end() : next + 1;
       const Outcome outcome = co_await request_removal(&context_, request);
       registry_.readiness(group).invalidate_instances();
@@ -56,8 +62,9 @@ Task<std::optional<LoopExit>> Repairs::remove_old_unregistered(Loop loop) {
 Task<std::optional<LoopExit>> Repairs::remove_errored(Loop loop) {
   bool removed = false;
   for (const GroupId group : context_.groups) {
-    const RemovalRequest request{group, SizeReason::kCreateError, loop.record,
-                                 registry_.readiness(group).errored()};
+    const RemovalRequest request{group,       SizeReason::kCreateError,
+                                 loop.record, registry_.readiness(group).errored(),
+                                 0,           context_.flags.force_delete_failed};
     if (request.instances.empty()) continue;
     const Outcome outcome = co_await request_removal(&context_, request);
     registry_.readiness(group).invalidate_instances();

@@ -21,7 +21,7 @@ class Repairs {
   Task<std::optional<LoopExit>> fix_sizes(Loop loop);
 
  private:
-  int above_minimum(GroupId group) const;
+  int removable_unregistered(GroupId group) const;
 
   Context& context_;
   ClusterStateRegistry& registry_;

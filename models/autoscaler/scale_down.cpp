@@ -1,6 +1,8 @@
 #include "models/autoscaler/scale_down.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "models/autoscaler/taints.h"
 
@@ -16,21 +18,23 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
   // Timers run even during a cooldown.
   unneeded_.update(loop, *deletions);
   const bool planner = context_.release.planner;
+  const bool always_taints = context_.release.always_updates_soft_taints;
   if (held.hold == ScaleDownHold::kNone && !unneeded_.nodes().empty()) {
     std::vector<Deletion> chosen = unneeded_.due(loop, *deletions);
     chosen = planner ? within_budgets(std::move(chosen)) : legacy_choice(std::move(chosen), loop);
     started = co_await actuator_.start(loop, chosen);
     ensure(!planner || started.nodes == 0 || tracker().size() <= deletion_parallelism(context_.flags),
            "deletions stay within max-scale-down-parallelism");
-    if (started.nodes > 0) cooldowns_.deletions_started(started.drains, loop.now);
     if (started.failed) {
       cooldowns_.failed_to_start(loop.now);
-      co_return started;
+    } else if (started.nodes > 0) {
+      cooldowns_.deletions_started(started.drains, loop.now);
     }
   }
-  const bool may_taint = planner || (held.hold == ScaleDownHold::kNone && started.nodes == 0);
+  const bool may_taint =
+      always_taints || (held.hold == ScaleDownHold::kNone && started.nodes == 0 && !started.failed);
   if (may_taint && unneeded_.nodes() != context_.view.soft_tainted())
-    co_await update_soft_taints(&context_, &unneeded_.nodes());
+    co_await update_soft_taints(&context_, &unneeded_.nodes(), loop.random.stream("soft taints"));
   co_return started;
 }
 
@@ -46,7 +50,11 @@ ScaleDownHeld ScaleDown::hold(Time now, bool forbidden) const {
 }
 
 // Upstream: ScaleDownBudgetProcessor.CropNodes.
+// The group of the first node takes all of the budget that it can use, then the next group.
 std::vector<Deletion> ScaleDown::within_budgets(std::vector<Deletion> due) const {
+  std::map<std::pair<bool, GroupId>, size_t> turns;
+  for (const Deletion& one : due) turns.try_emplace({one.drains(), one.group}, turns.size());
+  std::ranges::stable_sort(due, {}, [&](const Deletion& one) { return turns.at({one.drains(), one.group}); });
   int deletions = deletion_parallelism(context_.flags) - tracker().size();
   int drains = context_.flags.max_drain_parallelism - static_cast<int>(tracker().draining().size());
   std::erase_if(due, [&](const Deletion& one) {

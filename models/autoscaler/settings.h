@@ -51,19 +51,27 @@ struct Flags {
   Duration initial_backoff = 5min;
   Duration max_backoff = 30min;
   Duration backoff_reset_timeout = 3h;
+  bool force_delete_unregistered = false;
+  bool force_delete_failed = false;
 
   bool scale_down_enabled = true;
+  bool scale_down_unready_enabled = true;
   Duration delay_after_add = 10min;
   Duration delay_after_delete = 0s;
   Duration delay_after_failure = 3min;
   bool delay_type_local = false;
   Duration unremovable_recheck_timeout = 5min;
   bool skip_system_pods = true;
+  Duration system_pod_timeout = 1h;
   bool skip_local_storage = true;
+  bool skip_custom_controller_pods = true;
+  int min_replica_count = 0;
   int max_empty_bulk_delete = 10;
   int max_scale_down_parallelism = 10;
   int max_drain_parallelism = 1;
   int max_bulk_soft_taint_count = 10;
+  Duration max_bulk_soft_taint_time = 3s;
+  Duration deletion_candidate_ttl = 0s;  // Planner.New reads it before the informers have started
   bool cordon_before_terminating = true;
   Duration delete_delay_after_taint = 5s;
   Duration deletion_batcher_interval = 0s;

@@ -8,7 +8,6 @@ namespace {
 
 constexpr Duration kConflictRetry = 750ms;
 constexpr Duration kConflictPatience = 5s;
-constexpr Duration kSoftTaintTime = 3s;
 
 // Tainting again does not renew the taint's time.
 Node::Spec edited(Node::Spec spec, TaintEdit edit, Time now, bool cordons) {
@@ -63,11 +62,13 @@ Task<> clean_hard_taints(Context* context) {
   }
 }
 
-// Upstream: UpdateSoftDeletionTaints.
-Task<> update_soft_taints(Context* context, const IdSet<MachineId>* unneeded) {
+// Upstream: UpdateSoftDeletionTaints. Removals come first, and otherwise the order is that of a Go map.
+Task<> update_soft_taints(Context* context, const IdSet<MachineId>* unneeded, Random order) {
   std::vector<MachineId> wrong;
   std::ranges::set_symmetric_difference(*unneeded, context->view.soft_tainted(), std::back_inserter(wrong));
-  const Time deadline = context->program.now() + kSoftTaintTime;
+  order.shuffle(wrong);
+  std::ranges::stable_partition(wrong, [&](MachineId id) { return !unneeded->contains(id); });
+  const Time deadline = context->program.now() + context->flags.max_bulk_soft_taint_time;
   int budget = context->flags.max_bulk_soft_taint_count;
   for (const MachineId id : wrong) {
     if (context->view.node(id)->spec.tainted_since) continue;

@@ -20,7 +20,7 @@ Task<bool> edit_taints(Context* context, MachineId id, TaintEdit edit, RecordId 
 Task<> clean_hard_taints(Context* context);
 
 // Makes the soft taints follow the unneeded set, a few in each loop.
-Task<> update_soft_taints(Context* context, const IdSet<MachineId>* unneeded);
+Task<> update_soft_taints(Context* context, const IdSet<MachineId>* unneeded, Random order);
 
 // Reopens nodes that nothing is removing. `deletions` must date from before the provider's refresh, so
 // that a deletion which has just ended shows in one of the two.

@@ -1,6 +1,7 @@
 #include "models/autoscaler/unneeded_nodes.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 #include "models/autoscaler/eligibility.h"
@@ -15,6 +16,8 @@ constexpr size_t kLegacySearchPool = 50;
 
 NodeVerdict verdict_for(BlockingReason reason) {
   switch (reason) {
+    case BlockingReason::kMinReplicasReached: return NodeVerdict::kTooFewReplicas;
+    case BlockingReason::kCustomController: return NodeVerdict::kCustomController;
     case BlockingReason::kNotReplicated: return NodeVerdict::kNotReplicated;
     case BlockingReason::kUnmovableKubeSystemPod: return NodeVerdict::kSystemPod;
     case BlockingReason::kNotSafeToEvictAnnotation: return NodeVerdict::kNotSafeToEvict;
@@ -27,13 +30,23 @@ NodeVerdict verdict_for(BlockingReason reason) {
 
 }  // namespace
 
+RemovalSimulator::Options UnneededNodes::simulator_options(const Release& release) {
+  RemovalSimulator::Options options{.persist = release.planner, .random_start = !release.planner};
+  if (release.simulation_drops_node) options.remnant = RemovalSimulator::Remnant::kNothing;
+  if (release.simulation_taints_node) options.remnant = RemovalSimulator::Remnant::kTaintedDomain;
+  return options;
+}
+
 // An update that changed nothing would change nothing again, so it is skipped until an input changes or a
-// timer runs out. Simulated pending pods and the cooldowns of single groups are not among the inputs.
+// timer runs out. Simulated pending pods, the cooldowns of single groups and replica counts are not among the
+// inputs.
 void UnneededNodes::update(Loop& loop, const DeletionTracker& deletions) {
-  const bool cacheable = snapshot_.checkpoint() == 0 && !context_.flags.delay_type_local;
+  shortest_interval_ = std::min(shortest_interval_, loop.now - std::exchange(updated_at_, loop.now));
+  const bool cacheable = snapshot_.checkpoint() == 0 && !context_.flags.delay_type_local &&
+                         context_.flags.min_replica_count == 0;
   if (cacheable && last_update_.reuse(inputs(deletions), loop.now)) return;
   update_cluster_state(loop, deletions);
-  if (!cacheable || simulator_.searched()) last_update_.invalidate();
+  if (!cacheable || !simulator_.settled()) last_update_.invalidate();
   if (!last_update_.invalidated()) last_update_.expire_at(next_timer(loop.now));
 }
 
@@ -41,8 +54,12 @@ UnneededNodes::Inputs UnneededNodes::inputs(const DeletionTracker& deletions) co
   // The providers can have changed since the registry was updated, as after a scale-up in this loop.
   uint64_t providers = 0;
   for (const std::unique_ptr<NodeProvider>& one : context_.providers) providers += one->version();
-  return {context_.view.version(), registry_.version(), providers,
-          context_.cluster.workloads.budget_version(), deletions};
+  return {context_.view.version(),
+          registry_.version(),
+          providers,
+          context_.cluster.workloads.budget_version(),
+          most_unneeded(),
+          deletions};
 }
 
 Time UnneededNodes::next_timer(Time now) const {
@@ -51,19 +68,26 @@ Time UnneededNodes::next_timer(Time now) const {
   for (const Memory& node : memories_) consider(node.recheck_at);
   for (const MachineId node : context_.view.closed())
     consider(being_deleted_until(*context_.view.node(node)));
+  for (const GroupId group : context_.groups) {
+    for (const MachineId node : context_.view.irregular(group)) {
+      for (const cluster::PodInfo& pod : snapshot_[snapshot_.slot_of(node)].pods)
+        consider(simulator_.rules().long_terminating_at(pod) + 1us);
+    }
+  }
   return next;
 }
 
 // Upstream: Planner.UpdateClusterState, or in legacy releases ScaleDown.UpdateUnneededNodes.
 void UnneededNodes::update_cluster_state(Loop& loop, const DeletionTracker& deletions) {
+  const int unneeded_before = unneeded_.size();
   IdSet<MachineId> gone;
   for (const MachineId node : unneeded_) {
     if (context_.view.node(node) == nullptr) gone.insert(node);
   }
   for (const MachineId node : gone) unneeded_.erase(node);
   const size_t mark = snapshot_.checkpoint();
-  simulator_.begin_loop();
-  categorize(find_candidates(loop.now, deletions), loop);
+  simulator_.begin_loop(deletions.nodes());
+  categorize(find_candidates(loop.now, deletions), unneeded_before, loop);
   snapshot_.revert_to(mark);
 }
 
@@ -102,21 +126,24 @@ std::vector<Slot> UnneededNodes::find_candidates(Time now, const DeletionTracker
 // Upstream: Checker.FilterOutUnremovable.
 bool UnneededNodes::is_eligible(Slot slot, Time now, const DeletionTracker& deletions) {
   if (now < memory(slot).recheck_at) return false;
-  const std::optional<NodeVerdict> reason = unremovable_reason(context_, registry_, deletions, slot, now);
+  const std::optional<NodeVerdict> reason =
+      unremovable_reason(context_, simulator_.rules(), registry_, deletions, slot, now);
   if (reason) judge(slot, *reason);
   return !reason;
 }
 
 // Upstream: Planner.categorizeNodes.
-// The empty ones first, then those that were unneeded before, then the rest, up to the release's limits.
-void UnneededNodes::categorize(std::vector<Slot> candidates, Loop& loop) {
+// The empty ones first, and within each kind those that were unneeded before, up to the release's limits.
+// Otherwise the order is that of a Go map.
+void UnneededNodes::categorize(std::vector<Slot> candidates, int unneeded_before, Loop& loop) {
+  loop.random.stream("candidates").shuffle(candidates);
   const bool planner = context_.release.planner;
-  const auto is_empty = [&](Slot slot) { return simulator_.is_empty(slot); };
+  const auto is_empty = [&](Slot slot) { return simulator_.is_empty(slot, loop.now); };
+  std::ranges::stable_partition(candidates,
+                                [&](Slot slot) { return memory(slot).verdict == NodeVerdict::kUnneeded; });
   const auto rest = std::ranges::stable_partition(candidates, is_empty).begin();
-  std::stable_partition(rest, candidates.end(),
-                        [&](Slot slot) { return memory(slot).verdict == NodeVerdict::kUnneeded; });
   const auto empty = static_cast<size_t>(rest - candidates.begin());
-  const size_t most = planner ? unneeded_nodes_limit() : empty + kLegacyDrainCandidates;
+  const size_t most = planner ? unneeded_nodes_limit(unneeded_before) : empty + kLegacyDrainCandidates;
   size_t searches =
       planner ? candidates.size()
               : empty + std::max(kLegacySearchPool, static_cast<size_t>(registry_.registered_nodes()) / 10);
@@ -136,6 +163,7 @@ void UnneededNodes::categorize(std::vector<Slot> candidates, Loop& loop) {
     }
     ++found;
     node.pods = static_cast<int>(simulator_.destinations().size());
+    node.risky = simulator_.risky();
     if (!planner) node.destinations = simulator_.destinations();
     if (!known) node.unneeded_since = loop.now;
     judge(slot, NodeVerdict::kUnneeded, removable_at(slot, node.unneeded_since));
@@ -148,13 +176,17 @@ void UnneededNodes::mark_unremovable(Slot slot, const BlockingPod& blocker, Time
   judge(slot, verdict_for(blocker.reason), memory(slot).recheck_at, blocker.workload);
 }
 
-// Upstream: Planner.unneededNodesLimit.
-// The set grows by two batches in a loop, and holds no more than could go within one unneeded time.
-size_t UnneededNodes::unneeded_nodes_limit() const {
-  const Flags& flags = context_.flags;
-  const int64_t batch = deletion_parallelism(flags);
-  const int64_t loops = std::max<int64_t>(1, flags.group.unneeded_time / flags.scan_interval);
-  return static_cast<size_t>(std::min(unneeded_.size() + 2 * batch, batch * (loops + 1)));
+// As many as could go within one unneeded time, if all loops came as fast as the fastest two so far.
+int64_t UnneededNodes::most_unneeded() const {
+  const int64_t loops = context_.flags.group.unneeded_time / std::max<Duration>(shortest_interval_, 1us);
+  return deletion_parallelism(context_.flags) *
+         (std::clamp<int64_t>(loops, 1, std::numeric_limits<int>::max()) + 1);
+}
+
+// Upstream: Planner.unneededNodesLimit. The set grows by two batches in a loop.
+size_t UnneededNodes::unneeded_nodes_limit(int unneeded_before) const {
+  const int64_t batch = deletion_parallelism(context_.flags);
+  return static_cast<size_t>(std::min(unneeded_before + 2 * batch, most_unneeded()));
 }
 
 void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId blocker) {
@@ -162,14 +194,19 @@ void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId
   Memory& node = memory(slot);
   if (node.verdict == verdict) return;
   node.verdict = verdict;
+  node.awaits_completion = false;
   unneeded_.set(node.node, verdict == NodeVerdict::kUnneeded);
   last_update_.invalidate();
+  node.record = record_verdict(slot, verdict, until, blocker);
+}
+
+RecordId UnneededNodes::record_verdict(Slot slot, NodeVerdict verdict, Time until, WorkloadId blocker) {
   const cluster::NodeInfo& info = snapshot_[slot];
-  const auto percent = static_cast<int>(100 * utilization(context_, slot));
+  const auto percent = static_cast<int>(100 * utilization(context_, simulator_.rules(), slot, updated_at_));
   // An expired taint is the reason why a node is judged a second time.
   const RecordId cause = info.node.spec.tainted_since ? info.node.cause : RecordId{};
-  node.record = context_.program.emit(
-      NodeJudged{info.node.group, node.node, verdict, blocker, percent, until}, {cause});
+  return context_.program.emit(NodeJudged{info.node.group, info.node.id, verdict, blocker, percent, until},
+                               {cause});
 }
 
 Time UnneededNodes::removable_at(Slot slot, Time since) const {
@@ -178,7 +215,14 @@ Time UnneededNodes::removable_at(Slot slot, Time since) const {
   return since + (node.status.ready ? flags.unneeded_time : flags.unready_time);
 }
 
-// Upstream: Nodes.RemovableAt.
+bool UnneededNodes::awaits_completion(Slot slot, Time now) {
+  const bool awaits = simulator_.rules().awaits_completion(snapshot_[slot].pods, now);
+  if (!std::exchange(memory(slot).awaits_completion, awaits) && awaits)
+    record_verdict(slot, NodeVerdict::kAwaitsCompletion);
+  return awaits;
+}
+
+// Upstream: Nodes.RemovableAt and Planner.NodesToDelete.
 std::vector<Deletion> UnneededNodes::due(Loop& loop, const DeletionTracker& deletions) {
   std::vector<Deletion> removable;
   for (const MachineId id : unneeded_) {
@@ -186,7 +230,8 @@ std::vector<Deletion> UnneededNodes::due(Loop& loop, const DeletionTracker& dele
     ensure(slot != cluster::kNoSlot && memory(slot).verdict == NodeVerdict::kUnneeded,
            "only a node that is unneeded in this loop is removed");
     const Memory& node = memory(slot);
-    if (loop.now > removable_at(slot, node.unneeded_since))
+    const Time at = removable_at(slot, node.unneeded_since);
+    if (loop.now > at || (at == node.unneeded_since && context_.release.zero_unneeded_time_is_instant))
       removable.push_back({id, snapshot_.group(slot), node.pods, node.record});
   }
   loop.random.shuffle(removable);
@@ -198,6 +243,11 @@ std::vector<Deletion> UnneededNodes::due(Loop& loop, const DeletionTracker& dele
     const int left = context_.provider(one.group).target(one.group) - running - taken[one.group]++;
     return left <= context_.catalog.spec(one.group).min;
   });
+  std::erase_if(removable, [&](const Deletion& one) {
+    return awaits_completion(snapshot_.slot_of(one.node), loop.now);
+  });
+  std::ranges::stable_partition(
+      removable, [&](const Deletion& one) { return !memory(snapshot_.slot_of(one.node)).risky; });
   return removable;
 }
 

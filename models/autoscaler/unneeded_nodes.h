@@ -21,7 +21,10 @@ class UtilizedNodes {
   bool contains(cluster::Slot slot) const { return memo_.find(slot) != nullptr; }
   void record(cluster::Slot slot, NodeVerdict verdict) {
     memo_.forget(slot);
-    if (verdict == NodeVerdict::kUtilized && !snapshot_.has_simulated_pods(slot)) memo_.note(slot, true);
+    // The pods of an unready node can stop counting as time passes.
+    if (verdict == NodeVerdict::kUtilized && !snapshot_.has_simulated_pods(slot) &&
+        snapshot_[slot].node.status.ready)
+      memo_.note(slot, true);
   }
 
  private:
@@ -38,10 +41,10 @@ class UnneededNodes {
         registry_(registry),
         cooldowns_(cooldowns),
         snapshot_(context.view.snapshot()),
-        simulator_(snapshot_, context.drain_rules(),
-                   {.persist = context.release.planner, .random_start = !context.release.planner}),
+        simulator_(snapshot_, context.drain_rules(), simulator_options(context.release)),
         utilized_(snapshot_, context.program.environment().skip_nothing),
-        last_update_(context.program.environment().skip_nothing) {}
+        last_update_(context.program.environment().skip_nothing),
+        shortest_interval_(context.flags.group.unneeded_time) {}
 
   // Judges every node again. One that fails, or is no candidate, loses its timer.
   void update(Loop& loop, const DeletionTracker& deletions);
@@ -64,6 +67,8 @@ class UnneededNodes {
     Time unneeded_since{};
     Time recheck_at = kLongAgo;
     int pods = 0;
+    bool risky = false;              // a budget does not allow all of its pods to be evicted at once
+    bool awaits_completion = false;  // and this has been recorded
     std::vector<MachineId> destinations;
   };
   // All that an update reads, besides the clock.
@@ -72,22 +77,28 @@ class UnneededNodes {
     uint64_t registry = 0;
     uint64_t providers = 0;
     uint64_t budgets = 0;
+    int64_t most_unneeded = 0;
     DeletionTracker deletions;
 
     bool operator==(const Inputs&) const = default;
   };
 
+  static RemovalSimulator::Options simulator_options(const Release& release);
   Memory& memory(cluster::Slot slot) { return memories_[static_cast<size_t>(slot)]; }
   Inputs inputs(const DeletionTracker& deletions) const;
   Time next_timer(Time now) const;
   void update_cluster_state(Loop& loop, const DeletionTracker& deletions);
   std::vector<cluster::Slot> find_candidates(Time now, const DeletionTracker& deletions);
   bool is_eligible(cluster::Slot slot, Time now, const DeletionTracker& deletions);
-  void categorize(std::vector<cluster::Slot> candidates, Loop& loop);
+  void categorize(std::vector<cluster::Slot> candidates, int unneeded_before, Loop& loop);
   void mark_unremovable(cluster::Slot slot, const BlockingPod& blocker, Time now);
-  size_t unneeded_nodes_limit() const;
+  int64_t most_unneeded() const;
+  size_t unneeded_nodes_limit(int unneeded_before) const;
   void judge(cluster::Slot slot, NodeVerdict verdict, Time until = kNever, WorkloadId blocker = {});
+  RecordId record_verdict(cluster::Slot slot, NodeVerdict verdict, Time until = kNever,
+                          WorkloadId blocker = {});
   Time removable_at(cluster::Slot slot, Time since) const;
+  bool awaits_completion(cluster::Slot slot, Time now);
 
   Context& context_;
   const ClusterStateRegistry& registry_;
@@ -98,6 +109,8 @@ class UnneededNodes {
   IdSet<MachineId> unneeded_;
   UtilizedNodes utilized_;
   ResultCache<Inputs> last_update_;
+  Time updated_at_ = kLongAgo;
+  Duration shortest_interval_;  // between two updates
 };
 
 }  // namespace scalerace::autoscaler

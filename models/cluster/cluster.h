@@ -15,7 +15,7 @@ struct Cluster {
         scheduler(environment, settings, snapshot, pods),
         workloads(environment, snapshot, pods, scheduler),
         hpas(environment.catalog),
-        budgets(environment.catalog, workloads, pods),
+        budgets(environment, workloads, pods),
         nodes(environment, settings, snapshot, pods, scheduler, workloads),
         cloud(environment, nodes) {}
   Cluster(const Cluster&) = delete;

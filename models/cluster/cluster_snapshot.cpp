@@ -19,10 +19,19 @@ Resources smallest_request(const Catalog& catalog) {
   return smallest;
 }
 
+StateTaints state_taints_of(const Node& node) {
+  return static_cast<StateTaints>((node.spec.tainted_since ? kToBeDeletedTaint : 0) +
+                                  (node.spec.cordoned ? kUnschedulableTaint : 0) +
+                                  (node.status.ready ? 0 : kNotReadyTaint));
+}
+
 }  // namespace
 
-ClusterSnapshot::ClusterSnapshot(const Catalog& catalog, bool count_all)
-    : catalog_(catalog), smallest_request_(smallest_request(catalog)), spread_(catalog, count_all) {}
+ClusterSnapshot::ClusterSnapshot(const Catalog& catalog, bool for_scheduler)
+    : catalog_(catalog),
+      for_scheduler_(for_scheduler),
+      smallest_request_(smallest_request(catalog)),
+      spread_(catalog, for_scheduler) {}
 
 void ClusterSnapshot::set_node(const Node& node) {
   const Slot slot = find_or_add_slot(node.id);
@@ -92,25 +101,30 @@ void ClusterSnapshot::try_placing(Slot slot, const PodInfo& pod) {
   update_room(slot);
 }
 
-// Its pods leave, but it stays a domain for spread constraints, as it will while it is being drained.
 void ClusterSnapshot::try_removing_node(Slot slot) {
   set_present(slot, false);
-  spread_.count_node(shape(slot), +1);
   changes_.push_back({.kind = ChangeKind::kRemovedNode, .slot = slot});
+}
+
+void ClusterSnapshot::try_counting_domain(Slot slot, StateTaints taints, int sign) {
+  spread_.count_node(slot, shape(slot), taints, sign);
+  const ChangeKind kind = sign > 0 ? ChangeKind::kAddedDomain : ChangeKind::kRemovedDomain;
+  changes_.push_back({.kind = kind, .taints = taints, .slot = slot});
 }
 
 void ClusterSnapshot::revert_to(size_t mark) {
   ensure(mark <= checkpoint(), "checkpoints are reverted newest first");
   for (; changes_.size() > mark; changes_.pop_back()) {
-    const auto& [kind, had_room, slot, previous, pod] = changes_.back();
+    const auto& [kind, had_room, taints, slot, previous, pod] = changes_.back();
     if (kind == ChangeKind::kPlaced) {
       account<-1>(slot, pod);
       summary(slot).last_placed = previous;
       with_room_.set(slot, had_room);
+    } else if (kind == ChangeKind::kAddedDomain || kind == ChangeKind::kRemovedDomain) {
+      spread_.count_node(slot, shape(slot), taints, kind == ChangeKind::kAddedDomain ? -1 : +1);
     } else {
       set_present(slot, kind == ChangeKind::kRemovedNode);
       if (kind == ChangeKind::kAddedNode) free_slots_.push_back(slot);
-      if (kind == ChangeKind::kRemovedNode) spread_.count_node(shape(slot), -1);
     }
   }
 }
@@ -168,12 +182,14 @@ std::vector<PodInfo>::iterator ClusterSnapshot::find_pod(Slot slot, PodId pod) {
 
 void ClusterSnapshot::set_present(Slot slot, bool present) {
   const Node& node = node_info(slot).node;
-  summary(slot).schedulable = present && node.status.ready && !node.spec.cordoned && !node.spec.tainted_since;
+  summary(slot).schedulable = present && node.status.ready && (for_scheduler_ || !node.spec.cordoned);
   update_room(slot);
+  const StateTaints before = std::exchange(summary(slot).taints, state_taints_of(node));
+  if (node_info(slot).present) spread_.count_node(slot, shape(slot), before, -1);
+  if (present) spread_.count_node(slot, shape(slot), state_taints(slot), +1);
   if (std::exchange(node_info(slot).present, present) == present) return;
   const int sign = present ? +1 : -1;
   nodes_ += sign;
-  spread_.count_node(shape(slot), sign);
   if (!spread_.counts_any()) return;
   std::vector<PodInfo> pods;
   list_pods(slot, pods);

@@ -31,8 +31,9 @@ struct NodeInfo {
 // keeps one of its caches, in which it simulates changes and then reverts them.
 class ClusterSnapshot {
  public:
-  // `count_all` keeps pod counts for workloads without hard topology rules too, which scoring needs.
-  ClusterSnapshot(const Catalog& catalog, bool count_all);
+  // The scheduler's snapshot counts the pods of workloads without hard topology rules too, which scoring
+  // needs. It also offers a cordoned node to pods that tolerate that, which an autoscaler never does.
+  ClusterSnapshot(const Catalog& catalog, bool for_scheduler);
 
   void set_node(const Node& node);
   void remove_node(MachineId node);
@@ -48,8 +49,9 @@ class ClusterSnapshot {
   const NodeInfo& operator[](Slot slot) const { return node_infos_[static_cast<size_t>(slot)]; }
   GroupId group(Slot slot) const { return (*this)[slot].node.group; }
   ShapeId shape(Slot slot) const { return summary(slot).shape; }
-  // Whether the node is present, Ready, and neither cordoned nor tainted for deletion.
+  // Whether the node is present and Ready, and open to pods that tolerate its taints.
   bool schedulable(Slot slot) const { return summary(slot).schedulable; }
+  StateTaints state_taints(Slot slot) const { return summary(slot).taints; }  // those that forbid scheduling
   bool has_startup_taints(Slot slot) const { return summary(slot).starting; }
   const Resources& free(Slot slot) const { return free_[static_cast<size_t>(slot)].amounts; }
 
@@ -64,10 +66,12 @@ class ClusterSnapshot {
   // The schedulable nodes that the smallest pod fits. A search can skip the rest.
   const SlotSet& with_room() const { return with_room_; }
 
-  // These three only simulate a change. Nothing else may change the snapshot until they are reverted.
+  // These four only simulate a change. Nothing else may change the snapshot until they are reverted.
   Slot try_adding_node(GroupId group);  // from the group's template
   void try_placing(Slot slot, const PodInfo& pod);
   void try_removing_node(Slot slot);
+  // Counts a removed node as an empty domain for spread constraints, or with a `sign` of -1 no longer.
+  void try_counting_domain(Slot slot, StateTaints taints, int sign);
   // Upstream: ClusterSnapshot.Fork and Revert. The checkpoint is 0 while nothing is simulated.
   size_t checkpoint() const { return changes_.size(); }
   void revert_to(size_t mark);
@@ -86,14 +90,16 @@ class ClusterSnapshot {
     int last_placed = kNoChange;  // a position in `changes_`
     bool schedulable = false;
     bool starting = false;
+    StateTaints taints = 0;
   };
   struct alignas(64) CacheLine {
     Resources amounts;
   };
-  enum class ChangeKind : uint8_t { kAddedNode, kPlaced, kRemovedNode };
+  enum class ChangeKind : uint8_t { kAddedNode, kPlaced, kRemovedNode, kAddedDomain, kRemovedDomain };
   struct Change {
     ChangeKind kind = ChangeKind::kPlaced;
     bool had_room = false;
+    StateTaints taints = 0;  // of a domain
     Slot slot = kNoSlot;
     int previous = kNoChange;  // the placement before this one on the same node
     PodInfo pod;
@@ -114,6 +120,7 @@ class ClusterSnapshot {
   void update_room(Slot slot);
 
   const Catalog& catalog_;
+  bool for_scheduler_;
   Resources smallest_request_;
   // These three are by slot.
   std::vector<NodeInfo> node_infos_;

@@ -1,6 +1,12 @@
 #include "models/cluster/disruption_budgets.h"
 
 namespace scalerace::cluster {
+namespace {
+
+constexpr Duration kStatusWrite = 10ms;  // from reading a budget to writing its status
+constexpr Delay kConflictRetry{500ms, 550ms};
+
+}  // namespace
 
 DisruptionBudgets::BudgetStatus DisruptionBudgets::status(WorkloadId workload) {
   const std::optional<DisruptionBudget>& budget = workloads_.budget(workload);
@@ -16,6 +22,23 @@ DisruptionBudgets::BudgetStatus DisruptionBudgets::status(WorkloadId workload) {
                          ? budget->min_available->rounded_up(expected)
                          : std::max(0, expected - budget->max_unavailable->rounded_up(expected));
   return {covered.front(), healthy - needed, healthy >= expected};
+}
+
+// Upstream: EvictionREST.Create and checkAndDecrement.
+// Evicting a Ready pod writes its budget's status. Of writes that overlap one succeeds, and the API server
+// tries the others again.
+Duration DisruptionBudgets::conflict_delay(PodId pod, Time sent) {
+  const Pod* found = pods_.find(pod);
+  if (found == nullptr || !found->ready || found->terminating()) return {};
+  const BudgetStatus now = status(found->workload);
+  if (now.allowed < 1) return {};
+  std::set<Time>& writes = status_writes_[now.budget];
+  writes.erase(writes.begin(), writes.lower_bound(environment_.now() - kStatusWrite));
+  Time write = sent;
+  while (writes.upper_bound(write - kStatusWrite) != writes.lower_bound(write + kStatusWrite))
+    write += jitter_.draw(kConflictRetry);
+  writes.insert(write);
+  return write - sent;
 }
 
 Status DisruptionBudgets::evict(PodId pod, const Origin& origin, Duration grace) {

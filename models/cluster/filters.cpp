@@ -19,9 +19,12 @@ bool pod_topology_spread(const ClusterSnapshot& snapshot, const PodInfo& pod, Sl
   const auto violated = [&](const SpreadConstraint& rule) {
     if (!rule.required) return false;
     if (rule.topology == Topology::kZone && snapshot.catalog().zone(shape) < 0) return true;
-    const PodSpread::Domains domains = spread.domains(pod.workload, rule);
+    const PodSpread::Domains& domains = spread.domains(pod.workload, rule);
     const int emptiest = domains.count < rule.min_domains ? 0 : domains.emptiest;
-    return spread.tally(pod.workload, rule.topology, slot, shape).live + 1 - emptiest > rule.max_skew;
+    const int pods = rule.topology == Topology::kZone
+                         ? domains.in_zone[static_cast<size_t>(snapshot.catalog().zone(shape))]
+                         : spread.tally(pod.workload, rule.topology, slot, shape).live;
+    return pods + 1 - emptiest > rule.max_skew;
   };
   return std::ranges::none_of(snapshot.catalog().spec(pod.workload).spread, violated);
 }

@@ -7,15 +7,16 @@
 namespace scalerace::cluster {
 namespace filters {
 
-// This also covers the taints of a node that is not Ready or is being deleted. It must run before the filters
-// that read the node's shape, because a node that is not present may have none.
+// This also covers a node that is not Ready, and leaves a tolerated cordon to the next filter. It must run
+// before the filters that read the node's shape, because a node that is not present may have none.
 inline bool node_unschedulable(const ClusterSnapshot& snapshot, const PodInfo& /*pod*/, Slot slot) {
   return snapshot.schedulable(slot);
 }
 
 inline bool taint_toleration(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot) {
   const Match& match = snapshot.catalog().match(pod.workload, snapshot.shape(slot));
-  return match.tolerated && (!snapshot.has_startup_taints(slot) || match.tolerates_startup);
+  return match.tolerated && match.tolerates(snapshot.state_taints(slot)) &&
+         (!snapshot.has_startup_taints(slot) || match.tolerates_startup);
 }
 
 inline bool node_affinity(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot) {

@@ -120,8 +120,9 @@ NodeScorer::NodeScores NodeScorer::score_node(const PodInfo& pod, Slot slot) con
                                                                   : (score(1 - cpu) + score(1 - memory)) / 2 +
                                                                         score(1 - std::abs(cpu - memory) / 2);
   const Node::Spec& spec = snapshot_[slot].node.spec;
-  const int taints = catalog_.match(workload, snapshot_.shape(slot)).disliked_taints +
-                     int{spec.soft_tainted} + int{spec.outdated};
+  const Match& match = catalog_.match(workload, snapshot_.shape(slot));
+  const int taints = match.disliked_taints +
+                     int{spec.soft_tainted && !match.tolerates(kDeletionCandidateTaint)} + int{spec.outdated};
   return {catalog_.equivalence_class(workload), static_cast<int16_t>(resources),
           static_cast<int16_t>(taints)};
 }
@@ -168,20 +169,26 @@ void NodeScorer::score_anti_affinity(WorkloadId workload) {
 void NodeScorer::score_spread(WorkloadId workload) {
   const WorkloadSpec& spec = catalog_.spec(workload);
   std::ranges::fill(raw_, 0);
+  int slack = 0;
   const auto add = [&](const SpreadConstraint& rule) {
-    if (rule.required || (rule.topology == Topology::kZone && catalog_.zones() == 0)) return;
-    const int domains =
-        rule.topology == Topology::kHostname ? static_cast<int>(sample_.size()) : catalog_.zones();
-    const double weight = natural_log(domains + 2);
-    const int slack = rule.max_skew - 1;
-    count_pods(workload, rule.topology);
-    for (size_t index = 0; index < sample_.size(); ++index) {
-      raw_[index] += static_cast<int>((pods_[index] * weight + 500) / 1000) + slack;
+    if (rule.required) return;
+    const bool by_node = rule.topology == Topology::kHostname;
+    const int domains = by_node ? static_cast<int>(sample_.size()) : std::max(1, catalog_.zones());
+    const int hundredths = (natural_log(domains + 2) + 5) / 10;
+    slack += rule.max_skew - 1;
+    // Every cloud node has a zone, so a scenario that names none has one. Its pods raise the count of every
+    // node alike, which makes the differences between nodes weigh less.
+    if (by_node || catalog_.zones() > 0) {
+      count_pods(workload, rule.topology);
+    } else {
+      pods_.assign(sample_.size(), snapshot_.spread().live(workload));
     }
+    for (size_t index = 0; index < sample_.size(); ++index) raw_[index] += pods_[index] * hundredths;
   };
   std::ranges::for_each(spec.spread, add);
   const bool has_selector = spec.kind == WorkloadKind::kDeployment || spec.kind == WorkloadKind::kStatefulSet;
   if (spec.spread.empty() && has_selector) std::ranges::for_each(kDefaultSpread, add);
+  for (int& raw : raw_) raw = (raw + 50) / 100 + slack;
   const auto [least, most] = range_of(raw_);
   if (least == most) return;
   for (size_t index = 0; index < sample_.size(); ++index) {

@@ -16,16 +16,25 @@ PodSpread::PodSpread(const Catalog& catalog, bool count_all)
                  });
     rules.counted = count_all || rules.hard;
     counts_any_ = counts_any_ || rules.counted;
+    any_honors_taints_ =
+        any_honors_taints_ || std::ranges::any_of(spec.spread, &SpreadConstraint::honor_taints);
   }
 }
 
-void PodSpread::count_node(ShapeId shape, int sign) {
+void PodSpread::count_node(Slot slot, ShapeId shape, StateTaints taints, int sign) {
   nodes_of_shape_[shape.index()] += sign;
   known_domains_.clear();
+  if (taints == 0 || !any_honors_taints_) return;
+  if (sign > 0) {
+    tainted_.push_back({slot, shape, taints});
+  } else {
+    tainted_.erase(std::ranges::find(tainted_, slot, &TaintedNode::slot));
+  }
 }
 
 void PodSpread::change_counts(WorkloadId workload, Slot slot, ShapeId shape, Tally change) {
   Counts& counts = counts_[workload.index()];
+  counts.live += change.live;
   if (catalog_.zone(shape) >= 0) {
     counts.in_zone.resize(static_cast<size_t>(catalog_.zones()));
     Tally& zone = counts.in_zone[static_cast<size_t>(catalog_.zone(shape))];
@@ -39,34 +48,73 @@ void PodSpread::change_counts(WorkloadId workload, Slot slot, ShapeId shape, Tal
   known_domains_.clear();
 }
 
-PodSpread::Domains PodSpread::domains(WorkloadId workload, const SpreadConstraint& rule) const {
+const PodSpread::Domains& PodSpread::domains(WorkloadId workload, const SpreadConstraint& rule) const {
   for (const auto& [known, answer] : known_domains_) {
     if (known == &rule) return answer;
   }
   if (known_domains_.size() > 4) known_domains_.clear();
-  return known_domains_.emplace_back(&rule, find_domains(workload, rule)).second;
+  Domains found =
+      rule.topology == Topology::kZone ? zone_domains(workload, rule) : hostname_domains(workload, rule);
+  return known_domains_.emplace_back(&rule, std::move(found)).second;
 }
 
-// Domains come from every node that the pod selects, be it full, cordoned or tainted.
-PodSpread::Domains PodSpread::find_domains(WorkloadId workload, const SpreadConstraint& rule) const {
-  int nodes = 0;
-  std::vector<bool> has_zone(static_cast<size_t>(catalog_.zones()));
-  Domains zones{0, INT_MAX};
-  for (size_t index = 0; index < nodes_of_shape_.size(); ++index) {
-    const ShapeId shape = ShapeId::at(index);
-    const Match& match = catalog_.match(workload, shape);
-    if (nodes_of_shape_[index] == 0 || !match.selected || (rule.honor_taints && !match.tolerated)) continue;
-    nodes += nodes_of_shape_[index];
-    const int zone = catalog_.zone(shape);
-    if (zone < 0 || has_zone[static_cast<size_t>(zone)]) continue;
-    has_zone[static_cast<size_t>(zone)] = true;
-    zones = {zones.count + 1,
-             std::min(zones.emptiest, tally(workload, Topology::kZone, kNoSlot, shape).live)};
+// Upstream: topologySpreadConstraint.matchNodeInclusionPolicies.
+// Domains come from every node that the pod selects, even a full one. Taints matter only if they are honored.
+bool PodSpread::includes(WorkloadId workload, const SpreadConstraint& rule, ShapeId shape) const {
+  const Match& match = catalog_.match(workload, shape);
+  return match.selected && (!rule.honor_taints || match.tolerated);
+}
+
+// The nodes of included shapes that a controller's taint excludes, with their pods.
+std::vector<PodSpread::TaintedNode> PodSpread::excluded_nodes(WorkloadId workload,
+                                                              const SpreadConstraint& rule) const {
+  std::vector<TaintedNode> excluded;
+  if (!rule.honor_taints) return excluded;
+  for (const TaintedNode& node : tainted_) {
+    if (includes(workload, rule, node.shape) && !catalog_.match(workload, node.shape).tolerates(node.taints))
+      excluded.push_back(node);
   }
-  if (rule.topology == Topology::kZone) return zones;
-  const std::vector<int>& above = counts_[workload.index()].nodes_above;
-  const auto level = std::ranges::find_if(above, [&](int holding) { return holding < nodes; });
-  return {nodes, static_cast<int>(level - above.begin())};
+  return excluded;
+}
+
+PodSpread::Domains PodSpread::hostname_domains(WorkloadId workload, const SpreadConstraint& rule) const {
+  const Counts& counts = counts_[workload.index()];
+  const std::vector<TaintedNode> excluded = excluded_nodes(workload, rule);
+  Domains found{.count = -static_cast<int>(excluded.size())};
+  for (size_t index = 0; index < nodes_of_shape_.size(); ++index) {
+    if (includes(workload, rule, ShapeId::at(index))) found.count += nodes_of_shape_[index];
+  }
+  const auto is_above = [&](const TaintedNode& node) {
+    return counts.on_node.on(node.slot).live > found.emptiest;
+  };
+  for (const int holding : counts.nodes_above) {
+    if (holding - std::ranges::count_if(excluded, is_above) < found.count) break;
+    ++found.emptiest;
+  }
+  return found;
+}
+
+PodSpread::Domains PodSpread::zone_domains(WorkloadId workload, const SpreadConstraint& rule) const {
+  const Counts& counts = counts_[workload.index()];
+  std::vector<int> nodes(static_cast<size_t>(catalog_.zones()));
+  Domains found{0, INT_MAX, nodes};
+  const auto add = [&](std::vector<int>& by_zone, ShapeId shape, int amount) {
+    if (catalog_.zone(shape) >= 0) by_zone[static_cast<size_t>(catalog_.zone(shape))] += amount;
+  };
+  for (size_t index = 0; index < nodes_of_shape_.size(); ++index) {
+    if (includes(workload, rule, ShapeId::at(index))) add(nodes, ShapeId::at(index), nodes_of_shape_[index]);
+  }
+  std::ranges::transform(counts.in_zone, found.in_zone.begin(), &Tally::live);
+  for (const TaintedNode& node : excluded_nodes(workload, rule)) {
+    add(nodes, node.shape, -1);
+    add(found.in_zone, node.shape, -counts.on_node.on(node.slot).live);
+  }
+  for (size_t zone = 0; zone < nodes.size(); ++zone) {
+    if (nodes[zone] == 0) continue;
+    ++found.count;
+    found.emptiest = std::min(found.emptiest, found.in_zone[zone]);
+  }
+  return found;
 }
 
 }  // namespace scalerace::cluster

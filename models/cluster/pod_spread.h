@@ -13,7 +13,7 @@ class PodSpread {
  public:
   PodSpread(const Catalog& catalog, bool count_all);
 
-  void count_node(ShapeId shape, int sign);
+  void count_node(Slot slot, ShapeId shape, StateTaints taints, int sign);
   void count_pod(WorkloadId workload, Slot slot, ShapeId shape, bool terminating, int sign) {
     if (counts(workload)) change_counts(workload, slot, shape, {terminating ? 0 : sign, sign});
   }
@@ -35,6 +35,7 @@ class PodSpread {
     const auto zone = static_cast<size_t>(catalog_.zone(shape));
     return zone < counts.in_zone.size() ? counts.in_zone[zone] : Tally{};
   }
+  int live(WorkloadId workload) const { return counts_[workload.index()].live; }  // on all nodes
   // The live pods by hostname, for many nodes at once.
   void pods_on_each(WorkloadId workload, const std::vector<Slot>& slots, std::vector<int>& pods) const {
     counts_[workload.index()].on_node.live_on_each(slots, pods, scratch_);
@@ -43,9 +44,11 @@ class PodSpread {
   // The domains of one spread constraint.
   struct Domains {
     int count = 0;
-    int emptiest = 0;  // the fewest pods in any of them
+    int emptiest = 0;          // the fewest pods in any of them
+    std::vector<int> in_zone;  // for a constraint by zone, the pods that it counts
   };
-  Domains domains(WorkloadId workload, const SpreadConstraint& rule) const;
+  // Valid until the next call.
+  const Domains& domains(WorkloadId workload, const SpreadConstraint& rule) const;
 
  private:
   struct Rules {
@@ -55,19 +58,31 @@ class PodSpread {
   };
 
   struct Counts {
+    int live = 0;
     NodeTallies on_node;
     std::vector<Tally> in_zone;
     std::vector<int> nodes_above;  // at k: how many nodes hold more than k live pods
   };
 
+  struct TaintedNode {
+    Slot slot = kNoSlot;
+    ShapeId shape;
+    StateTaints taints = 0;
+  };
+
   void change_counts(WorkloadId workload, Slot slot, ShapeId shape, Tally change);
-  Domains find_domains(WorkloadId workload, const SpreadConstraint& rule) const;
+  bool includes(WorkloadId workload, const SpreadConstraint& rule, ShapeId shape) const;
+  std::vector<TaintedNode> excluded_nodes(WorkloadId workload, const SpreadConstraint& rule) const;
+  Domains hostname_domains(WorkloadId workload, const SpreadConstraint& rule) const;
+  Domains zone_domains(WorkloadId workload, const SpreadConstraint& rule) const;
 
   const Catalog& catalog_;
   bool counts_any_ = false;
+  bool any_honors_taints_ = false;
   std::vector<Rules> rules_;
   std::vector<Counts> counts_;
   std::vector<int> nodes_of_shape_;
+  std::vector<TaintedNode> tainted_;  // kept only if a constraint honors taints
   mutable std::vector<int> scratch_;
   // A search asks the same question of every node. Any change of a count empties this.
   mutable std::vector<std::pair<const SpreadConstraint*, Domains>> known_domains_;

@@ -132,7 +132,10 @@ void Pods::mark_not_ready(PodId pod) {
 void Pods::remove(PodId pod, PodEnding why, const Origin& origin, Duration grace) {
   const Pod* found = store_.find(pod);
   if (found == nullptr || found->terminating()) return;
-  store_.change(pod, origin, [&](Pod& changed) { changed.ending = why; });
+  store_.change(pod, origin, [&](Pod& changed) {
+    changed.ending = why;
+    changed.deleted = environment_.now();
+  });
   if (!found->bound) return store_.erase(pod, {});
   stop_within(*found, grace);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "models/api/client.h"
@@ -19,9 +20,10 @@ inline Task<api::Reply<std::vector<PodInfo>>> list_evictable_pods(api::Client& c
 
 inline Task<api::Response> evict_pod(api::Client& client, Cluster& cluster, const PodInfo& pod,
                                      const Origin& origin, Duration grace) {
+  api::Call call{Resource::kPods, Method::kEvict, {}, pod.workload};
+  call.work = cluster.budgets.conflict_delay(pod.pod, client.next_turn());
   return client.command(
-      {Resource::kPods, Method::kEvict, {}, pod.workload},
-      [&cluster, id = pod.pod, origin, grace] { return cluster.budgets.evict(id, origin, grace); });
+      call, [&cluster, id = pod.pod, origin, grace] { return cluster.budgets.evict(id, origin, grace); });
 }
 
 inline Task<api::Response> force_delete_pod(api::Client& client, Cluster& cluster, const PodInfo& pod,
@@ -38,6 +40,18 @@ inline Task<api::Response> look_for_pod(api::Client& client, Cluster& cluster, c
   return client.command({Resource::kPods, Method::kGet, {}, pod.workload}, [&cluster, id = pod.pod] {
     return cluster.pods.find(id) != nullptr ? Status::kOk : Status::kNotFound;
   });
+}
+
+// Not found once no pod of this name is on the node. A StatefulSet's replacement has the same name.
+inline Task<api::Response> look_for_name_on(api::Client& client, Cluster& cluster, const PodInfo& pod,
+                                            MachineId node) {
+  if (cluster.snapshot.catalog().spec(pod.workload).kind != WorkloadKind::kStatefulSet)
+    return look_for_pod(client, cluster, pod);
+  return client.command(
+      {Resource::kPods, Method::kGet, {}, pod.workload}, [&cluster, workload = pod.workload, node] {
+        const std::vector<PodInfo> pods = cluster.nodes.evictable_pods(node);
+        return std::ranges::count(pods, workload, &PodInfo::workload) > 0 ? Status::kOk : Status::kNotFound;
+      });
 }
 
 inline Task<api::Response> delete_node(api::Client& client, Cluster& cluster, MachineId node, GroupId group,

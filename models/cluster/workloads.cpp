@@ -8,13 +8,6 @@ namespace {
 
 constexpr Duration kReaction = 20ms;
 
-std::optional<bool> safe_to_evict_in(const Labels& annotations) {
-  const auto given = annotations.find(kSafeToEvictAnnotation);
-  if (given == annotations.end() || (given->second != "true" && given->second != "false"))
-    return std::nullopt;
-  return given->second == "true";
-}
-
 }  // namespace
 
 Workloads::Workloads(Environment& environment, ClusterSnapshot& table, Pods& pods, Scheduler& scheduler)
@@ -26,10 +19,18 @@ Workloads::Workloads(Environment& environment, ClusterSnapshot& table, Pods& pod
     state.max_unavailable = spec.max_unavailable;
     state.sets.push_back(
         {.size = spec.replicas, .sized_for = spec.replicas + spec.max_surge.rounded_up(spec.replicas)});
-    state.safe_to_evict = safe_to_evict_in(spec.annotations);
+    read_safe_to_evict(WorkloadId::at(states_.size() - 1), spec.annotations);
     state.random = environment.random.stream("workloads").stream(spec.name);
   }
   pods.listen([this](const Pod* before, const Pod* after) { on_pod(before, after); });
+}
+
+void Workloads::read_safe_to_evict(WorkloadId workload, const Labels& annotations) {
+  const auto given = annotations.find(kSafeToEvictAnnotation);
+  const std::string value = given != annotations.end() ? given->second : "";
+  of(workload).safe_to_evict =
+      value == "true" || value == "false" ? std::optional(value == "true") : std::nullopt;
+  on_completion_.set(workload, value == "on-completion");
 }
 
 // The order in which the pods were created is unknown. Placing the largest first leaves the fewest pending.
@@ -103,7 +104,7 @@ void Workloads::roll_out(const action::Rollout& rollout, RecordId cause) {
 void Workloads::update(const action::Update& update) {
   State& state = of(update.workload);
   state.updated = update.after;
-  state.safe_to_evict = safe_to_evict_in(update.after->annotations);
+  read_safe_to_evict(update.workload, update.after->annotations);
   ++budget_version_;
   ++updates_;
 }

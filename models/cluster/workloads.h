@@ -37,6 +37,8 @@ class Workloads {
   // The current values, after any `update` events.
   const std::optional<DisruptionBudget>& budget(WorkloadId workload) const;
   std::optional<bool> safe_to_evict(WorkloadId workload) const { return of(workload).safe_to_evict; }
+  // Whether that annotation says `on-completion`.
+  bool evicts_on_completion(WorkloadId workload) const { return on_completion_.contains(workload); }
   // Rises with every update, and with every change to the replicas or pods of a workload with a budget.
   uint64_t budget_version() const { return budget_version_; }
   uint64_t updates() const { return updates_; }
@@ -66,6 +68,7 @@ class Workloads {
 
   State& of(WorkloadId workload) { return states_[workload.index()]; }
   const State& of(WorkloadId workload) const { return states_[workload.index()]; }
+  void read_safe_to_evict(WorkloadId workload, const Labels& annotations);
   void settle(WorkloadId workload);
   void on_pod(const Pod* before, const Pod* after);
   void on_pod_ending(const Pod& pod);
@@ -87,6 +90,7 @@ class Workloads {
   Pods& pods_;
   Scheduler& scheduler_;
   std::vector<State> states_;
+  IdSet<WorkloadId> on_completion_;
   uint64_t budget_version_ = 0;
   uint64_t updates_ = 0;
 };

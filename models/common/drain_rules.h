@@ -11,7 +11,9 @@ namespace scalerace {
 
 // Upstream: drain.BlockingPodReason, and the UnremovableReason NoPlaceToMovePods.
 enum class BlockingReason : uint8_t {
+  kMinReplicasReached,
   kNotReplicated,
+  kCustomController,  // upstream counts it as not replicated
   kUnmovableKubeSystemPod,
   kNotSafeToEvictAnnotation,
   kLocalStorageRequested,
@@ -29,12 +31,16 @@ struct NodeDeleteOptions {
   bool skip_nodes_with_system_pods = false;
   bool skip_nodes_with_local_storage = false;
   std::optional<Duration> system_pod_timeout;  // a kube-system pod that is older no longer blocks
+  bool skip_nodes_with_custom_controller_pods = false;
+  int min_replica_count = 0;
+  bool budgets_hold_safe_pods = false;  // despite `safe-to-evict: true`
+  bool waits_for_completion = false;    // of pods with `safe-to-evict: on-completion`
 };
 
 // A cache of the workloads whose pods some drain rule could block. Most cannot, and skip the rules.
 class BlockableWorkloads {
  public:
-  void refresh(const Environment& environment, const cluster::Workloads& workloads);
+  void refresh(const Environment& environment, const cluster::Workloads& workloads, bool all);
   bool contains(WorkloadId workload) const { return blockable_[workload.index()]; }
 
  private:
@@ -54,23 +60,36 @@ class DrainRules {
         pods_(pods),
         options_(options) {}
 
-  // Upstream: the daemonset and longterminating rules.
-  // A pod that is terminating on a dead node will never finish, and is not waited for.
-  bool must_move(const cluster::PodInfo& pod, const Node& node) const {
-    return !catalog_.is_daemon_set(pod.workload) && !(pod.terminating && !node.status.ready);
+  // After this time the pod is no longer waited for, and takes no part in utilization.
+  Time long_terminating_at(const cluster::PodInfo& pod) const;
+  bool is_long_terminating(const cluster::PodInfo& pod, Time now) const {
+    return pod.terminating && long_terminating_at(pod) < now;
   }
-  void keep_pods_to_move(std::vector<cluster::PodInfo>& pods, const Node& node) const {
-    std::erase_if(pods, [&](const cluster::PodInfo& pod) { return !must_move(pod, node); });
+  // Upstream: the oncompletion rule. Such a pod is not moved, and its node stays until it has finished.
+  bool is_left_to_complete(const cluster::PodInfo& pod) const {
+    return options_.waits_for_completion && cluster_.workloads.evicts_on_completion(pod.workload);
+  }
+  bool awaits_completion(const std::vector<cluster::PodInfo>& pods, Time now) const;
+
+  // Upstream: the daemonset, longterminating and oncompletion rules.
+  bool must_move(const cluster::PodInfo& pod, Time now) const {
+    return !catalog_.is_daemon_set(pod.workload) && !is_long_terminating(pod, now) &&
+           !is_left_to_complete(pod);
+  }
+  void keep_pods_to_move(std::vector<cluster::PodInfo>& pods, Time now) const {
+    std::erase_if(pods, [&](const cluster::PodInfo& pod) { return !must_move(pod, now); });
   }
   // This and `spend_budgets` take the pods that must move.
   std::optional<BlockingPod> blocking_pod(const std::vector<cluster::PodInfo>& pods, Time now);
 
   // Counts the pods against their disruption budgets, for the nodes that are simulated after this one.
-  void spend_budgets(const std::vector<cluster::PodInfo>& pods);
+  // False if a budget does not allow them all at once.
+  bool spend_budgets(const std::vector<cluster::PodInfo>& pods);
   void restore_budgets() { spent_.clear(); }
 
  private:
   std::optional<BlockingReason> blocking_reason(const cluster::PodInfo& pod, Time now) const;
+  std::optional<BlockingReason> budget_reason(WorkloadId workload) const;
   bool past_system_pod_timeout(PodId id, Time now) const;
 
   const Environment& environment_;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "models/api/client.h"
@@ -63,6 +64,10 @@ class NodeProvider {
 
   virtual Task<Outcome> increase_size(GroupId group, int delta, Origin origin) = 0;
   virtual Task<Outcome> delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) = 0;
+  // Upstream: NodeGroup.ForceDeleteNodes, which ignores the minimum. Without one, DeleteNodes is called.
+  virtual Task<Outcome> force_delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) {
+    return delete_nodes(group, std::move(instances), origin);
+  }
   // A decrease that names no node. The autoscaler makes one only if `repairs_size`.
   virtual Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) = 0;
   virtual bool repairs_size() const = 0;

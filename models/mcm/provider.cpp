@@ -108,6 +108,11 @@ Task<Outcome> McmProvider::decrease_target_size(GroupId group, int delta, Origin
 // machine can still be removed.
 Task<Outcome> McmProvider::delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) {
   if (target(group) <= host_.program.environment().catalog.spec(group).min) co_return Outcome::kAtMinimum;
+  co_return co_await force_delete_nodes(group, instances, origin);
+}
+
+// Upstream: ForceDeleteNodes.
+Task<Outcome> McmProvider::force_delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) {
   Machines machines;
   for (const Instance& instance : instances) {
     if (can_remove(instance.machine)) machines.push_back(instance.machine);

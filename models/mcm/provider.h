@@ -34,6 +34,7 @@ class McmProvider : public NodeProvider {
   Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
   Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) override;
   Task<Outcome> delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) override;
+  Task<Outcome> force_delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) override;
 
  protected:
   using Machines = std::vector<MachineId>;

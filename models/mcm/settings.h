@@ -16,7 +16,7 @@ inline constexpr ActorInfo kMachineController{"machine-controller", "the machine
                                               Component::kMachineController};
 
 std::optional<std::string> ledger_warning(const SettingsMap& settings, Version autoscaler);
-inline constexpr ProviderInfo kProvider{"mcm", true, ledger_warning};
+inline constexpr ProviderInfo kProvider{"mcm", true, ledger_warning, false};
 
 // The manager: the MachineDeployment, MachineSet and overshoot controllers.
 struct ManagerFlags {

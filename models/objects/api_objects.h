@@ -56,6 +56,7 @@ struct Pod {
   Time created{};
   Time started{};
   Time ready_changed{};
+  Time deleted = kNever;  // when it began to terminate
   bool bound = false;
   bool unschedulable = false;
   bool running = false;

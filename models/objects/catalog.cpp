@@ -28,6 +28,20 @@ bool tolerates_all(const WorkloadSpec& workload, const std::vector<Taint>& taint
   });
 }
 
+StateTaints tolerated_states(const WorkloadSpec& workload) {
+  // The autoscaler's taints hold a time, which no toleration can name.
+  const auto bit_if_tolerated = [&](StateTaints bit, const Taint& taint) {
+    return tolerates(workload.tolerations, taint) ? bit : 0;
+  };
+  if (workload.tolerations.empty()) return 0;
+  return static_cast<StateTaints>(
+      bit_if_tolerated(kToBeDeletedTaint, {"ToBeDeletedByClusterAutoscaler", "time"}) +
+      bit_if_tolerated(kUnschedulableTaint, {"node.kubernetes.io/unschedulable"}) +
+      bit_if_tolerated(kNotReadyTaint, {"node.kubernetes.io/not-ready"}) +
+      bit_if_tolerated(kDeletionCandidateTaint,
+                       {"DeletionCandidateOfClusterAutoscaler", "time", TaintEffect::kPreferNoSchedule}));
+}
+
 Match match_of(const WorkloadSpec& workload, const NodeSpec& node) {
   const Labels& labels = node.labels;
   const auto holds = [&](const SelectorTerm& term) { return matches(term, labels); };
@@ -94,6 +108,8 @@ void Catalog::describe_shapes(const std::vector<ShapeSpec>& more_shapes) {
     shape.node = spec.node;
     shape.node.labels = labels_of(spec);
     shape.allocatable = shape.room = to_resources(spec.node.allocatable);
+    const auto gpus = spec.node.allocatable.find(kGpuResource);
+    shape.has_gpu = gpus != spec.node.allocatable.end() && gpus->second.milli > 0;
     if (const auto zone = shape.node.labels.find(kZoneLabel); zone != shape.node.labels.end()) {
       shape.zone = zones.emplace(zone->second, static_cast<int>(zones.size())).first->second;
     }
@@ -108,8 +124,10 @@ void Catalog::match_workloads() {
   matches_.reserve(workloads_.size() * shapes_.size());
   for (size_t index = 0; index < workloads_.size(); ++index) {
     const WorkloadId workload = WorkloadId::at(index);
+    const StateTaints states = tolerated_states(spec(workload));
     for (Shape& shape : shapes_) {
       matches_.push_back(match_of(spec(workload), shape.node));
+      matches_.back().tolerated_states = states;
       if (is_daemon_set(workload) && matches_.back().allowed() && shape.room.holds(request(workload))) {
         shape.daemon_sets.push_back(workload);
         shape.room -= request(workload);
@@ -138,14 +156,15 @@ std::vector<GroupId> Catalog::groups_that_fit(WorkloadId workload) const {
 }
 
 double Catalog::utilization(ShapeId shape, const Resources& used, const Resources& daemons,
-                            bool ignore_daemons) const {
+                            bool ignore_daemons, bool by_gpus) const {
   const auto share = [&](size_t kind) {
     const int64_t ignored = ignore_daemons ? daemons.amount[kind] : 0;
     const int64_t offered = allocatable(shape).amount[kind] - ignored;
     if (offered <= 0) return 0.0;
     return static_cast<double>(used.amount[kind] - ignored) / static_cast<double>(offered);
   };
-  return has_gpu(shape) ? share(gpu_) : std::max(share(Resources::kCpu), share(Resources::kMemory));
+  if (by_gpus) return gpu_ != 0 ? share(gpu_) : 0;
+  return std::max(share(Resources::kCpu), share(Resources::kMemory));
 }
 
 }  // namespace scalerace

@@ -10,15 +10,24 @@
 
 namespace scalerace {
 
+// The taints that controllers put on a node and take off again, as bits.
+using StateTaints = uint8_t;
+constexpr StateTaints kToBeDeletedTaint = 1;
+constexpr StateTaints kUnschedulableTaint = 2;  // of a cordoned node
+constexpr StateTaints kNotReadyTaint = 4;
+constexpr StateTaints kDeletionCandidateTaint = 8;  // only a preference
+
 // How a workload's pods match a node shape, by labels and taints alone.
 struct Match {
   bool selected = false;   // by the node selector and required node affinity
   bool tolerated = false;  // the node's permanent taints
   bool tolerates_startup = false;
+  StateTaints tolerated_states = 0;
   int16_t preference = 0;       // the weights of the preferred node affinity terms that hold
   int16_t disliked_taints = 0;  // PreferNoSchedule taints that are not tolerated
 
   bool allowed() const { return selected && tolerated; }
+  bool tolerates(StateTaints taints) const { return (taints | tolerated_states) == tolerated_states; }
   auto operator<=>(const Match&) const = default;
 };
 
@@ -79,11 +88,11 @@ class Catalog {
   std::vector<GroupId> groups_that_fit(WorkloadId workload) const;
 
   // Upstream: utilization.Calculate.
-  // The larger of the cpu and memory shares, or on a GPU node that of the GPUs.
+  // The larger of the cpu and memory shares, or with `by_gpus` that of the GPUs.
   // `used` includes the DaemonSet pods' `daemons`; if they are ignored they leave both sides.
-  double utilization(ShapeId shape, const Resources& used, const Resources& daemons,
-                     bool ignore_daemons) const;
-  bool has_gpu(ShapeId shape) const { return gpu_ != 0 && allocatable(shape).amount[gpu_] > 0; }
+  double utilization(ShapeId shape, const Resources& used, const Resources& daemons, bool ignore_daemons,
+                     bool by_gpus) const;
+  bool has_gpu(ShapeId shape) const { return shapes_[shape.index()].has_gpu; }
   bool wants_gpu(WorkloadId workload) const { return gpu_ != 0 && request(workload).amount[gpu_] > 0; }
 
  private:
@@ -93,6 +102,7 @@ class Catalog {
     Resources room;
     std::vector<WorkloadId> daemon_sets;
     int zone = -1;
+    bool has_gpu = false;
   };
 
   // What is asked for every pod, apart from the large specs.

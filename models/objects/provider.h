@@ -16,6 +16,7 @@ struct ProviderInfo {
   bool can_roll_out = false;
   // A warning if it cannot work with an autoscaler that names its removals in a ledger.
   std::optional<std::string> (*ledger_warning)(const SettingsMap& settings, Version autoscaler) = nullptr;
+  bool reports_gpus = true;  // Upstream: CloudProvider.GetNodeGpuConfig.
   NoCopy no_copy{};
 };
 

@@ -92,6 +92,7 @@ struct WorkloadSpec {
   std::string name;  // unique: NAMESPACE/NAME where names clash
   std::string name_space = "default";
   WorkloadKind kind = WorkloadKind::kDeployment;
+  bool custom_controller = false;  // the pods' direct owner is of none of Kubernetes' own workload kinds
   int replicas = 1;
   ResourceList requests;  // as the scheduler counts them, with init containers and overhead
   ResourceList limits;

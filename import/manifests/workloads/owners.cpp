@@ -58,6 +58,8 @@ void add_pods(Workloads& workloads, Reading& reading) {
     workload.live_priority = pods.pod["spec"]["priority"];
     if (!is_new && !newest.contains(id)) continue;
     workload.is_inferred = true;
+    workload.has_custom_controller =
+        !is_one_of(owner.kind, {"ReplicaSet", "ReplicationController", "StatefulSet", "Job", "DaemonSet"});
     workload.live_replicas += static_cast<int>(pods.names.size());
     if (!is_new && pods.newest < newest[id]->newest) continue;
     newest[id] = &pods;

@@ -112,6 +112,8 @@ void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
     if (!is_modelled)
       reading.notes.assumptions.add_about(workload.name,
                                           fmt::format("a {}, modelled as a Deployment.", id.kind));
+    if (workload.has_custom_controller)
+      workload.fields.set("customController", Value::boolean(true).placed_at(source));
     read_controller(id, workload, reading);
     read_pod(workload, reading);
   }

@@ -9,6 +9,7 @@ struct Workload {
   Value object;      // its own, or else the ReplicaSet or pod that it is known by
   Value pod;         // a pod or a pod template; null if only an HPA names the workload
   bool is_inferred = false;
+  bool has_custom_controller = false;
   int live_replicas = 0;  // of an inferred one
   Value live_priority;    // what the API server gave its pods
   Value hpa;

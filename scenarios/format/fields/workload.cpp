@@ -66,6 +66,8 @@ Fields identity_fields(WorkloadEntry& entry) {
        kRequired},
       {"namespace", name(w.name_space), "Its namespace."},
       {"kind", choice(w.kind), "What owns the pods. A `Pod` has no owner, and is not replaced."},
+      {"customController", truth(w.custom_controller),
+       "Whether an operator's own resource owns the pods directly. The autoscaler then keeps their nodes."},
       {"replicas", replicas(entry),
        "At time 0 those that fit are placed and long Ready. Each later step of a series is a `scale` event."},
       copies_field(),

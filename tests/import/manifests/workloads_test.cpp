@@ -112,6 +112,15 @@ TEST_CASE("pods fold into their owner, and add nothing to one that is given") {
   CHECK(workload_named(given, "web").priority == 7);
 }
 
+TEST_CASE("pods have a custom controller only if it owns them directly") {
+  const Scenario scenario =
+      load_texts({owned_pod("a", "BrokerSet", "broker"), owned_pod("b", "ReplicaSet", "web-h1"),
+                  owned_pod("c", "StatefulSet", "db")});
+  CHECK(workload_named(scenario, "broker").custom_controller);
+  CHECK_FALSE(workload_named(scenario, "web").custom_controller);
+  CHECK_FALSE(workload_named(scenario, "db").custom_controller);
+}
+
 TEST_CASE("a Job runs its parallelism unless it is over") {
   const std::string job =
       "{kind: Job, metadata: {name: j}, spec: {parallelism: 4, completions: 3, template: {spec: {containers: "

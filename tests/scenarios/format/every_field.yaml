@@ -44,6 +44,7 @@ workloads:
   - name: web
     namespace: shop
     kind: StatefulSet
+    customController: true
     replicas: 0
     requests: {cpu: 100m}
     limits: {cpu: 1}
