@@ -15,8 +15,9 @@ std::string_view component_words(std::optional<Actor> component) {
 }
 
 const char* kind_words(Resource resource) {
-  constexpr std::array kWords{"MachineDeployment", "MachineSet", "Machine",   "Node",   "Pod",
-                              "Deployment",        "metric",     "ConfigMap", "Secret", "HPA"};
+  constexpr std::array kWords{
+      "MachineDeployment", "MachineSet", "Machine", "Node", "Pod", "Deployment", "metric",
+      "ConfigMap",         "Secret",     "HPA",     "Lease"};
   return kWords.at(static_cast<size_t>(resource));
 }
 
@@ -30,7 +31,8 @@ std::string affected_requests(const EventBegan& fault) {
 }
 
 const char* api_fault_words(std::optional<ApiFaultMode> mode) {
-  constexpr std::array kWords{"delay", "hold", "reject", "lose the reply to", "throttle (429)"};
+  constexpr std::array kWords{"delay",          "hold",         "reject",    "lose the reply to",
+                              "throttle (429)", "refuse (503)", "disconnect"};
   return mode ? kWords.at(static_cast<size_t>(*mode)) : "fail";
 }
 

@@ -69,7 +69,10 @@ Action FaultDrawer::draw_action(EventKind kind, const Moment& moment, int nodes_
 
 // Mostly on what the moment's actor was doing.
 action::ApiFault FaultDrawer::draw_api_fault(const Moment& moment) {
-  action::ApiFault fault{one_of(targets_.components), any<ApiFaultMode>()};
+  // A controller cannot tell the other modes from `throttle` and `reject`.
+  using enum ApiFaultMode;
+  static const std::vector kModes{kDelay, kHold, kReject, kLostReply, kThrottle};
+  action::ApiFault fault{one_of(targets_.components), one_of(kModes)};
   if (one_in(2)) fault.resource = one_of(targets_.resources);
   if (one_in(2)) fault.verb = any<Verb>();
   if (moment.actor && !one_in(4)) {

@@ -228,6 +228,17 @@ int deletion_parallelism(const Flags& flags) {
                                                     : flags.max_empty_bulk_delete;
 }
 
+// Upstream: main.
+api::Candidate candidate_of(const Settings& settings) {
+  using enum api::Candidate::Release;
+  const auto since = [&](int minor) { return settings.version >= Version{1, minor}; };
+  api::Candidate candidate{
+      .flags = settings.flags.election, .renews_without_reading = since(30), .lists_nodes_first = true};
+  if (since(21)) candidate.release = since(34) ? kReadAndUpdate : kUpdate;
+  if (since(31)) candidate.release_timeout = candidate.flags.renew_deadline;
+  return candidate;
+}
+
 SettingList declare(GroupFlags& flags) {
   return {
       {"scale-down-unneeded-time", &flags.unneeded_time, "How long a node must be unneeded before it goes."},
@@ -250,7 +261,7 @@ SettingList declare(Flags& flags) {
                                   declare(flags.group), declare_scale_down(flags)}) {
     all.insert(all.end(), part.begin(), part.end());
   }
-  return all;
+  return api::with_leader_election(all, flags.election);
 }
 
 }  // namespace scalerace::autoscaler

@@ -32,6 +32,7 @@ struct Flags {
   bool frequent_loops = true;
   api::RateLimit client;
   api::RateLimit control_client;
+  api::LeaderElection election;
 
   std::vector<std::string> expander{"least-waste"};
   bool balance_similar_groups = false;
@@ -100,6 +101,8 @@ Flags default_flags(Version version, FlagDefaults whose);
 
 // The most deletions under way, with the planner. It takes max-empty-bulk-delete if only that is set.
 int deletion_parallelism(const Flags& flags);
+
+api::Candidate candidate_of(const Settings& settings);
 
 SettingList declare(GroupFlags& flags);
 SettingList declare(Flags& flags);  // those of `flags.group` too

@@ -1,5 +1,7 @@
 #include "models/hpa/settings.h"
 
+#include <algorithm>
+
 namespace scalerace::hpa {
 
 Flags default_flags(Version version, FlagDefaults whose) {
@@ -11,9 +13,18 @@ Flags default_flags(Version version, FlagDefaults whose) {
   return flags;
 }
 
+// Upstream: kube-controller-manager's app.Run, and resourcelock.NewFromKubeconfig.
+api::Candidate candidate_of(const Settings& settings) {
+  const api::LeaderElection& flags = settings.flags.election;
+  return {.flags = flags,
+          .renews_without_reading = settings.version >= Version{1, 30},
+          .request_timeout = std::max<Duration>(1s, flags.renew_deadline / 2),
+          .new_identity = true};
+}
+
 SettingList declare(Flags& flags) {
   constexpr Version kStabilization{1, 12};
-  return {
+  const SettingList own = {
       {"horizontal-pod-autoscaler-sync-period", &flags.sync_period, "Pause between an HPA's syncs.", 0.1},
       {"horizontal-pod-autoscaler-tolerance", &flags.tolerance,
        "How far from 1 a ratio may be and change nothing."},
@@ -42,6 +53,7 @@ SettingList declare(Flags& flags) {
        "Requests a second for each of its clients. Negative: no limit. 0 means 5.", -2e9},
       {"kube-api-burst", &flags.client.burst, "Size of those token buckets.", -2e9},
   };
+  return api::with_leader_election(own, flags.election);
 }
 
 }  // namespace scalerace::hpa

@@ -22,6 +22,7 @@ struct Flags {
   Duration downscale_delay = 5min;
   int workers = 5;
   api::RateLimit client{20, 30};
+  api::LeaderElection election;
 };
 
 struct Settings {
@@ -32,6 +33,8 @@ struct Settings {
 };
 
 Flags default_flags(Version version, FlagDefaults whose);
+
+api::Candidate candidate_of(const Settings& settings);
 
 SettingList declare(Flags& flags);
 

@@ -18,8 +18,13 @@ MachineControllerFlags default_machine_controller_flags(Version version, FlagDef
   return flags;
 }
 
+// Upstream: app.Run, of either program.
+api::Candidate candidate_of(Version version, const api::LeaderElection& flags) {
+  return {.flags = flags, .renews_without_reading = version >= Version{0, 54}};
+}
+
 SettingList declare(ManagerFlags& flags) {
-  return {
+  const SettingList own = {
       {"kube-api-qps", &flags.client.qps,
        "Requests a second, shared by all its workers. Negative: no limit. 0 means 5.", -2e9},
       {"kube-api-burst", &flags.client.burst, "Size of that token bucket.", -2e9},
@@ -29,6 +34,7 @@ SettingList declare(ManagerFlags& flags) {
       {"safety-down", &flags.safety_down, "How far below that it unfreezes.", 1, 1e6},
       {"machine-safety-overshooting-period", &flags.overshooting_period, "Time between those checks.", 1},
   };
+  return api::with_leader_election(own, flags.election);
 }
 
 SettingList declare(GroupFlags& flags) {
@@ -60,7 +66,7 @@ SettingList declare(MachineControllerFlags& flags) {
   };
   const SettingList of_group = declare(flags.group);
   all.insert(all.end(), of_group.begin(), of_group.end());
-  return all;
+  return api::with_leader_election(all, flags.election);
 }
 
 }  // namespace scalerace::mcm

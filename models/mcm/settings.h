@@ -25,6 +25,7 @@ struct ManagerFlags {
   int safety_up = 2;
   int safety_down = 1;
   Duration overshooting_period = 1min;
+  api::LeaderElection election{};
 };
 
 // The machine controller's flags that a node group may override.
@@ -43,6 +44,7 @@ struct MachineControllerFlags {
   Duration api_check_timeout = 30s;
   Duration orphan_period = 15min;
   Duration out_of_capacity_retry = 10min;
+  api::LeaderElection election{};
 };
 
 struct Settings {
@@ -59,6 +61,8 @@ inline const GroupFlags& flags_of(const NodeGroupSpec& group, const Settings& se
 
 ManagerFlags default_manager_flags(Version version, FlagDefaults whose);
 MachineControllerFlags default_machine_controller_flags(Version version, FlagDefaults whose);
+
+api::Candidate candidate_of(Version version, const api::LeaderElection& flags);
 
 SettingList declare(ManagerFlags& flags);
 SettingList declare(GroupFlags& flags);

@@ -23,18 +23,36 @@ enum class Resource : uint8_t {
   kConfigMaps,
   kSecrets,
   kHorizontalPodAutoscalers,
+  kLeases,  // of leader election
 };
 constexpr auto enum_names(Resource) {
-  return std::array{"machinedeployments", "machinesets", "machines",   "nodes",   "pods",
-                    "deployments",        "metrics",     "configmaps", "secrets", "horizontalpodautoscalers"};
+  return std::array{"machinedeployments",
+                    "machinesets",
+                    "machines",
+                    "nodes",
+                    "pods",
+                    "deployments",
+                    "metrics",
+                    "configmaps",
+                    "secrets",
+                    "horizontalpodautoscalers",
+                    "leases"};
 }
 
 enum class Verb : uint8_t { kRead, kWrite };
 constexpr auto enum_names(Verb) { return std::array{"read", "write"}; }
 
-enum class ApiFaultMode : uint8_t { kDelay, kHold, kReject, kLostReply, kThrottle };
+enum class ApiFaultMode : uint8_t {
+  kDelay,
+  kHold,
+  kReject,  // 500 without Retry-After
+  kLostReply,
+  kThrottle,     // 429 with Retry-After
+  kUnavailable,  // 503 with Retry-After
+  kDisconnect,   // the connection is reset before the server has the request
+};
 constexpr auto enum_names(ApiFaultMode) {
-  return std::array{"delay", "hold", "reject", "lost-reply", "throttle"};
+  return std::array{"delay", "hold", "reject", "lost-reply", "throttle", "unavailable", "disconnect"};
 }
 
 enum class CloudFaultMode : uint8_t { kOutOfCapacity, kSilentShortage, kNeverJoins };
@@ -98,6 +116,11 @@ struct ApiFault {
   std::optional<Verb> verb;
   std::optional<int> count;
   Duration delay = 1s;
+
+  // A `count` is for the controller's own work, so renewals of its lease use it up only if they are named.
+  bool covers(Resource asked) const {
+    return resource ? *resource == asked : asked != Resource::kLeases || !count;
+  }
 };
 
 struct StaleWatch {
