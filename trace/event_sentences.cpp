@@ -82,6 +82,11 @@ std::string describe(const EventBegan& event, const Narration& told) {
     case EventKind::kHang:
       return fmt::format("{} hung{}, while its Deployment still looked available", component, length);
     case EventKind::kRestart:
+      if (event.resource) {
+        return fmt::format(
+            "{} could not {}, so it exited and lost its in-memory state", component,
+            event.resource == Resource::kLeases ? "renew its lease" : "list the nodes at start-up");
+      }
       return fmt::format("{} went down{} to restart, and lost its in-memory state", component, length);
     case EventKind::kApiFault:
       return fmt::format("the API began to {} {}{}", api_fault_words(event.api_mode),

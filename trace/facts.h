@@ -18,7 +18,7 @@ namespace scalerace::record {
 
 struct EventBegan {
   static constexpr std::string_view kName = "event-began";
-  int event = 0;  // position in the scenario's events
+  int event = 0;  // position in the scenario's events; -1 if a controller exits, for want of `resource`
   EventKind kind{};
   GroupId group;
   WorkloadId workload;

@@ -16,9 +16,8 @@ namespace {
 // Logging, leader election and serving, which Kubernetes' libraries give every program.
 constexpr std::string_view kCommonFlags =
     "add-dir-header add_dir_header address alsologtostderr cloud-config cloud-provider contention-profiling "
-    "controller-start-interval feature-gates kube-api-content-type kubeconfig leader-elect "
-    "leader-elect-lease-duration leader-elect-renew-deadline leader-elect-resource-lock "
-    "leader-elect-resource-name leader-elect-resource-namespace leader-elect-retry-period log-backtrace-at "
+    "controller-start-interval feature-gates kube-api-content-type kubeconfig leader-elect-resource-lock "
+    "leader-elect-resource-name leader-elect-resource-namespace log-backtrace-at "
     "log-dir log-file log-file-max-size log-flush-frequency log-json-info-buffer-size log-json-split-stream "
     "log-text-info-buffer-size log-text-split-stream log_backtrace_at log_dir log_file log_file_max_size "
     "logging-format logtostderr min-resync-period namespace one-output one_output port profiling "
@@ -129,6 +128,26 @@ void check_rate_limits(const SettingList& settings, const Value& flags) {
   }
 }
 
+// Upstream: NewLeaderElector, without which the program does not start.
+void check_leader_election(const SettingList& settings, const Value& flags) {
+  const auto elect = std::ranges::find(settings, "leader-elect", &Setting::name);
+  if (elect == settings.end() || !*std::get<bool*>(elect->value)) return;
+  const auto length_of = [&](std::string_view name) {
+    return *std::get<Duration*>(std::ranges::find(settings, name, &Setting::name)->value);
+  };
+  const Duration lease = length_of("leader-elect-lease-duration");
+  const Duration deadline = length_of("leader-elect-renew-deadline");
+  const Duration period = length_of("leader-elect-retry-period");
+  if (lease > deadline && deadline > period + period / 5) return;
+  throw InputError(
+      flags.where(),
+      fmt::format("leader election cannot start with a lease duration of {}, a renew deadline of {} "
+                  "and a retry period of {}",
+                  format_duration(lease), format_duration(deadline), format_duration(period)),
+      "Make `leader-elect-renew-deadline` shorter than `leader-elect-lease-duration`, and longer "
+      "than 1.2 times `leader-elect-retry-period`.");
+}
+
 void read_flags(const FlagSet& set, const Value& value, std::string_view name, Reading& reading) {
   Fields fields = fields_of(set);
   std::vector<Member> modelled;
@@ -142,7 +161,10 @@ void read_flags(const FlagSet& set, const Value& value, std::string_view name, R
   }
   const bool all = modelled.size() == value.members().size();
   map_of(std::move(fields)).read(all ? value : Value::map(std::move(modelled)), name, reading);
-  for (const ProgramFlags& program : set.programs) check_rate_limits(program.settings, value);
+  for (const ProgramFlags& program : set.programs) {
+    check_rate_limits(program.settings, value);
+    check_leader_election(program.settings, value);
+  }
 }
 
 std::string describe_releases_and_choices(const Setting& setting) {

@@ -15,7 +15,8 @@ Task<Response> Client::touch(Call call) {
   return exchange(call, nullptr);
 }
 
-// A 429 with Retry-After is sent again, with a new token and the same body, and the caller never knows.
+// Upstream: Request.request and withRetry. A request is sent again with a new token and the same body, and
+// the caller never knows.
 Task<Response> Client::exchange(Call call, std::shared_ptr<Operation> operation) {
   Process& process = program_.process;
   for (int resends = 0;; ++resends) {
@@ -29,16 +30,17 @@ Task<Response> Client::exchange(Call call, std::shared_ptr<Operation> operation)
     co_await process.sleep_until(*go);
 
     attempt.sent = process.now();
+    if (resends == 0) call.deadline = std::min(call.deadline, attempt.sent + timeout_);
     const Duration round_trip = latency_.draw(program_.server.settings().latency);
-    const RequestOutcome outcome = program_.server.send(program_.actor, call, round_trip, operation);
+    const RequestOutcome outcome =
+        program_.server.send(program_.actor, call, round_trip, timeout_, operation);
     // Even without latency the server must get its turn first.
     co_await process.sleep_until(std::min(std::max(outcome.answered, attempt.sent + 1us), call.deadline));
 
     const Response response = conclude(attempt, call, outcome, operation.get());
-    const Time again = process.now() + outcome.retry_after;
-    if (response.status != Status::kThrottled || resends == kMostResends || again > call.deadline)
-      co_return response;
-    co_await process.sleep_until(again);
+    if (!outcome.retry_after || resends == kMostResends) co_return response;
+    co_await process.sleep_until(std::min(process.now() + *outcome.retry_after, call.deadline));
+    if (process.now() >= call.deadline) co_return Response{Status::kTimeout, response.record};
   }
 }
 

@@ -26,8 +26,9 @@ struct Reply : Response {
 // One clientset: a token bucket, and requests that take time and can fail.
 class Client {
  public:
-  Client(Program& program, std::string_view name, RateLimit limit)
-      : program_(program), bucket_(limit), latency_(program.random.stream(name)) {}
+  // `timeout` covers all attempts of a request, from its first token on.
+  Client(Program& program, std::string_view name, RateLimit limit, Duration timeout = kNever)
+      : program_(program), bucket_(limit), timeout_(timeout), latency_(program.random.stream(name)) {}
 
   // When a request that is made now would be sent.
   Time next_turn() const { return bucket_.next_turn(program_.process.now()); }
@@ -108,6 +109,7 @@ class Client {
 
   Program& program_;
   TokenBucket bucket_;
+  Duration timeout_;
   Random latency_;
 };
 

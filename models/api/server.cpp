@@ -9,11 +9,58 @@ constexpr Duration kUpdateTimeout = 34s;
 constexpr Duration kRequestTimeout = 60s;
 
 bool covers(const action::ApiFault& fault, Actor client, const Call& call) {
-  return fault.client == client && fault.resource.value_or(call.resource) == call.resource &&
+  return fault.client == client && fault.covers(call.resource) &&
          fault.verb.value_or(call.verb()) == call.verb();
 }
 
+void postpone(RequestOutcome& outcome, Duration wait) {
+  outcome.served += wait;
+  outcome.answered += wait;
+}
+
+void refuse(RequestOutcome& outcome, Status status, std::optional<Duration> retry_after) {
+  outcome.served = kNever;
+  outcome.failure = status;
+  outcome.retry_after = retry_after;
+}
+
+// Upstream, for what is sent again: checkWait, and isErrRetryableFunc in Request.request.
+void disturb(RequestOutcome& outcome, const action::ApiFault& what, const Fault& fault, const Call& call,
+             Time now) {
+  outcome.fault = fault.began;
+  switch (what.mode) {
+    case ApiFaultMode::kDelay: return postpone(outcome, what.delay);
+    case ApiFaultMode::kHold: return postpone(outcome, fault.until - now);
+    case ApiFaultMode::kReject: return refuse(outcome, Status::kServerError, std::nullopt);
+    case ApiFaultMode::kThrottle: return refuse(outcome, Status::kThrottled, what.delay);
+    case ApiFaultMode::kUnavailable: return refuse(outcome, Status::kServerError, what.delay);
+    case ApiFaultMode::kDisconnect:
+      return refuse(outcome, Status::kServerError,
+                    call.verb() == Verb::kRead ? std::optional<Duration>(1s) : std::nullopt);
+    case ApiFaultMode::kLostReply: return;
+  }
+}
+
+// A 504 has no Retry-After. An update that has timed out can still commit, until the limit for any request.
+void time_out(RequestOutcome& outcome, const Call& call, Time sent) {
+  const bool update = call.method == Method::kUpdate || call.method == Method::kUpdateStatus;
+  const Time timeout = sent + (update ? kUpdateTimeout : kRequestTimeout);
+  if (outcome.answered > timeout) {
+    outcome.answered = timeout;
+    outcome.failure = Status::kTimeout;
+    outcome.retry_after.reset();
+  }
+  if (outcome.served > sent + kRequestTimeout) outcome.served = kNever;
+}
+
 }  // namespace
+
+Server::Server(Environment& environment, const Settings& settings)
+    : environment_(environment), settings_(settings) {
+  using enum PriorityLevel;
+  for (const PriorityLevel level : {kLeaderElection, kWorkloadHigh, kWorkloadLow})
+    levels_.emplace_back(settings, level, environment.random.stream("flow control"));
+}
 
 void Server::inject(const action::ApiFault& what, FaultHandle fault) {
   request_faults_.push_back({what, std::move(fault)});
@@ -28,18 +75,42 @@ void Server::set_available(Actor component, bool available) {
   if (available) available_.push_back(component);
 }
 
-RequestOutcome Server::send(Actor client, const Call& call, Duration round_trip,
+RequestOutcome Server::send(Actor client, const Call& call, Duration round_trip, Duration timeout,
                             const std::shared_ptr<Operation>& operation) {
   const Time now = environment_.now();
   RequestOutcome outcome{.served = now + call.work + round_trip / 2,
                          .answered = now + call.work + round_trip};
-  if (const RequestFault* fault = fault_for(client, call, false)) disturb(outcome, *fault, call);
+  const RequestFault* fault = fault_for(client, call, false);
+  if (fault != nullptr) disturb(outcome, fault->what, *fault->fault, call, now);
+  if (outcome.served < kNever) {
+    // Upstream: getRequestWaitContext.
+    const Duration wait_limit = std::min(timeout, kRequestTimeout) / 4;
+    LevelQueues& level = levels_[static_cast<size_t>(priority_level_of(client, call.resource))];
+    const Admission admission = level.admit(client, now, call.work + round_trip, wait_limit);
+    postpone(outcome, admission.wait);
+    if (admission.retry_after) refuse(outcome, Status::kThrottled, admission.retry_after);
+  }
+  if (fault != nullptr) time_out(outcome, call, now);
   if (operation && outcome.served < kNever) {
     const auto place = in_flight_.claim();
     in_flight_[place] = {client, call, operation};
     environment_.queue.at(outcome.served, [this, place] { serve(std::move(in_flight_.release(place))); });
   }
   return outcome;
+}
+
+Time Server::lease_at_risk(Actor client, Duration patience, bool reads) const {
+  const Time now = environment_.now();
+  const auto threatens = [&](const RequestFault& one) {
+    const action::ApiFault& what = one.what;
+    if (one.fault->over || what.client != client || !what.covers(Resource::kLeases)) return false;
+    const bool harmless =
+        (what.mode == ApiFaultMode::kDelay && what.delay + settings_.latency.max < patience) ||
+        (what.verb == Verb::kRead && !reads);
+    return what.resource || !harmless;
+  };
+  if (settings_.latency.max >= patience || std::ranges::any_of(request_faults_, threatens)) return now;
+  return levels_[static_cast<size_t>(priority_level_of(client, Resource::kLeases))].next_overload(now);
 }
 
 // Finds the first fault that takes the request, and counts the request against it.
@@ -54,28 +125,6 @@ Server::RequestFault* Server::fault_for(Actor client, const Call& call, bool rep
     return &one;
   }
   return nullptr;
-}
-
-void Server::disturb(RequestOutcome& outcome, const RequestFault& fault, const Call& call) const {
-  const Time now = environment_.now();
-  outcome.fault = fault.fault->began;
-  if (fault.what.mode == ApiFaultMode::kReject || fault.what.mode == ApiFaultMode::kThrottle) {
-    outcome.served = kNever;
-    outcome.failure = fault.what.mode == ApiFaultMode::kReject ? Status::kServerError : Status::kThrottled;
-    outcome.retry_after = fault.what.delay;
-    return;
-  }
-  const Duration wait = fault.what.mode == ApiFaultMode::kHold ? fault.fault->until - now : fault.what.delay;
-  outcome.served += wait;
-  outcome.answered += wait;
-  // An update that has timed out can still commit, until the limit for any request.
-  const bool update = call.method == Method::kUpdate || call.method == Method::kUpdateStatus;
-  const Time timeout = now + (update ? kUpdateTimeout : kRequestTimeout);
-  if (outcome.answered > timeout) {
-    outcome.answered = timeout;
-    outcome.failure = Status::kTimeout;
-  }
-  if (outcome.served > now + kRequestTimeout) outcome.served = kNever;
 }
 
 void Server::serve(InFlight request) {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "models/api/environment.h"
-#include "models/api/settings.h"
+#include "models/api/flow_control.h"
 #include "sim/slab.h"
 
 namespace scalerace::api {
@@ -37,16 +38,15 @@ class Operation {
 struct RequestOutcome {
   Time served = kNever;
   Time answered{};
-  Status failure = Status::kOk;  // in place of the operation's own reply
-  Duration retry_after{};
+  Status failure = Status::kOk;           // in place of the operation's own reply
+  std::optional<Duration> retry_after{};  // if client-go sends it again
   RecordId fault;
 };
 
 // The way to the API server and back, with all that can go wrong on it.
 class Server {
  public:
-  Server(Environment& environment, const Settings& settings)
-      : environment_(environment), settings_(settings) {}
+  Server(Environment& environment, const Settings& settings);
 
   Environment& environment() const { return environment_; }
   const Settings& settings() const { return settings_; }
@@ -54,9 +54,13 @@ class Server {
   void inject(const action::ApiFault& what, FaultHandle fault);
   void inject(const action::StaleWatch& what, FaultHandle fault);
 
-  // `operation` is null for a request that only costs time and a token.
-  RequestOutcome send(Actor client, const Call& call, Duration round_trip,
+  // `operation` is null for a request that only costs time and a token. `timeout` is the client's.
+  RequestOutcome send(Actor client, const Call& call, Duration round_trip, Duration timeout,
                       const std::shared_ptr<Operation>& operation);
+
+  // From when a request for that client's lease may fail or take `patience`, as far as is known now; kNever
+  // if it cannot. Only writes count, unless it `reads` too.
+  Time lease_at_risk(Actor client, Duration patience, bool reads) const;
 
   // Until when that cache does not advance; a time in the past if it does.
   Time stalled_until(Actor client, Resource resource);
@@ -81,11 +85,11 @@ class Server {
   };
 
   RequestFault* fault_for(Actor client, const Call& call, bool reply_only);
-  void disturb(RequestOutcome& outcome, const RequestFault& fault, const Call& call) const;
   void serve(InFlight request);
 
   Environment& environment_;
   const Settings& settings_;
+  std::vector<LevelQueues> levels_;  // those that the controllers use
   std::vector<RequestFault> request_faults_;
   std::vector<WatchFault> watch_faults_;
   std::vector<Actor> available_;

@@ -1,32 +1,81 @@
 #include "models/api/supervisor.h"
 
-namespace scalerace::api {
+#include <algorithm>
 
-Supervisor::Supervisor(Actor component, Server& server, Factory factory)
+namespace scalerace::api {
+namespace {
+
+// Upstream: the kubelet's crashLoopBackOff.
+constexpr Duration kFirstBackOff = 10s;
+constexpr Duration kLongestBackOff = 5min;
+constexpr Duration kBackOffReset = 10min;
+// For the kubelet to see the exit, and to start the container.
+constexpr Duration kContainerStart = 1s;
+
+}  // namespace
+
+Supervisor::Supervisor(Actor component, Server& server, Factory factory, const Candidate& candidate)
     : component_(component),
       server_(server),
       factory_(std::move(factory)),
+      candidate_(candidate),
       process_(server.environment().queue) {
-  start({});
+  launch({}).lead();
 }
 
 // The tasks go first: their frames refer to the controller.
 Supervisor::~Supervisor() { process_.kill(); }
 
 void Supervisor::stop() {
-  if (stops_++ > 0) return;
-  process_.kill();
-  controller_.reset();
-  server_.set_available(component_, false);
-  if (component_->component) server_.environment().policy.restarted(*component_->component);
+  if (stops_++ == 0) kill();
 }
 
 void Supervisor::start(RecordId restart) {
-  if (--stops_ > 0) return;
+  if (--stops_ == 0) launch(restart).resume();
+}
+
+// Its pod is available while the process runs, with or without the lease.
+Elector& Supervisor::launch(RecordId restart) {
   const Random random = server_.environment().random.stream(name_of(component_)).stream(process_.epoch());
   program_.emplace(Program{component_, process_, server_, random, restart});
-  controller_ = factory_(*program_);
   server_.set_available(component_, true);
+  Elector::Callbacks callbacks{[this] { lead(); },
+                               [this](Resource failed, RecordId request) { crash(failed, request); }};
+  return elector_.emplace(*program_, candidate_, lease_, std::move(callbacks));
+}
+
+void Supervisor::lead() {
+  if (const RecordId began = std::exchange(outage_, {}); began.valid()) {
+    const record::EventEnded ended{.began = began, .kind = EventKind::kRestart, .component = component_};
+    server_.environment().trace.emit(actors::kCluster, ended, {began});
+  }
+  controller_ = factory_(*program_);
+}
+
+void Supervisor::kill() {
+  process_.kill();
+  elector_.reset();
+  server_.set_available(component_, false);
+  if (!controller_) return;
+  controller_.reset();
+  if (component_->component) server_.environment().policy.restarted(*component_->component);
+}
+
+// Upstream: kubeGenericRuntimeManager.doBackOff. The first restart has no back-off. To the trace, all from
+// the exit until the controller works again is one restart.
+void Supervisor::crash(Resource failed, RecordId request) {
+  if (!outage_.valid()) {
+    const record::EventBegan began{.event = -1,
+                                   .kind = EventKind::kRestart,
+                                   .component = component_,
+                                   .resource = failed,
+                                   .until = kNever};
+    outage_ = server_.environment().trace.emit(actors::kCluster, began, {request});
+  }
+  kill();
+  const bool calm = process_.now() - std::exchange(last_crash_, process_.now()) > kBackOffReset;
+  back_off_ = calm ? 0s : std::clamp(back_off_ * 2, kFirstBackOff, kLongestBackOff);
+  process_.after(back_off_ + kContainerStart, [this] { launch(outage_).campaign(); });
 }
 
 }  // namespace scalerace::api

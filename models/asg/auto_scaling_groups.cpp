@@ -9,8 +9,12 @@
 
 namespace scalerace::asg {
 
-AutoScalingGroups::AutoScalingGroups(Environment& environment, cluster::Cluster& cluster)
-    : environment_(environment), cluster_(cluster), groups_(environment.catalog.groups().size()) {
+AutoScalingGroups::AutoScalingGroups(Environment& environment, cluster::Cluster& cluster,
+                                     const Settings& settings)
+    : environment_(environment),
+      cluster_(cluster),
+      groups_(environment.catalog.groups().size()),
+      bucket_(settings, environment.random.stream("aws bucket")) {
   for (size_t index = 0; index < groups_.size(); ++index) {
     const GroupId group = GroupId::at(index);
     const NodeGroupSpec& spec = environment.catalog.spec(group);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/asg/settings.h"
+#include "models/asg/request_limit.h"
 #include "models/cluster/cluster.h"
 #include "models/common/node_backend.h"
 
@@ -23,8 +23,9 @@ struct Description {
 // AWS's side: each group keeps its instances at the desired capacity, without regard for pods.
 class AutoScalingGroups final : public NodeBackend {
  public:
-  AutoScalingGroups(Environment& environment, cluster::Cluster& cluster);
+  AutoScalingGroups(Environment& environment, cluster::Cluster& cluster, const Settings& settings);
 
+  AccountBucket& bucket() { return bucket_; }
   const Description& describe(GroupId group) const { return groups_[group.index()].state; }
 
   // SetDesiredCapacity. It returns false if that is outside the group's own limits.
@@ -56,6 +57,7 @@ class AutoScalingGroups final : public NodeBackend {
   Environment& environment_;
   cluster::Cluster& cluster_;
   std::vector<Group> groups_;
+  AccountBucket bucket_;
 };
 
 }  // namespace scalerace::asg

@@ -1,3 +1,4 @@
+#include "input/fields/series.h"
 #include "input/fields/simple_bindings.h"
 #include "models/asg/auto_scaling_groups.h"
 #include "models/common/world.h"
@@ -23,7 +24,23 @@ class AsgModel final : public Model {
   bool in_use(const ClusterSpec& spec) const override { return spec.uses(kProvider); }
 
   void install(World& world) const override {
-    world.add_backend(kProvider, world.keep<AutoScalingGroups>(world.environment, world.cluster));
+    world.add_backend(kProvider, world.keep<AutoScalingGroups>(world.environment, world.cluster,
+                                                               world.spec.settings.get<Settings>()));
+  }
+
+  Fields fields(ClusterSpec& spec) const override {
+    constexpr int kMostTokens = 1'000'000;
+    Settings& own = spec.settings.edit<Settings>();
+    Binding binding = map_of({
+        {"bucketSize", integer(own.bucket_size, 1, kMostTokens), "The tokens that the account can save up."},
+        {"refillRate", integer(own.refill_rate, 1, kMostTokens), "New tokens a second. A call takes one."},
+        {"requestsPerSecond", series(own.requests_per_second, SeriesUse::kCount),
+         "The calls of the account's other clients, retries included."},
+    });
+    binding.write = [write = binding.write, &spec, &own] {
+      return spec.uses(kProvider) || own != Settings() ? write() : Value();
+    };
+    return {{"aws", std::move(binding), "The account's limit on calls to the Auto Scaling API."}};
   }
 
   Fields group_fields(NodeGroupSpec& group) const override {

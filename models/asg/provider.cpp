@@ -7,6 +7,7 @@ namespace scalerace::asg {
 namespace {
 
 constexpr Duration kCacheLife = 60s;
+constexpr int kGroupsInPage = 100;
 
 }  // namespace
 
@@ -15,9 +16,14 @@ AsgProvider::AsgProvider(const ProviderHost& host, AutoScalingGroups& aws)
       host_(host),
       aws_(aws),
       latency_(host.program.random.stream("aws")),
+      retryer_(host.program, aws.bucket(), release_.sdk_version_2),
       groups_(host.program.environment().catalog.groups().size()),
       read_at_(host.started) {
-  read_all();
+  const auto own = std::ranges::count(host.program.environment().catalog.groups(), Provider(kProvider),
+                                      &NodeGroupSpec::provider);
+  pages_ = (static_cast<int>(own) + kGroupsInPage - 1) / kGroupsInPage;
+  for (size_t index = 0; index < groups_.size(); ++index)
+    read_group(GroupId::at(index), aws.describe(GroupId::at(index)), release_.unfulfillable);
 }
 
 // A call to AWS takes as long as one to the API server, and no api-fault touches it.
@@ -25,35 +31,53 @@ Process::Sleep AsgProvider::one_way() {
   return host_.program.process.sleep(latency_.draw(host_.program.server.settings().latency) / 2);
 }
 
-// Upstream: asgCache.regenerate, createPlaceholdersForDesiredNonStartedInstances and isNodeGroupAvailable.
-void AsgProvider::read_all() {
-  for (size_t index = 0; index < groups_.size(); ++index) {
-    Cached& cached = groups_[index];
-    const Description& described = aws_.describe(GroupId::at(index));
-    const int missing = std::max(0, described.desired - described.instances.size());
-    const int placeholders = release_.placeholders ? missing : 0;
-    const Time failed = described.last_failure;
-    const bool unfulfillable = release_.unfulfillable && failed > kLongAgo && failed >= cached.last_write;
-    if (described == cached.described && placeholders == cached.placeholders &&
-        unfulfillable == cached.unfulfillable)
-      continue;
-    cached = {described, placeholders, unfulfillable, cached.last_write};
-    note_change(GroupId::at(index));
-  }
+// The way there. It tells whether AWS took the call; if not, the way back has passed too.
+Task<bool> AsgProvider::send(Operation operation, GroupId group) {
+  co_await one_way();
+  const bool taken = co_await retryer_.get_through(operation, group);
+  if (!taken) co_await one_way();
+  co_return taken;
 }
 
-// Upstream: AwsManager.forceRefresh.
-Task<> AsgProvider::reread() {
-  co_await one_way();
-  read_all();
+int AsgProvider::placeholders_of(const Description& described) const {
+  return release_.placeholders ? std::max(0, described.desired - described.instances.size()) : 0;
+}
+
+// Upstream: createPlaceholdersForDesiredNonStartedInstances and isNodeGroupAvailable.
+void AsgProvider::read_group(GroupId group, const Description& described, bool with_activities) {
+  Cached& cached = of(group);
+  const int placeholders = placeholders_of(described);
+  const Time failed = described.last_failure;
+  const bool unfulfillable = with_activities && failed > kLongAgo && failed >= cached.last_write;
+  if (described == cached.described && placeholders == cached.placeholders &&
+      unfulfillable == cached.unfulfillable)
+    return;
+  cached = {described, placeholders, unfulfillable, cached.last_write};
+  note_change(group);
+}
+
+// Upstream: AwsManager.forceRefresh and asgCache.regenerate. Its calls count as one round trip.
+Task<bool> AsgProvider::reread() {
+  bool taken = co_await send(Operation::kDescribeGroups, {});
+  for (int page = 1; taken && page < pages_; ++page)
+    taken = co_await retryer_.get_through(Operation::kDescribeGroups, {});
+  if (!taken) co_return false;
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    const GroupId group = GroupId::at(index);
+    bool with_activities = release_.unfulfillable;
+    if (with_activities && placeholders_of(aws_.describe(group)) > 0)
+      with_activities = co_await retryer_.get_through(Operation::kDescribeActivities, group);
+    read_group(group, aws_.describe(group), with_activities);
+  }
   co_await one_way();
   read_at_ = host_.program.now();
+  co_return true;
 }
 
 // Upstream: AwsManager.Refresh.
 Task<bool> AsgProvider::refresh() {
-  if (host_.reads_live || host_.program.now() >= read_at_ + kCacheLife) co_await reread();
-  co_return true;
+  if (!host_.reads_live && host_.program.now() < read_at_ + kCacheLife) co_return true;
+  co_return co_await reread();
 }
 
 // Upstream: AwsNodeGroup.Nodes. Only an unfulfillable placeholder has a status.
@@ -88,7 +112,8 @@ std::vector<MachineId> AsgProvider::irregular(GroupId group, const IdSet<Machine
 // Upstream: asgCache.setAsgSizeNoLock.
 Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin) {
   const Time began = host_.program.now();
-  co_await one_way();
+  const bool taken = co_await send(Operation::kSetDesiredCapacity, group);
+  if (!taken) co_return Outcome::kApiError;
   const bool accepted = aws_.set_desired(group, desired, origin);
   const RecordId cause = aws_.describe(group).cause;
   co_await one_way();
@@ -133,8 +158,9 @@ Task<Outcome> AsgProvider::delete_nodes(GroupId group, std::vector<Instance> ins
   }
   if (outcome != Outcome::kOk) co_return outcome;
   read_at_ = kLongAgo;
-  if (release_.refreshes_after_deletion_at_once) co_await reread();
-  co_return outcome;
+  if (!release_.refreshes_after_deletion_at_once) co_return Outcome::kOk;
+  const bool refreshed = co_await reread();
+  co_return refreshed ? Outcome::kOk : Outcome::kApiError;
 }
 
 // Upstream: asgCache.DeleteInstances, for placeholders. Either way, an instance that has launched since the
@@ -144,7 +170,8 @@ Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin or
     for (int dropped = 0; dropped < count; ++dropped) co_await set_desired(group, target(group) - 1, origin);
     co_return Outcome::kOk;
   }
-  co_await one_way();
+  const bool taken = co_await send(Operation::kDescribeGroups, group);
+  if (!taken) co_return Outcome::kApiError;
   const int listed = aws_.describe(group).instances.size();
   const int desired = aws_.describe(group).desired;
   co_await one_way();
@@ -156,7 +183,8 @@ Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin or
 Task<Outcome> AsgProvider::terminate(GroupId group, MachineId instance, Origin origin) {
   if (release_.skips_terminating && of(group).described.terminating.contains(instance))
     co_return Outcome::kOk;
-  co_await one_way();
+  const bool taken = co_await send(Operation::kTerminate, group);
+  if (!taken) co_return Outcome::kApiError;
   const bool accepted = aws_.terminate(group, instance, origin);
   co_await one_way();
   if (!accepted) co_return Outcome::kRejected;

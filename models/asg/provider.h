@@ -41,8 +41,10 @@ class AsgProvider : public NodeProvider {
   Cached& of(GroupId group) { return groups_[group.index()]; }
   const Cached& of(GroupId group) const { return groups_[group.index()]; }
   Process::Sleep one_way();
-  void read_all();
-  Task<> reread();
+  Task<bool> send(Operation operation, GroupId group);
+  int placeholders_of(const Description& described) const;
+  void read_group(GroupId group, const Description& described, bool with_activities);
+  Task<bool> reread();
   Task<Outcome> set_desired(GroupId group, int desired, Origin origin);
   Task<Outcome> terminate(GroupId group, MachineId instance, Origin origin);
   Task<Outcome> drop_placeholders(GroupId group, int count, Origin origin);
@@ -51,6 +53,8 @@ class AsgProvider : public NodeProvider {
   const ProviderRelease release_ = provider_release_of(host_.version);
   AutoScalingGroups& aws_;
   Random latency_;
+  Retryer retryer_;
+  int pages_ = 0;  // of DescribeAutoScalingGroups
   std::vector<Cached> groups_;
   Time read_at_;
 };

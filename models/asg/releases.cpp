@@ -13,6 +13,7 @@ ProviderRelease provider_release_of(Version autoscaler) {
            {{{12, 8}, {13}}, {{13, 7}, {14}}, {{14, 5}, {15}}, {{15, 3}, kOpen}}},
           {&ProviderRelease::unfulfillable, {{{24}, kOpen}}},
           {&ProviderRelease::refreshes_after_deletion_at_once, {{kFirst, {22}}}},
+          {&ProviderRelease::sdk_version_2, {{{35}, kOpen}}},
           {&ProviderRelease::skips_terminating, {{{28}, kOpen}}},
           {&ProviderRelease::rereads_for_placeholders, {{{28, 6}, {29}}, {{29, 4}, {30}}, {{30, 2}, kOpen}}},
       });

@@ -9,6 +9,7 @@ struct ProviderRelease {
   bool placeholders = false;
   bool unfulfillable = false;
   bool refreshes_after_deletion_at_once = false;
+  bool sdk_version_2 = false;
   bool skips_terminating = false;
   bool rereads_for_placeholders = false;
 

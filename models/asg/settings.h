@@ -23,6 +23,8 @@ struct Settings {
   int bucket_size = 100;
   int refill_rate = 20;            // a second
   StepSeries requests_per_second;  // of the account's other clients
+
+  bool operator==(const Settings&) const = default;
 };
 
 struct GroupSettings {

@@ -98,7 +98,9 @@ class AutoscalerModel final : public Model {
   }
 
   void install(World& world) const override {
-    world.add_process(kActor, [&world](api::Program& program) { return start(program, world); });
+    world.add_process(
+        kActor, [&world](api::Program& program) { return start(program, world); },
+        candidate_of(world.spec.settings.get<Settings>()));
   }
 
   std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {

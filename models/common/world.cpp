@@ -48,7 +48,11 @@ struct World::Performer {
     if (supervisor != nullptr) supervisor->stop();
     return supervisor != nullptr;
   }
-  bool operator()(const action::ApiFault& what) const { return inject(world.server, what); }
+  bool operator()(const action::ApiFault& what) const {
+    world.server.inject(what, fault);
+    if (api::Supervisor* supervisor = world.supervisor_of(what.client)) supervisor->fault_began();
+    return false;
+  }
   bool operator()(const action::StaleWatch& what) const { return inject(world.server, what); }
   bool operator()(const action::CloudFault& what) const { return inject(world.cluster.cloud, what); }
   bool operator()(const action::MetricsOutage& what) const { return inject(world.metrics(), what); }
@@ -67,7 +71,8 @@ World::World(const ClusterSpec& its_spec, Environment& shared, Models models)
   for (const Model* model : models) model->install(*this);
   metrics_.emplace(shared, cluster.pods);
   cluster.workloads.settle();
-  for (auto& [component, start] : to_start_) supervisors_.emplace_back(component, server, std::move(start));
+  for (auto& [component, start, candidate] : to_start_)
+    supervisors_.emplace_back(component, server, std::move(start), candidate);
 }
 
 bool World::begin(const Action& action, RecordId cause, const FaultHandle& fault) {

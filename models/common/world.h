@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -29,8 +30,8 @@ class World final : public EventTarget {
     return *static_cast<T*>(
         kept_.emplace_back(std::make_shared<T>(std::forward<Arguments>(arguments)...)).get());
   }
-  void add_process(Actor component, api::Supervisor::Factory start) {
-    to_start_.emplace_back(component, std::move(start));
+  void add_process(Actor component, api::Supervisor::Factory start, const api::Candidate& candidate = {}) {
+    to_start_.emplace_back(component, std::move(start), candidate);
   }
   void add_backend(Provider provider, NodeBackend& backend) { backends_.emplace_back(provider, &backend); }
 
@@ -55,7 +56,7 @@ class World final : public EventTarget {
   std::vector<std::shared_ptr<void>> kept_;
   std::vector<std::pair<Provider, NodeBackend*>> backends_;
   std::optional<cluster::MetricsApi> metrics_;
-  std::vector<std::pair<Actor, api::Supervisor::Factory>> to_start_;
+  std::vector<std::tuple<Actor, api::Supervisor::Factory, api::Candidate>> to_start_;
   std::deque<api::Supervisor> supervisors_;
 };
 

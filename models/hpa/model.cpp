@@ -128,10 +128,13 @@ class HpaModel final : public Model {
   }
 
   void install(World& world) const override {
-    world.add_process(kActor, [&](api::Program& program) {
-      return start(program, {world.spec.settings.get<Settings>(), world.cluster, world.metrics(),
-                             workloads_with_hpa(world.spec)});
-    });
+    world.add_process(
+        kActor,
+        [&](api::Program& program) {
+          return start(program, {world.spec.settings.get<Settings>(), world.cluster, world.metrics(),
+                                 workloads_with_hpa(world.spec)});
+        },
+        candidate_of(world.spec.settings.get<Settings>()));
   }
 
   std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {

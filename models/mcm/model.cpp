@@ -51,12 +51,16 @@ class McmModel final : public Model {
     const auto& settings = world.spec.settings.get<Settings>();
     auto& plane = world.keep<ControlPlane>(world.environment, world.cluster, release_of(settings.version));
     world.add_backend(kProvider, plane);
-    world.add_process(kManager, [&](api::Program& program) {
-      return start_manager(program, settings, plane, world.cluster);
-    });
-    world.add_process(kMachineController, [&](api::Program& program) {
-      return start_machine_controller(program, settings, plane, world.cluster);
-    });
+    world.add_process(
+        kManager,
+        [&](api::Program& program) { return start_manager(program, settings, plane, world.cluster); },
+        candidate_of(settings.version, settings.flags.election));
+    world.add_process(
+        kMachineController,
+        [&](api::Program& program) {
+          return start_machine_controller(program, settings, plane, world.cluster);
+        },
+        candidate_of(settings.version, settings.machine_controller_flags.election));
   }
 
   std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {

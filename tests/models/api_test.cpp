@@ -49,6 +49,20 @@ TEST_CASE("each mode of api-fault") {
   CHECK(writes_of(lost).at(0).as<record::Request>()->committed);
 }
 
+TEST_CASE("client-go sends a 503 with Retry-After again, ten times at most") {
+  CHECK(commit_time(hpa_write_under(write_fault("mode: unavailable, delay: 2s, count: 2"))) == 14350ms);
+  CHECK(commit_time(hpa_write_under(write_fault("mode: unavailable, count: 10"))) == 21150ms);
+  // After the eleventh refusal, the next sync reads and writes again.
+  CHECK(commit_time(hpa_write_under(write_fault("mode: unavailable, count: 11"))) > 22s);
+}
+
+TEST_CASE("client-go repeats a read whose connection broke, but not a write") {
+  CHECK(commit_time(hpa_write_under(
+            "{at: 0s, do: api-fault, client: hpa, verb: read, mode: disconnect, count: 2}")) == 12350ms);
+  CHECK(commit_time(hpa_write_under(write_fault("mode: disconnect, count: 1"))) ==
+        commit_time(hpa_write_under(write_fault("mode: reject, count: 1"))));
+}
+
 TEST_CASE("a write can commit after it has timed out, or after its sender has died") {
   const Simulated late = hpa_write_under(write_fault("mode: delay, delay: 40s, count: 1"));
   CHECK(writes_of(late).at(0).as<record::Request>()->status == Status::kTimeout);
@@ -65,7 +79,7 @@ TEST_CASE("a write onto an old version conflicts, and does not use up a lost rep
 }
 
 TEST_CASE("a fault that strikes nothing is reported") {
-  CHECK(hpa_write_under("{at: 1m, do: api-fault, client: hpa, verb: write, mode: reject}")
+  CHECK(hpa_write_under("{at: 1m, do: api-fault, client: hpa, resource: deployments, verb: write, mode: reject}")
             .result()
             .ineffective_events == std::vector{0});
   CHECK(hpa_write_under(write_fault("mode: reject")).result().ineffective_events.empty());

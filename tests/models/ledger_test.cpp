@@ -52,7 +52,7 @@ TEST_CASE("a key that MCM dropped after its retries comes again") {
 duration: 20m
 nodeGroups: [{name: a, autoscaled: false, max: 10, size: 2, node: {cpu: 2, memory: 8Gi}}]
 events:
-  - {at: 10s, do: api-fault, client: mcm, mode: reject, for: 4m}
+  - {at: 10s, do: api-fault, client: mcm, resource: machinedeployments, mode: reject, for: 4m}
   - {at: 15s, do: resize, nodeGroup: a, size: 3})");
   CHECK(run.at("nodeGroups.a.readyNodes", 10min) == 2);
   CHECK(run.last("nodeGroups.a.readyNodes") == 3);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "input/fields/series.h"
 #include "input/fields/simple_bindings.h"
 #include "models/all/models.h"
 #include "models/objects/names.h"
@@ -31,6 +32,9 @@ Field copies_field();
 // The schema of a whole file, made once.
 const Value& file_schema();
 
+// api_server.cpp
+Binding api_server(api::Settings& settings);
+
 // node_group.cpp
 Binding node_group(NodeGroupSpec& group, const Scenario& scenario);
 
@@ -53,7 +57,6 @@ Binding spread_constraints(std::vector<SpreadConstraint>& spread);
 Binding hpa_spec(HpaSpec& spec);
 
 // series.cpp
-Binding series(StepSeries& steps, SeriesUse use);
 Binding workload_load(Load& load);
 
 // events.cpp

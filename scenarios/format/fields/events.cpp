@@ -79,17 +79,20 @@ struct ActionFields {
   Fields operator()(action::Hang& a) const { return {affected("component", a.component)}; }
   Fields operator()(action::Restart& a) const { return {affected("component", a.component)}; }
   Fields operator()(action::ApiFault& a) const {
-    return {affected("client", a.client),
-            {"mode", choice(a.mode),
-             "`delay` slows them; `hold` keeps them until the fault ends; `reject` fails them; `lost-reply` "
-             "commits "
-             "them and returns an error; `throttle` answers 429.",
-             kRequired},
-            of(a.resource),
-            {"verb", optional(a.verb, choice<Verb>), "The kind of request.", false, "both"},
-            {"count", optional_integer(a.count, 1),
-             "Only the first so many. For `lost-reply`, writes that commit.", false, "all"},
-            {"delay", duration(a.delay), "The delay, or the Retry-After of `throttle`."}};
+    return {
+        affected("client", a.client),
+        {"mode", choice(a.mode),
+         "`delay` slows them; `hold` keeps them until the fault ends; `reject` fails them; `lost-reply` "
+         "commits "
+         "them and returns an error; `throttle` answers 429 and `unavailable` 503, both with Retry-After; "
+         "`disconnect` resets the connection.",
+         kRequired},
+        {"resource", optional(a.resource, choice<Resource>), "The kind of object.", false,
+         "all; with `count`, all but `leases`"},
+        {"verb", optional(a.verb, choice<Verb>), "The kind of request.", false, "both"},
+        {"count", optional_integer(a.count, 1),
+         "Only the first so many. For `lost-reply`, writes that commit.", false, "all"},
+        {"delay", duration(a.delay), "The delay, or the Retry-After of `throttle` and `unavailable`."}};
   }
   Fields operator()(action::StaleWatch& a) const { return {affected("client", a.client), of(a.resource)}; }
   Fields operator()(action::CloudFault& a) const {

@@ -70,10 +70,7 @@ Fields content_fields(ScenarioFile& file) {
        .help = "How long a silent node stays Ready. Gardener, and Kubernetes before 1.32, have 40s.",
        .preset =
            [&s] { s.cluster.node_monitor_grace_period = s.defaults == FlagDefaults::kGardener ? 40s : 50s; }},
-      {"api",
-       map_of({{"latency", delay(s.api.latency), "A request's round trip."},
-               {"watchLag", delay(s.api.watch_lag), "From a commit until a controller's cache has it."}}),
-       "The API server."},
+      {"api", api_server(s.api), "The API server."},
       {"nodeGroups", list(s.groups, [&s](NodeGroupSpec& group) { return node_group(group, s); }),
        "MachineDeployments and Auto Scaling groups. With none, every pod has room."},
       {"workloads", list(file.workloads, workload), "What runs on the nodes."},
