@@ -79,7 +79,8 @@ void Circumstances::of_lowering(const Record& record, const record::TargetChange
     return request.committed && request.status != Status::kOk;
   }));
   found.push_back(recent<record::Request>(write.group, record, between, [](const auto& request) {
-    return request.sent - request.asked >= 500ms;
+    return request.sent - request.asked >= 500ms ||
+           (request.served < kNever && request.served - request.sent >= 1s);
   }));
   const auto forgotten = [removal](const record::MachineChanged& change) {
     return change.change == MachineChange::kForgotten &&
