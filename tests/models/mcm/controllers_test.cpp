@@ -159,7 +159,8 @@ TEST_CASE("a machine that the cloud refused is tried again after resource-exhaus
 TEST_CASE("a frozen machine controller probes each minute, and resumes 30s after the thaw") {
   const Simulated run = run_with(
       "{at: 0s, do: api-fault, client: machine-controller, mode: reject, for: 5m},"
-      "{at: 3m, do: resize, nodeGroup: a, size: 4}");
+      "{at: 3m, do: resize, nodeGroup: a, size: 4}",
+      "mcm: {machineControllerFlags: {leader-elect: false}}");
   CHECK(first(run, MachineChange::kLaunched) > 5min + 30s);
   CHECK(first(run, MachineChange::kLaunched) < 5min + 100s);
 }
