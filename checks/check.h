@@ -58,7 +58,7 @@ struct ScalingTerms {
     bool by_gpus = false;
   };
   std::vector<Group> groups;
-  Duration new_pod_delay{};
+  std::vector<Duration> new_pod_delays;                  // by workload
   int least_priority = std::numeric_limits<int>::min();  // of a pod that gets a node
   int max_nodes_total = 0;                               // 0: no limit
 };

@@ -65,7 +65,8 @@ class PendingTooLong : public Check {
     }
     if (pod.change != PodChange::kCreated || pod.bound || !deserves_a_node(pod.workload)) return;
     if (queue.pods.size() > 2 * pending) drop_scheduled(queue);
-    queue.pods.push_back({pod.pod, record.at + context.terms.new_pod_delay, record.id});
+    queue.pods.push_back(
+        {pod.pod, record.at + context.terms.new_pod_delays[pod.workload.index()], record.id});
     review_by(queue.pods.back().since + after_);
   }
 

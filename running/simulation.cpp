@@ -63,7 +63,7 @@ std::vector<std::pair<std::string, const StepSeries*>> RunResult::pending_pods()
 
 Simulation::Simulation(Scenario scenario)
     : scenario_(std::move(scenario)),
-      catalog_(scenario_.groups, scenario_.workloads),
+      catalog_(scenario_.groups, scenario_.workloads, shapes_of_models(scenario_)),
       models_(models_in_use(scenario_)) {
   for (const NodeGroupSpec& group : scenario_.groups) names_.groups.push_back(group.name);
   for (const WorkloadSpec& workload : scenario_.workloads) names_.workloads.push_back(workload.name);

@@ -15,7 +15,7 @@ namespace scalerace {
 // default. The reader, --set, show, the schema and the reference page are all made from these.
 struct Setting {
   std::string_view name;
-  // A list takes a repeated flag, or one value with commas.
+  // A list of choices takes one value with commas. Any other takes a repeated flag, and is not split.
   std::variant<bool*, int*, double*, Duration*, std::vector<std::string>*> value;
   std::string_view help;
   // Inclusive limits of a number; of a duration, in seconds.

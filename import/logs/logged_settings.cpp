@@ -43,10 +43,10 @@ struct StoreFlag {
     const auto length = parse_duration(text);
     return length ? store(slot, *length, to_seconds(*length)) : std::nullopt;
   }
-  // Go prints a list as `[a b]` or `[a,b]`.
+  // Go prints a repeated flag as `[a b]`. Only a list of choices is split at commas.
   std::optional<bool> operator()(std::vector<std::string>* slot) const {
     std::erase_if(text, [](char letter) { return letter == '[' || letter == ']'; });
-    std::ranges::replace(text, ',', ' ');
+    if (!setting.choices.empty()) std::ranges::replace(text, ',', ' ');
     std::vector<std::string> words;
     for (std::string_view rest = trimmed(text); !rest.empty();) {
       words.emplace_back(take_word(rest));
@@ -59,6 +59,14 @@ struct StoreFlag {
   }
 };
 
+Value as_written(const Setting& setting, const std::string& text) {
+  const auto* const* words = std::get_if<std::vector<std::string>*>(&setting.value);
+  if (words == nullptr || !setting.choices.empty()) return Value::string(text);
+  Value list = Value::list();
+  for (const std::string& word : **words) list.push_back(Value::string(word));
+  return list;
+}
+
 // Those of the program's first start count.
 LoggedFlags read_logged_flags(const Logs& logs, Actor program, Version version, const SettingList& settings) {
   LoggedFlags flags;
@@ -70,7 +78,7 @@ LoggedFlags read_logged_flags(const Logs& logs, Actor program, Version version, 
     std::string text(*fact.text);
     const std::optional<bool> changed = std::visit(StoreFlag{*setting, text}, setting->value);
     if (!changed) flags.refused.emplace_back(*fact.name);
-    if (changed.value_or(false)) flags.changed.emplace(*fact.name, std::move(text));
+    if (changed.value_or(false)) flags.changed.emplace(*fact.name, as_written(*setting, text));
   }
   return flags;
 }
@@ -109,7 +117,8 @@ LoggedSettings::LoggedSettings(const History& history) {
   const Version likeliest = with_mcm ? kForkOfEra.at(static_cast<size_t>(era)) : kAutoscalerOnAsgs;
   autoscaler.version = std::min(version.value_or(likeliest), autoscaler::kNewestVersion);
   autoscaler.removal = era == Era::kLedger ? autoscaler::Removal::kLedger : autoscaler::Removal::kMarks;
-  autoscaler.flags = autoscaler::default_flags(autoscaler.version, FlagDefaults::kUpstream);
+  autoscaler.flags = autoscaler::default_flags(autoscaler.version, FlagDefaults::kUpstream,
+                                               with_mcm ? mcm::kProvider : Provider());
   autoscaler_flags =
       read_logged_flags(history.logs, autoscaler::kActor, autoscaler.version, declare(autoscaler.flags));
 

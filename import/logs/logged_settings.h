@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "import/logs/history/history.h"
+#include "input/value.h"
 #include "models/autoscaler/settings.h"
 #include "models/mcm/settings.h"
 
@@ -14,8 +15,8 @@ namespace scalerace::logs {
 // The modelled flags that a program logged when it started.
 struct LoggedFlags {
   std::set<std::string, std::less<>> given;
-  std::map<std::string, std::string> changed;  // from the release's defaults
-  std::vector<std::string> refused;            // whose values the model cannot take
+  std::map<std::string, Value> changed;  // from the release's defaults
+  std::vector<std::string> refused;      // whose values the model cannot take
 };
 
 // The releases and flags that the logs give or imply.

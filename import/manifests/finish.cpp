@@ -141,8 +141,11 @@ void Manifests::finish(const Completion& completion, Scenario& scenario) const {
   const Version guess = parse_version(cluster_->autoscaler.version.text()).value_or(Version());
   const Version version = scenario.settings.get<autoscaler::Settings>().version;
   if (cluster_->autoscaler.version_is_guess && !scenario.groups.empty() && guess.minor == version.minor) {
+    const bool lags =
+        manifests::parse_release(cluster_->kubernetes_version.text()).value_or(guess).minor > guess.minor;
     notes.assumptions.add(
-        fmt::format("The autoscaler is taken to be {}, of the cluster's minor version.", to_string(version)));
+        fmt::format("The autoscaler is taken to be {}, {}.", to_string(version),
+                    lags ? "the newest that Gardener ships" : "of the cluster's minor version"));
   }
   scenario.assumptions.insert(scenario.assumptions.end(), completion.assumptions.begin(),
                               completion.assumptions.end());

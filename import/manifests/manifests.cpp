@@ -32,13 +32,23 @@ void settle_providers(Cluster& cluster) {
   }
 }
 
+// A fork's newest release also serves newer clusters.
+int autoscaler_minor(const Cluster& cluster, int minor) {
+  for (const Group& group : cluster.groups) {
+    if (const std::optional<Version> newest = group.provider.value_or(Provider())->newest_fork)
+      minor = std::min(minor, newest->minor);
+  }
+  return minor;
+}
+
 void write_versions(Cluster& cluster) {
   const Value& kubernetes = cluster.kubernetes_version;
   Value& version = cluster.autoscaler.version;
   if (const std::optional<Version> release = parse_release(kubernetes.text())) {
     cluster.fragment.edit("hpa").set("version", text_at(cut(kubernetes.text(), '-').first, kubernetes));
     if (version.is_null()) {
-      version = text_at(fmt::format("{}.{}", release->major, release->minor), kubernetes);
+      version = text_at(fmt::format("{}.{}", release->major, autoscaler_minor(cluster, release->minor)),
+                        kubernetes);
       cluster.autoscaler.version_is_guess = true;
     }
   } else if (!kubernetes.is_null()) {

@@ -31,7 +31,9 @@ void read_words(const Setting& setting, std::string_view path, const Value& valu
                 std::vector<std::string>& slot) {
   std::vector<std::string> words;
   for (const Value& item : value.is_list() ? value.items() : std::span(&value, 1)) {
-    for (const std::string_view word : split(read_text(item, setting.name), ',')) {
+    // Upstream: MultiStringFlag.Set, which takes each value whole.
+    const std::string_view text = read_text(item, setting.name);
+    for (const std::string_view word : setting.choices.empty() ? std::vector{text} : split(text, ',')) {
       if (word.empty()) continue;
       if (word == kUnmodelledChoice && !setting.choices.empty()) {
         reading.ignore(fmt::format("{}.{}.{}", path, setting.name, word), "this choice is not modelled",
@@ -67,7 +69,10 @@ struct BindSetting {
               read_words(of, in, value, reading, *slot);
             },
             list(*slot, text).write,
-            [] { return schema_of("list, or text with commas", {"array", "string"}); }};
+            [splits = !setting.choices.empty()] {
+              return schema_of(splits ? "list, or text with commas" : "list, or one text",
+                               {"array", "string"});
+            }};
   }
 };
 

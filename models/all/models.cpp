@@ -73,6 +73,13 @@ Provider provider_named(const Value& name) {
   return all_providers()[read_choice(name, "provider", names)];
 }
 
+std::vector<ShapeSpec> shapes_of_models(const ClusterSpec& spec) {
+  std::vector<ShapeSpec> shapes;
+  for (const Model* model : models_in_use(spec))
+    std::ranges::move(model->shapes(spec), std::back_inserter(shapes));
+  return shapes;
+}
+
 std::optional<Pace> pace_of(const ClusterSpec& spec, Role role) {
   std::optional<Pace> quickest;
   for (const Model* model : models_in_use(spec)) {

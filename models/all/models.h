@@ -25,6 +25,7 @@ std::vector<ModelledRelease> releases_in(const ClusterSpec& spec);
 std::vector<std::string> combinations_in(const ClusterSpec& spec);
 std::span<const std::string_view> recorded_combinations();
 
+std::vector<ShapeSpec> shapes_of_models(const ClusterSpec& spec);
 // The pace of the quickest scaler of that role, if one runs.
 std::optional<Pace> pace_of(const ClusterSpec& spec, Role role);
 Judge::AddChecks checks_of_models(const ClusterSpec& spec);

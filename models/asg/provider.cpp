@@ -164,7 +164,8 @@ Task<Outcome> AsgProvider::delete_nodes(GroupId group, std::vector<Instance> ins
 }
 
 // Upstream: asgCache.DeleteInstances, for placeholders. Either way, an instance that has launched since the
-// read makes the ASG terminate one of its own choice.
+// read makes the ASG terminate one of its own choice. The number of listed instances includes those that are
+// terminating, so writing it can even raise the desired capacity.
 Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin origin) {
   if (!release_.rereads_for_placeholders) {
     for (int dropped = 0; dropped < count; ++dropped) co_await set_desired(group, target(group) - 1, origin);
@@ -173,9 +174,7 @@ Task<Outcome> AsgProvider::drop_placeholders(GroupId group, int count, Origin or
   const bool taken = co_await send(Operation::kDescribeGroups, group);
   if (!taken) co_return Outcome::kApiError;
   const int listed = aws_.describe(group).instances.size();
-  const int desired = aws_.describe(group).desired;
   co_await one_way();
-  if (listed >= desired) co_return Outcome::kOk;
   co_return co_await set_desired(group, listed, origin);
 }
 

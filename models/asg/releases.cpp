@@ -1,5 +1,6 @@
 #include "models/asg/releases.h"
 
+#include "models/asg/settings.h"
 #include "models/common/release_table.h"
 
 namespace scalerace::asg {
@@ -16,7 +17,26 @@ ProviderRelease provider_release_of(Version autoscaler) {
           {&ProviderRelease::sdk_version_2, {{{35}, kOpen}}},
           {&ProviderRelease::skips_terminating, {{{28}, kOpen}}},
           {&ProviderRelease::rereads_for_placeholders, {{{28, 6}, {29}}, {{29, 4}, {30}}, {{30, 2}, kOpen}}},
+          {&ProviderRelease::ignores_ebs_zone, {{{23}, kOpen}}},
+          {&ProviderRelease::ignores_zone_id, {{{32, 6}, {33}}, {{33, 4}, {34}}, {{34, 3}, kOpen}}},
       });
+}
+
+// Upstream: CreateAwsNodeInfoComparator and buildGenericLabels.
+// The groups of GKE and AKS run as ASGs here, so the zone labels that their builds ignore are listed too.
+AutoscalerBuild autoscaler_build(Version autoscaler) {
+  AutoscalerBuild build{.template_lacks_beta_labels = true};
+  build.ignored_labels = {"alpha.eksctl.io/instance-id",
+                          "alpha.eksctl.io/nodegroup-name",
+                          "eks.amazonaws.com/nodegroup",
+                          "k8s.amazonaws.com/eniConfig",
+                          "lifecycle",
+                          "topology.gke.io/zone",
+                          "topology.disk.csi.azure.com/zone"};
+  const ProviderRelease release = provider_release_of(autoscaler);
+  if (release.ignores_ebs_zone) build.ignored_labels.emplace_back("topology.ebs.csi.aws.com/zone");
+  if (release.ignores_zone_id) build.ignored_labels.emplace_back("topology.k8s.aws/zone-id");
+  return build;
 }
 
 }  // namespace scalerace::asg

@@ -12,6 +12,8 @@ struct ProviderRelease {
   bool sdk_version_2 = false;
   bool skips_terminating = false;
   bool rereads_for_placeholders = false;
+  bool ignores_ebs_zone = false;  // when it compares the labels of two groups
+  bool ignores_zone_id = false;
 
   bool operator==(const ProviderRelease&) const = default;
 };

@@ -10,7 +10,8 @@ namespace scalerace::asg {
 
 inline constexpr ActorInfo kActor{"asg", "the Auto Scaling group", Role::kProvider};
 
-inline constexpr ProviderInfo kProvider{"aws-asg", false};
+AutoscalerBuild autoscaler_build(Version autoscaler);
+inline constexpr ProviderInfo kProvider{"aws-asg", false, nullptr, autoscaler_build};
 
 enum class TerminationPolicy { kDefault, kOldestInstance, kNewestInstance };
 constexpr auto enum_names(TerminationPolicy) {

@@ -26,10 +26,11 @@ class Autoscaler : public api::Controller {
       : started_(start_time(program, settings)),
         context_(program, world, started_),
         registry_(context_),
+        templates_(context_, registry_),
         repairs_(context_, registry_),
         verdicts_(context_),
-        pending_(context_, registry_, verdicts_),
-        scale_up_(context_, registry_, verdicts_),
+        pending_(context_, registry_, templates_, verdicts_),
+        scale_up_(context_, registry_, templates_, verdicts_),
         cooldowns_(context_, started_),
         scale_down_(context_, registry_, cooldowns_),
         pause_(program.process) {
@@ -85,6 +86,7 @@ class Autoscaler : public api::Controller {
       if (provider->fails_on_a_node()) co_return LoopExit::kUnlistedNode;
     }
     if (!context_.view.closed().empty()) co_await lift_stray_taints(&context_, deletions);
+    templates_.update(loop.now);
     registry_.update(loop.now);
     if (repairs_.needed(loop.now)) {
       const std::optional<LoopExit> exit = co_await repair(loop);
@@ -147,6 +149,7 @@ class Autoscaler : public api::Controller {
   Time started_;
   Context context_;
   ClusterStateRegistry registry_;
+  Templates templates_;
   Repairs repairs_;
   PendingVerdicts verdicts_;
   PendingPods pending_;

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "models/objects/catalog.h"
+#include "models/autoscaler/templates.h"
 
 namespace scalerace::autoscaler {
 
-// Whether two groups' nodes differ in nothing but zone-like labels and a little room.
-bool similar(const Catalog& catalog, GroupId one, GroupId other,
-             const std::vector<std::string>& ignored_labels);
+// Whether a scale-up of one group may be shared with the other.
+bool similar(const Context& context, const AutoscalerBuild& build, const NodeTemplate& one,
+             const NodeTemplate& other);
 
 struct ScaleUpInfo {
   GroupId group;
@@ -18,7 +17,8 @@ struct ScaleUpInfo {
   int max = 0;
 };
 
-// Gives the nodes, one at a time, to the smallest group that is below its maximum.
+// Gives the nodes, one at a time, to the smallest group that is below its maximum. It sorts the
+// groups by their size before, which also settles ties.
 void balance_scale_up(std::vector<ScaleUpInfo>& scale_ups, int nodes);
 
 }  // namespace scalerace::autoscaler

@@ -28,7 +28,7 @@ void ClusterStateRegistry::refresh_instance_lists() {
 void ClusterStateRegistry::update(Time now) {
   // Whether a group is scaling up is judged by the figures of the update before.
   for (const GroupId id : context_.groups) {
-    if (of(id).scaling_up()) readiness(id).invalidate_instances();
+    if (of(id).request && awaits_nodes(of(id))) readiness(id).invalidate_instances();
   }
   recalculate();
   total_ = {};
@@ -54,17 +54,26 @@ void ClusterStateRegistry::recalculate() {
   for (const GroupId id : context_.groups) of(id).target = context_.provider(id).target(id);
 }
 
+void ClusterStateRegistry::recount_upcoming(Time now) {
+  recalculate();
+  for (const GroupId id : context_.groups) report(id, now);
+}
+
+// Upstream: ClusterStateRegistry.areThereUpcomingNodesInNodeGroup.
+// Where only an open scale-up request makes nodes upcoming, nodes that are being deleted must not fulfil it.
+bool ClusterStateRegistry::awaits_nodes(const Group& group) const {
+  const NodeCounts& nodes = group.readiness.managed();
+  const int others =
+      context_.release.upcoming_needs_request ? group.readiness.long_unregistered() : nodes.deleted;
+  return group.target > nodes.ready + nodes.unready + others;
+}
+
 // Upstream: ClusterStateRegistry.updateScaleRequests and handleInstanceCreationErrors.
 void ClusterStateRegistry::update_scale_request(GroupId id, Time now) {
   Group& group = of(id);
   group.timed_out_increase = 0;
   if (!group.request) return;
-  // Where only an open scale-up request makes nodes upcoming, nodes that are being deleted must not fulfil
-  // it.
-  const NodeCounts& nodes = group.readiness.managed();
-  const bool none_upcoming =
-      group.target <= nodes.ready + nodes.unready + group.readiness.long_unregistered();
-  if (context_.release.upcoming_needs_request ? none_upcoming : !group.awaits_nodes()) {
+  if (!awaits_nodes(group)) {
     group.request.reset();
     if (context_.release.fulfilment_clears_backoff) group.backoff = {};
     report_request(id, ScaleUpOutcome::kFulfilled);

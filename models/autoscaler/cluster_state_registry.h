@@ -34,6 +34,8 @@ class ClusterStateRegistry {
   void register_failed_scale_up(GroupId group, ScaleUpOutcome outcome, Time now);
   // Reads the targets again, as a scale-up does as soon as its write returns.
   void recalculate();
+  // The same, and counts the upcoming nodes by the new targets.
+  void recount_upcoming(Time now);
 
   // By how much the target has exceeded the registered nodes for longer than a node may take; else 0.
   int lasting_shortfall(GroupId group, Time now) const;
@@ -60,10 +62,6 @@ class ClusterStateRegistry {
     GroupSeen seen;
     RecordId seen_record;
 
-    bool awaits_nodes() const {
-      return target > readiness.managed().registered() - readiness.managed().not_started;
-    }
-    bool scaling_up() const { return request && awaits_nodes(); }
     int least_nodes() const {
       return target - readiness.long_unregistered() - (request ? request->increase : 0);
     }
@@ -71,6 +69,7 @@ class ClusterStateRegistry {
 
   Group& of(GroupId group) { return groups_[group.index()]; }
   const Group& of(GroupId group) const { return groups_[group.index()]; }
+  bool awaits_nodes(const Group& group) const;
   void update_scale_request(GroupId id, Time now);
   void update_incorrect_size(Group& group, Time now) const;
   int count_upcoming(GroupId id, Time now) const;

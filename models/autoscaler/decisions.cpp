@@ -42,6 +42,9 @@ const char* pending_verdict_words(PendingVerdict verdict) {
     case PendingVerdict::kBackedOff: return "skipped {1} for {0}: it is backed off{2}";
     case PendingVerdict::kUnhealthy: return "skipped {1} for {0}: too few of its nodes are Ready";
     case PendingVerdict::kTopologyForbids: return "skipped {1} for {0}: affinity or spread rules it out";
+    case PendingVerdict::kTemplateTooSmall:
+      return "skipped {1} for {0}: with no node to copy, its template keeps 100m cpu and a pod for "
+             "kube-proxy";
     case PendingVerdict::kCandidate: return "found that new nodes of {1} would suit {0}";
   }
   return "";

@@ -44,10 +44,12 @@ enum class PendingVerdict : uint8_t {
   kUnhealthy,
   kTopologyForbids,
   kCandidate,
+  kTemplateTooSmall,
 };
 constexpr auto enum_names(PendingVerdict) {
-  return std::array{"expendable", "covered",    "too-young", "cluster-full",     "need-nodes",
-                    "at-maximum", "backed-off", "unhealthy", "topology-forbids", "candidate"};
+  return std::array{"expendable",       "covered",    "too-young",         "cluster-full",
+                    "need-nodes",       "at-maximum", "backed-off",        "unhealthy",
+                    "topology-forbids", "candidate",  "template-too-small"};
 }
 
 enum class ScaleUpOutcome : uint8_t { kOpened, kFulfilled, kTimedOut, kCreateErrors, kIncreaseFailed };

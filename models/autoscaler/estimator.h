@@ -11,10 +11,11 @@ struct Estimate {
   std::vector<Need> placed;
 };
 
-// Whether topology rules let the pod onto a new node of the group.
-bool fits_new_node(cluster::ClusterSnapshot& snapshot, WorkloadId workload, GroupId group);
+// Whether topology rules let the pod onto such a new node.
+bool fits_new_node(cluster::ClusterSnapshot& snapshot, WorkloadId workload, const NodeTemplate& node);
 
-// Packs the pods, the largest first, onto as few new nodes of the group as it takes, up to `max_nodes`.
-Estimate estimate_nodes(Context& context, GroupId group, std::vector<Need> needs, int max_nodes);
+// Packs the pods, the largest first, onto as few such new nodes as it takes, up to `max_nodes`. Pods of equal
+// size stay in the given order.
+Estimate estimate_nodes(Context& context, const NodeTemplate& node, std::vector<Need> needs, int max_nodes);
 
 }  // namespace scalerace::autoscaler

@@ -200,13 +200,21 @@ class AutoscalerExplainer final : public Explainer {
     }
   }
 
+  SettingValues delays_of(WorkloadId workload) const {
+    SettingValues values = flags({"new-pod-scale-up-delay"});
+    const Labels& annotations = query.catalog.spec(workload).annotations;
+    if (const auto own = annotations.find(kScaleUpDelayAnnotation); own != annotations.end())
+      values.push_back({own->first, own->second});
+    return values;
+  }
+
   SettingValues settings_behind(const PendingJudged& judged) const {
     switch (judged.verdict) {
       case PendingVerdict::kExpendable:
         return {flags({"expendable-pods-priority-cutoff"}).front(),
                 query.workload_field(judged.workload, "priority",
                                      std::to_string(query.catalog.spec(judged.workload).priority))};
-      case PendingVerdict::kTooYoung: return flags({"new-pod-scale-up-delay"});
+      case PendingVerdict::kTooYoung: return delays_of(judged.workload);
       case PendingVerdict::kClusterFull: return flags({"max-nodes-total"});
       case PendingVerdict::kAtMaximum:
         return {query.group_field(judged.group, "max", std::to_string(query.catalog.spec(judged.group).max))};

@@ -1,8 +1,12 @@
+#include <fmt/core.h>
+
 #include "input/fields/simple_bindings.h"
+#include "input/suggest.h"
 #include "models/autoscaler/autoscaler.h"
 #include "models/autoscaler/checks/checks.h"
 #include "models/autoscaler/eligibility.h"
 #include "models/autoscaler/log_messages.h"
+#include "models/autoscaler/templates.h"
 #include "models/common/explain/explainer.h"
 
 namespace scalerace::autoscaler {
@@ -14,7 +18,7 @@ constexpr ReleaseRange kReleases{kOldestVersion, kPatches};
 
 // The real flags that are not modelled.
 constexpr std::string_view kOtherFlags =
-    "async-node-groups aws-use-static-instance-list balancing-label bulk-mig-instances-listing-enabled "
+    "async-node-groups aws-use-static-instance-list bulk-mig-instances-listing-enabled "
     "bypassed-scheduler-names capacity-buffer-controller-enabled capacity-buffer-pod-injection-enabled "
     "check-capacity-batch-processing check-capacity-processor-instance "
     "check-capacity-provisioning-request-batch-timebox check-capacity-provisioning-request-max-batch-size "
@@ -26,10 +30,10 @@ constexpr std::string_view kOtherFlags =
     "force-ds gce-concurrent-refreshes "
     "gce-expander-ephemeral-storage-support gce-mig-instances-min-refresh-wait-time gpu-total "
     "grpc-expander-cert grpc-expander-url ignore-mirror-pods-utilization kubernetes "
-    "max-allocatable-difference-ratio max-autoprovisioned-node-group-count max-binpacking-time "
-    "max-failing-time max-free-difference-ratio max-inactivity "
+    "max-autoprovisioned-node-group-count max-binpacking-time "
+    "max-failing-time max-inactivity "
     "max-node-skip-eval-time-tracker-enabled max-nodegroup-binpacking-duration max-startup-time "
-    "memory-difference-ratio memory-total node-autoprovisioning-enabled "
+    "memory-total node-autoprovisioning-enabled "
     "node-deletion-delay-timeout node-group-auto-discovery "
     "node-info-cache-expire-time node-removal-latency-tracking-enabled nodes parallel-drain "
     "parallel-scale-up "
@@ -38,7 +42,10 @@ constexpr std::string_view kOtherFlags =
     "record-duplicated-events regional scale-down-candidates-pool-min-count scale-down-candidates-pool-ratio "
     "scale-down-non-empty-candidates-count scale-down-simulation-timeout "
     "scale-down-trial-interval scale-from-unschedulable scheduler-config-file "
-    "status-config-map-name status-taint "
+    "status-config-map-name "
+    "allowed-scheduler-names capacity-buffer-pod-dry-run-enabled capacity-quotas-enabled "
+    "fastpath-binpacking-enabled salvo-scale-up salvo-scale-up-budget "
+    "scaleup-simulation-for-skipped-node-groups-enabled "
     "target-apiserver-burst target-apiserver-qps user-agent write-status-configmap";
 
 Binding bind_flags(Flags& values, const Version& version) {
@@ -47,13 +54,38 @@ Binding bind_flags(Flags& values, const Version& version) {
 
 // Without a node group its defaults are not written.
 Binding flags_in_use(const ClusterSpec& spec, Settings& settings) {
-  Binding binding = bind_flags(settings.flags, settings.version);
+  Binding binding = then(bind_flags(settings.flags, settings.version), [&](const Value&, Reading&) {
+    if (spec.defaults == FlagDefaults::kGardener) add_gardeners_taint(settings.flags);
+  });
   binding.write = [write = binding.write, &spec, &settings] {
     if (!spec.groups.empty()) return write();
     Flags defaults = default_flags(settings.version, spec.defaults);
     return changed_flags(write(), bind_flags(defaults, settings.version).write());
   };
   return binding;
+}
+
+Field default_by_provider(Field version, const ClusterSpec& spec, Settings& settings) {
+  version.default_text = "`1.36.1`; with an `mcm` group `1.35.1`, the newest that Gardener ships";
+  version.preset = [&] { settings.version = spec.forking_provider->newest_fork.value_or(kNewestVersion); };
+  return version;
+}
+
+// No label or taint has a comma in its key.
+std::vector<Note> commas_in_repeated_flags(Flags flags) {
+  std::vector<Note> warnings;
+  for (const Setting& setting : declare(flags)) {
+    const auto* const* list = std::get_if<std::vector<std::string>*>(&setting.value);
+    if (list == nullptr) continue;
+    for (const std::string& key : **list) {
+      if (key.find(',') == std::string::npos) continue;
+      warnings.emplace_back(fmt::format(
+          "The autoscaler does not split --{} at commas, so {} matches nothing. Repeat the flag, or in a "
+          "scenario write a list.",
+          setting.name, backticked(key)));
+    }
+  }
+  return warnings;
 }
 
 ScalingTerms::Group terms_of(const Flags& flags, const GroupFlags& own, bool by_gpus) {
@@ -90,11 +122,19 @@ class AutoscalerModel final : public Model {
 
   std::vector<Note> warnings(const ClusterSpec& spec) const override {
     const auto& settings = spec.settings.get<Settings>();
+    std::vector<Note> warnings = commas_in_repeated_flags(settings.flags);
     for (const NodeGroupSpec& group : spec.groups) {
       if (settings.removal != Removal::kLedger || group.provider->ledger_warning == nullptr) continue;
-      if (auto warning = group.provider->ledger_warning(spec.settings, settings.version)) return {*warning};
+      if (auto warning = group.provider->ledger_warning(spec.settings, settings.version)) {
+        warnings.emplace_back(*warning);
+        break;
+      }
     }
-    return {};
+    return warnings;
+  }
+
+  std::vector<ShapeSpec> shapes(const ClusterSpec& spec) const override {
+    return sanitized_shapes(spec.groups, spec.settings.get<Settings>().flags);
   }
 
   void install(World& world) const override {
@@ -111,11 +151,12 @@ class AutoscalerModel final : public Model {
     Settings& own = spec.settings.edit<Settings>();
     return {{name(),
              map_of({
-                 version_field(own.version, kReleases),
+                 default_by_provider(version_field(own.version, kReleases), spec, own),
                  {.name = "flags",
                   .binding = flags_in_use(spec, own),
                   .help = "The autoscaler's flags, by their real names.",
-                  .preset = [&] { own.flags = default_flags(own.version, spec.defaults); }},
+                  .preset =
+                      [&] { own.flags = default_flags(own.version, spec.defaults, spec.forking_provider); }},
                  {"removal", choice(own.removal), "Gardener's provider before its fix, or after.", false,
                   "by `version`",
                   [&] { own.removal = release_of(own.version).ledger ? Removal::kLedger : Removal::kMarks; }},
@@ -149,7 +190,8 @@ class AutoscalerModel final : public Model {
     const auto& settings = spec.settings.get<Settings>();
     const Release release = release_of(settings.version);
     ScalingTerms& terms = context.terms;
-    terms.new_pod_delay = settings.flags.new_pod_scale_up_delay;
+    for (const WorkloadSpec& workload : context.catalog.workloads())
+      terms.new_pod_delays.push_back(scale_up_delay(settings.flags, release, workload.annotations));
     terms.least_priority = settings.flags.expendable_priority_cutoff;
     terms.max_nodes_total = settings.flags.max_nodes_total;
     for (size_t index = 0; index < spec.groups.size(); ++index)

@@ -18,7 +18,7 @@ Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
   if (draining.empty()) drained_hints_.clear();
   std::vector<Waiting> waiting = gather(draining);
   if (waiting.empty()) return {};
-  add_upcoming_nodes();
+  add_upcoming_nodes(loop.random);
   place(waiting, loop.random);
   Demand demand;
   for (const Waiting& one : waiting) add_need(demand, one, loop.now);
@@ -67,11 +67,20 @@ std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineI
 }
 
 // Upstream: StaticAutoscaler.addUpcomingNodesToClusterSnapshot.
-void PendingPods::add_upcoming_nodes() {
+// They stand in for the nodes that have registered but not started. The real snapshot lists nodes in no
+// fixed order.
+void PendingPods::add_upcoming_nodes(Random& random) {
+  cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
+  std::vector<NodeTemplate> upcoming;
   for (const GroupId group : context_.groups) {
-    for (int added = 0; added < registry_.upcoming(group); ++added)
-      context_.view.snapshot().try_adding_node(group);
+    if (registry_.upcoming(group) == 0) continue;
+    upcoming.insert(upcoming.end(), static_cast<size_t>(registry_.upcoming(group)), templates_.of(group));
+    if (!context_.release.hides_starting_nodes) continue;
+    for (const MachineId node : registry_.readiness(group).not_started())
+      snapshot.try_hiding_node(snapshot.slot_of(node));
   }
+  if (!upcoming.empty() && upcoming.front().group != upcoming.back().group) random.shuffle(upcoming);
+  for (const NodeTemplate& node : upcoming) node.try_adding_to(snapshot);
 }
 
 // Upstream: filterOutSchedulableByPacking.
@@ -144,7 +153,8 @@ bool PendingPods::place_drained(const Waiting& waiting, Random& random) {
 // Upstream: StaticAutoscaler.filterOutYoungPods.
 // The pods that were placed are taken to be the oldest.
 void PendingPods::add_need(Demand& demand, const Waiting& waiting, Time now) {
-  const Duration delay = context_.flags.new_pod_scale_up_delay;
+  const Duration delay = scale_up_delay(context_.flags, context_.release,
+                                        context_.cluster.workloads.annotations(waiting.workload));
   demand.some_fitted = demand.some_fitted || waiting.placed > 0;
   const int old_enough =
       waiting.drained + (waiting.pods != nullptr ? waiting.pods->created_before(now - delay) : 0);

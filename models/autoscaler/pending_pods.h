@@ -6,6 +6,7 @@
 
 #include "models/autoscaler/cluster_state_registry.h"
 #include "models/autoscaler/pending_verdicts.h"
+#include "models/autoscaler/templates.h"
 
 namespace scalerace::autoscaler {
 
@@ -25,8 +26,9 @@ struct Demand {
 // snapshot for the rest of the loop.
 class PendingPods {
  public:
-  PendingPods(Context& context, const ClusterStateRegistry& registry, PendingVerdicts& verdicts)
-      : context_(context), registry_(registry), verdicts_(verdicts) {}
+  PendingPods(Context& context, const ClusterStateRegistry& registry, const Templates& templates,
+              PendingVerdicts& verdicts)
+      : context_(context), registry_(registry), templates_(templates), verdicts_(verdicts) {}
 
   // `draining` are the nodes that the autoscaler is emptying.
   Demand filter(Loop& loop, const std::vector<MachineId>& draining);
@@ -42,7 +44,7 @@ class PendingPods {
   };
 
   std::vector<Waiting> gather(const std::vector<MachineId>& draining);
-  void add_upcoming_nodes();
+  void add_upcoming_nodes(Random& random);
   void place(std::vector<Waiting>& waiting, Random& random);
   bool fits_somewhere(WorkloadId workload);
   bool place_one(WorkloadId workload);
@@ -51,6 +53,7 @@ class PendingPods {
 
   Context& context_;
   const ClusterStateRegistry& registry_;
+  const Templates& templates_;
   PendingVerdicts& verdicts_;
   cluster::Slot next_start_ = 0;
   std::map<std::pair<WorkloadId, int>, MachineId> drained_hints_;  // for a workload's nth drained pod

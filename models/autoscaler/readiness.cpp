@@ -2,18 +2,13 @@
 
 #include <algorithm>
 
+#include "models/autoscaler/taint_config.h"
+
 namespace scalerace::autoscaler {
 namespace {
 
-// Upstream: TaintConfig.IsStartupTaint.
 bool declares_startup_taint(const Flags& flags, const std::vector<Taint>& taints) {
-  return std::ranges::any_of(taints, [&](const Taint& taint) {
-    return std::ranges::count(flags.startup_taints, taint.key) +
-                   std::ranges::count(flags.ignore_taints, taint.key) >
-               0 ||
-           taint.key.starts_with("startup-taint.cluster-autoscaler.kubernetes.io/") ||
-           taint.key.starts_with("ignore-taint.cluster-autoscaler.kubernetes.io/");
-  });
+  return std::ranges::any_of(taints, [&](const Taint& taint) { return is_startup_taint(flags, taint.key); });
 }
 
 }  // namespace
@@ -31,6 +26,7 @@ Readiness::Readiness(Context& context, GroupId group)
     : context_(context),
       group_(group),
       autoscaled_(context.catalog.spec(group).autoscaled),
+      never_starts_(declares_startup_taint(context.flags, context.catalog.spec(group).node.taints)),
       counts_(context.program.environment().skip_nothing) {}
 
 // Upstream: ClusterStateRegistry.getCloudProviderNodeInstances.
@@ -64,8 +60,8 @@ NodeState Readiness::state_of(const Node& node, Time now) const {
     if (!still_exists) return NodeState::kDeleted;
   }
   const bool has_startup_taint =
-      node.status.starting &&
-      declares_startup_taint(context_.flags, context_.catalog.startup_taints(node.shape));
+      never_starts_ || (node.status.starting &&
+                        declares_startup_taint(context_.flags, context_.catalog.startup_taints(node.shape)));
   if (node.status.ready && !has_startup_taint) return NodeState::kReady;
   const bool became_unready =
       context_.release.starting_means_never_ready && node.status.was_ready && !node.status.ready;
@@ -76,7 +72,7 @@ NodeState Readiness::state_of(const Node& node, Time now) const {
 // All others are Ready, known to the provider, and staying.
 IdSet<MachineId> Readiness::irregular_nodes() const {
   const IdSet<MachineId>& members = context_.view.members(group_);
-  if (context_.program.environment().skip_nothing) return members;
+  if (never_starts_ || context_.program.environment().skip_nothing) return members;
   IdSet<MachineId> nodes = context_.view.irregular(group_);
   if (!autoscaled_) return nodes;
   for (const MachineId id : context_.provider(group_).irregular(group_, members)) nodes.insert(id);
@@ -88,6 +84,7 @@ void Readiness::count_nodes(Time now) {
   const IdSet<MachineId> irregular = irregular_nodes();
   all_ = {.ready = context_.view.members(group_).size() - irregular.size()};
   managed_ = autoscaled_ ? all_ : NodeCounts{};
+  not_started_.clear();
   for (const MachineId id : irregular) {
     ensure(context_.view.node(id) != nullptr, "a node that is counted is in the snapshot");
     const Node& node = *context_.view.node(id);
@@ -97,6 +94,7 @@ void Readiness::count_nodes(Time now) {
       counts_.expire_at(node.created + context_.flags.max_node_startup_time);
     if (!context_.manages(node)) continue;
     ++managed_[state];
+    if (state == NodeState::kNotStarted) not_started_.push_back(id);
     const bool fills_target = state == NodeState::kReady || state == NodeState::kUnready;
     if (fills_target && context_.provider(group_).departing(group_, id)) ++departing_;
   }

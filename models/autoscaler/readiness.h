@@ -39,6 +39,7 @@ class Readiness {
   NodeState state_of(const Node& node, Time now) const;
   const NodeCounts& managed() const { return managed_; }
   const NodeCounts& all() const { return all_; }  // with nodes that the provider cannot place in the group
+  const std::vector<MachineId>& not_started() const { return not_started_; }  // of the managed ones
   int unregistered() const { return recent_; }
   int long_unregistered() const { return long_; }
   int departing() const { return departing_; }
@@ -63,6 +64,7 @@ class Readiness {
   Context& context_;
   GroupId group_;
   bool autoscaled_;
+  bool never_starts_;  // one of its permanent taints is declared a startup taint
 
   std::vector<Instance> instances_;
   bool instances_valid_ = false;
@@ -72,6 +74,7 @@ class Readiness {
 
   NodeCounts managed_;
   NodeCounts all_;
+  std::vector<MachineId> not_started_;
   std::vector<Unregistered> unregistered_;  // in order of key
   int recent_ = 0;
   int long_ = 0;

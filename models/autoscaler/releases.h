@@ -25,6 +25,7 @@ struct Release {
   bool exits_on_unregistered_error = false;
   bool exits_after_create_errors = false;
   bool refusal_passes_for_deletion = false;  // of instances with create errors
+  bool recounts_after_create_errors = false;
   bool exits_after_scale_up = false;
 
   // The registry.
@@ -46,7 +47,12 @@ struct Release {
   bool terminating_pods_are_pending = false;
   bool pending_pods_take_room = false;
   bool fitting_pod_blocks_scale_down = false;
+  bool reads_scale_up_delay = false;  // a pod's annotation
+  bool template_node_must_settle = false;
   bool estimator_checks_new_node = false;
+  bool estimator_fills_last_node = false;  // and goes back to earlier ones only for the next workload
+  bool estimator_tries_any_node = false;   // for a pod that a spread by hostname keeps off the last one
+  bool limit_counts_all_nodes = false;     // max-nodes-total, which otherwise counts the schedulable ones
 
   // Scale-down.
   bool planner = false;   // cumulative simulation and parallel deletion, as opposed to the legacy way

@@ -70,6 +70,7 @@ Task<std::optional<LoopExit>> Repairs::remove_errored(Loop loop) {
     registry_.readiness(group).invalidate_instances();
     removed = removed || outcome == Outcome::kOk || context_.release.refusal_passes_for_deletion;
   }
+  if (removed && context_.release.recounts_after_create_errors) registry_.recount_upcoming(loop.now);
   if (removed && context_.release.exits_after_create_errors) co_return LoopExit::kRemovedErrored;
   co_return std::nullopt;
 }

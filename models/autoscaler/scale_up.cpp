@@ -9,16 +9,19 @@ namespace scalerace::autoscaler {
 
 // Upstream: ScaleUpOrchestrator.ScaleUp.
 Task<ScaleUpResult> ScaleUp::for_pods(Loop loop, std::vector<Need> needs) {
-  const bool full = cluster_headroom() <= 0;
+  const int headroom = cluster_headroom(loop.now);
+  const bool full = headroom <= 0;
   for (const Need& need : needs) {
     verdicts_.report(need.workload, {}, full ? PendingVerdict::kClusterFull : PendingVerdict::kNeedNodes);
   }
   if (full) co_return {};
 
+  // Upstream takes both the groups of pods and the node groups from Go maps.
+  loop.random.shuffle(needs);
   std::vector<Candidate> all = candidates(needs, loop.now);
   ExpansionQuestion question;
   for (Candidate& one : all) {
-    one.estimate = estimate_nodes(context_, one.group, one.needs, max_nodes(one, all));
+    one.estimate = estimate_nodes(context_, one.node, one.needs, max_nodes(one, all, headroom));
     if (one.estimate.nodes > 0)
       question.options.push_back(describe_option(context_.catalog, one.group, one.estimate));
   }
@@ -28,24 +31,24 @@ Task<ScaleUpResult> ScaleUp::for_pods(Loop loop, std::vector<Need> needs) {
 
   ensure(std::ranges::count(question.options, *group, &ExpansionOption::group) == 1,
          "the expander picks one of the options");
+  loop.random.shuffle(all);
   const Candidate& chosen = *std::ranges::find(all, *group, &Candidate::group);
   std::vector<ScaleUpInfo> scale_ups = similar_node_groups(chosen, all);
-  balance_scale_up(scale_ups, std::min(chosen.estimate.nodes, cluster_headroom()));
+  balance_scale_up(scale_ups, std::min(chosen.estimate.nodes, headroom));
   const int pods = std::ranges::find(question.options, *group, &ExpansionOption::group)->pods;
   const ScaleUpResult result = co_await execute(loop, scale_ups, SizeReason::kScaleUp, pods);
   co_return result;
 }
 
 // Upstream: ScaleUpOrchestrator.ScaleUpToNodeGroupMinSize.
+// It holds only the group's own target against max-nodes-total.
 Task<ScaleUpResult> ScaleUp::to_minimum(Loop loop) {
   std::vector<ScaleUpInfo> scale_ups;
-  int headroom = cluster_headroom();
+  const int limit = context_.flags.max_nodes_total > 0 ? context_.flags.max_nodes_total : INT_MAX;
   for (const GroupId group : context_.groups) {
     ScaleUpInfo scale_up = current_size(group);
-    const int missing = std::min(context_.catalog.spec(group).min - scale_up.from, headroom);
-    if (missing <= 0 || skip_reason(group, loop.now)) continue;
-    scale_up.to += missing;
-    headroom -= missing;
+    scale_up.to = std::min(context_.catalog.spec(group).min, limit);
+    if (scale_up.to <= scale_up.from || skip_reason(group, loop.now)) continue;
     scale_ups.push_back(scale_up);
   }
   const ScaleUpResult result = co_await execute(loop, scale_ups, SizeReason::kUpToMinimum, 0);
@@ -61,20 +64,30 @@ std::optional<PendingVerdict> ScaleUp::skip_reason(GroupId group, Time now) cons
   return std::nullopt;
 }
 
+PendingVerdict ScaleUp::judge(WorkloadId workload, const NodeTemplate& node) {
+  if (!node.room.holds(context_.catalog.request(workload))) return PendingVerdict::kTemplateTooSmall;
+  return fits_new_node(context_.view.snapshot(), workload, node) ? PendingVerdict::kCandidate
+                                                                 : PendingVerdict::kTopologyForbids;
+}
+
 // Upstream: ScaleUpOrchestrator.SchedulablePodGroups.
 std::vector<ScaleUp::Candidate> ScaleUp::candidates(const std::vector<Need>& needs, Time now) {
+  const Catalog& catalog = context_.catalog;
   std::vector<Candidate> all;
   for (const GroupId group : context_.groups) {
     const std::optional<PendingVerdict> blocked = skip_reason(group, now);
     const Time until = blocked == PendingVerdict::kBackedOff ? registry_.backoff(group).until() : kNever;
-    Candidate candidate{group};
+    const ShapeId shape = catalog.sanitized_shape(group);
+    Candidate candidate{group, templates_.of(group)};
     for (const Need& need : needs) {
-      if (!context_.catalog.fits(need.workload, group)) continue;
-      PendingVerdict verdict = blocked.value_or(PendingVerdict::kCandidate);
-      if (!blocked && !fits_new_node(context_.view.snapshot(), need.workload, group))
-        verdict = PendingVerdict::kTopologyForbids;
+      if (!catalog.match(need.workload, shape).allowed() ||
+          !catalog.room(shape).holds(catalog.request(need.workload)))
+        continue;
+      const PendingVerdict verdict = blocked ? *blocked : judge(need.workload, candidate.node);
       verdicts_.report(need.workload, group, verdict, until);
-      if (verdict == PendingVerdict::kCandidate) candidate.needs.push_back(need);
+      if (verdict != PendingVerdict::kCandidate) continue;
+      candidate.needs.push_back(need);
+      candidate.workloads.insert(need.workload);
     }
     if (!candidate.needs.empty()) all.push_back(std::move(candidate));
   }
@@ -88,9 +101,8 @@ std::vector<ScaleUpInfo> ScaleUp::similar_node_groups(const Candidate& chosen,
   std::vector<ScaleUpInfo> scale_ups{current_size(chosen.group)};
   if (!context_.flags.balance_similar_groups) return scale_ups;
   for (const Candidate& other : all) {
-    if (&other != &chosen &&
-        std::ranges::includes(other.needs, chosen.needs, {}, &Need::workload, &Need::workload) &&
-        similar(context_.catalog, chosen.group, other.group, context_.flags.balancing_ignore_labels)) {
+    if (&other != &chosen && std::ranges::includes(other.workloads, chosen.workloads) &&
+        similar(context_, templates_.build(chosen.group), chosen.node, other.node)) {
       scale_ups.push_back(current_size(other.group));
     }
   }
@@ -98,24 +110,39 @@ std::vector<ScaleUpInfo> ScaleUp::similar_node_groups(const Candidate& chosen,
 }
 
 // Legacy releases estimate without a limit, and cap the scale-up afterwards.
-int ScaleUp::max_nodes(const Candidate& candidate, const std::vector<Candidate>& all) const {
+int ScaleUp::max_nodes(const Candidate& candidate, const std::vector<Candidate>& all,
+                       int cluster_headroom) const {
   const int limit =
       context_.flags.max_nodes_per_scale_up > 0 ? context_.flags.max_nodes_per_scale_up : INT_MAX;
   if (!context_.release.planner) return limit;
   int headroom = 0;
   for (const ScaleUpInfo& scale_up : similar_node_groups(candidate, all))
     headroom += scale_up.max - scale_up.from;
-  return std::min({limit, headroom, cluster_headroom()});
+  return std::min({limit, headroom, cluster_headroom});
 }
 
 // Upstream: ScaleUpOrchestrator.GetCappedNewNodeCount.
-int ScaleUp::cluster_headroom() const {
+int ScaleUp::cluster_headroom(Time now) const {
   if (context_.flags.max_nodes_total == 0) return INT_MAX;
-  int nodes = registry_.registered_nodes();
+  const bool all = context_.release.limit_counts_all_nodes;
+  int nodes = all ? registry_.registered_nodes() : schedulable_nodes(now);
   for (const GroupId group : context_.groups) {
-    nodes += std::max(0, registry_.upcoming(group) - registry_.readiness(group).managed().not_started);
+    const int upcoming = registry_.upcoming(group);
+    if (upcoming > 0) nodes += upcoming - (all ? registry_.readiness(group).managed().not_started : 0);
   }
   return context_.flags.max_nodes_total - nodes;
+}
+
+// Upstream: ReadyNodeLister. The registry counts a cordoned node as ready, and may count a tainted one as
+// deleted.
+int ScaleUp::schedulable_nodes(Time now) const {
+  int nodes = registry_.ready_nodes();
+  for (const MachineId id : context_.view.closed()) {
+    const Node& node = *context_.view.node(id);
+    nodes += int{node.status.ready && !node.spec.cordoned} -
+             int{registry_.readiness(node.group).state_of(node, now) == NodeState::kReady};
+  }
+  return nodes;
 }
 
 ScaleUpInfo ScaleUp::current_size(GroupId group) const {
@@ -127,6 +154,8 @@ ScaleUpInfo ScaleUp::current_size(GroupId group) const {
 Task<ScaleUpResult> ScaleUp::execute(Loop loop, std::vector<ScaleUpInfo> scale_ups, SizeReason reason,
                                      int pods) {
   ScaleUpResult result;
+  const Time began =
+      context_.program.now();  // a back-off counts from here, however long the call takes to fail
   for (const ScaleUpInfo& scale_up : scale_ups) {
     if (scale_up.to == scale_up.from) continue;
     ensure(scale_up.to <= scale_up.max, "a scale-up stays within the group's maximum");
@@ -138,7 +167,7 @@ Task<ScaleUpResult> ScaleUp::execute(Loop loop, std::vector<ScaleUpInfo> scale_u
     const Outcome outcome =
         co_await context_.provider(group).increase_size(group, scale_up.to - scale_up.from, origin);
     if (outcome != Outcome::kOk) {
-      registry_.register_failed_scale_up(group, ScaleUpOutcome::kIncreaseFailed, context_.program.now());
+      registry_.register_failed_scale_up(group, ScaleUpOutcome::kIncreaseFailed, began);
       result.failed = true;
       co_return result;
     }

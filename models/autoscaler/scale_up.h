@@ -17,8 +17,9 @@ struct ScaleUpResult {
 // It scales up for one option in a loop, shared among similar groups if balancing is on.
 class ScaleUp {
  public:
-  ScaleUp(Context& context, ClusterStateRegistry& registry, PendingVerdicts& verdicts)
-      : context_(context), registry_(registry), verdicts_(verdicts) {}
+  ScaleUp(Context& context, ClusterStateRegistry& registry, const Templates& templates,
+          PendingVerdicts& verdicts)
+      : context_(context), registry_(registry), templates_(templates), verdicts_(verdicts) {}
 
   Task<ScaleUpResult> for_pods(Loop loop, std::vector<Need> needs);
   Task<ScaleUpResult> to_minimum(Loop loop);
@@ -27,21 +28,26 @@ class ScaleUp {
   // A group that may grow, with the pods that its nodes could take.
   struct Candidate {
     GroupId group;
+    NodeTemplate node;
     std::vector<Need> needs;
+    IdSet<WorkloadId> workloads;  // of those
     Estimate estimate;
   };
 
   std::optional<PendingVerdict> skip_reason(GroupId group, Time now) const;
+  PendingVerdict judge(WorkloadId workload, const NodeTemplate& node);
   std::vector<Candidate> candidates(const std::vector<Need>& needs, Time now);
   std::vector<ScaleUpInfo> similar_node_groups(const Candidate& chosen,
                                                const std::vector<Candidate>& all) const;
-  int max_nodes(const Candidate& candidate, const std::vector<Candidate>& all) const;
-  int cluster_headroom() const;
+  int max_nodes(const Candidate& candidate, const std::vector<Candidate>& all, int cluster_headroom) const;
+  int cluster_headroom(Time now) const;
+  int schedulable_nodes(Time now) const;
   ScaleUpInfo current_size(GroupId group) const;
   Task<ScaleUpResult> execute(Loop loop, std::vector<ScaleUpInfo> scale_ups, SizeReason reason, int pods);
 
   Context& context_;
   ClusterStateRegistry& registry_;
+  const Templates& templates_;
   PendingVerdicts& verdicts_;
 };
 

@@ -1,5 +1,7 @@
 #include "models/autoscaler/settings.h"
 
+#include <algorithm>
+
 namespace scalerace::autoscaler {
 namespace {
 
@@ -30,6 +32,29 @@ SettingList declare_scale_up(Flags& f) {
        .choices = {"random", "least-waste", "most-pods", "least-nodes", "priority", "price"}},
       {"balance-similar-node-groups", &f.balance_similar_groups, "Share a scale-up among similar groups."},
       {"balancing-ignore-label", &f.balancing_ignore_labels, "Labels in which similar groups may differ."},
+      {.name = "balancing-label",
+       .value = &f.balancing_labels,
+       .help = "If given, groups are similar when they have equal values for these labels, whatever else "
+               "differs.",
+       .since = {1, 25}},
+      {"memory-difference-ratio",
+       &f.memory_difference_ratio,
+       "Share by which the memory of similar groups may differ; 0.5 in Gardener's fork.",
+       0,
+       kUnlimited,
+       {1, 27}},
+      {"max-allocatable-difference-ratio",
+       &f.max_allocatable_difference_ratio,
+       "The same for each allocatable resource.",
+       0,
+       kUnlimited,
+       {1, 27}},
+      {"max-free-difference-ratio",
+       &f.max_free_difference_ratio,
+       "The same for what DaemonSet pods leave free.",
+       0,
+       kUnlimited,
+       {1, 27}},
       {"max-nodes-total", &f.max_nodes_total, "Most nodes in the cluster; 0 for no limit."},
       {"max-nodes-per-scaleup",
        &f.max_nodes_per_scale_up,
@@ -57,10 +82,19 @@ SettingList declare_scale_up(Flags& f) {
        .value = &f.startup_taints,
        .help = "Keys of taints with which a node counts as still starting.",
        .since = {1, 29}},
+      {.name = "startup-taint-prefix",
+       .value = &f.startup_taint_prefixes,
+       .help = "The same, by the start of the key.",
+       .since = {1, 36}},
       {.name = "ignore-taint",
        .value = &f.ignore_taints,
        .help = "The older name of startup-taint.",
        .since = {1, 15}},
+      {.name = "status-taint",
+       .value = &f.status_taints,
+       .help =
+           "Keys of taints that new nodes are expected not to have. A node with one still counts as Ready.",
+       .since = {1, 29}},
   };
 }
 
@@ -201,12 +235,13 @@ void apply_gardener_defaults(Flags& flags) {
   flags.skip_system_pods = false;
   flags.skip_local_storage = false;
   flags.expendable_priority_cutoff = -10;
+  add_gardeners_taint(flags);
 }
 
 }  // namespace
 
 // A flag that a release lacks gets the value that stands for what the release did without it.
-Flags default_flags(Version version, FlagDefaults whose) {
+Flags default_flags(Version version, FlagDefaults whose, Provider forking_provider) {
   const auto before = [&](int minor, int patch = 0) { return version < Version{1, minor, patch}; };
   Flags flags;
   if (before(35)) flags.frequent_loops = false;
@@ -218,8 +253,25 @@ Flags default_flags(Version version, FlagDefaults whose) {
   if (before(14)) flags.max_bulk_soft_taint_count = 0;
   if (before(12)) flags.expendable_priority_cutoff = 0;
   if (before(2, 2)) flags.max_total_unready_percentage = 33;
+  if (const std::optional<double> ratio = forking_provider->autoscaler_build(version).difference_ratio)
+    flags.memory_difference_ratio = flags.max_allocatable_difference_ratio = flags.max_free_difference_ratio =
+        *ratio;
   if (whose == FlagDefaults::kGardener) apply_gardener_defaults(flags);
   return flags;
+}
+
+// Upstream: clusterAutoscaler.computeCommand, in gardener/gardener.
+void add_gardeners_taint(Flags& flags) {
+  constexpr std::string_view kTaint = "node.gardener.cloud/critical-components-not-ready";
+  if (std::ranges::count(flags.ignore_taints, kTaint) == 0) flags.ignore_taints.emplace_back(kTaint);
+}
+
+// Upstream: StaticAutoscaler.filterOutYoungPods. An annotation that is no duration, or shorter, is passed
+// over.
+Duration scale_up_delay(const Flags& flags, const Release& release, const Labels& annotations) {
+  const auto given = annotations.find(kScaleUpDelayAnnotation);
+  if (given == annotations.end() || !release.reads_scale_up_delay) return flags.new_pod_scale_up_delay;
+  return std::max(flags.new_pod_scale_up_delay, parse_duration(given->second).value_or(0s));
 }
 
 int deletion_parallelism(const Flags& flags) {

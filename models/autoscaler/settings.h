@@ -37,6 +37,10 @@ struct Flags {
   std::vector<std::string> expander{"least-waste"};
   bool balance_similar_groups = false;
   std::vector<std::string> balancing_ignore_labels;
+  std::vector<std::string> balancing_labels;
+  double memory_difference_ratio = 0.015;
+  double max_allocatable_difference_ratio = 0.05;
+  double max_free_difference_ratio = 0.05;
   int max_nodes_total = 0;
   int max_nodes_per_scale_up = 1000;
   bool enforce_min_size = false;
@@ -44,7 +48,9 @@ struct Flags {
   Duration new_pod_scale_up_delay = 0s;
   int expendable_priority_cutoff = -10;
   std::vector<std::string> startup_taints;
+  std::vector<std::string> startup_taint_prefixes;
   std::vector<std::string> ignore_taints;
+  std::vector<std::string> status_taints;
 
   Duration max_node_startup_time = 15min;
   int ok_total_unready_count = 3;
@@ -97,7 +103,14 @@ inline const GroupFlags& flags_of(const NodeGroupSpec& group, const Settings& se
   return own != nullptr ? *own : settings.flags.group;
 }
 
-Flags default_flags(Version version, FlagDefaults whose);
+Flags default_flags(Version version, FlagDefaults whose, Provider forking_provider = {});
+// Adds what Gardener passes whatever the Shoot says.
+void add_gardeners_taint(Flags& flags);
+
+constexpr std::string_view kScaleUpDelayAnnotation = "cluster-autoscaler.kubernetes.io/pod-scale-up-delay";
+
+// The age up to which a pod with these annotations gets no new node.
+Duration scale_up_delay(const Flags& flags, const Release& release, const Labels& annotations);
 
 // The most deletions under way, with the planner. It takes max-empty-bulk-delete if only that is set.
 int deletion_parallelism(const Flags& flags);

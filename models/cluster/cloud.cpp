@@ -1,8 +1,17 @@
 #include "models/cluster/cloud.h"
 
-namespace scalerace::cluster {
+#include <utility>
 
-Cloud::Cloud(Environment& environment, Nodes& nodes) : environment_(environment), nodes_(nodes) {
+namespace scalerace::cluster {
+namespace {
+
+// Against a scheduling cycle of 10 ms, the first node is seen alone two times in three, as in the recordings.
+constexpr Delay kHeadStart{0ms, 30ms};
+
+}  // namespace
+
+Cloud::Cloud(Environment& environment, Nodes& nodes)
+    : environment_(environment), nodes_(nodes), head_starts_(environment.random.stream("head start")) {
   const Random cloud = environment.random.stream("cloud");
   groups_.reserve(environment.catalog.groups().size());
   for (const NodeGroupSpec& spec : environment.catalog.groups()) {
@@ -80,8 +89,16 @@ void Cloud::register_node(MachineId machine) {
   if (instance == nullptr) return;
   nodes_.register_node(machine, instance->group, instance->shape, instance->cause);
   const Delay ready_time = environment_.catalog.spec(instance->group).ready_time;
-  environment_.queue.after(groups_[instance->group.index()].boot.draw(ready_time),
-                           [this, machine] { become_ready(machine); });
+  const Time ready = environment_.now() + groups_[instance->group.index()].boot.draw(ready_time);
+  environment_.queue.at(after_the_first(ready), [this, machine] { become_ready(machine); });
+}
+
+// Real nodes never take pods from the same instant, since their not-ready taints are lifted one by one. The
+// scheduler is often quicker, and fills the first node before it sees the others.
+Time Cloud::after_the_first(Time ready) {
+  if (std::exchange(first_ready_, ready) == ready) return ready + head_start_;
+  head_start_ = head_starts_.draw(kHeadStart);
+  return ready;
 }
 
 void Cloud::become_ready(MachineId machine) {

@@ -52,10 +52,14 @@ class Cloud {
   bool runs_node(MachineId machine) const;
   void boot(MachineId machine);
   void register_node(MachineId machine);
+  Time after_the_first(Time ready);
   void become_ready(MachineId machine);
 
   Environment& environment_;
   Nodes& nodes_;
+  Random head_starts_;
+  Time first_ready_ = kLongAgo;
+  Duration head_start_{};
   MachineId next_{0};
   IdMap<MachineId, Instance> instances_;
   std::vector<Group> groups_;

@@ -78,15 +78,23 @@ void ClusterSnapshot::set_hint(const PodInfo& pod) {
   if (pod.bound_to != kNoSlot) find_pod(pod.bound_to, pod.pod)->hint = pod.hint;
 }
 
-Slot ClusterSnapshot::try_adding_node(GroupId group) {
+Slot ClusterSnapshot::try_adding_node(GroupId group, ShapeId shape, const Resources& room) {
   const Slot slot = take_slot();
   node_info(slot).node.group = group;
-  node_info(slot).node.shape = summary(slot).shape = Catalog::template_shape(group);
-  free_to_change(slot) = catalog_.room(group);
+  node_info(slot).node.shape = summary(slot).shape = shape;
+  free_to_change(slot) = room;
   node_info(slot).node.status.ready = true;
   set_present(slot, true);
   changes_.push_back({.kind = ChangeKind::kAddedNode, .slot = slot});
   return slot;
+}
+
+void ClusterSnapshot::try_hiding_node(Slot slot) {
+  summary(slot).schedulable = false;
+  update_room(slot);
+  spread_.count_node(slot, shape(slot), state_taints(slot), -1);
+  count_pods_for_spread(slot, -1);
+  changes_.push_back({.kind = ChangeKind::kHiddenNode, .slot = slot});
 }
 
 void ClusterSnapshot::try_placing(Slot slot, const PodInfo& pod) {
@@ -122,6 +130,10 @@ void ClusterSnapshot::revert_to(size_t mark) {
       with_room_.set(slot, had_room);
     } else if (kind == ChangeKind::kAddedDomain || kind == ChangeKind::kRemovedDomain) {
       spread_.count_node(slot, shape(slot), taints, kind == ChangeKind::kAddedDomain ? -1 : +1);
+    } else if (kind == ChangeKind::kHiddenNode) {
+      spread_.count_node(slot, shape(slot), state_taints(slot), +1);
+      count_pods_for_spread(slot, +1);
+      set_present(slot, true);
     } else {
       set_present(slot, kind == ChangeKind::kRemovedNode);
       if (kind == ChangeKind::kAddedNode) free_slots_.push_back(slot);
@@ -190,6 +202,10 @@ void ClusterSnapshot::set_present(Slot slot, bool present) {
   if (std::exchange(node_info(slot).present, present) == present) return;
   const int sign = present ? +1 : -1;
   nodes_ += sign;
+  count_pods_for_spread(slot, sign);
+}
+
+void ClusterSnapshot::count_pods_for_spread(Slot slot, int sign) {
   if (!spread_.counts_any()) return;
   std::vector<PodInfo> pods;
   list_pods(slot, pods);

@@ -66,8 +66,10 @@ class ClusterSnapshot {
   // The schedulable nodes that the smallest pod fits. A search can skip the rest.
   const SlotSet& with_room() const { return with_room_; }
 
-  // These four only simulate a change. Nothing else may change the snapshot until they are reverted.
-  Slot try_adding_node(GroupId group);  // from the group's template
+  // These only simulate a change. Nothing else may change the snapshot until they are reverted.
+  Slot try_adding_node(GroupId group, ShapeId shape, const Resources& room);
+  // It stays listed, but takes no pod and is no domain for spread constraints.
+  void try_hiding_node(Slot slot);
   void try_placing(Slot slot, const PodInfo& pod);
   void try_removing_node(Slot slot);
   // Counts a removed node as an empty domain for spread constraints, or with a `sign` of -1 no longer.
@@ -95,7 +97,14 @@ class ClusterSnapshot {
   struct alignas(64) CacheLine {
     Resources amounts;
   };
-  enum class ChangeKind : uint8_t { kAddedNode, kPlaced, kRemovedNode, kAddedDomain, kRemovedDomain };
+  enum class ChangeKind : uint8_t {
+    kAddedNode,
+    kHiddenNode,
+    kPlaced,
+    kRemovedNode,
+    kAddedDomain,
+    kRemovedDomain
+  };
   struct Change {
     ChangeKind kind = ChangeKind::kPlaced;
     bool had_room = false;
@@ -115,6 +124,7 @@ class ClusterSnapshot {
   void release_if_unused(MachineId node, Slot slot);
   std::vector<PodInfo>::iterator find_pod(Slot slot, PodId pod);
   void set_present(Slot slot, bool present);
+  void count_pods_for_spread(Slot slot, int sign);
   template <int Sign>
   void account(Slot slot, const PodInfo& pod);
   void update_room(Slot slot);

@@ -109,6 +109,11 @@ void Workloads::update(const action::Update& update) {
   ++updates_;
 }
 
+const Labels& Workloads::annotations(WorkloadId workload) const {
+  return of(workload).updated ? of(workload).updated->annotations
+                              : environment_.catalog.spec(workload).annotations;
+}
+
 const std::optional<DisruptionBudget>& Workloads::budget(WorkloadId workload) const {
   return of(workload).updated ? of(workload).updated->pdb : environment_.catalog.spec(workload).pdb;
 }

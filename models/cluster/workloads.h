@@ -36,6 +36,7 @@ class Workloads {
 
   // The current values, after any `update` events.
   const std::optional<DisruptionBudget>& budget(WorkloadId workload) const;
+  const Labels& annotations(WorkloadId workload) const;
   std::optional<bool> safe_to_evict(WorkloadId workload) const { return of(workload).safe_to_evict; }
   // Whether that annotation says `on-completion`.
   bool evicts_on_completion(WorkloadId workload) const { return on_completion_.contains(workload); }

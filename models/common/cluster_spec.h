@@ -15,6 +15,9 @@ namespace scalerace {
 struct ClusterSpec {
   Duration duration = 1h;
   FlagDefaults defaults = FlagDefaults::kUpstream;
+  // That of a group, if it needs a fork of the autoscaler. The reader sets it first, since defaults follow
+  // it.
+  Provider forking_provider;
   cluster::Settings cluster;
   api::Settings api;
   SettingsMap settings;  // each model's own

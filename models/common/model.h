@@ -54,6 +54,8 @@ class Model {
   // for what the chosen release refuses. `section` is the model's own, as written.
   virtual void complete(ClusterSpec& /*spec*/, const Value& /*section*/) const {}
   virtual std::vector<Note> warnings(const ClusterSpec& /*spec*/) const { return {}; }
+  // The kinds of node that it simulates, besides the groups' own.
+  virtual std::vector<ShapeSpec> shapes(const ClusterSpec& /*spec*/) const { return {}; }
   // Makes its objects, and registers its processes and its backend.
   virtual void install(World& world) const = 0;
   // Its part of the answers of `explain`. The default quotes its last decisions.

@@ -16,7 +16,9 @@ inline constexpr ActorInfo kMachineController{"machine-controller", "the machine
                                               Component::kMachineController};
 
 std::optional<std::string> ledger_warning(const SettingsMap& settings, Version autoscaler);
-inline constexpr ProviderInfo kProvider{"mcm", true, ledger_warning, false};
+AutoscalerBuild gardeners_fork(Version autoscaler);
+inline constexpr ProviderInfo kProvider{"mcm", true, ledger_warning, gardeners_fork, Version{1, 35, 1},
+                                        false};
 
 // The manager: the MachineDeployment, MachineSet and overshoot controllers.
 struct ManagerFlags {

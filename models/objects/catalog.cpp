@@ -104,6 +104,8 @@ void Catalog::describe_workloads() {
 void Catalog::describe_shapes(const std::vector<ShapeSpec>& more_shapes) {
   std::map<std::string, int> zones;
   const auto add = [&](const ShapeSpec& spec) {
+    if (spec.sanitized_from.valid())
+      sanitized_shapes_[spec.sanitized_from.index()] = ShapeId::at(shapes_.size());
     Shape& shape = shapes_.emplace_back();
     shape.node = spec.node;
     shape.node.labels = labels_of(spec);
@@ -114,7 +116,10 @@ void Catalog::describe_shapes(const std::vector<ShapeSpec>& more_shapes) {
       shape.zone = zones.emplace(zone->second, static_cast<int>(zones.size())).first->second;
     }
   };
-  for (const NodeGroupSpec& group : groups_) add({group.node, group.zone, group.machine_type});
+  for (const NodeGroupSpec& group : groups_) {
+    sanitized_shapes_.push_back(ShapeId::at(shapes_.size()));
+    add({group.node, group.zone, group.machine_type});
+  }
   std::ranges::for_each(more_shapes, add);
   shape_count_ = shapes_.size();
   zones_ = static_cast<int>(zones.size());

@@ -36,6 +36,7 @@ struct ShapeSpec {
   NodeSpec node;
   std::string zone;
   std::string machine_type;
+  GroupId sanitized_from{};  // if it is that group's template, less the taints that an autoscaler disregards
 };
 
 // All that is fixed about a scenario's groups, node shapes and workloads. It is computed once for all runs,
@@ -53,6 +54,8 @@ class Catalog {
 
   // What an autoscaler expects a new node of the group to be. For an existing node, use that node's shape.
   static ShapeId template_shape(GroupId group) { return ShapeId::at(group.index()); }
+  // The same, unless the autoscaler is told to disregard some of the group's taints.
+  ShapeId sanitized_shape(GroupId group) const { return sanitized_shapes_[group.index()]; }
   size_t shapes() const { return shape_count_; }
 
   const Resources& allocatable(ShapeId shape) const { return shapes_[shape.index()].allocatable; }
@@ -80,7 +83,8 @@ class Catalog {
   }
 
   // What the group's template has left beside its DaemonSet pods.
-  const Resources& room(GroupId group) const { return shapes_[template_shape(group).index()].room; }
+  const Resources& room(GroupId group) const { return room(template_shape(group)); }
+  const Resources& room(ShapeId shape) const { return shapes_[shape.index()].room; }
   // Whether the group's template can hold one of the workload's pods.
   bool fits(WorkloadId workload, GroupId group) const {
     return match(workload, template_shape(group)).allowed() && room(group).holds(request(workload));
@@ -126,6 +130,7 @@ class Catalog {
   size_t gpu_ = 0;  // its position among them, or 0
   int zones_ = 0;
   std::vector<Shape> shapes_;
+  std::vector<ShapeId> sanitized_shapes_;  // by group
   std::vector<WorkloadFacts> workload_facts_;
   std::vector<Resources> requests_;
   std::vector<Match> matches_;

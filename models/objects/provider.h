@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "models/objects/actor.h"
 #include "models/objects/settings_map.h"
@@ -10,13 +11,25 @@
 
 namespace scalerace {
 
+// What differs between the autoscalers that are built for different providers.
+struct AutoscalerBuild {
+  std::vector<std::string_view> ignored_labels;  // by balancing, besides those that every build ignores
+  std::optional<double> difference_ratio;        // in place of upstream's three defaults
+  bool template_lacks_beta_labels = false;       // which every real node has
+  bool forgets_template_at_zero = false;         // of a group whose minimum is 0
+};
+
+inline AutoscalerBuild plain_build(Version /*autoscaler*/) { return {}; }
+
 // Each model that runs the machines of node groups declares one as a constant.
 struct ProviderInfo {
   std::string_view name;
   bool can_roll_out = false;
   // A warning if it cannot work with an autoscaler that names its removals in a ledger.
   std::optional<std::string> (*ledger_warning)(const SettingsMap& settings, Version autoscaler) = nullptr;
-  bool reports_gpus = true;  // Upstream: CloudProvider.GetNodeGpuConfig.
+  AutoscalerBuild (*autoscaler_build)(Version autoscaler) = plain_build;
+  std::optional<Version> newest_fork{};  // if it needs a fork of the autoscaler
+  bool reports_gpus = true;              // Upstream: CloudProvider.GetNodeGpuConfig.
   NoCopy no_copy{};
 };
 

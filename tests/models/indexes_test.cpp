@@ -129,7 +129,8 @@ TEST_CASE_FIXTURE(ThreeNodes,
   CHECK(memo.find(2) == nullptr);
 
   snapshot.remove_node({0});
-  CHECK(memo.find(snapshot.try_adding_node(kPool)) == nullptr);
+  CHECK(memo.find(snapshot.try_adding_node(kPool, Catalog::template_shape(kPool), catalog.room(kPool))) ==
+        nullptr);
 }
 
 TEST_CASE_FIXTURE(ThreeNodes, "workloads are in one equivalence class if they ask the same of a node") {
@@ -178,7 +179,7 @@ TEST_CASE("two nodes of one group are scheduled by their own shapes") {
   CHECK(scorer.pick({.workload = kLargeAndUrgent}) == 0);
   CHECK_FALSE(fits(snapshot, {.workload = kLargeAndUrgent}, 1));
   // A simulated node comes from the group's template, which is not in that zone.
-  const Slot simulated = snapshot.try_adding_node(kPool);
+  const Slot simulated = snapshot.try_adding_node(kPool, Catalog::template_shape(kPool), catalog.room(kPool));
   CHECK_FALSE(fits(snapshot, {.workload = kApp}, simulated));
   CHECK(fits(snapshot, {.workload = kLargeAndUrgent}, simulated));
 }

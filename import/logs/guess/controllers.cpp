@@ -19,7 +19,7 @@ const Removal* first_scale_down(const ScenarioBuilder& builder) {
 
 void add_logged_flags(ScenarioBuilder& builder, const std::string& program, const std::string& field,
                       const LoggedFlags& flags) {
-  for (const auto& [name, text] : flags.changed) builder.set({program, field, name}, Value::string(text));
+  for (const auto& [name, value] : flags.changed) builder.set({program, field, name}, value);
   if (!flags.changed.empty())
     builder.comments[program + "." + field] = "Unless marked, as logged. Defaults are left out.";
   if (flags.refused.empty()) return;

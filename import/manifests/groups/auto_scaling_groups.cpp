@@ -16,6 +16,15 @@ std::string flag_of_option(std::string_view option) {
   return std::string(option);
 }
 
+// Upstream: AwsManager.GetAsgOptions.
+void read_option_tag(std::string_view option, const Value& value, Group& group, Reading& reading) {
+  const std::string flag = flag_of_option(option);
+  if (flag != "max-node-provision-time")
+    return offer_flag(group, flag, reading.needed.value(value, option), reading.notes);
+  reading.notes.ignore(group.path("flags." + flag), "the autoscaler's AWS provider does not read this tag",
+                       value);
+}
+
 // The eksctl group that the tags name, else the group of the ASG's own name.
 Group& group_of_asg(const std::string& name, const Labels& tags, const Value& asg, Cluster& cluster) {
   std::string pool;
@@ -107,8 +116,7 @@ void read_node_template_tags(std::span<const Member> tags, Group& group, Reading
     // The autoscaler passes over a taint that does not end in an effect.
     if (what == "taint" && parse_enum<TaintEffect>(after_last(value.text(), ':')))
       taints.push_back(taint_from_text(name, value));
-    if (what == "autoscaling-options")
-      offer_flag(group, flag_of_option(name), reading.needed.value(value, name), reading.notes);
+    if (what == "autoscaling-options") read_option_tag(name, value, group, reading);
     if (what != "resources") continue;
     if (const std::optional<Quantity> amount = reading.needed.quantity(value, name))
       group.tagged[std::string(name)] = *amount;

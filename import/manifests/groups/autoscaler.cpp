@@ -123,8 +123,11 @@ void read_autoscaler_flag(std::string_view name, const Value& value, Reading& re
   const Value given = reading.needed.value(value, fmt::format("--{}", name));
   if (name == "expander") return put(config.flags, name, modelled_expanders(given, reading.notes));
   const Value& earlier = config.flags[name];
-  const bool adds = shape == FlagShape::kList && !earlier.is_null();
-  put(config.flags, name, adds ? text_at(earlier.text() + "," + given.text(), value) : given);
+  if (shape != FlagShape::kList || earlier.is_null() || given.is_null())
+    return put(config.flags, name, given);
+  Value all = earlier.is_list() ? earlier : Value::list({earlier}).placed_at(value);
+  all.push_back(given);
+  config.flags.set(name, all);
 }
 
 void read_autoscaler_arguments(const std::vector<Value>& arguments, Reading& reading) {

@@ -45,6 +45,10 @@ void offer_zones(Group& group, const Value& zones, Notes& notes);
 // Bottlerocket spells them, over what `settings` holds.
 void read_kubelet_config(const Value& config, KubeletSettings& settings, NeededValues& needed);
 
+// Sets max-nodes-total to what the Shoot's networks and its CloudProfile allow. Its groups must have been
+// read.
+void limit_nodes_of_shoot(const Value& spec, const Value& profile_limit, Reading& reading);
+
 // The pod limit, reservations and disk of one of the node groups in eksctl's `config`.
 void read_eksctl_kubelet(const Value& entry, const Value& config, Group& group, Reading& reading);
 

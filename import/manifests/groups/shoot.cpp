@@ -94,16 +94,8 @@ void read_worker_pool(const Value& pool, const Value& shoot_kubelet, std::string
 
 std::string autoscaler_flag_of(std::string_view key) {
   if (key == "maxGracefulTerminationSeconds") return "max-graceful-termination-sec";
-  if (is_one_of(key, {"startupTaints", "ignoreTaints"})) key.remove_suffix(1);
+  if (is_one_of(key, {"startupTaints", "ignoreTaints", "statusTaints"})) key.remove_suffix(1);
   return kebab_case(key);
-}
-
-// The reader of flags takes a list as one value with commas.
-Value joined(const Value& value) {
-  if (!value.is_list()) return value;
-  std::vector<std::string> parts;
-  for (const Value& item : value.items()) parts.push_back(item.text());
-  return text_at(fmt::to_string(fmt::join(parts, ",")), value);
 }
 
 void read_shoot_autoscaler(const Value& settings, Reading& reading) {
@@ -115,7 +107,7 @@ void read_shoot_autoscaler(const Value& settings, Reading& reading) {
     if (stands_in && !settings["maxScaleDownParallelism"].is_null()) continue;
     const std::string flag = stands_in ? "max-scale-down-parallelism" : autoscaler_flag_of(key);
     if (is_modelled_flag(flag)) {
-      put(config.flags, flag, joined(reading.needed.value(value, key)));
+      put(config.flags, flag, reading.needed.value(value, key));
     } else {
       reading.notes.ignore("shoot.clusterAutoscaler." + key, "not modelled", value);
     }
@@ -157,17 +149,23 @@ void read_machine_types(const Value& profile, Reading& reading) {
   }
 }
 
-// Those that the Shoot names are read last, and so win.
-void read_cloud_profiles(const Value& shoot_spec, Reading& reading) {
+// Those that the Shoot names are read last, and so win. Returns their limit on its nodes, if any.
+Value read_cloud_profiles(const Value& shoot_spec, Reading& reading) {
+  Value limit;
   const std::string wanted =
       first_given({shoot_spec["cloudProfile"]["name"], shoot_spec["cloudProfileName"]}).text();
   for (const bool named : {false, true}) {
     for (const char* kind : {"CloudProfile", "NamespacedCloudProfile"}) {
       for (const auto& [id, profile] : reading.inventory.all(kind)) {
-        if ((id.name == wanted) == named) read_machine_types(profile, reading);
+        if ((id.name == wanted) != named) continue;
+        read_machine_types(profile, reading);
+        if (!named) continue;
+        limit = first_given({profile["spec"]["limits"]["maxNodesTotal"],
+                             profile["status"]["cloudProfileSpec"]["limits"]["maxNodesTotal"], limit});
       }
     }
   }
+  return limit;
 }
 
 std::string technical_id(const ObjectId& id, const Value& shoot) {
@@ -181,14 +179,17 @@ std::string technical_id(const ObjectId& id, const Value& shoot) {
 
 void read_shoot(Reading& reading) {
   const Objects& shoots = reading.inventory.all("Shoot");
-  if (shoots.empty()) return read_cloud_profiles(Value(), reading);
+  if (shoots.empty()) {
+    read_cloud_profiles(Value(), reading);
+    return;
+  }
   const auto& [id, shoot] = *shoots.begin();
   if (shoots.size() > 1) refuse_second_cluster(shoot, shoots.rbegin()->second);
   const Value& spec = shoot["spec"];
   Cluster& cluster = reading.cluster;
   cluster.is_shoot = true;
   cluster.fragment.set("defaults", text_at("gardener", shoot));
-  read_cloud_profiles(spec, reading);
+  const Value profile_limit = read_cloud_profiles(spec, reading);
   read_control_plane(spec["kubernetes"], reading);
 
   const Value kubelet = reading.needed.section_in(spec["kubernetes"], "kubelet");
@@ -196,8 +197,13 @@ void read_shoot(Reading& reading) {
   for (const Value& pool : read_list(workers, "workers")) {
     if (reading.needed.section(pool, "workers").is_null()) continue;
     read_worker_pool(pool, kubelet, technical_id(id, shoot), reading);
+    // Gardener turns the cluster's health check off where failed machines are kept.
+    const Value& preserved = pool["machineControllerManager"]["autoPreserveFailedMachineMax"];
+    if (parse_number(preserved.text()).value_or(0) > 0)
+      cluster.autoscaler.flags.set("max-total-unready-percentage", integer_at(100, preserved));
     if (!pool["priority"].is_null()) prepend_priority_expander(pool["priority"], cluster.autoscaler);
   }
+  limit_nodes_of_shoot(spec, profile_limit, reading);
   for (Group& group : cluster.groups) offer_label(group, kRegionLabel, spec["region"]);
   if (contains(cluster.autoscaler.flags["expander"].text(), "priority") &&
       std::ranges::any_of(cluster.groups, [](const Group& group) { return group.fields.find("priority"); })) {

@@ -82,13 +82,30 @@ Fields content_fields(ScenarioFile& file) {
   };
 }
 
+Provider forking_provider(const Value& groups) {
+  for (const Value& group : groups.items()) {
+    for (const Provider provider : all_providers()) {
+      const Value& given = group["provider"];
+      const bool used =
+          given.is_null() ? provider == all_providers().front() : given.text() == provider->name;
+      if (used && provider->newest_fork) return provider;
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Binding scenario_file(ScenarioFile& file) {
   Fields fields = heading_fields(file.scenario);
   for (const Model* model : all_models())
     std::ranges::move(model->fields(file.scenario), std::back_inserter(fields));
-  return map_of(joined({fields, content_fields(file)}));
+  Binding binding = map_of(joined({fields, content_fields(file)}));
+  binding.read = [read = binding.read, &file](const Value& value, std::string_view key, Reading& reading) {
+    file.scenario.forking_provider = forking_provider(value["nodeGroups"]);
+    read(value, key, reading);
+  };
+  return binding;
 }
 
 Field copies_field() {

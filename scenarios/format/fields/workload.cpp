@@ -164,7 +164,8 @@ void complete_workload(WorkloadSpec& spec, const Value& value) {
 Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotations,
                         std::optional<HpaSpec>& hpa) {
   return {
-      {"annotations", labels(annotations), "As in a pod. The autoscaler reads `safe-to-evict`."},
+      {"annotations", labels(annotations),
+       "As in a pod. The autoscaler reads `safe-to-evict` and `pod-scale-up-delay`."},
       {"pdb", optional(pdb, budget), "Its PodDisruptionBudget."},
       {"hpa", optional(hpa, hpa_spec),
        "Its HorizontalPodAutoscaler: an autoscaling/v2 spec, less its target."},

@@ -48,6 +48,21 @@ std::string config_map(const std::string& name, const std::string& data) {
 
 }  // namespace
 
+TEST_CASE("no tag sets an ASG's max-node-provision-time") {
+  const Scenario scenario = load_texts({R"({"AutoScalingGroups": [
+    {"AutoScalingGroupName": "a", "MinSize": 1, "MaxSize": 8, "Instances": [{"InstanceType": "m5.large"}], "Tags": [
+      {"Key": "k8s.io/cluster-autoscaler/node-template/autoscaling-options/maxnodeprovisiontime", "Value": "3m"}]}]})"});
+  const auto& settings = scenario.settings.get<autoscaler::Settings>();
+  CHECK(autoscaler::flags_of(scenario.groups[0], settings).max_node_provision_time == 15min);
+  CHECK(mentions(ignored_named(scenario, "nodeGroups.a.flags.max-node-provision-time").why, "does not read"));
+}
+
+TEST_CASE("a repeated flag adds to its list, and commas do not split it") {
+  const Scenario scenario =
+      load_texts({kAsgs, autoscaler_with("'--balancing-ignore-label=a,b', --balancing-ignore-label=c")});
+  CHECK(scenario.settings.get<autoscaler::Settings>().flags.balancing_ignore_labels == Texts{"a,b", "c"});
+}
+
 TEST_CASE("eksctl's groups take its defaults") {
   const Scenario scenario = load_texts({kEksctl});
   CHECK(bounds_of(scenario) == "plain 2-2 at 2, spot 1-9 at 1, main 3-5 at 3");

@@ -48,6 +48,38 @@ TEST_CASE("a pool's totals are shared out among its zones") {
   CHECK(scenario.defaults == FlagDefaults::kGardener);
 }
 
+TEST_CASE("a Shoot's networks and its CloudProfile limit its nodes") {
+  const auto load = [](const std::string& networking, const std::string& kubernetes = "",
+                       const std::string& more = "") {
+    return load_texts({shoot(kThreeZones, kubernetes) + "  networking: {" + networking + "}\n" + more});
+  };
+  const auto limit = [](const Scenario& scenario) {
+    return scenario.settings.get<autoscaler::Settings>().flags.max_nodes_total;
+  };
+  CHECK(limit(load("type: calico")) == 0);
+  CHECK(limit(load("pods: 10.0.0.0/16")) == 256);
+  CHECK(limit(load("pods: 10.0.0.0/16", "kubelet: {maxPods: 129}")) == 128);
+  CHECK(limit(load("pods: 10.0.0.0/16", "kubeControllerManager: {nodeCIDRMaskSize: 25}")) == 512);
+  CHECK(limit(load("pods: 10.0.0.0/16, nodes: 10.1.0.0/26")) == 62);
+  CHECK(limit(load("pods: '2001:db8::/56', nodes: '2001:db9::/64'")) == 256);
+  CHECK(limit(load("pods: 10.0.0.0/16", "",
+                   "  cloudProfileName: p\n---\n"
+                   "{kind: CloudProfile, metadata: {name: p}, spec: {limits: {maxNodesTotal: 20}}}")) == 20);
+  CHECK(mentions(load("pods: 10.0.0.0/21").warnings, "the pod network allows only 8 nodes"));
+  CHECK_FALSE(mentions(load("pods: 10.0.0.0/20").warnings, "allows only"));
+  CHECK(mentions(error_of_texts({shoot(kThreeZones) + "  networking: {pods: 10.0.0.0}"}), "a CIDR"));
+}
+
+TEST_CASE("a Shoot runs the newest fork, with Gardener's own taint beside the Shoot's") {
+  const Scenario scenario = load_texts(
+      {shoot(kThreeZones, "version: 1.36.2, clusterAutoscaler: {ignoreTaints: [x], statusTaints: [y, z]}")});
+  const auto& settings = scenario.settings.get<autoscaler::Settings>();
+  CHECK(settings.version == Version{1, 35, 1});
+  CHECK(settings.flags.ignore_taints == Texts{"x", "node.gardener.cloud/critical-components-not-ready"});
+  CHECK(settings.flags.status_taints == Texts{"y", "z"});
+  CHECK(mentions(scenario.assumptions, "1.35.1, the newest that Gardener ships"));
+}
+
 TEST_CASE("a percentage is scaled to an uneven share") {
   const Scenario scenario =
       load_texts({shoot("{name: p, minimum: 3, maximum: 10, maxSurge: 25%, maxUnavailable: 10%, zones: [a, "

@@ -75,6 +75,19 @@ TEST_CASE("a lower desired capacity cancels launches before it terminates instan
   CHECK(run.all<record::MachineDeleting>().empty());
 }
 
+TEST_CASE("deleting a placeholder writes the number of instances, even if some are terminating") {
+  const Simulated run(R"(
+duration: 160s
+autoscaler: {firstLoop: 0s, flags: {max-node-provision-time: 30s}}
+nodeGroups: [{name: a, provider: aws-asg, max: 9, size: 3, deleteTime: 10m, node: {cpu: 2, memory: 8Gi}}]
+workloads: [{name: web, replicas: 3, requests: {cpu: 1500m}}]
+events:
+  - {at: 1s, do: cloud-fault, nodeGroup: a, mode: silent-shortage}
+  - {at: 2s, do: resize, nodeGroup: a, size: 4}
+  - {at: 125s, do: resize, nodeGroup: a, size: 1})");
+  CHECK(run.values("nodeGroups.a.target") == std::vector<int64_t>{3, 4, 1, 3});
+}
+
 TEST_CASE("the fix for stale placeholders was backported to 1.28.6, 1.29.4 and 1.30.2") {
   for (const Version fixed : {Version{1, 28, 6}, Version{1, 29, 4}, Version{1, 30, 2}})
     CHECK(provider_release_of(fixed).rereads_for_placeholders);

@@ -22,7 +22,7 @@ workloads:
 std::string group_grown_by(const std::string& flags) {
   const Simulated run("duration: 1m\nautoscaler: {flags: {" + flags + R"(}}
 nodeGroups:
-  - {name: snug, max: 9, node: {cpu: 2, memory: 2Gi}, pricePerHour: 5}
+  - {name: snug, max: 9, node: {cpu: 2100m, memory: 2Gi}, pricePerHour: 5}
   - {name: large, max: 9, node: {cpu: 32, memory: 64Gi}, pricePerHour: 9}
   - {name: favoured, max: 9, priority: 1, node: {cpu: 3, memory: 8Gi}, pricePerHour: 5}
   - {name: cheap, max: 9, node: {cpu: 3, memory: 8Gi}, pricePerHour: 1}
@@ -62,7 +62,7 @@ autoscaler: {flags: {balance-similar-node-groups: true, max-nodes-total: 6}}
 nodeGroups:
   - {name: a, zone: a, max: 9, node: {cpu: 2, memory: 8Gi}}
   - {name: b, zone: b, max: 9, node: {cpu: 2, memory: 8Gi}}
-workloads: [{name: web, replicas: 8, requests: {cpu: 2}}])");
+workloads: [{name: web, replicas: 8, requests: {cpu: 1500m}}])");
   CHECK(run.values("nodeGroups.a.target") == std::vector<int64_t>{0, 3});
   CHECK(run.values("nodeGroups.b.target") == std::vector<int64_t>{0, 3});
 }

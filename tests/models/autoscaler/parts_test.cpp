@@ -34,12 +34,13 @@ TEST_CASE("back-off doubles only once it has run out, up to its limit, and is fo
   CHECK(length_from(5h) == 5min);
 }
 
-TEST_CASE("balancing fills the smallest group that has room") {
+TEST_CASE("balancing fills the smallest group that has room, and a tie goes to the one that was smaller") {
   std::vector<ScaleUpInfo> scale_ups{{{0}, 4, 4, 10}, {{1}, 1, 1, 2}, {{2}, 2, 2, 10}};
   balance_scale_up(scale_ups, 4);
-  CHECK(scale_ups[0].to == 5);
+  std::ranges::sort(scale_ups, {}, &ScaleUpInfo::group);
+  CHECK(scale_ups[0].to == 4);
   CHECK(scale_ups[1].to == 2);
-  CHECK(scale_ups[2].to == 4);
+  CHECK(scale_ups[2].to == 5);
 }
 
 TEST_CASE("the release table follows backports") {

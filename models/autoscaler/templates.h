@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "models/autoscaler/cluster_state_registry.h"
+
+namespace scalerace::autoscaler {
+
+// What the autoscaler expects a new node of a group to be.
+struct NodeTemplate {
+  GroupId group;
+  ShapeId shape;
+  Resources room;              // beside the pods that every node has
+  bool from_provider = false;  // as opposed to a copy of a real node
+
+  cluster::Slot try_adding_to(cluster::ClusterSnapshot& snapshot) const {
+    return snapshot.try_adding_node(group, shape, room);
+  }
+};
+
+// For the groups with startup or status taints that never go, the shapes without those.
+std::vector<ShapeSpec> sanitized_shapes(const std::vector<NodeGroupSpec>& groups, const Flags& flags);
+
+// Upstream: MixedTemplateNodeInfoProvider.
+// A group's template is a copy of one of its nodes, now or earlier in this process. Failing that, the
+// provider makes one up.
+class Templates {
+ public:
+  Templates(Context& context, const ClusterStateRegistry& registry);
+
+  void update(Time now);
+  NodeTemplate of(GroupId group) const;
+  const AutoscalerBuild& build(GroupId group) const { return groups_[group.index()].build; }
+
+ private:
+  struct Group {
+    AutoscalerBuild build;
+    bool cached = false;
+  };
+
+  bool has_node_to_copy(GroupId group) const;
+
+  Context& context_;
+  const ClusterStateRegistry& registry_;
+  std::vector<Group> groups_;
+  std::vector<GroupId> to_cache_;
+  Time now_{};
+};
+
+}  // namespace scalerace::autoscaler
