@@ -12,7 +12,7 @@ namespace {
 
 // Each unit by which a request lowers a target must be matched to a machine of its own among those that the
 // request names. Requests overlap, so an earlier unit may have to move over: this is bipartite matching.
-class DoubleScaleDown : public Handling<Check, record::TargetChanged> {
+class DoubleScaleDown : public Handling<Check, record::TargetChanged, record::KeyQueued> {
  public:
   explicit DoubleScaleDown(CheckContext& in) : Handling(in, CheckKind::kDoubleScaleDown) {}
 
@@ -26,6 +26,10 @@ class DoubleScaleDown : public Handling<Check, record::TargetChanged> {
       if (!match(unit, tried)) return report_violation(record, write, removal->machines);
     }
     forget_gone_machines();
+  }
+
+  void on(const Record& record, const record::KeyQueued& key) override {
+    if (key.ahead >= 10) backlogs_.insert_or_assign(key.group, record);
   }
 
  private:
@@ -72,6 +76,15 @@ class DoubleScaleDown : public Handling<Check, record::TargetChanged> {
                                          list_machines(context.names, write.group, counted),
                                          counted.size() == 1 ? "machine" : "machines",
                                          format_rounded(record.at - finding.since));
+    const auto queued = backlogs_.find(write.group);
+    const auto held_up = [&](MachineId id) {
+      return state.find(id) != nullptr && !state.find(id)->deleting &&
+             std::ranges::count(queued->second.causes, units_.at(id).write) > 0;
+    };
+    if (queued != backlogs_.end() && std::ranges::all_of(named, held_up))
+      finding.message +=
+          fmt::format("; {} had not begun the deletion: the earlier change was behind {} items in its queue",
+                      queued->second.actor->title, queued->second.as<record::KeyQueued>()->ahead);
     report(std::move(finding));
   }
 
@@ -81,6 +94,7 @@ class DoubleScaleDown : public Handling<Check, record::TargetChanged> {
   }
 
   std::map<MachineId, Unit> units_;
+  std::map<GroupId, Record> backlogs_;  // the last change that was queued behind many others
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -60,8 +61,9 @@ struct Judgement {
   double bill = 0;            // the cost, estimated from the nodes' sizes if no group has a price
   int64_t unserved_pods = 0;  // that were deleted, or still wait, without ever having had a node
   std::vector<StuckPods> stuck;
-  std::set<std::string> failing_groups;  // that pending pods fit, and that end the run in a cloud fault
-  bool any_pod_ran = false;              // other than a DaemonSet's
+  // Groups that end the run in a cloud fault, and the workloads whose pending pods fit them.
+  std::map<std::pair<std::string, CloudFaultMode>, std::set<std::string>> failing_groups;
+  bool any_pod_ran = false;  // other than a DaemonSet's
 
   int count(CheckKind check) const { return violation_counts.at(static_cast<size_t>(check)); }
   bool violates(CheckKind check) const { return count(check) > 0; }

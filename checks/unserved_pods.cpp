@@ -38,9 +38,11 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
       judgement.unserved_pods += unserved;
       std::vector<GroupId> groups = catalog.groups_that_fit(workload);
       std::erase_if(groups, [this](GroupId group) { return !can_have_nodes(group); });
-      for (const GroupId group : groups) {
-        if (waited_long[index] > 0 && context_->state.of(group).cloud_faults > 0)
-          judgement.failing_groups.insert(context_->names.of(group));
+      for (const ObservedFault& fault : context_->state.faults().in_force()) {
+        const record::EventBegan& event = fault.event();
+        if (waited_long[index] > 0 && event.cloud_mode && std::ranges::count(groups, event.group) > 0)
+          judgement.failing_groups[{context_->names.of(event.group), *event.cloud_mode}].insert(
+              context_->names.of(workload));
       }
       const auto may_grow = [&](GroupId group) { return may_gain_node(group, workload); };
       // A Job's pods take turns on the nodes that there are.

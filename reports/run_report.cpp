@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <ranges>
 
@@ -13,6 +14,9 @@ namespace scalerace::reports {
 namespace {
 
 constexpr size_t kStepsOnAScreen = 10;
+constexpr std::array kLastingCloudFaults{"the cloud is still out of capacity",
+                                         "the cloud still launches no instances for it",
+                                         "its new instances still do not join the cluster"};
 
 void add_run_verdict(Document& document, const SingleResult& result) {
   const Judgement& judgement = result.run.judgement;
@@ -45,9 +49,10 @@ void add_run_caption(Document& document, const SingleResult& result) {
                                  format_duration(scenario.duration),
                                  scenario.start ? " from " + format_rfc3339(*scenario.start) : ""));
   add_pending_at_end(document, pending_at_end(result.run));
-  for (const std::string& group : result.run.judgement.failing_groups | std::views::take(3))
-    document.warning("Pods wait for node group " + group +
-                     ", whose cloud fault lasts to the end of the run.");
+  for (const auto& [fault, workloads] : result.run.judgement.failing_groups | std::views::take(3))
+    document.warning(fmt::format("Pods of {} wait for node group {}, but {}.",
+                                 list_of({workloads.begin(), workloads.end()}), fault.first,
+                                 kLastingCloudFaults.at(static_cast<size_t>(fault.second))));
   for (const StuckPods& stuck : result.run.judgement.stuck | std::views::take(3))
     document.warning(describe(stuck) + ".");
   add_placement_warning(document, scenario);
@@ -119,7 +124,7 @@ void add_commands(Document& document, const SingleResult& result, const TimeForm
   std::map<CheckKind, int> seen;
   for (const Violation& violation : result.run.judgement.violations) {
     if (++seen[violation.check] != 2) continue;
-    document.command(fmt::format("The second {}", name_of(violation.check)),
+    document.command(fmt::format("Explain the second {} violation", name_of(violation.check)),
                      explain_command(replay, "--at", time(violation.at)));
   }
   document.command("Replay", replay);

@@ -189,8 +189,9 @@ std::string describe(const RemovalRequested& removal, const Narration& told) {
 std::string describe(const RemovalEnded& end, const Narration& told) {
   if (end.outcome == Outcome::kOk)
     return fmt::format("saw its call to shrink group {} succeed", told.name(end.group));
-  return fmt::format("saw its call to shrink group {} fail: {}", told.name(end.group),
-                     failure_words(end.outcome));
+  const char* call =
+      end.outcome == Outcome::kWouldDeleteNodes ? "DecreaseTargetSize for" : "its call to shrink";
+  return fmt::format("saw {} group {} fail: {}", call, told.name(end.group), failure_words(end.outcome));
 }
 
 }  // namespace scalerace::record

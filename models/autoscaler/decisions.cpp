@@ -19,8 +19,7 @@ const char* loop_exit_words(LoopExit exit) {
     case LoopExit::kClusterUnhealthy: return "ended its loop early: too many nodes were unready";
     case LoopExit::kRemovedErrored: return "ended its loop early to remove machines that failed to launch";
     case LoopExit::kSizeRepaired: return "ended its loop early after correcting a group's target";
-    case LoopExit::kSizeRepairFailed:
-      return "ended its loop early: it could not lower a group's target to the nodes that exist";
+    case LoopExit::kSizeRepairFailed: return "ended its loop early: DecreaseTargetSize failed";
     case LoopExit::kScaleUpFailed: return "ended its loop with a failed scale-up";
     case LoopExit::kScaledUp: return "ended its loop with a scale-up";
     case LoopExit::kScaleDownFailed: return "ended its loop with a failed scale-down";
@@ -187,7 +186,8 @@ Weight weigh(const ScaleUpChanged& r, const Record&) {
 
 std::string describe(const NodeJudged& judged, const Narration& told) {
   std::string timer = told.lasting(judged.until);
-  if (judged.verdict == NodeVerdict::kUnneeded && !timer.empty()) timer = "; the timer runs" + timer;
+  if (judged.verdict == NodeVerdict::kUnneeded && !timer.empty())
+    timer = "; removal waits" + timer + " (scale-down-unneeded-time, or unready-time if not Ready)";
   return fmt::format(fmt::runtime(node_verdict_words(judged.verdict)), told.machines(),
                      told.name(judged.group), told.name(judged.workload), timer,
                      told.records.size() == 1 ? fmt::format(" of {}%", judged.utilization) : "");

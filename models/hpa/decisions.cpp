@@ -8,7 +8,7 @@
 namespace scalerace::hpa {
 namespace {
 
-// {0} is what the metrics recommend.
+// {0} is what the metrics recommend, and {1} what the HPA decided.
 const char* hpa_rule_words(HpaRule rule) {
   switch (rule) {
     case HpaRule::kMetrics: return "";
@@ -21,7 +21,8 @@ const char* hpa_rule_words(HpaRule rule) {
     case HpaRule::kRateLimited: return "; that asks for {}, but the scaling rate is limited";
     case HpaRule::kMinReplicas: return "; that asks for {}, which is below minReplicas";
     case HpaRule::kMaxReplicas: return "; that asks for {}, which is above maxReplicas";
-    case HpaRule::kZeroBecomesOne: return "; that asks for 0, which it raised to 1 and not to minReplicas";
+    case HpaRule::kZeroBecomesOne:
+      return "; it computed {} replicas and applied a floor of {} instead of minReplicas";
     case HpaRule::kForbiddenWindow: return "; that asks for {}, but the last rescale is too recent";
   }
   return "";
@@ -50,7 +51,7 @@ Traits traits(const HpaSynced& sync) {
 }
 
 std::string narrate_reason(const HpaSynced& sync) {
-  std::string rule = fmt::format(fmt::runtime(hpa_rule_words(sync.rule)), sync.recommended);
+  std::string rule = fmt::format(fmt::runtime(hpa_rule_words(sync.rule)), sync.recommended, sync.desired);
   if (!read_metrics(sync)) return rule;
   const std::string set_aside =
       nonzero_counts({{sync.unready, "unready"}, {sync.missing, "without metrics"}});

@@ -15,7 +15,7 @@ Weight weigh(const MachineSetResized& r, const Record&) { return detail_if(r.fro
 ChainUse chain_use(const MachineSetResized&, const Record&) { return ChainUse::kLink; }
 
 std::string describe(const MachineSetActed& pass, const Narration& told) {
-  return fmt::format("reconciled the MachineSet of {}{}: {} wanted, {} active", told.name(pass.group),
+  return fmt::format("reconciled the MachineSet of {}{}: wants {}, has {}", told.name(pass.group),
                      pass.late >= 1s ? fmt::format(" {} after it changed", format_rounded(pass.late)) : "",
                      count_of(pass.replicas, "machine"), pass.active);
 }

@@ -71,12 +71,18 @@ void add_chart(Document& document, const std::vector<NamedSeries>& series,
   shown.resize(std::min(changing, kChartRows));
   std::ranges::sort(shown);
 
-  Table table{.columns = {{""}, {time_axis(duration, time), Align::kFixedWidth}, {""}}};
+  Table table{
+      .columns = {{""}, {time_axis(duration, time), Align::kFixedWidth}, {"(columns show peaks and dips)"}}};
   for (const NamedSeries* one : shown) {
     table.rows.push_back({one->name, sparkline(one->steps, duration), format_path(one->steps)});
   }
   if (!shown.empty() && !violations.empty()) {
-    table.rows.push_back({"violations", {violation_marks(violations, duration), Tone::kBad}});
+    const bool cut = std::ranges::any_of(all_of<CheckKind>(), [&](CheckKind check) {
+      return std::ranges::count(violations, check, &Violation::check) >= kViolationsKept;
+    });
+    table.rows.push_back({"violations",
+                          {violation_marks(violations, duration), Tone::kBad},
+                          cut ? "only the first " + std::to_string(kViolationsKept) + " of each check" : ""});
   }
   if (changing > shown.size()) {
     table.rows.push_back({{"and " + std::to_string(changing - shown.size()) + " more series", Tone::kQuiet}});

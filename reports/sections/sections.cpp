@@ -17,7 +17,7 @@ std::string_view program_of(const ModelledRelease& release) {
 
 std::string backing_of(const ModelledRelease& release) {
   if (release.modelled_as.empty())
-    return release.backing == Backing::kRecorded ? "checked against the real one" : "no recording";
+    return release.backing == Backing::kRecorded ? "matches recordings" : "no recording";
   return fmt::format("{} than any modelled; run as {}", name_of(release.backing), release.modelled_as);
 }
 

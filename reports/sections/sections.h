@@ -44,7 +44,7 @@ std::string sequence_diagram(const Violation& violation, const TimeFormat& time,
 void add_chart(Document& document, const std::vector<NamedSeries>& series,
                const std::vector<Violation>& violations, Duration duration, const TimeFormat& time);
 
-// Such as `Cluster Autoscaler 1.19.0 (checked against the real one), MCM 0.50.0 (no recording)`.
+// Such as `Cluster Autoscaler 1.19.0 (matches recordings), MCM 0.50.0 (no recording)`.
 std::string describe_releases(const std::vector<ModelledRelease>& releases);
 
 // The hard placement rules that are not modelled. They belong beside the verdict.

@@ -8,7 +8,7 @@ source tests/cli/common.sh
 exits 1 run lost-reply.yaml --seed 4 --set 'description=it'\''s $HOME'
 head -n 1 out >first
 has first 'Violated: double-scale-down'
-has out 'Cluster Autoscaler 1.19.0 (checked against the real one)'
+has out 'Cluster Autoscaler 1.19.0 (matches recordings)'
 lacks out $'\e'
 mv out original
 scalerace() { "$SCALERACE" "$@"; }
@@ -78,4 +78,6 @@ has err 'the pods stay pending'
 
 # The report names the cause of the second scale-up.
 exits 1 run overprovisioning --format json
-has out '2 terminating nodes still counted as Ready'
+has out 'because it counted 2 terminating nodes as Ready'
+exits 1 run double-scale-down --format json
+matches out 'MCM had not begun the deletion: the earlier change was behind [0-9]+ items'

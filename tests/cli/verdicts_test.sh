@@ -76,12 +76,16 @@ lacks out 'as a fix'
 # The reports of the incidents say why, and where to look next.
 exits 1 run delay-after-delete --format markdown
 has out 'did not start that delay'
-has out 'The second cooldown-ignored'
+has out 'Explain the second cooldown-ignored violation'
 has out 'scalerace explain delay-after-delete --policy stock --seed 1 --at 11m33s'
 exits 1 run placeholder-deadlock
 matches out '15m35s +autoscaler +called DecreaseTargetSize'
 exits 0 run placeholder-deadlock --policy count-unregistered
-has out 'Pods wait for node group web-pool, whose cloud fault lasts'
+has out 'Pods of web wait for node group web-pool, but the cloud still launches no instances'
+exits 1 run placeholder-deadlock --format json
+has out 'the provider counts its placeholders'
+exits 1 run hpa-min-replicas
+has out 'only the first 20 of each check'
 exits 0 run hpa-min-replicas --policy clamp-to-min
 has out 'Nothing was scaled in this run.'
 lacks out 'give the scenario'

@@ -2,7 +2,7 @@
 # `scalerace run` replays this file, and `scalerace test` checks its case.
 #
 # double-scale-down at 10m24s: the autoscaler lowered the target of workers from 6 to 5 for workers-m5, but had already lowered it for the same machine 15.9s earlier
-#     8m2.5s  autoscaler found workers-m5 unneeded; the timer runs for 2m
+#     8m2.5s  autoscaler found workers-m5 unneeded; removal waits for 2m (scale-down-unneeded-time, or unready-time if not Ready)
 #        10m  scenario the autoscaler's caches stopped advancing for 20s
 #      10m3s  autoscaler chose to remove the empty node workers-m5
 #      10m8s  autoscaler asked to delete workers-m5 (unneeded)
@@ -12,7 +12,7 @@
 #     10m19s  autoscaler asked to delete workers-m5 (unneeded)
 #     10m24s  autoscaler lowered the target of workers from 6 to 5 to remove unneeded nodes
 #
-# Modelled: Cluster Autoscaler 1.30.2 (checked against the real one), MCM 0.56.1 (checked against the real one).
+# Modelled: Cluster Autoscaler 1.30.2 (matches recordings), MCM 0.56.1 (matches recordings).
 version: 1
 description: double-scale-down with autoscaler stale-watch.
 duration: 1h

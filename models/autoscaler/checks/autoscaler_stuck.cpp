@@ -24,10 +24,17 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
     if (in_loop_) stall_ = {};
     in_loop_ = true;
     refusal_ = {};
+    why_ = "";
   }
 
   void on(const Record& record, const record::RemovalEnded& removal) override {
     if (removal.outcome != Outcome::kOk) refusal_ = record.id;
+    const record::RemovalRequested* call = state.removals().find(removal.removal);
+    if (removal.outcome != Outcome::kWouldDeleteNodes || call == nullptr || !call->group.valid()) return;
+    // If the lower target had room for every instance, the provider must have counted placeholders.
+    const GroupState& group = state.of(call->group);
+    if (group.all_known() && group.surplus() + call->nameless <= 0)
+      why_ = "; the provider counts its placeholders for unlaunched instances as existing nodes";
   }
 
   void on(const Record& record, const LoopEnded& loop) override {
@@ -43,15 +50,16 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
     report({.at = record.at,
             .since = stall_.since,
             .subject = "autoscaler",
-            .message = fmt::format("for {} ({}) no group could scale, because the autoscaler {}",
+            .message = fmt::format("for {} ({}) no group could scale, because the autoscaler {}{}",
                                    format_rounded(record.at - stall_.since), count_of(stall_.loops, "loop"),
-                                   narrate(record, context.names)),
+                                   narrate(record, context.names), why_),
             .evidence = {record.id, refusal_, stall_.first_loop, stall_.first_refusal}});
   }
 
   Stall stall_;
   bool in_loop_ = false;
-  RecordId refusal_;  // in this loop
+  RecordId refusal_;      // in this loop
+  const char* why_ = "";  // of that refusal, if known
 };
 
 }  // namespace

@@ -194,9 +194,10 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
         "the autoscaler raised the target of {} from {} to {} for {}, with {} of an earlier scale-up "
         "still on the way",
         finding.subject, write.from, write.to, count_of(pods, "waiting pod"), count_of(on_the_way, "node"));
-    if (const int terminating = terminating_but_ready(write.group); terminating > 0)
-      finding.message +=
-          fmt::format("; {} still counted as Ready", count_of(terminating, "terminating node"));
+    if (const int terminating = terminating_but_ready(write.group);
+        terminating > 0 && earlier.contains(write.group))
+      finding.message += fmt::format("; it missed nodes on their way because it counted {} as Ready",
+                                     count_of(terminating, "terminating node"));
     report(std::move(finding));
     waiting_.clear();  // one violation for each scale-up
   }
