@@ -25,7 +25,7 @@ list(FILTER controllers EXCLUDE REGEX "^models/(objects|api|cluster|common|all)$
 set(SCALERACE_LAYERS
   sim models/objects input trace models/api models/cluster checks models/common
   ${controllers}
-  models/all policies scenarios import running analysis reports cli library)
+  models/all policies scenarios import running analysis recording reports cli library)
 set(previous_layer "")
 set(layer_targets "")
 foreach(layer IN LISTS SCALERACE_LAYERS)

@@ -67,6 +67,10 @@ constexpr int64_t kRepeatedUpdates = 20'000;  // where a workload has several `u
 constexpr int64_t kLoops = 50'000'000;        // of any one periodic loop: duration / period
 constexpr int64_t kHpaSyncs = 500'000'000;    // HPAs * duration / sync period
 
+// A recording, at time 0.
+constexpr int kRecordedNodes = 1'000;
+constexpr int kRecordedPods = 10'000;
+
 // Many runs.
 constexpr int kSeeds = 1'000'000;
 constexpr int kCases = 10'000;

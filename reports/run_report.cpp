@@ -58,18 +58,6 @@ void add_run_caption(Document& document, const SingleResult& result) {
   add_placement_warning(document, scenario);
 }
 
-// The first violation with its causes, and the first of each other check in a line.
-void add_violations(Document& document, const std::vector<Violation>& violations, const TimeFormat& time) {
-  if (violations.empty()) return;
-  document.heading(describe_violation(violations.front(), time));
-  add_causes(document, violations.front(), time);
-  std::vector<Text> others;
-  for (const Violation* violation : first_of_each_check(violations)) {
-    if (violation != &violations.front()) others.emplace_back(describe_violation(*violation, time));
-  }
-  document.list("Also", std::move(others));
-}
-
 void add_timeline(Document& document, const SingleResult& result, size_t most) {
   if (result.timeline.empty()) {
     if (!result.run.judgement.violations.empty()) return;
@@ -88,15 +76,9 @@ void add_timeline(Document& document, const SingleResult& result, size_t most) {
 
 void add_distances(Document& document, const SingleResult& result) {
   if (!result.tolerance) return;
-  Table table{.columns = {{"Series"}, {"Distance", Align::kRight}, {""}}, .titled = false};
-  for (const Distance& distance : result.run.judgement.distances) {
-    const bool within = distance.within(*result.tolerance);
-    table.rows.push_back({distance.series, distance.shift ? format_rounded(*distance.shift) : "infinite",
-                          within ? Text("within", Tone::kGood) : Text("too far", Tone::kWarning)});
-  }
   document.heading("Distance from the observed series, with a tolerance of " +
                    format_duration(*result.tolerance));
-  document.table(std::move(table));
+  document.table(distance_table(result.run.judgement.distances, *result.tolerance));
   const auto fits = [&](const Distance& distance) { return distance.within(*result.tolerance); };
   if (result.policy_replaced && !std::ranges::all_of(result.run.judgement.distances, fits))
     document.paragraph(kObservedIsNoGoal);

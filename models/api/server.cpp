@@ -132,10 +132,13 @@ void Server::serve(InFlight request) {
   operation.reply = operation.apply();
   operation.committed = operation.reply == Status::kOk && request.call.verb() == Verb::kWrite;
   if (!operation.committed) return;
-  if (const RequestFault* fault = fault_for(request.client, request.call, true)) {
-    operation.reply = Status::kServerError;
-    operation.fault = fault->fault->began;
-  }
+  operation.fault = lose_reply(request.client, request.call);
+  if (operation.fault.valid()) operation.reply = Status::kServerError;
+}
+
+RecordId Server::lose_reply(Actor client, const Call& call) {
+  const RequestFault* fault = fault_for(client, call, true);
+  return fault != nullptr ? fault->fault->began : RecordId();
 }
 
 Time Server::stalled_until(Actor client, Resource resource) {

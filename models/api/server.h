@@ -61,6 +61,8 @@ class Server {
   // From when a request for that client's lease may fail or take `patience`, as far as is known now; kNever
   // if it cannot. Only writes count, unless it `reads` too.
   Time lease_at_risk(Actor client, Duration patience, bool reads) const;
+  // Call it when a write has committed. The fault that loses its reply; not valid if none does.
+  RecordId lose_reply(Actor client, const Call& call);
 
   // Until when that cache does not advance; a time in the past if it does.
   Time stalled_until(Actor client, Resource resource);

@@ -45,7 +45,7 @@ void MetricsApi::inject(const action::MetricsMissing& what, FaultHandle fault) {
   states_[what.workload.index()].missing_metrics.emplace_back(what.pods, std::move(fault));
 }
 
-std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& metric) {
+std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& metric, int ready_pods) {
   State& state = states_[workload.index()];
   const MetricsSource source =
       metric.type == MetricType::kResource ? MetricsSource::kResource : MetricsSource::kExternal;
@@ -62,7 +62,8 @@ std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& me
     const MeasuredLoad use = measured_load(spec, metric);
     // With no load given, the pods' use is unknown, which is not the same as zero.
     if (use.load == nullptr) return std::nullopt;
-    Sample sample = per_pod(workload, use.share_of(value_at(use.load->total, environment_.now())));
+    Sample sample =
+        per_pod(workload, use.share_of(value_at(use.load->total, environment_.now())), ready_pods);
     if (use.load->per_pod) sample.ready = use.share_of(use.load->per_pod->milli);
     sample.unready = use.share_of(use.load->unready.milli);
     return sample;
@@ -70,12 +71,12 @@ std::optional<Sample> MetricsApi::read(WorkloadId workload, const MetricSpec& me
   const auto series = load.external.find(metric.name);
   if (series == load.external.end()) return std::nullopt;
   const int64_t value = value_at(series->second, environment_.now());
-  return metric.type == MetricType::kPods ? per_pod(workload, value) : Sample{.ready = value};
+  return metric.type == MetricType::kPods ? per_pod(workload, value, ready_pods) : Sample{.ready = value};
 }
 
 // Each pod's share is rounded up.
-Sample MetricsApi::per_pod(WorkloadId workload, int64_t total) {
-  Sample sample{.reporting = pods_.counts(workload).ready};
+Sample MetricsApi::per_pod(WorkloadId workload, int64_t total, int ready_pods) {
+  Sample sample{.reporting = ready_pods};
   if (sample.reporting > 0) sample.ready = (total + sample.reporting - 1) / sample.reporting;
   auto& missing = states_[workload.index()].missing_metrics;
   std::erase_if(missing, [](const auto& entry) { return entry.second->over; });

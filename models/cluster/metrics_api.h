@@ -25,7 +25,10 @@ class MetricsApi {
   void inject(const action::MetricsMissing& what, FaultHandle fault);
 
   // Empty if the API fails, or has no such metric.
-  std::optional<Sample> read(WorkloadId workload, const MetricSpec& metric);
+  std::optional<Sample> read(WorkloadId workload, const MetricSpec& metric) {
+    return read(workload, metric, pods_.counts(workload).ready);
+  }
+  std::optional<Sample> read(WorkloadId workload, const MetricSpec& metric, int ready_pods);
   // The record of the load's last change.
   RecordId cause(WorkloadId workload) const { return states_[workload.index()].cause; }
 
@@ -37,7 +40,7 @@ class MetricsApi {
   };
 
   void follow_load(WorkloadId workload);
-  Sample per_pod(WorkloadId workload, int64_t total);
+  Sample per_pod(WorkloadId workload, int64_t total, int ready_pods);
 
   Environment& environment_;
   const cluster::Pods& pods_;

@@ -34,17 +34,20 @@ void Workloads::read_safe_to_evict(WorkloadId workload, const Labels& annotation
 }
 
 // The order in which the pods were created is unknown. Placing the largest first leaves the fewest pending.
-void Workloads::settle() {
-  const Catalog& catalog = environment_.catalog;
+std::vector<WorkloadId> settling_order(const Catalog& catalog) {
   std::vector<WorkloadId> order;
-  order.reserve(states_.size());
-  for (size_t index = 0; index < states_.size(); ++index) order.push_back(WorkloadId::at(index));
+  order.reserve(catalog.workloads().size());
+  for (size_t index = 0; index < catalog.workloads().size(); ++index) order.push_back(WorkloadId::at(index));
   std::ranges::stable_sort(order, std::greater{}, [&](WorkloadId workload) {
     const Resources& request = catalog.request(workload);
     return std::tuple(catalog.is_daemon_set(workload), catalog.spec(workload).priority, request.cpu(),
                       request.memory());
   });
-  for (const WorkloadId workload : order) settle(workload);
+  return order;
+}
+
+void Workloads::settle() {
+  for (const WorkloadId workload : settling_order(environment_.catalog)) settle(workload);
 }
 
 void Workloads::settle(WorkloadId workload) {

@@ -18,6 +18,9 @@ struct Scale {
   RecordId cause;
 };
 
+// The order in which the pods of time 0 are placed.
+std::vector<WorkloadId> settling_order(const Catalog& catalog);
+
 // The controllers of Deployments, StatefulSets, DaemonSets and Jobs. They have no cache, and react after
 // a short delay.
 class Workloads {

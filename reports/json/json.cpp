@@ -51,6 +51,23 @@ Json json_violation(const Violation& violation) {
           {"causes", json_steps(violation.causes)}};
 }
 
+void add_judgement(Json& object, const Judgement& judgement) {
+  object["series"] = json_series(judgement.series);
+  object["violations"] = json_list(judgement.violations, json_violation);
+  object["violationCounts"] = Json::object();
+  for (const CheckKind check : all_of<CheckKind>()) {
+    const int count = judgement.count(check);
+    if (count > 0) object["violationCounts"][std::string(name_of(check))] = count;
+  }
+  for (const Metric metric : all_of<Metric>()) {
+    const std::optional<double> value = judgement.metrics[metric];
+    object["metrics"][std::string(name_of(metric))] = value ? json_number(*value) : Json();
+  }
+  for (const Distance& distance : judgement.distances) {
+    object["distances"][distance.series] = json_seconds(distance.shift.value_or(kNever));
+  }
+}
+
 void add_basis(Json& object, const ScenarioSummary& scenario) {
   object["releases"] = json_list(scenario.releases, [](const ModelledRelease& release) -> Json {
     return {

@@ -33,6 +33,8 @@ Json json_seconds(Duration time);  // null for kNever
 Json json_series(const std::vector<NamedSeries>& series);
 Json json_violation(const Violation& violation);
 
+// Adds `series`, `violations`, `violationCounts`, `metrics` and any `distances` to an object.
+void add_judgement(Json& object, const Judgement& judgement);
 // Adds `releases`, `assumptions`, `ignored` and `warnings` to an object.
 void add_basis(Json& object, const ScenarioSummary& scenario);
 

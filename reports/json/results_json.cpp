@@ -37,23 +37,9 @@ void add_tally(Json& object, const Tally& tally) {
 }
 
 void add_run(Json& object, const ScenarioSummary& scenario, const RunResult& run) {
-  const Judgement& judgement = run.judgement;
   object["events"] = run.events;
   object["digest"] = fmt::format("{:016x}", run.digest);
-  object["series"] = json_series(judgement.series);
-  object["violations"] = json_list(judgement.violations, json_violation);
-  object["violationCounts"] = Json::object();
-  for (const CheckKind check : all_of<CheckKind>()) {
-    const int count = judgement.count(check);
-    if (count > 0) object["violationCounts"][std::string(name_of(check))] = count;
-  }
-  for (const Metric metric : all_of<Metric>()) {
-    const std::optional<double> value = judgement.metrics[metric];
-    object["metrics"][std::string(name_of(metric))] = value ? json_number(*value) : Json();
-  }
-  for (const Distance& distance : judgement.distances) {
-    object["distances"][distance.series] = json_seconds(distance.shift.value_or(kNever));
-  }
+  add_judgement(object, run.judgement);
   object["replay"] = shell_command(scenario.replay(run.policy, run.seed));
 }
 

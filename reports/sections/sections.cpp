@@ -83,6 +83,27 @@ void add_causes(Document& document, const Violation& violation, const TimeFormat
   document.mermaid(sequence_diagram(violation, time));
 }
 
+void add_violations(Document& document, const std::vector<Violation>& violations, const TimeFormat& time) {
+  if (violations.empty()) return;
+  document.heading(describe_violation(violations.front(), time));
+  add_causes(document, violations.front(), time);
+  std::vector<Text> others;
+  for (const Violation* violation : first_of_each_check(violations)) {
+    if (violation != &violations.front()) others.emplace_back(describe_violation(*violation, time));
+  }
+  document.list("Also", std::move(others));
+}
+
+Table distance_table(const std::vector<Distance>& distances, Duration tolerance) {
+  Table table{.columns = {{"Series"}, {"Distance", Align::kRight}, {""}}, .titled = false};
+  for (const Distance& distance : distances) {
+    table.rows.push_back(
+        {distance.series, distance.shift ? format_rounded(*distance.shift) : "infinite",
+         distance.within(tolerance) ? Text("within", Tone::kGood) : Text("too far", Tone::kWarning)});
+  }
+  return table;
+}
+
 std::string describe_releases(const std::vector<ModelledRelease>& releases) {
   if (releases.empty()) return "no scaling controller, since there is no autoscaled node group and no HPA";
   // Of many scenarios, the versions of one program that are backed alike are told together.

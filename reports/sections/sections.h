@@ -36,6 +36,8 @@ std::string describe_violation(const Violation& violation, const TimeFormat& tim
 
 // The steps that led to a violation, as a table and, in Markdown, as a sequence diagram.
 void add_causes(Document& document, const Violation& violation, const TimeFormat& time);
+// The first violation with its causes, and the first of each other check in a line.
+void add_violations(Document& document, const std::vector<Violation>& violations, const TimeFormat& time);
 std::string sequence_diagram(const Violation& violation, const TimeFormat& time,
                              StepsOf steps_of = StepsOf::kRun);
 
@@ -43,6 +45,8 @@ std::string sequence_diagram(const Violation& violation, const TimeFormat& time,
 // the first violation's subject are preferred, then targets and replicas.
 void add_chart(Document& document, const std::vector<NamedSeries>& series,
                const std::vector<Violation>& violations, Duration duration, const TimeFormat& time);
+
+Table distance_table(const std::vector<Distance>& distances, Duration tolerance);
 
 // Such as `Cluster Autoscaler 1.19.0 (matches recordings), MCM 0.50.0 (no recording)`.
 std::string describe_releases(const std::vector<ModelledRelease>& releases);

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -22,21 +23,28 @@ namespace {
 constexpr int kPollMilliseconds = 20;
 constexpr int kExitGraceMilliseconds = 100;
 
-[[noreturn]] void fail_to_start(int error) {
-  throw InputError({}, "cannot start the policy's program: " + std::generic_category().message(error),
-                   "Use fewer --jobs.");
+[[noreturn]] void fail_to_start(int error, const std::string& program = "a program") {
+  const bool lacks_resources = error == EAGAIN || error == EMFILE || error == ENFILE || error == ENOMEM;
+  throw InputError({}, fmt::format("cannot start {}: {}", program, std::generic_category().message(error)),
+                   lacks_resources ? "Use fewer --jobs." : "Check that it is built for this machine.");
+}
+
+std::vector<char*> null_terminated(const std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](auto& word) { return const_cast<char*>(word.c_str()); });
+  return pointers;
 }
 
 void close_end(int& end) {
   if (end >= 0) close(std::exchange(end, -1));
 }
 
+}  // namespace
+
 std::string describe_end(int wait_status) {
   if (WIFSIGNALED(wait_status)) return fmt::format("was killed by signal {}", WTERMSIG(wait_status));
   return fmt::format("exited with status {}", WEXITSTATUS(wait_status));
 }
-
-}  // namespace
 
 Pipe::Pipe() {
   std::array<int, 2> ends{};
@@ -51,10 +59,12 @@ Pipe::~Pipe() {
 }
 
 // The leader waits for the lifeline to close, which needs no handler and so works after SIGKILL too.
-ProcessGroup::ProcessGroup() {
+ProcessGroup::ProcessGroup(const std::string& if_orphaned, const std::string& argument) {
   // Orphans become our children, so that they can be waited for. A container may have nobody else to do it.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  leader_ = start("read -r line; kill -s KILL 0", lifeline_.read_end, lifeline_.read_end);
+  // An orphaned group with a stopped member gets a hang-up.
+  const std::string script = fmt::format("trap '' HUP; read -r line; {}; kill -s KILL 0", if_orphaned);
+  leader_ = start({{"/bin/sh", "-c", script, argument}, lifeline_.read_end, lifeline_.read_end});
   close_end(lifeline_.read_end);
 }
 
@@ -64,12 +74,21 @@ ProcessGroup::~ProcessGroup() {
   }
 }
 
-pid_t ProcessGroup::start(const std::string& command, int input, int output) const {
+// The leader must stay awake.
+void ProcessGroup::signal(int number) const {
+  kill(-leader_, number);
+  kill(leader_, SIGCONT);
+}
+
+pid_t ProcessGroup::start(const Launch& launch) const {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-
+  posix_spawn_file_actions_adddup2(&files, launch.input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, launch.output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, launch.errors, STDERR_FILENO);
+  // A program that gets none of our environment gets none of our sockets either.
+  if (launch.environment != nullptr) posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+  posix_spawn_file_actions_addchdir_np(&files, launch.folder.c_str());
   sigset_t every_signal;
   sigfillset(&every_signal);
   posix_spawnattr_t attributes;
@@ -78,18 +97,19 @@ pid_t ProcessGroup::start(const std::string& command, int input, int output) con
   posix_spawnattr_setpgroup(&attributes, leader_);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
-  std::array<std::string, 3> words{"sh", "-c", command};
-  const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, "/bin/sh", &files, &attributes, arguments.data(), environ);
+  const int error = posix_spawn(
+      &pid, launch.words.front().c_str(), &files, &attributes, null_terminated(launch.words).data(),
+      launch.environment != nullptr ? null_terminated(*launch.environment).data() : environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
-  if (error != 0) fail_to_start(error);
+  if (error != 0) fail_to_start(error, launch.words.front());
   return pid;
 }
 
 ChildProcess::ChildProcess(const std::string& command, Duration timeout)
-    : timeout_(timeout), pid_(group_.start(command, input_.read_end, output_.write_end)) {
+    : timeout_(timeout),
+      pid_(group_.start({{"/bin/sh", "-c", command}, input_.read_end, output_.write_end})) {
   close_end(output_.write_end);
   fcntl(input_.write_end, F_SETFL, O_NONBLOCK);
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "running/exec/channel.h"
 #include "sim/time.h"
@@ -22,17 +23,31 @@ struct Pipe {
   int write_end = -1;
 };
 
+// A program to start.
+struct Launch {
+  std::vector<std::string> words;
+  int input = 0;
+  int output = 1;
+  int errors = 2;
+  const std::vector<std::string>* environment = nullptr;  // null: our own
+  std::string folder = ".";
+};
+
+// Such as `exited with status 1`.
+std::string describe_end(int wait_status);
+
 // Processes that end with this object, or with scalerace however it dies. Being a group of their own, they
 // do not get the terminal's Ctrl-C, and so can answer until the runs under way are done.
 class ProcessGroup {
  public:
-  ProcessGroup();
+  // `if_orphaned` is a shell command that runs if scalerace dies, with `argument` as its $0.
+  explicit ProcessGroup(const std::string& if_orphaned = ":", const std::string& argument = "sh");
   ~ProcessGroup();
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
 
-  // Runs a shell command, with these descriptors as its standard input and output.
-  pid_t start(const std::string& command, int input, int output) const;
+  pid_t start(const Launch& launch) const;
+  void signal(int number) const;
 
  private:
   Pipe lifeline_;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "models/objects/ids.h"
+#include "models/objects/node_group_spec.h"
+#include "recording/system/http.h"
+
+namespace scalerace::recording {
+
+// What the two stand-ins for AWS share.
+
+constexpr const char* kRegion = "us-east-1";
+
+std::string availability_zone(const NodeGroupSpec& group);
+std::string instance_id(MachineId machine);
+MachineId machine_with_instance_id(std::string_view id);
+std::string provider_id(const NodeGroupSpec& group, MachineId machine);
+
+// AWS's query protocol: a form in, XML out.
+using Form = std::map<std::string, std::string>;
+std::string element(std::string_view name, std::string_view xml);
+std::string text_element(std::string_view name, std::string_view text);
+Response xml_response(int status, std::string xml);
+
+}  // namespace scalerace::recording

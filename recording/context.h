@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "models/api/server.h"
+#include "models/cluster/cluster.h"
+#include "recording/facts/facts.h"
+#include "recording/kube/control_plane.h"
+#include "recording/object_names.h"
+#include "scenarios/format/scenario.h"
+
+namespace scalerace::recording {
+
+// What the parts of one recording share.
+//
+// The cloud, the load and the faults are the model's own, driven by the real clock. So they keep the
+// scenario's times in the same way, and any difference in the result is the controllers'.
+struct Context {
+  Context(const Scenario& its_scenario, const Catalog& its_catalog, Loop& its_loop,
+          const ControlPlane& its_plane)
+      : scenario(its_scenario), catalog(its_catalog), loop(its_loop), plane(its_plane) {
+    trace.subscribe(facts);
+  }
+
+  const Scenario& scenario;
+  const Catalog& catalog;
+  Loop& loop;
+  const ControlPlane& plane;
+  const Api& api = plane.api();
+  ObjectNames names{scenario};
+
+  // Until the cluster is as at time 0, nodes and pods start at once and have long been Ready.
+  bool settling = true;
+  EventQueue queue;  // its clock stands at 0 until the scenario begins
+  Trace trace{queue.now()};
+  Facts facts{catalog, queue.now()};
+  Policy no_policy;
+  Environment environment{queue, trace, catalog, no_policy, Random(scenario.seed)};
+  Random random = environment.random.stream("recording");
+  api::Server faults{environment, scenario.api};
+  // Only its cloud runs. Its nodes tell the kubelets what to report.
+  cluster::Cluster simulated{environment, scenario.cluster};
+
+  Cache nodes{loop, api, "/api/v1/nodes"};
+  Cache pods{loop, api, "/api/v1/pods"};
+
+  // When the autoscaler last asked to write each object, by RESOURCE/NAME.
+  std::map<std::string, Time> autoscaler_writes;
+  Time asked_by_autoscaler(Resource resource, const std::string& name) const {
+    const auto found = autoscaler_writes.find(std::string(name_of(resource)) + "/" + name);
+    return found == autoscaler_writes.end() ? kNever : found->second;
+  }
+
+  WorkloadId workload_of(const Json& pod) const {
+    return names.workload(text_at(pod, "metadata", "labels", kWorkloadLabel));
+  }
+};
+
+// Whether we, and not a controller, last wrote the object's `spec.replicas`.
+inline bool we_set_replicas(const Json& object) {
+  return std::ranges::any_of(at(object, "metadata", "managedFields"), [](const Json& entry) {
+    return text_at(entry, "manager") == kOurName && !at(entry, "fieldsV1", "f:spec", "f:replicas").is_null();
+  });
+}
+
+}  // namespace scalerace::recording

@@ -1,0 +1,111 @@
+#include "recording/facts/cluster_facts.h"
+
+#include <optional>
+
+#include "input/text.h"
+#include "models/autoscaler/settings.h"
+
+namespace scalerace::recording {
+namespace {
+
+struct NodeFlags {
+  explicit NodeFlags(const Json& node)
+      : ready(is_ready(node)),
+        cordoned(at(node, "spec", "unschedulable") == true),
+        tainted(has_taint(node, "ToBeDeletedByClusterAutoscaler")),
+        scale_down_disabled(text_at(node, "metadata", "annotations",
+                                    "cluster-autoscaler.kubernetes.io/scale-down-disabled") == "true") {}
+
+  bool ready;
+  bool cordoned;
+  bool tainted;
+  bool scale_down_disabled;
+};
+
+std::optional<NodeChange> change_between(const NodeFlags& before, const NodeFlags& after) {
+  using enum NodeChange;
+  if (before.ready != after.ready) return after.ready ? kReady : kNotReady;
+  if (before.tainted != after.tainted) return after.tainted ? kTainted : kUntainted;
+  if (before.cordoned != after.cordoned) return after.cordoned ? kCordoned : kUncordoned;
+  if (before.scale_down_disabled != after.scale_down_disabled) return kAnnotated;
+  return std::nullopt;
+}
+
+}  // namespace
+
+ClusterFacts::ClusterFacts(Context& context) : context_(context) {
+  context.nodes.listen(
+      [this](const Json& before, const Json& after, bool gone) { on_node(before, after, gone); });
+  context.pods.listen([this](const Json& /*before*/, const Json& after, bool gone) { on_pod(after, gone); });
+}
+
+void ClusterFacts::on_node(const Json& before, const Json& after, bool gone) {
+  const std::string name = object_name(after);
+  const ObjectNames::Machine machine = context_.names.machine(name);
+  if (!machine.id.valid()) return;
+  const NodeFlags was(before);
+  const NodeFlags now(gone ? Json() : after);
+  std::optional<NodeChange> change = change_between(was, now);
+  if (before.is_null()) change = context_.settling ? NodeChange::kSettled : NodeChange::kRegistered;
+  if (gone) change = NodeChange::kGone;
+  if (!change) return;
+
+  Facts& facts = context_.facts;
+  const bool by_autoscaler = !gone && was.tainted != now.tainted;
+  if (by_autoscaler && now.tainted && facts.state().find(machine.id) != nullptr)
+    facts.begin_scale_down(*facts.state().find(machine.id),
+                           context_.asked_by_autoscaler(Resource::kNodes, name));
+  facts.add(by_autoscaler ? autoscaler::kActor : actors::kCluster,
+            record::NodeChanged{machine.group, machine.id, *change, now.ready, now.cordoned, now.tainted,
+                                now.scale_down_disabled, Catalog::template_shape(machine.group)});
+  if (was.tainted && !now.tainted)
+    facts.end_scale_down(machine.group, machine.id, gone ? Outcome::kOk : Outcome::kEvictionFailed);
+}
+
+// One event of a watch can hold several steps of a pod's life.
+void ClusterFacts::on_pod(const Json& pod, bool gone) {
+  const WorkloadId workload = context_.workload_of(pod);
+  if (!workload.valid()) return;
+  const bool settled = context_.settling && is_ready(pod);
+  const auto [entry, is_new] = pods_.try_emplace(text_at(pod, "metadata", "uid"));
+  record::PodChanged& last = entry->second;
+  const auto step = [&](PodChange change) {
+    last.change = change;
+    if (!settled || change == PodChange::kSettled) context_.facts.add(actors::kCluster, last);
+  };
+  if (is_new) {
+    last = {
+        .workload = workload, .pod = {pod_count_++}, .created = settled ? kLongAgo : context_.queue.now()};
+    step(PodChange::kCreated);
+  }
+  if (const std::string node = text_at(pod, "spec", "nodeName"); !last.bound && !node.empty()) {
+    last.group = context_.names.machine(node).group;
+    last.machine = context_.names.machine(node).id;
+    last.bound = true;
+    step(PodChange::kBound);
+  }
+  if (last.why == PodEnding::kNone && last.ready != is_ready(pod)) {
+    last.ready = !last.ready;
+    step(settled ? PodChange::kSettled : last.ready ? PodChange::kReady : PodChange::kNotReady);
+  }
+  const bool finished = text_at(pod, "status", "phase") == "Succeeded";
+  if (last.why == PodEnding::kNone && (gone || finished || is_deleting(pod))) {
+    last.why = finished ? PodEnding::kFinished : ending_of(pod, last.machine);
+    step(PodChange::kTerminating);
+  }
+  last.ready = last.ready && !gone && !finished;
+  if (last.change != PodChange::kGone && (gone || finished)) step(PodChange::kGone);
+}
+
+PodEnding ClusterFacts::ending_of(const Json& pod, MachineId node) const {
+  const std::string reason = text_at(condition(pod, "DisruptionTarget"), "reason");
+  if (reason == "EvictionByEvictionAPI") return PodEnding::kEvicted;
+  if (reason == "PreemptionByScheduler") return PodEnding::kPreempted;
+  if (is_one_of(reason, {"DeletionByTaintManager", "DeletionByPodGC"})) return PodEnding::kNodeLost;
+  // A forced drain deletes the pods, and leaves no reason.
+  const MachineState* machine = node.valid() ? context_.facts.state().find(node) : nullptr;
+  return machine != nullptr && machine->deleting && machine->cordoned ? PodEnding::kEvicted
+                                                                      : PodEnding::kScaledDown;
+}
+
+}  // namespace scalerace::recording

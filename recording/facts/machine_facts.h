@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "recording/context.h"
+
+namespace scalerace::recording {
+
+// Turns the changes of real MachineDeployments and Machines into facts.
+class MachineFacts {
+ public:
+  // MCM's resources must be defined, and MCM must not have started.
+  explicit MachineFacts(Context& context);
+  MachineFacts(const MachineFacts&) = delete;
+  MachineFacts& operator=(const MachineFacts&) = delete;
+
+  // Whether MCM counts every machine of time 0 as available.
+  bool have_settled() const;
+
+ private:
+  void on_deployment(const Json& before, const Json& after);
+  void on_lowered(const Json& deployment, record::TargetChanged write, Time asked);
+  void on_machine(const Json& before, const Json& after, bool gone);
+  std::vector<MachineId> named_for_removal(const Json& deployment) const;
+  DeletionReason deletion_reason(const Json& machine, ObjectNames::Machine known) const;
+  const Json& deployment_of(GroupId group) const;
+
+  Context& context_;
+  Cache deployments_;
+  Cache machines_;
+};
+
+}  // namespace scalerace::recording

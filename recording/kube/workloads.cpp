@@ -1,0 +1,191 @@
+#include "recording/kube/workloads.h"
+
+#include <fmt/format.h>
+
+#include "input/text.h"
+#include "models/cluster/workloads.h"
+#include "models/hpa/settings.h"
+#include "recording/kube/manifests.h"
+
+namespace scalerace::recording {
+namespace {
+
+std::pair<const char*, const char*> api_and_resource(WorkloadKind kind) {
+  switch (kind) {
+    case WorkloadKind::kDeployment: return {"apis/apps/v1", "deployments"};
+    case WorkloadKind::kDaemonSet: return {"apis/apps/v1", "daemonsets"};
+    case WorkloadKind::kStatefulSet: return {"apis/apps/v1", "statefulsets"};
+    case WorkloadKind::kJob: return {"apis/batch/v1", "jobs"};
+    default: return {"api/v1", "pods"};
+  }
+}
+
+}  // namespace
+
+Workloads::Workloads(Context& context) : context_(context) {
+  for (const WorkloadSpec& spec : context.scenario.workloads)
+    states_.push_back({spec.pdb, spec.annotations, spec.hpa});
+  caches_.emplace_back(context.loop, context.api, "/apis/apps/v1/deployments");
+  caches_.emplace_back(context.loop, context.api, "/apis/apps/v1/statefulsets");
+  context.pods.listen([this](const Json& before, const Json& after, bool /*gone*/) {
+    if (before.is_null()) annotate(after);
+  });
+}
+
+std::string Workloads::name_space(WorkloadId workload) const {
+  return valid_name(context_.catalog.spec(workload).name_space, 0);
+}
+
+std::string Workloads::path(WorkloadId workload, std::string_view api, std::string_view resource) const {
+  return fmt::format("/{}/namespaces/{}/{}", api, name_space(workload), resource);
+}
+
+std::string Workloads::own_path(WorkloadId workload) const {
+  const auto [api, resource] = api_and_resource(context_.catalog.spec(workload).kind);
+  return path(workload, api, resource) + "/" + context_.names.of(workload);
+}
+
+void Workloads::settle() {
+  for (const WorkloadId workload : cluster::settling_order(context_.catalog)) {
+    create(workload);
+    context_.loop.wait_for("the pods of " + context_.catalog.spec(workload).name,
+                           [&] { return has_settled(workload); });
+  }
+  for (const Write& write : budget_writes()) context_.api.write(write);
+}
+
+void Workloads::create_hpas() const {
+  for (size_t index = 0; index < states_.size(); ++index) {
+    if (states_[index].hpa) context_.api.send(hpa_write(WorkloadId::at(index)));
+  }
+}
+
+void Workloads::create(WorkloadId workload) const {
+  const WorkloadSpec& spec = context_.catalog.spec(workload);
+  context_.plane.add_namespace(name_space(workload));
+  if (const Json priority = priority_class(spec); !priority.is_null())
+    context_.api.write(
+        {Write::kApply, "/apis/scheduling.k8s.io/v1/priorityclasses/" + object_name(priority), priority});
+  const Write write{Write::kCreate, std::string(before_last(own_path(workload), '/')),
+                    workload_object(spec, context_.names.of(workload), !context_.scenario.groups.empty())};
+  for (int left = spec.kind == WorkloadKind::kPod ? spec.replicas : 1; left > 0; --left)
+    context_.api.write(write);
+}
+
+int Workloads::wanted_pods(WorkloadId workload) const {
+  const Catalog& catalog = context_.catalog;
+  if (!catalog.is_daemon_set(workload)) return catalog.spec(workload).replicas;
+  int nodes = 0;
+  for (size_t group = 0; group < catalog.groups().size(); ++group) {
+    if (std::ranges::count(catalog.daemon_sets(Catalog::template_shape(GroupId::at(group))), workload) > 0)
+      nodes += catalog.groups()[group].size;
+  }
+  return nodes;
+}
+
+bool Workloads::has_settled(WorkloadId workload) const {
+  int ready = 0;
+  int unschedulable = 0;
+  for (const auto& [key, pod] : context_.pods.objects()) {
+    if (context_.workload_of(pod) != workload) continue;
+    ready += int{is_ready(pod)};
+    unschedulable += int{text_at(condition(pod, "PodScheduled"), "status") == "False"};
+  }
+  const WorkloadSpec& spec = context_.catalog.spec(workload);
+  const bool one_by_one = spec.kind == WorkloadKind::kStatefulSet && !spec.parallel_pods;
+  return ready + unschedulable >= wanted_pods(workload) || (one_by_one && unschedulable > 0);
+}
+
+// Workloads can share a budget, so all are written anew.
+std::vector<Write> Workloads::budget_writes() {
+  std::map<std::pair<std::string, std::string>, std::vector<WorkloadId>> sharers;
+  for (size_t index = 0; index < states_.size(); ++index) {
+    const WorkloadId workload = WorkloadId::at(index);
+    if (const auto& budget = states_[index].pdb)
+      sharers[{name_space(workload), budget->name.empty() ? "/" + context_.names.of(workload) : budget->name}]
+          .push_back(workload);
+  }
+  std::vector<Write> writes;
+  std::set<std::string> outdated = std::exchange(budget_paths_, {});
+  for (const auto& [key, workloads] : sharers) {
+    std::vector<std::string> names;
+    for (const WorkloadId workload : workloads) names.push_back(context_.names.of(workload));
+    writes.push_back({Write::kApply,
+                      path(workloads.front(), "apis/policy/v1", "poddisruptionbudgets/" + names.front()),
+                      budget_object(*states_[workloads.front().index()].pdb, names.front(), names)});
+    budget_paths_.insert(writes.back().path);
+    outdated.erase(writes.back().path);
+  }
+  for (const std::string& gone : outdated) writes.push_back({Write::kDelete, gone});
+  return writes;
+}
+
+Write Workloads::hpa_write(WorkloadId workload) const {
+  const std::string& name = context_.names.of(workload);
+  const std::string place = path(workload, "apis/autoscaling/v2", "horizontalpodautoscalers/" + name);
+  const std::optional<HpaSpec>& hpa = states_[workload.index()].hpa;
+  return hpa ? Write{Write::kApply, place, hpa_object(context_.catalog.spec(workload), *hpa, name)}
+             : Write{Write::kDelete, place};
+}
+
+// A change of the template would start a rollout, so each pod is patched.
+void Workloads::annotate(const Json& pod) const {
+  const WorkloadId workload = context_.workload_of(pod);
+  if (!workload.valid()) return;
+  const Json& present = at(pod, "metadata", "annotations");
+  Json patch = Json::object();
+  for (const auto& [key, value] : present.items()) patch[key] = nullptr;
+  for (const auto& [key, value] : states_[workload.index()].annotations) {
+    patch[key] = value;
+    if (at(present, key) == value) patch.erase(key);
+  }
+  if (patch.empty()) return;
+  context_.api.send({Write::kMerge,
+                     path(workload, "api/v1", "pods/" + object_name(pod)),
+                     {{"metadata", {{"annotations", patch}}}}});
+}
+
+void Workloads::watch() {
+  for (size_t index = 0; index < states_.size(); ++index) {
+    const int count = wanted_pods(WorkloadId::at(index));
+    context_.facts.add(actors::kCluster, record::ReplicasChanged{WorkloadId::at(index), count, count});
+  }
+  for (Cache& cache : caches_)
+    cache.listen(
+        [this](const Json& before, const Json& after, bool /*gone*/) { on_workload(before, after); });
+}
+
+void Workloads::on_workload(const Json& before, const Json& after) const {
+  const WorkloadId workload = context_.workload_of(at(after, "spec", "template"));
+  const int from = number_at(before, "spec", "replicas");
+  const int to = number_at(after, "spec", "replicas");
+  if (!workload.valid() || before.is_null() || from == to) return;
+  const std::optional<HpaSpec>& hpa = states_[workload.index()].hpa;
+  context_.facts.add(we_set_replicas(after) ? actors::kOperator : hpa::kActor,
+                     record::ReplicasChanged{workload, from, to, hpa ? hpa->min_replicas : 0});
+}
+
+void Workloads::play(const action::Scale& scale) {
+  context_.api.send({Write::kMerge, own_path(scale.workload), {{"spec", {{"replicas", scale.replicas}}}}});
+}
+
+void Workloads::play(const action::Update& update) {
+  states_[update.workload.index()] = *update.after;
+  for (const Write& write : budget_writes()) context_.api.send(write);
+  context_.api.send(hpa_write(update.workload));
+  for (const auto& [key, pod] : context_.pods.objects()) annotate(pod);
+}
+
+void Workloads::play(const action::Rollout& rollout) {
+  Json spec;
+  spec["template"]["metadata"]["labels"]["revision"] = std::to_string(++rollouts_);
+  if (context_.catalog.spec(rollout.workload).kind == WorkloadKind::kDeployment) {
+    if (rollout.max_surge)
+      spec["strategy"]["rollingUpdate"]["maxSurge"] = int_or_percent_json(*rollout.max_surge);
+    if (rollout.max_unavailable)
+      spec["strategy"]["rollingUpdate"]["maxUnavailable"] = int_or_percent_json(*rollout.max_unavailable);
+  }
+  context_.api.send({Write::kMerge, own_path(rollout.workload), {{"spec", spec}}});
+}
+
+}  // namespace scalerace::recording

@@ -1,0 +1,137 @@
+#include "recording/real_cluster.h"
+
+#include "models/asg/settings.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/settings.h"
+#include "models/mcm/settings.h"
+#include "recording/command_lines.h"
+
+namespace scalerace::recording {
+
+struct RealCluster::Performer {
+  RealCluster& real;
+  RecordId cause;
+  FaultHandle fault;
+
+  bool is_asg(GroupId group) const { return real.context_.catalog.spec(group).provider == asg::kProvider; }
+
+  bool operator()(const action::Scale& what) const { return play(real.workloads_, what); }
+  bool operator()(const action::Update& what) const { return play(real.workloads_, what); }
+  bool operator()(const action::Resize& what) const {
+    return is_asg(what.group) ? real.auto_scaling_.groups().resize(what.group, what.size, cause)
+                              : play(*real.machine_deployments_, what);
+  }
+  bool operator()(const action::Rollout& what) const {
+    return what.group.valid() ? play(*real.machine_deployments_, what) : play(real.workloads_, what);
+  }
+  bool operator()(const action::LoseNode& what) const {
+    const std::vector<MachineId> lost = real.context_.simulated.cloud.lose(what.group, what.count, cause);
+    if (is_asg(what.group)) real.auto_scaling_.groups().instances_lost(what.group, lost, cause);
+    return !lost.empty();
+  }
+  bool operator()(const action::Partition& what) const { return real.kubelets_.partition(what, cause); }
+  bool operator()(const action::Hang& what) const { return signal(what.component, &Controller::hang); }
+  bool operator()(const action::Restart& what) const { return signal(what.component, &Controller::stop); }
+  bool operator()(const action::ApiFault& what) const { return inject(real.context_.faults, what); }
+  bool operator()(const action::StaleWatch& what) const { return inject(real.context_.faults, what); }
+  bool operator()(const action::CloudFault& what) const {
+    return inject(real.context_.simulated.cloud, what);
+  }
+  bool operator()(const action::MetricsOutage& what) const { return inject(real.load_, what); }
+  bool operator()(const action::MetricsMissing& what) const { return inject(real.load_, what); }
+
+  static bool play(auto& objects, const auto& what) {
+    objects.play(what);
+    return true;
+  }
+  bool inject(auto& stand_in, const auto& what) const {
+    stand_in.inject(what, fault);
+    return false;
+  }
+  bool signal(Actor component, void (Controller::*act)()) const {
+    Controller* controller = real.controller(component);
+    if (controller != nullptr) (controller->*act)();
+    return controller != nullptr;
+  }
+};
+
+RealCluster::RealCluster(Context& context, Launcher& launcher)
+    : context_(context),
+      launcher_(launcher),
+      load_(context.environment, context.simulated.pods),
+      kubelets_(context),
+      auto_scaling_(context),
+      ec2_(context),
+      workloads_(context) {
+  if (context.scenario.uses(mcm::kProvider)) start_mcm();
+  context.loop.wait_for("the first nodes", [this] {
+    return kubelets_.have_settled() && (!machine_facts_ || machine_facts_->have_settled());
+  });
+  workloads_.settle();
+  context.plane.backdate(context.nodes, "minions");
+  context.plane.backdate(context.pods, "pods");
+  if (!workloads_with_hpa(context.scenario).empty()) start_hpa();
+  if (std::ranges::any_of(context.scenario.groups, &NodeGroupSpec::autoscaled)) add_autoscaler();
+  workloads_.watch();
+  cluster_facts_.emplace(context);
+  context.settling = false;
+}
+
+Controller& RealCluster::add_controller(Actor actor,
+                                        const std::function<CommandLine(const std::string&)>& command) {
+  return controllers_.emplace_back(context_, load_, launcher_, actor, command);
+}
+
+// The real MCM makes the first machines itself, so that their objects are as it wants them.
+void RealCluster::start_mcm() {
+  machine_deployments_.emplace(context_);
+  machine_facts_.emplace(context_);
+  const CommandLines lines{context_, launcher_};
+  Controller& manager =
+      add_controller(mcm::kManager, [&](const std::string& config) { return lines.manager(config); });
+  manager.start();
+  manager.on_available = [this](bool available) { machine_deployments_->set_available(available); };
+  add_controller(mcm::kMachineController, [&](const std::string& config) {
+    return lines.machine_controller(config, ec2_.url());
+  }).start();
+}
+
+// The HPA finds the custom metrics API by discovery, and any resource in its group puts it there.
+void RealCluster::start_hpa() {
+  context_.plane.define("custom.metrics.k8s.io", "v1beta2", "MetricValue", "metricvalues");
+  Controller& hpa = add_controller(
+      hpa::kActor, [&](const std::string& config) { return CommandLines{context_, launcher_}.hpa(config); });
+  hpa.start();
+  context_.loop.wait_for("the HPA controller to start",
+                         [&] { return hpa.proxy.first_hpa_watch.has_value(); });
+}
+
+void RealCluster::add_autoscaler() {
+  context_.api.write(priority_expander_config(context_));
+  const bool on_asgs =
+      std::ranges::find(context_.scenario.groups, true, &NodeGroupSpec::autoscaled)->provider ==
+      asg::kProvider;
+  const CommandLines lines{context_, launcher_};
+  add_controller(autoscaler::kActor, [&](const std::string& config) {
+    return on_asgs ? lines.autoscaler_on_asgs(config, auto_scaling_.url()) : lines.autoscaler_on_mcm(config);
+  });
+}
+
+Controller* RealCluster::controller(Actor actor) {
+  const auto found = std::ranges::find(controllers_, actor, &Controller::actor);
+  return found == controllers_.end() ? nullptr : &*found;
+}
+
+bool RealCluster::begin(const Action& action, RecordId cause, const FaultHandle& fault) {
+  return std::visit(Performer{*this, cause, fault}, action);
+}
+
+void RealCluster::end(const record::EventEnded& event) {
+  if (event.kind == EventKind::kPartition) kubelets_.end_partition(event.began);
+  Controller* affected = event.component ? controller(*event.component) : nullptr;
+  if (affected == nullptr) return;
+  if (event.kind == EventKind::kHang) affected->unhang();
+  if (event.kind == EventKind::kRestart) affected->start();
+}
+
+}  // namespace scalerace::recording

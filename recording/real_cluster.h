@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "models/common/event_target.h"
+#include "recording/cloud/auto_scaling_api.h"
+#include "recording/cloud/ec2_api.h"
+#include "recording/cloud/machine_deployments.h"
+#include "recording/controller.h"
+#include "recording/facts/cluster_facts.h"
+#include "recording/facts/machine_facts.h"
+#include "recording/kube/kubelets.h"
+#include "recording/kube/workloads.h"
+
+namespace scalerace::recording {
+
+// The real controllers and their stand-ins, for a scenario's events to act on. `World` is its simulated twin.
+class RealCluster final : public EventTarget {
+ public:
+  // Returns when the cluster is as at time 0. The autoscaler has not started, and no HPA exists yet.
+  RealCluster(Context& context, Launcher& launcher);
+
+  bool begin(const Action& action, RecordId cause, const FaultHandle& fault) override;
+  void end(const record::EventEnded& event) override;
+
+  void create_hpas() const { workloads_.create_hpas(); }
+  Controller* controller(Actor actor);  // null if it does not run
+  std::deque<Controller>& controllers() { return controllers_; }
+
+ private:
+  struct Performer;
+
+  Controller& add_controller(Actor actor, const std::function<CommandLine(const std::string&)>& command);
+  void start_mcm();
+  void start_hpa();
+  void add_autoscaler();
+
+  Context& context_;
+  Launcher& launcher_;
+  cluster::MetricsApi load_;
+  Kubelets kubelets_;
+  AutoScalingApi auto_scaling_;
+  Ec2Api ec2_;
+  std::optional<MachineDeployments> machine_deployments_;
+  std::optional<MachineFacts> machine_facts_;
+  Workloads workloads_;
+  std::optional<ClusterFacts> cluster_facts_;
+  std::deque<Controller> controllers_;
+};
+
+}  // namespace scalerace::recording
