@@ -111,12 +111,14 @@ std::string release_in(const std::filesystem::path& log, std::string_view marker
 
 void add_program(Recording& recording, std::string_view title, const std::string& release,
                  std::string_view field, std::optional<Version> stated) {
-  recording.programs.push_back(release.empty() ? std::string(title) : fmt::format("{} {}", title, release));
-  const std::optional<Version> real = parse_version(cut(release, '-').first);
-  if (!real || !stated || (real->major == stated->major && real->minor == stated->minor)) return;
+  // A build from source calls itself `dev`, or 0.0.0.
+  const Version real = parse_version(cut(release, '-').first).value_or(Version{});
+  recording.programs.push_back(real == Version{} ? std::string(title)
+                                                 : fmt::format("{} {}", title, to_string(real)));
+  if (real == Version{} || !stated || (real.major == stated->major && real.minor == stated->minor)) return;
   recording.summary.warnings.push_back(
       fmt::format("{} ran, but the model is of {}. To compare like with like, set {}.version to {}.",
-                  recording.programs.back(), to_string(*stated), field, to_string(*real)));
+                  recording.programs.back(), to_string(*stated), field, to_string(real)));
 }
 
 void add_programs(const Played& played, Recording& recording) {
