@@ -19,7 +19,7 @@
 #include "recording/facts/merged_trace.h"
 #include "recording/playable.h"
 #include "scenarios/format/writer.h"
-#include "trace/story.h"
+#include "trace/narration.h"
 
 namespace scalerace::recording {
 namespace {

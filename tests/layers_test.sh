@@ -19,7 +19,7 @@ forbid() {
 
 for index in "${!layers[@]}"; do forbid "${layers[index]}" "${layers[@]:index+1}"; done
 
-# Controllers meet only through the API, and only the importers know them by name.
+# Controllers meet only through the API, and only the importers and `record` know them by name.
 for folder in "${controllers[@]}" models/all policies scenarios running analysis reports cli library; do
   forbid "$folder" "${controllers[@]}"
 done

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <deque>
 #include <optional>
+#include <random>
 #include <sstream>
 #include <utility>
 
@@ -132,8 +133,17 @@ uint16_t serve(Loop& loop, Handler handler) {
   return acceptor->local_endpoint().port();
 }
 
+// Linux gives the ports from 32768 to any connection, and so might give one away before its program takes it.
+// The first is random, since other recordings may share this loopback.
 uint16_t free_port(Loop& loop) {
-  return asio::ip::tcp::acceptor(loop.io(), loopback(0)).local_endpoint().port();
+  static unsigned next = std::random_device()() % 10'000;
+  for (int tries = 0; tries < 1000; ++tries) {
+    const auto port = static_cast<uint16_t>(20'000 + next++ % 10'000);
+    ErrorCode taken;
+    asio::ip::tcp::acceptor(loop.io(), asio::ip::tcp::v4()).bind(loopback(port), taken);
+    if (!taken) return port;
+  }
+  declare_void("no port is free");
 }
 
 }  // namespace scalerace::recording

@@ -80,15 +80,15 @@ void ProcessGroup::signal(int number) const {
   kill(leader_, SIGCONT);
 }
 
-pid_t ProcessGroup::start(const Launch& launch) const {
+pid_t ProcessGroup::start(const Invocation& invocation) const {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, launch.input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, launch.output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, launch.errors, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&files, invocation.input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, invocation.output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, invocation.errors, STDERR_FILENO);
   // A program that gets none of our environment gets none of our sockets either.
-  if (launch.environment != nullptr) posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-  posix_spawn_file_actions_addchdir_np(&files, launch.folder.c_str());
+  if (invocation.environment != nullptr) posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+  posix_spawn_file_actions_addchdir_np(&files, invocation.folder.c_str());
   sigset_t every_signal;
   sigfillset(&every_signal);
   posix_spawnattr_t attributes;
@@ -99,11 +99,11 @@ pid_t ProcessGroup::start(const Launch& launch) const {
 
   pid_t pid = 0;
   const int error = posix_spawn(
-      &pid, launch.words.front().c_str(), &files, &attributes, null_terminated(launch.words).data(),
-      launch.environment != nullptr ? null_terminated(*launch.environment).data() : environ);
+      &pid, invocation.words.front().c_str(), &files, &attributes, null_terminated(invocation.words).data(),
+      invocation.environment != nullptr ? null_terminated(*invocation.environment).data() : environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
-  if (error != 0) fail_to_start(error, launch.words.front());
+  if (error != 0) fail_to_start(error, invocation.words.front());
   return pid;
 }
 

@@ -24,7 +24,7 @@ struct Pipe {
 };
 
 // A program to start.
-struct Launch {
+struct Invocation {
   std::vector<std::string> words;
   int input = 0;
   int output = 1;
@@ -46,7 +46,7 @@ class ProcessGroup {
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
 
-  pid_t start(const Launch& launch) const;
+  pid_t start(const Invocation& invocation) const;
   void signal(int number) const;
 
  private:

@@ -1,6 +1,8 @@
 #!/bin/bash
 # Runs the ```console blocks of the pages named, or of README.md and all of docs/.
 #
+# With FENCE=shell-session it runs those blocks instead, which need the real programs.
+#
 # Each page gets a scratch copy of docs/samples/. A line that starts with `$ ` is a command, and goes on after
 # a `\`. It must exit with 0, or with N if it ends in `# exit N`. The lines below it must follow one another
 # somewhere in its output (both streams); a line `...` stands for any number of lines.
@@ -48,7 +50,7 @@ run_page() {
   while IFS= read -r line || [[ -n $line ]]; do
     number=$((number + 1))
     if ! $inside; then
-      if [[ $line == '```console' ]]; then inside=true; fi
+      if [[ $line == '```'"${FENCE:-console}" ]]; then inside=true; fi
     elif [[ $line == '```' ]]; then
       finish_command
       inside=false
