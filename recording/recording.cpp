@@ -24,7 +24,10 @@
 namespace scalerace::recording {
 namespace {
 
-constexpr Duration kHpaTolerance = 6s;
+// The last `tolerance` of a run is not compared, so in a short run a long one would make anything match.
+Duration tolerance_for(const Scenario& scenario) {
+  return std::min(scenario.groups.empty() ? 6s : Observed().tolerance, scenario.duration / 5);
+}
 
 Time to_tenths(Time time) { return std::chrono::round<std::chrono::duration<int64_t, std::deci>>(time); }
 
@@ -68,7 +71,7 @@ Observed observed_in(const Scenario& scenario, const std::vector<NamedSeries>& a
   for (const WorkloadId workload : workloads_with_hpa(scenario))
     wanted.insert(series_name(SeriesKey::kReplicas, scenario.workloads[workload.index()].name));
   Observed observed =
-      scenario.observed.value_or(scenario.groups.empty() ? Observed{kHpaTolerance} : Observed{});
+      scenario.observed.value_or(Observed{tolerance_for(scenario)});
   for (const NamedSeries& earlier : std::exchange(observed.series, {})) wanted.insert(earlier.name);
   for (const NamedSeries& series : all) {
     if (!wanted.contains(series.name)) continue;
