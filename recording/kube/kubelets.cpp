@@ -39,6 +39,9 @@ Kubelets::Kubelets(Context& context) : context_(context) {
   context.pods.listen([this](const Json& before, const Json& after, bool gone) {
     if (!gone) on_pod(before, after);
   });
+  context.nodes.listen([this](const Json& before, const Json& after, bool /*gone*/) {
+    if (is_ready(before) && !is_ready(after)) delete_if_dead(object_name(after));
+  });
   if (!context.scenario.groups.empty()) return;
   const Json node = node_for_all(context.scenario);
   register_node(kubelets_[object_name(node)] = {.name = object_name(node), .ready = true}, node);
@@ -67,10 +70,17 @@ void Kubelets::on_simulated_node(const record::NodeChanged& change) {
       kubelet.ready = true;
       return when_reporting(kubelet, [this, &kubelet] { report_status(kubelet); });
     case NodeChange::kStarted: return lift_startup_taints(kubelet);
-    // As the cloud's node controller does.
     case NodeChange::kGone: return context_.api.send({Write::kDelete, fmt::format("{}/{}", kNodes, name)});
     default: return;
   }
+}
+
+// Upstream: the cloud controller manager's MonitorNodes, which asks the cloud only about unready nodes.
+void Kubelets::delete_if_dead(const std::string& name) {
+  if (kubelets_[name].alive) return;
+  context_.loop.after(cluster::NodeLifecycle::kMonitorPeriod, [this, name] {
+    context_.api.send({Write::kDelete, fmt::format("{}/{}", kNodes, name)});
+  });
 }
 
 Json Kubelets::node_object(const Kubelet& kubelet) const {

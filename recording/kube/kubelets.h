@@ -43,6 +43,7 @@ class Kubelets : public Observer {
 
   void on_simulated_node(const record::NodeChanged& change);
   void register_node(Kubelet& kubelet, Json node);
+  void delete_if_dead(const std::string& name);
   Json node_object(const Kubelet& kubelet) const;
   Json node_conditions(bool ready) const;
   void report_status(const Kubelet& kubelet) const;
