@@ -67,7 +67,7 @@ constexpr int64_t kRepeatedUpdates = 20'000;  // where a workload has several `u
 constexpr int64_t kLoops = 50'000'000;        // of any one periodic loop: duration / period
 constexpr int64_t kHpaSyncs = 500'000'000;    // HPAs * duration / sync period
 
-// A recording, at time 0.
+// A recording: what it has at time 0, or what its events ask for.
 constexpr int kRecordedNodes = 1'000;
 constexpr int kRecordedPods = 10'000;
 

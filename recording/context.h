@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
+#include <tuple>
 
 #include "models/api/server.h"
 #include "models/cluster/cluster.h"
@@ -21,6 +23,10 @@ struct Context {
           const ControlPlane& its_plane)
       : scenario(its_scenario), catalog(its_catalog), loop(its_loop), plane(its_plane) {
     trace.subscribe(facts);
+    pods.listen([this](const Json& /*before*/, const Json& pod, bool gone) {
+      pods_of[workload_of(pod)].erase(Cache::key_of(pod));
+      if (!gone) pods_of[workload_of(pod)].insert(Cache::key_of(pod));
+    });
   }
 
   const Scenario& scenario;
@@ -44,12 +50,13 @@ struct Context {
 
   Cache nodes{loop, api, "/api/v1/nodes"};
   Cache pods{loop, api, "/api/v1/pods"};
+  std::map<WorkloadId, std::set<std::string>> pods_of;  // their keys in `pods`
 
-  // When the autoscaler last asked to write each object, by RESOURCE/NAME.
-  std::map<std::string, Time> autoscaler_writes;
-  Time asked_by_autoscaler(Resource resource, const std::string& name) const {
-    const auto found = autoscaler_writes.find(std::string(name_of(resource)) + "/" + name);
-    return found == autoscaler_writes.end() ? kNever : found->second;
+  // When a controller last sent such a request for each object. kNever if it has sent none.
+  std::map<std::tuple<Actor, Verb, Resource, std::string>, Time> requests;
+  Time last_asked(Actor client, Verb verb, Resource resource, const std::string& name) const {
+    const auto found = requests.find({client, verb, resource, name});
+    return found == requests.end() ? kNever : found->second;
   }
 
   WorkloadId workload_of(const Json& pod) const {

@@ -41,6 +41,7 @@ class Controller {
 
   const Actor actor;
   Proxy proxy;
+  std::function<void()> before_restart = [] {};
   std::function<void(bool)> on_available = [](bool) {};
 
  private:

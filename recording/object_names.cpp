@@ -6,15 +6,6 @@
 #include "input/text.h"
 
 namespace scalerace::recording {
-namespace {
-
-template <class Id>
-Id position_in(const std::vector<std::string>& names, std::string_view name) {
-  const auto found = std::ranges::find(names, name);
-  return found == names.end() ? Id() : Id::at(static_cast<size_t>(found - names.begin()));
-}
-
-}  // namespace
 
 // Controllers add suffixes, and the whole must fit a label's 63 letters.
 std::string valid_name(std::string_view name, size_t number) {
@@ -33,16 +24,21 @@ ObjectNames::ObjectNames(const ClusterSpec& spec) {
   for (const NodeGroupSpec& group : spec.groups) {
     in_reports.groups.push_back(group.name);
     groups_.push_back(valid_name(group.name, groups_.size()));
+    group_ids_[groups_.back()] = GroupId::at(groups_.size() - 1);
   }
   for (const WorkloadSpec& workload : spec.workloads) {
     in_reports.workloads.push_back(workload.name);
     workloads_.push_back(valid_name(workload.name, workloads_.size()));
+    workload_ids_[workloads_.back()] = WorkloadId::at(workloads_.size() - 1);
   }
 }
 
-GroupId ObjectNames::group(std::string_view name) const { return position_in<GroupId>(groups_, name); }
-WorkloadId ObjectNames::workload(std::string_view name) const {
-  return position_in<WorkloadId>(workloads_, name);
+GroupId ObjectNames::group(const std::string& name) const {
+  return group_ids_.contains(name) ? group_ids_.at(name) : GroupId();
+}
+
+WorkloadId ObjectNames::workload(const std::string& name) const {
+  return workload_ids_.contains(name) ? workload_ids_.at(name) : WorkloadId();
 }
 
 void ObjectNames::add(const std::string& name, Machine machine) {

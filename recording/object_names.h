@@ -25,8 +25,8 @@ class ObjectNames {
   const std::string& of(GroupId group) const { return groups_[group.index()]; }
   const std::string& of(WorkloadId workload) const { return workloads_[workload.index()]; }
   // These ids are not valid for a name that is not known.
-  GroupId group(std::string_view name) const;
-  WorkloadId workload(std::string_view name) const;
+  GroupId group(const std::string& name) const;
+  WorkloadId workload(const std::string& name) const;
 
   // A Node has its Machine's name.
   struct Machine {
@@ -43,6 +43,8 @@ class ObjectNames {
  private:
   std::vector<std::string> groups_;
   std::vector<std::string> workloads_;
+  std::map<std::string, GroupId> group_ids_;
+  std::map<std::string, WorkloadId> workload_ids_;
   std::map<std::string, Machine> machines_;
 };
 

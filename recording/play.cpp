@@ -13,8 +13,6 @@
 namespace scalerace::recording {
 namespace {
 
-// The stand-ins' timers may be this late.
-constexpr Duration kMostLateness = 1s;
 // About what the autoscaler takes to start.
 constexpr Duration kStartUp = 1s;
 
@@ -62,7 +60,7 @@ class Player {
     for (Controller& controller : real_.controllers()) controller.restart_on_exit();
     const ClockTime zero = wall_clock() - (Loop::clock() - *zero_);
     narrate_live();
-    last_turn_ = Loop::clock();
+    context_.loop.keep_time();
     context_.loop.run_until([this] { return advance(); });
     if (start_ && !start_->first_loop) declare_void("the autoscaler never logged `Starting main loop`");
     return result(zero);
@@ -123,12 +121,8 @@ class Player {
 
   // True at the end.
   bool advance() {
-    const Duration now = Loop::clock();
-    if (const Duration late = now - std::exchange(last_turn_, now); late > kMostLateness)
-      declare_void(fmt::format("the stand-ins fell {} behind at {}", format_rounded(late),
-                               format_rounded(now - *zero_)));
     if (start_) start_->read();
-    context_.queue.run_until(std::min(now - *zero_, context_.scenario.duration));
+    context_.queue.run_until(std::min(Loop::clock() - *zero_, context_.scenario.duration));
     return context_.queue.now() >= context_.scenario.duration;
   }
 
@@ -156,7 +150,6 @@ class Player {
   std::optional<AutoscalerStart> start_;
   const Controller* hpa_ = real_.controller(hpa::kActor);
   std::optional<Duration> zero_;  // on the steady clock
-  Duration last_turn_{};
 };
 
 }  // namespace

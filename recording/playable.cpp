@@ -1,10 +1,15 @@
 #include "recording/playable.h"
 
 #include <fmt/format.h>
+#include <map>
+#include <ranges>
 #include <set>
 
 #include "input/limits.h"
+#include "models/autoscaler/settings.h"
+#include "models/hpa/settings.h"
 #include "models/mcm/settings.h"
+#include "recording/flags.h"
 #include "recording/programs.h"
 #include "running/subject.h"
 
@@ -19,9 +24,60 @@ std::string_view objection(const Action& action, const Scenario& scenario) {
       scale && !is_any(kind_of(scale->workload), kDeployment, kStatefulSet))
     return "only a Deployment or a StatefulSet has replicas to write";
   const auto* rollout = std::get_if<action::Rollout>(&action);
-  if (rollout != nullptr && rollout->workload.valid() && is_any(kind_of(rollout->workload), kJob, kPod))
-    return "a real Job or Pod cannot be rolled out";
+  if (rollout == nullptr) return "";
+  if (rollout->group.valid())
+    return scenario.groups[rollout->group.index()].provider == mcm::kProvider ? ""
+                                                                              : "only MCM rolls a group out";
+  const WorkloadSpec& spec = scenario.workloads[rollout->workload.index()];
+  if (is_any(spec.kind, kJob, kPod)) return "a real Job or Pod cannot be rolled out";
+  const IntOrPercent unavailable = rollout->max_unavailable.value_or(spec.max_unavailable);
+  if (unavailable.percent && unavailable.value > 100) return "Kubernetes takes no maxUnavailable above 100%";
+  if (unavailable.value == 0 && rollout->max_surge.value_or(spec.max_surge).value == 0)
+    return "Kubernetes does not take 0 for both maxSurge and maxUnavailable";
   return "";
+}
+
+// Each provider of the real autoscaler lacks one of the flags that a group may have in the model.
+void require_group_flags(const Scenario& scenario, const Location& where) {
+  for (const NodeGroupSpec& group : scenario.groups) {
+    const char* lacking =
+        group.provider == mcm::kProvider ? "ignore-daemonsets-utilization" : "max-node-provision-time";
+    if (std::ranges::count(own_autoscaler_flags(scenario, group) | std::views::keys, lacking) == 0) continue;
+    throw InputError(
+        where,
+        fmt::format("a real autoscaler cannot be given `{}` for the group {} alone", lacking, group.name),
+        "Move it to `autoscaler.flags`.");
+  }
+}
+
+void require_first_steps(const Scenario& scenario, const Location& where) {
+  for (const auto& [field, time] :
+       {std::pair("autoscaler.firstLoop", scenario.settings.get<autoscaler::Settings>().first_loop),
+        {"hpa.firstSync", scenario.settings.get<hpa::Settings>().first_sync}}) {
+    if (time >= scenario.duration)
+      throw InputError(where, fmt::format("the run ends before `{}`", field), "Make `duration` longer.");
+  }
+}
+
+void require_size(const Scenario& scenario, const Location& where) {
+  std::map<GroupId, int64_t> nodes;
+  std::map<WorkloadId, int64_t> pods;
+  for (const NodeGroupSpec& group : scenario.groups) nodes.emplace(GroupId::at(nodes.size()), group.size);
+  for (const WorkloadSpec& workload : scenario.workloads)
+    pods.emplace(WorkloadId::at(pods.size()), workload.replicas);
+  for (const Event& event : scenario.events) {
+    if (const auto* resize = std::get_if<action::Resize>(&event.action))
+      nodes[resize->group] = std::max<int64_t>(nodes[resize->group], resize->size);
+    if (const auto* scale = std::get_if<action::Scale>(&event.action))
+      pods[scale->workload] = std::max<int64_t>(pods[scale->workload], scale->replicas);
+  }
+  const auto enforce = [&](const auto& counts, int limit, const char* what) {
+    int64_t sum = 0;
+    for (const auto& [id, count] : counts) sum += count;
+    limits::enforce(sum, limit, what, where, "Record a smaller cluster that has the same problem.");
+  };
+  enforce(nodes, limits::kRecordedNodes, "nodes to record");
+  enforce(pods, limits::kRecordedPods, "pods to record");
 }
 
 void require_one_provider(const Scenario& scenario, const Location& where) {
@@ -41,21 +97,17 @@ void require_playable(const Scenario& scenario, const Location& where) {
     throw InputError(where, "there is no node group and no HPA, so there is no controller to record",
                      "Add one of them.");
   require_one_provider(scenario, where);
+  require_group_flags(scenario, where);
+  require_first_steps(scenario, where);
+  require_size(scenario, where);
   for (size_t index = 0; index < scenario.events.size(); ++index) {
     const std::string_view why = objection(scenario.events[index].action, scenario);
     if (why.empty()) continue;
     throw InputError(
         where,
         fmt::format("`record` cannot play {}: {}", describe_event(scenario, static_cast<int>(index)), why),
-        "Remove the event, or change the workload's `kind`.");
+        "Change the event, or remove it.");
   }
-  int64_t nodes = 0;
-  int64_t pods = 0;
-  for (const NodeGroupSpec& group : scenario.groups) nodes += group.size;
-  for (const WorkloadSpec& workload : scenario.workloads) pods += workload.replicas;
-  const char* hint = "Record a smaller cluster that has the same problem.";
-  limits::enforce(nodes, limits::kRecordedNodes, "nodes to record", where, hint);
-  limits::enforce(pods, limits::kRecordedPods, "pods to record", where, hint);
 }
 
 std::vector<std::string> programs_for(const Scenario& scenario) {

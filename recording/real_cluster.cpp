@@ -64,7 +64,7 @@ RealCluster::RealCluster(Context& context, Launcher& launcher)
       ec2_(context),
       workloads_(context) {
   if (context.scenario.uses(mcm::kProvider)) start_mcm();
-  context.loop.wait_for("the first nodes", [this] {
+  context.loop.poll_for("the first nodes", [this] {
     return kubelets_.have_settled() && (!machine_facts_ || machine_facts_->have_settled());
   });
   workloads_.settle();
@@ -102,6 +102,11 @@ void RealCluster::start_hpa() {
   Controller& hpa = add_controller(
       hpa::kActor, [&](const std::string& config) { return CommandLines{context_, launcher_}.hpa(config); });
   hpa.start();
+  // Each life has a new identity. A restart's `for` is its whole time, so it must not wait for the old lease.
+  hpa.before_restart = [this] {
+    context_.api.send({Write::kDelete,
+                       "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-controller-manager"});
+  };
   context_.loop.wait_for("the HPA controller to start",
                          [&] { return hpa.proxy.first_hpa_watch.has_value(); });
 }
@@ -131,7 +136,9 @@ void RealCluster::end(const record::EventEnded& event) {
   Controller* affected = event.component ? controller(*event.component) : nullptr;
   if (affected == nullptr) return;
   if (event.kind == EventKind::kHang) affected->unhang();
-  if (event.kind == EventKind::kRestart) affected->start();
+  if (event.kind != EventKind::kRestart) return;
+  affected->before_restart();
+  affected->start();
 }
 
 }  // namespace scalerace::recording

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 
+#include "analysis/empty_tests.h"
 #include "checks/distance.h"
 #include "checks/judge.h"
 #include "checks/series.h"
@@ -70,8 +71,7 @@ Observed observed_in(const Scenario& scenario, const std::vector<NamedSeries>& a
         {series_name(SeriesKey::kTarget, group.name), series_name(SeriesKey::kReadyNodes, group.name)});
   for (const WorkloadId workload : workloads_with_hpa(scenario))
     wanted.insert(series_name(SeriesKey::kReplicas, scenario.workloads[workload.index()].name));
-  Observed observed =
-      scenario.observed.value_or(Observed{tolerance_for(scenario)});
+  Observed observed = scenario.observed.value_or(Observed{tolerance_for(scenario)});
   for (const NamedSeries& earlier : std::exchange(observed.series, {})) wanted.insert(earlier.name);
   for (const NamedSeries& series : all) {
     if (!wanted.contains(series.name)) continue;
@@ -118,6 +118,11 @@ void add_program(Recording& recording, std::string_view title, const std::string
   const Version real = parse_version(cut(release, '-').first).value_or(Version{});
   recording.programs.push_back(real == Version{} ? std::string(title)
                                                  : fmt::format("{} {}", title, to_string(real)));
+  if (real == Version{} && stated) {
+    recording.summary.assumptions.push_back(
+        fmt::format("{} does not report its release, so it is taken to be {}, with that release's defaults.",
+                    title, to_string(*stated)));
+  }
   if (real == Version{} || !stated || (real.major == stated->major && real.minor == stated->minor)) return;
   recording.summary.warnings.push_back(
       fmt::format("{} ran, but the model is of {}. To compare like with like, set {}.version to {}.",
@@ -143,6 +148,7 @@ void add_programs(const Played& played, Recording& recording) {
 
 FoundPrograms prepare(const Subject& subject, const ProgramPaths& paths, const Location& where) {
   require_playable(subject.scenario(), where);
+  if (subject.scenario().observed) require_observed_can_fail(subject.scenario(), where);
   return find_programs(paths, programs_for(subject.scenario()));
 }
 
@@ -159,6 +165,11 @@ Recording make_recording(const Subject& subject, const NamedPolicy& policy, Foun
   for (const auto& [actor, log] : played.logs) recording.logs.push_back(log);
   for (const int event : played.ineffective_events)
     recording.summary.warnings.push_back("the fault " + describe_event(scenario, event) + " had no effect");
+  if (policy.name != "stock") {
+    recording.summary.assumptions.push_back(fmt::format(
+        "The programs are taken to have the policy {} built in, since only the model can be given one.",
+        policy.name));
+  }
   add_programs(played, recording);
   judge(played, subject.simulation().catalog(), recording);
 

@@ -90,14 +90,13 @@ Json MachineDeployments::machine_deployment(GroupId group) const {
                     {"healthTimeout", go_duration(own->health_timeout)},
                     {"drainTimeout", go_duration(own->drain_timeout)}});
   }
-  const Json limits{{"maxSurge", int_or_percent_json(spec.max_surge)},
-                    {"maxUnavailable", int_or_percent_json(spec.max_unavailable)}};
   object["spec"] = {{"replicas", spec.size},
                     {"minReadySeconds", spec.min_ready_seconds},
                     {"revisionHistoryLimit", 0},
                     {"selector", {{"matchLabels", labels}}},
-                    {"strategy", {{"type", "RollingUpdate"}, {"rollingUpdate", limits}}},
+                    {"strategy", {{"type", "RollingUpdate"}}},
                     {"template", {{"metadata", {{"labels", labels}}}, {"spec", machine}}}};
+  set_rolling_update(object["spec"], WorkloadKind::kDeployment, spec.max_surge, spec.max_unavailable);
   return object;
 }
 
@@ -132,10 +131,7 @@ void MachineDeployments::play(const action::Rollout& rollout) {
   ++rollouts_[rollout.group.index()];
   Json spec;
   spec["template"]["spec"]["class"]["name"] = class_name(rollout.group);
-  if (rollout.max_surge)
-    spec["strategy"]["rollingUpdate"]["maxSurge"] = int_or_percent_json(*rollout.max_surge);
-  if (rollout.max_unavailable)
-    spec["strategy"]["rollingUpdate"]["maxUnavailable"] = int_or_percent_json(*rollout.max_unavailable);
+  set_rolling_update(spec, WorkloadKind::kDeployment, rollout.max_surge, rollout.max_unavailable);
   const Write change{
       Write::kMerge, mcm_path("machinedeployments/" + context_.names.of(rollout.group)), {{"spec", spec}}};
   context_.api.send({Write::kCreate, mcm_path("machineclasses"), machine_class(rollout.group)},

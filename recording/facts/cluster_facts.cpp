@@ -33,7 +33,8 @@ std::optional<NodeChange> change_between(const NodeFlags& before, const NodeFlag
 
 }  // namespace
 
-ClusterFacts::ClusterFacts(Context& context) : context_(context) {
+ClusterFacts::ClusterFacts(Context& context)
+    : context_(context), zone_rules_(context.catalog, context.facts) {
   context.nodes.listen(
       [this](const Json& before, const Json& after, bool gone) { on_node(before, after, gone); });
   context.pods.listen([this](const Json& /*before*/, const Json& after, bool gone) { on_pod(after, gone); });
@@ -54,10 +55,11 @@ void ClusterFacts::on_node(const Json& before, const Json& after, bool gone) {
   const bool by_autoscaler = !gone && was.tainted != now.tainted;
   if (by_autoscaler && now.tainted && facts.state().find(machine.id) != nullptr)
     facts.begin_scale_down(*facts.state().find(machine.id),
-                           context_.asked_by_autoscaler(Resource::kNodes, name));
+                           context_.last_asked(autoscaler::kActor, Verb::kWrite, Resource::kNodes, name));
   facts.add(by_autoscaler ? autoscaler::kActor : actors::kCluster,
             record::NodeChanged{machine.group, machine.id, *change, now.ready, now.cordoned, now.tainted,
                                 now.scale_down_disabled, Catalog::template_shape(machine.group)});
+  if (before.is_null() || gone) zone_rules_.on_node(machine.group, gone ? -1 : 1);
   if (was.tainted && !now.tainted)
     facts.end_scale_down(machine.group, machine.id, gone ? Outcome::kOk : Outcome::kEvictionFailed);
 }
@@ -72,6 +74,7 @@ void ClusterFacts::on_pod(const Json& pod, bool gone) {
   const auto step = [&](PodChange change) {
     last.change = change;
     if (!settled || change == PodChange::kSettled) context_.facts.add(actors::kCluster, last);
+    if (!context_.settling) follow_count(last);
   };
   if (is_new) {
     last = {
@@ -95,6 +98,20 @@ void ClusterFacts::on_pod(const Json& pod, bool gone) {
   }
   last.ready = last.ready && !gone && !finished;
   if (last.change != PodChange::kGone && (gone || finished)) step(PodChange::kGone);
+  zone_rules_.on_pod(last);
+}
+
+// Nobody writes the count of a DaemonSet, a Job or bare pods. As in the model, it follows the pods.
+void ClusterFacts::follow_count(const record::PodChanged& pod) {
+  using enum WorkloadKind;
+  const WorkloadKind kind = context_.catalog.spec(pod.workload).kind;
+  const bool is_new = pod.change == PodChange::kCreated && kind == kDaemonSet;
+  const bool ends = pod.change == PodChange::kTerminating &&
+                    (is_any(kind, kDaemonSet, kPod) || pod.why == PodEnding::kFinished);
+  const int count = context_.facts.state().of(pod.workload).replicas;
+  if (is_new || ends)
+    context_.facts.add(actors::kCluster,
+                       record::ReplicasChanged{pod.workload, count, count + (is_new ? 1 : -1)});
 }
 
 PodEnding ClusterFacts::ending_of(const Json& pod, MachineId node) const {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "recording/context.h"
+#include "recording/facts/zone_rules.h"
 
 namespace scalerace::recording {
 
@@ -17,9 +18,11 @@ class ClusterFacts {
  private:
   void on_node(const Json& before, const Json& after, bool gone);
   void on_pod(const Json& pod, bool gone);
+  void follow_count(const record::PodChanged& pod);
   PodEnding ending_of(const Json& pod, MachineId node) const;
 
   Context& context_;
+  ZoneRules zone_rules_;
   std::map<std::string, record::PodChanged> pods_;  // the last fact of each, by UID
   int32_t pod_count_ = 0;
 };

@@ -1,7 +1,6 @@
 #include "recording/facts/facts.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "models/autoscaler/settings.h"
 
@@ -38,12 +37,18 @@ void Facts::keep(const Record& record, Time asked) {
   if (const auto* machine = record.as<record::MachineChanged>();
       machine != nullptr && machine->change == MachineChange::kCreateError)
     create_errors_.insert(machine->machine);
-  if (const auto* pod = record.as<record::PodChanged>();
-      pod != nullptr && !catalog_.is_daemon_set(pod->workload)) {
-    live_pods_.erase(pod->pod);
-    if (pod->bound && pod->why == PodEnding::kNone) live_pods_[pod->pod] = pod->machine;
-  }
   if (weight_of(record) == Weight::kKeyStep) on_key_step(record);
+  if (const auto* pod = record.as<record::PodChanged>()) on_pod(*pod);
+}
+
+// A drain is over when its last pod is gone, whether or not a write follows.
+void Facts::on_pod(const record::PodChanged& pod) {
+  if (!pod.machine.valid() || catalog_.is_daemon_set(pod.workload)) return;
+  busy_pods_[pod.machine].erase(pod.pod);
+  if (pod.why == PodEnding::kNone) busy_pods_[pod.machine].insert(pod.pod);
+  const MachineState* node = state_.find(pod.machine);
+  if (node != nullptr && node->draining && node->movable_pods == 0)
+    end_scale_down(pod.group, pod.machine, Outcome::kOk);
 }
 
 void Facts::add_removal(record::RemovalRequested removal, Time asked,
@@ -62,18 +67,18 @@ void Facts::add_removal(record::RemovalRequested removal, Time asked,
 }
 
 void Facts::begin_scale_down(const MachineState& node, Time asked) {
+  open_scale_downs_.insert(node.id);
   scale_downs_[node.id] = add(
       autoscaler::kActor, record::ScaleDownStarted{node.group, node.id, {}, busy_pods(node.id)}, {}, asked);
 }
 
 void Facts::end_scale_down(GroupId group, MachineId node, Outcome outcome) {
-  const auto started = scale_downs_.extract(node);
-  if (!started.empty())
-    add(autoscaler::kActor, record::ScaleDownEnded{group, node, outcome}, {started.mapped()});
+  if (open_scale_downs_.erase(node) > 0)
+    add(autoscaler::kActor, record::ScaleDownEnded{group, node, outcome}, {scale_downs_.at(node)});
 }
 
 int Facts::busy_pods(MachineId node) const {
-  return static_cast<int>(std::ranges::count(live_pods_ | std::views::values, node));
+  return busy_pods_.contains(node) ? static_cast<int>(busy_pods_.at(node).size()) : 0;
 }
 
 RecordId Facts::last_write(GroupId group) const {

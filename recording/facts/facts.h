@@ -46,15 +46,17 @@ class Facts : public Observer {
 
  private:
   void keep(const Record& record, Time asked);
+  void on_pod(const record::PodChanged& pod);
 
   const Catalog& catalog_;
   const Time& now_;
   ClusterState state_;
   std::vector<Entry> entries_;
   std::map<MachineId, RecordId> scale_downs_;
+  std::set<MachineId> open_scale_downs_;
   std::map<GroupId, RecordId> writes_;
   std::set<MachineId> create_errors_;
-  std::map<PodId, MachineId> live_pods_;  // bound, not terminating, and not a DaemonSet's
+  std::map<MachineId, std::set<PodId>> busy_pods_;  // not terminating, and not a DaemonSet's
 };
 
 }  // namespace scalerace::recording

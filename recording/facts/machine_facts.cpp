@@ -1,6 +1,7 @@
 #include "recording/facts/machine_facts.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 #include "input/text.h"
 #include "models/autoscaler/settings.h"
@@ -44,6 +45,7 @@ MachineFacts::MachineFacts(Context& context)
 }
 
 bool MachineFacts::have_settled() const {
+  if (std::ranges::any_of(machines_.objects() | std::views::values, is_deleting)) return false;
   return std::ranges::count(context_.scenario.groups, Provider(mcm::kProvider), &NodeGroupSpec::provider) ==
          std::ranges::count_if(deployments_.objects(),
                                [](const auto& entry) { return is_up_to_date(entry.second); });
@@ -63,7 +65,8 @@ void MachineFacts::on_deployment(const Json& before, const Json& after) {
                                     number_at(after, "spec", "replicas"),
                                     we_set_replicas(after) ? SizeReason::kResize : SizeReason::kScaleUp};
   if (write.from == write.to) return;
-  const Time asked = context_.asked_by_autoscaler(Resource::kMachineDeployments, object_name(after));
+  const Time asked = context_.last_asked(autoscaler::kActor, Verb::kWrite, Resource::kMachineDeployments,
+                                         object_name(after));
   if (write.reason == SizeReason::kResize) {
     facts.add(actors::kOperator, write);
   } else if (write.to > write.from) {
@@ -82,9 +85,7 @@ void MachineFacts::on_lowered(const Json& deployment, record::TargetChanged writ
     const MachineState* machine = facts.state().find(id);
     if (machine == nullptr || (machine->chosen_by.valid() && removal.reason != SizeReason::kSizeRepair))
       continue;
-    removal.reason = machine->registered          ? SizeReason::kUnneeded
-                     : facts.had_create_error(id) ? SizeReason::kCreateError
-                                                  : SizeReason::kUnregistered;
+    removal.reason = reason_to_remove(id);
   }
   facts.add_removal(removal, asked, [&](const Origin& origin) {
     write.reason = origin.size_reason;
@@ -127,7 +128,30 @@ void MachineFacts::on_machine(const Json& before, const Json& after, bool gone) 
     facts.add(mcm::kManager, deletion,
               {deletion.reason == DeletionReason::kFailed ? RecordId() : facts.last_write(group)});
   }
+  follow_mark(machine, object_name(after), !gone && is_marked(after));
   if (gone) changed(mcm::kMachineController, MachineChange::kGone);
+}
+
+// The autoscaler has chosen a machine once it has marked it, even if its write of the target is still to
+// come.
+void MachineFacts::follow_mark(ObjectNames::Machine machine, const std::string& name, bool marked) {
+  Facts& facts = context_.facts;
+  const Time asked = context_.last_asked(autoscaler::kActor, Verb::kWrite, Resource::kMachines, name);
+  if (asked == kNever || marked == marks_.contains(machine.id)) return;
+  if (marked) {
+    marks_[machine.id] = facts.add(
+        autoscaler::kActor,
+        record::RemovalRequested{machine.group, {}, reason_to_remove(machine.id), {machine.id}}, {}, asked);
+  } else {
+    facts.add(autoscaler::kActor,
+              record::RemovalEnded{machine.group, marks_.extract(machine.id).mapped(), Outcome::kOk});
+  }
+}
+
+SizeReason MachineFacts::reason_to_remove(MachineId machine) const {
+  const MachineState* state = context_.facts.state().find(machine);
+  if (state != nullptr && state->registered) return SizeReason::kUnneeded;
+  return context_.facts.had_create_error(machine) ? SizeReason::kCreateError : SizeReason::kUnregistered;
 }
 
 DeletionReason MachineFacts::deletion_reason(const Json& machine, ObjectNames::Machine known) const {

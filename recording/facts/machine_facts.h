@@ -21,6 +21,8 @@ class MachineFacts {
   void on_deployment(const Json& before, const Json& after);
   void on_lowered(const Json& deployment, record::TargetChanged write, Time asked);
   void on_machine(const Json& before, const Json& after, bool gone);
+  void follow_mark(ObjectNames::Machine machine, const std::string& name, bool marked);
+  SizeReason reason_to_remove(MachineId machine) const;
   std::vector<MachineId> named_for_removal(const Json& deployment) const;
   DeletionReason deletion_reason(const Json& machine, ObjectNames::Machine known) const;
   const Json& deployment_of(GroupId group) const;
@@ -28,6 +30,7 @@ class MachineFacts {
   Context& context_;
   Cache deployments_;
   Cache machines_;
+  std::map<MachineId, RecordId> marks_;
 };
 
 }  // namespace scalerace::recording

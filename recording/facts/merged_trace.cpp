@@ -5,6 +5,8 @@
 #include <set>
 
 #include "models/autoscaler/decisions.h"
+#include "models/autoscaler/settings.h"
+#include "models/mcm/settings.h"
 
 namespace scalerace::recording {
 namespace {
@@ -38,7 +40,14 @@ class Merger {
   }
 
   void add_facts() {
+    // MCM sometimes makes a machine too many while it sets the cluster up.
+    std::set<MachineId> gone_before;
+    for (const auto& [record, asked] : played_.facts) {
+      if (record.at == 0s && record.as<record::MachineDeleting>() != nullptr && record.actor == mcm::kManager)
+        gone_before.insert(machines_of(record).front());
+    }
     for (auto [record, asked] : played_.facts) {
+      if (!machines_of(record).empty() && gone_before.contains(machines_of(record).front())) continue;
       const RecordId loop = record.actor == autoscaler::kActor ? loop_at(asked) : RecordId();
       visit_as<record::TargetChanged, record::ScaleDownStarted, record::RemovalRequested>(
           record.what, [&](auto& what) { what.loop = loop; });

@@ -11,10 +11,13 @@ namespace {
 // A stand-in whose write takes longer no longer keeps the scenario's times.
 constexpr Duration kLongestWrite = 3s;
 
-std::string refusal(const Request& request, const Response& response) {
+[[noreturn]] void refuse(const Request& request, const Response& response) {
   const std::string message = text_at(Json::parse(response.body, nullptr, false), "message");
-  return fmt::format("the API server refused {} {}: {}", request.method, request.target,
-                     message.empty() ? response.body : message);
+  const std::string cause = fmt::format("the API server refused {} {}: {}", request.method, request.target,
+                                        message.empty() ? response.body : message);
+  if (response.status / 100 == 4 && response.status != 429)
+    throw InputError({}, cause, "Give the scenario values that Kubernetes accepts.");
+  declare_void(cause);
 }
 
 }  // namespace
@@ -52,18 +55,21 @@ Response Api::get(const std::string& path) const { return wait_for(signed_in({.t
 void Api::write(const Write& write) const {
   const Request request = request_for(write);
   const Response response = wait_for(request);
-  if (!response.ok())
-    throw InputError({}, refusal(request, response), "Give values that Kubernetes accepts.");
+  if (!response.ok()) refuse(request, response);
 }
 
 void Api::send(const Write& write, const std::function<void(bool)>& done) const {
   const Request request = request_for(write);
-  client_.send(request, [request, done, sent = Loop::clock()](const Response& response) {
-    if (!response.ok() && response.status != 404 && response.status != 409)
-      declare_void(refusal(request, response));
-    if (const Duration took = Loop::clock() - sent; took > kLongestWrite)
-      declare_void(
-          fmt::format("the stand-ins fell behind: a write to the API server took {}", format_rounded(took)));
+  const auto answered = std::make_shared<bool>();
+  if (loop_.keeps_time()) {
+    loop_.after(kLongestWrite, [answered] {
+      if (!*answered)
+        declare_void("the API server took over " + format_duration(kLongestWrite) + " to answer a stand-in");
+    });
+  }
+  client_.send(request, [request, done, answered](const Response& response) {
+    *answered = true;
+    if (!response.ok() && response.status != 404 && response.status != 409) refuse(request, response);
     if (done) done(response.ok());
   });
 }

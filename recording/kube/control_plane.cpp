@@ -40,19 +40,14 @@ Json scheduler_configuration(const std::string& kubeconfig, cluster::SchedulerPr
   return configuration;
 }
 
-void poll(Loop& loop, const std::string& what, const std::function<bool()>& done) {
-  Duration next = Loop::clock();
-  loop.wait_for(what, [&] {
-    if (Loop::clock() < next) return false;
-    next = Loop::clock() + 100ms;
-    return done();
-  });
-}
-
 }  // namespace
 
 ControlPlane::ControlPlane(Loop& loop, Launcher& launcher, const cluster::Settings& settings)
-    : loop_(loop), etcd_port_(free_port(loop)), port_(free_port(loop)), api_(loop, port_, token_) {
+    : loop_(loop),
+      etcd_port_(free_port(loop)),
+      port_(free_port(loop)),
+      api_(loop, port_, token_),
+      etcd_(loop, etcd_port_, false) {
   const std::string peer = url_of(free_port(loop));
   launcher.start(kEtcd, {"--data-dir=etcd", "--unsafe-no-fsync", "--listen-client-urls=" + url_of(etcd_port_),
                          "--advertise-client-urls=" + url_of(etcd_port_), "--listen-peer-urls=" + peer,
@@ -72,8 +67,8 @@ void ControlPlane::start_api_server(Launcher& launcher) {
        "--disable-admission-plugins=ServiceAccount", "--service-account-issuer=https://127.0.0.1",
        "--service-account-key-file=" + key, "--service-account-signing-key-file=" + key,
        "--service-cluster-ip-range=10.0.0.0/24"});
-  poll(loop_, "the API server to start",
-       [this] { return api_.get("/readyz").ok() && api_.get("/api/v1/namespaces/default").ok(); });
+  loop_.poll_for("the API server to start",
+                 [this] { return api_.get("/readyz").ok() && api_.get("/api/v1/namespaces/default").ok(); });
   release_ = text_at(Json::parse(api_.get("/version").body), "gitVersion");
 }
 
@@ -110,25 +105,25 @@ void ControlPlane::define(const std::string& group, const std::string& version, 
                         {"names", {{"kind", kind}, {"plural", plural}}},
                         {"versions", Json::array({served})}};
   api_.write({Write::kCreate, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition});
-  poll(loop_, "the API server to serve " + plural,
-       [&] { return api_.get(fmt::format("/apis/{}/{}/{}", group, version, plural)).ok(); });
+  loop_.poll_for("the API server to serve " + plural,
+                 [&] { return api_.get(fmt::format("/apis/{}/{}/{}", group, version, plural)).ok(); });
 }
 
 // The autoscaler treats young nodes and pods differently, and the API server lets nobody set an age.
 void ControlPlane::backdate(const Cache& cache, const std::string& registry) const {
-  const HttpClient etcd(loop_, etcd_port_, false);
   const std::string long_ago = timestamp(kLongAgo).substr(0, 19) + "Z";
   std::set<std::string> tried;
-  poll(loop_, "etcd to change the age of " + registry, [&] {
+  loop_.poll_for("etcd to change the age of " + registry, [&] {
     bool all_old = true;
     for (auto [key, object] : cache.objects()) {
+      if (registry == "pods" && at(object, "spec", "nodeName").is_null()) continue;
       if (std::exchange(object["metadata"]["creationTimestamp"], long_ago) == long_ago) continue;
       all_old = false;
       if (!tried.insert(text_at(object, "metadata", "resourceVersion")).second) continue;
-      etcd.send(replacement(fmt::format("/registry/{}/{}", registry, key), object),
-                [](const Response& response) {
-                  if (!response.ok()) declare_void("etcd refused a write: " + response.body);
-                });
+      etcd_.send(replacement(fmt::format("/registry/{}/{}", registry, key), object),
+                 [](const Response& response) {
+                   if (!response.ok()) declare_void("etcd refused a write: " + response.body);
+                 });
     }
     return all_old;
   });

@@ -22,7 +22,8 @@ class ControlPlane {
   // Makes a CustomResourceDefinition that takes any fields.
   void define(const std::string& group, const std::string& version, const std::string& kind,
               const std::string& plural) const;
-  // Makes every object of the cache a month old. `registry` is etcd's name for their kind.
+  // Makes every object of the cache a month old, except pending pods. `registry` is etcd's name for their
+  // kind.
   void backdate(const Cache& cache, const std::string& registry) const;
 
  private:
@@ -34,6 +35,7 @@ class ControlPlane {
   uint16_t port_;
   std::string token_ = new_token();
   Api api_;
+  HttpClient etcd_;
   std::string release_;
 };
 

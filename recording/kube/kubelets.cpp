@@ -176,15 +176,16 @@ bool Kubelets::partition(const action::Partition& what, RecordId began) {
 }
 
 void Kubelets::end_partition(RecordId began) {
+  const auto returns = [&](const Kubelet& kubelet) { return kubelet.partition == began && kubelet.alive; };
+  for (const auto& [key, pod] : context_.pods.objects()) {
+    if (is_ready(pod) || !ready_pods_.contains(uid_of(pod))) continue;
+    if (returns(kubelets_[text_at(pod, "spec", "nodeName")])) report_pod(pod, {}, true);
+  }
   for (auto& [name, kubelet] : kubelets_) {
-    if (kubelet.partition != began || !kubelet.alive) continue;
+    if (!returns(kubelet)) continue;
     kubelet.partition = {};
     renew_lease(kubelet);
     if (!is_ready(context_.nodes[name])) report_status(kubelet);
-    for (const auto& [key, pod] : context_.pods.objects()) {
-      if (text_at(pod, "spec", "nodeName") == name && ready_pods_.contains(uid_of(pod)) && !is_ready(pod))
-        report_pod(pod, {}, true);
-    }
     for (const Step& step : std::exchange(kubelet.missed, {})) step();
   }
 }

@@ -99,6 +99,16 @@ Json int_or_percent_json(IntOrPercent amount) {
   return amount.percent ? Json(fmt::format("{}%", amount.value)) : Json(amount.value);
 }
 
+void set_rolling_update(Json& spec, WorkloadKind kind, std::optional<IntOrPercent> max_surge,
+                        std::optional<IntOrPercent> max_unavailable) {
+  if (kind == WorkloadKind::kDaemonSet && max_unavailable && max_unavailable->value > 0)
+    spec["updateStrategy"]["rollingUpdate"]["maxUnavailable"] = int_or_percent_json(*max_unavailable);
+  if (kind != WorkloadKind::kDeployment) return;
+  if (max_surge) spec["strategy"]["rollingUpdate"]["maxSurge"] = int_or_percent_json(*max_surge);
+  if (max_unavailable)
+    spec["strategy"]["rollingUpdate"]["maxUnavailable"] = int_or_percent_json(*max_unavailable);
+}
+
 Json priority_class(const WorkloadSpec& spec) {
   if (!priority_class_name(spec).starts_with("priority")) return nullptr;
   Json object = new_object("scheduling.k8s.io/v1", "PriorityClass", priority_class_name(spec));
@@ -125,10 +135,7 @@ Json workload_object(const WorkloadSpec& spec, const std::string& name, bool pla
   wanted.update({{"selector", own_pods(name)}, {"minReadySeconds", spec.min_ready_seconds}});
   if (spec.kind != kDaemonSet) wanted["replicas"] = spec.replicas;
   if (spec.kind == kStatefulSet && spec.parallel_pods) wanted["podManagementPolicy"] = "Parallel";
-  if (spec.kind == kDeployment) {
-    wanted["strategy"]["rollingUpdate"] = {{"maxSurge", int_or_percent_json(spec.max_surge)},
-                                           {"maxUnavailable", int_or_percent_json(spec.max_unavailable)}};
-  }
+  set_rolling_update(wanted, spec.kind, spec.max_surge, spec.max_unavailable);
   return object;
 }
 

@@ -14,6 +14,10 @@ Json resources_json(const ResourceList& resources);
 Json taints_json(const std::vector<Taint>& taints);
 Json int_or_percent_json(IntOrPercent amount);
 
+// Puts those of the limits that the kind has into its spec. A MachineDeployment has a Deployment's.
+void set_rolling_update(Json& spec, WorkloadKind kind, std::optional<IntOrPercent> max_surge,
+                        std::optional<IntOrPercent> max_unavailable);
+
 // Null for priority 0, and for those that Kubernetes has a class for.
 Json priority_class(const WorkloadSpec& spec);
 // Without `placed`, the rules that select nodes are left out. A `Pod` is one of its replicas, without a name.

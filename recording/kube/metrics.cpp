@@ -13,10 +13,11 @@ std::string milli(int64_t amount) { return fmt::format("{}m", amount); }
 // The metrics of one workload, at one moment.
 class Reading {
  public:
-  Reading(const Context& context, cluster::MetricsApi& load, WorkloadId workload)
+  Reading(Context& context, cluster::MetricsApi& load, WorkloadId workload)
       : load_(load), workload_(workload), spec_(context.catalog.spec(workload)) {
-    for (const auto& [key, pod] : context.pods.objects()) {
-      if (context.workload_of(pod) != workload || text_at(pod, "status", "phase") != "Running") continue;
+    for (const std::string& key : context.pods_of[workload]) {
+      const Json& pod = context.pods[key];
+      if (text_at(pod, "status", "phase") != "Running") continue;
       pods_.push_back(&pod);
       ready_ += int{is_ready(pod) && !is_deleting(pod)};
     }
@@ -108,11 +109,11 @@ Response list_of(std::string_view api_version, std::string_view kind, const Json
 }  // namespace
 
 // Every request selects by the workload's label: through the pods' selector, or through the metric's.
-Response serve_metrics(const Context& context, cluster::MetricsApi& load, const Request& request) {
+Response serve_metrics(Context& context, cluster::MetricsApi& load, const Request& request) {
   const auto [path, query] = cut(request.target, '?');
   auto form = parse_form(query);
   const std::string selector = form[form.contains("labelSelector") ? "labelSelector" : "metricLabelSelector"];
-  const WorkloadId workload = context.names.workload(after_last(selector, '='));
+  const WorkloadId workload = context.names.workload(std::string(after_last(selector, '=')));
   if (!workload.valid()) return {404};
   Reading reading(context, load, workload);
   const std::string_view metric = after_last(path, '/');

@@ -6,6 +6,6 @@
 namespace scalerace::recording {
 
 // Answers a request to the resource, custom or external metrics API from the scenario's load.
-Response serve_metrics(const Context& context, cluster::MetricsApi& load, const Request& request);
+Response serve_metrics(Context& context, cluster::MetricsApi& load, const Request& request);
 
 }  // namespace scalerace::recording

@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "input/text.h"
-#include "models/autoscaler/settings.h"
 #include "models/hpa/settings.h"
 #include "recording/kube/metrics.h"
 #include "recording/kube/request_path.h"
@@ -103,8 +102,7 @@ void Proxy::pass_on(const std::shared_ptr<Exchange>& exchange) {
   if (!path.resource || path.fills_cache || context_.settling) return forward(exchange, 0s);
   const Time now = context_.queue.now();
   const api::Call& call = exchange->call.emplace(api::Call{*path.resource, path.method});
-  if (client_ == autoscaler::kActor && call.verb() == Verb::kWrite)
-    context_.autoscaler_writes[fmt::format("{}/{}", name_of(call.resource), path.name)] = now;
+  context_.requests[{client_, call.verb(), call.resource, path.name}] = now;
   if (call.resource == Resource::kMetrics)
     exchange->call->work =
         context_.random.draw(context_.scenario.settings.get<hpa::Settings>().metrics_latency);

@@ -23,8 +23,10 @@ std::pair<const char*, const char*> api_and_resource(WorkloadKind kind) {
 }  // namespace
 
 Workloads::Workloads(Context& context) : context_(context) {
-  for (const WorkloadSpec& spec : context.scenario.workloads)
+  for (const WorkloadSpec& spec : context.scenario.workloads) {
     states_.push_back({spec.pdb, spec.annotations, spec.hpa});
+    minimums_.push_back({{kLongAgo, spec.hpa ? spec.hpa->min_replicas : 0}});
+  }
   caches_.emplace_back(context.loop, context.api, "/apis/apps/v1/deployments");
   caches_.emplace_back(context.loop, context.api, "/apis/apps/v1/statefulsets");
   context.pods.listen([this](const Json& before, const Json& after, bool /*gone*/) {
@@ -48,7 +50,7 @@ std::string Workloads::own_path(WorkloadId workload) const {
 void Workloads::settle() {
   for (const WorkloadId workload : cluster::settling_order(context_.catalog)) {
     create(workload);
-    context_.loop.wait_for("the pods of " + context_.catalog.spec(workload).name,
+    context_.loop.poll_for("the pods of " + context_.catalog.spec(workload).name,
                            [&] { return has_settled(workload); });
   }
   for (const Write& write : budget_writes()) context_.api.write(write);
@@ -86,8 +88,8 @@ int Workloads::wanted_pods(WorkloadId workload) const {
 bool Workloads::has_settled(WorkloadId workload) const {
   int ready = 0;
   int unschedulable = 0;
-  for (const auto& [key, pod] : context_.pods.objects()) {
-    if (context_.workload_of(pod) != workload) continue;
+  for (const std::string& key : context_.pods_of[workload]) {
+    const Json& pod = context_.pods[key];
     ready += int{is_ready(pod)};
     unschedulable += int{text_at(condition(pod, "PodScheduled"), "status") == "False"};
   }
@@ -160,9 +162,16 @@ void Workloads::on_workload(const Json& before, const Json& after) const {
   const int from = number_at(before, "spec", "replicas");
   const int to = number_at(after, "spec", "replicas");
   if (!workload.valid() || before.is_null() || from == to) return;
-  const std::optional<HpaSpec>& hpa = states_[workload.index()].hpa;
   context_.facts.add(we_set_replicas(after) ? actors::kOperator : hpa::kActor,
-                     record::ReplicasChanged{workload, from, to, hpa ? hpa->min_replicas : 0});
+                     record::ReplicasChanged{workload, from, to, minimum_as_read(workload)});
+}
+
+// A sync reads the HPA from a cache just before it reads the scale, and its write may come much later.
+int Workloads::minimum_as_read(WorkloadId workload) const {
+  const Time read =
+      context_.last_asked(hpa::kActor, Verb::kRead, Resource::kDeployments, context_.names.of(workload));
+  const StepSeries& minimums = minimums_[workload.index()];
+  return static_cast<int>(std::min(value_at(minimums, read - 1s), value_at(minimums, read)));
 }
 
 void Workloads::play(const action::Scale& scale) {
@@ -171,20 +180,18 @@ void Workloads::play(const action::Scale& scale) {
 
 void Workloads::play(const action::Update& update) {
   states_[update.workload.index()] = *update.after;
+  if (update.after->hpa)
+    minimums_[update.workload.index()].push_back({context_.queue.now(), update.after->hpa->min_replicas});
   for (const Write& write : budget_writes()) context_.api.send(write);
   context_.api.send(hpa_write(update.workload));
-  for (const auto& [key, pod] : context_.pods.objects()) annotate(pod);
+  for (const std::string& key : context_.pods_of[update.workload]) annotate(context_.pods[key]);
 }
 
 void Workloads::play(const action::Rollout& rollout) {
   Json spec;
   spec["template"]["metadata"]["labels"]["revision"] = std::to_string(++rollouts_);
-  if (context_.catalog.spec(rollout.workload).kind == WorkloadKind::kDeployment) {
-    if (rollout.max_surge)
-      spec["strategy"]["rollingUpdate"]["maxSurge"] = int_or_percent_json(*rollout.max_surge);
-    if (rollout.max_unavailable)
-      spec["strategy"]["rollingUpdate"]["maxUnavailable"] = int_or_percent_json(*rollout.max_unavailable);
-  }
+  set_rolling_update(spec, context_.catalog.spec(rollout.workload).kind, rollout.max_surge,
+                     rollout.max_unavailable);
   context_.api.send({Write::kMerge, own_path(rollout.workload), {{"spec", spec}}});
 }
 

@@ -37,9 +37,11 @@ class Workloads {
   Write hpa_write(WorkloadId workload) const;
   void annotate(const Json& pod) const;
   void on_workload(const Json& before, const Json& after) const;
+  int minimum_as_read(WorkloadId workload) const;
 
   Context& context_;
   std::vector<action::WorkloadState> states_;  // after the updates so far
+  std::vector<StepSeries> minimums_;           // of the HPAs
   std::set<std::string> budget_paths_;
   std::deque<Cache> caches_;
   int rollouts_ = 0;

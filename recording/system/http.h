@@ -40,10 +40,11 @@ struct ResponseReader {
   std::function<void(const std::string& error)> on_end;  // empty if the response was whole
 };
 
-// Keeps its connections open for further requests.
+// Keeps its connections open for further requests. The loop must not run once it is gone.
 class HttpClient {
  public:
   HttpClient(Loop& loop, uint16_t port, bool tls);
+  ~HttpClient();
 
   void send(const Request& request, std::function<void(const Response&)> done) const;
   void stream(const Request& request, ResponseReader reader) const;
@@ -51,7 +52,7 @@ class HttpClient {
  private:
   struct Pool;
   class Exchange;
-  std::shared_ptr<Pool> pool_;
+  std::unique_ptr<Pool> pool_;
 };
 
 // The way back to a client. Either `send`, or `begin`, any number of `write`, and `end`.

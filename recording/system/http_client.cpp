@@ -1,6 +1,7 @@
 #include <boost/asio/ssl.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
+#include <deque>
 #include <optional>
 #include <utility>
 
@@ -24,13 +25,16 @@ struct HttpClient::Pool {
   // The server is our own child with a self-signed certificate, so there is nothing to verify.
   asio::ssl::context ssl{asio::ssl::context::tls_client};
   std::vector<std::unique_ptr<Connection>> idle{};
+  // A process may have only about a thousand files open, so further requests wait for a turn.
+  int free_turns = 64;
+  std::deque<std::shared_ptr<Exchange>> waiting{};
 };
 
 // One request and its response.
 class HttpClient::Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(std::shared_ptr<Pool> pool, const Request& request, ResponseReader reader)
-      : pool_(std::move(pool)), reader_(std::move(reader)) {
+  Exchange(Pool& pool, const Request& request, ResponseReader reader)
+      : pool_(&pool), reader_(std::move(reader)) {
     request_.method_string(request.method);
     request_.target(request.target);
     for (const auto& [name, value] : request.headers) request_.set(name, value);
@@ -108,7 +112,7 @@ class HttpClient::Exchange : public std::enable_shared_from_this<Exchange> {
     reader_.on_end(error.message());
   }
 
-  std::shared_ptr<Pool> pool_;
+  Pool* pool_;
   ResponseReader reader_;
   http::request<http::string_body> request_;
   std::unique_ptr<Pool::Connection> connection_;
@@ -119,18 +123,30 @@ class HttpClient::Exchange : public std::enable_shared_from_this<Exchange> {
 };
 
 HttpClient::HttpClient(Loop& loop, uint16_t port, bool tls) : pool_(new Pool{loop, port, tls}) {}
+HttpClient::~HttpClient() = default;
 
 void HttpClient::stream(const Request& request, ResponseReader reader) const {
-  std::make_shared<Exchange>(pool_, request, std::move(reader))->start();
+  std::make_shared<Exchange>(*pool_, request, std::move(reader))->start();
 }
 
 void HttpClient::send(const Request& request, std::function<void(const Response&)> done) const {
   const auto whole = std::make_shared<Response>();
-  stream(request, {[whole](const Response& head) { *whole = head; },
-                   [whole](std::string_view bytes) { return !whole->body.append(bytes).empty(); },
-                   [whole, then = std::move(done)](const std::string& error) {
-                     then(error.empty() ? *whole : Response{.body = error});
-                   }});
+  const auto on_end = [pool = pool_.get(), whole, then = std::move(done)](const std::string& error) {
+    if (pool->waiting.empty()) {
+      ++pool->free_turns;
+    } else {
+      pool->waiting.front()->start();
+      pool->waiting.pop_front();
+    }
+    then(error.empty() ? *whole : Response{.body = error});
+  };
+  const auto exchange = std::make_shared<Exchange>(
+      *pool_, request,
+      ResponseReader{[whole](const Response& head) { *whole = head; },
+                     [whole](std::string_view bytes) { return !whole->body.append(bytes).empty(); }, on_end});
+  if (pool_->free_turns == 0) return pool_->waiting.push_back(exchange);
+  --pool_->free_turns;
+  exchange->start();
 }
 
 }  // namespace scalerace::recording

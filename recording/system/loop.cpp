@@ -23,7 +23,16 @@ Duration Loop::clock() {
 
 void Loop::after(Duration delay, std::function<void()> callback) {
   const auto timer = std::make_shared<asio::steady_timer>(*io_, std::min(delay, kLongestDuration));
-  timer->async_wait([timer, due = std::move(callback)](const boost::system::error_code&) { due(); });
+  const Duration due = clock() + std::max<Duration>(delay, 0s);
+  timer->async_wait([this, timer, due, then = std::move(callback)](const boost::system::error_code&) {
+    require_on_time(due);
+    then();
+  });
+}
+
+void Loop::require_on_time(Duration due) const {
+  if (const Duration late = clock() - due; last_turn_ && late > 1s)
+    declare_void("the stand-ins fell " + format_rounded(late) + " behind");
 }
 
 void Loop::every(Duration period, const std::function<void()>& callback) {
@@ -39,6 +48,7 @@ void Loop::run_until(const std::function<bool()>& done) {
   while (!done()) {
     if (stop_) throw Interrupted();
     io_->run_one_for(5ms);
+    if (last_turn_) require_on_time(*std::exchange(last_turn_, clock()));
   }
 }
 
@@ -48,6 +58,17 @@ void Loop::wait_for(const std::string& what, const std::function<bool()>& done) 
   run_until([&] {
     if (clock() > deadline) declare_void("waited " + format_duration(kPatience) + " for " + what);
     return done();
+  });
+}
+
+void Loop::poll_for(const std::string& what, const std::function<bool()>& done) {
+  Duration next = clock();
+  wait_for(what, [&] {
+    const Duration began = clock();
+    if (began < next) return false;
+    const bool is_done = done();
+    next = clock() + std::clamp<Duration>(4 * (clock() - began), 25ms, 1s);
+    return is_done;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "sim/time.h"
@@ -33,13 +34,22 @@ class Loop {
   // The same during the set-up, which is void if that takes minutes. `what` follows
   // "waited for".
   void wait_for(const std::string& what, const std::function<bool()>& done);
+  // For a question that is too costly to ask so often.
+  void poll_for(const std::string& what, const std::function<bool()>& done);
+
+  // From now on the run is void if a timer, or the loop itself, is over a second late.
+  void keep_time() { last_turn_ = clock(); }
+  bool keeps_time() const { return last_turn_.has_value(); }
 
   // Asio is slow to compile, so only this folder sees it.
   struct Io;
   Io& io() { return *io_; }
 
  private:
+  void require_on_time(Duration due) const;
+
   const std::atomic<bool>& stop_;
+  std::optional<Duration> last_turn_;
   std::unique_ptr<Io> io_;
 };
 

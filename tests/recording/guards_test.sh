@@ -48,6 +48,10 @@ exits 2 "${record[@]}" --set programs.etcd=bin/etcd
 has err programs
 exits 2 "${record[@]}" --set workloads.web.replicas=10001
 has err 'pods to record'
+exits 2 "${record[@]}" --set 'events=[{at: 1s, do: rollout, workload: web, maxSurge: 0, maxUnavailable: 0}]'
+has err 'cannot play events.0'
+exits 2 "${record[@]}" --set hpa.firstSync=1m
+has err 'ends before'
 cat >job.yaml <<'END'
 nodeGroups: [{name: a, provider: aws-asg, max: 1, autoscaled: false, node: {cpu: 1, memory: 1Gi}}]
 workloads: [{name: batch, kind: Job}]

@@ -4,6 +4,9 @@
 
 #include <optional>
 #include <set>
+#include <thread>
+
+#include "input/input_error.h"
 
 namespace scalerace::recording {
 namespace {
@@ -32,6 +35,30 @@ TEST_CASE("large bodies pass both ways, on a connection that is used again") {
     CHECK(response.headers.at("Seen") == "PUT/a?b=c");
     CHECK(response.body == std::string(size, 'x'));
   }
+}
+
+TEST_CASE("thousands of requests at once share a few connections") {
+  Loop loop(kNeverStop);
+  std::set<std::shared_ptr<Reply>> connections;
+  const HttpClient client(
+      loop,
+      serve(loop,
+            [&](const Request&, const auto& reply) { (*connections.insert(reply).first)->send({200}); }),
+      false);
+  int answered = 0;
+  for (int sent = 0; sent < 2000; ++sent)
+    client.send({.target = "/"}, [&](const Response& response) { answered += int{response.ok()}; });
+  loop.wait_for("all", [&] { return answered == 2000; });
+  CHECK(connections.size() <= 64);
+}
+
+TEST_CASE("a late timer voids the run") {
+  Loop loop(kNeverStop);
+  loop.keep_time();
+  for (int step = 0; step < 30; ++step) loop.after(0s, [] { std::this_thread::sleep_for(50ms); });
+  bool done = false;
+  loop.after(1ms, [&] { done = true; });
+  CHECK_THROWS_AS(loop.run_until([&] { return done; }), InputError);
 }
 
 TEST_CASE("a stream's pieces arrive before it ends") {
