@@ -46,6 +46,7 @@ void Controller::on_exit() {
   exits_.push_back(fmt::format("At {}, {} {}", format_rounded(now), actor->title, why));
   const Duration down = back_off_.after_exit(now);
   record::EventBegan began{.event = -1, .kind = EventKind::kRestart, .component = actor, .until = now + down};
+  if (contains_any(why, {"leaderelection lost", "lost master"})) began.resource = Resource::kLeases;
   const RecordId cause = context_.facts.add(actors::kCluster, began);
   stop();
   context_.loop.after(down, [this, cause] {

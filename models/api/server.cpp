@@ -35,6 +35,7 @@ void disturb(RequestOutcome& outcome, const action::ApiFault& what, const Fault&
     case ApiFaultMode::kThrottle: return refuse(outcome, Status::kThrottled, what.delay);
     case ApiFaultMode::kUnavailable: return refuse(outcome, Status::kServerError, what.delay);
     case ApiFaultMode::kDisconnect:
+      outcome.disconnected = true;
       return refuse(outcome, Status::kServerError,
                     call.verb() == Verb::kRead ? std::optional<Duration>(1s) : std::nullopt);
     case ApiFaultMode::kLostReply: return;

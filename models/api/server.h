@@ -40,6 +40,7 @@ struct RequestOutcome {
   Time answered{};
   Status failure = Status::kOk;           // in place of the operation's own reply
   std::optional<Duration> retry_after{};  // if client-go sends it again
+  bool disconnected = false;
   RecordId fault;
 };
 

@@ -1,18 +1,6 @@
 #include "models/api/supervisor.h"
 
-#include <algorithm>
-
 namespace scalerace::api {
-namespace {
-
-// Upstream: the kubelet's crashLoopBackOff.
-constexpr Duration kFirstBackOff = 10s;
-constexpr Duration kLongestBackOff = 5min;
-constexpr Duration kBackOffReset = 10min;
-// For the kubelet to see the exit, and to start the container.
-constexpr Duration kContainerStart = 1s;
-
-}  // namespace
 
 Supervisor::Supervisor(Actor component, Server& server, Factory factory, const Candidate& candidate)
     : component_(component),
@@ -61,8 +49,7 @@ void Supervisor::kill() {
   if (component_->component) server_.environment().policy.restarted(*component_->component);
 }
 
-// Upstream: kubeGenericRuntimeManager.doBackOff. The first restart has no back-off. To the trace, all from
-// the exit until the controller works again is one restart.
+// To the trace, all from the exit until the controller works again is one restart.
 void Supervisor::crash(Resource failed, RecordId request) {
   if (!outage_.valid()) {
     const record::EventBegan began{.event = -1,
@@ -73,9 +60,7 @@ void Supervisor::crash(Resource failed, RecordId request) {
     outage_ = server_.environment().trace.emit(actors::kCluster, began, {request});
   }
   kill();
-  const bool calm = process_.now() - std::exchange(last_crash_, process_.now()) > kBackOffReset;
-  back_off_ = calm ? 0s : std::clamp(back_off_ * 2, kFirstBackOff, kLongestBackOff);
-  process_.after(back_off_ + kContainerStart, [this] { launch(outage_).campaign(); });
+  process_.after(back_off_.after_exit(process_.now()), [this] { launch(outage_).campaign(); });
 }
 
 }  // namespace scalerace::api

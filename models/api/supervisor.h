@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "models/api/crash_back_off.h"
 #include "models/api/elector.h"
 
 namespace scalerace::api {
@@ -43,8 +44,7 @@ class Supervisor {
   int stops_ = 0;
   int lease_ = 0;
   RecordId outage_;  // the exit since which it has not worked
-  Time last_crash_ = kLongAgo;
-  Duration back_off_{};
+  CrashBackOff back_off_;
   std::optional<Program> program_;
   std::optional<Elector> elector_;
   std::unique_ptr<Controller> controller_;

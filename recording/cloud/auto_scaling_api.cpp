@@ -15,6 +15,11 @@ constexpr const char* kLaunchConfiguration =
     "<member><LaunchConfigurationName>any</LaunchConfigurationName>"
     "<InstanceType>m5.large</InstanceType></member>";
 
+Response refusal(std::string_view code, std::string_view message) {
+  return xml_response(400, element("ErrorResponse", element("Error", text_element("Code", code) +
+                                                                         text_element("Message", message))));
+}
+
 std::string template_tag(std::string_view kind, std::string_view key, std::string_view value) {
   return element(
       "member", text_element("Key", fmt::format("k8s.io/cluster-autoscaler/node-template/{}/{}", kind, key)) +
@@ -26,13 +31,14 @@ std::string template_tag(std::string_view kind, std::string_view key, std::strin
 // The call takes effect at once, so that it is known which of the autoscaler's loops made it.
 AutoScalingApi::AutoScalingApi(Context& context)
     : context_(context),
-      groups_(context.environment, context.simulated),
+      groups_(context.environment, context.simulated, context.scenario.settings.get<asg::Settings>()),
       port_(serve(context.loop, [this](const Request& request, const auto& reply) {
         context_.loop.after(context_.random.draw(context_.scenario.api.latency),
                             [reply, response = answer(parse_form(request.body))] { reply->send(response); });
       })) {}
 
 Response AutoScalingApi::answer(Form form) {
+  if (!groups_.bucket().take_token(context_.queue.now())) return refusal("Throttling", "Rate exceeded");
   const std::string action = form["Action"];
   const GroupId group = context_.names.group(form["AutoScalingGroupName"]);
   Result result;
@@ -52,10 +58,8 @@ Response AutoScalingApi::answer(Form form) {
         fmt::format("the autoscaler made a call to AWS that the stand-in does not know: {}", action));
   }
   if (result) return xml_response(200, element(action + "Response", element(action + "Result", *result)));
-  return xml_response(
-      400,
-      "<ErrorResponse><Error><Type>Sender</Type><Code>ValidationError</Code><Message>The instance is "
-      "not in service, or the size is outside the group's limits</Message></Error></ErrorResponse>");
+  return refusal("ValidationError",
+                 "The instance is not in service, or the size is outside the group's limits");
 }
 
 AutoScalingApi::Result AutoScalingApi::describe_groups() const {

@@ -15,6 +15,9 @@ namespace scalerace::recording {
 constexpr const char* kRegion = "us-east-1";
 
 std::string availability_zone(const NodeGroupSpec& group);
+inline std::string instance_type(const NodeGroupSpec& group) {
+  return group.machine_type.empty() ? "any" : group.machine_type;
+}
 std::string instance_id(MachineId machine);
 MachineId machine_with_instance_id(std::string_view id);
 std::string provider_id(const NodeGroupSpec& group, MachineId machine);

@@ -70,7 +70,7 @@ Json MachineDeployments::machine_class(GroupId group) const {
   object["providerSpec"] = aws_provider_spec(context_.names.of(group));
   object["secretRef"] = {{"name", "cloud"}, {"namespace", kControlNamespace}};
   object["nodeTemplate"] = {{"capacity", capacity},
-                            {"instanceType", spec.machine_type.empty() ? "any" : spec.machine_type},
+                            {"instanceType", instance_type(spec)},
                             {"region", kRegion},
                             {"zone", spec.zone.empty() ? availability_zone(spec) : spec.zone}};
   return object;

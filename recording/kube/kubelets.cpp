@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <ranges>
 
+#include "models/mcm/settings.h"
 #include "recording/cloud/instances.h"
 #include "recording/kube/manifests.h"
 
@@ -93,6 +94,12 @@ Json Kubelets::node_object(const Kubelet& kubelet) const {
   node["metadata"]["labels"][kHostnameLabel] = kubelet.name;
   node["spec"] = {{"providerID", provider_id(group, kubelet.machine.id)}, {"taints", taints_json(taints)}};
   node["status"] = {{"capacity", resources_json(group.node.allocatable)}};
+  if (group.provider != mcm::kProvider) return node;
+  // As on a real node. Without these, Gardener's autoscaler finds an empty group unlike the others.
+  for (const char* resource : {"ephemeral-storage", "hugepages-1Gi", "hugepages-2Mi"})
+    node["status"]["capacity"].emplace(resource, "0");
+  for (const char* label : {"beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type"})
+    node["metadata"]["labels"].emplace(label, instance_type(group));
   return node;
 }
 

@@ -11,16 +11,16 @@
 namespace scalerace::recording {
 namespace {
 
-Response failure(Status status, Duration retry_after) {
+Response failure(Status status, std::optional<Duration> retry_after = {}) {
   const auto [code, reason] = status == Status::kThrottled ? std::pair(429, "TooManyRequests")
                               : status == Status::kTimeout ? std::pair(504, "Timeout")
+                              : retry_after                ? std::pair(503, "ServiceUnavailable")
                                                            : std::pair(500, "InternalError");
   const Json body{{"apiVersion", "v1"},  {"kind", "Status"},
                   {"status", "Failure"}, {"code", code},
                   {"reason", reason},    {"message", fmt::format("{}: a fault of the scenario", reason)}};
   Response response{code, {{"Content-Type", "application/json"}}, to_line(body)};
-  if (status == Status::kThrottled)
-    response.headers["Retry-After"] = std::to_string((retry_after + 999ms) / 1s);
+  if (retry_after) response.headers["Retry-After"] = std::to_string((*retry_after + 999ms) / 1s);
   return response;
 }
 
@@ -106,8 +106,8 @@ void Proxy::pass_on(const std::shared_ptr<Exchange>& exchange) {
   if (call.resource == Resource::kMetrics)
     exchange->call->work =
         context_.random.draw(context_.scenario.settings.get<hpa::Settings>().metrics_latency);
-  const api::RequestOutcome outcome =
-      context_.faults.send(client_, call, context_.random.draw(context_.scenario.api.latency), nullptr);
+  const api::RequestOutcome outcome = context_.faults.send(
+      client_, call, context_.random.draw(context_.scenario.api.latency), kNever, nullptr);
   exchange->fault = outcome.fault;
   exchange->fact = {
       .resource = call.resource, .method = call.method, .asked = now, .sent = now, .served = outcome.served};
@@ -117,7 +117,8 @@ void Proxy::pass_on(const std::shared_ptr<Exchange>& exchange) {
                         [this, exchange, outcome] { forward(exchange, outcome.answered - outcome.served); });
   if (outcome.failure == Status::kOk) return;
   context_.loop.after(outcome.answered - now, [this, exchange, outcome] {
-    answer(*exchange, failure(outcome.failure, outcome.retry_after), outcome.failure);
+    answer(*exchange, outcome.disconnected ? Response() : failure(outcome.failure, outcome.retry_after),
+           outcome.failure);
   });
 }
 
@@ -129,7 +130,7 @@ void Proxy::forward(const std::shared_ptr<Exchange>& exchange, Duration way_back
         exchange->fact.committed ? context_.faults.lose_reply(client_, *exchange->call) : RecordId();
     if (lost.valid()) exchange->fault = lost;
     context_.loop.after(way_back,
-                        [this, exchange, reply = lost.valid() ? failure(Status::kTimeout, 0s) : response] {
+                        [this, exchange, reply = lost.valid() ? failure(Status::kTimeout) : response] {
                           answer(*exchange, reply, status_of(reply));
                         });
   };

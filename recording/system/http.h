@@ -59,7 +59,7 @@ class HttpClient {
 class Reply {
  public:
   virtual ~Reply() = default;
-  virtual void send(const Response& response) = 0;
+  virtual void send(const Response& response) = 0;  // the status 0 resets the connection
   virtual void begin(const Response& head) = 0;
   virtual bool write(std::string_view bytes) = 0;  // false once the client has gone
   virtual void end() = 0;

@@ -34,6 +34,10 @@ class ServedConnection final : public Reply, public std::enable_shared_from_this
   }
 
   void send(const Response& response) override {
+    if (response.status == 0) {
+      socket_.set_option(asio::socket_base::linger(true, 0));
+      return socket_.close();
+    }
     http::response<http::string_body> message = message_of(response);
     message.body() = response.body;
     message.prepare_payload();

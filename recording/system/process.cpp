@@ -21,7 +21,8 @@ std::string likely_cause(const std::filesystem::path& log, off_t start) {
   std::string last;
   for (std::string line; std::getline(file, line);) {
     const bool is_fatal = line.size() > 1 && line[0] == 'F' && is_digit(line[1]);
-    if (is_fatal || line.starts_with("panic:") || contains_any(line, {"unknown flag", "flag provided but"}))
+    if (is_fatal || line.starts_with("panic:") ||
+        contains_any(line, {"unknown flag", "flag provided but", "leaderelection lost"}))
       return line;
     if (!line.empty()) last = line;
   }
