@@ -59,6 +59,13 @@ struct Context {
     return found == requests.end() ? kNever : found->second;
   }
 
+  // Those that all nodes of the group share.
+  Labels labels_of(GroupId group) const {
+    Labels labels = catalog.labels(Catalog::template_shape(group));
+    labels.erase(std::string(kHostnameLabel));
+    return labels;
+  }
+
   WorkloadId workload_of(const Json& pod) const {
     return names.workload(text_at(pod, "metadata", "labels", kWorkloadLabel));
   }

@@ -43,7 +43,7 @@ Response AutoScalingApi::answer(Form form) {
   const GroupId group = context_.names.group(form["AutoScalingGroupName"]);
   Result result;
   if (action == "DescribeAutoScalingGroups") {
-    result = describe_groups();
+    result = describe_groups(form);
   } else if (action == "DescribeLaunchConfigurations") {
     result = element("LaunchConfigurations", kLaunchConfiguration);
   } else if (action == "DescribeScalingActivities" && group.valid()) {
@@ -62,12 +62,13 @@ Response AutoScalingApi::answer(Form form) {
                  "The instance is not in service, or the size is outside the group's limits");
 }
 
-AutoScalingApi::Result AutoScalingApi::describe_groups() const {
+// The autoscaler is given its groups by name, so it never asks for all.
+AutoScalingApi::Result AutoScalingApi::describe_groups(const Form& form) const {
   std::string members;
-  for (size_t index = 0; index < context_.scenario.groups.size(); ++index) {
-    const NodeGroupSpec& spec = context_.scenario.groups[index];
-    if (spec.provider == asg::kProvider && spec.autoscaled)
-      members += element("member", describe_group(GroupId::at(index)));
+  for (const auto& [field, name] : form) {
+    const GroupId group = context_.names.group(name);
+    if (field.starts_with("AutoScalingGroupNames.") && group.valid())
+      members += element("member", describe_group(group));
   }
   return element("AutoScalingGroups", members);
 }
@@ -97,8 +98,7 @@ std::string AutoScalingApi::describe_group(GroupId group) const {
 std::string AutoScalingApi::tags(GroupId group) const {
   const NodeGroupSpec& spec = context_.catalog.spec(group);
   std::string all;
-  for (const auto& [key, value] : context_.catalog.labels(Catalog::template_shape(group)))
-    all += template_tag("label", key, value);
+  for (const auto& [key, value] : context_.labels_of(group)) all += template_tag("label", key, value);
   for (const Taint& taint : spec.node.taints)
     all += template_tag("taint", taint.key, fmt::format("{}:{}", taint.value, name_of(taint.effect)));
   for (const auto& [resource, amount] : spec.node.allocatable)

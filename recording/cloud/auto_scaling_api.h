@@ -23,7 +23,7 @@ class AutoScalingApi {
   // Each call returns the XML of its result, or nothing if AWS refuses it.
   using Result = std::optional<std::string>;
   Response answer(Form form);
-  Result describe_groups() const;
+  Result describe_groups(const Form& form) const;
   std::string describe_group(GroupId group) const;
   std::string tags(GroupId group) const;
   Result describe_activities(GroupId group) const;

@@ -83,7 +83,7 @@ Json MachineDeployments::machine_deployment(GroupId group) const {
   for (const auto& [flag, value] : own_autoscaler_flags(context_.scenario, spec))
     object["metadata"]["annotations"]["autoscaler.gardener.cloud/" + flag] = value;
   Json machine{{"class", {{"kind", "MachineClass"}, {"name", class_name(group)}}}};
-  machine["nodeTemplate"]["metadata"]["labels"] = context_.catalog.labels(Catalog::template_shape(group));
+  machine["nodeTemplate"]["metadata"]["labels"] = context_.labels_of(group);
   machine["nodeTemplate"]["spec"]["taints"] = taints_json(spec.node.taints);
   if (const auto* own = spec.settings.find<mcm::GroupFlags>()) {
     machine.update({{"creationTimeout", go_duration(own->creation_timeout)},

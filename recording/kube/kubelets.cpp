@@ -90,7 +90,7 @@ Json Kubelets::node_object(const Kubelet& kubelet) const {
   if (!kubelet.ready)
     taints.insert(taints.end(), group.node.startup_taints.begin(), group.node.startup_taints.end());
   Json node = new_object("v1", "Node", kubelet.name);
-  node["metadata"]["labels"] = context_.catalog.labels(Catalog::template_shape(kubelet.machine.group));
+  node["metadata"]["labels"] = context_.labels_of(kubelet.machine.group);
   node["metadata"]["labels"][kHostnameLabel] = kubelet.name;
   node["spec"] = {{"providerID", provider_id(group, kubelet.machine.id)}, {"taints", taints_json(taints)}};
   node["status"] = {{"capacity", resources_json(group.node.allocatable)}};

@@ -39,6 +39,7 @@ autoscaler: {version: 1.36.1, flags: {scan-interval: 1s}}
 nodeGroups:
   - {name: a, provider: aws-asg, min: 2, max: 3, size: 2, node: {cpu: 2, memory: 4Gi}, asg: {min: 0, terminationPolicy: NewestInstance},
      createTime: 0s, bootTime: 3s, readyTime: 1s, deleteTime: 2s}
+  - {name: other, provider: aws-asg, max: 1, node: {cpu: 1, memory: 1Gi}}
 workloads: [{name: web, replicas: 3, requests: {cpu: 1500m}, startTime: 1s}]
 events:
   - {at: 2s, do: api-fault, client: autoscaler, mode: reject, resource: nodes, count: 1}

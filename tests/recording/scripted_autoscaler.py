@@ -36,7 +36,9 @@ def main() -> None:
     with open(flags["--kubeconfig"], encoding="utf-8") as file:
         server = json.load(file)["clusters"][0]["cluster"]["server"]
     os.environ["no_proxy"] = "127.0.0.1"  # as Go has it
-    is_first_life = "<DesiredCapacity>2<" in aws("DescribeAutoScalingGroups")
+    described = aws("DescribeAutoScalingGroups", **{"AutoScalingGroupNames.member.1": "a"})
+    assert described.count("<DesiredCapacity>") == 1 and "hostname" not in described
+    is_first_life = "<DesiredCapacity>2<" in described
     log("Cluster Autoscaler 1.36.1")
     log("Start refreshing cloud provider node instances cache")
     for loop in range(1000):
