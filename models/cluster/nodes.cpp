@@ -65,11 +65,12 @@ void Nodes::become_ready(MachineId node) {
     changed.status.ready = changed.status.was_ready = true;
     changed.status.ready_changed = environment_.now();
   });
-  workloads_.node_ready(node);
+  workloads_.start_daemons(node, true);
 }
 
 void Nodes::finish_starting(MachineId node) {
   store_.change(node, {}, [](Node& changed) { changed.status.starting = false; });
+  workloads_.start_daemons(node, false);
 }
 
 Status Nodes::remove(MachineId node, const Origin& origin) {

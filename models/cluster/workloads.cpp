@@ -121,9 +121,11 @@ const std::optional<DisruptionBudget>& Workloads::budget(WorkloadId workload) co
   return of(workload).updated ? of(workload).updated->pdb : environment_.catalog.spec(workload).pdb;
 }
 
-void Workloads::node_ready(MachineId node) {
+void Workloads::start_daemons(MachineId node, bool tolerating_startup) {
   const Slot slot = table_.slot_of(node);
   for (const WorkloadId workload : environment_.catalog.daemon_sets(table_.shape(slot))) {
+    if (environment_.catalog.match(workload, table_.shape(slot)).tolerates_startup != tolerating_startup)
+      continue;
     set_replicas(workload, of(workload).replicas + 1, {});
     create_daemon(workload, slot);
   }

@@ -34,8 +34,8 @@ class Workloads {
   void set_replicas(WorkloadId workload, int replicas, const Origin& origin, int min_replicas = 0);
   void roll_out(const action::Rollout& rollout, RecordId cause);
   void update(const action::Update& update);
-  // Gives a node that has turned Ready its DaemonSet pods.
-  void node_ready(MachineId node);
+  // Gives a Ready node the DaemonSet pods that tolerate its startup taints, or later the others.
+  void start_daemons(MachineId node, bool tolerating_startup);
 
   // The current values, after any `update` events.
   const std::optional<DisruptionBudget>& budget(WorkloadId workload) const;

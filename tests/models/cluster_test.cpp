@@ -28,6 +28,21 @@ TEST_CASE("the balanced profile spreads pods, and bin-packing gathers them") {
   CHECK(nodes_in_use(on_fixed_nodes(3, workloads + "scheduler: {profile: bin-packing}")) == 1);
 }
 
+TEST_CASE("a DaemonSet's pod waits for a startup taint that it does not tolerate") {
+  const Simulated run(R"(
+duration: 5m
+nodeGroups:
+  - {name: pool, provider: aws-asg, autoscaled: false, max: 1, createTime: 0s, bootTime: 10s, readyTime: 0s, startupTime: 1m,
+     node: {cpu: 4, memory: 16Gi, startupTaints: ["network=down:NoSchedule"]}}
+workloads:
+  - {name: network, kind: DaemonSet, tolerations: [{operator: Exists}], startTime: 1s}
+  - {name: logs, kind: DaemonSet, startTime: 1s}
+events: [{at: 0s, do: resize, nodeGroup: pool, size: 1}]
+)");
+  CHECK(run.series("workloads.network.readyPods").back() == Step{11s, 1});
+  CHECK(run.series("workloads.logs.readyPods").back() == Step{71s, 1});
+}
+
 TEST_CASE("taints, selectors, affinity and extended resources decide which group grows") {
   const Simulated run(R"(
 duration: 10m
