@@ -79,7 +79,8 @@ TEST_CASE("a write onto an old version conflicts, and does not use up a lost rep
 }
 
 TEST_CASE("a fault that strikes nothing is reported") {
-  CHECK(hpa_write_under("{at: 1m, do: api-fault, client: hpa, resource: deployments, verb: write, mode: reject}")
+  CHECK(hpa_write_under(
+            "{at: 1m, do: api-fault, client: hpa, resource: deployments, verb: write, mode: reject}")
             .result()
             .ineffective_events == std::vector{0});
   CHECK(hpa_write_under(write_fault("mode: reject")).result().ineffective_events.empty());
