@@ -21,6 +21,7 @@ inline bool restarts_node_scaler(const record::EventBegan& event) {
 struct ObservedFault {
   Record began;
   Time ended = kNever;
+  bool excuses_delay = false;
 
   const record::EventBegan& event() const { return *began.as<record::EventBegan>(); }
 };
@@ -29,10 +30,12 @@ struct ObservedFault {
 class Faults {
  public:
   void begin(const Record& record) {
-    const EventKind kind = record.as<record::EventBegan>()->kind;
-    if (!lasts(kind)) return;
-    in_force_.push_back({record});
-    if (affects_controller(kind)) ++active_;
+    const auto& event = *record.as<record::EventBegan>();
+    if (!lasts(event.kind)) return;
+    // A controller that exits by itself has no excuse, unless one of the scenario's faults made it.
+    const bool excuses = affects_controller(event.kind) && (event.event >= 0 || !calm());
+    in_force_.push_back({record, kNever, excuses});
+    active_ += int{excuses};
   }
 
   void end(const Record& record) {
@@ -41,7 +44,7 @@ class Faults {
     const auto fault =
         std::ranges::find(in_force_, began, [](const ObservedFault& each) { return each.began.id; });
     if (fault == in_force_.end()) return;
-    if (affects_controller(fault->event().kind)) {
+    if (fault->excuses_delay) {
       --active_;
       calm_since_ = record.at;
     }

@@ -53,6 +53,8 @@ void add_run_caption(Document& document, const SingleResult& result) {
     document.warning(fmt::format("Pods of {} wait for node group {}, but {}.",
                                  list_of({workloads.begin(), workloads.end()}), fault.first,
                                  kLastingCloudFaults.at(static_cast<size_t>(fault.second))));
+  if (result.run.judgement.violates(CheckKind::kAutoscalerStuck) && !pending_at_end(result.run).empty())
+    document.warning("While the autoscaler is stuck, no group grows for any pending pod.");
   for (const StuckPods& stuck : result.run.judgement.stuck | std::views::take(3))
     document.warning(describe(stuck) + ".");
   add_placement_warning(document, scenario);

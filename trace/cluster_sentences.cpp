@@ -69,6 +69,7 @@ const char* node_change_words(NodeChange change) {
     case NodeChange::kUntainted: return "removed the ToBeDeletedByClusterAutoscaler taint from {}";
     case NodeChange::kSoftTainted: return "tainted {} DeletionCandidateOfClusterAutoscaler";
     case NodeChange::kSoftUntainted: return "removed the DeletionCandidateOfClusterAutoscaler taint from {}";
+    case NodeChange::kDeleting: return "began to delete {}, whose instance is gone";
     case NodeChange::kAnnotated: return "changed the scale-down-disabled annotation of {}";
     case NodeChange::kGone: return "{} left the cluster";
   }
@@ -81,7 +82,8 @@ const char* failure_words(Outcome outcome) {
     case Outcome::kAtMinimum: return "the group is at its minimum";
     case Outcome::kAboveMaximum: return "the group would be above its maximum";
     case Outcome::kRollingUpdate: return "the group is in a rolling update";
-    case Outcome::kWouldDeleteNodes: return "the provider answered that this would delete existing nodes";
+    case Outcome::kWouldDeleteNodes:
+      return "its provider code refused, as if existing nodes would be deleted";
     case Outcome::kRejected: return "the provider rejected the new size";
     case Outcome::kApiError: return "an API request failed";
     case Outcome::kPodsAppeared: return "new pods had arrived";
@@ -190,8 +192,8 @@ std::string describe(const RemovalEnded& end, const Narration& told) {
   if (end.outcome == Outcome::kOk)
     return fmt::format("saw its call to shrink group {} succeed", told.name(end.group));
   const char* call =
-      end.outcome == Outcome::kWouldDeleteNodes ? "DecreaseTargetSize for" : "its call to shrink";
-  return fmt::format("saw {} group {} fail: {}", call, told.name(end.group), failure_words(end.outcome));
+      end.outcome == Outcome::kWouldDeleteNodes ? "DecreaseTargetSize failed for" : "failed to shrink";
+  return fmt::format("{} group {}: {}", call, told.name(end.group), failure_words(end.outcome));
 }
 
 }  // namespace scalerace::record

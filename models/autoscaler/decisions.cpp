@@ -187,7 +187,7 @@ Weight weigh(const ScaleUpChanged& r, const Record&) {
 std::string describe(const NodeJudged& judged, const Narration& told) {
   std::string timer = told.lasting(judged.until);
   if (judged.verdict == NodeVerdict::kUnneeded && !timer.empty())
-    timer = "; removal waits" + timer + " (scale-down-unneeded-time, or unready-time if not Ready)";
+    timer = "; a node must stay so" + timer + " before it is removed";
   return fmt::format(fmt::runtime(node_verdict_words(judged.verdict)), told.machines(),
                      told.name(judged.group), told.name(judged.workload), timer,
                      told.records.size() == 1 ? fmt::format(" of {}%", judged.utilization) : "");

@@ -192,6 +192,12 @@ class AutoscalerModel final : public Model {
     ScalingTerms& terms = context.terms;
     for (const WorkloadSpec& workload : context.catalog.workloads())
       terms.new_pod_delays.push_back(scale_up_delay(settings.flags, release, workload.annotations));
+    for (const Event& event : spec.events) {
+      const auto* update = std::get_if<action::Update>(&event.action);
+      if (update == nullptr) continue;
+      Duration& longest = terms.new_pod_delays[update->workload.index()];
+      longest = std::max(longest, scale_up_delay(settings.flags, release, update->after->annotations));
+    }
     terms.least_priority = settings.flags.expendable_priority_cutoff;
     terms.max_nodes_total = settings.flags.max_nodes_total;
     for (size_t index = 0; index < spec.groups.size(); ++index)

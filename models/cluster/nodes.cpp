@@ -13,6 +13,7 @@ NodeChange change_of(const Node& before, const Node& after) {
   const Node::Spec& spec = after.spec;
   if (before.status.ready != after.status.ready)
     return either(after.status.ready, NodeChange::kReady, NodeChange::kNotReady);
+  if (before.spec.deleted != spec.deleted) return NodeChange::kDeleting;
   if (before.status.starting != after.status.starting) return NodeChange::kStarted;
   if (before.spec.tainted_since != spec.tainted_since) {
     return either(spec.tainted_since.has_value(), NodeChange::kTainted, NodeChange::kUntainted);

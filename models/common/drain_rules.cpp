@@ -6,7 +6,6 @@
 namespace scalerace {
 namespace {
 
-constexpr Duration kDefaultGracePeriod = 30s;
 constexpr Duration kLongTerminatingExtra = 30s;
 
 bool is_system(const WorkloadSpec& workload) {
@@ -33,7 +32,7 @@ std::optional<BlockingPod> DrainRules::blocking_pod(const std::vector<cluster::P
 Time DrainRules::long_terminating_at(const cluster::PodInfo& pod) const {
   const Pod* cached = pod.terminating ? pods_.find(pod.pod) : nullptr;
   if (cached == nullptr || cached->deleted == kNever) return kNever;
-  const Duration grace = std::max(kDefaultGracePeriod, catalog_.spec(pod.workload).stop_time.max);
+  const Duration grace = catalog_.spec(pod.workload).grace_period();
   return cached->deleted + 2 * grace + kLongTerminatingExtra;
 }
 

@@ -8,7 +8,6 @@ namespace {
 constexpr Duration kEvictionRetry = 20s;
 constexpr Duration kPodPoll = 5s;
 constexpr Duration kDeadNode = 5min;
-constexpr Duration kDefaultGracePeriod = 30s;
 constexpr Duration kBufferPeriod = 30s;
 
 struct Drain {
@@ -40,9 +39,8 @@ Task<bool> evict_and_wait(Drain drain, cluster::PodInfo pod) {
       co_return false;
     co_await process.sleep(kEvictionRetry);
   }
-  // A pod on a silent node never finishes. Its grace period is taken to cover its `stopTime`.
-  const Duration grace =
-      std::max(kDefaultGracePeriod, context.program.environment().catalog.spec(pod.workload).stop_time.max);
+  // A pod on a silent node never finishes.
+  const Duration grace = context.program.environment().catalog.spec(pod.workload).grace_period();
   const Time deadline = process.now() + std::min(grace, drain.timeout) + kBufferPeriod;
   while (true) {
     const api::Response response = co_await cluster::look_for_pod(context.target, context.cluster, pod);

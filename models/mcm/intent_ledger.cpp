@@ -107,8 +107,8 @@ class IntentDeploymentController final : public DeploymentController {
 
 class IntentSetController final : public SetController {
  public:
-  IntentSetController(ManagerContext& context, bool records_own_removals)
-      : SetController(context), records_own_removals_(records_own_removals) {}
+  IntentSetController(ManagerContext& context, const RemovalProtocol& protocol)
+      : SetController(context), protocol_(protocol) {}
 
  private:
   // The recorded machines are deleted, whatever the replicas. If MCM records its own removals, a Failed
@@ -123,12 +123,16 @@ class IntentSetController final : public SetController {
       if (machine.active()) --plan.active;
       if (!machine.deleted) plan.first.push_back({entry.machine, entry.reason});
     }
-    for (const MachineId machine : machines.failed) {
-      if (find_entry(set.spec.ledger, machine) == nullptr)
+    // The machine controller deletes the machine of a deleted Node, and records nothing. That can be
+    // told from a name that was forgotten only if names are kept.
+    const bool any_terminate = protocol_.record_own_removals && protocol_.keep_until_gone &&
+                               machines.in(MachinePhase::kTerminating) > 0;
+    for (const MachineId machine : any_terminate ? machines.all : machines.failed) {
+      if (!context_.machines.at(machine).active() && find_entry(set.spec.ledger, machine) == nullptr)
         plan.last.push_back({machine, DeletionReason::kFailed});
     }
     const int surplus = plan.active - set.spec.replicas;
-    const int waiting = records_own_removals_ ? static_cast<int>(plan.last.size()) : 0;
+    const int waiting = protocol_.record_own_removals ? static_cast<int>(plan.last.size()) : 0;
     plan.create = set.spec.frozen ? 0 : std::clamp(-surplus - waiting, 0, kBurstReplicas);
     if (surplus <= 0) return plan;
     std::vector<Victim> recorded;
@@ -140,7 +144,7 @@ class IntentSetController final : public SetController {
   bool retries_deletions() const override { return true; }
 
   Task<bool> remove_machines(const MachineSet* set, const Plan* plan, RecordId cause) override {
-    if (!records_own_removals_) return SetController::remove_machines(set, plan, cause);
+    if (!protocol_.record_own_removals) return SetController::remove_machines(set, plan, cause);
     std::vector<Victim> victims = plan->surplus;
     victims.insert(victims.end(), plan->last.begin(), plan->last.end());
     return record_in_ledger(set, std::move(victims), cause);
@@ -163,7 +167,7 @@ class IntentSetController final : public SetController {
     co_return reply.ok();
   }
 
-  const bool records_own_removals_;
+  const RemovalProtocol protocol_;
 };
 
 }  // namespace
@@ -183,7 +187,7 @@ std::unique_ptr<DeploymentController> make_intent_deployment_controller(ManagerC
 
 std::unique_ptr<SetController> make_intent_set_controller(ManagerContext& context,
                                                           const RemovalProtocol& protocol) {
-  return std::make_unique<IntentSetController>(context, protocol.record_own_removals);
+  return std::make_unique<IntentSetController>(context, protocol);
 }
 
 }  // namespace scalerace::mcm

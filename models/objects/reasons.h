@@ -83,11 +83,12 @@ enum class NodeChange : uint8_t {
   kSoftUntainted,
   kAnnotated,
   kGone,
+  kDeleting,  // a finalizer holds it
 };
 constexpr auto enum_names(NodeChange) {
   return std::array{"settled",        "registered", "ready",   "not-ready", "started",
                     "cordoned",       "uncordoned", "tainted", "untainted", "soft-tainted",
-                    "soft-untainted", "annotated",  "gone"};
+                    "soft-untainted", "annotated",  "gone",    "deleting"};
 }
 
 enum class PodChange : uint8_t {

@@ -118,6 +118,9 @@ struct WorkloadSpec {
   std::optional<HpaSpec> hpa;
   bool scaled_to_zero = false;  // its HPA has that condition at time 0
   Load load;
+
+  // Kubernetes' default, unless the pods need longer.
+  Duration grace_period() const { return std::max<Duration>(30s, stop_time.max); }
 };
 
 }  // namespace scalerace

@@ -61,7 +61,7 @@ Json pod_template(const WorkloadSpec& spec, const std::string& name, bool placed
   if (spec.local_storage) pod["volumes"].push_back({{"name", "scratch"}, {"emptyDir", Json::object()}});
   if (spec.kind == WorkloadKind::kJob) pod["restartPolicy"] = "Never";
   pod["priorityClassName"] = priority_class_name(spec);
-  pod["terminationGracePeriodSeconds"] = std::max<int64_t>(30, spec.stop_time.max / 1s + 1);
+  pod["terminationGracePeriodSeconds"] = (spec.grace_period() + 999ms) / 1s;
   return {{"metadata", {{"labels", {{kWorkloadLabel, name}}}, {"annotations", spec.annotations}}},
           {"spec", pod}};
 }

@@ -80,9 +80,10 @@ void add_chart(Document& document, const std::vector<NamedSeries>& series,
     const bool cut = std::ranges::any_of(all_of<CheckKind>(), [&](CheckKind check) {
       return std::ranges::count(violations, check, &Violation::check) >= kViolationsKept;
     });
-    table.rows.push_back({"violations",
-                          {violation_marks(violations, duration), Tone::kBad},
-                          cut ? "only the first " + std::to_string(kViolationsKept) + " of each check" : ""});
+    table.rows.push_back(
+        {"violations",
+         {violation_marks(violations, duration), Tone::kBad},
+         cut ? "marks only the first " + std::to_string(kViolationsKept) + " of each check" : ""});
   }
   if (changing > shown.size()) {
     table.rows.push_back({{"and " + std::to_string(changing - shown.size()) + " more series", Tone::kQuiet}});

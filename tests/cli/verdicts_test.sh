@@ -75,7 +75,7 @@ lacks out 'as a fix'
 
 # The reports of the incidents say why, and where to look next.
 exits 1 run delay-after-delete --format markdown
-has out 'did not start that delay'
+has out 'starts that delay only'
 has out 'Explain the second cooldown-ignored violation'
 has out 'scalerace explain delay-after-delete --policy stock --seed 1 --at 11m33s'
 exits 1 run placeholder-deadlock
@@ -83,7 +83,7 @@ matches out '15m35s +autoscaler +called DecreaseTargetSize'
 exits 0 run placeholder-deadlock --policy count-unregistered
 has out 'Pods of web wait for node group web-pool, but the cloud still launches no instances'
 exits 1 run placeholder-deadlock --format json
-has out 'the provider counts its placeholders'
+has out 'tried to cancel 2'
 exits 1 run hpa-min-replicas
 has out 'only the first 20 of each check'
 exits 0 run hpa-min-replicas --policy clamp-to-min

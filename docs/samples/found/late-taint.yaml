@@ -2,7 +2,7 @@
 # `scalerace run` replays this file, and `scalerace test` checks its case.
 #
 # stranded-node at 34m19s: node workers-m7 stayed cordoned for 20m with nothing removing it
-#      10m3s  autoscaler found workers-m7 and workers-m10 unneeded; removal waits for 1m (scale-down-unneeded-time, or unready-time if not Ready)
+#      10m3s  autoscaler found workers-m7 and workers-m10 unneeded; a node must stay so for 1m before it is removed
 #        11m  operator the API began to hold the autoscaler's next Node write, for 45s
 #     11m45s  autoscaler tainted node workers-m7 ToBeDeletedByClusterAutoscaler
 #      14m9s  autoscaler chose to remove the empty node workers-m10

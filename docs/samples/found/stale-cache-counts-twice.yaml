@@ -2,7 +2,7 @@
 # `scalerace run` replays this file, and `scalerace test` checks its case.
 #
 # double-scale-down at 10m24s: the autoscaler lowered the target of workers from 6 to 5 for workers-m5, but had already lowered it for the same machine 15.9s earlier
-#     8m2.5s  autoscaler found workers-m5 unneeded; removal waits for 2m (scale-down-unneeded-time, or unready-time if not Ready)
+#     8m2.5s  autoscaler found workers-m5 unneeded; a node must stay so for 2m before it is removed
 #        10m  scenario the autoscaler's caches stopped advancing for 20s
 #      10m3s  autoscaler chose to remove the empty node workers-m5
 #      10m8s  autoscaler asked to delete workers-m5 (unneeded)

@@ -135,9 +135,7 @@ void read_control_plane(const Value& kubernetes, Reading& reading) {
   const Value profile = reading.needed.value_in(kubernetes["kubeScheduler"], "profile");
   if (!profile.is_null()) fragment.edit("scheduler").set("profile", profile);
   const Value& grace = manager["nodeMonitorGracePeriod"];
-  if (!grace.is_null() && parse_duration(grace.text()) != 40s) {
-    reading.notes.ignore("shoot.nodeMonitorGracePeriod", "a silent node turns not Ready after 40s", grace);
-  }
+  if (!grace.is_null()) fragment.set("nodeMonitorGracePeriod", grace);
 }
 
 void read_machine_types(const Value& profile, Reading& reading) {

@@ -24,7 +24,7 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
     if (in_loop_) stall_ = {};
     in_loop_ = true;
     refusal_ = {};
-    why_ = "";
+    why_.clear();
   }
 
   void on(const Record& record, const record::RemovalEnded& removal) override {
@@ -33,8 +33,12 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
     if (removal.outcome != Outcome::kWouldDeleteNodes || call == nullptr || !call->group.valid()) return;
     // If the lower target had room for every instance, the provider must have counted placeholders.
     const GroupState& group = state.of(call->group);
-    if (group.all_known() && group.surplus() + call->nameless <= 0)
-      why_ = "; the provider counts its placeholders for unlaunched instances as existing nodes";
+    if (!group.all_known() || group.surplus() + call->nameless > 0) return;
+    why_ = fmt::format(
+        "tried to cancel {} of {} that never launched, and aborted its loop when that failed. Its own "
+        "provider code "
+        "counts such instances as existing nodes, and so refuses DecreaseTargetSize",
+        count_of(call->nameless, "instance"), context.names.of(call->group));
   }
 
   void on(const Record& record, const LoopEnded& loop) override {
@@ -50,16 +54,16 @@ class AutoscalerStuck : public Handling<Check, LoopStarted, LoopEnded, record::R
     report({.at = record.at,
             .since = stall_.since,
             .subject = "autoscaler",
-            .message = fmt::format("for {} ({}) no group could scale, because the autoscaler {}{}",
+            .message = fmt::format("for {} ({}) no group could scale, because the autoscaler {}",
                                    format_rounded(record.at - stall_.since), count_of(stall_.loops, "loop"),
-                                   narrate(record, context.names), why_),
+                                   why_.empty() ? narrate(record, context.names) : why_),
             .evidence = {record.id, refusal_, stall_.first_loop, stall_.first_refusal}});
   }
 
   Stall stall_;
   bool in_loop_ = false;
-  RecordId refusal_;      // in this loop
-  const char* why_ = "";  // of that refusal, if known
+  RecordId refusal_;  // in this loop
+  std::string why_;   // of that refusal, if known
 };
 
 }  // namespace

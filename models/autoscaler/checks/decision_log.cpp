@@ -10,7 +10,9 @@ namespace {
 
 constexpr size_t kLoopsKept = 8;
 
-bool upsets_scale_ups(EventKind kind) { return affects_controller(kind) || kind == EventKind::kCloudFault; }
+bool upsets_scale_ups(const ObservedFault& fault) {
+  return fault.excuses_delay || fault.event().kind == EventKind::kCloudFault;
+}
 
 class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudged, record::MachineChanged,
                                           record::EventBegan, ScaleUpChanged, PendingJudged, ScaleDownHeld> {
@@ -18,11 +20,12 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
   explicit DecisionLog(const CheckContext& in) : state_(&in.state), groups_(in.catalog.groups().size()) {}
 
   void on(const Record& /*record*/, const record::EventBegan& event) override {
-    if (!upsets_scale_ups(event.kind)) return;
+    if (!lasts(event.kind)) return;
+    const bool upsets = upsets_scale_ups(state_->faults().in_force().back());
     for (Group& group : groups_) {
       // A restart forgets every scale-up and back-off.
       if (restarts_node_scaler(event)) group = {.last_change = group.last_change};
-      group.met_fault = group.scaling_up;
+      if (upsets) group.met_fault = group.scaling_up;
     }
   }
 
@@ -38,8 +41,7 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
   void on(const Record& record, const ScaleUpChanged& change) override {
     Group& group = groups_[change.group.index()];
     const Faults& faults = state_->faults();
-    const bool in_fault = std::ranges::any_of(
-        faults.in_force(), [](const ObservedFault& fault) { return upsets_scale_ups(fault.event().kind); });
+    const bool in_fault = std::ranges::any_of(faults.in_force(), upsets_scale_ups);
     // The fault that fails a call may be spent by the time that the call returns.
     const bool just_failed = change.outcome == ScaleUpOutcome::kIncreaseFailed && faults.calm_since() > 0s &&
                              record.at - faults.calm_since() < 2min;

@@ -48,6 +48,12 @@ TEST_CASE("a pool's totals are shared out among its zones") {
   CHECK(scenario.defaults == FlagDefaults::kGardener);
 }
 
+TEST_CASE("a Shoot says when a silent node turns unready") {
+  const Scenario scenario =
+      load_texts({shoot(kThreeZones, "kubeControllerManager: {nodeMonitorGracePeriod: 2m}")});
+  CHECK(scenario.cluster.node_monitor_grace_period == 2min);
+}
+
 TEST_CASE("a Shoot's networks and its CloudProfile limit its nodes") {
   const auto load = [](const std::string& networking, const std::string& kubernetes = "",
                        const std::string& more = "") {
