@@ -35,6 +35,7 @@ struct Context {
   const ControlPlane& plane;
   const Api& api = plane.api();
   ObjectNames names{scenario};
+  std::function<void(const std::string&)> report;  // a line of progress
 
   // Until the cluster is as at time 0, nodes and pods start at once and have long been Ready.
   bool settling = true;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fstream>
 
+#include "input/input_error.h"
 #include "input/text.h"
 #include "models/autoscaler/settings.h"
 #include "models/hpa/settings.h"
@@ -47,10 +48,9 @@ class AutoscalerStart {
 // Ties the scenario's clock to the real one.
 class Player {
  public:
-  Player(Context& context, RealCluster& real, const PlayOptions& options)
+  Player(Context& context, RealCluster& real)
       : context_(context),
         real_(real),
-        options_(options),
         events_(context.scenario.events, context.queue, context.trace, real) {}
 
   Played play() {
@@ -62,7 +62,7 @@ class Player {
     narrate_live();
     context_.loop.keep_time();
     context_.loop.run_until([this] { return advance(); });
-    if (start_ && !start_->first_loop) declare_void("the autoscaler never logged `Starting main loop`");
+    require_first_loop();
     return result(zero);
   }
 
@@ -72,6 +72,9 @@ class Player {
     const auto& settings = context_.scenario.settings.get<autoscaler::Settings>();
     const Duration lead = settings.flags.scan_interval - settings.first_loop.value();
     start_.emplace(autoscaler.log());
+    context_.queue.at(*settings.first_loop + 30s, [this] {
+      if (context_.facts.state().faults().calm_since() == 0s) require_first_loop();
+    });
     if (lead < -kStartUp) return context_.queue.at(-lead - kStartUp, [&autoscaler] { autoscaler.start(); });
     autoscaler.start();
     context_.loop.wait_for("the autoscaler to start", [this] {
@@ -99,6 +102,13 @@ class Player {
     });
   }
 
+  // Without its loops, some checks could never be violated.
+  void require_first_loop() const {
+    if (!start_ || start_->first_loop) return;
+    throw InputError({}, "the autoscaler has not logged `Starting main loop`, so its loops cannot be checked",
+                     "If you start it through a script, keep its --v=4.");
+  }
+
   std::optional<Duration> first_loop() const { return start_ ? start_->first_loop : std::nullopt; }
   std::optional<Duration> first_sync() const {
     return hpa_ != nullptr ? hpa_->proxy.first_scale_read : std::nullopt;
@@ -106,15 +116,16 @@ class Player {
 
   void narrate_live() {
     const Duration duration = context_.scenario.duration;
-    options_.report(fmt::format("playing {} in real time", format_duration(duration)));
+    context_.report(fmt::format("playing {} in real time", format_duration(duration)));
     context_.facts.on_key_step = [this](const Record& record) {
-      options_.report(fmt::format("{:>8}  {}: {}", format_rounded(record.at), name_of(record.actor),
+      context_.report(fmt::format("{:>8}  {}: {}", format_rounded(record.at),
+                                  record.actor == actors::kOperator ? "scenario" : name_of(record.actor),
                                   narrate(record, context_.names.in_reports)));
     };
     context_.loop.every(30s, [this, duration] {
       const Duration left = std::chrono::round<std::chrono::seconds>(duration - context_.queue.now());
       if (left > 0s)
-        options_.report(
+        context_.report(
             fmt::format("{:>8}  {} left", format_rounded(context_.queue.now()), format_duration(left)));
     });
   }
@@ -145,7 +156,6 @@ class Player {
 
   Context& context_;
   RealCluster& real_;
-  const PlayOptions& options_;
   EventPlayer events_;
   std::optional<AutoscalerStart> start_;
   const Controller* hpa_ = real_.controller(hpa::kActor);
@@ -165,8 +175,9 @@ Played play(const Scenario& scenario, const Catalog& catalog, FoundPrograms prog
   const ControlPlane plane(loop, launcher, scenario.cluster);
   options.report(fmt::format("setting the cluster up on Kubernetes {}", plane.release()));
   Context context(scenario, catalog, loop, plane);
+  context.report = options.report;
   RealCluster real(context, launcher);
-  return Player(context, real, options).play();
+  return Player(context, real).play();
 }
 
 }  // namespace scalerace::recording

@@ -1,5 +1,8 @@
 #include "recording/real_cluster.h"
 
+#include <fmt/format.h>
+
+#include "input/words.h"
 #include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"
 #include "models/hpa/settings.h"
@@ -63,10 +66,11 @@ RealCluster::RealCluster(Context& context, Launcher& launcher)
       auto_scaling_(context),
       ec2_(context),
       workloads_(context) {
-  if (context.scenario.uses(mcm::kProvider)) start_mcm();
-  context.loop.poll_for("the first nodes", [this] {
-    return kubelets_.have_settled() && (!machine_facts_ || machine_facts_->have_settled());
-  });
+  if (context.scenario.uses(mcm::kProvider)) {
+    start_mcm();
+    wait_for_machines();
+  }
+  context.loop.poll_for("the first nodes", [this] { return kubelets_.have_settled(); });
   workloads_.settle();
   context.plane.backdate(context.nodes, "minions");
   context.plane.backdate(context.pods, "pods");
@@ -94,6 +98,18 @@ void RealCluster::start_mcm() {
   add_controller(mcm::kMachineController, [&](const std::string& config) {
     return lines.machine_controller(config, ec2_.url());
   }).start();
+}
+
+// At MCM's own rate limit, hundreds of groups take minutes. So the wait starts anew with each step.
+void RealCluster::wait_for_machines() {
+  Duration reported = Loop::clock();
+  for (int64_t left = machine_facts_->steps_left(); left > 0; left = machine_facts_->steps_left()) {
+    context_.loop.poll_for("MCM to make the first machines",
+                           [&] { return machine_facts_->steps_left() < left; });
+    if (Loop::clock() - reported < 30s) continue;
+    reported = Loop::clock();
+    context_.report(fmt::format("MCM is setting the groups up: {} to go", count_of(left, "step")));
+  }
 }
 
 // The HPA finds the custom metrics API by discovery, and any resource in its group puts it there.

@@ -33,6 +33,7 @@ class RealCluster final : public EventTarget {
 
   Controller& add_controller(Actor actor, const std::function<CommandLine(const std::string&)>& command);
   void start_mcm();
+  void wait_for_machines();
   void start_hpa();
   void add_autoscaler();
 

@@ -164,7 +164,8 @@ Recording make_recording(const Subject& subject, const NamedPolicy& policy, Foun
   recording.exits = played.exits;
   for (const auto& [actor, log] : played.logs) recording.logs.push_back(log);
   for (const int event : played.ineffective_events)
-    recording.summary.warnings.push_back("the fault " + describe_event(scenario, event) + " had no effect");
+    recording.summary.warnings.push_back("the fault " + describe_event(scenario, event) +
+                                         " had no effect, and `test` fails such a scenario");
   if (policy.name != "stock") {
     recording.summary.assumptions.push_back(fmt::format(
         "The programs are taken to have the policy {} built in, since only the model can be given one.",

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "input/words.h"
+#include "reports/document/words.h"
 #include "reports/json/json.h"
 #include "reports/sections/sections.h"
 
@@ -34,6 +35,23 @@ void add_record_verdict(Document& document, const Recording& result) {
   document.verdict(fmt::format("The real programs violated: {}", fmt::join(violated, ", ")), Tone::kBad);
 }
 
+void add_differences(Document& document, const Recording& result) {
+  if (result.model.within > 0)
+    return document.paragraph(
+        "Some seeds match, so this may be one outcome of a race or of a tie. Record it again to see others.");
+  const recording::ModelMatch& model = result.model;
+  const auto path_in = [](const Judgement& judgement, const std::string& name) {
+    return format_path(std::ranges::find(judgement.series, name, &NamedSeries::name)->steps);
+  };
+  Table table{.columns = {{"Series"}, {"Real"}, {"Model"}}};
+  for (const Distance& distance : model.closest.judgement.distances) {
+    if (distance.within(result.scenario.observed->tolerance)) continue;
+    table.rows.push_back({distance.series, path_in(result.judgement, distance.series),
+                          path_in(model.closest.judgement, distance.series)});
+  }
+  document.table(std::move(table));
+}
+
 void add_model_match(Document& document, const Recording& result) {
   const recording::ModelMatch& model = result.model;
   const Duration tolerance = result.scenario.observed->tolerance;
@@ -45,6 +63,7 @@ void add_model_match(Document& document, const Recording& result) {
                                   violated.empty() ? "no check" : list_of(violated, violated.size())),
                       violated == violated_checks(result.judgement) ? Tone::kPlain : Tone::kWarning});
   document.table(distance_table(model.closest.judgement.distances, tolerance));
+  if (!model_matches(result)) add_differences(document, result);
   if (result.judgement.distances.empty()) return;
   document.heading("Distance from the scenario's earlier `observed`");
   document.table(distance_table(result.judgement.distances, tolerance));

@@ -34,7 +34,10 @@ class Autoscaler : public api::Controller {
         cooldowns_(context_, started_),
         scale_down_(context_, registry_, cooldowns_),
         pause_(program.process) {
-    if (settings.flags.frequent_loops) context_.view.on_unschedulable([this] { pause_.ring(); });
+    // Upstream: isRecentUnschedulablePod.
+    context_.view.on_unschedulable([this](const Pod& pod) {
+      if (context_.flags.frequent_loops && context_.program.now() - pod.created <= 10s) pause_.ring();
+    });
     program.process.spawn(refresh_instance_lists());
     program.process.spawn(run());
   }

@@ -35,6 +35,10 @@ ClusterView::ClusterView(api::Program& program, cluster::Cluster& cluster, int e
   nodes_.on_change([this](const Node* before, const Node* after) {
     const Node& node = after != nullptr ? *after : *before;
     changed_nodes_.emplace_back(node.id, node.group);
+    // The scheduler tries its pods again, and writes the new number of nodes into their status.
+    const Pod* pod =
+        before == nullptr && last_unschedulable_.valid() ? pods_.find(last_unschedulable_) : nullptr;
+    if (pod != nullptr && pod->unschedulable && on_unschedulable_) on_unschedulable_(*pod);
   });
   pods_.on_change([this](const Pod* before, const Pod* after) { note_pod(before, after); });
 }
@@ -44,7 +48,8 @@ void ClusterView::note_pod(const Pod* before, const Pod* after) {
   changed_pods_.push_back({copy_of(before), copy_of(after)});
   const bool turned =
       after != nullptr && after->unschedulable && (before == nullptr || !before->unschedulable);
-  if (turned && on_unschedulable_) on_unschedulable_();
+  if (turned) last_unschedulable_ = after->id;
+  if (turned && on_unschedulable_) on_unschedulable_(*after);
 }
 
 void ClusterView::take_snapshot() {

@@ -17,7 +17,7 @@ class ClusterView {
  public:
   ClusterView(api::Program& program, cluster::Cluster& cluster, int expendable_cutoff);
 
-  void on_unschedulable(std::function<void()> handler) { on_unschedulable_ = std::move(handler); }
+  void on_unschedulable(std::function<void(const Pod&)> handler) { on_unschedulable_ = std::move(handler); }
   void take_snapshot();
 
   cluster::ClusterSnapshot& snapshot() { return snapshot_; }
@@ -68,7 +68,8 @@ class ClusterView {
   int expendable_cutoff_;
   api::Informer<Node> nodes_;
   api::Informer<Pod> pods_;
-  std::function<void()> on_unschedulable_;
+  std::function<void(const Pod&)> on_unschedulable_;
+  PodId last_unschedulable_;
   std::vector<std::pair<MachineId, GroupId>> changed_nodes_;
   std::vector<PodUpdate> changed_pods_;
 

@@ -84,7 +84,8 @@ Json MachineDeployments::machine_deployment(GroupId group) const {
     object["metadata"]["annotations"]["autoscaler.gardener.cloud/" + flag] = value;
   Json machine{{"class", {{"kind", "MachineClass"}, {"name", class_name(group)}}}};
   machine["nodeTemplate"]["metadata"]["labels"] = context_.labels_of(group);
-  machine["nodeTemplate"]["spec"]["taints"] = taints_json(spec.node.taints);
+  // MCM drops an empty list when it first writes the object, and would take that for a new template.
+  if (!spec.node.taints.empty()) machine["nodeTemplate"]["spec"]["taints"] = taints_json(spec.node.taints);
   if (const auto* own = spec.settings.find<mcm::GroupFlags>()) {
     machine.update({{"creationTimeout", go_duration(own->creation_timeout)},
                     {"healthTimeout", go_duration(own->health_timeout)},

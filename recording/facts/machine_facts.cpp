@@ -44,11 +44,19 @@ MachineFacts::MachineFacts(Context& context)
       [this](const Json& before, const Json& after, bool gone) { on_machine(before, after, gone); });
 }
 
-bool MachineFacts::have_settled() const {
-  if (std::ranges::any_of(machines_.objects() | std::views::values, is_deleting)) return false;
-  return std::ranges::count(context_.scenario.groups, Provider(mcm::kProvider), &NodeGroupSpec::provider) ==
-         std::ranges::count_if(deployments_.objects(),
-                               [](const auto& entry) { return is_up_to_date(entry.second); });
+int64_t MachineFacts::steps_left() const {
+  constexpr int64_t kStepsOfGroup = 3;
+  int64_t left = kStepsOfGroup * std::ranges::count(context_.scenario.groups, Provider(mcm::kProvider),
+                                                    &NodeGroupSpec::provider);
+  for (const auto& [key, deployment] : deployments_.objects()) {
+    if (is_up_to_date(deployment)) {
+      left -= kStepsOfGroup;
+      continue;
+    }
+    if (!at(deployment, "metadata", "finalizers").empty()) --left;
+    if (!text_at(deployment, "metadata", "annotations", "deployment.kubernetes.io/revision").empty()) --left;
+  }
+  return left + std::ranges::count_if(machines_.objects() | std::views::values, is_deleting);
 }
 
 const Json& MachineFacts::deployment_of(GroupId group) const {

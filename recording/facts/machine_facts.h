@@ -14,8 +14,9 @@ class MachineFacts {
   MachineFacts(const MachineFacts&) = delete;
   MachineFacts& operator=(const MachineFacts&) = delete;
 
-  // Whether MCM counts every machine of time 0 as available.
-  bool have_settled() const;
+  // What MCM has yet to do before time 0. For each group it adds a finalizer, then a revision, and then makes
+  // the machines; and it deletes any machines too many.
+  int64_t steps_left() const;
 
  private:
   void on_deployment(const Json& before, const Json& after);

@@ -57,7 +57,8 @@ std::string Process::describe_exit() const {
 
 void Process::report_exit() const {
   throw InputError({words_.front()}, describe_exit(),
-                   "Check that it is the right program, and that its release has the scenario's flags.");
+                   "Check that it is the right build for the groups' provider, and that its release has the "
+                   "scenario's flags. It runs in a temporary folder.");
 }
 
 void Process::require_loopback() const {

@@ -143,6 +143,23 @@ TEST_CASE("from 1.33 two immediate loops follow a productive one") {
   CHECK(immediate_loops("1.33.0") == 2);
 }
 
+TEST_CASE("a pod that reaches the cache over 10 s late does not end the pause between loops") {
+  const auto scale_up_after = [](const std::string& stale_for) {
+    const Simulated run(R"(
+duration: 2m
+autoscaler: {version: 1.36.1, firstLoop: 0s, flags: {scan-interval: 1m}}
+nodeGroups: [{name: a, provider: aws-asg, min: 1, max: 2, node: {cpu: 2, memory: 8Gi}}]
+workloads: [{name: web, requests: {cpu: 1500m}}]
+events:
+  - {at: 5s, do: scale, workload: web, replicas: 2}
+  - {at: 4s, do: stale-watch, client: autoscaler, resource: pods, for: )" +
+                        stale_for + "}");
+    return run.series("nodeGroups.a.target").back().at;
+  };
+  CHECK(scale_up_after("8s") < 13s);
+  CHECK(scale_up_after("15s") > 1min);
+}
+
 TEST_CASE("from 1.32 five nodes are tainted at a time") {
   const auto tainting_time = [](const std::string& version) {
     const Simulated run =
