@@ -95,7 +95,7 @@ class IdleNode : public Check {
     report({.at = now,
             .since = now - group.limit,
             .subject = context.names.of(id),
-            .message = fmt::format("{} was empty for {}, which is {} longer than all scale-down delays",
+            .message = fmt::format("{} stayed empty for {}, which is {} longer than all scale-down delays",
                                    list_machines(context.names, id, machines), format_duration(group.limit),
                                    format_duration(context.settings.idle_after)),
             .group = id,

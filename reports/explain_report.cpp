@@ -17,7 +17,7 @@ std::string describe_timing(const explain::Reason& reason, Time now, const TimeF
   std::string text;
   if (reason.since) text += " from " + time(*reason.since);
   if (reason.ended) text += " until " + time(*reason.ended);
-  if (!text.empty()) text = "applies" + text + (reason.timer ? "; " : "");
+  if (!text.empty()) text = "this held" + text + (reason.timer ? "; " : "");
   if (reason.timer)
     text += (*reason.timer < now ? "its timer ran out at " : "its timer runs to ") + time(*reason.timer);
   return text;
@@ -40,7 +40,7 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
                           answer.outcome->message});
   }
   if (answer.unsettled)
-    table.rows.push_back({"then", "", {"nothing else happens to this before the run ends", Tone::kQuiet}});
+    table.rows.push_back({"then", "", {"nothing changes until the run ends", Tone::kQuiet}});
   document.table(std::move(table));
 }
 

@@ -161,7 +161,7 @@ class NameFinder : public Observer {
 Focus first_violation(const Subject& subject, const NamedPolicy& policy, uint64_t seed) {
   const RunResult run = subject.run(policy, {.seed = seed, .with_causes = false});
   if (run.judgement.violations.empty()) {
-    throw InputError({}, "this run violates no check, so there is no moment to start from",
+    throw InputError({}, "this run violates no check, so there is no violation to explain",
                      "Ask with `--at TIME`, `--node NAME` or `--pod NAME`.");
   }
   const Time at = run.judgement.violations.front().at;

@@ -91,5 +91,5 @@ has out 'Nothing was scaled in this run.'
 lacks out 'give the scenario'
 exits 0 explain double-scale-down
 has out 'are kept: utilisation is too high (a deletion follows at 1m14.6s)'
-has out 'applies from 40.4s until 1m14.3s'
+has out 'this held from 40.4s until 1m14.3s'
 matches out 'but now +target 0: 6 active'

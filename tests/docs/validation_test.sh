@@ -13,7 +13,7 @@ table() {
     def seconds: if . == null then "infinite" else "\(. * 10 | round / 10) s" end;
     def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
     "\n## \($title)\n",
-    "\(.passed) of \(.cases | length) are met. The median of their median distances is \(
+    "These \(.passed) are met. The median of their median distances is \(
       [.cases[].distance.median // 1e9] | median | seconds).\n",
     "| Recording | Seeds that follow | Needed | Least distance | Median distance |",
     "|---|---|---|---|---|",

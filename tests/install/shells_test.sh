@@ -21,7 +21,7 @@ chmod +x bin/scalerace
 cat >cases <<'CASES'
 expla~                            = explain
 --vers~                           = --version
-run double-~--poli~intent~        = run|double-scale-down|--policy|intent-ledger
+run delay-a~--poli~intent~        = run|delay-after-delete|--policy|intent-ledger
 run --policy=naive+coo~           = run|--policy|naive+cooldown-on-start
 run wav~--format ma~              = run|waves.yaml|--format|markdown
 run --seed 1 my~                  = run|--seed|1|my cluster.yaml
