@@ -39,8 +39,7 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
                           who(answer.outcome->record.actor),
                           answer.outcome->message});
   }
-  if (answer.unsettled)
-    table.rows.push_back({"then", "", {"nothing changes until the run ends", Tone::kQuiet}});
+  if (!answer.unsettled.empty()) table.rows.push_back({"then", "", {answer.unsettled, Tone::kQuiet}});
   document.table(std::move(table));
 }
 

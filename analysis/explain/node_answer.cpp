@@ -32,7 +32,7 @@ std::string explain_chosen(const Query& query, const Explainers& explainers, Gro
   write.message += ", and the group has " + count_of(query.state.of(group).active, "machine");
   write.ended.reset();  // a later write does not end the wait; the outcome does
   explainers.add_provider_obstacles(group, reasons);
-  return surplus ? "chosen for removal, but the provider has not yet acted"
+  return surplus ? "chosen for removal, but the deletion has not begun"
                  : "chosen for removal, but the provider has no surplus to delete";
 }
 
@@ -83,7 +83,7 @@ Answer answer_alike(const Query& query, const Explainers& explainers,
     if (deletion != nullptr && (!answer.outcome || deletion->id < answer.outcome->record.id))
       answer.outcome = query.narrated(*deletion);
   }
-  answer.unsettled = !node.deleting && !answer.outcome;
+  if (!node.deleting && !answer.outcome) answer.unsettled = "not removed before the run ends";
   return answer;
 }
 

@@ -130,7 +130,7 @@ Answer answer_pods(const Query& query, const Explainers& explainers, WorkloadId 
   if (!query.catalog.groups().empty())
     answer.summary += ": " + explain_pending(query, explainers, workload, answer.reasons);
   if (const Record* served = query.then.later_served(workload)) answer.outcome = query.narrated(*served);
-  answer.unsettled = !answer.outcome;
+  if (!answer.outcome) answer.unsettled = "still pending when the run ends";
   return answer;
 }
 

@@ -70,7 +70,7 @@ class AutoscalerExplainer final : public Explainer {
     if (seen == nullptr || seen->as<PendingSeen>().pods == 0 || last == nullptr) {
       reasons.push_back({.rule = "not-seen",
                          .actor = kActor,
-                         .message = "has not yet considered the pod in a loop",
+                         .message = "has not yet tried a scale-up for the pod",
                          .settings = flags({"scan-interval"}),
                          .ended = seen == nullptr ? std::nullopt : seen->ended});
       return "";

@@ -25,7 +25,7 @@ Json json_answer(const explain::Answer& answer) {
       {"summary", answer.summary},
       {"reasons", json_list(answer.reasons, json_reason)},
       {"outcome", outcome ? json_step(outcome->record.at, outcome->record.actor, outcome->message) : Json()},
-      {"unsettled", answer.unsettled}};
+      {"unsettled", !answer.unsettled.empty()}};
 }
 
 Json json_view(const explain::View& view) {

@@ -78,6 +78,6 @@ has err 'the pods stay pending'
 
 # The report names the cause of the second scale-up.
 exits 1 run overprovisioning --format json
-has out 'took 2 terminating nodes, still Ready, for the new ones'
+has out 'mistook 2 terminating nodes'
 exits 1 run double-scale-down --format json
 matches out 'MCM had not begun the deletion: the earlier change was behind [0-9]+ items'

@@ -196,7 +196,7 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
         finding.subject, write.from, write.to, count_of(pods, "waiting pod"), count_of(on_the_way, "node"));
     if (const int terminating = terminating_but_ready(write.group);
         terminating > 0 && earlier.contains(write.group))
-      finding.message += fmt::format(". It took {}, still Ready, for the new ones, and so asked again",
+      finding.message += fmt::format(". It mistook {}, still Ready, for the new ones, and so asked again",
                                      count_of(terminating, "terminating node"));
     report(std::move(finding));
     waiting_.clear();  // one violation for each scale-up

@@ -41,7 +41,7 @@ struct Answer {
   std::string summary;
   std::vector<Reason> reasons;
   std::optional<Narrated> outcome;  // what happened to the node or pod, later in the run
-  bool unsettled = false;           // or the node is still there, or the pod still pending, at its end
+  std::string unsettled{};          // or what does not happen to it before the run ends
 };
 
 // What a controller last believed, beside what is true.
