@@ -83,7 +83,7 @@ const char* failure_words(Outcome outcome) {
     case Outcome::kAboveMaximum: return "the group would be above its maximum";
     case Outcome::kRollingUpdate: return "the group is in a rolling update";
     case Outcome::kWouldDeleteNodes:
-      return "its provider code refused, since it counts unlaunched instances as nodes";
+      return "its provider code refused, since it lists more instances than the new target";
     case Outcome::kRejected: return "the provider rejected the new size";
     case Outcome::kApiError: return "an API request failed";
     case Outcome::kPodsAppeared: return "new pods had arrived";

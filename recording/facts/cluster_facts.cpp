@@ -71,11 +71,7 @@ void ClusterFacts::on_pod(const Json& pod, bool gone) {
   const bool settled = context_.settling && is_ready(pod);
   const auto [entry, is_new] = pods_.try_emplace(text_at(pod, "metadata", "uid"));
   record::PodChanged& last = entry->second;
-  const auto step = [&](PodChange change) {
-    last.change = change;
-    if (!settled || change == PodChange::kSettled) context_.facts.add(actors::kCluster, last);
-    if (!context_.settling) follow_count(last);
-  };
+  const auto step = [&](PodChange change) { add_step(last, change, settled); };
   if (is_new) {
     last = {
         .workload = workload, .pod = {pod_count_++}, .created = settled ? kLongAgo : context_.queue.now()};
@@ -99,6 +95,13 @@ void ClusterFacts::on_pod(const Json& pod, bool gone) {
   last.ready = last.ready && !gone && !finished;
   if (last.change != PodChange::kGone && (gone || finished)) step(PodChange::kGone);
   zone_rules_.on_pod(last);
+}
+
+// A pod that runs before time 0 has one fact, and no history.
+void ClusterFacts::add_step(record::PodChanged& pod, PodChange change, bool settled) {
+  pod.change = change;
+  if (!settled || change == PodChange::kSettled) context_.facts.add(actors::kCluster, pod);
+  if (!context_.settling) follow_count(pod);
 }
 
 // Nobody writes the count of a DaemonSet, a Job or bare pods. As in the model, it follows the pods.

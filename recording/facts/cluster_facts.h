@@ -18,6 +18,7 @@ class ClusterFacts {
  private:
   void on_node(const Json& before, const Json& after, bool gone);
   void on_pod(const Json& pod, bool gone);
+  void add_step(record::PodChanged& pod, PodChange change, bool settled);
   void follow_count(const record::PodChanged& pod);
   PodEnding ending_of(const Json& pod, MachineId node) const;
 
