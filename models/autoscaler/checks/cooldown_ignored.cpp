@@ -55,14 +55,14 @@ class CooldownIgnored : public Handling<Check, LoopStarted, record::ScaleDownSta
     report({.at = record.at,
             .since = cooldown.since,
             .subject = context.names.of(start.group),
-            .message = fmt::format(
-                "the autoscaler began to remove {} only {} after its last scale-down, though "
-                "scale-down-delay-after-delete is {}, so capacity goes faster than the flag allows{}",
-                context.names.of(start.group, start.machine), format_rounded(now - cooldown.since),
-                format_duration(delay_),
-                local_ ? ""
-                       : ". This autoscaler starts that delay only if a deletion finishes "
-                         "within its loop, and the last deletion took longer"),
+            .message =
+                fmt::format("the autoscaler began to remove {} only {} after its last scale-down, though "
+                            "scale-down-delay-after-delete is {}, so nodes go faster than the flag allows{}",
+                            context.names.of(start.group, start.machine),
+                            format_rounded(now - cooldown.since), format_duration(delay_),
+                            local_ ? ""
+                                   : ". This autoscaler starts that delay only if a deletion finishes "
+                                     "within its loop, and the last deletion took longer"),
             .group = start.group,
             .evidence = {record.id, cooldown.cause}});
   }
