@@ -1,7 +1,7 @@
 #include "models/autoscaler/scale_down.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <utility>
 
 #include "models/autoscaler/taints.h"
@@ -21,7 +21,7 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
   const bool always_taints = context_.release.always_updates_soft_taints;
   if (held.hold == ScaleDownHold::kNone && !unneeded_.nodes().empty()) {
     std::vector<Deletion> chosen = unneeded_.due(loop, *deletions);
-    chosen = planner ? within_budgets(std::move(chosen)) : legacy_choice(std::move(chosen), loop);
+    chosen = planner ? within_budgets(chosen) : legacy_choice(std::move(chosen), loop);
     started = co_await actuator_.start(loop, chosen);
     ensure(!planner || started.nodes == 0 || tracker().size() <= deletion_parallelism(context_.flags),
            "deletions stay within max-scale-down-parallelism");
@@ -51,18 +51,23 @@ ScaleDownHeld ScaleDown::hold(Time now, bool forbidden) const {
 
 // Upstream: ScaleDownBudgetProcessor.CropNodes.
 // The group of the first node takes all of the budget that it can use, then the next group.
-std::vector<Deletion> ScaleDown::within_budgets(std::vector<Deletion> due) const {
-  std::map<std::pair<bool, GroupId>, size_t> turns;
-  for (const Deletion& one : due) turns.try_emplace({one.drains(), one.group}, turns.size());
-  std::ranges::stable_sort(due, {}, [&](const Deletion& one) { return turns.at({one.drains(), one.group}); });
-  int deletions = deletion_parallelism(context_.flags) - tracker().size();
+std::vector<Deletion> ScaleDown::within_budgets(const std::vector<Deletion>& due) const {
+  const int deletions = deletion_parallelism(context_.flags) - tracker().size();
   int drains = context_.flags.max_drain_parallelism - static_cast<int>(tracker().draining().size());
-  std::erase_if(due, [&](const Deletion& one) {
-    if (deletions <= 0 || (one.drains() && drains-- <= 0)) return true;
-    --deletions;
-    return false;
-  });
-  return due;
+  std::vector<Deletion> chosen;
+  const auto has_budget = [&](const Deletion& one) {
+    return std::ssize(chosen) < deletions && (!one.drains() || drains > 0);
+  };
+  std::set<std::pair<bool, GroupId>> served;
+  for (auto first = due.begin(); first != due.end(); ++first) {
+    if (!has_budget(*first) || !served.emplace(first->drains(), first->group).second) continue;
+    for (auto one = first; one != due.end() && has_budget(*first); ++one) {
+      if (one->drains() != first->drains() || one->group != first->group) continue;
+      chosen.push_back(*one);
+      if (one->drains()) --drains;
+    }
+  }
+  return chosen;
 }
 
 // Upstream: ScaleDown.NodesToDelete, in legacy releases.

@@ -23,7 +23,7 @@ class ScaleDown {
 
  private:
   ScaleDownHeld hold(Time now, bool forbidden) const;
-  std::vector<Deletion> within_budgets(std::vector<Deletion> due) const;
+  std::vector<Deletion> within_budgets(const std::vector<Deletion>& due) const;
   std::vector<Deletion> legacy_choice(std::vector<Deletion> due, Loop& loop);
 
   Context& context_;

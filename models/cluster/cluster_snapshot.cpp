@@ -115,6 +115,7 @@ void ClusterSnapshot::try_removing_node(Slot slot) {
 }
 
 void ClusterSnapshot::try_counting_domain(Slot slot, StateTaints taints, int sign) {
+  if (!spread_.counts_any()) return;
   spread_.count_node(slot, shape(slot), taints, sign);
   const ChangeKind kind = sign > 0 ? ChangeKind::kAddedDomain : ChangeKind::kRemovedDomain;
   changes_.push_back({.kind = kind, .taints = taints, .slot = slot});

@@ -35,7 +35,7 @@ std::optional<BlockingPod> RemovalSimulator::simulate(cluster::Slot slot, Time n
   snapshot_.try_removing_node(slot);
   if (options_.remnant != Remnant::kNothing) snapshot_.try_counting_domain(slot, taints, +1);
   // The pods come from a Go map. This takes no draw from `random`, because a settled loop may be skipped.
-  random.stream(static_cast<uint64_t>(slot)).shuffle(pods_);
+  if (pods_.size() > 1) random.stream(static_cast<uint64_t>(slot)).shuffle(pods_);
   for (cluster::PodInfo& pod : pods_) {
     if (move(pod, random)) continue;
     blocker = {BlockingReason::kNoPlaceToMovePods, pod.workload};
