@@ -94,13 +94,25 @@ void add_violations(Document& document, const std::vector<Violation>& violations
   document.list("Also", std::move(others));
 }
 
-Table distance_table(const std::vector<Distance>& distances, Duration tolerance) {
+Table distance_table(std::vector<Distance> distances, Duration tolerance) {
+  constexpr size_t kMostRows = 12;
   Table table{.columns = {{"Series"}, {"Distance", Align::kRight}, {""}}, .titled = false};
+  const size_t all = distances.size();
+  if (all > kMostRows) {
+    std::ranges::stable_sort(distances, std::ranges::greater{},
+                             [](const Distance& distance) { return distance.shift.value_or(kNever); });
+    const auto too_far = std::ranges::count_if(
+        distances, [&](const Distance& distance) { return !distance.within(tolerance); });
+    distances.resize(std::max(kMostRows, static_cast<size_t>(too_far)));
+  }
   for (const Distance& distance : distances) {
     table.rows.push_back(
         {distance.series, distance.shift ? format_rounded(*distance.shift) : "infinite",
          distance.within(tolerance) ? Text("within", Tone::kGood) : Text("too far", Tone::kWarning)});
   }
+  if (all > distances.size())
+    table.rows.push_back(
+        {fmt::format("{} more, none farther", all - distances.size()), "", Text("within", Tone::kGood)});
   return table;
 }
 

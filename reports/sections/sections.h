@@ -46,7 +46,8 @@ std::string sequence_diagram(const Violation& violation, const TimeFormat& time,
 void add_chart(Document& document, const std::vector<NamedSeries>& series,
                const std::vector<Violation>& violations, Duration duration, const TimeFormat& time);
 
-Table distance_table(const std::vector<Distance>& distances, Duration tolerance);
+// Of many series it shows the farthest, and all that are too far.
+Table distance_table(std::vector<Distance> distances, Duration tolerance);
 
 // Such as `Cluster Autoscaler 1.19.0 (matches recordings), MCM 0.50.0 (no recording)`.
 std::string describe_releases(const std::vector<ModelledRelease>& releases);

@@ -81,3 +81,13 @@ exits 1 run overprovisioning --format json
 has out 'mistook 2 terminating nodes'
 exits 1 run double-scale-down --format json
 matches out 'MCM had not begun the deletion: the earlier change was behind [0-9]+ items'
+
+# Of many observed series, the farthest come first and the rest take one row.
+{
+  echo 'duration: 2m'
+  echo "workloads: [$(seq -s, -f '{name: w%g, replicas: 1}' 20)]"
+  echo "observed: {series: {$(seq -s, -f 'workloads.w%g.replicas: [[0s, 1]]' 19), workloads.w20.replicas: [[0s, 2]]}}"
+} >many-series.yaml
+exits 0 run many-series.yaml
+matches out 'workloads.w20.replicas +infinite +too far'
+matches out '8 more, none farther +within'
