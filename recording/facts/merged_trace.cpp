@@ -16,13 +16,7 @@ constexpr int64_t kFirstLoggedId = int64_t{1} << 50U;
 
 void for_each_reference(Record& record, auto change) {
   for (RecordId& cause : record.causes) change(cause);
-  visit_as<record::EventEnded, record::TargetChanged, record::ScaleDownStarted, record::RemovalRequested,
-           record::RemovalEnded, autoscaler::LoopEnded, autoscaler::ScaleUpPlanned>(
-      record.what, [&](auto& what) {
-        if constexpr (requires { what.loop; }) change(what.loop);
-        if constexpr (requires { what.removal; }) change(what.removal);
-        if constexpr (requires { what.began; }) change(what.began);
-      });
+  logs::for_each_link(record.what, change);
 }
 
 class Merger {

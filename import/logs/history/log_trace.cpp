@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "models/autoscaler/decisions.h"
-
 namespace scalerace::logs {
 
 RecordId LogTrace::add(Time at, const Fact& line, Actor actor, Payload what, Causes causes) {
@@ -34,13 +32,7 @@ void LogTrace::finish() {
       renumber(cause);
       if (cause >= record.id) cause = {};
     }
-    visit_as<record::EventEnded, record::TargetChanged, record::ScaleDownStarted, record::RemovalRequested,
-             record::RemovalEnded, autoscaler::LoopEnded, autoscaler::ScaleUpPlanned>(
-        record.what, [&](auto& what) {
-          if constexpr (requires { what.loop; }) renumber(what.loop);
-          if constexpr (requires { what.removal; }) renumber(what.removal);
-          if constexpr (requires { what.began; }) renumber(what.began);
-        });
+    for_each_link(record.what, renumber);
   }
   for (Note& note : notes) renumber(note.record);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "import/logs/fact.h"
+#include "models/autoscaler/decisions.h"
 #include "trace/trace.h"
 
 namespace scalerace::logs {
@@ -17,6 +18,16 @@ struct Note {
   RecordId record;  // whose usual sentence this one replaces, if any
   bool matters = false;
 };
+
+// The ids of other records that a record holds besides its causes, for whoever renumbers records.
+void for_each_link(Payload& payload, auto change) {
+  visit_as<record::EventEnded, record::TargetChanged, record::ScaleDownStarted, record::RemovalRequested,
+           record::RemovalEnded, autoscaler::LoopEnded, autoscaler::ScaleUpPlanned>(payload, [&](auto& what) {
+    if constexpr (requires { what.loop; }) change(what.loop);
+    if constexpr (requires { what.removal; }) change(what.removal);
+    if constexpr (requires { what.began; }) change(what.began);
+  });
+}
 
 // The trace that is rebuilt from logs.
 struct LogTrace {
