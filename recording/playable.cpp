@@ -112,8 +112,7 @@ void require_playable(const Scenario& scenario, const Location& where) {
 
 std::vector<std::string> programs_for(const Scenario& scenario) {
   std::vector<std::string> programs{kEtcd, kApiServer, kScheduler, kControllerManager};
-  if (std::ranges::any_of(scenario.groups, &NodeGroupSpec::autoscaled))
-    programs.emplace_back(kClusterAutoscaler);
+  if (has_autoscaled_group(scenario)) programs.emplace_back(kClusterAutoscaler);
   if (scenario.uses(mcm::kProvider))
     programs.insert(programs.end(), {kMachineControllerManager, kMachineController});
   return programs;

@@ -75,7 +75,7 @@ RealCluster::RealCluster(Context& context, Launcher& launcher)
   context.plane.backdate(context.nodes, "minions");
   context.plane.backdate(context.pods, "pods");
   if (!workloads_with_hpa(context.scenario).empty()) start_hpa();
-  if (std::ranges::any_of(context.scenario.groups, &NodeGroupSpec::autoscaled)) add_autoscaler();
+  if (has_autoscaled_group(context.scenario)) add_autoscaler();
   workloads_.watch();
   cluster_facts_.emplace(context);
   context.settling = false;

@@ -36,7 +36,7 @@ Time to_tenths(Time time) { return std::chrono::round<std::chrono::duration<int6
 Scenario with_first_steps(Scenario scenario) {
   std::optional<Duration>& first_loop = scenario.settings.edit<autoscaler::Settings>().first_loop;
   std::optional<Duration>& first_sync = scenario.settings.edit<hpa::Settings>().first_sync;
-  if (std::ranges::any_of(scenario.groups, &NodeGroupSpec::autoscaled)) first_loop = first_loop.value_or(0s);
+  if (has_autoscaled_group(scenario)) first_loop = first_loop.value_or(0s);
   if (!workloads_with_hpa(scenario).empty()) first_sync = first_sync.value_or(0s);
   return scenario;
 }

@@ -105,9 +105,7 @@ class AutoscalerModel final : public Model {
   std::vector<Actor> components() const override { return {kActor}; }
   std::vector<logs::MessageTable> log_messages() const override { return {logs::autoscaler_messages()}; }
 
-  bool in_use(const ClusterSpec& spec) const override {
-    return std::ranges::any_of(spec.groups, &NodeGroupSpec::autoscaled);
-  }
+  bool in_use(const ClusterSpec& spec) const override { return has_autoscaled_group(spec); }
 
   std::optional<ModelledRelease> release(const ClusterSpec& spec) const override {
     return modelled_release(name(), spec.settings.get<Settings>().version, kReleases);

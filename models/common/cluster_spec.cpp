@@ -1,8 +1,14 @@
 #include "models/common/cluster_spec.h"
 
+#include <algorithm>
+
 #include "models/objects/id_set.h"
 
 namespace scalerace {
+
+bool has_autoscaled_group(const ClusterSpec& spec) {
+  return std::ranges::any_of(spec.groups, &NodeGroupSpec::autoscaled);
+}
 
 std::vector<WorkloadId> workloads_with_hpa(const ClusterSpec& spec) {
   IdSet<WorkloadId> scaled;

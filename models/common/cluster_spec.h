@@ -31,6 +31,8 @@ struct ClusterSpec {
   }
 };
 
+bool has_autoscaled_group(const ClusterSpec& spec);
+
 // Those that have one at time 0, or get one by an `update`.
 std::vector<WorkloadId> workloads_with_hpa(const ClusterSpec& spec);
 
