@@ -25,7 +25,8 @@ constexpr bool gives_year(Clock clock) { return clock == Clock::kUtc || clock ==
 
 // Where a line stands.
 struct Source {
-  int file = 0;  // position among the files that were read
+  int file = 0;        // position among the files that were read
+  uint32_t entry = 0;  // among the file's entries about scaling; an export may have all on one line
   int64_t line = 0;
 
   auto operator<=>(const Source&) const = default;

@@ -31,7 +31,7 @@ std::map<std::string, bool> list_files(const std::vector<std::string>& paths) {
   return files;
 }
 
-void read_files(const std::vector<std::string>& paths, Logs& logs) {
+void read_files(const std::vector<std::string>& paths, Logs& logs, LineTexts* texts) {
   for (const auto& [path, named] : list_files(paths)) {
     // A copy of /var/log/containers holds links that lead nowhere.
     if (std::error_code broken; !named && !std::filesystem::exists(path, broken)) {
@@ -41,7 +41,7 @@ void read_files(const std::vector<std::string>& paths, Logs& logs) {
     const size_t unread = logs.unread.size();
     const size_t facts = logs.facts.size();
     try {
-      read_log_file(path, logs);
+      read_log_file(path, logs, texts);
     } catch (const NotALog&) {
       if (named) throw;
       logs.assumptions.push_back(path + " is not a log, and is left out.");
@@ -114,7 +114,7 @@ void count_from_start(Logs& logs) {
 Logs read_logs(const LogRequest& request) {
   const Zone zone = request.zone ? find_zone(*request.zone) : Zone();
   Logs logs;
-  read_files(request.paths, logs);
+  read_files(request.paths, logs, request.texts);
   date_facts(logs, request.year, zone);
   std::ranges::sort(logs.facts, {},
                     [](const Fact& fact) { return std::tuple(fact.at, fact.source.file, fact.order); });

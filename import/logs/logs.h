@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "import/logs/fact.h"
+#include "import/logs/line_texts.h"
 #include "input/input_error.h"
 #include "input/text.h"
 
@@ -18,6 +19,7 @@ struct LogRequest {
   std::vector<std::string> paths;   // files, folders or `-`
   std::optional<int> year;          // in which logs without one begin
   std::optional<std::string> zone;  // of times without one: a name such as Europe/Berlin, or an offset
+  LineTexts* texts = nullptr;       // if given, it gets the text of each line about scaling
 };
 
 struct WordHash {
@@ -53,7 +55,7 @@ constexpr const char* kFormsRead =
     "Docker), Plutono, CloudWatch (JSON, CSV) and Loki exports, and Kubernetes events (JSON, YAML, table).";
 // Adds a file's summary, its unread lines and its facts, still with the clocks that it has them in.
 // Throws NotALog if it has lines, and none of them is in a known form.
-void read_log_file(const std::string& path, Logs& logs);
+void read_log_file(const std::string& path, Logs& logs, LineTexts* texts);
 
 // From a local time to UTC, both since 1970.
 using Zone = std::function<Duration(Duration local)>;

@@ -73,7 +73,8 @@ std::string nested_too_deeply() { return fmt::format("is nested above the limit 
 
 class FileReader {
  public:
-  FileReader(const std::string& path, Logs& logs) : stream_(path), logs_(logs), collector_(logs) {
+  FileReader(const std::string& path, Logs& logs, LineTexts* texts)
+      : stream_(path), logs_(logs), texts_(texts), collector_(logs) {
     logs.files.push_back({stream_.name()});
   }
 
@@ -124,6 +125,13 @@ class FileReader {
     }
   }
 
+  // Follows each entry about scaling. Where it has no line of its own, `own_text` stands for that.
+  void keep_text(std::string_view own_text) {
+    const bool use_line = !whole_line_.empty() && whole_line_.size() <= LineTexts::kLongest;
+    if (texts_ != nullptr) texts_->add(source_, use_line ? whole_line_ : own_text);
+    ++source_.entry;
+  }
+
   // Pages of an export may follow each other in one file.
   void read_exports() {
     const JsonSink sink{[this](Entry entry) {
@@ -156,6 +164,7 @@ class FileReader {
   void read_lines() {
     while (const auto raw = stream_.next_line()) {
       source_.line = stream_.line();
+      whole_line_ = csv_ || !partial_.empty() ? std::string_view() : raw->text;
       if (raw->too_long || !read_line(*raw)) count_unread(raw->text);
     }
     if (csv_ && csv_->row.is_open()) count_unread("a CSV row whose quote is not closed");
@@ -194,12 +203,14 @@ class FileReader {
     std::string joined;
     if (!partial_.empty()) entry.text = joined = std::exchange(partial_, {}).append(entry.text);
     if (entry.text.starts_with('{') && contains(entry.text, "\":")) return unwrap_json(entry, depth);
+    const std::string_view with_header = entry.text;
     const bool has_header = take_klog_header(entry);
     if (!entry.stamp) return depth > 0 && entries_ > 0;
     stream_.note_entry();
     entry.text = cut(entry.text, '\n').first;
     const int64_t used = file().used;
     if (!collector_.add(entry, source_)) return false;
+    if (file().used > used) keep_text(with_header);
     // A time before some text does not make a file a controller's log.
     ++(has_header || depth > 0 || file().used > used ? entries_ : other_lines_);
     return true;
@@ -240,7 +251,9 @@ class FileReader {
     stream_.note_entry();
     ++entries_;
     source_.line = line;
-    return collector_.add(event, source_);
+    if (!collector_.add(event, source_)) return false;
+    keep_text(event.object + ": " + event.message);
+    return true;
   }
 
   bool read_event_row(std::string_view line) {
@@ -263,12 +276,14 @@ class FileReader {
     if (described_.empty()) return false;
     if (colon == std::string_view::npos) return line.starts_with(' ');
     const std::string field = fmt::format("{}: {}", line.substr(0, colon), trimmed(line.substr(colon + 1)));
-    collector_.add(EventEntry{described_, field, {0s, Clock::kAge}, {0s, Clock::kAge}}, source_);
+    if (collector_.add(EventEntry{described_, field, {0s, Clock::kAge}, {0s, Clock::kAge}}, source_))
+      keep_text(field);
     return true;
   }
 
   LogStream stream_;
   Logs& logs_;
+  LineTexts* texts_;
   Collector collector_;
   Source source_{static_cast<int>(logs_.files.size())};
   int64_t entries_ = 0;
@@ -276,13 +291,16 @@ class FileReader {
   std::optional<JsonFault> broken_export_;
   std::optional<JsonFault> deep_line_;  // the first
   std::optional<CsvExport> csv_;
-  std::string partial_;     // of a line that the container runtime split
-  std::string known_json_;  // how the last JSON entry began
+  std::string_view whole_line_;  // that is being read; empty if entries do not go by lines
+  std::string partial_;          // of a line that the container runtime split
+  std::string known_json_;       // how the last JSON entry began
   std::string described_;
 };
 
 }  // namespace
 
-void read_log_file(const std::string& path, Logs& logs) { FileReader(path, logs).read(); }
+void read_log_file(const std::string& path, Logs& logs, LineTexts* texts) {
+  FileReader(path, logs, texts).read();
+}
 
 }  // namespace scalerace::logs
