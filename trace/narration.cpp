@@ -14,13 +14,18 @@ namespace scalerace {
 std::string narrate(const Record& record, const Names& names) { return narrate({&record, 1}, names); }
 
 std::string narrate(std::span<const Record> records, const Names& names) {
-  return records.front().what.type().describe(records.front().what.data(), Narration{records, names});
+  std::string words =
+      records.front().what.type().describe(records.front().what.data(), Narration{records, names});
+  const Duration span = records.back().at - records.front().at;
+  return span > kOneMoment ? fmt::format("{} (over {})", words, format_rounded(span)) : words;
 }
 
+// A step has the time of its first record. So a later record joins it only if it is the last step, and then
+// nothing is told before its cause.
 void Story::add(const Record& record) {
-  constexpr Duration kFoldWithin = 10s;
-  for (auto step = steps_.rbegin(); step != steps_.rend() && record.at - step->front().at <= kFoldWithin;
-       ++step) {
+  constexpr Duration kLongestStep = 10s;
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    if (record.at - step->front().at > (step == steps_.rbegin() ? kLongestStep : kOneMoment)) break;
     if (alike(step->front(), record)) return step->push_back(record);
   }
   if (steps_.size() == most_steps_) {

@@ -22,7 +22,11 @@ struct Narrated {
 // full stop, such as `lowered the target of z3 from 6 to 3 to remove unneeded nodes`.
 std::string narrate(const Record& record, const Names& names);
 
-// One sentence for several records, all alike and at least one.
+// Like records this close together are told as if they had one time.
+constexpr Duration kOneMoment = 1s;
+
+// One sentence for several records, all alike and at least one. It says how long they took, if that is more
+// than a moment.
 std::string narrate(std::span<const Record> records, const Names& names);
 
 // Records as the steps of a timeline. Like records that follow closely on one another make one step.
