@@ -54,6 +54,7 @@ struct Traits {
   Beliefs believed{};
 
   LoopStep loop = LoopStep::kNone;
+  int loop_number = 0;           // of one that starts. Logs fold idle loops, so numbers may be skipped
   std::string_view loop_exit{};  // empty if the loop ran to its end
   Duration late{};               // since the change that it acts on
 

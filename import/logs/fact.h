@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "input/date_time.h"
-#include "models/common/log_message.h"
+#include "models/common/message_kind.h"
 #include "models/objects/actor.h"
 #include "sim/enum_names.h"
 

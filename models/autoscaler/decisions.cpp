@@ -14,6 +14,7 @@ const char* loop_exit_words(LoopExit exit) {
     case LoopExit::kRefreshFailed: return "ended its loop early: it could not refresh the node groups";
     case LoopExit::kUnlistedNode:
       return "ended its loop early: a node belongs to a MachineDeployment that is not in its --nodes";
+    case LoopExit::kFailed: return "ended its loop early with an error";
     case LoopExit::kRemovedUnregistered:
       return "ended its loop early to remove machines that never registered";
     case LoopExit::kClusterUnhealthy: return "ended its loop early: too many nodes were unready";
@@ -206,7 +207,7 @@ std::string describe(const ScaleDownHeld& held, const Narration& told) {
 
 Weight weigh(const ScaleDownHeld& r, const Record&) { return detail_if(r.hold != ScaleDownHold::kNone); }
 
-Traits traits(const LoopStarted&) { return {.loop = LoopStep::kStarted}; }
+Traits traits(const LoopStarted& loop) { return {.loop = LoopStep::kStarted, .loop_number = loop.number}; }
 
 Traits traits(const LoopEnded& loop) {
   const bool reached = reached_scale_up(loop.exit);

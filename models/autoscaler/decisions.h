@@ -19,12 +19,22 @@ enum class LoopExit : uint8_t {
   kScaleDownFailed,
   kCompleted,
   kUnlistedNode,
+  kFailed,  // with an error that only real logs have
 };
 constexpr auto enum_names(LoopExit) {
-  return std::array{"no-ready-nodes",     "refresh-failed",  "removed-unregistered",
-                    "cluster-unhealthy",  "removed-errored", "size-repaired",
-                    "size-repair-failed", "scale-up-failed", "scaled-up",
-                    "scale-down-failed",  "completed",       "unlisted-node"};
+  return std::array{"no-ready-nodes",
+                    "refresh-failed",
+                    "removed-unregistered",
+                    "cluster-unhealthy",
+                    "removed-errored",
+                    "size-repaired",
+                    "size-repair-failed",
+                    "scale-up-failed",
+                    "scaled-up",
+                    "scale-down-failed",
+                    "completed",
+                    "unlisted-node",
+                    "failed"};
 }
 constexpr bool reached_scale_up(LoopExit exit) {
   return exit == LoopExit::kScaleUpFailed || exit == LoopExit::kScaledUp ||

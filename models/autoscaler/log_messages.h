@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/autoscaler/settings.h"
-#include "models/common/log_message.h"
+#include "models/common/message_kind.h"
 
 namespace scalerace::logs {
 

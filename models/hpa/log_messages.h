@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/common/log_message.h"
+#include "models/common/message_kind.h"
 #include "models/hpa/settings.h"
 
 namespace scalerace::logs {

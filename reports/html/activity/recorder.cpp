@@ -1,6 +1,7 @@
 #include "reports/html/activity/recorder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "checks/series.h"
 #include "trace/narration.h"
@@ -98,11 +99,15 @@ void Recorder::follow_loops(const Record& record, const Traits& traits) {
   if (step == LoopStep::kStarted) {
     loop.started = record.at;
     loop.acted = false;
+    loop.skipped = std::max(traits.loop_number - loop.number - 1, 0);
+    loop.number = traits.loop_number;
   } else if (step == LoopStep::kActed) {
     loop.acted = true;
   } else {
     const bool idle = traits.loop_exit.empty() && !loop.acted;
     std::vector<LoopStretch>& all = activity_.loops[record.actor];
+    // Only idle loops are skipped.
+    if (!all.empty() && all.back().idle) all.back().loops += std::exchange(loop.skipped, 0);
     if (all.empty() || loop.interrupted || all.back().exit != traits.loop_exit || all.back().idle != idle) {
       all.push_back({.from = loop.started,
                      .exit = traits.loop_exit,
@@ -110,7 +115,7 @@ void Recorder::follow_loops(const Record& record, const Traits& traits) {
                      .idle = idle});
     }
     all.back().to = record.at;
-    ++all.back().loops;
+    all.back().loops += 1 + (idle ? loop.skipped : 0);
     loop.interrupted = false;
   }
 }

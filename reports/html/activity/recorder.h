@@ -21,6 +21,8 @@ class Recorder : public Observer {
  private:
   struct Loop {
     Time started{};
+    int number = 0;
+    int skipped = 0;  // since the one before, which logs fold into this one
     bool acted = false;
     bool interrupted = false;  // by a hang or a restart, since the last one ended
   };
