@@ -32,8 +32,11 @@ struct TimelineArguments {
 };
 
 Exit run_timeline(const Arguments& given, const TimelineArguments& own) {
+  logs::LineTexts texts;
+  logs::LogRequest request = own.request;
+  if (given.html) request.texts = &texts;
   // The outputs are opened afterwards, or their drafts would be among the logs of a folder.
-  const logs::Logs logs = logs::read_logs(own.request);
+  const logs::Logs logs = logs::read_logs(request);
   std::optional<OutputFile> scenario_file = open_output(own.scenario, kScenarioOutput);
   std::optional<OutputFile> html_file = open_output(given.html, kPageOutput);
   const logs::History history(logs);
@@ -42,7 +45,8 @@ Exit run_timeline(const Arguments& given, const TimelineArguments& own) {
   const bool runnable =
       scenario_file && write_runnable(*scenario_file, *own.scenario, logs::guess_scenario(history));
   if (html_file)
-    html_file->commit(html::timeline_page(timeline, reports::document(timeline, {true, own.show_unread})));
+    html_file->commit(
+        html::timeline_page(timeline, texts, reports::document(timeline, {true, own.show_unread})));
   const reports::TimelineOptions options{given.format != Format::kText, own.show_unread};
   if (given.format == Format::kJson) {
     print(reports::json(timeline, options));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <optional>
 #include <vector>
@@ -16,6 +17,41 @@ namespace {
 constexpr size_t kMostComparedSeries = 6;
 constexpr size_t kPolicyStyles = 5;  // in page.css
 constexpr Duration kShortestCloseUp = 20s;
+
+// Such as `12.5 (+2.5, +25%)`.
+Markup against_first(Metric metric, const PolicyOutcome& outcome, const PolicyOutcome& first) {
+  const double value = outcome.tally[metric].median();
+  const double base = first.tally[metric].median();
+  Markup cell("{}", reports::format_metric(metric, value));
+  if (&outcome == &first) return cell;
+  if (value == base) return cell.add(" <span class='quiet'>(the same)</span>");
+  const char* sign = value > base ? "+" : "\u2212";
+  const double difference = std::abs(value - base);
+  const std::string percent =
+      base > 0 ? fmt::format(", {}{}%", sign, reports::format_number(100 * difference / base)) : "";
+  return cell.add(" <b>({}{}{})</b>", sign, reports::format_metric(metric, difference), percent);
+}
+
+// A policy that loses nodes looks cheap, so the waiting stands beside the cost.
+Markup cost_table(const std::vector<PolicyOutcome>& outcomes) {
+  if (outcomes.size() < 2) return {};
+  const bool priced = std::ranges::none_of(
+      outcomes, [](const PolicyOutcome& each) { return each.tally[Metric::kCost].empty(); });
+  const Metric cost = priced ? Metric::kCost : Metric::kNodeHours;
+  Markup rows("<tr><th>policy</th><th>seeds with a violation</th><th>{}</th><th>{}</th></tr>",
+              priced ? "cost" : "cost, in node-hours", reports::metric_label(Metric::kPendingPodSeconds));
+  for (const PolicyOutcome& outcome : outcomes) {
+    const int violating = outcome.tally.violating.seeds;
+    rows.add("<tr><td>{}</td><td class='{}'>{}</td><td>{}</td><td>{}</td></tr>", outcome.policy,
+             violating > 0 ? "bad" : "", reports::share_of_seeds(violating, outcome.tally.runs).text,
+             against_first(cost, outcome, outcomes.front()),
+             against_first(Metric::kPendingPodSeconds, outcome, outcomes.front()));
+  }
+  return Markup(
+      "<div class='scrolls'><table class='costs'><caption>Medians over the seeds; in brackets, the "
+      "difference from {}.</caption>{}</table></div>",
+      outcomes.front().policy, rows);
+}
 
 class ComparisonDrawer {
  public:
@@ -40,7 +76,7 @@ class ComparisonDrawer {
     sections.add(figure(whole, kMostComparedSeries));
     for (size_t index = 0; index < runs_.size(); ++index) {
       sections.add("<details><summary>What the controllers did under {}</summary>{}</details>", policy(index),
-                   policy_section(runs_[index], near));
+                   policy_section(runs_[index], near, policy(index)));
     }
     return sections;
   }
@@ -91,7 +127,8 @@ class ComparisonDrawer {
       figure.add_note(Markup("<p class='folded'>Not drawn: {} more series that change or differ.</p>",
                              series_.size() - drawn));
     }
-    return figure.markup();
+    return figure.markup(
+        fmt::format("{}, seed {}, under each policy", comparison_.scenario.name, comparison_.shown_seed));
   }
 
   StepChart chart(const std::string& name) const {
@@ -104,9 +141,12 @@ class ComparisonDrawer {
     return chart;
   }
 
-  static Markup policy_section(const RunView& run, const TimeAxis& axis) {
-    if (!run.judgement.violations.empty()) return incident_section(run, run.judgement.violations.front());
-    return Markup("<p>No check is violated on this seed.</p>{}", run_figure(run, axis, {}));
+  static Markup policy_section(const RunView& run, const TimeAxis& axis, const std::string& policy) {
+    const std::string under = fmt::format("Under {}, ", policy);
+    if (!run.judgement.violations.empty())
+      return incident_section(run, run.judgement.violations.front(), under);
+    return Markup("<p>No check is violated on this seed.</p>{}",
+                  run_figure(run, axis, {}, {}, under + "no check is violated on this seed"));
   }
 
   const ScenarioComparison& comparison_;
@@ -122,14 +162,16 @@ std::string compare_page(const CompareResult& result, const std::vector<std::vec
   Markup figures;
   std::vector<std::string> scenarios;
   std::vector<std::string> warnings;
+  std::vector<Markup> costs;
   for (size_t index = 0; index < result.scenarios.size(); ++index) {
     const ScenarioComparison& comparison = result.scenarios[index];
     scenarios.push_back(comparison.scenario.name);
     if (comparison.contrast == Contrast::kNotRun || comparison.policies.empty()) continue;
     std::ranges::move(warnings_of(comparison), std::back_inserter(warnings));
+    costs.push_back(cost_table(comparison.policies));
     figures.add(ComparisonDrawer(comparison, activities.at(index)).draw());
   }
-  return frame_page("compare", list_of(scenarios), figures, report, warnings);
+  return frame_page("compare", list_of(scenarios), figures, report, warnings, costs);
 }
 
 }  // namespace scalerace::html

@@ -1,7 +1,12 @@
-# Compiles the pages' style sheet and script into the program.
-foreach(type css js)
-  file(READ ${CMAKE_CURRENT_LIST_DIR}/page.${type} page_${type})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/page.${type})
+# Compiles the pages' style sheet and scripts into the program. A script may use those before it.
+set(page_scripts elements picture figure times timed_figure page)
+list(TRANSFORM page_scripts REPLACE ".+" "${CMAKE_CURRENT_LIST_DIR}/script/\\0.js")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/page.css ${page_scripts})
+file(READ ${CMAKE_CURRENT_LIST_DIR}/page.css page_css)
+set(page_js "\"use strict\";\n")
+foreach(script IN LISTS page_scripts)
+  file(READ ${script} script_text)
+  string(APPEND page_js "${script_text}")
 endforeach()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/embedded.h.in ${PROJECT_BINARY_DIR}/generated/reports/html/embedded.h @ONLY)
 target_include_directories(${layer_target} PRIVATE ${PROJECT_BINARY_DIR}/generated)

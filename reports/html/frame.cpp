@@ -77,15 +77,18 @@ bool qualifies_verdict(const Block& next) {
 }
 
 // Every verdict opens the page. Of several, each also stays with its part in the rest of the report.
-std::pair<Markup, Markup> split_report(const std::vector<Block>& blocks) {
+std::pair<Markup, Markup> split_report(const std::vector<Block>& blocks,
+                                       const std::vector<Markup>& beside_verdicts) {
   const bool several = std::ranges::count_if(blocks, is<block::Verdict>) > 1;
   Markup opening;
   Markup rest;
   bool opens = false;
+  auto beside = beside_verdicts.begin();
   for (const Block& each : blocks) {
     opens = is<block::Verdict>(each) || (opens && qualifies_verdict(each));
     const Markup markup = std::visit(BlockWriter{}, each);
     if (opens) opening.add(markup);
+    if (is<block::Verdict>(each) && beside != beside_verdicts.end()) opening.add(*beside++);
     if (!opens || several) rest.add(markup);
   }
   return {opening, rest};
@@ -103,8 +106,9 @@ std::vector<Block> untold_blocks(std::vector<Block> blocks) {
 }  // namespace
 
 std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
-                       const reports::Document& report, const std::vector<std::string>& warnings) {
-  auto [opening, rest] = split_report(untold_blocks(report.blocks));
+                       const reports::Document& report, const std::vector<std::string>& warnings,
+                       const std::vector<Markup>& beside_verdicts) {
+  auto [opening, rest] = split_report(untold_blocks(report.blocks), beside_verdicts);
   for (const std::string& warning : warnings) opening.add("<p class='warning'>Warning: {}</p>", warning);
   const Markup title("{} - scalerace {}", subject, command);
   Markup body("{}\n<header><h1>{} <small>scalerace {}</small></h1>{}</header>\n<main>{}\n",

@@ -6,6 +6,7 @@
 #include "analysis/compare.h"
 #include "analysis/sweep.h"
 #include "analysis/timeline/timeline.h"
+#include "import/logs/line_texts.h"
 #include "reports/document/document.h"
 #include "reports/html/activity/activity.h"
 #include "reports/html/drawing/markup.h"
@@ -21,12 +22,15 @@ std::string run_page(const SingleResult& result, const Activity& activity, const
 std::string compare_page(const CompareResult& result, const std::vector<std::vector<Activity>>& activities,
                          const reports::Document& report);
 
-std::string timeline_page(const Timeline& timeline, const reports::Document& report);
+std::string timeline_page(const Timeline& timeline, const logs::LineTexts& texts,
+                          const reports::Document& report);
 
 std::string sweep_page(const SweepResult& result, const reports::Document& report);
 
 // The whole file: the report's verdict, the warnings, the figures, and then the rest of the report.
+// `beside_verdicts` has what follows each verdict at once, in their order.
 std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
-                       const reports::Document& report, const std::vector<std::string>& warnings = {});
+                       const reports::Document& report, const std::vector<std::string>& warnings = {},
+                       const std::vector<Markup>& beside_verdicts = {});
 
 }  // namespace scalerace::html

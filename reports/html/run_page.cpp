@@ -6,7 +6,6 @@
 #include "reports/html/figures/figure.h"
 #include "reports/html/pages.h"
 #include "reports/sections/sections.h"
-#include "reports/timeline_report.h"
 
 namespace scalerace::html {
 namespace {
@@ -48,7 +47,8 @@ std::string run_page(const SingleResult& result, const Activity& activity, const
   return frame_page("run", result.scenario.name, sections_of_run(run), report, result.scenario.warnings);
 }
 
-std::string timeline_page(const Timeline& timeline, const reports::Document& report) {
+std::string timeline_page(const Timeline& timeline, const logs::LineTexts& texts,
+                          const reports::Document& report) {
   const Scenario& scenario = timeline.scenario;
   Recorder recorder(scenario, timeline.names);
   for (const Record& record : timeline.records) recorder.on_record(record);
@@ -60,16 +60,14 @@ std::string timeline_page(const Timeline& timeline, const reports::Document& rep
   Judgement judgement = timeline.judgement;
   for (Violation& violation : judgement.violations) violation = with_late_pass(violation, timeline);
 
-  RunView run{judgement, activity, {scenario.start, scenario.duration}};
-  run.source_of = [&timeline, files = reports::short_file_names(timeline)](RecordId id) {
-    if (!id.valid() || id.index() >= timeline.sources.size()) return std::string();
-    const logs::Source source = timeline.sources[id.index()];
-    return fmt::format("{}:{}", files.at(source.file), source.line);
-  };
+  LogLines lines(timeline, texts);
+  RunView run{judgement, activity, {scenario.start, scenario.duration}, &lines};
   run.evidence_of = [&](const Violation& violation) {
     return timeline.evidence.at(&violation - judgement.violations.data());
   };
-  return frame_page("timeline", "Incident", sections_of_run(run), report);
+  Markup sections = sections_of_run(run);
+  sections.add(lines.list());
+  return frame_page("timeline", "Incident", sections, report);
 }
 
 }  // namespace scalerace::html

@@ -40,7 +40,8 @@ void series_file(std::string_view text) {
 
 void log_files(std::string_view text) {
   constexpr size_t kMostFiles = 3;
-  logs::LogRequest request{.year = 2024};
+  logs::LineTexts texts;
+  logs::LogRequest request{.year = 2024, .texts = &texts};
   for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
     end = request.paths.size() + 1 < kMostFiles ? text.find('\f') : std::string_view::npos;
     request.paths.push_back(scratch_file(fmt::format("{}.log", request.paths.size()), text.substr(0, end)));
@@ -51,7 +52,7 @@ void log_files(std::string_view text) {
   const reports::Document document = reports::document(timeline, {true, true});
   check_document(document);
   check_json(reports::json(timeline, {true, true}));
-  html::timeline_page(timeline, document);
+  html::timeline_page(timeline, texts, document);
   const std::string guess = logs::guess_scenario(history);
   must_read("what --to-scenario wrote", [&] {
     try {

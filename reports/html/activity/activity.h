@@ -52,6 +52,7 @@ struct LoopStretch {
   std::string_view exit;  // empty if they ran to their end
   bool aborted = false;
   bool idle = false;  // they ran to their end and started nothing
+  RecordId first_end;
 };
 
 // One occurrence of a scenario's event. One that does not last has `to` equal to its time.

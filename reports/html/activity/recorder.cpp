@@ -112,7 +112,8 @@ void Recorder::follow_loops(const Record& record, const Traits& traits) {
       all.push_back({.from = loop.started,
                      .exit = traits.loop_exit,
                      .aborted = step == LoopStep::kAborted,
-                     .idle = idle});
+                     .idle = idle,
+                     .first_end = record.id});
     }
     all.back().to = record.at;
     all.back().loops += 1 + (idle ? loop.skipped : 0);

@@ -8,7 +8,7 @@
 #include "checks/judgement.h"
 #include "import/logs/fact.h"
 #include "reports/html/activity/activity.h"
-#include "reports/html/drawing/markup.h"
+#include "reports/html/activity/log_lines.h"
 #include "trace/narration.h"
 
 namespace scalerace::html {
@@ -34,8 +34,8 @@ struct RunView {
   const Judgement& judgement;
   const Activity& activity;
   reports::TimeFormat format;
-  // For a run from logs: the file and line of a record, and how sure a violation is.
-  std::function<std::string(RecordId)> source_of;
+  // For a run from logs: the line of each record, and how sure a violation is.
+  LogLines* lines = nullptr;
   std::function<logs::Evidence(const Violation&)> evidence_of;
 
   TimeAxis whole{0s, activity.duration, format};
@@ -44,11 +44,24 @@ struct RunView {
 
   const Names& names() const { return activity.names; }
   std::string who(Actor actor) const {
-    return reports::who(actor, source_of ? reports::StepsOf::kLogs : reports::StepsOf::kRun);
+    return reports::who(actor, lines != nullptr ? reports::StepsOf::kLogs : reports::StepsOf::kRun);
   }
   // A record as one sentence, with its time and actor.
   std::string tell(const Record& record) const {
     return fmt::format("{} {}: {}", format(record.at), who(record.actor), narrate(record, names()));
+  }
+  // For a mark that shows this record. With logs, it leads to the record's line.
+  Tip tip(RecordId record, std::string text) const {
+    if (lines == nullptr) return {std::move(text)};
+    return {text + (lines->is_inferred(record) ? " (inferred)" : ""), lines->cite(record).anchor};
+  }
+  Tip tip(const Record& record) const { return tip(record.id, tell(record)); }
+  // What follows a record's sentence: with logs, the link to its line.
+  Markup source(RecordId record) const {
+    const Tip line = lines != nullptr ? lines->cite(record) : Tip();
+    if (line.anchor.empty()) return {};
+    return Markup("{} <a class='source' href='#{}'>{}</a>", lines->is_inferred(record) ? " (inferred)" : "",
+                  line.anchor, line.text);
   }
 };
 

@@ -3,53 +3,37 @@
 namespace scalerace::html {
 namespace {
 
-constexpr double kCaptionHeight = 16;
-
-Markup tip_element(std::string_view tip) { return tip.empty() ? Markup() : Markup("<title>{}</title>", tip); }
+Markup title_of(const Tip& tip) {
+  return tip.text.empty() ? Markup() : Markup("<title>{}</title>", tip.text);
+}
 
 }  // namespace
 
-void Canvas::line(double x1, double y1, double x2, double y2, std::string_view style, std::string_view tip) {
-  shapes_.add("<line class='{}' x1='{:.7g}%' y1='{:.5g}' x2='{:.7g}%' y2='{:.5g}'>{}</line>", style, x1 * 100,
-              y1, x2 * 100, y2, tip_element(tip));
+// The arrow keys reach marks, so Tab need not stop at each.
+Markup linked(const Markup& mark, const Tip& tip) {
+  return tip.anchor.empty() ? mark : Markup("<a href='#{}' tabindex='-1'>{}</a>", tip.anchor, mark);
 }
 
-void Canvas::box(double from, double to, double y, double height, std::string_view style,
-                 std::string_view tip) {
-  shapes_.add("<rect class='{}' x='{:.7g}%' y='{:.5g}' width='{:.5g}%' height='{:.4g}'>{}</rect>", style,
-              from * 100, y, (to - from) * 100, height, tip_element(tip));
+void Canvas::line(double x1, double y1, double x2, double y2, std::string_view style) {
+  shapes_.add("<line class='{}' x1='{:.7g}%' y1='{:.5g}' x2='{:.7g}%' y2='{:.5g}'/>", style, x1 * 100, y1,
+              x2 * 100, y2);
 }
 
-void Canvas::symbol(std::string_view shape, double x, double y, std::string_view style,
-                    std::string_view tip) {
-  shapes_.add("<use href='#{}' class='{}' x='{:.7g}%' y='{:.5g}'>{}</use>", shape, style, x * 100, y,
-              tip_element(tip));
+void Canvas::box(double from, double to, double y, double height, std::string_view style, const Tip& tip) {
+  shapes_.add(
+      linked(Markup("<rect class='{}' x='{:.7g}%' y='{:.5g}' width='{:.5g}%' height='{:.4g}'>{}</rect>",
+                    style, from * 100, y, (to - from) * 100, height, title_of(tip)),
+             tip));
 }
 
-void Canvas::group(const Canvas& parts, std::string_view style, std::string_view tip) {
-  shapes_.add("<g class='{}'>{}{}</g>", style, tip_element(tip), parts.shapes_);
+void Canvas::symbol(std::string_view shape, double x, double y, std::string_view style, const Tip& tip) {
+  shapes_.add(linked(Markup("<use href='#{}' class='{}' x='{:.7g}%' y='{:.5g}'>{}</use>", shape, style,
+                            x * 100, y, title_of(tip)),
+                     tip));
 }
 
-void Canvas::badge(size_t number, double x, double y, std::string_view style) {
-  badges_.add(
-      "<g class='badge {0}'><circle cx='{1:.7g}%' cy='{2}' r='8.5'/><text x='{1:.7g}%' y='{2}' "
-      "dy='3.5'>{3}</text></g>",
-      style, x * 100, y, number);
-}
-
-void Canvas::caption(double x, double y, const Markup& text, std::string_view style) {
-  const bool after = x <= 0.5;
-  captions_.add(
-      "<foreignObject x='{:.7g}%' y='{}' width='{:.7g}%' height='{}'><div class='caption {} {}'>{}</div>"
-      "</foreignObject>",
-      after ? x * 100 : 0, y - kCaptionHeight / 2, (after ? 1 - x : x) * 100, kCaptionHeight,
-      after ? "after" : "before", style, text);
-}
-
-void Canvas::heading(double y, const Markup& text) {
-  headings_.add(
-      "<foreignObject y='{}' width='100%' height='{}'><div class='caption title'>{}</div></foreignObject>",
-      y - kCaptionHeight / 2, kCaptionHeight, text);
+void Canvas::group(const Canvas& parts, std::string_view style, const Tip& tip) {
+  shapes_.add(linked(Markup("<g class='{}'>{}{}</g>", style, title_of(tip), parts.shapes_), tip));
 }
 
 void Canvas::grid_line(double y, std::string_view label) {
@@ -60,8 +44,8 @@ void Canvas::grid_line(double y, std::string_view label) {
 Markup Canvas::svg(double height, std::string_view description) const {
   return Markup(
       "<svg class='canvas' height='{}' role='img' aria-label='{}'>{}<svg class='port'>"
-      "<svg class='zoom'>{}{}{}{}</svg></svg>{}</svg>",
-      height, description, fixed_, shapes_, captions_, badges_, labels_, headings_);
+      "<svg class='zoom'>{}{}</svg></svg></svg>",
+      height, description, fixed_, shapes_, labels_);
 }
 
 Markup line_key(std::string_view style, std::string_view name) {
@@ -87,7 +71,7 @@ Markup shape_definitions() {
       "<path id='cross' d='M-3.5-3.5l7 7m0-7-7 7' stroke-width='2'/>"
       "<path id='flag' d='M-6-5H6L0 6z'/>"
       "<path id='notch' d='M0-4v8' stroke-width='1.5'/>"
-      // The tip stops at the rim of a badge.
+      // The tip stops at the rim of a step's number.
       "<marker id='arrowhead' markerUnits='userSpaceOnUse' markerWidth='6' markerHeight='7' refX='14.5' "
       "refY='3.5' orient='auto'><path d='M0 0 6 3.5 0 7z'/></marker>"
       "</defs></svg>");

@@ -18,28 +18,30 @@ struct Label {
   Anchor anchor = Anchor::kStart;
   double least_width = 0;  // of the drawing, below which it is left out in any case
   bool ticked = false;     // with a line at x, which shows only when the label does
+  double until = 0;        // the end of the stretch that it names; in a zoom it stays in view while that is
 };
+
+// What a mark tells when it is pointed at, tapped or reached by keyboard.
+struct Tip {
+  std::string text;
+  std::string anchor;  // of its log line in the page; may be empty
+};
+
+// With the link to the tip's log line, if it has one.
+Markup linked(const Markup& mark, const Tip& tip);
 
 // In pixels, erring on the wide side.
 double text_width(std::string_view text);
 
 // An SVG drawing as wide as the page. Across it, positions go from 0 to 1 and are written as percentages, so
 // that it fits any screen and a zoom only has to widen one element. Down it, they are pixels.
-// A `style` is a list of the classes in page.css, and a `tip` is shown on hovering.
+// A `style` is a list of the classes in page.css.
 class Canvas {
  public:
-  void line(double x1, double y1, double x2, double y2, std::string_view style, std::string_view tip = {});
-  void box(double from, double to, double y, double height, std::string_view style,
-           std::string_view tip = {});
+  void line(double x1, double y1, double x2, double y2, std::string_view style);
+  void box(double from, double to, double y, double height, std::string_view style, const Tip& tip = {});
   // One of the shapes that the page defines: `diamond`, `ring`, `dot`, `halo`, `cross`, `flag` or `notch`.
-  void symbol(std::string_view shape, double x, double y, std::string_view style, std::string_view tip = {});
-  // A numbered disc, above everything else.
-  void badge(size_t number, double x, double y, std::string_view style);
-  // A line of text with a row to itself, on the wider side of `x`. The browser cuts it to the room there
-  // is.
-  void caption(double x, double y, const Markup& text, std::string_view style = {});
-  // A line of text across the whole width, which stays in place in a zoom.
-  void heading(double y, const Markup& text);
+  void symbol(std::string_view shape, double x, double y, std::string_view style, const Tip& tip = {});
   // A rule across the whole width, with its label in the left margin.
   void grid_line(double y, std::string_view label);
   // Drawings stretch with the page and with the zoom, but their text does not. So each label gets the width
@@ -47,9 +49,10 @@ class Canvas {
   void label(const Label& label);
   double width_needed(const Label& label) const { return box_of(label).needed; }
   // The shapes of `parts`, with one tip for all.
-  void group(const Canvas& parts, std::string_view style, std::string_view tip);
+  void group(const Canvas& parts, std::string_view style, const Tip& tip);
   void draw(const Markup& shapes) { shapes_.add(shapes); }
 
+  bool empty() const { return shapes_.empty(); }
   Markup svg(double height, std::string_view description) const;
 
  private:
@@ -61,10 +64,7 @@ class Canvas {
   LabelBox box_of(const Label& label) const;
 
   Markup fixed_;
-  Markup headings_;
   Markup shapes_;
-  Markup captions_;
-  Markup badges_;
   Markup labels_;
   std::vector<LabelBox> boxes_;
 };

@@ -56,9 +56,10 @@ void Canvas::label(const Label& label) {
     labels_.add("<line class='label w{0} tick' x1='{1:.7g}%' y1='{2}' x2='{1:.7g}%' y2='{3}'/>", tier,
                 label.x * 100, label.y - 9, label.y + 2);
   }
-  labels_.add("<text class='label w{} {} {}' data-needs='{:.0f}' x='{:.7g}%' y='{:.1f}' dx='{}'>{}</text>",
+  labels_.add("<text class='label w{} {} {}' data-needs='{:.0f}' x='{:.7g}%' y='{:.1f}' dx='{}'{}>{}</text>",
               tier, kAnchorClasses.at(anchor), label.style, std::ceil(own.needed), label.x * 100, label.y,
-              kAnchorShifts.at(anchor), label.text);
+              kAnchorShifts.at(anchor),
+              label.until > 0 ? Markup(" data-until='{:.7g}'", label.until) : Markup(), label.text);
 }
 
 }  // namespace scalerace::html

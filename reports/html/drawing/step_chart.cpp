@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 
+#include "checks/series.h"
 #include "reports/html/drawing/canvas.h"
 
 namespace scalerace::html {
@@ -11,8 +13,10 @@ namespace {
 
 constexpr double kChartTop = 16;  // room for a label over the highest value
 constexpr double kChartDepth = 72;
-constexpr double kPathUnits = 100'000;  // across the axis; page.js reads them from the viewBox
+constexpr double kPathUnits = 100'000;  // across the axis; the script reads them from the viewBox
 constexpr size_t kMostValueLabels = 60;
+constexpr size_t kDenseFrom = 600;
+constexpr int kStepsPerColumn = 6;
 
 std::span<const Step> steps_after_edge(const StepSeries& steps, const TimeAxis& axis) {
   return {std::ranges::upper_bound(steps, axis.from, {}, &Step::at),
@@ -32,13 +36,16 @@ void label_values(Canvas& canvas, const StepSeries& steps, const std::string& st
     const double room = (step + 1 < steps.size() ? axis.x(steps[step + 1].at) : 1) - x;
     if (room <= 0) continue;
     canvas.label({x, chart_y(steps[step].value, highest) - 4, text, style, Anchor::kStart,
-                  (text_width(text) + 10) / room});
+                  (text_width(text) + 10) / room, false, x + room});
   }
 }
 
 // Its y is the value itself, so that the script can read values off it.
-Markup step_path(const ChartLine& line, const StepSeries& steps, const TimeAxis& axis) {
-  const auto across = [&axis](Time time) { return std::lround(axis.x(time) * kPathUnits); };
+Markup step_path(const ChartLine& line, const StepSeries& steps, bool folded, const TimeAxis& axis) {
+  // On a long axis, decimals keep the steps' times to a hundredth of a second.
+  const double fineness =
+      std::pow(10, std::max(0.0, std::ceil(std::log10(to_seconds(axis.span()) * 100 / kPathUnits))));
+  const auto across = [&](Time time) { return std::round(axis.x(time) * kPathUnits * fineness) / fineness; };
   std::string path = fmt::format("M{} {}", across(steps.front().at), steps.front().value);
   for (const Step& step : std::span(steps).subspan(1))
     path += fmt::format("H{}V{}", across(step.at), step.value);
@@ -47,26 +54,58 @@ Markup step_path(const ChartLine& line, const StepSeries& steps, const TimeAxis&
   if (line.style.ends_with("filled")) {
     shapes.add("<path class='area {}' d='{}V0H{}z'/>", line.style, path, across(steps.front().at));
   }
-  return shapes.add("<path class='series {}' d='{}'/>", line.style, path);
+  return shapes.add("<path class='series {}{}'{} d='{}'/>", line.style,
+                    steps.size() > kDenseFrom ? " dense" : "", folded ? " data-folded" : "", path);
+}
+
+// The median over time of all steps but the last, which only ends them.
+int64_t median_until_last(std::span<const Step> steps) {
+  std::map<int64_t, Duration> held;
+  for (size_t index = 0; index + 1 < steps.size(); ++index)
+    held[steps[index].value] += steps[index + 1].at - steps[index].at;
+  Duration rest = (steps.back().at - steps.front().at) / 2;
+  for (const auto& [value, length] : held) {
+    if ((rest -= length) <= 0s) return value;
+  }
+  return steps.front().value;
+}
+
+// Adds at most kStepsPerColumn.
+void fold_column(std::span<const Step> column, StepSeries& folded) {
+  const auto [lowest, highest] = std::ranges::minmax_element(column, {}, &Step::value);
+  auto passed = column.begin();  // the first step that is not yet drawn
+  for (auto step = column.begin(); step != column.end(); ++step) {
+    if (step != lowest && step != highest && step + 1 != column.end()) continue;
+    if (passed != step) put_step(folded, passed->at, median_until_last({passed, step + 1}));
+    put_step(folded, step->at, step->value);
+    passed = step + 1;
+  }
+}
+
+StepSeries fold_steps(std::span<const Step> steps, const TimeAxis& axis, int columns) {
+  const auto column_of = [&](const Step& step) {
+    return std::min(static_cast<int>(axis.x(step.at) * columns), columns - 1);
+  };
+  StepSeries folded;
+  for (auto first = steps.begin(); first != steps.end();) {
+    const auto end = std::find_if(first, steps.end(),
+                                  [&](const Step& step) { return column_of(step) != column_of(*first); });
+    fold_column({first, end}, folded);
+    first = end;
+  }
+  return folded;
 }
 
 }  // namespace
 
-StepSeries visible_steps(const StepSeries& steps, const TimeAxis& axis, int columns) {
-  StepSeries visible;
-  if (!steps.empty() && steps.front().at <= axis.from)
-    visible.push_back({axis.from, value_at(steps, axis.from)});
+StepSeries visible_steps(const StepSeries& steps, const TimeAxis& axis, int most) {
   const std::span<const Step> inside = steps_after_edge(steps, axis);
-  const auto column_of = [&](const Step& step) { return static_cast<int>(axis.x(step.at) * columns); };
-  for (auto first = inside.begin(); first != inside.end();) {
-    const auto end = std::find_if(first, inside.end(),
-                                  [&](const Step& step) { return column_of(step) != column_of(*first); });
-    const auto [lowest, highest] = std::ranges::minmax_element(first, end, {}, &Step::value);
-    for (auto step = first; step != end; ++step) {
-      if (end - first <= 3 || step == lowest || step == highest || step + 1 == end) visible.push_back(*step);
-    }
-    first = end;
-  }
+  StepSeries visible(inside.begin(), inside.end());
+  // Steps come in bursts, so narrow columns often save enough. The widest always do.
+  for (int parts = 16; parts >= 1 && std::ssize(visible) > most; parts /= 2)
+    visible = fold_steps(inside, axis, parts * most / kStepsPerColumn);
+  if (!steps.empty() && steps.front().at <= axis.from)
+    visible.insert(visible.begin(), {axis.from, value_at(steps, axis.from)});
   return visible;
 }
 
@@ -87,13 +126,17 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
   int64_t highest = 1;
   Markup keys;
   bool thinned = false;
+  const auto is_folded = [&](const ChartLine& line) {
+    return changes_within(line.steps, axis) > chart.most_steps;
+  };
   for (const ChartLine& line : chart.lines) {
-    const StepSeries& steps = visible.emplace_back(visible_steps(line.steps, axis, chart.columns));
+    const StepSeries& steps = visible.emplace_back(visible_steps(line.steps, axis, chart.most_steps));
     for (const Step& step : steps) highest = std::max(highest, step.value);
-    thinned = thinned || std::ssize(steps) < changes_within(line.steps, axis);
+    thinned = thinned || is_folded(line);
     if (!steps.empty()) keys.add(line_key("series " + line.style, line.name));
   }
-  if (thinned) keys.add("<span class='quiet'>close steps are folded into their extremes</span>");
+  if (thinned)
+    keys.add("<span class='quiet'>close steps are folded: only their extremes and medians are drawn</span>");
 
   Canvas canvas;
   const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));
@@ -102,7 +145,8 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
   Markup paths;
   // The first line is drawn last, on top.
   for (size_t index = visible.size(); index-- > 0;) {
-    if (!visible[index].empty()) paths.add(step_path(chart.lines[index], visible[index], axis));
+    if (!visible[index].empty())
+      paths.add(step_path(chart.lines[index], visible[index], is_folded(chart.lines[index]), axis));
   }
   canvas.draw(
       Markup("<svg class='plot' y='{0}' height='{1}' viewBox='0 -{3} {2} {3}' preserveAspectRatio='none'>"

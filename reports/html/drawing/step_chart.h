@@ -20,11 +20,13 @@ struct StepChart {
   std::string title;
   std::string kind;              // such as `node group`
   std::vector<ChartLine> lines;  // the first is drawn on top; empty ones are left out
-  int columns = 800;             // in each, a line keeps only its extremes and its last value
+  int most_steps = 1800;         // of a line; more are folded
 };
 
-// The steps that are drawn: the value at the left edge, then at most three in each column.
-StepSeries visible_steps(const StepSeries& steps, const TimeAxis& axis, int columns);
+// The steps that are drawn: the value at the left edge, then all others if they are at most `most`. Otherwise
+// the axis is cut into columns. Each keeps its lowest, highest and last step for as long as they lasted, and
+// between those the median over time, so that a brief state is never drawn as a long one.
+StepSeries visible_steps(const StepSeries& steps, const TimeAxis& axis, int most);
 
 // How often the series changes within the axis.
 int64_t changes_within(const StepSeries& steps, const TimeAxis& axis);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "input/words.h"
+#include "reports/html/drawing/row.h"
 
 namespace scalerace::html {
 namespace {
@@ -17,6 +18,7 @@ struct StepRow {
   const Record* record = nullptr;
   std::string message;
   std::vector<Belief> beliefs;
+  std::string log_line;
 };
 
 Markup belief_cell(const std::vector<Belief>& beliefs, std::string Belief::* side, std::string_view style) {
@@ -36,11 +38,14 @@ Markup step_table(std::span<const StepRow> rows, const RunView& run) {
   for (const StepRow& row : rows) {
     table.add("<tr><td class='time'>{}{}</td><td class='who'>{}</td><td class='what'>{}", row.number,
               run.whole.format(row.record->at), run.who(row.record->actor), row.message);
-    if (run.source_of) table.add(" <span class='source'>{}</span>", run.source_of(row.record->id));
+    table.add(run.source(row.record->id));
+    if (!row.log_line.empty()) table.add("<code>{}</code>", row.log_line);
     table.add("</td>");
     if (any_belief) {
+      const bool right = !row.beliefs.empty() && std::ranges::none_of(row.beliefs, &Belief::mistaken);
       table.add("{}{}", belief_cell(row.beliefs, &Belief::believed, "belief"),
-                belief_cell(row.beliefs, &Belief::truth, "truth"));
+                right ? Markup("<td class='truth'>the same</td>")
+                      : belief_cell(row.beliefs, &Belief::truth, "truth"));
     }
     table.add("</tr>");
   }
@@ -50,16 +55,6 @@ Markup step_table(std::span<const StepRow> rows, const RunView& run) {
 bool leads_to(const Chain& chain, size_t cause, size_t effect) {
   return std::ranges::any_of(chain[effect].causes,
                              [&](size_t each) { return each == cause || leads_to(chain, cause, each); });
-}
-
-void mark_violating_step(Chain& chain, const Violation& violation) {
-  const auto step = std::find_if(chain.rbegin(), chain.rend(),
-                                 [&](const ChainStep& each) { return each.told->record.at <= violation.at; });
-  if (step == chain.rend()) return;
-  step->violates = true;
-  // No record holds this belief, but the check is defined by it.
-  if (violation.check == CheckKind::kDoubleScaleDown && step->told->record.is<record::TargetChanged>())
-    step->beliefs.push_back({"not yet subtracted", "already subtracted"});
 }
 
 // A write that matches the decision before it needs only that decision's reason.
@@ -84,7 +79,34 @@ bool lost_reply(const Record& record, const RunView& run) {
   });
 }
 
+bool subtracts_again(const Record& write, const RunView& run) {
+  return std::ranges::any_of(run.judgement.violations, [&](const Violation& violation) {
+    const Narrated* step =
+        violation.check == CheckKind::kDoubleScaleDown ? violating_step(violation) : nullptr;
+    return step != nullptr && step->record.id == write.id;
+  });
+}
+
+std::string join_mistaken(const std::vector<Belief>& beliefs, std::string Belief::* side) {
+  std::string text;
+  for (const Belief& belief : beliefs) {
+    if (belief.mistaken()) text += (text.empty() ? "" : ", ") + belief.*side;
+  }
+  return text;
+}
+
 }  // namespace
+
+std::vector<Belief> beliefs_of(const Record& record, const RunView& run) {
+  if (!record.is<record::TargetChanged, record::ReplicasChanged>()) return beliefs_in(record, record.at, run);
+  // No record holds this belief, but the check is defined by it.
+  if (record.is<record::TargetChanged>() && subtracts_again(record, run))
+    return {{"not yet subtracted", "already subtracted"}};
+  const std::vector<Change>& changes = run.activity.changes;
+  const auto change = std::ranges::find(changes, record.id, [](const Change& each) { return each.write.id; });
+  if (change == changes.end() || !change->belief) return {};
+  return beliefs_in(*change->belief, record.at, run);
+}
 
 std::vector<Belief> beliefs_in(const Record& record, Time at, const RunView& run) {
   if (lost_reply(record, run)) return {{"the write failed", "the write committed"}};
@@ -118,18 +140,28 @@ std::vector<Belief> beliefs_in(const Record& record, Time at, const RunView& run
 }
 
 std::string correction(const std::vector<Belief>& beliefs) {
-  std::string text;
-  for (const Belief& belief : beliefs) {
-    if (belief.mistaken()) text += (text.empty() ? "in truth: " : ", ") + belief.truth;
-  }
-  return text;
+  const std::string truth = join_mistaken(beliefs, &Belief::truth);
+  return truth.empty() ? "" : "in truth: " + truth;
+}
+
+std::string correction(const Record& record, const std::vector<Belief>& beliefs) {
+  const std::string believed = join_mistaken(beliefs, &Belief::believed);
+  if (believed.empty() || !record.is<record::TargetChanged, record::ReplicasChanged>())
+    return correction(beliefs);
+  return fmt::format("believed: {}; {}", believed, correction(beliefs));
+}
+
+const Narrated* violating_step(const Violation& violation) {
+  const auto step = std::find_if(violation.causes.rbegin(), violation.causes.rend(),
+                                 [&](const Narrated& cause) { return cause.record.at <= violation.at; });
+  return step == violation.causes.rend() ? nullptr : &*step;
 }
 
 Chain chain_of(const Violation& violation, const RunView& run) {
   Chain chain;
   std::map<RecordId, size_t> positions;
   for (const Narrated& cause : violation.causes) {
-    ChainStep step{&cause, {}, beliefs_in(cause.record, cause.record.at, run)};
+    ChainStep step{&cause, {}, beliefs_of(cause.record, run), &cause == violating_step(violation)};
     std::vector<size_t> all;
     for (const RecordId id : cause.record.causes) {
       if (positions.contains(id)) all.push_back(positions[id]);
@@ -141,7 +173,6 @@ Chain chain_of(const Violation& violation, const RunView& run) {
     if (cause.record.id.valid()) positions[cause.record.id] = chain.size();
     chain.push_back(std::move(step));
   }
-  mark_violating_step(chain, violation);
   return chain;
 }
 
@@ -164,9 +195,9 @@ Markup chain_table(const Chain& chain, const RunView& run) {
   if (chain.empty()) return {};
   std::vector<StepRow> rows;
   for (const ChainStep& step : chain) {
-    const Markup number("<span class='number{}'>{}</span>", step.violates ? " violates" : "",
-                        rows.size() + 1);
-    rows.push_back({number, &step.told->record, step.told->message, step.beliefs});
+    const Record& record = step.told->record;
+    rows.push_back({number_disc(rows.size() + 1, step.violates), &record, step.told->message, step.beliefs,
+                    run.lines != nullptr ? run.lines->text_of(record.id) : ""});
   }
   return step_table(rows, run);
 }
@@ -175,9 +206,8 @@ Markup changes_table(const RunView& run) {
   std::vector<StepRow> rows;
   for (const Change& change : run.activity.changes) {
     StepRow& row = rows.emplace_back(StepRow{{}, &change.write, narrate(change.write, run.names())});
-    if (!change.belief) continue;
-    row.beliefs = beliefs_in(*change.belief, change.write.at, run);
-    row.message = with_decision(change.write, *change.belief, run.names());
+    row.beliefs = beliefs_of(change.write, run);
+    if (change.belief) row.message = with_decision(change.write, *change.belief, run.names());
   }
   if (rows.empty()) return Markup("<p>Nobody changed a target or a replica count.</p>");
   const size_t open = std::min(rows.size(), kOpenChanges);

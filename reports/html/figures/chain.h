@@ -16,12 +16,21 @@ struct Belief {
   bool mistaken() const { return believed != truth; }
 };
 
+// What a step's actor believed. For a write that is its latest view, or else the one belief that a violation
+// rests on. Every figure and table asks here, so that they agree.
+std::vector<Belief> beliefs_of(const Record& record, const RunView& run);
+
 // What the record shows its actor to have believed, against the truth just before `at`. Beliefs whose truth
 // the run does not know are left out.
 std::vector<Belief> beliefs_in(const Record& record, Time at, const RunView& run);
 
 // Such as `in truth: target 3, 2 nodes on the way`. Empty if none is mistaken.
 std::string correction(const std::vector<Belief>& beliefs);
+// Likewise, but after what was believed if the record's own sentence does not say that.
+std::string correction(const Record& record, const std::vector<Belief>& beliefs);
+
+// The last of its causes up to the violation; null if there is none.
+const Narrated* violating_step(const Violation& violation);
 
 // One of a violation's causes. Steps are numbered from 1, alike in the figure and in the table.
 struct ChainStep {

@@ -2,17 +2,20 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
 #include <set>
 #include <tuple>
 
+#include "reports/html/drawing/row.h"
+
 namespace scalerace::html {
 namespace {
 
-constexpr double kMarkRowHeight = 19;
 constexpr size_t kMostEventRows = 6;
-constexpr double kFinestEvents = 1.0 / 300;  // of the axis; closer ones share a mark
-constexpr double kBackdropHeight = 20'000;   // more than any figure's, which cuts it off
+constexpr size_t kMostEventMarks = 300;     // in a row
+constexpr double kWidestBand = 0.8;         // of the axis; a wider one would only tint the figure
+constexpr double kBackdropHeight = 20'000;  // more than any figure's, which cuts it off
 constexpr int kMostTicks = 14;
 
 Duration tick_step(Duration span) {
@@ -51,12 +54,30 @@ std::vector<std::vector<const Occurrence*>> event_rows(const Activity& activity,
   return rows;
 }
 
+// Of too many, the longest in each part of the axis. None is drawn as longer than it was.
+std::vector<const Occurrence*> drawn_occurrences(const std::vector<const Occurrence*>& all,
+                                                 const TimeAxis& axis) {
+  if (all.size() <= kMostEventMarks) return all;
+  const auto part = [&](const Occurrence* each) {
+    return static_cast<size_t>(axis.x(each->began.at) * kMostEventMarks);
+  };
+  std::vector<const Occurrence*> drawn;
+  for (const Occurrence* each : all) {
+    if (drawn.empty() || part(drawn.back()) != part(each)) {
+      drawn.push_back(each);
+    } else if (each->to - each->began.at > drawn.back()->to - drawn.back()->began.at) {
+      drawn.back() = each;
+    }
+  }
+  return drawn;
+}
+
 Markup violation_caption(const Judgement& judgement, const Violation& first, const std::string& owner) {
   const std::string where = first.check == CheckKind::kAutoscalerStuck ? "" : " in " + first.subject;
-  Markup text("<span>{}{}<b>{}</b>{}</span>", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
+  Markup text("{}{}<b>{}</b>{}", owner, owner.empty() ? "" : ": ", name_of(first.check), where);
   if (const int all = judgement.count(first.check); all > 1) {
     const bool all_known = std::ranges::count(judgement.violations, first.check, &Violation::check) == all;
-    text.add("<i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
+    text.add(" <i>{} times in all{}</i>", all, all_known ? "" : "; only the first are marked");
   }
   return text;
 }
@@ -86,101 +107,127 @@ Markup draw_ticks(const TimeAxis& axis) {
   return Markup("<div class='axis'>{}</div>", canvas.svg(kHeight, "Time"));
 }
 
-Figure::Figure(const RunView& run, const TimeAxis& axis) : axis_(axis) {
+Figure::Figure(const RunView& run, const TimeAxis& axis, const Chain& chain) : axis_(axis) {
+  const auto is_step = [&chain](const Occurrence* occurrence) {
+    return std::ranges::any_of(
+        chain, [&](const ChainStep& step) { return step.told->record.id == occurrence->began.id; });
+  };
   std::vector<std::vector<const Occurrence*>> rows = event_rows(run.activity, axis_);
   for (size_t row = 0; row < rows.size(); ++row) {
     std::ranges::sort(rows[row], {}, [](const Occurrence* each) { return each->began.id; });
-    mark_occurrences(rows[row], run, row < kMostEventRows);
+    for (const Occurrence* occurrence : drawn_occurrences(rows[row], axis_)) draw_band(*occurrence);
+    if (!std::ranges::all_of(rows[row], is_step)) mark_occurrences(rows[row], run, row < kMostEventRows);
   }
+}
+
+void Figure::draw_band(const Occurrence& occurrence) {
+  const double from = axis_.x(occurrence.began.at);
+  const double to = axis_.x(occurrence.to);
+  if (to > from && to - from <= kWidestBand) backdrop_.box(from, to, 0, kBackdropHeight, "band");
 }
 
 void Figure::mark_occurrences(const std::vector<const Occurrence*>& occurrences, const RunView& run,
                               bool alike) {
   const Record& first = occurrences.front()->began;
-  Markup text("<span>{}</span>", narrate(first, run.names()));
+  const std::vector<const Occurrence*> drawn = drawn_occurrences(occurrences, axis_);
+  Row row{.from = axis_.share(first.at),
+          .to = axis_.share(std::ranges::max(occurrences, {}, &Occurrence::to)->to),
+          .words = Markup("{}", narrate(first, run.names()))};
   if (occurrences.size() > 1) {
-    text.add("<i>and {} more{}</i>", occurrences.size() - 1, alike ? " like it" : " events");
+    row.words.add(" <i>and {} more{}{}</i>", occurrences.size() - 1, alike ? " like it" : " events",
+                  drawn.size() < occurrences.size() ? fmt::format("; {} are drawn", drawn.size()) : "");
   }
-  const bool lasting = occurrences.front()->to > first.at;
   // A lone instant's mark stands beside its caption, and all else under it.
-  const bool beside = occurrences.size() == 1 && !lasting;
-  rows_.caption(axis_.x(first.at), rows_height_ + 9, text, beside ? "" : "flush");
-  const double y = rows_height_ + (beside ? 9 : 21);
-  rows_height_ += kMarkRowHeight + (beside ? 0 : 8);
-  for (size_t index = 0; index < occurrences.size();) {
-    const Occurrence& occurrence = *occurrences[index];
-    const double from = axis_.x(occurrence.began.at);
-    double to = axis_.x(occurrence.to);
-    for (++index; index < occurrences.size(); ++index) {
-      if (axis_.x(occurrences[index]->began.at) >= from + kFinestEvents) break;
-      to = std::max(to, axis_.x(occurrences[index]->to));
-    }
-    if (occurrence.to > occurrence.began.at) {
-      rows_.box(from, to, y - 3, 5, "fault", run.tell(occurrence.began));
-      backdrop_.box(from, to, 0, kBackdropHeight, "band");
-    } else {
-      rows_.symbol("diamond", from, y, "event", run.tell(occurrence.began));
+  if (occurrences.size() == 1 && row.to == row.from) {
+    row.pin = symbol_pin("diamond", "event", run.tip(first));
+  } else {
+    for (const Occurrence* occurrence : drawn) {
+      const Record& began = occurrence->began;
+      if (occurrence->to == began.at) {
+        row.under.symbol("diamond", axis_.x(began.at), kUnderY, "event", run.tip(began));
+      } else {
+        row.under.box(axis_.x(began.at), axis_.x(occurrence->to), kUnderY - 4, 5, "fault",
+                      run.tip(began.id, run.tell(began) + ", until " + axis_.format(occurrence->to)));
+      }
     }
   }
+  rows_.add(draw_row(row));
 }
 
 void Figure::mark_violations(const RunView& run, const std::string& owner) {
   std::set<CheckKind> marked;
   const std::vector<Violation>& violations = run.judgement.violations;
+  const auto tip_of = [&](const Violation& violation) {
+    const Narrated* step = violating_step(violation);
+    return Tip{
+        fmt::format("{} {}: {}", axis_.format(violation.at), name_of(violation.check), violation.message),
+        step != nullptr ? run.tip(step->record.id, {}).anchor : ""};
+  };
   for (const Violation& first : violations) {
     if (!axis_.holds(first.at) || !marked.insert(first.check).second) continue;
     const auto same = [&](const Violation& each) {
       return each.check == first.check && axis_.holds(each.at);
     };
-    const bool alone = std::ranges::count_if(violations, same) == 1;
-    const Markup text = violation_caption(run.judgement, first, owner);
-    rows_.caption(axis_.x(first.at), rows_height_ + 9, text, alone ? "violation" : "violation flush");
+    const double x = axis_.x(first.at);
+    Row row{
+        .from = x, .to = x, .style = "violation", .words = violation_caption(run.judgement, first, owner)};
+    if (std::ranges::count_if(violations, same) == 1) row.pin = symbol_pin("flag", "bad", tip_of(first));
     for (const Violation& violation : violations) {
-      if (!same(violation)) continue;
-      const double x = axis_.x(violation.at);
-      rows_.symbol("flag", x, rows_height_ + (alone ? 9 : 23), "bad",
-                   fmt::format("{} {}", axis_.format(violation.at), violation.message));
-      if (&violation == &first) backdrop_.line(x, 0, x, kBackdropHeight, "moment bad");
+      if (!row.pin.empty() || !same(violation)) continue;
+      row.to = axis_.x(violation.at);
+      row.under.symbol("flag", row.to, kUnderY - 0.5, "bad", tip_of(violation));
     }
-    rows_height_ += kMarkRowHeight + (alone ? 0 : 11);
+    backdrop_.line(x, 0, x, kBackdropHeight, "moment bad");
+    rows_.add(draw_row(row));
   }
 }
 
 void Figure::mark_moment(Time at, const std::string& text) {
   const double x = axis_.x(at);
-  rows_.caption(x, rows_height_ + 9, Markup("<span title='{0}'>{0}</span>", text), "strong");
-  rows_.symbol("flag", x, rows_height_ + 9, "event", text);
+  rows_.add(draw_row(
+      {.from = x, .to = x, .pin = symbol_pin("flag", "event", {text}), .words = Markup("<b>{}</b>", text)}));
   backdrop_.line(x, 0, x, kBackdropHeight, "moment");
-  rows_height_ += kMarkRowHeight;
 }
 
-Markup Figure::markup() const {
+Markup Figure::markup(const std::string& finding) const {
   Markup figure("<figure class='timed' data-from='{}' data-to='{}'", to_seconds(axis_.from),
                 to_seconds(axis_.from + axis_.span()));
   if (axis_.format.start) figure.add(" data-start='{}'", to_seconds(axis_.format.start->time_since_epoch()));
+  if (!finding.empty()) figure.add(" data-finding='{}'", finding);
   const Markup ticks = draw_ticks(axis_);
-  figure.add("><div class='tracks'><div class='backdrop' aria-hidden='true'>{}</div>{}",
-             backdrop_.svg(kBackdropHeight, {}), ticks);
-  if (rows_height_ > 0) figure.add(rows_.svg(rows_height_ + 4, "Events and violations"));
-  return figure.add("{}{}</div>{}</figure>", tracks_, ticks, notes_);
+  return figure.add(
+      "><div class='tracks'><div class='backdrop' aria-hidden='true'>{}</div>{}{}{}{}</div>{}</figure>",
+      backdrop_.svg(kBackdropHeight, {}), ticks, rows_, tracks_, ticks, notes_);
 }
 
-Markup run_figure(const RunView& run, const TimeAxis& axis, const Markup& charts, const Chain& chain) {
-  Figure figure(run, axis);
+Markup run_figure(const RunView& run, const TimeAxis& axis, const Markup& charts, const Chain& chain,
+                  const std::string& finding) {
+  Figure figure(run, axis, chain);
   figure.mark_violations(run);
   figure.add_track(charts);
-  figure.add_lanes(run, chain);
-  return figure.markup();
+  figure.add_track(draw_steps(run, axis, chain));
+  const Markup lanes = draw_lanes(run, axis, chain);
+  if (lanes.empty() || (charts.empty() && chain.empty())) {
+    figure.add_track(lanes);
+  } else {
+    figure.add_track(Markup(
+        "<details class='lanes'><summary>Each controller's loops, actions and requests</summary>{}</details>",
+        lanes));
+  }
+  return figure.markup(finding);
 }
 
-Markup incident_section(const RunView& run, const Violation& violation) {
+Markup incident_section(const RunView& run, const Violation& violation, const std::string& whose) {
   const TimeAxis axis = incident_axis(violation, run);
   const Chain chain = chain_of(violation, run);
+  const std::string_view check = name_of(violation.check);
   const std::string evidence =
       run.evidence_of ? fmt::format(" ({})", name_of(run.evidence_of(violation))) : "";
-  return Markup("<section class='incident'><p><b class='bad'>{}</b> at {}{}: {}</p>{}{}</section>",
-                name_of(violation.check), axis.format(violation.at), evidence, violation.message,
-                run_figure(run, axis, draw_incident_charts(run, violation, axis), chain),
+  const std::string told =
+      fmt::format(" at {}{}: {}", axis.format(violation.at), evidence, violation.message);
+  return Markup("<section class='incident'><p><b class='bad'>{}</b>{}</p>{}{}</section>", check, told,
+                run_figure(run, axis, draw_incident_charts(run, violation, axis), chain,
+                           fmt::format("{}{}{}", whose, check, told)),
                 chain_table(chain, run));
 }
 

@@ -5,16 +5,14 @@
 #include "input/words.h"
 #include "models/all/models.h"
 #include "reports/html/figures/figure.h"
+#include "reports/html/figures/request_marks.h"
 
 namespace scalerace::html {
 namespace {
 
-constexpr size_t kMostBars = 300;   // in a lane
-constexpr size_t kMostMarks = 150;  // likewise
-constexpr double kStepHeight = 28;
-constexpr double kArrowRise = 16.5;         // from the gap between two steps to the middle of one
+constexpr size_t kMostBars = 300;           // in a lane
+constexpr size_t kMostMarks = 150;          // likewise
 constexpr double kFinestLoops = 1.0 / 400;  // of the axis
-constexpr Duration kLateFrom = 1s;
 constexpr size_t kMostRequestRows = 5;
 constexpr double kRequestRowHeight = 8;
 constexpr size_t kHistogramColumns = 120;
@@ -60,73 +58,49 @@ void draw_histogram(Canvas& canvas, const LaneContent& content, double bottom, c
       if (count <= 0) return;
       const double height = std::max(1.0, kHistogramHeight * count / highest);
       const auto left = static_cast<double>(index);
-      canvas.box(left / kHistogramColumns, (left + 0.85) / kHistogramColumns, bottom - height, height, style);
+      canvas.box(left / kHistogramColumns, (left + 1) / kHistogramColumns, bottom - height, height, style);
     };
     draw_part(requests.at(index), "request load");
     draw_part(waited.at(index), "request load waited");
   }
 }
 
-// One bar: the wait for a token, the time under way, a notch at the commit, and a cross if the reply is an
-// error.
-void draw_request(Canvas& canvas, const Record& request, double y, const TimeAxis& axis,
-                  std::string_view tip) {
-  const record::Request& what = *request.as<record::Request>();
-  const Time sent = std::min(what.sent, request.at);
-  Canvas parts;
-  const double x = axis.x(request.at);
-  if (sent > what.asked) parts.line(axis.x(what.asked), y, axis.x(sent), y, "wait");
-  if (what.sent != kNever) parts.line(axis.x(sent), y, x, y, is_write(what) ? "flight write" : "flight");
-  // A write may also take effect after its caller has given up.
-  const bool commits = what.committed || (is_write(what) && what.served > request.at);
-  const bool routine = what.status == Status::kOk && weight_of(request) == Weight::kNoise;
-  if (commits && !routine && axis.holds(what.served)) parts.symbol("notch", axis.x(what.served), y, "commit");
-  if (what.status != Status::kOk && axis.holds(request.at))
-    parts.symbol("cross", x, y, Traffic::of(request).declined() > 0 ? "declined" : "bad");
-  canvas.group(parts, routine ? "request routine" : "request", tip);
-}
-
 class LaneDrawer {
  public:
   LaneDrawer(const RunView& run, const TimeAxis& axis, const Chain& chain)
-      : run_(run), axis_(axis), chain_(chain), step_y_(chain.size()) {}
+      : run_(run), axis_(axis), chain_(chain) {}
 
-  void draw(Figure& figure) {
+  Markup draw() {
     // Roles are declared in the order in which lanes are shown.
-    std::vector<Actor> lanes = all_actors();
-    std::ranges::stable_sort(lanes, {}, [](Actor actor) { return actor->role; });
-    for (const Actor actor : lanes) draw_lane(actor);
-    if (y_ == 0) return;
-    draw_arrows();
-    figure.add_track(canvas_.svg(y_ + 4, "What each controller did"));
-    figure.add_note(key());
-    figure.add_note(declined_note());
-    figure.add_note(folded_note());
+    std::vector<Actor> actors = all_actors();
+    std::ranges::stable_sort(actors, {}, [](Actor actor) { return actor->role; });
+    Markup lanes;
+    for (const Actor actor : actors) lanes.add(draw_lane(actor));
+    if (lanes.empty()) return {};
+    return lanes.add("{}{}{}", key(), declined_note(), folded_note());
   }
 
  private:
-  void draw_lane(Actor actor) {
-    const LaneContent content = lane_content(run_.activity, actor, axis_);
+  Markup draw_lane(Actor actor) {
     const auto by_actor = [actor](const ChainStep& step) { return step.told->record.actor == actor; };
-    const bool in_chain = std::ranges::any_of(chain_, by_actor);
-    const bool bystander = !chain_.empty() && actor->role == Role::kSurroundings;
-    if (!in_chain && (content.empty() || bystander)) return;
+    const bool bystander =
+        !chain_.empty() && actor->role == Role::kSurroundings && std::ranges::none_of(chain_, by_actor);
+    if (bystander) return {};
 
-    y_ += 4;
-    canvas_.grid_line(y_, {});
-    canvas_.heading(
-        y_ + 11,
-        Markup("<b>{}</b> <span class='quiet'>{}{}</span>", run_.who(actor), describe_traffic(content),
-               run_.source_of && content.traffic.requests > 0 ? ", as far as logged" : ""));
-    y_ += 21;
+    const LaneContent content = lane_content(run_.activity, actor, axis_);
+    canvas_ = {};
+    y_ = 2;
     if (const auto loops = run_.activity.loops.find(actor); loops != run_.activity.loops.end())
       draw_loops(loops->second);
     draw_actions(content);
     draw_requests(content);
     traffic_ += content.traffic;
-    for (size_t index = 0; index < chain_.size(); ++index) {
-      if (by_actor(chain_[index])) draw_step(index);
-    }
+    if (canvas_.empty()) return {};
+    return Markup(
+        "<div class='lane'><div class='legend'><b>{}</b><span class='quiet'>{}{}</span></div>{}</div>",
+        run_.who(actor), describe_traffic(content),
+        run_.lines != nullptr && content.traffic.requests > 0 ? ", as far as logged" : "",
+        canvas_.svg(y_, "What it did"));
   }
 
   void draw_loops(const std::vector<LoopStretch>& stretches) {
@@ -146,10 +120,12 @@ class LaneDrawer {
       const std::string all = fmt::format("{}: {}", count_of(stretch.loops, "loop"), what);
       const char* style = stretch.idle ? "loops" : "loops busy";
       canvas_.box(from, to, y_, kHeight, stretch.aborted ? "loops cut-short" : style,
-                  fmt::format("{} to {}, {}", axis_.format(stretch.from), axis_.format(stretch.to), all));
+                  run_.tip(stretch.first_end, fmt::format("{} to {}, {}", axis_.format(stretch.from),
+                                                          axis_.format(stretch.to), all)));
       const std::string text = axis_.holds(stretch.from) && axis_.holds(stretch.to) ? all : "loops: " + what;
       if (to > from) {
-        canvas_.label({from, y_ + 11, text, "inside", Anchor::kStart, (text_width(text) + 5) / (to - from)});
+        canvas_.label(
+            {from, y_ + 11, text, "inside", Anchor::kStart, (text_width(text) + 5) / (to - from), false, to});
       }
     }
     if (drawn_from >= 0) y_ += kHeight + 3;
@@ -161,14 +137,15 @@ class LaneDrawer {
     if (count == 0) return;
     for (size_t index = count; index-- > 0;) {
       const Record& action = *content.actions[index];
-      const std::vector<Belief> beliefs = beliefs_in(action, action.at, run_);
-      const std::string truth = correction(beliefs);
-      const std::string tip = run_.tell(action) + (truth.empty() ? "" : "; " + truth);
-      draw_lateness(action, y_ + 6);
-      any_belief_ = any_belief_ || !beliefs.empty();
+      const std::vector<Belief> beliefs = beliefs_of(action, run_);
+      const std::string truth = correction(action, beliefs);
+      const Tip tip = run_.tip(action.id, run_.tell(action) + (truth.empty() ? "" : "; " + truth));
+      if (draw_lateness(canvas_, action, y_ + 6, axis_)) any_late_ = true;
+      const bool is_belief = !beliefs.empty() && !action.is<record::TargetChanged, record::ReplicasChanged>();
+      any_belief_ = any_belief_ || is_belief;
       const char* style = truth.empty() ? "action belief" : "action belief mistaken";
-      canvas_.symbol(beliefs.empty() ? "diamond" : "ring", axis_.x(action.at), y_ + 6,
-                     beliefs.empty() ? "action" : style, tip);
+      canvas_.symbol(is_belief ? "ring" : "diamond", axis_.x(action.at), y_ + 6, is_belief ? style : "action",
+                     tip);
     }
     y_ += 14;
   }
@@ -193,7 +170,7 @@ class LaneDrawer {
     std::ranges::reverse(bars);
     for (const auto& [request, row] : bars) {
       const double y = y_ + kRequestRowHeight * (static_cast<double>(row) + 0.5);
-      draw_request(canvas_, *request, y, axis_, run_.tell(*request));
+      draw_request(canvas_, *request, y, axis_, run_.tip(*request));
     }
     const int64_t folded = std::max<int64_t>(0, content.traffic.requests - std::ssize(bars));
     folded_requests_ += folded;
@@ -202,69 +179,13 @@ class LaneDrawer {
     if (rows > 0 || folded > 0) y_ += 3;
   }
 
-  void draw_lateness(const Record& record, double y) {
-    const Duration late = traits_of(record).late;
-    if (late < kLateFrom) return;
-    const double from = axis_.x(record.at - late);
-    const double to = axis_.x(record.at);
-    const std::string text = fmt::format("acted {} after the change", format_rounded(late));
-    canvas_.line(from, y, to, y, "late", text);
-    if (to > from) {
-      canvas_.label(
-          {(from + to) / 2, y + 4, text, "value late-by", Anchor::kMiddle, text_width(text) / (to - from)});
-    }
-    any_late_ = true;
-  }
-
-  void draw_step(size_t index) {
-    const ChainStep& step = chain_[index];
-    const Record& record = step.told->record;
-    const double x = axis_.x(record.at);
-    const double y = step_y_[index] = y_ + kStepHeight / 2 + 4;
-    y_ += kStepHeight;
-    // What the step took stands under its caption.
-    if (record.as<record::Request>() != nullptr) {
-      draw_request(canvas_, record, y + 13, axis_, step.told->message);
-      y_ += 9;
-    }
-
-    Markup text;
-    if (record.at < axis_.from) text.add("<i>{} earlier:</i>", format_rounded(axis_.from - record.at));
-    text.add("<span title='{0}'>{0}</span>", step.told->message);
-    if (const std::string truth = correction(step.beliefs); !truth.empty()) text.add("<em>{}</em>", truth);
-    const bool writes_count = record.is<record::TargetChanged, record::ReplicasChanged>();
-    canvas_.caption(x, y, text, writes_count ? "step strong" : "step");
-    canvas_.badge(index + 1, x, y, step.violates ? "violates" : "");
-  }
-
-  // Arrows turn corners between the rows, so that none runs along a caption.
-  void draw_arrows() {
-    const auto x = [this](size_t index) { return axis_.x(chain_[index].told->record.at); };
-    for (size_t index = 0; index < chain_.size(); ++index) {
-      for (const size_t cause : chain_[index].causes) {
-        const double turn = step_y_[index] + (step_y_[cause] < step_y_[index] ? -kArrowRise : kArrowRise);
-        canvas_.line(x(cause), step_y_[cause], x(cause), turn, "arrow");
-        canvas_.line(x(cause), turn, x(index), turn, "arrow");
-        canvas_.line(x(index), turn, x(index), step_y_[index], "arrow tip");
-      }
-    }
-  }
-
   Markup key() const {
     Markup keys = symbol_key("diamond", "action", "action");
     if (any_belief_) {
       keys.add("{}{}", symbol_key("ring", "action belief", "belief"),
                symbol_key("ring", "action belief mistaken", "belief that was not true"));
     }
-    if (traffic_.requests > 0) {
-      keys.add("{}{}{}{}", line_key("wait", "waits for the rate limiter"), line_key("flight", "read"),
-               line_key("flight write", "write"), symbol_key("notch", "commit", "commit"));
-    }
-    if (traffic_.errors() > 0) keys.add(symbol_key("cross", "bad", "error reply"));
-    if (traffic_.declined() > 0) keys.add(symbol_key("cross", "declined", "declined"));
-    if (any_late_) keys.add(line_key("late", "change not yet acted on"));
-    if (!chain_.empty()) keys.add(line_key("arrow", "led to"));
-    return Markup("<div class='legend'>{}</div>", keys);
+    return Markup("<div class='legend'>{}{}</div>", keys, request_key(traffic_, any_late_));
   }
 
   Markup declined_note() const {
@@ -294,9 +215,8 @@ class LaneDrawer {
   const RunView& run_;
   TimeAxis axis_;
   const Chain& chain_;
-  Canvas canvas_;
+  Canvas canvas_;  // of the lane that is being drawn
   double y_ = 0;
-  std::vector<double> step_y_;
   Traffic traffic_;  // of all lanes
   bool any_belief_ = false;
   bool any_late_ = false;
@@ -307,6 +227,8 @@ class LaneDrawer {
 
 }  // namespace
 
-void Figure::add_lanes(const RunView& run, const Chain& chain) { LaneDrawer(run, axis_, chain).draw(*this); }
+Markup draw_lanes(const RunView& run, const TimeAxis& axis, const Chain& chain) {
+  return LaneDrawer(run, axis, chain).draw();
+}
 
 }  // namespace scalerace::html

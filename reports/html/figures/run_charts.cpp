@@ -18,7 +18,8 @@ namespace {
 constexpr size_t kOpenCharts = 4;
 constexpr size_t kFoldedCharts = 12;
 constexpr size_t kIncidentCharts = 2;
-constexpr int kFoldedChartColumns = 250;
+constexpr int kFoldedChartSteps = 600;
+constexpr int kUnfoldedSteps = 30'000;  // the open charts are exact if together they have no more
 
 struct Measure {
   const char* field;
@@ -126,7 +127,7 @@ Markup draw_loads(const RunView& run, const ChartSubject& workload) {
     for (const auto [at, value] : load)
       put_step(line.steps, at,
                std::llround(static_cast<double>(value) / static_cast<double>(unit.thousandths)));
-    charts.add(draw_chart({workload.name, "load", {std::move(line)}, kFoldedChartColumns}, run.whole));
+    charts.add(draw_chart({workload.name, "load", {std::move(line)}, kFoldedChartSteps}, run.whole));
   };
   const WorkloadHistory& history = run.activity.workloads.at(workload.index);
   add(history.cpu_load, {"CPU of all pods, in millicores", 1}, {"CPU of all pods, in whole cores", 1000});
@@ -153,6 +154,9 @@ Markup charts_of_kind(const RunView& run, const ChartKind& kind) {
   const auto counted = [&](size_t count) { return count_of(static_cast<int64_t>(count), kind.noun); };
   const auto lively = std::max<size_t>(1, std::ranges::count_if(ranked, &ChartSubject::matters));
   const size_t drawn = std::min(lively, kOpenCharts + kFoldedCharts);
+  int64_t open_changes = 0;
+  for (const ChartSubject& subject : std::span(ranked).first(std::min(drawn, kOpenCharts)))
+    open_changes += subject.changes;
   Markup charts;
   Markup folded;
   if (lively > kOpenCharts) {
@@ -163,7 +167,8 @@ Markup charts_of_kind(const RunView& run, const ChartKind& kind) {
   }
   for (size_t index = 0; index < drawn; ++index) {
     StepChart chart = subject_chart(run, ranked[index]);
-    if (index >= kOpenCharts) chart.columns = kFoldedChartColumns;
+    if (open_changes <= kUnfoldedSteps) chart.most_steps = kUnfoldedSteps;
+    if (index >= kOpenCharts) chart.most_steps = kFoldedChartSteps;
     (index < kOpenCharts ? charts : folded).add(draw_chart(chart, run.whole));
     if (index < kOpenCharts && !kind.groups) charts.add(draw_loads(run, ranked[index]));
   }

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "reports/html/pages.h"
 #include "tests/reports/html/occurrences.h"
@@ -53,12 +55,50 @@ TEST_CASE("a sweep marks the cheapest setting that meets the requirements, the f
   SweepResult result{.axes = {{"delay"}}, .requirements = {parse_sweep_requirement("pendingP99 < 50s")}};
   result.points = {point_at("1m", 10, 100), point_at("5m", 15, 20), point_at("6m", 15, 20),
                    point_at("9m", 20, 0), point_at("1h", 20, 40)};
-  const std::string page = sweep_page(result, {});
+  const std::string whole = sweep_page(result, {});
+  const std::string page = whole.substr(whole.find("<h2>Cost against waiting"));
   CHECK(occurrences_in(page, "href='#halo' class='chosen' x='50%'") == 1);
   CHECK(occurrences_in(page, "href='#cross' class='bad' x='4%'") == 1);
   CHECK(occurrences_in(page, "href='#ring' class='setting' x='96%'") == 1);
   CHECK(occurrences_in(page, "<line class='frontier'") == 2);
   CHECK(occurrences_in(page, ">5m (+1 alike)<") == 1);
+}
+
+TEST_CASE("a sweep draws each required limit, and the seeds that cross it") {
+  SweepResult result{.axes = {{"delay"}},
+                     .requirements = {parse_sweep_requirement("pendingP99 < 50s"),
+                                      parse_sweep_requirement("nodeHours <= 15")}};
+  result.seeds.count = 3;
+  result.points = {point_at("1m", 10, 0)};
+  for (const double waiting : {25, 100}) result.points[0].absorb(point_at("1m", 20, waiting));
+  const std::string page = sweep_page(result, {});
+  CHECK(occurrences_in(page, "<figure") == 2);
+  // Each limit is in the middle of its scale. That on the cost is in both charts.
+  CHECK(occurrences_in(page, "class='limit' x1='0%' y1='156' x2='100%' y2='156'") == 1);
+  CHECK(occurrences_in(page, "class='limit' x1='50%' y1='16' x2='50%'") == 2);
+  CHECK(occurrences_in(page, "class='seeds' x1='96%' y1='284.8' x2='96%' y2='27.2'") == 1);
+  CHECK(occurrences_in(page, "pending p99 25s (0s to 1m40s)") == 1);
+}
+
+TEST_CASE("the difference in cost follows each verdict of a comparison") {
+  const auto comparison = [](double one, double other) {
+    ScenarioComparison made{.scenario = {.duration = 100s}, .contrast = Contrast::kNoViolation};
+    made.policies = {{"one", point_at("", one, 40).tally}, {"other", point_at("", other, 10).tally}};
+    return made;
+  };
+  reports::Document report;
+  report.verdict("First verdict", reports::Tone::kPlain);
+  report.verdict("Second verdict", reports::Tone::kPlain);
+  const std::vector<Activity> activities(2, {.duration = 100s});
+  const std::string page =
+      compare_page({{comparison(10, 12.5), comparison(0, 3)}}, {activities, activities}, report);
+  const std::vector places{page.find("First verdict"),
+                           page.find("12.5 <b>(+2.5, +25%)"),
+                           page.find("10 <b>(\u221230, \u221275%)"),
+                           page.find("Second verdict"),
+                           page.find("3 <b>(+3)"),
+                           page.find("<figure")};
+  CHECK(std::ranges::is_sorted(places));
 }
 
 TEST_CASE("a sweep whose settings all come out at zero still has scales") {

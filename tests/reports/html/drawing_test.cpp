@@ -45,19 +45,44 @@ TEST_CASE("a line that begins late is not drawn before its first step") {
   CHECK(visible_steps({{50s, 3}}, {0s, 100s}, 100) == StepSeries{{50s, 3}});
 }
 
-TEST_CASE("thinning a long series keeps each column's extremes and the last value, and says so") {
+TEST_CASE("thinning a long series keeps its extremes and the last value, and says so") {
   StepSeries steps;
   for (int second = 0; second < 5000; ++second) steps.push_back({second * 1s, 100 + second * 7919 % 101});
   steps[1234].value = 9999;
   steps[4321].value = 0;
   const TimeAxis axis{0s, 5000s};
-  const StepSeries visible = visible_steps(steps, axis, 50);
+  const StepSeries visible = visible_steps(steps, axis, 150);
   CHECK(visible.size() <= 151);
   CHECK(std::ranges::is_sorted(visible, {}, &Step::at));
   CHECK(std::ranges::count(visible, steps[1234]) == 1);
   CHECK(std::ranges::count(visible, steps[4321]) == 1);
   CHECK(visible.back() == steps.back());
   CHECK(shows(draw_chart({"web", "workload", {{"replicas", "wanted", steps}}}, axis), "folded"));
+}
+
+TEST_CASE("thinning never draws a brief state as a long one") {
+  // Every 20 s five pods are pending, and are bound one by one within 10 ms.
+  StepSeries steps{{0s, 0}};
+  for (Time at = 20s; at < 24h; at += 20s) {
+    for (int bound = 0; bound <= 5; ++bound) steps.push_back({at + bound * 2ms, 5 - bound});
+  }
+  for (const int most : {60, 750, 2400}) {
+    const StepSeries visible = visible_steps(steps, {0s, 24h}, most);
+    CHECK(std::ssize(visible) <= most + 1);
+    CHECK(std::ranges::count(visible, 5, &Step::value) >= most / 6);
+    Duration longest{};
+    for (size_t index = 0; index + 1 < visible.size(); ++index) {
+      if (visible[index].value > 0) longest = std::max(longest, visible[index + 1].at - visible[index].at);
+    }
+    CHECK(longest <= 10ms);
+    CHECK(visible.back().value == 0);
+  }
+}
+
+TEST_CASE("on an axis of a day, a step of 10 ms keeps its length") {
+  const StepSeries steps{{0s, 0}, {12h, 5}, {12h + 10ms, 0}};
+  CHECK(shows(draw_chart({"web", "workload", {{"pending", "pending", steps}}}, {0s, 24h}),
+              "d='M0 0H50000V5H50000.01V0H100000'"));
 }
 
 TEST_CASE("ticks fall on round clock times") {

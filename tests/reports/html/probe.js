@@ -16,48 +16,52 @@ function expect(holds, fault) {
 function shown(root, selector) {
   return [...root.querySelectorAll(selector)].filter((element) => {
     const box = element.getBoundingClientRect();
-    return box.width + box.height > 0 && getComputedStyle(element).visibility === "visible";
+    return box.width + box.height > 0 && element.checkVisibility({ checkVisibilityCSS: true });
   });
 }
 
 /** @param {Element} figure */
 function checkLabels(figure) {
-  const texts = shown(figure, "text, .caption > *, .key");
+  const texts = shown(figure, "text, .caption > p, .pin, .key");
   const boxes = texts.map((text) => text.getBoundingClientRect());
   boxes.forEach((box, index) => {
     boxes.slice(0, index).forEach((other, earlier) => {
       const across = Math.min(box.right, other.right) - Math.max(box.left, other.left);
       const down = Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top);
-      if (across <= 1 || down <= 1) return;
-      // A zoom moves labels under the margin, where they are cut off.
-      const cutOff = figure.matches(".zoomed") && texts[earlier].matches(".scale");
-      expect(cutOff, `"${texts[index].textContent}" covers "${texts[earlier].textContent}"`);
+      expect(across <= 1 || down <= 1, `"${texts[index].textContent}" covers "${texts[earlier].textContent}"`);
     });
-    const inside = box.left >= 0 && box.right <= innerWidth;
-    expect(inside || figure.matches(".zoomed"), `"${texts[index].textContent}" leaves the page`);
+    expect(box.left >= 0 && box.right <= innerWidth, `"${texts[index].textContent}" leaves the page`);
   });
 }
 
 /** @param {Element} figure */
-function checkSteps(figure) {
-  const captions = shown(figure, ".caption.step span");
-  expect(captions.length === figure.querySelectorAll(".badge").length, "a step has no label");
+function checkCaptions(figure) {
+  const frame = /** @type {Element} */ (figure.querySelector(".tracks")).getBoundingClientRect();
+  const captions = shown(figure, ".caption .words");
+  expect(captions.length === figure.querySelectorAll(".row").length, "a row has no caption");
   const paper = getComputedStyle(document.body).backgroundColor;
-  expect(captions.every((text) => getComputedStyle(text).backgroundColor === paper), "arrows show through a label");
+  for (const caption of captions) {
+    const box = caption.getBoundingClientRect();
+    expect(box.left >= frame.left - 3 && box.right <= frame.right + 3, `"${caption.textContent}" is cut off`);
+    expect(getComputedStyle(caption).backgroundColor === paper, "arrows show through a caption");
+  }
 }
 
 /** @param {Element} figure */
 function checkZoom(figure) {
   /** @param {string} title */
   const press = (title) => /** @type {HTMLElement} */ (figure.querySelector(`[title="${title}"]`)).click();
-  const ticks = () => shown(figure, ".axis line").map((tick) => tick.getBoundingClientRect().left).join();
+  const ticks = () => shown(figure, ".axis text").map((tick) => tick.textContent).join();
   const scale = () => figure.querySelector(".zoom")?.getAttribute("width");
   const whole = ticks();
   press("Zoom in");
   press("Zoom in");
   expect(scale() === "400%" && ticks() !== whole, "zooming in does nothing");
   checkLabels(figure);
+  checkCaptions(figure);
   press("Later");
+  checkLabels(figure);
+  checkCaptions(figure);
   expect(figure.querySelector(".zoom")?.getAttribute("x") === "-200%", "panning does nothing");
   press("Show all");
   point(figure, "pointerdown", 0.25);
@@ -84,7 +88,7 @@ function checkHover(figure) {
   point(figure, "pointermove", 1);
   for (const chart of figure.querySelectorAll(".chart")) {
     const path = [...chart.querySelectorAll(".plot .series")].pop()?.getAttribute("d") ?? "";
-    const last = path.match(/(\d+)H\d+$/)?.[1];
+    const last = path.match(/(\d+)H[\d.]+$/)?.[1];
     expect(chart.querySelector("output")?.textContent === last, `hovering at the end does not read ${last}`);
   }
   point(figure, "pointerleave", 1);
@@ -123,7 +127,7 @@ addEventListener("load", () => {
   expect(shown(document, "figure text").length > 3, "nothing is labelled");
   for (const figure of document.querySelectorAll("figure")) {
     checkLabels(figure);
-    checkSteps(figure);
+    checkCaptions(figure);
     if (figure.matches(".timed")) for (const check of [checkZoom, checkHover, checkFilters]) check(figure);
   }
   checkTheme();

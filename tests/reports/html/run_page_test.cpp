@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -73,8 +74,8 @@ TEST_CASE("a request is a bar from its wait for a token, through its commit, to 
   HandMadeRun run({{"z3"}}, 100s);
   run.request(10s, 30s, 40s, Status::kTimeout);
   const std::string page = run.page();
-  CHECK(occurrences_in(page, "class='wait' x1='10%' y1='29' x2='30%'") == 1);
-  CHECK(occurrences_in(page, "class='flight write' x1='30%' y1='29' x2='40%'") == 1);
+  CHECK(occurrences_in(page, "class='wait' x1='10%' y1='6' x2='30%'") == 1);
+  CHECK(occurrences_in(page, "class='flight write' x1='30%' y1='6' x2='40%'") == 1);
   CHECK(occurrences_in(page, "href='#notch' class='commit' x='30%'") == 1);
   CHECK(occurrences_in(page, "href='#cross' class='bad' x='40%'") == 1);
   CHECK(occurrences_in(page, "1 request, 1 waited for the rate limiter (up to 20s), 1 failed") == 1);
@@ -199,7 +200,45 @@ TEST_CASE("arrows follow the direct causes, and a step far back does not crowd t
   CHECK(axis.to == 672s);
   const std::string page = run.page();
   CHECK(occurrences_in(page, "<line class='arrow tip'") == 2);
-  CHECK(occurrences_in(page, "9m40s earlier") == 1);
+  // Its time is on the axis's clock, not counted back from the figure's edge.
+  CHECK(occurrences_in(page, "\u2190 </span><span class='quiet'>15s scenario:") == 1);
+}
+
+TEST_CASE("a write has one belief, in every figure and table") {
+  HandMadeRun run({{"z3"}}, 100s);
+  run.series("nodeGroups.z3.target", {{0s, 6}, {20s, 3}, {30s, 0}});
+  const Record first = run.add(20s, autoscaler::kActor, record::TargetChanged{kFirstGroup, 6, 3});
+  run.add(29s, autoscaler::kActor, autoscaler::GroupSeen{.group = kFirstGroup, .target = 3});
+  const Record second = run.add(30s, autoscaler::kActor, record::TargetChanged{kFirstGroup, 3, 0});
+  run.violation({first, second});
+  run.violation({first, second}, CheckKind::kBelowMinSize);
+  const std::string page = run.page();
+  // Under each of the two close-ups, and in the table of changes.
+  CHECK(occurrences_in(page, "<td class='belief'><span") == 3);
+  CHECK(occurrences_in(page, "<td class='belief'><span class='mistaken'>not yet subtracted</span></td>") ==
+        3);
+}
+
+TEST_CASE("many brief faults are not drawn as one long fault") {
+  HandMadeRun run({{"z3"}}, 10'000s);
+  for (Time at = 0s; at < 10'000s; at += 10s)
+    run.add(at, actors::kOperator, record::EventBegan{.kind = EventKind::kApiFault, .until = at + 1s});
+  const std::string page = run.page();
+  CHECK(occurrences_in(page, "and 999 more like it; 300 are drawn") == 1);
+  CHECK(occurrences_in(page, "<rect class='fault'") == 300);
+  CHECK(occurrences_in(page, "width='0.01%' height='5'") == 300);
+}
+
+TEST_CASE("the steps stand in the order of their numbers, and the lanes are folded away below them") {
+  HandMadeRun run({{"z3"}}, 100s);
+  run.violation({run.request(1s, 2s, 3s),
+                 run.add(10s, autoscaler::kActor, record::TargetChanged{kFirstGroup, 6, 3}),
+                 run.request(11s, 12s, 13s)});
+  const std::string page = run.page();
+  const std::vector places{page.find("title='Step 1,"),     page.find("title='Step 2,"),
+                           page.find("title='Step 3,"),     page.find("<details class='lanes'>"),
+                           page.find("<div class='lane'>"), page.find("</figure>")};
+  CHECK(std::ranges::is_sorted(places));
 }
 
 TEST_CASE("idle groups are counted, and many busy workloads are summed and folded") {
@@ -225,7 +264,7 @@ TEST_CASE("idle groups are counted, and many busy workloads are summed and folde
 // More steps than a chart has room for, going up and down.
 StepSeries restless_day() {
   StepSeries steps;
-  for (int step = 0; step < 2880; ++step) steps.push_back({step * 30s, 500 + (step * 37 % 500)});
+  for (int step = 0; step < 8640; ++step) steps.push_back({step * 10s, 500 + (step * 37 % 500)});
   return steps;
 }
 
