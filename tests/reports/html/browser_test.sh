@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Opens each kind of page in Chromium, as wide as a laptop and as a phone, with probe.js appended.
+# Opens each kind of page in Chromium, as wide as a laptop and as a phone, with probe.js appended. Then
+# controls.py works the controls with a mouse, keys and fingers.
 set -euo pipefail
 if [[ -n ${SCALERACE_SKIP_BROWSER:-} ]] || ! command -v chromium >/dev/null; then exit 77; fi
 # shellcheck source=docs/images/chromium.sh
@@ -34,3 +35,5 @@ grep ':CONSOLE' "$scratch/log" >"$scratch/console" || cat "$scratch/log"
 if grep -v '"probed at ' "$scratch/console"; then exit 1; fi
 [[ $(grep -c '"probed at ' "$scratch/console") == "$frames" ]]
 grep -qF '"probed at 360px: </title></script><img src=x onerror=console.error(1)> scalerace run"' "$scratch/console"
+
+python3 -B $here/controls.py "$scratch"
