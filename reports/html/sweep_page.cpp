@@ -103,13 +103,14 @@ class TradeOffDrawer {
       : result_(result), ranking_(ranking), cost_(ranking.cost, result), other_(upwards, result) {}
 
   Markup draw() {
-    draw_limits();
     draw_scales();
+    draw_limits();
     const std::vector<Spot> all = spots();
     if (is_waiting()) draw_frontier();
     for (const Spot& spot : all) draw_seeds(*spot.best);
     for (size_t index = all.size(); index-- > 0;) draw_spot(all[index]);
-    for (size_t index = 0; index < std::min(all.size(), kMostPointLabels); ++index) label_spot(all[index]);
+    for (size_t index = 0; index < std::min(all.size(), kMostPointLabels); ++index)
+      label_spot(all[index], all);
     std::vector<std::string> paths;
     for (const Axis& axis : result_.axes) paths.push_back(axis.path);
     const std::string title = fmt::format("Cost against {}", is_waiting() ? "waiting" : other_.label());
@@ -237,7 +238,15 @@ class TradeOffDrawer {
                    {tip});
   }
 
-  void label_spot(const Spot& spot) {
+  // Whether a reader would take the label for that of a mark just above or below.
+  bool misleads(const Label& label, const Standing& own, const std::vector<Spot>& all) const {
+    const auto distance = [&](const Standing& standing) { return std::abs(y(standing) - (label.y - 4)); };
+    return std::ranges::any_of(all, [&](const Spot& other) {
+      return std::abs(x(*other.best) - x(own)) < 0.02 && distance(*other.best) < distance(own) - 2;
+    });
+  }
+
+  void label_spot(const Spot& spot, const std::vector<Spot>& all) {
     const Standing& standing = *spot.best;
     std::string text = fmt::format("{}", fmt::join(result_.points[standing.point].values, " / "));
     if (spot.settings > 1) text += fmt::format(" (+{} alike)", spot.settings - 1);
@@ -245,7 +254,11 @@ class TradeOffDrawer {
                       x(standing) < 0.6 ? Anchor::kStart : Anchor::kEnd};
     Label below = above;
     below.y += 28;
-    canvas_.label(canvas_.width_needed(below) < canvas_.width_needed(above) ? below : above);
+    const auto drawback = [&](const Label& label) {
+      return std::pair(misleads(label, standing, all), canvas_.width_needed(label));
+    };
+    const Label& best = drawback(below) < drawback(above) ? below : above;
+    if (cheapest(standing) || !misleads(best, standing, all)) canvas_.label(best);
   }
 
   Markup key() const {

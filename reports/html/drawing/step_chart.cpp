@@ -137,6 +137,8 @@ Markup draw_chart(const StepChart& chart, const TimeAxis& axis) {
   }
   if (thinned)
     keys.add("<span class='quiet'>close steps are folded: only their extremes and medians are drawn</span>");
+  if (std::ranges::any_of(visible, [](const StepSeries& steps) { return steps.size() > kDenseFrom; }))
+    keys.add("<span class='quiet zoom-hint'>zoom in to tell the steps apart</span>");
 
   Canvas canvas;
   const int64_t grid = std::max(1L, std::lround(round_step(static_cast<double>(highest) / 3)));

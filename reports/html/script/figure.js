@@ -184,7 +184,10 @@ class Figure {
     const title = append(heading, "p", {});
     append(title, "b", { textContent: document.title });
     append(title, "span", { className: "quiet", textContent: ` ${this.pictureRange()}` });
-    append(heading, "p", { textContent: this.figure.dataset.finding ?? document.querySelector(".verdict")?.textContent });
+    // A verdict is not shown without the warnings that limit it.
+    const verdict = [...document.querySelectorAll("header :is(.verdict, .warning)")].map((each) => each.textContent);
+    const finding = this.figure.dataset.finding;
+    for (const textContent of finding ? [finding] : verdict) append(heading, "p", { textContent });
 
     const scrolled = [scrollX, scrollY];
     this.figure.classList.add("pictured");

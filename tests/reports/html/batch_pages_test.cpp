@@ -101,6 +101,17 @@ TEST_CASE("the difference in cost follows each verdict of a comparison") {
   CHECK(std::ranges::is_sorted(places));
 }
 
+TEST_CASE("of two close settings, each has its label on its own side") {
+  const std::string page = sweep_page({.axes = {{"delay"}},
+                                       .points = {point_at("lower", 10, 50), point_at("upper", 10, 53),
+                                                  point_at("cheap", 5, 100), point_at("dear", 20, 0)}},
+                                      {});
+  const auto height = [&](const std::string& label) {
+    return std::stod(page.substr(page.rfind(" y='", page.find(">" + label + "<")) + 4));
+  };
+  CHECK(height("upper") < height("lower"));
+}
+
 TEST_CASE("a sweep whose settings all come out at zero still has scales") {
   const std::string page = sweep_page({.axes = {{"delay"}}, .points = {point_at("1m", 0, 0)}}, {});
   CHECK(occurrences_in(page, "href='#dot' class='setting' x='4%'") == 1);
