@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <span>
 
+#include "input/words.h"
+#include "reports/document/escape.h"
 #include "reports/sections/sections.h"
 
 namespace scalerace::reports {
@@ -23,6 +25,37 @@ std::string describe_timing(const explain::Reason& reason, Time now, const TimeF
   return text;
 }
 
+std::string as_option(const explain::SettingValue& change) {
+  return "--set " + escape_shell(change.name + "=" + change.value);
+}
+
+const char* noun_of(explain::Measure measure) {
+  switch (measure) {
+    case explain::Measure::kPendingPods: return "pending pod";
+    case explain::Measure::kReplicas: return "replica";
+    case explain::Measure::kServingNodes: return "node";
+    case explain::Measure::kLeavingNodes: return "leaving node";
+    case explain::Measure::kUnreadyNodes: return "unready node";
+    case explain::Measure::kMissingNodes: return "missing node";
+  }
+  return "";
+}
+
+void add_cause(Table& table, const explain::Answer& answer, const TimeFormat& time) {
+  if (!answer.cause || answer.reasons[*answer.cause].blame == explain::Blame::kDelay) return;
+  std::string rules = answer.reasons[*answer.cause].rule;
+  if (answer.lift && answer.lift->rules.size() > 1)
+    rules += ", and behind it " + list_of({answer.lift->rules.begin() + 1, answer.lift->rules.end()});
+  table.rows.push_back({{"cause", Tone::kBad}, "", rules});
+  if (!answer.lift) return;
+  for (const explain::SettingValue& change : answer.lift->set) {
+    const bool first = &change == &answer.lift->set.front();
+    table.rows.push_back({{first ? "to lift it" : "", Tone::kGood}, "", {as_option(change), Tone::kWarning}});
+  }
+  const std::string trial = describe_trial(answer, time);
+  table.rows.push_back({"", "", {trial.empty() ? "not tried" : trial, Tone::kQuiet}});
+}
+
 void add_answer(Document& document, const explain::Answer& answer, Time now, const TimeFormat& time) {
   Table table{.columns = {{"Rule"}, {"Who"}, {"Why"}}, .titled = false};
   for (const explain::Reason& reason : answer.reasons) {
@@ -33,6 +66,9 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
     if (const std::string timing = describe_timing(reason, now, time); !timing.empty()) {
       table.rows.push_back({"", "", {timing, Tone::kQuiet}});
     }
+    if (answer.cause && &reason == &answer.reasons[*answer.cause]) continue;
+    for (const explain::SettingValue& change : reason.lift)
+      table.rows.push_back({"", "", {"to lift it: " + as_option(change), Tone::kQuiet}});
   }
   if (answer.outcome) {
     table.rows.push_back({{"then, at " + time(answer.outcome->record.at), Tone::kGood},
@@ -40,6 +76,7 @@ void add_answer(Document& document, const explain::Answer& answer, Time now, con
                           answer.outcome->message});
   }
   if (!answer.unsettled.empty()) table.rows.push_back({"then", "", {answer.unsettled, Tone::kQuiet}});
+  add_cause(table, answer, time);
   document.table(std::move(table));
 }
 
@@ -102,6 +139,15 @@ void add_other_violations(Document& document, const explain::Explanation& explan
 }
 
 }  // namespace
+
+std::string describe_trial(const explain::Answer& answer, const TimeFormat& time) {
+  if (!answer.lift || !answer.lift->trial) return "";
+  const explain::Trial& trial = *answer.lift->trial;
+  if (!trial.helps)
+    return "tried, and it is not enough" + (trial.instead.empty() ? "" : ": " + trial.instead);
+  return fmt::format("tried: {} then has {} at {}, not {}", answer.owner,
+                     count_of(trial.with, noun_of(answer.measure)), time(trial.at), trial.without);
+}
 
 Document document(const explain::Explanation& explanation) {
   const TimeFormat time = time_format(explanation.scenario);

@@ -1,31 +1,27 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "models/common/explain/explainer.h"
+#include "models/common/explain/explainers.h"
 
 namespace scalerace::explain {
-
-// The explainers of the models that run.
-struct Explainers {
-  Explainers(const Query& its_query, const Models& models);
-
-  const Explainer& provider(GroupId group) const;
-  // What keeps a group from meeting its target: the cloud's faults, and the provider's own obstacles.
-  void add_provider_obstacles(GroupId group, Reasons& reasons) const;
-
-  const Query& query;
-  std::vector<std::unique_ptr<Explainer>> all;
-  const Explainer* node_scaler = nullptr;  // null if none runs
-  Actor scaling_actor = actors::kCluster;  // who speaks about the size of the groups
-};
 
 // Why a group's nodes, or the one in question, are still there. Nodes that share their reasons share an
 // answer.
 std::vector<Answer> answer_nodes(const Query& query, const Explainers& explainers, GroupId group);
 // Why a workload's pods, or the one in question, have no node.
 Answer answer_pods(const Query& query, const Explainers& explainers, WorkloadId workload);
+// All the answers about a workload: its pending pods and its replicas.
+std::vector<Answer> answer_workload(const Query& query, const Explainers& explainers, WorkloadId workload);
+
+// Why the group has machines that are not Ready yet, or too few for its target.
+void add_missing_nodes(const Query& query, const Explainers& explainers, GroupId group, Reasons& reasons);
+// Why a node takes no pods although nothing is removing it, if that is so.
+void add_stranded(const Query& query, const Explainers& explainers, const MachineState& node,
+                  Reasons& reasons);
+// Why a node that was Ready is not, and has not been replaced.
+void add_unhealthy(const Query& query, const Explainers& explainers, const MachineState& node,
+                   Reasons& reasons);
 
 // Each controller's last view of a group or a workload.
 void add_views(const Query& query, GroupId group, std::vector<View>& views);

@@ -3,7 +3,7 @@
 
 #include "analysis/explain/answers.h"
 #include "analysis/explain/focus.h"
-#include "models/all/models.h"
+#include "analysis/explain/lifts.h"
 
 namespace scalerace::explain {
 namespace {
@@ -19,14 +19,8 @@ void explain_group(const Query& query, const Explainers& explainers, GroupId gro
 
 void explain_workload(const Query& query, const Explainers& explainers, WorkloadId workload,
                       Explanation& explanation) {
-  if (query.focus.workload.valid() || query.state.of(workload).pending_pods > 0) {
-    explanation.answers.push_back(answer_pods(query, explainers, workload));
-  }
-  for (const auto& explainer : explainers.all) {
-    if (query.focus.pod.valid() || explainer->model.role() != Role::kPodScaler) continue;
-    if (std::optional<Answer> answer = explainer->explain_replicas(workload))
-      explanation.answers.push_back(std::move(*answer));
-  }
+  for (Answer& answer : answer_workload(query, explainers, workload))
+    explanation.answers.push_back(std::move(answer));
   add_views(query, workload, explanation.views);
 }
 
@@ -47,41 +41,13 @@ void add_judgement(const Judgement& judgement, Moment moment, Explanation& expla
 
 }  // namespace
 
-Explainers::Explainers(const Query& its_query, const Models& models) : query(its_query) {
-  for (const Model* model : models) {
-    all.push_back(model->explainer(query));
-    if (node_scaler != nullptr || model->role() != Role::kNodeScaler) continue;
-    node_scaler = all.back().get();
-    scaling_actor = node_scaler->actor();
-  }
-}
-
-const Explainer& Explainers::provider(GroupId group) const {
-  const auto found = std::ranges::find_if(
-      all, [&](const auto& each) { return each->model.provider() == query.catalog.spec(group).provider; });
-  ensure(found != all.end(), "the provider of each group runs");
-  return **found;
-}
-
-void Explainers::add_provider_obstacles(GroupId group, Reasons& reasons) const {
-  const bool growing = query.state.of(group).missing() > 0;
-  for (const ObservedFault& fault : query.state.faults().in_force()) {
-    if (growing && fault.event().kind == EventKind::kCloudFault && fault.event().group == group)
-      reasons.push_back(query.reason(fault));
-  }
-  provider(group).add_obstacles(group, reasons);
-}
-
 Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
-                    const Question& question) {
-  const Simulation& simulation = subject.simulation();
+                    const Question& question, const Variants& variants) {
   const Focus focus = resolve(question, subject, policy, seed);
-  StateAtTime then(simulation.scenario(), simulation.catalog(), focus);
-  const RunResult run = subject.run(policy, {.seed = seed, .with_causes = false, .observers = {&then}});
-
-  const Query query{simulation.scenario(), simulation.catalog(), simulation.names(), focus, then,
-                    then.state()};
-  const Explainers explainers(query, models_in_use(query.spec));
+  const Replay replay(subject, policy, seed, focus);
+  const Query& query = replay.query;
+  const StateAtTime& then = replay.then;
+  const Explainers& explainers = replay.explainers;
   Explanation explanation{.scenario = subject.summary(),
                           .policy = policy.name,
                           .seed = seed,
@@ -89,7 +55,8 @@ Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t 
                           .why_then = focus.why_then,
                           .before = then.before().tell(query.names),
                           .after = then.after().tell(query.names)};
-  add_judgement(run.judgement, {moment_of(focus.asked, subject.scenario()).first, focus.at}, explanation);
+  add_judgement(replay.run.judgement, {moment_of(focus.asked, subject.scenario()).first, focus.at},
+                explanation);
   for (const ObservedFault& fault : query.state.faults().in_force()) {
     explanation.faults.push_back(query.narrated(fault.began));
   }
@@ -106,6 +73,7 @@ Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t 
       add_views(query, group, explanation.views);
     }
   }
+  if (variants) try_lifts(replay, policy, seed, variants, explanation.answers);
   return explanation;
 }
 

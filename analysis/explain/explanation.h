@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,8 +34,12 @@ struct Explanation {
   Duration shift_from_observed{};           // the most by which the run is early or late
 };
 
-// Replays the run. Throws InputError for a time or a name that is not in it.
+// Loads the same scenario with further values of `--set`.
+using Variants = std::function<Subject(const std::vector<Override>&)>;
+
+// Replays the run; with `variants`, also with the answers' lifts. Throws InputError for a time or a name that
+// is not in it.
 Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
-                    const Question& question);
+                    const Question& question, const Variants& variants = {});
 
 }  // namespace scalerace::explain

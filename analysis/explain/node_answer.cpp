@@ -5,35 +5,78 @@
 #include <utility>
 
 #include "analysis/explain/answers.h"
+#include "analysis/explain/counts.h"
 #include "input/words.h"
 
 namespace scalerace::explain {
 namespace {
 
 // Answers are listed in this order.
-enum class Stage { kDeleting, kChosen, kDraining, kJoining, kKept };
+enum class Stage { kDeleting, kChosen, kDraining, kUnhealthy, kJoining, kKept };
 
 Stage stage_of(const MachineState& node) {
   if (node.deleting) return Stage::kDeleting;
   if (node.chosen_by.valid()) return Stage::kChosen;
   if (node.draining) return Stage::kDraining;
-  return node.registered ? Stage::kKept : Stage::kJoining;
+  if (node.ready) return Stage::kKept;
+  return node.first_ready.valid() ? Stage::kUnhealthy : Stage::kJoining;
 }
 
 std::string_view deletion_rule(const LastRecord& last) {
   return name_of(last.as<record::MachineDeleting>().reason);
 }
 
-std::string explain_chosen(const Query& query, const Explainers& explainers, GroupId group,
+std::string explain_chosen(const Query& query, const Explainers& explainers, const MachineState& node,
                            Reasons& reasons) {
-  const bool surplus = query.state.of(group).surplus() > 0;
-  Reason& write = reasons.emplace_back(query.reason(*query.then.last<record::TargetChanged>(group),
-                                                    surplus ? "awaiting-provider" : "no-surplus"));
-  write.message += ", and the group has " + count_of(query.state.of(group).active, "machine");
+  const GroupState& group = query.state.of(node.group);
+  if (group.surplus() <= 0) {
+    add_stranded(query, explainers, node, reasons);
+    return "chosen for removal, but the provider has no surplus to delete";
+  }
+  Reason write = query.reason(*query.then.last<record::TargetChanged>(node.group), "awaiting-provider");
+  write.message += ", and the group has " + count_of(group.active, "machine");
   write.ended.reset();  // a later write does not end the wait; the outcome does
-  explainers.add_provider_obstacles(group, reasons);
-  return surplus ? "chosen for removal, but the deletion has not begun"
-                 : "chosen for removal, but the provider has no surplus to delete";
+  reasons.push_back(blamed(write, Blame::kDelay));
+  explainers.provider(node.group).add_obstacles(node.group, reasons);
+  return "chosen for removal, but the deletion has not begun";
+}
+
+std::string explain_draining(const Query& query, const Explainers& explainers,
+                             const std::vector<MachineId>& machines, Reasons& reasons) {
+  const MachineState& node = *query.state.find(machines.front());
+  const Explainer* scaler = explainers.node_scaler;
+  reasons.push_back(blamed(
+      query.reason<record::ScaleDownStarted>(node.group, machines, "draining",
+                                             scaler == nullptr ? SettingValues() : scaler->drain_settings()),
+      Blame::kDelay));
+  const Actor actor = reasons.back().actor;
+  query.add_faults(actor, reasons);
+  if (const std::optional<Reason> blocked = query.blocked_drain(node, actor)) reasons.push_back(*blocked);
+  explainers.provider(node.group).add_removal_obstacles(node.group, 1, reasons);
+  return fmt::format("being drained by {}", actor->title);
+}
+
+std::string explain_kept(const Query& query, const Explainers& explainers,
+                         const std::vector<MachineId>& machines, Reasons& reasons) {
+  const MachineState& node = *query.state.find(machines.front());
+  if (explainers.node_scaler == nullptr || !query.catalog.spec(node.group).autoscaled) {
+    // A provider that is late with a lower target picks its own victims.
+    if (query.state.of(node.group).surplus() > 0)
+      explainers.provider(node.group).add_obstacles(node.group, reasons);
+    reasons.push_back(query.not_autoscaled(explainers.scaling_actor, node.group));
+    return "kept: the group is not autoscaled";
+  }
+  add_stranded(query, explainers, node, reasons);
+  return explainers.node_scaler->explain_kept(node.group, machines, reasons);
+}
+
+void explain_missing(const Query& query, const Explainers& explainers, GroupId group, Reasons& reasons) {
+  add_missing_nodes(query, explainers, group, reasons);
+  if (explainers.node_scaler == nullptr) return;
+  // That the scaler cannot give the machines up does not tell why they do not come.
+  const size_t first = reasons.size();
+  explainers.node_scaler->explain_unregistered(group, reasons);
+  limit_blame(reasons, first, Blame::kRule);
 }
 
 // Adds the reasons for nodes of one group that are at one stage, and returns words to follow `NODE is`.
@@ -41,49 +84,65 @@ std::string explain_stage(const Query& query, const Explainers& explainers,
                           const std::vector<MachineId>& machines, Reasons& reasons) {
   const MachineState& node = *query.state.find(machines.front());
   const GroupId group = node.group;
-  const Explainer* scaler = explainers.node_scaler;
   switch (stage_of(node)) {
     case Stage::kDeleting: {
       const LastRecord& deletion = *query.then.last<record::MachineDeleting>(group, {}, node.id);
-      reasons.push_back(query.reason<record::MachineDeleting>(group, machines, deletion_rule(deletion)));
+      reasons.push_back(blamed(
+          query.reason<record::MachineDeleting>(group, machines, deletion_rule(deletion)), Blame::kDelay));
       explainers.provider(group).explain_deletion(node, reasons);
       return node.movable_pods > 0 ? "being deleted, but not yet empty" : "being deleted";
     }
-    case Stage::kChosen: return explain_chosen(query, explainers, group, reasons);
-    case Stage::kDraining: {
-      SettingValues settings = scaler == nullptr ? SettingValues() : scaler->drain_settings();
-      for (SettingValue& budget : query.budgets(node.pods)) settings.push_back(std::move(budget));
-      reasons.push_back(query.reason<record::ScaleDownStarted>(group, machines, "draining", settings));
-      const Actor actor = reasons.back().actor;
-      query.add_faults(actor, reasons);
-      return fmt::format("being drained by {}", actor->title);
+    case Stage::kChosen: return explain_chosen(query, explainers, node, reasons);
+    case Stage::kDraining: return explain_draining(query, explainers, machines, reasons);
+    case Stage::kUnhealthy: {
+      add_unhealthy(query, explainers, node, reasons);
+      const size_t first = reasons.size();
+      if (node.registered) explain_kept(query, explainers, machines, reasons);
+      // A provider that replaces such nodes does so whatever the scaler makes of them.
+      if (first > 0 && reasons.front().actor->role == Role::kProvider)
+        limit_blame(reasons, first, Blame::kNone);
+      return node.registered ? "no longer Ready" : "without its Node, and not yet replaced";
     }
     case Stage::kJoining:
-      if (scaler != nullptr) scaler->explain_unregistered(group, reasons);
-      explainers.add_provider_obstacles(group, reasons);
-      return "without a Node";
+      explain_missing(query, explainers, group, reasons);
+      return node.registered ? "not Ready yet" : "without a Node";
     case Stage::kKept: break;
   }
-  if (scaler == nullptr || !query.catalog.spec(group).autoscaled) {
-    reasons.push_back(query.not_autoscaled(explainers.scaling_actor, group));
-    return "kept: the group is not autoscaled";
-  }
-  scaler->add_obstacles(group, reasons);
-  return scaler->explain_kept(group, machines, reasons);
+  return explain_kept(query, explainers, machines, reasons);
 }
 
 Answer answer_alike(const Query& query, const Explainers& explainers,
                     const std::vector<MachineId>& machines) {
   const MachineState& node = *query.state.find(machines.front());
-  Answer answer{.subject = list_machines(query.names, node.group, machines)};
+  Answer answer{.subject = list_machines(query.names, node.group, machines),
+                .measure = measure_of(node),
+                .group = node.group,
+                .owner = query.names.of(node.group),
+                .machines = machines};
   answer.summary = answer.subject + (machines.size() == 1 ? " is " : " are ") +
                    explain_stage(query, explainers, machines, answer.reasons);
+  conclude(answer);
   for (const MachineId machine : machines) {
     const Record* deletion = query.then.later_deletion(machine);
     if (deletion != nullptr && (!answer.outcome || deletion->id < answer.outcome->record.id))
       answer.outcome = query.narrated(*deletion);
   }
   if (!node.deleting && !answer.outcome) answer.unsettled = "not removed before the run ends";
+  return answer;
+}
+
+// For the part of a target that has no machines yet.
+Answer answer_lacking(const Query& query, const Explainers& explainers, GroupId group) {
+  const GroupState& now = query.state.of(group);
+  const std::string& name = query.names.of(group);
+  Answer answer{.subject = name,
+                .summary = fmt::format("{} has {} for a target of {}", name, count_of(now.active, "machine"),
+                                       now.target.value_or(0)),
+                .measure = Measure::kMissingNodes,
+                .group = group,
+                .owner = name};
+  explain_missing(query, explainers, group, answer.reasons);
+  conclude(answer);
   return answer;
 }
 
@@ -98,14 +157,25 @@ Answer answer_absent(const Query& query) {
 }
 
 // Nodes with the same key share an answer.
-using NodeKey = std::tuple<Stage, std::string_view, std::optional<int>, WorkloadId, Time>;
+using NodeKey = std::tuple<Stage, Measure, std::string_view, std::optional<int>, WorkloadId, Time>;
 
 NodeKey key_of(const Query& query, Actor scaler, const MachineState& node) {
+  const Stage stage = stage_of(node);
+  const Measure measure = measure_of(node);
+  const History& history = query.then.history();
+  if (stage == Stage::kDeleting || stage == Stage::kDraining) {
+    const int state = 4 * int{node.movable_pods > 0} + 2 * int{node.cordoned} + int{node.ready};
+    return {stage, measure, {}, state, query.out_of_budget(history.staying_pods(node)), {}};
+  }
+  if (stage == Stage::kUnhealthy)
+    return {stage, measure, {}, 2 * int{node.registered} + int{node.failed}, {}, history.of(node.id).unready};
   const Record* decision = query.then.last_decision(scaler, node.group, {}, node.id);
-  if (stage_of(node) != Stage::kKept || decision == nullptr) return {stage_of(node), {}, {}, {}, {}};
+  if (stage != Stage::kKept || decision == nullptr) return {stage, measure, {}, int{node.registered}, {}, {}};
   // A decision that has no state cannot be compared with others, so its node gets an answer of its own.
   const Topic topic = topic_of(*decision);
-  return {Stage::kKept, decision->what.type().name, traits_of(*decision).state.value_or(node.id.value),
+  const int state = traits_of(*decision).state.value_or(node.id.value);
+  // A verdict on a node that has become empty since is out of date.
+  return {stage,          measure,    decision->what.type().name, 2 * state + int{node.movable_pods == 0},
           topic.workload, topic.timer};
 }
 
@@ -118,13 +188,12 @@ std::vector<Answer> answer_nodes(const Query& query, const Explainers& explainer
                                           : answer_alike(query, explainers, {machine})};
   }
   std::map<NodeKey, std::vector<MachineId>> alike;
-  query.state.for_each_machine([&](const MachineState& node) {
-    if (node.group == group && !node.gone)
-      alike[key_of(query, explainers.scaling_actor, node)].push_back(node.id);
-  });
+  for (const MachineState* node : query.machines(group))
+    alike[key_of(query, explainers.scaling_actor, *node)].push_back(node->id);
   std::vector<Answer> answers;
   answers.reserve(alike.size());
   for (const auto& [key, machines] : alike) answers.push_back(answer_alike(query, explainers, machines));
+  if (query.state.of(group).surplus() < 0) answers.push_back(answer_lacking(query, explainers, group));
   return answers;
 }
 

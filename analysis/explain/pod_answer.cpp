@@ -1,103 +1,125 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
 #include "analysis/explain/answers.h"
+#include "analysis/explain/counts.h"
 #include "input/words.h"
+#include "running/subject.h"
 
 namespace scalerace::explain {
 namespace {
 
-// Why no node of a group could take the pod, however much room it had; null if one could.
-const char* mismatch(const Match& match) {
-  if (!match.selected) return "not matching its node selector or affinity";
-  return match.tolerated ? nullptr : "with a taint that it does not tolerate";
-}
-
-// Null if there is room.
-const char* shortage(const Resources& room, const Resources& request) {
-  if (room.holds(request)) return nullptr;
-  if (request.cpu() > room.cpu()) return "with too little CPU";
-  if (request.memory() > room.memory()) return "with too little memory";
-  if (request.amount[Resources::kPods] > room.amount[Resources::kPods]) return "with too many pods";
-  return "short of an extended resource";
-}
-
-const char* why_not_scheduled(const Catalog& catalog, WorkloadId workload, const MachineState& node) {
-  if (!node.ready) return "not Ready";
-  if (node.cordoned || node.tainted) return "cordoned or tainted for deletion";
-  if (const char* words = mismatch(catalog.match(workload, node.shape))) return words;
-  Resources room = catalog.allocatable(node.shape);
-  for (const WorkloadId other : node.pods) room -= catalog.request(other);
-  if (const char* words = shortage(room, catalog.request(workload))) return words;
-  return "with room, unless anti-affinity, spread or a start-up taint forbids it";
-}
-
-Reason unschedulable(const Query& query, WorkloadId workload) {
-  std::map<std::string, int> nodes_by_reason;
-  query.state.for_each_machine([&](const MachineState& node) {
-    if (node.registered) ++nodes_by_reason[why_not_scheduled(query.catalog, workload, node)];
-  });
-  std::vector<std::string> counts;
-  for (const auto& [words, nodes] : nodes_by_reason) counts.push_back(count_of(nodes, "node") + " " + words);
-  return {"unschedulable", actors::kCluster,
-          "no node is available" + (counts.empty() ? "" : ": " + list_of(counts, 8))};
-}
-
-void add_unfit_groups(const Query& query, Actor scaler, WorkloadId workload, Reasons& reasons) {
-  std::map<std::string, std::vector<std::string>> groups;
-  for (size_t index = 0; index < query.catalog.groups().size(); ++index) {
-    const GroupId group = GroupId::at(index);
-    const char* words = mismatch(query.catalog.match(workload, Catalog::template_shape(group)));
-    if (words == nullptr) words = shortage(query.catalog.room(group), query.catalog.request(workload));
-    groups[words].push_back(query.names.of(group));
-  }
-  for (const auto& [words, names] : groups)
+void add_unschedulable(const Query& query, const Explainers& explainers, WorkloadId workload,
+                       const NodesByFilter& nodes, Reasons& reasons) {
+  if (nodes.contains(Filter::kNone)) {
     reasons.push_back(
-        {"fits-no-group", scaler, fmt::format("would get only nodes {} from {}", words, list_of(names))});
-}
-
-// Returns whether the group has yet to reach its target.
-bool add_upcoming_nodes(const Query& query, const Explainers& explainers, GroupId group, Reasons& reasons) {
-  const int missing = query.state.of(group).missing();
-  if (missing == 0) return false;
-  Reason wait = query.reason(*query.then.last<record::TargetChanged>(group), "nodes-on-their-way");
-  if (explainers.node_scaler != nullptr) explainers.node_scaler->add_scale_up_timeout(group, wait);
-  wait.settings.push_back(
-      query.group_field(group, "bootTime", format_delay(query.catalog.spec(group).boot_time)));
-  wait.message += fmt::format("; {} still to become Ready", count_of(missing, "node"));
-  wait.ended = query.then.later_arrival(group);
+        blamed({"scheduling", actors::kCluster,
+                "the scheduler has yet to try again, or waits for preempted pods to end: " + describe(nodes)},
+               Blame::kDelay, "a node has room, and the scheduler has yet to bind a pod there"));
+    return;
+  }
+  reasons.push_back({"unschedulable", actors::kCluster,
+                     "no node is available" + (nodes.empty() ? "" : ": " + describe(nodes))});
+  const Placement& placement = explainers.placement();
+  if (std::optional<Reason> rule = placement.topology_rule(workload, nodes, actors::kCluster)) {
+    if (nodes.contains(Filter::kSpread)) rule->message += ": " + placement.describe_skew(workload);
+    reasons.push_back(std::move(*rule));
+  }
+  if (!nodes.contains(Filter::kStartupTaint)) return;
+  Reason wait = blamed(
+      {"startup-taint", actors::kCluster, "new nodes take no pods until their start-up taints are lifted"},
+      Blame::kRule, "new nodes still have a start-up taint");
+  for (const GroupId group : query.catalog.groups_that_fit(workload)) {
+    const NodeGroupSpec& spec = query.catalog.spec(group);
+    if (spec.node.startup_taints.empty()) continue;
+    wait.settings.push_back(query.group_field(group, "startupTime", format_delay(spec.startup_time)));
+    wait.lift.push_back(query.group_field(group, "startupTime", "0s"));
+  }
   reasons.push_back(std::move(wait));
-  explainers.add_provider_obstacles(group, reasons);
-  return true;
 }
 
-// Adds the reasons why a workload's pods are pending, and returns words to follow a colon.
-std::string explain_pending(const Query& query, const Explainers& explainers, WorkloadId workload,
-                            Reasons& reasons) {
-  reasons.push_back(unschedulable(query, workload));
+// The change to the pods with which they would pass this filter on a new node of the group.
+SettingValues lift_unfit(const Query& query, WorkloadId workload, GroupId group, Filter filter) {
+  const WorkloadSpec& spec = query.catalog.spec(workload);
+  const Resources& room = query.catalog.room(group);
+  const auto smaller = [&](const char* resource, int64_t milli) {
+    if (milli <= 0 || !spec.containers.empty()) return SettingValues();
+    return SettingValues{
+        query.workload_field(workload, fmt::format("requests.{}", resource), to_string(Quantity{milli}))};
+  };
+  switch (filter) {
+    case Filter::kSelector:
+      return {spec.node_selector.empty() ? query.workload_field(workload, "affinity.nodeAffinity", "{}")
+                                         : query.workload_field(workload, "nodeSelector", "{}")};
+    case Filter::kTaint: return {query.workload_field(workload, "tolerations", "[{operator: Exists}]")};
+    case Filter::kCpu: return smaller("cpu", room.cpu() - 100);  // a template keeps that for kube-proxy
+    case Filter::kMemory: return smaller("memory", room.memory());
+    default: return {};
+  }
+}
+
+// The groups that come closest are first.
+void add_unfit_groups(const Query& query, Actor scaler, WorkloadId workload, Reasons& reasons) {
+  std::map<Filter, std::vector<GroupId>, std::greater<>> groups;
+  for (size_t index = 0; index < query.catalog.groups().size(); ++index)
+    groups[filter_of_template(query.catalog, workload, GroupId::at(index))].push_back(GroupId::at(index));
+  for (const auto& [filter, alike] : groups) {
+    std::vector<std::string> names;
+    for (const GroupId group : alike) names.push_back(query.names.of(group));
+    reasons.push_back(
+        blamed({"fits-no-group", scaler,
+                fmt::format("would get only nodes {} from {}", words_for(filter), list_of(names))},
+               Blame::kRule, "no group has nodes that could hold such a pod",
+               lift_unfit(query, workload, alike.front(), filter)));
+  }
+}
+
+// The nodes that count towards the group's target, but take no pods. They matter if the group cannot simply
+// grow, or if nothing else is on its way.
+void add_unusable_nodes(const Query& query, const Explainers& explainers, GroupId group, bool cannot_grow,
+                        Reasons& reasons) {
+  const MachineState* unhealthy = nullptr;
+  const History& history = query.then.history();
+  const size_t first = reasons.size();
+  for (const MachineState* node : query.machines(group)) {
+    if (reasons.size() == first && (cannot_grow || query.state.of(group).missing() == 0))
+      add_stranded(query, explainers, *node, reasons);
+    if (measure_of(*node) != Measure::kUnreadyNodes || node->failed) continue;
+    if (unhealthy == nullptr || history.of(node->id).unready < history.of(unhealthy->id).unready)
+      unhealthy = node;
+  }
+  if (unhealthy != nullptr && cannot_grow) add_unhealthy(query, explainers, *unhealthy, reasons);
+}
+
+void explain_pending(const Query& query, const Explainers& explainers, WorkloadId workload,
+                     Reasons& reasons) {
+  const NodesByFilter nodes = explainers.placement().judge(workload);
+  add_unschedulable(query, explainers, workload, nodes, reasons);
+  if (nodes.contains(Filter::kNone)) return;
   const std::vector<GroupId> suitable = query.catalog.groups_that_fit(workload);
-  if (suitable.empty()) {
-    add_unfit_groups(query, explainers.scaling_actor, workload, reasons);
-    return "no group has nodes that could hold such a pod";
+  if (suitable.empty()) return add_unfit_groups(query, explainers.scaling_actor, workload, reasons);
+
+  const auto is_autoscaled = [&](GroupId group) { return query.catalog.spec(group).autoscaled; };
+  const bool scalable = explainers.node_scaler != nullptr && std::ranges::any_of(suitable, is_autoscaled);
+  const std::vector<GroupId> awaited =
+      scalable ? explainers.node_scaler->explain_pending(workload, suitable, reasons) : suitable;
+  const bool cannot_grow =
+      !scalable || std::ranges::any_of(reasons, [](const Reason& one) { return one.blame == Blame::kRule; });
+  for (const GroupId group : suitable) {
+    const size_t first = reasons.size();
+    const bool is_awaited = std::ranges::count(awaited, group) > 0;
+    if (query.state.of(group).missing() > 0) add_missing_nodes(query, explainers, group, reasons);
+    if (is_awaited) add_unusable_nodes(query, explainers, group, cannot_grow, reasons);
+    if (!is_awaited) limit_blame(reasons, first, Blame::kNone);
+    if (is_autoscaled(group) || query.state.of(group).missing() > 0) continue;
+    reasons.push_back(query.not_autoscaled(explainers.scaling_actor, group));
+    reasons.back().headline =
+        scalable ? query.names.of(group) + " is not autoscaled" : "no suitable node group is autoscaled";
+    if (!cannot_grow) reasons.back().blame = Blame::kNone;
   }
-  std::string otherwise = "no suitable node group is autoscaled";
-  std::string blocked;
-  if (const Explainer* scaler = explainers.node_scaler) {
-    const size_t before = reasons.size();
-    scaler->add_obstacles({}, reasons);
-    otherwise = fmt::format(
-        "{} {}", scaler->actor()->title,
-        reasons.size() > before ? "does not reach its scale-up step" : "has not started a scale-up yet");
-    blocked = scaler->explain_pending(workload, suitable, reasons);
-  } else {
-    for (const GroupId group : suitable) reasons.push_back(query.not_autoscaled(actors::kCluster, group));
-  }
-  bool upcoming = false;
-  for (const GroupId group : suitable) upcoming |= add_upcoming_nodes(query, explainers, group, reasons);
-  if (!blocked.empty()) return blocked;
-  return upcoming ? "the new nodes are not Ready yet" : otherwise;
 }
 
 std::string state_of_pod(const Query& query) {
@@ -115,7 +137,10 @@ std::string state_of_pod(const Query& query) {
 Answer answer_pods(const Query& query, const Explainers& explainers, WorkloadId workload) {
   const PodId id = query.focus.pod;
   const PodCounts& counts = query.state.of(workload);
-  Answer answer{.subject = id.valid() ? query.names.of(workload, id) : query.names.of(workload)};
+  Answer answer{.subject = id.valid() ? query.names.of(workload, id) : query.names.of(workload),
+                .measure = Measure::kPendingPods,
+                .workload = workload,
+                .owner = query.names.of(workload)};
   if (const PodState* pod = query.state.find(id); id.valid() && (pod == nullptr || !pod->pending)) {
     answer.summary = answer.subject + " " + state_of_pod(query);
     return answer;
@@ -127,11 +152,28 @@ Answer answer_pods(const Query& query, const Explainers& explainers, WorkloadId 
   }
   answer.summary =
       answer.subject + (id.valid() ? " is pending" : " has " + count_of(counts.pending_pods, "pending pod"));
-  if (!query.catalog.groups().empty())
-    answer.summary += ": " + explain_pending(query, explainers, workload, answer.reasons);
+  if (!query.catalog.groups().empty()) explain_pending(query, explainers, workload, answer.reasons);
+  conclude(answer);
   if (const Record* served = query.then.later_served(workload)) answer.outcome = query.narrated(*served);
   if (!answer.outcome) answer.unsettled = "still pending when the run ends";
   return answer;
+}
+
+std::vector<Answer> answer_workload(const Query& query, const Explainers& explainers, WorkloadId workload) {
+  std::vector<Answer> answers;
+  if (query.focus.workload.valid() || query.state.of(workload).pending_pods > 0)
+    answers.push_back(answer_pods(query, explainers, workload));
+  for (const auto& explainer : explainers.all) {
+    if (query.focus.pod.valid() || explainer->model.role() != Role::kPodScaler) continue;
+    std::optional<Answer> answer = explainer->explain_replicas(workload);
+    if (!answer) continue;
+    answer->measure = Measure::kReplicas;
+    answer->workload = workload;
+    answer->owner = query.names.of(workload);
+    conclude(*answer);
+    answers.push_back(std::move(*answer));
+  }
+  return answers;
 }
 
 }  // namespace scalerace::explain

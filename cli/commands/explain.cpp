@@ -4,10 +4,15 @@ namespace scalerace::cli {
 namespace {
 
 Exit run_explain(const Arguments& given, const explain::Question& question) {
-  const Subject subject(given.input());
+  const LoadRequest request = given.input();
+  const ScenarioSource source(request);
+  const auto variant = [&](const std::vector<Override>& further) {
+    return Subject(source, request, further);
+  };
+  const Subject subject = variant({});
   const NamedPolicy policy = given.only_policy(subject.scenario());
   const explain::Explanation explanation =
-      explain::explain(subject, policy, given.seed.value_or(subject.scenario().seed), question);
+      explain::explain(subject, policy, given.seed.value_or(subject.scenario().seed), question, variant);
   print_result(explanation, given.format, explanation.scenario.warnings);
   return Exit::kClean;
 }

@@ -1,6 +1,7 @@
 #include "input/fields/series.h"
 #include "input/fields/simple_bindings.h"
 #include "models/asg/auto_scaling_groups.h"
+#include "models/asg/explainer.h"
 #include "models/common/world.h"
 
 namespace scalerace::asg {
@@ -26,6 +27,10 @@ class AsgModel final : public Model {
   void install(World& world) const override {
     world.add_backend(kProvider, world.keep<AutoScalingGroups>(world.environment, world.cluster,
                                                                world.spec.settings.get<Settings>()));
+  }
+
+  std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {
+    return std::make_unique<AsgExplainer>(*this, query);
   }
 
   Fields fields(ClusterSpec& spec) const override {

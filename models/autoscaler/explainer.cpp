@@ -1,235 +1,206 @@
-#include "models/common/explain/explainer.h"
+// What keeps the autoscaler's loop from its work.
+#include "models/autoscaler/explainer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "models/autoscaler/autoscaler.h"
-#include "models/autoscaler/decisions.h"
-#include "models/autoscaler/eligibility.h"
-#include "models/autoscaler/settings.h"
 
 namespace scalerace::autoscaler {
-namespace {
 
-using namespace explain;
-
-const char* summary_of(NodeVerdict verdict) {
-  switch (verdict) {
-    case NodeVerdict::kNotJudged: return "not considered for scale-down";
-    case NodeVerdict::kUnneeded: return "unneeded, and waiting to be removed";
-    case NodeVerdict::kUtilized: return "kept: utilisation is too high";
-    case NodeVerdict::kAtMinimum: return "kept: the group is not above its minimum";
-    case NodeVerdict::kBeingDeleted: return "being removed by the autoscaler";
-    case NodeVerdict::kScaleDownDisabled: return "kept: scale-down is disabled by an annotation";
-    case NodeVerdict::kGroupCoolingDown: return "kept: the group is cooling down";
-    case NodeVerdict::kNotReplicated: return "kept by a pod without a controller";
-    case NodeVerdict::kSystemPod: return "kept by a kube-system pod";
-    case NodeVerdict::kNotSafeToEvict: return "kept by a pod that is not safe to evict";
-    case NodeVerdict::kLocalStorage: return "kept by a pod with local storage";
-    case NodeVerdict::kDisruptionBudget: return "kept by a disruption budget";
-    case NodeVerdict::kNoPlaceToMove: return "kept by a pod that fits nowhere else";
-    case NodeVerdict::kCustomController: return "kept by a pod of a custom controller";
-    case NodeVerdict::kTooFewReplicas: return "kept by a workload with too few replicas";
-    case NodeVerdict::kUnready: return "kept: scale-down of unready nodes is disabled";
-    case NodeVerdict::kAwaitsCompletion: return "unneeded, and waiting for a pod to finish";
+void AutoscalerExplainer::remember(const Record& record) {
+  if (const auto* request = record.as<record::RemovalRequested>()) {
+    failed_removals_[request->group].insert_or_assign(request->reason, FailedRemoval{record});
+  } else if (const auto* write = record.as<record::TargetChanged>();
+             write != nullptr && write->removal.valid()) {
+    failed_removals_[write->group].erase(write->reason);
+  } else if (const auto* end = record.as<record::RemovalEnded>()) {
+    for (auto& [purpose, removal] : failed_removals_[end->group]) {
+      if (removal.request.id == end->removal) removal.end = record;
+    }
   }
-  return "";
 }
 
-class AutoscalerExplainer final : public Explainer {
- public:
-  using Explainer::Explainer;
-
-  void add_obstacles(GroupId group, Reasons& reasons) const override {
-    Explainer::add_obstacles(group, reasons);
-    const LastRecord* loop = query.then.last<LoopEnded>();
-    if (loop == nullptr) return;
-    const LoopExit exit = loop->as<LoopEnded>().exit;
-    if (!reached_scale_up(exit)) reasons.push_back(query.reason(*loop, name_of(exit), settings_behind(exit)));
-  }
-
-  std::string explain_kept(GroupId group, const std::vector<MachineId>& nodes,
-                           Reasons& reasons) const override {
-    const LastRecord* last = query.then.last<NodeJudged>(group, {}, nodes.front());
-    if (last == nullptr) {
-      add_hold(reasons);
-      return "not yet evaluated by the autoscaler";
-    }
-    const auto& judged = last->as<NodeJudged>();
-    SettingValues values = settings_behind(judged);
-    if (is_blocked_by_pod(judged.verdict))
-      values.push_back(flags({"unremovable-node-recheck-timeout"}).front());
-    // A block that was confirmed is not recorded again, so its time for a recheck may be long past.
-    const bool expired = judged.verdict != NodeVerdict::kUnneeded && judged.until < query.focus.at;
-    reasons.push_back(query.reason<NodeJudged>(group, nodes, name_of(judged.verdict), std::move(values),
-                                               expired ? kNever : judged.until));
-    if (is_any(judged.verdict, NodeVerdict::kNotJudged, NodeVerdict::kUnneeded)) add_hold(reasons);
-    return summary_of(judged.verdict);
-  }
-
-  std::string explain_pending(WorkloadId workload, const std::vector<GroupId>& groups,
-                              Reasons& reasons) const override {
-    const LastRecord* seen = query.then.last<PendingSeen>({}, workload);
-    const LastRecord* last = query.then.last<PendingJudged>({}, workload);
-    if (seen == nullptr || seen->as<PendingSeen>().pods == 0 || last == nullptr) {
-      reasons.push_back({.rule = "not-seen",
-                         .actor = kActor,
-                         .message = "has not yet tried a scale-up for the pod",
-                         .settings = flags({"scan-interval"}),
-                         .ended = seen == nullptr ? std::nullopt : seen->ended});
-      return "";
-    }
-    add_verdict(*last, reasons);
-    switch (last->as<PendingJudged>().verdict) {
-      case PendingVerdict::kExpendable: return "the priority is too low to get a node";
-      case PendingVerdict::kTooYoung: return "new pods must wait before they get a node";
-      case PendingVerdict::kClusterFull: return "the cluster is at its limit";
-      case PendingVerdict::kCovered:
-        return "the autoscaler expects them to fit on existing or upcoming nodes";
-      default: return explain_groups(workload, groups, reasons);
+void AutoscalerExplainer::add_obstacles(GroupId group, Reasons& reasons) const {
+  Explainer::add_obstacles(group, reasons);
+  const LastRecord* loop = query.then.last<LoopEnded>();
+  if (loop == nullptr || reached_scale_up(loop->as<LoopEnded>().exit)) return;
+  reasons.push_back(explain_exit(*loop));
+  const LoopExit exit = loop->as<LoopEnded>().exit;
+  if (exit == LoopExit::kRefreshFailed) {
+    // Gardener's provider gives up while MCM is down.
+    for (const auto& peer : peers->all) {
+      if (!peer->model.provider()) continue;
+      for (const Actor component : peer->model.components()) query.add_faults(component, reasons);
     }
   }
-
-  void explain_unregistered(GroupId group, Reasons& reasons) const override {
-    reasons.push_back(
-        {.rule = "unregistered",
-         .actor = kActor,
-         .message = "removes a machine without a Node only if its launch fails or takes too long",
-         .settings = flags({"max-node-provision-time"}, group)});
+  if (!is_any(exit, LoopExit::kRemovedUnregistered, LoopExit::kRemovedErrored, LoopExit::kSizeRepairFailed))
+    return;
+  for (const auto& [shrunk, removals] : failed_removals_) {
+    const size_t first = reasons.size();
+    add_failed_removals(shrunk, reasons);
+    if (reasons.size() == first) continue;
+    query.add_cloud_faults(shrunk, reasons);
+    for (size_t index = first; index < reasons.size(); ++index)
+      reasons[index].headline = "every loop of the autoscaler ends early, because " + reasons[index].headline;
   }
+}
 
-  void add_scale_up_timeout(GroupId group, Reason& wait) const override {
-    wait.settings = flags({"max-node-provision-time"}, group);
-    const LastRecord* scale_up = query.then.last<ScaleUpChanged>(group);
-    if (scale_up == nullptr || scale_up->as<ScaleUpChanged>().outcome != ScaleUpOutcome::kOpened) return;
-    const Time deadline = scale_up->since + group_flags(group).max_node_provision_time;
-    if (deadline > wait.since) wait.timer = deadline;
+explain::Reason AutoscalerExplainer::explain_exit(const LastRecord& loop) const {
+  const LoopExit exit = loop.as<LoopEnded>().exit;
+  const auto reason = [&](SettingValues values) {
+    return query.reason(loop, name_of(exit), std::move(values));
+  };
+  switch (exit) {
+    case LoopExit::kNoReadyNodes:
+      return blamed(reason(flags({"scale-up-from-zero"})), Blame::kDeadlock,
+                    "the autoscaler does nothing while no node is Ready",
+                    change("scale-up-from-zero", "true"));
+    case LoopExit::kClusterUnhealthy:
+      return blamed(reason(flags({"ok-total-unready-count", "max-total-unready-percentage"})),
+                    Blame::kDeadlock, "the autoscaler does nothing while so many nodes are unready",
+                    tolerate_unready_nodes());
+    case LoopExit::kRefreshFailed:
+      return blamed(reason({}), Blame::kDelay, "the autoscaler cannot refresh its node groups");
+    case LoopExit::kUnlistedNode: break;
+    default:
+      return blamed(reason(flags({"max-node-provision-time"})), Blame::kDelay,
+                    "the autoscaler does not reach its scale-up step");
   }
-
-  SettingValues drain_settings() const override {
-    return flags({"max-pod-eviction-time", "max-graceful-termination-sec"});
+  Reason unlisted =
+      blamed(reason({}), Blame::kDeadlock,
+             "every loop of the autoscaler ends early, at a node of a group that it does not scale");
+  for (size_t index = 0; index < query.catalog.groups().size(); ++index) {
+    const GroupId group = GroupId::at(index);
+    const NodeGroupSpec& spec = query.catalog.spec(group);
+    if (spec.autoscaled || spec.provider != query.spec.forking_provider ||
+        query.state.of(group).ready_nodes == 0)
+      continue;
+    unlisted.settings.push_back(query.group_field(group, "autoscaled", "false"));
+    unlisted.lift.push_back(query.group_field(group, "autoscaled", "true"));
   }
+  return unlisted;
+}
 
- private:
-  const Settings& settings() const { return query.spec.settings.get<Settings>(); }
-  const GroupFlags& group_flags(GroupId group) const {
-    return flags_of(query.spec.groups.at(group.index()), settings());
+// Those of its last loop that were about machines without a Node.
+void AutoscalerExplainer::add_failed_removals(GroupId group, Reasons& reasons) const {
+  const LastRecord* loop = query.then.last<LoopEnded>();
+  const LastRecord* seen = query.then.last<GroupSeen>(group);
+  if (loop == nullptr || seen == nullptr) return;
+  const int overdue = seen->as<GroupSeen>().long_unregistered;
+  const bool at_least = seen->as<GroupSeen>().target <= query.catalog.spec(group).min;
+  if (overdue > 0 && at_least && !settings().flags.force_delete_unregistered)
+    reasons.push_back(at_minimum(group, overdue));
+  const auto removals = failed_removals_.find(group);
+  if (removals == failed_removals_.end()) return;
+  for (const auto& [purpose, removal] : removals->second) {
+    const bool recent = removal.request.as<record::RemovalRequested>()->loop >= loop->as<LoopEnded>().loop;
+    if (recent && purpose != SizeReason::kUnneeded && removal.end) add_failed_removal(removal, reasons);
   }
+}
 
-  // As they hold for a group, if one is given.
-  SettingValues flags(FlagNames wanted, GroupId group = {}) const {
-    Flags all = settings().flags;
-    if (group.valid()) all.group = group_flags(group);
-    return values_of(declare(all), settings().version, wanted);
+void AutoscalerExplainer::add_failed_removal(const FailedRemoval& removal, Reasons& reasons) const {
+  const auto& request = *removal.request.as<record::RemovalRequested>();
+  const Outcome outcome = removal.end.value_or(removal.request).as<record::RemovalEnded>()->outcome;
+  const int machines = static_cast<int>(request.machines.size()) + request.nameless;
+  Reason call{"removal-failed", kActor, narrate(removal.request, query.names)};
+  call.message += outcome == Outcome::kOk
+                      ? ", but the target did not fall"
+                      : "; " + narrate(removal.end.value_or(removal.request), query.names);
+  if (outcome == Outcome::kWouldDeleteNodes) {
+    const SettingValues fixed = release().skips_statusless_instances
+                                    ? upgrade(&Release::skips_statusless_instances, false)
+                                    : SettingValues();
+    call = blamed(
+        call, fixed.empty() ? Blame::kRule : Blame::kDeadlock,
+        "DecreaseTargetSize counts the placeholders of " + query.names.of(request.group) + " as instances",
+        fixed);
   }
-
-  std::string explain_groups(WorkloadId workload, const std::vector<GroupId>& groups,
-                             Reasons& reasons) const {
-    bool can_grow = false;
-    for (const GroupId group : groups) {
-      if (!query.catalog.spec(group).autoscaled) {
-        reasons.push_back(query.not_autoscaled(kActor, group));
-      } else if (const LastRecord* last = query.then.last<PendingJudged>(group, workload)) {
-        const bool candidate = last->as<PendingJudged>().verdict == PendingVerdict::kCandidate;
-        can_grow = can_grow || candidate;
-        if (!candidate) add_verdict(*last, reasons);
-      }
-    }
-    return can_grow ? "" : "no suitable node group can scale up";
+  reasons.push_back(std::move(call));
+  if (outcome == Outcome::kAtMinimum) {
+    reasons.push_back(at_minimum(request.group, machines));
+  } else if (outcome == Outcome::kApiError) {
+    query.add_faults(kActor, reasons);
+  } else if (outcome != Outcome::kWouldDeleteNodes) {
+    peers->provider(request.group).add_removal_obstacles(request.group, machines, reasons);
   }
+}
 
-  void add_verdict(const LastRecord& last, Reasons& reasons) const {
-    const auto& judged = last.as<PendingJudged>();
-    reasons.push_back(query.reason(last, name_of(judged.verdict), settings_behind(judged), judged.until));
+explain::Reason AutoscalerExplainer::at_minimum(GroupId group, int machines) const {
+  const NodeGroupSpec& spec = query.catalog.spec(group);
+  const int enough = std::max(0, std::min(spec.min, query.state.of(group).target.value_or(0)) - machines);
+  return blamed(
+      {"at-minimum",
+       kActor,
+       fmt::format("cannot give up the machines that {} lacks: it is not above its minimum", spec.name),
+       {query.group_field(group, "min", std::to_string(spec.min))}},
+      Blame::kDeadlock,
+      fmt::format("{} is at its minimum and cannot give up the machines that it lacks", spec.name),
+      {query.group_field(group, "min", std::to_string(enough))});
+}
+
+void AutoscalerExplainer::explain_unregistered(GroupId group, Reasons& reasons) const {
+  if (!query.catalog.spec(group).autoscaled) return;
+  reasons.push_back({"unregistered", kActor,
+                     "removes a machine without a Node only if its launch fails or takes too long",
+                     flags({"max-node-provision-time"}, group)});
+  add_failed_removals(group, reasons);
+}
+
+void AutoscalerExplainer::add_scale_up_timeout(GroupId group, Reason& wait) const {
+  const LastRecord* scale_up = query.then.last<ScaleUpChanged>(group);
+  if (scale_up == nullptr || !scale_up->as<ScaleUpChanged>().open) return;
+  wait.settings = flags({"max-node-provision-time"}, group);
+  if (scale_up->as<ScaleUpChanged>().outcome != ScaleUpOutcome::kOpened) return;
+  const Time deadline = scale_up->since + flags_for(group).group.max_node_provision_time;
+  if (deadline > wait.since) wait.timer = deadline;
+}
+
+explain::SettingValues AutoscalerExplainer::drain_settings() const {
+  return flags({"max-pod-eviction-time", "max-graceful-termination-sec"});
+}
+
+explain::SettingValues AutoscalerExplainer::lift_stray_taint() const {
+  return release().cleans_unready_nodes ? SettingValues() : upgrade(&Release::cleans_unready_nodes, true);
+}
+
+Flags AutoscalerExplainer::flags_for(GroupId group) const {
+  Flags all = settings().flags;
+  if (group.valid()) all.group = flags_of(query.spec.groups.at(group.index()), settings());
+  return all;
+}
+
+explain::SettingValues AutoscalerExplainer::flags(explain::FlagNames wanted, GroupId group) const {
+  Flags all = flags_for(group);
+  return explain::values_of(declare(all), settings().version, wanted);
+}
+
+explain::SettingValues AutoscalerExplainer::change(std::string_view flag, std::string value,
+                                                   GroupId group) const {
+  Flags all = flags_for(group);
+  const std::string section = group.valid() ? query.group_field(group, "flags", "").name : "autoscaler.flags";
+  return explain::flag_change(declare(all), settings().version, section, flag, std::move(value));
+}
+
+explain::SettingValues AutoscalerExplainer::upgrade(bool Release::* behaviour, bool wanted) const {
+  const Version now = settings().version;
+  std::vector<Version> releases(kPatches.begin(), kPatches.end());
+  for (int minor = now.minor + 1; minor <= kNewestVersion.minor; ++minor) releases.push_back({1, minor, 0});
+  std::ranges::sort(releases);
+  for (const Version version : releases) {
+    if (version > now && release_of(version).*behaviour == wanted)
+      return {{"autoscaler.version", to_string(version)}};
   }
+  return {};
+}
 
-  void add_hold(Reasons& reasons) const {
-    const LastRecord* last = query.then.last<ScaleDownHeld>();
-    if (last == nullptr) return;
-    const auto& held = last->as<ScaleDownHeld>();
-    if (held.hold != ScaleDownHold::kNone)
-      reasons.push_back(query.reason(*last, name_of(held.hold), settings_behind(held.hold), held.until));
-  }
+explain::SettingValues AutoscalerExplainer::tolerate_unready_nodes() const {
+  const int all = std::max(query.state.total_target(), static_cast<int>(query.state.machines()));
+  return change("ok-total-unready-count", std::to_string(all));
+}
 
-  SettingValues settings_behind(LoopExit exit) const {
-    switch (exit) {
-      case LoopExit::kNoReadyNodes: return flags({"scale-up-from-zero"});
-      case LoopExit::kClusterUnhealthy:
-        return flags({"ok-total-unready-count", "max-total-unready-percentage"});
-      case LoopExit::kRemovedUnregistered:
-      case LoopExit::kSizeRepaired:
-      case LoopExit::kSizeRepairFailed: return flags({"max-node-provision-time"});
-      default: return {};
-    }
-  }
-
-  SettingValues settings_behind(const NodeJudged& judged) const {
-    const GroupId group = judged.group;
-    switch (judged.verdict) {
-      case NodeVerdict::kUnneeded:
-        return flags({query.state.find(judged.machine)->ready ? "scale-down-unneeded-time"
-                                                              : "scale-down-unready-time"},
-                     group);
-      case NodeVerdict::kUtilized:
-        return flags(
-            {judged_by_gpus(query.catalog, release_of(query.spec.settings.get<Settings>().version), group)
-                 ? "scale-down-gpu-utilization-threshold"
-                 : "scale-down-utilization-threshold"},
-            group);
-      case NodeVerdict::kAtMinimum:
-        return {query.group_field(group, "min", std::to_string(query.catalog.spec(group).min))};
-      case NodeVerdict::kGroupCoolingDown:
-        return flags({"scale-down-delay-type-local", "scale-down-delay-after-add",
-                      "scale-down-delay-after-delete", "scale-down-delay-after-failure"});
-      case NodeVerdict::kSystemPod: return flags({"skip-nodes-with-system-pods"});
-      case NodeVerdict::kLocalStorage: return flags({"skip-nodes-with-local-storage"});
-      case NodeVerdict::kCustomController: return flags({"skip-nodes-with-custom-controller-pods"});
-      case NodeVerdict::kTooFewReplicas: return flags({"min-replica-count"});
-      case NodeVerdict::kUnready: return flags({"scale-down-unready-enabled"});
-      case NodeVerdict::kAwaitsCompletion: return {{std::string(kSafeToEvictAnnotation), "on-completion"}};
-      case NodeVerdict::kNotSafeToEvict: return {{std::string(kSafeToEvictAnnotation), "false"}};
-      case NodeVerdict::kDisruptionBudget: return query.budgets({judged.workload});
-      default: return {};
-    }
-  }
-
-  SettingValues settings_behind(ScaleDownHold hold) const {
-    switch (hold) {
-      case ScaleDownHold::kDisabled: return flags({"scale-down-enabled"});
-      case ScaleDownHold::kAfterAdd: return flags({"scale-down-delay-after-add"});
-      case ScaleDownHold::kAfterDelete: return flags({"scale-down-delay-after-delete"});
-      case ScaleDownHold::kAfterFailure: return flags({"scale-down-delay-after-failure"});
-      case ScaleDownHold::kDrainInProgress: return flags({"max-drain-parallelism"});
-      default: return {};
-    }
-  }
-
-  SettingValues delays_of(WorkloadId workload) const {
-    SettingValues values = flags({"new-pod-scale-up-delay"});
-    const Labels& annotations = query.catalog.spec(workload).annotations;
-    if (const auto own = annotations.find(kScaleUpDelayAnnotation); own != annotations.end())
-      values.push_back({own->first, own->second});
-    return values;
-  }
-
-  SettingValues settings_behind(const PendingJudged& judged) const {
-    switch (judged.verdict) {
-      case PendingVerdict::kExpendable:
-        return {flags({"expendable-pods-priority-cutoff"}).front(),
-                query.workload_field(judged.workload, "priority",
-                                     std::to_string(query.catalog.spec(judged.workload).priority))};
-      case PendingVerdict::kTooYoung: return delays_of(judged.workload);
-      case PendingVerdict::kClusterFull: return flags({"max-nodes-total"});
-      case PendingVerdict::kAtMaximum:
-        return {query.group_field(judged.group, "max", std::to_string(query.catalog.spec(judged.group).max))};
-      case PendingVerdict::kBackedOff:
-        return flags({"initial-node-group-backoff-duration", "max-node-group-backoff-duration"});
-      case PendingVerdict::kUnhealthy:
-        return flags({"ok-total-unready-count", "max-total-unready-percentage"});
-      default: return {};
-    }
-  }
-};
-
-}  // namespace
-
-std::unique_ptr<Explainer> make_explainer(const Model& model, const Query& query) {
+std::unique_ptr<explain::Explainer> make_explainer(const Model& model, const explain::Query& query) {
   return std::make_unique<AutoscalerExplainer>(model, query);
 }
 

@@ -6,6 +6,20 @@
 namespace scalerace::reports {
 namespace {
 
+Json json_changes(const explain::SettingValues& changes) {
+  return json_list(changes,
+                   [](const explain::SettingValue& change) { return change.name + "=" + change.value; });
+}
+
+Json json_lift(const explain::Answer& answer, const TimeFormat& time) {
+  if (!answer.lift) return {};
+  const std::optional<explain::Trial>& trial = answer.lift->trial;
+  return {{"set", json_changes(answer.lift->set)},
+          {"rules", answer.lift->rules},
+          {"helps", trial ? Json(trial->helps) : Json()},
+          {"effect", trial ? Json(describe_trial(answer, time)) : Json()}};
+}
+
 Json json_reason(const explain::Reason& reason) {
   Json settings = Json::object();
   for (const explain::SettingValue& setting : reason.settings) settings[setting.name] = setting.value;
@@ -15,15 +29,18 @@ Json json_reason(const explain::Reason& reason) {
           {"settings", settings},
           {"since", json_seconds(reason.since.value_or(kNever))},
           {"timerEnds", json_seconds(reason.timer.value_or(kNever))},
-          {"ended", json_seconds(reason.ended.value_or(kNever))}};
+          {"ended", json_seconds(reason.ended.value_or(kNever))},
+          {"lift", json_changes(reason.lift)}};
 }
 
-Json json_answer(const explain::Answer& answer) {
+Json json_answer(const explain::Answer& answer, const TimeFormat& time) {
   const std::optional<Narrated>& outcome = answer.outcome;
   return {
       {"subject", answer.subject},
       {"summary", answer.summary},
       {"reasons", json_list(answer.reasons, json_reason)},
+      {"cause", answer.cause ? Json(answer.reasons[*answer.cause].rule) : Json()},
+      {"lift", json_lift(answer, time)},
       {"outcome", outcome ? json_step(outcome->record.at, outcome->record.actor, outcome->message) : Json()},
       {"unsettled", !answer.unsettled.empty()}};
 }
@@ -47,13 +64,15 @@ Json json_without_causes(const Violation& violation) {
 
 std::string json(const explain::Explanation& explanation) {
   const ScenarioSummary& scenario = explanation.scenario;
+  const TimeFormat time{scenario.start, scenario.duration};
+  const auto answer = [&](const explain::Answer& one) { return json_answer(one, time); };
   Json object = result_head("explain");
   object.update({{"scenario", scenario.name},
                  {"policy", explanation.policy},
                  {"seed", explanation.seed},
                  {"start", json_start(scenario.start)},
                  {"at", json_seconds(explanation.at)},
-                 {"answers", json_list(explanation.answers, json_answer)},
+                 {"answers", json_list(explanation.answers, answer)},
                  {"views", json_list(explanation.views, json_view)},
                  {"faults", json_steps(explanation.faults)},
                  {"before", json_steps(explanation.before)},

@@ -16,19 +16,21 @@ void Explainer::add_obstacles(GroupId /*group*/, Reasons& reasons) const {
 
 std::string Explainer::explain_kept(GroupId group, const std::vector<MachineId>& nodes,
                                     Reasons& reasons) const {
+  add_obstacles(group, reasons);
   if (!quote(query.then.last_decision(actor(), group, {}, nodes.front()), reasons))
     quote(query.then.last_decision(actor(), group), reasons);
   return fmt::format("kept by {}", actor()->title);
 }
 
-std::string Explainer::explain_pending(WorkloadId workload, const std::vector<GroupId>& groups,
-                                       Reasons& reasons) const {
+std::vector<GroupId> Explainer::explain_pending(WorkloadId workload, const std::vector<GroupId>& groups,
+                                                Reasons& reasons) const {
+  add_obstacles({}, reasons);
   quote(query.then.last_decision(actor(), {}, workload), reasons);
   for (const GroupId group : groups) {
     if (!quote(query.then.last_decision(actor(), group, workload), reasons))
       quote(query.then.last_decision(actor(), group), reasons);
   }
-  return "";
+  return groups;
 }
 
 std::optional<Answer> Explainer::explain_replicas(WorkloadId workload) const {

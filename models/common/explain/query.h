@@ -9,7 +9,6 @@
 
 namespace scalerace::explain {
 
-using SettingValues = std::vector<SettingValue>;
 using FlagNames = std::initializer_list<std::string_view>;
 
 // All that an answer is made from.
@@ -23,12 +22,22 @@ struct Query {
 
   SettingValue group_field(GroupId group, std::string_view field, std::string value) const;
   SettingValue workload_field(WorkloadId workload, std::string_view field, std::string value) const;
+  // A change to a field that `update` events can patch. It goes into the last of them, if there was one.
+  SettingValue workload_change(WorkloadId workload, std::string_view field, std::string value) const;
   // The disruption budgets of these workloads, as they are at the time.
   SettingValues budgets(const std::vector<WorkloadId>& workloads) const;
+  // The first of these whose budget allows no eviction; not valid if there is none.
+  WorkloadId out_of_budget(const std::vector<WorkloadId>& workloads) const;
+  SettingValues lift_budget(WorkloadId workload) const;
+  // Why the drain of a node cannot go on, if a budget is why.
+  std::optional<Reason> blocked_drain(const MachineState& node, Actor drainer) const;
+  // The group's machines that are not gone.
+  std::vector<const MachineState*> machines(GroupId group) const;
 
   // A reason in the words of a record.
   Reason reason(const LastRecord& last, std::string_view rule, SettingValues settings = {},
                 Time timer = kNever) const;
+  // It is lifted by leaving the fault out, but is not blamed yet.
   Reason reason(const ObservedFault& fault) const;
   // In one sentence for all of these nodes that have a record like the first node's.
   template <class T>
@@ -47,10 +56,19 @@ struct Query {
   Reason not_autoscaled(Actor actor, GroupId group) const;
   Narrated narrated(const Record& record) const;
 
-  void add_faults(Actor component, std::vector<Reason>& reasons) const;
+  // What halts or slows a controller.
+  void add_faults(Actor component, Reasons& reasons) const;
+  // The faults that keep the group's new machines from joining. With `even_if_idle`, also those that only
+  // would, if it had any.
+  void add_cloud_faults(GroupId group, Reasons& reasons, bool even_if_idle = false) const;
 };
 
 // The settings of these names; one that the release has no flag for is marked as built in.
 SettingValues values_of(const SettingList& settings, Version version, FlagNames wanted);
+// The change of a flag, whose path begins with `section`. Empty if the release has no such flag.
+SettingValues flag_change(const SettingList& settings, Version version, std::string_view section,
+                          std::string_view flag, std::string value);
+// The change that leaves out the event that this record began.
+SettingValues without_event(const Record& began);
 
 }  // namespace scalerace::explain

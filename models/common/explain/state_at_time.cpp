@@ -40,16 +40,22 @@ void StateAtTime::on_record(const Record& record) {
 }
 
 action::WorkloadState StateAtTime::spec(WorkloadId workload) const {
-  if (const auto* updated = find_in(updates_, workload)) return **updated;
+  if (const std::optional<int> event = last_update(workload))
+    return *std::get<action::Update>(spec_->events.at(static_cast<size_t>(*event)).action).after;
   const WorkloadSpec& first = catalog_->spec(workload);
   return {first.pdb, first.annotations, first.hpa};
+}
+
+std::optional<int> StateAtTime::last_update(WorkloadId workload) const {
+  const int* event = find_in(updates_, workload);
+  return event == nullptr ? std::nullopt : std::optional(*event);
 }
 
 // Empty for the facts that no answer quotes.
 std::optional<StateAtTime::Subject> StateAtTime::subject_of(const Record& record) {
   using namespace record;
-  if (!is_decision(record) &&
-      !record.is<MachineDeleting, ScaleDownStarted, LoadChanged, KeyQueued, TargetChanged>())
+  if (!is_decision(record) && !record.is<MachineDeleting, ScaleDownStarted, ScaleDownEnded, LoadChanged,
+                                         KeyQueued, TargetChanged, RolloutEnded>())
     return std::nullopt;
   const Topic topic = topic_of(record);
   if (topic.machines.empty()) return Subject{topic.group, topic.workload, {}};
@@ -58,10 +64,10 @@ std::optional<StateAtTime::Subject> StateAtTime::subject_of(const Record& record
 
 void StateAtTime::remember(const Record& record) {
   state_.apply(record);
+  history_.add(record);
   if (const auto* event = record.as<record::EventBegan>();
       event != nullptr && event->kind == EventKind::kUpdate) {
-    const Action& action = spec_->events.at(static_cast<size_t>(event->event)).action;
-    updates_[event->workload] = std::get<action::Update>(action).after.get();
+    updates_[event->workload] = event->event;
   }
   if (const auto* pod = record.as<record::PodChanged>(); pod != nullptr && pod->pod == focus_.pod)
     pod_ = record;

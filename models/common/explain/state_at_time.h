@@ -7,6 +7,7 @@
 #include "checks/cluster_state.h"
 #include "models/common/cluster_spec.h"
 #include "models/common/explain/answer.h"
+#include "models/common/explain/history.h"
 #include "trace/narration.h"
 
 namespace scalerace::explain {
@@ -32,6 +33,7 @@ class StateAtTime : public Observer {
   void on_record(const Record& record) override;
 
   const ClusterState& state() const { return state_; }
+  const History& history() const { return history_; }
   const Story& before() const { return before_; }
   const Story& after() const { return after_; }
 
@@ -60,6 +62,8 @@ class StateAtTime : public Observer {
   }
   // After the `update` events so far.
   action::WorkloadState spec(WorkloadId workload) const;
+  // The position of the last of those among the events.
+  std::optional<int> last_update(WorkloadId workload) const;
   // The last record of the pod in question up to that time.
   const std::optional<Record>& pod() const { return pod_; }
 
@@ -88,11 +92,12 @@ class StateAtTime : public Observer {
   const Catalog* catalog_;
   Focus focus_;
   ClusterState state_;
+  History history_;
   std::map<KindAndSubject, LastRecord> records_;
   std::map<std::pair<Actor, Subject>, Record> decisions_;
   std::map<std::pair<Actor, Subject>, Record> views_;
   std::optional<Record> pod_;
-  std::map<WorkloadId, const action::WorkloadState*> updates_;
+  std::map<WorkloadId, int> updates_;
   std::map<MachineId, Record> later_deletions_;
   std::map<WorkloadId, Record> later_served_;
   std::map<RecordId, Time> later_ends_;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "checks/cluster_state.h"
+#include "models/common/explain/answer.h"
+#include "models/objects/step_series.h"
+
+namespace scalerace::explain {
+
+// The count that a machine which is not gone belongs to.
+Measure measure_of(const MachineState& machine);
+
+// Follows every Measure from a time on, so that two runs can be compared.
+class Counts : public Observer {
+ public:
+  Counts(const Catalog& catalog, Time from) : state_(catalog), from_(from) {}
+
+  Kinds kinds() const override { return ClusterState::kinds(); }
+  void on_record(const Record& record) override;
+
+  // The count that the answer is about. Its first step is at the time in question.
+  StepSeries of(const Answer& answer) const;
+
+ private:
+  using Key = std::pair<Measure, size_t>;  // with the position of a group or a workload
+
+  void set(Key key, int64_t value, Time now);
+  void count_machine(MachineId id, Time now);
+
+  ClusterState state_;
+  Time from_;
+  std::map<Key, StepSeries> series_;
+  std::map<MachineId, Key> counted_;
+};
+
+}  // namespace scalerace::explain

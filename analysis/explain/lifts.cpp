@@ -1,0 +1,148 @@
+#include "analysis/explain/lifts.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "analysis/explain/answers.h"
+#include "models/all/models.h"
+
+namespace scalerace::explain {
+namespace {
+
+constexpr size_t kMostCauses = 4;  // in one lift
+constexpr int64_t kMostTrials = 16;
+constexpr int64_t kEventsForTrials = 2'000'000;
+// Any change shifts a run's timing a little. That is no help.
+constexpr Duration kLeastGain = 5s;
+
+// Whether the count is lower on the whole up to `end`, or for replicas different, and where that begins.
+Trial compare_counts(const StepSeries& without, const StepSeries& with, bool either_way, Time end) {
+  std::vector<Time> times{end};
+  for (const StepSeries* series : {&without, &with}) {
+    for (const Step& step : *series) times.push_back(std::min(step.at, end));
+  }
+  std::ranges::sort(times);
+  times.erase(std::ranges::unique(times).begin(), times.end());
+  // A question about the end of the run has only that moment to go by.
+  if (end - times.front() < 2 * kLeastGain) times.push_back(end + 2 * kLeastGain);
+
+  Trial trial;
+  double gain = 0;
+  Duration longest{};
+  for (size_t index = 0; index + 1 < times.size(); ++index) {
+    const auto before = static_cast<int>(value_at(without, times[index]));
+    const auto after = static_cast<int>(value_at(with, times[index]));
+    const int better = either_way ? std::abs(before - after) : before - after;
+    const Duration length = times[index + 1] - times[index];
+    gain += better * (length / std::chrono::duration<double>(kLeastGain));
+    if (better <= 0 || longest >= kLeastGain || length <= longest) continue;
+    longest = length;
+    trial = {.at = times[index], .with = after, .without = before};
+  }
+  trial.helps = gain >= 1;
+  return trial;
+}
+
+// The answer of another run to the same question. Its nodes may have other names.
+std::optional<Answer> same_question(const Replay& replay, const Answer& first) {
+  std::vector<Answer> answers = first.group.valid()
+                                    ? answer_nodes(replay.query, replay.explainers, first.group)
+                                    : answer_workload(replay.query, replay.explainers, first.workload);
+  std::erase_if(answers, [&](const Answer& answer) { return answer.measure != first.measure; });
+  if (answers.empty()) return std::nullopt;
+  const auto same_node = std::ranges::find_if(answers, [&](const Answer& answer) {
+    return std::ranges::find_first_of(answer.machines, first.machines) != answer.machines.end();
+  });
+  return same_node != answers.end() ? *same_node : answers.front();
+}
+
+class Trials {
+ public:
+  Trials(const Replay& base, const NamedPolicy& policy, uint64_t seed, const Variants& variants)
+      : base_(base), policy_(policy), seed_(seed), variants_(variants) {
+    const bool focused = base.focus.group.valid() || base.focus.workload.valid();
+    left_ = std::clamp<int64_t>(kEventsForTrials / std::max<int64_t>(base.run.events, 1), focused ? 1 : 0,
+                                kMostTrials);
+  }
+
+  void try_lift(Answer& answer) {
+    for (Lift lift = *answer.lift;;) {
+      const Variant* variant = run_with(lift.set);
+      if (variant == nullptr) return;
+      const Time end = answer.outcome ? answer.outcome->record.at : base_.query.spec.duration;
+      lift.trial = compare_counts(base_.counts.of(answer), variant->replay.counts.of(answer),
+                                  answer.measure == Measure::kReplicas, end);
+      if (lift.trial->helps) {
+        answer.lift = lift;
+        return;
+      }
+      const std::optional<Answer> next = same_question(variant->replay, answer);
+      if (next) lift.trial->instead = next->summary;
+      // More changes are worth showing only if they help.
+      if (lift.rules.size() == 1) answer.lift = lift;
+      if (!next || !next->lift || lift.rules.size() == kMostCauses) return;
+      lift.rules.push_back(next->lift->rules.front());
+      lift.set.insert(lift.set.end(), next->lift->set.begin(), next->lift->set.end());
+    }
+  }
+
+ private:
+  struct Variant {
+    Variant(const Trials& trials, const std::vector<Override>& changes)
+        : subject(trials.variants_(changes)),
+          replay(subject, trials.policy_, trials.seed_, {.at = trials.base_.focus.at}) {}
+
+    Subject subject;
+    Replay replay;
+  };
+
+  // Null if no trial is left, or if the scenario refuses the changes, as an old release does a newer flag.
+  const Variant* run_with(const SettingValues& set) {
+    std::vector<Override> changes;
+    std::vector<std::string> key;
+    for (const SettingValue& change : set) {
+      changes.push_back({change.name, change.value, {"--set"}});
+      key.push_back(change.name + "=" + change.value);
+    }
+    if (const auto known = known_.find(key); known != known_.end()) return known->second.get();
+    if (left_ == 0) return nullptr;
+    --left_;
+    std::unique_ptr<Variant>& variant = known_[key];
+    try {
+      variant = std::make_unique<Variant>(*this, changes);
+    } catch (const InputError&) {
+      return nullptr;
+    }
+    return variant.get();
+  }
+
+  const Replay& base_;
+  const NamedPolicy& policy_;
+  uint64_t seed_;
+  const Variants& variants_;
+  int64_t left_ = 0;
+  std::map<std::vector<std::string>, std::unique_ptr<Variant>> known_;
+};
+
+}  // namespace
+
+Replay::Replay(const Subject& subject, const NamedPolicy& policy, uint64_t seed, Focus its_focus)
+    : focus(std::move(its_focus)),
+      then(subject.scenario(), subject.simulation().catalog(), focus),
+      query{subject.scenario(), subject.simulation().catalog(), subject.simulation().names(), focus, then,
+            then.state()},
+      explainers(query, models_in_use(query.spec)),
+      counts(query.catalog, focus.at),
+      run(subject.run(policy,
+                      {.seed = seed, .with_causes = false, .observers = {&then, &explainers, &counts}})) {}
+
+void try_lifts(const Replay& base, const NamedPolicy& policy, uint64_t seed, const Variants& variants,
+               std::vector<Answer>& answers) {
+  Trials trials(base, policy, seed, variants);
+  for (Answer& answer : answers) {
+    if (answer.lift) trials.try_lift(answer);
+  }
+}
+
+}  // namespace scalerace::explain

@@ -1,0 +1,175 @@
+// Why the autoscaler adds no node for pending pods.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "input/words.h"
+#include "models/autoscaler/explainer.h"
+
+namespace scalerace::autoscaler {
+
+std::vector<GroupId> AutoscalerExplainer::explain_pending(WorkloadId workload,
+                                                          const std::vector<GroupId>& groups,
+                                                          Reasons& reasons) const {
+  const size_t first = reasons.size();
+  add_obstacles({}, reasons);
+  const LastRecord* seen = query.then.last<PendingSeen>({}, workload);
+  const LastRecord* last = query.then.last<PendingJudged>({}, workload);
+  if (seen == nullptr || seen->as<PendingSeen>().pods == 0 || last == nullptr) {
+    reasons.push_back(blamed({.rule = "not-seen",
+                              .actor = kActor,
+                              .message = "has not yet tried a scale-up for the pod",
+                              .settings = flags({"scan-interval"}),
+                              .ended = seen == nullptr ? std::nullopt : seen->ended},
+                             Blame::kDelay, "the autoscaler has not started a scale-up yet"));
+    return {};
+  }
+  const PendingVerdict verdict = last->as<PendingJudged>().verdict;
+  if (verdict == PendingVerdict::kCovered) {
+    // Nodes that are booting need nothing more from the autoscaler.
+    const bool booting =
+        std::ranges::any_of(groups, [&](GroupId group) { return query.state.of(group).booting > 0; });
+    const bool saw_all = seen->as<PendingSeen>().pods >= query.state.of(workload).pending_pods;
+    if (booting && saw_all) limit_blame(reasons, first, Blame::kNone);
+    add_verdict(*last, reasons);
+    return explain_covered(groups, reasons);
+  }
+  add_verdict(*last, reasons);
+  if (is_any(verdict, PendingVerdict::kExpendable, PendingVerdict::kTooYoung)) return {};
+  if (verdict == PendingVerdict::kNeedNodes) explain_groups(workload, groups, reasons);
+  return groups;
+}
+
+// The pods wait for the groups in which it counts upcoming nodes.
+std::vector<GroupId> AutoscalerExplainer::explain_covered(const std::vector<GroupId>& groups,
+                                                          Reasons& reasons) const {
+  const size_t verdict = reasons.size() - 1;
+  std::vector<GroupId> awaited;
+  std::vector<std::string> counts;
+  for (const GroupId group : groups) {
+    const LastRecord* seen = query.then.last<GroupSeen>(group);
+    const int upcoming = seen == nullptr ? 0 : seen->as<GroupSeen>().upcoming;
+    if (upcoming == 0) continue;
+    awaited.push_back(group);
+    counts.push_back(fmt::format("{} of {}", count_of(upcoming, "upcoming node"), query.names.of(group)));
+    // If it could give those nodes up, it would try another group.
+    const size_t first = reasons.size();
+    add_failed_removals(group, reasons);
+    const bool has_choice = std::ranges::any_of(groups, [&](GroupId other) {
+      const NodeGroupSpec& spec = query.catalog.spec(other);
+      return other != group && spec.autoscaled && query.state.of(other).target < spec.max;
+    });
+    if (!has_choice) limit_blame(reasons, first, Blame::kNone);
+  }
+  if (awaited.empty()) return groups;
+  reasons[verdict].message += "; it counts on " + list_of(counts);
+  const auto is_real = [&](GroupId group) { return query.state.of(group).missing() > 0; };
+  if (std::ranges::any_of(awaited, is_real)) reasons[verdict].blame = Blame::kNone;
+  return awaited;
+}
+
+void AutoscalerExplainer::explain_groups(WorkloadId workload, const std::vector<GroupId>& groups,
+                                         Reasons& reasons) const {
+  const size_t first = reasons.size();
+  bool can_grow = false;
+  for (const GroupId group : groups) {
+    const LastRecord* last = query.then.last<PendingJudged>(group, workload);
+    if (!query.catalog.spec(group).autoscaled || last == nullptr) continue;
+    const PendingVerdict verdict = last->as<PendingJudged>().verdict;
+    if (verdict == PendingVerdict::kCandidate) {
+      can_grow = true;
+      continue;
+    }
+    add_verdict(*last, reasons);
+    if (is_any(verdict, PendingVerdict::kBackedOff, PendingVerdict::kUnhealthy))
+      query.add_cloud_faults(group, reasons, true);
+  }
+  if (!can_grow) return;
+  limit_blame(reasons, first, Blame::kNone);
+  if (std::ranges::all_of(groups, [&](GroupId group) { return query.state.of(group).missing() == 0; }))
+    reasons[first - 1] =
+        blamed(reasons[first - 1], Blame::kDelay, "the autoscaler has not raised a target for them yet");
+}
+
+void AutoscalerExplainer::add_verdict(const LastRecord& last, Reasons& reasons) const {
+  const auto& judged = last.as<PendingJudged>();
+  Reason reason = explain_verdict(judged, query.reason(last, name_of(judged.verdict), {}, judged.until));
+  if (judged.until < query.focus.at) reason.blame = std::min(reason.blame, Blame::kDelay);
+  reasons.push_back(std::move(reason));
+  if (judged.verdict == PendingVerdict::kTopologyForbids)
+    reasons.push_back(explain_topology(judged, reasons.back()));
+}
+
+explain::Reason AutoscalerExplainer::explain_verdict(const PendingJudged& judged, Reason reason) const {
+  const auto by = [&](SettingValues values, const char* headline, SettingValues lift) {
+    reason.settings = std::move(values);
+    const std::string group = judged.group.valid() ? query.names.of(judged.group) : "";
+    return blamed(reason, Blame::kRule, fmt::format(fmt::runtime(headline), group), std::move(lift));
+  };
+  switch (judged.verdict) {
+    case PendingVerdict::kExpendable: {
+      const std::string priority = std::to_string(query.catalog.spec(judged.workload).priority);
+      return by({flags({"expendable-pods-priority-cutoff"}).front(),
+                 query.workload_field(judged.workload, "priority", priority)},
+                "the priority is too low to get a node", change("expendable-pods-priority-cutoff", priority));
+    }
+    case PendingVerdict::kCovered:
+      return blamed(reason, Blame::kDelay,
+                    "the autoscaler expects them to fit on existing or upcoming nodes");
+    case PendingVerdict::kTooYoung: return explain_too_young(judged.workload, std::move(reason));
+    case PendingVerdict::kClusterFull:
+      return by(flags({"max-nodes-total"}), "the cluster is at its limit", change("max-nodes-total", "0"));
+    case PendingVerdict::kAtMaximum: {
+      const int maximum = query.catalog.spec(judged.group).max;
+      const int enough = std::max(maximum, query.state.of(judged.group).target.value_or(0)) +
+                         query.state.of(judged.workload).pending_pods;
+      return by({query.group_field(judged.group, "max", std::to_string(maximum))}, "{} is at its maximum",
+                {query.group_field(judged.group, "max", std::to_string(enough))});
+    }
+    case PendingVerdict::kBackedOff: {
+      SettingValues lift = change("initial-node-group-backoff-duration", "30s");
+      std::ranges::copy(change("max-node-group-backoff-duration", "30s"), std::back_inserter(lift));
+      return by(flags({"initial-node-group-backoff-duration", "max-node-group-backoff-duration"}),
+                "the autoscaler has backed off from {} after a failed scale-up", lift);
+    }
+    case PendingVerdict::kUnhealthy:
+      return by(flags({"ok-total-unready-count", "max-total-unready-percentage"}),
+                "too few nodes of {} are Ready for a scale-up", tolerate_unready_nodes());
+    case PendingVerdict::kTemplateTooSmall:
+      return by({}, "with no node to copy, the template of {} is too small",
+                {query.group_field(judged.group, "size", "1"), query.group_field(judged.group, "min", "1")});
+    default: return reason;
+  }
+}
+
+explain::Reason AutoscalerExplainer::explain_too_young(WorkloadId workload, Reason reason) const {
+  reason.settings = flags({"new-pod-scale-up-delay"});
+  SettingValues lift = change("new-pod-scale-up-delay", "0s");
+  const Labels annotations = query.then.spec(workload).annotations;
+  if (const auto own = annotations.find(kScaleUpDelayAnnotation); own != annotations.end()) {
+    reason.settings.push_back({own->first, own->second});
+    lift.push_back(query.workload_change(workload, "annotations." + own->first, "0s"));
+  }
+  const Blame blame = lift.empty() ? Blame::kDelay : Blame::kRule;
+  return blamed(std::move(reason), blame, "new pods must wait before they get a node", std::move(lift));
+}
+
+explain::Reason AutoscalerExplainer::explain_topology(const PendingJudged& judged,
+                                                      const Reason& verdict) const {
+  const explain::Placement& placement = peers->placement();
+  const WorkloadSpec& spec = query.catalog.spec(judged.workload);
+  // A new node is empty, so only anti-affinity by zone can rule it out.
+  const bool by_zone = std::ranges::any_of(spec.affinity.anti, [](const AntiAffinity& rule) {
+    return !rule.weight && rule.topology == Topology::kZone;
+  });
+  const bool spreads = !by_zone && std::ranges::any_of(spec.spread, &SpreadConstraint::required);
+  Reason rule = placement.topology_rule(judged.workload,
+                                        spreads ? explain::Filter::kSpread : explain::Filter::kAntiAffinity);
+  rule.actor = verdict.actor;
+  rule.message = rule.headline + " rules out new nodes";
+  if (spreads) rule.message += ": " + placement.describe_skew(judged.workload);
+  rule.headline += " rules out new nodes of " + query.names.of(judged.group);
+  return rule;
+}
+
+}  // namespace scalerace::autoscaler
