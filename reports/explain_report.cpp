@@ -16,6 +16,7 @@ constexpr size_t kMostAnswers = 12;
 constexpr size_t kMostViews = 12;
 
 std::string describe_timing(const explain::Reason& reason, Time now, const TimeFormat& time) {
+  if (!reason.lasts && reason.since) return "this was at " + time(*reason.since);
   std::string text;
   if (reason.since) text += " from " + time(*reason.since);
   if (reason.ended) text += " until " + time(*reason.ended);
@@ -48,9 +49,11 @@ void add_cause(Table& table, const explain::Answer& answer, const TimeFormat& ti
     rules += ", and behind it " + list_of({answer.lift->rules.begin() + 1, answer.lift->rules.end()});
   table.rows.push_back({{"cause", Tone::kBad}, "", rules});
   if (!answer.lift) return;
+  const bool useless = answer.lift->trial && !answer.lift->trial->helps;
+  const Text label = useless ? Text("not enough") : Text("to lift it", Tone::kGood);
   for (const explain::SettingValue& change : answer.lift->set) {
     const bool first = &change == &answer.lift->set.front();
-    table.rows.push_back({{first ? "to lift it" : "", Tone::kGood}, "", {as_option(change), Tone::kWarning}});
+    table.rows.push_back({first ? label : Text(), "", {as_option(change), Tone::kWarning}});
   }
   const std::string trial = describe_trial(answer, time);
   table.rows.push_back({"", "", {trial.empty() ? "not tried" : trial, Tone::kQuiet}});
@@ -144,9 +147,9 @@ std::string describe_trial(const explain::Answer& answer, const TimeFormat& time
   if (!answer.lift || !answer.lift->trial) return "";
   const explain::Trial& trial = *answer.lift->trial;
   if (!trial.helps)
-    return "tried, and it is not enough" + (trial.instead.empty() ? "" : ": " + trial.instead);
+    return "tried: " + (trial.instead.empty() ? "nothing gets better" : "then " + trial.instead);
   return fmt::format("tried: {} then has {} at {}, not {}", answer.owner,
-                     count_of(trial.with, noun_of(answer.measure)), time(trial.at), trial.without);
+                     count_of(trial.with, noun_of(trial.measure)), time(trial.at), trial.without);
 }
 
 Document document(const explain::Explanation& explanation) {

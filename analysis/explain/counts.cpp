@@ -30,9 +30,9 @@ void Counts::on_record(const Record& record) {
   for (const MachineId machine : removal->machines) count_machine(machine, record.at);
 }
 
-StepSeries Counts::of(const Answer& answer) const {
+StepSeries Counts::of(Measure measure, const Answer& answer) const {
   const auto found =
-      series_.find({answer.measure, answer.group.valid() ? answer.group.index() : answer.workload.index()});
+      series_.find({measure, answer.group.valid() ? answer.group.index() : answer.workload.index()});
   return found == series_.end() ? StepSeries{{from_, 0}} : found->second;
 }
 

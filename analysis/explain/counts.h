@@ -20,8 +20,8 @@ class Counts : public Observer {
   Kinds kinds() const override { return ClusterState::kinds(); }
   void on_record(const Record& record) override;
 
-  // The count that the answer is about. Its first step is at the time in question.
-  StepSeries of(const Answer& answer) const;
+  // A count of the answer's group or workload. Its first step is at the time in question.
+  StepSeries of(Measure measure, const Answer& answer) const;
 
  private:
   using Key = std::pair<Measure, size_t>;  // with the position of a group or a workload

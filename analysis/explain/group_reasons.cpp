@@ -54,7 +54,7 @@ void add_missing_nodes(const Query& query, const Explainers& explainers, GroupId
 
 void add_stranded(const Query& query, const Explainers& explainers, const MachineState& node,
                   Reasons& reasons) {
-  if (node.deleting || query.then.history().of(node.id).scaling_down) return;
+  if (node.deleting) return;
   const std::string name = query.names.of(node.group, node.id);
   const GroupState& group = query.state.of(node.group);
   if (node.chosen_by.valid()) {
@@ -64,19 +64,18 @@ void add_stranded(const Query& query, const Explainers& explainers, const Machin
         fmt::format(", and the group has {}, so {} is not deleted", count_of(group.active, "machine"), name);
     write.ended.reset();  // a later write does not end the wait; the outcome does
     reasons.push_back(blamed(write, Blame::kOrigin,
-                             fmt::format("{} takes no pods but still counts towards the target", name),
-                             explainers.provider(node.group).lift_no_surplus()));
+                             fmt::format("{} takes no pods but still counts towards the target", name)));
+    explainers.provider(node.group).explain_no_surplus(node, reasons);
     return;
   }
+  if (query.then.history().of(node.id).scaling_down) return;
   const LastRecord* start = query.then.last<record::ScaleDownStarted>(node.group, {}, node.id);
   if (start == nullptr || explainers.node_scaler == nullptr || (!node.tainted && !node.cordoned)) return;
   const LastRecord* end = query.then.last<record::ScaleDownEnded>(node.group, {}, node.id);
   const bool forgotten = end == nullptr || end->record.id < start->record.id;
   // The taint of a failed scale-down comes off with the next request.
   if (!forgotten && query.focus.at < end->record.at + 10s) return;
-  Reason left = query.reason(
-      forgotten ? LastRecord{start->record, start->record.at} : LastRecord{end->record, end->record.at},
-      "left-cordoned");
+  Reason left = query.moment(forgotten ? start->record : end->record, "left-cordoned");
   left.message += forgotten ? ", then restarted and forgot that" : ", and did not give the node back";
   reasons.push_back(blamed(left, Blame::kOrigin,
                            fmt::format("an unfinished scale-down left {} closed to pods", name),

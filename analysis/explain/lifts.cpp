@@ -16,8 +16,10 @@ constexpr int64_t kEventsForTrials = 2'000'000;
 // Any change shifts a run's timing a little. That is no help.
 constexpr Duration kLeastGain = 5s;
 
-// Whether the count is lower on the whole up to `end`, or for replicas different, and where that begins.
-Trial compare_counts(const StepSeries& without, const StepSeries& with, bool either_way, Time end) {
+enum class Better { kFewer, kMore, kOther };
+
+// Whether the count is better on the whole up to `end`, and where that begins.
+Trial compare_counts(const StepSeries& without, const StepSeries& with, Better wanted, Time end) {
   std::vector<Time> times{end};
   for (const StepSeries* series : {&without, &with}) {
     for (const Step& step : *series) times.push_back(std::min(step.at, end));
@@ -33,7 +35,8 @@ Trial compare_counts(const StepSeries& without, const StepSeries& with, bool eit
   for (size_t index = 0; index + 1 < times.size(); ++index) {
     const auto before = static_cast<int>(value_at(without, times[index]));
     const auto after = static_cast<int>(value_at(with, times[index]));
-    const int better = either_way ? std::abs(before - after) : before - after;
+    const bool more = wanted == Better::kMore || (wanted == Better::kOther && after > before);
+    const int better = more ? after - before : before - after;
     const Duration length = times[index + 1] - times[index];
     gain += better * (length / std::chrono::duration<double>(kLeastGain));
     if (better <= 0 || longest >= kLeastGain || length <= longest) continue;
@@ -42,6 +45,21 @@ Trial compare_counts(const StepSeries& without, const StepSeries& with, bool eit
   }
   trial.helps = gain >= 1;
   return trial;
+}
+
+Trial compare_runs(const Replay& without, const Replay& with, const Answer& answer) {
+  const Time end = answer.outcome ? answer.outcome->record.at : without.query.spec.duration;
+  const auto compare = [&](Measure measure, Better better, Time until) {
+    Trial trial =
+        compare_counts(without.counts.of(measure, answer), with.counts.of(measure, answer), better, until);
+    trial.measure = measure;
+    return trial;
+  };
+  const Trial trial =
+      compare(answer.measure, answer.measure == Measure::kReplicas ? Better::kOther : Better::kFewer, end);
+  if (trial.helps || answer.measure != Measure::kMissingNodes) return trial;
+  // A group also stops missing nodes when the scaler gives them up.
+  return compare(Measure::kServingNodes, Better::kMore, without.query.spec.duration);
 }
 
 // The answer of another run to the same question. Its nodes may have other names.
@@ -70,9 +88,7 @@ class Trials {
     for (Lift lift = *answer.lift;;) {
       const Variant* variant = run_with(lift.set);
       if (variant == nullptr) return;
-      const Time end = answer.outcome ? answer.outcome->record.at : base_.query.spec.duration;
-      lift.trial = compare_counts(base_.counts.of(answer), variant->replay.counts.of(answer),
-                                  answer.measure == Measure::kReplicas, end);
+      lift.trial = compare_runs(base_, variant->replay, answer);
       if (lift.trial->helps) {
         answer.lift = lift;
         return;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -56,13 +57,34 @@ std::string explain_draining(const Query& query, const Explainers& explainers,
   return fmt::format("being drained by {}", actor->title);
 }
 
+// The provider picks its own victims for the part of a lower target that no machine was named for.
+void add_unnamed_surplus(const Query& query, const Explainers& explainers, const MachineState& node,
+                         Reasons& reasons) {
+  const GroupId group = node.group;
+  if (query.state.of(group).surplus() <= 0 || query.state.of(group).rolling) return;
+  const auto named = std::ranges::count_if(query.machines(group), [](const MachineState* machine) {
+    return machine->active && machine->chosen_by.valid();
+  });
+  const int64_t unnamed = query.state.of(group).surplus() - named;
+  if (unnamed <= 0) return;
+  Reason write = query.moment(query.then.last<record::TargetChanged>(group)->record, "surplus");
+  write.message +=
+      fmt::format("; the provider has yet to delete {} of its own choice", count_of(unnamed, "machine"));
+  const Record* deletion = query.then.later_deletion(node.id);
+  const bool is_victim =
+      deletion != nullptr && deletion->as<record::MachineDeleting>()->reason == DeletionReason::kSurplus;
+  reasons.push_back(blamed(write, is_victim ? Blame::kOrigin : Blame::kNone,
+                           "the provider has yet to act on the lower target"));
+  const size_t first = reasons.size();
+  explainers.provider(group).add_obstacles(group, reasons);
+  if (!is_victim) limit_blame(reasons, first, Blame::kNone);
+}
+
 std::string explain_kept(const Query& query, const Explainers& explainers,
                          const std::vector<MachineId>& machines, Reasons& reasons) {
   const MachineState& node = *query.state.find(machines.front());
+  add_unnamed_surplus(query, explainers, node, reasons);
   if (explainers.node_scaler == nullptr || !query.catalog.spec(node.group).autoscaled) {
-    // A provider that is late with a lower target picks its own victims.
-    if (query.state.of(node.group).surplus() > 0)
-      explainers.provider(node.group).add_obstacles(node.group, reasons);
     reasons.push_back(query.not_autoscaled(explainers.scaling_actor, node.group));
     return "kept: the group is not autoscaled";
   }
@@ -70,9 +92,12 @@ std::string explain_kept(const Query& query, const Explainers& explainers,
   return explainers.node_scaler->explain_kept(node.group, machines, reasons);
 }
 
-void explain_missing(const Query& query, const Explainers& explainers, GroupId group, Reasons& reasons) {
+void explain_missing(const Query& query, const Explainers& explainers, GroupId group, Time ordered,
+                     Reasons& reasons) {
   add_missing_nodes(query, explainers, group, reasons);
+  reasons.front().headline.clear();
   if (explainers.node_scaler == nullptr) return;
+  explainers.node_scaler->explain_origin(group, ordered, reasons);
   // That the scaler cannot give the machines up does not tell why they do not come.
   const size_t first = reasons.size();
   explainers.node_scaler->explain_unregistered(group, reasons);
@@ -104,7 +129,7 @@ std::string explain_stage(const Query& query, const Explainers& explainers,
       return node.registered ? "no longer Ready" : "without its Node, and not yet replaced";
     }
     case Stage::kJoining:
-      explain_missing(query, explainers, group, reasons);
+      explain_missing(query, explainers, group, query.then.history().of(node.id).created, reasons);
       return node.registered ? "not Ready yet" : "without a Node";
     case Stage::kKept: break;
   }
@@ -141,7 +166,8 @@ Answer answer_lacking(const Query& query, const Explainers& explainers, GroupId 
                 .measure = Measure::kMissingNodes,
                 .group = group,
                 .owner = name};
-  explain_missing(query, explainers, group, answer.reasons);
+  explain_missing(query, explainers, group, query.then.last<record::TargetChanged>(group)->record.at,
+                  answer.reasons);
   conclude(answer);
   return answer;
 }
@@ -170,6 +196,9 @@ NodeKey key_of(const Query& query, Actor scaler, const MachineState& node) {
   if (stage == Stage::kUnhealthy)
     return {stage, measure, {}, 2 * int{node.registered} + int{node.failed}, {}, history.of(node.id).unready};
   const Record* decision = query.then.last_decision(scaler, node.group, {}, node.id);
+
+  if (stage == Stage::kJoining)
+    return {stage, measure, {}, int{node.registered}, {}, history.of(node.id).ordered};
   if (stage != Stage::kKept || decision == nullptr) return {stage, measure, {}, int{node.registered}, {}, {}};
   // A decision that has no state cannot be compared with others, so its node gets an answer of its own.
   const Topic topic = topic_of(*decision);

@@ -94,6 +94,15 @@ void add_unusable_nodes(const Query& query, const Explainers& explainers, GroupI
   if (unhealthy != nullptr && cannot_grow) add_unhealthy(query, explainers, *unhealthy, reasons);
 }
 
+// A scale-up too many does not delay the pods, but whoever asks about them wonders at it.
+void add_last_scale_up(const Query& query, const Explainers& explainers, GroupId group, Reasons& reasons) {
+  if (explainers.node_scaler == nullptr) return;
+  const size_t first = reasons.size();
+  explainers.node_scaler->explain_origin(group, query.then.last<record::TargetChanged>(group)->record.at,
+                                         reasons);
+  limit_blame(reasons, first, Blame::kNone);
+}
+
 void explain_pending(const Query& query, const Explainers& explainers, WorkloadId workload,
                      Reasons& reasons) {
   const NodesByFilter nodes = explainers.placement().judge(workload);
@@ -111,7 +120,14 @@ void explain_pending(const Query& query, const Explainers& explainers, WorkloadI
   for (const GroupId group : suitable) {
     const size_t first = reasons.size();
     const bool is_awaited = std::ranges::count(awaited, group) > 0;
-    if (query.state.of(group).missing() > 0) add_missing_nodes(query, explainers, group, reasons);
+    if (query.state.of(group).missing() > 0) {
+      add_missing_nodes(query, explainers, group, reasons);
+      add_last_scale_up(query, explainers, group, reasons);
+    } else if (query.state.of(group).surplus() > 0 && !query.state.of(group).rolling) {
+      // Machines that should be gone can make the scaler wait.
+      explainers.provider(group).add_obstacles(group, reasons);
+      limit_blame(reasons, first, Blame::kSuspect);
+    }
     if (is_awaited) add_unusable_nodes(query, explainers, group, cannot_grow, reasons);
     if (!is_awaited) limit_blame(reasons, first, Blame::kNone);
     if (is_autoscaled(group) || query.state.of(group).missing() > 0) continue;

@@ -17,7 +17,7 @@ const char* summary_of(NodeVerdict verdict) {
     case NodeVerdict::kUtilized: return "kept: utilisation is too high";
     case NodeVerdict::kAtMinimum: return "kept: the group is not above its minimum";
     case NodeVerdict::kBeingDeleted: return "being removed by the autoscaler";
-    case NodeVerdict::kScaleDownDisabled: return "kept: scale-down is disabled by an annotation";
+    case NodeVerdict::kScaleDownDisabled: return "kept by the scale-down-disabled annotation";
     case NodeVerdict::kGroupCoolingDown: return "kept: the group is cooling down";
     case NodeVerdict::kNotReplicated: return "kept by a pod without a controller";
     case NodeVerdict::kSystemPod: return "kept by a kube-system pod";
@@ -65,7 +65,7 @@ std::string AutoscalerExplainer::explain_kept(GroupId group, const std::vector<M
   add_obstacles(group, reasons);
   const LastRecord* last = query.then.last<NodeJudged>(group, {}, nodes.front());
   if (last == nullptr) {
-    add_hold(kLongAgo, reasons);
+    if (!settings().flags.scale_down_enabled) add_hold(kLongAgo, reasons);
     reasons.push_back(
         blamed({"not-seen", kActor, "has not looked at it yet", flags({"scan-interval"})}, Blame::kDelay));
     return "not yet evaluated by the autoscaler";
@@ -236,20 +236,30 @@ void AutoscalerExplainer::add_no_place(const NodeJudged& judged, Reasons& reason
 void AutoscalerExplainer::add_behind_unneeded(const NodeJudged& judged, Reasons& reasons) const {
   const LastRecord* tried = query.then.last<record::ScaleDownEnded>(judged.group, {}, judged.machine);
   if (tried != nullptr && tried->as<record::ScaleDownEnded>().outcome != Outcome::kOk)
-    reasons.push_back(query.reason({tried->record, tried->record.at}, "scale-down-failed"));
+    reasons.push_back(query.moment(tried->record, "scale-down-failed"));
   peers->provider(judged.group).add_removal_obstacles(judged.group, 1, reasons);
   if (judged.verdict != NodeVerdict::kUnneeded) return;
   add_hold(judged.until, reasons);
-  const auto draining = static_cast<int>(query.state.draining().size());
-  if (judged.until >= query.focus.at || !release().planner ||
-      draining < settings().flags.max_drain_parallelism ||
-      query.state.find(judged.machine)->movable_pods == 0)
-    return;
-  const int enough = std::max(draining + 1, deletion_parallelism(settings().flags));
-  reasons.push_back(blamed({"drain-parallelism", kActor, "is already draining " + count_of(draining, "node"),
-                            flags({"max-drain-parallelism"})},
-                           Blame::kRule, "the autoscaler drains no more nodes at once",
-                           change("max-drain-parallelism", std::to_string(enough))));
+  const size_t origin = reasons.size();
+  explain_origin(judged.group, query.then.history().of(judged.machine).created, reasons);
+  limit_blame(reasons, origin, Blame::kSuspect);
+  if (judged.until < query.focus.at && release().planner)
+    add_parallelism(*query.state.find(judged.machine), reasons);
+}
+
+void AutoscalerExplainer::add_parallelism(const MachineState& node, Reasons& reasons) const {
+  int deletions = 0;
+  query.state.for_each_machine(
+      [&](const MachineState& other) { deletions += int{query.then.history().of(other.id).scaling_down}; });
+  const auto drains = static_cast<int>(query.state.draining().size());
+  const bool by_drains = node.movable_pods > 0 && drains >= settings().flags.max_drain_parallelism;
+  if (!by_drains && deletions < deletion_parallelism(settings().flags)) return;
+  const char* flag = by_drains ? "max-drain-parallelism" : "max-scale-down-parallelism";
+  const int enough = by_drains ? std::max(drains + 1, deletion_parallelism(settings().flags))
+                               : static_cast<int>(query.state.machines());
+  reasons.push_back(blamed(
+      {"parallelism", kActor, "is already removing " + count_of(deletions, "node"), flags({flag})},
+      Blame::kRule, "the autoscaler removes no more nodes at once", change(flag, std::to_string(enough))));
 }
 
 // A hold that ends before the node is `due` does not keep it.

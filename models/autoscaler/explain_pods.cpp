@@ -1,4 +1,4 @@
-// Why the autoscaler adds no node for pending pods.
+// Why the autoscaler adds no node for pending pods, or too many.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -61,10 +61,21 @@ std::vector<GroupId> AutoscalerExplainer::explain_covered(const std::vector<Grou
     });
     if (!has_choice) limit_blame(reasons, first, Blame::kNone);
   }
-  if (awaited.empty()) return groups;
-  reasons[verdict].message += "; it counts on " + list_of(counts);
   const auto is_real = [&](GroupId group) { return query.state.of(group).missing() > 0; };
-  if (std::ranges::any_of(awaited, is_real)) reasons[verdict].blame = Blame::kNone;
+  if (std::ranges::none_of(groups, is_real)) {
+    for (const GroupId group : groups) add_new_backoff(group, reasons);
+  }
+  if (awaited.empty()) {
+    reasons[verdict].headline = "the autoscaler has yet to see that they do not fit";
+    return groups;
+  }
+  reasons[verdict].message += "; it counts on " + list_of(counts);
+  if (std::ranges::any_of(awaited, is_real)) {
+    reasons[verdict].blame = Blame::kNone;
+  } else {
+    reasons[verdict].headline =
+        fmt::format("the autoscaler counts on {}, but none is on its way", list_of(counts));
+  }
   return awaited;
 }
 
@@ -77,7 +88,7 @@ void AutoscalerExplainer::explain_groups(WorkloadId workload, const std::vector<
     if (!query.catalog.spec(group).autoscaled || last == nullptr) continue;
     const PendingVerdict verdict = last->as<PendingJudged>().verdict;
     if (verdict == PendingVerdict::kCandidate) {
-      can_grow = true;
+      if (!add_new_backoff(group, reasons)) can_grow = true;
       continue;
     }
     add_verdict(*last, reasons);
@@ -126,12 +137,7 @@ explain::Reason AutoscalerExplainer::explain_verdict(const PendingJudged& judged
       return by({query.group_field(judged.group, "max", std::to_string(maximum))}, "{} is at its maximum",
                 {query.group_field(judged.group, "max", std::to_string(enough))});
     }
-    case PendingVerdict::kBackedOff: {
-      SettingValues lift = change("initial-node-group-backoff-duration", "30s");
-      std::ranges::copy(change("max-node-group-backoff-duration", "30s"), std::back_inserter(lift));
-      return by(flags({"initial-node-group-backoff-duration", "max-node-group-backoff-duration"}),
-                "the autoscaler has backed off from {} after a failed scale-up", lift);
-    }
+    case PendingVerdict::kBackedOff: return backed_off(judged.group, std::move(reason));
     case PendingVerdict::kUnhealthy:
       return by(flags({"ok-total-unready-count", "max-total-unready-percentage"}),
                 "too few nodes of {} are Ready for a scale-up", tolerate_unready_nodes());
@@ -140,6 +146,26 @@ explain::Reason AutoscalerExplainer::explain_verdict(const PendingJudged& judged
                 {query.group_field(judged.group, "size", "1"), query.group_field(judged.group, "min", "1")});
     default: return reason;
   }
+}
+
+// For a scale-up that has failed since the last verdict. Returns whether one has.
+bool AutoscalerExplainer::add_new_backoff(GroupId group, Reasons& reasons) const {
+  const LastRecord* order = query.then.last<ScaleUpChanged>(group);
+  const Time until = order == nullptr ? kLongAgo : order->as<ScaleUpChanged>().backoff_until;
+  if (until <= query.focus.at) return false;
+  reasons.push_back(backed_off(group, query.reason(*order, "backed-off", {}, until)));
+  query.add_cloud_faults(group, reasons, true);
+  return true;
+}
+
+explain::Reason AutoscalerExplainer::backed_off(GroupId group, Reason reason) const {
+  reason.settings = flags({"initial-node-group-backoff-duration", "max-node-group-backoff-duration"});
+  SettingValues lift = change("initial-node-group-backoff-duration", "30s");
+  std::ranges::copy(change("max-node-group-backoff-duration", "30s"), std::back_inserter(lift));
+  return blamed(
+      std::move(reason), Blame::kRule,
+      fmt::format("the autoscaler has backed off from {} after a failed scale-up", query.names.of(group)),
+      lift);
 }
 
 explain::Reason AutoscalerExplainer::explain_too_young(WorkloadId workload, Reason reason) const {
@@ -170,6 +196,36 @@ explain::Reason AutoscalerExplainer::explain_topology(const PendingJudged& judge
   if (spreads) rule.message += ": " + placement.describe_skew(judged.workload);
   rule.headline += " rules out new nodes of " + query.names.of(judged.group);
   return rule;
+}
+
+void AutoscalerExplainer::explain_origin(GroupId group, Time then, Reasons& reasons) const {
+  using Why = RepeatedScaleUps::Why;
+  const RepeatedScaleUps::Repeat* repeat = repeats_.behind(group, then);
+  if (repeat == nullptr) return;
+  const std::string nodes = count_of(repeat->nodes, "node");
+  Reason reason = query.moment(repeat->plan, "terminating-nodes");
+  std::string misled = fmt::format("{} being deleted still counted towards the target", nodes);
+  if (repeat->why == Why::kSpread) {
+    const Reason rule = peers->placement().topology_rule(repeat->workload, explain::Filter::kSpread);
+    misled = fmt::format("{} saw {} not Ready yet as empty domains", rule.headline, nodes);
+    reason.rule = rule.rule;
+    reason.settings = rule.settings;
+    reason.lift = upgrade(&Release::hides_starting_nodes, true);
+  } else if (repeat->why == Why::kStartupTaint) {
+    misled = fmt::format("{} turned Ready with a start-up taint that it does not know", nodes);
+    std::vector<std::string> keys = settings().flags.ignore_taints;
+    std::ranges::copy(settings().flags.startup_taints, std::back_inserter(keys));
+    for (const Taint& taint : query.catalog.spec(group).node.startup_taints) keys.push_back(taint.key);
+    reason.rule = "startup-taint";
+    // The flag was renamed.
+    for (const char* flag : {"startup-taint", "ignore-taint"}) {
+      if (reason.lift.empty()) reason.lift = change(flag, fmt::format("[{}]", fmt::join(keys, ", ")));
+    }
+  }
+  reason.message += "; an earlier scale-up covered those pods, but " + misled;
+  reasons.push_back(blamed(reason, Blame::kOrigin,
+                           "the autoscaler scaled up twice for the same pods, because " + misled,
+                           reason.lift));
 }
 
 }  // namespace scalerace::autoscaler

@@ -10,6 +10,7 @@
 namespace scalerace::autoscaler {
 
 void AutoscalerExplainer::remember(const Record& record) {
+  repeats_.remember(query, record);
   if (const auto* request = record.as<record::RemovalRequested>()) {
     failed_removals_[request->group].insert_or_assign(request->reason, FailedRemoval{record});
   } else if (const auto* write = record.as<record::TargetChanged>();
@@ -24,6 +25,14 @@ void AutoscalerExplainer::remember(const Record& record) {
 
 void AutoscalerExplainer::add_obstacles(GroupId group, Reasons& reasons) const {
   Explainer::add_obstacles(group, reasons);
+  if (std::optional<Reason> wait = query.waits_for_tokens(kActor)) {
+    const Resource resource = query.then.history().last_request(kActor)->as<record::Request>()->resource;
+    const bool of_mcm = is_any(resource, Resource::kMachineDeployments, Resource::kMachines);
+    const char* flag = of_mcm ? "control-apiserver-qps" : "kube-client-qps";
+    wait->settings = flags({flag});
+    wait->lift = change(flag, "-1");
+    reasons.push_back(std::move(*wait));
+  }
   const LastRecord* loop = query.then.last<LoopEnded>();
   if (loop == nullptr || reached_scale_up(loop->as<LoopEnded>().exit)) return;
   reasons.push_back(explain_exit(*loop));
@@ -179,7 +188,11 @@ explain::SettingValues AutoscalerExplainer::flags(explain::FlagNames wanted, Gro
 explain::SettingValues AutoscalerExplainer::change(std::string_view flag, std::string value,
                                                    GroupId group) const {
   Flags all = flags_for(group);
-  const std::string section = group.valid() ? query.group_field(group, "flags", "").name : "autoscaler.flags";
+  // A group's own value is changed where it is set.
+  const std::string section =
+      group.valid() && flags({flag}, group).front().value != flags({flag}).front().value
+          ? query.group_field(group, "flags", "").name
+          : "autoscaler.flags";
   return explain::flag_change(declare(all), settings().version, section, flag, std::move(value));
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "models/autoscaler/decisions.h"
+#include "models/autoscaler/repeated_scale_ups.h"
 #include "models/autoscaler/settings.h"
 #include "models/common/explain/explainers.h"
 
@@ -23,6 +24,7 @@ class AutoscalerExplainer final : public explain::Explainer {
   void explain_unregistered(GroupId group, Reasons& reasons) const override;
   void add_scale_up_timeout(GroupId group, Reason& wait) const override;
   SettingValues drain_settings() const override;
+  void explain_origin(GroupId group, Time then, Reasons& reasons) const override;
   SettingValues lift_stray_taint() const override;
 
   std::string explain_kept(GroupId group, const std::vector<MachineId>& nodes,
@@ -60,6 +62,7 @@ class AutoscalerExplainer final : public explain::Explainer {
   void add_behind_verdict(const LastRecord& last, Reasons& reasons) const;
   void add_no_place(const NodeJudged& judged, Reasons& reasons) const;
   void add_behind_unneeded(const NodeJudged& judged, Reasons& reasons) const;
+  void add_parallelism(const MachineState& node, Reasons& reasons) const;
   void add_hold(Time due, Reasons& reasons) const;
 
   // ---- explain_pods.cpp ----
@@ -69,9 +72,12 @@ class AutoscalerExplainer final : public explain::Explainer {
   Reason explain_verdict(const PendingJudged& judged, Reason reason) const;
   Reason explain_too_young(WorkloadId workload, Reason reason) const;
   Reason explain_topology(const PendingJudged& judged, const Reason& verdict) const;
+  bool add_new_backoff(GroupId group, Reasons& reasons) const;
+  Reason backed_off(GroupId group, Reason reason) const;
   void add_verdict(const LastRecord& last, Reasons& reasons) const;
 
   std::map<GroupId, std::map<SizeReason, FailedRemoval>> failed_removals_;
+  RepeatedScaleUps repeats_;
 };
 
 }  // namespace scalerace::autoscaler

@@ -104,6 +104,7 @@ class HpaExplainer final : public Explainer {
                                      held.as<HpaSynced>()->recommended, held.as<HpaSynced>()->ratio),
                          {},
                          held.at});
+      reasons.back().lasts = false;
     }
     if (memory.behind_sync && memory.behind_sync->surge) {
       reasons.push_back(explain_surge(query, *memory.behind_sync->surge));
@@ -114,8 +115,7 @@ class HpaExplainer final : public Explainer {
     if (!memory.last_write || memory.last_write->actor == kActor) return;
     const bool unseen = memory.last_write->id > query.then.last<HpaSynced>({}, sync.workload)->record.id;
     if (!unseen && !is_any(sync.rule, HpaRule::kAboveMax, HpaRule::kBelowMin, HpaRule::kScaledToZero)) return;
-    reasons.push_back(blamed(query.reason({*memory.last_write, memory.last_write->at}, "other-writer"),
-                             Blame::kOrigin,
+    reasons.push_back(blamed(query.moment(*memory.last_write, "other-writer"), Blame::kOrigin,
                              fmt::format("someone else set the replicas to {}",
                                          memory.last_write->as<record::ReplicasChanged>()->to)));
   }
@@ -134,14 +134,15 @@ class HpaExplainer final : public Explainer {
     Reason reason{"pods-without-metrics", kActor,
                   fmt::format("assumed that {} without a usable sample use {}", pods,
                               sync.ratio > 100 ? "nothing" : "all that they may")};
+    const char* damping = sync.missing > 0 ? "pods without metrics damp the change"
+                                           : "pods that are pending or still starting damp the change";
     if (by_pending) reason.message += "; before 1.16 a pending pod is one of those";
     for (Reason& other : reasons) {
       if (other.rule == name_of(HpaRule::kTolerated)) other.blame = Blame::kNone;
     }
-    reasons.push_back(blamed(
-        reason, Blame::kRule,
-        by_pending ? "it counts pending pods as fully used" : "pods without a usable sample damp the change",
-        by_pending ? SettingValues{{"hpa.version", "1.16.0"}} : SettingValues()));
+    reasons.push_back(blamed(reason, Blame::kRule,
+                             by_pending ? "it counts pending pods as fully used" : damping,
+                             by_pending ? SettingValues{{"hpa.version", "1.16.0"}} : SettingValues()));
   }
 
   void add_metrics_faults(WorkloadId workload, const LastRecord* last, Reasons& reasons) const {

@@ -68,6 +68,7 @@ explain::Reason explain_surge(const explain::Query& query, const Surge& surge) {
       {own.max_surge ? explain::SettingValue{path("maxSurge"), value}
                      : query.workload_field(sync.workload, "maxSurge", value)},
       surge.sync.at};
+  reason.lasts = false;
   if (sync.current > surge.replicas)
     reason.message += "; before 1.16 it takes the number of pods for the current replicas";
   return blamed(reason, explain::Blame::kOrigin, "it counted the surge pods of a rolling update",

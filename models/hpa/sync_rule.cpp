@@ -121,7 +121,7 @@ class SyncRule {
     // The tolerance decides nothing if the exact ratio asks for the same count.
     const int pods = sync_.counted > 0 ? sync_.counted : sync_.current;
     const int exact = static_cast<int>((int64_t{sync_.ratio} * pods + 99) / 100);
-    if (std::clamp(exact, spec_.min_replicas, spec_.max_replicas) == sync_.desired)
+    if (sync_.ratio == 100 || std::clamp(exact, spec_.min_replicas, spec_.max_replicas) == sync_.desired)
       return blamed(reason, Blame::kDelay);
     return reason;
   }

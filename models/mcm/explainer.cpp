@@ -23,7 +23,7 @@ class McmExplainer final : public Explainer {
     const bool short_of_machines = now.working() < now.target;
     const std::vector<const MachineState*> machines = query.machines(group);
     const auto unlaunched = std::ranges::find_if(machines, [&](const MachineState* machine) {
-      return machine->booting && history(*machine).launched == kNever;
+      return now.surplus() <= 0 && machine->booting && history(*machine).launched == kNever;
     });
     // Each program's faults are to blame only while it has work to do.
     add_faults(kManager, short_of_machines || now.surplus() > 0 || now.failed > 0, reasons);
@@ -46,7 +46,7 @@ class McmExplainer final : public Explainer {
       deletion.settings.push_back({"--machine-drain-timeout", format_duration(timeout)});
       if (timeout > 0s) deletion.timer = *deletion.since + timeout;
     }
-    query.add_faults(kMachineController, reasons);
+    add_faults(kMachineController, true, reasons);
     if (!machine.ready) return;
     if (!machine.cordoned) return add_busy_workers(reasons);
     if (const std::optional<Reason> blocked = query.blocked_drain(machine, kMachineController))
@@ -54,7 +54,7 @@ class McmExplainer final : public Explainer {
   }
 
   void explain_unhealthy(const MachineState& machine, Reasons& reasons) const override {
-    if (machine.failed) return query.add_faults(kManager, reasons);
+    if (machine.failed) return add_faults(kManager, true, reasons);
     const Time since = history(machine).unready;
     const Duration timeout = group_flags(machine.group).health_timeout;
     const std::string name = query.names.of(machine.group, machine.id);
@@ -71,18 +71,29 @@ class McmExplainer final : public Explainer {
                                          format_duration(timeout), query.names.of(machine.group)),
                              {query.group_field(machine.group, "flags.machine-health-timeout", "10s")}));
     if (waiting) return;
-    query.add_faults(kMachineController, reasons);
+    add_faults(kMachineController, true, reasons);
     if (release().one_health_replacement_at_a_time) add_running_replacement(machine, reasons);
   }
 
   void add_removal_obstacles(GroupId group, int /*machines*/, Reasons& reasons) const override {
-    add_rollout(group, "no node may be scaled down until it ends",
-                fmt::format("{} cannot be scaled down during its rolling update", query.names.of(group)),
-                reasons);
+    add_rollout(
+        group, "the group's target may not be lowered until it ends",
+        fmt::format("the autoscaler cannot shrink {} during its rolling update", query.names.of(group)),
+        reasons);
   }
 
-  SettingValues lift_no_surplus() const override {
-    return next_release(&Release::deletes_marked_up_to_stamp);
+  void explain_no_surplus(const MachineState& machine, Reasons& reasons) const override {
+    Reason& stranded = reasons.back();
+    const std::optional<Record>& mark = history(machine).last_mark;
+    stranded.lift = next_release(&Release::deletes_marked_up_to_stamp);
+    if (!history(machine).recorded) stranded.lift.push_back({"autoscaler.removal", "ledger"});
+    // With both, MCM deletes it as soon as it gets to it.
+    if (stranded.lift.empty()) {
+      stranded.blame = Blame::kDelay;
+      add_faults(kManager, true, reasons);
+    }
+    if (mark && mark->as<record::MachineChanged>()->change == MachineChange::kUnmarked)
+      reasons.push_back(query.moment(*mark, "mark-reset"));
   }
 
  private:
@@ -113,6 +124,14 @@ class McmExplainer final : public Explainer {
   void add_faults(Actor component, bool to_blame, Reasons& reasons) const {
     const size_t first = reasons.size();
     query.add_faults(component, reasons);
+    if (std::optional<Reason> wait = query.waits_for_tokens(component)) {
+      const bool manager = component == kManager;
+      const double qps =
+          manager ? settings().flags.client.qps : settings().machine_controller_flags.client.qps;
+      wait->settings = {{"--kube-api-qps", fmt::format("{}", qps)}};
+      wait->lift = {{fmt::format("mcm.{}.kube-api-qps", manager ? "flags" : "machineControllerFlags"), "-1"}};
+      reasons.push_back(std::move(*wait));
+    }
     if (!to_blame) limit_blame(reasons, first, Blame::kNone);
   }
 
@@ -234,7 +253,7 @@ class McmExplainer final : public Explainer {
     const std::optional<Record>& error = history(machine).create_error;
     if (!error) return;
     MachineControllerFlags all = settings().machine_controller_flags;
-    Reason wait = query.reason({*error, error->at}, "create-retry");
+    Reason wait = query.moment(*error, "create-retry");
     wait.message += "; it waits before it tries again";
     if (release().waits_long_for_capacity)
       wait.settings = values_of(declare(all), settings().version, {"resource-exhausted-retry"});

@@ -47,6 +47,7 @@ struct Reason {
   std::optional<Time> since;
   std::optional<Time> timer;  // when it is due to end
   std::optional<Time> ended;  // when it did, later in the run
+  bool lasts = true;          // if not, it happened at `since`
   Blame blame = Blame::kNone;
   std::string headline{};  // what the summary says if this is the cause; empty if it says enough already
   SettingValues lift{};    // the values for `--set`, in order, with which it no longer applies
@@ -67,6 +68,7 @@ enum class Measure : uint8_t {
 // What a run with a lift shows, from the time in question on.
 struct Trial {
   bool helps = false;
+  Measure measure{};
   Time at{};  // if it helps: when the count is first better, and what it is then in each run
   int with = 0;
   int without = 0;

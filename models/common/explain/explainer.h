@@ -33,6 +33,8 @@ class Explainer {
                                                Reasons& reasons) const;
   // What it does about a machine that has no Node.
   virtual void explain_unregistered(GroupId /*group*/, Reasons& /*reasons*/) const {}
+  // What misled it into the scale-up that the group was carrying out at that time, if anything did.
+  virtual void explain_origin(GroupId /*group*/, Time /*then*/, Reasons& /*reasons*/) const {}
   // Adds the settings and the timer of its wait for new nodes.
   virtual void add_scale_up_timeout(GroupId /*group*/, Reason& /*wait*/) const {}
   virtual SettingValues drain_settings() const { return {}; }
@@ -47,8 +49,8 @@ class Explainer {
   virtual void explain_unhealthy(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}
   // What makes it refuse to shrink the group by so many.
   virtual void add_removal_obstacles(GroupId /*group*/, int /*machines*/, Reasons& /*reasons*/) const {}
-  // The change with which it deletes a chosen machine even without a surplus.
-  virtual SettingValues lift_no_surplus() const { return {}; }
+  // Adds to the reasons, whose last is that the group has no surplus for which this chosen machine could go.
+  virtual void explain_no_surplus(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}
 
   // ---- A pod scaler ----
 

@@ -13,9 +13,9 @@ void erase_one(std::vector<WorkloadId>& pods, WorkloadId workload) {
 
 void History::add(const Record& record) {
   using namespace record;
-  visit_as<PodChanged, Request, NodeChanged, MachineChanged, MachineDeleting, EventBegan, EventEnded,
-           RolloutEnded, ScaleDownStarted, ScaleDownEnded>(record.what,
-                                                           [&](const auto& what) { on(record, what); });
+  visit_as<PodChanged, Request, NodeChanged, MachineChanged, MachineDeleting, TargetChanged, EventBegan,
+           EventEnded, RolloutEnded, ScaleDownStarted, ScaleDownEnded>(
+      record.what, [&](const auto& what) { on(record, what); });
 }
 
 const MachineHistory& History::of(MachineId machine) const {
@@ -82,13 +82,16 @@ void History::on(const Record& record, const record::Request& /*request*/) {
 void History::on(const Record& record, const record::MachineChanged& change) {
   if (!change.machine.valid()) return;
   if (is_any(change.change, MachineChange::kSettled, MachineChange::kCreated)) {
-    machines_.try_emplace(change.machine, MachineHistory{.created = record.at});
+    machines_.try_emplace(change.machine,
+                          MachineHistory{.created = record.at, .ordered = writes_[change.group]});
     groups_[change.group].insert(change.machine);
   }
   MachineHistory* machine = find(change.machine);
   if (machine == nullptr) return;
   if (change.change == MachineChange::kLaunched) machine->launched = record.at;
   if (change.change == MachineChange::kCreateError) machine->create_error = record;
+  if (is_any(change.change, MachineChange::kMarked, MachineChange::kUnmarked)) machine->last_mark = record;
+  if (change.change == MachineChange::kRecorded) machine->recorded = true;
   if (change.change != MachineChange::kGone) return;
   machines_.erase(change.machine);
   groups_[change.group].erase(change.machine);

@@ -11,9 +11,12 @@ namespace scalerace::explain {
 
 struct MachineHistory {
   Time created{};
+  Time ordered{};  // the last write of its group's target before that
   Time launched = kNever;
   Time unready = kNever;  // since when its node, once Ready, is not
   std::optional<Record> create_error{};
+  std::optional<Record> last_mark{};      // for deletion, or its reset
+  bool recorded = false;                  // a ledger has named it
   bool started = false;                   // its node has lost any start-up taints
   bool scaling_down = false;              // a node scaler is at work on its removal
   std::vector<WorkloadId> ending_pods{};  // one entry for each pod that terminates on it
@@ -40,6 +43,7 @@ class History {
  private:
   void on(const Record& record, const record::EventBegan& event);
   void on(const Record& record, const record::EventEnded& event);
+  void on(const Record& record, const record::TargetChanged& write) { writes_[write.group] = record.at; }
   void on(const Record& record, const record::RolloutEnded& rollout);
   void on(const Record& record, const record::Request& request);
   void on(const Record& record, const record::MachineChanged& change);
@@ -56,6 +60,7 @@ class History {
   std::map<MachineId, MachineHistory> machines_;
   std::map<GroupId, std::set<MachineId>> groups_;
   std::map<GroupId, Time> deletions_;
+  std::map<GroupId, Time> writes_;
   std::map<PodId, MachineId> terminating_;
   std::map<std::pair<GroupId, WorkloadId>, Record> rollouts_;
   std::map<Actor, Record> requests_;

@@ -78,7 +78,7 @@ std::optional<Reason> busy_api_server(const Query& query, Actor component) {
   if (query.spec.api.load.empty() || last == nullptr || last->at + kRecent < query.focus.at) return {};
   const auto& request = *last->as<record::Request>();
   if (request.status != Status::kThrottled && last->at - 1s < request.sent) return {};
-  return blamed(query.reason({*last, last->at}, "api-overloaded"), Blame::kSuspect,
+  return blamed(query.moment(*last, "api-overloaded"), Blame::kSuspect,
                 fmt::format("{} waits for a busy API server", component->title), {{"api.load", "[]"}});
 }
 
@@ -207,6 +207,12 @@ Reason Query::reason(const LastRecord& last, std::string_view rule, SettingValue
           .ended = last.ended};
 }
 
+Reason Query::moment(const Record& record, std::string_view rule) const {
+  Reason made = reason({record, record.at}, rule);
+  made.lasts = false;
+  return made;
+}
+
 Reason Query::reason(const ObservedFault& fault) const {
   const std::optional<Time> ended = fault.ended < kNever ? fault.ended : then.later_end(fault.began.id);
   Reason made =
@@ -237,6 +243,17 @@ void Query::add_faults(Actor component, Reasons& reasons) const {
       reasons.push_back(controller_fault(*this, fault, component));
   }
   if (const std::optional<Reason> busy = busy_api_server(*this, component)) reasons.push_back(*busy);
+}
+
+std::optional<Reason> Query::waits_for_tokens(Actor component) const {
+  const Record* last = then.history().last_request(component);
+  if (last == nullptr) return std::nullopt;
+  const auto& request = *last->as<record::Request>();
+  const Duration waited = std::min(request.sent, last->at) - request.asked;
+  // A client that is still short of tokens sends its next request at least as soon.
+  if (waited < 900ms || last->at + waited + 1s < focus.at) return std::nullopt;
+  return blamed(moment(*last, "client-rate-limit"), Blame::kSuspect,
+                fmt::format("{} is slowed by its own limit on API requests", component->title));
 }
 
 void Query::add_cloud_faults(GroupId group, Reasons& reasons, bool even_if_idle) const {

@@ -37,6 +37,8 @@ struct Query {
   // A reason in the words of a record.
   Reason reason(const LastRecord& last, std::string_view rule, SettingValues settings = {},
                 Time timer = kNever) const;
+  // In the words of a record that tells of a moment, and not of a state.
+  Reason moment(const Record& record, std::string_view rule) const;
   // It is lifted by leaving the fault out, but is not blamed yet.
   Reason reason(const ObservedFault& fault) const;
   // In one sentence for all of these nodes that have a record like the first node's.
@@ -58,6 +60,8 @@ struct Query {
 
   // What halts or slows a controller.
   void add_faults(Actor component, Reasons& reasons) const;
+  // That its client's rate limit held up its last request, if it did. The caller knows the flag.
+  std::optional<Reason> waits_for_tokens(Actor component) const;
   // The faults that keep the group's new machines from joining. With `even_if_idle`, also those that only
   // would, if it had any.
   void add_cloud_faults(GroupId group, Reasons& reasons, bool even_if_idle = false) const;
