@@ -14,13 +14,6 @@ namespace {
 
 void add_unschedulable(const Query& query, const Explainers& explainers, WorkloadId workload,
                        const NodesByFilter& nodes, Reasons& reasons) {
-  if (nodes.contains(Filter::kNone)) {
-    reasons.push_back(
-        blamed({"scheduling", actors::kCluster,
-                "the scheduler has yet to try again, or waits for preempted pods to end: " + describe(nodes)},
-               Blame::kDelay, "a node has room, and the scheduler has yet to bind a pod there"));
-    return;
-  }
   reasons.push_back({"unschedulable", actors::kCluster,
                      "no node is available" + (nodes.empty() ? "" : ": " + describe(nodes))});
   const Placement& placement = explainers.placement();
@@ -105,9 +98,15 @@ void add_last_scale_up(const Query& query, const Explainers& explainers, GroupId
 
 void explain_pending(const Query& query, const Explainers& explainers, WorkloadId workload,
                      Reasons& reasons) {
-  const NodesByFilter nodes = explainers.placement().judge(workload);
-  add_unschedulable(query, explainers, workload, nodes, reasons);
-  if (nodes.contains(Filter::kNone)) return;
+  const std::optional<NodesByFilter> nodes =
+      explainers.placement().judge(workload, query.state.of(workload).pending_pods);
+  if (!nodes) {
+    reasons.push_back(blamed({"scheduling", actors::kCluster,
+                              "the scheduler has yet to try again, or waits for preempted pods to end"},
+                             Blame::kDelay, "there is room, and the scheduler has yet to use it"));
+    return;
+  }
+  add_unschedulable(query, explainers, workload, *nodes, reasons);
   const std::vector<GroupId> suitable = query.catalog.groups_that_fit(workload);
   if (suitable.empty()) return add_unfit_groups(query, explainers.scaling_actor, workload, reasons);
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "input/words.h"
 #include "models/autoscaler/eligibility.h"
@@ -71,23 +72,36 @@ std::string AutoscalerExplainer::explain_kept(GroupId group, const std::vector<M
     return "not yet evaluated by the autoscaler";
   }
   const auto& judged = last->as<NodeJudged>();
-  // What halts the autoscaler matters only if it hides a change to the node, or outlasts the node's own wait.
-  const bool waits =
-      is_any(judged.verdict, NodeVerdict::kUnneeded, NodeVerdict::kNotJudged, NodeVerdict::kBeingDeleted);
-  for (size_t index = first; index < reasons.size(); ++index) {
-    Reason& obstacle = reasons[index];
-    const bool matters = waits ? obstacle.timer.value_or(kNever) >= judged.until || judged.until == kNever
-                               : reasons[first].since < query.state.find(judged.machine)->idle_since;
-    if (!matters) obstacle.blame = Blame::kNone;
-  }
+  const size_t obstacles = reasons.size();
   // A block that was confirmed is not recorded again, so its time for a recheck may be long past.
   const bool expired = judged.verdict != NodeVerdict::kUnneeded && judged.until < query.focus.at;
   Reason verdict = explain_verdict(judged, query.reason<NodeJudged>(group, nodes, name_of(judged.verdict), {},
                                                                     expired ? kNever : judged.until));
   if (is_blocked_by_pod(judged.verdict))
     verdict.settings.push_back(flags({"unremovable-node-recheck-timeout"}).front());
+  const bool is_over = block_is_over(*last);
+  // What halts the autoscaler matters only if the verdict is out of date, or if it outlasts the node's wait.
+  const bool stands = verdict.blame == Blame::kRule && !is_over;
+  for (Reason& obstacle : std::span(reasons).subspan(first, obstacles - first)) {
+    const bool outlasts =
+        judged.verdict == NodeVerdict::kUnneeded && obstacle.timer.value_or(kNever) > judged.until;
+    if (stands && !outlasts) obstacle.blame = Blame::kNone;
+  }
   reasons.push_back(std::move(verdict));
-  add_behind_verdict(*last, reasons);
+  if (is_over) {
+    reasons.push_back(blamed({"awaiting-recheck",
+                              kActor,
+                              "does not look at a blocked node again for a while",
+                              flags({"unremovable-node-recheck-timeout"}),
+                              {},
+                              {},
+                              last->ended},
+                             Blame::kOrigin,
+                             "that block is over, but the autoscaler has not rechecked it yet",
+                             change("unremovable-node-recheck-timeout", "0s")));
+  } else {
+    add_behind_verdict(judged, reasons);
+  }
   return summary_of(judged.verdict);
 }
 
@@ -117,7 +131,9 @@ explain::Reason AutoscalerExplainer::explain_verdict(const NodeJudged& judged, R
       const int lower = std::max(0, std::min(minimum, query.state.of(group).target.value_or(0)) - 1);
       SettingValues lift;
       if (lower < minimum) lift = {query.group_field(group, "min", std::to_string(lower))};
-      return by({query.group_field(group, "min", std::to_string(minimum))}, lift);
+      reason = by({query.group_field(group, "min", std::to_string(minimum))}, lift);
+      if (query.state.of(group).target <= minimum) return reason;
+      return blamed(reason, Blame::kDelay, "the autoscaler has not seen it grow yet");
     }
     case NodeVerdict::kGroupCoolingDown: {
       SettingValues lift;
@@ -146,7 +162,7 @@ explain::Reason AutoscalerExplainer::explain_verdict(const NodeJudged& judged, R
       }
       return blamed(reason, Blame::kDelay);
     case NodeVerdict::kDisruptionBudget:
-      if (!query.then.spec(judged.workload).pdb) return by({}, {});
+      if (!query.then.budget(judged.workload)) return by({}, {});
       return by(query.budgets({judged.workload}), query.lift_budget(judged.workload));
     case NodeVerdict::kNoPlaceToMove:
     case NodeVerdict::kScaleDownDisabled: return by({}, {});
@@ -181,34 +197,31 @@ explain::Reason AutoscalerExplainer::explain_utilization(const NodeJudged& judge
   return blamed(reason, Blame::kRule, "", now < 1 ? change(flag, enough, judged.group) : SettingValues());
 }
 
-void AutoscalerExplainer::add_behind_verdict(const LastRecord& last, Reasons& reasons) const {
+// Whether the pod that blocked the node has left, or its budget has recovered.
+bool AutoscalerExplainer::block_is_over(const LastRecord& last) const {
   const auto& judged = last.as<NodeJudged>();
+  if (!is_blocked_by_pod(judged.verdict)) return false;
   const MachineState& node = *query.state.find(judged.machine);
-  const bool has_left =
-      is_blocked_by_pod(judged.verdict) && std::ranges::count(node.pods, judged.workload) == 0;
-  // A budget that is only short for the nodes simulated before this one gives the same verdict.
-  const bool eased =
-      judged.verdict == NodeVerdict::kDisruptionBudget && !query.out_of_budget({judged.workload}).valid() &&
-      (query.then.last_update(judged.workload) || judged.until > query.focus.at) && last.ended &&
-      *last.ended <= query.focus.at + settings().flags.unremovable_recheck_timeout + 1min;
-  if ((has_left && judged.verdict != NodeVerdict::kNoPlaceToMove) || (has_left && node.movable_pods == 0) ||
-      eased) {
-    reasons.push_back(blamed({"awaiting-recheck",
-                              kActor,
-                              "does not look at a blocked node again for a while",
-                              flags({"unremovable-node-recheck-timeout"}),
-                              {},
-                              {},
-                              last.ended},
-                             Blame::kOrigin,
-                             "that block is over, but the autoscaler has not rechecked it yet",
-                             change("unremovable-node-recheck-timeout", "0s")));
-    return;
-  }
+  if (judged.verdict == NodeVerdict::kNoPlaceToMove) return node.movable_pods == 0;
+  if (std::ranges::count(node.pods, judged.workload) == 0) return true;
+  if (judged.verdict != NodeVerdict::kDisruptionBudget) return false;
+  if (!query.then.budget(judged.workload)) return true;
+  // A recheck that confirms the verdict leaves no record, so only the next verdict shows that none did.
+  const Time recheck =
+      query.focus.at + settings().flags.unremovable_recheck_timeout + 2 * settings().flags.scan_interval;
+  return out_of_budget_.contains(judged.machine) && !query.out_of_budget({judged.workload}).valid() &&
+         last.ended.value_or(kNever) <= recheck;
+}
+
+void AutoscalerExplainer::add_behind_verdict(const NodeJudged& judged, Reasons& reasons) const {
   switch (judged.verdict) {
     case NodeVerdict::kNoPlaceToMove: return add_no_place(judged, reasons);
     case NodeVerdict::kScaleDownDisabled:
       return peers->provider(judged.group).add_removal_obstacles(judged.group, 0, reasons);
+    case NodeVerdict::kDisruptionBudget:
+      if (!query.out_of_budget({judged.workload}).valid())
+        reasons.back().message += " beyond those of the other nodes that it would remove";
+      return;
     case NodeVerdict::kNotJudged: return add_hold(kLongAgo, reasons);
     case NodeVerdict::kUnneeded:
     case NodeVerdict::kBeingDeleted: return add_behind_unneeded(judged, reasons);
@@ -220,11 +233,14 @@ void AutoscalerExplainer::add_no_place(const NodeJudged& judged, Reasons& reason
   std::optional<StateTaints> remnant;
   if (!release().simulation_drops_node) remnant = release().simulation_taints_node ? kToBeDeletedTaint : 0;
   explain::Placement& placement = peers->placement();
-  const explain::NodesByFilter nodes =
+  const std::optional<explain::NodesByFilter> refusals =
       placement.judge_move(judged.workload, *query.state.find(judged.machine), remnant);
   std::string& message = reasons.back().message;
-  if (nodes.empty() && placement.judge(judged.workload).contains(explain::Filter::kNone))
+  if (!refusals) {
     message += ", once its other pods and those of other unneeded nodes have moved";
+    return;
+  }
+  const explain::NodesByFilter& nodes = *refusals;
   if (!nodes.empty()) message += ": " + explain::describe(nodes);
   std::optional<Reason> rule = placement.topology_rule(judged.workload, nodes, kActor);
   if (!rule) return;
@@ -237,7 +253,8 @@ void AutoscalerExplainer::add_behind_unneeded(const NodeJudged& judged, Reasons&
   const LastRecord* tried = query.then.last<record::ScaleDownEnded>(judged.group, {}, judged.machine);
   if (tried != nullptr && tried->as<record::ScaleDownEnded>().outcome != Outcome::kOk)
     reasons.push_back(query.moment(tried->record, "scale-down-failed"));
-  peers->provider(judged.group).add_removal_obstacles(judged.group, 1, reasons);
+  if (query.state.of(judged.group).target > query.catalog.spec(judged.group).min)
+    peers->provider(judged.group).add_removal_obstacles(judged.group, 1, reasons);
   if (judged.verdict != NodeVerdict::kUnneeded) return;
   add_hold(judged.until, reasons);
   const size_t origin = reasons.size();

@@ -2,11 +2,36 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "input/words.h"
 #include "models/autoscaler/explainer.h"
 
 namespace scalerace::autoscaler {
+namespace {
+
+// Other workloads compete for the group's new nodes.
+int pending_pods_that_fit(const explain::Query& query, GroupId group) {
+  int pods = 0;
+  for (size_t index = 0; index < query.catalog.workloads().size(); ++index) {
+    const WorkloadId workload = WorkloadId::at(index);
+    if (query.catalog.fits(workload, group)) pods += query.state.of(workload).pending_pods;
+  }
+  return pods;
+}
+
+}  // namespace
+
+void AutoscalerExplainer::remember_verdicts(const Record& record) {
+  if (const auto* judged = record.as<PendingJudged>()) judged_.insert(judged->workload);
+  if (const auto* seen = record.as<PendingSeen>()) {
+    seen_without_pods_.erase(seen->workload);
+    if (seen->pods == 0) seen_without_pods_.insert(seen->workload);
+  }
+  const auto* loop = record.as<LoopEnded>();
+  if (loop == nullptr || !reached_scale_up(loop->exit)) return;
+  for (const WorkloadId workload : std::exchange(seen_without_pods_, {})) judged_.erase(workload);
+}
 
 std::vector<GroupId> AutoscalerExplainer::explain_pending(WorkloadId workload,
                                                           const std::vector<GroupId>& groups,
@@ -15,7 +40,7 @@ std::vector<GroupId> AutoscalerExplainer::explain_pending(WorkloadId workload,
   add_obstacles({}, reasons);
   const LastRecord* seen = query.then.last<PendingSeen>({}, workload);
   const LastRecord* last = query.then.last<PendingJudged>({}, workload);
-  if (seen == nullptr || seen->as<PendingSeen>().pods == 0 || last == nullptr) {
+  if (seen == nullptr || seen->as<PendingSeen>().pods == 0 || !judged_.contains(workload)) {
     reasons.push_back(blamed({.rule = "not-seen",
                               .actor = kActor,
                               .message = "has not yet tried a scale-up for the pod",
@@ -133,7 +158,7 @@ explain::Reason AutoscalerExplainer::explain_verdict(const PendingJudged& judged
     case PendingVerdict::kAtMaximum: {
       const int maximum = query.catalog.spec(judged.group).max;
       const int enough = std::max(maximum, query.state.of(judged.group).target.value_or(0)) +
-                         query.state.of(judged.workload).pending_pods;
+                         pending_pods_that_fit(query, judged.group);
       return by({query.group_field(judged.group, "max", std::to_string(maximum))}, "{} is at its maximum",
                 {query.group_field(judged.group, "max", std::to_string(enough))});
     }

@@ -11,15 +11,22 @@ namespace scalerace::autoscaler {
 
 void AutoscalerExplainer::remember(const Record& record) {
   repeats_.remember(query, record);
-  if (const auto* request = record.as<record::RemovalRequested>()) {
-    failed_removals_[request->group].insert_or_assign(request->reason, FailedRemoval{record});
-  } else if (const auto* write = record.as<record::TargetChanged>();
-             write != nullptr && write->removal.valid()) {
+  remember_verdicts(record);
+  if (const auto* judged = record.as<NodeJudged>()) {
+    out_of_budget_.erase(judged->machine);
+    if (judged->verdict == NodeVerdict::kDisruptionBudget && query.out_of_budget({judged->workload}).valid())
+      out_of_budget_.insert(judged->machine);
+  }
+  if (record.is<record::RemovalRequested>()) running_removals_.emplace(record.id, record);
+  if (const auto* write = record.as<record::TargetChanged>(); write != nullptr && write->removal.valid()) {
+    running_removals_.erase(write->removal);
     failed_removals_[write->group].erase(write->reason);
-  } else if (const auto* end = record.as<record::RemovalEnded>()) {
-    for (auto& [purpose, removal] : failed_removals_[end->group]) {
-      if (removal.request.id == end->removal) removal.end = record;
-    }
+  }
+  const auto* end = record.as<record::RemovalEnded>();
+  if (end == nullptr) return;
+  if (const auto call = running_removals_.extract(end->removal)) {
+    const SizeReason purpose = call.mapped().as<record::RemovalRequested>()->reason;
+    failed_removals_[end->group].insert_or_assign(purpose, FailedRemoval{call.mapped(), record});
   }
 }
 
@@ -105,18 +112,17 @@ void AutoscalerExplainer::add_failed_removals(GroupId group, Reasons& reasons) c
   if (removals == failed_removals_.end()) return;
   for (const auto& [purpose, removal] : removals->second) {
     const bool recent = removal.request.as<record::RemovalRequested>()->loop >= loop->as<LoopEnded>().loop;
-    if (recent && purpose != SizeReason::kUnneeded && removal.end) add_failed_removal(removal, reasons);
+    if (recent && purpose != SizeReason::kUnneeded) add_failed_removal(removal, reasons);
   }
 }
 
 void AutoscalerExplainer::add_failed_removal(const FailedRemoval& removal, Reasons& reasons) const {
   const auto& request = *removal.request.as<record::RemovalRequested>();
-  const Outcome outcome = removal.end.value_or(removal.request).as<record::RemovalEnded>()->outcome;
+  const Outcome outcome = removal.end.as<record::RemovalEnded>()->outcome;
   const int machines = static_cast<int>(request.machines.size()) + request.nameless;
   Reason call{"removal-failed", kActor, narrate(removal.request, query.names)};
-  call.message += outcome == Outcome::kOk
-                      ? ", but the target did not fall"
-                      : "; " + narrate(removal.end.value_or(removal.request), query.names);
+  call.message +=
+      outcome == Outcome::kOk ? ", but the target did not fall" : "; " + narrate(removal.end, query.names);
   if (outcome == Outcome::kWouldDeleteNodes) {
     const SettingValues fixed = release().skips_statusless_instances
                                     ? upgrade(&Release::skips_statusless_instances, false)

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "models/autoscaler/decisions.h"
 #include "models/autoscaler/repeated_scale_ups.h"
@@ -36,7 +37,7 @@ class AutoscalerExplainer final : public explain::Explainer {
   // The last call of one purpose to shrink a group, unless it lowered the target.
   struct FailedRemoval {
     Record request;
-    std::optional<Record> end{};
+    Record end;
   };
 
   // ---- The loop and its flags: explainer.cpp ----
@@ -59,7 +60,8 @@ class AutoscalerExplainer final : public explain::Explainer {
 
   Reason explain_verdict(const NodeJudged& judged, Reason reason) const;
   Reason explain_utilization(const NodeJudged& judged, Reason reason) const;
-  void add_behind_verdict(const LastRecord& last, Reasons& reasons) const;
+  bool block_is_over(const LastRecord& last) const;
+  void add_behind_verdict(const NodeJudged& judged, Reasons& reasons) const;
   void add_no_place(const NodeJudged& judged, Reasons& reasons) const;
   void add_behind_unneeded(const NodeJudged& judged, Reasons& reasons) const;
   void add_parallelism(const MachineState& node, Reasons& reasons) const;
@@ -67,6 +69,7 @@ class AutoscalerExplainer final : public explain::Explainer {
 
   // ---- explain_pods.cpp ----
 
+  void remember_verdicts(const Record& record);
   std::vector<GroupId> explain_covered(const std::vector<GroupId>& groups, Reasons& reasons) const;
   void explain_groups(WorkloadId workload, const std::vector<GroupId>& groups, Reasons& reasons) const;
   Reason explain_verdict(const PendingJudged& judged, Reason reason) const;
@@ -77,7 +80,12 @@ class AutoscalerExplainer final : public explain::Explainer {
   void add_verdict(const LastRecord& last, Reasons& reasons) const;
 
   std::map<GroupId, std::map<SizeReason, FailedRemoval>> failed_removals_;
+  std::map<RecordId, Record> running_removals_;  // that have written nothing yet
   RepeatedScaleUps repeats_;
+  // A verdict on pending pods ends with the first loop that gets that far and sees none.
+  std::set<WorkloadId> seen_without_pods_;
+  std::set<WorkloadId> judged_;
+  std::set<MachineId> out_of_budget_;  // kept by a budget that allowed no eviction at all
 };
 
 }  // namespace scalerace::autoscaler

@@ -96,7 +96,8 @@ class HpaExplainer final : public Explainer {
   // Where the count comes from, if not from this sync's metrics.
   void add_origins(const HpaSynced& sync, Reasons& reasons) const {
     const Memory& memory = memory_of(sync.workload);
-    if (memory.behind_sync && sync.rule == HpaRule::kStabilized && sync.desired > sync.recommended) {
+    if (memory.behind_sync && is_any(sync.rule, HpaRule::kStabilized, HpaRule::kMaxReplicas) &&
+        sync.desired > sync.recommended) {
       const Record& held = memory.behind_sync->sync;
       reasons.push_back({"earlier-recommendation",
                          kActor,
@@ -115,9 +116,11 @@ class HpaExplainer final : public Explainer {
     if (!memory.last_write || memory.last_write->actor == kActor) return;
     const bool unseen = memory.last_write->id > query.then.last<HpaSynced>({}, sync.workload)->record.id;
     if (!unseen && !is_any(sync.rule, HpaRule::kAboveMax, HpaRule::kBelowMin, HpaRule::kScaledToZero)) return;
-    reasons.push_back(blamed(query.moment(*memory.last_write, "other-writer"), Blame::kOrigin,
-                             fmt::format("someone else set the replicas to {}",
-                                         memory.last_write->as<record::ReplicasChanged>()->to)));
+    reasons.push_back(
+        blamed(query.moment(*memory.last_write, "other-writer"), Blame::kOrigin,
+               fmt::format("someone else set the replicas to {}{}",
+                           memory.last_write->as<record::ReplicasChanged>()->to,
+                           unseen || sync.rule != HpaRule::kScaledToZero ? "" : ", which turns an HPA off")));
   }
 
   // Pods without a sample are assumed to use whatever makes the change smallest.

@@ -54,8 +54,12 @@ class SyncRule {
     switch (sync_.rule) {
       case HpaRule::kMetrics: return by({targets()}, "", {}, Blame::kDelay);
       case HpaRule::kTolerated: return tolerated();
-      case HpaRule::kAboveMax:
       case HpaRule::kMaxReplicas:
+        // The bound cut an earlier recommendation that the window holds.
+        if (sync_.recommended < sync_.desired) return stabilized();
+        if (sync_.recommended == sync_.desired) return by({targets()}, "", {}, Blame::kDelay);
+        [[fallthrough]];
+      case HpaRule::kAboveMax:
         return bound("maxReplicas", spec_.max_replicas, sync_.recommended, "maxReplicas allows no more");
       case HpaRule::kBelowMin:
       case HpaRule::kMinReplicas:
@@ -128,6 +132,7 @@ class SyncRule {
 
   Reason stabilized() {
     constexpr const char* kHeadline = "the stabilization window holds an earlier recommendation";
+    reason_.rule = name_of(HpaRule::kStabilized);
     const std::optional<int> own = has_behavior() ? rules().stabilization_window_seconds : std::nullopt;
     if (!own) return by_flag("horizontal-pod-autoscaler-downscale-stabilization", kHeadline, "0s");
     const std::string name = in_rules("stabilizationWindowSeconds");

@@ -113,30 +113,31 @@ Filter Placement::filter_of(WorkloadId workload, Slot slot) const {
   return filters::inter_pod_affinity(snapshot_, pod, slot) ? Filter::kSpread : Filter::kAntiAffinity;
 }
 
-NodesByFilter Placement::judge(WorkloadId workload) const {
-  NodesByFilter nodes;
-  for (Slot slot = 0; slot < snapshot_.slots(); ++slot) {
-    if (snapshot_[slot].present) ++nodes[filter_of(workload, slot)];
+std::optional<NodesByFilter> Placement::judge(WorkloadId workload, int64_t pods) {
+  const size_t mark = snapshot_.checkpoint();
+  const cluster::PodInfo pod{.workload = workload};
+  Slot slot = 0;
+  for (; pods > 0; --pods) {
+    slot = cluster::find_node(snapshot_, pod, slot);
+    if (slot == cluster::kNoSlot) break;
+    snapshot_.try_placing(slot, pod);
   }
+  std::optional<NodesByFilter> nodes;
+  if (pods > 0) nodes.emplace();
+  for (slot = 0; nodes && slot < snapshot_.slots(); ++slot) {
+    if (snapshot_[slot].present) ++(*nodes)[filter_of(workload, slot)];
+  }
+  snapshot_.revert_to(mark);
   return nodes;
 }
 
-NodesByFilter Placement::judge_move(WorkloadId workload, const MachineState& node,
-                                    std::optional<StateTaints> taints) {
+std::optional<NodesByFilter> Placement::judge_move(WorkloadId workload, const MachineState& node,
+                                                   std::optional<StateTaints> taints) {
   const Slot from = snapshot_.slot_of(node.id);
-  if (from == cluster::kNoSlot) return {};
+  if (from == cluster::kNoSlot) return std::nullopt;
   snapshot_.try_removing_node(from);
   if (taints) snapshot_.try_counting_domain(from, *taints, +1);
-  NodesByFilter nodes;
-  const cluster::PodInfo pod{.workload = workload};
-  for (auto left = std::ranges::count(node.pods, workload); left > 0; --left) {
-    const Slot to = cluster::find_node(snapshot_, pod, 0);
-    if (to == cluster::kNoSlot) {
-      nodes = judge(workload);
-      break;
-    }
-    snapshot_.try_placing(to, pod);
-  }
+  std::optional<NodesByFilter> nodes = judge(workload, std::ranges::count(node.pods, workload));
   snapshot_.revert_to(0);
   return nodes;
 }
@@ -156,7 +157,7 @@ Reason Placement::topology_rule(WorkloadId workload, Filter filter) const {
 std::optional<Reason> Placement::topology_rule(WorkloadId workload, const NodesByFilter& nodes,
                                                Actor actor) const {
   const Filter filter = nodes.contains(Filter::kSpread) ? Filter::kSpread : Filter::kAntiAffinity;
-  if (!nodes.contains(filter) || nodes.contains(Filter::kNone)) return std::nullopt;
+  if (!nodes.contains(filter)) return std::nullopt;
   Reason rule = topology_rule(workload, filter);
   rule.actor = actor;
   rule.headline += fmt::format(" rules out {} with room", count_of(nodes.at(filter), "node"));

@@ -38,10 +38,12 @@ class Placement {
  public:
   explicit Placement(const Query& query);
 
-  NodesByFilter judge(WorkloadId workload) const;
-  // The same for the first of the node's pods of that workload that cannot move off it; empty if all can.
+  // What each node says to the first of so many further pods that finds no room. Nothing if all do.
+  std::optional<NodesByFilter> judge(WorkloadId workload, int64_t pods);
+  // The same for the node's own pods of that workload, as they move off it.
   // `taints` are those with which the node still counts as an empty domain, if it does.
-  NodesByFilter judge_move(WorkloadId workload, const MachineState& node, std::optional<StateTaints> taints);
+  std::optional<NodesByFilter> judge_move(WorkloadId workload, const MachineState& node,
+                                          std::optional<StateTaints> taints);
 
   // The spread constraint or the anti-affinity that keeps the pods off nodes with room, if one does.
   std::optional<Reason> topology_rule(WorkloadId workload, const NodesByFilter& nodes, Actor actor) const;

@@ -29,13 +29,13 @@ std::string value_of(const Setting& setting) {
 
 // The workloads whose pods count towards this one's budget.
 std::vector<WorkloadId> sharing_budget(const Query& query, WorkloadId workload) {
-  const std::string name = query.then.spec(workload).pdb.value_or(DisruptionBudget{}).name;
+  const std::string name = query.then.budget(workload).value_or(DisruptionBudget{}).name;
   if (name.empty()) return {workload};
   std::vector<WorkloadId> all;
   for (size_t index = 0; index < query.catalog.workloads().size(); ++index) {
     const WorkloadId other = WorkloadId::at(index);
     if (query.catalog.spec(other).name_space != query.catalog.spec(workload).name_space) continue;
-    if (query.then.spec(other).pdb.value_or(DisruptionBudget{}).name == name) all.push_back(other);
+    if (query.then.budget(other).value_or(DisruptionBudget{}).name == name) all.push_back(other);
   }
   return all;
 }
@@ -142,7 +142,7 @@ SettingValue Query::workload_change(WorkloadId workload, std::string_view field,
 SettingValues Query::budgets(const std::vector<WorkloadId>& workloads) const {
   SettingValues values;
   for (const WorkloadId workload : std::set(workloads.begin(), workloads.end())) {
-    const std::optional<DisruptionBudget> budget = then.spec(workload).pdb;
+    const std::optional<DisruptionBudget>& budget = then.budget(workload);
     if (!budget) continue;
     const IntOrPercent amount = budget->min_available ? *budget->min_available : *budget->max_unavailable;
     values.push_back(workload_field(workload,
@@ -154,7 +154,7 @@ SettingValues Query::budgets(const std::vector<WorkloadId>& workloads) const {
 
 WorkloadId Query::out_of_budget(const std::vector<WorkloadId>& workloads) const {
   for (const WorkloadId workload : std::set(workloads.begin(), workloads.end())) {
-    const std::optional<DisruptionBudget> budget = then.spec(workload).pdb;
+    const std::optional<DisruptionBudget>& budget = then.budget(workload);
     if (!budget || catalog.is_daemon_set(workload)) continue;
     const PodCounts pods = pods_under_budget(*this, workload);
     const int needed = budget->min_available
@@ -168,7 +168,7 @@ WorkloadId Query::out_of_budget(const std::vector<WorkloadId>& workloads) const 
 SettingValues Query::lift_budget(WorkloadId workload) const {
   SettingValues changes;
   for (const WorkloadId one : sharing_budget(*this, workload)) {
-    const bool by_minimum = then.spec(one).pdb.value_or(DisruptionBudget{}).min_available.has_value();
+    const bool by_minimum = then.budget(one).value_or(DisruptionBudget{}).min_available.has_value();
     changes.push_back(by_minimum ? workload_change(one, "pdb.minAvailable", "0")
                                  : workload_change(one, "pdb.maxUnavailable", "100%"));
   }

@@ -39,9 +39,19 @@ void StateAtTime::on_record(const Record& record) {
   }
 }
 
+const action::WorkloadState* StateAtTime::updated(WorkloadId workload) const {
+  const std::optional<int> event = last_update(workload);
+  if (!event) return nullptr;
+  return std::get<action::Update>(spec_->events.at(static_cast<size_t>(*event)).action).after.get();
+}
+
+const std::optional<DisruptionBudget>& StateAtTime::budget(WorkloadId workload) const {
+  const action::WorkloadState* state = updated(workload);
+  return state != nullptr ? state->pdb : catalog_->spec(workload).pdb;
+}
+
 action::WorkloadState StateAtTime::spec(WorkloadId workload) const {
-  if (const std::optional<int> event = last_update(workload))
-    return *std::get<action::Update>(spec_->events.at(static_cast<size_t>(*event)).action).after;
+  if (const action::WorkloadState* state = updated(workload)) return *state;
   const WorkloadSpec& first = catalog_->spec(workload);
   return {first.pdb, first.annotations, first.hpa};
 }

@@ -62,6 +62,7 @@ class StateAtTime : public Observer {
   }
   // After the `update` events so far.
   action::WorkloadState spec(WorkloadId workload) const;
+  const std::optional<DisruptionBudget>& budget(WorkloadId workload) const;
   // The position of the last of those among the events.
   std::optional<int> last_update(WorkloadId workload) const;
   // The last record of the pod in question up to that time.
@@ -84,6 +85,7 @@ class StateAtTime : public Observer {
   }
 
   static std::optional<Subject> subject_of(const Record& record);
+  const action::WorkloadState* updated(WorkloadId workload) const;
   bool relates_to_focus(const Record& record) const;
   void remember(const Record& record);
   void follow(const Record& record);

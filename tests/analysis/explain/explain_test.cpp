@@ -144,6 +144,9 @@ TEST_CASE("a controller without an explainer is quoted") {
   const GroupId group{0};
   const Focus focus{.at = 1min};
   StateAtTime then(subject.scenario(), simulation.catalog(), focus);
+  then.on_record({{0}, 0s, actors::kCluster, {}, record::TargetChanged{group, 1, 1}});
+  then.on_record(
+      {{0}, 0s, actors::kCluster, {}, record::MachineChanged{group, {0}, MachineChange::kSettled}});
   then.on_record(
       {{0}, 0s, actors::kCluster, {}, record::NodeChanged{group, {0}, NodeChange::kSettled, true}});
   then.on_record({{1}, 10s, kToy, {}, ToyWaited{group, 2min}});
