@@ -13,11 +13,19 @@ namespace scalerace::explain {
 namespace {
 
 // Answers are listed in this order.
-enum class Stage { kDeleting, kChosen, kDraining, kUnhealthy, kJoining, kKept };
+enum class Stage { kDeleting, kChosen, kSurplus, kDraining, kUnhealthy, kJoining, kKept };
 
-Stage stage_of(const MachineState& node) {
+// Whether the provider goes on to pick it, for the part of a lower target that no machine was named for.
+bool is_victim(const Query& query, const MachineState& node) {
+  const Record* deletion = query.then.later_deletion(node.id);
+  return query.state.of(node.group).surplus() > 0 && deletion != nullptr &&
+         deletion->as<record::MachineDeleting>()->reason == DeletionReason::kSurplus;
+}
+
+Stage stage_of(const Query& query, const MachineState& node) {
   if (node.deleting) return Stage::kDeleting;
   if (node.chosen_by.valid()) return Stage::kChosen;
+  if (is_victim(query, node)) return Stage::kSurplus;
   if (node.draining) return Stage::kDraining;
   if (node.ready) return Stage::kKept;
   return node.first_ready.valid() ? Stage::kUnhealthy : Stage::kJoining;
@@ -39,7 +47,8 @@ std::string explain_chosen(const Query& query, const Explainers& explainers, con
   write.ended.reset();  // a later write does not end the wait; the outcome does
   reasons.push_back(blamed(write, Blame::kDelay));
   explainers.provider(node.group).add_obstacles(node.group, reasons);
-  return "chosen for removal, but the deletion has not begun";
+  return node.chosen_by.valid() ? "chosen for removal, but the deletion has not begun"
+                                : "above a lower target, but the provider has yet to pick what to delete";
 }
 
 std::string explain_draining(const Query& query, const Explainers& explainers,
@@ -58,33 +67,10 @@ std::string explain_draining(const Query& query, const Explainers& explainers,
   return fmt::format("being drained by {}", actor->title);
 }
 
-// The provider picks its own victims for the part of a lower target that no machine was named for.
-void add_unnamed_surplus(const Query& query, const Explainers& explainers, const MachineState& node,
-                         Reasons& reasons) {
-  const GroupId group = node.group;
-  if (query.state.of(group).surplus() <= 0 || query.state.of(group).rolling) return;
-  const auto named = std::ranges::count_if(query.machines(group), [](const MachineState* machine) {
-    return machine->active && machine->chosen_by.valid();
-  });
-  const int64_t unnamed = query.state.of(group).surplus() - named;
-  if (unnamed <= 0) return;
-  Reason write = query.moment(query.then.last<record::TargetChanged>(group)->record, "surplus");
-  write.message +=
-      fmt::format("; the provider has yet to delete {} of its own choice", count_of(unnamed, "machine"));
-  const Record* deletion = query.then.later_deletion(node.id);
-  const bool is_victim =
-      deletion != nullptr && deletion->as<record::MachineDeleting>()->reason == DeletionReason::kSurplus;
-  reasons.push_back(blamed(write, is_victim ? Blame::kOrigin : Blame::kNone,
-                           "the provider has yet to act on the lower target"));
-  const size_t first = reasons.size();
-  explainers.provider(group).add_obstacles(group, reasons);
-  if (!is_victim) limit_blame(reasons, first, Blame::kNone);
-}
-
 std::string explain_kept(const Query& query, const Explainers& explainers,
                          const std::vector<MachineId>& machines, Reasons& reasons) {
   const MachineState& node = *query.state.find(machines.front());
-  add_unnamed_surplus(query, explainers, node, reasons);
+
   if (explainers.node_scaler == nullptr || !query.catalog.spec(node.group).autoscaled) {
     reasons.push_back(query.not_autoscaled(explainers.scaling_actor, node.group));
     return "kept: the group is not autoscaled";
@@ -110,7 +96,7 @@ std::string explain_stage(const Query& query, const Explainers& explainers,
                           const std::vector<MachineId>& machines, Reasons& reasons) {
   const MachineState& node = *query.state.find(machines.front());
   const GroupId group = node.group;
-  switch (stage_of(node)) {
+  switch (stage_of(query, node)) {
     case Stage::kDeleting: {
       const LastRecord& deletion = *query.then.last<record::MachineDeleting>(group, {}, node.id);
       reasons.push_back(blamed(
@@ -118,7 +104,8 @@ std::string explain_stage(const Query& query, const Explainers& explainers,
       explainers.provider(group).explain_deletion(node, reasons);
       return node.movable_pods > 0 ? "being deleted, but not yet empty" : "being deleted";
     }
-    case Stage::kChosen: return explain_chosen(query, explainers, node, reasons);
+    case Stage::kChosen:
+    case Stage::kSurplus: return explain_chosen(query, explainers, node, reasons);
     case Stage::kDraining: return explain_draining(query, explainers, machines, reasons);
     case Stage::kUnhealthy: {
       add_unhealthy(query, explainers, node, reasons);
@@ -187,7 +174,7 @@ Answer answer_absent(const Query& query) {
 using NodeKey = std::tuple<Stage, Measure, std::string_view, std::optional<int>, WorkloadId, Time>;
 
 NodeKey key_of(const Query& query, Actor scaler, const MachineState& node) {
-  const Stage stage = stage_of(node);
+  const Stage stage = stage_of(query, node);
   const Measure measure = measure_of(node);
   const History& history = query.then.history();
   if (stage == Stage::kDeleting || stage == Stage::kDraining) {

@@ -90,6 +90,8 @@ exits 0 run hpa-min-replicas --policy clamp-to-min
 has out 'Nothing was scaled in this run.'
 lacks out 'give the scenario'
 exits 0 explain double-scale-down
-has out 'are kept: utilisation is too high (a deletion follows at 1m14.6s)'
+has out 'z3-m1, z3-m2 and z3-m3 are above a lower target'
+has out 'at 1m14.6s'
+matches out 'to lift it +--set mcm.flags.kube-api-qps=-1'
 has out 'this held from 40.4s until 1m14.3s'
 matches out 'but now +target 0: 6 active'
