@@ -39,7 +39,8 @@ function readAddress() {
 
 addThemeButton();
 for (const figure of document.querySelectorAll("figure")) {
-  if (figure.matches(".timed")) timedFigures.set(`figure${timedFigures.size + 1}`, new TimedFigure(figure, writeAddress));
+  const name = `figure${timedFigures.size + 1}`;
+  if (figure.matches(".timed")) timedFigures.set(name, new TimedFigure(figure, writeAddress));
   else new Figure(figure);
 }
 if (location.hash !== "") readAddress();

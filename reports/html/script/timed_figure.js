@@ -256,7 +256,8 @@ class TimedFigure extends Figure {
     this.cursor.style.left = `${(100 * (Math.min(share, other) - left)) / width}%`;
     this.cursor.style.width = `${(100 * Math.abs(share - other)) / width}%`;
     const seconds = width * this.scale.span;
-    this.status.value = this.scale.format(this.scale.time(share), chosen || seconds < 20 ? 0.01 : seconds < 3600 ? 0.1 : 1);
+    const unit = chosen || seconds < 20 ? 0.01 : seconds < 3600 ? 0.1 : 1;
+    this.status.value = this.scale.format(this.scale.time(share), unit);
     return [`At ${this.status.value}.`, ...values].join(" ");
   }
 
@@ -350,7 +351,8 @@ class TimedFigure extends Figure {
    * @param {HTMLElement} row
    */
   placeCaption(row) {
-    const [from, to] = [row.dataset.from, row.dataset.to].map((share) => (Number(share) - this.view.left) / this.view.width);
+    const { left, width } = this.view;
+    const [from, to] = [row.dataset.from, row.dataset.to].map((share) => (Number(share) - left) / width);
     const away = to < -1e-6 ? "\u2190 " : from > 1 + 1e-6 ? "\u2192 " : "";
     row.style.setProperty("--x", String(clamp(from, 0, 1)));
     row.classList.toggle("before", from > 0.5);

@@ -1,6 +1,8 @@
 // Times on a figure's axis, and the values of its step lines.
 
-const TICK_SECONDS = [0.001, 0.01, 0.05, 0.1, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 86400];
+const TICK_SECONDS = [
+  0.001, 0.01, 0.05, 0.1, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 86400,
+];
 
 /** A figure's stretch of time, in seconds. A share is a place on it, from 0 to 1. */
 class TimeScale {
@@ -48,7 +50,7 @@ class TimeScale {
     const ticks = appendShape(axis, "g", { class: "zoomed-ticks" });
     const from = this.time(view.left);
     const span = view.width * this.span;
-    // The labels of one step differ in length by up to three letters.
+    // The margin allows for labels that are longer than the last.
     /** @param {number} step @returns {number} the seconds that one of its labels covers */
     const cover = (step) => (span * (7 * this.format(from + span, step).length + 26)) / axis.clientWidth;
     const step = TICK_SECONDS.find((each) => each >= cover(each)) ?? Math.ceil(cover(86400) / 86400) * 86400;

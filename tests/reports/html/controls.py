@@ -101,7 +101,8 @@ class Zoom(PageTest):
 
     def test_a_link_opens_a_folded_figure_and_a_bad_link_is_passed_over(self) -> None:
         visit("run", "#figure3=60-70")
-        self.assertEqual(browser.each(".zoomed", "it.checkVisibility() && it.getBoundingClientRect().top < 900"), [True])
+        on_screen = "it.checkVisibility() && it.getBoundingClientRect().top < innerHeight"
+        self.assertEqual(browser.each(".zoomed", on_screen), [True])
         for state in ("#figure1=54-36", "#figure1=x-y,<b>", "#figure1=900-999", "#figure9=1-2", "#%"):
             visit("run", state)
             self.assertEqual(browser.each(".zoomed"), [], state)
@@ -136,7 +137,7 @@ class Pictures(PageTest):
             self.assertNotIn("30s", texts)
             self.assertNotIn("PNG", texts)
             # The label of the target's last step stands at 50.4s.
-            labels = [each for each in picture.iter(SVG + "text") if each.text == "0" and each.get("font-weight") == "700"]
+            labels = picture.findall(f".//{SVG}text[@font-weight='700'][.='0']")
             seconds = 10 * (float(labels[0].attrib["x"]) - texts["40s"]) / (texts["50s"] - texts["40s"])
             self.assertAlmostEqual(40 + seconds, 50.4, delta=0.1)
         self.assertEqual(widths, {"1200"})
@@ -150,7 +151,8 @@ class Pictures(PageTest):
             self.assertEqual(data[1:4], b"PNG")
             self.assertEqual(int.from_bytes(data[16:20], "big"), 2400)
             return int(browser.ask(f"""(async () => {{
-                const image = Object.assign(new Image(), {{src: 'data:image/png;base64,{base64.b64encode(data).decode()}'}});
+                const image = new Image();
+                image.src = 'data:image/png;base64,{base64.b64encode(data).decode()}';
                 await image.decode();
                 const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
                 context.drawImage(image, 0, 0);
