@@ -21,6 +21,8 @@ struct PolicyOutcome {
   std::string policy;
   Tally tally;
   RunResult shown;  // on the shown seed, with causes
+  // Where another policy violates a check and this one does not: why it is no fix all the same.
+  std::string failed_to;
 };
 
 struct ScenarioComparison {

@@ -29,7 +29,8 @@ bool takes_in_order(const StepSeries& steps, const std::vector<int64_t>& values)
 
 // A full cluster may be just what a case is about. A pod that fits nowhere is so only if the case names it.
 bool expects_stuck(const Expectation& expect, const StuckPods& stuck) {
-  if (!stuck.fit_no_group) return !expect.violations.empty() || judges_series(expect);
+  if (!stuck.fit_no_group)
+    return !expect.violations.empty() || !expect.allow.empty() || judges_series(expect);
   const auto names_pods = [&](const auto& entries) {
     return std::ranges::any_of(entries, [&](const auto& entry) {
       return entry.first == series_name(SeriesKey::kPendingPods, stuck.workload) ||

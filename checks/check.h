@@ -10,7 +10,7 @@
 
 #include "checks/check_settings.h"
 #include "checks/cluster_state.h"
-#include "checks/observed.h"
+#include "checks/judgement.h"
 #include "input/words.h"
 #include "models/objects/catalog.h"
 #include "models/objects/names.h"
@@ -58,7 +58,8 @@ struct ScalingTerms {
     bool by_gpus = false;
   };
   std::vector<Group> groups;
-  std::vector<Duration> new_pod_delays;                  // by workload
+  Duration provision_time{};             // the longest that it waits for a new node, until it asks again
+  std::vector<Duration> new_pod_delays;  // by workload
   int least_priority = std::numeric_limits<int>::min();  // of a pod that gets a node
   int max_nodes_total = 0;                               // 0: no limit
 };
@@ -75,6 +76,8 @@ class ScalerDecisions : public Observer {
   virtual Time excused_until(GroupId /*group*/, WorkloadId /*workload*/) const { return Time{}; }
   // Whether it found that the pods' own affinity or spread rules the group out.
   virtual bool ruled_out(GroupId /*group*/, WorkloadId /*workload*/) const { return false; }
+  // Since when it has found the node unneeded; kNever if it does not.
+  virtual Time unneeded_since(MachineId /*node*/) const { return kNever; }
 
   // Its last word on each of these, as evidence.
   virtual RecordId on_pending_pods(WorkloadId /*workload*/) const { return {}; }
@@ -118,7 +121,7 @@ class Check : public Observer {
   Time review_at() const { return review_at_; }
   void run_review() { review(std::exchange(review_at_, kNever)); }
   // The trace has ended.
-  virtual void finish() {}
+  virtual void finish(Time /*end*/, Judgement& /*judgement*/) {}
 
  protected:
   // Comes before any record of the same time.

@@ -120,6 +120,8 @@ void ClusterState::on(const Record& record, const record::NodeChanged& change) {
   node.registered = change.change != NodeChange::kGone;
   if (change.shape.valid()) node.shape = change.shape;
   node.ready = change.ready;
+  if (change.cordoned != node.cordoned)
+    node.cordoned_by_hand = change.cordoned && record.actor == actors::kOperator;
   node.cordoned = change.cordoned;
   node.tainted = change.tainted;
   node.scale_down_disabled = change.scale_down_disabled;

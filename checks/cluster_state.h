@@ -46,6 +46,7 @@ struct MachineState {
   bool registered = false;
   bool ready = false;
   bool cordoned = false;
+  bool cordoned_by_hand = false;
   bool tainted = false;
   bool scale_down_disabled = false;
   bool draining = false;  // a node scaler is evicting its pods

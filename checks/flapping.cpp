@@ -40,6 +40,8 @@ class Flapping : public Check {
   void on_target(const Record& record, const record::TargetChanged& write) {
     // Other lowerings name no registered node: they cancel a scale-up that failed.
     if (!by_node_scaler(write) || (write.to < write.from && write.reason != SizeReason::kUnneeded)) return;
+    // A write can come long after its loop, as after a drain. It answers the demand that the loop saw.
+    if (write.loop.valid() && write.loop < pods_changed_) return;
     Course& course = groups_[write.group.index()];
     if (course.last_write < pods_changed_) course = {};
     if (!reaches_limit(course, record, write.from, write.to)) return;

@@ -40,6 +40,18 @@ class IdleNode : public Check {
     review_by(record.at + shortest_limit_);
   }
 
+  // Nodes with pods are no violation, since only the scaler can tell whether those would fit elsewhere.
+  void finish(Time end, Judgement& judgement) override {
+    if (shortest_limit_ == kNever) return;
+    state.for_each_machine([&](const MachineState& node) {
+      if (!node.registered || node.deleting || !can_shrink(node.group)) return;
+      const Group& group = groups_[node.group.index()];
+      const Time since = std::max({context.scaler->unneeded_since(node.id), quiet_since_, group.rolled_at,
+                                   state.faults().calm_since()});
+      if (since <= end - group.limit) ++judgement.kept_nodes[context.names.of(node.group)];
+    });
+  }
+
  private:
   struct Group {
     Duration limit{};
@@ -62,16 +74,21 @@ class IdleNode : public Check {
     quiet_since_ = now;
   }
 
+  bool can_shrink(GroupId id) const {
+    const NodeGroupSpec& spec = context.catalog.spec(id);
+    const GroupState& group = state.of(id);
+    return spec.autoscaled && context.terms.groups[id.index()].idle_delay && group.all_known() &&
+           !group.rolling && *group.target > spec.min;
+  }
+
   bool could_go(const MachineState& node) const {
-    if (!node.ready || node.deleting || node.movable_pods > 0 || node.scale_down_disabled) return false;
-    const NodeGroupSpec& spec = context.catalog.spec(node.group);
-    const GroupState& group = state.of(node.group);
-    if (!spec.autoscaled || !group.all_known() || group.rolling || *group.target <= spec.min) return false;
+    if (!node.ready || node.deleting || node.movable_pods > 0 || node.scale_down_disabled ||
+        !can_shrink(node.group))
+      return false;
     Resources daemons;
     for (const WorkloadId workload : node.pods) daemons += context.catalog.request(workload);
     const ScalingTerms::Group& terms = context.terms.groups[node.group.index()];
-    return terms.idle_delay &&
-           context.catalog.utilization(node.shape, daemons, daemons, terms.ignores_daemon_sets,
+    return context.catalog.utilization(node.shape, daemons, daemons, terms.ignores_daemon_sets,
                                        terms.by_gpus) < terms.utilization_threshold;
   }
 

@@ -95,7 +95,7 @@ Observer& Judge::observer() { return *observers_; }
 Judgement Judge::finish(Time end, const std::optional<Observed>& observed) {
   Observers& all = *observers_;
   all.review_until(end);
-  for (const auto& check : all.checks) check->finish();
+  for (const auto& check : all.checks) check->finish(end, all.judgement);
   Judgement judgement = std::move(all.judgement);
   for (const auto& meter : all.meters) meter->finish(end, judgement);
   judgement.series = all.series.take(all.names);

@@ -49,6 +49,13 @@ struct StuckPods {
   bool fit_no_group = false;  // otherwise, no group that they fit can grow
 };
 
+// The longest that a pod has waited as `pending-too-long` counts it, in whole minutes.
+struct LongestWait {
+  Duration length{};
+  // If the cloud has failed a new node in this run: how long the scaler may wait for one in vain.
+  Duration excusable{};
+};
+
 constexpr int kViolationsKept = 20;  // of each check
 
 // All that is concluded from a trace.
@@ -63,6 +70,11 @@ struct Judgement {
   std::vector<StuckPods> stuck;
   // Groups that end the run in a cloud fault, and the workloads whose pending pods fit them.
   std::map<std::pair<std::string, CloudFaultMode>, std::set<std::string>> failing_groups;
+  LongestWait longest_wait;
+  int64_t drain_requests = 0;  // of `apiRequests`, a provider's for nodes and pods
+  // By group: at the end, the nodes that the scaler has found unneeded for as long as `idle-node` allows an
+  // empty one.
+  std::map<std::string, int> kept_nodes;
   bool any_pod_ran = false;  // other than a DaemonSet's
 
   int count(CheckKind check) const { return violation_counts.at(static_cast<size_t>(check)); }

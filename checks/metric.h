@@ -14,10 +14,11 @@ enum class Metric {
   kPodsCreated,
   kMachinesCreated,
   kMachinesDeleted,
+  kApiRequests,
 };
 constexpr auto enum_names(Metric) {
-  return std::array{"nodeHours",       "cost",        "pendingPodSeconds", "pendingP99",     "evictions",
-                    "overloadSeconds", "podsCreated", "machinesCreated",   "machinesDeleted"};
+  return std::array{"nodeHours",       "cost",        "pendingPodSeconds", "pendingP99",      "evictions",
+                    "overloadSeconds", "podsCreated", "machinesCreated",   "machinesDeleted", "apiRequests"};
 }
 
 }  // namespace scalerace

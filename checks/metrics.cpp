@@ -83,8 +83,8 @@ struct Instances {
   }
 };
 
-class MetricsMeter
-    : public Handling<Meter, record::PodChanged, record::MachineChanged, record::MachineDeleting> {
+class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineChanged,
+                                     record::MachineDeleting, record::Request, record::CloudCalled> {
  public:
   MetricsMeter(const CheckContext& in, const SeriesRecorder& series)
       : catalog_(&in.catalog), state_(&in.state), series_(&series), instances_(in.catalog.groups().size()) {}
@@ -117,6 +117,8 @@ class MetricsMeter
     metrics[Metric::kPodsCreated] = pods_created_;
     metrics[Metric::kMachinesCreated] = machines_created_;
     metrics[Metric::kMachinesDeleted] = machines_deleted_;
+    metrics[Metric::kApiRequests] = requests_;
+    judgement.drain_requests = drain_requests_;
   }
 
  private:
@@ -144,6 +146,15 @@ class MetricsMeter
   void on(const Record& /*record*/, const record::MachineDeleting& /*deletion*/) override {
     ++machines_deleted_;
   }
+
+  // Renewals of a lease are simulated only while they could fail, so they would make the count uneven.
+  void on(const Record& record, const record::Request& request) override {
+    if (request.sent == kNever || request.resource == Resource::kLeases) return;
+    ++requests_;
+    if (record.actor->role == Role::kProvider && is_any(request.resource, Resource::kNodes, Resource::kPods))
+      ++drain_requests_;
+  }
+  void on(const Record& /*record*/, const record::CloudCalled& /*call*/) override { ++requests_; }
 
   // To the millisecond, and from ten seconds on to four digits.
   void count_wait(Duration wait) {
@@ -173,6 +184,8 @@ class MetricsMeter
   int64_t evictions_ = 0;
   int64_t machines_created_ = 0;
   int64_t machines_deleted_ = 0;
+  int64_t requests_ = 0;
+  int64_t drain_requests_ = 0;
 };
 
 }  // namespace

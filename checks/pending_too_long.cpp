@@ -8,6 +8,8 @@
 namespace scalerace {
 namespace {
 
+constexpr Duration kWaitUnit = 1min;
+
 void keep_since(Time& since, bool holds, Time now) { since = holds ? std::min(since, now) : kNever; }
 
 class PendingTooLong : public Check {
@@ -19,15 +21,18 @@ class PendingTooLong : public Check {
         queues_(in.catalog.workloads().size()) {}
 
   Kinds kinds() const override {
-    return context.scaler->kinds() |
-           kinds_of<record::EventBegan, record::EventEnded, record::TargetChanged, record::PodChanged>();
+    return context.scaler->kinds() | kinds_of<record::EventBegan, record::EventEnded, record::TargetChanged,
+                                              record::PodChanged, record::MachineChanged>();
   }
 
   void on_record(const Record& record) override {
     if (const auto* pod = record.as<record::PodChanged>()) return on_pod(record, *pod);
     if (record.is<record::EventBegan, record::EventEnded, record::TargetChanged>()) update_room(record);
-    review_by(record.at + after_);
+    if (loses_new_nodes(record)) longest_.excusable = context.terms.provision_time;
+    review_by(record.at + next_limit());
   }
+
+  void finish(Time /*end*/, Judgement& judgement) override { judgement.longest_wait = longest_; }
 
  private:
   struct Group {
@@ -43,6 +48,16 @@ class PendingTooLong : public Check {
     std::vector<Waiting> pods;  // oldest first, with some that no longer wait
     bool reported = false;
   };
+
+  bool loses_new_nodes(const Record& record) const {
+    if (const auto* event = record.as<record::EventBegan>()) return event->kind == EventKind::kCloudFault;
+    const auto* change = record.as<record::MachineChanged>();
+    if (change == nullptr || change->change != MachineChange::kLost) return false;
+    const MachineState* machine = state.find(change->machine);
+    return machine != nullptr && !machine->first_ready.valid();
+  }
+
+  Duration next_limit() const { return std::min(after_, longest_.length + kWaitUnit); }
 
   void update_room(const Record& record) {
     const GroupId id = group_of(record);
@@ -67,7 +82,7 @@ class PendingTooLong : public Check {
     if (queue.pods.size() > 2 * pending) drop_scheduled(queue);
     queue.pods.push_back(
         {pod.pod, record.at + context.terms.new_pod_delays[pod.workload.index()], record.id});
-    review_by(queue.pods.back().since + after_);
+    review_by(queue.pods.back().since + next_limit());
   }
 
   bool deserves_a_node(WorkloadId workload) const {
@@ -85,7 +100,6 @@ class PendingTooLong : public Check {
   void review(Time now) override {
     for (size_t index = 0; index < queues_.size(); ++index) {
       Queue& queue = queues_[index];
-      if (queue.reported) continue;
       drop_scheduled(queue);
       if (!queue.pods.empty()) review_queue(WorkloadId::at(index), queue, now);
     }
@@ -96,24 +110,26 @@ class PendingTooLong : public Check {
     for (const GroupId group : context.catalog.groups_that_fit(workload)) {
       const Time could_grow_since = std::max({groups_[group.index()].room_since, cluster_room_since_,
                                               context.scaler->excused_until(group, workload)});
-      if (!has_lasted(std::max(oldest.since, could_grow_since), after_, now)) continue;
+      const Time since = std::max(oldest.since, could_grow_since);
+      while (has_lasted(since, longest_.length + kWaitUnit, now)) longest_.length += kWaitUnit;
+      if (queue.reported || !has_lasted(since, after_, now)) continue;
       queue.reported = true;
-      return report(
-          {.at = now,
-           .since = oldest.since,
-           .subject = context.names.of(workload),
-           .message =
-               fmt::format("pod {} had no node for {}, though it fits {}, whose target is {} of at most {}",
-                           context.names.of(workload, oldest.pod), format_duration(after_),
-                           context.names.of(group), *state.of(group).target, context.catalog.spec(group).max),
-           .group = group,
-           .workload = workload,
-           .evidence = {oldest.created, context.scaler->on_pending_pods(workload),
-                        std::max(groups_[group.index()].last_write, context.scaler->on_scale_up(group))}});
+      report({.at = now,
+              .since = oldest.since,
+              .subject = context.names.of(workload),
+              .message = fmt::format(
+                  "pod {} had no node for {}, though it fits {}, whose target is {} of at most {}",
+                  context.names.of(workload, oldest.pod), format_duration(after_), context.names.of(group),
+                  *state.of(group).target, context.catalog.spec(group).max),
+              .group = group,
+              .workload = workload,
+              .evidence = {oldest.created, context.scaler->on_pending_pods(workload),
+                           std::max(groups_[group.index()].last_write, context.scaler->on_scale_up(group))}});
     }
   }
 
   Duration after_;
+  LongestWait longest_;
   std::vector<Group> groups_;
   Time cluster_room_since_{};
   std::vector<Queue> queues_;

@@ -8,6 +8,9 @@
 namespace scalerace {
 namespace {
 
+// An operator's cordon is meant to last.
+bool is_fenced(const MachineState& node) { return node.tainted || (node.cordoned && !node.cordoned_by_hand); }
+
 class StrandedNode : public Check {
  public:
   explicit StrandedNode(CheckContext& in)
@@ -48,7 +51,7 @@ class StrandedNode : public Check {
 
   void follow(const Record& record, MachineId id) {
     const MachineState* node = state.find(id);
-    if (node == nullptr || node->deleting || !(node->cordoned || node->tainted)) {
+    if (node == nullptr || node->deleting || !is_fenced(*node)) {
       fenced_.erase(id);
       return;
     }

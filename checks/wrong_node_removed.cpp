@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <vector>
 
 #include "checks/check.h"
@@ -18,12 +19,13 @@ class WrongNodeRemoved
   explicit WrongNodeRemoved(CheckContext& in)
       : Handling(in, CheckKind::kWrongNodeRemoved), groups_(in.catalog.groups().size()) {}
 
-  void finish() override { review(kNever); }
+  void finish(Time /*end*/, Judgement& /*judgement*/) override { review(kNever); }
 
  private:
   struct Surplus {
-    int owed = 0;     // units by which the autoscaler lowered the target, and that no deletion has met
-    int foreign = 0;  // units that others made
+    int owed = 0;          // units by which the autoscaler lowered the target, and that no deletion has met
+    int foreign = 0;       // units that others made
+    RecordId first_write;  // of those owed
     RecordId last_write;
     Time first_write_at{};
   };
@@ -44,27 +46,38 @@ class WrongNodeRemoved
     const GroupState& group = state.of(write.group);
     if (group.all_known()) surplus.foreign = std::clamp(group.active - write.from, 0, surplus.foreign);
     if (surplus.owed == 0 || (group.all_known() && group.active <= write.from)) {
+      surplus.first_write = record.id;
       surplus.first_write_at = record.at;
     }
     surplus.owed += write.from - write.to;
     surplus.last_write = record.id;
   }
 
-  void on(const Record& /*record*/, const record::MachineChanged& change) override {
-    if (change.change != MachineChange::kCreated || !change.group.valid()) return;
-    if (state.of(change.group).surplus() > 0) ++groups_[change.group.index()].foreign;
+  void on(const Record& record, const record::MachineChanged& change) override {
+    if (!change.group.valid()) return;
+    int& foreign = groups_[change.group.index()].foreign;
+    if (change.change == MachineChange::kCreated && state.of(change.group).surplus() > 0) ++foreign;
+    if (change.change == MachineChange::kGone) excused_.erase(change.machine);
+    // A provider that records its victims has chosen them now, however late it deletes them.
+    const MachineState* machine = state.find(change.machine);
+    if (change.change == MachineChange::kRecorded && record.actor->role != Role::kNodeScaler && foreign > 0 &&
+        machine != nullptr && machine->registered && !machine->failed && !machine->deleting &&
+        excused_.insert(change.machine).second)
+      --foreign;
   }
 
   void on(const Record& record, const record::MachineDeleting& deletion) override {
     if (!is_any(deletion.reason, DeletionReason::kSurplus, DeletionReason::kNamed) ||
-        state.find(deletion.machine) == nullptr)
+        state.find(deletion.machine) == nullptr || excused_.contains(deletion.machine))
       return;
     Surplus& surplus = groups_[deletion.group.index()];
     const bool chosen =
         state.find(deletion.machine)->chosen_by.valid() || state.removals().running_for(deletion.machine);
     const bool wrong = deletion.registered && !chosen;
-    if (wrong && surplus.foreign > 0) {
-      --surplus.foreign;
+    // A request to delete can be slow. If it was decided before the autoscaler's write, it is not for that.
+    const bool decided_earlier = record.causes[0].valid() && record.causes[0] < surplus.first_write;
+    if (wrong && (surplus.foreign > 0 || decided_earlier)) {
+      surplus.foreign = std::max(0, surplus.foreign - 1);
     } else if (surplus.owed > 0) {
       --surplus.owed;
       if (wrong) add_to_pass(record, deletion, surplus);
@@ -100,6 +113,7 @@ class WrongNodeRemoved
   }
 
   std::vector<Surplus> groups_;
+  std::set<MachineId> excused_;  // recorded for a surplus that others made
   std::deque<Pass> passes_;
 };
 

@@ -49,6 +49,10 @@ class GuardedPolicy : public policies::GenericPolicy<GuardedPolicy> {
       refuse(fmt::format("{} gave {}", kMethod, wrong_answer(*given)), *rule);
     return given;
   }
+  template <policies::Notice Told>
+  policies::AnswerTo<Told> answer(const Told& notice) {
+    attempt(policies::Decision<Told>::kMethodName, [&] { policies::ask(*inner_, notice); });
+  }
 
  private:
   static std::string wrong_answer(int count) { return std::to_string(count); }

@@ -22,7 +22,8 @@
            f("recorded", q.recorded), f("machines", q.machines))                                            \
   DECISION(upcoming, UpcomingQuestion, "upcoming", kAutoscaler, CountUpTo{q.target},                        \
            f("group", q.group), f("target", q.target), f("ready", q.ready), f("unready", q.unready),        \
-           f("longUnregistered", q.long_unregistered), f("departing", q.departing), f("failed", q.failed))  \
+           f("longUnregistered", q.long_unregistered), f("departing", q.departing), f("failed", q.failed),  \
+           f("withheld", q.withheld), f("awaited", q.awaited), f("expected", q.expected))                   \
   DECISION(starts_cooldown, CooldownQuestion, "cooldown", kAutoscaler, TrueOrFalse{},                       \
            f("drains", q.drains))                                                                           \
   DECISION(existing_nodes, ShrinkQuestion, "shrink", kAutoscaler, CountUpTo{q.instances + q.placeholders},  \
@@ -35,8 +36,21 @@
            f("minReplicas", q.min_replicas), f("maxReplicas", q.max_replicas))                              \
   DECISION(expand, ExpansionQuestion, "expansion", kAutoscaler, GroupAmong{q.options},                      \
            f("options", q.options))                                                                         \
-  DECISION(victims, VictimsQuestion, "victims", kMcm, (MachinesAmong{q.machines, q.count}),                 \
-           f("group", q.group), f("count", q.count), f("machines", q.machines))
+  DECISION(victims, VictimsQuestion, "victims", kMcm, among(q.machines, "machines", q.count),               \
+           f("group", q.group), f("count", q.count), f("machines", q.machines))                             \
+  DECISION(scale_up, ScaleUpQuestion, "scaleUp", kAutoscaler, CountUpTo{q.max - q.target},                  \
+           f("group", q.group), f("target", q.target), f("max", q.max), f("nodes", q.nodes),                \
+           f("pods", q.pods), f("oldestPending", q.oldest_pending), f("status", q.status))                  \
+  DECISION(scale_down, ScaleDownQuestion, "scaleDown", kAutoscaler, among(q.nodes, "nodes"),                \
+           f("group", q.group), f("target", q.target), f("min", q.min), f("reason", q.reason),              \
+           f("nodes", q.nodes), f("status", q.status))                                                      \
+  DECISION(recommendation, RecommendationQuestion, "recommendation", kHpa,                                  \
+           CountUpTo{kLargestRecommendation},                                                               \
+           f("workload", q.workload), f("current", q.current), f("ready", q.ready),                         \
+           f("recommendation", q.recommendation), f("minReplicas", q.min_replicas),                         \
+           f("maxReplicas", q.max_replicas), f("metrics", q.metrics))                                       \
+  DECISION(written, TargetWritten, "written", kAutoscaler, NoAnswer{},                                      \
+           f("group", q.group), f("from", q.from), f("to", q.to), f("outcome", q.outcome))
 // clang-format on
 
 namespace scalerace::policies {
@@ -48,6 +62,17 @@ void fields_of(const MachineView& m, auto&& f) {
 }
 void fields_of(const ExpansionOption& o, auto&& f) {
   f("group", o.group), f("nodes", o.nodes), f("pods", o.pods), f("waste", o.waste);
+}
+void fields_of(const ScaleDownCandidate& c, auto&& f) {
+  f("name", c.id), f("pods", c.pods), f("utilisation", c.utilisation), f("marked", c.marked);
+}
+void fields_of(const MetricReading& m, auto&& f) {
+  f("name", m.name), f("value", m.value), f("target", m.target);
+}
+void fields_of(const GroupStatus& s, auto&& f) {
+  f("replicas", s.replicas), f("readyReplicas", s.ready_replicas);
+  if (s.generation) f("generation", *s.generation);
+  if (s.observed_generation) f("observedGeneration", *s.observed_generation);
 }
 
 template <class Question>
@@ -73,6 +98,10 @@ inline constexpr std::array kDecisionNames{SCALERACE_DECISIONS(SCALERACE_NAME)};
 // It is empty if the policy leaves the question to the layer below.
 template <class Question>
 using AnswerTo = std::invoke_result_t<decltype(Decision<Question>::kMethod), Policy&, const Question&>;
+
+// What a policy is told, and does not answer.
+template <class Question>
+concept Notice = std::is_void_v<AnswerTo<Question>>;
 
 template <class Question>
 AnswerTo<Question> ask(Policy& policy, const Question& question) {

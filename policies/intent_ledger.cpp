@@ -14,7 +14,9 @@ class IntentLedger : public Policy {
                            .keep_until_gone = true,
                            .remove_recorded = true,
                            .record_own_removals = true,
-                           .lift_stray_taints = true};
+                           .lift_stray_taints = true,
+                           .record_scale_ups = true,
+                           .keep_placeholders = true};
   }
 
   // A machine lowers the count once, in the write that records it, and never below the minimum.
@@ -29,11 +31,12 @@ class IntentLedger : public Policy {
     return answer;
   }
 
-  // Only the machines that the target still counts can have filled it. A failed one will never arrive.
-  std::optional<bool> upcoming_reads_live() override { return true; }
+  // The nodes of a recorded scale-up are on their way. Other machines are waited for only if they can still
+  // arrive, and never longer than the release would wait.
   std::optional<int> upcoming(const UpcomingQuestion& question) override {
     const int staying = question.ready + question.unready + question.long_unregistered - question.departing;
-    return std::max(0, question.target - staying - question.failed);
+    const int can_arrive = question.target - staying - question.failed - question.withheld;
+    return std::max(question.awaited, std::min(can_arrive, question.expected));
   }
 };
 

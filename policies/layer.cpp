@@ -16,6 +16,11 @@ class Layered : public GenericPolicy<Layered> {
     if (std::is_same_v<Question, RemovalQuestion> && over_->removal_protocol()) return ask(*over_, question);
     return first_answer(Decision<Question>::kMethod, question);
   }
+  template <Notice Told>
+  AnswerTo<Told> answer(const Told& notice) {
+    ask(*over_, notice);
+    ask(*base_, notice);
+  }
 
   std::optional<RemovalProtocol> removal_protocol() override {
     return first_answer(&Policy::removal_protocol);

@@ -53,6 +53,8 @@ struct Context {
   Cache pods{loop, api, "/api/v1/pods"};
   std::map<WorkloadId, std::set<std::string>> pods_of;  // their keys in `pods`
 
+  std::map<std::string, RecordId> cordoned_by_hand;  // by node: the event that did it
+
   // When a controller last sent such a request for each object. kNever if it has sent none.
   std::map<std::tuple<Actor, Verb, Resource, std::string>, Time> requests;
   Time last_asked(Actor client, Verb verb, Resource resource, const std::string& name) const {

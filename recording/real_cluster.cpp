@@ -33,6 +33,7 @@ struct RealCluster::Performer {
     return !lost.empty();
   }
   bool operator()(const action::Partition& what) const { return real.kubelets_.partition(what, cause); }
+  bool operator()(const action::Cordon& what) const { return real.kubelets_.cordon(what, cause); }
   bool operator()(const action::Hang& what) const { return signal(what.component, &Controller::hang); }
   bool operator()(const action::Restart& what) const { return signal(what.component, &Controller::stop); }
   bool operator()(const action::ApiFault& what) const { return inject(real.context_.faults, what); }
@@ -149,6 +150,7 @@ bool RealCluster::begin(const Action& action, RecordId cause, const FaultHandle&
 
 void RealCluster::end(const record::EventEnded& event) {
   if (event.kind == EventKind::kPartition) kubelets_.end_partition(event.began);
+  if (event.kind == EventKind::kCordon) kubelets_.uncordon(event.began);
   Controller* affected = event.component ? controller(*event.component) : nullptr;
   if (affected == nullptr) return;
   if (event.kind == EventKind::kHang) affected->unhang();

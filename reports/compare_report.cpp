@@ -28,23 +28,36 @@ void add_pending_by_policy(Document& document, const ScenarioComparison& compari
 void add_compare_verdict(Document& document, const ScenarioComparison& comparison) {
   std::vector<std::string> clean;
   std::vector<std::string> violating;
+  std::vector<std::string> failing;
   bool unasked = false;
   for (const PolicyOutcome& outcome : comparison.policies) {
     unasked = unasked || outcome.tally.program_unasked();
-    (outcome.tally.violating.seeds == 0 ? clean : violating).push_back(outcome.policy);
+    std::vector<std::string>& without_violation = outcome.failed_to.empty() ? clean : failing;
+    (outcome.tally.violating.seeds == 0 ? without_violation : violating).push_back(outcome.policy);
   }
+  std::string faulty = fmt::format("{} {} a check", list_of(violating, kEveryName),
+                                   violating.size() == 1 ? "violates" : "violate");
+  if (!failing.empty())
+    faulty +=
+        fmt::format("; {} {} later", list_of(failing, kEveryName), failing.size() == 1 ? "fails" : "fail");
   if (violating.empty()) {
     add_clean_verdict(document,
                       "No policy violates a check, so the scenario shows no problem for a policy to fix",
                       comparison.scenario, unasked);
   } else if (clean.empty()) {
-    document.verdict("Every policy violates a check" + verdict_limits({}, unasked), Tone::kBad);
+    document.verdict((failing.empty() ? "Every policy violates a check" : "No policy is a fix: " + faulty) +
+                         verdict_limits({}, unasked),
+                     Tone::kBad);
   } else {
-    document.verdict(
-        fmt::format("No violation under {}; {} {} a check{}", list_of(clean, kEveryName),
-                    list_of(violating, kEveryName), violating.size() == 1 ? "violates" : "violate",
-                    verdict_limits(comparison.scenario, unasked)),
-        Tone::kPlain);
+    document.verdict(fmt::format("No violation under {}; {}{}", list_of(clean, kEveryName), faulty,
+                                 verdict_limits(comparison.scenario, unasked)),
+                     Tone::kPlain);
+  }
+  for (const PolicyOutcome& outcome : comparison.policies) {
+    if (std::ranges::count(failing, outcome.policy) == 0) continue;
+    document.paragraph({fmt::format("{} violates no check in this run, but on seed {}, {}.", outcome.policy,
+                                    comparison.shown_seed, outcome.failed_to),
+                        Tone::kBad});
   }
   document.paragraph(
       fmt::format("Scenario {}, {}, {} simulated.", comparison.scenario.name,

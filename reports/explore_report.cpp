@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/explore/faults.h"
+#include "analysis/explore/search.h"
 #include "input/words.h"
 #include "reports/sections/sections.h"
 
@@ -19,15 +19,18 @@ std::string describe_causes(const explore::Shape& shape) {
 
 void add_search_verdict(Document& document, const Exploration& exploration) {
   const ExploreResult& result = exploration.result;
-  const std::string runs = fmt::format("{} of {} under {} (seed {})", count_of(result.runs, "run"),
-                                       result.scenario.name, result.policy, result.seed);
+  const std::string runs = fmt::format(
+      "{} of {} under {}{} (seed {})", count_of(result.runs, "run"),
+      result.clusters > 0 ? count_of(result.clusters, "generated cluster") : result.scenario.name,
+      result.policy, result.baseline.empty() ? "" : ", compared with " + result.baseline, result.seed);
   const auto found = std::ssize(exploration.findings);
   if (found == 0 && !result.tested()) {
     document.verdict("Nothing was tested in " + runs, Tone::kWarning);
   } else if (found == 0 && result.match) {
     document.verdict(fmt::format("No explanation: none of {} fits what was observed", runs), Tone::kWarning);
   } else if (found == 0) {
-    add_clean_verdict(document, "No finding in " + runs, result.scenario, result.program_unasked());
+    const std::string limits = verdict_limits(result.scenario, result.program_unasked());
+    document.verdict("No finding in " + runs + limits, limits.empty() ? Tone::kGood : Tone::kWarning);
     if (result.out_of_reach.empty()) return;
     document.warning(fmt::format("A run of {} is too short to violate {}.",
                                  format_duration(result.scenario.duration),
@@ -44,8 +47,9 @@ void add_findings_table(Document& document, const Exploration& exploration) {
   Table table{.columns = {{"#", Align::kRight}, {"Check"}, {"Runs", Align::kRight}, {"Takes"}}};
   for (const FiledFinding& finding : exploration.findings) {
     const std::optional<Violation>& violation = finding.example.violation;
-    table.rows.push_back({std::to_string(table.rows.size() + 1),
-                          violation ? std::string(name_of(violation->check)) : "none violated",
+    std::string_view check = violation ? name_of(violation->check) : "none violated";
+    if (finding.example.shape.goal.harm) check = finding.example.shape.goal.name();
+    table.rows.push_back({std::to_string(table.rows.size() + 1), std::string(check),
                           std::to_string(finding.runs), describe_causes(finding.example.shape)});
   }
   document.table(std::move(table));
@@ -63,12 +67,33 @@ void add_simplest_findings(Document& document, const Exploration& exploration) {
     document.heading(fmt::format("{} {}: {}", exploration.result.match ? "Explanation" : "Finding", index + 1,
                                  describe_causes(example.shape)));
     document.list("", {example.faults.begin(), example.faults.end()});
+    if (!example.harm.empty()) document.paragraph({example.harm, Tone::kBad});
     if (example.violation) {
       document.paragraph({describe_violation(*example.violation, time), Tone::kBad});
       add_causes(document, *example.violation, time);
     }
-    document.command("Replay", command_for("run", findings[index].file, exploration.result.policy));
+    document.command("Replay", command_for("run", findings[index].file, exploration.result));
   }
+}
+
+void add_set_apart(Document& document, const ExploreResult& result) {
+  if (result.set_apart.empty()) return;
+  Table table{.columns = {{"Check"}, {"On the same seed", Align::kRight}, {"On other seeds", Align::kRight}}};
+  for (const auto& [goal, apart] : result.set_apart) {
+    table.rows.push_back({std::string(goal.name()), std::to_string(apart.runs - apart.by_chance),
+                          std::to_string(apart.by_chance)});
+  }
+  document.heading(fmt::format("Runs set apart, because {} does as badly", result.baseline));
+  document.table(std::move(table));
+  document.paragraph("To get these as findings too, search again without --baseline.");
+}
+
+void add_generated(Document& document, const ExploreResult& result) {
+  document.paragraph(
+      fmt::format("Each cluster had {} runs. A finding's file names its releases.", explore::kFamilyRuns));
+  std::vector<Text> ignored;
+  for (const Ignored& one : result.scenario.ignored) ignored.emplace_back(one.name + ": " + one.why);
+  document.list("Ignored", std::move(ignored));
 }
 
 void add_tried(Document& document, const ExploreResult& result) {
@@ -91,6 +116,9 @@ void add_tried(Document& document, const ExploreResult& result) {
   document.heading("What was tried");
   document.table(std::move(table));
   document.paragraph(fmt::format("A run has at most {} added faults.", explore::kMostFaults));
+  if (result.clusters > 0 || !result.baseline.empty())
+    document.paragraph(
+        "After the last time for a fault, each run goes on until the checks' timers have run out.");
   if (ineffective.empty()) return;
   document.warning("These had no effect in any run, and so prove nothing: " +
                    list_of(ineffective, ineffective.size()) + ".");
@@ -103,6 +131,7 @@ std::string describe_bounds(EventKind kind) {
   switch (kind) {
     case EventKind::kLoseNode:
       return fmt::format("at most {} in a run", count_of(explore::kMostLostNodes, "node"));
+    case EventKind::kPartition: return length + "; its nodes count as lost";
     case EventKind::kMetricsMissing:
       return fmt::format("{}; at most {}", length, count_of(explore::kMostCount, "pod"));
     case EventKind::kApiFault:
@@ -121,8 +150,13 @@ Document document(const Exploration& exploration) {
   std::vector<Text> files;
   for (const FiledFinding& finding : exploration.findings) files.emplace_back(finding.file);
   document.list("Written, in the table's order", std::move(files));
+  add_set_apart(document, exploration.result);
   add_tried(document, exploration.result);
-  add_basis(document, exploration.result.scenario);
+  if (exploration.result.clusters == 0) {
+    add_basis(document, exploration.result.scenario);
+  } else {
+    add_generated(document, exploration.result);
+  }
   return document;
 }
 

@@ -27,7 +27,7 @@ std::string file_text(const explore::ExploreResult& result, const FiledFinding& 
 
 // The words of `scalerace COMMAND FILE`, with --candidate if the file needs it.
 std::vector<std::string> command_for(const std::string& command, const std::string& file,
-                                     const std::string& policy);
+                                     const explore::ExploreResult& result);
 
 // How far faults of a kind may go, in words.
 std::string describe_bounds(EventKind kind);

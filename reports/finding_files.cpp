@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 #include "analysis/explore/result.h"
 #include "reports/document/escape.h"
@@ -22,8 +24,7 @@ std::string file_word(std::string_view words) {
 }
 
 std::string file_name(const std::string& scenario, const explore::Shape& shape) {
-  std::vector<std::string> parts{file_word(scenario),
-                                 shape.goal ? std::string(name_of(*shape.goal)) : "match"};
+  std::vector<std::string> parts{file_word(scenario), std::string(shape.goal.name())};
   for (const std::string& cause : shape.causes) parts.push_back(file_word(cause));
   return fmt::format("{}.yaml", fmt::join(parts, "_"));
 }
@@ -39,17 +40,19 @@ Exploration::Exploration(explore::ExploreResult of, const std::string& folder) :
 }
 
 std::vector<std::string> command_for(const std::string& command, const std::string& file,
-                                     const std::string& policy) {
+                                     const explore::ExploreResult& result) {
   std::vector<std::string> words{"scalerace", command, as_argument(file)};
-  if (explore::policy_in_files(policy) != policy) words.insert(words.end(), {"--candidate", policy});
+  if (result.policy_in_files() != result.policy) words.insert(words.end(), {"--candidate", result.policy});
   return words;
 }
 
 std::string file_text(const explore::ExploreResult& result, const FiledFinding& finding) {
   std::vector<std::string> lines{
-      fmt::format("Found by `scalerace explore` in {}, under {}: run {} of seed {}.", result.scenario.name,
-                  result.policy, finding.run + 1, result.seed),
+      fmt::format("Found by `scalerace explore` in {}, under {}: run {} of seed {}.",
+                  result.clusters > 0 ? "a generated cluster" : result.scenario.name, result.policy,
+                  finding.run + 1, result.seed),
       "`scalerace run` replays this file, and `scalerace test` checks its case.", ""};
+  if (!finding.example.harm.empty()) lines.insert(lines.end(), {finding.example.harm, ""});
   if (const std::optional<Violation>& violation = finding.example.violation) {
     const TimeFormat time = time_format(result.scenario);
     lines.push_back(describe_violation(*violation, time));
@@ -58,7 +61,7 @@ std::string file_text(const explore::ExploreResult& result, const FiledFinding& 
           fmt::format("{:>10}  {} {}", time(step.record.at), who(step.record.actor), step.message));
     lines.emplace_back();
   }
-  for (std::string& note : reading_notes(result.scenario)) lines.push_back(std::move(note));
+  if (result.clusters == 0) std::ranges::move(reading_notes(result.scenario), std::back_inserter(lines));
   std::string text;
   for (const std::string& line : lines) text += line.empty() ? "#\n" : "# " + printable(line) + "\n";
   return text + finding.example.scenario;

@@ -132,8 +132,8 @@ std::vector<NamedPolicy> PolicyChoice::known() const {
   return all;
 }
 
-NamedPolicy PolicyChoice::typed(const std::string& expression) const {
-  return PolicyResolver{candidate, {"--policy"}, true, programs, known(), *used}.expression(expression);
+NamedPolicy PolicyChoice::typed(const std::string& expression, const std::string& option) const {
+  return PolicyResolver{candidate, {option}, true, programs, known(), *used}.expression(expression);
 }
 
 NamedPolicy PolicyChoice::from_file(const std::string& expression, const Location& where) const {

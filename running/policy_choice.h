@@ -29,7 +29,7 @@ struct PolicyChoice {
   // The added policies and the built-in ones.
   std::vector<NamedPolicy> known() const;
   // An expression such as `naive+cooldown-on-start` from the command line.
-  NamedPolicy typed(const std::string& expression) const;
+  NamedPolicy typed(const std::string& expression, const std::string& option = "--policy") const;
   // One that a file gives at `where`, and that therefore may not start a program.
   NamedPolicy from_file(const std::string& expression, const Location& where) const;
   // That of --policy, else the scenario's own.

@@ -102,6 +102,9 @@ std::string describe(const EventBegan& event, const Narration& told) {
     case EventKind::kMetricsMissing:
       return fmt::format("{} of {} stopped reporting metrics{}", count_of(event.amount, "pod"), workload,
                          length);
+    case EventKind::kCordon:
+      return fmt::format("{} of {} {} cordoned by hand{}", count_of(event.amount, "node"), group,
+                         event.amount == 1 ? "was" : "were", length);
     case EventKind::kPartition:
       return fmt::format("{} lost contact with the API server{}, but kept running",
                          partitioned_nodes(event, told), length);
@@ -120,9 +123,15 @@ std::string describe(const EventEnded& event, const Narration& told) {
     case EventKind::kMetricsOutage:
     case EventKind::kMetricsMissing:
       return fmt::format("the metrics of {} came back", told.name(event.workload));
+    case EventKind::kCordon:
+      return fmt::format("the nodes of {} were uncordoned by hand", told.name(event.group));
     case EventKind::kPartition: return "the network partition ended";
     default: return fmt::format("the {} event ended", name_of(event.kind));
   }
+}
+
+std::string describe(const CloudCalled& call, const Narration& told) {
+  return "called the cloud's API" + (call.group.valid() ? " for " + told.name(call.group) : "");
 }
 
 std::string describe(const LoadChanged& load, const Narration& told) {

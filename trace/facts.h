@@ -91,6 +91,17 @@ std::string describe(const Request&, const Narration&);
 Weight weigh(const Request&, const Record&);
 ChainUse chain_use(const Request&, const Record&);
 
+// A controller sent one request to the cloud.
+struct CloudCalled {
+  static constexpr std::string_view kName = "cloud-called";
+  static constexpr bool kRoutine = true;
+  GroupId group;  // whose instance or size, where it has one
+
+  void fields(auto&& f) const { f("group", group); }
+};
+std::string describe(const CloudCalled&, const Narration&);
+Weight weigh(const CloudCalled&, const Record&);
+
 // A change to a group's object found other keys ahead of it in a work queue.
 struct KeyQueued {
   static constexpr std::string_view kName = "key-queued";
@@ -288,9 +299,9 @@ Weight weigh(const RemovalEnded&, const Record&);
 
 // Any other record is a controller's decision.
 inline Kinds fact_kinds() {
-  return kinds_of<EventBegan, EventEnded, LoadChanged, Request, KeyQueued, TargetChanged, RolloutEnded,
-                  MachineChanged, MachineDeleting, NodeChanged, PodChanged, ReplicasChanged, ScaleDownStarted,
-                  ScaleDownEnded, RemovalRequested, RemovalEnded>();
+  return kinds_of<EventBegan, EventEnded, LoadChanged, Request, CloudCalled, KeyQueued, TargetChanged,
+                  RolloutEnded, MachineChanged, MachineDeleting, NodeChanged, PodChanged, ReplicasChanged,
+                  ScaleDownStarted, ScaleDownEnded, RemovalRequested, RemovalEnded>();
 }
 
 }  // namespace scalerace::record

@@ -30,6 +30,8 @@ ChainUse chain_use(const Request& request, const Record& record) {
   return unusual ? ChainUse::kStep : ChainUse::kNone;
 }
 
+Weight weigh(const CloudCalled&, const Record&) { return Weight::kNoise; }
+
 Weight weigh(const KeyQueued& r, const Record&) { return detail_if(r.ahead >= 10); }
 
 Weight weigh(const TargetChanged& r, const Record&) {

@@ -163,6 +163,8 @@ void find_worse(DiffTrial& trial, const Allowances& allowances) {
   }
   for (const Metric metric : all_of<Metric>()) {
     if (base[metric].empty() || head[metric].empty()) continue;
+    // Every new HPA or group sends requests, so a rise is worse only where the user has set a limit.
+    if (metric == Metric::kApiRequests && !allowances.at(static_cast<size_t>(metric)).given) continue;
     if (rises_too_far(metric, base[metric].median(), head[metric].median(), allowances))
       trial.worse_metrics.push_back(metric);
   }

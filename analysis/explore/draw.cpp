@@ -12,9 +12,7 @@ constexpr Delay kLags{1ms, 10s};
 
 int nodes_lost_in(const std::vector<Event>& faults) {
   int lost = 0;
-  for (const Event& fault : faults) {
-    if (const auto* loss = std::get_if<action::LoseNode>(&fault.action)) lost += loss->count;
-  }
+  for (const Event& fault : faults) lost += nodes_lost_by(fault);
   return lost;
 }
 
@@ -33,7 +31,9 @@ FaultDrawer::FaultDrawer(const Targets& targets, std::span<const EventKind> kind
 void FaultDrawer::add_to(std::vector<Event>& faults, const Moments* moments) {
   const EventKind kind = one_of(kinds_);
   const int nodes_to_lose = targets_.nodes_to_lose - nodes_lost_in(faults);
-  if (faults.size() >= kMostFaults || (kind == EventKind::kLoseNode && nodes_to_lose <= 0)) return;
+  if (faults.size() >= kMostFaults ||
+      (is_any(kind, EventKind::kLoseNode, EventKind::kPartition) && nodes_to_lose <= 0))
+    return;
   // A few are never aimed, so that no time is out of reach.
   const std::optional<Moment> aim = moments == nullptr || one_in(10) ? std::nullopt : moments->draw(random_);
 
@@ -52,6 +52,7 @@ Action FaultDrawer::draw_action(EventKind kind, const Moment& moment, int nodes_
   // The draws within braces are made from left to right.
   switch (kind) {
     case EventKind::kLoseNode: return action::LoseNode{draw_group(), draw_count(nodes_to_lose)};
+    case EventKind::kPartition: return action::Partition{draw_group(), "", draw_count(nodes_to_lose)};
     case EventKind::kHang: return action::Hang{draw_component(moment)};
     case EventKind::kRestart: return action::Restart{draw_component(moment)};
     case EventKind::kStaleWatch:

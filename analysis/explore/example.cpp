@@ -19,55 +19,114 @@ Scenario without_ineffective_faults(const TrialRunner& runner, const Trial& tria
   for (const int event : std::views::reverse(ineffective)) {
     if (event < std::ssize(runner.base().events)) lean.events.erase(lean.events.begin() + event);
   }
-  return runner.meets(runner.run(lean, {.seed = trial.seed, .with_causes = false}), goal) ? lean : scenario;
+  const Simulation simulation(lean);
+  return runner.shows(simulation, goal, runner.judge(simulation, runner.policy())) ? lean : scenario;
 }
 
-Case guard_of(const Scenario& scenario, const Judgement& judgement, Goal goal) {
-  Case guard{.name = goal ? "as found" : "fits what was observed", .policy = scenario.policy};
+double final_value(const Judgement& run, const std::string& series) {
+  return static_cast<double>(std::ranges::find(run.series, series, &NamedSeries::name)->steps.back().value);
+}
+
+// A case that the run passes, but for the violation of `unless`.
+Case case_for(const Judgement& run, std::string name, std::string policy, std::optional<CheckKind> unless) {
+  Case made{.name = std::move(name), .policy = std::move(policy)};
   for (const CheckKind check : all_of<CheckKind>()) {
-    if (!judgement.violates(check)) continue;
-    (goal.value_or(check) == check ? guard.expect.violations : guard.expect.allow).push_back(check);
+    if (run.violates(check) && check != unless) made.expect.allow.push_back(check);
   }
-  for (const NamedSeries& series : judgement.series) {
-    if (std::ranges::count(judgement.distances, series.name, &Distance::series) == 0) continue;
-    guard.expect.final.emplace_back(
-        series.name, Comparison{Relation::kEqual, static_cast<double>(series.steps.back().value)});
+  for (const StuckPods& stuck : run.stuck) {
+    const std::string pending = series_name(SeriesKey::kPendingPods, stuck.workload);
+    made.expect.final.emplace_back(pending, Comparison{Relation::kAtMost, final_value(run, pending)});
   }
-  return guard;
+  return made;
 }
 
-}  // namespace
-
-std::string policy_in_files(const std::string& policy) {
-  return policy.find("exec:") == std::string::npos ? policy : "candidate";
+Case case_that_fits(const Judgement& run, const std::string& policy) {
+  Case made = case_for(run, "fits what was observed", policy, std::nullopt);
+  made.expect.violations = std::exchange(made.expect.allow, {});
+  for (const Distance& distance : run.distances) {
+    std::erase_if(made.expect.final, [&](const auto& entry) { return entry.first == distance.series; });
+    made.expect.final.emplace_back(distance.series,
+                                   Comparison{Relation::kEqual, final_value(run, distance.series)});
+  }
+  return made;
 }
 
-Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal) {
-  Scenario scenario = without_ineffective_faults(runner, trial, goal);
-  const Judgement judgement = runner.run(scenario, {.seed = trial.seed}).judgement;
-  Example example{.shape = shape_of(goal, trial.faults), .seed = trial.seed};
-  const auto violation = std::ranges::find_if(
-      judgement.violations, [&](const Violation& one) { return goal.value_or(one.check) == one.check; });
-  if (violation != judgement.violations.end()) example.violation = *violation;
+// Says what the harm is, and adds what a case must expect to fail for it.
+std::string expect_no_harm(Harm harm, const Judgement& run, const Judgement& other,
+                           const std::string& baseline, Expectation& expect) {
+  if (harm == Harm::kStarvesPods) {
+    return fmt::format(
+        "A pod waited for {} though a group could grow for it; under {} the longest wait was under {}.",
+        format_duration(run.longest_wait.length), baseline,
+        format_duration(other.longest_wait.length + 1min));
+  }
+  if (harm == Harm::kKeepsIdleNodes) {
+    const auto& [group, nodes] = *run.kept_nodes.begin();
+    const std::string target = series_name(SeriesKey::kTarget, group);
+    expect.final.emplace_back(target, Comparison{Relation::kLess, final_value(run, target)});
+    return fmt::format(
+        "The run ended with {} of {} that the autoscaler had long found unneeded; under {} there was none.",
+        count_of(nodes, "node"), group, baseline);
+  }
+  const int64_t limit = (api_requests(run) + api_requests(other)) / 2;
+  expect.metrics.emplace_back(Metric::kApiRequests,
+                              Comparison{Relation::kAtMost, static_cast<double>(limit)});
+  return fmt::format("The controllers sent {} and changed a target {}; under {}, {} and {}.",
+                     count_of(api_requests(run), "request"), count_of(target_changes(run), "time"), baseline,
+                     count_of(api_requests(other), "request"), count_of(target_changes(other), "time"));
+}
 
-  const std::vector<std::string>& causes = example.shape.causes;
-  scenario.description = fmt::format("{} with {}.", goal ? name_of(*goal) : "Fits what was observed",
-                                     causes.empty() ? "no added fault" : list_of(causes, causes.size()));
-  scenario.policy = policy_in_files(runner.policy().name);
-  scenario.cases = {guard_of(scenario, judgement, goal)};
+std::string text_of(const Scenario& scenario, Example& example, size_t faults, const Guard& guard) {
   Value document = to_value(scenario, Detail::kCompact);
   document.erase("name");  // so that it goes by its file's
-  document.set("seed", Value::integer(static_cast<int64_t>(trial.seed)));
+  document.set("seed", Value::integer(static_cast<int64_t>(scenario.seed)));
   document.set("policy", Value::string(scenario.policy));
 
   Comments comments{{"seed", "The faults are timed to this seed, which sets the controllers' phases."}};
-  if (goal) comments["cases"] = "Once a policy fixes it, add a case with that policy and no `expect`.";
-  for (size_t event = scenario.events.size() - trial.faults.size(); event < scenario.events.size(); ++event) {
+  if (!example.shape.goal.is_match()) {
+    comments["cases"] = guard.fails_until_fixed
+                            ? "This case fails until the policy is fixed."
+                            : "Once a policy fixes it, add a case with that policy and no `expect`.";
+  }
+  for (size_t event = scenario.events.size() - faults; event < scenario.events.size(); ++event) {
     if (example.faults.empty())
       comments[fmt::format("events.{}", event)] = "From here on, the faults that are needed to cause it.";
     example.faults.push_back(to_inline_yaml(document["events"].items()[event]));
   }
-  example.scenario = to_yaml(document, comments);
+  return to_yaml(document, comments);
+}
+
+}  // namespace
+
+Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal, const Guard& guard) {
+  Scenario scenario = without_ineffective_faults(runner, trial, goal);
+  const Judgement other =
+      goal.harm ? runner.judge(Simulation(scenario), runner.baseline().value()) : Judgement();
+  std::optional<CheckKind> check = goal.check;
+  if (goal.harm == Harm::kStarvesPods) {
+    check = CheckKind::kPendingTooLong;
+    scenario.checks.pending_after = starving_wait(runner.judge(Simulation(scenario), runner.policy()), other);
+  }
+  const Judgement run = runner.run(Simulation(scenario), runner.policy(), {.seed = trial.seed}).judgement;
+  Example example{.shape = shape_of(goal, trial.faults), .seed = trial.seed};
+  const auto violation = std::ranges::find_if(
+      run.violations, [&](const Violation& one) { return goal.is_match() || one.check == check; });
+  if (violation != run.violations.end()) example.violation = *violation;
+
+  Case tested = goal.is_match() ? case_that_fits(run, guard.policy)
+                                : case_for(run, fmt::format("no {}", goal.name()), guard.policy, check);
+  if (goal.harm)
+    example.harm = expect_no_harm(*goal.harm, run, other, runner.baseline()->name, tested.expect);
+  if (goal.check && !guard.fails_until_fixed) {
+    tested.name = "as found";
+    tested.expect.violations = {*goal.check};
+  }
+  const std::vector<std::string>& causes = example.shape.causes;
+  scenario.description = fmt::format("{} with {}.", goal.is_match() ? "Fits what was observed" : goal.name(),
+                                     causes.empty() ? "no added fault" : list_of(causes, causes.size()));
+  scenario.policy = guard.policy;
+  scenario.cases = {std::move(tested)};
+  example.scenario = text_of(scenario, example, trial.faults.size(), guard);
   return example;
 }
 

@@ -24,6 +24,12 @@ std::vector<EventKind> parse_fault_kinds(std::string_view text) {
   return kinds;
 }
 
+int nodes_lost_by(const Event& event) {
+  if (const auto* loss = std::get_if<action::LoseNode>(&event.action)) return loss->count;
+  const auto* partition = std::get_if<action::Partition>(&event.action);
+  return partition != nullptr ? partition->most_nodes() : 0;
+}
+
 Targets::Targets(const Scenario& scenario)
     : resources{Resource::kNodes, Resource::kPods}, workloads(workloads_with_hpa(scenario)) {
   for (const Model* model : models_in_use(scenario)) {
@@ -35,13 +41,14 @@ Targets::Targets(const Scenario& scenario)
     if (group.max > 0 || group.size > 0) groups.push_back(GroupId::at(index));
   }
   for (const Event& event : scenario.events) {
-    if (const auto* loss = std::get_if<action::LoseNode>(&event.action))
-      nodes_to_lose = event.every ? 0 : std::max(0, nodes_to_lose - loss->count);
+    if (const int lost = nodes_lost_by(event); lost > 0)
+      nodes_to_lose = event.every ? 0 : std::max(0, nodes_to_lose - lost);
   }
 }
 
 bool Targets::offer(EventKind kind) const {
   switch (kind) {
+    case EventKind::kPartition:
     case EventKind::kLoseNode: return !groups.empty() && nodes_to_lose > 0;
     case EventKind::kCloudFault: return !groups.empty();
     case EventKind::kMetricsOutage:

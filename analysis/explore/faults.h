@@ -12,14 +12,15 @@
 namespace scalerace::explore {
 
 constexpr std::array kFaultKinds{
-    EventKind::kApiFault,   EventKind::kStaleWatch,    EventKind::kHang,           EventKind::kRestart,
-    EventKind::kCloudFault, EventKind::kMetricsOutage, EventKind::kMetricsMissing, EventKind::kLoseNode};
+    EventKind::kApiFault,       EventKind::kStaleWatch, EventKind::kHang,
+    EventKind::kRestart,        EventKind::kCloudFault, EventKind::kMetricsOutage,
+    EventKind::kMetricsMissing, EventKind::kLoseNode,   EventKind::kPartition};
 
 // The argument of --faults, in the order of kFaultKinds. Throws InputError.
 std::vector<EventKind> parse_fault_kinds(std::string_view text);
 
 constexpr size_t kMostFaults = 6;  // added to one run
-constexpr int kMostLostNodes = 3;  // in one run, the scenario's own included
+constexpr int kMostLostNodes = 3;  // lost or cut off in one run, the scenario's own included
 constexpr int kMostCount = 3;      // requests that a counted fault affects, or pods without metrics
 constexpr Delay kRequestDelays{100ms, 45s};
 constexpr Delay kRetryAfters{1s, 10s};
@@ -29,12 +30,16 @@ constexpr Delay lengths_of(EventKind kind) {
   switch (kind) {
     case EventKind::kHang: return {1s, 5min};
     case EventKind::kRestart: return {1s, 2min};
+    case EventKind::kPartition:
     case EventKind::kCloudFault: return {10s, 30min};
     case EventKind::kMetricsOutage:
     case EventKind::kMetricsMissing: return {10s, 10min};
     default: return {1s, 3min};
   }
 }
+
+// The nodes that an event takes away.
+int nodes_lost_by(const Event& event);
 
 // What a scenario has for faults to affect.
 struct Targets {

@@ -37,7 +37,19 @@ Shape shape_of(Goal goal, const std::vector<Event>& faults) {
   return {goal, {causes.begin(), causes.end()}};
 }
 
+std::string ExploreResult::policy_in_files() const {
+  const auto is_built_in = [](std::string_view term) {
+    return std::ranges::count(policies::built_in(), term, &policies::BuiltIn::name) > 0;
+  };
+  return !candidate && std::ranges::all_of(split(policy, '+'), is_built_in) ? policy : "candidate";
+}
+
 void ExploreResult::absorb(const ExploreResult& other) {
+  clusters += other.clusters;
+  for (const auto& [goal, its] : other.set_apart) {
+    set_apart[goal].runs += its.runs;
+    set_apart[goal].by_chance += its.by_chance;
+  }
   runs += other.runs;
   hits += other.hits;
   depth = std::max(depth, other.depth);
@@ -70,7 +82,8 @@ std::vector<Finding> ExploreResult::findings() const {
   for (auto& [shape, finding] : roots_of(shrunk)) found.push_back(std::move(finding));
   std::ranges::stable_sort(found, {}, [](const Finding& finding) {
     const Example& example = finding.example.value();
-    return std::tuple(example.shape.goal, example.faults.size(), -finding.runs);
+    return std::tuple(example.shape.goal.harm, example.shape.goal.check, example.faults.size(),
+                      -finding.runs);
   });
   return found;
 }

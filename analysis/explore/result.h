@@ -24,7 +24,8 @@ struct Example {
   Shape shape;  // shrinking may have spared a cause
   uint64_t seed = 1;
   std::vector<std::string> faults;     // the added events, as in the file
-  std::optional<Violation> violation;  // a run that fits `observed` may have none
+  std::optional<Violation> violation;  // a harm, or a run that fits `observed`, may have none
+  std::string harm;                    // in a sentence, with both policies' figures
   std::string scenario;                // YAML
 };
 
@@ -48,6 +49,12 @@ struct KindTried {
   std::map<std::string, FaultCounts> labels;  // see label_of
 };
 
+// Runs that are no finding, because the baseline does as badly.
+struct SetApart {
+  int runs = 0;
+  int by_chance = 0;  // of those: it does so only on other seeds
+};
+
 // How near a run came to testing the controllers against a fault, from least to most.
 enum class Depth { kNoFault, kNoEffect, kNoTimeToAct, kTested };
 constexpr auto enum_names(Depth) {
@@ -58,10 +65,14 @@ constexpr auto enum_names(Depth) {
 struct ExploreResult {
   ScenarioSummary scenario;
   std::string policy;
+  bool candidate = false;  // --candidate named it
+  std::string baseline;    // empty if there is none
   uint64_t seed = 1;
   bool match = false;
   int runs = 0;
-  int hits = 0;  // runs that met any goal
+  int clusters = 0;  // that were generated; 0 for a scenario
+  int hits = 0;      // runs that met any goal, and were not set apart
+  std::map<Goal, SetApart> set_apart;
   std::map<EventKind, KindTried> tried;
   std::map<Shape, Finding> shapes;
   std::optional<Depth> depth;           // the greatest of any run
@@ -71,6 +82,9 @@ struct ExploreResult {
 
   bool tested() const { return depth.value_or(Depth::kTested) == Depth::kTested; }
   bool program_unasked() const { return runs > 0 && unasked_runs == runs; }
+
+  // What a file calls the policy: a file can name only built-in ones, and calls any other `candidate`.
+  std::string policy_in_files() const;
 
   void absorb(const ExploreResult& other);
 
@@ -85,10 +99,13 @@ struct ExploreResult {
 // Throws InputError if no run tested a fault, so that finding nothing proves nothing.
 void require_tested(const ExploreResult& result);
 
-// What a file calls the policy: `candidate` if it starts a program, which no file may.
-std::string policy_in_files(const std::string& policy);
+// What the case in a finding's file expects.
+struct Guard {
+  std::string policy;
+  bool fails_until_fixed = false;  // otherwise it expects what was found
+};
 
 // Runs a trial that meets the goal once more, for its causes, and writes it as a scenario with a case.
-Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal);
+Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal, const Guard& guard);
 
 }  // namespace scalerace::explore

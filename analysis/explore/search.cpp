@@ -4,113 +4,12 @@
 #include <iterator>
 
 #include "analysis/empty_tests.h"
-#include "analysis/explore/draw.h"
+#include "analysis/explore/family.h"
+#include "analysis/explore/random_cluster.h"
 #include "analysis/explore/shrink.h"
 
 namespace scalerace::explore {
 namespace {
-
-constexpr int64_t kGreatestSeed = 999'999;  // short enough to type
-
-Depth depth_of(const TrialRunner& runner, const Trial& trial, const std::vector<Event>& effective) {
-  if (trial.faults.empty()) return Depth::kNoFault;
-  if (effective.empty()) return Depth::kNoEffect;
-  const std::vector<Event>& own = runner.base().events;
-  const Time first_event = own.empty() ? Time{} : std::ranges::min_element(own, {}, &Event::at)->at;
-  const auto leaves_time = [&](const Event& fault) {
-    return std::max(first_event, fault.at + fault.length.value_or(0s)) + runner.time_to_act() <=
-           runner.base().duration;
-  };
-  return std::ranges::any_of(effective, leaves_time) ? Depth::kTested : Depth::kNoTimeToAct;
-}
-
-// Runs that share a seed and a few kinds of fault. The first has no added fault. Each of the others takes the
-// faults of an earlier one and adds one or two, aimed at that run's moments, so that a second fault can
-// affect what only the first brought about.
-//
-// Where there are guesses, the next runs try ever fewer of them, and the rest build on the first that falls
-// short.
-class Family {
- public:
-  // `runner` and `targets` must outlive it.
-  Family(const TrialRunner& runner, const Targets& targets, std::span<const EventKind> kinds, bool aimed,
-         Random random)
-      : runner_(runner),
-        aimed_(aimed),
-        random_(random),
-        seed_(static_cast<uint64_t>(random_.between(1, kGreatestSeed))),
-        drawer_(targets, kinds, runner.base().duration, random.stream("faults")) {
-    // A wrong guess can spoil every run that has it.
-    for (const Event& guess : runner.guesses()) {
-      if (random_.below(4) > 0) guesses_.push_back(guess);
-    }
-  }
-
-  // The result of one more run, which has this number in the search.
-  ExploreResult run_next(int number) {
-    const bool guessing = !parents_.empty() && !guesses_.empty();
-    Member child = next_member();
-    const RunResult run = runner_.run(child.trial, {&child.moments});
-    const std::vector<Goal> goals = runner_.goals_met(run);
-    if (parents_.empty()) met_without_faults_ = goals;
-
-    ExploreResult one{.runs = 1, .hits = goals.empty() ? 0 : 1};
-    std::vector<Event> effective = runner_.effective_faults(child.trial, run);
-    one.depth = depth_of(runner_, child.trial, effective);
-    one.unasked_runs = run.program_unasked ? 1 : 0;
-    for (const Event& fault : child.trial.faults) one.tried[fault.kind()].labels[label_of(fault)].runs = 1;
-    for (const Event& fault : effective) one.tried[fault.kind()].labels[label_of(fault)].effective = 1;
-    // The children of a run that found something would only find it again.
-    bool build_on = parents_.empty() || (!effective.empty() && effective.size() < kMostFaults);
-    for (const Goal goal : goals) {
-      const Trial needed = needed_for(child.trial, goal);
-      one.shapes[shape_of(goal, needed.faults)] = {1, number, needed.faults.size(), needed};
-      build_on = build_on && needed.faults.empty();
-    }
-    child.trial.faults = std::move(effective);
-    if (guessing && build_on) {
-      parents_.clear();
-      guesses_.clear();
-    } else if (guessing) {
-      guesses_.erase(guesses_.begin() + random_.between(0, std::ssize(guesses_) - 1));
-    }
-    if (build_on) parents_.push_back(std::move(child));
-    return one;
-  }
-
- private:
-  struct Member {
-    Trial trial;
-    Moments moments;
-  };
-
-  Member next_member() {
-    Member child{{seed_, {}}, Moments(runner_.base().duration, Random(random_.next()))};
-    if (parents_.empty()) return child;
-    if (!guesses_.empty()) return {{seed_, guesses_}, child.moments};
-    const Member& parent = parents_[random_.below(parents_.size())];
-    child.trial = parent.trial;
-    for (int64_t more = random_.between(1, 2); more > 0; --more)
-      drawer_.add_to(child.trial.faults, aimed_ ? &parent.moments : nullptr);
-    return child;
-  }
-
-  Trial needed_for(const Trial& trial, Goal goal) const {
-    if (std::ranges::count(met_without_faults_, goal) > 0) return {seed_, {}};
-    return {seed_, fewest_faults(trial.faults, [&](const std::vector<Event>& faults) {
-              return !faults.empty() && runner_.meets(runner_.run({seed_, faults}), goal);
-            })};
-  }
-
-  const TrialRunner& runner_;
-  bool aimed_;
-  Random random_;
-  uint64_t seed_;
-  FaultDrawer drawer_;
-  std::vector<Event> guesses_;  // still to try
-  std::vector<Member> parents_;
-  std::vector<Goal> met_without_faults_;
-};
 
 std::vector<CheckKind> checks_out_of_reach(const Scenario& scenario) {
   const CheckSettings& checks = scenario.checks;
@@ -125,28 +24,122 @@ std::vector<CheckKind> checks_out_of_reach(const Scenario& scenario) {
   return found;
 }
 
+// A generated cluster has no fault of its own, so all of its faults are the trial's.
+Trial take_faults(Scenario& scenario) {
+  const auto is_change = [](const Event& event) {
+    return std::ranges::count(kFaultKinds, event.kind()) == 0;
+  };
+  const auto faults = std::ranges::stable_partition(scenario.events, is_change);
+  Trial trial{scenario.seed, {faults.begin(), faults.end()}};
+  scenario.events.erase(faults.begin(), faults.end());
+  return trial;
+}
+
+Scenario with_small_faults(const TrialRunner& runner, Trial trial, const Shows& shows) {
+  trial.faults = shrink_faults(
+      trial.faults, Targets(runner.base()).resources,
+      [&](const std::vector<Event>& faults) { return shows(runner.scenario_of({trial.seed, faults})); });
+  return runner.scenario_of(trial);
+}
+
+Example example_in_scenario(const TrialRunner& runner, Trial trial, Goal goal, const Guard& guard,
+                            const Execution& execution) {
+  const Scenario small =
+      simplify(runner, goal, [&](const Shows& shows) { return with_small_faults(runner, trial, shows); },
+               {.own_events = runner.base().events.size(), .execution = &execution});
+  trial.faults.assign(small.events.begin() + std::ssize(runner.base().events), small.events.end());
+  return make_example(runner, trial, goal, guard);
+}
+
+// A smaller cluster lets the faults be shorter, and those let the cluster be smaller again.
+Example example_in_cluster(const TrialRunner& runner, const Trial& found, Goal goal, const Guard& guard,
+                           const Execution& execution) {
+  const auto shrink = [&](const Shows& shows) {
+    // A shorter run could end just before the baseline does the same.
+    const bool shorten = !runner.baseline();
+    Scenario cluster = shrink_cluster(runner.scenario_of(found), shorten, shows);
+    const Trial trial = take_faults(cluster);
+    return shrink_cluster(with_small_faults(runner.with_base(cluster), trial, shows), shorten, shows);
+  };
+  Scenario cluster = simplify(runner, goal, shrink, {.execution = &execution});
+  const Trial trial = take_faults(cluster);
+  return make_example(runner.with_base(std::move(cluster)), trial, goal, guard);
+}
+
+// What holds for all of them is only what --set has made so.
+ScenarioSummary summary_of(const Generated& clusters, const ScenarioSummary& first) {
+  ScenarioSummary summary{.name = "generated", .checks_off = first.checks_off};
+  std::ranges::copy_if(first.ignored, std::back_inserter(summary.ignored), [&](const Ignored& ignored) {
+    return std::ranges::count(clusters.overrides, ignored.name, &Override::path) > 0;
+  });
+  return summary;
+}
+
 }  // namespace
 
+Subject Generated::draw(Random random) const {
+  const std::string text = random_cluster(
+      random.next(),
+      {.provider = provider, .duration = kGeneratedDuration, .constrained = true, .busy = true});
+  return {ScenarioSource::from_text(text, "generated"), {}, overrides};
+}
+
 Search::Search(const Subject& subject, NamedPolicy policy, ExploreRequest request)
-    : runner_(subject, std::move(policy), request.match, request.kinds),
-      request_(std::move(request)),
-      targets_(runner_.base()) {
-  if (const std::optional<InputError> why = why_no_check_can_fail(runner_.base()); why && !request_.match)
-    throw InputError({runner_.base().name}, std::string("nothing could be found: ") + why->what(),
-                     why->hint());
-  std::ranges::copy_if(request_.kinds, std::back_inserter(kinds_),
-                       [&](EventKind kind) { return targets_.offer(kind); });
-  if (!kinds_.empty()) return;
+    : policy_(std::move(policy)), request_(std::move(request)) {
+  ground_ = std::make_shared<Ground>(make_ground(subject));
+  const Scenario& base = ground_->runner.base();
+  if (const std::optional<InputError> why = why_no_check_can_fail(base); why && !request_.match)
+    throw InputError({base.name}, std::string("nothing could be found: ") + why->what(), why->hint());
+  if (!ground_->kinds.empty()) return;
   throw InputError(
-      {runner_.base().name}, "the scenario has nothing that these kinds of fault can affect",
+      {base.name}, "the scenario has nothing that these kinds of fault can affect",
       "Metrics faults need an HPA, cloud faults and lost nodes a node group, and the rest either.");
 }
 
+Search::Search(Generated clusters, NamedPolicy policy, ExploreRequest request)
+    : policy_(std::move(policy)), request_(std::move(request)), generated_(std::move(clusters)) {}
+
+Ground Search::make_ground(const Subject& subject) const {
+  TrialRunner runner(subject, {policy_, request_.baseline}, request_.match, request_.kinds);
+  if (generated_ || request_.baseline) runner.run_on();
+  Ground ground{runner, Targets(runner.base())};
+  std::ranges::copy_if(request_.kinds, std::back_inserter(ground.kinds),
+                       [&](EventKind kind) { return ground.targets.offer(kind); });
+  return ground;
+}
+
+// With few kinds of fault, a cluster may have nothing for them to affect. Then the next is drawn.
+std::shared_ptr<const Ground> Search::ground_of(size_t family) const {
+  if (!generated_) return ground_;
+  constexpr uint64_t kMostDraws = 100;
+  const Random random = Random(request_.seed).stream("clusters").stream(family);
+  for (uint64_t draw = 0; draw < kMostDraws; ++draw) {
+    auto ground = std::make_shared<Ground>(make_ground(generated_->draw(random.stream(draw))));
+    if (!ground->kinds.empty()) return ground;
+  }
+  throw InputError({"--set"}, "the generated clusters have nothing that these kinds of fault can affect",
+                   "Allow more kinds of --faults, or change less with --set.");
+}
+
+ExploreResult Search::blank_result() const {
+  const std::shared_ptr<const Ground> first = ground_of(0);
+  ExploreResult result{.scenario = first->runner.summary(),
+                       .policy = policy_.name,
+                       .candidate = request_.candidate,
+                       .baseline = request_.baseline ? request_.baseline->name : "",
+                       .seed = request_.seed,
+                       .match = request_.match,
+                       .time_to_act = first->runner.time_to_act()};
+  if (generated_) result.scenario = summary_of(*generated_, result.scenario);
+  result.scenario.duration = first->runner.base().duration;
+  if (!request_.match) result.out_of_reach = checks_out_of_reach(first->runner.base());
+  for (const EventKind kind : request_.kinds)
+    result.tried[kind].possible = generated_ || first->targets.offer(kind);
+  return result;
+}
+
 ExploreResult Search::run(const Execution& execution) const {
-  ExploreResult result{runner_.summary(), runner_.policy().name, request_.seed, request_.match};
-  result.time_to_act = runner_.time_to_act();
-  if (!request_.match) result.out_of_reach = checks_out_of_reach(runner_.base());
-  for (const EventKind kind : request_.kinds) result.tried[kind].possible = targets_.offer(kind);
+  ExploreResult result = blank_result();
   Execution by_family = execution;
   by_family.progress = [&](size_t done, size_t total) {
     if (execution.progress) execution.progress(done * kFamilyRuns, total * kFamilyRuns);
@@ -160,12 +153,18 @@ ExploreResult Search::run(const Execution& execution) const {
 }
 
 ExploreResult Search::run_family(size_t number, const Execution& execution) const {
-  Family family(runner_, targets_, kinds_, request_.aimed,
-                Random(request_.seed).stream("explore").stream(number));
+  const std::shared_ptr<const Ground> ground = ground_of(number);
   const int first = static_cast<int>(number) * kFamilyRuns;
-  ExploreResult result;
-  for (int run = first; run < std::min(request_.runs, first + kFamilyRuns) && !execution.stopped(); ++run)
-    result.absorb(family.run_next(run));
+  ExploreResult result{.clusters = generated_ ? 1 : 0};
+  try {
+    Family family(*ground, request_.aimed, Random(request_.seed).stream("explore").stream(number));
+    for (int run = first; run < std::min(request_.runs, first + kFamilyRuns) && !execution.stopped(); ++run)
+      result.absorb(family.run_next(run));
+  } catch (RunFault& fault) {
+    // `run` cannot load a generated cluster.
+    if (generated_) fault.replay = request_.command_line;
+    throw;
+  }
   return result;
 }
 
@@ -175,17 +174,13 @@ void Search::add_examples(ExploreResult& result, const Execution& execution) con
   for (auto& [shape, finding] : result.shapes) {
     if (result.root_of(shape) == shape) roots.emplace_back(shape.goal, &finding);
   }
+  const std::string in_files = result.policy_in_files();
+  const Guard guard{in_files, in_files != result.policy || request_.baseline};
   const auto shrink = [&](size_t number) {
-    const Goal goal = roots[number].first;
-    Trial trial = roots[number].second->trial;
-    const Shows shows = [&](const std::vector<Event>& faults) {
-      if (execution.stopped()) return false;
-      const Trial simpler{trial.seed, faults};
-      const RunResult run = runner_.run(simpler);
-      return runner_.meets(run, goal) && runner_.effective_faults(simpler, run).size() == faults.size();
-    };
-    trial.faults = shrink_faults(trial.faults, targets_.resources, shows);
-    return make_example(runner_, trial, goal);
+    const auto& [goal, finding] = roots[number];
+    const std::shared_ptr<const Ground> ground = ground_of(static_cast<size_t>(finding->run / kFamilyRuns));
+    if (generated_) return example_in_cluster(ground->runner, finding->trial, goal, guard, execution);
+    return example_in_scenario(ground->runner, finding->trial, goal, guard, execution);
   };
   for_each_run(roots.size(), {.jobs = execution.jobs}, shrink,
                [&](size_t number, Example example) { roots[number].second->example = std::move(example); });

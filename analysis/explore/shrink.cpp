@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <utility>
 
 namespace scalerace::explore {
 namespace {
@@ -19,7 +20,7 @@ Duration rounded_up(Duration length) {
 // Simplifies one fault while the others stay as they are.
 class FaultShrinker {
  public:
-  FaultShrinker(std::vector<Event>& faults, size_t index, const Shows& shows)
+  FaultShrinker(std::vector<Event>& faults, size_t index, const ShowsWith& shows)
       : faults_(faults), fault_(faults[index]), shows_(shows) {}
 
   void shrink(const std::vector<Resource>& resources) {
@@ -28,6 +29,7 @@ class FaultShrinker {
     narrow<action::ApiFault>(&action::ApiFault::verb, std::array{Verb::kWrite, Verb::kRead});
     lower(&action::LoseNode::count);
     lower(&action::MetricsMissing::pods);
+    lower(&action::Partition::count);
     if (std::holds_alternative<action::ApiFault>(fault_.action)) shrink_api_fault();
     if (fault_.length) shorten();
     round();
@@ -57,8 +59,8 @@ class FaultShrinker {
     }
   }
 
-  template <class What>
-  void lower(int What::* field) {
+  template <class What, class Count>
+  void lower(Count What::* field) {
     auto* what = std::get_if<What>(&fault_.action);
     for (int count = 1; what != nullptr && count < what->*field; ++count)
       attempt([&] { what->*field = count; });
@@ -98,12 +100,33 @@ class FaultShrinker {
 
   std::vector<Event>& faults_;
   Event& fault_;
-  const Shows& shows_;
+  const ShowsWith& shows_;
 };
 
 }  // namespace
 
-std::vector<Event> fewest_faults(std::vector<Event> faults, const Shows& shows) {
+// Ruling out chance takes many runs. So it is done for the result alone, and for every step only if that
+// fails.
+Scenario simplify(const TrialRunner& runner, Goal goal, const std::function<Scenario(const Shows&)>& shrink,
+                  SimplifyOptions options) {
+  const auto shows = [&](const Scenario& scenario, bool beyond_chance) {
+    if (options.execution != nullptr && options.execution->stopped()) return false;
+    const Simulation simulation(scenario);
+    const RunResult run =
+        runner.run(simulation, runner.policy(), {.seed = scenario.seed, .with_causes = false});
+    const std::vector<int>& ineffective = run.ineffective_events;
+    if (options.own_events && !ineffective.empty() &&
+        std::cmp_greater_equal(ineffective.back(), *options.own_events))
+      return false;
+    return runner.shows(simulation, goal, run.judgement) &&
+           !(beyond_chance && runner.is_chance(simulation, goal, run.judgement));
+  };
+  Scenario simple = shrink([&](const Scenario& scenario) { return shows(scenario, false); });
+  if (!runner.baseline() || shows(simple, true)) return simple;
+  return shrink([&](const Scenario& scenario) { return shows(scenario, true); });
+}
+
+std::vector<Event> fewest_faults(std::vector<Event> faults, const ShowsWith& shows) {
   // Without one fault, another that was needed may no longer be: go round until all are.
   for (size_t index = 0, needed = 0; needed < faults.size();) {
     index %= faults.size();
@@ -120,7 +143,7 @@ std::vector<Event> fewest_faults(std::vector<Event> faults, const Shows& shows) 
 }
 
 std::vector<Event> shrink_faults(std::vector<Event> faults, const std::vector<Resource>& resources,
-                                 const Shows& shows) {
+                                 const ShowsWith& shows) {
   while (true) {
     for (size_t index = 0; index < faults.size(); ++index)
       FaultShrinker(faults, index, shows).shrink(resources);

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "analysis/expect.h"
+#include "analysis/run_on.h"
 #include "running/tally.h"
 #include "scenarios/format/writer.h"
 
@@ -22,11 +23,12 @@ Duration time_to_act_in(const Scenario& scenario) {
 
 }  // namespace
 
-TrialRunner::TrialRunner(const Subject& subject, NamedPolicy policy, bool match,
+TrialRunner::TrialRunner(const Subject& subject, Contenders contenders, bool match,
                          const std::vector<EventKind>& doubted)
     : base_(subject.scenario()),
+      end_of_faults_(base_.duration),
       summary_(subject.summary()),
-      policy_(std::move(policy)),
+      contenders_(std::move(contenders)),
       time_to_act_(time_to_act_in(base_)) {
   if (match && (!base_.observed || base_.observed->series.empty())) {
     throw InputError(
@@ -47,6 +49,17 @@ TrialRunner::TrialRunner(const Subject& subject, NamedPolicy policy, bool match,
   base_.warnings.clear();
 }
 
+void TrialRunner::run_on() {
+  base_.duration += time_to_settle(base_);
+  summary_.add_overrides({{"duration", format_duration(base_.duration)}});
+}
+
+TrialRunner TrialRunner::with_base(Scenario base) const {
+  TrialRunner other = *this;
+  other.base_ = std::move(base);
+  return other;
+}
+
 Scenario TrialRunner::scenario_of(const Trial& trial) const {
   Scenario scenario = base_;
   scenario.seed = trial.seed;
@@ -55,19 +68,25 @@ Scenario TrialRunner::scenario_of(const Trial& trial) const {
 }
 
 RunResult TrialRunner::run(const Trial& trial, std::vector<Observer*> observers) const {
-  return run(scenario_of(trial),
+  return run(Simulation(scenario_of(trial)), policy(),
              {.seed = trial.seed, .with_causes = false, .observers = std::move(observers)});
 }
 
-RunResult TrialRunner::run(Scenario scenario, const RunOptions& options) const {
-  const Simulation simulation(std::move(scenario));
+RunResult TrialRunner::run(const Simulation& simulation, const NamedPolicy& policy,
+                           const RunOptions& options) const {
   try {
-    return simulation.run(policy_, options);
+    return simulation.run(policy, options);
   } catch (const std::logic_error& fault) {
     ScenarioSummary with_faults = summary_;
     with_faults.add_overrides({{"events", to_inline_yaml(to_value(simulation.scenario())["events"])}});
-    throw RunFault(fault.what(), with_faults.replay(policy_.name, options.seed));
+    throw RunFault(fault.what(), with_faults.replay(policy.name, options.seed));
   }
+}
+
+Judgement TrialRunner::judge(const Simulation& simulation, const NamedPolicy& policy,
+                             std::optional<uint64_t> seed) const {
+  return run(simulation, policy, {.seed = seed.value_or(simulation.scenario().seed), .with_causes = false})
+      .judgement;
 }
 
 std::vector<Event> TrialRunner::effective_faults(const Trial& trial, const RunResult& run) const {
@@ -79,17 +98,38 @@ std::vector<Event> TrialRunner::effective_faults(const Trial& trial, const RunRe
   return faults;
 }
 
-std::vector<Goal> TrialRunner::goals_met(const RunResult& run) const {
-  if (base_.observed) return std::vector<Goal>(meets(run, std::nullopt) ? 1 : 0);
+std::vector<Goal> TrialRunner::goals_met(const Judgement& run) const {
+  if (base_.observed) return std::vector<Goal>(misses_of(*base_.observed, run).empty() ? 1 : 0);
   std::vector<Goal> goals;
   for (const CheckKind check : all_of<CheckKind>()) {
-    if (meets(run, check)) goals.emplace_back(check);
+    if (run.violates(check)) goals.push_back({check});
   }
   return goals;
 }
 
-bool TrialRunner::meets(const RunResult& run, Goal goal) const {
-  return goal ? run.judgement.violates(*goal) : misses_of(base_.observed.value(), run.judgement).empty();
+bool TrialRunner::shows(const Simulation& simulation, Goal goal, const Judgement& run) const {
+  if (goal.is_match()) return !goals_met(run).empty();
+  // What is no worse than a run in which nothing happens needs no run of the baseline.
+  if (!is_worse(goal, run, Judgement())) return false;
+  return !baseline() || is_worse(goal, run, judge(simulation, *baseline()));
+}
+
+// Two policies make different requests, so on one seed their random choices differ too, such as which group
+// grows. This is a sequential test on further seeds: each on which the policy does as badly counts for it
+// being to blame, and each on which the baseline does counts four times against that.
+bool TrialRunner::is_chance(const Simulation& simulation, Goal goal, const Judgement& run) const {
+  constexpr uint64_t kMostSeeds = 100;
+  constexpr int kBaselineWeight = 4;
+  constexpr int kProof = 16;
+  if (!baseline()) return false;
+  const uint64_t first = simulation.scenario().seed;
+  const Judgement yardstick = judge(simulation, *baseline());
+  int evidence = 1;
+  for (uint64_t seed = first + 1; seed <= first + kMostSeeds && evidence > 0 && evidence < kProof; ++seed) {
+    if (is_worse(goal, judge(simulation, policy(), seed), yardstick)) ++evidence;
+    if (!is_worse(goal, run, judge(simulation, *baseline(), seed))) evidence -= kBaselineWeight;
+  }
+  return evidence <= 0;
 }
 
 }  // namespace scalerace::explore

@@ -46,8 +46,15 @@ struct RemovalProtocol {
   // MCM records the machines that it decides to remove itself, before it replaces them. The autoscaler
   // then cannot lower the count for one, which would leave a surplus to be taken from the others.
   bool record_own_removals = false;
-  // Each loop removes the autoscaler's taint and cordon from nodes that are neither recorded nor draining.
+  // Each loop removes the autoscaler's taint from nodes that are neither recorded nor draining. A cordon is
+  // lifted only if the autoscaler made it.
   bool lift_stray_taints = false;
+  // Each scale-up is stored with the group, so that its nodes are awaited after a restart or a lost reply
+  // too.
+  bool record_scale_ups = false;
+  // An ASG is lowered only by terminating a named instance. One that cannot launch what it wants is left as
+  // it is: neither lowered nor raised.
+  bool keep_placeholders = false;
 
   bool operator==(const RemovalProtocol&) const = default;
 };
@@ -79,6 +86,10 @@ struct UpcomingQuestion {
   int departing = 0;
   // Machines that the target still counts, whose creation failed, and that are not long unregistered.
   int failed = 0;
+  // Machines that the target counts, but that a rolling update does not create yet. Known from live reads.
+  int withheld = 0;
+  int awaited = 0;   // of the recorded scale-ups: nodes that have not arrived, failed or timed out
+  int expected = 0;  // the release's own answer
 };
 
 // Asked when a loop starts deletions: does the after-delete delay start?
@@ -129,6 +140,75 @@ struct VictimsQuestion {
   std::vector<MachineView> machines;
 };
 
+// A group as its provider reports it.
+struct GroupStatus {
+  int replicas = 0;  // machines or instances, less those being deleted
+  int ready_replicas = 0;
+  // Only with MCM, which has caught up when the two are equal.
+  std::optional<int> generation{};
+  std::optional<int> observed_generation{};
+};
+
+// Asked before a group is raised: how many nodes should be added? With 0 it is asked again in a later loop.
+struct ScaleUpQuestion {
+  GroupId group;
+  int target = 0;
+  int max = 0;
+  int nodes = 0;          // that the autoscaler proposes
+  int pods = 0;           // that they are for; 0 if they only reach the group's minimum
+  Time oldest_pending{};  // how long the oldest of them has waited
+  GroupStatus status;
+};
+
+enum class ScaleDownReason : uint8_t { kUnneeded, kUnregistered, kCreateError };
+
+// A node, or a machine that has none.
+struct ScaleDownCandidate {
+  MachineId id;
+  int pods = 0;            // that would be evicted
+  double utilisation = 0;  // from 0 to 1
+  bool marked = false;     // its provider has been told to delete it already
+};
+
+// Asked before any mark, taint or drain: which of these may go now? The others stay candidates.
+struct ScaleDownQuestion {
+  GroupId group;
+  int target = 0;
+  int min = 0;
+  ScaleDownReason reason{};
+  std::vector<ScaleDownCandidate> nodes;
+  GroupStatus status;
+};
+
+// The value is in the target's terms: a utilisation in per cent, or else in the metric's own unit.
+struct MetricReading {
+  std::string name;
+  double value = 0;
+  double target = 0;
+};
+
+// Asked in each sync of an HPA whose metrics gave a count, before stabilisation and limits.
+struct RecommendationQuestion {
+  WorkloadId workload;
+  int current = 0;
+  int ready = 0;
+  int recommendation = 0;
+  int min_replicas = 0;
+  int max_replicas = 0;
+  std::vector<MetricReading> metrics;  // those that could be read
+};
+
+// After any error but a conflict, the write may or may not have been committed.
+enum class WriteOutcome : uint8_t { kOk, kConflict, kUnknown };
+
+// Told after each of the autoscaler's attempts to write a target.
+struct TargetWritten {
+  GroupId group;
+  int from = 0;
+  int to = 0;
+  WriteOutcome outcome{};
+};
+
 // What a policy may want to know beyond the questions.
 class RunContext {
  public:
@@ -155,7 +235,7 @@ class Policy {
 
   // These two are asked when a controller starts.
   virtual std::optional<RemovalProtocol> removal_protocol() { return std::nullopt; }
-  // Whether `upcoming` is asked with an MCM group's live target and Machines.
+  // Whether `upcoming` is asked with a group's live target and machines.
   virtual std::optional<bool> upcoming_reads_live() { return std::nullopt; }
 
   virtual std::optional<RemovalAnswer> removal(const RemovalQuestion& /*question*/) { return std::nullopt; }
@@ -170,6 +250,15 @@ class Policy {
   virtual std::optional<std::vector<MachineId>> victims(const VictimsQuestion& /*question*/) {
     return std::nullopt;
   }
+  virtual std::optional<int> scale_up(const ScaleUpQuestion& /*question*/) { return std::nullopt; }
+  virtual std::optional<std::vector<MachineId>> scale_down(const ScaleDownQuestion& /*question*/) {
+    return std::nullopt;
+  }
+  virtual std::optional<int> recommendation(const RecommendationQuestion& /*question*/) {
+    return std::nullopt;
+  }
+  // Every layer is told.
+  virtual void written(const TargetWritten& /*write*/) {}
 
   // The component lost its memory, and so must whatever the policy keeps for it.
   virtual void restarted(Component /*component*/) {}

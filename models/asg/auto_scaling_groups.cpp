@@ -29,6 +29,8 @@ AutoScalingGroups::AutoScalingGroups(Environment& environment, cluster::Cluster&
 }
 
 std::unique_ptr<NodeProvider> AutoScalingGroups::connect(const ProviderHost& host) {
+  if (host.protocol.record_scale_ups || host.protocol.keep_placeholders)
+    return make_intent_provider(host, *this);
   return std::make_unique<AsgProvider>(host, *this);
 }
 

@@ -5,6 +5,7 @@
 #include "models/asg/request_limit.h"
 #include "models/cluster/cluster.h"
 #include "models/common/node_backend.h"
+#include "models/common/node_provider.h"
 
 namespace scalerace::asg {
 
@@ -16,6 +17,7 @@ struct Description {
   IdSet<MachineId> terminating;  // of those
   Time last_failure = kLongAgo;  // when the last Failed activity started
   RecordId failure;
+  std::vector<RecordedScaleUp> scale_ups;  // in a tag
 
   bool operator==(const Description&) const = default;
 };
@@ -32,6 +34,10 @@ class AutoScalingGroups final : public NodeBackend {
   bool set_desired(GroupId group, int desired, const Origin& origin);
   // TerminateInstanceInAutoScalingGroup, with a decrement.
   bool terminate(GroupId group, MachineId instance, const Origin& origin);
+  // CreateOrUpdateTags.
+  void tag(GroupId group, std::vector<RecordedScaleUp> scale_ups) {
+    state(group).scale_ups = std::move(scale_ups);
+  }
   // The group's health check finds these, and replaces them.
   void instances_lost(GroupId group, const std::vector<MachineId>& instances, RecordId cause) override;
   bool resize(GroupId group, int size, RecordId cause) override {

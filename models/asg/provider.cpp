@@ -80,6 +80,18 @@ Task<bool> AsgProvider::refresh() {
   co_return co_await reread();
 }
 
+// AWS does not know of nodes, so readiness is taken from the autoscaler's cache.
+GroupStatus AsgProvider::status(GroupId group) const {
+  GroupStatus status;
+  for (const MachineId instance : of(group).described.instances) {
+    if (marked(group, instance)) continue;
+    ++status.replicas;
+    const Node* node = host_.nodes.find(instance);
+    if (node != nullptr && node->status.ready) ++status.ready_replicas;
+  }
+  return status;
+}
+
 // Upstream: AwsNodeGroup.Nodes. Only an unfulfillable placeholder has a status.
 std::vector<Instance> AsgProvider::instances(GroupId group) const {
   const Cached& cached = of(group);
@@ -88,8 +100,12 @@ std::vector<Instance> AsgProvider::instances(GroupId group) const {
     listed.push_back({.machine = instance, .cause = cached.described.cause});
   for (int index = 0; index < cached.placeholders; ++index) {
     const RecordId cause = cached.unfulfillable ? cached.described.failure : cached.described.cause;
-    listed.push_back(
-        {{}, cached.described.instances.size() + index, cached.unfulfillable, cached.unfulfillable, cause});
+    listed.push_back({{},
+                      cached.described.instances.size() + index,
+                      cached.unfulfillable,
+                      cached.unfulfillable,
+                      cause,
+                      cached.described.last_failure});
   }
   return listed;
 }
@@ -109,15 +125,21 @@ std::vector<MachineId> AsgProvider::irregular(GroupId group, const IdSet<Machine
   return found;
 }
 
+// AWS has no conditional write, and so no conflict.
+void AsgProvider::tell_policy(GroupId group, int to, bool done) const {
+  host_.program.environment().policy.written(
+      {group, target(group), to, done ? WriteOutcome::kOk : WriteOutcome::kUnknown});
+}
+
 // Upstream: asgCache.setAsgSizeNoLock.
 Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin) {
   const Time began = host_.program.now();
   const bool taken = co_await send(Operation::kSetDesiredCapacity, group);
-  if (!taken) co_return Outcome::kApiError;
-  const bool accepted = aws_.set_desired(group, desired, origin);
+  const bool accepted = taken && aws_.set_desired(group, desired, origin);
   const RecordId cause = aws_.describe(group).cause;
-  co_await one_way();
-  if (!accepted) co_return Outcome::kRejected;
+  if (taken) co_await one_way();
+  tell_policy(group, desired, accepted);
+  if (!accepted) co_return taken ? Outcome::kRejected : Outcome::kApiError;
   Cached& cached = of(group);
   cached.described.desired = desired;
   cached.described.cause = cause;
@@ -183,10 +205,10 @@ Task<Outcome> AsgProvider::terminate(GroupId group, MachineId instance, Origin o
   if (release_.skips_terminating && of(group).described.terminating.contains(instance))
     co_return Outcome::kOk;
   const bool taken = co_await send(Operation::kTerminate, group);
-  if (!taken) co_return Outcome::kApiError;
-  const bool accepted = aws_.terminate(group, instance, origin);
-  co_await one_way();
-  if (!accepted) co_return Outcome::kRejected;
+  const bool accepted = taken && aws_.terminate(group, instance, origin);
+  if (taken) co_await one_way();
+  tell_policy(group, target(group) - 1, accepted);
+  if (!accepted) co_return taken ? Outcome::kRejected : Outcome::kApiError;
   --of(group).described.desired;
   note_change(group);
   co_return Outcome::kOk;

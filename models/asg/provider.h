@@ -17,20 +17,27 @@ class AsgProvider : public NodeProvider {
 
   int target(GroupId group) const override { return of(group).described.desired; }
   RecordId target_cause(GroupId group) const override { return of(group).described.cause; }
+  GroupStatus status(GroupId group) const override;
+  bool marked(GroupId group, MachineId machine) const override {
+    return of(group).described.terminating.contains(machine);
+  }
   std::vector<Instance> instances(GroupId group) const override;
   bool knows(GroupId group, const Instance& instance) const override;
   std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const override;
   bool vouches_for_instances() const override { return true; }
   bool repairs_size() const override { return true; }
   bool departing(GroupId group, MachineId machine) const override {
-    return host_.reads_live && of(group).described.terminating.contains(machine);
+    return host_.reads_live && marked(group, machine);
+  }
+  std::vector<RecordedScaleUp> recorded_scale_ups(GroupId group) const override {
+    return of(group).described.scale_ups;
   }
 
   Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;
   Task<Outcome> decrease_target_size(GroupId group, int delta, Origin origin) override;
   Task<Outcome> delete_nodes(GroupId group, std::vector<Instance> instances, Origin origin) override;
 
- private:
+ protected:
   struct Cached {
     Description described;  // its own writes change the desired capacity here at once, but not the list
     int placeholders = 0;
@@ -45,6 +52,7 @@ class AsgProvider : public NodeProvider {
   int placeholders_of(const Description& described) const;
   void read_group(GroupId group, const Description& described, bool with_activities);
   Task<bool> reread();
+  void tell_policy(GroupId group, int to, bool done) const;
   Task<Outcome> set_desired(GroupId group, int desired, Origin origin);
   Task<Outcome> terminate(GroupId group, MachineId instance, Origin origin);
   Task<Outcome> drop_placeholders(GroupId group, int count, Origin origin);
@@ -58,5 +66,8 @@ class AsgProvider : public NodeProvider {
   std::vector<Cached> groups_;
   Time read_at_;
 };
+
+// The provider under the intent ledger's switches for an ASG.
+std::unique_ptr<NodeProvider> make_intent_provider(const ProviderHost& host, AutoScalingGroups& aws);
 
 }  // namespace scalerace::asg

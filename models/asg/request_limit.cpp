@@ -60,7 +60,11 @@ std::optional<Duration> Retryer::back_off(int errors) {
 
 Task<bool> Retryer::get_through(Operation operation, GroupId group) {
   CallThrottled call{operation, group, program_.now()};
-  while (!call.failed && !bucket_.take_token(program_.now())) {
+  const auto is_taken = [&] {
+    program_.emit(record::CloudCalled{group});
+    return bucket_.take_token(program_.now());
+  };
+  while (!call.failed && !is_taken()) {
     const std::optional<Duration> wait = back_off(++call.errors);
     call.failed = !wait;
     if (wait) co_await program_.process.sleep(*wait + random_.draw(program_.server.settings().latency));

@@ -6,10 +6,16 @@
 // AWS's limit on requests, and what the SDK does about it.
 namespace scalerace::asg {
 
-enum class Operation : uint8_t { kDescribeGroups, kDescribeActivities, kSetDesiredCapacity, kTerminate };
+enum class Operation : uint8_t {
+  kDescribeGroups,
+  kDescribeActivities,
+  kSetDesiredCapacity,
+  kTerminate,
+  kTag
+};
 constexpr auto enum_names(Operation) {
   return std::array{"DescribeAutoScalingGroups", "DescribeScalingActivities", "SetDesiredCapacity",
-                    "TerminateInstanceInAutoScalingGroup"};
+                    "TerminateInstanceInAutoScalingGroup", "CreateOrUpdateTags"};
 }
 
 // A call got at least one Throttling error.

@@ -88,7 +88,7 @@ class Autoscaler : public api::Controller {
       if (!refreshed) co_return LoopExit::kRefreshFailed;
       if (provider->fails_on_a_node()) co_return LoopExit::kUnlistedNode;
     }
-    if (!context_.view.closed().empty()) co_await lift_stray_taints(&context_, deletions);
+    if (context_.protocol.lift_stray_taints) co_await lift_stray_taints(&context_, deletions);
     templates_.update(loop.now);
     registry_.update(loop.now);
     if (repairs_.needed(loop.now)) {

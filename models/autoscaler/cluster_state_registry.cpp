@@ -15,7 +15,8 @@ bool too_many(int unready, int of_nodes, const Flags& flags) {
 ClusterStateRegistry::ClusterStateRegistry(Context& context) : context_(context) {
   groups_.reserve(context.catalog.groups().size());
   for (size_t index = 0; index < context.catalog.groups().size(); ++index) {
-    groups_.push_back({.readiness = Readiness(context, GroupId::at(index))});
+    groups_.push_back(
+        {.readiness = Readiness(context, GroupId::at(index)), .awaited = {context, GroupId::at(index)}});
   }
 }
 
@@ -72,6 +73,7 @@ bool ClusterStateRegistry::awaits_nodes(const Group& group) const {
 void ClusterStateRegistry::update_scale_request(GroupId id, Time now) {
   Group& group = of(id);
   group.timed_out_increase = 0;
+  if (context_.protocol.record_scale_ups) return follow_recorded_scale_ups(id, now);
   if (!group.request) return;
   if (!awaits_nodes(group)) {
     group.request.reset();
@@ -85,6 +87,18 @@ void ClusterStateRegistry::update_scale_request(GroupId id, Time now) {
     if (group.request->increase <= 0) group.request.reset();
     register_failed_scale_up(id, ScaleUpOutcome::kCreateErrors, now);
   }
+}
+
+// The request is what the group's own record says, whatever this process remembers.
+void ClusterStateRegistry::follow_recorded_scale_ups(GroupId id, Time now) {
+  Group& group = of(id);
+  const std::optional<ScaleUpOutcome> failure = group.awaited.update(group.readiness, now);
+  const bool was_open = std::exchange(group.request, std::nullopt).has_value();
+  if (group.awaited.count() > 0) group.request = ScaleUpRequest{group.awaited.count(), kNever};
+  if (failure) return register_failed_scale_up(id, *failure, now);
+  if (was_open == group.request.has_value()) return;
+  if (was_open && context_.release.fulfilment_clears_backoff) group.backoff = {};
+  report_request(id, was_open ? ScaleUpOutcome::kFulfilled : ScaleUpOutcome::kOpened);
 }
 
 // Upstream: ClusterStateRegistry.RegisterScaleUp.
@@ -124,21 +138,28 @@ int ClusterStateRegistry::lasting_shortfall(GroupId group, Time now) const {
 }
 
 // Upstream: ClusterStateRegistry.GetUpcomingNodes.
+int ClusterStateRegistry::expected_upcoming(const Group& group, Time now) const {
+  if (context_.release.upcoming_needs_request && (!group.request || group.backoff.active(now))) return 0;
+  const NodeCounts& nodes = group.readiness.managed();
+  const int given_up =
+      context_.release.upcoming_ignores_long_unregistered ? 0 : group.readiness.long_unregistered();
+  return std::max(0, group.target - nodes.ready - nodes.unready - given_up);
+}
+
 int ClusterStateRegistry::count_upcoming(GroupId id, Time now) const {
   const Group& group = of(id);
   const Readiness& counted = group.readiness;
-  const NodeCounts& nodes = counted.managed();
-  const UpcomingQuestion question{id,
-                                  group.target,
-                                  nodes.ready,
-                                  nodes.unready,
-                                  counted.long_unregistered(),
-                                  counted.departing(),
-                                  counted.failed()};
-  if (const std::optional<int> answer = context_.policy.upcoming(question)) return *answer;
-  if (context_.release.upcoming_needs_request && (!group.request || group.backoff.active(now))) return 0;
-  const int given_up = context_.release.upcoming_ignores_long_unregistered ? 0 : counted.long_unregistered();
-  return std::max(0, group.target - nodes.ready - nodes.unready - given_up);
+  const UpcomingQuestion question{.group = id,
+                                  .target = group.target,
+                                  .ready = counted.managed().ready,
+                                  .unready = counted.managed().unready,
+                                  .long_unregistered = counted.long_unregistered(),
+                                  .departing = counted.departing(),
+                                  .failed = counted.failed(),
+                                  .withheld = context_.provider(id).withheld(id),
+                                  .awaited = std::min(group.awaited.count(), group.target),
+                                  .expected = expected_upcoming(group, now)};
+  return context_.policy.upcoming(question).value_or(question.expected);
 }
 
 // Upstream: ClusterStateRegistry.IsClusterHealthy.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/autoscaler/awaited_nodes.h"
 #include "models/autoscaler/backoff.h"
 #include "models/autoscaler/decisions.h"
 #include "models/autoscaler/readiness.h"
@@ -54,6 +55,7 @@ class ClusterStateRegistry {
   };
   struct Group {
     Readiness readiness;
+    AwaitedNodes awaited;
     int target = 0;
     std::optional<ScaleUpRequest> request;
     int timed_out_increase = 0;
@@ -71,7 +73,9 @@ class ClusterStateRegistry {
   const Group& of(GroupId group) const { return groups_[group.index()]; }
   bool awaits_nodes(const Group& group) const;
   void update_scale_request(GroupId id, Time now);
+  void follow_recorded_scale_ups(GroupId id, Time now);
   void update_incorrect_size(Group& group, Time now) const;
+  int expected_upcoming(const Group& group, Time now) const;
   int count_upcoming(GroupId id, Time now) const;
   void report(GroupId id, Time now);
   void report_request(GroupId id, ScaleUpOutcome outcome);

@@ -1,5 +1,7 @@
 #include "models/autoscaler/context.h"
 
+#include <algorithm>
+
 namespace scalerace::autoscaler {
 
 Context::Context(api::Program& host, World& world, Time started)
@@ -9,7 +11,11 @@ Context::Context(api::Program& host, World& world, Time started)
       settings(world.spec.settings.get<Settings>()),
       flags(settings.flags),
       release(release_of(settings.version)),
-      reads_live(policy.upcoming_reads_live().value_or(false)),
+      protocol(policy.removal_protocol().value_or(
+          RemovalProtocol{.ledger = settings.removal == Removal::kLedger})),
+      // Only live state can tell which taints are stray, and which scale-ups were committed.
+      reads_live(policy.upcoming_reads_live().value_or(false) || protocol.lift_stray_taints ||
+                 protocol.record_scale_ups),
       cluster(world.cluster),
       client(host, "kube", flags.client),
       view(host, cluster, flags.expendable_priority_cutoff),
@@ -20,12 +26,13 @@ Context::Context(api::Program& host, World& world, Time started)
   }
   const ProviderHost provider_host{program,
                                    settings.version,
-                                   settings.removal == Removal::kLedger,
+                                   protocol,
                                    flags.control_client,
                                    client,
                                    view.node_cache(),
                                    started,
-                                   reads_live};
+                                   reads_live,
+                                   [this](GroupId group) { return flags_of(group).max_node_provision_time; }};
   for (const auto& entry : world.backends()) {
     NodeProvider* connected = nullptr;
     for (const GroupId group : groups) {
@@ -45,6 +52,25 @@ DrainRules Context::drain_rules() const {
   options.budgets_hold_safe_pods = release.budgets_hold_safe_pods;
   options.waits_for_completion = release.waits_for_completion;
   return {program.environment(), cluster, view.pod_cache(), options};
+}
+
+IdSet<MachineId> permitted_to_go(const Context& context, GroupId group, ScaleDownReason reason,
+                                 std::vector<ScaleDownCandidate> candidates) {
+  IdSet<MachineId> permitted;
+  const NodeProvider& provider = context.provider(group);
+  if (candidates.empty() || provider.refuses_removals(group)) return permitted;
+  std::ranges::sort(candidates, {}, &ScaleDownCandidate::id);
+  for (ScaleDownCandidate& one : candidates) {
+    one.marked = provider.marked(group, one.id);
+    permitted.insert(one.id);
+  }
+  const std::optional<std::vector<MachineId>> answer =
+      context.policy.scale_down({group, provider.target(group), context.catalog.spec(group).min, reason,
+                                 std::move(candidates), provider.status(group)});
+  if (!answer) return permitted;
+  permitted.clear();
+  for (const MachineId machine : *answer) permitted.insert(machine);
+  return permitted;
 }
 
 // Upstream: NodeGroup.DeleteNodes, or without instances NodeGroup.DecreaseTargetSize.

@@ -38,8 +38,9 @@ struct Context {
   const Settings& settings;
   const Flags& flags;
   const Release release;
-  const bool reads_live;      // see ProviderHost
-  cluster::Cluster& cluster;  // only through `client`, but for budgets and annotations
+  const RemovalProtocol protocol;  // the policy's, or else the release's
+  const bool reads_live;           // see ProviderHost
+  cluster::Cluster& cluster;       // only through `client`, but for budgets and annotations
   api::Client client;
   ClusterView view;
   std::vector<GroupId> groups;  // the autoscaled ones
@@ -47,6 +48,10 @@ struct Context {
   std::vector<std::unique_ptr<NodeProvider>> providers;  // those that have an autoscaled group
   std::vector<NodeProvider*> providers_by_group;         // null for one that is not autoscaled
 };
+
+// Those of one group's candidates that the policy lets go now.
+IdSet<MachineId> permitted_to_go(const Context& context, GroupId group, ScaleDownReason reason,
+                                 std::vector<ScaleDownCandidate> candidates);
 
 // Asks a group's provider to lower its target: for these instances, or without any, by `nameless`.
 struct RemovalRequest {

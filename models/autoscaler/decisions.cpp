@@ -40,6 +40,9 @@ const char* pending_verdict_words(PendingVerdict verdict) {
     case PendingVerdict::kNeedNodes: return "found that the pending pods of {0} need new nodes";
     case PendingVerdict::kAtMaximum: return "skipped {1} for {0}: it is at its maximum";
     case PendingVerdict::kBackedOff: return "skipped {1} for {0}: it is backed off{2}";
+    case PendingVerdict::kCannotLaunch:
+      return "skipped {1} for {0}: the cloud has not launched the instances that it wants already";
+    case PendingVerdict::kHeldByPolicy: return "chose {1} for {0}, but the policy allowed no new node";
     case PendingVerdict::kUnhealthy: return "skipped {1} for {0}: too few of its nodes are Ready";
     case PendingVerdict::kTopologyForbids: return "skipped {1} for {0}: affinity or spread rules it out";
     case PendingVerdict::kTemplateTooSmall:
@@ -70,6 +73,7 @@ const char* node_verdict_words(NodeVerdict verdict) {
     case NodeVerdict::kCustomController: return "kept {0}: a custom controller owns the pods of {2}";
     case NodeVerdict::kTooFewReplicas: return "kept {0}: {2} has fewer replicas than min-replica-count";
     case NodeVerdict::kUnready: return "kept {0}: scale-down of unready nodes is disabled";
+    case NodeVerdict::kHeldByPolicy: return "kept {0}: it is unneeded, but the policy did not let it go";
     case NodeVerdict::kAwaitsCompletion:
       return "kept {0} until a pod that is evicted only on completion has finished";
   }

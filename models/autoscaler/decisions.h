@@ -55,11 +55,13 @@ enum class PendingVerdict : uint8_t {
   kTopologyForbids,
   kCandidate,
   kTemplateTooSmall,
+  kCannotLaunch,
+  kHeldByPolicy,
 };
 constexpr auto enum_names(PendingVerdict) {
-  return std::array{"expendable",       "covered",    "too-young",         "cluster-full",
-                    "need-nodes",       "at-maximum", "backed-off",        "unhealthy",
-                    "topology-forbids", "candidate",  "template-too-small"};
+  return std::array{"expendable",         "covered",       "too-young",     "cluster-full",     "need-nodes",
+                    "at-maximum",         "backed-off",    "unhealthy",     "topology-forbids", "candidate",
+                    "template-too-small", "cannot-launch", "held-by-policy"};
 }
 
 enum class ScaleUpOutcome : uint8_t { kOpened, kFulfilled, kTimedOut, kCreateErrors, kIncreaseFailed };
@@ -87,6 +89,7 @@ enum class NodeVerdict : uint8_t {
 
   kUnready,           // and unready nodes may not be removed
   kAwaitsCompletion,  // it is unneeded and due, but one of its pods is left to finish
+  kHeldByPolicy,      // likewise, but the policy does not let it go
 };
 constexpr auto enum_names(NodeVerdict) {
   return std::array{"not-judged",         "unneeded",
@@ -97,7 +100,7 @@ constexpr auto enum_names(NodeVerdict) {
                     "local-storage",      "disruption-budget",
                     "no-place-to-move",   "custom-controller",
                     "too-few-replicas",   "unready",
-                    "awaits-completion"};
+                    "awaits-completion",  "held-by-policy"};
 }
 
 constexpr bool is_blocked_by_pod(NodeVerdict verdict) {

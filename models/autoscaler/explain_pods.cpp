@@ -117,7 +117,8 @@ void AutoscalerExplainer::explain_groups(WorkloadId workload, const std::vector<
       continue;
     }
     add_verdict(*last, reasons);
-    if (is_any(verdict, PendingVerdict::kBackedOff, PendingVerdict::kUnhealthy))
+    if (is_any(verdict, PendingVerdict::kBackedOff, PendingVerdict::kUnhealthy,
+               PendingVerdict::kCannotLaunch))
       query.add_cloud_faults(group, reasons, true);
   }
   if (!can_grow) return;
@@ -166,6 +167,9 @@ explain::Reason AutoscalerExplainer::explain_verdict(const PendingJudged& judged
     case PendingVerdict::kUnhealthy:
       return by(flags({"ok-total-unready-count", "max-total-unready-percentage"}),
                 "too few nodes of {} are Ready for a scale-up", tolerate_unready_nodes());
+    case PendingVerdict::kCannotLaunch:
+      return by({}, "{} cannot launch the instances that it wants already", {});
+    case PendingVerdict::kHeldByPolicy: return by({}, "the policy allows no new node in {}", {});
     case PendingVerdict::kTemplateTooSmall:
       return by({}, "with no node to copy, the template of {} is too small",
                 {query.group_field(judged.group, "size", "1"), query.group_field(judged.group, "min", "1")});

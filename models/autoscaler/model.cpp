@@ -196,6 +196,10 @@ class AutoscalerModel final : public Model {
       Duration& longest = terms.new_pod_delays[update->workload.index()];
       longest = std::max(longest, scale_up_delay(settings.flags, release, update->after->annotations));
     }
+    for (const NodeGroupSpec& group : spec.groups)
+      terms.provision_time =
+          std::max(terms.provision_time, flags_of(group, settings).max_node_provision_time);
+    terms.provision_time += settings.flags.initial_backoff;
     terms.least_priority = settings.flags.expendable_priority_cutoff;
     terms.max_nodes_total = settings.flags.max_nodes_total;
     for (size_t index = 0; index < spec.groups.size(); ++index)

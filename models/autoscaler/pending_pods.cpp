@@ -159,7 +159,10 @@ void PendingPods::add_need(Demand& demand, const Waiting& waiting, Time now) {
   const int old_enough =
       waiting.drained + (waiting.pods != nullptr ? waiting.pods->created_before(now - delay) : 0);
   if (old_enough > waiting.placed) {
-    demand.needs.push_back({waiting.workload, old_enough - waiting.placed});
+    const int older = std::max(0, waiting.placed - waiting.drained);
+    const Time since =
+        waiting.pods != nullptr ? std::max(Time{}, waiting.pods->creation_after(older)) : kNever;
+    demand.needs.push_back({waiting.workload, old_enough - waiting.placed, since});
   } else if (waiting.pods != nullptr && waiting.placed == waiting.all()) {
     verdicts_.report(waiting.workload, {}, PendingVerdict::kCovered);
   } else if (waiting.pods != nullptr) {

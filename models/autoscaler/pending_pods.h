@@ -14,6 +14,7 @@ namespace scalerace::autoscaler {
 struct Need {
   WorkloadId workload;
   int pods = 0;
+  Time since = kNever;  // when the oldest was created, or time 0; kNever if all are still being drained
 };
 
 struct Demand {

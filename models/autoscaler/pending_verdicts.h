@@ -26,6 +26,11 @@ class PendingVerdicts {
     }
   }
 
+  bool is(WorkloadId workload, GroupId group, PendingVerdict verdict) const {
+    const std::vector<Reported>& by_group = last_[workload.index()];
+    return group.index() + 1 < by_group.size() && by_group[group.index() + 1] == std::pair{verdict, kNever};
+  }
+
   // So that a workload's next pending pods are reported again.
   void forget_placed() {
     std::erase_if(reported_, [this](WorkloadId workload) {

@@ -39,12 +39,12 @@ void Readiness::fetch_instances() {
 }
 
 void Readiness::update(Time now) {
-  if (!instances_valid_) fetch_instances();
+  if (!instances_valid_ || context_.reads_live) fetch_instances();
   new_errors_ = 0;
   const std::array<uint64_t, 3> versions{context_.view.version(group_), instances_version_,
                                          autoscaled_ ? context_.provider(group_).version(group_) : 0};
   if (counts_.reuse(versions, now)) return;
-  departing_ = autoscaled_ ? context_.provider(group_).surge(group_) : 0;
+  departing_ = 0;
   ++version_;
   count_nodes(now);
   count_instances(now);
@@ -105,7 +105,7 @@ void Readiness::count_nodes(Time now) {
 void Readiness::count_instances(Time now) {
   const auto key_of = [](const Unregistered& one) { return one.instance.key(); };
   std::vector<Unregistered> found;
-  recent_ = long_ = 0;
+  recent_ = long_ = departing_unregistered_ = 0;
   const IdSet<MachineId>& nodes = context_.view.members(group_);
   auto node = nodes.begin();
   for (const Instance& instance : instances_) {
@@ -119,7 +119,7 @@ void Readiness::count_instances(Time now) {
     const Time overdue_after = since + context_.flags_of(group_).max_node_provision_time;
     if (now > overdue_after) {
       ++long_;
-      if (context_.provider(group_).departing(group_, instance.machine)) ++departing_;
+      if (context_.provider(group_).departing(group_, instance.machine)) ++departing_unregistered_;
     } else {
       ++recent_;
       counts_.expire_at(overdue_after);
@@ -160,6 +160,11 @@ void Readiness::count_failed(Time now) {
     if (!given_up.contains(instance.key()) && !context_.provider(group_).departing(group_, instance.machine))
       ++failed_;
   }
+}
+
+bool Readiness::cannot_launch(Time now) const {
+  const auto is_placeholder = [](const Instance& one) { return !one.machine.valid(); };
+  return std::ranges::any_of(errored_, is_placeholder) || std::ranges::any_of(overdue(now), is_placeholder);
 }
 
 // Upstream: StaticAutoscaler.oldUnregisteredNodes.

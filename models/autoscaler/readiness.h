@@ -42,12 +42,16 @@ class Readiness {
   const std::vector<MachineId>& not_started() const { return not_started_; }  // of the managed ones
   int unregistered() const { return recent_; }
   int long_unregistered() const { return long_; }
-  int departing() const { return departing_; }
+  int departing() const { return departing_ + departing_unregistered_; }
+  // The nodes that have started, and that the target still counts.
+  int arrived() const { return managed_.ready + managed_.unready - departing_; }
   // Instances with a create error that the target still counts, and that are not long unregistered.
   int failed() const { return failed_; }
   // Those that the provider still knows.
   std::vector<Instance> overdue(Time now) const;
   const std::vector<Instance>& errored() const { return errored_; }
+  // Whether it has a placeholder that has failed, or is overdue.
+  bool cannot_launch(Time now) const;
   // Errors that the last update saw for the first time.
   int new_errors() const { return new_errors_; }
   uint64_t version() const { return version_; }
@@ -79,6 +83,7 @@ class Readiness {
   int recent_ = 0;
   int long_ = 0;
   int departing_ = 0;
+  int departing_unregistered_ = 0;
   int failed_ = 0;
   std::vector<Instance> errored_;
   IdSet<std::pair<int, MachineId>> seen_errors_;

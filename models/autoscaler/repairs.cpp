@@ -18,6 +18,21 @@ int Repairs::removable_unregistered(GroupId group) const {
   return context_.provider(group).target(group) - context_.catalog.spec(group).min;
 }
 
+// A placeholder has no name, so the policy is not asked about it.
+std::vector<Instance> Repairs::permitted(GroupId group, ScaleDownReason reason,
+                                         std::vector<Instance> instances) const {
+  std::vector<ScaleDownCandidate> candidates;
+  for (const Instance& one : instances) {
+    if (one.machine.valid() && !context_.provider(group).departing(group, one.machine))
+      candidates.push_back({one.machine});
+  }
+  const IdSet<MachineId> machines = permitted_to_go(context_, group, reason, std::move(candidates));
+  std::erase_if(instances, [&](const Instance& one) {
+    return one.machine.valid() ? !machines.contains(one.machine) : context_.protocol.keep_placeholders;
+  });
+  return instances;
+}
+
 // A failure here is only logged.
 Task<> Repairs::cancel_timed_out_scale_ups(Loop loop) {
   if (!context_.release.timeout_cancels_request) co_return;
@@ -35,7 +50,9 @@ Task<std::optional<LoopExit>> Repairs::remove_old_unregistered(Loop loop) {
   bool removed = false;
   bool failed = false;
   for (const GroupId group : context_.groups) {
-    const std::vector<Instance> overdue = registry_.readiness(group).overdue(loop.now);
+    if (failed || removable_unregistered(group) <= 0) continue;
+    const std::vector<Instance> overdue =
+        permitted(group, ScaleDownReason::kUnregistered, registry_.readiness(group).overdue(loop.now));
     for (auto next = overdue.begin();
          next != overdue.end() && removable_unregistered(group) > 0 && !failed;) {
       const auto count = release.batches_unregistered
@@ -62,9 +79,10 @@ Task<std::optional<LoopExit>> Repairs::remove_old_unregistered(Loop loop) {
 Task<std::optional<LoopExit>> Repairs::remove_errored(Loop loop) {
   bool removed = false;
   for (const GroupId group : context_.groups) {
-    const RemovalRequest request{group,       SizeReason::kCreateError,
-                                 loop.record, registry_.readiness(group).errored(),
-                                 0,           context_.flags.force_delete_failed};
+    const RemovalRequest request{
+        group,       SizeReason::kCreateError,
+        loop.record, permitted(group, ScaleDownReason::kCreateError, registry_.readiness(group).errored()),
+        0,           context_.flags.force_delete_failed};
     if (request.instances.empty()) continue;
     const Outcome outcome = co_await request_removal(&context_, request);
     registry_.readiness(group).invalidate_instances();

@@ -21,6 +21,8 @@ class Repairs {
   Task<std::optional<LoopExit>> fix_sizes(Loop loop);
 
  private:
+  std::vector<Instance> permitted(GroupId group, ScaleDownReason reason,
+                                  std::vector<Instance> instances) const;
   int removable_unregistered(GroupId group) const;
 
   Context& context_;

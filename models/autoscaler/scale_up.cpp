@@ -36,6 +36,7 @@ Task<ScaleUpResult> ScaleUp::for_pods(Loop loop, std::vector<Need> needs) {
   std::vector<ScaleUpInfo> scale_ups = similar_node_groups(chosen, all);
   balance_scale_up(scale_ups, std::min(chosen.estimate.nodes, headroom));
   const int pods = std::ranges::find(question.options, *group, &ExpansionOption::group)->pods;
+  ask_policy(scale_ups, chosen.needs, pods, loop.now);
   const ScaleUpResult result = co_await execute(loop, scale_ups, SizeReason::kScaleUp, pods);
   co_return result;
 }
@@ -51,6 +52,7 @@ Task<ScaleUpResult> ScaleUp::to_minimum(Loop loop) {
     if (scale_up.to <= scale_up.from || skip_reason(group, loop.now)) continue;
     scale_ups.push_back(scale_up);
   }
+  ask_policy(scale_ups, {}, 0, loop.now);
   const ScaleUpResult result = co_await execute(loop, scale_ups, SizeReason::kUpToMinimum, 0);
   co_return result;
 }
@@ -61,6 +63,8 @@ std::optional<PendingVerdict> ScaleUp::skip_reason(GroupId group, Time now) cons
   if (registry_.backoff(group).active(now)) return PendingVerdict::kBackedOff;
   if (context_.provider(group).target(group) >= context_.catalog.spec(group).max)
     return PendingVerdict::kAtMaximum;
+  if (context_.protocol.keep_placeholders && registry_.readiness(group).cannot_launch(now))
+    return PendingVerdict::kCannotLaunch;
   return std::nullopt;
 }
 
@@ -84,7 +88,10 @@ std::vector<ScaleUp::Candidate> ScaleUp::candidates(const std::vector<Need>& nee
           !catalog.room(shape).holds(catalog.request(need.workload)))
         continue;
       const PendingVerdict verdict = blocked ? *blocked : judge(need.workload, candidate.node);
-      verdicts_.report(need.workload, group, verdict, until);
+      // The policy's refusal stands until it is asked again.
+      if (verdict != PendingVerdict::kCandidate ||
+          !verdicts_.is(need.workload, group, PendingVerdict::kHeldByPolicy))
+        verdicts_.report(need.workload, group, verdict, until);
       if (verdict != PendingVerdict::kCandidate) continue;
       candidate.needs.push_back(need);
       candidate.workloads.insert(need.workload);
@@ -148,6 +155,27 @@ int ScaleUp::schedulable_nodes(Time now) const {
 ScaleUpInfo ScaleUp::current_size(GroupId group) const {
   const int target = context_.provider(group).target(group);
   return {group, target, target, context_.catalog.spec(group).max};
+}
+
+// No release asks this. The answer replaces the number of nodes that each group is to gain.
+void ScaleUp::ask_policy(std::vector<ScaleUpInfo>& scale_ups, const std::vector<Need>& needs, int pods,
+                         Time now) {
+  Time oldest = now;
+  for (const Need& need : needs) oldest = std::min(oldest, need.since);
+  for (ScaleUpInfo& one : scale_ups) {
+    if (one.to == one.from) continue;
+    const ScaleUpQuestion question{one.group,
+                                   one.from,
+                                   one.max,
+                                   one.to - one.from,
+                                   pods,
+                                   now - oldest,
+                                   context_.provider(one.group).status(one.group)};
+    one.to = one.from + context_.policy.scale_up(question).value_or(question.nodes);
+    const PendingVerdict verdict =
+        one.to > one.from ? PendingVerdict::kCandidate : PendingVerdict::kHeldByPolicy;
+    for (const Need& need : needs) verdicts_.report(need.workload, one.group, verdict);
+  }
 }
 
 // Upstream: scaleUpExecutor.ExecuteScaleUps.

@@ -43,6 +43,7 @@ class ScaleUp {
   int cluster_headroom(Time now) const;
   int schedulable_nodes(Time now) const;
   ScaleUpInfo current_size(GroupId group) const;
+  void ask_policy(std::vector<ScaleUpInfo>& scale_ups, const std::vector<Need>& needs, int pods, Time now);
   Task<ScaleUpResult> execute(Loop loop, std::vector<ScaleUpInfo> scale_ups, SizeReason reason, int pods);
 
   Context& context_;

@@ -16,10 +16,10 @@ Node::Spec edited(Node::Spec spec, TaintEdit edit, Time now, bool cordons) {
     spec.soft_tainted = edit == TaintEdit::kAddSoft;
   } else if (edit == TaintEdit::kAddHard && !tainted) {
     spec.tainted_since = now;
-    spec.cordoned = spec.cordoned || cordons;
+    if (cordons && !spec.cordoned) spec.cordoned = spec.cordoned_by_scaler = true;
   } else if (edit == TaintEdit::kReopen || (edit == TaintEdit::kRemoveHard && tainted)) {
     spec.tainted_since.reset();
-    spec.cordoned = spec.cordoned && !cordons && edit != TaintEdit::kReopen;
+    if (edit == TaintEdit::kReopen ? spec.cordoned_by_scaler : cordons) spec.uncordon();
   }
   return spec;
 }
@@ -30,6 +30,8 @@ Node::Spec edited(Node::Spec spec, TaintEdit edit, Time now, bool cordons) {
 Task<bool> edit_taints(Context* context, MachineId id, TaintEdit edit, RecordId cause) {
   const Node* cached = context->view.node_cache().find(id);
   if (cached == nullptr) co_return false;
+  // The release also lifts a cordon that was there before its taint.
+  if (edit == TaintEdit::kRemoveHard && context->protocol.lift_stray_taints) edit = TaintEdit::kReopen;
   Node node = *cached;
   api::Store<Node>& nodes = context->cluster.nodes.store();
   const Origin origin{kActor, {cause}};
@@ -80,10 +82,10 @@ Task<> update_soft_taints(Context* context, const IdSet<MachineId>* unneeded, Ra
 
 Task<> lift_stray_taints(Context* context, DeletionTracker deletions) {
   for (const MachineId id : context->view.closed()) {
-    const GroupId group = context->view.node(id)->group;
-    if (!context->catalog.spec(group).autoscaled || deletions.contains(id)) continue;
-    const NodeProvider& provider = context->provider(group);
-    if (provider.lifts_stray_taints() && !provider.departing(group, id))
+    const Node& node = *context->view.node(id);
+    const bool own = node.spec.tainted_since || node.spec.cordoned_by_scaler;
+    if (own && context->manages(node) && !deletions.contains(id) &&
+        !context->provider(node.group).departing(node.group, id))
       co_await edit_taints(context, id, TaintEdit::kReopen);
   }
 }

@@ -10,7 +10,7 @@ enum class TaintEdit : uint8_t {
   kRemoveHard,  // with the cordon, if the flag asks for one
   kAddSoft,
   kRemoveSoft,
-  kReopen,  // neither hard taint nor cordon
+  kReopen,  // without the hard taint, and without a cordon that the autoscaler made
 };
 
 // Writes on the cached copy first. After a conflict it reads the node again, for up to 5 s.

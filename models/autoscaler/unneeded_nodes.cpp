@@ -194,7 +194,7 @@ void UnneededNodes::judge(Slot slot, NodeVerdict verdict, Time until, WorkloadId
   Memory& node = memory(slot);
   if (node.verdict == verdict) return;
   node.verdict = verdict;
-  node.awaits_completion = false;
+  node.held.reset();
   unneeded_.set(node.node, verdict == NodeVerdict::kUnneeded);
   last_update_.invalidate();
   node.record = record_verdict(slot, verdict, until, blocker);
@@ -215,11 +215,30 @@ Time UnneededNodes::removable_at(Slot slot, Time since) const {
   return since + (node.status.ready ? flags.unneeded_time : flags.unready_time);
 }
 
+void UnneededNodes::hold(Slot slot, NodeVerdict why) {
+  if (std::exchange(memory(slot).held, why) != why) record_verdict(slot, why);
+}
+
 bool UnneededNodes::awaits_completion(Slot slot, Time now) {
   const bool awaits = simulator_.rules().awaits_completion(snapshot_[slot].pods, now);
-  if (!std::exchange(memory(slot).awaits_completion, awaits) && awaits)
-    record_verdict(slot, NodeVerdict::kAwaitsCompletion);
+  if (awaits) hold(slot, NodeVerdict::kAwaitsCompletion);
   return awaits;
+}
+
+void UnneededNodes::drop_refused_by_policy(std::vector<Deletion>& removable, Time now) {
+  std::map<GroupId, std::vector<ScaleDownCandidate>> by_group;
+  for (const Deletion& one : removable) {
+    const double used = utilization(context_, simulator_.rules(), snapshot_.slot_of(one.node), now);
+    by_group[one.group].push_back({one.node, one.pods, used});
+  }
+  std::map<GroupId, IdSet<MachineId>> permitted;
+  for (auto& [group, candidates] : by_group)
+    permitted[group] = permitted_to_go(context_, group, ScaleDownReason::kUnneeded, std::move(candidates));
+  std::erase_if(removable, [&](const Deletion& one) {
+    const bool refused = !permitted[one.group].contains(one.node);
+    if (refused) hold(snapshot_.slot_of(one.node), NodeVerdict::kHeldByPolicy);
+    return refused;
+  });
 }
 
 // Upstream: Nodes.RemovableAt and Planner.NodesToDelete.
@@ -246,6 +265,7 @@ std::vector<Deletion> UnneededNodes::due(Loop& loop, const DeletionTracker& dele
   std::erase_if(removable, [&](const Deletion& one) {
     return awaits_completion(snapshot_.slot_of(one.node), loop.now);
   });
+  drop_refused_by_policy(removable, loop.now);
   std::ranges::stable_partition(
       removable, [&](const Deletion& one) { return !memory(snapshot_.slot_of(one.node)).risky; });
   return removable;

@@ -67,8 +67,8 @@ class UnneededNodes {
     Time unneeded_since{};
     Time recheck_at = kLongAgo;
     int pods = 0;
-    bool risky = false;              // a budget does not allow all of its pods to be evicted at once
-    bool awaits_completion = false;  // and this has been recorded
+    bool risky = false;               // a budget does not allow all of its pods to be evicted at once
+    std::optional<NodeVerdict> held;  // why it is kept though it is due, once that has been recorded
     std::vector<MachineId> destinations;
   };
   // All that an update reads, besides the clock.
@@ -98,7 +98,9 @@ class UnneededNodes {
   RecordId record_verdict(cluster::Slot slot, NodeVerdict verdict, Time until = kNever,
                           WorkloadId blocker = {});
   Time removable_at(cluster::Slot slot, Time since) const;
+  void hold(cluster::Slot slot, NodeVerdict why);
   bool awaits_completion(cluster::Slot slot, Time now);
+  void drop_refused_by_policy(std::vector<Deletion>& removable, Time now);
 
   Context& context_;
   const ClusterStateRegistry& registry_;

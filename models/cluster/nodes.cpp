@@ -80,6 +80,25 @@ Status Nodes::remove(MachineId node, const Origin& origin) {
   return Status::kOk;
 }
 
+bool Nodes::cordon(const action::Cordon& what, RecordId began) {
+  std::vector<MachineId>& chosen = cordons_[began];
+  store_.for_each([&](const Node& node) {
+    if (node.group == what.group && !node.spec.cordoned && std::ssize(chosen) < what.count)
+      chosen.push_back(node.id);
+  });
+  for (const MachineId node : chosen)
+    store_.change(node, {actors::kOperator, {began}}, [](Node& changed) { changed.spec.cordoned = true; });
+  return !chosen.empty();
+}
+
+void Nodes::uncordon(RecordId began) {
+  for (const MachineId node : cordons_[began]) {
+    if (store_.find(node) == nullptr || !store_.at(node).spec.cordoned) continue;
+    store_.change(node, {actors::kOperator, {began}}, [](Node& changed) { changed.spec.uncordon(); });
+  }
+  cordons_.erase(began);
+}
+
 void Nodes::collect_pods(MachineId node, RecordId cause) {
   for (const PodInfo& pod : bound_pods(node))
     pods_.remove_at_once(pod.pod, PodEnding::kNodeLost, {.causes = {cause}});

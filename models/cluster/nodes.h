@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "models/api/store.h"
@@ -22,6 +23,9 @@ class Nodes {
   void become_ready(MachineId node);
   void finish_starting(MachineId node);
   Status remove(MachineId node, const Origin& origin);
+  // An operator's cordon, and its end. False if there is no node to cordon.
+  bool cordon(const action::Cordon& what, RecordId began);
+  void uncordon(RecordId began);
 
   // Those that a drain would evict: no DaemonSet's.
   std::vector<PodInfo> evictable_pods(MachineId node) const;
@@ -41,6 +45,7 @@ class Nodes {
   api::Store<Node> store_;
   Duration collector_phase_;
   NodeLifecycle lifecycle_;
+  std::map<RecordId, std::vector<MachineId>> cordons_;  // by the event that made them
 };
 
 }  // namespace scalerace::cluster

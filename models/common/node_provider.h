@@ -19,20 +19,38 @@ struct Instance {
   bool has_status = false;
   bool errored = false;  // its creation failed for lack of capacity
   RecordId cause;
+  Time created{};  // of a machine; for a placeholder, when the last launch failed
 
+  bool operator==(const Instance&) const = default;
   std::pair<int, MachineId> key() const { return {placeholder, machine}; }
 };
+
+// A scale-up that the intent ledger stores with its group.
+struct RecordedScaleUp {
+  int nodes = 0;
+  Time at{};
+
+  bool operator==(const RecordedScaleUp&) const = default;
+};
+
+// Adds one, and drops those that no autoscaler waits for any more.
+inline void record_scale_up(std::vector<RecordedScaleUp>& recorded, RecordedScaleUp added,
+                            Duration patience) {
+  std::erase_if(recorded, [&](const RecordedScaleUp& one) { return one.at + patience < added.at; });
+  recorded.push_back(added);
+}
 
 // What the autoscaler's process lends to its providers.
 struct ProviderHost {
   api::Program& program;
-  Version version;  // the autoscaler's
-  bool uses_ledger;
+  Version version;           // the autoscaler's
+  RemovalProtocol protocol;  // the policy's, or else the release's
   api::RateLimit control_client;
   api::Client& client;
   const api::Informer<Node>& nodes;
   Time started;
   bool reads_live;  // in every loop, for a policy that counts upcoming nodes from the truth
+  std::function<Duration(GroupId)> max_node_provision_time;
 };
 
 // The autoscaler's cloud provider interface. Calls that return at once answer from the provider's cache.
@@ -53,6 +71,9 @@ class NodeProvider {
 
   virtual int target(GroupId group) const = 0;
   virtual RecordId target_cause(GroupId group) const = 0;
+  virtual GroupStatus status(GroupId group) const = 0;
+  // Whether it has been told to delete the machine.
+  virtual bool marked(GroupId group, MachineId machine) const = 0;
   // In order of id, which is that of age, and placeholders last.
   virtual std::vector<Instance> instances(GroupId group) const = 0;
   // NodeGroupForNode: whether it can tell that this belongs to the group.
@@ -74,9 +95,12 @@ class NodeProvider {
 
   // Only a provider that reads live state can tell that the target no longer counts a machine.
   virtual bool departing(GroupId /*group*/, MachineId /*machine*/) const { return false; }
-  // How many more will leave, each as a rolling update makes its replacement on top of the target.
-  virtual int surge(GroupId /*group*/) const { return 0; }
-  virtual bool lifts_stray_taints() const { return false; }
+  // Whether it knows beforehand that it would refuse to remove any. No release does.
+  virtual bool refuses_removals(GroupId /*group*/) const { return false; }
+  // How many machines the target counts that a rolling update does not create yet.
+  virtual int withheld(GroupId /*group*/) const { return 0; }
+  // In order of time.
+  virtual std::vector<RecordedScaleUp> recorded_scale_ups(GroupId group) const = 0;
 
  protected:
   void note_change(GroupId group) { versions_[group.index()] = ++version_; }

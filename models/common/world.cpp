@@ -38,6 +38,7 @@ struct World::Performer {
   bool operator()(const action::Partition& what) const {
     return world.cluster.nodes.lifecycle().partition(what, cause);
   }
+  bool operator()(const action::Cordon& what) const { return world.cluster.nodes.cordon(what, cause); }
   bool operator()(const action::Hang& what) const {
     api::Supervisor* supervisor = world.supervisor_of(what.component);
     if (supervisor != nullptr) supervisor->hang();
@@ -81,6 +82,7 @@ bool World::begin(const Action& action, RecordId cause, const FaultHandle& fault
 
 void World::end(const record::EventEnded& event) {
   if (event.kind == EventKind::kPartition) cluster.nodes.lifecycle().end_partition(event.began);
+  if (event.kind == EventKind::kCordon) cluster.nodes.uncordon(event.began);
   api::Supervisor* supervisor = event.component ? supervisor_of(*event.component) : nullptr;
   if (supervisor == nullptr) return;
   if (event.kind == EventKind::kHang) supervisor->unhang();

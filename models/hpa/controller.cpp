@@ -1,6 +1,7 @@
 #include "models/hpa/controller.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/api/client.h"
 #include "models/api/informer.h"
@@ -24,6 +25,14 @@ constexpr int kScaleWriteAttempts = 5;
 constexpr Duration kConflictPause = 10ms;
 
 using cluster::HorizontalPodAutoscaler;
+
+MetricReading reading_of(const MetricSpec& metric, double ratio) {
+  const double target = metric.target == TargetType::kUtilization
+                            ? metric.utilization
+                            : static_cast<double>(metric.value.milli) / 1000;
+  // Kubernetes' quantities have three decimals.
+  return {metric.name, std::round(ratio * target * 1000) / 1000, target};
+}
 
 // HorizontalController, of kubernetes/pkg/controller/podautoscaler.
 class HpaController : public api::Controller {
@@ -190,6 +199,7 @@ class HpaController : public api::Controller {
                                           int status_replicas) {
     std::optional<Proposal> best;
     bool any_failed = false;
+    RecommendationQuestion question{workload, current, 0, 0, spec->min_replicas, spec->max_replicas};
     for (const MetricSpec& metric : spec->metrics) {
       const api::Call call{
           Resource::kMetrics, Method::kList, {},
@@ -198,11 +208,20 @@ class HpaController : public api::Controller {
       const std::optional<Proposal> proposal =
           response.ok() ? propose(workload, *spec, metric, current, status_replicas) : std::nullopt;
       any_failed = any_failed || !proposal;
+      if (proposal) question.metrics.push_back(reading_of(metric, proposal->ratio));
       if (proposal && (!best || proposal->replicas > best->replicas)) best = proposal;
     }
     if (any_failed && best && (best->replicas < current || release_.any_failed_metric_ends_sync))
       best.reset();
+    if (best) ask_policy(question, *best);
     co_return best;
+  }
+
+  void ask_policy(RecommendationQuestion& question, Proposal& proposal) const {
+    question.ready = pods_.ready_count(question.workload).value_or(0);
+    question.recommendation = proposal.replicas;
+    proposal.replicas = program_.environment().policy.recommendation(question).value_or(proposal.replicas);
+    proposal.by_policy = proposal.replicas != question.recommendation;
   }
 
   // computeReplicasForMetric.
@@ -224,8 +243,8 @@ class HpaController : public api::Controller {
               Time now) {
     synced.rule = HpaRule::kMetricsFailed;
     if (!proposal) return;
-    const Desired recommendation{proposal->replicas,
-                                 proposal->tolerated ? HpaRule::kTolerated : HpaRule::kMetrics};
+    const HpaRule by_metrics = proposal->tolerated ? HpaRule::kTolerated : HpaRule::kMetrics;
+    const Desired recommendation{proposal->replicas, proposal->by_policy ? HpaRule::kPolicy : by_metrics};
     const Desired desired =
         memory_of(synced.workload)
             .normalizer.normalize(*hpa.spec, now, synced.current, recommendation, hpa.status.last_scale_time);

@@ -23,6 +23,7 @@ const char* hpa_rule_words(HpaRule rule) {
     case HpaRule::kMaxReplicas: return "; that asks for {}, which is above maxReplicas";
     case HpaRule::kZeroBecomesOne:
       return "; it computed {} replicas and applied a floor of {} instead of minReplicas";
+    case HpaRule::kPolicy: return "; the policy recommended {}";
     case HpaRule::kForbiddenWindow: return "; that asks for {}, but the last rescale is too recent";
   }
   return "";

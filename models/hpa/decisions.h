@@ -18,11 +18,13 @@ enum class HpaRule : uint8_t {
   kMaxReplicas,
   kZeroBecomesOne,
   kForbiddenWindow,
+  kPolicy,
 };
 constexpr auto enum_names(HpaRule) {
   return std::array{"metrics",      "tolerated",    "metrics-failed",   "scaled-to-zero",
                     "above-max",    "below-min",    "stabilized",       "rate-limited",
-                    "min-replicas", "max-replicas", "zero-becomes-one", "forbidden-window"};
+                    "min-replicas", "max-replicas", "zero-becomes-one", "forbidden-window",
+                    "policy"};
 }
 
 // One sync, where it differs from the one before or leads to a write.
@@ -31,7 +33,7 @@ struct HpaSynced {
   static constexpr bool kRoutine = true;
   WorkloadId workload;
   int current = 0;
-  int recommended = 0;  // from the metrics alone
+  int recommended = 0;  // from the metrics, or by the policy
   int desired = 0;
   HpaRule rule{};   // the last that changed the outcome
   int ratio = 0;    // the deciding metric against its target, in per cent

@@ -11,6 +11,7 @@ struct Proposal {
   double ratio = 0;
   bool tolerated = false;
   PodGroups pods;
+  bool by_policy = false;  // which changed the count
 };
 
 struct Tolerances {

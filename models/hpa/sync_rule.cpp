@@ -54,6 +54,7 @@ class SyncRule {
     switch (sync_.rule) {
       case HpaRule::kMetrics: return by({targets()}, "", {}, Blame::kDelay);
       case HpaRule::kTolerated: return tolerated();
+      case HpaRule::kPolicy: return by({}, "the policy recommends that count", {});
       case HpaRule::kMaxReplicas:
         // The bound cut an earlier recommendation that the window holds.
         if (sync_.recommended < sync_.desired) return stabilized();

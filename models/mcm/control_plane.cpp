@@ -49,7 +49,7 @@ void ControlPlane::settle(GroupId group) {
   deployment.cause =
       environment_.trace.emit(kManager, record::TargetChanged{group, size, size, SizeReason::kInitial});
   deployment.spec = {.replicas = size, .max_surge = spec.max_surge, .max_unavailable = spec.max_unavailable};
-  deployment.status = {.observed_replicas = size, .machines = counts, .updated = size};
+  deployment.status = {.machines = counts, .updated = size};
   deployments.create(deployment, {});
 
   MachineSet set{.id = {next_set_.value++}, .group = group};
@@ -70,10 +70,8 @@ void ControlPlane::settle(GroupId group) {
 }
 
 std::unique_ptr<NodeProvider> ControlPlane::connect(const ProviderHost& host) {
-  const RemovalProtocol protocol =
-      environment_.policy.removal_protocol().value_or(RemovalProtocol{.ledger = host.uses_ledger});
-  if (is_intent_ledger(protocol)) return make_intent_provider(host, *this, cluster_, protocol);
-  if (protocol.ledger) return std::make_unique<LedgerProvider>(host, *this, cluster_);
+  if (is_intent_ledger(host.protocol)) return make_intent_provider(host, *this, cluster_);
+  if (host.protocol.ledger) return std::make_unique<LedgerProvider>(host, *this, cluster_);
   return make_marks_provider(host, *this);
 }
 
@@ -152,6 +150,8 @@ void ControlPlane::on_deployment(const MachineDeployment& before, MachineDeploym
                                  const Origin& origin) {
   ensure(after.spec.replicas >= 0, "a MachineDeployment's replicas are not negative");
   Trace& trace = environment_.trace;
+  if (before.spec.replicas != after.spec.replicas || before.spec.revision != after.spec.revision)
+    ++after.generation;
   if (before.spec.replicas != after.spec.replicas) {
     const record::TargetChanged changed{after.id,           before.spec.replicas, after.spec.replicas,
                                         origin.size_reason, origin.loop,          origin.removal};

@@ -16,14 +16,6 @@ bool is_scaling_event(const MachineDeployment& deployment, const std::vector<Mac
   });
 }
 
-std::vector<RollingSet> rolling_sets(const std::vector<MachineSet>& sets) {
-  std::vector<RollingSet> sizes;
-  sizes.reserve(sets.size());
-  for (const MachineSet& set : sets)
-    sizes.push_back({set.spec.replicas, set.status.machines.available, set.spec.with_surge});
-  return sizes;
-}
-
 // Upstream: IsSaturated.
 bool is_saturated(const MachineSet& set, int replicas) {
   return set.spec.replicas == replicas && set.spec.desired == replicas &&
@@ -31,18 +23,16 @@ bool is_saturated(const MachineSet& set, int replicas) {
 }
 
 // Upstream: MachineDeploymentComplete.
-bool is_complete(const MachineDeployment::Status& status, const MachineDeployment::Spec& spec) {
-  const int replicas = spec.replicas;
-  return status.observed_replicas == replicas && status.observed_revision == spec.revision &&
-         status.updated == replicas && status.machines.all == replicas &&
-         status.machines.available == replicas;
+bool is_complete(const MachineDeployment::Status& status, const MachineDeployment& deployment) {
+  const int replicas = deployment.spec.replicas;
+  return status.observed_generation == deployment.generation && status.updated == replicas &&
+         status.machines.all == replicas && status.machines.available == replicas;
 }
 
 // Upstream: calculateDeploymentStatus.
 MachineDeployment::Status status_of(const MachineDeployment& deployment,
                                     const std::vector<MachineSet>& sets) {
-  MachineDeployment::Status status{.observed_replicas = deployment.spec.replicas,
-                                   .observed_revision = deployment.spec.revision,
+  MachineDeployment::Status status{.observed_generation = deployment.generation,
                                    .frozen = deployment.status.frozen};
   bool old_left = false;
   for (const MachineSet& set : sets) {
@@ -52,7 +42,7 @@ MachineDeployment::Status status_of(const MachineDeployment& deployment,
   }
   status.updated = sets.back().status.machines.all;
   // Plain scaling of a completed deployment does not make it rolling.
-  status.rolling = old_left || (deployment.status.rolling && !is_complete(status, deployment.spec));
+  status.rolling = old_left || (deployment.status.rolling && !is_complete(status, deployment));
   return status;
 }
 
@@ -70,6 +60,14 @@ DeploymentController::DeploymentController(ManagerContext& context)
     changed_sets_.push_back((after != nullptr ? after : before)->group);
     if (changed_sets_.size() == 1) context_.program.process.spawn(find_owners());
   });
+}
+
+std::vector<RollingSet> DeploymentController::rolling_sets(const std::vector<MachineSet>& sets) {
+  std::vector<RollingSet> sizes;
+  sizes.reserve(sets.size());
+  for (const MachineSet& set : sets)
+    sizes.push_back({set.spec.replicas, set.status.machines.available, set.spec.with_surge});
+  return sizes;
 }
 
 // Upstream: resolveDeploymentControllerRef. The handler of MachineSet events reads the owner from the server,
@@ -108,7 +106,7 @@ Task<bool> DeploymentController::reconcile(GroupId group) {
   }
   if (!ok) co_return false;
   const bool scaling = has_newest && is_scaling_event(pass.deployment, pass.sets);
-  Task<bool> step = scaling ? scale(&pass) : roll(&pass);
+  Task<bool> step = scaling ? resize_sets(&pass, scaled_sizes(pass), true) : roll(&pass);
   ok = co_await step;
   const MachineDeployment::Status status = status_of(pass.deployment, pass.sets);
   const bool changed = std::exchange(pass.deployment.status, status) != status;
@@ -219,19 +217,19 @@ Task<bool> DeploymentController::copy_annotations(Pass* pass) {
 }
 
 // Upstream: scale. With one set in use, it takes the replicas. During a rolling update all share a reduction.
-Task<bool> DeploymentController::scale(Pass* pass) {
-  std::vector<RollingSet> sizes = rolling_sets(pass->sets);
-  const int replicas = pass->limits.replicas;
-  const int growth = (replicas > 0 ? replicas + pass->limits.surge : 0) - cluster::total_size(sizes);
+std::vector<RollingSet> DeploymentController::scaled_sizes(const Pass& pass) const {
+  std::vector<RollingSet> sizes = rolling_sets(pass.sets);
+  const int replicas = pass.limits.replicas;
+  const int growth = (replicas > 0 ? replicas + pass.limits.surge : 0) - cluster::total_size(sizes);
   const bool several = std::ranges::count_if(sizes, [](const RollingSet& set) { return set.size > 0; }) > 1;
-  if (several && is_saturated(pass->sets.back(), replicas)) {
+  if (several && is_saturated(pass.sets.back(), replicas)) {
     std::for_each(sizes.begin(), sizes.end() - 1, [](RollingSet& set) { set.size = 0; });
   } else if (several && growth >= 0 && context_.release.raises_only_newest_set) {
     if (sizes.back().size > 0) sizes.back().size += growth;
   } else {
-    cluster::rescale(sizes, pass->limits);
+    cluster::rescale(sizes, pass.limits);
   }
-  return resize_sets(pass, std::move(sizes), true);
+  return sizes;
 }
 
 // Upstream: rolloutRolling. While an old set has a Running machine, no node of the group may be scaled down.
@@ -247,7 +245,7 @@ Task<bool> DeploymentController::roll(Pass* pass) {
   const bool changed = cluster::grow_newest(sizes, pass->limits, counted_against_surge(*pass)) ||
                        cluster::shrink_old(sizes, pass->limits);
   if (ok) ok = co_await resize_sets(pass, sizes, false);
-  if (changed || !is_complete(pass->deployment.status, pass->deployment.spec)) co_return ok;
+  if (changed || !is_complete(pass->deployment.status, pass->deployment)) co_return ok;
   // Even a deployment that never had a rolling update reads every node here.
   for (const MachineSet& set : pass->sets) {
     if (ok) ok = co_await set_on_nodes(pass, &set, &Node::Spec::scale_down_disabled, false);

@@ -31,6 +31,9 @@ class DeploymentController {
   virtual Task<bool> copy_annotations(Pass* pass);
   // Adds what must reach a set in the same write as its replicas.
   virtual void annotate(MachineSet::Spec& /*spec*/, const MachineDeployment& /*deployment*/) const {}
+  virtual std::vector<cluster::RollingSet> scaled_sizes(const Pass& pass) const;
+
+  static std::vector<cluster::RollingSet> rolling_sets(const std::vector<MachineSet>& sets);
 
   ManagerContext& context_;
 
@@ -43,7 +46,6 @@ class DeploymentController {
   MachineSet::Spec with_annotations(MachineSet::Spec spec, const MachineDeployment& deployment) const;
   int counted_against_surge(const Pass& pass) const;
   Task<bool> add_newest_set(Pass* pass);
-  Task<bool> scale(Pass* pass);
   Task<bool> roll(Pass* pass);
   Task<bool> resize_sets(Pass* pass, std::vector<cluster::RollingSet> sizes, bool scaling);
   Task<bool> write_set(MachineSet* set, MachineSet::Spec spec, RecordId cause);

@@ -9,13 +9,15 @@ namespace {
 
 class IntentProvider final : public LedgerProvider {
  public:
-  IntentProvider(const ProviderHost& host, ControlPlane& plane, cluster::Cluster& cluster,
-                 const RemovalProtocol& protocol)
-      : LedgerProvider(host, plane, cluster), protocol_(protocol) {}
+  using LedgerProvider::LedgerProvider;
 
-  bool lifts_stray_taints() const override { return protocol_.lift_stray_taints; }
   // The ledger cannot record a decrease that names no machine.
   bool repairs_size() const override { return !protocol_.live_reads && LedgerProvider::repairs_size(); }
+  // A refused removal costs a taint and perhaps a drain, and in some releases the rest of the loop.
+  bool refuses_removals(GroupId group) const override {
+    return protocol_.live_reads && (deployment(group).status.rolling ||
+                                    target(group) <= host_.program.environment().catalog.spec(group).min);
+  }
 
  private:
   // With live reads the cache decides nothing: each attempt finds out which machines still exist.
@@ -71,7 +73,7 @@ class IntentProvider final : public LedgerProvider {
     if (!protocol_.remove_recorded) co_await LedgerProvider::cordon(group, nodes);
   }
 
-  const RemovalProtocol protocol_;
+  const RemovalProtocol protocol_ = host_.protocol;
 };
 
 class IntentDeploymentController final : public DeploymentController {
@@ -100,6 +102,22 @@ class IntentDeploymentController final : public DeploymentController {
   }
   void annotate(MachineSet::Spec& spec, const MachineDeployment& deployment) const override {
     if (protocol_.remove_recorded || protocol_.record_own_removals) spec.ledger = deployment.spec.ledger;
+  }
+
+  // In a rolling update, a release can hold an increase back until a drain has ended. The autoscaler would
+  // wait for a recorded scale-up all that time, so the newest set gets it at once.
+  std::vector<cluster::RollingSet> scaled_sizes(const Pass& pass) const override {
+    std::vector<cluster::RollingSet> sizes = rolling_sets(pass.sets);
+    int before = -1;
+    for (const MachineSet& set : pass.sets) {
+      if (set.spec.replicas > 0) before = std::max(before, set.spec.desired);
+    }
+    const int replicas = pass.limits.replicas;
+    const bool rolling = cluster::total_size(sizes) > sizes.back().size;
+    if (!protocol_.record_scale_ups || !rolling || replicas <= before)
+      return DeploymentController::scaled_sizes(pass);
+    sizes.back().size = std::min(replicas, sizes.back().size + replicas - before);
+    return sizes;
   }
 
   const RemovalProtocol protocol_;
@@ -172,12 +190,9 @@ class IntentSetController final : public SetController {
 
 }  // namespace
 
-std::unique_ptr<NodeProvider> make_intent_provider(ProviderHost host, ControlPlane& plane,
-                                                   cluster::Cluster& cluster,
-                                                   const RemovalProtocol& protocol) {
-  // Only live state can tell which taints are stray.
-  host.reads_live = host.reads_live || protocol.lift_stray_taints;
-  return std::make_unique<IntentProvider>(host, plane, cluster, protocol);
+std::unique_ptr<NodeProvider> make_intent_provider(const ProviderHost& host, ControlPlane& plane,
+                                                   cluster::Cluster& cluster) {
+  return std::make_unique<IntentProvider>(host, plane, cluster);
 }
 
 std::unique_ptr<DeploymentController> make_intent_deployment_controller(ManagerContext& context,

@@ -56,7 +56,7 @@ Task<> LedgerProvider::cordon(GroupId group, Machines nodes) {
     const Node* cached = host_.nodes.find(id);
     if (cached == nullptr || cached->spec.cordoned || cached->spec.scale_down_disabled) continue;
     Node node = *cached;
-    node.spec.cordoned = true;
+    node.spec.cordoned = node.spec.cordoned_by_scaler = true;
     co_await host_.client.update(cluster_.nodes.store(), node, origin);
   }
 }

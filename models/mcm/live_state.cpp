@@ -21,9 +21,8 @@ Task<bool> LiveState::refresh(api::Client* client) {
     return Status::kOk;
   };
   const auto list_machines = [plane = &plane_](Machines& all) {
-    plane->machines.for_each([&](const Machine& one) {
-      all.push_back({one.group, one.id, plane->sets.at(one.set).revision, one.deleted.has_value()});
-    });
+    plane->machines.for_each(
+        [&](const Machine& one) { all.push_back({one.group, one.instance(), one.deleted.has_value()}); });
     return Status::kOk;
   };
   api::Call call{Resource::kMachineDeployments, Method::kList};
@@ -39,31 +38,24 @@ Task<bool> LiveState::refresh(api::Client* client) {
 }
 
 void LiveState::note(const std::vector<LiveMachine>& machines) {
-  struct Tally {
-    IdSet<MachineId> staying;
-    int outdated = 0;
-    int leaving = 0;
-  };
-  std::vector<Tally> tallies(groups_.size());
+  std::vector<Group> listed(groups_.size());
   for (const LiveMachine& machine : machines) {
-    const MachineDeployment::Spec& spec = of(machine.group).deployment->spec;
-    Tally& tally = tallies[machine.group.index()];
-    if (machine.deleted || find_entry(spec.ledger, machine.id) != nullptr) {
-      ++tally.leaving;
-    } else {
-      tally.staying.insert(machine.id);
-      if (machine.revision != spec.revision) ++tally.outdated;
-    }
+    Group& group = listed[machine.group.index()];
+    group.instances.push_back(machine.instance);
+    const MachineId id = machine.instance.machine;
+    if (!machine.deleted && find_entry(of(machine.group).deployment->spec.ledger, id) == nullptr)
+      group.staying.insert(id);
   }
   for (const GroupId id : managed_) {
     Group& group = groups_[id.index()];
-    Tally& tally = tallies[id.index()];
-    // A machine that is leaving uses up the surge until it is gone.
-    const int most = group.deployment->spec.max_surge.rounded_up(group.deployment->spec.replicas);
-    const int surge = std::max(0, std::min(most - tally.leaving, tally.outdated));
-    if (group.staying == tally.staying && group.surge == surge) continue;
-    group.staying = std::move(tally.staying);
-    group.surge = surge;
+    Group& now = listed[id.index()];
+    // A rolling update makes a machine only when an old one is gone, and a blocked drain can take hours.
+    if (group.deployment->status.rolling)
+      now.withheld = std::max(0, group.deployment->spec.replicas - now.staying.size());
+    if (group.instances == now.instances && group.staying == now.staying && group.withheld == now.withheld)
+      continue;
+    now.deployment = std::move(group.deployment);
+    group = std::move(now);
     changed_(id);
   }
 }

@@ -14,8 +14,9 @@ class LiveState {
  public:
   struct Group {
     std::optional<MachineDeployment> deployment;
-    IdSet<MachineId> staying;  // the machines that the target counts
-    int surge = 0;
+    std::vector<Instance> instances;
+    IdSet<MachineId> staying;  // those of them that the target counts
+    int withheld = 0;
   };
 
   LiveState(const ControlPlane& plane, size_t groups, const std::vector<GroupId>& managed,
@@ -29,8 +30,7 @@ class LiveState {
  private:
   struct LiveMachine {
     GroupId group;
-    MachineId id;
-    int revision = 0;
+    Instance instance;
     bool deleted = false;
   };
 

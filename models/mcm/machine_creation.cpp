@@ -52,6 +52,7 @@ Task<Duration> create_step(MachineContext* context, Machine machine) {
 
   cluster::Cloud& cloud = context->cluster.cloud;
   if (!cloud.exists(machine.id) && !machine.spec.has_provider_id) {
+    context->program.emit(record::CloudCalled{machine.group});
     // A failed call to the cloud takes as long as a successful one.
     co_await context->program.process.sleep(cloud.draw_create_time(machine.group));
     if (const Fault* fault = cloud.suffers(machine.group, CloudFaultMode::kOutOfCapacity)) {

@@ -19,6 +19,7 @@ Task<Duration> enter_stage(MachineContext* context, const Machine& machine, Dele
 Task<> delete_vm(MachineContext* context, Machine machine) {
   cluster::Cloud& cloud = context->cluster.cloud;
   if (!cloud.exists(machine.id)) co_return;
+  context->program.emit(record::CloudCalled{machine.group});
   co_await context->program.process.sleep(cloud.draw_delete_time(machine.group));
   cloud.terminate(machine.id, machine.cause);
 }

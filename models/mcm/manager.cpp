@@ -23,7 +23,7 @@ class Manager : public api::Controller {
                                                 : std::make_unique<DeploymentController>(context_)),
         sets_(protocol.remove_recorded ? make_intent_set_controller(context_, protocol)
                                        : std::make_unique<SetController>(context_)),
-        overshoot_(context_) {
+        overshoot_(context_, protocol.record_scale_ups) {
     Random random = program.random.stream("start");
     if (!program.restarted.valid()) {
       // It has been running for a long time, so the ten-minute requeues are spread out.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/common/node_provider.h"
 #include "models/objects/api_objects.h"
 
 // MCM's objects in the API server, cut down to what its controllers decide by.
@@ -39,14 +40,14 @@ struct MachineDeployment {
     IntOrPercent max_surge;
     IntOrPercent max_unavailable;
     Ledger ledger;
+    std::vector<RecordedScaleUp> scale_ups;
     Time scaler_stamp = kLongAgo;  // the autoscaler's last write to the ledger
     bool frozen = false;
 
     bool operator==(const Spec&) const = default;
   };
   struct Status {
-    int observed_replicas = 0;  // stands for the observed generation, with the revision
-    int observed_revision = 0;
+    int observed_generation = 1;
     MachineCounts machines;
     int updated = 0;
     bool rolling = false;  // a Progressing condition that says neither complete nor paused
@@ -57,7 +58,8 @@ struct MachineDeployment {
 
   GroupId id;
   uint32_t version = 0;
-  RecordId cause;  // of the replicas
+  int generation = 1;  // counts changes to the replicas and the template
+  RecordId cause;      // of the replicas
   Spec spec;
   Status status;
 };
@@ -132,6 +134,7 @@ struct Machine {
   bool active() const {
     return status.phase != MachinePhase::kFailed && status.phase != MachinePhase::kTerminating;
   }
+  Instance instance() const { return {id, -1, true, status.create_error, cause, created}; }
   MachineView view() const { return {id, status.phase, deleted.has_value(), spec.marked, created}; }
 };
 

@@ -10,6 +10,11 @@ namespace {
 constexpr Duration kRetryEvery = 5s;
 constexpr Duration kRetryFor = 60s;
 
+WriteOutcome outcome_of(Status status) {
+  if (status == Status::kOk) return WriteOutcome::kOk;
+  return status == Status::kConflict ? WriteOutcome::kConflict : WriteOutcome::kUnknown;
+}
+
 }  // namespace
 
 McmProvider::McmProvider(const ProviderHost& host, ControlPlane& plane)
@@ -64,17 +69,35 @@ McmProvider::Machines McmProvider::names_in(const Ledger& ledger) const {
   return names;
 }
 
+GroupStatus McmProvider::status(GroupId group) const {
+  GroupStatus status{.generation = deployment(group).generation,
+                     .observed_generation = deployment(group).status.observed_generation};
+  for (const MachineId id : machines_by_group_.of(group).all) {
+    const Machine& machine = machines_.at(id);
+    if (machine.deleted) continue;
+    ++status.replicas;
+    if (machine.status.phase == MachinePhase::kRunning) ++status.ready_replicas;
+  }
+  return status;
+}
+
+bool McmProvider::marked(GroupId group, MachineId machine) const {
+  const Machine* cached = machines_.find(machine);
+  return (cached != nullptr && (cached->spec.marked || cached->deleted)) ||
+         find_entry(deployment(group).spec.ledger, machine) != nullptr;
+}
+
 // Upstream: GetInstancesForMachineDeployment. Terminating machines are listed too.
 std::vector<Instance> McmProvider::instances(GroupId group) const {
   std::vector<Instance> listed;
-  listed.reserve(machines_by_group_.of(group).all.list().size());
-  for (const MachineId id : machines_by_group_.of(group).all) {
-    const Machine& machine = machines_.at(id);
-    listed.push_back({.machine = id,
-                      .has_status = true,
-                      .errored = machine.status.create_error && release_.reports_errors,
-                      .cause = machine.cause});
+  if (live_ && live_->of(group).deployment) {
+    listed = live_->of(group).instances;
+  } else {
+    listed.reserve(machines_by_group_.of(group).all.list().size());
+    for (const MachineId id : machines_by_group_.of(group).all) listed.push_back(machines_.at(id).instance());
   }
+  if (release_.reports_errors) return listed;
+  for (Instance& instance : listed) instance.errored = false;
   return listed;
 }
 
@@ -124,7 +147,12 @@ Task<Outcome> McmProvider::force_delete_nodes(GroupId group, std::vector<Instanc
 Task<Outcome> McmProvider::set_replicas(GroupId group, int from, int to, const Origin& origin) {
   const auto resize = [this, from, to](Read& state) -> std::optional<Outcome> {
     if (drops_resize(from, state.deployment.spec.replicas)) return Outcome::kOk;
-    state.deployment.spec.replicas = to;
+    MachineDeployment::Spec& spec = state.deployment.spec;
+    if (host_.protocol.record_scale_ups && to > spec.replicas) {
+      record_scale_up(spec.scale_ups, {to - spec.replicas, host_.program.now()},
+                      host_.max_node_provision_time(state.deployment.id));
+    }
+    spec.replicas = to;
     return std::nullopt;
   };
   return with_lock(group, update_with_retries(begin_write(group, origin), {}, resize));
@@ -181,9 +209,12 @@ Task<Outcome> McmProvider::update_with_retries(Write write, Machines machines, E
     api::Response failure{state.status, state.record};
     if (state.ok()) {
       state.object.attempt = attempt;
+      const int from = state.object.deployment.spec.replicas;
       if (const std::optional<Outcome> outcome = edit(state.object)) co_return *outcome;
       const api::Reply<MachineDeployment> written =
           co_await control_.update(plane_.deployments, state.object.deployment, write.origin, write.deadline);
+      host_.program.environment().policy.written(
+          {write.group, from, state.object.deployment.spec.replicas, outcome_of(written.status)});
       if (written.ok() && live_) live_->note(written.object);
       if (written.ok()) co_return Outcome::kOk;
       failure = {written.status, written.record};

@@ -23,12 +23,17 @@ class McmProvider : public NodeProvider {
 
   int target(GroupId group) const override { return deployment(group).spec.replicas; }
   RecordId target_cause(GroupId group) const override { return deployment(group).cause; }
+  GroupStatus status(GroupId group) const override;
+  bool marked(GroupId group, MachineId machine) const override;
   std::vector<Instance> instances(GroupId group) const override;
   bool knows(GroupId group, const Instance& instance) const override;
   std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const override;
   bool vouches_for_instances() const override { return false; }
   bool departing(GroupId group, MachineId machine) const override;
-  int surge(GroupId group) const override { return live_ ? live_->of(group).surge : 0; }
+  int withheld(GroupId group) const override { return live_ ? live_->of(group).withheld : 0; }
+  std::vector<RecordedScaleUp> recorded_scale_ups(GroupId group) const override {
+    return deployment(group).spec.scale_ups;
+  }
   bool repairs_size() const override { return release_.repairs_size; }
 
   Task<Outcome> increase_size(GroupId group, int delta, Origin origin) override;

@@ -17,12 +17,14 @@ struct Node {
 
   struct Spec {
     bool cordoned = false;
+    bool cordoned_by_scaler = false;    // only the intent ledger would keep this, as an annotation
     std::optional<Time> tainted_since;  // ToBeDeletedByClusterAutoscaler
     bool soft_tainted = false;          // DeletionCandidateOfClusterAutoscaler
     bool outdated = false;              // a rollout's PreferNoSchedule taint
     bool scale_down_disabled = false;
     bool deleted = false;  // it has a deletion timestamp, and a finalizer holds it
 
+    void uncordon() { cordoned = cordoned_by_scaler = false; }
     bool operator==(const Spec&) const = default;
   };
   struct Status {

@@ -152,12 +152,18 @@ struct Partition {
   int most_nodes() const { return count.value_or(group.valid() ? 1 : std::numeric_limits<int>::max()); }
 };
 
+// An operator cordons a group's oldest nodes, and uncordons them at the end.
+struct Cordon {
+  GroupId group;
+  int count = 1;
+};
+
 }  // namespace action
 
 using Action =
     std::variant<action::Scale, action::Update, action::Resize, action::Rollout, action::LoseNode,
                  action::Hang, action::Restart, action::ApiFault, action::StaleWatch, action::CloudFault,
-                 action::MetricsOutage, action::MetricsMissing, action::Partition>;
+                 action::MetricsOutage, action::MetricsMissing, action::Partition, action::Cordon>;
 
 // In the order of Action's alternatives.
 enum class EventKind : uint8_t {
@@ -174,11 +180,12 @@ enum class EventKind : uint8_t {
   kMetricsOutage,
   kMetricsMissing,
   kPartition,
+  kCordon,
 };
 constexpr auto enum_names(EventKind) {
   return std::array{"scale",          "update",          "resize",    "rollout",     "lose-node",
                     "hang",           "restart",         "api-fault", "stale-watch", "cloud-fault",
-                    "metrics-outage", "metrics-missing", "partition"};
+                    "metrics-outage", "metrics-missing", "partition", "cordon"};
 }
 
 // Whether an event of this kind has an end as well as a beginning.

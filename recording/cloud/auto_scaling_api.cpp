@@ -38,6 +38,7 @@ AutoScalingApi::AutoScalingApi(Context& context)
       })) {}
 
 Response AutoScalingApi::answer(Form form) {
+  context_.facts.add(autoscaler::kActor, record::CloudCalled{});
   if (!groups_.bucket().take_token(context_.queue.now())) return refusal("Throttling", "Rate exceeded");
   const std::string action = form["Action"];
   const GroupId group = context_.names.group(form["AutoScalingGroupName"]);

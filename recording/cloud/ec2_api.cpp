@@ -50,6 +50,8 @@ Ec2Api::Ec2Api(Context& context)
 
 void Ec2Api::answer(Form form, const std::shared_ptr<Reply>& reply) {
   const std::string action = form["Action"];
+  if (action == "RunInstances" || action == "TerminateInstances")
+    context_.facts.add(mcm::kMachineController, record::CloudCalled{});
   if (action == "DescribeImages")
     return reply->send(
         ec2_result(action, "<imagesSet><item><rootDeviceName>/dev/xvda</rootDeviceName></item></imagesSet>"));

@@ -56,7 +56,9 @@ void ClusterFacts::on_node(const Json& before, const Json& after, bool gone) {
   if (by_autoscaler && now.tainted && facts.state().find(machine.id) != nullptr)
     facts.begin_scale_down(*facts.state().find(machine.id),
                            context_.last_asked(autoscaler::kActor, Verb::kWrite, Resource::kNodes, name));
-  facts.add(by_autoscaler ? autoscaler::kActor : actors::kCluster,
+  const bool by_hand = change == NodeChange::kCordoned && context_.cordoned_by_hand.contains(name);
+  const Actor other = by_hand ? actors::kOperator : actors::kCluster;
+  facts.add(by_autoscaler ? autoscaler::kActor : other,
             record::NodeChanged{machine.group, machine.id, *change, now.ready, now.cordoned, now.tainted,
                                 now.scale_down_disabled, Catalog::template_shape(machine.group)});
   if (before.is_null() || gone) zone_rules_.on_node(machine.group, gone ? -1 : 1);

@@ -197,6 +197,33 @@ void Kubelets::end_partition(RecordId began) {
   }
 }
 
+bool Kubelets::cordon(const action::Cordon& what, RecordId began) {
+  std::map<MachineId, std::string> oldest_first;
+  for (const auto& [name, kubelet] : kubelets_) {
+    const Json& node = context_.nodes[name];
+    if (kubelet.machine.group == what.group && !node.is_null() && at(node, "spec", "unschedulable") != true)
+      oldest_first[kubelet.machine.id] = name;
+  }
+  for (const auto& [id, name] : oldest_first | std::views::take(what.count)) {
+    context_.cordoned_by_hand[name] = began;
+    set_unschedulable(name, true);
+  }
+  return !oldest_first.empty();
+}
+
+void Kubelets::uncordon(RecordId began) {
+  std::erase_if(context_.cordoned_by_hand, [&](const auto& cordon) {
+    if (cordon.second == began && !context_.nodes[cordon.first].is_null())
+      set_unschedulable(cordon.first, false);
+    return cordon.second == began;
+  });
+}
+
+void Kubelets::set_unschedulable(const std::string& name, bool unschedulable) const {
+  context_.api.send(
+      {Write::kMerge, fmt::format("{}/{}", kNodes, name), {{"spec", {{"unschedulable", unschedulable}}}}});
+}
+
 void Kubelets::when_reporting(Kubelet& kubelet, const Step& step) {
   if (!kubelet.alive) return;
   if (kubelet.partition.valid()) return kubelet.missed.push_back(step);

@@ -29,6 +29,9 @@ class Kubelets : public Observer {
   // False if no node is cut off.
   bool partition(const action::Partition& what, RecordId began);
   void end_partition(RecordId began);
+  // An operator's cordon, and its end. False if there is no node to cordon.
+  bool cordon(const action::Cordon& what, RecordId began);
+  void uncordon(RecordId began);
 
  private:
   using Step = std::function<void()>;
@@ -48,6 +51,7 @@ class Kubelets : public Observer {
   Json node_conditions(bool ready) const;
   void report_status(const Kubelet& kubelet) const;
   void renew_lease(const Kubelet& kubelet) const;
+  void set_unschedulable(const std::string& name, bool unschedulable) const;
   void lift_startup_taints(Kubelet& kubelet);
 
   void on_pod(const Json& before, const Json& pod);

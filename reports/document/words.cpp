@@ -37,8 +37,8 @@ std::string format_metric(Metric metric, double value) {
 
 std::string_view metric_label(Metric metric) {
   constexpr std::array<std::string_view, kEnumSize<Metric>> kLabels{
-      "node-hours", "cost",         "pending pod-seconds", "pending p99",     "evictions",
-      "overload",   "pods created", "machines created",    "machines deleted"};
+      "node-hours", "cost",         "pending pod-seconds", "pending p99",      "evictions",
+      "overload",   "pods created", "machines created",    "machines deleted", "API requests"};
   return kLabels.at(static_cast<size_t>(metric));
 }
 

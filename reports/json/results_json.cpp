@@ -57,6 +57,7 @@ Json json_comparison(const ScenarioComparison& comparison) {
   for (const PolicyOutcome& outcome : comparison.policies) {
     Json policy{{"policy", outcome.policy}};
     add_tally(policy, outcome.tally);
+    policy["failedTo"] = outcome.failed_to.empty() ? Json() : Json(outcome.failed_to);
     add_run(policy["shown"], comparison.scenario, outcome.shown);
     object["policies"].push_back(std::move(policy));
   }
@@ -118,13 +119,16 @@ Json json_trial(const DiffTrial& trial) {
 
 Json json_finding(const FiledFinding& finding) {
   const explore::Example& example = finding.example;
-  return {{"check", example.violation ? Json(name_of(example.violation->check)) : Json()},
-          {"runs", finding.runs},
-          {"scenario", finding.file},
-          {"seed", example.seed},
-          {"causes", example.shape.causes},
-          {"faults", example.faults},
-          {"violation", example.violation ? json_violation(*example.violation) : Json()}};
+  return {
+      {"check", example.violation ? Json(name_of(example.violation->check)) : Json()},
+      {"harm", example.shape.goal.harm ? Json{{"kind", example.shape.goal.name()}, {"message", example.harm}}
+                                       : Json()},
+      {"runs", finding.runs},
+      {"scenario", finding.file},
+      {"seed", example.seed},
+      {"causes", example.shape.causes},
+      {"faults", example.faults},
+      {"violation", example.violation ? json_violation(*example.violation) : Json()}};
 }
 
 Json json_tried(EventKind kind, const explore::KindTried& tried) {
@@ -220,6 +224,8 @@ std::string json(const Exploration& exploration) {
   Json object = result_head("explore");
   object.update({{"scenario", result.scenario.name},
                  {"policy", result.policy},
+                 {"baseline", result.baseline.empty() ? Json() : Json(result.baseline)},
+                 {"clusters", result.clusters},
                  {"seed", result.seed},
                  {"match", result.match},
                  {"runs", result.runs},
@@ -227,7 +233,11 @@ std::string json(const Exploration& exploration) {
                  {"testedNothing", !result.tested() && exploration.findings.empty()},
                  {"unaskedRuns", result.unasked_runs},
                  {"findings", json_list(exploration.findings, json_finding)},
+                 {"setApart", Json::array()},
                  {"tried", Json::array()}});
+  for (const auto& [goal, apart] : result.set_apart)
+    object["setApart"].push_back(
+        {{"check", goal.name()}, {"runs", apart.runs}, {"byChance", apart.by_chance}});
   for (const auto& [kind, tried] : result.tried) object["tried"].push_back(json_tried(kind, tried));
   add_basis(object, result.scenario);
   return to_text(object);

@@ -110,6 +110,11 @@ void check_part(const SweepResult& result) {
 void check_part(const explore::ExploreResult& result) {
   check_count(result.runs, kLargestPackedInt);
   check_count(result.hits, result.runs);
+  check_count(result.clusters, kLargestPackedInt);
+  for (const auto& [goal, apart] : result.set_apart) {
+    check_count(apart.runs, result.runs);
+    check_count(apart.by_chance, apart.runs);
+  }
   check_count(result.unasked_runs, result.runs);
   int64_t total = 0;
   const auto add = [&total](int count) {

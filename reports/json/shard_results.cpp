@@ -68,6 +68,7 @@ void packed_fields(Is<ScenarioSummary> auto& scenario, auto&& f) {
 
 void packed_fields(Is<PolicyOutcome> auto& outcome, auto&& f) {
   f("policy", outcome.policy), f("tally", outcome.tally), f("shown", outcome.shown);
+  f("failedTo", outcome.failed_to, AddedLater());
 }
 
 void packed_fields(Is<ScenarioComparison> auto& comparison, auto&& f) {
@@ -123,7 +124,15 @@ void packed_fields(Is<SweepResult> auto& result, auto&& f) {
 
 namespace explore {
 
-void packed_fields(Is<Shape> auto& shape, auto&& f) { f("check", shape.goal), f("causes", shape.causes); }
+void packed_fields(Is<Goal> auto& goal, auto&& f) {
+  f("check", goal.check), f("harm", goal.harm, AddedLater());
+}
+void packed_fields(Is<Shape> auto& shape, auto&& f) {
+  packed_fields(shape.goal, f), f("causes", shape.causes);
+}
+void packed_fields(Is<SetApart> auto& apart, auto&& f) {
+  f("runs", apart.runs), f("byChance", apart.by_chance);
+}
 void packed_fields(Is<FaultCounts> auto& counts, auto&& f) {
   f("runs", counts.runs), f("touched", counts.effective);
 }
@@ -133,7 +142,7 @@ void packed_fields(Is<KindTried> auto& kind, auto&& f) {
 
 void packed_fields(Is<Example> auto& example, auto&& f) {
   f("shape", example.shape), f("seed", example.seed), f("faults", example.faults);
-  f("violation", example.violation), f("scenario", example.scenario);
+  f("violation", example.violation), f("scenario", example.scenario), f("harm", example.harm, AddedLater());
 }
 
 void packed_fields(Is<Finding> auto& finding, auto&& f) {
@@ -147,6 +156,8 @@ void packed_fields(Is<ExploreResult> auto& result, auto&& f) {
   f("runs", result.runs), f("hits", result.hits), f("tried", result.tried), f("shapes", result.shapes);
   f("depth", result.depth, AddedLater()), f("timeToAct", result.time_to_act, AddedLater());
   f("unaskedRuns", result.unasked_runs, AddedLater()), f("outOfReach", result.out_of_reach, AddedLater());
+  f("candidate", result.candidate, AddedLater()), f("baseline", result.baseline, AddedLater());
+  f("clusters", result.clusters, AddedLater()), f("setApart", result.set_apart, AddedLater());
 }
 
 }  // namespace explore

@@ -99,7 +99,7 @@ struct QuestionWriter {
 
   template <class T>
   Json write(const T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
       return value;
     } else if constexpr (std::is_enum_v<T>) {
       return name_of(value);
@@ -160,6 +160,13 @@ class ExecPolicy : public policies::GenericPolicy<ExecPolicy> {
       if (const auto rule = policies::validate(question, given)) refuse_value(value, "the answer", *rule);
     });
     return given;
+  }
+  template <policies::Notice Told>
+  policies::AnswerTo<Told> answer(const Told& notice) {
+    using Decision = policies::Decision<Told>;
+    if (!program_->declaration().decisions.contains(Decision::kName)) return;
+    send(Decision::kName, Decision::kAsker, QuestionWriter{*run_}.write(notice),
+         [](const Json& value) { refuse_value(value, "the answer", "It must be null."); });
   }
 
  private:

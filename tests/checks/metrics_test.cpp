@@ -34,6 +34,15 @@ TEST_CASE("a series has a point at time 0, and one for each instant that changes
   CHECK(series_named(judgement, "workloads.web.pendingPods") == StepSeries{{0s, 0}, {20s, 1}, {30s, 0}});
 }
 
+TEST_CASE("apiRequests counts what was sent to the API server or the cloud") {
+  StagedRun run(two_groups());
+  run.at(1s).emit(record::Request{.resource = Resource::kNodes, .sent = 1s});
+  run.at(2s).emit(record::Request{.resource = Resource::kNodes, .sent = kNever});
+  run.at(3s).emit(record::Request{.resource = Resource::kLeases, .sent = 3s});
+  run.at(4s).emit(record::CloudCalled{kA});
+  CHECK(run.finish(1min).metrics[Metric::kApiRequests] == 2);
+}
+
 TEST_CASE("instances cost from launch to termination") {
   Scenario scenario = two_groups();
   std::optional<double> cost;

@@ -3,9 +3,9 @@
 #include <set>
 #include <string>
 
+#include "analysis/explore/random_cluster.h"
 #include "running/policy_choice.h"
 #include "running/subject.h"
-#include "tests/support/random_scenario.h"
 
 namespace scalerace::testing {
 namespace {
@@ -49,7 +49,7 @@ int64_t final_sum(const Judgement& judgement, std::string_view suffix) {
 TEST_CASE("intent-ledger violates nothing on healthy clusters, and machines and pods are conserved") {
   double deleted = 0;
   for (uint64_t seed = 1; seed <= 40; ++seed) {
-    const std::string text = random_scenario(seed, {.constrained = true}).append(kSettings);
+    const std::string text = explore::random_cluster(seed, {.constrained = true}).append(kSettings);
     CAPTURE(seed);
     CAPTURE(text);
     const Subject subject(ScenarioSource::from_text(text), {});

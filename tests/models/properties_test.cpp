@@ -18,9 +18,13 @@ using testing::Simulated;
 
 uint64_t scenarios_to_try() { return testing::is_optimised() ? 150 : 8; }
 
-void for_random_scenarios(testing::ScenarioOptions options, const char* policy, const auto& check) {
+using explore::random_cluster;
+using testing::random_cluster_with_faults;
+
+void for_each_of(const auto& generate, explore::ClusterOptions options, const char* policy,
+                 const auto& check) {
   for (uint64_t seed = 1; seed <= scenarios_to_try(); ++seed) {
-    const std::string scenario = testing::random_scenario(seed, options);
+    const std::string scenario = generate(seed, options);
     INFO("seed ", seed, "\n", scenario);
     check(Simulated(scenario, policy, seed));
   }
@@ -28,7 +32,7 @@ void for_random_scenarios(testing::ScenarioOptions options, const char* policy, 
 
 TEST_CASE("intent-ledger violates nothing on a healthy cluster") {
   for (const char* provider : {"mcm", "aws-asg"}) {
-    for_random_scenarios({.provider = provider}, "intent-ledger", [](const Simulated& run) {
+    for_each_of(random_cluster, {.provider = provider}, "intent-ledger", [](const Simulated& run) {
       for (const Violation& violation : run.result().judgement.violations) MESSAGE(violation.message);
       CHECK(run.result().judgement.violations.empty());
     });
@@ -36,7 +40,7 @@ TEST_CASE("intent-ledger violates nothing on a healthy cluster") {
 }
 
 TEST_CASE("pods and machines are conserved, whatever the faults") {
-  for_random_scenarios({.provider = "mcm", .faults = true}, "intent-ledger", [](const Simulated& run) {
+  for_each_of(random_cluster_with_faults, {.provider = "mcm"}, "intent-ledger", [](const Simulated& run) {
     std::map<WorkloadId, int64_t> pods;
     for (const Record& record : run.all<record::PodChanged>()) {
       const record::PodChanged& pod = *record.as<record::PodChanged>();
@@ -62,7 +66,7 @@ TEST_CASE("pods and machines are conserved, whatever the faults") {
 }
 
 TEST_CASE("an ASG's nodes converge on its desired capacity once faults end") {
-  for_random_scenarios({.provider = "aws-asg", .faults = true}, "stock", [](const Simulated& run) {
+  for_each_of(random_cluster_with_faults, {.provider = "aws-asg"}, "stock", [](const Simulated& run) {
     CHECK(run.last("nodeGroups.g0.readyNodes") == run.last("nodeGroups.g0.target"));
   });
 }
@@ -70,7 +74,7 @@ TEST_CASE("an ASG's nodes converge on its desired capacity once faults end") {
 TEST_CASE("a current HPA writes up to its bounds and never outside them, though its metric asks for more") {
   std::set<int> recommended;
   std::set<int> written;
-  for_random_scenarios({.faults = true, .hpa = true}, "stock", [&](const Simulated& run) {
+  for_each_of(random_cluster_with_faults, {.hpa = true}, "stock", [&](const Simulated& run) {
     for (const Record& record : run.all<hpa::HpaSynced>(hpa::read_metrics))
       recommended.insert(record.as<hpa::HpaSynced>()->recommended);
     for (const Record& record : run.all<record::ReplicasChanged>()) {

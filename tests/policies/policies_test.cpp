@@ -83,15 +83,34 @@ TEST_CASE("the ledger records only as many as the minimum allows") {
 
 TEST_CASE("the naive policy counts departing nodes as capacity, and the ledger does not") {
   CHECK(named("naive")->upcoming(kDownThenUp) == 0);
-  CHECK(named("intent-ledger")->upcoming(kDownThenUp) == 3);
+  UpcomingQuestion recorded = kDownThenUp;
+  recorded.awaited = 3;
+  CHECK(named("intent-ledger")->upcoming(recorded) == 3);
   CHECK(named("intent-ledger")->upcoming({.target = 2, .ready = 5}) == 0);
   CHECK(named("stock")->upcoming(kDownThenUp) == std::nullopt);
 }
 
 TEST_CASE("only the ledger stops waiting for a machine whose creation failed") {
-  constexpr UpcomingQuestion kOneFailed{.target = 4, .ready = 2, .failed = 1};
+  constexpr UpcomingQuestion kOneFailed{.target = 4, .ready = 2, .failed = 1, .expected = 2};
   CHECK(named("intent-ledger")->upcoming(kOneFailed) == 1);
   CHECK(named("naive")->upcoming(kOneFailed) == 2);
+}
+
+TEST_CASE(
+    "without a recorded scale-up, the ledger waits for no more nodes than the release, or than can come") {
+  CHECK(named("intent-ledger")->upcoming({.target = 4, .ready = 2, .expected = 0}) == 0);
+  CHECK(named("intent-ledger")->upcoming({.target = 4, .ready = 2, .withheld = 1, .expected = 2}) == 1);
+}
+
+TEST_CASE("every layer is told of a write") {
+  struct Counter : Policy {
+    explicit Counter(int& count) : writes(&count) {}
+    void written(const TargetWritten& /*write*/) override { ++*writes; }
+    int* writes;
+  };
+  int writes = 0;
+  policies::layer(std::make_unique<Counter>(writes), std::make_unique<Counter>(writes))->written({});
+  CHECK(writes == 2);
 }
 
 TEST_CASE("every decision is documented") {

@@ -61,7 +61,10 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
   }
 
   void on(const Record& record, const NodeJudged& judged) override {
-    node_verdicts_[judged.machine] = record.id;
+    Verdict& verdict = node_verdicts_[judged.machine];
+    verdict.record = record.id;
+    if (judged.verdict != NodeVerdict::kHeldByPolicy)
+      verdict.unneeded_since = judged.verdict == NodeVerdict::kUnneeded ? record.at : kNever;
   }
   void on(const Record& record, const ScaleDownHeld& /*held*/) override { last_hold_ = record.id; }
 
@@ -85,7 +88,11 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
   RecordId on_scale_up(GroupId group) const override { return groups_[group.index()].last_change; }
 
   std::vector<RecordId> on_keeping(MachineId node) const override {
-    return {node_verdicts_.contains(node) ? node_verdicts_.at(node) : RecordId{}, last_hold_};
+    return {node_verdicts_.contains(node) ? node_verdicts_.at(node).record : RecordId{}, last_hold_};
+  }
+
+  Time unneeded_since(MachineId node) const override {
+    return node_verdicts_.contains(node) ? node_verdicts_.at(node).unneeded_since : kNever;
   }
 
   // What it believed and, for a scale-up, the departing nodes that it may have counted in place of the new
@@ -120,13 +127,17 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
     Time excused_until{};
     RecordId last_change;
   };
+  struct Verdict {
+    RecordId record;
+    Time unneeded_since = kNever;
+  };
 
   const ClusterState* state_;
   std::vector<Group> groups_;
   // Where the pods' own affinity or spread has ruled a group out: since when it no longer does.
   std::map<std::pair<GroupId, WorkloadId>, Time> allowed_since_;
   IdMap<WorkloadId, RecordId> pod_verdicts_;
-  IdMap<MachineId, RecordId> node_verdicts_;
+  IdMap<MachineId, Verdict> node_verdicts_;
   RecordId last_hold_;
   std::deque<std::pair<RecordId, Time>> loops_;
 };

@@ -19,6 +19,7 @@ constexpr std::array kEventHelp{
     "The metrics API fails for a workload.",
     "A workload's oldest pods report nothing.",
     "The oldest nodes of a group or a zone stop reporting but keep running, and then return.",
+    "An operator cordons the oldest nodes that are not cordoned yet, and then uncordons them.",
 };
 static_assert(kEventHelp.size() == kEnumSize<EventKind>);
 
@@ -74,6 +75,9 @@ struct ActionFields {
              "its own"}};
   }
   Fields operator()(action::LoseNode& a) const {
+    return {of(a.group), {"count", integer(a.count, 1), "How many."}};
+  }
+  Fields operator()(action::Cordon& a) const {
     return {of(a.group), {"count", integer(a.count, 1), "How many."}};
   }
   Fields operator()(action::Hang& a) const { return {affected("component", a.component)}; }

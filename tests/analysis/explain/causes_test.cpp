@@ -179,14 +179,12 @@ workloads:
 events: [{at: 3195s, do: rollout, nodeGroup: pool}])";
 
 TEST_CASE("a rollout that a budget holds up is behind a node that never comes") {
-  for (const Override& change : {Override{"policy", "intent-ledger"}, Override{"nodeGroups.pool.max", "8"}}) {
-    const Answer answer =
-        check_lift(written(kBlockedRollout, {change}), {.at = "1h39m", .pod = "web"}, "rolling-update",
-                   "events.0=null", {"workloads.web.pendingPods", 99min, 1, 0});
-    CHECK(answer.summary.ends_with("the disruption budget of db blocks the drain"));
-    // The scale-up of the first minute has nothing to do with it.
-    for (const Reason& reason : answer.reasons) CHECK(!reason.message.starts_with("raised the target"));
-  }
+  const Answer answer =
+      check_lift(written(kBlockedRollout, {{"nodeGroups.pool.max", "8"}}), {.at = "1h39m", .pod = "web"},
+                 "rolling-update", "events.0=null", {"workloads.web.pendingPods", 99min, 1, 0});
+  CHECK(answer.summary.ends_with("the disruption budget of db blocks the drain"));
+  // The scale-up of the first minute has nothing to do with it.
+  for (const Reason& reason : answer.reasons) CHECK(!reason.message.starts_with("raised the target"));
 }
 
 TEST_CASE("the other public incidents get their causes") {

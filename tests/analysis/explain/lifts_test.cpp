@@ -68,8 +68,8 @@ TEST_CASE("lifting the named cause changes the outcome, or uncovers another caus
   constexpr uint64_t kSeeds = 24;
   Tally tally;
   for (uint64_t seed = 1; seed <= kSeeds; ++seed) {
-    const std::string text = testing::random_scenario(
-        seed, {.faults = seed % 2 == 0, .hpa = true, .constrained = true, .busy = seed % 3 > 0});
+    const auto generate = seed % 2 == 0 ? testing::random_cluster_with_faults : explore::random_cluster;
+    const std::string text = generate(seed, {.hpa = true, .constrained = true, .busy = seed % 3 > 0});
     const Asked asked(ScenarioSource::from_text(text));
     const Time at = 1s * Random(seed).stream("question").between(60, 1800);
     INFO("seed ", seed, " at ", format_duration(at), "\n", text);

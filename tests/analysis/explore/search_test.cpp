@@ -23,7 +23,7 @@ Example double_scale_down(std::vector<std::string> overrides, const std::string&
   REQUIRE(first);
   const Search search(subject, policy_named(policy), {.runs = first->second.run + 1});
   for (const Finding& finding : search.run({.jobs = 2}).findings()) {
-    if (finding.example->shape.goal == CheckKind::kDoubleScaleDown) return *finding.example;
+    if (finding.example->shape.goal.check == CheckKind::kDoubleScaleDown) return *finding.example;
   }
   FAIL("a search of as many runs does not find it again");
   return {};
@@ -97,7 +97,7 @@ TEST_CASE("shrinking leaves the fewest, shortest and roundest faults") {
                                   {.at = 93'417ms, .length = 171'003ms, .action = action::Hang{}},
                                   {.at = 400'001ms, .action = action::LoseNode{GroupId{0}, 3}}};
   // A hang from 2m to 2m8s, and two lost nodes after it.
-  const Shows shows = [](const std::vector<Event>& left) {
+  const ShowsWith shows = [](const std::vector<Event>& left) {
     const auto hang = std::ranges::find(left, EventKind::kHang, &Event::kind);
     const auto loss = std::ranges::find(left, EventKind::kLoseNode, &Event::kind);
     return hang != left.end() && hang->at <= 120s && hang->at + *hang->length >= 128s && loss != left.end() &&
@@ -116,11 +116,11 @@ TEST_CASE("runs that needed more than a finding's causes count under it") {
   const auto add = [&](Shape shape, int runs) {
     result.shapes[shape] = {.runs = runs, .example = Example{shape}};
   };
-  add({CheckKind::kIdleNode, {}}, 1);
-  add({CheckKind::kIdleNode, {"b"}}, 2);
-  add({CheckKind::kIdleNode, {"a", "b"}}, 4);
-  add({CheckKind::kIdleNode, {"a", "c"}}, 8);
-  add({CheckKind::kFlapping, {"a", "b"}}, 16);
+  add({{CheckKind::kIdleNode}, {}}, 1);
+  add({{CheckKind::kIdleNode}, {"b"}}, 2);
+  add({{CheckKind::kIdleNode}, {"a", "b"}}, 4);
+  add({{CheckKind::kIdleNode}, {"a", "c"}}, 8);
+  add({{CheckKind::kFlapping}, {"a", "b"}}, 16);
   std::vector<int> runs;
   for (const Finding& finding : result.findings()) runs.push_back(finding.runs);
   CHECK(runs == std::vector{16, 8, 6, 1});

@@ -28,7 +28,7 @@ std::optional<std::pair<explore::Shape, explore::Finding>> first_finding(const e
   std::optional<std::pair<explore::Shape, explore::Finding>> first;
   for (int family = 0; !first && family < most / explore::kFamilyRuns; ++family) {
     for (const auto& [shape, finding] : search.run_family(static_cast<size_t>(family)).shapes) {
-      if ((!check || shape.goal == check) && (!first || finding.run < first->second.run))
+      if ((!check || shape.goal.check == check) && (!first || finding.run < first->second.run))
         first.emplace(shape, finding);
     }
   }

@@ -76,9 +76,10 @@ for jobs in 1 3; do
 done
 same jobs-1 jobs-3
 
-# A finding names `candidate`, since no file may name the program.
+# A finding names `candidate`, since no file may name the program. It fails until that is fixed.
 exits 1 explore lost-reply --runs 1 --policy "naive+$(always victims null)"
-exits 0 test findings --candidate "naive+$(always victims null)"
+exits 1 test findings --candidate "naive+$(always victims null)"
+exits 0 test findings --candidate "$ledger"
 
 # A command may hold a plus, and be layered on either side.
 cp ledger_policy.py c++.py

@@ -47,6 +47,16 @@ answers missingInstance '"yes"' 'true or false'
 answers shrink 3 'from 0 to 2'
 answers hpaBounds 7 'from 0 to 6'
 answers expansion '"z3"' 'not among the choices'
+for count in 1000 -1 '[]'; do answers scaleUp "$count" 'a whole number from 0 to'; done
+answers scaleDown '["z3-m99"]' 'not among the choices'
+answers scaleDown '["z3-m3", "z3-m3"]' 'only nodes from'
+answers scaleDown true 'a list of names'
+for count in -1 2.5 1e10; do answers recommendation "$count" 'a whole number from 0 to'; done
+answers written 0 'It must be null'
+for decision in scaleUp scaleDown recommendation written; do
+  refused "exec:${declaration/upcoming/$decision}; read -r line; exit 7" 'exited with status 7'
+  SCALERACE_POLICY_TIMEOUT=500ms refused "exec:${declaration/upcoming/$decision}; sleep 60" '500ms'
+done
 answers victims '[]' 'machines: 1, not 0'
 answers victims '["z3-m1", "z3-m2"]' 'machines: 1, not 2'
 answers victims '["z3-m1", "z3-m1"]' 'twice'

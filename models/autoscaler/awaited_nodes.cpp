@@ -1,0 +1,51 @@
+#include "models/autoscaler/awaited_nodes.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace scalerace::autoscaler {
+
+std::optional<ScaleUpOutcome> AwaitedNodes::update(const Readiness& readiness, Time now) {
+  const NodeProvider& provider = context_.provider(group_);
+  const Time oldest = now - context_.flags_of(group_).max_node_provision_time;
+  for (const RecordedScaleUp& scale_up : provider.recorded_scale_ups(group_)) {
+    if (scale_up.at <= last_scale_up_) continue;
+    if (scale_up.at >= oldest) asked_.insert(asked_.end(), static_cast<size_t>(scale_up.nodes), scale_up.at);
+    last_scale_up_ = scale_up.at;
+    target_ += scale_up.nodes;
+  }
+  const int lowered = target_ - provider.target(group_);
+  target_ = provider.target(group_);
+  if (asked_.empty()) {
+    settled_.clear();
+    return std::nullopt;
+  }
+  for (const MachineId id : context_.view.members(group_)) {
+    const Node& node = *context_.view.node(id);
+    if (node.created >= oldest && readiness.state_of(node, now) == NodeState::kReady)
+      settle({.machine = id}, node.created);
+  }
+  std::optional<ScaleUpOutcome> failure;
+  for (const Instance& instance : readiness.errored()) {
+    // A Machine's time of creation is rounded down to a second.
+    if (settle(instance, instance.created + 1s)) failure = ScaleUpOutcome::kCreateErrors;
+  }
+  // A lower target, or a spare node that was kept, cancels the oldest. In a rolling update, what the group
+  // lacks does not show that.
+  int left = std::min(count(), target_ - readiness.arrived());
+  if (provider.withheld(group_) > 0) left = std::min(left, count() - lowered);
+  asked_.erase(asked_.begin(), asked_.end() - std::max(0, left));
+  if (std::erase_if(asked_, [&](Time at) { return at < oldest; }) > 0) failure = ScaleUpOutcome::kTimedOut;
+  return failure;
+}
+
+// A node or an error is for the latest scale-up before it, so that one which never comes does time out.
+bool AwaitedNodes::settle(const Instance& instance, Time created) {
+  const auto after = std::ranges::upper_bound(asked_, created);
+  if (after == asked_.begin() || settled_.contains(instance.key())) return false;
+  asked_.erase(std::prev(after));
+  settled_.insert(instance.key());
+  return true;
+}
+
+}  // namespace scalerace::autoscaler
