@@ -147,7 +147,9 @@ ScenarioSource ScenarioSource::from_text(const std::string& text, const std::str
 
 std::vector<Override> ScenarioSource::resets_before(const std::vector<Override>& varied) const {
   return manifests::resets_for_varied_types(
-      merge_scenarios(files_->manifests.fragment(), files_->own.document), files_->request.overrides, varied);
+      merge_scenarios(files_->manifests.fragment(),
+                      files_->manifests.with_own_group_names(files_->own.document)),
+      files_->request.overrides, varied);
 }
 
 Scenario ScenarioSource::scenario(const std::vector<Override>& further,
@@ -158,7 +160,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   const std::vector<std::string> paths = manifest_paths(own, files_->request, overrides);
   const Manifests manifests = paths == files_->paths ? files_->manifests : Manifests(paths);
 
-  const Value written = merge_scenarios(manifests.fragment(), own.document);
+  const Value written = merge_scenarios(manifests.fragment(), manifests.with_own_group_names(own.document));
   Value document = written;
   ReadOptions options{.default_name = own.default_name,
                       .originals = override_and_expand(document, overrides)};

@@ -51,6 +51,13 @@ class Manifests {
   // Part of a scenario document, whose values keep the manifests' file and line.
   const Value& fragment() const;
 
+  // The name of the group that is the MachineDeployment or ASG of this name. Empty if there is none.
+  std::string group_known_as(std::string_view real_name) const;
+
+  // A scenario from logs calls a Shoot's `pool-z1` by its MachineDeployment, `shoot--project--name-pool-z1`.
+  // This is the document with the manifests' names for such groups, wherever it uses them.
+  Value with_own_group_names(const Value& document) const;
+
   // Fills in what depends on the overrides: bounds that nothing gives, the size and price of nodes, the
   // provider. `originals` is what expand_copies returned.
   Completion complete(Value& document, const std::map<std::string, std::string>& originals) const;

@@ -36,16 +36,20 @@ Group& add_group(Cluster& cluster, std::string_view name, const Value& source) {
   return cluster.groups.emplace_back(std::move(group));
 }
 
-Group& group_called(Cluster& cluster, const std::string& real_name, const Value& source) {
-  Group* best = nullptr;
-  for (Group& group : cluster.groups) {
-    if (group.real_name == real_name) {
-      best = &group;
-      break;
-    }
-    if (may_be_called(group, real_name) && (!best || group.name.size() > best->name.size())) best = &group;
+std::optional<size_t> find_group_called(const Cluster& cluster, std::string_view real_name) {
+  std::optional<size_t> best;
+  for (size_t index = 0; index < cluster.groups.size(); ++index) {
+    const Group& group = cluster.groups[index];
+    if (group.real_name == real_name) return index;
+    if (may_be_called(group, real_name) && (!best || group.name.size() > cluster.groups[*best].name.size()))
+      best = index;
   }
-  Group& group = best ? *best : add_group(cluster, real_name, source);
+  return best;
+}
+
+Group& group_called(Cluster& cluster, const std::string& real_name, const Value& source) {
+  const std::optional<size_t> known = find_group_called(cluster, real_name);
+  Group& group = known ? cluster.groups[*known] : add_group(cluster, real_name, source);
   group.real_name = real_name;
   group.real_name_is_guess = false;
   return group;

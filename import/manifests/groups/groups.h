@@ -11,7 +11,9 @@ constexpr std::string_view kRegionLabel = "topology.kubernetes.io/region";
 // Under a name that no other group has. The reference lasts until the next group is added.
 Group& add_group(Cluster& cluster, std::string_view name, const Value& source);
 
-// The group that a MachineDeployment or ASG of this name is; a new one if none is known.
+// The position of the group that a MachineDeployment or ASG of this name is.
+std::optional<size_t> find_group_called(const Cluster& cluster, std::string_view real_name);
+// That group; a new one if none is known.
 Group& group_called(Cluster& cluster, const std::string& real_name, const Value& source);
 
 // The same for the name by which the autoscaler lists a group: with MCM `namespace.name`, on GCE a URL.
