@@ -1,7 +1,6 @@
 #include "analysis/timeline/late_pass.h"
 
 #include <algorithm>
-#include <span>
 
 #include "trace/narration.h"
 
@@ -12,24 +11,26 @@ namespace {
 constexpr Duration kLeastDelay = 2s;
 
 // A provider's first pass after the violation that handles this write, if none before it had.
-const Record* pass_that_handled(const Record& write, Time violated, const Timeline& timeline) {
+std::optional<Record> pass_that_handled(const Record& write, Time violated, const Timeline& timeline) {
   const auto* change = write.as<record::TargetChanged>();
-  if (change == nullptr || violated - write.at < kLeastDelay) return nullptr;
-  const auto later = std::ranges::upper_bound(timeline.records, violated, {}, &Record::at);
-  for (const Record& record : std::span(later, timeline.records.end())) {
-    const Duration late = traits_of(record).late;
+  if (change == nullptr || violated - write.at < kLeastDelay) return std::nullopt;
+  for (RecordId id = timeline.trace->first_from(violated + 1us); id.index() < timeline.trace->size();
+       ++id.value) {
+    const logs::LogStep step = timeline.step(id);
+    const Record& record = step.record;
+    const Duration late = step.is_note ? 0s : traits_of(record).late;
     if (late == 0s || group_of(record) != change->group) continue;
-    return record.at - late <= write.at ? &record : nullptr;
+    return record.at - late <= write.at ? std::optional(record) : std::nullopt;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 }  // namespace
 
 Violation with_late_pass(Violation violation, const Timeline& timeline) {
   for (const Narrated& cause : violation.causes) {
-    const Record* pass = pass_that_handled(cause.record, violation.at, timeline);
-    if (pass == nullptr) continue;
+    const std::optional<Record> pass = pass_that_handled(cause.record, violation.at, timeline);
+    if (!pass) continue;
     Narrated step{*pass, narrate(*pass, timeline.names)};
     step.record.causes = {cause.record.id};
     violation.causes.push_back(std::move(step));

@@ -1,5 +1,7 @@
 #include "analysis/timeline/timeline.h"
 
+#include <algorithm>
+
 #include "cli/console.h"
 #include "cli/output_file.h"
 #include "import/load.h"
@@ -31,7 +33,21 @@ struct TimelineArguments {
   std::optional<std::string> scenario;
 };
 
+std::vector<std::string> input_arguments(const Arguments& given, const logs::LogRequest& request) {
+  std::vector<std::string> words(request.paths.size());
+  std::ranges::transform(request.paths, words.begin(), as_argument);
+  for (const std::string& path : given.load.manifests) words.insert(words.end(), {"-f", as_argument(path)});
+  if (request.year) words.insert(words.end(), {"--year", std::to_string(*request.year)});
+  if (request.zone) words.push_back("--tz=" + *request.zone);
+  return words;
+}
+
 Exit run_timeline(const Arguments& given, const TimelineArguments& own) {
+  const bool logs_are_piped = std::ranges::count(own.request.paths, "-") > 0;
+  if (std::ranges::count(given.load.manifests, "-") > (logs_are_piped ? 0 : 1))
+    throw InputError({}, "standard input is named more than once",
+                     "Save all but one of those inputs to files.");
+  logs::Declared declared(given.load.manifests);
   logs::LineTexts texts;
   logs::LogRequest request = own.request;
   if (given.html) request.texts = &texts;
@@ -39,21 +55,22 @@ Exit run_timeline(const Arguments& given, const TimelineArguments& own) {
   const logs::Logs logs = logs::read_logs(request);
   std::optional<OutputFile> scenario_file = open_output(own.scenario, kScenarioOutput);
   std::optional<OutputFile> html_file = open_output(given.html, kPageOutput);
-  const logs::History history(logs);
-  const Timeline timeline = judge_history(history);
+  reports::TimelineOptions options{true, own.show_unread, input_arguments(given, own.request)};
 
-  const bool runnable =
-      scenario_file && write_runnable(*scenario_file, *own.scenario, logs::guess_scenario(history));
+  auto history = std::make_unique<const logs::History>(logs, std::move(declared));
+  if (scenario_file && write_runnable(*scenario_file, *own.scenario, logs::guess_scenario(*history)))
+    options.scenario = as_argument(*own.scenario);
+  const Timeline timeline = judge_history(std::move(history));
+
   if (html_file)
-    html_file->commit(
-        html::timeline_page(timeline, texts, reports::document(timeline, {true, own.show_unread})));
-  const reports::TimelineOptions options{given.format != Format::kText, own.show_unread};
+    html_file->commit(html::timeline_page(timeline, texts, reports::document(timeline, options)));
+  options.whole = given.format != Format::kText;
   if (given.format == Format::kJson) {
-    print(reports::json(timeline, options));
+    reports::write_json(timeline, options, [](std::string_view piece) { print(piece); });
   } else {
     reports::Document report = reports::document(timeline, options);
     report.fits_a_comment = false;
-    if (runnable) report.command("Replay it", {"scalerace", "run", as_argument(*own.scenario)});
+    if (!options.scenario.empty()) report.command("Replay it", {"scalerace", "run", options.scenario});
     print(report, given.format);
   }
   return Exit::kClean;
@@ -66,10 +83,11 @@ Command make_timeline(Arguments& given) {
   return {"timeline",
           "Rebuild an incident from the controllers' logs, and judge it like a run",
           {"scalerace timeline ca.log mcm.log.gz --format markdown",
-           "scalerace timeline logs/ --to-scenario incident.yaml",
+           "scalerace timeline logs/ -f shoot.yaml --to-scenario incident.yaml",
            "kubectl get events -o json | scalerace timeline -"},
           {required(list_option("LOG", "", "A log file, a folder of them, or - for standard input",
                                 own->request.paths)),
+           manifests_option(given),
            count_option("--year", "The year in which the logs begin, if no line gives it", 1970, 2200,
                         [own](int year) { own->request.year = year; }),
            text_option("--tz", "ZONE",

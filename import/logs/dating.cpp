@@ -1,5 +1,6 @@
 #include <date/tz.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <set>
@@ -14,9 +15,10 @@ namespace {
 using std::chrono::years;
 using Year = std::chrono::year;
 
-// For logs that give no year. A result must not depend on the day on which it is made.
-constexpr Year kAssumedYear{2025};
-constexpr Year kAssumedLeapYear{2024};
+// How far a date may be ahead of the line that it is compared with, because of time zones and timers.
+constexpr Duration kSlack = 48h;
+
+constexpr Year kFirstKubernetesYear{2014};
 
 Zone fixed_zone(Duration offset) {
   return [offset](Duration local) { return local - offset; };
@@ -53,33 +55,72 @@ std::optional<Duration> first_yearless(const Logs& logs) {
   return first;
 }
 
-// A time with its year: from a date inside a message, else from a line of another form.
-std::optional<Duration> dated_time(const Logs& logs) {
-  std::optional<Duration> time;
+// The year in which the logs begin, if this yearless line is of that year.
+Year first_year_by(const Fact& line, Year its_year, Duration first) {
+  return line.at < first ? its_year - years{1} : its_year;
+}
+
+// A date inside a message may be months old, such as that of the last scale-up, but is never far ahead.
+std::optional<Year> year_by_messages(const Logs& logs, Duration first) {
+  std::optional<Year> latest;
   for (const Fact& fact : logs.facts) {
-    if (fact.kind == kDate) {
-      if (const auto stamp = parse_stamp(std::string(*fact.text) + " 12:00:00")) return stamp->time;
-    }
-    if (!time && gives_year(fact.clock)) time = fact.at;
+    if (fact.kind != kDate || fact.clock != Clock::kYearless) continue;
+    const auto stamp = parse_stamp(std::string(*fact.text) + " 12:00:00");
+    if (!stamp) continue;
+    Year year = date_of(stamp->time - kSlack).year();
+    if (in_year(fact.at, year).value_or(Duration::min()) < stamp->time - kSlack) ++year;
+    year = first_year_by(fact, year, first);
+    latest = std::max(latest.value_or(year), year);
   }
-  return time;
+  return latest;
+}
+
+// The year that puts them nearest to a line of another form.
+std::optional<Year> year_by_other_lines(const Logs& logs, Duration first) {
+  const auto dated = std::ranges::find_if(logs.facts, gives_year, &Fact::clock);
+  if (dated == logs.facts.end()) return std::nullopt;
+  const Year year = date_of(dated->at).year();
+  const auto distance = [&](Year candidate) {
+    const auto time = in_year(first, candidate);
+    return time ? std::chrono::abs(*time - dated->at) : Duration::max();
+  };
+  return std::ranges::min({year, year - years{1}, year + years{1}}, {}, distance);
+}
+
+// A pipe is being written now. So is, for all that is known, a file to which an archive gave a time in 1970.
+Duration written_at(const FileSummary& file) {
+  struct stat status{};
+  const bool is_file = stat(file.name.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  const std::chrono::seconds modified(status.st_mtime);
+  if (is_file && date_of(modified).year() >= kFirstKubernetesYear) return modified;
+  return std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
+}
+
+// The latest year in which every line is older than its file.
+Year year_by_files(const Logs& logs, Duration first) {
+  std::vector<Duration> written(logs.files.size());
+  std::ranges::transform(logs.files, written.begin(), written_at);
+  const auto fits = [&](Year year) {
+    return std::ranges::all_of(logs.facts, [&](const Fact& fact) {
+      if (fact.clock != Clock::kYearless) return true;
+      const auto time = in_year(fact.at, fact.at < first ? year + years{1} : year);
+      return time && *time <= written[static_cast<size_t>(fact.source.file)] + kSlack;
+    });
+  };
+  const Year latest = date_of(std::ranges::min(written) + kSlack).year() + years{1};
+  for (Year year = latest; year >= kFirstKubernetesYear; --year) {
+    if (fits(year)) return year;
+  }
+  return latest - years{1};
 }
 
 Year first_year(Logs& logs, Duration first) {
-  if (const auto dated = dated_time(logs)) {
-    const Year year = date_of(*dated).year();
-    const auto distance = [&](Year candidate) {
-      const auto time = in_year(first, candidate);
-      return time ? std::chrono::abs(*time - *dated) : Duration::max();
-    };
-    return std::ranges::min({year, year - years{1}, year + years{1}}, {}, distance);
-  }
-  const bool leap = std::ranges::any_of(logs.facts, [](const Fact& fact) {
-    return fact.clock == Clock::kYearless && !in_year(fact.at, kAssumedYear);
-  });
-  const Year year = leap ? kAssumedLeapYear : kAssumedYear;
-  logs.assumptions.push_back(
-      fmt::format("No line gives the year, so {} is assumed. Set it with --year.", static_cast<int>(year)));
+  if (const auto year = year_by_other_lines(logs, first)) return *year;
+  if (const auto year = year_by_messages(logs, first)) return *year;
+  const Year year = year_by_files(logs, first);
+  logs.assumptions.push_back(fmt::format(
+      "No line gives the year, so {} is assumed, from when the files were written. Set it with --year.",
+      static_cast<int>(year)));
   return year;
 }
 

@@ -1,7 +1,7 @@
 #include "import/logs/entries.h"
 
-#include <map>
-#include <set>
+#include <deque>
+#include <ranges>
 
 #include "trace/narration.h"
 
@@ -14,34 +14,81 @@ void add_step(StepSeries& steps, Time at, int value) {
   if (steps.back().value != value) steps.push_back({at, value});
 }
 
+// Gathers the like records of one moment into one entry.
+class EntryMaker {
+ public:
+  EntryMaker(const Names& names, const std::function<void(const TimelineEntry&)>& visit)
+      : names_(names), visit_(visit) {}
+
+  void add(logs::LogStep step) {
+    const Record& record = step.record;
+    const Weight weight = step.told_weight();
+    if (weight == Weight::kNoise) return;
+    while (!open_.empty() && (open_.size() > kMostOpen || record.at - open_.front().entry.at > kOneMoment))
+      tell_first();
+    if (!step.is_note && step.sentence.empty() && join(step)) return;
+    Open& added = open_.emplace_back();
+    added.entry = {record.at, record.actor, {}, step.source, step.evidence, weight == Weight::kKeyStep};
+    if (!step.is_note) added.entry.records.push_back(record);
+    added.telling = std::move(step);
+  }
+
+  void finish() {
+    while (!open_.empty()) tell_first();
+  }
+
+ private:
+  struct Open {
+    TimelineEntry entry;
+    logs::Telling telling;
+  };
+  // It bounds the search where a log gives thousands of lines one time.
+  static constexpr size_t kMostOpen = 100;
+
+  // A record is not moved to before a change of its group's target, which may be its cause.
+  bool join(const logs::LogStep& step) {
+    for (auto& [entry, telling] : std::views::reverse(open_)) {
+      if (entry.records.empty()) continue;
+      const Record& first = entry.records.front();
+      if (entry.changes_count() && group_of(first) == group_of(step.record)) return false;
+      if (!alike(first, step.record) || !telling.sentence.empty() || telling.quote != step.quote ||
+          telling.evidence != step.evidence)
+        continue;
+      entry.records.push_back(step.record);
+      return true;
+    }
+    return false;
+  }
+
+  void tell_first() {
+    auto& [entry, telling] = open_.front();
+    entry.message =
+        with_quote(telling.sentence.empty() ? narrate(entry.records, names_) : telling.sentence, telling);
+    visit_(entry);
+    open_.pop_front();
+  }
+
+  const Names& names_;
+  const std::function<void(const TimelineEntry&)>& visit_;
+  std::deque<Open> open_;
+};
+
 }  // namespace
 
-std::vector<TimelineEntry> timeline_entries(const logs::History& history) {
-  const logs::LogTrace& trace = history.trace;
-  // At one time, records keep their order and come before the other notes.
-  std::multimap<std::pair<Time, size_t>, TimelineEntry> entries;
-  std::set<RecordId> with_own_sentence;
-  for (const logs::Note& note : trace.notes) {
-    with_own_sentence.insert(note.record);
-    if (note.words.empty()) continue;
-    const Time at = note.record.valid() ? trace.records[note.record.index()].at : note.at;
-    entries.emplace(std::pair(at, note.record.valid() ? note.record.index() : trace.records.size()),
-                    TimelineEntry{at, note.actor, note.words, note.source, logs::Evidence::kSeen, note.record,
-                                  note.matters});
-  }
-  Story story(trace.records.size(), Story::Keep::kFirst);
-  for (const Record& record : trace.records) {
-    if (weight_of(record) != Weight::kNoise && !with_own_sentence.contains(record.id)) story.add(record);
-  }
-  for (auto& [record, words] : story.tell(history.names)) {
-    const size_t index = record.id.index();
-    entries.emplace(std::pair(record.at, index),
-                    TimelineEntry{record.at, record.actor, std::move(words), trace.sources[index],
-                                  trace.evidence[index], record.id, weight_of(record) == Weight::kKeyStep});
-  }
-  std::vector<TimelineEntry> in_order;
-  for (auto& [place, entry] : entries) in_order.push_back(std::move(entry));
-  return in_order;
+void for_each_entry(const logs::LogTrace& trace, const Names& names,
+                    const std::function<void(const TimelineEntry&)>& visit) {
+  EntryMaker maker(names, visit);
+  for (size_t index = 0; index < trace.size(); ++index) maker.add(trace[RecordId::at(index)]);
+  maker.finish();
+}
+
+std::string with_quote(std::string sentence, const logs::Telling& step) {
+  constexpr size_t kLongestQuote = 1000;
+  const std::string_view quote = *step.quote;
+  if (quote.empty()) return sentence;
+  return sentence.append(": ")
+      .append(quote.substr(0, kLongestQuote))
+      .append(quote.size() > kLongestQuote ? "..." : "");
 }
 
 std::vector<NamedSeries> logged_series(const logs::History& history) {

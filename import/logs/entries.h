@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,12 +16,21 @@ struct TimelineEntry {
   std::string message;
   logs::Source source;
   logs::Evidence evidence = logs::Evidence::kSeen;
-  RecordId record;   // not valid for a line without a record, such as an error
-  bool key = false;  // it belongs in the short timeline
+  bool key = false;             // it belongs in the short timeline
+  std::vector<Record> records;  // alike, and of one moment; none for a line that no check reads
+
+  bool changes_count() const {
+    return !records.empty() && records.front().is<record::TargetChanged, record::ReplicasChanged>();
+  }
 };
 
-// The history's records and notes as sentences, without the routine ones.
-std::vector<TimelineEntry> timeline_entries(const logs::History& history);
+// The trace as sentences, in order of time and without the routine steps. They are made as they are needed,
+// since all together take more memory than the trace.
+void for_each_entry(const logs::LogTrace& trace, const Names& names,
+                    const std::function<void(const TimelineEntry&)>& visit);
+
+// The sentence, and after a colon the words that the step quotes.
+std::string with_quote(std::string sentence, const logs::Telling& step);
 
 // Each group's target and each workload's replicas, where some line gives a size.
 std::vector<NamedSeries> logged_series(const logs::History& history);

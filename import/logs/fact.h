@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "import/logs/words.h"
 #include "input/date_time.h"
 #include "models/common/message_kind.h"
 #include "models/objects/actor.h"
@@ -27,7 +28,7 @@ constexpr bool gives_year(Clock clock) { return clock == Clock::kUtc || clock ==
 struct Source {
   int file = 0;        // position among the files that were read
   uint32_t entry = 0;  // among the file's entries about scaling; an export may have all on one line
-  int64_t line = 0;
+  uint32_t line = 0;
 
   auto operator<=>(const Source&) const = default;
 };
@@ -37,6 +38,8 @@ struct FileSummary {
   int64_t lines = 0;
   int64_t used = 0;    // lines that tell something about scaling
   int64_t unread = 0;  // lines in no known form
+  size_t cut_at = 0;   // the column at which some tool cut its lines off, if one did
+  bool breaks_off = false;
 };
 
 struct UnreadLine {
@@ -49,22 +52,9 @@ enum class Evidence : uint8_t { kSeen, kSuspected };
 constexpr auto enum_names(Evidence) { return std::array{"seen", "suspected"}; }
 
 // Whether any program may write it.
-constexpr bool is_common(MessageKind kind) { return is_any(kind, kFlag, kDate, kThrottled); }
-
-// A text that is kept once, however many lines hold it.
-class Word {
- public:
-  Word() = default;
-  explicit Word(const std::string& kept) : text_(&kept) {}
-
-  std::string_view operator*() const {
-    return text_ != nullptr ? std::string_view(*text_) : std::string_view();
-  }
-  bool operator==(const Word&) const = default;
-
- private:
-  const std::string* text_ = nullptr;
-};
+constexpr bool is_common(MessageKind kind) {
+  return is_any(kind, kFlag, kDate, kThrottled, kMcmStarted, kLeaseLost);
+}
 
 constexpr int kNotGiven = -1;
 
@@ -79,21 +69,26 @@ struct Figures {
   bool operator==(const Figures&) const = default;
 };
 
-// One line that tells something about scaling.
+// One line that tells something about scaling. A million are held at once, so it is kept small.
 struct Fact : Figures {
+  using Length = std::chrono::duration<int32_t, std::milli>;
+
   int order = 0;  // among its file's facts, oldest first
   Time at{};      // by `clock` while the logs are read; then from their start
   Source source;
+  Length length{};
   Word group;
   Word name;
   Word text;
-  Duration length{};
-  uint32_t process = 0;  // alike for the lines of one process in one file
-  int repeats = 1;       // of an event that Kubernetes merged; it has a fact for its first and its last time
-  MessageKind kind{};
   Actor actor{};
+  uint32_t process = 0;  // alike for the lines of one process in one file
+  // Repeats have a fact for their first and their last time. For an event, both have the count of all. The
+  // last of folded lines counts those after the first.
+  int repeats = 1;
+  MessageKind kind{};
   Clock clock{};
   bool event = false;  // a Kubernetes Event, which repeats a log line
+  bool echo = false;   // such an Event as its program logs it
 
   bool same_words(const Fact& other) const {
     return kind == other.kind && group == other.group && name == other.name && text == other.text &&

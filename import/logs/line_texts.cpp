@@ -13,7 +13,7 @@ constexpr size_t kTextBlockBytes = size_t{1} << 17U;
 // Stands before each text.
 struct TextHeader {
   Source source;
-  size_t size = 0;
+  uint32_t size = 0;
 };
 
 void copy_wanted_texts(std::string_view rows, std::map<Source, std::string>& wanted) {
@@ -37,7 +37,7 @@ std::string_view beginning_of_line(std::string_view text) {
 void LineTexts::add(Source source, std::string_view text) {
   const std::string_view kept = beginning_of_line(text);
   const std::string_view cut_mark = kept.size() < text.size() ? "..." : "";
-  const TextHeader header{source, kept.size() + cut_mark.size()};
+  const TextHeader header{source, static_cast<uint32_t>(kept.size() + cut_mark.size())};
   open_.append(reinterpret_cast<const char*>(&header), sizeof header).append(kept).append(cut_mark);
   if (open_.size() < kTextBlockBytes) return;
 

@@ -12,7 +12,7 @@
 
 namespace scalerace::logs {
 
-// The modelled flags that a program logged when it started.
+// The modelled flags that a program logged when it started, or that the manifests give it.
 struct LoggedFlags {
   std::set<std::string, std::less<>> given;
   std::map<std::string, Value> changed;  // from the release's defaults
@@ -27,6 +27,7 @@ struct LoggedSettings {
   const Fact* start = nullptr;  // the line that gives its version
   LoggedFlags autoscaler_flags;
   mcm::Settings mcm;
+  const Fact* mcm_start = nullptr;  // likewise
   LoggedFlags manager_flags;
   LoggedFlags machine_controller_flags;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "input/folder_walker.h"
@@ -64,8 +65,44 @@ void drop_events_that_are_logged(std::deque<Fact>& facts) {
   const Time from = first->at - 1s;
   const Time until = std::find_if(facts.rbegin(), facts.rend(), is_logged)->at;
   std::erase_if(facts, [&](const Fact& fact) {
-    return fact.event && fact.actor == autoscaler::kActor && fact.at >= from && fact.at <= until;
+    return fact.event && fact.actor == autoscaler::kActor && fact.kind != kPodDeleted && fact.at >= from &&
+           fact.at <= until;
   });
+}
+
+// A program logs most of its Events after a line that says the same. One counts only without that line, as in
+// an excerpt. Events are sent at a limited rate, so they may be minutes late.
+void drop_echoes(std::deque<Fact>& facts) {
+  constexpr Duration kLatest = 10min;
+  using Subject = std::tuple<MessageKind, std::string_view, std::string_view, int>;
+  const auto subject_of = [](const Fact& fact) {
+    return Subject(fact.kind, *fact.group, after_last(*fact.name, '/'), fact.size);
+  };
+  std::set<MessageKind> echoed;
+  for (const Fact& fact : facts) {
+    if (fact.echo) echoed.insert(fact.kind);
+  }
+  std::map<Subject, int> nearby;
+  std::vector<bool> repeated;
+  auto oldest = facts.begin();
+  auto next = facts.begin();
+  const auto counts = [&](const Fact& line) {
+    return !line.echo && !line.event && echoed.contains(line.kind);
+  };
+  for (const Fact& fact : facts) {
+    for (; next != facts.end() && next->at <= fact.at + 1s; ++next) {
+      if (counts(*next)) ++nearby[subject_of(*next)];
+    }
+    for (; oldest->at < fact.at - kLatest; ++oldest) {
+      if (counts(*oldest) && --nearby[subject_of(*oldest)] == 0) nearby.erase(subject_of(*oldest));
+    }
+    repeated.push_back(fact.echo && nearby.contains(subject_of(fact)));
+  }
+  size_t kept = 0;
+  for (size_t index = 0; index < facts.size(); ++index) {
+    if (!repeated[index]) facts[kept++] = facts[index];
+  }
+  facts.resize(kept);
 }
 
 // Exports overlap. Within one file, only a time finer than seconds shows that two lines are one.
@@ -115,10 +152,12 @@ Logs read_logs(const LogRequest& request) {
   const Zone zone = request.zone ? find_zone(*request.zone) : Zone();
   Logs logs;
   read_files(request.paths, logs, request.texts);
+  logs.words->close();
   date_facts(logs, request.year, zone);
   std::ranges::sort(logs.facts, {},
                     [](const Fact& fact) { return std::tuple(fact.at, fact.source.file, fact.order); });
   drop_events_that_are_logged(logs.facts);
+  drop_echoes(logs.facts);
   drop_duplicates(logs.facts);
   attribute_common_lines(logs.facts);
   count_from_start(logs);

@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "import/logs/fact.h"
@@ -22,12 +21,6 @@ struct LogRequest {
   LineTexts* texts = nullptr;       // if given, it gets the text of each line about scaling
 };
 
-struct WordHash {
-  using is_transparent = void;  // NOLINT(readability-identifier-naming)
-  size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
-};
-using Words = std::unordered_set<std::string, WordHash, std::equal_to<>>;
-
 // What some logs tell about scaling.
 struct Logs {
   std::deque<Fact> facts;          // in order of time, which counts from the first of them
@@ -36,7 +29,6 @@ struct Logs {
   std::vector<UnreadLine> unread;  // the first limits::kUnreadLinesShown
   std::vector<std::string> assumptions;
   std::unique_ptr<Words> words = std::make_unique<Words>();  // that the facts point to
-  size_t word_bytes = 0;
 
   Duration span() const { return facts.empty() ? 0s : facts.back().at; }
 };

@@ -34,14 +34,16 @@ bool shows_machines(const logs::Inventory& inventory) {
 void add_missing_lines(const logs::Inventory& inventory, const Scenario& scenario,
                        std::vector<std::string>& reasons) {
   if (!scenario.checks.enabled(CheckKind::kCooldownIgnored))
-    reasons.emplace_back("cooldown-ignored: the logs do not give scale-down-delay-after-delete.");
+    reasons.emplace_back(
+        "cooldown-ignored: the logs do not give scale-down-delay-after-delete; add the manifests with -f.");
   std::vector<std::string> without_minimum;
   for (const logs::KnownGroup& group : inventory.groups()) {
     if (!group.min) without_minimum.push_back(group.name);
   }
   if (without_minimum.empty()) return;
   reasons.push_back(
-      fmt::format("below-min-size: the logs do not give the minimum of {}.", list_of(without_minimum)));
+      fmt::format("below-min-size: the logs do not give the minimum of {}; add the manifests with -f.",
+                  list_of(without_minimum)));
 }
 
 }  // namespace
@@ -58,7 +60,8 @@ Scenario cluster_of(const logs::History& history) {
   scenario.settings.edit<autoscaler::Settings>() = settings.autoscaler;
   scenario.settings.edit<mcm::Settings>() = settings.mcm;
   for (const CheckKind check : kNeverInLogs) scenario.checks.turned_off.at(static_cast<size_t>(check)) = true;
-  if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete")) {
+  if (!settings.autoscaler_flags.given.contains("scale-down-delay-after-delete") &&
+      !history.declared.has_autoscaler()) {
     scenario.checks.turned_off.at(static_cast<size_t>(CheckKind::kCooldownIgnored)) = true;
   }
   for (const logs::KnownGroup& known : history.inventory.groups()) {
@@ -91,7 +94,9 @@ std::vector<std::string> unjudged_checks(const logs::Inventory& inventory, const
     reasons.push_back(fmt::format("{}: add {}.", all_named(missing.checks), missing.log));
   if (!inventory.groups().empty() && inventory.has(autoscaler::kActor))
     add_missing_lines(inventory, scenario, reasons);
-  reasons.push_back(all_named(kNeverInLogs) + ": logs do not hold the load, the pods or the nodes.");
+  reasons.push_back(all_named(kNeverInLogs) +
+                    ": logs do not hold the load, the pods or the nodes. A stranded node shows only if the "
+                    "autoscaler keeps choosing it.");
   // Nothing shows that the cluster has these controllers at all.
   if (!shows_machines(inventory) && !inventory.has(autoscaler::kActor))
     reasons.push_back(all_named(autoscalers_log().checks) +

@@ -26,6 +26,10 @@ Scenario cluster_of(const logs::History& history);
 // The controllers that must have been running, but whose logs were not given.
 std::vector<MissingLog> missing_logs(const logs::Inventory& inventory);
 
+// What else could hide a violation, as clauses for the headline: lines that were lost, and times at which one
+// controller acted and the other's log is missing.
+std::vector<std::string> blind_spots(const logs::History& history);
+
 // Each check that is not judged and why, as sentences.
 std::vector<std::string> unjudged_checks(const logs::Inventory& inventory, const Scenario& scenario);
 

@@ -10,10 +10,11 @@ inline MessageTable hpa_messages() {
   using enum MessageKind;
   static constexpr Message kMessages[] = {
       // An event's <name> is that of its object.
+      {kRescaleFailed, "New size: <size>; reason:<>; error: <text>"},
       {kRescaled, "New size: <size>; reason:<text>"},
       {kRescaled, "Successful rescale of <name>, old size: <before>, new size: <size>, reason:<text>"},
       {kRescaled,
-       "\"Successfully rescaled\" <>HPA=<name> currentReplicas=<before> desiredReplicas=<size> "
+       "\"Successfully rescaled\" HPA=<name> currentReplicas=<before> desiredReplicas=<size> "
        "reason=<text>"},
       {kHpaBounds, "Min replicas: <min>"},
       {kHpaBounds, "Max replicas: <max>"},

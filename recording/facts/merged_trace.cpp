@@ -24,13 +24,13 @@ class Merger {
   Merger(const Played& played, Duration duration) : played_(played), duration_(duration) {}
 
   void add_decisions(const logs::History& logged) {
-    for (Record record : logged.trace.records) {
+    logged.trace->for_each_record([&](Record record) {
       // The first loop begins at time 0 or later, give or take the reading of two clocks.
       record.at = std::max(*logged.logs.start + record.at - played_.zero, Time{});
       record.id.value += kFirstLoggedId;
       for_each_reference(record, [](RecordId& id) { id.value += id.valid() ? kFirstLoggedId : 0; });
       if (record.at <= duration_) add_decision(record, own_group(logged, group_of(record)));
-    }
+    });
   }
 
   void add_facts() {

@@ -51,7 +51,7 @@ std::string timeline_page(const Timeline& timeline, const logs::LineTexts& texts
                           const reports::Document& report) {
   const Scenario& scenario = timeline.scenario;
   Recorder recorder(scenario, timeline.names);
-  for (const Record& record : timeline.records) recorder.on_record(record);
+  timeline.trace->for_each_record([&](const Record& record) { recorder.on_record(record); });
   // Logs name only some of the machines, so a belief cannot be compared with a count of them.
   Activity activity = recorder.activity();
   activity.observed.clear();

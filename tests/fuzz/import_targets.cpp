@@ -51,7 +51,9 @@ void log_files(std::string_view text) {
   const Timeline timeline = judge_history(history);
   const reports::Document document = reports::document(timeline, {true, true});
   check_document(document);
-  check_json(reports::json(timeline, {true, true}));
+  std::string json;
+  reports::write_json(timeline, {true, true}, [&](std::string_view piece) { json += piece; });
+  check_json(json);
   html::timeline_page(timeline, texts, document);
   const std::string guess = logs::guess_scenario(history);
   must_read("what --to-scenario wrote", [&] {

@@ -30,7 +30,9 @@ bool take_age_column(std::string_view word, std::vector<Duration>& ages, int& co
 }  // namespace
 
 void EventFields::set(std::string_view key, std::string_view value) {
-  if (key == "message" || key == "note") message_ = value;
+  // Gardener's event logger writes `_entry`, and the object as KIND/NAME.
+  if (is_one_of(key, {"message", "note", "_entry"})) message_ = value;
+  if (key == "object") object_ = after_last(value, '/');
   if (key == "count" || key == "deprecatedCount") count_ = parse_count(value).value_or(count_);
   const bool is_first = key.ends_with("irstTimestamp") || key == "eventTime";
   if (!is_first && !key.ends_with("astTimestamp") && key != "lastObservedTime") return;

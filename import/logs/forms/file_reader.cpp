@@ -4,6 +4,7 @@
 
 #include "import/csv_row.h"
 #include "import/logs/forms/json_entries.h"
+#include "import/logs/forms/margin.h"
 #include "import/logs/messages/collector.h"
 #include "input/limits.h"
 #include "input/text.h"
@@ -94,11 +95,14 @@ class FileReader {
     if (entries_ == 0 && (file().unread > 0 || other_lines_ > 0)) refuse(is_binary);
     if (broken_export_)
       note(fmt::format("its JSON {} at line {}", broken_export_->what, broken_export_->line));
+    file().breaks_off = stream_.was_cut();
     if (stream_.was_cut()) note("its compressed data breaks off");
   }
 
  private:
   FileSummary& file() { return logs_.files.back(); }
+
+  void stand_at(int64_t line) { source_.line = static_cast<uint32_t>(std::min<int64_t>(line, UINT32_MAX)); }
 
   [[noreturn]] void refuse(bool is_binary) const {
     if (is_binary) {
@@ -135,7 +139,7 @@ class FileReader {
   // Pages of an export may follow each other in one file.
   void read_exports() {
     const JsonSink sink{[this](Entry entry) {
-                          source_.line = stream_.line();
+                          stand_at(stream_.line());
                           if (!unwrap(entry, 1)) count_unread(entry.text);
                         },
                         [this](const EventEntry& event) { add_event(event, stream_.line()); }};
@@ -155,16 +159,44 @@ class FileReader {
       what = fmt::format("passes the limit of {} MiB without an entry",
                          limits::kLogGapBytes / limits::kMebibyte);
     }
-    source_.line = stream_.line();
+    stand_at(stream_.line());
     count_unread("JSON that " + what);
     broken_export_ = JsonFault{std::move(what), source_.line};
     stream_.next_line();
   }
 
-  void read_lines() {
+  // An entry that was wrapped has the number of its first row.
+  void read_wrapped_lines() {
+    std::string joined;
+    size_t last_row = 0;  // where that begins in it
+    bool ended = true;
+    const auto read_joined = [&] {
+      whole_line_ = joined;
+      if (!read_line({joined, ended})) count_unread(joined);
+      joined.clear();
+    };
     while (const auto raw = stream_.next_line()) {
-      source_.line = stream_.line();
+      const std::string_view before = std::string_view(joined).substr(last_row);
+      if (!joined.empty() && joined.size() < limits::kLineBytes && margin_.continues(before, raw->text)) {
+        joined.append(margin_.blanks_between(before, raw->text), ' ');
+      } else {
+        read_joined();
+        stand_at(stream_.line());
+      }
+      last_row = joined.size();
+      joined += raw->text;
+      ended = raw->ended && !raw->too_long;
+    }
+    read_joined();
+  }
+
+  void read_lines() {
+    if (margin_.wraps()) read_wrapped_lines();
+    const size_t cut_at = file().cut_at = margin_.cut_at();
+    while (auto raw = stream_.next_line()) {
+      stand_at(stream_.line());
       whole_line_ = csv_ || !partial_.empty() ? std::string_view() : raw->text;
+      if (cut_at > 0 && raw->text.size() >= cut_at) raw->ended = false;
       if (raw->too_long || !read_line(*raw)) count_unread(raw->text);
     }
     if (csv_ && csv_->row.is_open()) count_unread("a CSV row whose quote is not closed");
@@ -181,7 +213,12 @@ class FileReader {
       ++other_lines_;
       return true;
     }
-    return entries_ > 0 && continues_message(raw.text);
+    if (collector_.continue_with(raw.text, source_)) keep_text(raw.text);
+    // Once a message has gone on, so may any line until its end.
+    const bool continues =
+        entries_ > 0 && (continues_message(raw.text) || last_continued_ + 1 == source_.line);
+    if (continues && !raw.text.starts_with('}')) last_continued_ = source_.line;
+    return continues;
   }
 
   bool read_csv_line(std::string_view line) {
@@ -205,6 +242,7 @@ class FileReader {
     if (entry.text.starts_with('{') && contains(entry.text, "\":")) return unwrap_json(entry, depth);
     const std::string_view with_header = entry.text;
     const bool has_header = take_klog_header(entry);
+    if (!has_header && collector_.continue_with(entry.text, source_)) keep_text(with_header);
     if (!entry.stamp) return depth > 0 && entries_ > 0;
     stream_.note_entry();
     entry.text = cut(entry.text, '\n').first;
@@ -232,6 +270,8 @@ class FileReader {
                           entry.text = inner.text;
                           entry.may_be_cut = false;
                           if (!inner.pid.empty()) entry.pid = inner.pid;
+                          entry.caller = inner.caller;
+                          entry.is_error = inner.is_error;
                           if (inner.stamp) set_stamp(entry, *inner.stamp);
                           read = unwrap(entry, depth + 1);
                         },
@@ -250,7 +290,7 @@ class FileReader {
   bool add_event(const EventEntry& event, int64_t line) {
     stream_.note_entry();
     ++entries_;
-    source_.line = line;
+    stand_at(line);
     if (!collector_.add(event, source_)) return false;
     keep_text(event.object + ": " + event.message);
     return true;
@@ -282,12 +322,14 @@ class FileReader {
   }
 
   LogStream stream_;
+  Margin margin_{stream_.ahead()};
   Logs& logs_;
   LineTexts* texts_;
   Collector collector_;
   Source source_{static_cast<int>(logs_.files.size())};
   int64_t entries_ = 0;
-  int64_t other_lines_ = 0;  // that are understood, but are no entries
+  int64_t last_continued_ = -1;  // the last line that was the rest of a message
+  int64_t other_lines_ = 0;      // that are understood, but are no entries
   std::optional<JsonFault> broken_export_;
   std::optional<JsonFault> deep_line_;  // the first
   std::optional<CsvExport> csv_;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <istream>
-#include <map>
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "import/logs/messages/collector.h"
 #include "input/limits.h"
 #include "input/text.h"
 
@@ -23,13 +23,22 @@ struct Container {
   std::string pid;
   std::string field;  // CloudWatch Logs Insights writes a row as a list of {field, value}
   EventFields event;
-  std::map<std::string, std::string> rescale;  // the fields that the HPA logs beside its message
+  std::string caller;
+  bool has_msg = false;
+  bool has_verbosity = false;  // klog leaves it out of errors
+  bool is_error = false;
+  std::string fields;  // as klog's text form has them, which is what the tables of messages know
 };
 
-// As klog's text form has it, which is what the table of messages knows.
-std::string rescale_line(std::map<std::string, std::string>& fields) {
-  return fmt::format(R"("Successfully rescaled" HPA="{}" currentReplicas={} desiredReplicas={} reason="{}")",
-                     fields["HPA"], fields["currentReplicas"], fields["desiredReplicas"], fields["reason"]);
+void add_field(Container& container, std::string_view key, std::string_view value) {
+  constexpr size_t kMostBytes = 8192;
+  if (container.is_array || container.fields.size() + value.size() > kMostBytes) return;
+  container.fields.append(" ").append(key).append("=\"");
+  for (const char letter : value) {
+    if (letter == '"' || letter == '\\') container.fields += '\\';
+    container.fields += letter;
+  }
+  container.fields += '"';
 }
 
 class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
@@ -82,33 +91,48 @@ class EntryFinder final : public nlohmann::json_sax<nlohmann::json> {
     if (open_.size() > 1) {
       Container& outer = open_[open_.size() - 2];
       outer.event.set(outer.key, inner.key, value);
-      if (outer.key == "HPA" && inner.key == "name") outer.rescale["HPA"] = value;
+      // A reference to an object is known by its name.
+      if (inner.key == "name") add_field(outer, outer.key, value);
       if (outer.is_array && inner.key == "value") store(outer, inner.field, value);
     }
     return true;
   }
 
   static void store(Container& container, std::string_view key, std::string_view value) {
+    if (key == "message") add_field(container, key, value);
     if (is_one_of(key, {"log", "msg", "message", "@message", "line", "textPayload"})) {
-      container.text = value;
+      if (key != "message" || !container.has_msg) container.text = value;
+      container.has_msg = container.has_msg || key == "msg";
     } else if (is_one_of(key, {"ts", "time", "timestamp", "@timestamp"})) {
       if (const auto stamp = parse_stamp(value)) container.stamp = stamp;
     } else if (key == "pid") {
       container.pid = value;
     } else if (key == "field") {
       container.field = value;
-    } else if (is_one_of(key, {"HPA", "currentReplicas", "desiredReplicas", "reason"})) {
-      container.rescale[std::string(key)] = value;
+    } else if (key == "caller" || key == "source") {
+      container.caller = value;
+    } else if (key == "v") {
+      container.has_verbosity = true;
+    } else if (key == "severity" || key == "level") {
+      container.has_verbosity = true;
+      container.is_error = lower_case(value).starts_with("err");
+    } else {
+      add_field(container, key, value);
     }
   }
 
   bool close() {
     Container& done = open_.back();
-    if (done.text == "Successfully rescaled") done.text = rescale_line(done.rescale);
+    if (done.text && (done.text == kLoggedEventTitle || has_fields(*done.text)))
+      done.text = fmt::format("\"{}\"{}", *done.text, done.fields);
     if (const auto event = done.event.entry()) {
       sink_.event(*event);
     } else if (done.text && (done.stamp || open_.size() == 1 || open_[open_.size() - 2].is_array)) {
-      sink_.entry({.text = *done.text, .stamp = done.stamp, .pid = done.pid});
+      sink_.entry({.text = *done.text,
+                   .stamp = done.stamp,
+                   .pid = done.pid,
+                   .caller = done.caller,
+                   .is_error = done.is_error || (done.has_msg && !done.has_verbosity)});
     } else if (done.text && open_.size() > 1 && !open_[open_.size() - 2].text) {
       // A message in an object of its own, such as `jsonPayload`, beside the time.
       open_[open_.size() - 2].text = std::move(done.text);

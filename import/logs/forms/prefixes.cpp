@@ -67,6 +67,7 @@ bool take_time(Entry& entry) {
 }
 
 bool take_header(std::string_view rest, Entry& entry) {
+  const bool is_error = rest.starts_with('E');
   if (!(take(rest, "I") || take(rest, "W") || take(rest, "E") || take(rest, "F"))) return false;
   const auto stamp = take_klog_time(rest);
   const size_t end = rest.find(']');
@@ -74,8 +75,12 @@ bool take_header(std::string_view rest, Entry& entry) {
   set_stamp(entry, *stamp);
   entry.text = rest.substr(end + 1);
   take(entry.text, " ");
+  rest = rest.substr(0, end);
   skip_blanks(rest);
   entry.pid = take_digits(rest);
+  skip_blanks(rest);
+  entry.caller = rest;
+  entry.is_error = is_error;
   return true;
 }
 

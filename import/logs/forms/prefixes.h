@@ -22,7 +22,9 @@ struct Entry {
   std::optional<Stamp> stamp;
   std::string_view pod;
   std::string_view pid;
-  bool may_be_cut = false;  // it is plain text, and the file ends in it
+  std::string_view caller;  // such as `core/static_autoscaler.go:380`
+  bool is_error = false;
+  bool may_be_cut = false;  // it is plain text, and ends where the file or all long lines do
 };
 
 enum class Part { kWhole, kToBeContinued };

@@ -21,7 +21,9 @@ void add_logged_flags(ScenarioBuilder& builder, const std::string& program, cons
                       const LoggedFlags& flags) {
   for (const auto& [name, value] : flags.changed) builder.set({program, field, name}, value);
   if (!flags.changed.empty())
-    builder.comments[program + "." + field] = "Unless marked, as logged. Defaults are left out.";
+    builder.comments[program + "." + field] = fmt::format(
+        "Unless marked, as {}. Defaults are left out.",
+        builder.history.declared.fields().is_null() ? "logged" : "logged, or as in the manifests");
   if (flags.refused.empty()) return;
   builder.comments[program] +=
       fmt::format("Guess: the defaults are used for {}, whose logged value is not modelled.\n",
@@ -52,11 +54,14 @@ void guess_scale_down_timers(ScenarioBuilder& builder) {
     if (fact.at > removal->chosen->at) break;
     if (fact.kind == kNodeUnneeded && fact.name == removal->chosen->name) unneeded = &fact;
   }
-  guess_flag(builder, "scale-down-unneeded-time", flags.group.unneeded_time,
-             unneeded != nullptr ? whole_loops(builder, unneeded->length) : 30s,
-             unneeded != nullptr ? "the first removed node had been unneeded for this long"
-                                 : "the logs do not give it",
-             unneeded);
+  if (unneeded != nullptr) {
+    guess_flag(builder, "scale-down-unneeded-time", flags.group.unneeded_time,
+               whole_loops(builder, unneeded->length),
+               "the first removed node had been unneeded for this long", unneeded);
+  } else if (!builder.history.declared.has_autoscaler()) {
+    guess_flag(builder, "scale-down-unneeded-time", flags.group.unneeded_time, 30s, "the logs do not give it",
+               nullptr);
+  }
 
   // Older releases start as if they had just scaled up.
   Duration shortest = builder.release().starts_in_cooldown && builder.settings.start != nullptr
@@ -138,7 +143,9 @@ void add_mcm(ScenarioBuilder& builder) {
                 builder.guess("from the wording of the provider's messages"));
   }
   builder.set({"mcm", "version"}, Value::string(to_string(settings.mcm.version)),
-              builder.guess("MCM does not log its version; this one is as old as the autoscaler's"));
+              settings.mcm_start != nullptr
+                  ? builder.cite("As logged", settings.mcm_start)
+                  : builder.guess("the logs do not give it; this one is as old as the autoscaler's"));
   add_logged_flags(builder, "mcm", "flags", settings.manager_flags);
   add_logged_flags(builder, "mcm", "machineControllerFlags", settings.machine_controller_flags);
   const Fact* timeout = builder.first_line(kJoinTimedOut);
@@ -154,12 +161,15 @@ void add_mcm(ScenarioBuilder& builder) {
 void add_controllers(ScenarioBuilder& builder) {
   if (builder.history.inventory.groups().empty()) return;
   const LoggedSettings& settings = builder.settings;
+  const Declared& declared = builder.history.declared;
+  if (declared.is_gardeners()) builder.set({"defaults"}, Value::string("gardener"), "From the manifests.");
   guess_patch(builder);
   builder.set({"autoscaler", "version"}, Value::string(to_string(settings.autoscaler.version)),
-              settings.start != nullptr ? builder.cite("As logged", settings.start)
-                                        : builder.guess("the logs do not give the version"));
+              settings.start != nullptr       ? builder.cite("As logged", settings.start)
+              : declared.autoscaler_version() ? "From the manifests."
+                                              : builder.guess("the logs do not give the version"));
   add_logged_flags(builder, "autoscaler", "flags", settings.autoscaler_flags);
-  if (settings.autoscaler_flags.given.empty()) {
+  if (settings.autoscaler_flags.given.empty() && !declared.has_autoscaler()) {
     builder.comments["autoscaler"] +=
         "Guess: the flags are not logged, so all that are not set here have their defaults.";
   }

@@ -123,7 +123,7 @@ class DemandWriter {
 std::vector<std::vector<Time>> unchosen_deletions(const History& history) {
   std::vector<std::vector<Time>> times(history.targets.size());
   std::set<MachineId> chosen;
-  for (const Record& record : history.trace.records) {
+  history.trace->for_each_record([&](const Record& record) {
     if (const auto* removal = record.as<record::RemovalRequested>())
       chosen.insert(removal->machines.begin(), removal->machines.end());
     const auto* deletion = record.as<record::MachineDeleting>();
@@ -131,7 +131,7 @@ std::vector<std::vector<Time>> unchosen_deletions(const History& history) {
         !chosen.contains(deletion->machine)) {
       times[deletion->group.index()].push_back(record.at);
     }
-  }
+  });
   return times;
 }
 

@@ -28,9 +28,32 @@ std::optional<Duration> time_to_ready(const ScenarioBuilder& builder, size_t gro
   if (const auto joined = usual_time(builder, group, kCreatedMachine, kJoined)) return joined;
   std::optional<Duration> quickest;
   for (const Fact* line : builder.lines[group]) {
-    if (line->kind == kScaleUpFinished) quickest = std::min(quickest.value_or(line->length), line->length);
+    if (line->kind == kScaleUpFinished)
+      quickest = std::min<Duration>(quickest.value_or(line->length), line->length);
   }
   return quickest;
+}
+
+// What the manifests say of how a group behaves. Its nodes stay a guess, as its pods are.
+void copy_declared(const Value& declared, Value& group) {
+  for (const char* key : {"zone", "maxSurge", "maxUnavailable", "priority", "flags"}) {
+    if (!declared[key].is_null()) group.set(key, declared[key]);
+  }
+}
+
+// No pod of the scenario selects such a group, so it is kept at its minimum.
+void add_unlogged_group(ScenarioBuilder& builder, const Value& declared) {
+  const int min = count_in(declared["min"]).value_or(0);
+  Value group = Value::map({{"name", declared["name"]},
+                            {"provider", declared["provider"]},
+                            {"min", Value::integer(min)},
+                            {"max", Value::integer(count_in(declared["max"]).value_or(min))},
+                            {"size", Value::integer(min)},
+                            {"node", yaml_value("{cpu: 2, memory: 8Gi}")}});
+  copy_declared(declared, group);
+  builder.comments["nodeGroups." + declared["name"].text()] =
+      "From the manifests. Guess: the logs do not show it, so it stays at its minimum.";
+  builder.document.edit("nodeGroups").push_back(std::move(group));
 }
 
 class GroupWriter {
@@ -43,6 +66,7 @@ class GroupWriter {
     write_sizes();
     set("node", yaml_value("{cpu: 2, memory: 8Gi, labels: {group: g" + std::to_string(index_ + 1) + "}}"),
         builder_.guess("the size does not matter, since each pod below fills a node"));
+    copy_declared(known_.declared, group_);
     write_times();
     builder_.document.edit("nodeGroups").push_back(std::move(group_));
   }
@@ -107,6 +131,11 @@ class GroupWriter {
 
 void add_groups(ScenarioBuilder& builder) {
   for (size_t group = 0; group < builder.history.targets.size(); ++group) GroupWriter(builder, group).write();
+  const std::vector<KnownGroup>& logged = builder.history.inventory.groups();
+  for (const Value& declared : builder.history.declared.fields()["nodeGroups"].items()) {
+    if (!logged.empty() && std::ranges::count(logged, declared["name"].text(), &KnownGroup::name) == 0)
+      add_unlogged_group(builder, declared);
+  }
 }
 
 }  // namespace scalerace::logs

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "import/logs/history/removals.h"
@@ -15,6 +16,7 @@ namespace {
 constexpr Duration kRetryAfter = 5s;
 // Where loops have no first line, a pause this long between two lines separates two loops.
 constexpr Duration kPauseBetweenLoops = 3s;
+constexpr Duration kLongestScanInterval = 2min;
 
 // Whether the line ends a call that the autoscaler's loop was waiting for.
 constexpr bool is_reply(MessageKind kind) {
@@ -29,11 +31,20 @@ constexpr bool is_written_by_loop(MessageKind kind) {
                 kPodCovered, kUpcoming, kEstimated, kPlan, kIncreasingSize, kScaleUpFinished,
                 kScaleUpTimedOut, kLaunchesFailed, kBackoff, kNodeSeen, kNodeUnneeded, kAtMinimum,
                 kRemovingEmpty, kDraining, kRemovingUnregistered, kMarkingUnregistered, kRemovingMarked,
-                kRemovingErrored, kRepairing);
+                kRemovingErrored, kRepairing, kReverting, kCapped, kLoopFailed, kLoopError, kLoopWentOn,
+                kGroupRuledOut);
 }
 
-std::optional<autoscaler::LoopExit> exit_shown_by(MessageKind kind) {
-  switch (kind) {
+autoscaler::LoopExit exit_with_error(std::string_view error) {
+  if (contains(error, "in the managed nodeGroups")) return autoscaler::LoopExit::kUnlistedNode;
+  if (error.starts_with("Cluster has no")) return autoscaler::LoopExit::kNoReadyNodes;
+  return error.starts_with("Failed to refresh") ? autoscaler::LoopExit::kRefreshFailed
+                                                : autoscaler::LoopExit::kFailed;
+}
+
+std::optional<autoscaler::LoopExit> exit_shown_by(const Fact& fact) {
+  switch (fact.kind) {
+    case kLoopFailed: return exit_with_error(*fact.text);
     case kClusterUnhealthy: return autoscaler::LoopExit::kClusterUnhealthy;
     case kRemovedUnregistered: return autoscaler::LoopExit::kRemovedUnregistered;
     case kRemovedErrored: return autoscaler::LoopExit::kRemovedErrored;
@@ -43,6 +54,8 @@ std::optional<autoscaler::LoopExit> exit_shown_by(MessageKind kind) {
     case kPlan:
     case kIncreasingSize: return autoscaler::LoopExit::kScaledUp;
     // Later releases go on after a removal.
+    case kLoopWentOn:
+    case kNodeUnneeded:
     case kNoPendingPods:
     case kPodPending:
     case kRemovingEmpty:
@@ -64,6 +77,19 @@ bool leaves_commit_in_doubt(std::string_view error) {
 // Releases differ in what they put between the namespace and the name.
 std::string_view without_namespace(std::string_view pod) { return pod.substr(pod.find_first_of("/.") + 1); }
 
+// What a loop has logged about pending pods.
+struct LoopDemand {
+  std::set<std::string_view> pending;
+  std::set<std::string_view> covered;  // by upcoming nodes
+  std::set<GroupId> ruled_out;         // by a pod's own rules
+  int unnamed = 0;
+  int upcoming = kNotGiven;
+  int estimated = 0;
+
+  int pods() const { return static_cast<int>(pending.size()) + unnamed; }
+  Demand kept() const { return {{pending.begin(), pending.end()}, unnamed, upcoming, estimated}; }
+};
+
 class ActionReader {
  public:
   ActionReader(const Logs& logs, const Inventory& inventory) : logs_(logs), inventory_(inventory) {
@@ -75,7 +101,8 @@ class ActionReader {
   Actions read() && {
     for (const Fact& fact : logs_.facts) {
       if (fact.kind == kJoined) ++arrivals_[inventory_.group_of(fact)];
-      if (fact.actor != autoscaler::kActor || is_common(fact.kind) || fact.kind == kProvider) continue;
+      if (fact.actor != autoscaler::kActor || is_common(fact.kind) || is_any(fact.kind, kProvider, kOptions))
+        continue;
       if (fact.kind == kAutoscalerStarted) {
         start_process(fact);
         continue;
@@ -89,6 +116,11 @@ class ActionReader {
   }
 
  private:
+  struct Increase {
+    ScaleUp* scale_up = nullptr;
+    Write* write = nullptr;  // its latest attempt
+  };
+
   // A standby replica starts too, but runs no loop.
   void start_process(const Fact& fact) {
     if (actions_.loops.empty() || last_loop_line_[fact.process] <= fact.at) return;
@@ -99,16 +131,46 @@ class ActionReader {
 
   void follow_loop(const Fact& fact) {
     const bool by_loop = is_written_by_loop(fact.kind);
-    if (actions_.loops.empty() || (by_loop && begins_loop(fact))) {
-      removals_.loop_began(fact);
-      actions_.loops.push_back({&fact, &fact, std::exchange(process_is_new_, false)});
-      demand_ = {};
-    }
+    if (actions_.loops.empty() || (by_loop && begins_loop(fact))) begin_loop(fact);
     Loop& loop = actions_.loops.back();
     // These lines keep a loop waiting, so the pause after them does not start a new loop.
     if (by_loop || is_any(fact.kind, kUpdateFailed, kSettingAsg)) last_line_at_ = fact.at;
     if (by_loop) loop.end = &fact;
-    if (const auto exit = exit_shown_by(fact.kind)) loop.exit = *exit;
+    // Each idle loop writes one such line, and the last of those that were folded stands for all.
+    if (fact.kind == (inventory_.has(kLoop) ? kLoop : kNoPendingPods) && !fact.event) {
+      if (loop.number > 1)
+        loop.number = static_cast<int>(
+            std::clamp<int64_t>(int64_t{counted_} + fact.repeats, loop.number, INT32_MAX / 2));
+      counted_ = loop.number;
+    }
+    read_exit(fact, loop);
+  }
+
+  void begin_loop(const Fact& fact) {
+    removals_.loop_began(fact);
+    int number = 1;
+    if (!std::exchange(process_is_new_, false)) {
+      Loop& last = actions_.loops.back();
+      last.followed_at_once = fact.kind == kLoop || fact.at - last.end->at <= kLongestScanInterval;
+      number = last.number + 1;
+    }
+    if (number == 1) counted_ = 0;
+    actions_.loops.push_back({.start = &fact, .end = &fact, .number = number});
+    demand_ = {};
+    increases_.clear();
+    increase_ = nullptr;
+    got_to_scale_up_ = false;
+  }
+
+  void read_exit(const Fact& fact, Loop& loop) {
+    // An error that is not known aborts the loop only if no other line of it shows more.
+    if (fact.kind == kLoopError && !got_to_scale_up_) loop.exit = autoscaler::LoopExit::kFailed;
+    const auto exit = exit_shown_by(fact);
+    if (!exit) return;
+    loop.exit = *exit == autoscaler::LoopExit::kScaleUpFailed && increases_.empty()
+                    ? autoscaler::LoopExit::kFailed
+                    : *exit;
+    got_to_scale_up_ = reached_scale_up(loop.exit);
   }
 
   bool begins_loop(const Fact& fact) const {
@@ -116,7 +178,7 @@ class ActionReader {
     if (is_reply(fact.kind)) return false;
     // Idle loops are folded, so a line may come long after the first line that was kept.
     const bool has_first_line = actions_.loops.back().start->kind == kLoop;
-    return fact.at - last_line_at_ > (has_first_line ? 2min : kPauseBetweenLoops);
+    return fact.at - last_line_at_ > (has_first_line ? kLongestScanInterval : kPauseBetweenLoops);
   }
 
   void read_scale_up(const Fact& fact) {
@@ -124,15 +186,14 @@ class ActionReader {
       case kPodPending: demand_.pending.insert(without_namespace(*fact.name)); break;
       case kPodCovered: demand_.covered.insert(without_namespace(*fact.name)); break;
       case kMorePodsPending: demand_.unnamed = fact.count; break;
+      case kGroupRuledOut: demand_.ruled_out.insert(inventory_.group_of(fact)); break;
       case kUpcoming: demand_.upcoming = fact.count; break;
       case kEstimated: demand_.estimated = fact.count; break;
       case kPlan:
       case kIncreasingSize: add_scale_up(fact); break;
       case kUpdateFailed: update_failed(fact); break;
-      case kScaleUpFailed:
-        if (Write* write = increase_of_this_loop()) write->certainty = Certainty::kPossible;
-        healthy_ = nullptr;
-        break;
+      case kIncreased: confirm_scale_up(fact); break;
+      case kScaleUpFailed: fail_scale_up(); break;
       case kScaleUpFinished:
         // With MCM it is also logged while terminating nodes are counted as the new ones.
         if (inventory_.groups_use(asg::kProvider)) healthy_ = nullptr;
@@ -143,38 +204,81 @@ class ActionReader {
       case kRemovingErrored:
       case kRemovingUnregistered:
       case kRemovingMarked:
+      case kReverting:
       case kRepairing: healthy_ = nullptr; break;
       default: break;
     }
   }
 
+  // The plan, the call and each pod's Event all describe the same scale-up.
+  bool tells_of(const Fact& fact, const Write& increase) const {
+    const ScaleUp& known = *increase.scale_up;
+    const bool in_its_loop = fact.kind == kIncreasingSize && known.loop == &actions_.loops.back();
+    return known.plan->size == fact.size && (in_its_loop || fact.at - known.plan->at < kPauseBetweenLoops);
+  }
+
   void add_scale_up(const Fact& fact) {
     const GroupId group = inventory_.group_of(fact);
     if (!group.valid()) return;
-    // The plan, the call and each pod's Event all describe the same scale-up.
-    ScaleUp*& latest = latest_scale_up_[group];
-    if (latest != nullptr && latest->plan->size == fact.size &&
-        fact.at - latest->plan->at < kPauseBetweenLoops) {
-      // Events within one second are not sorted, and only the plan has the old size.
-      if (latest->plan->before == kNotGiven && increase_->line == latest->plan)
-        increase_->line = latest->plan = &fact;
-      return;
-    }
+    Increase& latest = latest_increase_[group];
+    if (latest.write != nullptr && tells_of(fact, *latest.write)) return add_to_scale_up(fact, latest);
     Loop& loop = actions_.loops.back();
-    latest = &actions_.scale_ups.emplace_back(ScaleUp{&fact, group, &loop, demand_});
-    if (healthy_ != nullptr && healthy_->loop != &loop) find_repeat(*latest, *healthy_);
-    if (latest->repeats != nullptr && loop.repeated == nullptr) loop.repeated = latest;
-    healthy_ = latest;
+    ScaleUp& scale_up = actions_.scale_ups.emplace_back(
+        ScaleUp{.plan = &fact, .group = group, .loop = &loop, .demand = demand_.kept()});
+    if (healthy_ != nullptr && healthy_->loop != &loop) find_repeat(scale_up, *healthy_);
+    if (scale_up.repeats != nullptr && loop.repeated == nullptr) loop.repeated = &scale_up;
+    requested_ =
+        (increases_.empty() ? 0 : requested_) + (fact.before == kNotGiven ? 1 : fact.size - fact.before);
+    healthy_ = &scale_up;
+    healthy_demand_ = demand_;
     arrivals_[group] = 0;
-    increase_ =
-        &actions_.writes.emplace_back(Write{fact.at, &fact, group, Certainty::kLikely, fact.size, 0, latest});
+    latest = {&scale_up, &actions_.writes.emplace_back(Write{.at = fact.at,
+                                                             .line = &fact,
+                                                             .group = group,
+                                                             .to = fact.size,
+                                                             .certainty = Certainty::kLikely,
+                                                             .scale_up = &scale_up})};
+    increases_.push_back(&latest);
+    if (increase_ == nullptr || fact.kind == kIncreasingSize) increase_ = &latest;
+  }
+
+  void add_to_scale_up(const Fact& fact, Increase& increase) {
+    // Events within one second are not sorted, and only the plan has the old size.
+    if (increase.scale_up->plan->before == kNotGiven && fact.before != kNotGiven)
+      increase.write->line = increase.scale_up->plan = &fact;
+    if (fact.kind != kIncreasingSize || fact.event) return;
+    // The groups of one plan are raised in turn, so a slow call delays the next.
+    increase.write->at = std::max(increase.write->at, fact.at);
+    increase_ = &increase;
+  }
+
+  void confirm_scale_up(const Fact& fact) {
+    const auto latest = latest_increase_.find(inventory_.group_of(fact));
+    if (latest != latest_increase_.end() && latest->second.write->to == fact.size)
+      latest->second.write->certainty = Certainty::kSure;
+  }
+
+  // The groups before the one that failed were raised, and those after it were not tried.
+  void fail_scale_up() {
+    for (auto each = std::ranges::find(increases_, increase_); each != increases_.end(); ++each)
+      (*each)->write->certainty = Certainty::kPossible;
+    healthy_ = nullptr;
+  }
+
+  // Whether the loop counted the nodes of the earlier scale-up, and they did not suffice.
+  bool needs_more_than(const ScaleUp& scale_up, const ScaleUp& earlier) const {
+    if (demand_.ruled_out.contains(earlier.group)) return true;
+    if (demand_.upcoming != kNotGiven) return demand_.upcoming >= requested_;
+    return scale_up.group != earlier.group && demand_.pods() < healthy_demand_.pods();
   }
 
   // Pods of several owners may be packed worse the second time, and a new pod may take an old one's place.
   void find_repeat(ScaleUp& scale_up, const ScaleUp& earlier) {
-    const Demand& then = earlier.demand;
-    const Demand& now = scale_up.demand;
-    if (then.pending.empty() || now.pending.empty() || arrivals_[earlier.group] > 0) return;
+    const LoopDemand& then = healthy_demand_;
+    const LoopDemand& now = demand_;
+    if (then.pending.empty() || now.pending.empty() || arrivals_[earlier.group] > 0 ||
+        needs_more_than(scale_up, earlier))
+      return;
     const std::string_view owner = owner_of(*then.pending.begin());
     const auto is_foreign = [&](std::string_view pod) { return owner_of(pod) != owner; };
     const auto was_pending = [&](std::string_view pod) { return then.pending.contains(pod); };
@@ -194,20 +298,18 @@ class ActionReader {
     if (all_accounted_for && none_can_have_arrived) scale_up.repeat_evidence = Evidence::kSeen;
   }
 
-  Write* increase_of_this_loop() {
-    return increase_ != nullptr && increase_->scale_up->loop == &actions_.loops.back() ? increase_ : nullptr;
-  }
-
   void update_failed(const Fact& fact) {
     FailedWrite failure{&fact, inventory_.group_of(fact), status_of(*fact.text),
                         leaves_commit_in_doubt(*fact.text)};
-    Write* increase = removals_.attribute(failure) ? nullptr : increase_of_this_loop();
-    if (increase != nullptr && increase->group == failure.group) {
+    const auto increase =
+        std::ranges::find(increases_, failure.group, [](const Increase* each) { return each->write->group; });
+    if (!removals_.attribute(failure) && increase != increases_.end()) {
       // An increase is retried with the same number, so it matters only when it was committed.
-      increase_ = &actions_.writes.emplace_back(*increase);
-      last_line_at_ = increase_->at = fact.at + kRetryAfter;
-      increase->certainty = Certainty::kPossible;
-      if (failure.in_doubt) failure.write = increase;
+      Write* failed = (*increase)->write;
+      Write* retry = (*increase)->write = &actions_.writes.emplace_back(*failed);
+      last_line_at_ = retry->at = fact.at + kRetryAfter;
+      failed->certainty = Certainty::kPossible;
+      if (failure.in_doubt) failure.write = failed;
     }
     actions_.failed_writes.push_back(failure);
   }
@@ -215,15 +317,20 @@ class ActionReader {
   const Logs& logs_;
   const Inventory& inventory_;
   Actions actions_;
-  RemovalTracker removals_{inventory_, actions_};
+  RemovalTracker removals_{logs_, inventory_, actions_};
   std::map<uint32_t, Time> last_loop_line_;  // by process
   Time last_line_at_{};
   bool process_is_new_ = true;
-  Demand demand_;
-  std::map<GroupId, ScaleUp*> latest_scale_up_;
+  int counted_ = 0;  // the number of the last loop that had the line by which loops are counted
+  bool got_to_scale_up_ = false;
+  LoopDemand demand_;
+  std::map<GroupId, Increase> latest_increase_;
+  std::vector<Increase*> increases_;  // of this loop
+  Increase* increase_ = nullptr;      // the one that is being made
   std::map<GroupId, int> arrivals_;   // since the group's latest scale-up
   const ScaleUp* healthy_ = nullptr;  // the latest scale-up, unless anything has failed since
-  Write* increase_ = nullptr;         // its write
+  LoopDemand healthy_demand_;
+  int requested_ = 0;  // nodes, by its loop
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <optional>
-#include <set>
 #include <string_view>
 #include <vector>
 
@@ -19,19 +18,18 @@ struct ScaleUp;
 
 struct Loop {
   const Fact* start = nullptr;
-  const Fact* end = nullptr;  // its last line
-  bool first = false;         // of its process. Idle loops are folded, so the others cannot be numbered
-  autoscaler::LoopExit exit = autoscaler::LoopExit::kCompleted;
+  const Fact* end = nullptr;          // its last line
   const ScaleUp* repeated = nullptr;  // its first scale-up that repeats another
   RecordId record;
-  RecordId pending_seen;
+  int number = 0;  // from 1 in each process. Idle loops are folded, so some are skipped
+  autoscaler::LoopExit exit = autoscaler::LoopExit::kCompleted;
+  bool followed_at_once = true;  // false if loops that left no line may have come before the next
 };
 
 // The pods that a loop scaled up for.
 struct Demand {
-  std::set<std::string_view> pending;  // at most 20 are named
+  std::vector<std::string_view> pending;  // sorted; at most 20 are named
   int unnamed = 0;
-  std::set<std::string_view> covered;  // by upcoming nodes
   int upcoming = kNotGiven;
   int estimated = 0;  // nodes
 
@@ -41,10 +39,10 @@ struct Demand {
 struct ScaleUp {
   const Fact* plan = nullptr;
   GroupId group;
+  Evidence repeat_evidence = Evidence::kSuspected;
   const Loop* loop = nullptr;
   Demand demand;
   const ScaleUp* repeats = nullptr;  // an earlier, unfinished scale-up for the same pods
-  Evidence repeat_evidence = Evidence::kSuspected;
   RecordId record;
 };
 
@@ -53,37 +51,39 @@ struct Removal {
   const Fact* chosen = nullptr;
   const Fact* requested = nullptr;  // null if the log does not show the call
   const Fact* end = nullptr;
-  GroupId group;
   const Loop* loop = nullptr;
-  SizeReason reason{};
+  GroupId group;
   MachineId node;  // of a scale-down
   std::vector<MachineId> machines;
   int unnamed = 0;
-  int skipped = 0;  // of the machines: they were terminating already
+  int skipped = 0;  // of the machines: the provider left them out
+  SizeReason reason{};
   Outcome outcome = Outcome::kOk;
   bool wrote = false;
   Time first_commit = kNever;
   Time last_commit{};
   RecordId record;  // of the call
-  std::vector<RecordId> commits;
 
   int units() const { return static_cast<int>(machines.size()) + unnamed - skipped; }
 };
 
 // How certain it is that a write was committed.
-enum class Certainty { kPossible, kLikely, kSure };
+enum class Certainty : uint8_t { kPossible, kLikely, kSure };
 
 // An attempt to change a target: to `to`, or else down by `units`.
 struct Write {
   Time at{};
   const Fact* line = nullptr;
   GroupId group;
-  Certainty certainty{};
-  std::optional<int> to;
   int units = 0;  // by which it should lower the target
+  std::optional<int> to{};
+  Certainty certainty{};
+  bool shared = false;  // its line names no machine, and other calls could have written it
+  bool group_is_guess = false;
+  Evidence evidence{};  // of the commit
   const ScaleUp* scale_up = nullptr;
   Removal* removal = nullptr;
-  RecordId commit;  // valid if it changed the target
+  RecordId commit{};  // valid if it changed the target
 };
 
 // A write that was answered with an error.
@@ -102,6 +102,7 @@ struct Actions {
   std::deque<Removal> removals;
   std::deque<Write> writes;
   std::vector<FailedWrite> failed_writes;
+  std::vector<const Fact*> lone_failures;  // of scale-downs whose beginning is not in the logs
 };
 
 Actions read_actions(const Logs& logs, const Inventory& inventory);

@@ -28,18 +28,20 @@ void rebuild_targets(History& history) {
 
 }  // namespace
 
-History::History(const Logs& of) : logs(of), inventory(of), actions(read_actions(of, inventory)) {
+History::History(const Logs& of, Declared manifests)
+    : logs(of),
+      declared(std::move(manifests)),
+      inventory(of, declared),
+      actions(read_actions(of, inventory)),
+      assumptions(inventory.assumptions()) {
   rebuild_targets(*this);
   write_autoscaler(*this);
   write_machines(*this);
   write_replicas(*this);
-  trace.finish();
+  trace->finish();
 
   for (const KnownGroup& group : inventory.groups()) names.groups.push_back(group.name);
   for (const KnownWorkload& workload : workloads) names.workloads.push_back(workload.name);
-  for (const KnownMachine& machine : inventory.machines()) {
-    names.machines.emplace(MachineId::at(names.machines.size()), machine.name);
-  }
 }
 
 }  // namespace scalerace::logs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,16 +24,18 @@ struct KnownWorkload {
 
 // What happened, according to the logs. It points into them.
 struct History {
-  explicit History(const Logs& of);
+  explicit History(const Logs& of, Declared manifests = {});
   History(const History&) = delete;
 
   const Logs& logs;
+  Declared declared;
   Inventory inventory;
   Actions actions;
   std::vector<TargetHistory> targets;  // by group
   std::vector<KnownWorkload> workloads;
-  Names names;
-  LogTrace trace;
+  Names names;  // without the machines
+  // A timeline shares it, so that the rest can be freed before a report is made.
+  std::shared_ptr<LogTrace> trace = std::make_shared<LogTrace>();
   std::vector<std::string> assumptions;
 };
 

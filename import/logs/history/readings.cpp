@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "import/logs/history/target.h"
 
 namespace scalerace::logs {
 namespace {
+
+constexpr Duration kLongestRolloutStep = 10min;
 
 class ReadingCollector {
  public:
@@ -73,6 +76,10 @@ void assign_writes(GroupId group, const std::vector<Reading>& readings, std::vec
       size = write.to ? write.to : size ? std::optional(*size - write.units) : std::nullopt;
     }
     auto entry = unassigned.lower_bound(since);
+    const auto end = unassigned.upper_bound(reading.line->at);
+    // If they are more than this group's fall explains, some are another's, and no line says which.
+    const bool is_guess = size > reading.size && std::distance(entry, end) > *size - reading.size;
+    for (auto each = entry; is_guess && each != end; ++each) each->second->group_is_guess = true;
     while (size > reading.size && entry != unassigned.end() && entry->first <= reading.line->at) {
       Write& write = *entry->second;
       write.group = write.removal->group = group;
@@ -102,9 +109,14 @@ void place_writes(std::deque<Write>& writes, std::vector<GroupReadings>& groups)
 }  // namespace
 
 bool SetSizes::is_alone(std::string_view set, const KnownGroup& group) const {
-  return std::ranges::all_of(group.used_sets, [&](const std::string& other) {
+  return std::ranges::all_of(group.used_sets, [&](const auto& used) {
+    const auto& [other, facts] = used;
     const auto size = sizes_.find(other);
-    return other == set || (size != sizes_.end() && size->second == 0);
+    if (other == set) return true;
+    // Without surge, the new set stays empty until the old one has shrunk.
+    if (size != sizes_.end()) return size->second == 0 && facts.first_used < now_;
+    return facts.began_empty.value_or(false) &&
+           (lists_sets_ || facts.first_used - now_ > kLongestRolloutStep);
   });
 }
 

@@ -4,6 +4,8 @@
 #include <functional>
 #include <list>
 #include <map>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "import/logs/history/actions.h"
@@ -21,11 +23,13 @@ constexpr size_t kMostOpen = 1000;
 
 inline Outcome outcome_of(const Fact& failure) {
   const std::string_view error = *failure.text;
-  if (contains(error, "min size reached")) return Outcome::kAtMinimum;
+  if (contains_any(error, {"min size reached", "reached, skipping removal", "min size constraint"}))
+    return Outcome::kAtMinimum;
   if (contains(error, "delete existing nodes")) return Outcome::kWouldDeleteNodes;
   if (contains(error, "rolling update")) return Outcome::kRollingUpdate;
   if (contains_any(error, {"evict", "drain"})) return Outcome::kEvictionFailed;
-  return Outcome::kApiError;
+  return contains_any(error, {"no nodes deleted", "ValidationError"}) ? Outcome::kRejected
+                                                                      : Outcome::kApiError;
 }
 
 inline bool is_scale_down(const Removal& removal) { return removal.reason == SizeReason::kUnneeded; }
@@ -34,26 +38,33 @@ inline bool is_scale_down(const Removal& removal) { return removal.reason == Siz
 // about them name no machine; such a line is matched to the oldest that fits.
 class RemovalTracker {
  public:
-  RemovalTracker(const Inventory& inventory, Actions& actions) : inventory_(inventory), actions_(actions) {}
+  RemovalTracker(const Logs& logs, const Inventory& inventory, Actions& actions)
+      : inventory_(inventory), actions_(actions) {
+    for (const Fact& fact : logs.facts) {
+      if (is_any(fact.kind, kScaleDownFailed, kTaintReleased))
+        failures_.emplace(inventory.machine(fact), fact.at);
+    }
+  }
 
   void read(const Fact& fact) {
     // The loop makes one call at a time, so the start of the next also shows that the last one succeeded.
     if (is_any(fact.kind, kRemovedUnregistered, kRemovedErrored, kRepaired, kRemovingUnregistered,
-               kRemovingMarked, kRemovingErrored, kRepairing))
+               kRemovingMarked, kRemovingErrored, kRepairing, kReverting))
       succeed(awaited(), fact);
     switch (fact.kind) {
       case kRemovingEmpty:
       case kDraining: choose_node(fact); break;
-      case kDrained:
-        if (Removal* removal = naming(fact); removal && !inventory_.has(kDeleteRequested))
-          removal->requested = &fact;
-        break;
+      case kDrained: drained(fact); break;
+      case kMachinesOfNodes: ready_to_write(fact); break;
+      case kCapped: cap(fact); break;
+      case kReverting: open(fact, SizeReason::kScaleUpTimedOut, {}, fact.count); break;
       case kRemovingUnregistered: open(fact, SizeReason::kUnregistered, {inventory_.machine(fact)}, 0); break;
       case kMarkingUnregistered: marked_.push_back(inventory_.machine(fact)); break;
       case kRemovingMarked: remove_marked(fact); break;
       case kRemovingErrored: open(fact, SizeReason::kCreateError, {}, fact.count); break;
       case kRepairing: open(fact, SizeReason::kSizeRepair, {}, fact.before - fact.size); break;
       case kDeleteRequested: request(fact); break;
+      case kLeftOut:
       case kAlreadyTerminating:
         if (Removal* removal = naming(fact)) ++removal->skipped;
         break;
@@ -63,8 +74,8 @@ class RemovalTracker {
       case kSettingAsg: set_capacity(fact); break;
       case kNodeRemoved: node_removed(fact); break;
       case kTaintReleased:
-      case kScaleDownFailed:
       case kUnregisteredSkipped: fail(naming(fact), fact); break;
+      case kScaleDownFailed: scale_down_failed(fact); break;
       case kBatchFailed:
       case kRepairFailed: fail(awaited(), fact); break;
       default: break;
@@ -80,7 +91,11 @@ class RemovalTracker {
     std::ranges::copy_if(open_, std::back_inserter(candidates), [&](const Removal* each) {
       return each->requested && each->group == oldest->group;
     });
-    actions_.writes.push_back({failure.line->at, failure.line, failure.group, Certainty::kPossible});
+    actions_.writes.push_back({.at = failure.line->at,
+                               .line = failure.line,
+                               .group = failure.group,
+                               .certainty = Certainty::kPossible,
+                               .shared = candidates.size() > 1});
     failure.write = uncertain_writes_.emplace_back(&actions_.writes.back(), std::move(candidates)).first;
     return true;
   }
@@ -121,7 +136,7 @@ class RemovalTracker {
     removal.unnamed = unnamed + static_cast<int>(std::erase_if(machines, is_unnamed));
     removal.machines = std::move(machines);
     open_.push_back(&removal);
-    if (open_.size() > kMostOpen) open_.pop_front();
+    if (open_.size() > kMostOpen) close(*open_.front());
     return &removal;
   }
 
@@ -130,15 +145,57 @@ class RemovalTracker {
     return found == open_.end() ? nullptr : *found;
   }
 
-  Removal* naming(const Fact& fact) const {
-    const MachineId machine = inventory_.machine(fact);
+  Removal* naming(const Fact& fact) const { return naming(inventory_.machine(fact)); }
+  Removal* naming(MachineId machine) const {
     return find([&](const Removal& removal) { return std::ranges::count(removal.machines, machine) > 0; });
   }
 
   Removal* called_in(GroupId group) const {
-    Removal* own = find([&](const Removal& removal) { return removal.requested && removal.group == group; });
-    return own ? own
-               : find([&](const Removal& removal) { return removal.requested && !removal.group.valid(); });
+    const std::vector<Removal*> calls = could_write_in(group);
+    return calls.empty() ? nullptr : calls.front();
+  }
+
+  // The calls that could have made a write to the group, the likeliest first. A line names a call's machines
+  // just before it writes, where the release and the verbosity allow.
+  std::vector<Removal*> could_write_in(GroupId group) const {
+    std::vector<Removal*> calls;
+    const auto gather = [&](const std::list<Removal*>& among, GroupId wanted) {
+      if (!calls.empty()) return;
+      std::ranges::copy_if(among, std::back_inserter(calls),
+                           [&](const Removal* each) { return each->requested && each->group == wanted; });
+    };
+    gather(ready_, group), gather(open_, group), gather(ready_, {}), gather(open_, {});
+    return calls;
+  }
+
+  void mark_ready(Removal* call) {
+    if (call && std::ranges::count(ready_, call) == 0) ready_.push_back(call);
+  }
+
+  void ready_to_write(const Fact& fact) {
+    for (const auto& [name, node] : machines_with_nodes(fact))
+      mark_ready(naming(inventory_.machine(name, fact.at)));
+  }
+
+  void drained(const Fact& fact) {
+    Removal* call = naming(fact);
+    if (!call || inventory_.has(kDeleteRequested)) return;
+    call->requested = &fact;
+    mark_ready(call);
+  }
+
+  void cap(const Fact& fact) {
+    Removal* call = awaited();
+    if (!call) return;
+    call->machines.resize(std::min(call->machines.size(), static_cast<size_t>(fact.count)));
+    call->unnamed = fact.count - static_cast<int>(call->machines.size());
+  }
+
+  // Whether a line soon says that this scale-down failed, so that no commit in between can be its own.
+  bool is_about_to_fail(const Removal& removal, Time now) const {
+    constexpr Duration kSoon = 5s;
+    const auto failure = failures_.lower_bound({removal.node, now});
+    return failure != failures_.end() && *failure <= std::pair(removal.node, now + kSoon);
   }
 
   // The one that the loop itself is waiting for.
@@ -178,7 +235,8 @@ class RemovalTracker {
     if (!call && !first.has_node) call = awaited();
     if (!call) call = open(fact, first.has_node ? SizeReason::kUnneeded : SizeReason::kUnregistered, {}, 0);
     // A batch is one call for several scale-downs.
-    std::erase_if(open_, [&](const Removal* other) { return other != call && is_named(*other); });
+    while (Removal* other = find([&](const Removal& each) { return &each != call && is_named(each); }))
+      close(*other);
     call->requested = &fact;
     call->machines = machines;
     call->unnamed = 0;
@@ -188,15 +246,20 @@ class RemovalTracker {
   void decreased(const Fact& fact) {
     const GroupId group = inventory_.group_of(fact);
     // With the ledger, the line lists the machines.
-    Removal* call = find([&](const Removal& each) {
-      return each.requested && !each.machines.empty() &&
-             contains(*fact.text, inventory_[each.machines[0]].name);
-    });
-    if (!call) call = called_in(group);
+    std::vector<Removal*> calls = could_write_in(group);
+    const auto is_unlisted = [&](const Removal* each) {
+      return std::ranges::none_of(each->machines,
+                                  [&](MachineId id) { return contains(*fact.text, inventory_[id].name); });
+    };
+    if (!std::ranges::all_of(calls, is_unlisted)) std::erase_if(calls, is_unlisted);
+    Removal* call = calls.empty() ? nullptr : calls.front();
     const int fall = fact.before == kNotGiven ? 0 : fact.before - fact.size;
     if (!call) call = open(fact, SizeReason::kUnneeded, {}, std::max(fall, 1));
     call->group = group;
     write(*call, fact, Certainty::kSure, fact.size, fall > 0 ? fall : call->units());
+    // The last of several calls is as uncertain as the first.
+    if (calls.size() > 1) overlapped_.insert(calls.begin(), calls.end());
+    actions_.writes.back().shared = overlapped_.contains(call);
     end(*call, &fact);
   }
 
@@ -208,7 +271,14 @@ class RemovalTracker {
 
   void terminated(const Fact& fact) {
     Removal* call = naming(fact);
-    if (!call) call = find([](const Removal& each) { return each.requested && is_scale_down(each); });
+    // No line ties an instance to its node. The provider makes one call at a time, in the order of the
+    // drains.
+    const auto may_be_it = [&](const Removal& each) {
+      return each.requested && is_scale_down(each) && !is_about_to_fail(each, fact.at);
+    };
+    const auto drained = std::ranges::find_if(ready_, [&](const Removal* each) { return may_be_it(*each); });
+    if (!call && drained != ready_.end()) call = *drained;
+    if (!call) call = find(may_be_it);
     if (!call) call = awaited();
     if (!call) call = find(is_scale_down);
     if (!call) call = open(fact, SizeReason::kUnneeded, {inventory_.machine(fact)}, 0);
@@ -228,6 +298,10 @@ class RemovalTracker {
   void node_removed(const Fact& fact) {
     Removal* call = naming(fact);
     if (!call) return;
+    // Events are late. If calls overlap, this one's commit may have been given to another, whose own is to
+    // come.
+    if (inventory_.has(kTerminatingInstance) && !call->wrote && fact.at - call->chosen->at < kLongestCall)
+      return;
     if (!commits_are_logged()) write(*call, fact, Certainty::kSure, std::nullopt, call->units());
     end(*call, &fact);
   }
@@ -236,7 +310,13 @@ class RemovalTracker {
     if (!to && units <= 0) return;
     if (!removal.requested) removal.requested = certainty == Certainty::kSure ? &line : removal.chosen;
     removal.wrote = true;
-    actions_.writes.push_back({line.at, &line, removal.group, certainty, to, units, nullptr, &removal});
+    actions_.writes.push_back({.at = line.at,
+                               .line = &line,
+                               .group = removal.group,
+                               .units = units,
+                               .to = to,
+                               .certainty = certainty,
+                               .removal = &removal});
   }
 
   void succeed(Removal* removal, const Fact& line) {
@@ -247,6 +327,19 @@ class RemovalTracker {
       write(*removal, line, Certainty::kLikely, std::nullopt, removal->units());
     }
     end(*removal, &line);
+  }
+
+  // The error may follow the line about the taint, which ended the scale-down.
+  void scale_down_failed(const Fact& fact) {
+    constexpr size_t kMostSearched = 100;
+    Removal* call = naming(fact);
+    const MachineId node = inventory_.machine(fact);
+    for (Removal& ended : actions_.removals | std::views::reverse | std::views::take(kMostSearched)) {
+      if (!call && ended.node == node && ended.end && fact.at - ended.end->at < kLongestCall && !ended.wrote)
+        call = &ended;
+    }
+    if (!call) actions_.lone_failures.push_back(&fact);
+    fail(call, fact);
   }
 
   void fail(Removal* removal, const Fact& line) {
@@ -263,15 +356,24 @@ class RemovalTracker {
 
   void end(Removal& removal, const Fact* line) {
     removal.end = line;
+    close(removal);
+  }
+
+  void close(Removal& removal) {
     open_.remove(&removal);
+    ready_.remove(&removal);
+    overlapped_.erase(&removal);
   }
 
   // At low verbosity success has no line, and Events are dropped when they come fast.
   void end_without_line(const Test& test) {
     while (Removal* call = find(test)) {
       if (!call->wrote && (call->requested || !inventory_.has(kDeleteRequested))) {
-        const bool likely =
-            call->requested && !commits_are_logged() && call->reason != SizeReason::kSizeRepair;
+        // A revert logs only its failure.
+        const bool is_quiet = call->reason == SizeReason::kScaleUpTimedOut
+                                  ? inventory_.groups_use(mcm::kProvider)
+                                  : !commits_are_logged() && call->reason != SizeReason::kSizeRepair;
+        const bool likely = call->requested && is_quiet;
         write(*call, call->requested ? *call->requested : *call->chosen,
               likely ? Certainty::kLikely : Certainty::kPossible, std::nullopt, call->units());
       }
@@ -287,6 +389,9 @@ class RemovalTracker {
   const Inventory& inventory_;
   Actions& actions_;
   std::list<Removal*> open_;
+  std::list<Removal*> ready_;            // of those, the ones that have got as far as their write
+  std::set<const Removal*> overlapped_;  // its order is never read
+  std::set<std::pair<MachineId, Time>> failures_;
   std::vector<MachineId> marked_;
   std::set<MachineId> terminated_;
   // A write that may have been committed, and the removals that it may have been for.

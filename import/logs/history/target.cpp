@@ -1,8 +1,8 @@
 #include "import/logs/history/target.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
-#include <set>
 #include <tuple>
 #include <utility>
 
@@ -24,6 +24,7 @@ constexpr Duration kRace = 2s;
 constexpr Duration kLongestTrail = 15min;
 constexpr Duration kPollInterval = 60s;
 constexpr size_t kMostSizesKept = 48;
+constexpr size_t kMostUndecided = 10'000;  // lines in a row that leave the size open
 
 int cost_of_no_commit(Certainty certainty) {
   if (certainty == Certainty::kPossible) return 0;
@@ -50,10 +51,18 @@ struct PathStep {
 };
 using PathSteps = std::vector<PathStep>;
 
+struct Decided {
+  int size = 0;
+  int entered = 0;
+};
+using Path = std::deque<Decided>;
+
 class TargetSolver {
  public:
   explicit TargetSolver(const GroupReadings& group) : earlier_(group.earlier) {
-    for (const Write* write : group.writes) write_times_.insert(write->at);
+    for (const Write* write : group.writes) write_times_.push_back(write->at);
+    std::ranges::sort(write_times_);
+    observations_.reserve(group.readings.size() + group.writes.size());
     for (const Reading& reading : group.readings)
       observations_.push_back({reading.line->at, reading.line, &reading, nullptr, doubt_of(reading)});
     for (Write* write : group.writes) observations_.push_back({write->at, write->line, nullptr, write});
@@ -65,18 +74,32 @@ class TargetSolver {
   TargetHistory solve(int first_nodes) {
     TargetHistory history;
     std::vector<PathSteps> layers{first_steps(first_nodes, history.sized)};
-    for (const Observation& item : observations_) layers.push_back(advance(layers.back(), item));
-    PathSteps path(layers.size());
-    for (size_t layer = layers.size(), step = 0; layer-- > 0; step = path[layer].previous)
-      path[layer] = layers[layer][step];
+    Path path;
+    for (const Observation& item : observations_) {
+      layers.push_back(advance(layers.back(), item));
+      if (layers.back().size() == 1 || layers.size() == kMostUndecided) decide(layers, path);
+    }
+    decide(layers, path);
+    path.push_back({layers.front().front().size, layers.front().front().entered});
     history.initial = path.front().size;
     describe(path, history);
     return history;
   }
 
  private:
+  // Moves the cheapest path to `path`, but for its last step, from which the search goes on.
+  static void decide(std::vector<PathSteps>& layers, Path& path) {
+    const size_t decided = path.size();
+    path.resize(decided + layers.size() - 1);
+    const PathStep last = layers.back().front();
+    for (size_t layer = layers.size() - 1, step = last.previous; layer-- > 0;
+         step = layers[layer][step].previous)
+      path[decided + layer] = {layers[layer][step].size, layers[layer][step].entered};
+    layers = {{last}};
+  }
+
   bool has_write(Time from, Time until) const {
-    const auto write = write_times_.lower_bound(from);
+    const auto write = std::ranges::lower_bound(write_times_, from);
     return write != write_times_.end() && *write <= until;
   }
 
@@ -171,7 +194,7 @@ class TargetSolver {
   }
 
   // A write is seen if its own line confirms it, or the sizes before and after it allow no other explanation.
-  void describe(const PathSteps& path, TargetHistory& history) const {
+  void describe(const Path& path, TargetHistory& history) const {
     std::vector<TargetChange>& changes = history.changes;
     std::vector<size_t> unconfirmed;
     bool anchored = earlier_ && earlier_->size == history.initial;
@@ -184,21 +207,24 @@ class TargetSolver {
     };
     for (size_t index = 0; index < observations_.size(); ++index) {
       const Observation& item = observations_[index];
-      const PathStep& step = path[index + 1];
+      const Decided& step = path[index + 1];
 
       if (step.entered != path[index].size) {
         unconfirmed.clear();
-        changes.push_back({not_before_last(likely_time(item)), item.line, path[index].size, step.entered});
+        // A later reading shows only that the change had happened by then.
+        const bool is_dated = item.reading != nullptr && item.reading->lag == Lag::kLive;
+        changes.push_back({not_before_last(likely_time(item)), item.line, path[index].size, step.entered,
+                           nullptr, is_dated ? Evidence::kSeen : Evidence::kSuspected});
       }
       if (item.reading != nullptr && item.reading->size == step.size) confirm();
       if (!item.write || step.size == step.entered) continue;
       const Write& write = *item.write;
       const bool sure = write.certainty == Certainty::kSure && history.sized;
       if (sure && write.to) confirm();
-      if (!sure && (anchored || write.to)) unconfirmed.push_back(changes.size());
+      if (!sure && (anchored || write.to) && !write.group_is_guess) unconfirmed.push_back(changes.size());
       const Time at = not_before_last(first_sight(index, step.size));
       changes.push_back({at, write.line, step.entered, step.size, item.write,
-                         sure ? Evidence::kSeen : Evidence::kSuspected});
+                         sure && !write.group_is_guess ? Evidence::kSeen : Evidence::kSuspected});
     }
   }
 
@@ -215,7 +241,7 @@ class TargetSolver {
 
   const std::optional<Reading>& earlier_;
   std::vector<Observation> observations_;
-  std::set<Time> write_times_;
+  std::vector<Time> write_times_;
 };
 
 }  // namespace

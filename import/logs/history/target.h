@@ -37,6 +37,8 @@ std::vector<GroupReadings> take_readings(const Logs& logs, const Inventory& inve
 class SetSizes {
  public:
   void read(const Fact& fact) {
+    now_ = fact.at;
+    if (fact.kind == kSetRead) lists_sets_ = true;
     if (is_about_set(fact.kind) && fact.kind != kScalingDetected && fact.size != kNotGiven) {
       sizes_[*fact.group] = fact.size;
     }
@@ -46,6 +48,8 @@ class SetSizes {
 
  private:
   std::map<std::string_view, int> sizes_;
+  Time now_{};
+  bool lists_sets_ = false;  // the log has a line for every set from its creation
 };
 
 struct TargetChange {

@@ -38,8 +38,7 @@ void drop_repeats_by_replica_sets(Lines& lines) {
 
 std::string rescale_sentence(const Fact& line, const std::string& workload) {
   std::string words = fmt::format("set the replicas of {} to {}", workload, line.size);
-  if (line.kind == kRescaled && !(*line.text).empty()) words += fmt::format(": {}", *line.text);
-  if (line.repeats > 1) words += fmt::format(" (one of {} identical events)", line.repeats);
+  if (line.event && line.repeats > 1) words += fmt::format(" (one of {} identical events)", line.repeats);
   return words;
 }
 
@@ -54,30 +53,61 @@ std::optional<Evidence> shows_write_below_minimum(const Fact& write, const Fact&
 
 void write_workload(History& history, KnownWorkload workload) {
   const Lines& lines = workload.changes;
-  LogTrace& trace = history.trace;
+  LogTrace& trace = *history.trace;
   const WorkloadId id = WorkloadId::at(history.workloads.size());
   int replicas = workload.initial =
       lines.front()->before == kNotGiven ? lines.front()->size : lines.front()->before;
   trace.add(0s, *lines.front(), actors::kCluster, record::ReplicasChanged{id, replicas, replicas});
+  const Value& declared = history.declared.workload(workload.name)["hpa"];
+  const std::optional<int> declared_min = count_in(declared["minReplicas"]);
+  if (!workload.min) workload.min = declared_min;
+  if (!workload.max) workload.max = count_in(declared["maxReplicas"]);
   std::optional<int> shown_min;
   for (size_t index = 0; index < lines.size(); ++index) {
     const Fact& line = *lines[index];
-    const auto below = index + 1 < lines.size()
-                           ? shows_write_below_minimum(line, *lines[index + 1], shown_min)
-                           : std::nullopt;
-    const RecordId record =
-        trace.add(line, record::ReplicasChanged{id, replicas, line.size, below ? lines[index + 1]->size : 0});
-    trace.evidence[record.index()] = below.value_or(Evidence::kSeen);
-    trace.note(line, rescale_sentence(line, workload.name), true, record);
+    auto below = index + 1 < lines.size() ? shows_write_below_minimum(line, *lines[index + 1], shown_min)
+                                          : std::nullopt;
+    int minimum = below ? lines[index + 1]->size : 0;
+    // The manifests may be newer than the logs.
+    if (!below && line.kind == kRescaled && line.size < declared_min) {
+      below = Evidence::kSuspected;
+      minimum = *declared_min;
+    }
+    trace.add(line, record::ReplicasChanged{id, replicas, line.size, minimum}, {},
+              {rescale_sentence(line, workload.name), line.kind == kRescaled ? line.text : Word(),
+               Weight::kKeyStep, below.value_or(Evidence::kSeen)});
     if (restores_minimum(line)) workload.min = shown_min = line.size;
     replicas = line.size;
   }
   history.workloads.push_back(std::move(workload));
 }
 
+// Of the scheduler's events, only those about pods that a scale-down moved are news.
+void write_pod_notes(History& history) {
+  std::map<std::string_view, const Fact*> moved;  // with the choice of the pod's node
+  const bool has_scheduler = history.inventory.has(kPodScheduled);
+  for (const Fact& fact : history.logs.facts) {
+    if (fact.kind == kRescaleFailed) {
+      history.trace->note(
+          fact, fmt::format("failed to set the replicas of {} to {}", after_last(*fact.name, '/'), fact.size),
+          Weight::kKeyStep, fact.text);
+    } else if (fact.kind == kDraining && has_scheduler) {
+      for (const std::string_view pod : tokens_of(*fact.text, ", ")) moved[after_last(pod, '/')] = &fact;
+    } else if (const auto pod = fact.kind == kPodScheduled ? moved.extract(after_last(*fact.text, '/'))
+                                                           : decltype(moved)::node_type()) {
+      const bool is_back = pod.mapped()->name == fact.name;
+      history.trace->note(fact,
+                          fmt::format("scheduled pod {} on {}{}", *fact.text, *fact.name,
+                                      is_back ? ", the node that it was moved off" : ""),
+                          key_step_if(is_back));
+    }
+  }
+}
+
 }  // namespace
 
 void write_replicas(History& history) {
+  write_pod_notes(history);
   std::map<std::string_view, KnownWorkload> workloads;
   for (const Fact& fact : history.logs.facts) {
     if (!is_any(fact.kind, kRescaled, kHpaBounds, kReplicaSetScaled)) continue;
@@ -95,7 +125,8 @@ void write_replicas(History& history) {
     drop_repeats_by_replica_sets(workload.changes);
     if (!workload.changes.empty()) write_workload(history, std::move(workload));
   }
-  if (std::ranges::any_of(history.logs.facts, [](const Fact& fact) { return fact.repeats > 2; })) {
+  if (std::ranges::any_of(history.logs.facts,
+                          [](const Fact& fact) { return fact.event && fact.repeats > 2; })) {
     history.assumptions.emplace_back(
         "Kubernetes keeps only the first and the last of identical events, so the changes between them are "
         "missing.");

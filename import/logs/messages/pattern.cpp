@@ -22,6 +22,10 @@ MessageTable common_messages() {
       {kDate, "Scale down status: <>lastScaleUpTime=<text> <> <name> ", kFold},
       {kDate, "Refreshed ASG list, next refresh after <text> <> <name> ", kFold},
       {kDate, "Machine drain ended on <text> <> <name> ", kFold},
+      {kDate, "<> is unneeded since <text> <> <name> ", kFold},
+      {kMcmStarted, "Starting machine-controller-manager"},
+      {kLeaseLost, "leaderelection lost"},
+      {kLeaseLost, "lost master"},
       // <name> is the HTTP method and <text> the resource.
       {kThrottled,
        "Waited for <length> due to client-side throttling<>request: "
@@ -30,6 +34,11 @@ MessageTable common_messages() {
       {kThrottled,
        "Throttling request took <length>, request: <name>:<>.sapcloud.io/<>/namespaces/<>/<text>/",
        kFoldWhileQuiet},
+      {kThrottled,
+       "\"Waited before sending request\" delay=<length> reason=client-side<> verb=<name> "
+       "URL=<>.sapcloud.io/<>/namespaces/<>/<text>/",
+       kFoldWhileQuiet},
+      {kPodScheduled, "Successfully assigned <text> to <name>"},
       {kReplicaSetScaled, "Scaled <> replica set <text> from <before> to <size>"},
       {kReplicaSetScaled, "Scaled <> replica set <text> to <size> from <before>"},
       {kReplicaSetScaled, "Scaled <> replica set <text> to <size>"},
@@ -83,7 +92,22 @@ const MessageIndex& message_index() {
 
 }  // namespace
 
-Pattern::Pattern(std::string_view form) : prefix_(form.substr(0, form.find('<'))) {
+Pattern::Pattern(std::string_view form) {
+  if (!form.starts_with('"')) {
+    read_slots(form);
+    return;
+  }
+  prefix_ = form.substr(0, form.find('"', 1) + 1);
+  offer_key(prefix_);
+  for (const std::string_view field : tokens_of(form.substr(prefix_.size()), " ")) {
+    const auto [key, value] = cut(field, '=');
+    field_keys_.push_back(key);
+    field_values_.push_back(Pattern());
+    field_values_.back().read_slots(value);
+  }
+}
+
+void Pattern::read_slots(std::string_view form) {
   static constexpr Piece kPieces[] = {
       {"", Slot::kSkip},
       {"group", Slot::kWord, &Captures::group},
@@ -96,6 +120,7 @@ Pattern::Pattern(std::string_view form) : prefix_(form.substr(0, form.find('<'))
       {"min", Slot::kNumber, nullptr, &Figures::min},
       {"max", Slot::kNumber, nullptr, &Figures::max},
   };
+  prefix_ = form.substr(0, form.find('<'));
   offer_key(prefix_);
   form.remove_prefix(prefix_.size());
   while (take(form, "<")) {
@@ -117,6 +142,15 @@ void Pattern::offer_key(std::string_view words) {
 bool Pattern::match(std::string_view message, Captures& captures) const {
   if (!take(message, prefix_)) return false;
   captures = {};
+  for (size_t field = 0; field < field_keys_.size(); ++field) {
+    const Pattern& pattern = field_values_[field];
+    std::optional<std::string_view> value = field_of(message, field_keys_[field]);
+    if (!value || !take(*value, pattern.prefix_) || !pattern.fill_slots(*value, captures)) return false;
+  }
+  return fill_slots(message, captures);
+}
+
+bool Pattern::fill_slots(std::string_view message, Captures& captures) const {
   for (const Piece& piece : pieces_) {
     const std::string_view then = piece.then;
     size_t length = 0;
@@ -149,6 +183,25 @@ bool Pattern::Piece::fill(std::string_view value, Captures& captures) const {
   return slot == Slot::kText || !(captures.*text).empty();
 }
 
+std::optional<std::string_view> field_of(std::string_view fields, std::string_view key) {
+  for (skip_blanks(fields); !fields.empty(); skip_blanks(fields)) {
+    auto [name, rest] = cut(fields, '=');
+    const bool quoted = take(rest, "\"");
+    size_t end = 0;
+    while (end < rest.size() && rest[end] != (quoted ? '"' : ' ')) end += quoted && rest[end] == '\\' ? 2 : 1;
+    if (after_last(name, ' ') == key) return rest.substr(0, end);
+    fields = rest.substr(std::min(end + 1, rest.size()));
+  }
+  return std::nullopt;
+}
+
+bool has_fields(std::string_view title) {
+  return std::ranges::any_of(message_index().by_first_letter['"'], [&](const auto& candidate) {
+    const std::string_view quoted = candidate.first.prefix();
+    return quoted.substr(1, quoted.size() - 2) == title;
+  });
+}
+
 const std::vector<KnownMessage>& known_messages() { return message_index().messages; }
 
 const KnownMessage* match_message(std::string_view text, Captures& captures) {
@@ -157,7 +210,9 @@ const KnownMessage* match_message(std::string_view text, Captures& captures) {
   for (const auto* candidates :
        {&index.by_first_letter[static_cast<unsigned char>(text.front())], &index.starting_with_slot}) {
     for (const auto& [pattern, message] : *candidates) {
-      if (pattern.match(text, captures)) return message;
+      if (!pattern.match(text, captures)) continue;
+      if (message->kind == kLoopFailed) captures.text = text;
+      return message;
     }
   }
   return nullptr;

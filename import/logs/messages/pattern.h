@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Captures : Figures {
 // The start of a message, with slots: <group> and <name> take a word and <text> anything, without their
 // quotes; <size>, <before>, <count>, <min> and <max> a number; <length> a duration; <> skips anything.
 // A slot reaches to the first place where the words after it stand.
+// The form of a structured message is `"TITLE" KEY=FORM ...`. Its fields match in any order, among others.
 class Pattern {
  public:
   explicit Pattern(std::string_view form);
@@ -43,12 +45,22 @@ class Pattern {
     bool fill(std::string_view value, Captures& captures) const;
   };
 
+  Pattern() = default;
+  void read_slots(std::string_view form);
+  bool fill_slots(std::string_view message, Captures& captures) const;
   void offer_key(std::string_view words);
 
   std::string_view prefix_;
   std::vector<Piece> pieces_;
+  std::vector<std::string_view> field_keys_;
+  std::vector<Pattern> field_values_;
   std::string_view key_;
 };
+
+// The value of a `KEY=VALUE` or `KEY="VALUE"` of a structured message, without its quotes.
+std::optional<std::string_view> field_of(std::string_view fields, std::string_view key);
+// Whether a structured message with this title is understood.
+bool has_fields(std::string_view title);
 
 // Every message that is understood, with the program that writes it.
 struct KnownMessage : Message {

@@ -10,18 +10,11 @@ std::string anchor_of(logs::Source source) { return fmt::format("line-{}-{}", so
 }  // namespace
 
 LogLines::LogLines(const Timeline& timeline, const logs::LineTexts& texts)
-    : timeline_(timeline),
-      texts_(texts),
-      file_names_(reports::short_file_names(timeline)),
-      inferred_(timeline.records.size()) {
-  for (const TimelineEntry& entry : timeline.entries) {
-    if (entry.record.valid()) inferred_.at(entry.record.index()) = entry.evidence != logs::Evidence::kSeen;
-  }
-}
+    : timeline_(timeline), texts_(texts), file_names_(reports::short_file_names(timeline)) {}
 
 std::optional<logs::Source> LogLines::source_of(RecordId record) const {
-  if (!record.valid() || record.index() >= timeline_.sources.size()) return std::nullopt;
-  const logs::Source source = timeline_.sources[record.index()];
+  if (!record.valid() || record.index() >= timeline_.trace->size()) return std::nullopt;
+  const logs::Source source = timeline_.step(record).source;
   return source.line > 0 ? std::optional(source) : std::nullopt;
 }
 
@@ -45,7 +38,7 @@ std::string LogLines::text_of(RecordId record) const {
 }
 
 bool LogLines::is_inferred(RecordId record) const {
-  return record.valid() && record.index() < inferred_.size() && inferred_[record.index()];
+  return source_of(record) && timeline_.step(record).evidence != logs::Evidence::kSeen;
 }
 
 Markup LogLines::list() {

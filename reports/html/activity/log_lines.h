@@ -32,7 +32,6 @@ class LogLines {
   const Timeline& timeline_;
   const logs::LineTexts& texts_;
   std::vector<std::string> file_names_;
-  std::vector<bool> inferred_;  // by record
   std::map<logs::Source, std::string> cited_;
 };
 

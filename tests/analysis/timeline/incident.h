@@ -9,6 +9,8 @@
 #include "analysis/timeline/timeline.h"
 #include "import/logs/guess/guess_scenario.h"
 #include "import/logs/history/history.h"
+#include "input/text.h"
+#include "reports/timeline_report.h"
 #include "tests/support/files.h"
 
 namespace scalerace::testing {
@@ -17,7 +19,8 @@ using Checks = std::set<std::string>;
 
 // Some logs, and all that is made of them.
 struct Incident {
-  explicit Incident(std::vector<std::string> paths) : logs(logs::read_logs({std::move(paths)})) {}
+  explicit Incident(std::vector<std::string> paths, const std::vector<std::string>& manifests = {})
+      : logs(logs::read_logs({std::move(paths)})), history(logs, logs::Declared(manifests)) {}
 
   // Messages, each at its second of one day.
   static Incident of(const std::vector<std::pair<double, std::string>>& lines) {
@@ -43,6 +46,20 @@ struct Incident {
     return values("nodeGroups." + group + ".target");
   }
 
+  std::vector<TimelineEntry> entries() const {
+    std::vector<TimelineEntry> all;
+    timeline.for_each_entry([&](const TimelineEntry& entry) { all.push_back(entry); });
+    return all;
+  }
+  // The entries that have these words.
+  std::vector<TimelineEntry> telling(std::string_view words) const {
+    std::vector<TimelineEntry> all = entries();
+    std::erase_if(all, [&](const TimelineEntry& entry) { return !contains(entry.message, words); });
+    return all;
+  }
+  std::string headline() const { return reports::headline(timeline).text; }
+  std::string post_mortem() const { return reports::to_markdown(reports::document(timeline, {true})); }
+
   // A suspected one has a question mark.
   Checks violations() const {
     Checks names;
@@ -54,7 +71,7 @@ struct Incident {
   }
 
   logs::Logs logs;
-  logs::History history{logs};
+  logs::History history;
   Timeline timeline = judge_history(history);
 };
 

@@ -1,17 +1,16 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
-#include <map>
 #include <random>
 
 #include "analysis/test_cases.h"
-#include "checks/distance.h"
 #include "import/load.h"
 #include "import/logs/forms/log_stream.h"
 #include "input/text.h"
 #include "input/yaml_reader.h"
-#include "tests/analysis/timeline/incident.h"
+#include "tests/analysis/timeline/truth.h"
 
 // The logs of the real controllers, against what was recorded beside them.
 namespace scalerace::testing {
@@ -20,19 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 const fs::path kOwnLogs = "tests/analysis/timeline/logs";
-// Time 0 of the recording that each folder of logs comes from.
-const std::map<std::string, std::string> kRecordingBegan{
-    {"2021-long-hang", "2026-12-25T10:34:41.567683Z"},
-    {"2021-lost-reply", "2026-12-25T10:38:33.265243Z"},
-    {"2021-never-joins", "2026-12-25T10:29:38.571947Z"},
-    {"2021-rejected-writes", "2026-12-25T10:40:10.353617Z"},
-    {"2024-create-errors-slow-mcm", "2026-12-25T10:30:24.196387Z"},
-    {"2025-long-hang", "2026-12-25T10:40:53.301634Z"},
-    {"2025-overprovisioning", "2026-12-25T10:50:36.726967Z"},
-    {"asg-baseline-json-log", "2026-12-25T10:33:03.028109Z"},
-    {"asg-resized-by-hand", "2026-12-25T10:31:46.672003Z"},
-    {"asg-silent-shortage-1.30", "2026-12-25T10:44:40.829688Z"},
-};
 
 std::vector<std::string> entries_of(const fs::path& folder) {
   std::vector<std::string> paths;
@@ -41,31 +27,21 @@ std::vector<std::string> entries_of(const fs::path& folder) {
   return paths;
 }
 
-std::string recording_file(const std::string& name) {
-  return fmt::format("scenarios/recordings/{}/{}.yaml", name.starts_with("asg") ? "asg" : "mcm", name);
-}
-
-Checks labelled(const std::string& recording) {
+// `list` is `violations`, or `inLogs` for those that the logs alone prove.
+std::optional<Checks> labelled(const std::string& recording, const char* list) {
   static const Value verdicts = parse_yaml(read_file("scenarios/recordings/verdicts.yaml"), "verdicts.yaml");
+  if (verdicts[recording][list].is_null()) return std::nullopt;
   Checks checks;
-  for (const Value& check : verdicts[recording]["inLogs"].items()) checks.insert(check.text());
+  for (const Value& check : verdicts[recording][list].items()) checks.insert(check.text());
   return checks;
 }
 
-// Each recorded target, within 15 s. The recordings' names for their groups are prefixes of the real ones.
-void check_targets(const Incident& incident, const std::string& name, ClockTime recording_began) {
-  const Scenario recording = ScenarioSource({recording_file(name)}).scenario();
-  const std::vector<NamedSeries>& rebuilt = incident.timeline.judgement.series;
-  for (const NamedSeries& recorded : recording.observed->series) {
-    if (!recorded.name.ends_with(".target")) continue;
-    const std::string group = recorded.name.substr(0, recorded.name.rfind('.'));
-    const auto found =
-        std::ranges::find_if(rebuilt, [&](const NamedSeries& one) { return one.name.starts_with(group); });
-    REQUIRE(found != rebuilt.end());
-    StepSeries steps = found->steps;
-    for (Step& step : std::span(steps).subspan(1)) step.at += *incident.logs.start - recording_began;
-    CHECK(distance_between(recorded.steps, steps, recording.duration - 15s).value_or(kNever) <= 15s);
+std::vector<fs::path> recordings_in(const fs::path& parent) {
+  std::vector<fs::path> folders;
+  for (const fs::path path : entries_of(parent)) {
+    if (Truth::exists_for(path)) folders.push_back(path);
   }
+  return folders;
 }
 
 CaseOutcome replay_of(const Incident& incident) {
@@ -73,12 +49,10 @@ CaseOutcome replay_of(const Incident& incident) {
   return run_cases(plan_cases(source, {}, {}), {}).cases.at(0);
 }
 
-TEST_CASE("real logs prove what they are labelled with, and their scenarios do the same again") {
-  for (const fs::path folder : entries_of(kOwnLogs)) {
+TEST_CASE("the scenarios of real logs do the same again") {
+  for (const fs::path& folder : recordings_in(kOwnLogs)) {
     INFO(folder.string());
-    const Incident incident({folder});
-    CHECK(incident.violations() == labelled(folder.filename()));
-    CHECK(incident.timeline.unread_lines() == 0);
+    const Incident incident(logs_in(folder));
     // Which of several calls loses its reply is a race, so not every seed goes the logged way.
     CHECK(replay_of(incident).met >= (incident.history.actions.failed_writes.empty() ? 5 : 1));
   }
@@ -97,9 +71,9 @@ TEST_CASE("the autoscaler's log alone suspects a lost reply") {
 TEST_CASE("any part of real logs makes a timeline, and a scenario that can be read") {
   std::mt19937 random(1);
   const ScratchFolder scratch;
-  for (const fs::path folder : entries_of(kOwnLogs)) {
+  for (const fs::path& folder : recordings_in(kOwnLogs)) {
     std::vector<std::string> lines;
-    for (const std::string& file : entries_of(folder)) {
+    for (const std::string& file : logs_in(folder)) {
       logs::LogStream stream(file);
       while (const auto line = stream.next_line()) lines.emplace_back(line->text);
     }
@@ -108,19 +82,58 @@ TEST_CASE("any part of real logs makes a timeline, and a scenario that can be re
       std::string text;
       for (const std::string& line : lines) text += random() % 10 < kept_of_ten ? line + "\n" : "";
       const Incident incident({scratch.write("part", text)});
-      CHECK(std::ranges::is_sorted(incident.timeline.entries, {}, &TimelineEntry::at));
+      CHECK(std::ranges::is_sorted(incident.entries(), {}, &TimelineEntry::at));
       if (incident.history.targets.empty()) continue;
       CHECK_NOTHROW(ScenarioSource::from_text(logs::guess_scenario(incident.history)).scenario());
     }
   }
 }
 
-TEST_CASE("real logs give the targets that were recorded beside them") {
-  for (const fs::path folder : entries_of(kOwnLogs)) {
+// SCALERACE_RECORDED_LOGS names another folder of recordings.
+TEST_CASE("real logs give the targets, and nothing that is seen contradicts the recording") {
+  const char* other = std::getenv("SCALERACE_RECORDED_LOGS");
+  const std::vector<fs::path> folders = recordings_in(other != nullptr ? fs::path(other) : kOwnLogs);
+  int claims = 0;
+  for (const fs::path& folder : folders) {
     INFO(folder.string());
-    check_targets(Incident({folder}), folder.filename(),
-                  *parse_rfc3339(kRecordingBegan.at(folder.filename())));
+    const Truth truth(folder);
+    const Incident incident(logs_in(folder));
+    for (const std::string& contradiction : truth.contradictions(incident)) FAIL_CHECK(contradiction);
+    for (const std::string& series : truth.wrong_targets(incident)) FAIL_CHECK(series << " is wrong");
+    claims += truth.claims_checked();
+    // An MCM that hangs from the start writes its first line too late to tell what it did before.
+    for (const std::string& spot : incident.timeline.blind_spots)
+      CHECK_MESSAGE(contains(spot, "MCM's log does not cover"), spot);
+
+    Checks found = incident.violations();
+    for (const std::string& check : Checks(found)) found.erase(check + "?");
+    INFO(incident.headline());
+    if (const auto proved = labelled(folder.filename(), "inLogs")) CHECK(found == *proved);
+    Checks real = labelled(folder.filename(), "violations").value_or(found);
+    for (const std::string& check : Checks(real)) real.insert(check + "?");
+    CHECK(std::ranges::includes(real, found));
   }
+  CHECK(claims > std::ssize(folders));
+  if (other != nullptr) MESSAGE(claims << " claims checked in " << folders.size() << " recordings");
+}
+
+TEST_CASE("a claim that did not happen is found") {
+  const Truth truth(kOwnLogs / "2021-lost-reply");
+  const ScratchFolder scratch;
+  std::string text;
+  logs::LogStream stream(kOwnLogs / "2021-lost-reply/mcm.log.gz");
+  while (const auto line = stream.next_line()) text.append(line->text).append("\n");
+  const size_t victim = text.find("deleting machine worker-a-z1-") +
+                        std::string_view("deleting machine worker-a-z1-00000-").size();
+  const std::string real = text.substr(victim, 5);
+  for (size_t at = text.find(real); at != std::string::npos; at = text.find(real))
+    text.replace(at, real.size(), "zzzzz");
+  const std::string with_node =
+      "I1225 10:38:40.000000 1 a.go:1] worker-a-z1-6b978-zzzzz was unneeded for 0s\n";
+  CHECK_FALSE(truth
+                  .contradictions(Incident({kOwnLogs / "2021-lost-reply/ca.log.gz",
+                                            scratch.write("mcm", text), scratch.write("ca", with_node)}))
+                  .empty());
 }
 
 TEST_CASE("excerpts, as people paste them into bug reports") {

@@ -37,7 +37,7 @@ TEST_CASE("each fact has the text of its own line, also where an export has all 
 TEST_CASE("any of many lines is found again, and a long one is cut between characters") {
   LineTexts texts;
   std::map<Source, std::string> wanted;
-  for (int64_t line = 1; line <= 20'000; ++line) {
+  for (uint32_t line = 1; line <= 20'000; ++line) {
     texts.add({.line = line}, fmt::format("line {}", line));
     if (line % 7001 == 1 || line == 20'000) wanted[{.line = line}];
   }

@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "reports/post_mortem/post_mortem.h"
+
+namespace scalerace::reports {
+namespace {
+
+constexpr const char* kUpgradeToLedger =
+    "Upgrade Gardener's autoscaler to 1.30.2 or later, and MCM to 0.56.1 or later. They record the machines "
+    "to "
+    "delete in the same write that lowers the target.";
+
+const char* remedy_for(RootCause::Kind cause, bool has_ledger) {
+  switch (cause) {
+    case RootCause::Kind::kLostReply:
+      return "No release prevents a second subtraction after a lost reply. The policy intent-ledger models a "
+             "fix. Find out why the API server's replies failed.";
+    case RootCause::Kind::kMarkRemoved: return kUpgradeToLedger;
+    case RootCause::Kind::kLateDeletion: return has_ledger ? nullptr : kUpgradeToLedger;
+    case RootCause::Kind::kThrottled: return "Raise --kube-api-qps and --kube-api-burst of MCM's manager.";
+    case RootCause::Kind::kRestart:
+      return "Find out why the autoscaler restarted: it keeps what is under way only in memory.";
+    case RootCause::Kind::kTerminatingNodes:
+      return "No release leaves out terminating nodes when it counts the upcoming ones. The policy "
+             "intent-ledger models a fix.";
+    case RootCause::Kind::kRefusedDecrease:
+      return "Lower the ASG's desired capacity by hand to the instances that it has. The policy "
+             "skip-placeholders models a fix that was proposed upstream.";
+  }
+  return nullptr;
+}
+
+const char* remedy_for(CheckKind check) {
+  switch (check) {
+    case CheckKind::kCooldownIgnored:
+      return "Upgrade the autoscaler to 1.19.1 or later, where every deletion starts the delay.";
+    case CheckKind::kBelowMinReplicas:
+      return "From Kubernetes 1.7.2 the HPA keeps to minReplicas. On a later release, check whether the "
+             "minimum was changed.";
+    case CheckKind::kAutoscalerStuck:
+      return "Remove the error that ends each loop, and alert on "
+             "cluster_autoscaler_errors_total.";
+    default: return nullptr;
+  }
+}
+
+const char* remedy_for(Trouble::Kind trouble) {
+  switch (trouble) {
+    case Trouble::Kind::kChosenAgain:
+      return "Delete the machine that the autoscaler keeps choosing, or remove its node's taint and uncordon "
+             "it.";
+    case Trouble::Kind::kScaleUpFailed:
+      return "Remove what keeps the new nodes from coming, or give their pods a second group, in another "
+             "zone or of another machine type.";
+    default: return nullptr;
+  }
+}
+
+// What is known to end each cause, without trying it on this incident.
+std::vector<Text> known_remedies(const PostMortem& incident) {
+  const bool has_ledger = incident.timeline.hints.has_ledger;
+  std::vector<Text> remedies;
+  const auto add = [&](const char* remedy) {
+    if (remedy != nullptr && std::ranges::count(remedies, remedy, &Text::text) == 0)
+      remedies.emplace_back(remedy);
+  };
+  for (const CheckFinding& finding : incident.findings) {
+    for (const RootCause& cause : finding.causes) add(remedy_for(cause.kind, has_ledger));
+    if (finding.causes.empty()) add(remedy_for(finding.violation.check));
+  }
+  for (const Trouble& trouble : incident.timeline.troubles) add(remedy_for(trouble.kind));
+  return remedies;
+}
+
+}  // namespace
+
+void add_remedies(Document& report, const PostMortem& incident) {
+  const TimelineOptions& options = incident.options;
+  std::vector<Text> known = known_remedies(incident);
+  const bool has_subject =
+      !incident.timeline.scenario.groups.empty() || !incident.timeline.scenario.workloads.empty();
+  const bool can_search = !incident.findings.empty() && has_subject;
+  if (known.empty() && !can_search) return;
+  report.heading("Remedies");
+  report.list("", std::move(known));
+  if (!can_search) return;
+  const std::string scenario = options.scenario.empty() ? "incident.yaml" : options.scenario;
+  if (options.scenario.empty()) {
+    std::vector<std::string> words{"scalerace", "timeline"};
+    words.insert(words.end(), options.inputs.begin(), options.inputs.end());
+    words.insert(words.end(), {"--to-scenario", scenario});
+    report.command("Write the incident as a scenario", std::move(words));
+  }
+  report.command("Try releases, settings and policies on it", {"scalerace", "prevent", scenario});
+}
+
+}  // namespace scalerace::reports
