@@ -76,10 +76,7 @@ void ShortSeeds::absorb(const ShortSeeds& other) {
   if (other.count.seeds > 0 && count.first == other.count.first) shortfalls = other.shortfalls;
 }
 
-int CaseOutcome::needed() const {
-  // The margin keeps 0.3 of 10 seeds at 3.
-  return std::max(1, static_cast<int>(std::ceil(share * seeds.count - 1e-9)));
-}
+int CaseOutcome::needed() const { return seeds_needed(share, seeds.count); }
 
 bool CaseOutcome::failed() const {
   return breached.count.seeds > 0 || missed_too_often() || (finished() && !ineffective.empty());

@@ -62,6 +62,7 @@ struct ScalingTerms {
   std::vector<Duration> new_pod_delays;  // by workload
   int least_priority = std::numeric_limits<int>::min();  // of a pod that gets a node
   int max_nodes_total = 0;                               // 0: no limit
+  bool limit_counts_all_nodes = false;                   // also those that are being deleted
 };
 
 // What a node scaler's own decisions add to the facts. The checks work without any of it.
@@ -99,7 +100,9 @@ class CheckContext {
 
   virtual void report(CheckKind check, Detection finding) = 0;
   bool is_cluster_full() const {
-    return terms.max_nodes_total > 0 && state.total_target() >= terms.max_nodes_total;
+    if (terms.max_nodes_total == 0) return false;
+    return state.total_target() + (terms.limit_counts_all_nodes ? state.deleting_nodes() : 0) >=
+           terms.max_nodes_total;
   }
 
   const Catalog& catalog;

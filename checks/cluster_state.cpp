@@ -100,7 +100,7 @@ void ClusterState::on(const Record& /*record*/, const record::MachineChanged& ch
 void ClusterState::on(const Record& /*record*/, const record::MachineDeleting& deletion) {
   if (!deletion.group.valid() || !deletion.machine.valid()) return;
   MachineState& deleted = machine(deletion.group, deletion.machine);
-  deleted.deleting = true;
+  if (!std::exchange(deleted.deleting, true) && deleted.registered) ++deleting_nodes_;
   set_active(deleted, false);
 }
 
@@ -117,7 +117,8 @@ void ClusterState::on(const Record& record, const record::NodeChanged& change) {
     if (node.active) ++group.arrived;
   }
   group.ready_nodes += int{change.ready} - int{node.ready};
-  node.registered = change.change != NodeChange::kGone;
+  const bool was_registered = std::exchange(node.registered, change.change != NodeChange::kGone);
+  if (node.deleting) deleting_nodes_ += int{node.registered} - int{was_registered};
   if (change.shape.valid()) node.shape = change.shape;
   node.ready = change.ready;
   if (change.cordoned != node.cordoned)

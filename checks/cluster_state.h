@@ -120,6 +120,8 @@ class ClusterState {
   const MachineState* find(MachineId machine) const { return machines_.find(machine); }
   const PodState* find(PodId pod) const { return pods_.find(pod); }
   int total_target() const { return total_target_; }
+  // Those whose machines are being deleted, and so are in no target.
+  int deleting_nodes() const { return deleting_nodes_; }
   size_t machines() const { return machines_.size(); }
   void for_each_machine(auto visit) const { machines_.for_each(visit); }
   void for_each_pod(auto visit) const { pods_.for_each(visit); }
@@ -154,6 +156,7 @@ class ClusterState {
   const Catalog* catalog_;
   std::vector<GroupState> groups_;
   int total_target_ = 0;
+  int deleting_nodes_ = 0;
   std::vector<PodCounts> workloads_;
   IdMap<MachineId, MachineState> machines_;
   std::deque<MachineId> gone_;

@@ -71,7 +71,7 @@ struct Judgement {
   // Groups that end the run in a cloud fault, and the workloads whose pending pods fit them.
   std::map<std::pair<std::string, CloudFaultMode>, std::set<std::string>> failing_groups;
   LongestWait longest_wait;
-  int64_t drain_requests = 0;  // of `apiRequests`, a provider's for nodes and pods
+  int64_t machine_requests = 0;  // of `apiRequests`: a provider's for launching and draining machines
   // By group: at the end, the nodes that the scaler has found unneeded for as long as `idle-node` allows an
   // empty one.
   std::map<std::string, int> kept_nodes;

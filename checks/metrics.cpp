@@ -118,7 +118,7 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
     metrics[Metric::kMachinesCreated] = machines_created_;
     metrics[Metric::kMachinesDeleted] = machines_deleted_;
     metrics[Metric::kApiRequests] = requests_;
-    judgement.drain_requests = drain_requests_;
+    judgement.machine_requests = machine_requests_;
   }
 
  private:
@@ -151,8 +151,9 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
   void on(const Record& record, const record::Request& request) override {
     if (request.sent == kNever || request.resource == Resource::kLeases) return;
     ++requests_;
-    if (record.actor->role == Role::kProvider && is_any(request.resource, Resource::kNodes, Resource::kPods))
-      ++drain_requests_;
+    if (record.actor->component == Component::kMachineController ||
+        (record.actor->role == Role::kProvider && request.resource == Resource::kNodes))
+      ++machine_requests_;
   }
   void on(const Record& /*record*/, const record::CloudCalled& /*call*/) override { ++requests_; }
 
@@ -185,7 +186,7 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
   int64_t machines_created_ = 0;
   int64_t machines_deleted_ = 0;
   int64_t requests_ = 0;
-  int64_t drain_requests_ = 0;
+  int64_t machine_requests_ = 0;
 };
 
 }  // namespace

@@ -21,13 +21,16 @@ class PendingTooLong : public Check {
         queues_(in.catalog.workloads().size()) {}
 
   Kinds kinds() const override {
-    return context.scaler->kinds() | kinds_of<record::EventBegan, record::EventEnded, record::TargetChanged,
-                                              record::PodChanged, record::MachineChanged>();
+    return context.scaler->kinds() |
+           kinds_of<record::EventBegan, record::EventEnded, record::TargetChanged, record::PodChanged,
+                    record::MachineChanged, record::MachineDeleting, record::NodeChanged>();
   }
 
   void on_record(const Record& record) override {
     if (const auto* pod = record.as<record::PodChanged>()) return on_pod(record, *pod);
     if (record.is<record::EventBegan, record::EventEnded, record::TargetChanged>()) update_room(record);
+    if (record.is<record::TargetChanged, record::MachineDeleting, record::NodeChanged>())
+      keep_since(cluster_room_since_, !context.is_cluster_full(), record.at);
     if (loses_new_nodes(record)) longest_.excusable = context.terms.provision_time;
     review_by(record.at + next_limit());
   }
@@ -66,9 +69,7 @@ class PendingTooLong : public Check {
     const GroupState& group = state.of(id);
     const bool room = spec.autoscaled && group.cloud_faults == 0 && group.target && *group.target < spec.max;
     keep_since(groups_[id.index()].room_since, room, record.at);
-    if (!record.is<record::TargetChanged>()) return;
-    keep_since(cluster_room_since_, !context.is_cluster_full(), record.at);
-    groups_[id.index()].last_write = record.id;
+    if (record.is<record::TargetChanged>()) groups_[id.index()].last_write = record.id;
   }
 
   void on_pod(const Record& record, const record::PodChanged& pod) {

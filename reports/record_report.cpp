@@ -9,6 +9,7 @@
 #include "reports/document/words.h"
 #include "reports/json/json.h"
 #include "reports/sections/sections.h"
+#include "running/tally.h"
 
 namespace scalerace::reports {
 namespace {
@@ -24,8 +25,7 @@ std::vector<std::string> violated_checks(const Judgement& judgement) {
 }
 
 bool model_matches(const Recording& result) {
-  return result.model.within > 0 &&
-         result.model.within >= result.scenario.observed->share * result.model.seeds;
+  return result.model.within >= seeds_needed(result.scenario.observed->share, result.model.seeds);
 }
 
 void add_record_verdict(Document& document, const Recording& result) {

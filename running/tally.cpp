@@ -1,8 +1,15 @@
 #include "running/tally.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace scalerace {
+
+// The margin keeps 0.3 of 10 seeds at 3.
+int seeds_needed(double share, int seeds) {
+  return std::max(1, static_cast<int>(std::ceil(share * seeds - 1e-9)));
+}
 
 void Spread::absorb(const Spread& other) {
   for (const auto& [value, count] : other.counts) counts[value] += count;

@@ -18,6 +18,9 @@ struct Seeds {
   uint64_t last() const { return first + static_cast<uint64_t>(count) - 1; }
 };
 
+// How many of so many seeds make this share.
+int seeds_needed(double share, int seeds);
+
 // What a command that judges many seeds runs by default.
 inline Seeds usual_seeds(const Scenario& scenario) { return {scenario.seed, 10}; }
 

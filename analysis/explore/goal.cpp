@@ -18,8 +18,8 @@ bool is_worse(Goal goal, const Judgement& run, const Judgement& other) {
     case Harm::kKeepsIdleNodes: return !run.kept_nodes.empty() && other.kept_nodes.empty();
     case Harm::kFloodsApi: break;
   }
-  // A blocked drain sends requests for hours, and which pod blocks one is not up to a policy.
-  const auto decided = [](const Judgement& one) { return api_requests(one) - one.drain_requests; };
+  // A blocked drain or a failing launch sends requests for as long as it lasts, which is not up to a policy.
+  const auto decided = [](const Judgement& one) { return api_requests(one) - one.machine_requests; };
   return api_requests(run) > api_requests(other) &&
          (decided(run) > kFloodFactor * decided(other) + kFloodRequests ||
           target_changes(run) > kFloodFactor * target_changes(other) + kFloodTargetChanges);

@@ -118,14 +118,15 @@ bool TrialRunner::shows(const Simulation& simulation, Goal goal, const Judgement
 // grows. This is a sequential test on further seeds: each on which the policy does as badly counts for it
 // being to blame, and each on which the baseline does counts four times against that.
 bool TrialRunner::is_chance(const Simulation& simulation, Goal goal, const Judgement& run) const {
-  constexpr uint64_t kMostSeeds = 100;
+  // Flapping needs pods to land on just the wrong nodes, which may be very rare under both.
+  const uint64_t most_seeds = goal.check == CheckKind::kFlapping ? 2000 : 200;
   constexpr int kBaselineWeight = 4;
   constexpr int kProof = 16;
   if (!baseline()) return false;
   const uint64_t first = simulation.scenario().seed;
   const Judgement yardstick = judge(simulation, *baseline());
   int evidence = 1;
-  for (uint64_t seed = first + 1; seed <= first + kMostSeeds && evidence > 0 && evidence < kProof; ++seed) {
+  for (uint64_t seed = first + 1; seed <= first + most_seeds && evidence > 0 && evidence < kProof; ++seed) {
     if (is_worse(goal, judge(simulation, policy(), seed), yardstick)) ++evidence;
     if (!is_worse(goal, run, judge(simulation, *baseline(), seed))) evidence -= kBaselineWeight;
   }

@@ -16,16 +16,19 @@ std::optional<ScaleUpOutcome> AwaitedNodes::update(const Readiness& readiness, T
   }
   const int lowered = target_ - provider.target(group_);
   target_ = provider.target(group_);
+  // A machine that never joins is a reason to try other groups first, whoever asked for it.
+  std::optional<ScaleUpOutcome> failure;
+  if (readiness.long_unregistered() > overdue_) failure = ScaleUpOutcome::kTimedOut;
+  overdue_ = readiness.long_unregistered();
   if (asked_.empty()) {
     settled_.clear();
-    return std::nullopt;
+    return failure;
   }
   for (const MachineId id : context_.view.members(group_)) {
     const Node& node = *context_.view.node(id);
     if (node.created >= oldest && readiness.state_of(node, now) == NodeState::kReady)
       settle({.machine = id}, node.created);
   }
-  std::optional<ScaleUpOutcome> failure;
   for (const Instance& instance : readiness.errored()) {
     // A Machine's time of creation is rounded down to a second.
     if (settle(instance, instance.created + 1s)) failure = ScaleUpOutcome::kCreateErrors;

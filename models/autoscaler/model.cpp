@@ -201,6 +201,7 @@ class AutoscalerModel final : public Model {
           std::max(terms.provision_time, flags_of(group, settings).max_node_provision_time);
     terms.provision_time += settings.flags.initial_backoff;
     terms.least_priority = settings.flags.expendable_priority_cutoff;
+    terms.limit_counts_all_nodes = release.limit_counts_all_nodes;
     terms.max_nodes_total = settings.flags.max_nodes_total;
     for (size_t index = 0; index < spec.groups.size(); ++index)
       terms.groups[index] = terms_of(settings.flags, flags_of(spec.groups[index], settings),

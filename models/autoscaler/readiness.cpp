@@ -153,12 +153,17 @@ void Readiness::note_errors() {
 
 void Readiness::count_failed(Time now) {
   failed_ = 0;
-  if (errored_.empty()) return;
+  const auto lost = [](const Unregistered& one) { return one.instance.lost; };
+  if (errored_.empty() && std::ranges::none_of(unregistered_, lost)) return;
   IdSet<std::pair<int, MachineId>> given_up;
   for (const Instance& instance : overdue(now)) given_up.insert(instance.key());
-  for (const Instance& instance : errored_) {
+  const auto count = [&](const Instance& instance) {
     if (!given_up.contains(instance.key()) && !context_.provider(group_).departing(group_, instance.machine))
       ++failed_;
+  };
+  std::ranges::for_each(errored_, count);
+  for (const Unregistered& one : unregistered_) {
+    if (lost(one) && !one.instance.errored) count(one.instance);
   }
 }
 

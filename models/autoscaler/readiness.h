@@ -45,7 +45,8 @@ class Readiness {
   int departing() const { return departing_ + departing_unregistered_; }
   // The nodes that have started, and that the target still counts.
   int arrived() const { return managed_.ready + managed_.unready - departing_; }
-  // Instances with a create error that the target still counts, and that are not long unregistered.
+  // Instances with a create error or a lost Node, that the target still counts, and that are not long
+  // unregistered.
   int failed() const { return failed_; }
   // Those that the provider still knows.
   std::vector<Instance> overdue(Time now) const;

@@ -19,7 +19,8 @@ struct Instance {
   bool has_status = false;
   bool errored = false;  // its creation failed for lack of capacity
   RecordId cause;
-  Time created{};  // of a machine; for a placeholder, when the last launch failed
+  Time created{};     // of a machine; for a placeholder, when the last launch failed
+  bool lost = false;  // it has had a Node that is unhealthy or gone; no release looks at this
 
   bool operator==(const Instance&) const = default;
   std::pair<int, MachineId> key() const { return {placeholder, machine}; }

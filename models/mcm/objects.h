@@ -134,7 +134,9 @@ struct Machine {
   bool active() const {
     return status.phase != MachinePhase::kFailed && status.phase != MachinePhase::kTerminating;
   }
-  Instance instance() const { return {id, -1, true, status.create_error, cause, created}; }
+  Instance instance() const {
+    return {id, -1, true, status.create_error, cause, created, status.phase == MachinePhase::kUnknown};
+  }
   MachineView view() const { return {id, status.phase, deleted.has_value(), spec.marked, created}; }
 };
 
