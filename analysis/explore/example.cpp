@@ -33,9 +33,14 @@ Case case_for(const Judgement& run, std::string name, std::string policy, std::o
   for (const CheckKind check : all_of<CheckKind>()) {
     if (run.violates(check) && check != unless) made.expect.allow.push_back(check);
   }
-  for (const StuckPods& stuck : run.stuck) {
-    const std::string pending = series_name(SeriesKey::kPendingPods, stuck.workload);
-    made.expect.final.emplace_back(pending, Comparison{Relation::kAtMost, final_value(run, pending)});
+  // A case must expect the pods that can never run. With a fixed policy, any that wait now could be such
+  // pods.
+  for (const NamedSeries& series : run.series) {
+    const std::optional<SeriesKey> key = series.key();
+    if (!key || key->measure != SeriesKey::kPendingPods) continue;
+    const double pending = final_value(run, series.name);
+    if (pending > 0 || std::ranges::count(run.stuck, key->subject, &StuckPods::workload) > 0)
+      made.expect.final.emplace_back(series.name, Comparison{Relation::kAtMost, pending});
   }
   return made;
 }
