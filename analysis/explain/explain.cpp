@@ -73,6 +73,10 @@ Explanation explain(const Subject& subject, const NamedPolicy& policy, uint64_t 
       add_views(query, group, explanation.views);
     }
   }
+  // Reports show, and trials try, only the first answers. Most nodes are simply needed.
+  std::ranges::stable_partition(explanation.answers, [](const Answer& answer) {
+    return answer.measure != Measure::kServingNodes || most_blame(answer.reasons) > Blame::kRule;
+  });
   if (variants) try_lifts(replay, policy, seed, variants, explanation.answers);
   return explanation;
 }

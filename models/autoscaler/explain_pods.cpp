@@ -77,14 +77,7 @@ std::vector<GroupId> AutoscalerExplainer::explain_covered(const std::vector<Grou
     if (upcoming == 0) continue;
     awaited.push_back(group);
     counts.push_back(fmt::format("{} of {}", count_of(upcoming, "upcoming node"), query.names.of(group)));
-    // If it could give those nodes up, it would try another group.
-    const size_t first = reasons.size();
-    add_failed_removals(group, reasons);
-    const bool has_choice = std::ranges::any_of(groups, [&](GroupId other) {
-      const NodeGroupSpec& spec = query.catalog.spec(other);
-      return other != group && spec.autoscaled && query.state.of(other).target < spec.max;
-    });
-    if (!has_choice) limit_blame(reasons, first, Blame::kNone);
+    add_no_fallback(group, groups, reasons);
   }
   const auto is_real = [&](GroupId group) { return query.state.of(group).missing() > 0; };
   if (std::ranges::none_of(groups, is_real)) {
@@ -102,6 +95,33 @@ std::vector<GroupId> AutoscalerExplainer::explain_covered(const std::vector<Grou
         fmt::format("the autoscaler counts on {}, but none is on its way", list_of(counts));
   }
   return awaited;
+}
+
+// Why it does not give up the group's upcoming nodes, and try another of the suitable groups.
+void AutoscalerExplainer::add_no_fallback(GroupId group, const std::vector<GroupId>& groups,
+                                          Reasons& reasons) const {
+  std::vector<std::string> others;
+  for (const GroupId other : groups) {
+    const NodeGroupSpec& spec = query.catalog.spec(other);
+    if (other != group && spec.autoscaled && query.state.of(other).target < spec.max)
+      others.push_back(spec.name);
+  }
+  const size_t first = reasons.size();
+  add_failed_removals(group, reasons);
+  if (others.empty()) return limit_blame(reasons, first, Blame::kNone);
+  Reasons faults;
+  query.add_cloud_faults(group, faults);
+  if (faults.empty() || reasons.size() > first) return;
+  const NodeGroupSpec& spec = query.catalog.spec(group);
+  const Duration enough = spec.create_time.max + spec.boot_time.max + spec.ready_time.max + 30s;
+  const bool can_shorten = enough < flags_for(group).group.max_node_provision_time;
+  reasons.push_back(blamed(
+      {"provision-timeout", kActor,
+       fmt::format("tries {} only after it sees the scale-up of {} fail or time out", list_of(others),
+                   spec.name),
+       flags({"max-node-provision-time", "expander"}, group)},
+      Blame::kRule, "",
+      can_shorten ? change("max-node-provision-time", format_duration(enough), group) : SettingValues()));
 }
 
 void AutoscalerExplainer::explain_groups(WorkloadId workload, const std::vector<GroupId>& groups,

@@ -71,6 +71,7 @@ class AutoscalerExplainer final : public explain::Explainer {
 
   void remember_verdicts(const Record& record);
   std::vector<GroupId> explain_covered(const std::vector<GroupId>& groups, Reasons& reasons) const;
+  void add_no_fallback(GroupId group, const std::vector<GroupId>& groups, Reasons& reasons) const;
   void explain_groups(WorkloadId workload, const std::vector<GroupId>& groups, Reasons& reasons) const;
   Reason explain_verdict(const PendingJudged& judged, Reason reason) const;
   Reason explain_too_young(WorkloadId workload, Reason reason) const;

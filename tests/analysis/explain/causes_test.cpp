@@ -203,7 +203,10 @@ TEST_CASE("the other public incidents get their causes") {
   check_lift(Asked::about("one-worker"), {.at = "5m40s", .pod = "web-7"}, "sync-overdue",
              "hpa.version=1.26.0 hpa.flags.concurrent-horizontal-pod-autoscaler-syncs=100",
              {"workloads.web-7.replicas", 5min + 40s, 1, 3});
-  answer_with_cause(Asked::about("restart-strands-node"), {.node = "workers"}, "left-cordoned");
+  CHECK(has_rule(answer_with_cause(Asked::about("spot-groups-loop"), {.pod = "web"}, "cloud-fault"),
+                 "provision-timeout"));
+  // The stranded node comes before the one that is simply needed.
+  CHECK(cause_of(Asked::about("restart-strands-node").ask({}).answers.at(0)) == "left-cordoned");
 }
 
 TEST_CASE("a lift takes in the causes that stand behind the first") {
