@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMostCauses = 4;  // in one lift
 constexpr int64_t kMostTrials = 16;
-constexpr int64_t kEventsForTrials = 2'000'000;
+constexpr int64_t kEventsForTrials = 500'000;
 // Any change shifts a run's timing a little. That is no help.
 constexpr Duration kLeastGain = 5s;
 

@@ -194,8 +194,8 @@ explain::Reason AutoscalerExplainer::explain_utilization(const NodeJudged& judge
   reason.settings = flags({flag}, judged.group);
   if (now < (by_gpus ? own.gpu_utilization_threshold : own.utilization_threshold))
     return blamed(reason, Blame::kDelay, "the autoscaler has not seen it fall yet");
-  // The next twentieth above.
-  const std::string enough = fmt::format("{}", (percent / 5 + 1) / 20.0);
+  const int next_step = percent - percent % 5 + 5;
+  const std::string enough = fmt::format("{}", next_step / 100.0);
   return blamed(reason, Blame::kRule, "", now < 1 ? change(flag, enough, judged.group) : SettingValues());
 }
 
