@@ -7,7 +7,8 @@ namespace scalerace::explain {
 Measure measure_of(const MachineState& machine) {
   if (machine.deleting || machine.chosen_by.valid() || machine.draining) return Measure::kLeavingNodes;
   if (!machine.ready) return machine.first_ready.valid() ? Measure::kUnreadyNodes : Measure::kMissingNodes;
-  return machine.cordoned || machine.tainted ? Measure::kLeavingNodes : Measure::kServingNodes;
+  return (machine.cordoned && !machine.cordoned_by_hand) || machine.tainted ? Measure::kLeavingNodes
+                                                                            : Measure::kServingNodes;
 }
 
 void Counts::on_record(const Record& record) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analysis/explain/answers.h"
+#include "analysis/explain/counts.h"
 #include "input/words.h"
 #include "running/subject.h"
 
@@ -70,7 +71,8 @@ void add_stranded(const Query& query, const Explainers& explainers, const Machin
   }
   if (query.then.history().of(node.id).scaling_down) return;
   const LastRecord* start = query.then.last<record::ScaleDownStarted>(node.group, {}, node.id);
-  if (start == nullptr || explainers.node_scaler == nullptr || (!node.tainted && !node.cordoned)) return;
+  if (start == nullptr || explainers.node_scaler == nullptr || measure_of(node) != Measure::kLeavingNodes)
+    return;
   const LastRecord* end = query.then.last<record::ScaleDownEnded>(node.group, {}, node.id);
   const bool forgotten = end == nullptr || end->record.id < start->record.id;
   // The taint of a failed scale-down comes off with the next request.

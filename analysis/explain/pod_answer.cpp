@@ -70,20 +70,34 @@ void add_unfit_groups(const Query& query, Actor scaler, WorkloadId workload, Rea
   }
 }
 
+void add_cordons(const Query& query, GroupId group, Reasons& reasons) {
+  for (const ObservedFault& cordon : query.state.faults().in_force()) {
+    if (cordon.event().kind != EventKind::kCordon || cordon.event().group != group) continue;
+    reasons.push_back(
+        blamed(query.reason(cordon), Blame::kOrigin,
+               fmt::format("nodes of {} are cordoned by hand, and still count towards its target",
+                           query.names.of(group)),
+               without_event(cordon.began)));
+  }
+}
+
 // The nodes that count towards the group's target, but take no pods. They matter if the group cannot simply
 // grow, or if nothing else is on its way.
 void add_unusable_nodes(const Query& query, const Explainers& explainers, GroupId group, bool cannot_grow,
                         Reasons& reasons) {
   const MachineState* unhealthy = nullptr;
+  bool cordoned = false;
   const History& history = query.then.history();
   const size_t first = reasons.size();
   for (const MachineState* node : query.machines(group)) {
     if (reasons.size() == first && (cannot_grow || query.state.of(group).missing() == 0))
       add_stranded(query, explainers, *node, reasons);
+    cordoned = cordoned || (node->cordoned_by_hand && !node->deleting);
     if (measure_of(*node) != Measure::kUnreadyNodes || node->failed) continue;
     if (unhealthy == nullptr || history.of(node->id).unready < history.of(unhealthy->id).unready)
       unhealthy = node;
   }
+  if (cordoned && cannot_grow) add_cordons(query, group, reasons);
   if (unhealthy != nullptr && cannot_grow) add_unhealthy(query, explainers, *unhealthy, reasons);
 }
 

@@ -226,6 +226,7 @@ void AutoscalerExplainer::add_behind_verdict(const NodeJudged& judged, Reasons& 
       return;
     case NodeVerdict::kNotJudged: return add_hold(kLongAgo, reasons);
     case NodeVerdict::kUnneeded:
+    case NodeVerdict::kHeldByPolicy:
     case NodeVerdict::kBeingDeleted: return add_behind_unneeded(judged, reasons);
     default: return;
   }

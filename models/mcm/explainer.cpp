@@ -75,7 +75,9 @@ class McmExplainer final : public Explainer {
     if (release().one_health_replacement_at_a_time) add_running_replacement(machine, reasons);
   }
 
-  void add_removal_obstacles(GroupId group, int /*machines*/, Reasons& reasons) const override {
+  void add_removal_obstacles(GroupId group, int machines, Reasons& reasons) const override {
+    // The manager also has to take its annotation off the nodes afterwards.
+    if (machines == 0) add_faults(kManager, true, reasons);
     add_rollout(
         group, "the group's target may not be lowered until it ends",
         fmt::format("the autoscaler cannot shrink {} during its rolling update", query.names.of(group)),

@@ -47,7 +47,8 @@ class Explainer {
   virtual void explain_deletion(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}
   // Why it has not replaced a machine whose node is no longer Ready.
   virtual void explain_unhealthy(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}
-  // What makes it refuse to shrink the group by so many.
+  // What makes it refuse to shrink the group by so many; for 0, what makes it disable scale-down of its
+  // nodes.
   virtual void add_removal_obstacles(GroupId /*group*/, int /*machines*/, Reasons& /*reasons*/) const {}
   // Adds to the reasons, whose last is that the group has no surplus for which this chosen machine could go.
   virtual void explain_no_surplus(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}

@@ -209,6 +209,18 @@ TEST_CASE("the other public incidents get their causes") {
   CHECK(cause_of(Asked::about("restart-strands-node").ask({}).answers.at(0)) == "left-cordoned");
 }
 
+TEST_CASE("a cordon is the cause only where the group cannot grow") {
+  const char* text = R"(
+duration: 10m
+nodeGroups: [{name: pool, min: 2, max: 2, node: {cpu: 4, memory: 16Gi}}]
+workloads: [{name: web, replicas: [[0s, 0], [1m, 2]], requests: {cpu: 3}}]
+events: [{at: 10s, do: cordon, nodeGroup: pool}])";
+  check_lift(written(text), {.at = "2m", .pod = "web"}, "cordon", "events.0=null",
+             {"workloads.web.pendingPods", 10min, 1, 0});
+  answer_with_cause(written(text, {{"nodeGroups.pool.max", "3"}}), {.at = "2m", .pod = "web"},
+                    "nodes-on-their-way");
+}
+
 TEST_CASE("a lift takes in the causes that stand behind the first") {
   const Asked asked = Asked::about("docs/samples/stuck.yaml",
                                    {{"workloads.etcd.localStorage", "true"}, {"events.2", "null"}});
