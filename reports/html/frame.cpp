@@ -105,6 +105,18 @@ std::vector<Block> untold_blocks(std::vector<Block> blocks) {
 
 }  // namespace
 
+Markup excerpt(const reports::Document& report, std::string_view heading) {
+  const auto title = std::ranges::find_if(report.blocks, [&](const Block& each) {
+    return is<block::Heading>(each) && std::get<block::Heading>(each).text == heading;
+  });
+  if (title == report.blocks.end()) return {};
+  Markup body;
+  for (auto next = title + 1; next != report.blocks.end() && next->index() == title[1].index(); ++next) {
+    if (is<block::Paragraph>(*next) || is<block::List>(*next)) body.add(std::visit(BlockWriter{}, *next));
+  }
+  return body.empty() ? body : Markup("<section><h2>{}</h2>{}</section>", heading, body);
+}
+
 std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,
                        const reports::Document& report, const std::vector<std::string>& warnings,
                        const std::vector<Markup>& beside_verdicts) {

@@ -27,6 +27,9 @@ std::string timeline_page(const Timeline& timeline, const logs::LineTexts& texts
 
 std::string sweep_page(const SweepResult& result, const reports::Document& report);
 
+// The first paragraphs or list under this heading of the report, with the heading. Empty if it has none.
+Markup excerpt(const reports::Document& report, std::string_view heading);
+
 // The whole file: the report's verdict, the warnings, the figures, and then the rest of the report.
 // `beside_verdicts` has what follows each verdict at once, in their order.
 std::string frame_page(std::string_view command, std::string_view subject, const Markup& figures,

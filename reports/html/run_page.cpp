@@ -53,7 +53,7 @@ std::string timeline_page(const Timeline& timeline, const logs::LineTexts& texts
   Recorder recorder(scenario, timeline.names);
   timeline.trace->for_each_record([&](const Record& record) { recorder.on_record(record); });
   // Logs name only some of the machines, so a belief cannot be compared with a count of them.
-  Activity activity = recorder.activity();
+  Activity activity = std::move(recorder).take_activity();
   activity.observed.clear();
   for (GroupHistory& group : activity.groups) group = {.seen_target = group.seen_target};
 
@@ -65,7 +65,8 @@ std::string timeline_page(const Timeline& timeline, const logs::LineTexts& texts
   run.evidence_of = [&](const Violation& violation) {
     return timeline.evidence.at(&violation - judgement.violations.data());
   };
-  Markup sections = sections_of_run(run);
+  Markup sections("<div class='summary'>{}{}</div>{}", excerpt(report, "Impact"), excerpt(report, "Cause"),
+                  sections_of_run(run));
   sections.add(lines.list());
   return frame_page("timeline", "Incident", sections, report);
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "checks/cluster_state.h"
 #include "reports/html/activity/activity.h"
@@ -17,6 +18,7 @@ class Recorder : public Observer {
 
   void on_record(const Record& record) override;
   const Activity& activity() const { return activity_; }
+  Activity take_activity() && { return std::move(activity_); }
 
  private:
   struct Loop {

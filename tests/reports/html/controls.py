@@ -248,7 +248,11 @@ class Touch(PageTest):
         browser.until("document.querySelector('.reading').textContent.includes('scale-down-unneeded-time=')")
 
 
-class LogLines(PageTest):
+class Timeline(PageTest):
+    def test_it_opens_with_the_impact_and_the_cause(self) -> None:
+        visit("logs")
+        self.assertEqual(browser.each("h2")[:3], ["Impact", "Cause", "How it came about"])
+
     def test_every_mark_leads_to_its_line_with_the_text(self) -> None:
         visit("logs")
         marks = browser.each(".pin, .canvas :has(> title)", "it.closest('a')?.getAttribute('href')")
