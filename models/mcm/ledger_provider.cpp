@@ -17,12 +17,11 @@ Task<bool> LedgerProvider::refresh_groups() {
   co_return true;
 }
 
-// Upstream: the tests in ForceDeleteNodes.
+// Upstream: the tests in ForceDeleteNodes. Its test for scale-down-disabled never holds here: it looks at the
+// Node as it was when the autoscaler chose it, and an annotated Node is not chosen.
 bool LedgerProvider::can_remove(MachineId id) const {
   const Machine* machine = machines_.find(id);
-  const Node* node = host_.nodes.find(id);
-  return machine != nullptr && !machine->deleted && machine->status.phase != MachinePhase::kFailed &&
-         (node == nullptr || !node->spec.scale_down_disabled);
+  return machine != nullptr && !machine->deleted && machine->status.phase != MachinePhase::kFailed;
 }
 
 // Upstream: nodeGroup.deleteMachines.
