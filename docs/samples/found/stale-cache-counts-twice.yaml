@@ -1,37 +1,36 @@
-# Found by `scalerace explore` in up-and-down, under stock: run 1106 of seed 1.
+# Found by `scalerace explore` in a generated cluster, under stock: run 7974 of seed 1.
 # `scalerace run` replays this file, and `scalerace test` checks its case.
 #
-# double-scale-down at 10m24s: the autoscaler lowered the target of workers from 6 to 5 for workers-m5, but had already lowered it for the same machine 15.9s earlier
-#     8m2.5s  autoscaler found workers-m5 unneeded; a node must stay so for 2m before it is removed
-#        10m  scenario the autoscaler's caches stopped advancing for 20s
-#      10m3s  autoscaler chose to remove the empty node workers-m5
-#      10m8s  autoscaler asked to delete workers-m5 (unneeded)
-#      10m8s  autoscaler lowered the target of workers from 7 to 6 to remove unneeded nodes
-#      10m9s  mcm dropped workers-m5 from the MachineDeployment's list of deletions
-#     10m14s  autoscaler chose to remove the empty node workers-m5
-#     10m19s  autoscaler asked to delete workers-m5 (unneeded)
-#     10m24s  autoscaler lowered the target of workers from 6 to 5 to remove unneeded nodes
+# double-scale-down at 24m34s: the autoscaler lowered the target of g0 from 1 to 0 for g0-m4, but had already lowered it for the same machine 47.9s earlier
+#     22m21s  autoscaler found g0-m4 unneeded; a node must stay so for 30s before it is removed
+#     23m30s  scenario the autoscaler's caches stopped advancing for 1m
+#     23m41s  autoscaler chose to remove the empty node g0-m4
+#     23m46s  autoscaler asked to delete g0-m4 (unneeded)
+#     23m46s  autoscaler lowered the target of g0 from 2 to 1 to remove unneeded nodes
+#     23m46s  mcm dropped g0-m4 from the MachineDeployment's list of deletions
+#     23m53s  autoscaler found g0-m4 unneeded; a node must stay so for 30s before it is removed
+#     24m24s  autoscaler chose to remove the empty node g0-m4
+#     24m29s  autoscaler asked to delete g0-m4 (unneeded)
+#     24m34s  autoscaler lowered the target of g0 from 1 to 0 to remove unneeded nodes
 #
-# Modelled: Cluster Autoscaler 1.30.2 (matches recordings), MCM 0.56.1 (matches recordings).
 version: 1
 description: double-scale-down with autoscaler stale-watch.
-duration: 1h
+duration: 25m
 # The faults are timed to this seed, which sets the controllers' phases.
-seed: 866389
-autoscaler: {version: 1.30.2, flags: {scale-down-unneeded-time: 2m, scale-down-delay-after-add: 3m}}
-mcm: {version: 0.56.1}
+seed: 668369
+autoscaler: {version: 1.36.1, flags: {scale-down-unneeded-time: 30s, scale-down-delay-after-add: 3m}}
+mcm: {version: 0.62.1}
 nodeGroups:
-  - {name: workers, min: 1, max: 10, size: 4, node: {cpu: 2, memory: 8Gi}, bootTime: {min: 1m}}
+  - {name: g0, max: 2, node: {cpu: 8, memory: 32Gi}}
 workloads:
-  - {name: web, replicas: 4, requests: {cpu: 1500m, memory: 1Gi}}
+  - {name: w1, topologySpreadConstraints: [{topologyKey: kubernetes.io/hostname}]}
 events:
-  - {at: 1m, do: scale, workload: web, replicas: 7}
-  - {at: 8m, do: scale, workload: web, replicas: 6}
+  - {at: 16m, do: scale, workload: w1, replicas: 2}
+  - {at: 15m, do: rollout, nodeGroup: g0}
+  - {at: 20m30s, do: scale, workload: w1, replicas: 3}
   # From here on, the faults that are needed to cause it.
-  - {at: 10m, do: stale-watch, client: autoscaler, for: 20s}
+  - {at: 23m30s, do: stale-watch, client: autoscaler, for: 1m}
 # Once a policy fixes it, add a case with that policy and no `expect`.
 cases:
-  - name: as found
-    policy: stock
-    expect: {violations: [double-scale-down], allow: [wrong-node-removed, overprovisioning]}
+  - {name: as found, policy: stock, expect: {violations: [double-scale-down], allow: [wrong-node-removed]}}
 policy: stock

@@ -1,0 +1,17 @@
+# Recorded on Cluster Autoscaler 1.36.0, MCM 0.62.1 and Kubernetes 1.34.3. Time 0 was 2027-01-02T18:49:45.428525Z.
+version: 1
+name: 2026-stale-autoscaler
+description: "The autoscaler's caches are behind while it removes a node, so it chooses the same node again."
+duration: 2m30s
+autoscaler: {version: 1.36.0, flags: {scale-down-unneeded-time: 15s}, firstLoop: 0s}
+mcm: {version: 0.62.1}
+nodeGroups:
+  - {name: w, min: 1, max: 3, size: 3, node: {cpu: 2, memory: 8Gi}, bootTime: 20s, deleteTime: 10s}
+workloads:
+  - {name: web, replicas: 2, requests: {cpu: 1500m, memory: 1Gi}, startTime: 1s}
+events:
+  - {at: 17s, do: stale-watch, client: autoscaler, for: 1m5s}
+observed:
+  series:
+    nodeGroups.w.target: [[0s, 3], [25.3s, 2], [1m23.1s, 1], [1m48.9s, 2], [1m49s, 3]]
+    nodeGroups.w.readyNodes: [[0s, 3], [1m0.9s, 2], [2m3.9s, 1], [2m16.3s, 2], [2m16.6s, 3]]
