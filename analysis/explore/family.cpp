@@ -104,7 +104,9 @@ std::vector<Goal> Family::own_goals(const Simulation& simulation, const Judgemen
   std::erase_if(goals, [&](Goal goal) {
     const bool shows = runner_.shows(simulation, goal, run);
     const bool known = std::ranges::count(met_without_faults_, goal) > 0;
-    if (shows && (known || !runner_.is_chance(simulation, goal, run))) return false;
+    // A fault restarts the count of reversals, and so can hide the baseline's by mere timing.
+    const bool flaps_anyway = goal.check == CheckKind::kFlapping && calm_baseline_.violates(*goal.check);
+    if (shows && !flaps_anyway && (known || !runner_.is_chance(simulation, goal, run))) return false;
     if (shows || goal.check) result.set_apart[goal] = {1, shows ? 1 : 0};
     return true;
   });

@@ -18,8 +18,10 @@ std::optional<ScaleUpOutcome> AwaitedNodes::update(const Readiness& readiness, T
   target_ = provider.target(group_);
   // A machine that never joins is a reason to try other groups first, whoever asked for it.
   std::optional<ScaleUpOutcome> failure;
-  if (readiness.long_unregistered() > overdue_) failure = ScaleUpOutcome::kTimedOut;
-  overdue_ = readiness.long_unregistered();
+  const auto overdue = std::ranges::count_if(readiness.overdue(now), [&](const Instance& instance) {
+    return !instance.lost && !provider.departing(group_, instance.machine);
+  });
+  if (std::exchange(overdue_, overdue) < overdue) failure = ScaleUpOutcome::kTimedOut;
   if (asked_.empty()) {
     settled_.clear();
     return failure;

@@ -26,7 +26,7 @@ class AwaitedNodes {
   std::vector<Time> asked_;  // for each node, the oldest first
   Time last_scale_up_ = kLongAgo;
   int target_ = 0;
-  int overdue_ = 0;
+  ptrdiff_t overdue_ = 0;
   IdSet<std::pair<int, MachineId>> settled_;
 };
 

@@ -18,7 +18,8 @@ struct MachineContext {
   MachineContext(api::Program& host, const Settings& given, ControlPlane& objects, cluster::Cluster& real)
       : program(host),
         settings(given),
-        release(release_of(given.version)),
+        release(release_for(given.version,
+                            host.environment().policy.removal_protocol().value_or(RemovalProtocol{}))),
         plane(objects),
         cluster(real),
         control(host, "control", given.machine_controller_flags.client),

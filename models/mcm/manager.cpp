@@ -7,13 +7,6 @@ namespace {
 
 constexpr Duration kProbePeriod = 1min;
 
-// A policy that asks for a ledger gets Gardener's, even from a release that is too old for it.
-Release release_for(Version version, const RemovalProtocol& protocol) {
-  Release release = release_of(version);
-  release.reads_ledger = release.reads_ledger || protocol.ledger;
-  return release;
-}
-
 class Manager : public api::Controller {
  public:
   Manager(api::Program& program, const Settings& settings, const RemovalProtocol& protocol,

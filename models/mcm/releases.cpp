@@ -30,6 +30,14 @@ Release release_of(Version version) {
   };
 }
 
+Release release_for(Version version, const RemovalProtocol& protocol) {
+  Release release = release_of(version);
+  release.reads_ledger = release.reads_ledger || protocol.ledger;
+  // Blocked drains must not hold all the workers that a recorded scale-up needs.
+  release.separate_deletion_queue = release.separate_deletion_queue || protocol.record_scale_ups;
+  return release;
+}
+
 ProviderRelease provider_release_of(Version autoscaler) {
   using namespace release_table;
   return look_up<ProviderRelease>(

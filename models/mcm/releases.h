@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "scalerace/policy.h"
 #include "sim/time.h"
 #include "sim/version.h"
 
@@ -40,6 +41,8 @@ struct Release {
 };
 
 Release release_of(Version version);
+// With what a policy's protocol needs, even if the release is too old for it.
+Release release_for(Version version, const RemovalProtocol& protocol);
 
 // How this provider behaves in one release of the autoscaler.
 struct ProviderRelease {
