@@ -66,7 +66,16 @@ class WrongNodeRemoved
       --foreign;
   }
 
+  // Where the machines cannot be counted, as in logs, an excuse lasts only until some deletion has used it.
+  void use_up_excuse(const record::MachineDeleting& deletion) {
+    if (!deletion.group.valid() || state.of(deletion.group).all_known()) return;
+    Surplus& surplus = groups_[deletion.group.index()];
+    if (deletion.reason == DeletionReason::kRollout || (!deletion.registered && surplus.owed == 0))
+      surplus.foreign = std::max(0, surplus.foreign - 1);
+  }
+
   void on(const Record& record, const record::MachineDeleting& deletion) override {
+    use_up_excuse(deletion);
     if (!is_any(deletion.reason, DeletionReason::kSurplus, DeletionReason::kNamed) ||
         state.find(deletion.machine) == nullptr || excused_.contains(deletion.machine))
       return;

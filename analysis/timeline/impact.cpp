@@ -58,7 +58,7 @@ void count_lost_nodes(const Timeline& timeline, Impact& impact) {
   timeline.trace->for_each_record([&](const Record& record) {
     if (const auto* call = record.as<record::RemovalRequested>()) {
       for (const MachineId machine : call->machines) chosen[machine.index()] = true;
-    } else if (const auto* node = record.as<record::NodeChanged>()) {
+    } else if (const auto* node = record.as<record::NodeChanged>(); node != nullptr && node->ready) {
       wrong.gain(record.at, node->group);
       failed.gain(record.at, node->group);
     } else if (const auto* deletion = record.as<record::MachineDeleting>();

@@ -39,16 +39,17 @@ void add_from_lines(Violation& violation, const Timeline& timeline) {
         "; several calls overlapped, so which of their machines this write was for is inferred";
 }
 
-// A violation counts as seen only if all of its causes are. After the autoscaler's log has ended, it may have
-// chosen any node.
+// A violation counts as seen only if all of its causes are, and nothing that would excuse it can be missing.
 Evidence evidence_of(const Violation& violation, const Timeline& timeline) {
-  const bool seen = std::ranges::all_of(violation.causes, [&](const Narrated& cause) {
+  const auto is_seen = [&](const Narrated& cause) {
     return timeline.step(cause.record.id).evidence == Evidence::kSeen;
-  });
+  };
+  // After its log has ended, the autoscaler may have chosen any node.
   const bool is_beyond =
       violation.check == CheckKind::kWrongNodeRemoved && violation.at > timeline.hints.autoscaler_ends + 1min;
-  return seen && !is_beyond && violation.check != CheckKind::kStrandedNode ? Evidence::kSeen
-                                                                           : Evidence::kSuspected;
+  const bool names_are_cut = std::ranges::any_of(timeline.files, &logs::FileSummary::cut_at);
+  if (is_beyond || names_are_cut || violation.check == CheckKind::kStrandedNode) return Evidence::kSuspected;
+  return std::ranges::all_of(violation.causes, is_seen) ? Evidence::kSeen : Evidence::kSuspected;
 }
 
 void add_violation(Judgement& judgement, Violation violation) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "import/logs/words.h"
 #include "input/date_time.h"
@@ -73,23 +74,27 @@ struct Figures {
 struct Fact : Figures {
   using Length = std::chrono::duration<int32_t, std::milli>;
 
-  int order = 0;  // among its file's facts, oldest first
-  Time at{};      // by `clock` while the logs are read; then from their start
   Source source;
-  Length length{};
+  Time at{};  // by `clock` while the logs are read; then from their start
   Word group;
   Word name;
   Word text;
   Actor actor{};
+  Length length{};
   uint32_t process = 0;  // alike for the lines of one process in one file
   // Repeats have a fact for their first and their last time. For an event, both have the count of all. The
   // last of folded lines counts those after the first.
   int repeats = 1;
   MessageKind kind{};
   Clock clock{};
-  bool event = false;  // a Kubernetes Event, which repeats a log line
-  bool echo = false;   // such an Event as its program logs it
+  bool event : 1 = false;         // a Kubernetes Event, which repeats a log line
+  bool echo : 1 = false;          // such an Event as its program logs it
+  bool newest_first : 1 = false;  // as its file lists them
 
+  // By time, and then as the lines were written.
+  auto order() const {
+    return std::tuple(at, source.file, newest_first ? -int64_t{source.entry} : int64_t{source.entry});
+  }
   bool same_words(const Fact& other) const {
     return kind == other.kind && group == other.group && name == other.name && text == other.text &&
            static_cast<const Figures&>(*this) == other;

@@ -154,8 +154,7 @@ Logs read_logs(const LogRequest& request) {
   read_files(request.paths, logs, request.texts);
   logs.words->close();
   date_facts(logs, request.year, zone);
-  std::ranges::sort(logs.facts, {},
-                    [](const Fact& fact) { return std::tuple(fact.at, fact.source.file, fact.order); });
+  std::ranges::stable_sort(logs.facts, {}, &Fact::order);
   drop_events_that_are_logged(logs.facts);
   drop_echoes(logs.facts);
   drop_duplicates(logs.facts);

@@ -180,4 +180,20 @@ void write_log(std::ostream& out, int megabytes) {
   }
 }
 
+void write_busy_log(std::ostream& out, int cycles) {
+  constexpr int64_t kFirstSecond = 1'772'323'200;
+  for (int cycle = 0; cycle < cycles; ++cycle) {
+    const auto line = [&](int second, std::string_view message) {
+      out << fmt::format("{} {}\n", kFirstSecond + int64_t{cycle} * 125 + second, message);
+    };
+    line(0, "Starting main loop");
+    line(1, fmt::format("Pod default/app-{:05x} is unschedulable", cycle));
+    line(1, "Final scale-up plan: [{worker-z1 3->4 (max: 10)}]");
+    line(1, "Scale-up: setting group worker-z1 size to 4");
+    line(60, "Starting main loop");
+    line(61, fmt::format("Scale-down: removing empty node \"worker-z1-74f9f-{:05x}\"", cycle));
+    line(66, "MachineDeployment worker-z1 size decreased to 3 ");
+  }
+}
+
 }  // namespace scalerace::bench

@@ -25,5 +25,7 @@ void write_pod_list(std::ostream& out, int megabytes);
 void write_series(std::ostream& out, int days);
 // One line in five is of a kind that the timeline reads.
 void write_log(std::ostream& out, int megabytes);
+// A node is added and removed again and again, in seven lines, none of which is a repeat.
+void write_busy_log(std::ostream& out, int cycles);
 
 }  // namespace scalerace::bench

@@ -182,6 +182,10 @@ void readers(const Bench& bench) {
     return bench.growth([](std::ostream& out, int size) { write_log(out, 100 * size); },
                         {"timeline", "FILE", "--year", "2024"});
   });
+  bench.row("A million log lines about scaling, as JSON", "300 MiB", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_busy_log(out, 14'000 * size); },
+                        {"timeline", "FILE", "--format", "json"});
+  });
 }
 
 // The rows from here on come last. They run scenarios in this process, whose memory a child starts with.

@@ -106,7 +106,11 @@ size_t Margin::blanks_between(std::string_view before, std::string_view line) co
   if (break_ == Break::kAnywhere) return width_ - std::min(before.size(), width_);
   const bool splits_long_word =
       before.size() >= width_ && after_last(before, ' ').size() + cut(line, ' ').first.size() > width_;
-  return break_ == Break::kAfterBlank || splits_long_word ? 0 : 1;
+  // Some programs also break a name at its hyphens. No message has a word that ends in one, but for
+  // `nodes:-`.
+  const bool splits_name = (before.ends_with('-') && !before.ends_with(":-") && !before.ends_with(" -")) ||
+                           (line.starts_with("--") && !before.ends_with(':'));
+  return break_ == Break::kAfterBlank || splits_long_word || splits_name ? 0 : 1;
 }
 
 }  // namespace scalerace::logs

@@ -173,9 +173,19 @@ class ActionReader {
     got_to_scale_up_ = reached_scale_up(loop.exit);
   }
 
+  // The call for one group of a plan may be slow, and those for the others then come late.
+  bool goes_on_with_plan(const Fact& fact) const {
+    if (fact.kind != kIncreasingSize || fact.at - last_line_at_ > kLongestCall) return false;
+    const auto current = std::ranges::find(increases_, increase_);
+    return current != increases_.end() &&
+           std::any_of(current + 1, increases_.end(), [&](const Increase* planned) {
+             return planned->write->group == inventory_.group_of(fact) && planned->write->to == fact.size;
+           });
+  }
+
   bool begins_loop(const Fact& fact) const {
     if (fact.kind == kLoop || process_is_new_) return true;
-    if (is_reply(fact.kind)) return false;
+    if (is_reply(fact.kind) || goes_on_with_plan(fact)) return false;
     // Idle loops are folded, so a line may come long after the first line that was kept.
     const bool has_first_line = actions_.loops.back().start->kind == kLoop;
     return fact.at - last_line_at_ > (has_first_line ? kLongestScanInterval : kPauseBetweenLoops);

@@ -141,8 +141,9 @@ RecordId LogTrace::add(Time at, const Fact& line, Actor actor, const Payload& wh
   ensure(bytes_.size() < UINT32_MAX, "the limits on logs keep their trace under 4 GB");
   slots_.push_back({at, static_cast<uint32_t>(slots_.size()), static_cast<uint32_t>(bytes_.size())});
   Packer packer{bytes_, actors_};
-  packer.put(actor), packer.put(line.source.file), packer.put(line.source.entry),
-      packer.put(line.source.line);
+  packer.put(actor), packer.put(line.source.file), packer.put(line.source.entry);
+  // In a log of little else the two numbers are close.
+  packer.put(line.source.line - line.source.entry);
   packer.put(causes[0]), packer.put(causes[1]);
   LoggedKinds::put(what, packer);
   packer.put(is_plain(telling));
@@ -169,6 +170,7 @@ LogStep LogTrace::operator[](RecordId id) const {
   Unpacker unpacker{bytes_.begin() + slot.offset, actors_};
   unpacker.take(record.actor), unpacker.take(step.source.file), unpacker.take(step.source.entry),
       unpacker.take(step.source.line);
+  step.source.line += step.source.entry;
   unpacker.take(record.causes[0]), unpacker.take(record.causes[1]);
   LoggedKinds::take(unpacker, step);
   if (unpacker.take_number() == 0) for_each_part(step, [&](auto& part) { unpacker.take(part); });

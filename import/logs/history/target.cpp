@@ -67,7 +67,9 @@ class TargetSolver {
       observations_.push_back({reading.line->at, reading.line, &reading, nullptr, doubt_of(reading)});
     for (Write* write : group.writes) observations_.push_back({write->at, write->line, nullptr, write});
     std::ranges::stable_sort(observations_, {}, [](const Observation& item) {
-      return std::tuple(item.at, item.line->source.file, item.line->order);
+      auto order = item.line->order();
+      std::get<Time>(order) = item.at;
+      return order;
     });
   }
 

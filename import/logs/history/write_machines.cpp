@@ -121,7 +121,16 @@ class MachineWriter {
       case kCreateError: return changed(kOnceRefused, MachineChange::kCreateError, {}, fact.text);
       case kJoinTimedOut: return changed(kOnceFailed, MachineChange::kTimedOut);
       case kHealthTimedOut: return changed(kOnceFailed, MachineChange::kUnhealthy);
-      case kMachineGone: return changed(kOnceGone, MachineChange::kGone);
+      case kSetResized:
+        // The machines may have gone ahead of the size, and then no pass follows.
+        if (states_[*fact.group].held == fact.size) handle_changes(fact, group);
+        return;
+      case kMachineGone:
+        // Its Node went a little earlier, without a line.
+        if (machine.valid() && !is_first(machine, kOnceJoined))
+          trace_.add(fact, record::NodeChanged{group, machine, NodeChange::kGone}, {},
+                     {.weight = Weight::kNoise});
+        return changed(kOnceGone, MachineChange::kGone);
       case kFreezing: states_[*fact.group].freezing = fact.at; return;
       case kFrozen: return write_freeze(fact, group);
       case kUnfrozen: trace_.add(fact, mcm::MachineSetFrozen{group, false}); return;
@@ -174,17 +183,23 @@ class MachineWriter {
     set.pass = {};
     if (fact.kind == kTooMany && set.surplus == 0) return;
 
-    // The pass handles all changes up to the latest that gave this size.
+    const Duration late = handle_changes(fact, group);
+    const size_t handled = changes_handled_[group.index()];
+    const int active = fact.kind == kTooMany ? fact.size + set.surplus : std::max(fact.size - fact.count, 0);
+    set.pass =
+        trace_.add(fact, mcm::MachineSetActed{group, {}, fact.size, active, late},
+                   {handled > 0 ? history_.targets[group.index()].changes[handled - 1].record : RecordId()});
+  }
+
+  // The line answers all changes up to the latest that gave its size. Returns how long the first had waited.
+  Duration handle_changes(const Fact& fact, GroupId group) {
     const std::vector<TargetChange>& changes = history_.targets[group.index()].changes;
     size_t& handled = changes_handled_[group.index()];
     const size_t first = handled;
     for (size_t next = first; next < changes.size() && changes[next].at <= fact.at; ++next) {
       if (changes[next].to == fact.size) handled = next + 1;
     }
-    const Duration late = handled > first ? fact.at - changes[first].at : 0s;
-    const int active = fact.kind == kTooMany ? fact.size + set.surplus : std::max(fact.size - fact.count, 0);
-    set.pass = trace_.add(fact, mcm::MachineSetActed{group, {}, fact.size, active, late},
-                          {handled > 0 ? changes[handled - 1].record : RecordId()});
+    return handled > first ? fact.at - changes[first].at : 0s;
   }
 
   // Whether the pass deleted it to meet its set's size.
@@ -216,6 +231,7 @@ class MachineWriter {
     if (!is_new) return;
     const MachineLines& machine = machines_[id.index()];
     const DeletionReason reason = reason_for(fact, group, set_name, for_surplus);
+    if (reason == DeletionReason::kNamed && set.held > 0) --set.held;
     // A machine that is older than the logs most likely has a Node.
     const KnownMachine& known = inventory_[id];
     const bool registered = known.has_node || (!known.lacks_node && !known.created);

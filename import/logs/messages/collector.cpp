@@ -62,13 +62,15 @@ const KnownMessage* Collector::match_entry(const Entry& entry, Captures& capture
 bool Collector::add(const Entry& entry, Source source) {
   if (!entry.pid.empty()) activity_.reset();
   Captures captures;
-  Fact fact;
-  const KnownMessage* message = match_entry(entry, captures, fact.echo);
+  bool is_echo = false;
+  const KnownMessage* message = match_entry(entry, captures, is_echo);
   if (message == nullptr) return true;
   if (entry.may_be_cut && captures.open_ended) return false;
   if (is_background(message->kind) && logs_.words->size() >= limits::kLogNodes &&
       !logs_.words->contains(captures.name))
     return true;
+  Fact fact;
+  fact.echo = is_echo;
   fact.at = entry.stamp->time;
   fact.clock = entry.stamp->clock;
   fact.source = source;
@@ -110,18 +112,18 @@ bool Collector::continue_with(std::string_view line, Source source) {
 void Collector::finish() {
   if (direction_ >= 0) return;
   for (size_t index = first_fact_; index < logs_.facts.size(); ++index)
-    logs_.facts[index].order = -logs_.facts[index].order;
+    logs_.facts[index].newest_first = true;
 }
 
 void Collector::add_match(const KnownMessage& message, Captures captures, Fact fact) {
   static const Pattern further_plan(" {<group> <before>-><size> (max: <max>)}");
-  if (!fact.event && order_ > 0) direction_ += (fact.at > previous_time_) - (fact.at < previous_time_);
+  if (!fact.event && logs_.facts.size() > first_fact_)
+    direction_ += (fact.at > previous_time_) - (fact.at < previous_time_);
   previous_time_ = fact.at;
   fact.kind = message.kind;
   fact.actor = message.actor;
   do {
     static_cast<Figures&>(fact) = static_cast<const Figures&>(captures);
-    fact.order = order_++;
     fact.group = keep(captures.group);
     fact.name = keep(captures.name);
     fact.text = keep(trimmed(captures.text));

@@ -24,7 +24,7 @@ class Collector {
   bool add(const EventEntry& event, Source source);
   // A further line of the last entry's message. False if it tells nothing.
   bool continue_with(std::string_view line, Source source);
-  // Puts the file's `order` right if it lists the newest first.
+  // Notes whether the file lists the newest first.
   void finish();
 
  private:
@@ -50,7 +50,6 @@ class Collector {
   size_t first_fact_ = logs_.facts.size();
   std::unordered_map<Subject, Run, SubjectHash> runs_;
   std::unordered_map<Subject, Run, SubjectHash> quiet_runs_;  // these end at any line that is kept
-  int order_ = 0;
   Duration previous_time_{};
   int64_t direction_ = 0;  // steps forward in time, less steps back
   std::string rewritten_;  // the message in hand, where it is not matched as it stands

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <random>
+#include <regex>
 
 #include "analysis/test_cases.h"
 #include "import/load.h"
@@ -17,8 +18,6 @@ namespace scalerace::testing {
 namespace {
 
 namespace fs = std::filesystem;
-
-const fs::path kOwnLogs = "tests/analysis/timeline/logs";
 
 std::vector<std::string> entries_of(const fs::path& folder) {
   std::vector<std::string> paths;
@@ -108,10 +107,12 @@ TEST_CASE("real logs give the targets, and nothing that is seen contradicts the 
     Checks found = incident.violations();
     for (const std::string& check : Checks(found)) found.erase(check + "?");
     INFO(incident.headline());
-    if (const auto proved = labelled(folder.filename(), "inLogs")) CHECK(found == *proved);
-    Checks real = labelled(folder.filename(), "violations").value_or(found);
-    for (const std::string& check : Checks(real)) real.insert(check + "?");
-    CHECK(std::ranges::includes(real, found));
+    std::optional<Checks> proved = labelled(folder.filename(), "inLogs");
+    if (!proved) proved = labelled(folder.filename(), "violations");
+    if (proved) {
+      for (const CheckKind check : kNeverInLogs) proved->erase(std::string(name_of(check)));
+      CHECK(found == *proved);
+    }
   }
   CHECK(claims > std::ssize(folders));
   if (other != nullptr) MESSAGE(claims << " claims checked in " << folders.size() << " recordings");
@@ -120,9 +121,7 @@ TEST_CASE("real logs give the targets, and nothing that is seen contradicts the 
 TEST_CASE("a claim that did not happen is found") {
   const Truth truth(kOwnLogs / "2021-lost-reply");
   const ScratchFolder scratch;
-  std::string text;
-  logs::LogStream stream(kOwnLogs / "2021-lost-reply/mcm.log.gz");
-  while (const auto line = stream.next_line()) text.append(line->text).append("\n");
+  std::string text = text_of(kOwnLogs / "2021-lost-reply/mcm.log.gz");
   const size_t victim = text.find("deleting machine worker-a-z1-") +
                         std::string_view("deleting machine worker-a-z1-00000-").size();
   const std::string real = text.substr(victim, 5);
@@ -134,6 +133,17 @@ TEST_CASE("a claim that did not happen is found") {
                   .contradictions(Incident({kOwnLogs / "2021-lost-reply/ca.log.gz",
                                             scratch.write("mcm", text), scratch.write("ca", with_node)}))
                   .empty());
+}
+
+TEST_CASE("instances whose names do not give their group are placed by the targets that fell") {
+  const fs::path folder = kOwnLogs / "asg-two-pools-1.36";
+  const ScratchFolder scratch;
+  const std::string renamed = std::regex_replace(
+      text_of(folder / "ca.log.gz"), std::regex(R"(web[-a-z]*-z\d-m(\d+))"), "ip-10-0-0-$1.internal");
+  const Incident incident({scratch.write("ca.log", renamed)});
+  CHECK(Truth(folder).wrong_targets(incident).empty());
+  CHECK(Truth(folder).contradictions(incident).empty());
+  CHECK(incident.targets("web-big-z3") == std::vector<int64_t>{0, 2, 1, 0});
 }
 
 TEST_CASE("excerpts, as people paste them into bug reports") {

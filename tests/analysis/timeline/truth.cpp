@@ -18,13 +18,6 @@ std::string file_or_gzip(const std::filesystem::path& path) {
   return exists(path) ? path.string() : path.string() + ".gz";
 }
 
-std::vector<std::string> lines_of_file(const std::string& path) {
-  std::vector<std::string> lines;
-  logs::LogStream stream(path);
-  while (const auto line = stream.next_line()) lines.emplace_back(line->text);
-  return lines;
-}
-
 // Steps within a tenth of a second are one in a scenario, so a step may pass over the value.
 bool steps_through(const StepSeries& steps, int from, int to, Time at) {
   for (size_t index = 1; index < steps.size(); ++index) {
@@ -37,6 +30,13 @@ bool steps_through(const StepSeries& steps, int from, int to, Time at) {
 }
 
 }  // namespace
+
+std::string text_of(const std::filesystem::path& log) {
+  std::string text;
+  logs::LogStream stream(log);
+  while (const auto line = stream.next_line()) text.append(line->text).append("\n");
+  return text;
+}
 
 std::vector<std::string> logs_in(const std::filesystem::path& folder) {
   std::vector<std::string> paths;
@@ -62,7 +62,8 @@ Truth::Truth(const std::filesystem::path& folder) {
 
 void Truth::read_changes(const std::filesystem::path& folder) {
   zero_ = parse_rfc3339(trimmed(read_file(folder / "t0"))).value();
-  for (const std::string& line : lines_of_file(file_or_gzip(folder / "observed.jsonl"))) {
+  const std::string text = text_of(file_or_gzip(folder / "observed.jsonl"));
+  for (const std::string_view line : tokens_of(text, "\n")) {
     const auto json = nlohmann::json::parse(line);
     const Time at = std::chrono::round<Duration>(std::chrono::duration<double>(json["t"].get<double>()));
     const std::string by = json.contains("by") && json["by"].is_string() ? json["by"].get<std::string>() : "";

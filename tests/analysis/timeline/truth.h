@@ -9,6 +9,9 @@
 
 namespace scalerace::testing {
 
+inline const std::filesystem::path kOwnLogs = "tests/analysis/timeline/logs";
+
+std::string text_of(const std::filesystem::path& log);  // unpacked
 // The files of a folder that are logs.
 std::vector<std::string> logs_in(const std::filesystem::path& folder);
 

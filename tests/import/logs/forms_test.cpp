@@ -178,6 +178,58 @@ TEST_CASE("a year's end is passed") {
   CHECK(dated.assumptions.empty());
 }
 
+TEST_CASE("without a date, the year is the latest in which the lines are older than their file") {
+  const auto year_if_written = [](std::chrono::sys_days day, const std::string& text) {
+    const testing::ScratchFolder folder;
+    const std::string path = folder.write("any", text);
+    std::filesystem::last_write_time(path, std::chrono::file_clock::from_sys(std::chrono::sys_seconds(day)));
+    return start_of(read_logs({{path}})).substr(0, 4);
+  };
+  const std::chrono::sys_days january = std::chrono::year{2027} / 1 / 10;
+  const std::string message = " 12:00:00.0 1 a.go:1] Setting asg a size to 1\n";
+  CHECK(year_if_written(january, "I0102" + message) == "2027");
+  CHECK(year_if_written(january, "I1225" + message) == "2026");
+  CHECK(year_if_written(january, "I1231" + message + "I0101" + message) == "2026");
+  CHECK(year_if_written(january, "I0229" + message) == "2024");
+  // The last scale-up was nine months earlier.
+  CHECK(year_if_written(january,
+                        "I0301 12:00:00.0 1 a.go:1] Scale down status: lastScaleUpTime=2021-06-01 10:00:00 "
+                        "+0000 UTC m=1\n") == "2022");
+}
+
+TEST_CASE("the fields of a structured message count, in any order and in JSON") {
+  for (
+      const char* line :
+      {R"(I0314 09:00:01.0 1 a.go:1] "Waited before sending request" verb="GET" delay="12.5s" logger="a b=c" )"
+       R"(URL="https://a/apis/machine.sapcloud.io/v1/namespaces/n/machinesets/s" reason="client-side throttling")",
+       R"({"ts":1741942801000,"msg":"Waited before sending request","v":3,"delay":"12.5s","verb":"GET",)"
+       R"("reason":"client-side throttling","URL":"https://a/apis/machine.sapcloud.io/v1/namespaces/n/machinesets/s"})"}) {
+    const Logs logs = read_text(std::string(line) + "\n");
+    CHECK(logs.facts.at(0).length == 12500ms);
+    CHECK(*logs.facts.at(0).text == "machinesets");
+  }
+  for (
+      const char* line :
+      {R"(I0314 09:00:01.0 1 a.go:1] "Event occurred" object="shop/web" message="New size: 4; reason: cpu")",
+       R"({"ts":1741942801000,"msg":"Event occurred","v":0,"object":{"name":"web"},"message":"New size: 4; reason: cpu"})",
+       R"(2025-03-14 09:00:01 {"_entry":"New size: 4; reason: cpu","object":"HorizontalPodAutoscaler/web",)"
+       R"("firstTimestamp":"2025-03-14T09:00:01Z"})"}) {
+    const Logs logs = read_text(std::string(line) + "\n");
+    CHECK(logs.facts.at(0).size == 4);
+    CHECK(*logs.facts.at(0).name == "web");
+  }
+  const Logs failed =
+      read_text(R"({"ts":1741942801000,"caller":"core/static_autoscaler.go:1","msg":"It broke"})"
+                "\n");
+  CHECK(failed.facts.at(0).kind == kLoopError);
+}
+
+TEST_CASE("the words of a failed activity are taken from the struct that holds them") {
+  const Logs logs = read_text(
+      "W0314 09:00:01.0 1 a.go:1] ASG a scaling failed with {\n  StatusMessage: \"No capacity.\"\n}\n");
+  CHECK(*logs.facts.at(0).text == "No capacity.");
+}
+
 TEST_CASE("--tz and --year place only the times that lack them") {
   const char* summer = "I0701 12:00:00.000000 1 a.go:1] Setting asg a size to 1\n";
   CHECK(start_of(read_text(summer, 2024, "Europe/Berlin")) == "2024-07-01T10:00:00Z");
