@@ -132,6 +132,9 @@ void require_observed_can_fail(const Scenario& scenario, const Location& where) 
   const Observed& observed = scenario.observed.value();
   if (observed.share == 0)
     refuse_empty(where, "`observed.share` is 0, so no seed has to match", "Make it more than 0.");
+  if (observed.until && *observed.until <= observed.tolerance)
+    refuse_empty(where, "`observed.until` is no later than `observed.tolerance`",
+                 "Make it later, or the tolerance shorter.");
   if (scenario.duration <= observed.tolerance)
     refuse_empty(where, "the run is no longer than `observed.tolerance`",
                  "Make `duration` longer, or the tolerance shorter.");

@@ -81,7 +81,7 @@ std::optional<Duration> distance_between(const StepSeries& one, const StepSeries
 
 std::vector<Distance> distances_from(const Observed& observed, const std::vector<NamedSeries>& simulated,
                                      Duration duration) {
-  const Time horizon = std::max(duration - observed.tolerance, Time{});
+  const Time horizon = std::max(observed.end(duration) - observed.tolerance, Time{});
   std::map<std::string_view, const StepSeries*> by_name;
   for (const NamedSeries& series : simulated) by_name.emplace(series.name, &series.steps);
   std::vector<Distance> distances;

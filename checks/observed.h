@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ struct Observed {
   int seeds = 10;
   double share = 0.5;
   std::vector<NamedSeries> series;
+  std::optional<Time> until{};  // empty: to the end of the run
+
+  Time end(Duration run) const { return until && *until < run ? *until : run; }
 };
 
 }  // namespace scalerace

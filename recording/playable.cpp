@@ -37,6 +37,18 @@ std::string_view objection(const Action& action, const Scenario& scenario) {
   return "";
 }
 
+// A watch tells of a real write only after the other controllers may have acted on it.
+void require_on_the_clock(const Scenario& scenario, const Location& where) {
+  const auto tied = std::ranges::find_if(scenario.events, &Event::is_tied);
+  if (tied == scenario.events.end()) return;
+  throw InputError(
+      where,
+      fmt::format("`record` cannot play {}: it plays faults by the clock, and this one is tied to a write",
+                  describe_event(scenario, static_cast<int>(tied - scenario.events.begin()))),
+      "Remove `when`, `after` and `only`, and set `at` to just before the write. `scalerace run` shows its "
+      "time.");
+}
+
 // Each provider of the real autoscaler lacks one of the flags that a group may have in the model.
 void require_group_flags(const Scenario& scenario, const Location& where) {
   for (const NodeGroupSpec& group : scenario.groups) {
@@ -100,6 +112,7 @@ void require_playable(const Scenario& scenario, const Location& where) {
   require_group_flags(scenario, where);
   require_first_steps(scenario, where);
   require_size(scenario, where);
+  require_on_the_clock(scenario, where);
   for (size_t index = 0; index < scenario.events.size(); ++index) {
     const std::string_view why = objection(scenario.events[index].action, scenario);
     if (why.empty()) continue;

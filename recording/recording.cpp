@@ -72,6 +72,7 @@ Observed observed_in(const Scenario& scenario, const std::vector<NamedSeries>& a
   for (const WorkloadId workload : workloads_with_hpa(scenario))
     wanted.insert(series_name(SeriesKey::kReplicas, scenario.workloads[workload.index()].name));
   Observed observed = scenario.observed.value_or(Observed{tolerance_for(scenario)});
+  observed.until.reset();
   for (const NamedSeries& earlier : std::exchange(observed.series, {})) wanted.insert(earlier.name);
   for (const NamedSeries& series : all) {
     if (!wanted.contains(series.name)) continue;

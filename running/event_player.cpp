@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace scalerace {
 namespace {
@@ -16,6 +17,7 @@ record::EventBegan record_of(int index, const Event& event, Time until) {
         if constexpr (requires { what.component; }) began.component = what.component;
         if constexpr (requires { what.client; }) began.component = what.client;
         if constexpr (requires { what.resource; }) began.resource = what.resource;
+        if constexpr (requires { what.only; }) began.only = what.only;
         if constexpr (requires { what.verb; }) began.verb = what.verb;
         if constexpr (requires { began.api_mode = what.mode; }) began.api_mode = what.mode;
         if constexpr (requires { began.cloud_mode = what.mode; }) began.cloud_mode = what.mode;
@@ -40,16 +42,33 @@ EventPlayer::EventPlayer(const std::vector<Event>& events, EventQueue& queue, Tr
       had_effect_(events.size()) {
   std::iota(by_time_.begin(), by_time_.end(), 0);
   std::ranges::stable_sort(by_time_, {}, [&](int index) { return events[static_cast<size_t>(index)].at; });
+  if (std::ranges::any_of(events, &Event::is_tied)) trace.subscribe(*this);
   schedule_next();
+}
+
+// The write is still being made, so the events begin in a step of their own. That comes before any watch
+// tells of the write.
+void EventPlayer::on_record(const Record& record) {
+  const auto& write = *record.as<record::TargetChanged>();
+  const std::optional<TargetMove> move = target_move(write.from, write.to);
+  if (!move || record.actor->role != Role::kNodeScaler) return;
+  for (const int index : std::exchange(waiting_.at(static_cast<size_t>(*move)), {}))
+    queue_.after(events_[static_cast<size_t>(index)].after, [this, index] { begin(index); });
 }
 
 void EventPlayer::schedule_next() {
   if (next_ == by_time_.size()) return;
   const auto time_of_next = [this] { return events_[static_cast<size_t>(by_time_[next_])].at; };
   queue_.at(time_of_next(), [this, time_of_next] {
-    while (next_ < by_time_.size() && time_of_next() <= queue_.now()) begin(by_time_[next_++]);
+    while (next_ < by_time_.size() && time_of_next() <= queue_.now()) come_due(by_time_[next_++]);
     schedule_next();
   });
+}
+
+void EventPlayer::come_due(int index) {
+  const std::optional<TargetMove> when = events_[static_cast<size_t>(index)].when;
+  if (!when) return begin(index);
+  waiting_.at(static_cast<size_t>(*when)).push_back(index);
 }
 
 void EventPlayer::begin(int index) {

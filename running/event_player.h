@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <vector>
 
@@ -8,7 +9,7 @@
 namespace scalerace {
 
 // Does a scenario's events to a world, and notes which faults had no effect.
-class EventPlayer {
+class EventPlayer : private Observer {
  public:
   EventPlayer(const std::vector<Event>& events, EventQueue& queue, Trace& trace, EventTarget& target);
 
@@ -20,7 +21,11 @@ class EventPlayer {
     FaultHandle fault;
   };
 
+  Kinds kinds() const override { return kinds_of<record::TargetChanged>(); }
+  void on_record(const Record& record) override;
+
   void schedule_next();
+  void come_due(int index);
   void begin(int index);
   void end(RecordId began);
 
@@ -31,6 +36,7 @@ class EventPlayer {
   // Only the next of the first occurrences waits in the event queue, which keeps that short.
   std::vector<int> by_time_;
   size_t next_ = 0;
+  std::array<std::vector<int>, kEnumSize<TargetMove>> waiting_;  // for such a write
   std::vector<bool> had_effect_;
   std::map<RecordId, Running> running_;
 };

@@ -142,6 +142,8 @@ std::string format_delay(Delay delay) {
 
 std::string describe_event(const Scenario& scenario, int position) {
   const Event& event = scenario.events.at(static_cast<size_t>(position));
+  if (event.when)
+    return fmt::format("events.{} ({} when {})", position, name_of(event.kind()), name_of(*event.when));
   return fmt::format("events.{} ({} at {})", position, name_of(event.kind()), format_duration(event.at));
 }
 

@@ -25,9 +25,15 @@ const char* kind_words(Resource resource) {
 std::string affected_requests(const EventBegan& fault) {
   std::string noun = fault.resource ? fmt::format("{} ", kind_words(*fault.resource)) : "";
   noun += fault.verb ? name_of(*fault.verb) : "request";
+  std::string purpose;
+  if (fault.only) {
+    noun = "write";
+    purpose = fault.only == TargetMove::kLowered ? " to lower a target" : " to raise a target";
+  }
   const std::string_view client = component_words(fault.component);
-  if (fault.amount <= 0) return fmt::format("{}'s {}s", client, noun);
-  return fmt::format("{}'s next {}", client, fault.amount == 1 ? noun : count_of(fault.amount, noun));
+  if (fault.amount <= 0) return fmt::format("{}'s {}s{}", client, noun, purpose);
+  return fmt::format("{}'s next {}{}", client, fault.amount == 1 ? noun : count_of(fault.amount, noun),
+                     purpose);
 }
 
 const char* api_fault_words(std::optional<ApiFaultMode> mode) {

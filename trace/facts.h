@@ -20,6 +20,7 @@ struct EventBegan {
   static constexpr std::string_view kName = "event-began";
   int event = 0;  // position in the scenario's events; -1 if a controller exits, for want of `resource`
   EventKind kind{};
+  std::optional<TargetMove> only;
   GroupId group;
   WorkloadId workload;
   std::optional<Actor> component;
@@ -33,7 +34,7 @@ struct EventBegan {
   void fields(auto&& f) const {
     f("event", event), f("kind", kind), f("group", group), f("workload", workload);
     f("component", component), f("resource", resource), f("verb", verb), f("apiMode", api_mode);
-    f("cloudMode", cloud_mode), f("amount", amount), f("until", until);
+    f("cloudMode", cloud_mode), f("amount", amount), f("until", until), f("only", only);
   }
 };
 std::string describe(const EventBegan&, const Narration&);

@@ -57,6 +57,26 @@ bool Targets::offer(EventKind kind) const {
   }
 }
 
+std::vector<Event> tied_forms(const Event& fault) {
+  using enum EventKind;
+  std::vector<Event> forms;
+  if (!is_any(fault.kind(), kApiFault, kStaleWatch, kHang, kRestart) || fault.every) return forms;
+  for (const TargetMove move : all_of<TargetMove>()) {
+    Event& tied = forms.emplace_back(fault);
+    tied.at = 0s;
+    auto* api = std::get_if<action::ApiFault>(&tied.action);
+    const bool takes_the_write = api != nullptr && api->client->role == Role::kNodeScaler && api->count &&
+                                 !tied.length && api->verb != Verb::kRead &&
+                                 api->covers(Resource::kMachineDeployments);
+    if (takes_the_write) {
+      api->only = move;
+    } else {
+      tied.when = move;
+    }
+  }
+  return forms;
+}
+
 std::string label_of(const Event& fault) {
   return std::visit(
       [&](const auto& what) {

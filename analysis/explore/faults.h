@@ -54,6 +54,10 @@ struct Targets {
   int nodes_to_lose = kMostLostNodes;
 };
 
+// The fault of a controller, tied to each sort of write in turn and waiting for it from time 0. Empty for a
+// fault of the cloud or of a node, which no controller's timing decides.
+std::vector<Event> tied_forms(const Event& fault);
+
 // What a fault affects and how, such as `mcm hang` or `autoscaler lost-reply`.
 std::string label_of(const Event& fault);
 

@@ -44,10 +44,18 @@ Scenario with_small_faults(const TrialRunner& runner, Trial trial, const Shows& 
 
 Example example_in_scenario(const TrialRunner& runner, Trial trial, Goal goal, const Guard& guard,
                             const Execution& execution) {
-  const Scenario small =
-      simplify(runner, goal, [&](const Shows& shows) { return with_small_faults(runner, trial, shows); },
-               {.own_events = runner.base().events.size(), .execution = &execution});
-  trial.faults.assign(small.events.begin() + std::ssize(runner.base().events), small.events.end());
+  const auto apply = [&](const std::function<Scenario(const Shows&)>& shrink) {
+    const Scenario small =
+        simplify(runner, goal, shrink, {.own_events = runner.base().events.size(), .execution = &execution});
+    trial.faults.assign(small.events.begin() + std::ssize(runner.base().events), small.events.end());
+  };
+  apply([&](const Shows& shows) { return with_small_faults(runner, trial, shows); });
+  apply([&](const Shows& shows) {
+    const auto shows_with = [&](const std::vector<Event>& faults) {
+      return shows(runner.scenario_of({trial.seed, faults}));
+    };
+    return runner.scenario_of({trial.seed, tie_faults(trial.faults, shows_with)});
+  });
   return make_example(runner, trial, goal, guard);
 }
 

@@ -5,6 +5,8 @@
 #include <ranges>
 #include <utility>
 
+#include "analysis/explore/faults.h"
+
 namespace scalerace::explore {
 namespace {
 
@@ -151,6 +153,19 @@ std::vector<Event> shrink_faults(std::vector<Event> faults, const std::vector<Re
     faults = fewest_faults(std::move(faults), shows);
     if (faults.size() == before) return faults;
   }
+}
+
+std::vector<Event> tie_faults(std::vector<Event> faults, const ShowsWith& shows) {
+  for (Event& fault : faults) {
+    if (fault.is_tied()) continue;
+    const Event timed = fault;
+    for (const Event& tied : tied_forms(timed)) {
+      fault = tied;
+      if (shows(faults)) break;
+      fault = timed;
+    }
+  }
+  return faults;
 }
 
 }  // namespace scalerace::explore

@@ -28,6 +28,10 @@ std::vector<Event> fewest_faults(std::vector<Event> faults, const ShowsWith& sho
 std::vector<Event> shrink_faults(std::vector<Event> faults, const std::vector<Resource>& resources,
                                  const ShowsWith& shows);
 
+// Ties each fault to the first write that lowers or raises a target, where that still shows the goal. Such a
+// fault hits the same write under other settings and seeds.
+std::vector<Event> tie_faults(std::vector<Event> faults, const ShowsWith& shows);
+
 // Drops every group, workload, event and field that can be spared, and lowers the counts. Providers and
 // releases stay. With `shorten`, the run also ends as early as it can.
 Scenario shrink_cluster(Scenario scenario, bool shorten, const Shows& shows);

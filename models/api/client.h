@@ -65,8 +65,12 @@ class Client {
   // Writes the spec, if the object still has the version that was read.
   template <class T>
   Task<Reply<T>> update(Store<T>& store, const T& object, const Origin& origin, Time deadline = kNever) {
-    return put({T::kResource, Method::kUpdate, group_of(object), {}, deadline}, store, object, &T::spec,
-               origin);
+    Call call{T::kResource, Method::kUpdate, group_of(object), {}, deadline};
+    if constexpr (T::kResource == Resource::kMachineDeployments) {
+      if (const T* stored = store.find(object.id))
+        call.move = target_move(stored->spec.replicas, object.spec.replicas);
+    }
+    return put(call, store, object, &T::spec, origin);
   }
 
   template <class T>

@@ -10,7 +10,7 @@ constexpr Duration kRequestTimeout = 60s;
 
 bool covers(const action::ApiFault& fault, Actor client, const Call& call) {
   return fault.client == client && fault.covers(call.resource) &&
-         fault.verb.value_or(call.verb()) == call.verb();
+         fault.verb.value_or(call.verb()) == call.verb() && (!fault.only || fault.only == call.move);
 }
 
 void postpone(RequestOutcome& outcome, Duration wait) {

@@ -17,8 +17,9 @@ struct Call {
   Method method{};
   GroupId group;
   WorkloadId workload;
-  Time deadline = kNever;  // the caller's, which includes the wait for a token
-  Duration work{};         // what the server takes besides the round trip
+  Time deadline = kNever;            // the caller's, which includes the wait for a token
+  Duration work{};                   // what the server takes besides the round trip
+  std::optional<TargetMove> move{};  // what it would do to a group's target
 
   Verb verb() const { return method == Method::kGet || method == Method::kList ? Verb::kRead : Verb::kWrite; }
 };

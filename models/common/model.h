@@ -10,6 +10,7 @@
 #include "input/fields/flags.h"
 #include "input/note.h"
 #include "models/common/cluster_spec.h"
+#include "models/common/explain/answer.h"
 #include "models/common/log_message.h"
 #include "models/common/release.h"
 
@@ -60,6 +61,15 @@ class Model {
   virtual void install(World& world) const = 0;
   // Its part of the answers of `explain`. The default quotes its last decisions.
   virtual std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const;
+
+  // What `prevent` tries, each as values for `--set`. First the releases, oldest first: the one that is
+  // upgraded, and then any that must go with it. Those that are not newer than the cluster's are passed over.
+  virtual std::vector<explain::SettingValues> upgrades(const ClusterSpec& /*spec*/) const { return {}; }
+  // Then the changes of its settings that bear on this step in a violation's chain of causes.
+  virtual std::vector<explain::SettingValues> changes_for(const ClusterSpec& /*spec*/,
+                                                          const Record& /*step*/) const {
+    return {};
+  }
 
   // The fields that it adds to a scenario, to a node group, and to a group's `flags`.
   virtual fields::Fields fields(ClusterSpec& /*spec*/) const { return {}; }

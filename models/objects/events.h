@@ -63,6 +63,15 @@ constexpr auto enum_names(CloudFaultMode) {
 enum class MetricsSource : uint8_t { kResource, kExternal };
 constexpr auto enum_names(MetricsSource) { return std::array{"resource", "external"}; }
 
+// A write of the node scaler that a fault can be tied to.
+enum class TargetMove : uint8_t { kLowered, kRaised };
+constexpr auto enum_names(TargetMove) { return std::array{"target-lowered", "target-raised"}; }
+
+constexpr std::optional<TargetMove> target_move(int from, int to) {
+  if (from == to) return std::nullopt;
+  return to < from ? TargetMove::kLowered : TargetMove::kRaised;
+}
+
 // What a scenario's events do.
 namespace action {
 
@@ -116,9 +125,11 @@ struct ApiFault {
   std::optional<Verb> verb;
   std::optional<int> count;
   Duration delay = 1s;
+  std::optional<TargetMove> only{};  // it takes no other request
 
   // A `count` is for the controller's own work, so renewals of its lease use it up only if they are named.
   bool covers(Resource asked) const {
+    if (only) return asked == Resource::kMachineDeployments;
     return resource ? *resource == asked : asked != Resource::kLeases || !count;
   }
 };
@@ -201,8 +212,16 @@ struct Event {
   std::optional<Duration> every;
   std::optional<Duration> length;  // `for`; empty: to the end of the run, or kDefaultDowntime for a restart
   Action action;
+  // If given, it begins `after` the first such write from `at` on, and not at `at`.
+  std::optional<TargetMove> when{};
+  Duration after{};
 
   EventKind kind() const { return static_cast<EventKind>(action.index()); }
+  // Whether it follows a write of the node scaler, and not the clock.
+  bool is_tied() const {
+    const auto* api = std::get_if<action::ApiFault>(&action);
+    return when || (api != nullptr && api->only);
+  }
 };
 
 }  // namespace scalerace

@@ -101,11 +101,29 @@ struct CheckAction {
   }
 
   void operator()(const action::ApiFault& fault) const {
+    if (fault.only) check_only(fault);
     if (fault.mode != ApiFaultMode::kLostReply || fault.verb != Verb::kRead) return;
     refuse("`lost-reply` applies only to writes", "Use `mode: reject` for reads.");
   }
 
   void operator()(const auto& /*any other*/) const {}
+
+  void check_only(const action::ApiFault& fault) const {
+    if (fault.client->role != Role::kNodeScaler)
+      refuse("`only` picks among the autoscaler's writes", "Use `when` to begin the fault at such a write.");
+    if (fault.verb == Verb::kRead || !fault.covers(fault.resource.value_or(Resource::kMachineDeployments)))
+      refuse("`only` picks among writes of MachineDeployments", "Leave out `resource` and `verb`.");
+  }
+
+  void check_tie(const Event& event) const {
+    if (!event.when && event.after > 0s)
+      refuse("`after` counts from the write that `when` names", "Add `when`, or add the time to `at`.");
+    if (event.when && event.every)
+      refuse("an event with `when` cannot repeat", "Leave out `every` or `when`.");
+    if (event.is_tied() && !has_autoscaled_group(scenario))
+      refuse("the event waits for the autoscaler, but no group is autoscaled",
+             "Leave out `when` and `only`.");
+  }
 };
 
 }  // namespace
@@ -118,7 +136,9 @@ void check_consistency(const Scenario& scenario, const Value& document) {
   const std::span<const Value> written = document["events"].items();
   for (size_t position = 0; position < scenario.events.size(); ++position) {
     const Value& source = position < written.size() ? written[position] : document["workloads"];
-    std::visit(CheckAction{scenario, source}, scenario.events[position].action);
+    const CheckAction check{scenario, source};
+    std::visit(check, scenario.events[position].action);
+    check.check_tie(scenario.events[position]);
   }
   if (!scenario.observed) return;
   const SeriesNames names = series_names(scenario);

@@ -59,6 +59,9 @@ events: [{at: 1s, do: scale, workload: batch, replicas: 2}]
 END
 exits 2 record job.yaml --programs bin --out recordings
 has err 'cannot play events.0'
+exits 2 record job.yaml --programs bin --out recordings --set nodeGroups.a.autoscaled=true \
+  --set 'events=[{at: 0s, when: target-lowered, do: restart, component: autoscaler}]'
+has err 'tied to a write'
 cat >mixed.yaml <<'END'
 nodeGroups:
   - {name: a, provider: aws-asg, max: 1, node: {cpu: 1, memory: 1Gi}}

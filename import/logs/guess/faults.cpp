@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "import/logs/guess/guess_scenario.h"
 
@@ -10,35 +11,96 @@ namespace {
 constexpr Duration kLate = 8s;
 // The provider gives up on a write after this.
 constexpr Duration kOneCall = 60s;
+// A later restart has nothing to do with the write.
+constexpr Duration kUnderWay = 5min;
 
-// A run may be a loop ahead of the logs, so a fault begins that much earlier, but after the change before.
-Time just_ahead_of(const ScenarioBuilder& builder, GroupId group, Time at) {
-  const std::vector<TargetChange>& changes = builder.history.targets[group.index()].changes;
-  const auto next = std::ranges::lower_bound(changes, at - 1s, {}, &TargetChange::at);
-  const Time early = at - builder.scan_interval() - 2s;
-  return next == changes.begin() ? early : std::clamp(std::prev(next)->at + 3s, early, at - 500ms);
+// When the autoscaler moved any group's target, in order.
+class Moves {
+ public:
+  explicit Moves(const History& history) {
+    for (const TargetHistory& target : history.targets) {
+      for (const TargetChange& change : target.changes) {
+        const std::optional<TargetMove> move = target_move(change.from, change.to);
+        if (move && change.write != nullptr) times_[*move].insert(change.at);
+      }
+    }
+  }
+
+  // The last such write before `at`, or kLongAgo.
+  Time before(TargetMove move, Time at) const {
+    const auto times = times_.find(move);
+    if (times == times_.end()) return kLongAgo;
+    const auto next = times->second.lower_bound(at);
+    return next == times->second.begin() ? kLongAgo : *std::prev(next);
+  }
+
+  // From when a fault waits for the write at `at`. That is as early as no other such write is in the way,
+  // since with other settings the write may come sooner.
+  Time wait_for(TargetMove move, Time at) const {
+    const Time previous = before(move, at - 1s);
+    return previous == kLongAgo ? kLongAgo : previous + std::min<Duration>((at - previous) / 2, kOneCall);
+  }
+
+ private:
+  std::map<TargetMove, std::set<Time>> times_;
+};
+
+// A write that failed without a trace is taken for a part of the autoscaler's last call to its provider.
+TargetMove move_of(const FailedWrite& failure, const Actions& actions) {
+  if (failure.write != nullptr)
+    return failure.write->scale_up != nullptr ? TargetMove::kRaised : TargetMove::kLowered;
+  const auto last_call = [&](const auto& calls, auto line) {
+    auto call = std::ranges::upper_bound(calls, failure.line->at, {},
+                                         [&](const auto& one) { return (one.*line)->at; });
+    return call == calls.begin() ? kLongAgo : (*--call.*line)->at;
+  };
+  const bool raising =
+      last_call(actions.scale_ups, &ScaleUp::plan) > last_call(actions.removals, &Removal::chosen);
+  return raising ? TargetMove::kRaised : TargetMove::kLowered;
 }
 
-void add_api_faults(ScenarioBuilder& builder) {
+void add_api_faults(ScenarioBuilder& builder, const Moves& moves) {
+  const Actions& actions = builder.history.actions;
   for (const bool lost : {true, false}) {
     std::vector<const FailedWrite*> failures;
-    for (const FailedWrite& failure : builder.history.actions.failed_writes) {
+    for (const FailedWrite& failure : actions.failed_writes) {
       const bool was_lost = failure.write && failure.write->commit.valid();
       if (failure.status != Status::kConflict && was_lost == lost) failures.push_back(&failure);
     }
     for (auto first = failures.begin(), end = first; first != failures.end(); first = end) {
       const Fact* line = (*first)->line;
-      end = std::find_if(first, failures.end(),
-                         [&](const auto* failure) { return failure->line->at - line->at > kOneCall; });
-      builder.add_event(
-          just_ahead_of(builder, (*first)->group, line->at),
-          "do: api-fault, client: autoscaler, resource: machinedeployments, verb: write",
-          {{"mode", text_value(lost ? "lost-reply" : "reject")}, {"count", Value::integer(end - first)}},
+      const TargetMove move = move_of(**first, actions);
+      end = std::find_if(first, failures.end(), [&](const auto* failure) {
+        return failure->line->at - line->at > kOneCall || move_of(*failure, actions) != move;
+      });
+      const Time sent = lost ? std::min((*first)->write->at, line->at) : line->at;
+      builder.add_tied_fault(
+          line->at, moves.wait_for(move, sent), "do: api-fault, client: autoscaler",
+          {{"mode", text_value(lost ? "lost-reply" : "reject")},
+           {"only", text_value(name_of(move))},
+           {"count", Value::integer(end - first)}},
           builder.cite(lost ? "Writes failed, but later sizes show that they were committed"
                             : "Writes failed, and no later size shows them",
                        line));
     }
   }
+}
+
+// A restart makes the autoscaler forget the scale-up or the scale-down that is under way.
+void add_restart(ScenarioBuilder& builder, const Moves& moves, const Fact* start) {
+  constexpr std::string_view kRestart = "do: restart, component: autoscaler, for: 0s";
+  const std::string why = builder.cite("The autoscaler restarted", start);
+  const bool lowered =
+      moves.before(TargetMove::kLowered, start->at) > moves.before(TargetMove::kRaised, start->at);
+  const TargetMove move = lowered ? TargetMove::kLowered : TargetMove::kRaised;
+  Time write = moves.before(move, start->at);
+  if (write < start->at - kUnderWay) return builder.add_event(start->at, kRestart, {}, why);
+  // Only the first of several close writes can be told from the others.
+  while (moves.before(move, write) >= std::max(write - kOneCall, start->at - kUnderWay))
+    write = moves.before(move, write);
+  builder.add_tied_fault(start->at, moves.wait_for(move, write), kRestart,
+                         {{"when", text_value(name_of(move))}, {"after", duration_value(start->at - write)}},
+                         why);
 }
 
 using Lines = std::vector<const Fact*>;
@@ -69,18 +131,22 @@ std::map<Time, Time> recounts(const History& history, GroupId group) {
   return spans;
 }
 
-void add_mcm_delay(ScenarioBuilder& builder, Time from, Time until, bool saw_it_at_once, const Fact* sign) {
+void add_mcm_delay(ScenarioBuilder& builder, const Moves& moves, Time write, Time until, bool saw_it_at_once,
+                   const Fact* sign) {
   const char* fault = "do: hang, component: mcm";
   const char* why = "MCM did not act on the lower target for this long; it may have been slow or down";
   if (saw_it_at_once) {
     fault = "do: api-fault, client: mcm, resource: machinesets, verb: read, mode: hold";
     why = "MCM saw the lower target at once, but reconciled the MachineSet late";
   }
-  builder.add_event(from, fault, {{"for", duration_value(until - from)}}, builder.guess(why, sign));
+  builder.add_tied_fault(
+      write, moves.wait_for(TargetMove::kLowered, write), fault,
+      {{"for", duration_value(until - write)}, {"when", text_value(name_of(TargetMove::kLowered))}},
+      builder.guess(why, sign));
 }
 
 // A machine can be counted again only while MCM has not begun to delete it.
-void add_slow_mcm(ScenarioBuilder& builder, GroupId group) {
+void add_slow_mcm(ScenarioBuilder& builder, const Moves& moves, GroupId group) {
   const Lines passes = lines_of_kind({kTooMany, kSetRead}, builder, group);
   const Lines reads = lines_of_kind({kDeploymentRead, kSetScaled}, builder, group);
   const std::map<Time, Time> again = recounts(builder.history, group);
@@ -99,8 +165,8 @@ void add_slow_mcm(ScenarioBuilder& builder, GroupId group) {
         first_sign != nullptr ? first_sign->at : last_write + (last_write > change.at ? kLate : 0s);
     if (until - change.at < kLate) continue;
     covered_until = until;
-    add_mcm_delay(builder, just_ahead_of(builder, group, change.at), until,
-                  read != nullptr && read->at - change.at < kLate, first_sign);
+    add_mcm_delay(builder, moves, change.at, until, read != nullptr && read->at - change.at < kLate,
+                  first_sign);
   }
 }
 
@@ -154,14 +220,12 @@ void add_cloud_faults(ScenarioBuilder& builder, GroupId group) {
 }  // namespace
 
 void add_faults(ScenarioBuilder& builder) {
-  for (const Fact* start : builder.history.actions.restarts) {
-    builder.add_event(start->at, "do: restart, component: autoscaler, for: 0s", {},
-                      builder.cite("The autoscaler restarted", start));
-  }
-  add_api_faults(builder);
+  const Moves moves(builder.history);
+  for (const Fact* start : builder.history.actions.restarts) add_restart(builder, moves, start);
+  add_api_faults(builder, moves);
   for (size_t index = 0; index < builder.lines.size(); ++index) {
     const GroupId group = GroupId::at(index);
-    if (builder.history.inventory.groups_use(mcm::kProvider)) add_slow_mcm(builder, group);
+    if (builder.history.inventory.groups_use(mcm::kProvider)) add_slow_mcm(builder, moves, group);
     add_cloud_faults(builder, group);
   }
 }

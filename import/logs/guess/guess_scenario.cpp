@@ -29,7 +29,14 @@ void add_head(ScenarioBuilder& builder) {
   Time end = logs.span();
   for (const NamedSeries& series : builder.observed)
     end = std::max(end, series.steps.back().at + Observed().tolerance + 5s);
-  builder.set({"duration"}, builder.time(std::chrono::ceil<std::chrono::seconds>(end)));
+  end = std::chrono::ceil<std::chrono::seconds>(end);
+  builder.set({"duration"}, builder.time(end));
+  if (builder.has_tied_fault) {
+    constexpr Duration kLeastAftermath = 10min;
+    builder.observed_until = end;
+    builder.set({"duration"}, builder.time(end + std::max<Duration>(end, kLeastAftermath)),
+                "Longer than the logs, so that a fault is still played out if its write comes later.");
+  }
   if (logs.start) builder.set({"start"}, Value::string(format_rfc3339(*logs.start - builder.lead)));
 }
 
@@ -60,6 +67,7 @@ void add_observed(ScenarioBuilder& builder) {
     }
     all.push_back({series.name, Value::list(std::move(points))});
   }
+  if (builder.observed_until) builder.set({"observed", "until"}, builder.time(*builder.observed_until));
   builder.set({"observed", "series"}, Value::map(std::move(all)));
   builder.comments["observed"] =
       "What the logs show. If that was one outcome of a race, only some seeds match it: lower `share`.";
@@ -95,6 +103,13 @@ void ScenarioBuilder::add_event(Time at, std::string_view fixed, std::vector<Mem
   event.set("at", time(at));
   for (auto& [key, value] : fields) event.set(key, std::move(value));
   events.emplace(at, std::pair(std::move(event), std::move(why)));
+}
+
+void ScenarioBuilder::add_tied_fault(Time at, Time from, std::string_view fixed, std::vector<Member> fields,
+                                     std::string why) {
+  has_tied_fault = true;
+  fields.push_back({"at", time(from)});
+  add_event(at, fixed, std::move(fields), std::move(why));
 }
 
 void ScenarioBuilder::add_scale(Time at, const std::string& workload, int replicas, std::string why) {

@@ -22,6 +22,10 @@ struct ScenarioBuilder {
   void set(const std::vector<std::string>& path, Value value, const std::string& why = {});
   // `fixed` is YAML, such as `do: hang, component: mcm`. Whatever comes from the logs goes in `fields`.
   void add_event(Time at, std::string_view fixed, std::vector<Member> fields, std::string why);
+  // A fault that came at `at`, and is tied to a write by its `fields`. It waits for that write from `from`
+  // on.
+  void add_tied_fault(Time at, Time from, std::string_view fixed, std::vector<Member> fields,
+                      std::string why);
   void add_scale(Time at, const std::string& workload, int replicas, std::string why);
 
   // `Guess: WHY (FILE:LINE)`, and the same without the first word.
@@ -44,6 +48,8 @@ struct ScenarioBuilder {
   Comments comments;
   std::multimap<Time, std::pair<Value, std::string>> events;
   std::vector<NamedSeries> observed;
+  bool has_tied_fault = false;
+  std::optional<Time> observed_until;  // if the scenario goes on after the logs
 };
 
 // Escapes bytes that no real name has, as in `%1b`, and shortens a name that is too long.

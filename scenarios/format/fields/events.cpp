@@ -96,7 +96,9 @@ struct ActionFields {
         {"verb", optional(a.verb, choice<Verb>), "The kind of request.", false, "both"},
         {"count", optional_integer(a.count, 1),
          "Only the first so many. For `lost-reply`, writes that commit.", false, "all"},
-        {"delay", duration(a.delay), "The delay, or the Retry-After of `throttle` and `unavailable`."}};
+        {"delay", duration(a.delay), "The delay, or the Retry-After of `throttle` and `unavailable`."},
+        {"only", optional(a.only, choice<TargetMove>),
+         "Takes only the writes that lower, or only those that raise, a MachineDeployment's replicas."}};
   }
   Fields operator()(action::StaleWatch& a) const { return {affected("client", a.client), of(a.resource)}; }
   Fields operator()(action::CloudFault& a) const {
@@ -129,6 +131,13 @@ Binding kind_of(const Event& slot) {
 
 Binding period(Duration& slot) { return duration_within(slot, 1ms, kLongestDuration); }
 
+// Most events have none, and then it is not written.
+Binding unless_zero(Duration& slot) {
+  Binding binding = duration(slot);
+  binding.write = [write = binding.write, &slot] { return slot == 0s ? Value() : write(); };
+  return binding;
+}
+
 // An event whose kind is known.
 Binding event_of_kind(Event& slot, const Names& names) {
   Fields fields;
@@ -138,6 +147,11 @@ Binding event_of_kind(Event& slot, const Names& names) {
   if (lasts(slot.kind())) {
     fields.push_back({"for", optional(slot.length, duration), "How long it lasts.", false,
                       slot.kind() == EventKind::kRestart ? "`5s`" : "to the end of the run"});
+  }
+  if (lasts(slot.kind()) || slot.kind() == EventKind::kLoseNode) {
+    fields.push_back({"when", optional(slot.when, choice<TargetMove>),
+                      "From `at` on, it waits for the autoscaler's first such write, and begins then."});
+    fields.push_back({"after", unless_zero(slot.after), "With `when`: it begins this long after the write."});
   }
   fields.push_back({"every", optional(slot.every, period), "Repeats it to the end of the run."});
   return map_of(std::move(fields));

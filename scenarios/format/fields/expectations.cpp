@@ -158,6 +158,8 @@ Binding observed(Observed& slot) {
       {"tolerance", duration(slot.tolerance), "The greatest distance at which a run matches the recording."},
       {"seeds", integer(slot.seeds, 1, limits::kSeeds), "How many seeds `test` runs."},
       {"share", number(slot.share, 0, 1), "The fraction of them that must be within the tolerance."},
+      {"until", optional(slot.until, duration),
+       "When the observation ended. The rest of a run is not compared.", false, "the end of the run"},
       {"series", observed_series(slot.series), "A series for each name, such as `nodeGroups.z3.target`.",
        kRequired},
   });
