@@ -14,6 +14,7 @@ namespace scalerace::cli {
   COMMAND(make_sweep)               \
   COMMAND(make_merge)               \
   COMMAND(make_timeline)            \
+  COMMAND(make_prevent)             \
   COMMAND(make_record)              \
   COMMAND(make_examples)            \
   COMMAND(make_show)                \

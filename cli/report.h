@@ -9,6 +9,7 @@
 #include "reports/explain_report.h"
 #include "reports/explore_report.h"
 #include "reports/json/shards.h"
+#include "reports/prevent_report.h"
 #include "reports/record_report.h"
 #include "reports/results.h"
 

@@ -43,6 +43,7 @@ ExploreResult Family::run_next(int number) {
   const Simulation simulation(runner_.scenario_of(child.trial));
   const RunResult run = runner_.run(simulation, runner_.policy(),
                                     {.seed = seed_, .with_causes = false, .observers = {&child.moments}});
+  events_ += run.events;
   ExploreResult one{.runs = 1};
   const std::vector<Goal> goals = own_goals(simulation, run.judgement, one);
   if (parents_.empty()) met_without_faults_ = goals;

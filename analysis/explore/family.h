@@ -20,6 +20,8 @@ class Family {
 
   // The result of one more run, which has this number in the search.
   ExploreResult run_next(int number);
+  // That its runs have handled, as a measure of their cost.
+  int64_t events() const { return events_; }
 
  private:
   struct Member {
@@ -41,6 +43,7 @@ class Family {
   std::vector<Event> guesses_;  // still to try
   std::vector<Member> parents_;
   std::vector<Goal> met_without_faults_;
+  int64_t events_ = 0;
   Judgement calm_baseline_;  // the baseline's run without faults
 };
 

@@ -6,6 +6,7 @@
 #include "models/autoscaler/checks/checks.h"
 #include "models/autoscaler/eligibility.h"
 #include "models/autoscaler/log_messages.h"
+#include "models/autoscaler/remedies.h"
 #include "models/autoscaler/templates.h"
 #include "models/common/explain/explainer.h"
 
@@ -143,6 +144,14 @@ class AutoscalerModel final : public Model {
 
   std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {
     return make_explainer(*this, query);
+  }
+
+  std::vector<explain::SettingValues> upgrades(const ClusterSpec& spec) const override {
+    return known_upgrades(spec);
+  }
+  std::vector<explain::SettingValues> changes_for(const ClusterSpec& spec,
+                                                  const Record& step) const override {
+    return changes_bearing_on(spec, step);
   }
 
   Fields fields(ClusterSpec& spec) const override {

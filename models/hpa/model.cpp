@@ -6,6 +6,7 @@
 #include "models/common/world.h"
 #include "models/hpa/controller.h"
 #include "models/hpa/log_messages.h"
+#include "models/hpa/remedies.h"
 #include "models/objects/id_set.h"
 
 namespace scalerace::hpa {
@@ -139,6 +140,14 @@ class HpaModel final : public Model {
 
   std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {
     return make_explainer(*this, query);
+  }
+
+  std::vector<explain::SettingValues> upgrades(const ClusterSpec& /*spec*/) const override {
+    return known_upgrades();
+  }
+  std::vector<explain::SettingValues> changes_for(const ClusterSpec& spec,
+                                                  const Record& step) const override {
+    return changes_bearing_on(spec, step);
   }
 
   Fields fields(ClusterSpec& spec) const override {

@@ -4,6 +4,7 @@
 #include "models/common/world.h"
 #include "models/mcm/log_messages.h"
 #include "models/mcm/programs.h"
+#include "models/mcm/remedies.h"
 
 namespace scalerace::mcm {
 namespace {
@@ -65,6 +66,14 @@ class McmModel final : public Model {
 
   std::unique_ptr<explain::Explainer> explainer(const explain::Query& query) const override {
     return make_explainer(*this, query);
+  }
+
+  std::vector<explain::SettingValues> upgrades(const ClusterSpec& spec) const override {
+    return known_upgrades(spec);
+  }
+  std::vector<explain::SettingValues> changes_for(const ClusterSpec& spec,
+                                                  const Record& step) const override {
+    return changes_bearing_on(spec, step);
   }
 
   Fields fields(ClusterSpec& spec) const override {

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "import/load.h"
+#include "import/logs/guess/guess_scenario.h"
 #include "running/policy_choice.h"
 #include "tests/analysis/explore/searching.h"
 #include "tests/bench/inputs.h"
@@ -125,6 +126,13 @@ void many_runs(const Bench& bench) {
       return bench.run(incident("30m"), {"explore", "FILE", "--policy", "intent-ledger", "--runs", runs}, 1);
     };
     return bench.cost(search("10000")) + "; 1,000 take " + bench.cost(search("1000"));
+  });
+  bench.row("prevent: an incident from real logs", "20 units", [&] {
+    const auto from_logs = [](std::ostream& out) {
+      const logs::Logs read = logs::read_logs({.paths = {"docs/samples/incident"}});
+      out << logs::guess_scenario(logs::History(read));
+    };
+    return bench.cost(bench.run(from_logs, {"prevent", "FILE"}, 1));
   });
   bench.row("The engine alone, 100 tasks", "2 times", [&] { return bench.against_peer(100); });
   bench.row("The engine alone, 10,000 tasks", "1.3 times", [&] { return bench.against_peer(10'000); });

@@ -54,6 +54,7 @@ exit_codes() {
   exit_code explore drain.yaml --runs 30 --faults api-fault
   exit_code diff --base base.yaml --head base.yaml drain.yaml --seeds 1
   exit_code timeline logs
+  exit_code prevent incident.yaml --runs 10
 }
 
 # Every key of the schema, and every word that a key may be given.

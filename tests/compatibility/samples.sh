@@ -23,6 +23,7 @@ make_results() {
   result explain explain incident.yaml --at 30s --node a
   result explain-at explain incident.yaml --at 47s
   result timeline timeline logs
+  result prevent prevent incident.yaml --runs 10
   result examples examples
   for command in compare test sweep explore; do
     read -ra job < <(sharded_job $command)
