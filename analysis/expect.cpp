@@ -29,7 +29,7 @@ bool takes_in_order(const StepSeries& steps, const std::vector<int64_t>& values)
 
 // A full cluster may be just what a case is about. A pod that fits nowhere is so only if the case names it.
 bool expects_stuck(const Expectation& expect, const StuckPods& stuck) {
-  if (!stuck.fit_no_group)
+  if (!stuck.fit_no_group && !stuck.by_template)
     return !expect.violations.empty() || !expect.allow.empty() || judges_series(expect);
   const auto names_pods = [&](const auto& entries) {
     return std::ranges::any_of(entries, [&](const auto& entry) {
@@ -43,6 +43,11 @@ bool expects_stuck(const Expectation& expect, const StuckPods& stuck) {
 }  // namespace
 
 std::string describe(const StuckPods& stuck) {
+  if (stuck.by_template) {
+    return fmt::format(
+        "{} of {} can never run: an empty node group would fit, but the autoscaler's template of it does not",
+        count_of(stuck.pods, "pod"), stuck.workload);
+  }
   return fmt::format("{} of {} can never run: {}", count_of(stuck.pods, "pod"), stuck.workload,
                      stuck.fit_no_group ? "no node group has the room, labels and taints for such a pod"
                                         : "no node has room, and no node group that fits can grow");

@@ -11,12 +11,14 @@ class BelowMinSize : public Handling<Check, record::TargetChanged> {
 
   void on(const Record& record, const record::TargetChanged& write) override {
     const NodeGroupSpec& group = context.catalog.spec(write.group);
-    if (!by_node_scaler(write) || write.to >= write.from || write.to >= group.min) return;
+    if (!by_node_scaler(write) || write.to >= write.from) return;
+    const int min = state.bounds(write.group).min;
+    if (write.to >= min) return;
     report({.at = record.at,
             .since = record.at,
             .subject = group.name,
             .message = fmt::format("{} lowered the target of {} from {} to {}, below its minimum of {}",
-                                   record.actor->title, group.name, write.from, write.to, group.min),
+                                   record.actor->title, group.name, write.from, write.to, min),
             .group = write.group,
             .evidence = {record.id}});
   }

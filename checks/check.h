@@ -77,6 +77,8 @@ class ScalerDecisions : public Observer {
   virtual Time excused_until(GroupId /*group*/, WorkloadId /*workload*/) const { return Time{}; }
   // Whether it found that the pods' own affinity or spread rules the group out.
   virtual bool ruled_out(GroupId /*group*/, WorkloadId /*workload*/) const { return false; }
+  // Whether that is for want of a node to copy, and by a template that is unlike the group's nodes.
+  virtual bool misjudges(GroupId /*group*/, WorkloadId /*workload*/) const { return false; }
   // Since when it has found the node unneeded; kNever if it does not.
   virtual Time unneeded_since(MachineId /*node*/) const { return kNever; }
 

@@ -43,15 +43,22 @@ void ClusterState::on(const Record& record, const record::EventBegan& event) {
     removals_.end_all();
     while (!draining_.empty()) end_drain(draining_.back());
   }
+  count_cloud_fault(event, +1);
   if (!event.group.valid()) return;
-  if (event.kind == EventKind::kCloudFault) ++groups_[event.group.index()].cloud_faults;
   if (event.kind == EventKind::kRollout) groups_[event.group.index()].rolling = true;
 }
 
 void ClusterState::on(const Record& record, const record::EventEnded& event) {
+  for (const ObservedFault& fault : faults_.in_force()) {
+    if (fault.began.id == event.began) count_cloud_fault(fault.event(), -1);
+  }
   faults_.end(record);
-  if (event.kind == EventKind::kCloudFault && event.group.valid())
-    --groups_[event.group.index()].cloud_faults;
+}
+
+void ClusterState::count_cloud_fault(const record::EventBegan& event, int sign) {
+  for (size_t index = 0; event.kind == EventKind::kCloudFault && index < groups_.size(); ++index) {
+    if (hits_launches(event, *catalog_, GroupId::at(index))) groups_[index].cloud_faults += sign;
+  }
 }
 
 void ClusterState::on(const Record& record, const record::TargetChanged& write) {

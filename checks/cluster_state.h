@@ -9,6 +9,7 @@
 #include "checks/faults.h"
 #include "models/objects/catalog.h"
 #include "models/objects/id_map.h"
+#include "models/objects/size_bounds.h"
 #include "trace/trace.h"
 
 namespace scalerace {
@@ -20,7 +21,7 @@ struct GroupState {
   int failed = 0;   // those of them that are Failed, and wait to be replaced
   int booting = 0;  // those of them that may yet become Ready for the first time
   int ready_nodes = 0;
-  int cloud_faults = 0;
+  int cloud_faults = 0;  // for all of its launches, or for some
   bool rolling = false;
   int first_target = 0;
   int settled = 0;
@@ -119,6 +120,10 @@ class ClusterState {
   // Null if it was never heard of, or is long gone.
   const MachineState* find(MachineId machine) const { return machines_.find(machine); }
   const PodState* find(PodId pod) const { return pods_.find(pod); }
+  SizeBounds bounds(GroupId group) const {
+    return size_bounds(catalog_->groups(), group,
+                       [this](GroupId other) { return of(other).target.value_or(0); });
+  }
   int total_target() const { return total_target_; }
   // Those whose machines are being deleted, and so are in no target.
   int deleting_nodes() const { return deleting_nodes_; }
@@ -150,6 +155,7 @@ class ClusterState {
   MachineState& machine(GroupId group, MachineId id);
   void set_active(MachineState& machine, bool active);
   void set_booting(MachineState& machine, bool booting);
+  void count_cloud_fault(const record::EventBegan& event, int sign);
   void end_drain(MachineId id);
   void move_pod(const record::PodChanged& change, MachineId id, int count, Time now);
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "models/objects/catalog.h"
 #include "trace/trace.h"
 
 namespace scalerace {
@@ -16,6 +17,14 @@ constexpr bool affects_controller(EventKind kind) {
 inline bool restarts_node_scaler(const record::EventBegan& event) {
   return event.kind == EventKind::kRestart && event.component &&
          (*event.component)->role == Role::kNodeScaler;
+}
+
+// Whether it is a cloud fault for launches of that shape, or for some of the group's.
+inline bool hits_launches(const record::EventBegan& event, const Catalog& catalog, GroupId group,
+                          ShapeId shape = {}) {
+  if (event.kind != EventKind::kCloudFault || (event.group.valid() && event.group != group)) return false;
+  return shape.valid() ? event.launches->covers(catalog.offering(shape))
+                       : may_launch(catalog.spec(group), *event.launches);
 }
 
 struct ObservedFault {

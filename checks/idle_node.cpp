@@ -78,7 +78,7 @@ class IdleNode : public Check {
     const NodeGroupSpec& spec = context.catalog.spec(id);
     const GroupState& group = state.of(id);
     return spec.autoscaled && context.terms.groups[id.index()].idle_delay && group.all_known() &&
-           !group.rolling && *group.target > spec.min;
+           !group.rolling && *group.target > state.bounds(id).min;
   }
 
   bool could_go(const MachineState& node) const {

@@ -47,6 +47,7 @@ struct StuckPods {
   std::string workload;
   int64_t pods = 0;
   bool fit_no_group = false;  // otherwise, no group that they fit can grow
+  bool by_template = false;   // one could, but its template hides that they fit
 };
 
 // The longest that a pod has waited as `pending-too-long` counts it, in whole minutes.

@@ -87,11 +87,11 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
                                      record::MachineDeleting, record::Request, record::CloudCalled> {
  public:
   MetricsMeter(const CheckContext& in, const SeriesRecorder& series)
-      : catalog_(&in.catalog), state_(&in.state), series_(&series), instances_(in.catalog.groups().size()) {}
+      : catalog_(&in.catalog), state_(&in.state), series_(&series), instances_(in.catalog.shapes()) {}
 
   void finish(Time end, Judgement& judgement) override {
     Metrics& metrics = judgement.metrics;
-    const std::vector<double> prices = hourly_prices(catalog_->groups());
+    const std::vector<double> prices = hourly_prices(*catalog_);
     double node_hours = 0;
     for (size_t index = 0; index < instances_.size(); ++index) {
       instances_[index].add(0, end);
@@ -137,7 +137,8 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
   void on(const Record& record, const record::MachineChanged& machine) override {
     using enum MachineChange;
     if (!machine.group.valid()) return;
-    Instances& instances = instances_[machine.group.index()];
+    const ShapeId shape = machine.shape.valid() ? machine.shape : Catalog::template_shape(machine.group);
+    Instances& instances = instances_[shape.index()];
     if (machine.change == kSettled || machine.change == kLaunched) instances.add(+1, record.at);
     if (machine.change == kTerminated) instances.add(-1, record.at);
     if (machine.change == kCreated) ++machines_created_;
@@ -179,7 +180,7 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
   const Catalog* catalog_;
   const ClusterState* state_;
   const SeriesRecorder* series_;
-  std::vector<Instances> instances_;   // by group
+  std::vector<Instances> instances_;   // by shape
   std::map<Duration, int64_t> waits_;  // how many pods waited so long, rounded so that this stays small
   int64_t pods_created_ = 0;
   int64_t evictions_ = 0;

@@ -62,13 +62,21 @@ class PendingTooLong : public Check {
 
   Duration next_limit() const { return std::min(after_, longest_.length + kWaitUnit); }
 
-  void update_room(const Record& record) {
-    const GroupId id = group_of(record);
-    if (!id.valid()) return;
+  void update_room(GroupId id, Time now) {
     const NodeGroupSpec& spec = context.catalog.spec(id);
     const GroupState& group = state.of(id);
-    const bool room = spec.autoscaled && group.cloud_faults == 0 && group.target && *group.target < spec.max;
-    keep_since(groups_[id.index()].room_since, room, record.at);
+    const bool room =
+        spec.autoscaled && group.cloud_faults == 0 && group.target && *group.target < state.bounds(id).max;
+    keep_since(groups_[id.index()].room_since, room, now);
+  }
+
+  void update_room(const Record& record) {
+    const GroupId id = group_of(record);
+    if (!id.valid() || context.catalog.spec(id).pool) {
+      for (size_t index = 0; index < groups_.size(); ++index) update_room(GroupId::at(index), record.at);
+    } else {
+      update_room(id, record.at);
+    }
     if (record.is<record::TargetChanged>()) groups_[id.index()].last_write = record.id;
   }
 
@@ -121,7 +129,7 @@ class PendingTooLong : public Check {
               .message = fmt::format(
                   "pod {} had no node for {}, though it fits {}, whose target is {} of at most {}",
                   context.names.of(workload, oldest.pod), format_duration(after_), context.names.of(group),
-                  *state.of(group).target, context.catalog.spec(group).max),
+                  *state.of(group).target, state.bounds(group).max),
               .group = group,
               .workload = workload,
               .evidence = {oldest.created, context.scaler->on_pending_pods(workload),

@@ -40,17 +40,21 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
       std::erase_if(groups, [this](GroupId group) { return !can_have_nodes(group); });
       for (const ObservedFault& fault : context_->state.faults().in_force()) {
         const record::EventBegan& event = fault.event();
-        if (waited_long[index] > 0 && event.cloud_mode && std::ranges::count(groups, event.group) > 0)
-          judgement.failing_groups[{context_->names.of(event.group), *event.cloud_mode}].insert(
-              context_->names.of(workload));
+        for (const GroupId group : groups) {
+          if (waited_long[index] > 0 && event.cloud_mode && hits_launches(event, catalog, group))
+            judgement.failing_groups[{context_->names.of(group), *event.cloud_mode}].insert(
+                context_->names.of(workload));
+        }
       }
       const auto may_grow = [&](GroupId group) { return may_gain_node(group, workload); };
+      const auto is_misjudged = [&](GroupId group) { return context_->scaler->misjudges(group, workload); };
       // A Job's pods take turns on the nodes that there are.
       const bool takes_turns = catalog.spec(workload).run_time.has_value();
       if (groups.empty()) {
         judgement.stuck.push_back({context_->names.of(workload), unserved, true});
       } else if (waited_long[index] > 0 && !takes_turns && std::ranges::none_of(groups, may_grow)) {
-        judgement.stuck.push_back({context_->names.of(workload), waited_long[index], false});
+        judgement.stuck.push_back({context_->names.of(workload), waited_long[index], false,
+                                   std::ranges::any_of(groups, is_misjudged)});
       }
     }
   }
@@ -64,8 +68,8 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
     const NodeGroupSpec& spec = context_->catalog.spec(group);
     const GroupState& state = context_->state.of(group);
     if (state.rolling || state.ready_nodes < state.target) return true;
-    return spec.autoscaled && state.target < spec.max && !context_->is_cluster_full() &&
-           !context_->scaler->ruled_out(group, workload);
+    return spec.autoscaled && state.target < context_->state.bounds(group).max &&
+           !context_->is_cluster_full() && !context_->scaler->ruled_out(group, workload);
   }
 
   const CheckContext* context_;

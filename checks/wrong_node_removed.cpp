@@ -76,6 +76,9 @@ class WrongNodeRemoved
 
   void on(const Record& record, const record::MachineDeleting& deletion) override {
     use_up_excuse(deletion);
+    // AZRebalance takes back the surplus that it made.
+    if (int& foreign = groups_[deletion.group.index()].foreign; deletion.reason == DeletionReason::kRebalance)
+      foreign = std::max(0, foreign - 1);
     if (!is_any(deletion.reason, DeletionReason::kSurplus, DeletionReason::kNamed) ||
         state.find(deletion.machine) == nullptr || excused_.contains(deletion.machine))
       return;

@@ -58,7 +58,10 @@ constexpr int kNodes = 100'000;                                 // that are aske
 constexpr int kPods = 2'000'000;                                // likewise
 constexpr int kPodsPerNode = 10'000;                            // node.pods
 constexpr int kTaints = 1'000;                                  // of one group's nodes
-constexpr int kNodeResources = 200;                             // kinds that one group's nodes offer
+constexpr int kGroupZones = 32;
+constexpr int kGroupMachineTypes = 64;
+constexpr int kShapes = 50'000;      // over all groups: zones times machine types times capacity types
+constexpr int kNodeResources = 200;  // kinds that one group's nodes offer
 
 // The run.
 constexpr Duration kDuration = 24h * 366;

@@ -62,9 +62,14 @@ struct Context {
     return found == requests.end() ? kNever : found->second;
   }
 
-  // Those that all nodes of the group share.
-  Labels labels_of(GroupId group) const {
-    Labels labels = catalog.labels(Catalog::template_shape(group));
+  std::map<MachineId, ShapeId> shapes;  // of each machine that has had a node
+  ShapeId shape_of(GroupId group, MachineId machine) const {
+    return shapes.contains(machine) ? shapes.at(machine) : Catalog::template_shape(group);
+  }
+
+  // Those that all nodes of the shape share.
+  Labels labels_of(ShapeId shape) const {
+    Labels labels = catalog.labels(shape);
     labels.erase(std::string(kHostnameLabel));
     return labels;
   }

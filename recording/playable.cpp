@@ -92,6 +92,14 @@ void require_size(const Scenario& scenario, const Location& where) {
   enforce(pods, limits::kRecordedPods, "pods to record");
 }
 
+void require_aws_groups(const Scenario& scenario, const Location& where) {
+  for (const NodeGroupSpec& group : scenario.groups) {
+    if (!group.pool && (group.cloud != CloudName::kAzure || group.zones.empty())) continue;
+    throw InputError(where, fmt::format("`record` stands in for AWS, which has no group like {}", group.name),
+                     group.pool ? "Leave out `pool`." : "Leave out `cloud`, or give the group one zone.");
+  }
+}
+
 void require_one_provider(const Scenario& scenario, const Location& where) {
   std::set<std::string_view> providers;
   for (const NodeGroupSpec& group : scenario.groups) {
@@ -110,6 +118,7 @@ void require_playable(const Scenario& scenario, const Location& where) {
                      "Add one of them.");
   require_one_provider(scenario, where);
   require_group_flags(scenario, where);
+  require_aws_groups(scenario, where);
   require_first_steps(scenario, where);
   require_size(scenario, where);
   require_on_the_clock(scenario, where);

@@ -21,6 +21,7 @@ record::EventBegan record_of(int index, const Event& event, Time until) {
         if constexpr (requires { what.verb; }) began.verb = what.verb;
         if constexpr (requires { began.api_mode = what.mode; }) began.api_mode = what.mode;
         if constexpr (requires { began.cloud_mode = what.mode; }) began.cloud_mode = what.mode;
+        if constexpr (requires { what.launches; }) began.launches = InternedFilter(what.launches);
         if constexpr (requires { what.replicas; }) began.amount = what.replicas;
         if constexpr (requires { what.size; }) began.amount = what.size;
         if constexpr (requires { what.pods; }) began.amount = what.pods;

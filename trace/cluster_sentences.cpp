@@ -133,7 +133,7 @@ std::string describe(const MachineChanged& machine, const Narration& told) {
 
 std::string describe(const MachineDeleting& deletion, const Narration& told) {
   constexpr std::array kReasons{"to meet the lower target", "as the autoscaler asked", "after a failure",
-                                "for a rolling update"};
+                                "for a rolling update", "to even out the zones (AZRebalance)"};
   std::string state;
   if (!deletion.registered) state = " (no Node)";
   if (told.pods() > 0) state = fmt::format(" (running {})", count_of(told.pods(), "pod"));

@@ -102,7 +102,8 @@ std::string describe(const EventBegan& event, const Narration& told) {
                          event.resource ? fmt::format("{} cache", kind_words(*event.resource)) : "caches",
                          length);
     case EventKind::kCloudFault:
-      return fmt::format(fmt::runtime(cloud_fault_words(event.cloud_mode)), group) +
+      return fmt::format(fmt::runtime(cloud_fault_words(event.cloud_mode)),
+                         (event.group.valid() ? group : "all node groups") + event.launches->in_words()) +
              (length.empty() ? "" : "," + length);
     case EventKind::kMetricsOutage: return fmt::format("the metrics of {} went away{}", workload, length);
     case EventKind::kMetricsMissing:
@@ -125,7 +126,9 @@ std::string describe(const EventEnded& event, const Narration& told) {
     case EventKind::kRestart: return fmt::format("{} started again", component);
     case EventKind::kApiFault: return fmt::format("the fault in {}'s API requests ended", component);
     case EventKind::kStaleWatch: return fmt::format("{}'s cache caught up", component);
-    case EventKind::kCloudFault: return fmt::format("the cloud fault in {} ended", told.name(event.group));
+    case EventKind::kCloudFault:
+      return event.group.valid() ? fmt::format("the cloud fault in {} ended", told.name(event.group))
+                                 : "the cloud fault ended";
     case EventKind::kMetricsOutage:
     case EventKind::kMetricsMissing:
       return fmt::format("the metrics of {} came back", told.name(event.workload));

@@ -28,8 +28,9 @@ struct EventBegan {
   std::optional<Verb> verb;
   std::optional<ApiFaultMode> api_mode;
   std::optional<CloudFaultMode> cloud_mode;
-  int amount = 0;  // replicas, size, count or pods
-  Time until{};    // the planned end; kNever if none
+  int amount = 0;             // replicas, size, count or pods
+  InternedFilter launches{};  // those that a cloud fault is for
+  Time until{};               // the planned end; kNever if none
 
   void fields(auto&& f) const {
     f("event", event), f("kind", kind), f("group", group), f("workload", workload);
@@ -152,6 +153,7 @@ struct MachineChanged {
   GroupId group;
   MachineId machine;  // not valid for an ASG's failed launch
   MachineChange change{};
+  ShapeId shape{};  // of its instance, if the cloud tells
 
   void fields(auto&& f) const { f("group", group), f("machine", machine), f("change", change); }
 };

@@ -62,7 +62,7 @@ std::string explain_draining(const Query& query, const Explainers& explainers,
   const Actor actor = reasons.back().actor;
   query.add_faults(actor, reasons);
   if (const std::optional<Reason> blocked = query.blocked_drain(node, actor)) reasons.push_back(*blocked);
-  if (query.state.of(node.group).target > query.catalog.spec(node.group).min)
+  if (query.state.of(node.group).target > query.state.bounds(node.group).min)
     explainers.provider(node.group).add_removal_obstacles(node.group, 1, reasons);
   return fmt::format("being drained by {}", actor->title);
 }

@@ -15,24 +15,33 @@ struct Group {
   bool real_name_is_guess = false;
   std::string pool;  // the value of its nodes' group label
   std::set<std::string> instances;
-  std::set<std::string> instance_types;  // of a group that may launch several
 
   std::optional<Provider> provider;
   std::string cloud;  // by its nodes' provider IDs
   std::optional<Labels> asg_tags;
   bool listed = false;       // by --nodes or the autoscaler's status
   bool only_an_asg = false;  // nothing else says that it belongs to this cluster
-  bool spans_zones = false;
+  int unnamed_zones = 0;     // how many it spans, if nothing names them
   bool has_nodes = false;
-  bool has_spot_nodes = false;  // where no label says so
+  bool shows_suspensions = false;  // what declares it would say if AZRebalance were suspended
+
+  // If the tags of its ASG are known: the labels and taints in them, which are all that the autoscaler is
+  // told.
+  struct Told {
+    Value labels = Value::map();
+    Value taints = Value::list();
+  };
+  std::optional<Told> told;
 
   // These stay out of the fragment, since an override of a bound or of the machine type changes them.
   std::optional<int> size;
-  bool size_is_live = false;  // a target that was read from the running system
-  ResourceList allocatable;   // of its real nodes
-  std::string measured_type;  // of those nodes, if they tell it
-  ResourceList tagged;        // what the tags of its ASG promise
-  ResourceList capacity;      // by its MachineClass
+  bool size_is_live = false;                                // a target that was read from the running system
+  ResourceList allocatable;                                 // of its real nodes
+  std::string measured_type;                                // of those nodes, if they tell it
+  std::map<std::string, ResourceList> allocatable_by_type;  // likewise, if it may launch several
+  std::map<OfferingFilter, int> running;                    // its instances or nodes
+  ResourceList tagged;                                      // what the tags of its ASG promise
+  ResourceList capacity;                                    // by its MachineClass
   KubeletSettings kubelet;
 
   std::string path(std::string_view field) const { return fmt::format("nodeGroups.{}.{}", name, field); }
@@ -102,6 +111,7 @@ void apply_nodes_flags(Reading& reading);
 void read_nodes(Reading& reading);
 void select_autoscaled_groups(Reading& reading);
 void rank_groups(Reading& reading);
+void settle_groups(Reading& reading);
 
 // Fills in what depends on the scenario's own fields and --set: the workloads' containers, load and
 // replicas. `originals` has the path of each copy's original.

@@ -1,4 +1,4 @@
-#include "import/manifests/cluster.h"
+#include "import/manifests/complete_offerings.h"
 #include "import/manifests/manifests.h"
 #include "input/words.h"
 #include "models/all/models.h"
@@ -76,11 +76,17 @@ ResourceList as_node_resources(ResourceList resources) {
   return resources;
 }
 
-bool has_spot_label(const Value& labels) {
-  return labels["eks.amazonaws.com/capacityType"].text() == "SPOT" ||
+bool has_spot_nodes(const Value& fields) {
+  const Value& labels = fields["node"]["labels"];
+  return fields["capacityType"].text() == "spot" ||
+         labels["eks.amazonaws.com/capacityType"].text() == "SPOT" ||
          labels["karpenter.sh/capacity-type"].text() == "spot" ||
          labels["kubernetes.azure.com/scalesetpriority"].text() == "spot" ||
          is_true(labels["cloud.google.com/gke-spot"]) || is_true(labels["cloud.google.com/gke-preemptible"]);
+}
+
+Provider provider_of(const Value& fields) {
+  return fields["provider"].is_null() ? all_providers().front() : provider_named(fields["provider"]);
 }
 
 // Removes the labels that the manifests give for another machine type than the group now has.
@@ -132,23 +138,86 @@ class Completer {
     const Group* origin = origin_of(fields);
     if (fields["provider"].is_null() && cluster_.provider)
       fields.set("provider", text_at(name_of(*cluster_.provider), fields));
-    if (origin != nullptr) complete_bounds(fields, *origin);
-    if (fields["node"].is_null() || fields["node"].is_map())
-      complete_node(fields, origin ? *origin : Group());
-    if (fields["pricePerHour"].is_null()) complete_price(fields, origin && origin->has_spot_nodes);
+    if (origin != nullptr) {
+      complete_bounds(fields, *origin);
+      drop_replaced_offerings(fields, *origin);
+      complete_initial_nodes(fields, *origin);
+    }
+    const Value own_node = fields["node"];
+    if (own_node.is_null() || own_node.is_map()) complete_node(fields, origin ? *origin : Group());
+    complete_price(fields, fields);
+    complete_other_types(fields, origin ? *origin : Group());
+    if (origin != nullptr && (fields["template"].is_null() || fields["template"].is_map()))
+      complete_template(fields, own_node, *origin);
   }
 
-  void complete_price(Value& fields, bool has_spot_nodes) {
-    const std::optional<MachineType> type = find_machine_type(fields["machineType"].text());
-    if (!type || !type->price_per_hour) return;
-    fields.set("pricePerHour", Value::real(*type->price_per_hour).placed_at(fields["machineType"]));
-    const std::string name = fields["name"].text();
+  // `entry` is the group itself, or one of its other types.
+  void complete_price(Value& entry, const Value& group) {
+    const std::optional<MachineType> type = find_machine_type(entry["machineType"].text());
+    if (!entry["pricePerHour"].is_null() || !type || !type->price_per_hour) return;
+    entry.set("pricePerHour", Value::real(*type->price_per_hour).placed_at(entry["machineType"]));
+    const std::string name = group["name"].text();
     assumptions_.add_about(
         name, fmt::format("a node costs its on-demand list price in US dollars ({}), since no pricePerHour "
                           "is given.",
                           origin_of_prices(type->cloud)));
-    if (has_spot_nodes || has_spot_label(fields["node"]["labels"]))
+    if (has_spot_nodes(group) && entry["spotPricePerHour"].is_null())
       assumptions_.add_about(name, "spot nodes are priced like on-demand ones, though they cost less.");
+  }
+
+  void complete_other_types(Value& fields, const Group& origin) {
+    if (fields["otherTypes"].is_null()) return;
+    const Value group = fields;
+    for (Value& entry : edit_items(fields, "otherTypes")) {
+      if (!entry["machineType"].is_scalar() || !(entry["node"].is_null() || entry["node"].is_map())) continue;
+      const std::string type = entry["machineType"].text();
+      std::optional<ResourceList> amounts =
+          estimate(group.with("machineType", entry["machineType"]), origin, false);
+      if (origin.allocatable_by_type.contains(type)) amounts = origin.allocatable_by_type.at(type);
+      // Unlike most resources, GPUs go with the type.
+      const bool lacks_gpus = amounts && !as_node_resources(*amounts).contains("nvidia.com/gpu");
+      Value node = resources_at(as_node_resources(amounts.value_or(ResourceList())), entry);
+      if (lacks_gpus && !group["node"]["nvidia.com/gpu"].is_null())
+        node.set("nvidia.com/gpu", integer_at(0, entry));
+      put(entry, "node", entry["node"].is_null() ? node : merge_patch(node, entry["node"]));
+      if (entry["node"]["cpu"].is_null()) {
+        assumptions_.add_about(
+            group["name"].text(),
+            fmt::format("the size of {} is unknown, and is taken to be that of its first type.", type));
+      }
+      complete_price(entry, group);
+    }
+  }
+
+  // A group that always has a node is always copied from one. The providers of GCE and Azure know their nodes
+  // well.
+  void complete_template(Value& fields, const Value& own_node, const Group& origin) {
+    if (optional_count(fields, "min") > 0 && optional_count(fields, "size") != 0) return;
+    complete_template_labels(fields, origin);
+    const bool is_gardener = provider_of(fields) == mcm::kProvider;
+    const bool is_own_type = fields["machineType"] == origin.fields["machineType"];
+    const std::optional<MachineType> machine = machine_of(fields, origin, is_own_type);
+    if (!machine || !(origin.told || is_gardener)) return;
+    ResourceList known = is_own_type ? origin.tagged : ResourceList();
+    known.merge(as_node_resources(machine->capacity));
+    // Gardener's fork takes the rest from a node in another zone of the pool.
+    const bool knows_the_rest = is_gardener && pools_with_nodes().contains(origin.pool);
+    if (knows_the_rest && !fields["node"]["pods"].is_null())
+      known["pods"] = read_quantity(fields["node"]["pods"], "pods");
+    complete_template_size(fields, own_node, known,
+                           knows_the_rest ? std::set<std::string>() : requested_resources());
+  }
+
+  const std::set<std::string>& pools_with_nodes() {
+    if (pools_with_nodes_) return *pools_with_nodes_;
+    pools_with_nodes_.emplace();
+    for (const Value& fields : document_["nodeGroups"].items()) {
+      const Group* origin = origin_of(fields);
+      if (origin != nullptr && !origin->pool.empty() &&
+          (optional_count(fields, "min") > 0 || origin->size > 0))
+        pools_with_nodes_->insert(origin->pool);
+    }
+    return *pools_with_nodes_;
   }
 
   void complete_bounds(Value& fields, const Group& origin) {
@@ -174,18 +243,23 @@ class Completer {
     }
   }
 
-  std::optional<ResourceList> estimate(const Value& fields, const Group& origin, bool is_own_type) const {
+  std::optional<MachineType> machine_of(const Value& fields, const Group& origin, bool is_own_type) const {
     const std::string& type = fields["machineType"].text();
-    const Provider provider =
-        fields["provider"].is_null() ? all_providers().front() : provider_named(fields["provider"]);
     std::optional<MachineType> machine = find_machine_type(type);
     ResourceList given = is_own_type ? origin.capacity : ResourceList();
     if (!is_whole_size(given) && cluster_.machine_types.contains(type))
       given = cluster_.machine_types.at(type);
     if (is_whole_size(given)) (machine ? *machine : machine.emplace()).capacity = std::move(given);
+    return machine;
+  }
+
+  std::optional<ResourceList> estimate(const Value& fields, const Group& origin, bool is_own_type) const {
+    const std::optional<MachineType> machine = machine_of(fields, origin, is_own_type);
     if (!machine) return std::nullopt;
-    const bool is_managed = !fields["node"]["labels"]["eks.amazonaws.com/nodegroup"].is_null();
-    return allocatable_of(*machine, provider, is_managed, origin.kubelet);
+    const CloudName cloud = parse_enum<CloudName>(fields["cloud"].text()).value_or(CloudName::kAws);
+    const bool is_managed =
+        is_true(fields["managed"]) || !fields["node"]["labels"]["eks.amazonaws.com/nodegroup"].is_null();
+    return allocatable_of(*machine, provider_of(fields), is_managed, origin.kubelet, cloud);
   }
 
   // Real nodes give the size of their own type. If the manifests declare another, which has a known size,
@@ -227,18 +301,22 @@ class Completer {
     for (const auto& [resource, amount] : node.members()) {
       if (lacks(resource.c_str())) fields.edit("node").set(resource, amount);
     }
-    if (!lacks("cpu") && lacks("memory") && !is_memory_requested()) guess_memory(fields);
+    if (!lacks("cpu") && lacks("memory") && !requested_resources().contains("memory")) guess_memory(fields);
     if ((lacks("cpu") || lacks("memory")) && optional_count(fields, "max").value_or(0) > 0)
       unknown_sizes_[fields["machineType"].text()].push_back(fields);
   }
 
-  bool is_memory_requested() {
-    if (!memory_is_requested_) {
-      memory_is_requested_ = std::ranges::any_of(document_["workloads"].items(), [](const Value& workload) {
-        return !workload["requests"]["memory"].is_null() || !workload["limits"]["memory"].is_null();
-      });
+  const std::set<std::string>& requested_resources() {
+    if (requested_) return *requested_;
+    requested_.emplace();
+    for (const Value& workload : document_["workloads"].items()) {
+      for (const char* section : {"requests", "limits"}) {
+        for (const auto& [resource, amount] : workload[section].members()) {
+          if (!amount.is_null()) requested_->insert(resource);
+        }
+      }
     }
-    return *memory_is_requested_;
+    return *requested_;
   }
 
   void guess_memory(Value& fields) {
@@ -273,7 +351,8 @@ class Completer {
   const Cluster& cluster_;
   Value& document_;
   std::map<std::string, const Group*> groups_;
-  std::optional<bool> memory_is_requested_;
+  std::optional<std::set<std::string>> requested_;
+  std::optional<std::set<std::string>> pools_with_nodes_;
   std::map<std::string, std::vector<Value>> unknown_sizes_;  // the groups that have one, by machine type
   Remarks assumptions_;
   Completion completion_;

@@ -47,9 +47,10 @@ std::string well_known_value(std::string_view key, const NodeGroupSpec& group) {
     return own_or(kRegionLabel, region_of(group.zone));
   if (key == "worker.garden.sapcloud.io/group") return own_or(kGardenerPoolLabel, "");
   if (key == "node.kubernetes.io/role") return group.node.labels.contains(kGardenerPoolLabel) ? "node" : "";
-  const bool is_zone = key == "failure-domain.beta.kubernetes.io/zone" ||
-                       (key.starts_with("topology.") && key.ends_with("/zone"));
-  return is_zone && key != kZoneLabel ? group.zone : "";
+  if (key == "eks.amazonaws.com/nodegroup") return group.managed ? group.name : "";
+  if (key == "eks.amazonaws.com/capacityType" && group.managed)
+    return group.capacity_type == CapacityType::kSpot ? "SPOT" : "ON_DEMAND";
+  return is_zone_label(key) && key != kZoneLabel ? group.zone : "";
 }
 
 // Adds the labels that a kubelet or a cloud sets on every node, where a workload selects by them.
@@ -57,7 +58,14 @@ void add_well_known_labels(Scenario& scenario) {
   for (const std::string& key : selected_labels(scenario.workloads)) {
     for (NodeGroupSpec& group : scenario.groups) {
       const std::string value = well_known_value(key, group);
-      if (!value.empty()) group.node.labels.try_emplace(key, value);
+      if (value.empty() || group.node.labels.contains(key)) continue;
+      // A CSI driver sets this one once the node runs, so only some releases have it on a template.
+      const AutoscalerBuild build =
+          group.provider->autoscaler_build(scenario.settings.get<autoscaler::Settings>().version);
+      const bool is_untold = is_zone_label(key) && key.starts_with("topology.") &&
+                             std::ranges::count(build.template_zone_labels, key) == 0;
+      if (is_untold && !group.node_template.labels) group.node_template.labels = group.node.labels;
+      group.node.labels.emplace(key, value);
     }
   }
 }
@@ -69,29 +77,24 @@ void assume_enough_disk(Scenario& scenario, Notes& notes) {
     return group.max == 0 || group.node.allocatable.contains(kDisk);
   };
   if (std::ranges::all_of(scenario.groups, knows_it)) return;
+  // The requests must stay where they keep an empty group from growing.
+  const auto is_told = [&](const NodeGroupSpec& group) {
+    return group.node_template.allocatable.contains(kDisk);
+  };
+  if (std::ranges::any_of(scenario.groups, is_told)) {
+    for (NodeGroupSpec& group : scenario.groups) {
+      if (knows_it(group)) continue;
+      group.node.allocatable[kDisk] = Quantity::whole(int64_t{64} << 40);
+      notes.assumptions.add_about(
+          group.name, "the size of the disks is not given, so they have room for any ephemeral storage.");
+    }
+    return;
+  }
   for (WorkloadSpec& workload : scenario.workloads) {
     workload.limits.erase(kDisk);
     if (workload.requests.erase(kDisk) == 0) continue;
     notes.assumptions.add_about(
         workload.name, "the nodes' disks, whose size is not given, have room for its ephemeral storage.");
-  }
-}
-
-// Squeezed into one zone, a group that spans several would leave these pods waiting for ever.
-void drop_rules_that_need_zones(Scenario& scenario, Notes& notes) {
-  const auto keeps_apart = [](const AntiAffinity& rule) {
-    return rule.topology == Topology::kZone && !rule.weight;
-  };
-  const auto needs_several = [](const SpreadConstraint& rule) {
-    return rule.topology == Topology::kZone && rule.required && rule.min_domains > 1;
-  };
-  for (WorkloadSpec& workload : scenario.workloads) {
-    if (std::erase_if(workload.affinity.anti, keeps_apart) + std::erase_if(workload.spread, needs_several) ==
-        0)
-      continue;
-    notes.ignore_hard_rule(
-        fmt::format("workloads.{}.zones", workload.name),
-        "its pods must be in different zones, but a node group that spans zones is modelled in one", Value());
   }
 }
 
@@ -108,8 +111,9 @@ void name_missing_zones(Scenario& scenario, Notes& notes) {
 
 void report_volumes(const Scenario& scenario, const Cluster& cluster, Notes& notes) {
   if (scenario.groups.empty()) return;
-  const bool has_zones = std::ranges::count(scenario.groups, scenario.groups.front().zone,
-                                            &NodeGroupSpec::zone) < std::ssize(scenario.groups);
+  const bool has_zones = std::ranges::any_of(scenario.groups, [&](const NodeGroupSpec& group) {
+    return group.zone != scenario.groups.front().zone || !group.zones.empty();
+  });
   for (const auto& [name, where] : cluster.with_volumes) {
     notes.ignored.push_back({fmt::format("workloads.{}.volumes", name),
                              "a persistent volume does not tie its pod to a zone", has_zones, where});
@@ -119,7 +123,6 @@ void report_volumes(const Scenario& scenario, const Cluster& cluster, Notes& not
 void fit_pods_to_cluster(const Cluster& cluster, const Completion& completion, Scenario& scenario,
                          Notes& notes) {
   assume_enough_disk(scenario, notes);
-  if (std::ranges::any_of(cluster.groups, &Group::spans_zones)) drop_rules_that_need_zones(scenario, notes);
   name_missing_zones(scenario, notes);
   report_volumes(scenario, cluster, notes);
   if (!completion.gaps.empty()) return;

@@ -68,7 +68,7 @@ Cluster read_cluster(const std::vector<std::string>& paths) {
     for (const auto read :
          {read_shoot, read_cluster_configs, read_machine_deployments, read_auto_scaling_groups,
           read_workloads, read_helm_values, read_status_config_map, apply_nodes_flags, read_nodes,
-          select_autoscaled_groups, rank_groups}) {
+          select_autoscaled_groups, rank_groups, settle_groups}) {
       read(reading);
     }
   } catch (const InputError&) {

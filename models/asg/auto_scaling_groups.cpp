@@ -1,7 +1,7 @@
 #include "models/asg/auto_scaling_groups.h"
 
 #include <algorithm>
-#include <iterator>
+#include <utility>
 
 #include "models/asg/provider.h"
 #include "models/asg/settings.h"
@@ -13,18 +13,24 @@ AutoScalingGroups::AutoScalingGroups(Environment& environment, cluster::Cluster&
                                      const Settings& settings)
     : environment_(environment),
       cluster_(cluster),
-      groups_(environment.catalog.groups().size()),
       bucket_(settings, environment.random.stream("aws bucket")) {
-  for (size_t index = 0; index < groups_.size(); ++index) {
+  const Catalog& catalog = environment.catalog;
+  for (size_t index = 0; index < catalog.groups().size(); ++index) {
     const GroupId group = GroupId::at(index);
-    const NodeGroupSpec& spec = environment.catalog.spec(group);
+    const NodeGroupSpec& spec = catalog.spec(group);
+    const Random random = environment.random.stream("asg").stream(spec.name);
+    groups_.push_back({Fleet(catalog, group, random), random.stream("timing")});
     if (spec.provider != kProvider) continue;
-    groups_[index].random = environment.random.stream("asg").stream(spec.name);
     state(group).desired = spec.size;
     state(group).cause = environment.trace.emit(
         kActor, record::TargetChanged{group, spec.size, spec.size, SizeReason::kInitial});
-    for (int made = 0; made < spec.size; ++made)
-      state(group).instances.insert(cluster.cloud.settle(group, kActor));
+    for (const ShapeId shape : catalog.initial_shapes(group, spec.size)) {
+      const MachineId instance = cluster.cloud.settle(group, kActor, shape);
+      state(group).instances.insert(instance);
+      shapes_[instance] = shape;
+      of(group).fleet.add(instance, shape);
+    }
+    plan_rebalance(group);
   }
 }
 
@@ -73,54 +79,79 @@ void AutoScalingGroups::instances_lost(GroupId group, const std::vector<MachineI
   converge(group);
 }
 
-// When the desired capacity drops, launches that have not happened yet are dropped before any instance.
-void AutoScalingGroups::converge(GroupId group) {
-  const Description& now = state(group);
-  ensure(now.desired >= 0, "an ASG's desired capacity is not negative");
-  const auto in_service = [&] { return now.instances.size() - now.terminating.size(); };
-  while (in_service() > now.desired)
-    begin_termination(group, pick_victim(group), DeletionReason::kSurplus, now.cause);
-  while (in_service() < now.desired && can_launch(group)) launch(group);
+void AutoScalingGroups::release(GroupId group, MachineId instance) {
+  of(group).fleet.remove(instance);
+  converge(group);
 }
 
-bool AutoScalingGroups::can_launch(GroupId group) {
-  const Fault* fault = cluster_.cloud.suffers(group, CloudFaultMode::kOutOfCapacity);
-  if (fault != nullptr) {
+void AutoScalingGroups::end_instance(GroupId group, MachineId instance, DeletionReason reason,
+                                     RecordId cause) {
+  if (!state(group).instances.contains(instance) || state(group).terminating.contains(instance)) return;
+  begin_termination(group, instance, reason, cause);
+  converge(group);
+}
+
+// When the desired capacity drops, launches that have not happened yet are dropped before any instance.
+void AutoScalingGroups::converge(GroupId group) {
+  const Group& now = of(group);
+  ensure(now.state.desired >= 0, "an ASG's desired capacity is not negative");
+  while (now.fleet.size() > now.state.desired + now.moved)
+    scale_in(group, DeletionReason::kSurplus, now.state.cause);
+  while (now.fleet.size() < now.state.desired + now.moved && try_launch(group)) continue;
+  plan_rebalance(group);
+}
+
+const Fault* AutoScalingGroups::shortage(GroupId group, ShapeId shape) {
+  const Fault* fault = cluster_.cloud.suffers(group, CloudFaultMode::kOutOfCapacity, shape);
+  return fault != nullptr ? fault : cluster_.cloud.suffers(group, CloudFaultMode::kSilentShortage, shape);
+}
+
+void AutoScalingGroups::retry_at(GroupId group, Time time) {
+  if (std::exchange(of(group).retry_at, time) != time)
+    environment_.queue.at(time, [this, group] { converge(group); });
+}
+
+// The activity fails only if no zone and no type is left to try.
+bool AutoScalingGroups::try_launch(GroupId group) {
+  Time retry = kNever;
+  const Fault* reported = nullptr;
+  for (const ShapeId shape : of(group).fleet.launch_order(state(group).desired)) {
+    const Fault* fault = shortage(group, shape);
+    if (fault == nullptr) {
+      launch(group, shape);
+      return true;
+    }
+    retry = std::min(retry, fault->until);
+    if (reported == nullptr) reported = cluster_.cloud.suffers(group, CloudFaultMode::kOutOfCapacity, shape);
+  }
+  if (reported != nullptr) {
     const record::MachineChanged failed{group, {}, MachineChange::kCreateError};
     state(group).last_failure = environment_.now();
-    state(group).failure = environment_.trace.emit(kActor, failed, {state(group).cause, fault->began});
-  } else {
-    fault = cluster_.cloud.suffers(group, CloudFaultMode::kSilentShortage);
+    state(group).failure = environment_.trace.emit(kActor, failed, {state(group).cause, reported->began});
   }
-  if (fault == nullptr) return true;
-  if (std::exchange(groups_[group.index()].retry_at, fault->until) != fault->until) {
-    environment_.queue.at(fault->until, [this, group] { converge(group); });
-  }
+  retry_at(group, retry);
   return false;
 }
 
-void AutoScalingGroups::launch(GroupId group) {
+RecordId AutoScalingGroups::launch(GroupId group, ShapeId shape) {
   const MachineId instance = cluster_.cloud.new_id();
   state(group).instances.insert(instance);
+  shapes_[instance] = shape;
+  of(group).fleet.add(instance, shape);
   const RecordId created = environment_.trace.emit(
-      kActor, record::MachineChanged{group, instance, MachineChange::kCreated}, {state(group).cause});
+      kActor, record::MachineChanged{group, instance, MachineChange::kCreated, shape}, {state(group).cause});
   environment_.queue.after(cluster_.cloud.draw_create_time(group), [this, group, instance, created] {
     const Description& now = state(group);
     if (now.instances.contains(instance) && !now.terminating.contains(instance))
-      cluster_.cloud.launch(instance, group, created);
+      cluster_.cloud.launch(instance, group, created, shapes_.at(instance));
   });
+  return created;
 }
 
-// A group here has one zone and one launch template, so the default policy picks at random.
-MachineId AutoScalingGroups::pick_victim(GroupId group) {
-  std::vector<MachineId> in_service;
-  std::ranges::set_difference(state(group).instances, state(group).terminating,
-                              std::back_inserter(in_service));
-  switch (environment_.catalog.spec(group).settings.get<GroupSettings>().termination_policy) {
-    case TerminationPolicy::kOldestInstance: return in_service.front();
-    case TerminationPolicy::kNewestInstance: return in_service.back();
-    default: return in_service[groups_[group.index()].random.below(in_service.size())];
-  }
+void AutoScalingGroups::scale_in(GroupId group, DeletionReason reason, RecordId cause) {
+  const MachineId victim = of(group).fleet.pick_victim();
+  of(group).fleet.remove(victim);
+  if (!hook_ || !hook_(group, victim, reason, cause)) begin_termination(group, victim, reason, cause);
 }
 
 // Nothing is drained. The Node stays Ready until both it and the instance disappear.
@@ -129,6 +160,7 @@ void AutoScalingGroups::begin_termination(GroupId group, MachineId instance, Del
   ensure(state(group).instances.contains(instance) && !state(group).terminating.contains(instance),
          "an ASG terminates only its own instances, and each only once");
   state(group).terminating.insert(instance);
+  of(group).fleet.remove(instance);
   const bool registered = cluster_.nodes.store().find(instance) != nullptr;
   const record::MachineDeleting deleting{group, instance, reason, registered,
                                          cluster_.nodes.busy_pods(instance)};
@@ -138,6 +170,7 @@ void AutoScalingGroups::begin_termination(GroupId group, MachineId instance, Del
     cluster_.nodes.remove(instance, {actors::kCloud, {record}});
     state(group).instances.erase(instance);
     state(group).terminating.erase(instance);
+    shapes_.erase(instance);
     environment_.trace.emit(kActor, record::MachineChanged{group, instance, MachineChange::kGone}, {record});
   });
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
+#include "models/asg/fleet.h"
 #include "models/asg/request_limit.h"
 #include "models/cluster/cluster.h"
 #include "models/common/node_backend.h"
@@ -45,24 +47,48 @@ class AutoScalingGroups final : public NodeBackend {
   }
   std::unique_ptr<NodeProvider> connect(const ProviderHost& host) override;
 
+  // For what replaces instances.
+  ShapeId shape(MachineId instance) const { return shapes_.at(instance); }
+  // The instance no longer counts against the desired capacity, so its successor launches. It runs on.
+  void release(GroupId group, MachineId instance);
+  // Ends an instance without a drain, and launches its successor. One that is gone or going is left alone.
+  void end_instance(GroupId group, MachineId instance, DeletionReason reason, RecordId cause);
+  // Is given each instance that a group chooses to end by itself, for a lower desired capacity or to even out
+  // its zones. If it returns true, the instance is released, and it must call `end_instance` in time.
+  using TerminationHook = std::function<bool(GroupId, MachineId, DeletionReason, RecordId cause)>;
+  void set_termination_hook(TerminationHook hook) { hook_ = std::move(hook); }
+  // Launches and terminates until the group has its desired capacity, as far as the cloud lets it.
+  void converge(GroupId group);
+
  private:
   struct Group {
-    Description state;
+    Fleet fleet;
+    Random timing;
+    Description state{};
     Time retry_at = kLongAgo;
-    Random random{0};
+    bool rebalancing = false;  // a step of AZRebalance is due or under way
+    int moved = 0;             // the instances that it has launched, and has yet to terminate as many for
   };
 
-  Description& state(GroupId group) { return groups_[group.index()].state; }
+  Group& of(GroupId group) { return groups_[group.index()]; }
+  Description& state(GroupId group) { return of(group).state; }
   bool write_desired(GroupId group, int desired, const Origin& origin);
-  void converge(GroupId group);
-  bool can_launch(GroupId group);
-  void launch(GroupId group);
-  MachineId pick_victim(GroupId group);
+  const Fault* shortage(GroupId group, ShapeId shape);
+  void retry_at(GroupId group, Time time);
+  bool try_launch(GroupId group);
+  RecordId launch(GroupId group, ShapeId shape);
+  void scale_in(GroupId group, DeletionReason reason, RecordId cause);
   void begin_termination(GroupId group, MachineId instance, DeletionReason reason, RecordId cause);
+  // In rebalance.cpp.
+  void plan_rebalance(GroupId group);
+  void rebalance(GroupId group);
+  ShapeId emptier_shape(GroupId group);
 
   Environment& environment_;
   cluster::Cluster& cluster_;
   std::vector<Group> groups_;
+  IdMap<MachineId, ShapeId> shapes_;
+  TerminationHook hook_;
   AccountBucket bucket_;
 };
 

@@ -50,12 +50,21 @@ class AsgModel final : public Model {
 
   Fields group_fields(NodeGroupSpec& group) const override {
     GroupSettings& own = group.settings.edit<GroupSettings>();
-    Binding binding =
-        then(map_of({{"min", integer(own.min, 0, limits::kNodes), "The ASG's own minimum.", false,
-                      "the group's `min`", [&] { own.min = group.min; }},
-                     {"terminationPolicy", choice(own.termination_policy),
-                      "Which instances are terminated when the desired capacity falls."}}),
-             [&group](const Value& value, Reading& reading) { check_minimum(group, value, reading); });
+    Binding binding = then(
+        map_of(
+            {{"min", integer(own.min, 0, limits::kNodes), "The ASG's own minimum.", false,
+              "the group's `min`", [&] { own.min = group.min; }},
+             {"terminationPolicy", choice(own.termination_policy),
+              "Which instances are terminated when the desired capacity falls, within the fullest zones."},
+             {"spotAllocationStrategy", choice(own.spot_strategy),
+              "Which machine type a spot launch tries first. The first two pick at random, as spare capacity "
+              "is unknown."},
+             {"suspendedProcesses", list(own.suspended, choice<ScalingProcess>),
+              "With `AZRebalance`, the group moves no instance between its zones."},
+             {"rebalanceDelay", delay(own.rebalance_delay),
+              "From uneven zones until AZRebalance launches instances."},
+             {"rebalanceOverlap", delay(own.rebalance_overlap), "From there until it terminates as many."}}),
+        [&group](const Value& value, Reading& reading) { check_minimum(group, value, reading); });
     // On another provider it would only mislead.
     binding.write = [write = binding.write, &group] {
       return group.provider == kProvider ? write() : Value();

@@ -19,6 +19,10 @@ ProviderRelease provider_release_of(Version autoscaler) {
           {&ProviderRelease::rereads_for_placeholders, {{{28, 6}, {29}}, {{29, 4}, {30}}, {{30, 2}, kOpen}}},
           {&ProviderRelease::ignores_ebs_zone, {{{23}, kOpen}}},
           {&ProviderRelease::ignores_zone_id, {{{32, 6}, {33}}, {{33, 4}, {34}}, {{34, 3}, kOpen}}},
+          {&ProviderRelease::asks_eks, {{{24}, kOpen}}},
+          {&ProviderRelease::template_has_ebs_zone, {{{26, 5}, {27}}, {{27, 4}, {28}}, {{28, 1}, kOpen}}},
+          {&ProviderRelease::template_has_gke_zone, {{{19}, kOpen}}},
+          {&ProviderRelease::template_has_azure_zone, {{{23}, kOpen}}},
       });
 }
 
@@ -36,6 +40,11 @@ AutoscalerBuild autoscaler_build(Version autoscaler) {
   const ProviderRelease release = provider_release_of(autoscaler);
   if (release.ignores_ebs_zone) build.ignored_labels.emplace_back("topology.ebs.csi.aws.com/zone");
   if (release.ignores_zone_id) build.ignored_labels.emplace_back("topology.k8s.aws/zone-id");
+  build.asks_eks = release.asks_eks;
+  std::vector<std::string_view>& told = build.template_zone_labels;
+  if (release.template_has_ebs_zone) told.emplace_back("topology.ebs.csi.aws.com/zone");
+  if (release.template_has_gke_zone) told.emplace_back("topology.gke.io/zone");
+  if (release.template_has_azure_zone) told.emplace_back("topology.disk.csi.azure.com/zone");
   return build;
 }
 

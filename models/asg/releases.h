@@ -14,6 +14,10 @@ struct ProviderRelease {
   bool rereads_for_placeholders = false;
   bool ignores_ebs_zone = false;  // when it compares the labels of two groups
   bool ignores_zone_id = false;
+  bool asks_eks = false;
+  bool template_has_ebs_zone = false;
+  bool template_has_gke_zone = false;
+  bool template_has_azure_zone = false;
 
   bool operator==(const ProviderRelease&) const = default;
 };

@@ -89,7 +89,7 @@ class Autoscaler : public api::Controller {
       if (provider->fails_on_a_node()) co_return LoopExit::kUnlistedNode;
     }
     if (context_.protocol.lift_stray_taints) co_await lift_stray_taints(&context_, deletions);
-    templates_.update(loop.now);
+    templates_.update(loop);
     registry_.update(loop.now);
     if (repairs_.needed(loop.now)) {
       const std::optional<LoopExit> exit = co_await repair(loop);

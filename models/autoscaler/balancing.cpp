@@ -32,8 +32,8 @@ bool within(double ratio, const Resources& one, const Resources& other) {
 bool same_capacity(const Context& context, const NodeTemplate& one, const NodeTemplate& other) {
   const Resources& left = context.catalog.allocatable(one.shape);
   const Resources& right = context.catalog.allocatable(other.shape);
-  const std::string& type = context.catalog.spec(one.group).machine_type;
-  const bool same_machine = (!type.empty() && type == context.catalog.spec(other.group).machine_type) ||
+  const std::string& type = context.catalog.offering(one.shape).machine_type;
+  const bool same_machine = (!type.empty() && type == context.catalog.offering(other.shape).machine_type) ||
                             (left.cpu() == right.cpu() &&
                              within(context.flags.memory_difference_ratio, left.memory(), right.memory()));
   return same_machine && std::equal(left.amount.begin() + Resources::kPods, left.amount.end(),

@@ -65,7 +65,7 @@ IdSet<MachineId> permitted_to_go(const Context& context, GroupId group, ScaleDow
     permitted.insert(one.id);
   }
   const std::optional<std::vector<MachineId>> answer =
-      context.policy.scale_down({group, provider.target(group), context.catalog.spec(group).min, reason,
+      context.policy.scale_down({group, provider.target(group), context.bounds(group).min, reason,
                                  std::move(candidates), provider.status(group)});
   if (!answer) return permitted;
   permitted.clear();

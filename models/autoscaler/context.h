@@ -9,6 +9,7 @@
 #include "models/common/drain_rules.h"
 #include "models/common/node_provider.h"
 #include "models/common/world.h"
+#include "models/objects/size_bounds.h"
 
 namespace scalerace::autoscaler {
 
@@ -29,6 +30,15 @@ struct Context {
   bool manages(const Node& node) const {
     return providers_by_group[node.group.index()] != nullptr &&
            provider(node.group).knows(node.group, {.machine = node.id});
+  }
+  // A group that is not autoscaled counts in its pool with its first size.
+  int target(GroupId group) const {
+    return providers_by_group[group.index()] != nullptr ? provider(group).target(group)
+                                                        : catalog.spec(group).size;
+  }
+  // Upstream: NodeGroup.MinSize and MaxSize.
+  SizeBounds bounds(GroupId group) const {
+    return size_bounds(catalog.groups(), group, [this](GroupId other) { return target(other); });
   }
   DrainRules drain_rules() const;
 

@@ -48,6 +48,10 @@ const char* pending_verdict_words(PendingVerdict verdict) {
     case PendingVerdict::kTemplateTooSmall:
       return "skipped {1} for {0}: with no node to copy, its template keeps 100m cpu and a pod for "
              "kube-proxy";
+    case PendingVerdict::kTemplateDiffers:
+      return "skipped {1} for {0}: with no node to copy, it goes by a template that the pods do not fit";
+    case PendingVerdict::kCopyDiffers:
+      return "skipped {1} for {0}: the pods do not fit the node that it took as the template in this loop";
     case PendingVerdict::kCandidate: return "found that new nodes of {1} would suit {0}";
   }
   return "";

@@ -57,11 +57,14 @@ enum class PendingVerdict : uint8_t {
   kTemplateTooSmall,
   kCannotLaunch,
   kHeldByPolicy,
+  kTemplateDiffers,  // the pod fits nodes of the group, but not what the provider tells of them
+  kCopyDiffers,      // it fits some of them, but not the one that was copied
 };
 constexpr auto enum_names(PendingVerdict) {
-  return std::array{"expendable",         "covered",       "too-young",     "cluster-full",     "need-nodes",
-                    "at-maximum",         "backed-off",    "unhealthy",     "topology-forbids", "candidate",
-                    "template-too-small", "cannot-launch", "held-by-policy"};
+  return std::array{"expendable",       "covered",          "too-young",          "cluster-full",
+                    "need-nodes",       "at-maximum",       "backed-off",         "unhealthy",
+                    "topology-forbids", "candidate",        "template-too-small", "cannot-launch",
+                    "held-by-policy",   "template-differs", "copy-differs"};
 }
 
 enum class ScaleUpOutcome : uint8_t { kOpened, kFulfilled, kTimedOut, kCreateErrors, kIncreaseFailed };

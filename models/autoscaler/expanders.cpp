@@ -20,13 +20,11 @@ double cost_of(std::string_view expander, const NodeGroupSpec& group, const Expa
 
 }  // namespace
 
-ExpansionOption describe_option(const Catalog& catalog, GroupId group, const Estimate& estimate) {
-  ExpansionOption option{group, estimate.nodes};
+ExpansionOption describe_option(const Catalog& catalog, const NodeTemplate& node, const Estimate& estimate) {
+  ExpansionOption option{node.group, estimate.nodes};
   for (const Need& need : estimate.placed) option.pods += need.pods;
   for (const size_t kind : {Resources::kCpu, Resources::kMemory}) {
-    const double offered =
-        static_cast<double>(catalog.allocatable(Catalog::template_shape(group)).amount[kind]) *
-        estimate.nodes;
+    const double offered = static_cast<double>(catalog.allocatable(node.shape).amount[kind]) * estimate.nodes;
     double unused = offered;
     for (const Need& need : estimate.placed)
       unused -= static_cast<double>(catalog.request(need.workload).amount[kind]) * need.pods;

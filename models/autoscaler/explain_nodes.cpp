@@ -129,6 +129,9 @@ explain::Reason AutoscalerExplainer::explain_verdict(const NodeJudged& judged, R
     case NodeVerdict::kUtilized: return explain_utilization(judged, std::move(reason));
     case NodeVerdict::kAtMinimum: {
       const int minimum = query.catalog.spec(group).min;
+      if (query.state.bounds(group).min > minimum)
+        return by({query.group_field(group, "pool.min", std::to_string(query.catalog.spec(group).pool->min))},
+                  {});
       const int lower = std::max(0, std::min(minimum, query.state.of(group).target.value_or(0)) - 1);
       SettingValues lift;
       if (lower < minimum) lift = {query.group_field(group, "min", std::to_string(lower))};
@@ -256,7 +259,7 @@ void AutoscalerExplainer::add_behind_unneeded(const NodeJudged& judged, Reasons&
   const LastRecord* tried = query.then.last<record::ScaleDownEnded>(judged.group, {}, judged.machine);
   if (tried != nullptr && tried->as<record::ScaleDownEnded>().outcome != Outcome::kOk)
     reasons.push_back(query.moment(tried->record, "scale-down-failed"));
-  if (query.state.of(judged.group).target > query.catalog.spec(judged.group).min)
+  if (query.state.of(judged.group).target > query.state.bounds(judged.group).min)
     peers->provider(judged.group).add_removal_obstacles(judged.group, 1, reasons);
   if (judged.verdict != NodeVerdict::kUnneeded) return;
   add_hold(judged.until, reasons);

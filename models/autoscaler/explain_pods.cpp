@@ -103,7 +103,7 @@ void AutoscalerExplainer::add_no_fallback(GroupId group, const std::vector<Group
   std::vector<std::string> others;
   for (const GroupId other : groups) {
     const NodeGroupSpec& spec = query.catalog.spec(other);
-    if (other != group && spec.autoscaled && query.state.of(other).target < spec.max)
+    if (other != group && spec.autoscaled && query.state.of(other).target < query.state.bounds(other).max)
       others.push_back(spec.name);
   }
   const size_t first = reasons.size();
@@ -177,6 +177,10 @@ explain::Reason AutoscalerExplainer::explain_verdict(const PendingJudged& judged
     case PendingVerdict::kClusterFull:
       return by(flags({"max-nodes-total"}), "the cluster is at its limit", change("max-nodes-total", "0"));
     case PendingVerdict::kAtMaximum: {
+      if (const std::optional<PoolSpec>& pool = query.catalog.spec(judged.group).pool;
+          pool && query.state.of(judged.group).target < query.catalog.spec(judged.group).max)
+        return by({query.group_field(judged.group, "pool.max", std::to_string(pool->max))},
+                  "the pool of {} is at its maximum", {});
       const int maximum = query.catalog.spec(judged.group).max;
       const int enough = std::max(maximum, query.state.of(judged.group).target.value_or(0)) +
                          pending_pods_that_fit(query, judged.group);
@@ -193,6 +197,11 @@ explain::Reason AutoscalerExplainer::explain_verdict(const PendingJudged& judged
     case PendingVerdict::kTemplateTooSmall:
       return by({}, "with no node to copy, the template of {} is too small",
                 {query.group_field(judged.group, "size", "1"), query.group_field(judged.group, "min", "1")});
+    case PendingVerdict::kTemplateDiffers:
+      return by({}, "the pods would fit nodes of {}, but not its template",
+                {query.group_field(judged.group, "size", "1"), query.group_field(judged.group, "min", "1")});
+    case PendingVerdict::kCopyDiffers:
+      return by({}, "the nodes of {} differ, and the pods do not fit the one that stands for all", {});
     default: return reason;
   }
 }

@@ -133,7 +133,7 @@ class AutoscalerModel final : public Model {
   }
 
   std::vector<ShapeSpec> shapes(const ClusterSpec& spec) const override {
-    return sanitized_shapes(spec.groups, spec.settings.get<Settings>().flags);
+    return template_shapes(spec.groups, spec.settings.get<Settings>());
   }
 
   void install(World& world) const override {

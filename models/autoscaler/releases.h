@@ -11,9 +11,9 @@ constexpr Version kNewestVersion{1, 36, 1};
 constexpr std::array kPatches{Version{1, 0, 1},  Version{1, 2, 2},  Version{1, 12, 8}, Version{1, 13, 7},
                               Version{1, 14, 5}, Version{1, 15, 3}, Version{1, 16, 7}, Version{1, 17, 4},
                               Version{1, 18, 3}, Version{1, 19, 2}, Version{1, 20, 1}, Version{1, 24, 1},
-                              Version{1, 28, 6}, Version{1, 29, 4}, Version{1, 30, 7}, Version{1, 31, 5},
-                              Version{1, 32, 6}, Version{1, 33, 5}, Version{1, 34, 4}, Version{1, 35, 1},
-                              kNewestVersion};
+                              Version{1, 26, 5}, Version{1, 27, 4}, Version{1, 28, 6}, Version{1, 29, 4},
+                              Version{1, 30, 7}, Version{1, 31, 5}, Version{1, 32, 6}, Version{1, 33, 5},
+                              Version{1, 34, 4}, Version{1, 35, 1}, kNewestVersion};
 
 // How one release behaves. The models read these switches and never compare versions.
 struct Release {

@@ -15,7 +15,7 @@ bool Repairs::needed(Time now) const {
 
 int Repairs::removable_unregistered(GroupId group) const {
   if (context_.flags.force_delete_unregistered) return std::numeric_limits<int>::max();
-  return context_.provider(group).target(group) - context_.catalog.spec(group).min;
+  return context_.provider(group).target(group) - context_.bounds(group).min;
 }
 
 // A placeholder has no name, so the policy is not asked about it.

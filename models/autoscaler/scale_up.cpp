@@ -23,7 +23,7 @@ Task<ScaleUpResult> ScaleUp::for_pods(Loop loop, std::vector<Need> needs) {
   for (Candidate& one : all) {
     one.estimate = estimate_nodes(context_, one.node, one.needs, max_nodes(one, all, headroom));
     if (one.estimate.nodes > 0)
-      question.options.push_back(describe_option(context_.catalog, one.group, one.estimate));
+      question.options.push_back(describe_option(context_.catalog, one.node, one.estimate));
   }
   if (question.options.empty()) co_return {};
   std::optional<GroupId> group = context_.policy.expand(question);
@@ -34,7 +34,7 @@ Task<ScaleUpResult> ScaleUp::for_pods(Loop loop, std::vector<Need> needs) {
   loop.random.shuffle(all);
   const Candidate& chosen = *std::ranges::find(all, *group, &Candidate::group);
   std::vector<ScaleUpInfo> scale_ups = similar_node_groups(chosen, all);
-  balance_scale_up(scale_ups, std::min(chosen.estimate.nodes, headroom));
+  balance_scale_up(scale_ups, std::min({chosen.estimate.nodes, headroom, pool_headroom(*group)}));
   const int pods = std::ranges::find(question.options, *group, &ExpansionOption::group)->pods;
   ask_policy(scale_ups, chosen.needs, pods, loop.now);
   const ScaleUpResult result = co_await execute(loop, scale_ups, SizeReason::kScaleUp, pods);
@@ -48,7 +48,11 @@ Task<ScaleUpResult> ScaleUp::to_minimum(Loop loop) {
   const int limit = context_.flags.max_nodes_total > 0 ? context_.flags.max_nodes_total : INT_MAX;
   for (const GroupId group : context_.groups) {
     ScaleUpInfo scale_up = current_size(group);
-    scale_up.to = std::min(context_.catalog.spec(group).min, limit);
+    const auto planned = [&](GroupId other) {
+      const auto earlier = std::ranges::find(scale_ups, other, &ScaleUpInfo::group);
+      return earlier != scale_ups.end() ? earlier->to : context_.target(other);
+    };
+    scale_up.to = std::min(size_bounds(context_.catalog.groups(), group, planned).min, limit);
     if (scale_up.to <= scale_up.from || skip_reason(group, loop.now)) continue;
     scale_ups.push_back(scale_up);
   }
@@ -61,14 +65,15 @@ Task<ScaleUpResult> ScaleUp::to_minimum(Loop loop) {
 std::optional<PendingVerdict> ScaleUp::skip_reason(GroupId group, Time now) const {
   if (!registry_.healthy(group)) return PendingVerdict::kUnhealthy;
   if (registry_.backoff(group).active(now)) return PendingVerdict::kBackedOff;
-  if (context_.provider(group).target(group) >= context_.catalog.spec(group).max)
-    return PendingVerdict::kAtMaximum;
+  if (context_.provider(group).target(group) >= context_.bounds(group).max) return PendingVerdict::kAtMaximum;
   if (context_.protocol.keep_placeholders && registry_.readiness(group).cannot_launch(now))
     return PendingVerdict::kCannotLaunch;
   return std::nullopt;
 }
 
 PendingVerdict ScaleUp::judge(WorkloadId workload, const NodeTemplate& node) {
+  if (!context_.catalog.fits(workload, node.shape))
+    return node.from_provider ? PendingVerdict::kTemplateDiffers : PendingVerdict::kCopyDiffers;
   if (!node.room.holds(context_.catalog.request(workload))) return PendingVerdict::kTemplateTooSmall;
   return fits_new_node(context_.view.snapshot(), workload, node) ? PendingVerdict::kCandidate
                                                                  : PendingVerdict::kTopologyForbids;
@@ -81,12 +86,9 @@ std::vector<ScaleUp::Candidate> ScaleUp::candidates(const std::vector<Need>& nee
   for (const GroupId group : context_.groups) {
     const std::optional<PendingVerdict> blocked = skip_reason(group, now);
     const Time until = blocked == PendingVerdict::kBackedOff ? registry_.backoff(group).until() : kNever;
-    const ShapeId shape = catalog.sanitized_shape(group);
     Candidate candidate{group, templates_.of(group)};
     for (const Need& need : needs) {
-      if (!catalog.match(need.workload, shape).allowed() ||
-          !catalog.room(shape).holds(catalog.request(need.workload)))
-        continue;
+      if (!catalog.fits(need.workload, candidate.node.shape) && !catalog.fits(need.workload, group)) continue;
       const PendingVerdict verdict = blocked ? *blocked : judge(need.workload, candidate.node);
       // The policy's refusal stands until it is asked again.
       if (verdict != PendingVerdict::kCandidate ||
@@ -125,7 +127,14 @@ int ScaleUp::max_nodes(const Candidate& candidate, const std::vector<Candidate>&
   int headroom = 0;
   for (const ScaleUpInfo& scale_up : similar_node_groups(candidate, all))
     headroom += scale_up.max - scale_up.from;
-  return std::min({limit, headroom, cluster_headroom});
+  return std::min({limit, headroom, cluster_headroom, pool_headroom(candidate.group)});
+}
+
+int ScaleUp::pool_headroom(GroupId group) const {
+  const std::optional<PoolSpec>& pool = context_.catalog.spec(group).pool;
+  if (!pool) return INT_MAX;
+  const auto target_of = [this](GroupId other) { return context_.target(other); };
+  return pool->max - target_of(group) - others_in_pool(context_.catalog.groups(), group, target_of);
 }
 
 // Upstream: ScaleUpOrchestrator.GetCappedNewNodeCount.
@@ -154,7 +163,7 @@ int ScaleUp::schedulable_nodes(Time now) const {
 
 ScaleUpInfo ScaleUp::current_size(GroupId group) const {
   const int target = context_.provider(group).target(group);
-  return {group, target, target, context_.catalog.spec(group).max};
+  return {group, target, target, std::max(target, context_.bounds(group).max)};
 }
 
 // No release asks this. The answer replaces the number of nodes that each group is to gain.
@@ -184,8 +193,10 @@ Task<ScaleUpResult> ScaleUp::execute(Loop loop, std::vector<ScaleUpInfo> scale_u
   ScaleUpResult result;
   const Time began =
       context_.program.now();  // a back-off counts from here, however long the call takes to fail
-  for (const ScaleUpInfo& scale_up : scale_ups) {
-    if (scale_up.to == scale_up.from) continue;
+  for (ScaleUpInfo& scale_up : scale_ups) {
+    // Earlier ones may have used up what its pool allows.
+    scale_up.to = scale_up.from + std::min(scale_up.to - scale_up.from, pool_headroom(scale_up.group));
+    if (scale_up.to <= scale_up.from) continue;
     ensure(scale_up.to <= scale_up.max, "a scale-up stays within the group's maximum");
     const GroupId group = scale_up.group;
     const ScaleUpPlanned planned{group,       loop.record, scale_up.from,

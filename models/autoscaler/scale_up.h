@@ -40,6 +40,7 @@ class ScaleUp {
   std::vector<ScaleUpInfo> similar_node_groups(const Candidate& chosen,
                                                const std::vector<Candidate>& all) const;
   int max_nodes(const Candidate& candidate, const std::vector<Candidate>& all, int cluster_headroom) const;
+  int pool_headroom(GroupId group) const;
   int cluster_headroom(Time now) const;
   int schedulable_nodes(Time now) const;
   ScaleUpInfo current_size(GroupId group) const;

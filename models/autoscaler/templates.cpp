@@ -1,6 +1,7 @@
 #include "models/autoscaler/templates.h"
 
 #include <algorithm>
+#include <array>
 
 #include "models/autoscaler/taint_config.h"
 
@@ -12,19 +13,74 @@ constexpr Duration kStabilizationDelay = 1min;
 // Upstream: BuildKubeProxy. Both providers put it on their templates, even beside a kube-proxy DaemonSet.
 constexpr Resources kKubeProxy{{100, 0, 1000}};
 
-}  // namespace
+// Upstream: buildGenericLabels and UpdateDeprecatedLabels.
+bool is_generic_label(std::string_view key) {
+  constexpr auto kKeys = std::to_array<std::string_view>({"kubernetes.io/os", "kubernetes.io/arch",
+                                                          "node.kubernetes.io/instance-type",
+                                                          "topology.kubernetes.io/region", kZoneLabel});
+  return std::ranges::count(kKeys, key) > 0 || key.starts_with("beta.kubernetes.io/") ||
+         key.starts_with("failure-domain.beta.kubernetes.io/");
+}
+
+// Upstream: AwsManager.buildNodeFromTemplate, and its like in the other providers.
+NodeSpec told_of(const NodeSpec& real, const NodeGroupSpec& group, const AutoscalerBuild& build) {
+  const TemplateSpec& told = group.node_template;
+  const bool asks_eks = group.managed && build.asks_eks;
+  NodeSpec node = real;
+  for (const auto& [resource, amount] : told.allocatable) node.allocatable[resource] = amount;
+  if (told.labels) {
+    node.labels = *told.labels;
+    for (const auto& [key, value] : real.labels) {
+      if (is_generic_label(key) || std::ranges::count(build.template_zone_labels, key) > 0) {
+        node.labels.emplace(key, value);
+      } else if (asks_eks && !is_zone_label(key)) {
+        node.labels[key] = value;
+      }
+    }
+  }
+  if (!told.taints) return node;
+  if (!asks_eks) node.taints.clear();
+  node.taints.insert(node.taints.end(), told.taints->begin(), told.taints->end());
+  return node;
+}
 
 // Upstream: SanitizeTaints.
-std::vector<ShapeSpec> sanitized_shapes(const std::vector<NodeGroupSpec>& groups, const Flags& flags) {
-  const auto disregarded = [&](const Taint& taint) {
+NodeSpec sanitized(NodeSpec node, const Flags& flags) {
+  std::erase_if(node.taints, [&](const Taint& taint) {
     return is_startup_taint(flags, taint.key) || is_status_taint(flags, taint.key);
-  };
+  });
+  return node;
+}
+
+// The provider describes the first machine type in the first zone, but on Azure in any zone.
+size_t shapes_told(const NodeGroupSpec& group) {
+  return group.cloud == CloudName::kAzure ? std::max<size_t>(1, group.zones.size()) : 1;
+}
+
+}  // namespace
+
+std::vector<ShapeSpec> template_shapes(const std::vector<NodeGroupSpec>& groups, const Settings& settings) {
   std::vector<ShapeSpec> shapes;
   for (size_t index = 0; index < groups.size(); ++index) {
     const NodeGroupSpec& group = groups[index];
-    if (std::ranges::none_of(group.node.taints, disregarded)) continue;
-    shapes.push_back({group.node, group.zone, group.machine_type, GroupId::at(index)});
-    std::erase_if(shapes.back().node.taints, disregarded);
+    const AutoscalerBuild build = group.provider->autoscaler_build(settings.version);
+    const std::vector<ShapeSpec> all = shapes_of(group);
+    for (size_t position = 0; position < all.size(); ++position) {
+      const NodeSpec& real = all[position].node;
+      const auto add = [&](const NodeSpec& believed, bool from_provider) {
+        NodeSpec node = sanitized(believed, settings.flags);
+        if (node.allocatable == real.allocatable && node.labels == real.labels && node.taints == real.taints)
+          return;
+        Offering offering = all[position].offering;
+        // A tag may name another zone than the first.
+        if (from_provider && group.node_template.labels && group.node_template.labels->contains(kZoneLabel))
+          offering.zone = node.labels.find(kZoneLabel)->second;
+        shapes.push_back(
+            {std::move(node), std::move(offering), {}, GroupId::at(index), position, from_provider});
+      };
+      add(real, false);
+      if (position < shapes_told(group)) add(told_of(real, group, build), true);
+    }
   }
   return shapes;
 }
@@ -38,31 +94,46 @@ Templates::Templates(Context& context, const ClusterStateRegistry& registry)
   }
 }
 
-void Templates::update(Time now) {
-  now_ = now;
+void Templates::update(const Loop& loop) {
+  now_ = loop.now;
+  random_ = loop.random;
   std::erase_if(to_cache_, [this](GroupId group) {
-    groups_[group.index()].cached = has_node_to_copy(group);
-    return groups_[group.index()].cached;
+    const ShapeId copied = shape_to_copy(group);
+    if (copied.valid()) groups_[group.index()].cached = copied;
+    return copied.valid() && context_.catalog.shapes_of(group).size() == 1;
   });
 }
 
 NodeTemplate Templates::of(GroupId group) const {
-  const ShapeId shape = context_.catalog.sanitized_shape(group);
-  NodeTemplate made{group, shape, context_.catalog.room(shape),
-                    !groups_[group.index()].cached && !has_node_to_copy(group)};
-  if (made.from_provider) made.room -= kKubeProxy;
+  const Catalog& catalog = context_.catalog;
+  const ShapeId cached = groups_[group.index()].cached;
+  if (const ShapeId real = cached.valid() ? cached : shape_to_copy(group); real.valid())
+    return {group, catalog.copied_shape(real), catalog.room(catalog.copied_shape(real))};
+  const size_t position = random_.stream(group.index()).below(shapes_told(catalog.spec(group)));
+  const ShapeId shape = catalog.told_shape(catalog.shapes_of(group)[position]);
+  NodeTemplate made{group, shape, catalog.room(shape), true};
+  made.room -= kKubeProxy;
   return made;
 }
 
 // Upstream: isNodeGoodTemplateCandidate.
-bool Templates::has_node_to_copy(GroupId group) const {
-  return std::ranges::any_of(context_.view.members(group), [&](MachineId id) {
-    const Node& node = *context_.view.node(id);
-    const bool settled =
-        !context_.release.template_node_must_settle || node.status.ready_changed + kStabilizationDelay < now_;
-    return settled && !node.spec.cordoned && !node.spec.tainted_since && context_.manages(node) &&
-           registry_.readiness(group).state_of(node, now_) == NodeState::kReady;
-  });
+bool Templates::is_good_candidate(const Node& node) const {
+  const bool settled =
+      !context_.release.template_node_must_settle || node.status.ready_changed + kStabilizationDelay < now_;
+  return settled && !node.spec.cordoned && !node.spec.tainted_since && context_.manages(node) &&
+         registry_.readiness(node.group).state_of(node, now_) == NodeState::kReady;
+}
+
+// Upstream takes the first good node of a list that comes from a Go map, and so has another order in each
+// loop.
+ShapeId Templates::shape_to_copy(GroupId group) const {
+  const std::vector<MachineId>& members = context_.view.members(group).list();
+  const size_t first = random_.stream(group.index()).below(members.size());
+  for (size_t step = 0; step < members.size(); ++step) {
+    const Node& node = *context_.view.node(members[(first + step) % members.size()]);
+    if (is_good_candidate(node)) return node.shape;
+  }
+  return {};
 }
 
 }  // namespace scalerace::autoscaler

@@ -18,8 +18,8 @@ struct NodeTemplate {
   }
 };
 
-// For the groups with startup or status taints that never go, the shapes without those.
-std::vector<ShapeSpec> sanitized_shapes(const std::vector<NodeGroupSpec>& groups, const Flags& flags);
+// The autoscaler's ideas of nodes, where they differ from the real ones.
+std::vector<ShapeSpec> template_shapes(const std::vector<NodeGroupSpec>& groups, const Settings& settings);
 
 // Upstream: MixedTemplateNodeInfoProvider.
 // A group's template is a copy of one of its nodes, now or earlier in this process. Failing that, the
@@ -28,23 +28,25 @@ class Templates {
  public:
   Templates(Context& context, const ClusterStateRegistry& registry);
 
-  void update(Time now);
+  void update(const Loop& loop);
   NodeTemplate of(GroupId group) const;
   const AutoscalerBuild& build(GroupId group) const { return groups_[group.index()].build; }
 
  private:
   struct Group {
     AutoscalerBuild build;
-    bool cached = false;
+    ShapeId cached;  // of the node that it copied last
   };
 
-  bool has_node_to_copy(GroupId group) const;
+  bool is_good_candidate(const Node& node) const;
+  ShapeId shape_to_copy(GroupId group) const;
 
   Context& context_;
   const ClusterStateRegistry& registry_;
   std::vector<Group> groups_;
-  std::vector<GroupId> to_cache_;
+  std::vector<GroupId> to_cache_;  // those that have no copy yet, or whose nodes differ
   Time now_{};
+  Random random_{0};  // of this loop
 };
 
 }  // namespace scalerace::autoscaler

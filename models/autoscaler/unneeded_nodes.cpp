@@ -104,7 +104,7 @@ std::vector<Slot> UnneededNodes::find_candidates(Time now, const DeletionTracker
   memories_.resize(static_cast<size_t>(snapshot_.slots()));
   std::vector<Slot> candidates;
   for (const GroupId group : context_.groups) {
-    const bool at_minimum = context_.provider(group).target(group) <= context_.catalog.spec(group).min;
+    const bool at_minimum = context_.provider(group).target(group) <= context_.bounds(group).min;
     const ScaleDownHeld cooling = cooldowns_.group_hold(group, now);
     const bool held = at_minimum || cooling.hold != ScaleDownHold::kNone;
     for (const MachineId node : context_.view.members(group)) {
@@ -257,10 +257,14 @@ std::vector<Deletion> UnneededNodes::due(Loop& loop, const DeletionTracker& dele
   std::ranges::stable_partition(removable, [](const Deletion& one) { return !one.drains(); });
 
   std::map<GroupId, int> taken;
+  const auto left = [&](GroupId group) {
+    const int running = context_.release.counts_running_deletions ? deletions.in_group(group) : 0;
+    return context_.target(group) - running - taken[group];
+  };
   std::erase_if(removable, [&](const Deletion& one) {
-    const int running = context_.release.counts_running_deletions ? deletions.in_group(one.group) : 0;
-    const int left = context_.provider(one.group).target(one.group) - running - taken[one.group]++;
-    return left <= context_.catalog.spec(one.group).min;
+    if (left(one.group) <= size_bounds(context_.catalog.groups(), one.group, left).min) return true;
+    ++taken[one.group];
+    return false;
   });
   std::erase_if(removable, [&](const Deletion& one) {
     return awaits_completion(snapshot_.slot_of(one.node), loop.now);

@@ -8,6 +8,10 @@ namespace {
 // Against a scheduling cycle of 10 ms, the first node is seen alone two times in three, as in the recordings.
 constexpr Delay kHeadStart{0ms, 30ms};
 
+ShapeId or_first(ShapeId shape, GroupId group) {
+  return shape.valid() ? shape : Catalog::template_shape(group);
+}
+
 }  // namespace
 
 Cloud::Cloud(Environment& environment, Nodes& nodes)
@@ -20,12 +24,13 @@ Cloud::Cloud(Environment& environment, Nodes& nodes)
   }
 }
 
-MachineId Cloud::settle(GroupId group, Actor provider) {
+MachineId Cloud::settle(GroupId group, Actor provider, ShapeId shape) {
+  shape = or_first(shape, group);
   const MachineId machine = new_id();
-  environment_.trace.emit(provider, record::MachineChanged{group, machine, MachineChange::kSettled});
-  instances_[machine] = {.group = group, .shape = Catalog::template_shape(group), .booted = true};
+  environment_.trace.emit(provider, record::MachineChanged{group, machine, MachineChange::kSettled, shape});
+  instances_[machine] = {.group = group, .shape = shape, .booted = true};
   groups_[group.index()].instances.insert(machine);
-  nodes_.settle(machine, group, instances_.at(machine).shape);
+  nodes_.settle(machine, group, shape);
   return machine;
 }
 
@@ -38,22 +43,27 @@ Duration Cloud::draw_delete_time(GroupId group) {
 }
 
 void Cloud::inject(const action::CloudFault& what, FaultHandle fault) {
-  groups_[what.group.index()].faults.emplace_back(what.mode, std::move(fault));
+  if (what.group.valid()) {
+    groups_[what.group.index()].faults.emplace_back(what, std::move(fault));
+    return;
+  }
+  for (Group& group : groups_) group.faults.emplace_back(what, fault);
 }
 
-const Fault* Cloud::suffers(GroupId group, CloudFaultMode mode) {
+const Fault* Cloud::suffers(GroupId group, CloudFaultMode mode, ShapeId shape) {
   auto& faults = groups_[group.index()].faults;
   std::erase_if(faults, [&](const auto& one) { return one.second->until <= environment_.now(); });
-  for (const auto& [its_mode, fault] : faults) {
-    if (its_mode != mode) continue;
+  for (const auto& [what, fault] : faults) {
+    if (what.mode != mode || !what.launches.covers(environment_.catalog.offering(or_first(shape, group))))
+      continue;
     fault->touched();
     return fault.get();
   }
   return nullptr;
 }
 
-void Cloud::launch(MachineId machine, GroupId group, RecordId cause) {
-  instances_[machine] = {.group = group, .shape = Catalog::template_shape(group), .cause = cause};
+void Cloud::launch(MachineId machine, GroupId group, RecordId cause, ShapeId shape) {
+  instances_[machine] = {.group = group, .shape = or_first(shape, group), .cause = cause};
   groups_[group.index()].instances.insert(machine);
   boot(machine);
 }
@@ -71,13 +81,13 @@ void Cloud::boot(MachineId machine) {
   if (living(machine) == nullptr) return;
   Instance& instance = instances_.at(machine);
   const GroupId group = instance.group;
-  if (const Fault* shortage = suffers(group, CloudFaultMode::kSilentShortage)) {
+  if (const Fault* shortage = suffers(group, CloudFaultMode::kSilentShortage, instance.shape)) {
     return environment_.queue.at(shortage->until, [this, machine] { boot(machine); });
   }
-  const Fault* never_joins = suffers(group, CloudFaultMode::kNeverJoins);
+  const Fault* never_joins = suffers(group, CloudFaultMode::kNeverJoins, instance.shape);
   instance.booted = true;
   instance.cause = environment_.trace.emit(
-      actors::kCloud, record::MachineChanged{group, machine, MachineChange::kLaunched},
+      actors::kCloud, record::MachineChanged{group, machine, MachineChange::kLaunched, instance.shape},
       {instance.cause, never_joins != nullptr ? never_joins->began : RecordId{}});
   const Duration boot_time = groups_[group.index()].boot.draw(environment_.catalog.spec(group).boot_time);
   if (never_joins == nullptr)
@@ -116,7 +126,8 @@ void Cloud::terminate(MachineId machine, RecordId cause) {
   const Instance* instance = instances_.find(machine);
   if (instance == nullptr) return;
   if (instance->booted) {
-    const record::MachineChanged terminated{instance->group, machine, MachineChange::kTerminated};
+    const record::MachineChanged terminated{instance->group, machine, MachineChange::kTerminated,
+                                            instance->shape};
     cause = environment_.trace.emit(actors::kCloud, terminated, {cause});
   }
   if (instance->alive) nodes_.lifecycle().lose(machine, cause);

@@ -13,23 +13,25 @@ class Cloud {
   Cloud(Environment& environment, Nodes& nodes);
 
   MachineId new_id() { return {next_.value++}; }
-  // An instance with a Ready node, since long before the run.
-  MachineId settle(GroupId group, Actor provider);
+  // An instance with a Ready node, since long before the run. Here and below, no shape means the group's
+  // first.
+  MachineId settle(GroupId group, Actor provider, ShapeId shape = {});
 
   Duration draw_create_time(GroupId group);
   Duration draw_delete_time(GroupId group);
 
   void inject(const action::CloudFault& what, FaultHandle fault);
   // The fault of that mode that is in force, if any. Asking counts as being touched by it.
-  const Fault* suffers(GroupId group, CloudFaultMode mode);
+  const Fault* suffers(GroupId group, CloudFaultMode mode, ShapeId shape = {});
 
   // In a silent shortage the instance exists, but boots only when that ends.
-  void launch(MachineId machine, GroupId group, RecordId cause);
+  void launch(MachineId machine, GroupId group, RecordId cause, ShapeId shape = {});
   void terminate(MachineId machine, RecordId cause);
   // The oldest living instances die; they stay listed until they are terminated.
   std::vector<MachineId> lose(GroupId group, int count, RecordId cause);
 
   bool exists(MachineId machine) const { return instances_.contains(machine); }
+  ShapeId shape(MachineId machine) const { return instances_.at(machine).shape; }
   const IdSet<MachineId>& instances(GroupId group) const { return groups_[group.index()].instances; }
 
  private:
@@ -45,7 +47,7 @@ class Cloud {
     Random boot;
     Random remove;
     IdSet<MachineId> instances;
-    std::vector<std::pair<CloudFaultMode, FaultHandle>> faults;
+    std::vector<std::pair<action::CloudFault, FaultHandle>> faults;
   };
 
   const Instance* living(MachineId machine) const;

@@ -18,6 +18,12 @@ AutoscalerBuild gardeners_fork(Version autoscaler) {
                           "alibabacloud.com/ecs-instance-id"};
   if (autoscaler >= Version{1, 20}) build.difference_ratio = 0.5;
   build.forgets_template_at_zero = autoscaler >= Version{1, 21};
+  // Gardener's extensions put these on the MachineDeployment, since about the time of this release.
+  if (autoscaler >= Version{1, 20}) {
+    build.template_zone_labels = {
+        "topology.ebs.csi.aws.com/zone", "topology.gke.io/zone", "topology.disk.csi.azure.com/zone",
+        "topology.cinder.csi.openstack.org/zone", "topology.manila.csi.openstack.org/zone"};
+  }
   return build;
 }
 

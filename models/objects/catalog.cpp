@@ -17,8 +17,10 @@ Labels labels_of(const ShapeSpec& shape) {
   labels.emplace(kHostnameLabel, "");
   labels.emplace("kubernetes.io/os", "linux");
   labels.emplace("kubernetes.io/arch", "amd64");
-  if (!shape.zone.empty()) labels.insert_or_assign(std::string(kZoneLabel), shape.zone);
-  if (!shape.machine_type.empty()) labels.emplace("node.kubernetes.io/instance-type", shape.machine_type);
+  const Offering& offering = shape.offering;
+  if (!offering.zone.empty()) labels.insert_or_assign(std::string(kZoneLabel), offering.zone);
+  if (!offering.machine_type.empty())
+    labels.emplace("node.kubernetes.io/instance-type", offering.machine_type);
   return labels;
 }
 
@@ -104,9 +106,11 @@ void Catalog::describe_workloads() {
 void Catalog::describe_shapes(const std::vector<ShapeSpec>& more_shapes) {
   std::map<std::string, int> zones;
   const auto add = [&](const ShapeSpec& spec) {
-    if (spec.sanitized_from.valid())
-      sanitized_shapes_[spec.sanitized_from.index()] = ShapeId::at(shapes_.size());
+    const ShapeId id = ShapeId::at(shapes_.size());
     Shape& shape = shapes_.emplace_back();
+    shape.copied = shape.told = id;
+    shape.offering = spec.offering;
+    shape.price_per_hour = spec.price_per_hour;
     shape.node = spec.node;
     shape.node.labels = labels_of(spec);
     shape.allocatable = shape.room = to_resources(spec.node.allocatable);
@@ -115,12 +119,21 @@ void Catalog::describe_shapes(const std::vector<ShapeSpec>& more_shapes) {
     if (const auto zone = shape.node.labels.find(kZoneLabel); zone != shape.node.labels.end()) {
       shape.zone = zones.emplace(zone->second, static_cast<int>(zones.size())).first->second;
     }
+    return id;
   };
-  for (const NodeGroupSpec& group : groups_) {
-    sanitized_shapes_.push_back(ShapeId::at(shapes_.size()));
-    add({group.node, group.zone, group.machine_type});
+  std::vector<std::vector<ShapeSpec>> by_group;
+  for (const NodeGroupSpec& group : groups_)
+    group_shapes_.push_back({add(by_group.emplace_back(scalerace::shapes_of(group)).front())});
+  for (size_t group = 0; group < groups_.size(); ++group) {
+    for (size_t position = 1; position < by_group[group].size(); ++position)
+      group_shapes_[group].push_back(add(by_group[group][position]));
   }
-  std::ranges::for_each(more_shapes, add);
+  for (const ShapeSpec& spec : more_shapes) {
+    const ShapeId id = add(spec);
+    if (!spec.template_of.valid()) continue;
+    Shape& real = shapes_[shapes_of(spec.template_of)[spec.position].index()];
+    (spec.from_provider ? real.told : real.copied) = id;
+  }
   shape_count_ = shapes_.size();
   zones_ = static_cast<int>(zones.size());
 }
@@ -150,6 +163,30 @@ void Catalog::find_equivalence_classes() {
     workload_facts_[index].equivalence_class =
         classes.try_emplace({requests_[index], {first, row}}, next).first->second;
   }
+}
+
+std::vector<ShapeId> Catalog::initial_shapes(GroupId group, int nodes) const {
+  const std::vector<ShapeId>& all = shapes_of(group);
+  const auto first_of = [&](const OfferingFilter& kind) {
+    return *std::ranges::find_if(all, [&](ShapeId shape) { return kind.covers(offering(shape)); });
+  };
+  std::vector<ShapeId> shapes;
+  std::map<std::string, int> in_zone;
+  int on_demand = 0;
+  const auto add = [&](ShapeId shape, int count) {
+    count = std::min(count, nodes - static_cast<int>(shapes.size()));
+    shapes.insert(shapes.end(), static_cast<size_t>(count), shape);
+    in_zone[offering(shape).zone] += count;
+    if (offering(shape).capacity_type == CapacityType::kOnDemand) on_demand += count;
+  };
+  for (const InitialNodes& given : spec(group).initial_nodes) add(first_of(given.kind), given.count);
+  const std::vector<std::string> zones = zones_of(spec(group));
+  for (auto made = static_cast<int>(shapes.size()); made < nodes; ++made) {
+    OfferingFilter kind{std::ranges::min(zones, {}, [&](const std::string& zone) { return in_zone[zone]; })};
+    if (on_demand < spec(group).on_demand.of(made + 1)) kind.capacity_type = CapacityType::kOnDemand;
+    add(first_of(kind), 1);
+  }
+  return shapes;
 }
 
 std::vector<GroupId> Catalog::groups_that_fit(WorkloadId workload) const {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "models/objects/ids.h"
-#include "models/objects/node_group_spec.h"
 #include "models/objects/resources.h"
+#include "models/objects/shapes.h"
 #include "models/objects/workload_spec.h"
 
 namespace scalerace {
@@ -31,19 +33,11 @@ struct Match {
   auto operator<=>(const Match&) const = default;
 };
 
-// A kind of node: its size, labels, taints and zone. The nodes of one group can have different shapes.
-struct ShapeSpec {
-  NodeSpec node;
-  std::string zone;
-  std::string machine_type;
-  GroupId sanitized_from{};  // if it is that group's template, less the taints that an autoscaler disregards
-};
-
 // All that is fixed about a scenario's groups, node shapes and workloads. It is computed once for all runs,
 // so that no names are compared during a run.
 class Catalog {
  public:
-  // Each group's template is a shape. The ids of `more_shapes` follow those of the templates.
+  // The ids of `more_shapes` follow those of the groups' shapes.
   Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> workloads,
           const std::vector<ShapeSpec>& more_shapes = {});
 
@@ -52,12 +46,20 @@ class Catalog {
   const NodeGroupSpec& spec(GroupId group) const { return groups_[group.index()]; }
   const WorkloadSpec& spec(WorkloadId workload) const { return workloads_[workload.index()]; }
 
-  // What an autoscaler expects a new node of the group to be. For an existing node, use that node's shape.
+  // A node of the group's first zone and machine type. For an existing node, use that node's shape.
   static ShapeId template_shape(GroupId group) { return ShapeId::at(group.index()); }
-  // The same, unless the autoscaler is told to disregard some of the group's taints.
-  ShapeId sanitized_shape(GroupId group) const { return sanitized_shapes_[group.index()]; }
+  // All that its nodes can be, in the order of scalerace::shapes_of.
+  const std::vector<ShapeId>& shapes_of(GroupId group) const { return group_shapes_[group.index()]; }
+  // Of that many nodes at time 0: the group's `initialNodes`, and then its first type, evenly over its zones.
+  std::vector<ShapeId> initial_shapes(GroupId group, int nodes) const;
+  // What an autoscaler makes of a node that it copies, and what its provider tells it of such a node.
+  ShapeId copied_shape(ShapeId shape) const { return shapes_[shape.index()].copied; }
+  ShapeId told_shape(ShapeId shape) const { return shapes_[shape.index()].told; }
   size_t shapes() const { return shape_count_; }
 
+  const Offering& offering(ShapeId shape) const { return shapes_[shape.index()].offering; }
+  const NodeSpec& node(ShapeId shape) const { return shapes_[shape.index()].node; }
+  std::optional<double> price_per_hour(ShapeId shape) const { return shapes_[shape.index()].price_per_hour; }
   const Resources& allocatable(ShapeId shape) const { return shapes_[shape.index()].allocatable; }
   const std::vector<WorkloadId>& daemon_sets(ShapeId shape) const {
     return shapes_[shape.index()].daemon_sets;
@@ -82,12 +84,19 @@ class Catalog {
     return matches_[workload.index() * shape_count_ + shape.index()];
   }
 
-  // What the group's template has left beside its DaemonSet pods.
+  // What a node has left beside its DaemonSet pods.
   const Resources& room(GroupId group) const { return room(template_shape(group)); }
   const Resources& room(ShapeId shape) const { return shapes_[shape.index()].room; }
-  // Whether the group's template can hold one of the workload's pods.
+  // Whether an empty node can hold one of the workload's pods.
+  bool fits(WorkloadId workload, ShapeId shape) const {
+    return match(workload, shape).allowed() && room(shape).holds(request(workload));
+  }
+  // The same for some shape of the group, and for all of them.
   bool fits(WorkloadId workload, GroupId group) const {
-    return match(workload, template_shape(group)).allowed() && room(group).holds(request(workload));
+    return std::ranges::any_of(shapes_of(group), [&](ShapeId shape) { return fits(workload, shape); });
+  }
+  bool always_fits(WorkloadId workload, GroupId group) const {
+    return std::ranges::all_of(shapes_of(group), [&](ShapeId shape) { return fits(workload, shape); });
   }
   std::vector<GroupId> groups_that_fit(WorkloadId workload) const;
 
@@ -107,6 +116,10 @@ class Catalog {
     std::vector<WorkloadId> daemon_sets;
     int zone = -1;
     bool has_gpu = false;
+    Offering offering;
+    std::optional<double> price_per_hour;
+    ShapeId copied;
+    ShapeId told;
   };
 
   // What is asked for every pod, apart from the large specs.
@@ -130,7 +143,7 @@ class Catalog {
   size_t gpu_ = 0;  // its position among them, or 0
   int zones_ = 0;
   std::vector<Shape> shapes_;
-  std::vector<ShapeId> sanitized_shapes_;  // by group
+  std::vector<std::vector<ShapeId>> group_shapes_;
   std::vector<WorkloadFacts> workload_facts_;
   std::vector<Resources> requests_;
   std::vector<Match> matches_;

@@ -8,6 +8,7 @@
 
 #include "models/objects/actor.h"
 #include "models/objects/ids.h"
+#include "models/objects/offering.h"
 #include "models/objects/workload_spec.h"
 
 namespace scalerace {
@@ -140,8 +141,9 @@ struct StaleWatch {
 };
 
 struct CloudFault {
-  GroupId group;
+  GroupId group;  // not valid: all
   CloudFaultMode mode = CloudFaultMode::kOutOfCapacity;
+  OfferingFilter launches{};
 };
 
 struct MetricsOutage {

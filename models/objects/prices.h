@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/objects/node_group_spec.h"
+#include "models/objects/catalog.h"
 
 namespace scalerace {
 
@@ -15,5 +15,7 @@ bool has_prices(const std::vector<NodeGroupSpec>& groups);
 // the rate of the groups that have one, so that the currency does not matter, or else at AWS's rate in
 // dollars.
 std::vector<double> hourly_prices(const std::vector<NodeGroupSpec>& groups);
+// The same for each shape of the groups, by its id. One without a price costs as its group does for its size.
+std::vector<double> hourly_prices(const Catalog& catalog);
 
 }  // namespace scalerace

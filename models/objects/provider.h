@@ -17,6 +17,9 @@ struct AutoscalerBuild {
   std::optional<double> difference_ratio;        // in place of upstream's three defaults
   bool template_lacks_beta_labels = false;       // which every real node has
   bool forgets_template_at_zero = false;         // of a group whose minimum is 0
+  std::vector<std::string_view>
+      template_zone_labels{};  // of CSI drivers, which its provider puts on a template
+  bool asks_eks = false;       // for the labels and taints of a managed group
 };
 
 inline AutoscalerBuild plain_build(Version /*autoscaler*/) { return {}; }
@@ -30,6 +33,7 @@ struct ProviderInfo {
   AutoscalerBuild (*autoscaler_build)(Version autoscaler) = plain_build;
   std::optional<Version> newest_fork{};  // if it needs a fork of the autoscaler
   bool reports_gpus = true;              // Upstream: CloudProvider.GetNodeGpuConfig.
+  bool mixes_nodes = false;              // of several zones, machine types or capacity types in one group
   NoCopy no_copy{};
 };
 

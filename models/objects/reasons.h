@@ -66,8 +66,11 @@ enum class DeletionReason : uint8_t {
   kNamed,    // the autoscaler's request, or its mark, named it
   kFailed,   // a health replacement, or a lost instance
   kRollout,
+  kRebalance,  // to even out an ASG's zones
 };
-constexpr auto enum_names(DeletionReason) { return std::array{"surplus", "named", "failed", "rollout"}; }
+constexpr auto enum_names(DeletionReason) {
+  return std::array{"surplus", "named", "failed", "rollout", "rebalance"};
+}
 
 enum class NodeChange : uint8_t {
   kSettled,  // there at time 0

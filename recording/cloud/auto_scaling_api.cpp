@@ -82,27 +82,31 @@ std::string AutoScalingApi::describe_group(GroupId group) const {
     instances += element(
         "member",
         text_element("InstanceId", instance_id(instance)) +
-            text_element("AvailabilityZone", availability_zone(spec)) +
+            text_element("AvailabilityZone",
+                         availability_zone(context_.catalog.offering(groups_.shape(instance)).zone)) +
             text_element("LifecycleState", now.terminating.contains(instance) ? "Terminating" : "InService") +
             text_element("HealthStatus", "Healthy"));
   }
+  std::string zones;
+  for (const std::string& zone : zones_of(spec)) zones += text_element("member", availability_zone(zone));
   return text_element("AutoScalingGroupName", context_.names.of(group)) +
          text_element("LaunchConfigurationName", "any") +
          text_element("MinSize", std::to_string(spec.settings.get<asg::GroupSettings>().min)) +
          text_element("MaxSize", std::to_string(spec.max)) +
-         text_element("DesiredCapacity", std::to_string(now.desired)) +
-         element("AvailabilityZones", text_element("member", availability_zone(spec))) +
+         text_element("DesiredCapacity", std::to_string(now.desired)) + element("AvailabilityZones", zones) +
          element("Instances", instances) + element("Tags", tags(group));
 }
 
 // They describe a group that the autoscaler has never seen with a node.
 std::string AutoScalingApi::tags(GroupId group) const {
   const NodeGroupSpec& spec = context_.catalog.spec(group);
+  const Version version = context_.scenario.settings.get<autoscaler::Settings>().version;
+  const NodeSpec node = advertised_node(context_.catalog, group, asg::autoscaler_build(version).asks_eks);
   std::string all;
-  for (const auto& [key, value] : context_.labels_of(group)) all += template_tag("label", key, value);
-  for (const Taint& taint : spec.node.taints)
+  for (const auto& [key, value] : node.labels) all += template_tag("label", key, value);
+  for (const Taint& taint : node.taints)
     all += template_tag("taint", taint.key, fmt::format("{}:{}", taint.value, name_of(taint.effect)));
-  for (const auto& [resource, amount] : spec.node.allocatable)
+  for (const auto& [resource, amount] : node.allocatable)
     all += template_tag("resources", resource, to_string(amount));
   for (auto [flag, value] : own_autoscaler_flags(context_.scenario, spec)) {
     std::erase(flag, '-');

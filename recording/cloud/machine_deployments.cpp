@@ -63,8 +63,9 @@ std::string MachineDeployments::class_name(GroupId group) const {
 
 Json MachineDeployments::machine_class(GroupId group) const {
   const NodeGroupSpec& spec = context_.catalog.spec(group);
-  Json capacity = resources_json(spec.node.allocatable);
-  capacity["gpu"] = to_string(Quantity{amount_of(spec.node.allocatable, "nvidia.com/gpu")});
+  const ResourceList told = advertised_node(context_.catalog, group, false).allocatable;
+  Json capacity = resources_json(told);
+  capacity["gpu"] = to_string(Quantity{amount_of(told, "nvidia.com/gpu")});
   Json object = new_object(kMachineApi, "MachineClass", class_name(group));
   object["provider"] = "AWS";
   object["providerSpec"] = aws_provider_spec(context_.names.of(group));
@@ -72,7 +73,7 @@ Json MachineDeployments::machine_class(GroupId group) const {
   object["nodeTemplate"] = {{"capacity", capacity},
                             {"instanceType", instance_type(spec)},
                             {"region", kRegion},
-                            {"zone", spec.zone.empty() ? availability_zone(spec) : spec.zone}};
+                            {"zone", spec.zone.empty() ? availability_zone(spec.zone) : spec.zone}};
   return object;
 }
 
@@ -83,9 +84,10 @@ Json MachineDeployments::machine_deployment(GroupId group) const {
   for (const auto& [flag, value] : own_autoscaler_flags(context_.scenario, spec))
     object["metadata"]["annotations"]["autoscaler.gardener.cloud/" + flag] = value;
   Json machine{{"class", {{"kind", "MachineClass"}, {"name", class_name(group)}}}};
-  machine["nodeTemplate"]["metadata"]["labels"] = context_.labels_of(group);
+  const NodeSpec told = advertised_node(context_.catalog, group, false);
+  machine["nodeTemplate"]["metadata"]["labels"] = told.labels;
   // MCM drops an empty list when it first writes the object, and would take that for a new template.
-  if (!spec.node.taints.empty()) machine["nodeTemplate"]["spec"]["taints"] = taints_json(spec.node.taints);
+  if (!told.taints.empty()) machine["nodeTemplate"]["spec"]["taints"] = taints_json(told.taints);
   if (const auto* own = spec.settings.find<mcm::GroupFlags>()) {
     machine.update({{"creationTimeout", go_duration(own->creation_timeout)},
                     {"healthTimeout", go_duration(own->health_timeout)},

@@ -60,8 +60,9 @@ void ClusterFacts::on_node(const Json& before, const Json& after, bool gone) {
   const Actor other = by_hand ? actors::kOperator : actors::kCluster;
   facts.add(by_autoscaler ? autoscaler::kActor : other,
             record::NodeChanged{machine.group, machine.id, *change, now.ready, now.cordoned, now.tainted,
-                                now.scale_down_disabled, Catalog::template_shape(machine.group)});
-  if (before.is_null() || gone) zone_rules_.on_node(machine.group, gone ? -1 : 1);
+                                now.scale_down_disabled, context_.shape_of(machine.group, machine.id)});
+  if (before.is_null() || gone)
+    zone_rules_.on_node(context_.shape_of(machine.group, machine.id), gone ? -1 : 1);
   if (was.tainted && !now.tainted)
     facts.end_scale_down(machine.group, machine.id, gone ? Outcome::kOk : Outcome::kEvictionFailed);
 }
@@ -96,7 +97,7 @@ void ClusterFacts::on_pod(const Json& pod, bool gone) {
   }
   last.ready = last.ready && !gone && !finished;
   if (last.change != PodChange::kGone && (gone || finished)) step(PodChange::kGone);
-  zone_rules_.on_pod(last);
+  zone_rules_.on_pod(last, last.group.valid() ? context_.shape_of(last.group, last.machine) : ShapeId());
 }
 
 // A pod that runs before time 0 has one fact, and no history.

@@ -7,17 +7,17 @@
 
 namespace scalerace::recording {
 
-void ZoneRules::on_node(GroupId group, int change) {
-  nodes_[group] += change;
+void ZoneRules::on_node(ShapeId shape, int change) {
+  nodes_[shape] += change;
   for (auto& [workload, placement] : placements_) judge(workload, placement);
 }
 
-void ZoneRules::on_pod(const record::PodChanged& pod) {
+void ZoneRules::on_pod(const record::PodChanged& pod, ShapeId shape) {
   const WorkloadSpec& spec = catalog_.spec(pod.workload);
   if (spec.spread.empty() && spec.affinity.anti.empty()) return;
   Placement& placement = placements_[pod.workload];
-  if (pod.group.valid()) placement.pods[zone_of(pod.group)].erase(pod.pod);
-  if (pod.group.valid() && pod.why == PodEnding::kNone) placement.pods[zone_of(pod.group)].insert(pod.pod);
+  if (shape.valid()) placement.pods[catalog_.zone(shape)].erase(pod.pod);
+  if (shape.valid() && pod.why == PodEnding::kNone) placement.pods[catalog_.zone(shape)].insert(pod.pod);
   judge(pod.workload, placement);
 }
 
@@ -25,7 +25,9 @@ void ZoneRules::judge(WorkloadId workload, Placement& placement) {
   using enum autoscaler::PendingVerdict;
   for (size_t index = 0; index < catalog_.groups().size(); ++index) {
     const GroupId group = GroupId::at(index);
-    const bool forbidden = forbids(workload, placement, zone_of(group));
+    const bool forbidden = std::ranges::any_of(catalog_.shapes_of(group), [&](ShapeId shape) {
+      return forbids(workload, placement, catalog_.zone(shape));
+    });
     const bool changed =
         forbidden ? placement.forbidden.insert(group).second : placement.forbidden.erase(group) > 0;
     if (changed)
@@ -41,9 +43,9 @@ bool ZoneRules::forbids(WorkloadId workload, Placement& placement, int zone) con
     return rule.topology == Topology::kZone && !rule.weight && zone >= 0 && pods_in(zone) > 0;
   };
   std::set<int> zones{zone};
-  for (const auto& [group, nodes] : nodes_) {
-    if (nodes > 0 && zone_of(group) >= 0 && catalog_.match(workload, Catalog::template_shape(group)).selected)
-      zones.insert(zone_of(group));
+  for (const auto& [shape, nodes] : nodes_) {
+    if (nodes > 0 && catalog_.zone(shape) >= 0 && catalog_.match(workload, shape).selected)
+      zones.insert(catalog_.zone(shape));
   }
   const int fewest = pods_in(std::ranges::min(zones, {}, pods_in));
   const auto skews = [&](const SpreadConstraint& rule) {

@@ -13,22 +13,21 @@ class ZoneRules {
  public:
   ZoneRules(const Catalog& catalog, Facts& facts) : catalog_(catalog), facts_(facts) {}
 
-  void on_node(GroupId group, int change);
-  void on_pod(const record::PodChanged& pod);
+  void on_node(ShapeId shape, int change);
+  void on_pod(const record::PodChanged& pod, ShapeId shape);  // of its node, if it has one
 
  private:
   struct Placement {
     std::map<int, std::set<PodId>> pods;  // by zone
-    std::set<GroupId> forbidden;
+    std::set<GroupId> forbidden;          // in one of their zones, which the template may have
   };
 
-  int zone_of(GroupId group) const { return catalog_.zone(Catalog::template_shape(group)); }
   void judge(WorkloadId workload, Placement& placement);
   bool forbids(WorkloadId workload, Placement& placement, int zone) const;
 
   const Catalog& catalog_;
   Facts& facts_;
-  std::map<GroupId, int> nodes_;
+  std::map<ShapeId, int> nodes_;
   std::map<WorkloadId, Placement> placements_;  // of those that have rules
 };
 

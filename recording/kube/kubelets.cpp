@@ -66,6 +66,7 @@ void Kubelets::on_simulated_node(const record::NodeChanged& change) {
     case NodeChange::kSettled:
     case NodeChange::kRegistered:
       kubelet = {name, machine, change.ready};
+      context_.shapes[change.machine] = change.shape;
       return register_node(kubelet, node_object(kubelet));
     case NodeChange::kReady:
       kubelet.ready = true;
@@ -86,14 +87,17 @@ void Kubelets::delete_if_dead(const std::string& name) {
 
 Json Kubelets::node_object(const Kubelet& kubelet) const {
   const NodeGroupSpec& group = context_.catalog.spec(kubelet.machine.group);
+  const ShapeId shape = context_.shape_of(kubelet.machine.group, kubelet.machine.id);
   std::vector<Taint> taints = group.node.taints;
   if (!kubelet.ready)
     taints.insert(taints.end(), group.node.startup_taints.begin(), group.node.startup_taints.end());
   Json node = new_object("v1", "Node", kubelet.name);
-  node["metadata"]["labels"] = context_.labels_of(kubelet.machine.group);
+  node["metadata"]["labels"] = context_.labels_of(shape);
   node["metadata"]["labels"][kHostnameLabel] = kubelet.name;
-  node["spec"] = {{"providerID", provider_id(group, kubelet.machine.id)}, {"taints", taints_json(taints)}};
-  node["status"] = {{"capacity", resources_json(group.node.allocatable)}};
+  node["spec"] = {
+      {"providerID", provider_id(group, context_.catalog.offering(shape).zone, kubelet.machine.id)},
+      {"taints", taints_json(taints)}};
+  node["status"] = {{"capacity", resources_json(context_.catalog.node(shape).allocatable)}};
   if (group.provider != mcm::kProvider) return node;
   // As on a real node. Without these, Gardener's autoscaler finds an empty group unlike the others.
   for (const char* resource : {"ephemeral-storage", "hugepages-1Gi", "hugepages-2Mi"})

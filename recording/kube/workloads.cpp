@@ -79,8 +79,8 @@ int Workloads::wanted_pods(WorkloadId workload) const {
   if (!catalog.is_daemon_set(workload)) return catalog.spec(workload).replicas;
   int nodes = 0;
   for (size_t group = 0; group < catalog.groups().size(); ++group) {
-    if (std::ranges::count(catalog.daemon_sets(Catalog::template_shape(GroupId::at(group))), workload) > 0)
-      nodes += catalog.groups()[group].size;
+    for (const ShapeId shape : catalog.initial_shapes(GroupId::at(group), catalog.groups()[group].size))
+      nodes += static_cast<int>(std::ranges::count(catalog.daemon_sets(shape), workload));
   }
   return nodes;
 }

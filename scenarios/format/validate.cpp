@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "input/suggest.h"
+#include "models/objects/shapes.h"
 
 namespace scalerace {
 namespace {
@@ -85,19 +88,36 @@ struct CheckAction {
   void operator()(const action::Partition& partition) const {
     if (partition.group.valid() != partition.zone.empty())
       refuse("a `partition` takes exactly one of `nodeGroup` and `zone`", "Give one of the two.");
-    if (partition.group.valid()) return;
+    if (!partition.group.valid()) check_zone(partition.zone);
+  }
+
+  void check_zone(const std::string& zone) const {
     std::set<std::string> zones;
     for (const NodeGroupSpec& group : scenario.groups) {
-      const auto label = group.node.labels.find(kZoneLabel);
-      if (!group.zone.empty()) {
-        zones.insert(group.zone);
-      } else if (label != group.node.labels.end()) {
-        zones.insert(label->second);
-      }
+      for (const std::string& own : zones_of(group)) zones.insert(own);
     }
-    if (zones.contains(partition.zone)) return;
-    refuse(fmt::format("no node group is in zone {}", backticked(partition.zone)),
-           zones.empty() ? "Give the groups a `zone`." : suggest_name(partition.zone, zones));
+    zones.erase("");
+    if (zones.contains(zone)) return;
+    refuse(fmt::format("no node group is in zone {}", backticked(zone)),
+           zones.empty() ? "Give the groups a `zone`." : suggest_name(zone, zones));
+  }
+
+  void operator()(const action::CloudFault& fault) const {
+    const OfferingFilter& launches = fault.launches;
+    if (!fault.group.valid() && launches == OfferingFilter())
+      refuse("a `cloud-fault` does not say which launches fail",
+             "Add `nodeGroup`, `zone`, `instanceType` or `capacityType`.");
+    if (!launches.zone.empty()) check_zone(launches.zone);
+    const auto is_hit = [&](const NodeGroupSpec& group) { return may_launch(group, launches); };
+    if (fault.group.valid() ? is_hit(scenario.groups[fault.group.index()])
+                            : std::ranges::any_of(scenario.groups, is_hit))
+      return;
+    refuse(fmt::format("{} such instances{}",
+                       fault.group.valid()
+                           ? backticked(scenario.groups[fault.group.index()].name) + " launches no"
+                           : "no node group launches",
+                       launches.in_words()),
+           "Compare the fault with the group's zones, machine types and `capacityType`.");
   }
 
   void operator()(const action::ApiFault& fault) const {
@@ -126,9 +146,24 @@ struct CheckAction {
   }
 };
 
+void check_pools(const Scenario& scenario, const Value& document) {
+  std::map<std::string_view, const NodeGroupSpec*> first_of;
+  for (size_t position = 0; position < scenario.groups.size(); ++position) {
+    const NodeGroupSpec& group = scenario.groups[position];
+    if (!group.pool) continue;
+    const NodeGroupSpec& first = *first_of.try_emplace(group.pool->name, &group).first->second;
+    if (first.pool == group.pool) continue;
+    throw InputError(document["nodeGroups"].items()[position]["pool"].where(),
+                     fmt::format("{} and {} give pool {} different bounds", backticked(first.name),
+                                 backticked(group.name), backticked(group.pool->name)),
+                     "Give all groups of a pool the same `pool`.");
+  }
+}
+
 }  // namespace
 
 void check_consistency(const Scenario& scenario, const Value& document) {
+  check_pools(scenario, document);
   for (size_t position = 0; position < scenario.workloads.size(); ++position) {
     const WorkloadSpec& workload = scenario.workloads[position];
     if (workload.hpa) check_hpa_target(workload, document["workloads"].items()[position]["hpa"]);

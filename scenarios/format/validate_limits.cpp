@@ -7,6 +7,7 @@
 #include "input/limits.h"
 #include "models/all/models.h"
 #include "models/objects/resources.h"
+#include "models/objects/shapes.h"
 #include "scenarios/format/cluster_size.h"
 #include "scenarios/format/validate.h"
 
@@ -29,6 +30,16 @@ void check_resource_kinds(const Scenario& scenario, const Value& document) {
                     place_of_item(document, "workloads", position),
                     "Leave out the requests of those that never decide where a pod fits.");
   }
+}
+
+void check_shapes(const Scenario& scenario, const Value& document) {
+  int64_t shapes = 0;
+  for (const NodeGroupSpec& group : scenario.groups) shapes += static_cast<int64_t>(count_shapes(group));
+  const Location where = document["nodeGroups"].where();
+  const std::string_view hint = "Give the groups fewer `zones` or `otherTypes`.";
+  limits::enforce(shapes, limits::kShapes, "kinds of node, by group, zone and type", where, hint);
+  limits::enforce(shapes * std::ssize(scenario.workloads), limits::kGroupWorkloadPairs,
+                  "kinds of node times workloads", where, hint);
 }
 
 int least_replicas(const std::optional<HpaSpec>& hpa) { return hpa ? hpa->min_replicas : 0; }
@@ -119,6 +130,7 @@ void check_cluster_size(const Scenario& scenario, const Value& document) {
 void check_limits(const Scenario& scenario, const Value& document) {
   check_cluster_size(scenario, document);
   check_resource_kinds(scenario, document);
+  check_shapes(scenario, document);
   check_periods(scenario, document);
   check_event_count(scenario, document);
 }

@@ -161,7 +161,7 @@ TEST_CASE_FIXTURE(ThreeNodes, "preemption's costs follow the nodes, and the pod 
 
 TEST_CASE("two nodes of one group are scheduled by their own shapes") {
   const Catalog plain = small_catalog();
-  ShapeSpec small{.node = plain.spec(kPool).node, .zone = "b"};
+  ShapeSpec small{.node = plain.spec(kPool).node, .offering = {"b"}};
   small.node.allocatable["cpu"] = Quantity::whole(2);
   std::vector<WorkloadSpec> workloads = plain.workloads();
   workloads[kApp.index()].node_selector = {{std::string(kZoneLabel), "b"}};

@@ -24,13 +24,13 @@ TEST_CASE("a zone is forbidden for as long as one more pod would skew the spread
   const auto last_verdict = [&] { return *facts.entries().back().record.as<autoscaler::PendingJudged>(); };
 
   rules.on_node({0}, 1);
-  rules.on_pod({.workload = {0}, .pod = {0}, .group = {0}});
+  rules.on_pod({.workload = {0}, .pod = {0}, .group = {0}}, {0});
   CHECK(facts.entries().empty());  // a zone without a node does not count
   rules.on_node({1}, 1);
   REQUIRE(facts.entries().size() == 1);
   CHECK(last_verdict().group == GroupId{0});
   CHECK(last_verdict().verdict == autoscaler::PendingVerdict::kTopologyForbids);
-  rules.on_pod({.workload = {0}, .pod = {1}, .group = {1}});
+  rules.on_pod({.workload = {0}, .pod = {1}, .group = {1}}, {1});
   CHECK(last_verdict().verdict == autoscaler::PendingVerdict::kCandidate);
 }
 

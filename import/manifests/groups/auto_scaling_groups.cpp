@@ -65,7 +65,7 @@ void offer_labels_of_maker(std::span<const Member> tags, const Value& asg, Group
     if (key != "eks:nodegroup-name") continue;
     offer_label(group, "eks.amazonaws.com/nodegroup", value);
     offer_label(group, "eks.amazonaws.com/capacityType",
-                text_at(group.has_spot_nodes ? "SPOT" : "ON_DEMAND", asg));
+                text_at(group.fields["capacityType"].text() == "spot" ? "SPOT" : "ON_DEMAND", asg));
   }
 }
 
@@ -85,18 +85,24 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
   const Value type =
       first_given({first_item(overrides)["InstanceType"], first_item(asg["Instances"])["InstanceType"]});
   offer_machine_type(group, type, overrides, reading.notes);
-  offer_zones(group, asg["AvailabilityZones"], reading.notes);
+  offer_zones(group, asg["AvailabilityZones"]);
   read_termination_policies(asg["TerminationPolicies"], group, reading.notes);
   std::vector<Member> written;
   for (const Value& tag : asg["Tags"].items()) written.push_back({tag["Key"].text(), tag["Value"]});
+  group.told.reset();  // the real tags count, whatever eksctl's file says
   read_node_template_tags(written, group, reading);
-  const Value& on_demand =
-      asg["MixedInstancesPolicy"]["InstancesDistribution"]["OnDemandPercentageAboveBaseCapacity"];
-  group.has_spot_nodes |= parse_number(on_demand.text()).value_or(100) < 100;
+  const Value& distribution = asg["MixedInstancesPolicy"]["InstancesDistribution"];
+  offer_distribution(group, distribution["OnDemandBaseCapacity"],
+                     distribution["OnDemandPercentageAboveBaseCapacity"],
+                     distribution["SpotAllocationStrategy"], reading);
+  offer_suspended_processes(group, asg["SuspendedProcesses"], "SuspendedProcesses", reading.notes);
   offer_labels_of_maker(written, asg, group);
-  for (const Value& instance : asg["Instances"].items())
+  for (const Value& instance : asg["Instances"].items()) {
     group.instances.insert(instance["InstanceId"].text());
-  for (const char* field : {"SuspendedProcesses", "WarmPoolConfiguration", "MaxInstanceLifetime"}) {
+    if (!instance["LifecycleState"].text().starts_with("Terminat"))
+      ++group.running[{instance["AvailabilityZone"].text(), instance["InstanceType"].text()}];
+  }
+  for (const char* field : {"WarmPoolConfiguration", "MaxInstanceLifetime"}) {
     if (is_blank(asg[field]) || asg[field].text() == "0") continue;
     reading.notes.ignore(group.path(field), "not modelled", asg[field]);
   }
@@ -121,6 +127,9 @@ void read_node_template_tags(std::span<const Member> tags, Group& group, Reading
     if (const std::optional<Quantity> amount = reading.needed.quantity(value, name))
       group.tagged[std::string(name)] = *amount;
   }
+  if (!group.told) group.told = Group::Told();
+  group.told->labels = merge_patch(group.told->labels, Value::map(labels));
+  for (const Value& taint : taints.items()) group.told->taints.push_back(taint);
   offer_labels(group, Value::map(std::move(labels)));
   offer_taints(group, taints);
 }

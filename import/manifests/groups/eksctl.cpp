@@ -5,6 +5,7 @@ namespace scalerace::manifests {
 namespace {
 
 constexpr int kEksctlNodeCount = 2;
+constexpr int kEksctlZones = 3;
 
 void read_eksctl_sizes(const Value& entry, bool managed, Group& group, NeededValues& needed) {
   const auto field = [&](const char* name) {
@@ -48,12 +49,49 @@ void read_eksctl_labels(const Value& entry, bool managed, const Value& metadata,
     labels.set("eks.amazonaws.com/capacityType", text_at(capacity_type_of(entry), entry));
   } else if (family == "amazonlinux2" || family.starts_with("ubuntu")) {
     // eksctl's bootstrap script adds it, and runs only on these.
-    labels.set("node-lifecycle", text_at(group.has_spot_nodes ? "spot" : "on-demand", entry));
+    labels.set("node-lifecycle",
+               text_at(group.fields["capacityType"].text() == "spot" ? "spot" : "on-demand", entry));
   }
   if (family.starts_with("windows")) labels.set("kubernetes.io/os", text_at("windows", entry));
   offer_labels(group, labels);
   offer_label(group, "alpha.eksctl.io/cluster-name", metadata["name"]);
   offer_label(group, kRegionLabel, metadata["region"]);
+}
+
+// Upstream: vpc.SelectNodeGroupSubnets. A subnet is known by its key or its id, and its key may be its zone.
+Value zones_of_subnets(const Value& entry, const Value& config) {
+  const std::span<const Value> wanted = entry["subnets"].items();
+  const Value& subnets = config["vpc"]["subnets"][is_true(entry["privateNetworking"]) ? "private" : "public"];
+  Value zones;
+  for (const auto& [key, subnet] : subnets.members()) {
+    const auto names_it = [&](const Value& name) {
+      return name.text() == key || name.text() == subnet["id"].text();
+    };
+    if (wanted.empty() || std::ranges::any_of(wanted, names_it))
+      zones.push_back(first_given({subnet["az"], text_at(key, subnet)}));
+  }
+  return zones;
+}
+
+void read_eksctl_zones(const Value& entry, const Value& config, Group& group) {
+  const auto subnets = static_cast<int>(entry["subnets"].items().size());
+  group.unnamed_zones = subnets > 0 ? subnets : kEksctlZones;
+  offer_zones(group, first_given({entry["availabilityZones"], zones_of_subnets(entry, config),
+                                  subnets > 0 ? Value() : config["availabilityZones"]}));
+}
+
+// Upstream: GenerateClusterAutoscalerTags. It writes taints without their effect, and the autoscaler passes
+// over those. A managed group's own tags reach its ASG only in the same way, but EKS reports those of
+// resources.
+void read_eksctl_tags(const Value& entry, bool managed, Group& group, Reading& reading) {
+  const bool propagates = is_true(entry["propagateASGTags"]);
+  const Value declared = group.fields["node"]["labels"];
+  read_node_template_tags(entry["tags"].members(), group, reading);
+  if (managed && !propagates) group.told = Group::Told();
+  if (!propagates) return;
+  for (const auto& [key, value] : declared.members()) {
+    if (!key.starts_with("eks.amazonaws.com/") && key != "node-lifecycle") group.told->labels.set(key, value);
+  }
 }
 
 void report_unmodelled_fields(const Value& entry, const Group& group, Notes& notes) {
@@ -63,8 +101,8 @@ void report_unmodelled_fields(const Value& entry, const Group& group, Notes& not
       return;
     notes.ignore(group.path(field), why, value);
   };
-  for (const char* field : {"asgSuspendProcesses", "maxInstanceLifetime", "nodeRepairConfig", "updateConfig",
-                            "capacityReservation", "localZones", "instanceSelector"})
+  for (const char* field : {"maxInstanceLifetime", "nodeRepairConfig", "updateConfig", "capacityReservation",
+                            "localZones", "instanceSelector"})
     report(field, "not modelled");
   report("efaEnabled", "the nodes offer no `vpc.amazonaws.com/efa`");
   report("launchTemplate", "its instance type, disk and kubelet settings are not in the file");
@@ -96,19 +134,20 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
       reading.notes);
   read_eksctl_sizes(entry, managed, group, reading.needed);
   read_eksctl_type(entry, group, reading);
-  const Value& on_demand = entry["instancesDistribution"]["onDemandPercentageAboveBaseCapacity"];
-  group.has_spot_nodes = is_true(entry["spot"]) || parse_number(on_demand.text()).value_or(100) < 100;
+  if (is_true(entry["spot"])) offer(group, "capacityType", text_at("spot", entry["spot"]));
+  const Value& distribution = entry["instancesDistribution"];
+  offer_distribution(group, distribution["onDemandBaseCapacity"],
+                     distribution["onDemandPercentageAboveBaseCapacity"],
+                     distribution["spotAllocationStrategy"], reading);
+  offer_suspended_processes(group, entry["asgSuspendProcesses"], "asgSuspendProcesses", reading.notes);
   read_eksctl_labels(entry, managed, config["metadata"], group);
   Value taints = entry["taints"].is_list() ? entry["taints"] : Value::list();
   for (const auto& [key, text] : entry["taints"].members()) taints.push_back(taint_from_text(key, text));
   offer_taints(group, taints);
   read_eksctl_kubelet(entry, config, group, reading);
   report_unmodelled_fields(entry, group, reading.notes);
-  const Value zones = first_given({entry["availabilityZones"], config["availabilityZones"]});
-  offer_zones(group, zones, reading.notes);
-  // Without a list eksctl picks three zones, unless subnets decide.
-  if (zones.is_null() && entry["subnets"].items().size() != 1) group.spans_zones = true;
-  read_node_template_tags(entry["tags"].members(), group, reading);
+  read_eksctl_zones(entry, config, group);
+  read_eksctl_tags(entry, managed, group, reading);
 }
 
 }  // namespace

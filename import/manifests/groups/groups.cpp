@@ -94,7 +94,7 @@ void offer_labels(Group& group, const Value& labels) {
   for (const Member& label : own.members()) known.insert(label.key);
   for (const auto& [key, value] : labels.members()) {
     if (key == kZoneLabel) {
-      offer(group, "zone", value);
+      if (group.fields["zones"].is_null()) offer(group, "zone", value);
     } else if (!known.contains(key)) {
       all.push_back({key, text_at(value.text(), value)});
     }
@@ -137,23 +137,6 @@ Value taint_from_text(std::string_view key, const Value& text) {
   if (const auto value = before_last(text.text(), ':'); !value.empty())
     taint.set("value", text_at(value, text));
   return taint;
-}
-
-void offer_machine_type(Group& group, const Value& first, const Value& all, Notes& notes) {
-  offer(group, "machineType", first);
-  if (all.items().size() < 2 || group.fields["machineType"] != first) return;
-  for (const Value& type : all.items())
-    group.instance_types.insert(first_given({type["InstanceType"], type}).text());
-  notes.assumptions.add_about(
-      group.name, "every node is of the first of its instance types, or of that of its median real node.");
-}
-
-void offer_zones(Group& group, const Value& zones, Notes& notes) {
-  const Value first = first_item(zones);
-  if (!has_placeholder(first.text())) offer(group, "zone", first);
-  if (zones.items().size() < 2 || group.spans_zones) return;
-  group.spans_zones = true;
-  notes.assumptions.add_about(group.name, "the group spans several zones, and is modelled in one.");
 }
 
 }  // namespace scalerace::manifests

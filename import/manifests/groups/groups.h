@@ -34,14 +34,32 @@ void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& 
 // From AWS's `value:Effect`.
 Value taint_from_text(std::string_view key, const Value& text);
 
-// The ASG tags under `k8s.io/cluster-autoscaler/node-template/`; others are passed over.
+// The ASG tags under `k8s.io/cluster-autoscaler/node-template/`; others are passed over. Once this is called,
+// even with none, the autoscaler knows no other labels and taints of the empty group than these.
 void read_node_template_tags(std::span<const Member> tags, Group& group, Reading& reading);
 
-// A group has one type of machine, though it may list several.
+// `all` lists names, or AWS's overrides. Those besides `first` become the group's `otherTypes`.
 void offer_machine_type(Group& group, const Value& first, const Value& all, Notes& notes);
 
-// A group has one zone: the first of these, as the autoscaler assumes for an ASG.
-void offer_zones(Group& group, const Value& zones, Notes& notes);
+// A list of names, for one group over all of them. With a placeholder among them, only their number counts.
+void offer_zones(Group& group, const Value& zones);
+
+// From an ASG's InstancesDistribution. A null has AWS's default, by which all instances are on demand.
+void offer_distribution(Group& group, const Value& on_demand_base, const Value& on_demand_percent,
+                        const Value& spot_strategy, Reading& reading);
+
+// `processes` lists names, or AWS's entries. It may be null. Those that are not modelled are reported as
+// `field`.
+void offer_suspended_processes(Group& group, const Value& processes, std::string_view field, Notes& notes);
+
+// GKE has an instance group for each zone of a pool, and the autoscaler sees those. This replaces the last
+// group with a copy for each zone, named `POOL-ZONE` if there are several. So its bounds and size hold for
+// each zone. With `total_max`, the bounds are the whole pool's instead.
+void split_last_group_by_zone(Cluster& cluster, const Value& zones, const Value& total_min,
+                              const Value& total_max);
+
+// For a region such as `eu-west-1`, `us-central1` or `westeurope`, spelt as its cloud does.
+Value assumed_zones(std::string_view region, CloudName cloud, int count, const Value& source);
 
 // Adds `maxPods`, `kubeReserved`, `systemReserved` and `evictionHard`, as the kubelet, Gardener or
 // Bottlerocket spells them, over what `settings` holds.

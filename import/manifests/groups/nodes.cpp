@@ -7,6 +7,8 @@
 namespace scalerace::manifests {
 namespace {
 
+constexpr std::string_view kGkePoolLabel = "cloud.google.com/gke-nodepool";
+
 // A real node, less what is passing or its own alone.
 struct Node {
   std::string name;
@@ -68,20 +70,90 @@ void offer_common_taints(Group& group, const std::vector<const Node*>& nodes, No
   }
 }
 
-void offer_size(Group& group, std::vector<const Node*> nodes, Notes& notes) {
+bool is_spot(const Node& node) {
+  const auto has = [&](const char* key, std::string_view value) {
+    return node.labels.contains(key) && node.labels.at(key) == value;
+  };
+  return has("eks.amazonaws.com/capacityType", "SPOT") || has("karpenter.sh/capacity-type", "spot") ||
+         has("node-lifecycle", "spot") || has("kubernetes.azure.com/scalesetpriority", "spot") ||
+         has("cloud.google.com/gke-spot", "true") || has("cloud.google.com/gke-preemptible", "true");
+}
+
+bool can_mix_nodes(const Group& group) { return !group.provider || group.provider.value()->mixes_nodes; }
+
+const Node& median_of(std::vector<const Node*> nodes) {
   std::ranges::sort(nodes, {},
                     [](const Node* node) { return std::tie(node->size, node->machine_type, node->name); });
-  const Node& middle = *nodes[(nodes.size() - 1) / 2];
+  return *nodes[(nodes.size() - 1) / 2];
+}
+
+// If only nodes tell of a group's types, it may launch all of theirs.
+void offer_types(Group& group, const std::vector<const Node*>& nodes, Notes& notes) {
+  const Node& middle = median_of(nodes);
+  if (middle.machine_type.empty() || !group.fields["machineType"].is_null()) return;
+  Value types;
+  for (const Node* node : nodes) {
+    if (can_mix_nodes(group) && !node->machine_type.empty())
+      types.push_back(text_at(node->machine_type, node->object));
+  }
+  offer_machine_type(group, text_at(middle.machine_type, middle.object), types, notes);
+}
+
+void offer_size(Group& group, std::vector<const Node*> nodes, Notes& notes) {
+  if (!group.fields["otherTypes"].is_null()) {
+    std::map<std::string, std::vector<const Node*>> by_type;
+    for (const Node* node : nodes) by_type[node->machine_type].push_back(node);
+    for (const auto& [type, alike] : by_type) group.allocatable_by_type[type] = median_of(alike).allocatable;
+    nodes = by_type[group.fields["machineType"].text()];
+    if (nodes.empty()) return;
+  }
+  const Node& middle = median_of(nodes);
   group.allocatable = middle.allocatable;
-  if (nodes.front()->size.first != nodes.back()->size.first ||
-      nodes.front()->machine_type != nodes.back()->machine_type) {
+  group.measured_type = middle.machine_type;
+  const auto differs = [&](const Node* node) {
+    return node->size.first != middle.size.first || node->machine_type != middle.machine_type;
+  };
+  if (std::ranges::any_of(nodes, differs)) {
     notes.assumptions.add_about(
         group.name, "its nodes differ in size or type, and all are taken to be like the median one.");
   }
-  if (middle.machine_type.empty()) return;
-  if (group.instance_types.contains(middle.machine_type)) group.fields.erase("machineType");
-  offer(group, "machineType", text_at(middle.machine_type, middle.object));
-  group.measured_type = middle.machine_type;
+}
+
+// What zones, types and capacity types they have.
+void offer_offerings(Group& group, const std::vector<const Node*>& nodes) {
+  std::set<std::string> names;
+  for (const Node* node : nodes) {
+    if (!node->zone.empty() && (names.empty() || can_mix_nodes(group))) names.insert(node->zone);
+  }
+  const Value& source = nodes.front()->object;
+  Value zones;
+  for (const std::string& zone : names) zones.push_back(text_at(zone, source));
+  offer_zones(group, zones);
+  const auto spot = std::ranges::count_if(nodes, [](const Node* node) { return is_spot(*node); });
+  const bool is_mixed = spot > 0 && spot < std::ssize(nodes) && can_mix_nodes(group);
+  if (is_mixed && group.fields["capacityType"].is_null())
+    offer(group, "onDemand",
+          Value::map({{"percentAboveBase",
+                       integer_at(std::max<int64_t>(1, 100 - spot * 100 / std::ssize(nodes)), source)}}));
+  if (is_mixed || spot == std::ssize(nodes)) offer(group, "capacityType", text_at("spot", source));
+  if (!group.running.empty()) return;
+  for (const Node* node : nodes) {
+    const CapacityType capacity = is_spot(*node) ? CapacityType::kSpot : CapacityType::kOnDemand;
+    ++group.running[{node->zone, node->machine_type, is_mixed ? std::optional(capacity) : std::nullopt}];
+  }
+}
+
+// A tag only tells the autoscaler. It puts no label or taint on a node.
+void drop_what_only_tags_say(Group& group, const std::vector<const Node*>& nodes) {
+  if (!group.told) return;
+  for (const auto& [key, value] : group.told->labels.members()) {
+    const auto has_it = [&](const Node* node) { return node->labels.contains(key); };
+    if (group.only_an_asg && std::ranges::none_of(nodes, has_it) &&
+        group.fields["node"]["labels"].find(key) != nullptr)
+      group.fields.edit("node").edit("labels").erase(key);
+  }
+  if (group.only_an_asg && !group.fields["node"]["taints"].is_null())
+    group.fields.edit("node").erase("taints");
 }
 
 const std::string& type_of_nodes(const Group& group) {
@@ -124,13 +196,9 @@ void describe_by_nodes(Group& group, std::vector<const Node*> nodes, Notes& note
   } else if (group.size != count) {
     notes.assumptions.add_about(group.name, "it starts at its target, which is not the number of its nodes.");
   }
-  std::set<std::string> names;
-  for (const Node* node : nodes) {
-    if (!node->zone.empty()) names.insert(node->zone);
-  }
-  Value zones;
-  for (const std::string& zone : names) zones.push_back(text_at(zone, nodes.front()->object));
-  offer_zones(group, zones, notes);
+  offer_offerings(group, nodes);
+  offer_types(group, nodes, notes);
+  drop_what_only_tags_say(group, nodes);
   offer_common_labels(group, nodes);
   offer_common_taints(group, nodes, notes);
   offer_size(group, std::move(nodes), notes);
@@ -141,7 +209,7 @@ void describe_by_nodes(Group& group, std::vector<const Node*> nodes, Notes& note
 void describe_by_siblings(Cluster& cluster, Notes& notes) {
   std::map<std::pair<std::string, std::string>, const Group*> measured;  // by machine type, and pool or none
   for (const Group& group : cluster.groups) {
-    if (!group.has_nodes) continue;
+    if (!group.has_nodes || group.allocatable.empty()) continue;
     for (const std::string& pool : {group.pool, std::string()})
       measured.try_emplace({type_of_nodes(group), pool}, &group);
   }
@@ -174,7 +242,7 @@ std::string label_of(const Node& node, std::string_view key) {
 std::string pool_of(const Node& node) {
   for (const std::string_view key : std::initializer_list<std::string_view>{
            kGardenerPoolLabel, "eks.amazonaws.com/nodegroup", "alpha.eksctl.io/nodegroup-name",
-           "kops.k8s.io/instancegroup", "cloud.google.com/gke-nodepool", "kubernetes.azure.com/agentpool"}) {
+           "kops.k8s.io/instancegroup", kGkePoolLabel, "kubernetes.azure.com/agentpool"}) {
     if (node.labels.contains(key)) return label_of(node, key);
   }
   return {};
@@ -183,7 +251,9 @@ std::string pool_of(const Node& node) {
 // Finds each node's group, by its position among the cluster's, and adds the groups that only nodes tell of.
 class NodeSorter {
  public:
-  explicit NodeSorter(Reading& reading) : cluster_(reading.cluster), notes_(reading.notes) {
+  NodeSorter(Reading& reading, const std::vector<Node>& nodes)
+      : cluster_(reading.cluster), notes_(reading.notes) {
+    for (const Node& node : nodes) zones_of_pools_[pool_of(node)].insert(node.zone);
     for (size_t index = 0; index < cluster_.groups.size(); ++index) {
       by_name_[cluster_.groups[index].name] = index;
       for (const std::string& instance : cluster_.groups[index].instances) by_instance_[instance] = index;
@@ -215,11 +285,13 @@ class NodeSorter {
     return cluster_.groups.size() - 1;
   }
 
-  // Lower is better. A Gardener pool has a group in each zone; other pools may have one or several.
+  // Lower is better. A pool of Gardener or GKE has a group in each zone; other pools may have one or several.
   static int misfit(const Group& group, const Node& node) {
     const std::string& zone = group.fields["zone"].text();
     const std::string machine = label_of(node, "node.gardener.cloud/machine-name");
     if (!zone.empty()) return zone == node.zone ? 0 : kOtherZone;
+    const auto is_its_zone = [&](const Value& one) { return one.text() == node.zone; };
+    if (std::ranges::any_of(group.fields["zones"].items(), is_its_zone)) return 0;
     if (!group.real_name.empty() &&
         (machine.empty() ? node.name : machine).starts_with(group.real_name + "-"))
       return 0;
@@ -237,13 +309,17 @@ class NodeSorter {
     const bool is_gardener = node.labels.contains(kGardenerPoolLabel);
     const auto best =
         std::ranges::min_element(candidates, {}, [&](size_t index) { return misfit(groups[index], node); });
-    const bool fits = best != candidates.end() && (!is_gardener || misfit(groups[*best], node) != kOtherZone);
-    const size_t index =
-        fits ? *best : add(is_gardener ? fmt::format("{}-z{}", pool, candidates.size() + 1) : pool, node);
+    const bool is_gke = node.labels.contains(kGkePoolLabel);
+    const bool fits =
+        best != candidates.end() && (!(is_gardener || is_gke) || misfit(groups[*best], node) != kOtherZone);
+    std::string name = pool;
+    if (is_gardener) name = fmt::format("{}-z{}", pool, candidates.size() + 1);
+    if (is_gke && zones_of_pools_[pool].size() > 1) name = fmt::format("{}-{}", pool, node.zone);
+    const size_t index = fits ? *best : add(name, node);
     groups[index].pool = pool;
     groups[index].has_nodes = true;
     if (is_gardener) groups[index].provider = mcm::kProvider;
-    if (is_gardener && !fits && !node.zone.empty())
+    if ((is_gke || (is_gardener && !fits)) && !node.zone.empty())
       offer(groups[index], "zone", text_at(node.zone, node.object));
     return index;
   }
@@ -274,6 +350,7 @@ class NodeSorter {
   std::map<std::string, size_t> by_name_;
   std::map<std::pair<std::string, std::string>, size_t> by_pool_and_zone_;
   std::map<std::string, size_t> by_likeness_;
+  std::map<std::string, std::set<std::string>> zones_of_pools_;
 };
 
 void guess_version_from_kubelets(const std::vector<Node>& nodes, Reading& reading) {
@@ -302,7 +379,7 @@ void read_nodes(Reading& reading) {
     const std::string pool = pool_of(node);
     return std::tuple(-std::ssize(pool), pool, node.zone, node.name);
   });
-  NodeSorter sorter(reading);
+  NodeSorter sorter(reading, nodes);
   std::map<size_t, std::vector<const Node*>> members;
   for (const Node& node : nodes) members[sorter.group_of(node)].push_back(&node);
   for (auto& [index, group_nodes] : members) {

@@ -28,8 +28,12 @@ Quantity eks_reserved_cpu(int cpus) {
           5 * std::max(cpus - 4, 0) / 2};
 }
 
+int cpus_of(const MachineType& machine) {
+  return static_cast<int>(std::min<int64_t>(machine.capacity.at("cpu").milli / 1000, 10'000));
+}
+
 void add_eks_defaults(KubeletSettings& settings, const MachineType& machine, bool is_managed) {
-  const auto cpus = static_cast<int>(std::min<int64_t>(machine.capacity.at("cpu").milli / 1000, 10'000));
+  const int cpus = cpus_of(machine);
   const int ami_pods = pods_with_addresses(machine.interfaces, machine.addresses);
   const bool is_set_by_eks = is_managed && !settings.has_custom_ami;
   const int pods =
@@ -43,6 +47,32 @@ void add_eks_defaults(KubeletSettings& settings, const MachineType& machine, boo
   settings.eviction_hard.insert({"ephemeral-storage", {.percent = 10}});
 }
 
+// GKE reserves cores as EKS does, and a falling share of each further step of memory.
+void add_gke_defaults(KubeletSettings& settings, const MachineType& machine) {
+  const int64_t total = machine.capacity.at("memory").milli / 1000 >> 20;
+  int64_t left = total;
+  int64_t reserved = 0;
+  for (const auto& [gibibytes, percent] : {std::pair{4, 25}, {4, 20}, {8, 10}, {112, 6}, {1 << 20, 2}}) {
+    const int64_t step = std::min(left, int64_t{gibibytes} << 10);
+    reserved += step * percent / 100;
+    left -= step;
+  }
+  settings.kube_reserved.insert(
+      {{"cpu", eks_reserved_cpu(cpus_of(machine))}, {"memory", mebibytes_of(total < 1024 ? 255 : reserved)}});
+}
+
+// From AKS 1.29, and with its default network, the overlay.
+void add_aks_defaults(KubeletSettings& settings, const MachineType& machine) {
+  constexpr int kOverlayPods = 250;
+  const int cpus = cpus_of(machine);
+  const int64_t pods = settings.max_pods.value_or(kOverlayPods);
+  settings.max_pods = static_cast<int>(pods);
+  const Quantity cpu{60 + 40 * std::clamp(cpus - 1, 0, 1) + 20 * std::clamp(cpus - 2, 0, 2) +
+                     10 * std::max(cpus - 4, 0)};
+  const int64_t quarter = machine.capacity.at("memory").milli / 4000 >> 20;
+  settings.kube_reserved.insert({{"cpu", cpu}, {"memory", mebibytes_of(std::min(20 * pods + 50, quarter))}});
+}
+
 void take_from(ResourceList& resources, const std::string& name, Quantity amount) {
   if (const auto found = resources.find(name); found != resources.end())
     found->second.milli = std::max<int64_t>(found->second.milli - amount.milli, 0);
@@ -51,7 +81,7 @@ void take_from(ResourceList& resources, const std::string& name, Quantity amount
 }  // namespace
 
 ResourceList allocatable_of(const MachineType& machine, Provider provider, bool is_managed,
-                            const KubeletSettings& settings) {
+                            const KubeletSettings& settings, CloudName cloud) {
   ResourceList left = machine.capacity;
   if (settings.disk) left["ephemeral-storage"] = *settings.disk;
   KubeletSettings all = settings;
@@ -59,7 +89,9 @@ ResourceList allocatable_of(const MachineType& machine, Provider provider, bool 
   if (provider == asg::kProvider) {
     // The kernel keeps about 4%.
     left["memory"] = mebibytes_of((left["memory"].milli / 1000 >> 20) * 96 / 100);
-    add_eks_defaults(all, machine, is_managed);
+    if (cloud == CloudName::kAws) add_eks_defaults(all, machine, is_managed);
+    if (cloud == CloudName::kGce) add_gke_defaults(all, machine);
+    if (cloud == CloudName::kAzure) add_aks_defaults(all, machine);
   } else {
     all.kube_reserved.insert({{"cpu", Quantity{80}}, {"memory", mebibytes_of(1024)}});
     all.eviction_hard.insert({"ephemeral-storage", {.percent = 5}});

@@ -48,9 +48,9 @@ struct KubeletSettings {
   bool is_bottlerocket = false;
 };
 
-// The part of `machine` that pods can request: by Gardener's defaults on `mcm`, by the EKS AMI's on
-// `aws-asg`. `is_managed` is for a managed node group of EKS.
+// The part of `machine` that pods can request: by Gardener's defaults on `mcm`, by the EKS AMI's, GKE's or
+// AKS's on `aws-asg`. `is_managed` is for a managed node group of EKS.
 ResourceList allocatable_of(const MachineType& machine, Provider provider, bool is_managed,
-                            const KubeletSettings& settings);
+                            const KubeletSettings& settings, CloudName cloud = CloudName::kAws);
 
 }  // namespace scalerace

@@ -11,7 +11,13 @@ namespace {
 constexpr std::string_view kWrittenType = "writtenType";
 
 void erase_facts_of_type(Value& group) {
-  group.erase("pricePerHour");
+  for (const char* field : {"pricePerHour", "spotPricePerHour", "otherTypes"}) group.erase(field);
+  for (Value& nodes : edit_items(group, "initialNodes")) {
+    if (nodes.is_map()) nodes.erase("machineType");
+  }
+  for (const char* resource : {"cpu", "memory", "nvidia.com/gpu"}) {
+    if (group["template"].is_map()) group.edit("template").erase(resource);
+  }
   if (!group["node"].is_map()) return;
   Value& node = group.edit("node");
   // Only on AWS does the pod limit go with the type. Without a size beside it, it is the kubelet's setting.
@@ -30,7 +36,9 @@ std::vector<std::string> erased_fields(const Value& group, const Value& bare) {
   for (const auto& [key, value] : group["node"].members()) {
     if (bare["node"].find(key) == nullptr) fields.push_back(fmt::format("`node.{}`", key));
   }
-  if (group["pricePerHour"] != bare["pricePerHour"]) fields.emplace_back("`pricePerHour`");
+  for (const char* field : {"pricePerHour", "spotPricePerHour", "otherTypes"}) {
+    if (group[field] != bare[field]) fields.push_back(backticked(field));
+  }
   return fields;
 }
 

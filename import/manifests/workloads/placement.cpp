@@ -29,7 +29,8 @@ class FirstFit {
   FirstFit(Scenario& scenario, const std::set<std::string>& open)
       : catalog_(scenario.groups, scenario.workloads), groups_(scenario.groups), free_(groups_.size()) {
     for (size_t index = 0; index < groups_.size(); ++index) {
-      free_[index].assign(static_cast<size_t>(groups_[index].size), catalog_.room(GroupId::at(index)));
+      for (const ShapeId shape : catalog_.initial_shapes(GroupId::at(index), groups_[index].size))
+        free_[index].push_back({shape, catalog_.room(shape)});
       is_open_.push_back(open.contains(groups_[index].name));
       nodes_ += groups_[index].size;
     }
@@ -48,41 +49,70 @@ class FirstFit {
   }
 
  private:
+  static constexpr int kAnyZone = -2;
+
+  struct Room {
+    ShapeId shape;
+    Resources left;
+  };
+
   void place(WorkloadId workload) {
     const WorkloadSpec& spec = catalog_.spec(workload);
     const bool needs_every_zone = keeps_apart(spec, Topology::kZone) || must_spread_over_zones(spec);
     std::map<int, std::vector<GroupId>> by_zone;
     for (const GroupId group : groups_that_fit(workload, catalog_)) {
-      by_zone[needs_every_zone ? catalog_.zone(Catalog::template_shape(group)) : 0].push_back(group);
+      for (const ShapeId shape : catalog_.shapes_of(group)) {
+        if (!catalog_.fits(workload, shape)) continue;
+        std::vector<GroupId>& in_zone = by_zone[needs_every_zone ? catalog_.zone(shape) : kAnyZone];
+        if (in_zone.empty() || in_zone.back() != group) in_zone.push_back(group);
+      }
     }
     int left = spec.replicas;
     int zones = static_cast<int>(by_zone.size());
     for (const auto& [zone, fitting] : by_zone) {
       const int share = (left + zones - 1) / zones;
-      place_among(fitting, workload, keeps_apart(spec, Topology::kZone) ? std::min(share, 1) : share);
+      place_among(fitting, zone, workload, keeps_apart(spec, Topology::kZone) ? std::min(share, 1) : share);
       left -= share;
       --zones;
     }
   }
 
-  void place_among(const std::vector<GroupId>& fitting, WorkloadId workload, int64_t pods) {
+  void place_among(const std::vector<GroupId>& fitting, int zone, WorkloadId workload, int64_t pods) {
     const Resources& request = catalog_.request(workload);
     const int64_t most = keeps_apart(catalog_.spec(workload), Topology::kHostname) ? 1 : pods;
-    const auto fill = [&](Resources& room) {
-      for (int64_t placed = 0; pods > 0 && placed < most && room.holds(request); ++placed, --pods)
-        room -= request;
+    const auto fill = [&](Room& room) {
+      if (!catalog_.match(workload, room.shape).allowed() ||
+          (zone != kAnyZone && catalog_.zone(room.shape) != zone))
+        return;
+      for (int64_t placed = 0; pods > 0 && placed < most && room.left.holds(request); ++placed, --pods)
+        room.left -= request;
     };
     for (const GroupId group : fitting) {
       for (auto room = free_[group.index()].begin(); pods > 0 && room != free_[group.index()].end(); ++room)
         fill(*room);
     }
-    while (pods > 0 && nodes_ < limits::kNodes) {
+    // A group's new nodes go through its zones in turn. If a whole turn takes no pod, none will.
+    for (int unused = 0; pods > 0 && nodes_ < limits::kNodes;) {
       const GroupId best = std::ranges::min(fitting, {}, [&](GroupId group) { return reluctance(group); });
       if (!can_grow(best)) return;
+      const ShapeId shape = next_shape(best);
+      const bool can_take = std::ranges::any_of(catalog_.shapes_of(best), [&](ShapeId one) {
+        return catalog_.offering(one).machine_type == groups_[best.index()].machine_type &&
+               catalog_.fits(workload, one);
+      });
+      if (!can_take || unused > limits::kGroupZones) return;
       ++groups_[best.index()].size;
       ++nodes_;
-      fill(free_[best.index()].emplace_back(catalog_.room(best)));
+      const int64_t before = pods;
+      fill(free_[best.index()].emplace_back(Room{shape, catalog_.room(shape)}));
+      unused = pods < before ? 0 : unused + 1;
     }
+  }
+
+  // The group has no `initialNodes` if its size is open, or else this is near enough.
+  ShapeId next_shape(GroupId group) const {
+    const NodeGroupSpec& spec = groups_[group.index()];
+    return catalog_.shapes_of(group)[static_cast<size_t>(spec.size) % std::max<size_t>(1, spec.zones.size())];
   }
 
   bool can_grow(GroupId group) const {
@@ -99,7 +129,7 @@ class FirstFit {
 
   Catalog catalog_;
   std::vector<NodeGroupSpec>& groups_;
-  std::vector<std::vector<Resources>> free_;  // by group, on each node
+  std::vector<std::vector<Room>> free_;  // by group, on each node
   std::vector<bool> is_open_;
   int nodes_ = 0;
 };
@@ -125,8 +155,10 @@ void warn_of_unschedulable_workloads(const Scenario& scenario, Remarks& warnings
     if (catalog.is_daemon_set(id) || workload.replicas == 0 || !groups_that_fit(id, catalog).empty())
       continue;
     bool is_allowed = false;
-    for (size_t group = 0; group < scenario.groups.size(); ++group)
-      is_allowed |= catalog.match(id, Catalog::template_shape(GroupId::at(group))).allowed();
+    for (size_t group = 0; group < scenario.groups.size(); ++group) {
+      for (const ShapeId shape : catalog.shapes_of(GroupId::at(group)))
+        is_allowed |= catalog.match(id, shape).allowed();
+    }
     warnings.add_about(
         workload.name,
         is_allowed ? "the pods stay pending: they request more than any node has beside its DaemonSet pods."

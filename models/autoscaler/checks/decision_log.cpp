@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "checks/circumstances.h"
 #include "models/autoscaler/checks/checks.h"
@@ -55,7 +56,13 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
   void on(const Record& record, const PendingJudged& judged) override {
     pod_verdicts_[judged.workload] = record.id;
     const std::pair key{judged.group, judged.workload};
-    if (judged.verdict == PendingVerdict::kTopologyForbids) allowed_since_[key] = kNever;
+    if (is_any(judged.verdict, PendingVerdict::kTopologyForbids, PendingVerdict::kTemplateDiffers))
+      allowed_since_[key] = kNever;
+    if (judged.verdict == PendingVerdict::kTemplateDiffers) {
+      misjudged_.insert(key);
+    } else {
+      misjudged_.erase(key);
+    }
     if (judged.verdict == PendingVerdict::kCandidate && ruled_out(judged.group, judged.workload))
       allowed_since_[key] = record.at;
   }
@@ -79,6 +86,10 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
   bool ruled_out(GroupId group, WorkloadId workload) const override {
     const auto allowed = allowed_since_.find({group, workload});
     return allowed != allowed_since_.end() && allowed->second == kNever;
+  }
+
+  bool misjudges(GroupId group, WorkloadId workload) const override {
+    return misjudged_.contains({group, workload});
   }
 
   RecordId on_pending_pods(WorkloadId workload) const override {
@@ -134,8 +145,10 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
 
   const ClusterState* state_;
   std::vector<Group> groups_;
-  // Where the pods' own affinity or spread has ruled a group out: since when it no longer does.
+  // Where the pods' own rules or the provider's template have ruled a group out: since when it no longer
+  // does.
   std::map<std::pair<GroupId, WorkloadId>, Time> allowed_since_;
+  std::set<std::pair<GroupId, WorkloadId>> misjudged_;
   IdMap<WorkloadId, RecordId> pod_verdicts_;
   IdMap<MachineId, Verdict> node_verdicts_;
   RecordId last_hold_;

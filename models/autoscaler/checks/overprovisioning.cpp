@@ -30,8 +30,12 @@ struct PodDemand {
     }
     one_per_node = one_per_node || has_hard_rule(catalog.spec(workload), Topology::kHostname);
   }
-  int64_t per_node(const Resources& room) const {
-    return std::min(room.times_holds(largest), one_per_node ? 1 : pods);
+  // On the smallest node that the group may launch.
+  int64_t per_node(const Catalog& catalog, GroupId group) const {
+    int64_t least = one_per_node ? 1 : pods;
+    for (const ShapeId shape : catalog.shapes_of(group))
+      least = std::min(least, catalog.room(shape).times_holds(largest));
+    return least;
   }
 };
 
@@ -58,7 +62,8 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
   }
 
   void on(const Record& /*record*/, const record::EventBegan& event) override {
-    if (event.kind == EventKind::kCloudFault) units_.erase(event.group);
+    std::erase_if(units_,
+                  [&](const auto& entry) { return hits_launches(event, context.catalog, entry.first); });
   }
 
   void on(const Record& /*record*/, const record::MachineChanged& change) override {
@@ -137,7 +142,7 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
         if (!fits_any(pods.first, added_)) return true;
         // Whether a node in some zone would do depends on where the other pods are.
         if (has_hard_rule(context.catalog.spec(pods.first), Topology::kZone)) return false;
-        return context.catalog.fits(pods.first, entry.first);
+        return context.catalog.always_fits(pods.first, entry.first);
       };
       const auto count =
           std::ranges::count_if(entry.second, [this](const Unit& unit) { return unit.write < loop_; });
@@ -162,10 +167,10 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
     }
     int64_t room = 0;
     int64_t largest = 0;
-    for (const auto& [group, nodes] : earlier) room += nodes * demand.per_node(context.catalog.room(group));
+    for (const auto& [group, nodes] : earlier) room += nodes * demand.per_node(context.catalog, group);
     for (const auto& [group, nodes] : added_) {
-      room += nodes * demand.per_node(context.catalog.room(group));
-      largest = std::max(largest, demand.per_node(context.catalog.room(group)));
+      room += nodes * demand.per_node(context.catalog, group);
+      largest = std::max(largest, demand.per_node(context.catalog, group));
     }
     if (room - largest >= demand.pods) report_violation(record, write, earlier, demand.pods);
   }

@@ -266,7 +266,7 @@ void Query::add_cloud_faults(GroupId group, Reasons& reasons, bool even_if_idle)
   const bool must_launch = even_if_idle || std::max(now.missing(), now.booting) > std::ssize(launches);
   const auto add_if_to_blame = [&](const ObservedFault& fault) {
     const record::EventBegan& event = fault.event();
-    if (!event.cloud_mode || event.group != group) return;
+    if (!event.cloud_mode || !hits_launches(event, catalog, group)) return;
     // An instance that was launched during such a fault stays broken after it.
     const bool broke_one =
         event.cloud_mode == CloudFaultMode::kNeverJoins && std::ranges::any_of(launches, [&](Time launched) {
@@ -274,7 +274,8 @@ void Query::add_cloud_faults(GroupId group, Reasons& reasons, bool even_if_idle)
         });
     if (!broke_one && (!must_launch || fault.ended < kNever)) return;
     reasons.push_back(blamed(reason(fault), Blame::kOrigin,
-                             fmt::format(fmt::runtime(cloud_fault_words(*event.cloud_mode)), names.of(group)),
+                             fmt::format(fmt::runtime(cloud_fault_words(*event.cloud_mode)),
+                                         names.of(group) + event.launches->in_words()),
                              without_event(fault.began)));
   };
   std::ranges::for_each(state.faults().in_force(), add_if_to_blame);

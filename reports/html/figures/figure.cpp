@@ -32,7 +32,7 @@ Duration tick_step(Duration span) {
 auto event_sort(const Occurrence& occurrence) {
   const record::EventBegan& event = *occurrence.began.as<record::EventBegan>();
   return std::tuple(event.kind, event.group, event.workload, event.component, event.api_mode,
-                    event.cloud_mode);
+                    event.cloud_mode, event.launches);
 }
 
 // Faults first; the last row takes all sorts that have no room for their own.

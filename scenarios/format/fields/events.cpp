@@ -15,7 +15,8 @@ constexpr std::array kEventHelp{
     "A controller loses its memory and its running work, and queues every object again.",
     "A controller's API requests are delayed or fail.",
     "A controller's cache stops advancing.",
-    "The cloud fails to launch a group's instances.",
+    "The cloud fails to launch instances: a group's, or without `nodeGroup` those of a zone or type in all "
+    "groups.",
     "The metrics API fails for a workload.",
     "A workload's oldest pods report nothing.",
     "The oldest nodes of a group or a zone stop reporting but keep running, and then return.",
@@ -102,12 +103,17 @@ struct ActionFields {
   }
   Fields operator()(action::StaleWatch& a) const { return {affected("client", a.client), of(a.resource)}; }
   Fields operator()(action::CloudFault& a) const {
-    return {of(a.group),
+    return {of(a.group, false),
             {"mode", choice(a.mode),
              "Launches fail and say so; or nothing launches, without an error; or instances created "
              "meanwhile never "
              "register.",
-             kRequired}};
+             kRequired},
+            {"zone", text_unless_empty(a.launches.zone), "Only launches in this zone fail.", false, "all"},
+            {"instanceType", text_unless_empty(a.launches.machine_type),
+             "Only launches of this machine type fail.", false, "all"},
+            {"capacityType", optional(a.launches.capacity_type, choice<CapacityType>),
+             "Only launches of this kind fail.", false, "both"}};
   }
   Fields operator()(action::MetricsOutage& a) const {
     return {of(a.workload),

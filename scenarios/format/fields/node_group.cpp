@@ -1,95 +1,20 @@
 #include <iterator>
-#include <ranges>
 
 #include "input/fields/flags.h"
-#include "scenarios/format/fields/declarations.h"
+#include "scenarios/format/fields/group_parts.h"
 
 namespace scalerace::fields {
 namespace {
 
-constexpr int kDefaultPodsPerNode = 110;
-
-// `key=value:Effect`, as kubectl takes it.
-void read_short_taint(const Value& value, Taint& slot) {
-  const std::string& whole = value.text();
-  const size_t colon = whole.rfind(':');
-  if (colon == std::string::npos || colon == 0) {
-    refuse_value(value, "taints", "a taint",
-                 "Write `key=value:NoSchedule`, or `{key: k, effect: NoSchedule}`.");
-  }
-  const size_t equals = std::min(whole.find('='), colon);
-  slot.key = whole.substr(0, equals);
-  if (equals < colon) slot.value = whole.substr(equals + 1, colon - equals - 1);
-  slot.effect = read_enum<TaintEffect>(Value::plain(whole.substr(colon + 1)).placed_at(value), "effect");
-}
-
-Binding taint(Taint& slot) {
-  const Binding full =
-      map_of({{"key", name(slot.key), "The taint's key.", kRequired},
-              {"value", text_unless_empty(slot.value), "Its value."},
-              {"effect", choice(slot.effect), "What it does to pods that do not tolerate it."},
-              {"timeAdded", passed_over("any"), "Makes no difference."}});
-  const Binding brief{
-      .read = [&slot](const Value& value, std::string_view, Reading&) { read_short_taint(value, slot); },
-      .schema = [] { return schema_of("key=value:Effect", {"string"}); }};
-  return either("taint", full, Value::Kind::kScalar, brief, full.write);
-}
-
-// One entry of a resource list.
-Binding amount_of(ResourceList& list, const std::string& resource) {
-  return {
-      [&list, resource](const Value& value, std::string_view key, Reading&) {
-        list[resource] = read_quantity(value, key);
-      },
-      [&list, resource] { return list.contains(resource) ? quantity(list.at(resource)).write() : Value(); },
-      [] { return sample_schema<Quantity>(quantity); }};
-}
-
-Fields node_fields(NodeSpec& spec) {
-  ResourceList& amounts = spec.allocatable;
-  const auto check_pods = [](const Value& value, Reading&) {
-    limits::enforce(read_quantity(value, "pods").milli / 1000, limits::kPodsPerNode, "pods on one node",
-                    value.where(), "Lower `pods`.");
-  };
-  return {
-      {"cpu", amount_of(amounts, "cpu"), "Allocatable cores.", false, "by `machineType`"},
-      {"memory", amount_of(amounts, "memory"), "Allocatable memory.", false, "by `machineType`"},
-      {"pods", then(amount_of(amounts, "pods"), check_pods), "Most pods.", false,
-       "by `machineType`, else `110`",
-       [&amounts] { amounts["pods"] = Quantity::whole(kDefaultPodsPerNode); }},
-      {"labels", labels(spec.labels), "Labels, beside those of the zone, the machine type and the system."},
-      {"taints", list(spec.taints, taint), "Taints, as maps or as `key=value:Effect`."},
-      {"startupTaints", list(spec.startup_taints, taint),
-       "Taints that a new node keeps for `startupTime` after it is Ready. Written as `taints` are."},
-  };
-}
-
-// The fields above, and one for each of `keys` that names an extended resource.
-Binding node_with(NodeSpec& spec, const NameList& keys) {
-  Fields fields = node_fields(spec);
-  for (const std::string_view key : keys) {
-    if (is_extended_resource(key)) fields.push_back({key, amount_of(spec.allocatable, std::string(key))});
-  }
-  return map_of(std::move(fields));
-}
-
-Binding node(NodeSpec& spec) {
-  return {
-      [&spec](const Value& value, std::string_view key, Reading& reading) {
-        limits::enforce(std::ssize(value.members()), limits::kNodeResources, "kinds of resource on a node",
-                        value.where(), "Leave out those that no pod requests.");
-        limits::enforce(std::ssize(value["taints"].items()) + std::ssize(value["startupTaints"].items()),
-                        limits::kTaints, "taints on a node", value.where(),
-                        "Leave out those that every pod tolerates.");
-        node_with(spec, {value.members(), &Member::key}).read(value, key, reading);
-      },
-      [&spec] { return node_with(spec, std::views::keys(spec.allocatable)).write(); },
-      [&spec] {
-        const Value extended = Value::map(
-            {{"/|^ephemeral-storage$|^hugepages-|^attachable-volumes-", sample_schema<Quantity>(quantity)}});
-        return map_of(node_fields(spec)).schema().with("patternProperties", extended);
-      },
-      true};
+Binding pool(PoolSpec& slot) {
+  return then(map_of({{"name", name(slot.name), "The pool's name.", kRequired},
+                      {"min", integer(slot.min, 0, limits::kNodes), "Its minimum size."},
+                      {"max", integer(slot.max), "Its maximum size.", kRequired}}),
+              [&slot](const Value& value, Reading&) {
+                if (slot.min > slot.max)
+                  throw InputError(value.where(), "the pool's `min` is above its `max`",
+                                   "Lower `min`, or raise `max`.");
+              });
 }
 
 Binding flags_of_group(NodeGroupSpec& group, const Scenario& scenario) {
@@ -117,18 +42,35 @@ Fields common_fields(NodeGroupSpec& g, const Scenario& scenario) {
       {"name", name(g.name), "What events, series and `--set` call the group.", kRequired},
       {"provider", named_choice(g.provider, all_providers()),
        "What runs its machines. Manifests may imply it."},
-      {"zone", text_unless_empty(g.zone), "Sets the nodes' zone label."},
+      {"zone", zone(g), "Sets the nodes' zone label."},
+      {"zones", zones(g), "In place of `zone`, for one `aws-asg` group over several zones."},
       {"min", integer(g.min, 0, limits::kNodes), "The group's minimum size, for the autoscaler."},
       {"max", integer(g.max), "The group's maximum size, for the autoscaler.", kRequired},
+      {"pool", optional(g.pool, pool),
+       "Bounds for the sum of all groups that have the same `pool`, as GKE's totals are for a pool's zones."},
       {"size", integer(g.size, 0, limits::kNodes), "Nodes at time 0. They have been Ready for a long time.",
        false, "`min`, or with manifests enough for the pods", [&g] { g.size = g.min; }},
+      {"initialNodes", unless_blank(list(g.initial_nodes, initial_nodes)),
+       "What the first nodes of `size` are. The rest are of `machineType`, and even out the zones."},
       copies_field(),
       {"autoscaled", truth(g.autoscaled),
        "If false, its provider runs it and the autoscaler leaves it alone."},
+      {"cloud", choice(g.cloud),
+       "For `aws-asg`. With `gce` or `azure` no instance is moved between zones; with `azure` an empty "
+       "group's template is in a random one."},
+      {"managed", truth(g.managed),
+       "An EKS managed node group. From 1.24 the autoscaler asks EKS for its labels and taints."},
       {"machineType", text_unless_empty(g.machine_type),
        "Gives `node` its size, and the group its price, where those are left out."},
       {"node", node(g.node),
        "What each node offers. Extended resources, such as `nvidia.com/gpu`, go beside `cpu`."},
+      {"otherTypes", unless_blank(list(g.other_types, other_type)),
+       "More machine types that an `aws-asg` group may launch, in order of priority."},
+      {"capacityType", choice(g.capacity_type),
+       "How its instances are bought. A spot launch never falls back to on-demand."},
+      {"onDemand", on_demand(g), "The part of a `spot` group that is on demand."},
+      {"template", node_template(g.node_template),
+       "What the autoscaler is told of the group while it has no node to copy."},
       {"createTime", delay(g.create_time), "The cloud's create call."},
       {"bootTime", delay(g.boot_time), "From there until the Node registers."},
       {"readyTime", delay(g.ready_time), "From there until it is Ready."},
@@ -143,9 +85,11 @@ Fields common_fields(NodeGroupSpec& g, const Scenario& scenario) {
        "Autoscaler and machine controller flags that hold for this group alone."},
       {"priority", optional_integer(g.priority, kLeastInt),
        "For the priority expander. A group without one grows only if no other can serve."},
-      {"pricePerHour", optional(g.price_per_hour, [](double& price) { return number(price, 0, 1e9); }),
+      {"pricePerHour", price(g.price_per_hour),
        "The price of one node. If no group has one, a run has no `cost`.", false,
        "the list price of `machineType`, in US dollars"},
+      {"spotPricePerHour", price(g.spot_price_per_hour), "The price of one spot node.", false,
+       "`pricePerHour`"},
   };
 }
 
@@ -157,6 +101,7 @@ Binding node_group(NodeGroupSpec& group, const Scenario& scenario) {
     std::ranges::move(model->group_fields(group), std::back_inserter(fields));
   return named_item(std::move(fields), [&group](const Value& value, Reading& reading) {
     require_at_most_max(group, group.min, "min", value["min"], reading);
+    check_offerings(group, value, reading);
   });
 }
 

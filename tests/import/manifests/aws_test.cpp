@@ -73,17 +73,7 @@ TEST_CASE("eksctl's groups take its defaults") {
   CHECK(scenario.groups[1].node.taints == std::vector<Taint>{{"spot", "true", TaintEffect::kNoSchedule}});
   CHECK(scenario.groups[2].node.labels.at("tier") == "1");
   CHECK(scenario.settings.get<hpa::Settings>().version.minor == 30);
-  CHECK(mentions(scenario.assumptions, "main: the group spans several zones"));
-}
-
-TEST_CASE("a rule that needs several zones is reported where a group spans them") {
-  const Scenario scenario =
-      load_texts({kEksctl, deployment("db", 3, "1",
-                                      "affinity: {podAntiAffinity: "
-                                      "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
-                                      "topology.kubernetes.io/zone}]}}")});
-  CHECK(scenario.workloads[0].affinity.anti.empty());
-  CHECK(ignored_named(scenario, "workloads.db.zones").hard_placement_rule);
+  CHECK(scenario.groups[2].zones == Texts{"x", "y"});
 }
 
 TEST_CASE("an ASG's tags describe its nodes") {

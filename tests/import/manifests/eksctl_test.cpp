@@ -132,8 +132,10 @@ TEST_CASE("real nodes give the size only of a type that the group may launch") {
   CHECK_FALSE(changed.node.labels.contains("node.kubernetes.io/instance-type"));
   const NodeGroupSpec mixed =
       load_texts({managed("instanceTypes: [m5.2xlarge, m5.xlarge]"), nodes}).groups.at(0);
-  CHECK(mixed.node.allocatable.at("cpu") == Quantity::whole(4));
-  CHECK(mixed.price_per_hour == 0.192);
+  CHECK(mixed.node.allocatable.at("cpu") == Quantity{7910});
+  CHECK(mixed.other_types.at(0).allocatable.at("cpu") == Quantity::whole(4));
+  CHECK(mixed.other_types.at(0).price_per_hour == 0.192);
+  CHECK(mixed.initial_nodes.at(0).kind.machine_type == "m5.xlarge");
 }
 
 }  // namespace scalerace::testing
