@@ -46,11 +46,12 @@ void require_events_happen(const Scenario& scenario, const Location& where) {
 // No wait outlasts the run, and without node groups no pod waits and no node costs anything.
 bool judges_metrics(const Scenario& scenario, const Expectation& expect) {
   return std::ranges::any_of(expect.metrics, [&](const auto& entry) {
-    const auto& [metric, wanted] = entry;
-    const bool of_pods_alone =
-        is_any(metric, Metric::kOverloadSeconds, Metric::kPodsCreated, Metric::kApiRequests);
-    const bool any_wait =
-        metric == Metric::kPendingP99 && wanted.holds(0) && wanted.holds(to_seconds(scenario.duration));
+    const auto& [key, wanted] = entry;
+    const Metric metric = key.metric;
+    const bool of_pods_alone = is_any(metric, Metric::kOverloadSeconds, Metric::kDownSeconds,
+                                      Metric::kPodsCreated, Metric::kApiRequests);
+    const bool any_wait = (metric == Metric::kPendingP99 || key.of_workload()) && wanted.holds(0) &&
+                          wanted.holds(to_seconds(scenario.duration));
     return can_be_false(wanted) && !any_wait && (of_pods_alone || !scenario.groups.empty());
   });
 }

@@ -27,10 +27,13 @@ bool takes_in_order(const StepSeries& steps, const std::vector<int64_t>& values)
   return taken == values.size();
 }
 
+bool expects_trouble(const Expectation& expect) {
+  return !expect.violations.empty() || !expect.allow.empty() || judges_series(expect);
+}
+
 // A full cluster may be just what a case is about. A pod that fits nowhere is so only if the case names it.
 bool expects_stuck(const Expectation& expect, const StuckPods& stuck) {
-  if (!stuck.fit_no_group && !stuck.by_template)
-    return !expect.violations.empty() || !expect.allow.empty() || judges_series(expect);
+  if (!stuck.fit_no_group && !stuck.by_template) return expects_trouble(expect);
   const auto names_pods = [&](const auto& entries) {
     return std::ranges::any_of(entries, [&](const auto& entry) {
       return entry.first == series_name(SeriesKey::kPendingPods, stuck.workload) ||
@@ -74,10 +77,17 @@ std::vector<Shortfall> breaches_of(const Expectation& expect, const Judgement& j
       break;
     }
   }
-  for (const auto& [metric, comparison] : expect.metrics) {
-    const std::optional<double> value = judgement.metrics[metric];
+  if (!expects_trouble(expect)) {
+    for (const Narrated& failure : judgement.failed_rollouts) {
+      found.push_back({fmt::format("{} {}. If that is meant, expect a series or allow a check",
+                                   failure.record.actor->title, failure.message),
+                       failure.record.at});
+    }
+  }
+  for (const auto& [key, comparison] : expect.metrics) {
+    const std::optional<double> value = judgement.metrics.of(key);
     if (value && comparison.holds(*value)) continue;
-    found.push_back({fmt::format("{} was {}; expected {}", name_of(metric),
+    found.push_back({fmt::format("{} was {}; expected {}", key.name(),
                                  value ? fmt::format("{:.10g}", *value) : "unknown without `pricePerHour`",
                                  to_string(comparison))});
   }

@@ -14,6 +14,7 @@
 #include "input/text.h"
 #include "input/yaml_reader.h"
 #include "models/objects/prices.h"
+#include "scenarios/format/validate.h"
 #include "scenarios/format/writer.h"
 
 namespace scalerace {
@@ -97,7 +98,7 @@ class PointSubjects {
 
 void require_prices(const Scenario& scenario, const std::vector<SweepRequirement>& requirements) {
   const auto on_cost =
-      std::ranges::find(requirements, std::optional(Metric::kCost), &SweepRequirement::metric);
+      std::ranges::find(requirements, std::optional<MetricKey>(Metric::kCost), &SweepRequirement::metric);
   if (on_cost == requirements.end() || has_prices(scenario.groups)) return;
   throw InputError({"--require " + on_cost->text}, "no node group has a price, so there is no cost",
                    "Add --set nodeGroups.NAME.pricePerHour=PRICE, or require nodeHours.");
@@ -168,10 +169,18 @@ std::vector<Override> SweepResult::all_overrides(size_t point) const {
   return all;
 }
 
-void SweepPoint::add(RunResult run, bool estimate_cost) {
+std::vector<MetricKey> SweepResult::workload_metrics() const {
+  std::set<MetricKey> keys;
+  for (const SweepRequirement& one : requirements) {
+    if (one.metric && one.metric->of_workload()) keys.insert(*one.metric);
+  }
+  return {keys.begin(), keys.end()};
+}
+
+void SweepPoint::add(RunResult run, bool estimate_cost, std::span<const MetricKey> of_workloads) {
   Judgement& judgement = run.judgement;
   if (estimate_cost) judgement.metrics[Metric::kCost] = judgement.bill;
-  tally.add(run);
+  tally.add(run, of_workloads);
   unserved_pods.add(static_cast<double>(judgement.unserved_pods));
   int64_t stuck = 0;
   for (const StuckPods& some : judgement.stuck) stuck += some.pods;
@@ -220,6 +229,9 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
     const Subject subject = load_point(point);
     subject.require_placement_modelled();
     require_prices(subject.scenario(), request.requirements);
+    for (const SweepRequirement& one : request.requirements) {
+      if (one.metric) check_metric(subject.scenario(), *one.metric, {"--require " + one.text});
+    }
     priced = priced || has_prices(subject.scenario().groups);
     add_node_prices(subject.scenario().groups, node_prices);
     add_basis_of(subject.summary(), result.scenario);
@@ -237,6 +249,7 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
   PointSubjects running(load_point, 2 * static_cast<size_t>(execution.jobs));
   const auto seeds = static_cast<size_t>(result.seeds.count);
   const size_t first_runs = as_written ? seeds : 0;
+  const std::vector<MetricKey> of_workloads = result.workload_metrics();
   const auto point_of = [&](size_t number) { return (number - first_runs) / seeds; };
   for_each_run(
       first_runs + result.points.size() * seeds, execution,
@@ -245,7 +258,7 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
         SweepPoint one;
         one.add(number < first_runs ? as_written->first.run(as_written->second, options)
                                     : running.at(point_of(number))->run(policies[point_of(number)], options),
-                priced || node_prices.size() > 1);
+                priced || node_prices.size() > 1, of_workloads);
         return one;
       },
       [&](size_t number, const SweepPoint& one) {

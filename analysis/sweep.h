@@ -19,8 +19,8 @@ struct Axis {
 
 // One --require. It must hold on every seed.
 struct SweepRequirement {
-  std::string text;              // as typed
-  std::optional<Metric> metric;  // empty: the number of violations
+  std::string text;                 // as typed
+  std::optional<MetricKey> metric;  // empty: the number of violations
   Comparison comparison;
 
   // Of the seeds' values that fail it, the furthest from its bound.
@@ -39,7 +39,7 @@ struct SweepPoint {
   Spread stuck_pods{};                // that never could
   int runs_without_pods = 0;          // in which no pod ran
 
-  void add(RunResult run, bool estimate_cost);
+  void add(RunResult run, bool estimate_cost, std::span<const MetricKey> of_workloads = {});
   void absorb(const SweepPoint& other);
 };
 
@@ -53,6 +53,8 @@ struct SweepResult {
 
   std::vector<Override> overrides(size_t point) const;
   std::vector<Override> all_overrides(size_t point) const;  // with the prices
+  // The workloads' own metrics among the requirements, each once.
+  std::vector<MetricKey> workload_metrics() const;
   // Adds another shard of the same job.
   void absorb(const SweepResult& other);
 };
@@ -72,7 +74,7 @@ SweepResult sweep(const ScenarioSource& source, const SweepRequest& request, con
 struct Unmet {
   std::string rule;    // a --require as typed, or one of the default rules
   std::string figure;  // the name of what breaks it
-  std::optional<Metric> metric;
+  std::optional<MetricKey> metric;
   double value = 0;
 };
 

@@ -34,8 +34,7 @@ class SweepRules {
     std::vector<Unmet>& unmet = standing.unmet;
     for (const SweepRequirement& one : result_->requirements) {
       if (const std::optional<double> worst = one.worst_miss(point.tally))
-        unmet.push_back(
-            {one.text, std::string(one.metric ? name_of(*one.metric) : "violations"), one.metric, *worst});
+        unmet.push_back({one.text, one.metric ? one.metric->name() : "violations", one.metric, *worst});
     }
     const size_t required = unmet.size();
     if (!is_required(std::nullopt) && point.tally.violating.seeds > 0)
@@ -62,7 +61,7 @@ class SweepRules {
  private:
   using Figure = double (*)(const SweepPoint&);
 
-  bool is_required(std::optional<Metric> metric) const {
+  bool is_required(const std::optional<MetricKey>& metric) const {
     return std::ranges::count(result_->requirements, metric, &SweepRequirement::metric) > 0;
   }
 

@@ -166,7 +166,7 @@ std::unique_ptr<Check> check_pending_too_long(CheckContext& context);
 std::unique_ptr<Check> check_idle_node(CheckContext& context);
 
 constexpr bool by_node_scaler(const record::TargetChanged& write) {
-  return !is_any(write.reason, SizeReason::kInitial, SizeReason::kResize);
+  return !is_any(write.reason, SizeReason::kInitial, SizeReason::kResize, SizeReason::kUpgrade);
 }
 
 }  // namespace scalerace

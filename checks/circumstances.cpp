@@ -10,7 +10,7 @@ constexpr Duration kRecently = 10min;
 
 bool bears_on(const record::EventBegan& fault, const Detection& finding) {
   const bool about_hpa = finding.workload.valid() && !finding.group.valid();
-  if (is_any(fault.kind, EventKind::kCloudFault, EventKind::kPartition))
+  if (is_any(fault.kind, EventKind::kCloudFault, EventKind::kPartition, EventKind::kZoneOutage))
     return !about_hpa && (!finding.group.valid() || !fault.group.valid() || fault.group == finding.group);
   if (!affects_controller(fault.kind)) return about_hpa && fault.workload == finding.workload;
   return about_hpa == (fault.component && (*fault.component)->role == Role::kPodScaler);

@@ -75,12 +75,22 @@ void ClusterState::on(const Record& record, const record::TargetChanged& write) 
 }
 
 void ClusterState::on(const Record& /*record*/, const record::RolloutEnded& rollout) {
-  if (rollout.group.valid()) groups_[rollout.group.index()].rolling = false;
+  if (!rollout.group.valid()) return;
+  groups_[rollout.group.index()].rolling = false;
+  if (!is_failure(rollout.outcome)) return;
+  for_each_machine([&](const MachineState& node) {
+    if (node.group == rollout.group) machines_.at(node.id).upgrading = false;
+  });
 }
 
 void ClusterState::on(const Record& /*record*/, const record::MachineChanged& change) {
   using enum MachineChange;
   if (!change.machine.valid() || !change.group.valid()) return;
+  if (MachineState* known = machines_.find(change.machine)) {
+    if (is_any(change.change, kLost, kTerminated)) set_dead(*known);
+    if (change.change == kNoticed) known->noticed = true;
+    if (change.change == kDraining) known->upgrading = true;
+  }
   if (change.change == kSettled) ++groups_[change.group.index()].settled;
   if (change.change == kSettled || change.change == kCreated || change.change == kLaunched) {
     MachineState& made = machine(change.group, change.machine);
@@ -128,8 +138,10 @@ void ClusterState::on(const Record& record, const record::NodeChanged& change) {
   if (node.deleting) deleting_nodes_ += int{node.registered} - int{was_registered};
   if (change.shape.valid()) node.shape = change.shape;
   node.ready = change.ready;
-  if (change.cordoned != node.cordoned)
+  if (change.cordoned != node.cordoned) {
     node.cordoned_by_hand = change.cordoned && record.actor == actors::kOperator;
+    node.cordoned_by_provider = change.cordoned && record.actor->role == Role::kProvider;
+  }
   node.cordoned = change.cordoned;
   node.tainted = change.tainted;
   node.scale_down_disabled = change.scale_down_disabled;
@@ -144,6 +156,7 @@ void ClusterState::on(const Record& record, const record::PodChanged& change) {
   PodCounts& counts = workloads_[change.workload.index()];
   counts.pending_pods += int{pending} - int{pod.pending};
   counts.ready_pods += int{ready} - int{pod.ready};
+  if (pod.on_dead_node) counts.dead_pods += int{ready} - int{pod.ready};
   if (pod.pending && !pending) pod.stopped_waiting = record.id;
   pod.workload = change.workload;
   pod.pending = pending;
@@ -194,6 +207,15 @@ void ClusterState::set_booting(MachineState& machine, bool booting) {
   machine.booting = booting;
 }
 
+void ClusterState::set_dead(MachineState& machine) {
+  if (std::exchange(machine.dead, true)) return;
+  for (const PodId id : machine.pod_ids) {
+    PodState& pod = pods_.at(id);
+    pod.on_dead_node = true;
+    workloads_[pod.workload.index()].dead_pods += int{pod.ready};
+  }
+}
+
 void ClusterState::end_drain(MachineId id) {
   if (std::erase(draining_, id) > 0) machines_[id].draining = false;
 }
@@ -203,8 +225,10 @@ void ClusterState::move_pod(const record::PodChanged& change, MachineId id, int 
   MachineState& node = machines_.at(id);
   if (count > 0) {
     node.pods.push_back(change.workload);
-  } else if (const auto entry = std::ranges::find(node.pods, change.workload); entry != node.pods.end()) {
-    node.pods.erase(entry);
+    node.pod_ids.push_back(change.pod);
+  } else if (const auto entry = std::ranges::find(node.pod_ids, change.pod); entry != node.pod_ids.end()) {
+    node.pods.erase(node.pods.begin() + (entry - node.pod_ids.begin()));
+    node.pod_ids.erase(entry);
   }
   if (catalog_->is_daemon_set(change.workload)) return;
   node.movable_pods += count;

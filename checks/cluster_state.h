@@ -44,16 +44,21 @@ struct MachineState {
   bool booting = false;
   bool deleting = false;
   bool gone = false;
+  bool noticed = false;    // the cloud has said that it will take the instance back
+  bool dead = false;       // its instance was lost or terminated, whatever its Node says
+  bool upgrading = false;  // a rolling update is evicting its pods
   bool registered = false;
   bool ready = false;
   bool cordoned = false;
   bool cordoned_by_hand = false;
+  bool cordoned_by_provider = false;
   bool tainted = false;
   bool scale_down_disabled = false;
   bool draining = false;  // a node scaler is evicting its pods
   RecordId first_ready;
   RecordId chosen_by;            // the first committed write that named it
   std::vector<WorkloadId> pods;  // one entry for each, terminating ones too
+  std::vector<PodId> pod_ids;    // in the same order
   int movable_pods = 0;          // those that are not a DaemonSet's
   Time idle_since{};             // the last change to its readiness, annotation or movable pods
 };
@@ -62,6 +67,7 @@ struct PodCounts {
   int replicas = 0;
   int ready_pods = 0;
   int pending_pods = 0;
+  int dead_pods = 0;  // Ready by their status, but their instance is dead
 };
 
 struct PodState {
@@ -69,6 +75,7 @@ struct PodState {
   MachineId machine;
   bool pending = false;
   bool ready = false;
+  bool on_dead_node = false;
   Time created{};
   RecordId stopped_waiting;
 };
@@ -156,6 +163,7 @@ class ClusterState {
   void set_active(MachineState& machine, bool active);
   void set_booting(MachineState& machine, bool booting);
   void count_cloud_fault(const record::EventBegan& event, int sign);
+  void set_dead(MachineState& machine);
   void end_drain(MachineId id);
   void move_pod(const record::PodChanged& change, MachineId id, int count, Time now);
 

@@ -26,18 +26,23 @@ class Flapping : public Check {
 
   Kinds kinds() const override {
     return kinds_of<record::EventBegan, record::EventEnded, record::LoadChanged, record::TargetChanged,
-                    record::ReplicasChanged>();
+                    record::ReplicasChanged, record::MachineDeleting>();
   }
 
   void on_record(const Record& record) override {
     if (const auto* target = record.as<record::TargetChanged>()) return on_target(record, *target);
     if (const auto* replicas = record.as<record::ReplicasChanged>()) return on_replicas(record, *replicas);
+    // A rolling update of nodes moves pods, so it changes the demand for nodes at each step.
+    if (const auto* deletion = record.as<record::MachineDeleting>();
+        deletion != nullptr && deletion->reason != DeletionReason::kRollout)
+      return;
     if (const WorkloadId workload = workload_of(record); workload.valid()) workloads_[workload.index()] = {};
     if (record.as<record::LoadChanged>() == nullptr) pods_changed_ = record.id;
   }
 
  private:
   void on_target(const Record& record, const record::TargetChanged& write) {
+    if (write.reason == SizeReason::kUpgrade) pods_changed_ = record.id;
     // Other lowerings name no registered node: they cancel a scale-up that failed.
     if (!by_node_scaler(write) || (write.to < write.from && write.reason != SizeReason::kUnneeded)) return;
     // A write can come long after its loop, as after a drain. It answers the demand that the loop saw.

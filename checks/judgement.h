@@ -35,7 +35,14 @@ struct Distance {
 // Times are in seconds. Only the cost can be empty: there are no prices.
 struct Metrics {
   std::array<std::optional<double>, kEnumSize<Metric>> values{};
+  std::map<MetricKey, double> of_workloads{};  // those that are not 0
 
+  bool operator==(const Metrics&) const = default;
+  std::optional<double> of(const MetricKey& key) const {
+    if (!key.of_workload()) return (*this)[key.metric];
+    const auto found = of_workloads.find(key);
+    return found == of_workloads.end() ? 0 : found->second;
+  }
   std::optional<double>& operator[](Metric metric) { return values.at(static_cast<size_t>(metric)); }
   const std::optional<double>& operator[](Metric metric) const {
     return values.at(static_cast<size_t>(metric));
@@ -69,6 +76,7 @@ struct Judgement {
   double bill = 0;            // the cost, estimated from the nodes' sizes if no group has a price
   int64_t unserved_pods = 0;  // that were deleted, or still wait, without ever having had a node
   std::vector<StuckPods> stuck;
+  std::vector<Narrated> failed_rollouts;  // at most kViolationsKept
   // Groups that end the run in a cloud fault, and the workloads whose pending pods fit them.
   std::map<std::pair<std::string, CloudFaultMode>, std::set<std::string>> failing_groups;
   LongestWait longest_wait;

@@ -2,17 +2,11 @@
 #include <map>
 
 #include "checks/meters.h"
-#include "models/objects/containers.h"
+#include "checks/service.h"
 #include "models/objects/prices.h"
 
 namespace scalerace {
 namespace {
-
-// The time of the first step after `time`.
-Time next_step(const StepSeries& series, Time time) {
-  const auto next = std::ranges::upper_bound(series, time, {}, &Step::at);
-  return next == series.end() ? kNever : next->at;
-}
 
 double integral_seconds(const StepSeries& series, Time end) {
   double total = 0;
@@ -23,53 +17,34 @@ double integral_seconds(const StepSeries& series, Time end) {
   return total;
 }
 
-// A load of cpu or memory against what one Ready pod can take.
-struct Strain {
-  const ResourceLoad* load;
-  int64_t capacity;
-
-  bool too_much(Time time, int64_t ready_pods) const {
-    if (load->per_pod) return ready_pods > 0 && load->per_pod->milli > capacity;
-    const int64_t pods_needed = (value_at(load->total, time) + capacity - 1) / capacity;
-    return pods_needed > ready_pods;
+// How many pods waited how long for a node.
+class Waits {
+ public:
+  // To the millisecond, and from ten seconds on to four digits, so that this stays small.
+  void add(Duration wait) {
+    Duration unit = 1ms;
+    while (wait >= unit * 10'000) unit *= 10;
+    ++pods_[(wait + unit / 2) / unit * unit];
   }
+  void absorb(const Waits& other) {
+    for (const auto& [wait, count] : other.pods_) pods_[wait] += count;
+  }
+
+  // By the nearest rank.
+  Duration p99() const {
+    int64_t pods = 0;
+    for (const auto& [wait, count] : pods_) pods += count;
+    int64_t rank = (pods * 99 + 99) / 100;
+    for (const auto& [wait, count] : pods_) {
+      rank -= count;
+      if (rank <= 0) return wait;
+    }
+    return 0s;
+  }
+
+ private:
+  std::map<Duration, int64_t> pods_;
 };
-
-std::vector<Strain> strains_of(const WorkloadSpec& workload) {
-  std::vector<Strain> strains;
-  const auto add = [&](const ResourceLoad& load, int64_t request, int64_t limit) {
-    const int64_t capacity = load.capacity.value_or(Quantity{limit > 0 ? limit : request}).milli;
-    if (capacity > 0 && load.is_given()) strains.push_back({&load, capacity});
-  };
-  const Container pod{workload.requests, workload.limits};
-  for (const char* resource : {"cpu", "memory"}) {
-    add(workload.load.of(resource), running_request(workload, resource), amount_of(pod.limits, resource));
-    for (const auto& [name, usage] : workload.load.containers) {
-      const auto listed = workload.containers.find(name);
-      const Container& container = listed == workload.containers.end() ? pod : listed->second;
-      add(usage.of(resource), amount_of(container.requests, resource), amount_of(container.limits, resource));
-    }
-  }
-  return strains;
-}
-
-Duration overload(const WorkloadSpec& workload, const StepSeries& ready_pods, Time end) {
-  const std::vector<Strain> strains = strains_of(workload);
-  Duration total{};
-  if (strains.empty()) return total;
-  for (Time time{}; time < end;) {
-    const int64_t ready = value_at(ready_pods, time);
-    Time until = std::min(end, next_step(ready_pods, time));
-    bool overloaded = false;
-    for (const Strain& strain : strains) {
-      until = std::min(until, next_step(strain.load->total, time));
-      overloaded = overloaded || strain.too_much(time, ready);
-    }
-    if (overloaded) total += until - time;
-    time = until;
-  }
-  return total;
-}
 
 struct Instances {
   int running = 0;
@@ -83,11 +58,17 @@ struct Instances {
   }
 };
 
-class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineChanged,
-                                     record::MachineDeleting, record::Request, record::CloudCalled> {
+class MetricsMeter
+    : public Handling<Meter, record::PodChanged, record::MachineChanged, record::MachineDeleting,
+                      record::Request, record::CloudCalled, record::RolloutEnded> {
  public:
   MetricsMeter(const CheckContext& in, const SeriesRecorder& series)
-      : catalog_(&in.catalog), state_(&in.state), series_(&series), instances_(in.catalog.shapes()) {}
+      : names_(&in.names),
+        catalog_(&in.catalog),
+        state_(&in.state),
+        series_(&series),
+        instances_(in.catalog.shapes()),
+        waits_(in.catalog.workloads().size()) {}
 
   void finish(Time end, Judgement& judgement) override {
     Metrics& metrics = judgement.metrics;
@@ -100,25 +81,15 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
       judgement.bill += hours * prices[index];
     }
     if (has_prices(catalog_->groups())) metrics[Metric::kCost] = judgement.bill;
-    double pending = 0;
-    Duration overloaded{};
-    for (size_t index = 0; index < series_->workloads().size(); ++index) {
-      pending += integral_seconds(series_->workloads()[index].pending_pods, end);
-      overloaded += overload(catalog_->workloads()[index], series_->workloads()[index].ready_pods, end);
-    }
-    state_->for_each_pod([&](const PodState& pod) {
-      if (pod.pending) count_wait(end - std::max(pod.created, Time{}));
-    });
+    finish_workloads(end, metrics);
     metrics[Metric::kNodeHours] = node_hours;
-    metrics[Metric::kPendingPodSeconds] = pending;
-    metrics[Metric::kPendingP99] = to_seconds(wait_p99());
     metrics[Metric::kEvictions] = evictions_;
-    metrics[Metric::kOverloadSeconds] = to_seconds(overloaded);
     metrics[Metric::kPodsCreated] = pods_created_;
     metrics[Metric::kMachinesCreated] = machines_created_;
     metrics[Metric::kMachinesDeleted] = machines_deleted_;
     metrics[Metric::kApiRequests] = requests_;
     judgement.machine_requests = machine_requests_;
+    judgement.failed_rollouts = std::move(failed_rollouts_);
   }
 
  private:
@@ -127,10 +98,10 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
     if (pod.change == PodChange::kCreated) {
       if (pod.created < 0s) return;
       ++pods_created_;
-      if (pod.bound) count_wait(0s);
+      if (pod.bound) count_wait(pod.workload, record.at, record.at);
     } else if (pod.change == PodChange::kBound || pod.change == PodChange::kTerminating) {
       if (state_->find(pod.pod)->stopped_waiting == record.id)
-        count_wait(record.at - std::max(pod.created, Time{}));
+        count_wait(pod.workload, pod.created, record.at);
     }
   }
 
@@ -158,30 +129,50 @@ class MetricsMeter : public Handling<Meter, record::PodChanged, record::MachineC
   }
   void on(const Record& /*record*/, const record::CloudCalled& /*call*/) override { ++requests_; }
 
-  // To the millisecond, and from ten seconds on to four digits.
-  void count_wait(Duration wait) {
-    Duration unit = 1ms;
-    while (wait >= unit * 10'000) unit *= 10;
-    ++waits_[(wait + unit / 2) / unit * unit];
+  void on(const Record& record, const record::RolloutEnded& rollout) override {
+    if (is_failure(rollout.outcome) && std::ssize(failed_rollouts_) < kViolationsKept)
+      failed_rollouts_.push_back({record, narrate(record, *names_)});
   }
 
-  // By the nearest rank.
-  Duration wait_p99() const {
-    int64_t pods = 0;
-    for (const auto& [wait, count] : waits_) pods += count;
-    int64_t rank = (pods * 99 + 99) / 100;
-    for (const auto& [wait, count] : waits_) {
-      rank -= count;
-      if (rank <= 0) return wait;
+  void count_wait(WorkloadId workload, Time created, Time now) {
+    waits_[workload.index()].add(now - std::max(created, Time{}));
+  }
+
+  void finish_workloads(Time end, Metrics& metrics) {
+    state_->for_each_pod([&](const PodState& pod) {
+      if (pod.pending) count_wait(pod.workload, pod.created, end);
+    });
+    double pending = 0;
+    Duration overloaded{};
+    Duration down{};
+    Waits all_waits;
+    for (size_t index = 0; index < waits_.size(); ++index) {
+      const WorkloadSpec& workload = catalog_->workloads()[index];
+      const SeriesRecorder::OfWorkload& series = series_->workloads()[index];
+      const auto own = [&](Metric metric, Duration value) {
+        if (value > 0s) metrics.of_workloads.emplace(MetricKey(metric, workload.name), to_seconds(value));
+        return value;
+      };
+      const StepSeries serving = serving_pods(series);
+      pending += integral_seconds(series.pending_pods, end);
+      overloaded += own(Metric::kOverloadSeconds, overload_time(workload, serving, end));
+      down += own(Metric::kDownSeconds, down_time(workload, series, serving, end));
+      own(Metric::kPendingP99, waits_[index].p99());
+      all_waits.absorb(waits_[index]);
     }
-    return 0s;
+    metrics[Metric::kPendingPodSeconds] = pending;
+    metrics[Metric::kPendingP99] = to_seconds(all_waits.p99());
+    metrics[Metric::kOverloadSeconds] = to_seconds(overloaded);
+    metrics[Metric::kDownSeconds] = to_seconds(down);
   }
 
+  const Names* names_;
   const Catalog* catalog_;
   const ClusterState* state_;
   const SeriesRecorder* series_;
-  std::vector<Instances> instances_;   // by shape
-  std::map<Duration, int64_t> waits_;  // how many pods waited so long, rounded so that this stays small
+  std::vector<Instances> instances_;  // by shape
+  std::vector<Waits> waits_;          // by workload
+  std::vector<Narrated> failed_rollouts_;
   int64_t pods_created_ = 0;
   int64_t evictions_ = 0;
   int64_t machines_created_ = 0;

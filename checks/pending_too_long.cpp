@@ -53,7 +53,7 @@ class PendingTooLong : public Check {
   };
 
   bool loses_new_nodes(const Record& record) const {
-    if (const auto* event = record.as<record::EventBegan>()) return event->kind == EventKind::kCloudFault;
+    if (const auto* event = record.as<record::EventBegan>()) return event->cloud_mode.has_value();
     const auto* change = record.as<record::MachineChanged>();
     if (change == nullptr || change->change != MachineChange::kLost) return false;
     const MachineState* machine = state.find(change->machine);

@@ -17,14 +17,18 @@ SeriesRecorder::SeriesRecorder(const Catalog& catalog, const ClusterState& state
     : state_(&state), groups_(catalog.groups().size()), workloads_(catalog.workloads().size()) {}
 
 Kinds SeriesRecorder::kinds() const {
-  return kinds_of<record::TargetChanged, record::NodeChanged, record::PodChanged, record::ReplicasChanged>();
+  return kinds_of<record::TargetChanged, record::NodeChanged, record::PodChanged, record::ReplicasChanged,
+                  record::MachineChanged>();
 }
 
 void SeriesRecorder::on_record(const Record& record) {
   if (const auto* pod = record.as<record::PodChanged>()) {
-    OfWorkload& series = workloads_[pod->workload.index()];
-    put_step(series.ready_pods, record.at, state_->of(pod->workload).ready_pods);
-    put_step(series.pending_pods, record.at, state_->of(pod->workload).pending_pods);
+    put_pods(pod->workload, record.at);
+    if (pod->change == PodChange::kSettled) workloads_[pod->workload.index()].served_at_start = true;
+  } else if (const auto* change = record.as<record::MachineChanged>()) {
+    const MachineState* machine = state_->find(change->machine);
+    if (machine == nullptr || !machine->dead) return;
+    for (const WorkloadId workload : machine->pods) put_pods(workload, record.at);
   } else if (const auto* replicas = record.as<record::ReplicasChanged>()) {
     put_write(workloads_[replicas->workload.index()].replicas, record.at, replicas->from, replicas->to);
   } else if (const auto* target = record.as<record::TargetChanged>()) {
@@ -32,6 +36,14 @@ void SeriesRecorder::on_record(const Record& record) {
   } else if (const GroupId group = record.as<record::NodeChanged>()->group; group.valid()) {
     put_step(groups_[group.index()].ready_nodes, record.at, state_->of(group).ready_nodes);
   }
+}
+
+void SeriesRecorder::put_pods(WorkloadId workload, Time at) {
+  OfWorkload& series = workloads_[workload.index()];
+  const PodCounts& counts = state_->of(workload);
+  put_step(series.ready_pods, at, counts.ready_pods);
+  put_step(series.pending_pods, at, counts.pending_pods);
+  put_step(series.dead_pods, at, counts.dead_pods);
 }
 
 std::vector<NamedSeries> SeriesRecorder::take(const Names& names) {

@@ -28,6 +28,8 @@ class SeriesRecorder : public Observer {
     StepSeries replicas{Step{}};
     StepSeries ready_pods{Step{}};
     StepSeries pending_pods{Step{}};
+    StepSeries dead_pods{Step{}};  // of the Ready ones
+    bool served_at_start = false;  // even if those pods were lost at time 0
   };
 
   // The state must have each record before this does.
@@ -40,6 +42,8 @@ class SeriesRecorder : public Observer {
   std::vector<NamedSeries> take(const Names& names);
 
  private:
+  void put_pods(WorkloadId workload, Time at);
+
   const ClusterState* state_;
   std::vector<OfGroup> groups_;
   std::vector<OfWorkload> workloads_;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "checks/check.h"
@@ -8,8 +9,10 @@
 namespace scalerace {
 namespace {
 
-// An operator's cordon is meant to last.
-bool is_fenced(const MachineState& node) { return node.tainted || (node.cordoned && !node.cordoned_by_hand); }
+// An operator's cordon is meant to last, and a node that has had its notice is about to go.
+bool is_fenced(const MachineState& node) {
+  return !node.noticed && (node.tainted || (node.cordoned && !node.cordoned_by_hand));
+}
 
 class StrandedNode : public Check {
  public:
@@ -21,7 +24,7 @@ class StrandedNode : public Check {
   Kinds kinds() const override {
     return kinds_of<record::EventEnded, record::TargetChanged, record::MachineChanged,
                     record::MachineDeleting, record::NodeChanged, record::ScaleDownStarted,
-                    record::ScaleDownEnded, record::RemovalRequested>();
+                    record::ScaleDownEnded, record::RemovalRequested, record::RolloutEnded>();
   }
 
   void on_record(const Record& record) override {
@@ -31,6 +34,8 @@ class StrandedNode : public Check {
       if (shrinking) group.steady_since = kNever;
       if (!shrinking && group.steady_since == kNever) group.steady_since = record.at;
       if (record.as<record::TargetChanged>() != nullptr) group.last_write = record.id;
+      if (record.is<record::RolloutEnded>())
+        std::tie(group.rollout_end, group.rolled_at) = std::tie(record.id, record.at);
       for (const MachineId machine : machines_of(record)) follow(record, machine);
     }
     if (!fenced_.empty()) review_by(record.at + after_);
@@ -40,6 +45,8 @@ class StrandedNode : public Check {
   struct Group {
     Time steady_since = kNever;  // it has not been above its target
     RecordId last_write;
+    RecordId rollout_end;
+    Time rolled_at{};
   };
   // A node that is cordoned or tainted, and whose machine is not being deleted.
   struct Fenced {
@@ -69,16 +76,21 @@ class StrandedNode : public Check {
       const MachineState* node = state.find(id);
       if (node == nullptr || fenced.reported || (fenced.evicting && node->draining)) continue;
       const Group& group = groups_[node->group.index()];
-      if (!has_lasted(std::max(fenced.since, group.steady_since), after_, now)) continue;
+      // An upgrade cordons all old nodes at once. They are stranded only if it ends without them.
+      const bool for_upgrade = node->cordoned_by_provider && !node->tainted;
+      if (for_upgrade && state.of(node->group).rolling) continue;
+      const Time since = std::max({fenced.since, group.steady_since, for_upgrade ? group.rolled_at : Time{}});
+      if (!has_lasted(since, after_, now)) continue;
       fenced.reported = true;
-      report({.at = now,
-              .since = fenced.since,
-              .subject = context.names.of(node->group),
-              .message = fmt::format(
-                  "node {} stayed {} for {} with nothing removing it", context.names.of(node->group, id),
-                  node->cordoned ? "cordoned" : "tainted for deletion", format_duration(after_)),
-              .group = node->group,
-              .evidence = {fenced.fence, node->chosen_by, group.last_write}});
+      report(
+          {.at = now,
+           .since = fenced.since,
+           .subject = context.names.of(node->group),
+           .message = fmt::format(
+               "node {} stayed {} for {} with nothing removing it", context.names.of(node->group, id),
+               node->cordoned ? "cordoned" : "tainted for deletion", format_duration(after_)),
+           .group = node->group,
+           .evidence = {fenced.fence, node->chosen_by, for_upgrade ? group.rollout_end : group.last_write}});
     }
   }
 

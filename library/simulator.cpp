@@ -55,6 +55,7 @@ Simulator::Result public_result(const SingleResult& single) {
   for (const Metric metric : all_of<Metric>()) {
     if (judgement.metrics[metric]) result.metrics.emplace(name_of(metric), *judgement.metrics[metric]);
   }
+  for (const auto& [key, value] : judgement.metrics.of_workloads) result.metrics.emplace(key.name(), value);
   for (const Ignored& ignored : single.scenario.ignored) result.ignored.push_back(ignored.name);
   return result;
 }

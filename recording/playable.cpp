@@ -6,6 +6,8 @@
 #include <set>
 
 #include "input/limits.h"
+#include "models/asg/drain.h"
+#include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"
 #include "models/hpa/settings.h"
 #include "models/mcm/settings.h"
@@ -16,18 +18,25 @@
 namespace scalerace::recording {
 namespace {
 
-// Why a real workload of that kind cannot take the event; empty if it can.
+constexpr std::string_view kNoDrainer =
+    "the group's cloud or its termination handler would drain nodes, and nothing stands in for that";
+
+// Why the real cluster cannot take the event; empty if it can.
 std::string_view objection(const Action& action, const Scenario& scenario) {
   using enum WorkloadKind;
   const auto kind_of = [&](WorkloadId workload) { return scenario.workloads[workload.index()].kind; };
   if (const auto* scale = std::get_if<action::Scale>(&action);
       scale && !is_any(kind_of(scale->workload), kDeployment, kStatefulSet))
     return "only a Deployment or a StatefulSet has replicas to write";
+  if (const auto* interrupt = std::get_if<action::Interrupt>(&action)) {
+    const NodeGroupSpec& group = scenario.groups[interrupt->group.index()];
+    if (group.provider == asg::kProvider && interrupt->notice > 0s && asg::notice_drainer_of(group))
+      return kNoDrainer;
+  }
   const auto* rollout = std::get_if<action::Rollout>(&action);
   if (rollout == nullptr) return "";
   if (rollout->group.valid())
-    return scenario.groups[rollout->group.index()].provider == mcm::kProvider ? ""
-                                                                              : "only MCM rolls a group out";
+    return asg::drainer_of(scenario.groups[rollout->group.index()]) ? kNoDrainer : "";
   const WorkloadSpec& spec = scenario.workloads[rollout->workload.index()];
   if (is_any(spec.kind, kJob, kPod)) return "a real Job or Pod cannot be rolled out";
   const IntOrPercent unavailable = rollout->max_unavailable.value_or(spec.max_unavailable);

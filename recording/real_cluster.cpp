@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "input/words.h"
+#include "models/asg/drain.h"
 #include "models/asg/settings.h"
 #include "models/autoscaler/settings.h"
 #include "models/hpa/settings.h"
@@ -25,13 +26,13 @@ struct RealCluster::Performer {
                               : play(*real.machine_deployments_, what);
   }
   bool operator()(const action::Rollout& what) const {
-    return what.group.valid() ? play(*real.machine_deployments_, what) : play(real.workloads_, what);
+    if (!what.group.valid()) return play(real.workloads_, what);
+    return is_asg(what.group) ? real.auto_scaling_.groups().roll_out(what, cause)
+                              : play(*real.machine_deployments_, what);
   }
-  bool operator()(const action::LoseNode& what) const {
-    const std::vector<MachineId> lost = real.context_.simulated.cloud.lose(what.group, what.count, cause);
-    if (is_asg(what.group)) real.auto_scaling_.groups().instances_lost(what.group, lost, cause);
-    return !lost.empty();
-  }
+  bool operator()(const action::LoseNode& what) const { return real.losses_.lose(what, cause); }
+  bool operator()(const action::Interrupt& what) const { return real.losses_.interrupt(what, cause); }
+  bool operator()(const action::ZoneOutage& what) const { return real.losses_.fail_zone(what, fault); }
   bool operator()(const action::Partition& what) const { return real.kubelets_.partition(what, cause); }
   bool operator()(const action::Cordon& what) const { return real.kubelets_.cordon(what, cause); }
   bool operator()(const action::Hang& what) const { return signal(what.component, &Controller::hang); }
@@ -66,7 +67,17 @@ RealCluster::RealCluster(Context& context, Launcher& launcher)
       kubelets_(context),
       auto_scaling_(context),
       ec2_(context),
+      losses_(context.environment, context.simulated.cloud,
+              [this](GroupId group) -> NodeBackend* {
+                return context_.catalog.spec(group).provider == asg::kProvider ? &auto_scaling_.groups()
+                                                                               : nullptr;
+              }),
       workloads_(context) {
+  const auto drains = [](const NodeGroupSpec& group) { return asg::drainer_of(group).has_value(); };
+  if (std::ranges::any_of(context.scenario.groups, drains))
+    context.report(
+        "Nothing stands in for EKS or a termination handler, so no node is drained before its group "
+        "terminates it");
   if (context.scenario.uses(mcm::kProvider)) {
     start_mcm();
     wait_for_machines();

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "models/common/event_target.h"
+#include "models/common/instance_losses.h"
 #include "recording/cloud/auto_scaling_api.h"
 #include "recording/cloud/ec2_api.h"
 #include "recording/cloud/machine_deployments.h"
@@ -43,6 +44,7 @@ class RealCluster final : public EventTarget {
   Kubelets kubelets_;
   AutoScalingApi auto_scaling_;
   Ec2Api ec2_;
+  InstanceLosses losses_;
   std::optional<MachineDeployments> machine_deployments_;
   std::optional<MachineFacts> machine_facts_;
   Workloads workloads_;

@@ -109,7 +109,7 @@ Table policy_table(const Outcomes& outcomes) {
   for (const Metric metric : all_of<Metric>()) {
     const auto median = [&](const PolicyOutcome& outcome) { return outcome.tally[metric].median(); };
     if (std::ranges::count(outcomes, 0.0, median) == std::ssize(outcomes)) continue;
-    add_policy_row(table, outcomes, std::string(metric_label(metric)),
+    add_policy_row(table, outcomes, metric_label(metric),
                    [&](const PolicyOutcome& outcome) { return format_metric(metric, median(outcome)); });
   }
   return table;

@@ -29,7 +29,7 @@ std::vector<std::string> worse_names(const DiffResult& result) {
   };
   for (const DiffTrial& trial : result.trials) {
     for (const CheckKind check : trial.worse_checks) note(name_of(check));
-    for (const Metric metric : trial.worse_metrics) note(name_of(metric));
+    for (const MetricKey& key : trial.worse_metrics) note(key.name());
   }
   return worse;
 }
@@ -182,20 +182,22 @@ void add_trial_rows(Table& table, const DiffTrial& trial, const std::string& lab
         fmt::format("{:+}", head[check].seeds - base[check].seeds),
         std::ranges::count(trial.worse_checks, check) > 0);
   }
-  for (const Metric metric : all_of<Metric>()) {
+  std::vector<MetricKey> of_workloads;
+  for (const auto& [key, spread] : head.of_workloads) of_workloads.push_back(key);
+  for (const MetricKey& metric : all_metrics_and(of_workloads)) {
     if (base[metric].empty() || head[metric].empty()) continue;
     const double before = base[metric].median();
     const double after = head[metric].median();
     const bool worse = std::ranges::count(trial.worse_metrics, metric) > 0;
     if (!worse && !rises_too_far(metric, std::min(before, after), std::max(before, after))) continue;
-    add(name_of(metric), format_metric(metric, before), format_metric(metric, after),
+    add(metric.name(), format_metric(metric, before), format_metric(metric, after),
         describe_rise(before, after), worse);
   }
   if (table.rows.size() == first_row) table.rows.push_back({label, {"no marked change", Tone::kQuiet}});
 }
 
 // The least --allow under which no trial's rise in the metric is worse. Empty if none is.
-std::string allowance_for(const DiffResult& result, Metric metric) {
+std::string allowance_for(const DiffResult& result, const MetricKey& metric) {
   double percent = 0;
   double amount = 0;
   for (const DiffTrial& trial : result.trials) {
@@ -207,13 +209,13 @@ std::string allowance_for(const DiffResult& result, Metric metric) {
   }
   if (amount == 0) return "";
   const bool relative = percent < 1000;
-  return fmt::format("{}=+{:.0f}{}", name_of(metric), std::ceil((relative ? percent : amount) - 1e-10),
+  return fmt::format("{}=+{:.0f}{}", metric.name(), std::ceil((relative ? percent : amount) - 1e-10),
                      relative ? "%" : "");
 }
 
 void add_allowances(Document& document, const DiffResult& result) {
   std::vector<std::string> options;
-  for (const Metric metric : all_of<Metric>()) {
+  for (const MetricKey& metric : all_metrics_and(result.workload_metrics)) {
     if (const std::string rise = allowance_for(result, metric); !rise.empty())
       options.insert(options.end(), {"--allow", rise});
   }

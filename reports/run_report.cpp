@@ -42,6 +42,20 @@ void add_run_verdict(Document& document, const SingleResult& result) {
   }
 }
 
+// The longest first.
+void add_downtime(Document& document, const Metrics& metrics) {
+  std::vector<std::pair<double, std::string>> down;
+  for (const auto& [key, seconds] : metrics.of_workloads) {
+    if (key.metric == Metric::kDownSeconds) down.emplace_back(-seconds, key.workload);
+  }
+  std::ranges::sort(down);
+  std::vector<std::string> told;
+  told.reserve(down.size());
+  for (const auto& [negated, workload] : down)
+    told.push_back(fmt::format("{} for {}", workload, format_seconds(-negated)));
+  if (!told.empty()) document.warning(fmt::format("No pod served {}.", list_of(told)));
+}
+
 void add_run_caption(Document& document, const SingleResult& result) {
   const ScenarioSummary& scenario = result.scenario;
   document.paragraph(fmt::format("Scenario {}, policy {}, seed {}{}, {} simulated{}.", scenario.name,
@@ -57,6 +71,10 @@ void add_run_caption(Document& document, const SingleResult& result) {
     document.warning("While the autoscaler is stuck, no group grows for any pending pod.");
   for (const StuckPods& stuck : result.run.judgement.stuck | std::views::take(3))
     document.warning(describe(stuck) + ".");
+  for (const Narrated& failure : result.run.judgement.failed_rollouts | std::views::take(3))
+    document.warning(fmt::format("At {}, {} {}.", time_format(scenario)(failure.record.at),
+                                 failure.record.actor->title, failure.message));
+  add_downtime(document, result.run.judgement.metrics);
   add_placement_warning(document, scenario);
 }
 
@@ -95,9 +113,10 @@ void add_run_metrics(Document& document, const SingleResult& result) {
     std::optional<double> value = result.run.judgement.metrics[metric];
     if (!value) continue;
     if (result.tally) value = (*result.tally)[metric].median();
+    if (metric == Metric::kDownSeconds && *value == 0) continue;
     if (table.rows.empty() || table.rows.back().size() == table.columns.size()) table.rows.emplace_back();
-    table.rows.back().insert(table.rows.back().end(), {{std::string(metric_label(metric)), Tone::kQuiet},
-                                                       format_metric(metric, *value)});
+    table.rows.back().insert(table.rows.back().end(),
+                             {{metric_label(metric), Tone::kQuiet}, format_metric(metric, *value)});
   }
   document.heading(result.tally ? "Metrics, as medians over the seeds" : "Metrics");
   document.table(std::move(table));

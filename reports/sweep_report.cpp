@@ -29,7 +29,8 @@ std::string axis_title(const std::vector<Axis>& axes, const std::string& path) {
 bool all_alike(const SweepResult& result) {
   const Tally& first = result.points.front().tally;
   return result.points.size() > 1 && std::ranges::all_of(result.points, [&](const SweepPoint& point) {
-           return point.tally.metrics == first.metrics && point.tally.violations == first.violations;
+           return point.tally.metrics == first.metrics && point.tally.of_workloads == first.of_workloads &&
+                  point.tally.violations == first.violations;
          });
 }
 
@@ -84,11 +85,16 @@ void add_default_rules(Document& document, const SweepResult& result) {
 
 // Of a large grid, only the cheapest setting and those that none beats.
 Table sweep_table(const SweepResult& result, const Ranking& ranking) {
-  const std::array metrics{ranking.cost, ranking.waiting, Metric::kPendingP99, Metric::kOverloadSeconds};
+  std::vector<MetricKey> metrics{ranking.cost, ranking.waiting, Metric::kPendingP99,
+                                 Metric::kOverloadSeconds};
+  const auto was_down = [](const SweepPoint& point) {
+    return point.tally[Metric::kDownSeconds].median() > 0;
+  };
+  if (std::ranges::any_of(result.points, was_down)) metrics.emplace_back(Metric::kDownSeconds);
+  for (const MetricKey& key : result.workload_metrics()) metrics.push_back(key);
   Table table{.columns = {{""}}};
   for (const Axis& axis : result.axes) table.columns.push_back({axis_title(result.axes, axis.path)});
-  for (const Metric metric : metrics)
-    table.columns.push_back({std::string(metric_label(metric)), Align::kRight});
+  for (const MetricKey& metric : metrics) table.columns.push_back({metric_label(metric), Align::kRight});
   table.columns.insert(table.columns.end(), {{"violating", Align::kRight}, {""}});
   for (size_t position = 0; position < ranking.standings.size(); ++position) {
     const Standing& standing = ranking.standings[position];
@@ -97,7 +103,8 @@ Table sweep_table(const SweepResult& result, const Ranking& ranking) {
     const SweepPoint& point = result.points[standing.point];
     std::vector<Text>& row = table.rows.emplace_back(std::vector<Text>{standing.pareto ? "*" : ""});
     row.insert(row.end(), point.values.begin(), point.values.end());
-    for (const Metric metric : metrics) row.emplace_back(format_metric(metric, point.tally[metric].median()));
+    for (const MetricKey& metric : metrics)
+      row.emplace_back(format_metric(metric, point.tally[metric].median()));
     row.push_back(share_of_seeds(point.tally.violating.seeds, point.tally.runs));
     row.push_back(standing_notes(standing, cheapest));
   }
@@ -144,7 +151,9 @@ Document document(const SweepResult& result) {
 std::string csv(const SweepResult& result) {
   std::string text;
   for (const Axis& axis : result.axes) text += escape_csv(axis.path) + ",";
-  for (const Metric metric : all_of<Metric>()) text += fmt::format("{0},{0}Max,", name_of(metric));
+  const std::vector<MetricKey> metrics = all_metrics_and(result.workload_metrics());
+  for (const MetricKey& key : metrics)
+    text += fmt::format("{},{},", escape_csv(key.name()), escape_csv(key.name() + "Max"));
   text += "runs,violatingRuns,meets,pareto,cheapest\n";
   const Ranking ranking = rank(result);
   for (size_t position = 0; position < ranking.standings.size(); ++position) {
@@ -153,7 +162,8 @@ std::string csv(const SweepResult& result) {
     // A negative number stays a number.
     for (const std::string& value : point.values)
       text += (parse_number(value) ? value : escape_csv(value)) + ",";
-    for (const Spread& spread : point.tally.metrics) {
+    for (const MetricKey& key : metrics) {
+      const Spread& spread = point.tally[key];
       text += spread.empty() ? ",," : fmt::format("{:.10g},{:.10g},", spread.median(), spread.greatest());
     }
     text += fmt::format("{},{},{},{},{}\n", point.tally.runs, point.tally.violating.seeds,

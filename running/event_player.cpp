@@ -28,6 +28,11 @@ record::EventBegan record_of(int index, const Event& event, Time until) {
         if constexpr (requires { what.count; }) began.amount = std::optional<int>(what.count).value_or(0);
       },
       event.action);
+  // To whatever follows launches, an outage is a shortage in its zone.
+  if (const auto* outage = std::get_if<action::ZoneOutage>(&event.action)) {
+    began.cloud_mode = CloudFaultMode::kOutOfCapacity;
+    began.launches = InternedFilter(OfferingFilter{.zone = outage->zone});
+  }
   return began;
 }
 
@@ -77,7 +82,8 @@ void EventPlayer::begin(int index) {
   const Event& event = events_[position];
   std::optional<Duration> length = event.length;
   if (event.kind() == EventKind::kRestart && !length) length = kDefaultDowntime;
-  const Time until = lasts(event.kind()) && length ? queue_.now() + *length : kNever;
+  if (const auto* interrupt = std::get_if<action::Interrupt>(&event.action)) length = interrupt->notice;
+  const Time until = length ? queue_.now() + *length : kNever;
   const record::EventBegan described = record_of(index, event, until);
   const RecordId began = trace_.emit(actors::kOperator, described);
 
@@ -107,7 +113,7 @@ std::vector<int> EventPlayer::ineffective_events() const {
   std::vector<int> indexes;
   for (size_t index = 0; index < events_.size(); ++index) {
     const EventKind kind = events_[index].kind();
-    const bool can_miss = lasts(kind) || kind == EventKind::kLoseNode || kind == EventKind::kResize;
+    const bool can_miss = !is_any(kind, EventKind::kScale, EventKind::kUpdate);
     if (can_miss && !had_effect_[index]) indexes.push_back(static_cast<int>(index));
   }
   return indexes;

@@ -33,7 +33,14 @@ void SeedCount::absorb(const SeedCount& other) {
   seeds += other.seeds;
 }
 
-void Tally::add(const RunResult& run) {
+const Spread& Tally::operator[](const MetricKey& key) const {
+  static const Spread kUnknown;
+  if (!key.of_workload()) return metrics.at(static_cast<size_t>(key.metric));
+  const auto found = of_workloads.find(key);
+  return found == of_workloads.end() ? kUnknown : found->second;
+}
+
+void Tally::add(const RunResult& run, std::span<const MetricKey> wanted) {
   const Judgement& judgement = run.judgement;
   ++runs;
   if (run.program_unasked) ++unasked_runs;
@@ -46,6 +53,7 @@ void Tally::add(const RunResult& run) {
   for (size_t metric = 0; metric < metrics.size(); ++metric) {
     if (const auto& value = judgement.metrics.values.at(metric)) metrics.at(metric).add(*value);
   }
+  for (const MetricKey& key : wanted) of_workloads[key].add(judgement.metrics.of(key).value());
 }
 
 void Tally::absorb(const Tally& other) {
@@ -56,6 +64,7 @@ void Tally::absorb(const Tally& other) {
   for (size_t check = 0; check < checks.size(); ++check) checks.at(check).absorb(other.checks.at(check));
   for (size_t metric = 0; metric < metrics.size(); ++metric)
     metrics.at(metric).absorb(other.metrics.at(metric));
+  for (const auto& [key, spread] : other.of_workloads) of_workloads[key].absorb(spread);
 }
 
 }  // namespace scalerace

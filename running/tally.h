@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <span>
 
 #include "running/simulation.h"
 
@@ -54,14 +55,16 @@ struct Tally {
   std::array<SeedCount, kEnumSize<CheckKind>> checks{};
   Spread violations;                              // how many a run had
   std::array<Spread, kEnumSize<Metric>> metrics;  // the cost's is empty without prices
+  std::map<MetricKey, Spread> of_workloads{};     // only those that were asked for
   int unasked_runs = 0;                           // in which an `exec:` policy was asked nothing
 
-  void add(const RunResult& run);
+  // Of the workloads' own metrics, it keeps the `wanted` ones.
+  void add(const RunResult& run, std::span<const MetricKey> wanted = {});
   void absorb(const Tally& other);
 
   bool program_unasked() const { return runs > 0 && unasked_runs == runs; }
   const SeedCount& operator[](CheckKind check) const { return checks.at(static_cast<size_t>(check)); }
-  const Spread& operator[](Metric metric) const { return metrics.at(static_cast<size_t>(metric)); }
+  const Spread& operator[](const MetricKey& key) const;
 };
 
 }  // namespace scalerace

@@ -51,6 +51,8 @@ const char* machine_change_words(MachineChange change) {
     case MachineChange::kForgotten: return "dropped {} from the MachineDeployment's list of deletions";
     case MachineChange::kLost: return "lost {}: the instance died";
     case MachineChange::kTerminated: return "terminated {}";
+    case MachineChange::kNoticed: return "gave notice that it will take back {}";
+    case MachineChange::kDraining: return "began to drain {} for the upgrade";
     case MachineChange::kGone: return "finished deleting {}";
   }
   return "";
@@ -114,15 +116,22 @@ std::string describe(const TargetChanged& write, const Narration& told) {
                                  " to remove machines that never registered",
                                  " to remove machines that failed to launch",
                                  " to match the nodes that exist",
-                                 " to cancel a scale-up that timed out"};
+                                 " to cancel a scale-up that timed out",
+                                 " for the upgrade"};
   const bool backfired = write.reason == SizeReason::kScaleUp && write.to < write.from;
   return count_change("the target of " + told.name(write.group), write.from, write.to) +
          (backfired ? " by adding to a stale size" : kPurposes.at(static_cast<size_t>(write.reason)));
 }
 
 std::string describe(const RolloutEnded& rollout, const Narration& told) {
-  return "finished the rolling update of " +
-         (rollout.group.valid() ? told.name(rollout.group) : told.name(rollout.workload));
+  constexpr std::array kOutcomes{
+      "finished the rolling update of {}",
+      "finished the upgrade of {}, but left its extra nodes, since the group was being scaled up",
+      "gave up the upgrade of {}: new nodes were not Ready in time (NodeCreationFailure)",
+      "gave up the upgrade of {}: a node could not be drained in time (PodEvictionFailure)",
+      "gave up the instance refresh of {}: new instances did not launch in time"};
+  return fmt::format(fmt::runtime(kOutcomes.at(static_cast<size_t>(rollout.outcome))),
+                     rollout.group.valid() ? told.name(rollout.group) : told.name(rollout.workload));
 }
 
 std::string describe(const MachineChanged& machine, const Narration& told) {
@@ -132,8 +141,12 @@ std::string describe(const MachineChanged& machine, const Narration& told) {
 }
 
 std::string describe(const MachineDeleting& deletion, const Narration& told) {
-  constexpr std::array kReasons{"to meet the lower target", "as the autoscaler asked", "after a failure",
-                                "for a rolling update", "to even out the zones (AZRebalance)"};
+  constexpr std::array kReasons{"to meet the lower target",
+                                "as the autoscaler asked",
+                                "after a failure",
+                                "for a rolling update",
+                                "to even out the zones (AZRebalance)",
+                                "after its interruption notice"};
   std::string state;
   if (!deletion.registered) state = " (no Node)";
   if (told.pods() > 0) state = fmt::format(" (running {})", count_of(told.pods(), "pod"));

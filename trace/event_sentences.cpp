@@ -112,6 +112,14 @@ std::string describe(const EventBegan& event, const Narration& told) {
     case EventKind::kCordon:
       return fmt::format("{} of {} {} cordoned by hand{}", count_of(event.amount, "node"), group,
                          event.amount == 1 ? "was" : "were", length);
+    case EventKind::kInterrupt:
+      return fmt::format("the cloud interrupted {} of {}, {}", count_of(event.amount, "instance"), group,
+                         event.until > told.at && event.until < kNever
+                             ? "with a notice of " + format_duration(event.until - told.at)
+                             : "without notice");
+    case EventKind::kZoneOutage:
+      return fmt::format("zone {} went down{}: its instances died, and nothing launches there",
+                         event.launches->zone, length);
     case EventKind::kPartition:
       return fmt::format("{} lost contact with the API server{}, but kept running",
                          partitioned_nodes(event, told), length);
@@ -135,6 +143,7 @@ std::string describe(const EventEnded& event, const Narration& told) {
     case EventKind::kCordon:
       return fmt::format("the nodes of {} were uncordoned by hand", told.name(event.group));
     case EventKind::kPartition: return "the network partition ended";
+    case EventKind::kZoneOutage: return "the zone outage ended";
     default: return fmt::format("the {} event ended", name_of(event.kind));
   }
 }

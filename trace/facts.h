@@ -30,7 +30,7 @@ struct EventBegan {
   std::optional<CloudFaultMode> cloud_mode;
   int amount = 0;             // replicas, size, count or pods
   InternedFilter launches{};  // those that a cloud fault is for
-  Time until{};               // the planned end; kNever if none
+  Time until{};               // the planned end, or that of a notice; kNever if none
 
   void fields(auto&& f) const {
     f("event", event), f("kind", kind), f("group", group), f("workload", workload);
@@ -141,8 +141,9 @@ struct RolloutEnded {
   static constexpr std::string_view kName = "rollout-ended";
   GroupId group;
   WorkloadId workload;
+  RolloutOutcome outcome{};
 
-  void fields(auto&& f) const { f("group", group), f("workload", workload); }
+  void fields(auto&& f) const { f("group", group), f("workload", workload), f("outcome", outcome); }
 };
 std::string describe(const RolloutEnded&, const Narration&);
 Weight weigh(const RolloutEnded&, const Record&);

@@ -42,7 +42,8 @@ Weight weigh(const RolloutEnded&, const Record&) { return Weight::kKeyStep; }
 
 Weight weigh(const MachineChanged& r, const Record&) {
   using enum MachineChange;
-  if (is_any(r.change, kCreateError, kTimedOut, kUnhealthy, kLost)) return Weight::kKeyStep;
+  if (is_any(r.change, kCreateError, kTimedOut, kUnhealthy, kLost, kNoticed, kDraining))
+    return Weight::kKeyStep;
   return detail_if(!is_any(r.change, kSettled, kLaunched, kTerminated));
 }
 bool same_step(const MachineChanged& a, const MachineChanged& b) {

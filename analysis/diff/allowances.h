@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <string>
+#include <vector>
 
 #include "scenarios/format/expectation.h"
 
@@ -13,13 +14,16 @@ struct Allowance {
   double amount = 0;  // for a metric that is zero in the base, where any rise is infinite in per cent
   bool given = false;
 };
-using Allowances = std::array<Allowance, kEnumSize<Metric>>;
+using Allowances = std::map<MetricKey, Allowance>;
+
+// The workloads' own metrics that have one. No others are compared.
+std::vector<MetricKey> workload_metrics(const Allowances& allowances);
 
 // Reads one --allow: `METRIC=+N%`, or `METRIC=+N` in the metric's own unit or, for a time, as a duration.
 // More node-hours cost more, so their percentage holds for the cost too, unless that has its own.
 void parse_allowance(const std::string& text, Allowances& allowances);
 
 // Whether a median got worse. A time must also rise by over a second.
-bool rises_too_far(Metric metric, double before, double after, const Allowances& allowances = {});
+bool rises_too_far(const MetricKey& key, double before, double after, const Allowances& allowances = {});
 
 }  // namespace scalerace

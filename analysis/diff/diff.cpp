@@ -7,6 +7,7 @@
 
 #include "analysis/diff/probes.h"
 #include "import/manifests/manifests.h"
+#include "scenarios/format/validate.h"
 #include "scenarios/format/writer.h"
 
 namespace scalerace {
@@ -21,12 +22,10 @@ struct Fingerprint {
 
   uint64_t seed;
   uint64_t digest;
-  decltype(Metrics::values) metrics;
+  Metrics metrics;
 };
 
-Fingerprint fingerprint_of(const RunResult& run) {
-  return {run.seed, run.digest, run.judgement.metrics.values};
-}
+Fingerprint fingerprint_of(const RunResult& run) { return {run.seed, run.digest, run.judgement.metrics}; }
 
 struct Trial {
   Subject base;
@@ -100,6 +99,17 @@ std::vector<Trial> probe_trials(const DiffRequest& request, const LoadRequest& b
   return trials;
 }
 
+// One trial that has it is enough, since each scenario may give load to other workloads.
+void require_metric(const std::vector<Trial>& trials, const MetricKey& key) {
+  for (const Trial& trial : trials) {
+    try {
+      return check_metric(trial.head.scenario(), key, {"--allow " + key.name()});
+    } catch (const InputError&) {
+      if (&trial == &trials.back()) throw;
+    }
+  }
+}
+
 // A wait of about the spike's length is one that only its end ended.
 constexpr Duration kSaturatedWait = kSpikeLength - 1min;
 
@@ -107,8 +117,8 @@ struct SideRun {
   RunResult run;
   BlockedTime blocked;
 
-  void add_to(DiffSide& side) const {
-    side.tally.add(run);
+  void add_to(DiffSide& side, std::span<const MetricKey> of_workloads) const {
+    side.tally.add(run, of_workloads);
     for (const auto& [block, time] : blocked) side.blocked[block] += time;
   }
 };
@@ -146,13 +156,23 @@ bool run_trials(std::vector<Trial>& trials, DiffResult& result, const Execution&
       },
       [&](size_t item, const std::array<SideRun, 2>& runs) {
         const auto& [base, head] = runs;
-        base.add_to(result.trials[item].base);
-        head.add_to(result.trials[item].head);
+        base.add_to(result.trials[item].base, result.workload_metrics);
+        head.add_to(result.trials[item].head, result.workload_metrics);
         if (result.probed) note_saturation(base.run, result.trials[item]);
         std::vector<Fingerprint>& differing = trials[item].differing;
         if (differing.size() < kCoverageSeeds && fingerprint_of(base.run) != fingerprint_of(head.run))
           differing.push_back(fingerprint_of(head.run));
       });
+}
+
+// A workload with an allowance of its own answers for its own rise, which so leaves the sum over all.
+double rise_judged_apart(const DiffTrial& trial, const MetricKey& sum) {
+  if (sum.of_workload() || sum.metric == Metric::kPendingP99) return 0;
+  double rise = 0;
+  for (const auto& [key, spread] : trial.head.tally.of_workloads) {
+    if (key.metric == sum.metric) rise += spread.median() - trial.base.tally[key].median();
+  }
+  return std::max(rise, 0.0);
 }
 
 void find_worse(DiffTrial& trial, const Allowances& allowances) {
@@ -161,12 +181,13 @@ void find_worse(DiffTrial& trial, const Allowances& allowances) {
   for (const CheckKind check : all_of<CheckKind>()) {
     if (head[check].seeds > base[check].seeds) trial.worse_checks.push_back(check);
   }
-  for (const Metric metric : all_of<Metric>()) {
-    if (base[metric].empty() || head[metric].empty()) continue;
+  for (const MetricKey& key : all_metrics_and(workload_metrics(allowances))) {
+    if (base[key].empty() || head[key].empty()) continue;
     // Every new HPA or group sends requests, so a rise is worse only where the user has set a limit.
-    if (metric == Metric::kApiRequests && !allowances.at(static_cast<size_t>(metric)).given) continue;
-    if (rises_too_far(metric, base[metric].median(), head[metric].median(), allowances))
-      trial.worse_metrics.push_back(metric);
+    if (key.metric == Metric::kApiRequests && !allowances.contains(key)) continue;
+    if (rises_too_far(key, base[key].median(), head[key].median() - rise_judged_apart(trial, key),
+                      allowances))
+      trial.worse_metrics.push_back(key);
   }
 }
 
@@ -252,7 +273,8 @@ std::optional<DiffResult> diff(const DiffRequest& request, const Execution& exec
   const LoadRequest head = read_side(request.head, request.overrides);
   std::vector<Note> in_base;
   std::vector<Note> in_head;
-  DiffResult result{.probed = request.scenarios.empty()};
+  DiffResult result{.probed = request.scenarios.empty(),
+                    .workload_metrics = workload_metrics(request.allowances)};
   std::vector<Trial> trials =
       result.probed ? probe_trials(request, base, head) : scenario_trials(request, base, head);
   for (Trial& trial : trials) {
@@ -267,6 +289,7 @@ std::optional<DiffResult> diff(const DiffRequest& request, const Execution& exec
     std::ranges::copy(trial.base.scenario().warnings, std::back_inserter(in_base));
     std::ranges::copy(scenario.warnings, std::back_inserter(in_head));
   }
+  for (const MetricKey& key : result.workload_metrics) require_metric(trials, key);
   request.policies.require_used();
   result.new_warnings = new_warnings(in_base, in_head);
   result.changes = changed_settings(manifests_alone(base), manifests_alone(head));

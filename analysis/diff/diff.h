@@ -29,7 +29,7 @@ struct DiffTrial {
   DiffSide base;
   DiffSide head;
   std::vector<CheckKind> worse_checks;
-  std::vector<Metric> worse_metrics;
+  std::vector<MetricKey> worse_metrics;
   // The workloads that wait through a probe's whole spike in the base, if that sets its pendingP99.
   std::set<std::string> saturated;
 
@@ -39,6 +39,7 @@ struct DiffTrial {
 struct DiffResult {
   bool probed = false;  // the trials are probes, not the user's scenarios
   std::vector<DiffTrial> trials;
+  std::vector<MetricKey> workload_metrics;  // that --allow names
   std::vector<SettingChange> changes;
   std::vector<std::string> allow_ignored;
   std::vector<std::string> new_warnings;  // that the head has and the base lacks

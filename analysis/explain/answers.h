@@ -19,6 +19,8 @@ void add_missing_nodes(const Query& query, const Explainers& explainers, GroupId
 // Why a node takes no pods although nothing is removing it, if that is so.
 void add_stranded(const Query& query, const Explainers& explainers, const MachineState& node,
                   Reasons& reasons);
+// That its instance died, if it was not terminated.
+void add_loss(const Query& query, const MachineState& node, Reasons& reasons);
 // Why a node that was Ready is not, and has not been replaced.
 void add_unhealthy(const Query& query, const Explainers& explainers, const MachineState& node,
                    Reasons& reasons);

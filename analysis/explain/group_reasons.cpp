@@ -84,6 +84,11 @@ void add_stranded(const Query& query, const Explainers& explainers, const Machin
                            forgotten ? explainers.node_scaler->lift_stray_taint() : SettingValues()));
 }
 
+void add_loss(const Query& query, const MachineState& node, Reasons& reasons) {
+  if (const std::optional<Record>& loss = query.then.history().of(node.id).loss)
+    reasons.push_back(query.moment(*loss, "instance-lost"));
+}
+
 void add_unhealthy(const Query& query, const Explainers& explainers, const MachineState& node,
                    Reasons& reasons) {
   explainers.provider(node.group).explain_unhealthy(node, reasons);

@@ -13,7 +13,7 @@ namespace scalerace::explain {
 namespace {
 
 // Answers are listed in this order.
-enum class Stage { kDeleting, kChosen, kSurplus, kDraining, kUnhealthy, kJoining, kKept };
+enum class Stage { kDeleting, kChosen, kSurplus, kDraining, kReplaced, kUnhealthy, kJoining, kKept };
 
 // Whether the provider goes on to pick it, for the part of a lower target that no machine was named for.
 bool is_victim(const Query& query, const MachineState& node) {
@@ -27,6 +27,8 @@ Stage stage_of(const Query& query, const MachineState& node) {
   if (node.chosen_by.valid()) return Stage::kChosen;
   if (is_victim(query, node)) return Stage::kSurplus;
   if (node.draining) return Stage::kDraining;
+  if (node.ready && (node.noticed || node.dead || node.cordoned_by_provider || node.upgrading))
+    return Stage::kReplaced;
   if (node.ready) return Stage::kKept;
   return node.first_ready.valid() ? Stage::kUnhealthy : Stage::kJoining;
 }
@@ -67,6 +69,18 @@ std::string explain_draining(const Query& query, const Explainers& explainers,
   return fmt::format("being drained by {}", actor->title);
 }
 
+std::string explain_replaced(const Query& query, const Explainers& explainers, const MachineState& node,
+                             Reasons& reasons) {
+  if (node.dead) {
+    add_loss(query, node, reasons);
+    return "dead, but still Ready by its last status";
+  }
+  if (const std::optional<Record>& notice = query.then.history().of(node.id).notice)
+    reasons.push_back(
+        blamed(query.moment(*notice, "interrupt"), Blame::kDelay, "it has had its interruption notice"));
+  return explainers.provider(node.group).explain_replacement(node, reasons);
+}
+
 std::string explain_kept(const Query& query, const Explainers& explainers,
                          const std::vector<MachineId>& machines, Reasons& reasons) {
   const MachineState& node = *query.state.find(machines.front());
@@ -102,11 +116,13 @@ std::string explain_stage(const Query& query, const Explainers& explainers,
       reasons.push_back(blamed(
           query.reason<record::MachineDeleting>(group, machines, deletion_rule(deletion)), Blame::kDelay));
       explainers.provider(group).explain_deletion(node, reasons);
+      if (node.dead) add_loss(query, node, reasons);
       return node.movable_pods > 0 ? "being deleted, but not yet empty" : "being deleted";
     }
     case Stage::kChosen:
     case Stage::kSurplus: return explain_chosen(query, explainers, node, reasons);
     case Stage::kDraining: return explain_draining(query, explainers, machines, reasons);
+    case Stage::kReplaced: return explain_replaced(query, explainers, node, reasons);
     case Stage::kUnhealthy: {
       add_unhealthy(query, explainers, node, reasons);
       const size_t first = reasons.size();
@@ -179,6 +195,11 @@ NodeKey key_of(const Query& query, Actor scaler, const MachineState& node) {
   const History& history = query.then.history();
   if (stage == Stage::kDeleting || stage == Stage::kDraining) {
     const int state = 4 * int{node.movable_pods > 0} + 2 * int{node.cordoned} + int{node.ready};
+    return {stage, measure, {}, state, query.out_of_budget(history.staying_pods(node)), {}};
+  }
+  if (stage == Stage::kReplaced) {
+    const int state =
+        8 * int{node.movable_pods > 0} + 4 * int{node.dead} + 2 * int{node.noticed} + int{node.upgrading};
     return {stage, measure, {}, state, query.out_of_budget(history.staying_pods(node)), {}};
   }
   if (stage == Stage::kUnhealthy)

@@ -12,6 +12,8 @@
 namespace scalerace::explain {
 namespace {
 
+constexpr int kMostLostNodes = 3;  // that one answer names
+
 void add_unschedulable(const Query& query, const Explainers& explainers, WorkloadId workload,
                        const NodesByFilter& nodes, Reasons& reasons) {
   reasons.push_back({"unschedulable", actors::kCluster,
@@ -110,6 +112,24 @@ void add_last_scale_up(const Query& query, const Explainers& explainers, GroupId
   limit_blame(reasons, first, Blame::kNone);
 }
 
+// An outage is to blame if the pods fit in no other zone.
+void add_zone_outages(const Query& query, WorkloadId workload, const std::vector<GroupId>& suitable,
+                      Reasons& reasons) {
+  for (const ObservedFault& outage : query.state.faults().in_force()) {
+    if (outage.event().kind != EventKind::kZoneOutage || suitable.empty()) continue;
+    const std::string& zone = outage.event().launches->zone;
+    const auto fits_elsewhere = [&](GroupId group) {
+      return std::ranges::any_of(query.catalog.shapes_of(group), [&](ShapeId shape) {
+        return query.catalog.offering(shape).zone != zone && query.catalog.fits(workload, shape);
+      });
+    };
+    if (std::ranges::any_of(suitable, fits_elsewhere)) continue;
+    reasons.push_back(blamed(query.reason(outage), Blame::kOrigin,
+                             fmt::format("its pods fit only in zone {}, which is down", zone),
+                             without_event(outage.began)));
+  }
+}
+
 void explain_pending(const Query& query, const Explainers& explainers, WorkloadId workload,
                      Reasons& reasons) {
   const std::optional<NodesByFilter> nodes =
@@ -122,6 +142,7 @@ void explain_pending(const Query& query, const Explainers& explainers, WorkloadI
   }
   add_unschedulable(query, explainers, workload, *nodes, reasons);
   const std::vector<GroupId> suitable = query.catalog.groups_that_fit(workload);
+  add_zone_outages(query, workload, suitable, reasons);
   if (suitable.empty()) return add_unfit_groups(query, explainers.scaling_actor, workload, reasons);
 
   const auto is_autoscaled = [&](GroupId group) { return query.catalog.spec(group).autoscaled; };
@@ -151,6 +172,27 @@ void explain_pending(const Query& query, const Explainers& explainers, WorkloadI
   }
 }
 
+// Pods on a node that is dead or cut off are replaced only after a wait, and none is pending meanwhile.
+void add_pods_on_lost_nodes(const Query& query, WorkloadId workload, Reasons& reasons) {
+  const bool by_name = query.catalog.spec(workload).kind == WorkloadKind::kStatefulSet;
+  query.state.for_each_machine([&](const MachineState& node) {
+    const auto pods = std::ranges::count(node.pods, workload);
+    const bool lost = node.dead || (!node.ready && node.first_ready.valid());
+    if (pods == 0 || !lost || std::ssize(reasons) >= kMostLostNodes) return;
+    const char* wait =
+        by_name ? "a StatefulSet replaces a pod only once it is gone, after its node returns or is deleted"
+                : "a pod is replaced once its Node is deleted, or its toleration of an unreachable node ends";
+    reasons.push_back(
+        blamed({"lost-node", actors::kCluster,
+                fmt::format("keeps {} on {}, which is {}: {}", count_of(pods, "pod"),
+                            query.names.of(node.group, node.id), node.dead ? "dead" : "unreachable",
+                            node.registered
+                                ? wait
+                                : "its Node is deleted, and its pods are collected 40 to 60 s after that")},
+               Blame::kDelay, "it has pods on a lost node"));
+  });
+}
+
 std::string state_of_pod(const Query& query) {
   const std::optional<Record>& last = query.then.pod();
   if (!last) return "does not exist yet";
@@ -177,6 +219,10 @@ Answer answer_pods(const Query& query, const Explainers& explainers, WorkloadId 
   if (counts.pending_pods == 0) {
     answer.summary = fmt::format("{} has no pending pod: {} of {} Ready", answer.subject, counts.ready_pods,
                                  count_of(counts.replicas, "replica"));
+    if (counts.dead_pods > 0) answer.summary += fmt::format(", of which {} cannot serve", counts.dead_pods);
+    if (counts.ready_pods - counts.dead_pods < counts.replicas)
+      add_pods_on_lost_nodes(query, workload, answer.reasons);
+    if (!answer.reasons.empty()) conclude(answer);
     return answer;
   }
   answer.summary =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <limits>
 
 #include "input/suggest.h"
 #include "models/all/models.h"
@@ -26,6 +27,8 @@ std::vector<EventKind> parse_fault_kinds(std::string_view text) {
 
 int nodes_lost_by(const Event& event) {
   if (const auto* loss = std::get_if<action::LoseNode>(&event.action)) return loss->count;
+  if (const auto* interrupt = std::get_if<action::Interrupt>(&event.action)) return interrupt->count;
+  if (event.kind() == EventKind::kZoneOutage) return std::numeric_limits<int>::max();
   const auto* partition = std::get_if<action::Partition>(&event.action);
   return partition != nullptr ? partition->most_nodes() : 0;
 }

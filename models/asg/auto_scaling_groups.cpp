@@ -45,7 +45,7 @@ bool AutoScalingGroups::write_desired(GroupId group, int desired, const Origin& 
   Description& now = state(group);
   // A group that starts outside its limits may move towards them.
   if (desired < std::min(spec.settings.get<GroupSettings>().min, now.desired) ||
-      desired > std::max(spec.max, now.desired))
+      desired > std::max(spec.max + now.raised_max, now.desired))
     return false;
   if (desired == now.desired) return true;
   const record::TargetChanged changed{group,       now.desired,   desired, origin.size_reason,
@@ -70,34 +70,12 @@ bool AutoScalingGroups::terminate(GroupId group, MachineId instance, const Origi
   return true;
 }
 
-void AutoScalingGroups::instances_lost(GroupId group, const std::vector<MachineId>& instances,
-                                       RecordId cause) {
-  for (const MachineId instance : instances) {
-    if (!state(group).terminating.contains(instance))
-      begin_termination(group, instance, DeletionReason::kFailed, cause);
-  }
-  converge(group);
-}
-
-void AutoScalingGroups::release(GroupId group, MachineId instance) {
-  of(group).fleet.remove(instance);
-  converge(group);
-}
-
-void AutoScalingGroups::end_instance(GroupId group, MachineId instance, DeletionReason reason,
-                                     RecordId cause) {
-  if (!state(group).instances.contains(instance) || state(group).terminating.contains(instance)) return;
-  begin_termination(group, instance, reason, cause);
-  converge(group);
-}
-
 // When the desired capacity drops, launches that have not happened yet are dropped before any instance.
 void AutoScalingGroups::converge(GroupId group) {
   const Group& now = of(group);
   ensure(now.state.desired >= 0, "an ASG's desired capacity is not negative");
-  while (now.fleet.size() > now.state.desired + now.moved)
-    scale_in(group, DeletionReason::kSurplus, now.state.cause);
-  while (now.fleet.size() < now.state.desired + now.moved && try_launch(group)) continue;
+  while (now.fleet.size() > now.wanted()) scale_in(group, DeletionReason::kSurplus, now.state.cause);
+  while (now.fleet.size() < now.wanted() && try_launch(group)) continue;
   plan_rebalance(group);
 }
 
@@ -149,30 +127,7 @@ RecordId AutoScalingGroups::launch(GroupId group, ShapeId shape) {
 }
 
 void AutoScalingGroups::scale_in(GroupId group, DeletionReason reason, RecordId cause) {
-  const MachineId victim = of(group).fleet.pick_victim();
-  of(group).fleet.remove(victim);
-  if (!hook_ || !hook_(group, victim, reason, cause)) begin_termination(group, victim, reason, cause);
-}
-
-// Nothing is drained. The Node stays Ready until both it and the instance disappear.
-void AutoScalingGroups::begin_termination(GroupId group, MachineId instance, DeletionReason reason,
-                                          RecordId cause) {
-  ensure(state(group).instances.contains(instance) && !state(group).terminating.contains(instance),
-         "an ASG terminates only its own instances, and each only once");
-  state(group).terminating.insert(instance);
-  of(group).fleet.remove(instance);
-  const bool registered = cluster_.nodes.store().find(instance) != nullptr;
-  const record::MachineDeleting deleting{group, instance, reason, registered,
-                                         cluster_.nodes.busy_pods(instance)};
-  const RecordId record = environment_.trace.emit(kActor, deleting, {cause});
-  environment_.queue.after(cluster_.cloud.draw_delete_time(group), [this, group, instance, record] {
-    cluster_.cloud.terminate(instance, record);
-    cluster_.nodes.remove(instance, {actors::kCloud, {record}});
-    state(group).instances.erase(instance);
-    state(group).terminating.erase(instance);
-    shapes_.erase(instance);
-    environment_.trace.emit(kActor, record::MachineChanged{group, instance, MachineChange::kGone}, {record});
-  });
+  begin_termination(group, of(group).fleet.pick_victim(), reason, cause);
 }
 
 }  // namespace scalerace::asg

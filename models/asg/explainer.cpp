@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/asg/drain.h"
 #include "models/asg/settings.h"
 
 namespace scalerace::asg {
@@ -25,6 +26,53 @@ void AsgExplainer::add_removal_obstacles(GroupId group, int machines, explain::R
       explain::Blame::kDeadlock,
       fmt::format("the ASG refuses to shrink {} below its own minimum of {}", spec.name, own_minimum),
       {query.group_field(group, "asg.min", std::to_string(enough))}));
+}
+
+void AsgExplainer::add_blocked_drain(const MachineState& machine, Actor drainer,
+                                     explain::Reasons& reasons) const {
+  if (const std::optional<explain::Reason> blocked = query.blocked_drain(machine, drainer))
+    reasons.push_back(*blocked);
+}
+
+void AsgExplainer::explain_deletion(const MachineState& machine, explain::Reasons& reasons) const {
+  const std::optional<Actor> drainer = drainer_of(query.catalog.spec(machine.group));
+  if (drainer && !machine.dead) add_blocked_drain(machine, *drainer, reasons);
+}
+
+std::string AsgExplainer::explain_replacement(const MachineState& machine, explain::Reasons& reasons) const {
+  if (!machine.noticed) return explain_upgrade(machine, reasons);
+  const std::optional<Actor> drainer = notice_drainer_of(query.catalog.spec(machine.group));
+  if (!drainer) return "still running, and nothing drains it";
+  add_blocked_drain(machine, *drainer, reasons);
+  return fmt::format("being drained by {}", (*drainer)->title);
+}
+
+std::string AsgExplainer::explain_upgrade(const MachineState& machine, explain::Reasons& reasons) const {
+  using explain::Blame;
+  const explain::History& history = query.then.history();
+  const Record* upgrade = history.rollout(machine.group);
+  if (upgrade == nullptr) {
+    if (const explain::LastRecord* end = query.then.last<record::RolloutEnded>(machine.group))
+      reasons.push_back(
+          explain::blamed(query.moment(end->record, "upgrade-failed"), Blame::kDelay, "the upgrade failed"));
+    return "left cordoned";
+  }
+  if (machine.upgrading) {
+    const Record& drain = history.of(machine.id).drain.value();
+    const Time timeout = machine.movable_pods > 0 ? drain.at + kDrainTimeout : kNever;
+    reasons.push_back(
+        explain::blamed(query.reason({drain, drain.at}, "upgrade", {}, timeout), Blame::kDelay));
+    add_blocked_drain(machine, kEks, reasons);
+    return machine.movable_pods > 0 ? "being drained by EKS" : "drained, and terminated a minute later";
+  }
+  explain::Reason wait = query.reason({*upgrade, upgrade->at}, "upgrade");
+  wait.message += "; EKS cordons all old nodes, and drains no more at once than maxUnavailable";
+  wait.ended = query.then.later<record::RolloutEnded>(machine.group);
+  reasons.push_back(explain::blamed(wait, Blame::kDelay));
+  for (const MachineState* other : query.machines(machine.group)) {
+    if (other->upgrading && !other->deleting) add_blocked_drain(*other, kEks, reasons);
+  }
+  return "cordoned until the upgrade drains it";
 }
 
 }  // namespace scalerace::asg

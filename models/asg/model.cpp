@@ -19,10 +19,31 @@ void check_minimum(const NodeGroupSpec& group, const Value& value, Reading& read
 class AsgModel final : public Model {
  public:
   std::string_view name() const override { return "asg"; }
-  std::vector<Actor> actors() const override { return {kActor}; }
+  std::vector<Actor> actors() const override { return {kActor, kEks, kHandler}; }
   std::optional<Provider> provider() const override { return kProvider; }
 
   bool in_use(const ClusterSpec& spec) const override { return spec.uses(kProvider); }
+
+  // A `deleteTime` that is given says how long this cluster's Nodes take to go, so it holds for dead ones
+  // too.
+  void complete(ClusterSpec& spec, const Value& /*section*/) const override {
+    for (NodeGroupSpec& group : spec.groups) {
+      std::optional<DeadNodeRemoval>& removal = group.settings.edit<GroupSettings>().dead_node_removal;
+      if (!removal)
+        removal = group.delete_time_given ? DeadNodeRemoval::kAfterDeleteTime : DeadNodeRemoval::kWhenUnready;
+    }
+  }
+
+  std::vector<Note> warnings(const ClusterSpec& spec) const override {
+    std::vector<std::string> surging;
+    for (const NodeGroupSpec& group : spec.groups) {
+      if (group.provider == kProvider && group.max_surge != NodeGroupSpec().max_surge)
+        surging.push_back(group.name);
+    }
+    if (surging.empty()) return {};
+    return {
+        note_about(surging, "The `maxSurge` of {} has no effect on an ASG. Give it to the `rollout` event.")};
+  }
 
   void install(World& world) const override {
     world.add_backend(kProvider, world.keep<AutoScalingGroups>(world.environment, world.cluster,
@@ -63,7 +84,23 @@ class AsgModel final : public Model {
               "With `AZRebalance`, the group moves no instance between its zones."},
              {"rebalanceDelay", delay(own.rebalance_delay),
               "From uneven zones until AZRebalance launches instances."},
-             {"rebalanceOverlap", delay(own.rebalance_overlap), "From there until it terminates as many."}}),
+             {"rebalanceOverlap", delay(own.rebalance_overlap), "From there until it terminates as many."},
+             {"terminationHandler", choice(own.termination_handler),
+              "The mode of aws-node-termination-handler. `imds` drains a node on its interruption notice; "
+              "`queue` also before the group terminates it."},
+             {"deadNodeRemoval", optional(own.dead_node_removal, choice<DeadNodeRemoval>),
+              "When the Node of a dead instance goes. The first waits for both.", false,
+              "`after-delete-time` if the group gives `deleteTime`, else `when-unready`"},
+             {"updateStrategy", choice(own.update_strategy),
+              "With `MINIMAL`, the upgrade of a managed group adds no nodes first."},
+             {"forceUpdate", truth(own.force_update),
+              "The upgrade of a managed group deletes the pods that it cannot evict, and goes on."},
+             {"minHealthyPercentage", integer(own.min_healthy_percentage, 0, 100),
+              "The part of the group that an instance refresh keeps in service."},
+             {"maxHealthyPercentage", integer(own.max_healthy_percentage, 100, 200),
+              "Above 100, an instance refresh launches before it terminates."},
+             {"instanceWarmup", duration(own.instance_warmup),
+              "How long an instance refresh waits after a batch has launched."}}),
         [&group](const Value& value, Reading& reading) { check_minimum(group, value, reading); });
     // On another provider it would only mislead.
     binding.write = [write = binding.write, &group] {

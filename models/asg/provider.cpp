@@ -150,7 +150,7 @@ Task<Outcome> AsgProvider::set_desired(GroupId group, int desired, Origin origin
 
 // Upstream: AwsNodeGroup.IncreaseSize.
 Task<Outcome> AsgProvider::increase_size(GroupId group, int delta, Origin origin) {
-  if (target(group) + delta > host_.program.environment().catalog.spec(group).max)
+  if (target(group) + delta > host_.program.environment().catalog.spec(group).max + raised_max(group))
     co_return Outcome::kAboveMaximum;
   co_return co_await set_desired(group, target(group) + delta, origin);
 }

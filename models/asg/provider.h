@@ -29,6 +29,7 @@ class AsgProvider : public NodeProvider {
   bool departing(GroupId group, MachineId machine) const override {
     return host_.reads_live && marked(group, machine);
   }
+  int raised_max(GroupId group) const override { return of(group).described.raised_max; }
   std::vector<RecordedScaleUp> recorded_scale_ups(GroupId group) const override {
     return of(group).described.scale_ups;
   }

@@ -49,7 +49,7 @@ void AutoScalingGroups::rebalance(GroupId group) {
   environment_.queue.after(now.timing.draw(overlap), [this, group, launched] {
     Group& later = of(group);
     later.moved = 0;
-    while (later.fleet.size() > later.state.desired) scale_in(group, DeletionReason::kRebalance, launched);
+    while (later.fleet.size() > later.wanted()) scale_in(group, DeletionReason::kRebalance, launched);
     later.rebalancing = false;
     converge(group);
   });

@@ -38,7 +38,9 @@ struct Context {
   }
   // Upstream: NodeGroup.MinSize and MaxSize.
   SizeBounds bounds(GroupId group) const {
-    return size_bounds(catalog.groups(), group, [this](GroupId other) { return target(other); });
+    SizeBounds own = size_bounds(catalog.groups(), group, [this](GroupId other) { return target(other); });
+    if (providers_by_group[group.index()] != nullptr) own.max += provider(group).raised_max(group);
+    return own;
   }
   DrainRules drain_rules() const;
 

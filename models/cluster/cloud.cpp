@@ -135,18 +135,11 @@ void Cloud::terminate(MachineId machine, RecordId cause) {
   instances_.erase(machine);
 }
 
-std::vector<MachineId> Cloud::lose(GroupId group, int count, RecordId cause) {
-  std::vector<MachineId> lost;
-  for (const MachineId machine : instances(group)) {
-    Instance& instance = instances_.at(machine);
-    if (std::ssize(lost) == count) break;
-    if (!instance.alive || !instance.booted) continue;
-    instance.alive = false;
-    lost.push_back(machine);
-    const record::MachineChanged died{group, machine, MachineChange::kLost};
-    nodes_.lifecycle().lose(machine, environment_.trace.emit(actors::kCloud, died, {cause}));
-  }
-  return lost;
+void Cloud::lose(MachineId machine, RecordId cause) {
+  Instance& instance = instances_.at(machine);
+  instance.alive = false;
+  const record::MachineChanged died{instance.group, machine, MachineChange::kLost};
+  nodes_.lifecycle().lose(machine, environment_.trace.emit(actors::kCloud, died, {cause}));
 }
 
 }  // namespace scalerace::cluster

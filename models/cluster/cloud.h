@@ -27,8 +27,10 @@ class Cloud {
   // In a silent shortage the instance exists, but boots only when that ends.
   void launch(MachineId machine, GroupId group, RecordId cause, ShapeId shape = {});
   void terminate(MachineId machine, RecordId cause);
-  // The oldest living instances die; they stay listed until they are terminated.
-  std::vector<MachineId> lose(GroupId group, int count, RecordId cause);
+  // A running instance dies. It stays listed until it is terminated.
+  void lose(MachineId machine, RecordId cause);
+  // Launched, and not dead.
+  bool runs(MachineId machine) const { return living(machine) != nullptr && instances_.at(machine).booted; }
 
   bool exists(MachineId machine) const { return instances_.contains(machine); }
   ShapeId shape(MachineId machine) const { return instances_.at(machine).shape; }

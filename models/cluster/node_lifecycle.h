@@ -17,8 +17,9 @@ class NodeLifecycle {
   NodeLifecycle(Environment& environment, const Settings& settings, api::Store<Node>& nodes,
                 const ClusterSnapshot& snapshot, Pods& pods);
 
-  // How long a silent node still looks Ready.
-  Duration grace() const { return grace_; }
+  // From an instance's death until its Node is deleted. Upstream: the cloud controller manager's
+  // MonitorNodes, which asks the cloud only about unready nodes.
+  Duration time_to_find_dead() const { return grace_ + kMonitorPeriod; }
 
   // Its instance is dead, so it never returns.
   void lose(MachineId node, RecordId cause);

@@ -17,11 +17,14 @@ class NodeBackend {
 
   // What an operator does. False if the provider refuses the size.
   virtual bool resize(GroupId group, int size, RecordId cause) = 0;
-  virtual void roll_out(const action::Rollout& /*rollout*/, RecordId /*cause*/) {
+  // False if the provider refuses it while another is under way.
+  virtual bool roll_out(const action::Rollout& /*rollout*/, RecordId /*cause*/) {
     throw InternalError("a rollout that a provider lacks is refused when it is read");
   }
   virtual void instances_lost(GroupId /*group*/, const std::vector<MachineId>& /*instances*/,
                               RecordId /*cause*/) {}
+  // The cloud has given notice that it will take the instance back.
+  virtual void instance_noticed(GroupId /*group*/, MachineId /*instance*/, RecordId /*notice*/) {}
 };
 
 }  // namespace scalerace

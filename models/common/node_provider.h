@@ -100,6 +100,8 @@ class NodeProvider {
   virtual bool refuses_removals(GroupId /*group*/) const { return false; }
   // How many machines the target counts that a rolling update does not create yet.
   virtual int withheld(GroupId /*group*/) const { return 0; }
+  // How far an upgrade has raised the group's maximum.
+  virtual int raised_max(GroupId /*group*/) const { return 0; }
   // In order of time.
   virtual std::vector<RecordedScaleUp> recorded_scale_ups(GroupId group) const = 0;
 

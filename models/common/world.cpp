@@ -23,18 +23,13 @@ struct World::Performer {
     return world.backend_of(what.group).resize(what.group, what.size, cause);
   }
   bool operator()(const action::Rollout& what) const {
-    if (what.group.valid()) {
-      world.backend_of(what.group).roll_out(what, cause);
-    } else {
-      world.cluster.workloads.roll_out(what, cause);
-    }
+    if (what.group.valid()) return world.backend_of(what.group).roll_out(what, cause);
+    world.cluster.workloads.roll_out(what, cause);
     return true;
   }
-  bool operator()(const action::LoseNode& what) const {
-    const std::vector<MachineId> lost = world.cluster.cloud.lose(what.group, what.count, cause);
-    world.backend_of(what.group).instances_lost(what.group, lost, cause);
-    return !lost.empty();
-  }
+  bool operator()(const action::LoseNode& what) const { return world.losses_.lose(what, cause); }
+  bool operator()(const action::Interrupt& what) const { return world.losses_.interrupt(what, cause); }
+  bool operator()(const action::ZoneOutage& what) const { return world.losses_.fail_zone(what, fault); }
   bool operator()(const action::Partition& what) const {
     return world.cluster.nodes.lifecycle().partition(what, cause);
   }

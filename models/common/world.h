@@ -11,6 +11,7 @@
 #include "models/cluster/cluster.h"
 #include "models/cluster/metrics_api.h"
 #include "models/common/event_target.h"
+#include "models/common/instance_losses.h"
 #include "models/common/model.h"
 #include "models/common/node_backend.h"
 
@@ -53,6 +54,7 @@ class World final : public EventTarget {
   // Null for a component that does not run.
   api::Supervisor* supervisor_of(Actor component);
 
+  InstanceLosses losses_{environment, cluster.cloud, [this](GroupId group) { return &backend_of(group); }};
   std::vector<std::shared_ptr<void>> kept_;
   std::vector<std::pair<Provider, NodeBackend*>> backends_;
   std::optional<cluster::MetricsApi> metrics_;

@@ -82,7 +82,7 @@ bool ControlPlane::resize(GroupId group, int size, RecordId cause) {
   return true;
 }
 
-void ControlPlane::roll_out(const action::Rollout& rollout, RecordId cause) {
+bool ControlPlane::roll_out(const action::Rollout& rollout, RecordId cause) {
   deployments.change(rollout.group, {actors::kOperator, {cause}}, [&](MachineDeployment& changed) {
     MachineDeployment::Spec& spec = changed.spec;
     ++spec.revision;
@@ -90,12 +90,12 @@ void ControlPlane::roll_out(const action::Rollout& rollout, RecordId cause) {
     spec.max_unavailable = rollout.max_unavailable.value_or(spec.max_unavailable);
     changed.cause = cause;
   });
+  return true;
 }
 
-// Upstream: the cloud controller manager's MonitorNodes, which asks the cloud only about unready nodes.
 void ControlPlane::instances_lost(GroupId /*group*/, const std::vector<MachineId>& instances,
                                   RecordId cause) {
-  const Duration noticed = cluster_.nodes.lifecycle().grace() + cluster::NodeLifecycle::kMonitorPeriod;
+  const Duration noticed = cluster_.nodes.lifecycle().time_to_find_dead();
   for (const MachineId node : instances)
     environment_.queue.after(noticed, [this, node, cause] { delete_dead_node(node, cause); });
 }

@@ -21,7 +21,7 @@ class ControlPlane final : public NodeBackend {
 
   std::unique_ptr<NodeProvider> connect(const ProviderHost& host) override;
   bool resize(GroupId group, int size, RecordId cause) override;
-  void roll_out(const action::Rollout& rollout, RecordId cause) override;
+  bool roll_out(const action::Rollout& rollout, RecordId cause) override;
   void instances_lost(GroupId group, const std::vector<MachineId>& instances, RecordId cause) override;
 
   // What the server does for a request.

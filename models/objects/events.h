@@ -104,6 +104,7 @@ struct Rollout {
   GroupId group;
   std::optional<IntOrPercent> max_surge;
   std::optional<IntOrPercent> max_unavailable;
+  std::optional<bool> force{};  // of a managed group
 };
 
 struct LoseNode {
@@ -171,12 +172,23 @@ struct Cordon {
   int count = 1;
 };
 
+// The cloud takes a group's oldest instances back.
+struct Interrupt {
+  GroupId group;
+  int count = 1;
+  Duration notice = 2min;
+};
+
+struct ZoneOutage {
+  std::string zone;
+};
+
 }  // namespace action
 
-using Action =
-    std::variant<action::Scale, action::Update, action::Resize, action::Rollout, action::LoseNode,
-                 action::Hang, action::Restart, action::ApiFault, action::StaleWatch, action::CloudFault,
-                 action::MetricsOutage, action::MetricsMissing, action::Partition, action::Cordon>;
+using Action = std::variant<action::Scale, action::Update, action::Resize, action::Rollout, action::LoseNode,
+                            action::Hang, action::Restart, action::ApiFault, action::StaleWatch,
+                            action::CloudFault, action::MetricsOutage, action::MetricsMissing,
+                            action::Partition, action::Cordon, action::Interrupt, action::ZoneOutage>;
 
 // In the order of Action's alternatives.
 enum class EventKind : uint8_t {
@@ -194,17 +206,20 @@ enum class EventKind : uint8_t {
   kMetricsMissing,
   kPartition,
   kCordon,
+  kInterrupt,
+  kZoneOutage,
 };
 constexpr auto enum_names(EventKind) {
-  return std::array{"scale",          "update",          "resize",    "rollout",     "lose-node",
-                    "hang",           "restart",         "api-fault", "stale-watch", "cloud-fault",
-                    "metrics-outage", "metrics-missing", "partition", "cordon"};
+  return std::array{"scale",       "update",      "resize",         "rollout",
+                    "lose-node",   "hang",        "restart",        "api-fault",
+                    "stale-watch", "cloud-fault", "metrics-outage", "metrics-missing",
+                    "partition",   "cordon",      "interrupt",      "zone-outage"};
 }
 
 // Whether an event of this kind has an end as well as a beginning.
 constexpr bool lasts(EventKind kind) {
   using enum EventKind;
-  return !is_any(kind, kScale, kUpdate, kResize, kRollout, kLoseNode);
+  return !is_any(kind, kScale, kUpdate, kResize, kRollout, kLoseNode, kInterrupt);
 }
 
 constexpr Duration kDefaultDowntime = 5s;

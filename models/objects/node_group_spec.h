@@ -87,6 +87,7 @@ struct NodeGroupSpec {
   Delay ready_time = Delay::fixed(5s);
   Delay startup_time = Delay::fixed(30s);
   Delay delete_time = Delay::fixed(30s);
+  bool delete_time_given = false;
   IntOrPercent max_surge{1};
   IntOrPercent max_unavailable{0};
   int min_ready_seconds = 0;

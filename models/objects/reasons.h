@@ -35,10 +35,11 @@ enum class SizeReason : uint8_t {
   kCreateError,
   kSizeRepair,
   kScaleUpTimedOut,
+  kUpgrade,  // a managed group's extra nodes, and their removal
 };
 constexpr auto enum_names(SizeReason) {
-  return std::array{"initial",      "resize",       "scale-up",    "up-to-minimum",  "unneeded",
-                    "unregistered", "create-error", "size-repair", "order-timed-out"};
+  return std::array{"initial",      "resize",       "scale-up",    "up-to-minimum",   "unneeded",
+                    "unregistered", "create-error", "size-repair", "order-timed-out", "upgrade"};
 }
 
 enum class MachineChange : uint8_t {
@@ -55,10 +56,14 @@ enum class MachineChange : uint8_t {
   kLost,        // its instance died
   kTerminated,  // its instance is no more; follows every kSettled or kLaunched that ends
   kGone,
+  kNoticed,   // the cloud has said that it will take its instance back
+  kDraining,  // a rolling update evicts its pods, and deletes it only if that succeeds
 };
 constexpr auto enum_names(MachineChange) {
-  return std::array{"settled",  "created",  "launched",  "create-error", "timed-out",  "unhealthy", "marked",
-                    "unmarked", "recorded", "forgotten", "lost",         "terminated", "gone"};
+  return std::array{
+      "settled",  "created",  "launched",  "create-error", "timed-out",  "unhealthy", "marked",
+      "unmarked", "recorded", "forgotten", "lost",         "terminated", "gone",      "interruption-notice",
+      "draining"};
 }
 
 enum class DeletionReason : uint8_t {
@@ -66,10 +71,11 @@ enum class DeletionReason : uint8_t {
   kNamed,    // the autoscaler's request, or its mark, named it
   kFailed,   // a health replacement, or a lost instance
   kRollout,
-  kRebalance,  // to even out an ASG's zones
+  kRebalance,    // to even out an ASG's zones
+  kInterrupted,  // ahead of the end of its notice
 };
 constexpr auto enum_names(DeletionReason) {
-  return std::array{"surplus", "named", "failed", "rollout", "rebalance"};
+  return std::array{"surplus", "named", "failed", "rollout", "rebalance", "interrupted"};
 }
 
 enum class NodeChange : uint8_t {
@@ -122,6 +128,18 @@ enum class PodEnding : uint8_t {
 constexpr auto enum_names(PodEnding) {
   return std::array{"none", "scaled-down", "rollout", "finished", "evicted", "preempted", "node-lost"};
 }
+
+enum class RolloutOutcome : uint8_t {
+  kDone,
+  kLeftLarger,  // done, but its extra nodes stay, since the group is being scaled up
+  kNodeCreationFailure,
+  kPodEvictionFailure,
+  kNoProgress,
+};
+constexpr auto enum_names(RolloutOutcome) {
+  return std::array{"done", "left-larger", "node-creation-failure", "pod-eviction-failure", "no-progress"};
+}
+constexpr bool is_failure(RolloutOutcome outcome) { return outcome > RolloutOutcome::kLeftLarger; }
 
 // How a call to a node provider, or a scale-down, ended.
 enum class Outcome : uint8_t {

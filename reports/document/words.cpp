@@ -30,16 +30,19 @@ std::string format_seconds(double seconds) {
   return format_rounded(std::chrono::round<Duration>(std::chrono::duration<double>(seconds)));
 }
 
-std::string format_metric(Metric metric, double value) {
-  const bool is_time = metric == Metric::kPendingP99 || metric == Metric::kOverloadSeconds;
+std::string format_metric(const MetricKey& key, double value) {
+  const bool is_time =
+      is_any(key.metric, Metric::kPendingP99, Metric::kOverloadSeconds, Metric::kDownSeconds);
   return is_time ? format_seconds(value) : format_number(value);
 }
 
-std::string_view metric_label(Metric metric) {
+std::string metric_label(const MetricKey& key) {
   constexpr std::array<std::string_view, kEnumSize<Metric>> kLabels{
       "node-hours", "cost",         "pending pod-seconds", "pending p99",      "evictions",
-      "overload",   "pods created", "machines created",    "machines deleted", "API requests"};
-  return kLabels.at(static_cast<size_t>(metric));
+      "overload",   "pods created", "machines created",    "machines deleted", "API requests",
+      "downtime"};
+  return std::string(kLabels.at(static_cast<size_t>(key.metric))) +
+         (key.of_workload() ? " of " + key.workload : "");
 }
 
 std::string format_path(const StepSeries& steps) {

@@ -19,9 +19,9 @@ struct TimeFormat {
 
 // To three significant figures, or whole: `0.0833`, `1.25`, `1234`.
 std::string format_number(double value);
-std::string format_seconds(double seconds);              // as a duration, or `infinite`
-std::string format_metric(Metric metric, double value);  // times as durations
-std::string_view metric_label(Metric metric);            // such as `node-hours`
+std::string format_seconds(double seconds);                     // as a duration, or `infinite`
+std::string format_metric(const MetricKey& key, double value);  // times as durations
+std::string metric_label(const MetricKey& key);                 // such as `node-hours`
 
 // The values that a series takes: `6 -> 3 -> 0`. Those it only passes are left out, as is the middle of many.
 std::string format_path(const StepSeries& steps);

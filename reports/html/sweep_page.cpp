@@ -23,10 +23,10 @@ constexpr size_t kMostPointLabels = 60;
 
 // What an axis shows, and the requirements on it.
 struct Plotted {
-  std::optional<Metric> metric;  // empty: the number of violations
+  std::optional<MetricKey> metric;  // empty: the number of violations
   std::vector<const SweepRequirement*> limits;
 
-  Plotted(std::optional<Metric> which, const SweepResult& result) : metric(which) {
+  Plotted(std::optional<MetricKey> which, const SweepResult& result) : metric(std::move(which)) {
     for (const SweepRequirement& requirement : result.requirements) {
       if (requirement.metric == metric) limits.push_back(&requirement);
     }
@@ -34,7 +34,7 @@ struct Plotted {
   const Spread& spread(const SweepPoint& point) const {
     return metric ? point.tally[*metric] : point.tally.violations;
   }
-  std::string_view label() const { return metric ? reports::metric_label(*metric) : "violations"; }
+  std::string label() const { return metric ? reports::metric_label(*metric) : "violations"; }
   std::string format(double value) const {
     return metric ? reports::format_metric(*metric, value) : reports::format_number(value);
   }
@@ -99,7 +99,7 @@ class ValueScale {
 // The cost of each setting against one other figure.
 class TradeOffDrawer {
  public:
-  TradeOffDrawer(const SweepResult& result, const Ranking& ranking, std::optional<Metric> upwards)
+  TradeOffDrawer(const SweepResult& result, const Ranking& ranking, const std::optional<MetricKey>& upwards)
       : result_(result), ranking_(ranking), cost_(ranking.cost, result), other_(upwards, result) {}
 
   Markup draw() {
@@ -137,7 +137,7 @@ class TradeOffDrawer {
                       -static_cast<int64_t>(standing.point));
   }
   bool has_limits() const { return !other_.limits.empty() || !cost_.limits.empty(); }
-  bool is_waiting() const { return other_.metric == ranking_.waiting; }
+  bool is_waiting() const { return other_.metric == MetricKey(ranking_.waiting); }
   const SweepPoint& point(const Standing& standing) const { return result_.points[standing.point]; }
   double x(const Standing& standing) const { return costs_.place(standing.cost); }
   double y(double value) const { return kTradeOffBottom - kTradeOffDepth * others_.place(value); }
@@ -300,14 +300,15 @@ class TradeOffDrawer {
 
 // A chart for each figure that is required, since the verdict rests on those; and one for the waiting.
 Markup draw_trade_offs(const SweepResult& result, const Ranking& ranking) {
-  std::vector<std::optional<Metric>> upwards;
-  const auto add = [&](std::optional<Metric> metric) {
-    if (metric != ranking.cost && std::ranges::count(upwards, metric) == 0) upwards.push_back(metric);
+  std::vector<std::optional<MetricKey>> upwards;
+  const auto add = [&](const std::optional<MetricKey>& metric) {
+    if (metric != MetricKey(ranking.cost) && std::ranges::count(upwards, metric) == 0)
+      upwards.push_back(metric);
   };
   for (const SweepRequirement& requirement : result.requirements) add(requirement.metric);
   add(ranking.waiting);
   Markup charts;
-  for (const std::optional<Metric> metric : upwards)
+  for (const std::optional<MetricKey>& metric : upwards)
     charts.add(TradeOffDrawer(result, ranking, metric).draw());
   return charts;
 }

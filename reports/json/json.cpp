@@ -63,6 +63,11 @@ void add_judgement(Json& object, const Judgement& judgement) {
     const std::optional<double> value = judgement.metrics[metric];
     object["metrics"][std::string(name_of(metric))] = value ? json_number(*value) : Json();
   }
+  Json::object_t of_workloads;
+  for (const auto& [key, value] : judgement.metrics.of_workloads)
+    of_workloads.emplace_back(key.name(), json_number(value));
+  object["workloadMetrics"] = std::move(of_workloads);
+  object["failedRollouts"] = json_steps(judgement.failed_rollouts);
   for (const Distance& distance : judgement.distances) {
     object["distances"][distance.series] = json_seconds(distance.shift.value_or(kNever));
   }

@@ -38,6 +38,8 @@ Json pack(const T& value) {
     return value;
   } else if constexpr (NamedEnum<T> || Is<T, Actor>) {
     return name_of(value);
+  } else if constexpr (Is<T, MetricKey>) {
+    return value.name();
   } else if constexpr (Is<T, Duration>) {
     return value.count();
   } else if constexpr (Is<T, ClockTime>) {
@@ -107,6 +109,8 @@ T unpack(const Json& json) {
     value = unpack_whole<T>(json, Is<T, int> ? kLargestPackedInt : std::numeric_limits<T>::max() / 2);
   } else if constexpr (NamedEnum<T>) {
     value = parse_enum<T>(json.get<std::string>()).value();
+  } else if constexpr (Is<T, MetricKey>) {
+    value = MetricKey::parse(json.get<std::string>()).value();
   } else if constexpr (Is<T, Actor>) {
     value = actor_named(json.get<std::string>());
   } else if constexpr (Is<T, Duration> || Is<T, ClockTime>) {

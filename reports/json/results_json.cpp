@@ -34,6 +34,8 @@ void add_tally(Json& object, const Tally& tally) {
   for (const Metric metric : all_of<Metric>()) {
     object["metrics"][std::string(name_of(metric))] = json_spread(tally[metric]);
   }
+  for (const auto& [key, spread] : tally.of_workloads)
+    object["workloadMetrics"][key.name()] = json_spread(spread);
 }
 
 void add_run(Json& object, const ScenarioSummary& scenario, const RunResult& run) {
@@ -110,7 +112,7 @@ Json json_trial(const DiffTrial& trial) {
               {"seeds", json_seeds(trial.seeds)},
               {"worse", Json::array()}};
   for (const CheckKind check : trial.worse_checks) object["worse"].push_back(name_of(check));
-  for (const Metric metric : trial.worse_metrics) object["worse"].push_back(name_of(metric));
+  for (const MetricKey& key : trial.worse_metrics) object["worse"].push_back(key.name());
   object["saturated"] = trial.saturated;
   add_tally(object["base"], trial.base.tally);
   add_tally(object["head"], trial.head.tally);

@@ -37,10 +37,12 @@ void check_tally(const Tally& tally, Seeds seeds) {
   check_count(tally.unasked_runs, tally.runs);
   for (const SeedCount& check : tally.checks) check_count(check.seeds, tally.runs);
   check_spread(tally.violations, tally.runs);
-  for (const Spread& metric : tally.metrics) {
+  const auto check_values = [&](const Spread& metric) {
     check_spread(metric, tally.runs);
     expect(metric.empty() || std::isfinite(metric.greatest()), "a metric has no value");
-  }
+  };
+  std::ranges::for_each(tally.metrics, check_values);
+  for (const auto& [key, spread] : tally.of_workloads) check_values(spread);
   expect(tally.runs == 0 || !tally.violations.empty(), "a run has no figures");
 }
 
@@ -103,6 +105,8 @@ void check_part(const SweepResult& result) {
   for (const SweepPoint& point : result.points) {
     expect(point.values.size() == result.axes.size(), "a setting is not on its grid");
     check_point(point, result.seeds);
+    for (const MetricKey& key : result.workload_metrics())
+      expect(point.tally.runs == 0 || !point.tally[key].empty(), "a required metric has no value");
   }
   if (result.as_written) check_point(*result.as_written, result.seeds);
 }

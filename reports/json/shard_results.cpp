@@ -34,6 +34,8 @@ void packed_fields(Is<RunResult> auto& run, auto&& f) {
   f("violations", run.judgement.violations), f("violationCounts", run.judgement.violation_counts);
   f("series", run.judgement.series), f("metrics", run.judgement.metrics.values);
   f("distances", run.judgement.distances), f("untouchedEvents", run.ineffective_events);
+  f("workloadMetrics", run.judgement.metrics.of_workloads, AddedLater());
+  f("failedRollouts", run.judgement.failed_rollouts, AddedLater());
 }
 
 // ---- What every batch has ----
@@ -46,6 +48,7 @@ void packed_fields(Is<Tally> auto& tally, auto&& f) {
   f("runs", tally.runs), f("violating", tally.violating), f("checks", tally.checks);
   f("violations", tally.violations), f("metrics", tally.metrics);
   f("unaskedRuns", tally.unasked_runs, AddedLater());
+  f("workloadMetrics", tally.of_workloads, AddedLater());
 }
 
 void packed_fields(Is<ModelledRelease> auto& release, auto&& f) {

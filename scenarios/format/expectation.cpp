@@ -17,6 +17,7 @@ std::optional<Duration> unit_of(Metric metric) {
     case Metric::kNodeHours: return 1h;
     case Metric::kPendingPodSeconds:
     case Metric::kPendingP99:
+    case Metric::kDownSeconds:
     case Metric::kOverloadSeconds: return 1s;
     default: return std::nullopt;
   }
@@ -46,19 +47,22 @@ std::string to_string(const Comparison& comparison) {
   return fmt::format("{} {}", name_of(comparison.relation), comparison.value);
 }
 
-std::pair<Metric, Comparison> parse_requirement(std::string_view text, const Location& where) {
+MetricKey parse_metric(std::string_view name, const Location& where) {
+  if (const std::optional<MetricKey> key = MetricKey::parse(name)) return *key;
+  throw InputError(where, fmt::format("there is no metric {}", backticked(name)),
+                   name.find('.') == std::string_view::npos
+                       ? suggest_name(name, enum_names(Metric{}))
+                       : "A workload has workloads.NAME.downSeconds, .pendingP99 and .overloadSeconds.");
+}
+
+std::pair<MetricKey, Comparison> parse_requirement(std::string_view text, const Location& where) {
   const size_t sign = text.find_first_of(kRelationSigns);
   if (sign == std::string_view::npos) {
     throw InputError(where, fmt::format("{} compares nothing", backticked(text)),
                      "Write METRIC OP VALUE in quotes, as in 'pendingP99 < 2m'.");
   }
-  const std::string_view name = trimmed(text.substr(0, sign));
-  const std::optional<Metric> metric = parse_enum<Metric>(name);
-  if (!metric) {
-    throw InputError(where, fmt::format("there is no metric {}", backticked(name)),
-                     suggest_name(name, enum_names(Metric{})));
-  }
-  return {*metric, parse_comparison(text.substr(sign), where, unit_of(*metric))};
+  const MetricKey key = parse_metric(trimmed(text.substr(0, sign)), where);
+  return {key, parse_comparison(text.substr(sign), where, unit_of(key.metric))};
 }
 
 Override parse_override(std::string_view text, std::string_view option) {

@@ -42,7 +42,7 @@ struct Expectation {
   std::vector<std::pair<std::string, Comparison>> always;
   std::vector<std::pair<std::string, std::vector<int64_t>>> values;
   std::vector<std::pair<std::string, Comparison>> final;
-  std::vector<std::pair<Metric, Comparison>> metrics;
+  std::vector<std::pair<MetricKey, Comparison>> metrics;
 };
 
 // One `PATH=VALUE`.
@@ -71,8 +71,11 @@ std::optional<double> parse_amount(std::string_view text, std::optional<Duration
 Comparison parse_comparison(std::string_view text, const Location& where, std::optional<Duration> unit = 1s);
 std::string to_string(const Comparison& comparison);  // `< 120`
 
+// `pendingP99`, or `workloads.web.pendingP99`. Throws InputError at `where`.
+MetricKey parse_metric(std::string_view name, const Location& where);
+
 // `pendingP99 < 2m`. Throws InputError at `where`.
-std::pair<Metric, Comparison> parse_requirement(std::string_view text, const Location& where);
+std::pair<MetricKey, Comparison> parse_requirement(std::string_view text, const Location& where);
 
 // The argument of `option`, split at its first `=`. Throws InputError.
 Override parse_override(std::string_view text, std::string_view option = "--set");

@@ -72,12 +72,17 @@ struct CheckAction {
     if (rollout.workload.valid() == rollout.group.valid()) {
       refuse("a `rollout` takes exactly one of `workload` and `nodeGroup`", "Give one of the two.");
     }
+    if (rollout.force && !(rollout.group.valid() && scenario.groups[rollout.group.index()].managed))
+      refuse("`force` applies only to the upgrade of a managed group",
+             "Leave it out, or give the group `managed: true`.");
     if (rollout.group.valid()) {
       const NodeGroupSpec& group = scenario.groups[rollout.group.index()];
-      if (group.provider->can_roll_out) return;
-      refuse(fmt::format("a rollout of {}, whose provider is `{}`, is not modelled", backticked(group.name),
-                         name_of(group.provider)),
-             "Replace its nodes with `resize` and `lose-node` events.");
+      if (group.provider->can_roll_out && group.cloud == CloudName::kAws) return;
+      refuse(fmt::format("a rollout of {}, whose {} is `{}`, is not modelled", backticked(group.name),
+                         group.provider->can_roll_out ? "cloud" : "provider",
+                         group.provider->can_roll_out ? name_of(group.cloud) : name_of(group.provider)),
+             "For an upgrade that drains as EKS does, give the group `provider: aws-asg`, `cloud: aws` and "
+             "`managed: true`.");
     }
     const WorkloadSpec& workload = scenario.workloads[rollout.workload.index()];
     if (workload.kind != WorkloadKind::kJob && workload.kind != WorkloadKind::kPod) return;
@@ -90,6 +95,8 @@ struct CheckAction {
       refuse("a `partition` takes exactly one of `nodeGroup` and `zone`", "Give one of the two.");
     if (!partition.group.valid()) check_zone(partition.zone);
   }
+
+  void operator()(const action::ZoneOutage& outage) const { check_zone(outage.zone); }
 
   void check_zone(const std::string& zone) const {
     std::set<std::string> zones;
@@ -192,6 +199,32 @@ void check_case_series(const Scenario& scenario, const std::vector<const Case*>&
     check(one->expect.always);
     check(one->expect.values);
     check(one->expect.final);
+    for (const auto& [key, wanted] : one->expect.metrics) check_metric(scenario, key, one->where);
+  }
+}
+
+// A metric that is 0 by definition would meet any limit.
+void check_metric(const Scenario& scenario, const MetricKey& key, const Location& where) {
+  if (!key.of_workload()) return;
+  const std::string cause = fmt::format("there is no metric {}", backticked(key.name()));
+  const auto workload = std::ranges::find(scenario.workloads, key.workload, &WorkloadSpec::name);
+  if (workload == scenario.workloads.end()) {
+    std::vector<std::string> names;
+    for (const WorkloadSpec& other : scenario.workloads) names.push_back(other.name);
+    throw InputError(where, fmt::format("{}: no workload is called {}", cause, backticked(key.workload)),
+                     names.empty() ? "Add `workloads`, or the manifests that hold them."
+                                   : suggest_name(key.workload, names));
+  }
+  if (key.metric == Metric::kDownSeconds &&
+      !is_any(workload->kind, WorkloadKind::kDeployment, WorkloadKind::kStatefulSet)) {
+    throw InputError(where, fmt::format("{}: it is a {}", cause, name_of(workload->kind)),
+                     "Only a Deployment or a StatefulSet can be down. Use its `pendingP99`.");
+  }
+  const Load& load = workload->load;
+  if (key.metric == Metric::kOverloadSeconds && !load.cpu.is_given() && !load.memory.is_given() &&
+      load.containers.empty()) {
+    throw InputError(where, fmt::format("{}: it has no CPU or memory load", cause),
+                     "Give it `load.cpu` or `load.memory`, or use its `downSeconds`.");
   }
 }
 

@@ -23,4 +23,8 @@ void check_consistency(const Scenario& scenario, const Value& document);
 // The series that a case expects something of. Its `set` may change which there are.
 void check_case_series(const Scenario& scenario, const std::vector<const Case*>& cases);
 
+// Throws InputError at `where` if the metric is of a workload that the scenario lacks, or that cannot have
+// it.
+void check_metric(const Scenario& scenario, const MetricKey& key, const Location& where);
+
 }  // namespace scalerace

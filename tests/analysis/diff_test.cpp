@@ -98,10 +98,10 @@ TEST_CASE("an allowance is a percentage, an amount or a duration") {
   Allowances allowances;
   for (const char* text : {"nodeHours=+25%", "nodeHours=+2h", "evictions=+3", "pendingP99=+1m"})
     parse_allowance(text, allowances);
-  CHECK(allowances.at(static_cast<size_t>(Metric::kNodeHours)).percent == 25);
-  CHECK(allowances.at(static_cast<size_t>(Metric::kNodeHours)).amount == 2);
-  CHECK(allowances.at(static_cast<size_t>(Metric::kEvictions)).amount == 3);
-  CHECK(allowances.at(static_cast<size_t>(Metric::kPendingP99)).amount == 60);
+  CHECK(allowances.at(Metric::kNodeHours).percent == 25);
+  CHECK(allowances.at(Metric::kNodeHours).amount == 2);
+  CHECK(allowances.at(Metric::kEvictions).amount == 3);
+  CHECK(allowances.at(Metric::kPendingP99).amount == 60);
   for (const char* text : {"nodehours=+5%", "cost=-5%", "cost=lots", "cost"}) {
     CHECK_THROWS_AS(parse_allowance(text, allowances), InputError);
   }

@@ -102,6 +102,11 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
     if (!instance["LifecycleState"].text().starts_with("Terminat"))
       ++group.running[{instance["AvailabilityZone"].text(), instance["InstanceType"].text()}];
   }
+  if (is_true(asg["CapacityRebalance"]) && !group.asg_tags->contains("eks:nodegroup-name")) {
+    reading.notes.ignore(group.path("CapacityRebalance"),
+                         "an interrupted instance is replaced only once it is gone",
+                         asg["CapacityRebalance"]);
+  }
   for (const char* field : {"WarmPoolConfiguration", "MaxInstanceLifetime"}) {
     if (is_blank(asg[field]) || asg[field].text() == "0") continue;
     reading.notes.ignore(group.path(field), "not modelled", asg[field]);

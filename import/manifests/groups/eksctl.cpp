@@ -101,14 +101,24 @@ void report_unmodelled_fields(const Value& entry, const Group& group, Notes& not
       return;
     notes.ignore(group.path(field), why, value);
   };
-  for (const char* field : {"maxInstanceLifetime", "nodeRepairConfig", "updateConfig", "capacityReservation",
-                            "localZones", "instanceSelector"})
+  for (const char* field :
+       {"maxInstanceLifetime", "nodeRepairConfig", "capacityReservation", "localZones", "instanceSelector"})
     report(field, "not modelled");
+  if (const Value& rebalance = entry["instancesDistribution"]["capacityRebalance"]; is_true(rebalance))
+    notes.ignore(group.path("capacityRebalance"), "an interrupted instance is replaced only once it is gone",
+                 rebalance);
   report("efaEnabled", "the nodes offer no `vpc.amazonaws.com/efa`");
   report("launchTemplate", "its instance type, disk and kubelet settings are not in the file");
   if (group.kubelet.has_custom_ami) report("ami", "the kubelet is taken to have the EKS AMI's defaults");
   if (lower_case(entry["amiFamily"].text()).starts_with("windows"))
     report("amiFamily", "the nodes have the reservations, pod limit and price of Linux");
+}
+
+void read_eksctl_update_config(const Value& config, Group& group, NeededValues& needed) {
+  if (const std::optional<int> count = needed.count_in(config, "maxUnavailable"))
+    offer(group, "maxUnavailable", integer_at(*count, config["maxUnavailable"]));
+  if (const std::optional<int> percent = needed.count_in(config, "maxUnavailablePercentage"))
+    offer(group, "maxUnavailable", text_at(fmt::format("{}%", *percent), config["maxUnavailablePercentage"]));
 }
 
 void read_eksctl_group(const Value& entry, bool managed, const Value& config, Reading& reading) {
@@ -146,6 +156,7 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
   offer_taints(group, taints);
   read_eksctl_kubelet(entry, config, group, reading);
   report_unmodelled_fields(entry, group, reading.notes);
+  read_eksctl_update_config(entry["updateConfig"], group, reading.needed);
   read_eksctl_zones(entry, config, group);
   read_eksctl_tags(entry, managed, group, reading);
 }

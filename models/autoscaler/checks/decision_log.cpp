@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kLoopsKept = 8;
 
 bool upsets_scale_ups(const ObservedFault& fault) {
-  return fault.excuses_delay || fault.event().kind == EventKind::kCloudFault;
+  return fault.excuses_delay || fault.event().cloud_mode.has_value();
 }
 
 class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudged, record::MachineChanged,

@@ -45,6 +45,10 @@ class Explainer {
 
   // Adds to the reasons, whose last is the start of the machine's deletion.
   virtual void explain_deletion(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}
+  // Why a Ready node is to be replaced, and what it waits for. Returns words to follow `NODE is`.
+  virtual std::string explain_replacement(const MachineState& /*machine*/, Reasons& /*reasons*/) const {
+    return "still running";
+  }
   // Why it has not replaced a machine whose node is no longer Ready.
   virtual void explain_unhealthy(const MachineState& /*machine*/, Reasons& /*reasons*/) const {}
   // What makes it refuse to shrink the group by so many; for 0, what makes it disable scale-down of its

@@ -91,6 +91,9 @@ void History::on(const Record& record, const record::MachineChanged& change) {
   if (change.change == MachineChange::kLaunched) machine->launched = record.at;
   if (change.change == MachineChange::kCreateError) machine->create_error = record;
   if (is_any(change.change, MachineChange::kMarked, MachineChange::kUnmarked)) machine->last_mark = record;
+  if (change.change == MachineChange::kNoticed) machine->notice = record;
+  if (change.change == MachineChange::kLost) machine->loss = record;
+  if (change.change == MachineChange::kDraining) machine->drain = record;
   if (change.change == MachineChange::kRecorded) machine->recorded = true;
   if (change.change != MachineChange::kGone) return;
   machines_.erase(change.machine);

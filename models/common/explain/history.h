@@ -15,7 +15,10 @@ struct MachineHistory {
   Time launched = kNever;
   Time unready = kNever;  // since when its node, once Ready, is not
   std::optional<Record> create_error{};
-  std::optional<Record> last_mark{};      // for deletion, or its reset
+  std::optional<Record> last_mark{};  // for deletion, or its reset
+  std::optional<Record> notice{};     // of its interruption
+  std::optional<Record> loss{};
+  std::optional<Record> drain{};          // by a rolling update
   bool recorded = false;                  // a ledger has named it
   bool started = false;                   // its node has lost any start-up taints
   bool scaling_down = false;              // a node scaler is at work on its removal

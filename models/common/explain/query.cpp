@@ -273,10 +273,11 @@ void Query::add_cloud_faults(GroupId group, Reasons& reasons, bool even_if_idle)
           return fault.began.at <= launched && launched < fault.ended;
         });
     if (!broke_one && (!must_launch || fault.ended < kNever)) return;
-    reasons.push_back(blamed(reason(fault), Blame::kOrigin,
-                             fmt::format(fmt::runtime(cloud_fault_words(*event.cloud_mode)),
-                                         names.of(group) + event.launches->in_words()),
-                             without_event(fault.began)));
+    const std::string headline = event.kind == EventKind::kZoneOutage
+                                     ? fmt::format("zone {} is down", event.launches->zone)
+                                     : fmt::format(fmt::runtime(cloud_fault_words(*event.cloud_mode)),
+                                                   names.of(group) + event.launches->in_words());
+    reasons.push_back(blamed(reason(fault), Blame::kOrigin, headline, without_event(fault.began)));
   };
   std::ranges::for_each(state.faults().in_force(), add_if_to_blame);
   std::ranges::for_each(state.faults().ended(), add_if_to_blame);

@@ -9,8 +9,9 @@ constexpr std::array kEventHelp{
     "Someone other than the HPA writes a workload's count.",
     "A merge patch of a workload, in which `null` removes. Annotations reach running pods.",
     "Someone writes a MachineDeployment's replicas, or an ASG's desired capacity.",
-    "A rolling update of a workload, or of an `mcm` group.",
-    "The oldest instances die. In an ASG their Nodes go after `deleteTime`; with MCM, once they are unready.",
+    "A rolling update of a workload or of an `mcm` group, the upgrade of a managed group, or else an "
+    "instance refresh.",
+    "The oldest instances die. Their Nodes go once they are unready, or by `asg.deadNodeRemoval`.",
     "A controller stops, keeps its memory, and still looks available.",
     "A controller loses its memory and its running work, and queues every object again.",
     "A controller's API requests are delayed or fail.",
@@ -21,6 +22,9 @@ constexpr std::array kEventHelp{
     "A workload's oldest pods report nothing.",
     "The oldest nodes of a group or a zone stop reporting but keep running, and then return.",
     "An operator cordons the oldest nodes that are not cordoned yet, and then uncordons them.",
+    "The cloud takes the oldest instances back, after notice. Of a `spot` group it takes only spot "
+    "instances.",
+    "The instances of a zone die, and nothing launches there meanwhile.",
 };
 static_assert(kEventHelp.size() == kEnumSize<EventKind>);
 
@@ -73,13 +77,23 @@ struct ActionFields {
             of(a.group, false),
             {"maxSurge", optional(a.max_surge, int_or_percent), "For this rollout.", false, "its own"},
             {"maxUnavailable", optional(a.max_unavailable, int_or_percent), "For this rollout.", false,
-             "its own"}};
+             "its own"},
+            {"force", optional(a.force, truth),
+             "A managed group deletes the pods that it cannot evict, and goes on.", false, "its own"}};
   }
   Fields operator()(action::LoseNode& a) const {
     return {of(a.group), {"count", integer(a.count, 1), "How many."}};
   }
   Fields operator()(action::Cordon& a) const {
     return {of(a.group), {"count", integer(a.count, 1), "How many."}};
+  }
+  Fields operator()(action::Interrupt& a) const {
+    return {of(a.group),
+            {"count", integer(a.count, 1), "How many."},
+            {"notice", duration(a.notice), "From `at` until they die."}};
+  }
+  Fields operator()(action::ZoneOutage& a) const {
+    return {{"zone", text(a.zone), "The zone's name.", kRequired}};
   }
   Fields operator()(action::Hang& a) const { return {affected("component", a.component)}; }
   Fields operator()(action::Restart& a) const { return {affected("component", a.component)}; }

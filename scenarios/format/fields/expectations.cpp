@@ -58,21 +58,22 @@ Binding counts(std::vector<int64_t>& slot) {
   });
 }
 
-Binding metric_comparisons(std::vector<std::pair<Metric, Comparison>>& slot) {
+Binding metric_comparisons(std::vector<std::pair<MetricKey, Comparison>>& slot) {
   using Named = std::vector<std::pair<std::string, Comparison>>;
   const auto unpack = [&slot] {
     Named named;
-    for (const auto& [metric, wanted] : slot) named.emplace_back(name_of(metric), wanted);
+    for (const auto& [key, wanted] : slot) named.emplace_back(key.name(), wanted);
     return named;
   };
   const auto pack = [&slot](Named& named, const Value& value, Reading&) {
     for (const auto& [name, in_seconds] : named) {
       const Value& wanted = value[name];
-      const auto metric = read_enum<Metric>(Value::plain(name).placed_at(wanted), "metrics");
-      slot.emplace_back(metric, parse_comparison(wanted.text(), wanted.where(), unit_of(metric)));
+      const MetricKey key = parse_metric(name, wanted.where());
+      slot.emplace_back(key, parse_comparison(wanted.text(), wanted.where(), unit_of(key.metric)));
     }
   };
-  return staged<Named>([](Named& named) { return entries(named, comparison<true>); }, unpack, pack);
+  return staged<Named>([](Named& named) { return entries(named, comparison<true>, limits::kNamedSeries); },
+                       unpack, pack);
 }
 
 Binding expectation(Expectation& e) {

@@ -59,7 +59,8 @@ Fields common_fields(NodeGroupSpec& g, const Scenario& scenario) {
        "For `aws-asg`. With `gce` or `azure` no instance is moved between zones; with `azure` an empty "
        "group's template is in a random one."},
       {"managed", truth(g.managed),
-       "An EKS managed node group. From 1.24 the autoscaler asks EKS for its labels and taints."},
+       "An EKS managed node group: it drains a node before it terminates it, and a `rollout` is its upgrade. "
+       "From 1.24 the autoscaler asks EKS for its labels and taints."},
       {"machineType", text_unless_empty(g.machine_type),
        "Gives `node` its size, and the group its price, where those are left out."},
       {"node", node(g.node),
@@ -76,9 +77,11 @@ Fields common_fields(NodeGroupSpec& g, const Scenario& scenario) {
       {"readyTime", delay(g.ready_time), "From there until it is Ready."},
       {"startupTime", delay(g.startup_time), "From there until its `startupTaints` are lifted."},
       {"deleteTime", delay(g.delete_time), "The cloud's delete call."},
-      {"maxSurge", int_or_percent(g.max_surge), "Machines above the target during a rollout."},
+      {"maxSurge", int_or_percent(g.max_surge),
+       "Machines above the target during a rollout of an `mcm` group."},
       {"maxUnavailable", int_or_percent(g.max_unavailable),
-       "Machines that may be unavailable during a rollout."},
+       "Machines that may be unavailable during a rollout. For a managed group 0 means 1, and for another "
+       "ASG `asg.minHealthyPercentage`."},
       {"minReadySeconds", integer(g.min_ready_seconds),
        "Has no effect, as in the real MCM: a Running machine is available at once."},
       {"flags", group_flags(g, scenario),
@@ -101,6 +104,7 @@ Binding node_group(NodeGroupSpec& group, const Scenario& scenario) {
     std::ranges::move(model->group_fields(group), std::back_inserter(fields));
   return named_item(std::move(fields), [&group](const Value& value, Reading& reading) {
     require_at_most_max(group, group.min, "min", value["min"], reading);
+    group.delete_time_given = !value["deleteTime"].is_null();
     check_offerings(group, value, reading);
   });
 }

@@ -108,6 +108,7 @@ events:
   - {at: 1s, do: rollout, nodeGroup: b, maxSurge: 2}
   - {at: 1s, do: rollout, workload: web, maxUnavailable: 100%}
   - {at: 1s, do: lose-node, nodeGroup: b, count: 2}
+  - {at: 1s, do: interrupt, nodeGroup: b, count: 2, notice: 30s}
   - {at: 1s, do: hang, component: mcm, for: 0s}
   - {at: 1s, do: restart, component: autoscaler}
   - {at: 1s, do: api-fault, client: hpa, mode: throttle, resource: pods, verb: read, count: 2, delay: 3s}

@@ -13,7 +13,7 @@ TEST_CASE("comparisons take numbers and durations") {
   CHECK(to_string(parse_comparison(">= 3", {})) == ">= 3");
   CHECK(to_string(parse_comparison("<2m", {})) == "< 120");
   CHECK(to_string(parse_comparison("0.5", {})) == "== 0.5");
-  CHECK(parse_requirement(" pendingP99<=90s", {}).first == Metric::kPendingP99);
+  CHECK(parse_requirement(" pendingP99<=90s", {}).first.metric == Metric::kPendingP99);
   for (const char* bad : {"", ">", "=> 3", "< soon", "< nan"})
     CHECK_THROWS_AS(parse_comparison(bad, {}), InputError);
   CHECK_THROWS_AS(parse_requirement("pending < 1", {}), InputError);
