@@ -13,10 +13,11 @@ struct Facts {
   static Kinds kinds() { return kinds_of<T...>(); }
   static void visit(const Record& record, auto&& on) { visit_as<T...>(record.what, on); }
 };
-using StateFacts = Facts<record::PodChanged, record::NodeChanged, record::MachineChanged, record::EventBegan,
-                         record::EventEnded, record::TargetChanged, record::RolloutEnded,
-                         record::MachineDeleting, record::ReplicasChanged, record::ScaleDownStarted,
-                         record::ScaleDownEnded, record::RemovalRequested, record::RemovalEnded>;
+using StateFacts =
+    Facts<record::PodChanged, record::NodeChanged, record::MachineChanged, record::EventBegan,
+          record::EventEnded, record::TargetChanged, record::RolloutEnded, record::MachineDeleting,
+          record::ReplicasChanged, record::ScaleDownStarted, record::ScaleDownEnded, record::RemovalRequested,
+          record::RemovalEnded, record::VolumeChanged>;
 
 }  // namespace
 
@@ -161,6 +162,10 @@ void ClusterState::on(const Record& record, const record::PodChanged& change) {
   pod.workload = change.workload;
   pod.pending = pending;
   pod.ready = ready;
+  pod.terminating = !live;
+  pod.revision = change.revision;
+  pod.ordinal = change.ordinal;
+  pod.id = change.pod;
   pod.created = change.created;
 
   if (change.change == PodChange::kGone) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "checks/faults.h"
+#include "models/cluster/volumes.h"
 #include "models/objects/catalog.h"
 #include "models/objects/id_map.h"
 #include "models/objects/size_bounds.h"
@@ -76,6 +77,10 @@ struct PodState {
   bool pending = false;
   bool ready = false;
   bool on_dead_node = false;
+  bool terminating = false;
+  uint16_t revision = 0;
+  int ordinal = 0;
+  PodId id;
   Time created{};
   RecordId stopped_waiting;
 };
@@ -141,6 +146,7 @@ class ClusterState {
   // The Ready nodes that take no pods or are being deleted. It visits every machine.
   int leaving_nodes(GroupId group) const;
 
+  const cluster::Volumes& volumes() const { return volumes_; }
   const Faults& faults() const { return faults_; }
   const Removals& removals() const { return removals_; }
 
@@ -153,6 +159,9 @@ class ClusterState {
   void on(const Record& record, const record::MachineDeleting& deletion);
   void on(const Record& record, const record::NodeChanged& change);
   void on(const Record& record, const record::PodChanged& change);
+  void on(const Record& /*record*/, const record::VolumeChanged& volume) {
+    volumes_.set({volume.claim}, volume.ordinal, volume.domain);
+  }
   void on(const Record& record, const record::ReplicasChanged& write);
   void on(const Record& record, const record::ScaleDownStarted& start);
   void on(const Record& /*record*/, const record::ScaleDownEnded& end) { end_drain(end.machine); }
@@ -176,6 +185,7 @@ class ClusterState {
   std::deque<MachineId> gone_;
   std::vector<MachineId> draining_;
   IdMap<PodId, PodState> pods_;
+  cluster::Volumes volumes_{catalog_->rules()};
   Faults faults_;
   Removals removals_;
 };

@@ -115,8 +115,12 @@ class PendingTooLong : public Check {
   }
 
   void review_queue(WorkloadId workload, Queue& queue, Time now) {
-    const Waiting& oldest = queue.pods.front();
     for (const GroupId group : context.catalog.groups_that_fit(workload)) {
+      const auto found = std::ranges::find_if(queue.pods, [&](const Waiting& waiting) {
+        return state.volumes().allow(workload, state.find(waiting.pod)->ordinal, group, context.catalog);
+      });
+      if (found == queue.pods.end()) continue;
+      const Waiting& oldest = *found;
       const Time could_grow_since = std::max({groups_[group.index()].room_since, cluster_room_since_,
                                               context.scaler->excused_until(group, workload)});
       const Time since = std::max(oldest.since, could_grow_since);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "checks/meters.h"
+#include "models/objects/id_set.h"
 
 namespace scalerace {
 namespace {
@@ -26,10 +27,14 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
     judgement.any_pod_ran = any_pod_ran_;
     if (catalog.groups().empty()) return;
     std::vector<int64_t> waited_long(deleted_.size());
+    std::vector<IdSet<int>> classes(deleted_.size());  // the pending ordinals, where their volumes differ
     context_->state.for_each_pod([&](const PodState& pod) {
       if (pod.pending &&
           end - std::max(pod.created, Time{}) >= (terminating_ > 0 ? kTerminationTime : kSchedulingTime))
         ++waited_long[pod.workload.index()];
+      if (pod.pending)
+        classes[pod.workload.index()].insert(
+            catalog.rules().class_of({pod.workload, 0, pod.ordinal}).ordinal);
     });
     for (size_t index = 0; index < deleted_.size(); ++index) {
       const WorkloadId workload = WorkloadId::at(index);
@@ -46,14 +51,21 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
                 context_->names.of(workload));
         }
       }
-      const auto may_grow = [&](GroupId group) { return may_gain_node(group, workload); };
       const auto is_misjudged = [&](GroupId group) { return context_->scaler->misjudges(group, workload); };
+      const auto is_stuck = [&](int ordinal) {
+        return std::ranges::none_of(groups, [&](GroupId group) {
+          return context_->state.volumes().allow(workload, ordinal, group, catalog) &&
+                 may_gain_node(group, workload);
+        });
+      };
+      const int64_t stuck = std::ranges::count_if(classes[index], is_stuck);
       // A Job's pods take turns on the nodes that there are.
       const bool takes_turns = catalog.spec(workload).run_time.has_value();
       if (groups.empty()) {
         judgement.stuck.push_back({context_->names.of(workload), unserved, true});
-      } else if (waited_long[index] > 0 && !takes_turns && std::ranges::none_of(groups, may_grow)) {
-        judgement.stuck.push_back({context_->names.of(workload), waited_long[index], false,
+      } else if (waited_long[index] > 0 && !takes_turns && stuck > 0) {
+        judgement.stuck.push_back({context_->names.of(workload),
+                                   stuck < classes[index].size() ? stuck : waited_long[index], false,
                                    std::ranges::any_of(groups, is_misjudged)});
       }
     }

@@ -77,6 +77,19 @@ struct Context {
   WorkloadId workload_of(const Json& pod) const {
     return names.workload(text_at(pod, "metadata", "labels", kWorkloadLabel));
   }
+
+  // A workload's revisions are numbered in the order in which their pods are first seen.
+  std::map<WorkloadId, std::map<std::string, uint16_t>> revisions;
+  PodClass class_of(const Json& pod) {
+    const WorkloadId workload = workload_of(pod);
+    const Json& labels = at(pod, "metadata", "labels");
+    std::map<std::string, uint16_t>& known = revisions[workload];
+    const std::string hash =
+        text_at(labels, "pod-template-hash") + text_at(labels, "controller-revision-hash");
+    const std::string name = text_at(labels, "statefulset.kubernetes.io/pod-name");
+    return {workload, known.try_emplace(hash, static_cast<uint16_t>(known.size())).first->second,
+            name.empty() ? 0 : std::stoi(name.substr(name.rfind('-') + 1))};
+  }
 };
 
 // Whether we, and not a controller, last wrote the object's `spec.replicas`.

@@ -12,7 +12,7 @@
 namespace scalerace::recording {
 
 // Selects a workload's pods.
-constexpr const char* kWorkloadLabel = "app";
+constexpr const char* kWorkloadLabel = "scalerace.test/workload";
 
 // The name itself if Kubernetes takes it for any object; otherwise one like it that ends in `number`.
 std::string valid_name(std::string_view name, size_t number);

@@ -142,7 +142,8 @@ class Player {
                   .names = context_.names.in_reports,
                   .zero = zero,
                   .kubernetes = context_.plane.release(),
-                  .ineffective_events = events_.ineffective_events()};
+                  .ineffective_events = events_.ineffective_events(),
+                  .placement = real_.judge_placement()};
     for (size_t index = 0; index < context_.scenario.groups.size(); ++index)
       played.group_objects.push_back(context_.names.of(GroupId::at(index)));
     if (first_loop()) played.first_loop = *first_loop() - *zero_;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "recording/facts/facts.h"
+#include "recording/facts/placement_judge.h"
 #include "recording/programs.h"
 #include "recording/system/sandbox.h"
 #include "scenarios/format/scenario.h"
@@ -32,6 +33,7 @@ struct Played {
   std::map<Actor, std::filesystem::path> logs;
   std::vector<std::string> exits;  // of controllers that ended by themselves, a sentence each
   std::vector<int> ineffective_events;
+  PlacementVerdict placement;
 };
 
 // Takes the scenario's `duration` in real time. No process is left when it returns or throws.

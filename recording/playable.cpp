@@ -109,6 +109,14 @@ void require_aws_groups(const Scenario& scenario, const Location& where) {
   }
 }
 
+void require_lasting_volumes(const Scenario& scenario, const Location& where) {
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (std::ranges::none_of(workload.claim_templates, &VolumeClaim::deleted_when_scaled)) continue;
+    throw InputError(where, fmt::format("`record` cannot delete the volumes of {}", workload.name),
+                     "Give it `whenScaled: Retain`.");
+  }
+}
+
 void require_one_provider(const Scenario& scenario, const Location& where) {
   std::set<std::string_view> providers;
   for (const NodeGroupSpec& group : scenario.groups) {
@@ -128,6 +136,7 @@ void require_playable(const Scenario& scenario, const Location& where) {
   require_one_provider(scenario, where);
   require_group_flags(scenario, where);
   require_aws_groups(scenario, where);
+  require_lasting_volumes(scenario, where);
   require_first_steps(scenario, where);
   require_size(scenario, where);
   require_on_the_clock(scenario, where);

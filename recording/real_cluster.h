@@ -11,6 +11,7 @@
 #include "recording/controller.h"
 #include "recording/facts/cluster_facts.h"
 #include "recording/facts/machine_facts.h"
+#include "recording/facts/placement_watch.h"
 #include "recording/kube/kubelets.h"
 #include "recording/kube/workloads.h"
 
@@ -26,6 +27,7 @@ class RealCluster final : public EventTarget {
   void end(const record::EventEnded& event) override;
 
   void create_hpas() const { workloads_.create_hpas(); }
+  PlacementVerdict judge_placement() { return placement_.finish(); }
   Controller* controller(Actor actor);  // null if it does not run
   std::deque<Controller>& controllers() { return controllers_; }
 
@@ -47,6 +49,7 @@ class RealCluster final : public EventTarget {
   InstanceLosses losses_;
   std::optional<MachineDeployments> machine_deployments_;
   std::optional<MachineFacts> machine_facts_;
+  PlacementWatch placement_{context_};
   Workloads workloads_;
   std::optional<ClusterFacts> cluster_facts_;
   std::deque<Controller> controllers_;

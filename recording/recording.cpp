@@ -163,6 +163,7 @@ Recording make_recording(const Subject& subject, const NamedPolicy& policy, Foun
       play(scenario, subject.simulation().catalog(), std::move(programs), *recording.folder, options);
   recording.zero = played.zero;
   recording.exits = played.exits;
+  recording.placement = played.placement;
   for (const auto& [actor, log] : played.logs) recording.logs.push_back(log);
   for (const int event : played.ineffective_events)
     recording.summary.warnings.push_back("the fault " + describe_event(scenario, event) +

@@ -29,6 +29,7 @@ struct Recording {
   Judgement judgement;  // its distances are from the `observed` that the scenario came with, if any
   std::vector<Narrated> timeline;
   ModelMatch model;
+  PlacementVerdict placement;
 
   std::shared_ptr<TemporaryFolder> folder;  // that holds the logs for now
   std::vector<std::filesystem::path> logs;

@@ -87,6 +87,9 @@ Document document(const Recording& result, bool whole_timeline) {
   }
   add_chart(report, judgement.series, judgement.violations, result.summary.duration, time);
   add_model_match(report, result);
+  const std::vector<std::string>& differences = result.placement.differences;
+  report.list("The scheduler and the model's filters differ",
+              first_few({differences.begin(), differences.end()}, "--format json lists"));
   add_basis(report, result.summary);
   report.paragraph(fmt::format("Wrote {}, and the logs in {}.", result.scenario_file, result.logs_folder));
   report.command("The model's run", {"scalerace", "run", as_argument(result.scenario_file), "--seed",
@@ -108,6 +111,9 @@ std::string json(const Recording& result) {
                                    {"tolerance", json_seconds(result.scenario.observed->tolerance)},
                                    {"seeds", result.model.seeds},
                                    {"seedsWithin", result.model.within}};
+  model["placement"] = {{"bindings", result.placement.bindings},
+                        {"pendingPods", result.placement.pending},
+                        {"differences", result.placement.differences}};
   add_judgement(model["closest"] = {{"seed", result.model.closest.seed}}, result.model.closest.judgement);
   add_basis(object, result.summary);
   return to_text(object);

@@ -170,6 +170,11 @@ std::string describe(const PodChanged& pod, const Narration& told) {
   return fmt::format("{} (on {})", sentence, told.machines());
 }
 
+std::string describe(const VolumeChanged& volume, const Narration& told) {
+  if (volume.domain < 0) return fmt::format("a volume of {} was deleted", told.name(volume.workload));
+  return fmt::format("a volume of {} was made in {}", told.name(volume.workload), volume.zone);
+}
+
 std::string describe(const ReplicasChanged& write, const Narration& told) {
   std::string sentence = count_change("the replicas of " + told.name(write.workload), write.from, write.to);
   if (write.to < write.min_replicas)

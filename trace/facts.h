@@ -213,18 +213,38 @@ struct PodChanged {
   MachineId machine;
   bool bound = false;  // these two are the pod's state after the change
   bool ready = false;
-  Time created{};   // negative for the pods that a run starts with
-  PodEnding why{};  // from kTerminating on
+  Time created{};         // negative for the pods that a run starts with
+  PodEnding why{};        // from kTerminating on
+  uint16_t revision = 0;  // of its workload, which each rollout raises
+  int ordinal = 0;        // in a StatefulSet
 
   void fields(auto&& f) const {
     f("workload", workload), f("pod", pod), f("change", change), f("group", group), f("machine", machine);
     f("bound", bound), f("ready", ready), f("created", created), f("why", why);
+    if (revision != 0) f("revision", int{revision});
+    if (ordinal != 0) f("ordinal", ordinal);
   }
 };
 std::string describe(const PodChanged&, const Narration&);
 Weight weigh(const PodChanged&, const Record&);
 bool same_step(const PodChanged&, const PodChanged&);
 ChainUse chain_use(const PodChanged&, const Record&);
+
+// A zonal volume was made for a claim, or was deleted with it.
+struct VolumeChanged {
+  static constexpr std::string_view kName = "volume-changed";
+  WorkloadId workload;  // the first that uses the claim
+  int claim = 0;        // its number among all workloads' claims
+  int ordinal = 0;
+  int domain = -1;   // the zone's number in PlacementRules, or -1 for a deletion
+  std::string zone;  // and its name
+
+  void fields(auto&& f) const {
+    f("workload", workload), f("claim", claim), f("ordinal", ordinal), f("zone", std::string_view(zone));
+  }
+};
+std::string describe(const VolumeChanged&, const Narration&);
+Weight weigh(const VolumeChanged&, const Record&);
 
 // A committed write of a workload's replicas; for a DaemonSet, of the pods that it wants.
 // The first one of each workload is at time 0, with `from` equal to `to`.
@@ -304,8 +324,8 @@ Weight weigh(const RemovalEnded&, const Record&);
 // Any other record is a controller's decision.
 inline Kinds fact_kinds() {
   return kinds_of<EventBegan, EventEnded, LoadChanged, Request, CloudCalled, KeyQueued, TargetChanged,
-                  RolloutEnded, MachineChanged, MachineDeleting, NodeChanged, PodChanged, ReplicasChanged,
-                  ScaleDownStarted, ScaleDownEnded, RemovalRequested, RemovalEnded>();
+                  RolloutEnded, MachineChanged, MachineDeleting, NodeChanged, PodChanged, VolumeChanged,
+                  ReplicasChanged, ScaleDownStarted, ScaleDownEnded, RemovalRequested, RemovalEnded>();
 }
 
 }  // namespace scalerace::record

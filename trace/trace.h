@@ -54,6 +54,7 @@ class Trace {
   void mix(T value) {
     digest_ = ((digest_ << 23U | digest_ >> 41U) ^ static_cast<uint64_t>(value)) * 0x9e3779b97f4a7c15U;
   }
+  void mix(std::string_view text) { mix(hash_of_name(text)); }
   void mix(Duration value) { mix(value.count()); }
   template <class Tag, class Number>
   void mix(Id<Tag, Number> id) {

@@ -84,6 +84,8 @@ ChainUse chain_use(const PodChanged& pod, const Record& record) {
   return weigh(pod, record) == Weight::kNoise ? ChainUse::kLink : ChainUse::kStep;
 }
 
+Weight weigh(const VolumeChanged&, const Record& record) { return detail_if(record.at > 0s); }
+
 // Other writes of the replicas are told by the event that made them.
 Weight weigh(const ReplicasChanged& r, const Record& record) {
   return r.from == r.to ? Weight::kNoise : key_step_if(record.actor->role == Role::kPodScaler);

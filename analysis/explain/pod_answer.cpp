@@ -19,8 +19,8 @@ void add_unschedulable(const Query& query, const Explainers& explainers, Workloa
   reasons.push_back({"unschedulable", actors::kCluster,
                      "no node is available" + (nodes.empty() ? "" : ": " + describe(nodes))});
   const Placement& placement = explainers.placement();
-  if (std::optional<Reason> rule = placement.topology_rule(workload, nodes, actors::kCluster)) {
-    if (nodes.contains(Filter::kSpread)) rule->message += ": " + placement.describe_skew(workload);
+  if (std::optional<Reason> rule = placement.topology_rule(nodes, actors::kCluster)) {
+    if (const std::string detail = placement.detail(nodes); !detail.empty()) rule->message += ": " + detail;
     reasons.push_back(std::move(*rule));
   }
   if (!nodes.contains(Filter::kStartupTaint)) return;
@@ -132,8 +132,7 @@ void add_zone_outages(const Query& query, WorkloadId workload, const std::vector
 
 void explain_pending(const Query& query, const Explainers& explainers, WorkloadId workload,
                      Reasons& reasons) {
-  const std::optional<NodesByFilter> nodes =
-      explainers.placement().judge(workload, query.state.of(workload).pending_pods);
+  const std::optional<NodesByFilter> nodes = explainers.placement().judge(workload);
   if (!nodes) {
     reasons.push_back(blamed({"scheduling", actors::kCluster,
                               "the scheduler has yet to try again, or waits for preempted pods to end"},
@@ -141,9 +140,16 @@ void explain_pending(const Query& query, const Explainers& explainers, WorkloadI
     return;
   }
   add_unschedulable(query, explainers, workload, *nodes, reasons);
-  const std::vector<GroupId> suitable = query.catalog.groups_that_fit(workload);
+  std::vector<GroupId> suitable = query.catalog.groups_that_fit(workload);
   add_zone_outages(query, workload, suitable, reasons);
   if (suitable.empty()) return add_unfit_groups(query, explainers.scaling_actor, workload, reasons);
+  const GroupId first_suitable = suitable.front();
+  std::erase_if(suitable, [&](GroupId group) { return !explainers.placement().volumes_allow(group); });
+  if (suitable.empty()) {
+    reasons.push_back(explainers.placement().rule_on_new_node(workload, first_suitable));
+    reasons.back().actor = explainers.scaling_actor;
+    return;
+  }
 
   const auto is_autoscaled = [&](GroupId group) { return query.catalog.spec(group).autoscaled; };
   const bool scalable = explainers.node_scaler != nullptr && std::ranges::any_of(suitable, is_autoscaled);

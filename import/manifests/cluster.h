@@ -85,7 +85,6 @@ struct Cluster {
   bool is_shoot = false;
   std::map<std::string, ResourceList> machine_types;  // capacities, by the CloudProfile
   std::map<std::string, WorkloadFacts> workloads;
-  std::map<std::string, Location> with_volumes;  // the workloads that claim persistent volumes
   Notes notes;
 };
 

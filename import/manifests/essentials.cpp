@@ -10,7 +10,8 @@ Value essential_metadata(const Value& metadata) {
   for (const Member& annotation : metadata["annotations"].members()) {
     if (is_one_of(cut(annotation.key, '/').first,
                   {"cluster-autoscaler.kubernetes.io", "autoscaler.gardener.cloud",
-                   "autoscaling.alpha.kubernetes.io", "controller.kubernetes.io", "helm.sh"})) {
+                   "autoscaling.alpha.kubernetes.io", "controller.kubernetes.io", "helm.sh",
+                   "storageclass.kubernetes.io", "volume.kubernetes.io"})) {
       annotations.push_back(annotation);
     }
   }
@@ -29,9 +30,8 @@ Value essential_container(const Value& container, bool host_network) {
     // On the host's network, the API server makes each container port a host port.
     const Value& number = port[host_network ? "containerPort" : "hostPort"];
     if (is_one_of(number.text(), {"", "0"})) continue;
-    const std::string& protocol = port["protocol"].text();
     kept.edit("hostPorts")
-        .push_back(text_at(number.text() + "/" + (protocol.empty() ? "TCP" : protocol), number));
+        .push_back(only(port, {"protocol", "hostIP"}).with("port", number).placed_at(number));
   }
   return kept;
 }
@@ -52,7 +52,8 @@ Value essential_pod_spec(const Value& spec) {
     if (volume.find("hostPath") || (empty_dir && (*empty_dir)["medium"].text() != "Memory")) {
       kept.edit("localVolumes").push_back(volume["name"]);
     }
-    put(kept, "persistentVolumeClaim", volume["persistentVolumeClaim"]);
+    if (volume.find("persistentVolumeClaim") || volume.find("ephemeral"))
+      kept.edit("claimedVolumes").push_back(only(volume, {"name", "persistentVolumeClaim", "ephemeral"}));
   }
   return kept;
 }
@@ -72,6 +73,13 @@ Value essentials_of(const Value& object, std::string_view kind) {
     kept_pod.set("metadata", essential_metadata(pod["metadata"]));
     kept_pod.set("spec", essential_pod_spec(pod["spec"]));
     if (kind == "Job") put(kept, "status", only(status, {"conditions", "completionTime"}));
+  } else if (kind == "PersistentVolume") {
+    kept.set("spec", only(spec, {"claimRef", "nodeAffinity"}));
+    put(kept, "phase", status["phase"]);
+  } else if (kind == "StorageClass") {
+    for (const char* field : {"provisioner", "volumeBindingMode", "allowedTopologies"})
+      put(kept, field, object[field]);
+    put(kept, "sku", first_given({object["parameters"]["skuName"], object["parameters"]["skuname"]}));
   } else if (kind == "Node") {
     Value node_status = only(status, {"allocatable", "capacity"});
     put(node_status, "kubeletVersion", status["nodeInfo"]["kubeletVersion"]);

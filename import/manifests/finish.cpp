@@ -16,6 +16,7 @@ std::set<std::string> selected_labels(const std::vector<WorkloadSpec>& workloads
     for (const auto& [key, value] : workload.node_selector) keys.insert(key);
     for (const SelectorTerm& term : workload.affinity.required_nodes) add(term);
     for (const PreferredTerm& preferred : workload.affinity.preferred_nodes) add(preferred.term);
+    keys.merge(topology_keys(workload));
   }
   return keys;
 }
@@ -98,7 +99,7 @@ void assume_enough_disk(Scenario& scenario, Notes& notes) {
   }
 }
 
-// A node without a zone fails every required spread over zones.
+// A node without a zone fails every required spread or affinity by zone.
 void name_missing_zones(Scenario& scenario, Notes& notes) {
   if (std::ranges::none_of(scenario.workloads, must_spread_over_zones)) return;
   for (NodeGroupSpec& group : scenario.groups) {
@@ -109,22 +110,25 @@ void name_missing_zones(Scenario& scenario, Notes& notes) {
   }
 }
 
-void report_volumes(const Scenario& scenario, const Cluster& cluster, Notes& notes) {
-  if (scenario.groups.empty()) return;
-  const bool has_zones = std::ranges::any_of(scenario.groups, [&](const NodeGroupSpec& group) {
-    return group.zone != scenario.groups.front().zone || !group.zones.empty();
-  });
-  for (const auto& [name, where] : cluster.with_volumes) {
-    notes.ignored.push_back({fmt::format("workloads.{}.volumes", name),
-                             "a persistent volume does not tie its pod to a zone", has_zones, where});
+// Where no group names a zone, the zone of a volume would rule out every node.
+void forget_zones_of_volumes(Scenario& scenario, Notes& notes) {
+  const auto has_zone = [](const NodeGroupSpec& group) {
+    return !group.zone.empty() || !group.zones.empty() || group.node.labels.contains(kZoneLabel);
+  };
+  if (std::ranges::any_of(scenario.groups, has_zone)) return;
+  for (WorkloadSpec& workload : scenario.workloads) {
+    const auto is_zonal = [](const VolumeClaim& claim) { return is_zone_label(claim.topology_key); };
+    if (std::erase_if(workload.claims, is_zonal) + std::erase_if(workload.claim_templates, is_zonal) > 0 &&
+        !scenario.groups.empty())
+      notes.assumptions.add_about(workload.name, "no group has a zone, so every node can reach the volumes.");
   }
 }
 
-void fit_pods_to_cluster(const Cluster& cluster, const Completion& completion, Scenario& scenario,
-                         Notes& notes) {
+void fit_pods_to_cluster(const Completion& completion, Scenario& scenario, Notes& notes) {
   assume_enough_disk(scenario, notes);
+  forget_zones_of_volumes(scenario, notes);
   name_missing_zones(scenario, notes);
-  report_volumes(scenario, cluster, notes);
+  keep_selected_labels(scenario.workloads, notes.assumptions);
   if (!completion.gaps.empty()) return;
   size_for_pods(scenario, {completion.groups_without_size.begin(), completion.groups_without_size.end()});
   for (const std::string& name : completion.groups_without_size) {
@@ -139,7 +143,7 @@ void fit_pods_to_cluster(const Cluster& cluster, const Completion& completion, S
 void Manifests::finish(const Completion& completion, Scenario& scenario) const {
   manifests::add_well_known_labels(scenario);
   manifests::Notes notes = cluster_->notes;
-  if (!cluster_->first_path.empty()) manifests::fit_pods_to_cluster(*cluster_, completion, scenario, notes);
+  if (!cluster_->first_path.empty()) manifests::fit_pods_to_cluster(completion, scenario, notes);
   if (completion.gaps.empty()) manifests::warn_of_unschedulable_workloads(scenario, notes.warnings);
   const Version guess = parse_version(cluster_->autoscaler.version.text()).value_or(Version());
   const Version version = scenario.settings.get<autoscaler::Settings>().version;

@@ -16,7 +16,8 @@ bool is_read(std::string_view kind, std::string_view api_version) {
   const auto of = [&](std::initializer_list<std::string_view> groups) {
     return group.empty() || is_one_of(group, groups);
   };
-  if (is_one_of(kind, {"Pod", "Node", "ConfigMap", "ReplicationController", "LimitRange"}))
+  if (is_one_of(kind, {"Pod", "Node", "ConfigMap", "ReplicationController", "LimitRange", "Namespace",
+                       "PersistentVolume", "PersistentVolumeClaim"}))
     return group.empty();
   if (is_one_of(kind, {"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"})) {
     return of({"apps", "extensions"});
@@ -26,6 +27,7 @@ bool is_read(std::string_view kind, std::string_view api_version) {
   if (kind == "MachineDeployment" || kind.ends_with("MachineClass")) return of({"machine.sapcloud.io"});
   if (kind == "ClusterConfig") return of({"eksctl.io"});
   if (kind == "Job") return of({"batch"});
+  if (kind == "StorageClass") return of({"storage.k8s.io"});
   return is_one_of(kind, {"HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass"});
 }
 
@@ -95,7 +97,8 @@ bool Inventory::add(const Value& document, std::string_view implied_kind, const 
   }
   ObjectId id{name_space, first_given({metadata["name"], metadata["generateName"]}).text(), kind};
   if (id.name_space.empty()) id.name_space = metadata["namespace"].text();
-  const bool has_namespace = !is_one_of(kind, {"Node", "PriorityClass", "CloudProfile"});
+  const bool has_namespace = !is_one_of(
+      kind, {"Node", "PriorityClass", "CloudProfile", "Namespace", "PersistentVolume", "StorageClass"});
   if (id.name_space.empty() || !has_namespace) id.name_space = "default";
   add_object(id, document);
   return true;

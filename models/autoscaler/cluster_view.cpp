@@ -23,6 +23,7 @@ ClusterView::ClusterView(api::Program& program, cluster::Cluster& cluster, int e
       expendable_cutoff_(expendable_cutoff),
       nodes_(program, cluster.nodes.store()),
       pods_(program, cluster.pods.store()),
+      provisioner_(cluster.pods.provisioner()),
       snapshot_(catalog_, false),
       groups_(catalog_.groups().size()),
       unbound_(catalog_.workloads().size()) {
@@ -59,12 +60,20 @@ void ClusterView::take_snapshot() {
     apply_pod(before ? &*before : nullptr, after ? &*after : nullptr);
   changed_nodes_.clear();
   changed_pods_.clear();
+  apply_volumes();
   for (const WorkloadId workload : unbound_changed_) {
     Unbound& unbound = unbound_[workload.index()];
     if (std::exchange(unbound.reported, unbound.pods) != unbound.pods)
       program_.emit(PendingSeen{workload, unbound.pods});
   }
   unbound_changed_.clear();
+}
+
+void ClusterView::apply_volumes() {
+  for (; volumes_applied_ < provisioner_.changes().size(); ++volumes_applied_, ++version_) {
+    const auto [claim, ordinal, domain] = provisioner_.changes()[volumes_applied_];
+    snapshot_.volumes().set(claim, ordinal, domain);
+  }
 }
 
 void ClusterView::apply_node(MachineId id, GroupId group) {
@@ -91,7 +100,7 @@ void ClusterView::apply_pod(const Pod* before, const Pod* after) {
     return;
   }
   if (on_node(before)) snapshot_.unbind(before->node, before->id);
-  if (on_node(after)) snapshot_.bind(after->node, {after->id, after->workload, after->terminating()});
+  if (on_node(after)) snapshot_.bind(after->node, cluster::PodInfo::of(*after));
 }
 
 void ClusterView::count_waiting(const Pod* pod, int sign) {
@@ -100,9 +109,10 @@ void ClusterView::count_waiting(const Pod* pod, int sign) {
   unbound_changed_.insert(pod->workload);
   // A nominated pod is in the snapshot, on its node.
   if (!pod->unschedulable || pod->node.valid()) return;
-  WaitingPods& pods = unschedulable_[pod->workload];
+  const PodClass alike = cluster::PodInfo::of(*pod).its_class(catalog_);
+  WaitingPods& pods = unschedulable_[alike];
   pods.count(pod->created, sign);
-  if (pods.size() == 0) unschedulable_.erase(pod->workload);
+  if (pods.size() == 0) unschedulable_.erase(alike);
 }
 
 std::vector<cluster::PodInfo> ClusterView::cached_pods_on(MachineId node) const {
@@ -116,7 +126,7 @@ std::vector<cluster::PodInfo> ClusterView::cached_pods_on(MachineId node) const 
   std::vector<cluster::PodInfo> pods;
   for (const PodId id : candidates) {
     const Pod* pod = pods_.find(id);
-    if (on_node(pod) && pod->node == node) pods.push_back({id, pod->workload, pod->terminating()});
+    if (on_node(pod) && pod->node == node) pods.push_back(cluster::PodInfo::of(*pod));
   }
   return pods;
 }

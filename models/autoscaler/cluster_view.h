@@ -30,7 +30,11 @@ class ClusterView {
   const IdSet<MachineId>& irregular(GroupId group) const { return groups_[group.index()].irregular; }
   const IdSet<MachineId>& soft_tainted() const { return soft_tainted_; }
   const IdSet<MachineId>& closed() const { return closed_; }  // cordoned, or tainted for deletion
-  const std::map<WorkloadId, WaitingPods>& unschedulable() const { return unschedulable_; }
+  const std::map<PodClass, WaitingPods>& unschedulable() const { return unschedulable_; }
+  bool has_unschedulable(WorkloadId workload) const {
+    const auto first = unschedulable_.lower_bound({workload});
+    return first != unschedulable_.end() && first->first.workload == workload;
+  }
   bool expendable(WorkloadId workload) const { return catalog_.priority(workload) < expendable_cutoff_; }
   uint64_t version() const { return version_; }
   uint64_t version(GroupId group) const { return groups_[group.index()].version; }  // of its nodes alone
@@ -56,6 +60,7 @@ class ClusterView {
   };
 
   void note_pod(const Pod* before, const Pod* after);
+  void apply_volumes();
   void apply_node(MachineId id, GroupId group);
   void apply_pod(const Pod* before, const Pod* after);
   void count_waiting(const Pod* pod, int sign);
@@ -68,6 +73,8 @@ class ClusterView {
   int expendable_cutoff_;
   api::Informer<Node> nodes_;
   api::Informer<Pod> pods_;
+  const cluster::Provisioner& provisioner_;  // its volumes are read without a cache
+  size_t volumes_applied_ = 0;
   std::function<void(const Pod&)> on_unschedulable_;
   PodId last_unschedulable_;
   std::vector<std::pair<MachineId, GroupId>> changed_nodes_;
@@ -77,7 +84,7 @@ class ClusterView {
   std::vector<Group> groups_;
   IdSet<MachineId> soft_tainted_;
   IdSet<MachineId> closed_;
-  std::map<WorkloadId, WaitingPods> unschedulable_;
+  std::map<PodClass, WaitingPods> unschedulable_;
   std::vector<Unbound> unbound_;
   IdSet<WorkloadId> unbound_changed_;
   uint64_t version_ = 0;

@@ -44,7 +44,8 @@ const char* pending_verdict_words(PendingVerdict verdict) {
       return "skipped {1} for {0}: the cloud has not launched the instances that it wants already";
     case PendingVerdict::kHeldByPolicy: return "chose {1} for {0}, but the policy allowed no new node";
     case PendingVerdict::kUnhealthy: return "skipped {1} for {0}: too few of its nodes are Ready";
-    case PendingVerdict::kTopologyForbids: return "skipped {1} for {0}: affinity or spread rules it out";
+    case PendingVerdict::kTopologyForbids:
+      return "skipped {1} for {0}: affinity, spread, a port or a volume rules it out";
     case PendingVerdict::kTemplateTooSmall:
       return "skipped {1} for {0}: with no node to copy, its template keeps 100m cpu and a pod for "
              "kube-proxy";

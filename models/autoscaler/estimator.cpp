@@ -30,7 +30,7 @@ class Bins {
 
   // Returns how many of the pods found a place.
   int pack(const Need& need) {
-    const cluster::PodInfo pod{.workload = need.workload};
+    const cluster::PodInfo pod = cluster::PodInfo::of(need);
     int placed = 0;
     if (release_.estimator_fills_last_node) {
       while (placed < need.pods && place_on_opened(pod, 0)) ++placed;
@@ -40,7 +40,7 @@ class Bins {
     for (size_t first_with_room = 0; placed < need.pods; ++placed) {
       if (place_on_opened(pod, first_with_room)) continue;
       // What was too full for one of these pods is too full for the next, unless a skew was the reason.
-      if (!snapshot_.spread().has_hard_spread(need.workload)) first_with_room = opened_.size();
+      if (snapshot_.catalog().rules().of(need.workload).spread.empty()) first_with_room = opened_.size();
       if (!open_for(pod)) break;
     }
     return placed;
@@ -85,7 +85,9 @@ class Bins {
   // Upstream: isPodUsingHostNameTopologyKey and hasTopologyConstraintError.
   bool kept_off_by_skew(const cluster::PodInfo& pod, cluster::Slot slot) const {
     const std::vector<SpreadConstraint>& rules = snapshot_.catalog().spec(pod.workload).spread;
-    return std::ranges::count(rules, Topology::kHostname, &SpreadConstraint::topology) > 0 &&
+    return std::ranges::any_of(rules, &SpreadConstraint::by_hostname) &&
+           cluster::filters::node_ports(snapshot_, pod, slot) &&
+           cluster::filters::volume_binding(snapshot_, pod, slot) &&
            cluster::filters::node_resources_fit(snapshot_, pod, slot) &&
            !cluster::filters::pod_topology_spread(snapshot_, pod, slot);
   }
@@ -112,9 +114,9 @@ class Bins {
 
 }  // namespace
 
-bool fits_new_node(cluster::ClusterSnapshot& snapshot, WorkloadId workload, const NodeTemplate& node) {
+bool fits_new_node(cluster::ClusterSnapshot& snapshot, PodClass pods, const NodeTemplate& node) {
   const size_t mark = snapshot.checkpoint();
-  const bool fits = cluster::fits(snapshot, {.workload = workload}, node.try_adding_to(snapshot));
+  const bool fits = cluster::fits(snapshot, cluster::PodInfo::of(pods), node.try_adding_to(snapshot));
   snapshot.revert_to(mark);
   return fits;
 }
@@ -129,7 +131,7 @@ Estimate estimate_nodes(Context& context, const NodeTemplate& node, std::vector<
   Bins bins(context, node, max_nodes);
   Estimate estimate;
   for (const Need& need : needs) {
-    if (const int placed = bins.pack(need); placed > 0) estimate.placed.push_back({need.workload, placed});
+    if (const int placed = bins.pack(need); placed > 0) estimate.placed.push_back({need, placed});
   }
   estimate.nodes = bins.used();
   context.view.snapshot().revert_to(mark);

@@ -11,8 +11,8 @@ struct Estimate {
   std::vector<Need> placed;
 };
 
-// Whether topology rules let the pod onto such a new node.
-bool fits_new_node(cluster::ClusterSnapshot& snapshot, WorkloadId workload, const NodeTemplate& node);
+// Whether its rules and volumes let the pod onto such a new node.
+bool fits_new_node(cluster::ClusterSnapshot& snapshot, PodClass pods, const NodeTemplate& node);
 
 // Packs the pods, the largest first, onto as few such new nodes as it takes, up to `max_nodes`. Pods of equal
 // size stay in the given order.

@@ -248,7 +248,7 @@ void AutoscalerExplainer::add_no_place(const NodeJudged& judged, Reasons& reason
   }
   const explain::NodesByFilter& nodes = *refusals;
   if (!nodes.empty()) message += ": " + explain::describe(nodes);
-  std::optional<Reason> rule = placement.topology_rule(judged.workload, nodes, kActor);
+  std::optional<Reason> rule = placement.topology_rule(nodes, kActor);
   if (!rule) return;
   if (remnant && nodes.contains(explain::Filter::kSpread))
     rule->message += ", since the simulation counts the node that it removes as an empty domain";

@@ -240,19 +240,8 @@ explain::Reason AutoscalerExplainer::explain_too_young(WorkloadId workload, Reas
 
 explain::Reason AutoscalerExplainer::explain_topology(const PendingJudged& judged,
                                                       const Reason& verdict) const {
-  const explain::Placement& placement = peers->placement();
-  const WorkloadSpec& spec = query.catalog.spec(judged.workload);
-  // A new node is empty, so only anti-affinity by zone can rule it out.
-  const bool by_zone = std::ranges::any_of(spec.affinity.anti, [](const AntiAffinity& rule) {
-    return !rule.weight && rule.topology == Topology::kZone;
-  });
-  const bool spreads = !by_zone && std::ranges::any_of(spec.spread, &SpreadConstraint::required);
-  Reason rule = placement.topology_rule(judged.workload,
-                                        spreads ? explain::Filter::kSpread : explain::Filter::kAntiAffinity);
+  Reason rule = peers->placement().rule_on_new_node(judged.workload, judged.group);
   rule.actor = verdict.actor;
-  rule.message = rule.headline + " rules out new nodes";
-  if (spreads) rule.message += ": " + placement.describe_skew(judged.workload);
-  rule.headline += " rules out new nodes of " + query.names.of(judged.group);
   return rule;
 }
 
@@ -264,7 +253,7 @@ void AutoscalerExplainer::explain_origin(GroupId group, Time then, Reasons& reas
   Reason reason = query.moment(repeat->plan, "terminating-nodes");
   std::string misled = fmt::format("{} being deleted still counted towards the target", nodes);
   if (repeat->why == Why::kSpread) {
-    const Reason rule = peers->placement().topology_rule(repeat->workload, explain::Filter::kSpread);
+    const Reason rule = explain::placement_rule(query, repeat->workload, explain::Filter::kSpread);
     misled = fmt::format("{} saw {} not Ready yet as empty domains", rule.headline, nodes);
     reason.rule = rule.rule;
     reason.settings = rule.settings;

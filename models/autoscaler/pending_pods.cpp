@@ -21,12 +21,17 @@ Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
   add_upcoming_nodes(loop.random);
   place(waiting, loop.random);
   Demand demand;
-  for (const Waiting& one : waiting) add_need(demand, one, loop.now);
+  for (auto first = waiting.begin(); first != waiting.end();) {
+    const WorkloadId workload = first->alike.workload;
+    const auto last = std::find_if(first, waiting.end(),
+                                   [&](const Waiting& one) { return one.alike.workload != workload; });
+    add_needs(demand, {std::exchange(first, last), last}, loop.now);
+  }
 
   Time oldest = kNever;
   Time oldest_for_gpu = kNever;
   for (const Need& need : demand.needs) {
-    const Waiting& one = *std::ranges::lower_bound(waiting, need.workload, {}, &Waiting::workload);
+    const Waiting& one = *std::ranges::lower_bound(waiting, PodClass(need), {}, &Waiting::alike);
     const int skipped = one.placed - one.drained;
     const Time created = skipped < 0 ? kLongAgo : one.pods->creation_after(skipped);
     oldest = std::min(oldest, created);
@@ -40,14 +45,14 @@ Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
 }
 
 // Upstream: currentlyDrainedNodesPodListProcessor.Process.
-// In order of workload.
+// In order of class.
 std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineId>& draining) {
   std::vector<Waiting> waiting;
-  for (const auto& [workload, pods] : context_.view.unschedulable()) {
-    if (context_.view.expendable(workload)) {
-      verdicts_.report(workload, {}, PendingVerdict::kExpendable);
+  for (const auto& [alike, pods] : context_.view.unschedulable()) {
+    if (context_.view.expendable(alike.workload)) {
+      verdicts_.report(alike.workload, {}, PendingVerdict::kExpendable);
     } else {
-      waiting.push_back({.workload = workload, .pods = &pods});
+      waiting.push_back({.alike = alike, .pods = &pods});
     }
   }
   if (!context_.release.drained_pods_are_pending) return waiting;
@@ -57,9 +62,9 @@ std::vector<PendingPods::Waiting> PendingPods::gather(const std::vector<MachineI
     for (const cluster::PodInfo& pod : snapshot[snapshot.slot_of(node)].pods) {
       if (context_.catalog.is_daemon_set(pod.workload)) continue;
       if (pod.terminating && !context_.release.terminating_pods_are_pending) continue;
-      auto entry = std::ranges::lower_bound(waiting, pod.workload, {}, &Waiting::workload);
-      if (entry == waiting.end() || entry->workload != pod.workload)
-        entry = waiting.insert(entry, {pod.workload});
+      const PodClass alike = pod.its_class(context_.catalog);
+      auto entry = std::ranges::lower_bound(waiting, alike, {}, &Waiting::alike);
+      if (entry == waiting.end() || entry->alike != alike) entry = waiting.insert(entry, {alike});
       ++entry->drained;
     }
   }
@@ -89,7 +94,7 @@ void PendingPods::add_upcoming_nodes(Random& random) {
 void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
   std::vector<Waiting*> turns;
   for (Waiting& one : waiting) {
-    if (!fits_somewhere(one.workload)) continue;
+    if (!fits_somewhere(one.alike)) continue;
     if (context_.release.pending_pods_take_room) {
       turns.insert(turns.end(), static_cast<size_t>(one.all()), &one);
     } else {
@@ -97,14 +102,14 @@ void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
     }
   }
   random.shuffle(turns);
-  const auto priority = [&](const Waiting* one) { return context_.catalog.priority(one->workload); };
+  const auto priority = [&](const Waiting* one) { return context_.catalog.priority(one->alike.workload); };
   if (!std::ranges::is_sorted(turns, std::greater{}, priority))
     std::ranges::stable_sort(turns, std::greater{}, priority);
   std::vector<bool> exhausted(waiting.size());
   for (Waiting* one : turns) {
     const auto index = static_cast<size_t>(one - waiting.data());
     if (!exhausted[index] &&
-        (one->placed < one->drained ? place_drained(*one, random) : place_one(one->workload))) {
+        (one->placed < one->drained ? place_drained(*one, random) : place_one(one->alike))) {
       ++one->placed;
     } else {
       exhausted[index] = true;
@@ -112,22 +117,22 @@ void PendingPods::place(std::vector<Waiting>& waiting, Random& random) {
   }
 }
 
-bool PendingPods::fits_somewhere(WorkloadId workload) {
+bool PendingPods::fits_somewhere(PodClass pods) {
   const cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
   if (std::exchange(unfit_version_, context_.view.version()) != context_.view.version()) unfit_.clear();
   const bool only_real_nodes = snapshot.checkpoint() == 0 && !context_.program.environment().skip_nothing;
-  if (only_real_nodes && unfit_.contains(workload)) return false;
-  const bool fits = find_node(snapshot, {.workload = workload}, next_start_) != cluster::kNoSlot;
-  if (only_real_nodes && !fits) unfit_.insert(workload);
+  if (only_real_nodes && unfit_.contains(pods)) return false;
+  const bool fits = find_node(snapshot, cluster::PodInfo::of(pods), next_start_) != cluster::kNoSlot;
+  if (only_real_nodes && !fits) unfit_.insert(pods);
   return fits;
 }
 
 // Each search starts after the node that took the last pod.
-bool PendingPods::place_one(WorkloadId workload) {
+bool PendingPods::place_one(PodClass pods) {
   cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
-  const cluster::Slot slot = find_node(snapshot, {.workload = workload}, next_start_);
+  const cluster::Slot slot = find_node(snapshot, cluster::PodInfo::of(pods), next_start_);
   if (slot == cluster::kNoSlot) return false;
-  snapshot.try_placing(slot, {.workload = workload});
+  snapshot.try_placing(slot, cluster::PodInfo::of(pods));
   next_start_ = slot + 1;
   return true;
 }
@@ -139,36 +144,46 @@ bool PendingPods::place_drained(const Waiting& waiting, Random& random) {
   cluster::ClusterSnapshot& snapshot = context_.view.snapshot();
   if (drained_hints_.empty())
     next_start_ = static_cast<cluster::Slot>(random.below(static_cast<uint64_t>(snapshot.slots())));
-  MachineId& hint = drained_hints_[{waiting.workload, waiting.placed}];
+  MachineId& hint = drained_hints_[{waiting.alike, waiting.placed}];
   if (const cluster::Slot slot = snapshot.slot_of(hint);
-      slot != cluster::kNoSlot && fits(snapshot, {.workload = waiting.workload}, slot)) {
-    snapshot.try_placing(slot, {.workload = waiting.workload});
+      slot != cluster::kNoSlot && fits(snapshot, cluster::PodInfo::of(waiting.alike), slot)) {
+    snapshot.try_placing(slot, cluster::PodInfo::of(waiting.alike));
     return true;
   }
-  if (!place_one(waiting.workload)) return false;
+  if (!place_one(waiting.alike)) return false;
   hint = snapshot[next_start_ - 1].node.id;
   return true;
 }
 
 // Upstream: StaticAutoscaler.filterOutYoungPods.
 // The pods that were placed are taken to be the oldest.
-void PendingPods::add_need(Demand& demand, const Waiting& waiting, Time now) {
-  const Duration delay = scale_up_delay(context_.flags, context_.release,
-                                        context_.cluster.workloads.annotations(waiting.workload));
-  demand.some_fitted = demand.some_fitted || waiting.placed > 0;
-  const int old_enough =
-      waiting.drained + (waiting.pods != nullptr ? waiting.pods->created_before(now - delay) : 0);
-  if (old_enough > waiting.placed) {
-    const int older = std::max(0, waiting.placed - waiting.drained);
-    const Time since =
-        waiting.pods != nullptr ? std::max(Time{}, waiting.pods->creation_after(older)) : kNever;
-    demand.needs.push_back({waiting.workload, old_enough - waiting.placed, since});
-  } else if (waiting.pods != nullptr && waiting.placed == waiting.all()) {
-    verdicts_.report(waiting.workload, {}, PendingVerdict::kCovered);
-  } else if (waiting.pods != nullptr) {
-    const Time created = waiting.pods->creation_after(waiting.placed - waiting.drained);
-    verdicts_.report(waiting.workload, {}, PendingVerdict::kTooYoung, created + delay);
+// A workload gets one verdict, on those of its pods that are worst off.
+void PendingPods::add_needs(Demand& demand, std::span<const Waiting> of_workload, Time now) {
+  const WorkloadId workload = of_workload.front().alike.workload;
+  const Duration delay =
+      scale_up_delay(context_.flags, context_.release, context_.cluster.workloads.annotations(workload));
+  const size_t needs_before = demand.needs.size();
+  bool any_pending = false;
+  Time too_young_until = kNever;
+  for (const Waiting& waiting : of_workload) {
+    demand.some_fitted = demand.some_fitted || waiting.placed > 0;
+    any_pending = any_pending || waiting.pods != nullptr;
+    const int old_enough =
+        waiting.drained + (waiting.pods != nullptr ? waiting.pods->created_before(now - delay) : 0);
+    if (old_enough > waiting.placed) {
+      const int older = std::max(0, waiting.placed - waiting.drained);
+      const Time since =
+          waiting.pods != nullptr ? std::max(Time{}, waiting.pods->creation_after(older)) : kNever;
+      demand.needs.push_back({waiting.alike, old_enough - waiting.placed, since});
+    } else if (waiting.pods != nullptr && waiting.placed < waiting.all()) {
+      too_young_until =
+          std::min(too_young_until, waiting.pods->creation_after(waiting.placed - waiting.drained) + delay);
+    }
   }
+  if (demand.needs.size() > needs_before || !any_pending) return;
+  verdicts_.report(workload, {},
+                   too_young_until == kNever ? PendingVerdict::kCovered : PendingVerdict::kTooYoung,
+                   too_young_until);
 }
 
 }  // namespace scalerace::autoscaler

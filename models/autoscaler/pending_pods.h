@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -10,9 +11,9 @@
 
 namespace scalerace::autoscaler {
 
-// Pods of one workload that need new nodes.
-struct Need {
-  WorkloadId workload;
+// Upstream: equivalence.PodGroup.
+// Pods of one class that need new nodes.
+struct Need : PodClass {
   int pods = 0;
   Time since = kNever;  // when the oldest was created, or time 0; kNever if all are still being drained
 };
@@ -36,7 +37,7 @@ class PendingPods {
 
  private:
   struct Waiting {
-    WorkloadId workload;
+    PodClass alike;
     int drained = 0;  // copies of pods that are about to be evicted
     const WaitingPods* pods = nullptr;
     int placed = 0;
@@ -47,19 +48,19 @@ class PendingPods {
   std::vector<Waiting> gather(const std::vector<MachineId>& draining);
   void add_upcoming_nodes(Random& random);
   void place(std::vector<Waiting>& waiting, Random& random);
-  bool fits_somewhere(WorkloadId workload);
-  bool place_one(WorkloadId workload);
+  bool fits_somewhere(PodClass pods);
+  bool place_one(PodClass pods);
   bool place_drained(const Waiting& waiting, Random& random);
-  void add_need(Demand& demand, const Waiting& waiting, Time now);
+  void add_needs(Demand& demand, std::span<const Waiting> of_workload, Time now);
 
   Context& context_;
   const ClusterStateRegistry& registry_;
   const Templates& templates_;
   PendingVerdicts& verdicts_;
   cluster::Slot next_start_ = 0;
-  std::map<std::pair<WorkloadId, int>, MachineId> drained_hints_;  // for a workload's nth drained pod
+  std::map<std::pair<PodClass, int>, MachineId> drained_hints_;  // for a class's nth drained pod
   // Those that fit no real node of the snapshot with that version, and need no second search of it.
-  IdSet<WorkloadId> unfit_;
+  IdSet<PodClass> unfit_;
   uint64_t unfit_version_ = 0;
 };
 

@@ -34,7 +34,7 @@ class PendingVerdicts {
   // So that a workload's next pending pods are reported again.
   void forget_placed() {
     std::erase_if(reported_, [this](WorkloadId workload) {
-      if (!context_.view.unschedulable().contains(workload)) last_[workload.index()].clear();
+      if (!context_.view.has_unschedulable(workload)) last_[workload.index()].clear();
       return last_[workload.index()].empty();
     });
   }

@@ -46,9 +46,9 @@ std::optional<RepeatedScaleUps::Repeat> RepeatedScaleUps::classify(const explain
     tainted += int{node->ready && !query.then.history().of(node->id).started &&
                    std::ranges::any_of(query.catalog.startup_taints(node->shape), is_undeclared)};
   }
-  const bool spreads = std::ranges::any_of(
-      query.catalog.spec(workload).spread,
-      [](const SpreadConstraint& rule) { return rule.required && rule.topology == Topology::kHostname; });
+  const bool spreads =
+      std::ranges::any_of(query.catalog.spec(workload).spread,
+                          [](const SpreadConstraint& rule) { return rule.required && rule.by_hostname(); });
   if (spreads && starting > 0 && !release_of(settings.version).hides_starting_nodes)
     return Repeat{plan, workload, Why::kSpread, starting};
   if (tainted > 0) return Repeat{plan, workload, Why::kStartupTaint, tainted};

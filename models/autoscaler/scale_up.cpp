@@ -71,12 +71,15 @@ std::optional<PendingVerdict> ScaleUp::skip_reason(GroupId group, Time now) cons
   return std::nullopt;
 }
 
-PendingVerdict ScaleUp::judge(WorkloadId workload, const NodeTemplate& node) {
-  if (!context_.catalog.fits(workload, node.shape))
+PendingVerdict ScaleUp::judge(PodClass pods, const NodeTemplate& node) {
+  const cluster::Volumes& volumes = context_.view.snapshot().volumes();
+  const bool misses_volume = !volumes.allow(pods.workload, pods.ordinal, node.shape) &&
+                             volumes.allow(pods.workload, pods.ordinal, node.group, context_.catalog);
+  if (!context_.catalog.fits(pods.workload, node.shape) || misses_volume)
     return node.from_provider ? PendingVerdict::kTemplateDiffers : PendingVerdict::kCopyDiffers;
-  if (!node.room.holds(context_.catalog.request(workload))) return PendingVerdict::kTemplateTooSmall;
-  return fits_new_node(context_.view.snapshot(), workload, node) ? PendingVerdict::kCandidate
-                                                                 : PendingVerdict::kTopologyForbids;
+  if (!node.room.holds(context_.catalog.request(pods.workload))) return PendingVerdict::kTemplateTooSmall;
+  return fits_new_node(context_.view.snapshot(), pods, node) ? PendingVerdict::kCandidate
+                                                             : PendingVerdict::kTopologyForbids;
 }
 
 // Upstream: ScaleUpOrchestrator.SchedulablePodGroups.
@@ -87,20 +90,33 @@ std::vector<ScaleUp::Candidate> ScaleUp::candidates(const std::vector<Need>& nee
     const std::optional<PendingVerdict> blocked = skip_reason(group, now);
     const Time until = blocked == PendingVerdict::kBackedOff ? registry_.backoff(group).until() : kNever;
     Candidate candidate{group, templates_.of(group)};
+    std::vector<std::pair<WorkloadId, PendingVerdict>> judged;
     for (const Need& need : needs) {
       if (!catalog.fits(need.workload, candidate.node.shape) && !catalog.fits(need.workload, group)) continue;
-      const PendingVerdict verdict = blocked ? *blocked : judge(need.workload, candidate.node);
-      // The policy's refusal stands until it is asked again.
-      if (verdict != PendingVerdict::kCandidate ||
-          !verdicts_.is(need.workload, group, PendingVerdict::kHeldByPolicy))
-        verdicts_.report(need.workload, group, verdict, until);
+      const PendingVerdict verdict = blocked ? *blocked : judge(need, candidate.node);
+      judged.emplace_back(need.workload, verdict);
       if (verdict != PendingVerdict::kCandidate) continue;
       candidate.needs.push_back(need);
-      candidate.workloads.insert(need.workload);
+      candidate.classes.insert(need);
     }
+    report_verdicts(candidate, judged, until);
     if (!candidate.needs.empty()) all.push_back(std::move(candidate));
   }
   return all;
+}
+
+// A group is a candidate for a workload if it is for any class of its pods. The policy's refusal stands until
+// it is asked again.
+void ScaleUp::report_verdicts(const Candidate& candidate,
+                              const std::vector<std::pair<WorkloadId, PendingVerdict>>& judged, Time until) {
+  for (const auto& [workload, verdict] : judged) {
+    const auto first = std::ranges::lower_bound(candidate.classes, PodClass{workload});
+    if (first == candidate.classes.end() || first->workload != workload) {
+      verdicts_.report(workload, candidate.group, verdict, until);
+    } else if (!verdicts_.is(workload, candidate.group, PendingVerdict::kHeldByPolicy)) {
+      verdicts_.report(workload, candidate.group, PendingVerdict::kCandidate);
+    }
+  }
 }
 
 // Upstream: ScaleUpOrchestrator.ComputeSimilarNodeGroups.
@@ -110,7 +126,7 @@ std::vector<ScaleUpInfo> ScaleUp::similar_node_groups(const Candidate& chosen,
   std::vector<ScaleUpInfo> scale_ups{current_size(chosen.group)};
   if (!context_.flags.balance_similar_groups) return scale_ups;
   for (const Candidate& other : all) {
-    if (&other != &chosen && std::ranges::includes(other.workloads, chosen.workloads) &&
+    if (&other != &chosen && std::ranges::includes(other.classes, chosen.classes) &&
         similar(context_, templates_.build(chosen.group), chosen.node, other.node)) {
       scale_ups.push_back(current_size(other.group));
     }

@@ -30,13 +30,15 @@ class ScaleUp {
     GroupId group;
     NodeTemplate node;
     std::vector<Need> needs;
-    IdSet<WorkloadId> workloads;  // of those
+    IdSet<PodClass> classes;  // of those
     Estimate estimate;
   };
 
   std::optional<PendingVerdict> skip_reason(GroupId group, Time now) const;
-  PendingVerdict judge(WorkloadId workload, const NodeTemplate& node);
+  PendingVerdict judge(PodClass pods, const NodeTemplate& node);
   std::vector<Candidate> candidates(const std::vector<Need>& needs, Time now);
+  void report_verdicts(const Candidate& candidate,
+                       const std::vector<std::pair<WorkloadId, PendingVerdict>>& judged, Time until);
   std::vector<ScaleUpInfo> similar_node_groups(const Candidate& chosen,
                                                const std::vector<Candidate>& all) const;
   int max_nodes(const Candidate& candidate, const std::vector<Candidate>& all, int cluster_headroom) const;

@@ -7,7 +7,7 @@
 
 namespace scalerace::autoscaler {
 
-// The unschedulable pods of one workload. They differ only in age, and are made in batches, so they are
+// The unschedulable pods of one class. They differ only in age, and are made in batches, so they are
 // kept as a count for each time of creation.
 class WaitingPods {
  public:

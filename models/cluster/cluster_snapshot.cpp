@@ -31,7 +31,8 @@ ClusterSnapshot::ClusterSnapshot(const Catalog& catalog, bool for_scheduler)
     : catalog_(catalog),
       for_scheduler_(for_scheduler),
       smallest_request_(smallest_request(catalog)),
-      spread_(catalog, for_scheduler) {}
+      spread_(catalog, for_scheduler),
+      volumes_(catalog.rules()) {}
 
 void ClusterSnapshot::set_node(const Node& node) {
   const Slot slot = find_or_add_slot(node.id);
@@ -68,10 +69,21 @@ void ClusterSnapshot::unbind(MachineId node, PodId pod) {
 }
 
 void ClusterSnapshot::set_terminating(MachineId node, PodId pod) {
+  set_flag(node, pod, &PodInfo::terminating, true);
+}
+
+void ClusterSnapshot::set_nominated(MachineId node, PodId pod, bool nominated) {
+  set_flag(node, pod, &PodInfo::nominated, nominated);
+}
+
+void ClusterSnapshot::set_flag(MachineId node, PodId pod, bool PodInfo::* flag, bool value) {
   const Slot slot = slot_to_change(node);
-  PodInfo& ending = *find_pod(slot, pod);
-  if (!std::exchange(ending.terminating, true) && node_info(slot).present)
-    spread_.count_terminating(ending.workload, slot, shape(slot));
+  PodInfo& changed = *find_pod(slot, pod);
+  Tally change = changed.tally() * -1;
+  changed.*flag = value;
+  change += changed.tally();
+  if (spread_.counts(changed.workload) && node_info(slot).present)
+    spread_.count_pod(changed.workload, changed.revision, slot, shape(slot), change);
 }
 
 void ClusterSnapshot::set_hint(const PodInfo& pod) {
@@ -86,6 +98,9 @@ Slot ClusterSnapshot::try_adding_node(GroupId group, ShapeId shape, const Resour
   node_info(slot).node.status.ready = true;
   set_present(slot, true);
   changes_.push_back({.kind = ChangeKind::kAddedNode, .slot = slot});
+  if (!catalog_.rules().any_filters()) return slot;
+  for (const WorkloadId daemon_set : catalog_.daemon_sets(shape))
+    try_counting_pod(slot, {.workload = daemon_set}, +1);
   return slot;
 }
 
@@ -104,7 +119,7 @@ void ClusterSnapshot::try_placing(Slot slot, const PodInfo& pod) {
   placed.slot = slot;
   placed.previous = std::exchange(summary(slot).last_placed, position);
   placed.pod = pod;
-  placed.pod.terminating = false;
+  placed.pod.terminating = placed.pod.nominated = false;
   account<+1>(slot, placed.pod);
   update_room(slot);
 }
@@ -112,6 +127,13 @@ void ClusterSnapshot::try_placing(Slot slot, const PodInfo& pod) {
 void ClusterSnapshot::try_removing_node(Slot slot) {
   set_present(slot, false);
   changes_.push_back({.kind = ChangeKind::kRemovedNode, .slot = slot});
+}
+
+void ClusterSnapshot::try_counting_pod(Slot slot, const PodInfo& pod, int sign) {
+  if (!spread_.counts(pod.workload)) return;
+  count_pod(slot, pod, sign);
+  changes_.push_back(
+      {.kind = sign > 0 ? ChangeKind::kCountedPod : ChangeKind::kUncountedPod, .slot = slot, .pod = pod});
 }
 
 void ClusterSnapshot::try_counting_domain(Slot slot, StateTaints taints, int sign) {
@@ -131,6 +153,8 @@ void ClusterSnapshot::revert_to(size_t mark) {
       with_room_.set(slot, had_room);
     } else if (kind == ChangeKind::kAddedDomain || kind == ChangeKind::kRemovedDomain) {
       spread_.count_node(slot, shape(slot), taints, kind == ChangeKind::kAddedDomain ? -1 : +1);
+    } else if (kind == ChangeKind::kCountedPod || kind == ChangeKind::kUncountedPod) {
+      count_pod(slot, pod, kind == ChangeKind::kCountedPod ? -1 : +1);
     } else if (kind == ChangeKind::kHiddenNode) {
       spread_.count_node(slot, shape(slot), state_taints(slot), +1);
       count_pods_for_spread(slot, +1);
@@ -210,7 +234,10 @@ void ClusterSnapshot::count_pods_for_spread(Slot slot, int sign) {
   if (!spread_.counts_any()) return;
   std::vector<PodInfo> pods;
   list_pods(slot, pods);
-  for (const PodInfo& pod : pods) spread_.count_pod(pod.workload, slot, shape(slot), pod.terminating, sign);
+  for (const PodInfo& pod : pods) {
+    if (spread_.counts(pod.workload))
+      spread_.count_pod(pod.workload, pod.revision, slot, shape(slot), pod.tally() * sign);
+  }
 }
 
 template <int Sign>
@@ -220,9 +247,7 @@ void ClusterSnapshot::account(Slot slot, const PodInfo& pod) {
   if (catalog_.is_daemon_set(pod.workload)) [[unlikely]] {
     Sign > 0 ? node_info(slot).daemons += request : node_info(slot).daemons -= request;
   }
-  if (spread_.counts(pod.workload) && node_info(slot).present) {
-    spread_.count_pod(pod.workload, slot, shape(slot), pod.terminating, Sign);
-  }
+  count_pod(slot, pod, Sign);
 }
 
 void ClusterSnapshot::update_room(Slot slot) {

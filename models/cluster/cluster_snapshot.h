@@ -5,6 +5,7 @@
 
 #include "models/cluster/pod_spread.h"
 #include "models/cluster/slot_set.h"
+#include "models/cluster/volumes.h"
 #include "models/objects/api_objects.h"
 #include "models/objects/catalog.h"
 #include "models/objects/id_map.h"
@@ -16,8 +17,22 @@ struct PodInfo {
   PodId pod;  // not valid if it is only simulated
   WorkloadId workload;
   bool terminating = false;
+  bool nominated = false;  // only the scheduler tells such a pod from a bound one
+  uint16_t revision = 0;   // only ever compared with those of the last few rollouts
+  int ordinal = 0;
   Slot bound_to = kNoSlot;  // even if a simulation has put it elsewhere
   MachineId hint;           // where a removal simulation last found room for it
+
+  static PodInfo of(const Pod& pod) {
+    return {pod.id, pod.workload, pod.terminating(), false, static_cast<uint16_t>(pod.revision), pod.ordinal};
+  }
+  static PodInfo of(PodClass pods) {
+    return {.workload = pods.workload, .revision = pods.revision, .ordinal = pods.ordinal};
+  }
+  PodClass its_class(const Catalog& catalog) const {
+    return catalog.rules().class_of({workload, revision, ordinal});
+  }
+  Tally tally() const { return {int{!terminating && !nominated}, 1, int{nominated}}; }
 };
 
 struct NodeInfo {
@@ -40,6 +55,7 @@ class ClusterSnapshot {
   void bind(MachineId node, PodInfo pod);
   void unbind(MachineId node, PodId pod);
   void set_terminating(MachineId node, PodId pod);
+  void set_nominated(MachineId node, PodId pod, bool nominated);
   // Keeps the hint of this copy with the pod itself.
   void set_hint(const PodInfo& pod);
 
@@ -62,6 +78,8 @@ class ClusterSnapshot {
     return slot != nullptr ? *slot : kNoSlot;
   }
   const PodSpread& spread() const { return spread_; }
+  const Volumes& volumes() const { return volumes_; }
+  Volumes& volumes() { return volumes_; }
 
   // The schedulable nodes that the smallest pod fits. A search can skip the rest.
   const SlotSet& with_room() const { return with_room_; }
@@ -72,6 +90,8 @@ class ClusterSnapshot {
   void try_hiding_node(Slot slot);
   void try_placing(Slot slot, const PodInfo& pod);
   void try_removing_node(Slot slot);
+  // Counts a pod on the node for the rules of other pods, or with a `sign` of -1 no longer. It takes no room.
+  void try_counting_pod(Slot slot, const PodInfo& pod, int sign);
   // Counts a removed node as an empty domain for spread constraints, or with a `sign` of -1 no longer.
   void try_counting_domain(Slot slot, StateTaints taints, int sign);
   // Upstream: ClusterSnapshot.Fork and Revert. The checkpoint is 0 while nothing is simulated.
@@ -103,7 +123,9 @@ class ClusterSnapshot {
     kPlaced,
     kRemovedNode,
     kAddedDomain,
-    kRemovedDomain
+    kRemovedDomain,
+    kCountedPod,
+    kUncountedPod
   };
   struct Change {
     ChangeKind kind = ChangeKind::kPlaced;
@@ -124,6 +146,11 @@ class ClusterSnapshot {
   void release_if_unused(MachineId node, Slot slot);
   std::vector<PodInfo>::iterator find_pod(Slot slot, PodId pod);
   void set_present(Slot slot, bool present);
+  void count_pod(Slot slot, const PodInfo& pod, int sign) {
+    if (spread_.counts(pod.workload) && node_info(slot).present)
+      spread_.count_pod(pod.workload, pod.revision, slot, shape(slot), pod.tally() * sign);
+  }
+  void set_flag(MachineId node, PodId pod, bool PodInfo::* flag, bool value);
   void count_pods_for_spread(Slot slot, int sign);
   template <int Sign>
   void account(Slot slot, const PodInfo& pod);
@@ -141,6 +168,7 @@ class ClusterSnapshot {
   int nodes_ = 0;
   SlotSet with_room_;
   PodSpread spread_;
+  Volumes volumes_;
   std::vector<Change> changes_;
 };
 

@@ -27,8 +27,25 @@ inline bool node_resources_fit(const ClusterSnapshot& snapshot, const PodInfo& p
   return snapshot.free(slot).holds(snapshot.catalog().request(pod.workload));
 }
 
-bool inter_pod_affinity(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot);
-bool pod_topology_spread(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot);
+bool node_ports(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot);
+
+// It covers VolumeZone too.
+inline bool volume_binding(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot) {
+  return snapshot.volumes().allow(pod.workload, pod.ordinal, snapshot.shape(slot));
+}
+
+// The constraint that the pod would break there, if any.
+const SpreadRule* first_skewed(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot);
+inline bool pod_topology_spread(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot) {
+  return first_skewed(snapshot, pod, slot) == nullptr;
+}
+
+// The two halves of InterPodAffinity. Anti-affinity is the pod's own, and that of the pods that are there.
+bool pod_affinity(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot);
+bool pod_anti_affinity(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot);
+
+// The host port or anti-affinity that keeps the pod off the node, if any does.
+const Exclusion* first_violated(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot);
 
 }  // namespace filters
 
@@ -45,8 +62,12 @@ inline bool needs_pod_filters(const ClusterSnapshot& snapshot, const PodInfo& po
 
 // The filters that depend on the individual pod or on other nodes. Their answer is not cached by node.
 inline bool passes_pod_filters(const ClusterSnapshot& snapshot, const PodInfo& pod, Slot slot) {
-  return !needs_pod_filters(snapshot, pod) || (filters::inter_pod_affinity(snapshot, pod, slot) &&
-                                               filters::pod_topology_spread(snapshot, pod, slot));
+  if (!needs_pod_filters(snapshot, pod)) return true;
+  const PodRules& rules = snapshot.catalog().rules().of(pod.workload);
+  return (rules.claims.empty() || filters::volume_binding(snapshot, pod, slot)) &&
+         (rules.spread.empty() || filters::pod_topology_spread(snapshot, pod, slot)) &&
+         (rules.exclusions.empty() || filters::first_violated(snapshot, pod, slot) == nullptr) &&
+         (rules.affinity.empty() || filters::pod_affinity(snapshot, pod, slot));
 }
 
 // Upstream: RunFilterPlugins.

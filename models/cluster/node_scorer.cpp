@@ -1,7 +1,6 @@
 #include "models/cluster/node_scorer.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <climits>
 #include <cmath>
@@ -16,10 +15,6 @@ constexpr int kTaintWeight = 3;
 constexpr int kPreferenceWeight = 2;
 constexpr size_t kMemos = 64;
 constexpr int16_t kUnfit = -1;
-
-// What a workload gets if it has no constraints of its own.
-constexpr std::array kDefaultSpread{SpreadConstraint{Topology::kHostname, 3, false},
-                                    SpreadConstraint{Topology::kZone, 5, false}};
 
 // Upstream: numFeasibleNodesToFind.
 size_t sample_size(int nodes) {
@@ -80,8 +75,8 @@ Slot NodeScorer::pick(const PodInfo& pod) {
   for (size_t index = 0; index < sample_.size(); ++index) total_[index] = memo[sample_[index]].resources;
   score_taints(memo);
   score_node_affinity(workload);
-  score_anti_affinity(workload);
-  score_spread(workload);
+  score_pod_affinity(pod);
+  score_spread(pod);
   return best();
 }
 
@@ -149,46 +144,37 @@ void NodeScorer::score_node_affinity(WorkloadId workload) {
 }
 
 // Upstream: InterPodAffinity.Score.
-void NodeScorer::score_anti_affinity(WorkloadId workload) {
-  const std::vector<AntiAffinity>& rules = catalog_.spec(workload).affinity.anti;
-  if (std::ranges::none_of(rules, [](const AntiAffinity& rule) { return rule.weight.has_value(); })) return;
+void NodeScorer::score_pod_affinity(const PodInfo& pod) {
+  const std::vector<Preference>& preferences = catalog_.rules().of(pod.workload).preferences;
+  if (preferences.empty()) return;
   std::ranges::fill(raw_, 0);
-  for (const AntiAffinity& rule : rules) {
-    count_pods(workload, rule.topology);
-    const int weight = rule.weight.value_or(0);
+  const auto add = [&](CounterId counter, int weight) {
+    count_pods(counter, pod.revision, &Tally::all);
     for (size_t index = 0; index < sample_.size(); ++index) raw_[index] += weight * pods_[index];
+  };
+  for (const auto& [pods, weight] : preferences) {
+    add(pods.counter, weight);
+    if (pods.less.valid()) add(pods.less, -weight);
   }
   const auto [least, most] = range_of(raw_);
   if (least == most) return;
   for (size_t index = 0; index < sample_.size(); ++index) {
-    total_[index] += kPreferenceWeight * normalised(most - raw_[index], most - least);
+    total_[index] += kPreferenceWeight * normalised(raw_[index] - least, most - least);
   }
 }
 
-// Upstream: PodTopologySpread.Score.
-void NodeScorer::score_spread(WorkloadId workload) {
-  const WorkloadSpec& spec = catalog_.spec(workload);
+// Upstream: PodTopologySpread.Score. A node that lacks one of the labels gets nothing.
+void NodeScorer::score_spread(const PodInfo& pod) {
+  const PodRules& rules = catalog_.rules().of(pod.workload);
+  if (rules.preferred_spread.empty()) return;
   std::ranges::fill(raw_, 0);
   int slack = 0;
-  const auto add = [&](const SpreadConstraint& rule) {
-    if (rule.required) return;
-    const bool by_node = rule.topology == Topology::kHostname;
-    const int domains = by_node ? static_cast<int>(sample_.size()) : std::max(1, catalog_.zones());
-    const int hundredths = (natural_log(domains + 2) + 5) / 10;
+  for (const SpreadRule& rule : rules.preferred_spread) {
+    add_spread(pod, rule);
     slack += rule.max_skew - 1;
-    // Every cloud node has a zone, so a scenario that names none has one. Its pods raise the count of every
-    // node alike, which makes the differences between nodes weigh less.
-    if (by_node || catalog_.zones() > 0) {
-      count_pods(workload, rule.topology);
-    } else {
-      pods_.assign(sample_.size(), snapshot_.spread().live(workload));
-    }
-    for (size_t index = 0; index < sample_.size(); ++index) raw_[index] += pods_[index] * hundredths;
-  };
-  std::ranges::for_each(spec.spread, add);
-  const bool has_selector = spec.kind == WorkloadKind::kDeployment || spec.kind == WorkloadKind::kStatefulSet;
-  if (spec.spread.empty() && has_selector) std::ranges::for_each(kDefaultSpread, add);
+  }
   for (int& raw : raw_) raw = (raw + 50) / 100 + slack;
+  if (rules.scored_shapes != PlacementRules::kAllShapes) return score_spread_among(rules.scored_shapes);
   const auto [least, most] = range_of(raw_);
   if (least == most) return;
   for (size_t index = 0; index < sample_.size(); ++index) {
@@ -196,14 +182,48 @@ void NodeScorer::score_spread(WorkloadId workload) {
   }
 }
 
-// The workload's pods in each sampled node's domain.
-void NodeScorer::count_pods(WorkloadId workload, Topology topology) {
-  if (topology == Topology::kHostname) return snapshot_.spread().pods_on_each(workload, sample_, pods_);
-  pods_.resize(sample_.size());
+void NodeScorer::score_spread_among(int shapes) {
+  const auto is_scored = [&](size_t index) {
+    return catalog_.rules().includes(shapes, snapshot_.shape(sample_[index]));
+  };
+  pods_.clear();
   for (size_t index = 0; index < sample_.size(); ++index) {
-    pods_[index] =
-        snapshot_.spread().tally(workload, topology, kNoSlot, snapshot_.shape(sample_[index])).live;
+    if (is_scored(index)) pods_.push_back(raw_[index]);
   }
+  const auto [least, most] = range_of(pods_);
+  for (size_t index = 0; index < sample_.size(); ++index) {
+    if (is_scored(index))
+      total_[index] +=
+          kPreferenceWeight * (most == 0 ? kBestScore : normalised(most - raw_[index] + least, most));
+  }
+}
+
+// Upstream: scoreForCount, in hundredths.
+void NodeScorer::add_spread(const PodInfo& pod, const SpreadRule& rule) {
+  const TopologyId topology = catalog_.rules().counter(rule.counter).topology;
+  const int domains = topology == kByHostname ? static_cast<int>(sample_.size())
+                                              : catalog_.rules().topologies().domains(topology);
+  const int hundredths = (natural_log(std::max(1, domains) + 2) + 5) / 10;
+  // Every cloud node has a zone, so a scenario that names none has one. Its pods raise the count of every
+  // node alike, which makes the differences between nodes weigh less.
+  if (domains > 0) {
+    count_pods(rule.counter, pod.revision, &Tally::live);
+  } else {
+    pods_.assign(sample_.size(), snapshot_.spread().counts(rule.counter, pod.revision).total().live);
+  }
+  for (size_t index = 0; index < sample_.size(); ++index) raw_[index] += pods_[index] * hundredths;
+}
+
+// The counter's pods of one kind in each sampled node's domain.
+void NodeScorer::count_pods(CounterId counter, uint16_t revision, int32_t Tally::* kind) {
+  const TopologyId topology = catalog_.rules().counter(counter).topology;
+  if (topology == kByHostname)
+    return snapshot_.spread().pods_on_each(counter, revision, kind, sample_, pods_);
+  const Topologies& topologies = catalog_.rules().topologies();
+  const DomainCounts& counts = snapshot_.spread().counts(counter, revision);
+  pods_.resize(sample_.size());
+  for (size_t index = 0; index < sample_.size(); ++index)
+    pods_[index] = counts.in(topologies.domain(topology, snapshot_.shape(sample_[index]))).*kind;
 }
 
 // Upstream: selectHost, or in 1.36 sortedNodeScores.Pop.

@@ -29,9 +29,11 @@ class NodeScorer {
   NodeScores score_node(const PodInfo& pod, Slot slot) const;
   void score_taints(const NodeMemo<NodeScores>& memo);
   void score_node_affinity(WorkloadId workload);
-  void score_anti_affinity(WorkloadId workload);
-  void score_spread(WorkloadId workload);
-  void count_pods(WorkloadId workload, Topology topology);
+  void score_pod_affinity(const PodInfo& pod);
+  void score_spread(const PodInfo& pod);
+  void score_spread_among(int shapes);
+  void add_spread(const PodInfo& pod, const SpreadRule& rule);
+  void count_pods(CounterId counter, uint16_t revision, int32_t Tally::* kind);
   Slot best();
 
   const Catalog& catalog_;

@@ -21,25 +21,25 @@ Tally NodeTallies::on(Slot slot) const {
 Tally NodeTallies::add(Slot slot, Tally change) {
   auto row = rows_.begin() + static_cast<ptrdiff_t>(position(slot));
   if (row == rows_.end() || row->slot != slot) row = rows_.insert(row, {slot});
-  const Tally sum{row->tally.live + change.live, row->tally.all + change.all};
-  row->tally = sum;
+  row->tally += change;
+  const Tally sum = row->tally;
   if (sum.all == 0) rows_.erase(row);
   return sum;
 }
 
 // For many slots, spreading the rows over an array is quicker than a search for each.
-void NodeTallies::live_on_each(const std::vector<Slot>& slots, std::vector<int>& live,
-                               std::vector<int>& scratch) const {
+void NodeTallies::on_each(int32_t Tally::* kind, const std::vector<Slot>& slots, std::vector<int>& pods,
+                          std::vector<int>& scratch) const {
   constexpr size_t kRowsPerSearch = 8;
-  live.resize(slots.size());
+  pods.resize(slots.size());
   if (rows_.empty() || slots.size() * kRowsPerSearch < rows_.size()) {
-    std::ranges::transform(slots, live.begin(), [this](Slot slot) { return on(slot).live; });
+    std::ranges::transform(slots, pods.begin(), [&](Slot slot) { return on(slot).*kind; });
     return;
   }
   const size_t beyond = static_cast<size_t>(rows_.back().slot) + 1;
   if (scratch.size() <= beyond) scratch.resize(beyond + 1);
-  for (const Row& row : rows_) scratch[static_cast<size_t>(row.slot)] = row.tally.live;
-  std::ranges::transform(slots, live.begin(),
+  for (const Row& row : rows_) scratch[static_cast<size_t>(row.slot)] = row.tally.*kind;
+  std::ranges::transform(slots, pods.begin(),
                          [&](Slot slot) { return scratch[std::min(static_cast<size_t>(slot), beyond)]; });
   for (const Row& row : rows_) scratch[static_cast<size_t>(row.slot)] = 0;
 }

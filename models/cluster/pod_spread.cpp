@@ -6,25 +6,32 @@
 namespace scalerace::cluster {
 
 PodSpread::PodSpread(const Catalog& catalog, bool count_all)
-    : catalog_(catalog), counts_(catalog.workloads().size()), nodes_of_shape_(catalog.shapes()) {
-  for (const WorkloadSpec& spec : catalog.workloads()) {
-    Rules& rules = rules_.emplace_back();
-    if (spec.kind == WorkloadKind::kDaemonSet) continue;
-    rules.hard_spread = std::ranges::any_of(spec.spread, &SpreadConstraint::required);
-    rules.hard = rules.hard_spread || std::ranges::any_of(spec.affinity.anti, [](const AntiAffinity& rule) {
-                   return !rule.weight;
-                 });
-    rules.counted = count_all || rules.hard;
-    counts_any_ = counts_any_ || rules.counted;
-    any_honors_taints_ =
-        any_honors_taints_ || std::ranges::any_of(spec.spread, &SpreadConstraint::honor_taints);
+    : catalog_(catalog),
+      rules_(catalog.rules()),
+      count_all_(count_all),
+      counts_(counts_any() ? rules_.counters().size() : 0),
+      arrivals_(counts_.size()),
+      nodes_of_shape_(catalog.shapes()) {
+  flags_.reserve(catalog.workloads().size());
+  for (size_t index = 0; index < catalog.workloads().size(); ++index) {
+    const WorkloadId workload = WorkloadId::at(index);
+    const PodRules& rules = rules_.of(workload);
+    flags_.push_back({!counters_of(workload).empty(), rules.depends_on_pods() || !rules.claims.empty()});
   }
+}
+
+// Nothing scores a DaemonSet's pods by each other, but other pods' preferences may count them.
+std::span<const CounterId> PodSpread::counters_of(WorkloadId workload) const {
+  const PodRules& rules = rules_.of(workload);
+  const bool only_own = catalog_.is_daemon_set(workload) && rules.counted_in.size() == 1;
+  return {rules.counted_in.data(),
+          count_all_ && !only_own ? rules.counted_in.size() : rules.counted_for_filters};
 }
 
 void PodSpread::count_node(Slot slot, ShapeId shape, StateTaints taints, int sign) {
   nodes_of_shape_[shape.index()] += sign;
   known_domains_.clear();
-  if (taints == 0 || !any_honors_taints_) return;
+  if (taints == 0 || !rules_.any_honors_taints()) return;
   if (sign > 0) {
     tainted_.push_back({slot, shape, taints});
   } else {
@@ -32,87 +39,105 @@ void PodSpread::count_node(Slot slot, ShapeId shape, StateTaints taints, int sig
   }
 }
 
-void PodSpread::change_counts(WorkloadId workload, Slot slot, ShapeId shape, Tally change) {
-  Counts& counts = counts_[workload.index()];
-  counts.live += change.live;
-  if (catalog_.zone(shape) >= 0) {
-    counts.in_zone.resize(static_cast<size_t>(catalog_.zones()));
-    Tally& zone = counts.in_zone[static_cast<size_t>(catalog_.zone(shape))];
-    zone = {zone.live + change.live, zone.all + change.all};
-  }
-  const int live = counts.on_node.add(slot, change).live;
-  if (change.live == 0 || !has_hard_spread(workload)) return;
-  const auto level = static_cast<size_t>(change.live > 0 ? live - 1 : live);
-  if (counts.nodes_above.size() <= level) counts.nodes_above.resize(level + 1);
-  counts.nodes_above[level] += change.live;
+void PodSpread::count_pod(WorkloadId workload, uint16_t revision, Slot slot, ShapeId shape, Tally change) {
   known_domains_.clear();
+  for (const CounterId id : counters_of(workload)) {
+    const Counter& counter = rules_.counter(id);
+    if (!rules_.includes(counter.shapes, shape)) continue;
+    DomainCounts& counts = counter.by_revision ? by_revision_[{id, revision}] : counts_[id.index()];
+    counts.add(counter,
+               counter.topology == kByHostname ? slot : rules_.topologies().domain(counter.topology, shape),
+               change);
+    if (change.live > 0) ++arrivals_[id.index()];
+    if (counter.by_revision && counts.total().all == 0) by_revision_.erase({id, revision});
+  }
 }
 
-const PodSpread::Domains& PodSpread::domains(WorkloadId workload, const SpreadConstraint& rule) const {
-  for (const auto& [known, answer] : known_domains_) {
-    if (known == &rule) return answer;
+const DomainCounts& PodSpread::of_revision(CounterId counter, uint16_t revision) const {
+  static const DomainCounts kNone;
+  const auto found = by_revision_.find({counter, revision});
+  return found == by_revision_.end() ? kNone : found->second;
+}
+
+uint64_t PodSpread::arrivals(WorkloadId workload) const {
+  if (!has_hard_rules(workload)) return 0;
+  uint64_t sum = 0;
+  for (const PodCount& pods : rules_.of(workload).affinity) sum += arrivals_[pods.counter.index()];
+  for (const SpreadRule& rule : rules_.of(workload).spread) sum += arrivals_[rule.counter.index()];
+  return sum;
+}
+
+// Upstream: PodTopologySpread.calPreFilterState. Domains come from every included node, even a full one.
+const PodSpread::Domains& PodSpread::domains(WorkloadId workload, uint16_t revision,
+                                             const SpreadRule& rule) const {
+  for (const KnownDomains& known : known_domains_) {
+    if (known.rule == &rule && known.revision == revision) return known.domains;
   }
   if (known_domains_.size() > 4) known_domains_.clear();
-  Domains found =
-      rule.topology == Topology::kZone ? zone_domains(workload, rule) : hostname_domains(workload, rule);
-  return known_domains_.emplace_back(&rule, std::move(found)).second;
-}
-
-// Upstream: topologySpreadConstraint.matchNodeInclusionPolicies.
-// Domains come from every node that the pod selects, even a full one. Taints matter only if they are honored.
-bool PodSpread::includes(WorkloadId workload, const SpreadConstraint& rule, ShapeId shape) const {
-  const Match& match = catalog_.match(workload, shape);
-  return match.selected && (!rule.honor_taints || match.tolerated);
+  const bool by_node = rules_.counter(rule.counter).topology == kByHostname;
+  known_domains_.push_back(
+      {&rule, revision,
+       by_node ? hostname_domains(workload, revision, rule) : label_domains(workload, revision, rule)});
+  return known_domains_.back().domains;
 }
 
 // The nodes of included shapes that a controller's taint excludes, with their pods.
 std::vector<PodSpread::TaintedNode> PodSpread::excluded_nodes(WorkloadId workload,
-                                                              const SpreadConstraint& rule) const {
+                                                              const SpreadRule& rule) const {
   std::vector<TaintedNode> excluded;
   if (!rule.honor_taints) return excluded;
   for (const TaintedNode& node : tainted_) {
-    if (includes(workload, rule, node.shape) && !catalog_.match(workload, node.shape).tolerates(node.taints))
+    if (rules_.includes(rules_.counter(rule.counter).shapes, node.shape) &&
+        !catalog_.match(workload, node.shape).tolerates(node.taints))
       excluded.push_back(node);
   }
   return excluded;
 }
 
-PodSpread::Domains PodSpread::hostname_domains(WorkloadId workload, const SpreadConstraint& rule) const {
-  const Counts& counts = counts_[workload.index()];
+PodSpread::Domains PodSpread::hostname_domains(WorkloadId workload, uint16_t revision,
+                                               const SpreadRule& rule) const {
+  const DomainCounts& pods = counts(rule.counter, revision);
+  const int shapes = rules_.counter(rule.counter).shapes;
   const std::vector<TaintedNode> excluded = excluded_nodes(workload, rule);
   Domains found{.count = -static_cast<int>(excluded.size())};
   for (size_t index = 0; index < nodes_of_shape_.size(); ++index) {
-    if (includes(workload, rule, ShapeId::at(index))) found.count += nodes_of_shape_[index];
+    if (rules_.includes(shapes, ShapeId::at(index))) found.count += nodes_of_shape_[index];
   }
   const auto is_above = [&](const TaintedNode& node) {
-    return counts.on_node.on(node.slot).live > found.emptiest;
+    return pods.by_node().on(node.slot).live > found.emptiest;
   };
-  for (const int holding : counts.nodes_above) {
+  for (const int holding : pods.nodes_above()) {
     if (holding - std::ranges::count_if(excluded, is_above) < found.count) break;
     ++found.emptiest;
   }
   return found;
 }
 
-PodSpread::Domains PodSpread::zone_domains(WorkloadId workload, const SpreadConstraint& rule) const {
-  const Counts& counts = counts_[workload.index()];
-  std::vector<int> nodes(static_cast<size_t>(catalog_.zones()));
-  Domains found{0, INT_MAX, nodes};
-  const auto add = [&](std::vector<int>& by_zone, ShapeId shape, int amount) {
-    if (catalog_.zone(shape) >= 0) by_zone[static_cast<size_t>(catalog_.zone(shape))] += amount;
+PodSpread::Domains PodSpread::label_domains(WorkloadId workload, uint16_t revision,
+                                            const SpreadRule& rule) const {
+  const Counter& counter = rules_.counter(rule.counter);
+  const Topologies& topologies = rules_.topologies();
+  const auto domain_of = [&](ShapeId shape) {
+    return static_cast<size_t>(topologies.domain(counter.topology, shape));
   };
+  std::vector<int> nodes(static_cast<size_t>(topologies.domains(counter.topology)));
+  Domains found{0, INT_MAX, nodes};
+  // An included shape has the label.
   for (size_t index = 0; index < nodes_of_shape_.size(); ++index) {
-    if (includes(workload, rule, ShapeId::at(index))) add(nodes, ShapeId::at(index), nodes_of_shape_[index]);
+    if (rules_.includes(counter.shapes, ShapeId::at(index)))
+      nodes[domain_of(ShapeId::at(index))] += nodes_of_shape_[index];
   }
-  std::ranges::transform(counts.in_zone, found.in_zone.begin(), &Tally::live);
+  const DomainCounts& pods = counts(rule.counter, revision);
+  for (size_t domain = 0; domain < nodes.size(); ++domain)
+    found.pods[domain] = pods.in(static_cast<int>(domain)).live;
   for (const TaintedNode& node : excluded_nodes(workload, rule)) {
-    add(nodes, node.shape, -1);
-    add(found.in_zone, node.shape, -counts.on_node.on(node.slot).live);
+    --nodes[domain_of(node.shape)];
+    found.pods[domain_of(node.shape)] -= tally(rule.by_node, revision, node.slot, node.shape).live;
   }
-  for (size_t zone = 0; zone < nodes.size(); ++zone) {
-    if (nodes[zone] == 0) continue;
+  for (size_t domain = 0; domain < nodes.size(); ++domain) {
+    if (nodes[domain] == 0) continue;
     ++found.count;
-    found.emptiest = std::min(found.emptiest, found.in_zone[zone]);
+    found.emptiest = std::min(found.emptiest, found.pods[domain]);
   }
   return found;
 }

@@ -29,16 +29,20 @@ Pods::Pods(Environment& environment, ClusterSnapshot& snapshot)
       [this](const Pod* before, Pod* after, const Origin& origin) { on_commit(before, after, origin); });
 }
 
-PodId Pods::create(WorkloadId workload, int revision, Time created) {
-  const Pod pod{.id = {next_.value++}, .workload = workload, .revision = revision, .created = created};
+PodId Pods::create(WorkloadId workload, int revision, Time created, int ordinal) {
+  const Pod pod{.id = {next_.value++},
+                .workload = workload,
+                .revision = revision,
+                .ordinal = ordinal,
+                .created = created};
   return store_.create(pod, {}).id;
 }
 
-PodId Pods::settle(WorkloadId workload, Slot slot) {
-  Pod pod{.id = {next_.value++}, .workload = workload};
+PodId Pods::settle(WorkloadId workload, Slot slot, int ordinal) {
+  Pod pod{.id = {next_.value++}, .workload = workload, .ordinal = ordinal};
   pod.created = pod.started = pod.ready_changed = kLongAgo;
   pod.bound = pod.running = pod.ready = true;
-  place(pod, slot);
+  place(pod, slot, false);
   return store_.create(pod, {}).id;
 }
 
@@ -47,7 +51,7 @@ void Pods::mark_unschedulable(PodId pod) {
 }
 
 void Pods::nominate(PodId pod, Slot slot) {
-  store_.change(pod, {}, [&](Pod& changed) { place(changed, slot); });
+  store_.change(pod, {}, [&](Pod& changed) { place(changed, slot, true); });
 }
 
 void Pods::withdraw_nomination(PodId pod) {
@@ -61,7 +65,12 @@ void Pods::withdraw_nomination(PodId pod) {
 void Pods::bind(PodId pod, Slot slot) {
   store_.change(pod, {}, [&](Pod& changed) {
     ensure(!changed.bound && !changed.terminating(), "only a pending pod is bound");
-    if (!changed.node.valid()) place(changed, slot);
+    if (changed.node.valid()) {
+      snapshot_.set_nominated(changed.node, pod, false);
+      provisioner_.provision_on(PodInfo::of(changed), snapshot_.shape(slot));
+    } else {
+      place(changed, slot, false);
+    }
     changed.bound = true;
     changed.unschedulable = false;
   });
@@ -74,11 +83,15 @@ void Pods::pull_and_start(PodId pod) {
   environment_.queue.after(streams_[workload.index()].start.draw(start_time), [this, pod] { start(pod); });
 }
 
-void Pods::place(Pod& pod, Slot slot) {
+void Pods::place(Pod& pod, Slot slot, bool nominated) {
   if (slot == kNoSlot) return;
   pod.node = snapshot_[slot].node.id;
   pod.group = snapshot_.group(slot);
-  snapshot_.bind(pod.node, {pod.id, pod.workload});
+  PodInfo info = PodInfo::of(pod);
+  info.nominated = nominated;
+  snapshot_.bind(pod.node, info);
+  if (!nominated && snapshot_.spread().has_hard_rules(pod.workload))
+    provisioner_.provision_on(info, snapshot_.shape(slot));
 }
 
 const Pod* Pods::with_live_kubelet(PodId pod, Step on_return) {
@@ -171,6 +184,8 @@ void Pods::on_commit(const Pod* before, const Pod* after, const Origin& origin) 
     changed.ready = pod.ready && after != nullptr;
     changed.created = pod.created;
     changed.why = pod.ending;
+    changed.revision = static_cast<uint16_t>(pod.revision);
+    changed.ordinal = pod.ordinal;
     environment_.trace.emit(origin.actor, changed, origin.causes);
   }
   for (const Listener& listener : listeners_) listener(before, after);

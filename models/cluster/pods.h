@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/api/store.h"
-#include "models/cluster/cluster_snapshot.h"
+#include "models/cluster/provisioner.h"
 #include "models/objects/id_set.h"
 
 namespace scalerace::cluster {
@@ -25,14 +25,15 @@ class Pods {
   Pods(Environment& environment, ClusterSnapshot& snapshot);
 
   api::Store<Pod>& store() { return store_; }
+  Provisioner& provisioner() { return provisioner_; }
   const Pod* find(PodId pod) const { return store_.find(pod); }
   const PodCounts& counts(WorkloadId workload) const { return counts_[workload.index()]; }
   // A listener must not change a pod at once.
   void listen(Listener listener) { listeners_.push_back(std::move(listener)); }
 
-  PodId create(WorkloadId workload, int revision, Time created);
+  PodId create(WorkloadId workload, int revision, Time created, int ordinal = 0);
   // Bound and Ready since long before the run. kNoSlot stands for a scenario without nodes, here and below.
-  PodId settle(WorkloadId workload, Slot slot);
+  PodId settle(WorkloadId workload, Slot slot, int ordinal = 0);
   void mark_unschedulable(PodId pod);
   // Holds room for the pod on a node whose lower-priority pods are being preempted.
   void nominate(PodId pod, Slot slot);
@@ -57,7 +58,7 @@ class Pods {
 
   using Step = void (Pods::*)(PodId);
 
-  void place(Pod& pod, Slot slot);
+  void place(Pod& pod, Slot slot, bool nominated);
   // Null if the pod is gone, or if its kubelet is silent and must take this step later.
   const Pod* with_live_kubelet(PodId pod, Step on_return);
   void pull_and_start(PodId pod);
@@ -70,6 +71,7 @@ class Pods {
 
   Environment& environment_;
   ClusterSnapshot& snapshot_;
+  Provisioner provisioner_{environment_, snapshot_};
   api::Store<Pod> store_;
   PodId next_{0};
   std::vector<PodCounts> counts_;

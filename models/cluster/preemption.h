@@ -16,7 +16,8 @@ struct Preemption {
 // Finds the node where removing pods of lower priority makes room at the least cost.
 class Preemptor {
  public:
-  Preemptor(const Catalog& catalog, const ClusterSnapshot& snapshot, bool skip_nothing)
+  // It simulates removals in the snapshot, and reverts them.
+  Preemptor(const Catalog& catalog, ClusterSnapshot& snapshot, bool skip_nothing)
       : catalog_(catalog), snapshot_(snapshot), costs_(snapshot, skip_nothing) {}
 
   Preemption plan(const PodInfo& pod);
@@ -33,10 +34,13 @@ class Preemptor {
   };
 
   std::optional<Cost> cost_on(Slot slot, WorkloadId workload);
-  std::optional<std::vector<PodInfo>> victims_on(Slot slot, WorkloadId workload) const;
+  std::optional<Cost> cost_of(const std::optional<std::vector<PodInfo>>& victims) const;
+  bool victims_affect_rules(WorkloadId workload) const;
+  // Only with `by_rules` does it apply the pod's rules about other pods.
+  std::optional<std::vector<PodInfo>> victims_on(Slot slot, const PodInfo& pod, bool by_rules);
 
   const Catalog& catalog_;
-  const ClusterSnapshot& snapshot_;
+  ClusterSnapshot& snapshot_;
   NodeMemo<CachedCost> costs_;
 };
 

@@ -34,21 +34,35 @@ Scheduler::Scheduler(Environment& environment, const Settings& settings, Cluster
   });
 }
 
+Slot Scheduler::pick(const PodInfo& pod) {
+  if (needs_pod_filters(snapshot_, pod)) pods_.provisioner().provision_immediate(pod);
+  return scorer_.pick(pod);
+}
+
 void Scheduler::enqueue(WorkloadId workload, std::vector<PodId> pods) {
   if (pods.empty()) return;
-  batches_.push_back({.workload = workload, .pods = std::move(pods), .due = environment_.now() + kCycle});
-  wake_at(batches_.back().due);
+  const Time due = environment_.now() + kCycle;
+  if (environment_.catalog.rules().of(workload).by_ordinal) {
+    for (const PodId pod : pods) batches_.push_back({.workload = workload, .pods = {pod}, .due = due});
+  } else {
+    batches_.push_back({.workload = workload, .pods = std::move(pods), .due = due});
+  }
+  wake_at(due);
 }
 
 // Upstream: PriorityQueue.MoveAllToActiveOrBackoffQueue.
 void Scheduler::cluster_changed() {
-  const Time soon = environment_.now() + kCycle;
-  if (!nominated_.empty()) wake_at(soon);
+  if (!nominated_.empty()) wake_at(environment_.now() + kCycle);
   if (std::exchange(all_requeued_, true)) return;
   for (Batch& batch : batches_) {
-    batch.due = std::min(batch.due, std::max(soon, batch.tried + backoff_after(batch.attempts)));
+    requeue(batch);
     wake_at(batch.due);
   }
+}
+
+void Scheduler::requeue(Batch& batch) const {
+  batch.due =
+      std::min(batch.due, std::max(environment_.now() + kCycle, batch.tried + backoff_after(batch.attempts)));
 }
 
 void Scheduler::wake_at(Time time) {
@@ -75,12 +89,17 @@ void Scheduler::run(Time planned) {
     batches_.push_back(std::move(batch));
     all_requeued_ = false;
   }
+  // Upstream: the queueing hints of InterPodAffinity and PodTopologySpread, for a pod that was bound.
+  for (Batch& batch : batches_) {
+    if (batch.arrivals != snapshot_.spread().arrivals(batch.workload)) requeue(batch);
+  }
   if (!batches_.empty()) wake_at(std::ranges::min_element(batches_, {}, &Batch::due)->due);
 }
 
 void Scheduler::attempt(Batch& batch) {
-  const auto first_left = std::ranges::find_if(
-      batch.pods, [&](PodId pod) { return pods_.find(pod) != nullptr && !place({pod, batch.workload}); });
+  const auto first_left = std::ranges::find_if(batch.pods, [&](PodId pod) {
+    return pods_.find(pod) != nullptr && !place(PodInfo::of(*pods_.find(pod)));
+  });
   batch.pods.erase(batch.pods.begin(), first_left);
   if (batch.attempts++ == 0) {
     for (const PodId pod : batch.pods) {
@@ -88,13 +107,14 @@ void Scheduler::attempt(Batch& batch) {
     }
   }
   batch.tried = environment_.now();
+  batch.arrivals = snapshot_.spread().arrivals(batch.workload);
   batch.due = batch.tried + kUnschedulableRetry;
 }
 
 // Upstream: Scheduler.ScheduleOne.
 bool Scheduler::place(const PodInfo& pod) {
   const Catalog& catalog = environment_.catalog;
-  const Slot slot = scorer_.pick(pod);
+  const Slot slot = pick(pod);
   if (slot != kNoSlot || catalog.groups().empty()) {
     ensure(slot == kNoSlot || fits(snapshot_, pod, slot), "a pod is bound only where it passes every filter");
     pods_.bind(pod.pod, slot);
@@ -114,22 +134,36 @@ bool Scheduler::place(const PodInfo& pod) {
   return true;
 }
 
-// A nominated pod already holds its room, so its node is overcommitted until the victims are gone.
 void Scheduler::bind_nominated() {
-  std::erase_if(nominated_, [this](PodId id) {
-    const Pod* pod = pods_.find(id);
-    if (pod == nullptr) return true;
-    const Slot slot = snapshot_.slot_of(pod->node);
-    ensure(slot != kNoSlot, "a nominated pod holds room on its node");
-    if (!passes_node_filters(snapshot_, {id, pod->workload}, slot)) {
-      pods_.withdraw_nomination(id);
-      enqueue(pod->workload, {id});
+  std::erase_if(nominated_,
+                [this](PodId id) { return pods_.find(id) == nullptr || settle_nomination(*pods_.find(id)); });
+}
+
+// A nominated pod already holds its room, so its node is overcommitted until the victims are gone.
+// Returns false while it waits for them.
+bool Scheduler::settle_nomination(const Pod& pod) {
+  const Slot slot = snapshot_.slot_of(pod.node);
+  ensure(slot != kNoSlot, "a nominated pod holds room on its node");
+  if (passes_node_filters(snapshot_, PodInfo::of(pod), slot)) {
+    if (std::ranges::min(snapshot_.free(slot).amount) < 0) return false;
+    if (passes_own_rules(pod, slot)) {
+      pods_.bind(pod.id, slot);
       return true;
     }
-    if (std::ranges::min(snapshot_.free(slot).amount) < 0) return false;
-    pods_.bind(id, slot);
-    return true;
-  });
+    if (std::ranges::any_of(snapshot_[slot].pods, &PodInfo::terminating)) return false;
+  }
+  enqueue(pod.workload, {pod.id});
+  pods_.withdraw_nomination(pod.id);
+  return true;
+}
+
+bool Scheduler::passes_own_rules(const Pod& pod, Slot slot) {
+  PodInfo nominated = PodInfo::of(pod);
+  nominated.nominated = true;
+  snapshot_.try_counting_pod(slot, nominated, -1);
+  const bool passes = passes_pod_filters(snapshot_, nominated, slot);
+  snapshot_.revert_to(0);
+  return passes;
 }
 
 }  // namespace scalerace::cluster

@@ -13,10 +13,10 @@ class Scheduler {
  public:
   Scheduler(Environment& environment, const Settings& settings, ClusterSnapshot& snapshot, Pods& pods);
 
-  // Where a pod would go now; for those that a run starts with.
-  Slot pick(WorkloadId workload) { return scorer_.pick({.workload = workload}); }
+  // Where a pod would go now, or kNoSlot.
+  Slot pick(const PodInfo& pod);
 
-  // Takes new pods of one workload.
+  // Takes new pods of one workload and revision.
   void enqueue(WorkloadId workload, std::vector<PodId> pods);
   // A node came or changed, or a pod left: those that fitted nowhere get another try after their back-off.
   void cluster_changed();
@@ -29,13 +29,17 @@ class Scheduler {
     int attempts = 0;
     Time tried = kLongAgo;
     Time due{};
+    uint64_t arrivals = 0;  // at the last attempt; see PodSpread::arrivals
   };
 
+  void requeue(Batch& batch) const;
   void wake_at(Time time);
   void run(Time planned);
   void attempt(Batch& batch);
   bool place(const PodInfo& pod);
   void bind_nominated();
+  bool settle_nomination(const Pod& pod);
+  bool passes_own_rules(const Pod& pod, Slot slot);
 
   Environment& environment_;
   ClusterSnapshot& snapshot_;

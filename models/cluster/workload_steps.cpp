@@ -53,26 +53,46 @@ void Workloads::fill_sets(WorkloadId workload) {
 }
 
 // defaultStatefulSetControl.updateStatefulSet.
-// One pod at a time, and only while every other is Ready. With `Parallel` that holds only for a rollout.
 void Workloads::step_stateful_set(WorkloadId workload) {
+  if (scale_stateful_set(workload) && of(workload).rollout.valid()) update_stateful_set(workload);
+}
+
+// Its processReplica and processCondemned. Returns whether the pass goes on.
+// Without `Parallel` it takes one pod at a time, and only while those below are Ready.
+bool Workloads::scale_stateful_set(WorkloadId workload) {
   const State& state = of(workload);
-  const PodCounts& counts = pods_.counts(workload);
-  const int existing = scale(workload).status_replicas;
-  const bool parallel = environment_.catalog.spec(workload).parallel_pods;
-  // A terminating pod still holds its name, so its replacement must wait.
-  if (const int missing = state.replicas - existing - counts.terminating; parallel && missing > 0)
-    return create_pods(workload, state.sets.back().revision, missing);
-  const auto has_pods = [](const ReplicaSet& set) { return !set.pods.empty(); };
-  for (int left = existing; left > state.replicas && (parallel || counts.terminating == 0); --left) {
-    const auto newest = std::find_if(state.sets.rbegin(), state.sets.rend(), has_pods);
-    pods_.remove(newest->pods.newest(), PodEnding::kScaledDown, {.causes = {state.cause}});
-    if (!parallel) return;
+  const Ordinals& ordinals = *state.ordinals;
+  const bool in_order = !environment_.catalog.spec(workload).parallel_pods;
+  std::vector<int> missing;
+  for (int next = ordinals.first_vacant(); next < state.replicas; next = ordinals.first_vacant(next + 1)) {
+    if (!in_order || next < ordinals.first_unhealthy()) missing.push_back(next);
+    if (in_order) break;
   }
-  if (counts.terminating > 0 || existing > state.replicas) return;
-  if (counts.ready < existing) return;
-  if (existing < state.replicas) return create_pods(workload, state.sets.back().revision, 1);
-  const auto old = std::find_if(state.sets.begin(), state.sets.end() - 1, has_pods);
-  if (old != state.sets.end() - 1) pods_.remove(old->pods.newest(), PodEnding::kRollout);
+  create_ordinals(workload, missing);
+  if (in_order && ordinals.first_unhealthy() < state.replicas) return false;
+  std::vector<PodId> condemned;
+  for (auto pod = ordinals.pods().rbegin(); pod != ordinals.pods().rend() && pod->first >= state.replicas;
+       ++pod) {
+    const bool is_healthy = ordinals.first_unhealthy(pod->first) != pod->first;
+    if (!in_order || is_healthy || pod->first == ordinals.first_unhealthy()) condemned.push_back(pod->second);
+    if (in_order) break;
+  }
+  const bool had_surplus = ordinals.pods().lower_bound(state.replicas) != ordinals.pods().end();
+  for (const PodId pod : condemned) pods_.remove(pod, PodEnding::kScaledDown, {.causes = {state.cause}});
+  return !in_order || !had_surplus;
+}
+
+// It replaces the highest outdated pod, once those above it are Ready.
+void Workloads::update_stateful_set(WorkloadId workload) {
+  State& state = of(workload);
+  const Ordinals& ordinals = *state.ordinals;
+  const auto pod_at = [&](int ordinal) { return pods_.find(ordinals.pods().at(ordinal)); };
+  int next = std::min(state.updated_from, state.replicas) - 1;
+  while (next >= 0 && pod_at(next)->revision == state.sets.back().revision) --next;
+  if (next >= 0 && ordinals.first_unhealthy(next + 1) >= state.replicas)
+    pods_.remove(pod_at(next)->id, PodEnding::kRollout);
+  // A pod above the count may be outdated, and stay if the count rises again.
+  if (ordinals.pods().lower_bound(state.replicas) == ordinals.pods().end()) state.updated_from = next + 1;
 }
 
 // DaemonSetsController.rollingUpdate.
@@ -120,6 +140,15 @@ void Workloads::create_pods(WorkloadId workload, int revision, int count, Durati
   created.reserve(static_cast<size_t>(count));
   for (int made = 0; made < count; ++made)
     created.push_back(pods_.create(workload, revision, environment_.now() - age));
+  scheduler_.enqueue(workload, std::move(created));
+}
+
+void Workloads::create_ordinals(WorkloadId workload, const std::vector<int>& ordinals, Duration age) {
+  std::vector<PodId> created;
+  created.reserve(ordinals.size());
+  for (const int ordinal : ordinals)
+    created.push_back(
+        pods_.create(workload, of(workload).sets.back().revision, environment_.now() - age, ordinal));
   scheduler_.enqueue(workload, std::move(created));
 }
 

@@ -1,12 +1,42 @@
 #include "models/cluster/workloads.h"
 
 #include <algorithm>
+#include <map>
 
 // The workloads' state, and what changes it. workload_steps.cpp has the controllers' reconcile steps.
 namespace scalerace::cluster {
 namespace {
 
 constexpr Duration kReaction = 20ms;
+
+bool has_volume(const WorkloadSpec& spec) {
+  const auto exists = [](const VolumeClaim& claim) { return !claim.zones.empty(); };
+  return std::ranges::any_of(spec.claims, exists) || std::ranges::any_of(spec.claim_templates, exists);
+}
+
+// Moves each workload that needs other pods beside it behind the first workload that makes such pods.
+std::vector<WorkloadId> with_affinity_met(const std::vector<WorkloadId>& order, const PlacementRules& rules) {
+  std::vector<WorkloadId> result;
+  std::vector<bool> has_pods(rules.counters().size());
+  std::map<CounterId, std::vector<WorkloadId>> waiting;
+  for (const WorkloadId workload : order) {
+    const PodRules& own = rules.of(workload);
+    if (!own.affinity.empty() && !own.meets_own_affinity && !has_pods[own.affinity.front().counter.index()]) {
+      waiting[own.affinity.front().counter].push_back(workload);
+      continue;
+    }
+    result.push_back(workload);
+    for (size_t next = result.size() - 1; next < result.size(); ++next) {
+      for (const CounterId counter : rules.of(result[next]).counted_in) {
+        has_pods[counter.index()] = true;
+        if (const auto freed = waiting.extract(counter))
+          result.insert(result.end(), freed.mapped().begin(), freed.mapped().end());
+      }
+    }
+  }
+  for (const auto& [counter, left] : waiting) result.insert(result.end(), left.begin(), left.end());
+  return result;
+}
 
 }  // namespace
 
@@ -19,6 +49,7 @@ Workloads::Workloads(Environment& environment, ClusterSnapshot& table, Pods& pod
     state.max_unavailable = spec.max_unavailable;
     state.sets.push_back(
         {.size = spec.replicas, .sized_for = spec.replicas + spec.max_surge.rounded_up(spec.replicas)});
+    if (spec.kind == WorkloadKind::kStatefulSet) state.ordinals = std::make_unique<Ordinals>();
     read_safe_to_evict(WorkloadId::at(states_.size() - 1), spec.annotations);
     state.random = environment.random.stream("workloads").stream(spec.name);
   }
@@ -33,17 +64,18 @@ void Workloads::read_safe_to_evict(WorkloadId workload, const Labels& annotation
   on_completion_.set(workload, value == "on-completion");
 }
 
-// The order in which the pods were created is unknown. Placing the largest first leaves the fewest pending.
+// The order in which the pods were created is unknown. Placing first those that a volume
+// ties to a zone, and then the largest, leaves the fewest pending.
 std::vector<WorkloadId> settling_order(const Catalog& catalog) {
   std::vector<WorkloadId> order;
   order.reserve(catalog.workloads().size());
   for (size_t index = 0; index < catalog.workloads().size(); ++index) order.push_back(WorkloadId::at(index));
   std::ranges::stable_sort(order, std::greater{}, [&](WorkloadId workload) {
     const Resources& request = catalog.request(workload);
-    return std::tuple(catalog.is_daemon_set(workload), catalog.spec(workload).priority, request.cpu(),
-                      request.memory());
+    return std::tuple(catalog.is_daemon_set(workload), catalog.spec(workload).priority,
+                      has_volume(catalog.spec(workload)), request.cpu(), request.memory());
   });
-  return order;
+  return with_affinity_met(order, catalog.rules());
 }
 
 void Workloads::settle() {
@@ -64,16 +96,30 @@ void Workloads::settle(WorkloadId workload) {
                                         record::ReplicasChanged{workload, state.replicas, state.replicas});
   for (const Slot slot : hosts) pods_.settle(workload, slot);
   if (catalog.is_daemon_set(workload)) return;
+  if (state.ordinals) return settle_stateful_set(workload);
   for (int placed = 0; placed < state.replicas; ++placed) {
-    const Slot slot = scheduler_.pick(workload);
-    if (slot == kNoSlot && !catalog.groups().empty()) {
-      // The rest have been pending since just before the run.
-      const WorkloadSpec& spec = catalog.spec(workload);
-      const bool one_by_one = spec.kind == WorkloadKind::kStatefulSet && !spec.parallel_pods;
-      return create_pods(workload, 0, one_by_one ? 1 : state.replicas - placed, 1us);
-    }
+    const Slot slot = scheduler_.pick({.workload = workload});
+    // The rest have been pending since just before the run.
+    if (slot == kNoSlot && !catalog.groups().empty())
+      return create_pods(workload, 0, state.replicas - placed, 1us);
     pods_.settle(workload, slot);
   }
+}
+
+void Workloads::settle_stateful_set(WorkloadId workload) {
+  const Catalog& catalog = environment_.catalog;
+  std::vector<int> pending;
+  for (int ordinal = 0; ordinal < of(workload).replicas; ++ordinal) {
+    if (!pending.empty() && !catalog.spec(workload).parallel_pods) break;
+    const bool may_fit = pending.empty() || catalog.rules().of(workload).by_ordinal;
+    const Slot slot = may_fit ? scheduler_.pick({.workload = workload, .ordinal = ordinal}) : kNoSlot;
+    if (slot == kNoSlot && !catalog.groups().empty()) {
+      pending.push_back(ordinal);
+    } else {
+      pods_.settle(workload, slot, ordinal);
+    }
+  }
+  create_ordinals(workload, pending, 1us);
 }
 
 Scale Workloads::scale(WorkloadId workload) const {
@@ -100,6 +146,7 @@ void Workloads::roll_out(const action::Rollout& rollout, RecordId cause) {
   state.max_unavailable = rollout.max_unavailable.value_or(state.max_unavailable);
   state.sets.push_back({.revision = state.sets.back().revision + 1});
   state.rollout = cause;
+  state.updated_from = Ordinals::kNone;
   ++state.version;
   wake(rollout.workload);
 }
@@ -146,6 +193,11 @@ void Workloads::on_pod(const Pod* before, const Pod* after) {
     } else {
       set.pods.erase(pod.id);
     }
+  }
+  if (state.ordinals) {
+    state.ordinals->set(pod, after == nullptr);
+    if (after == nullptr && pod.ordinal >= state.replicas)
+      pods_.provisioner().release(pod.workload, pod.ordinal);
   }
   if (ready_change != 0 && budget(pod.workload)) ++budget_version_;
   if (was_active && !is_active) on_pod_ending(pod);

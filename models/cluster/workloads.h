@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/cluster/ordinals.h"
 #include "models/cluster/pods.h"
 #include "models/cluster/replicas.h"
 #include "models/cluster/rolling_update.h"
@@ -62,7 +63,9 @@ class Workloads {
     RecordId rollout;  // while one runs
     IntOrPercent max_surge;
     IntOrPercent max_unavailable;
-    std::vector<ReplicaSet> sets;  // the oldest first
+    std::vector<ReplicaSet> sets;        // the oldest first
+    std::unique_ptr<Ordinals> ordinals;  // of a StatefulSet
+    int updated_from = 0;  // in a rollout, its pods from that ordinal on are of the newest revision
     bool queued = false;
     bool polling = false;
     std::optional<bool> safe_to_evict;
@@ -74,6 +77,7 @@ class Workloads {
   const State& of(WorkloadId workload) const { return states_[workload.index()]; }
   void read_safe_to_evict(WorkloadId workload, const Labels& annotations);
   void settle(WorkloadId workload);
+  void settle_stateful_set(WorkloadId workload);
   void on_pod(const Pod* before, const Pod* after);
   void on_pod_ending(const Pod& pod);
   void start_job_clock(const Pod& pod);
@@ -82,10 +86,13 @@ class Workloads {
   void reconcile(WorkloadId workload);
   void step_deployment(WorkloadId workload);
   void step_stateful_set(WorkloadId workload);
+  bool scale_stateful_set(WorkloadId workload);
+  void update_stateful_set(WorkloadId workload);
   void step_daemon_set(WorkloadId workload);
   void fill_sets(WorkloadId workload);
   void end_rollout_if_done(WorkloadId workload);
   void create_pods(WorkloadId workload, int revision, int count, Duration age = {});
+  void create_ordinals(WorkloadId workload, const std::vector<int>& ordinals, Duration age = {});
   void create_daemon(WorkloadId workload, Slot slot);
   int available(WorkloadId workload, const ReplicaSet& set) const;
 

@@ -62,7 +62,9 @@ bool RemovalSimulator::accepts(const cluster::PodInfo& pod, cluster::Slot slot) 
 // loop, so a loop's first search starts anywhere.
 bool RemovalSimulator::move(cluster::PodInfo& pod, Random& random) {
   // Topology rules depend on the order, and a terminating pod stops counting after a while.
-  if (needs_pod_filters(snapshot_, pod) || pod.terminating) settled_ = false;
+  if ((needs_pod_filters(snapshot_, pod) && snapshot_.catalog().rules().of(pod.workload).depends_on_pods()) ||
+      pod.terminating)
+    settled_ = false;
   cluster::Slot slot = snapshot_.slot_of(pod.hint);
   if (slot == cluster::kNoSlot || !accepts(pod, slot)) {
     settled_ = false;

@@ -53,7 +53,8 @@ struct Pod {
   WorkloadId workload;
   uint32_t version = 0;
   int revision = 0;
-  MachineId node;  // also while it is only nominated for one
+  int ordinal = 0;  // in a StatefulSet
+  MachineId node;   // also while it is only nominated for one
   GroupId group;
   Time created{};
   Time started{};

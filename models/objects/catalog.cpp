@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "models/objects/placement_rules.h"
 #include "sim/ensure.h"
 
 namespace scalerace {
@@ -72,6 +73,7 @@ Catalog::Catalog(std::vector<NodeGroupSpec> groups, std::vector<WorkloadSpec> wo
   describe_shapes(more_shapes);
   match_workloads();
   find_equivalence_classes();
+  rules_ = std::make_shared<const PlacementRules>(*this);
 }
 
 void Catalog::name_resources() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "models/objects/workload_spec.h"
 
 namespace scalerace {
+
+class PlacementRules;
 
 // The taints that controllers put on a node and take off again, as bits.
 using StateTaints = uint8_t;
@@ -84,6 +87,9 @@ class Catalog {
     return matches_[workload.index() * shape_count_ + shape.index()];
   }
 
+  // The rules about other pods and about volumes.
+  const PlacementRules& rules() const { return *rules_; }
+
   // What a node has left beside its DaemonSet pods.
   const Resources& room(GroupId group) const { return room(template_shape(group)); }
   const Resources& room(ShapeId shape) const { return shapes_[shape.index()].room; }
@@ -147,6 +153,7 @@ class Catalog {
   std::vector<WorkloadFacts> workload_facts_;
   std::vector<Resources> requests_;
   std::vector<Match> matches_;
+  std::shared_ptr<const PlacementRules> rules_;
 };
 
 }  // namespace scalerace

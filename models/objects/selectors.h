@@ -13,6 +13,7 @@ using Labels = std::map<std::string, std::string, std::less<>>;
 
 constexpr std::string_view kHostnameLabel = "kubernetes.io/hostname";
 constexpr std::string_view kZoneLabel = "topology.kubernetes.io/zone";
+constexpr std::string_view kOldZoneLabel = "failure-domain.beta.kubernetes.io/zone";
 
 enum class TaintEffect { kNoSchedule, kPreferNoSchedule, kNoExecute };
 constexpr auto enum_names(TaintEffect) { return std::array{"NoSchedule", "PreferNoSchedule", "NoExecute"}; }
@@ -45,6 +46,8 @@ struct Requirement {
   std::string key;
   SelectorOperator op = SelectorOperator::kIn;
   std::vector<std::string> values;
+
+  auto operator<=>(const Requirement&) const = default;
 };
 
 // Met when all of its requirements are.

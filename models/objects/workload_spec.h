@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/objects/hpa_spec.h"
+#include "models/objects/placement_spec.h"
 #include "models/objects/quantity.h"
 #include "models/objects/selectors.h"
 #include "models/objects/step_series.h"
@@ -16,37 +17,6 @@ enum class WorkloadKind { kDeployment, kDaemonSet, kStatefulSet, kJob, kPod };
 constexpr auto enum_names(WorkloadKind) {
   return std::array{"Deployment", "DaemonSet", "StatefulSet", "Job", "Pod"};
 }
-
-enum class Topology { kHostname, kZone };
-constexpr auto enum_names(Topology) {
-  return std::array{"kubernetes.io/hostname", "topology.kubernetes.io/zone"};
-}
-
-struct PreferredTerm {
-  int weight = 1;
-  SelectorTerm term;
-};
-
-// Among the workload's own pods.
-struct AntiAffinity {
-  Topology topology = Topology::kHostname;
-  std::optional<int> weight;  // a preference; empty if required
-};
-
-struct Affinity {
-  std::vector<SelectorTerm> required_nodes;  // a node must meet one of them, if there are any
-  std::vector<PreferredTerm> preferred_nodes;
-  std::vector<AntiAffinity> anti;
-};
-
-// Among the workload's own pods, of every revision.
-struct SpreadConstraint {
-  Topology topology = Topology::kHostname;
-  int max_skew = 1;
-  bool required = true;  // DoNotSchedule, as opposed to ScheduleAnyway
-  int min_domains = 1;
-  bool honor_taints = false;  // nodeTaintsPolicy: Honor
-};
 
 // Exactly one of the two amounts is set.
 struct DisruptionBudget {
@@ -98,9 +68,14 @@ struct WorkloadSpec {
   ResourceList limits;
   std::map<std::string, Container, std::less<>> containers;  // if empty, the pod counts as one container
   bool pod_level_requests = false;
+  Labels labels;
+  Labels namespace_labels;
   Labels node_selector;
   Affinity affinity;
   std::vector<SpreadConstraint> spread;
+  std::vector<HostPort> host_ports;
+  std::vector<VolumeClaim> claims;           // all of its pods use these, as may other workloads'
+  std::vector<VolumeClaim> claim_templates;  // a StatefulSet's: each ordinal has a claim of its own
   std::vector<Toleration> tolerations;
   Labels annotations;
   int priority = 0;
@@ -122,5 +97,14 @@ struct WorkloadSpec {
   // Kubernetes' default, unless the pods need longer.
   Duration grace_period() const { return std::max<Duration>(30s, stop_time.max); }
 };
+
+// The terms of a WorkloadSpec's affinity, anti-affinity and spread.
+void for_each_pod_term(auto& workload, auto&& visit) {
+  for (auto* terms : {&workload.affinity.pods, &workload.affinity.anti}) {
+    for (auto& term : terms->required) visit(term);
+    for (auto& preferred : terms->preferred) visit(preferred.term);
+  }
+  for (auto& constraint : workload.spread) visit(constraint);
+}
 
 }  // namespace scalerace

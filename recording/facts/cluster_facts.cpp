@@ -33,8 +33,7 @@ std::optional<NodeChange> change_between(const NodeFlags& before, const NodeFlag
 
 }  // namespace
 
-ClusterFacts::ClusterFacts(Context& context)
-    : context_(context), zone_rules_(context.catalog, context.facts) {
+ClusterFacts::ClusterFacts(Context& context) : context_(context) {
   context.nodes.listen(
       [this](const Json& before, const Json& after, bool gone) { on_node(before, after, gone); });
   context.pods.listen([this](const Json& /*before*/, const Json& after, bool gone) { on_pod(after, gone); });
@@ -61,8 +60,6 @@ void ClusterFacts::on_node(const Json& before, const Json& after, bool gone) {
   facts.add(by_autoscaler ? autoscaler::kActor : other,
             record::NodeChanged{machine.group, machine.id, *change, now.ready, now.cordoned, now.tainted,
                                 now.scale_down_disabled, context_.shape_of(machine.group, machine.id)});
-  if (before.is_null() || gone)
-    zone_rules_.on_node(context_.shape_of(machine.group, machine.id), gone ? -1 : 1);
   if (was.tainted && !now.tainted)
     facts.end_scale_down(machine.group, machine.id, gone ? Outcome::kOk : Outcome::kEvictionFailed);
 }
@@ -78,6 +75,9 @@ void ClusterFacts::on_pod(const Json& pod, bool gone) {
   if (is_new) {
     last = {
         .workload = workload, .pod = {pod_count_++}, .created = settled ? kLongAgo : context_.queue.now()};
+    const PodClass its_class = context_.class_of(pod);
+    last.revision = its_class.revision;
+    last.ordinal = its_class.ordinal;
     step(PodChange::kCreated);
   }
   if (const std::string node = text_at(pod, "spec", "nodeName"); !last.bound && !node.empty()) {
@@ -97,7 +97,6 @@ void ClusterFacts::on_pod(const Json& pod, bool gone) {
   }
   last.ready = last.ready && !gone && !finished;
   if (last.change != PodChange::kGone && (gone || finished)) step(PodChange::kGone);
-  zone_rules_.on_pod(last, last.group.valid() ? context_.shape_of(last.group, last.machine) : ShapeId());
 }
 
 // A pod that runs before time 0 has one fact, and no history.

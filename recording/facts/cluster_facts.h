@@ -4,7 +4,6 @@
 #include <string>
 
 #include "recording/context.h"
-#include "recording/facts/zone_rules.h"
 
 namespace scalerace::recording {
 
@@ -23,7 +22,6 @@ class ClusterFacts {
   PodEnding ending_of(const Json& pod, MachineId node) const;
 
   Context& context_;
-  ZoneRules zone_rules_;
   std::map<std::string, record::PodChanged> pods_;  // the last fact of each, by UID
   int32_t pod_count_ = 0;
 };

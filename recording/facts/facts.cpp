@@ -14,7 +14,7 @@ constexpr int64_t kFirstWatchedId = int64_t{1} << 40U;
 
 Kinds Facts::kinds() const {
   return kinds_of<record::EventBegan, record::EventEnded, record::LoadChanged, record::TargetChanged,
-                  record::MachineChanged, record::MachineDeleting>();
+                  record::MachineChanged, record::MachineDeleting, record::VolumeChanged>();
 }
 
 // The cloud does not know of the real pods.

@@ -17,7 +17,7 @@ class Facts : public Observer {
  public:
   Facts(const Catalog& catalog, const Time& now) : catalog_(catalog), now_(now), state_(catalog) {}
 
-  // Of the stand-ins' trace it keeps the events, the load and the machines.
+  // Of the stand-ins' trace it keeps the events, the load, the machines and the volumes.
   Kinds kinds() const override;
   void on_record(const Record& record) override;
 

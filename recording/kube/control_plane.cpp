@@ -78,17 +78,22 @@ void ControlPlane::start_controllers(Launcher& launcher, const cluster::Settings
   const Json scheduler = scheduler_configuration(kubeconfig, settings.profile);
   launcher.start(kScheduler, {"--secure-port=0",
                               "--config=" + launcher.folder.write("scheduler.json", to_text(scheduler))});
-  std::string controllers = "deployment,replicaset,daemonset,statefulset,job,disruption,nodelifecycle,podgc";
+  std::string controllers =
+      "deployment,replicaset,daemonset,statefulset,job,disruption,nodelifecycle,podgc,persistentvolume-"
+      "binder";
   const std::optional<Version> version = parse_version(cut(release_, '-').first);
   if (!version || *version >= Version{1, 29}) controllers += ",taint-eviction-controller";
   launcher.start(kControllerManager,
                  {"--kubeconfig=" + kubeconfig, "--secure-port=0", "--leader-elect=false",
                   "--controllers=" + controllers, "--kube-api-qps=500", "--kube-api-burst=1000",
+                  "--pvclaimbinder-sync-period=1s",
                   "--node-monitor-grace-period=" + go_duration(settings.node_monitor_grace_period)});
 }
 
-void ControlPlane::add_namespace(const std::string& name) const {
-  api_.write({Write::kApply, "/api/v1/namespaces/" + name, new_object("v1", "Namespace", name)});
+void ControlPlane::add_namespace(const std::string& name, const Labels& labels) const {
+  Json object = new_object("v1", "Namespace", name);
+  object["metadata"]["labels"] = labels;
+  api_.write({Write::kApply, "/api/v1/namespaces/" + name, object});
 }
 
 void ControlPlane::define(const std::string& group, const std::string& version, const std::string& kind,

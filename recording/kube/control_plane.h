@@ -3,6 +3,7 @@
 #include <string>
 
 #include "models/cluster/settings.h"
+#include "models/objects/selectors.h"
 #include "recording/kube/api.h"
 #include "recording/launcher.h"
 #include "sim/version.h"
@@ -18,7 +19,7 @@ class ControlPlane {
   const Api& api() const { return api_; }
   const std::string& release() const { return release_; }  // such as `v1.34.3`
 
-  void add_namespace(const std::string& name) const;
+  void add_namespace(const std::string& name, const Labels& labels = {}) const;
   // Makes a CustomResourceDefinition that takes any fields.
   void define(const std::string& group, const std::string& version, const std::string& kind,
               const std::string& plural) const;

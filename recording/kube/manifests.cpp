@@ -13,17 +13,14 @@ Json as_written(const fields::Binding& binding) { return Json::parse(to_json(bin
 
 Json own_pods(const std::string& name) { return {{"matchLabels", {{kWorkloadLabel, name}}}}; }
 
-void select_own_pods(Json& part, const std::string& name) {
-  if (part.contains("topologyKey")) part["labelSelector"] = own_pods(name);
-  if (text_at(part, "whenUnsatisfiable") == "ScheduleAnyway") part.erase("minDomains");
-  if (!part.is_structured()) return;
-  for (Json& child : part) select_own_pods(child, name);
-}
-
 Json placement(WorkloadSpec spec, const std::string& name) {
+  for_each_pod_term(spec, [&](PodTerm& term) {
+    if (!term.selector) term.selector = LabelSelector{{{kWorkloadLabel, name}}};
+  });
   Json all = as_written(fields::map_of(fields::placement_fields(spec)));
-  select_own_pods(all["affinity"], name);
-  select_own_pods(all["topologySpreadConstraints"], name);
+  for (Json& constraint : all["topologySpreadConstraints"]) {
+    if (text_at(constraint, "whenUnsatisfiable") == "ScheduleAnyway") constraint.erase("minDomains");
+  }
   // The pod's class gives these two.
   all.erase("priority");
   all.erase("preemptionPolicy");
@@ -52,6 +49,12 @@ Json pod_template(const WorkloadSpec& spec, const std::string& name, bool placed
   for (const auto& [given, valid] : container_names(spec))
     pod["containers"].push_back(
         container(valid, spec.containers.empty() ? spec.requests : spec.containers.at(given).requests));
+  for (const HostPort& port : placed ? spec.host_ports : std::vector<HostPort>()) {
+    pod["containers"][0]["ports"].push_back({{"containerPort", port.port},
+                                             {"hostPort", port.port},
+                                             {"protocol", name_of(port.protocol)},
+                                             {"hostIP", port.ip}});
+  }
   // The scheduler counts the larger of this and the containers' sum, and the HPA only the containers.
   if (!spec.containers.empty()) pod["initContainers"].push_back(container("whole--pod", spec.requests));
   for (const auto& [resource, amount] : spec.requests) {
@@ -62,8 +65,9 @@ Json pod_template(const WorkloadSpec& spec, const std::string& name, bool placed
   if (spec.kind == WorkloadKind::kJob) pod["restartPolicy"] = "Never";
   pod["priorityClassName"] = priority_class_name(spec);
   pod["terminationGracePeriodSeconds"] = (spec.grace_period() + 999ms) / 1s;
-  return {{"metadata", {{"labels", {{kWorkloadLabel, name}}}, {"annotations", spec.annotations}}},
-          {"spec", pod}};
+  Labels labels = spec.labels;
+  labels[kWorkloadLabel] = name;
+  return {{"metadata", {{"labels", labels}, {"annotations", spec.annotations}}}, {"spec", pod}};
 }
 
 // The first of a metric's two fields is its `type`.

@@ -48,6 +48,7 @@ std::string Workloads::own_path(WorkloadId workload) const {
 }
 
 void Workloads::settle() {
+  create_namespaces();
   for (const WorkloadId workload : cluster::settling_order(context_.catalog)) {
     create(workload);
     context_.loop.poll_for("the pods of " + context_.catalog.spec(workload).name,
@@ -62,14 +63,33 @@ void Workloads::create_hpas() const {
   }
 }
 
-void Workloads::create(WorkloadId workload) const {
-  const WorkloadSpec& spec = context_.catalog.spec(workload);
-  context_.plane.add_namespace(name_space(workload));
+void Workloads::create_namespaces() const {
+  std::map<std::string, Labels> namespaces;
+  for (size_t index = 0; index < states_.size(); ++index) {
+    const Labels& labels = context_.catalog.workloads()[index].namespace_labels;
+    namespaces[name_space(WorkloadId::at(index))].insert(labels.begin(), labels.end());
+  }
+  for (const auto& [name, labels] : namespaces) context_.plane.add_namespace(name, labels);
+}
+
+// Without the selectors that only stand for the workload's own pods, and with the real names of namespaces.
+WorkloadSpec Workloads::as_played(WorkloadId workload) {
+  WorkloadSpec spec = context_.catalog.spec(workload);
+  for_each_pod_term(spec, [&](PodTerm& term) {
+    if (selector_.implies_own_pods(workload, term)) term.selector.reset();
+    for (std::string& name : term.namespaces) name = valid_name(name, 0);
+  });
+  return spec;
+}
+
+void Workloads::create(WorkloadId workload) {
+  const WorkloadSpec spec = as_played(workload);
   if (const Json priority = priority_class(spec); !priority.is_null())
     context_.api.write(
         {Write::kApply, "/apis/scheduling.k8s.io/v1/priorityclasses/" + object_name(priority), priority});
-  const Write write{Write::kCreate, std::string(before_last(own_path(workload), '/')),
-                    workload_object(spec, context_.names.of(workload), !context_.scenario.groups.empty())};
+  Write write{Write::kCreate, std::string(before_last(own_path(workload), '/')),
+              workload_object(spec, context_.names.of(workload), !context_.scenario.groups.empty())};
+  storage_.attach(workload, write.body);
   for (int left = spec.kind == WorkloadKind::kPod ? spec.replicas : 1; left > 0; --left)
     context_.api.write(write);
 }
@@ -91,7 +111,11 @@ bool Workloads::has_settled(WorkloadId workload) const {
   for (const std::string& key : context_.pods_of[workload]) {
     const Json& pod = context_.pods[key];
     ready += int{is_ready(pod)};
-    unschedulable += int{text_at(condition(pod, "PodScheduled"), "status") == "False"};
+    // A claim that is being made or bound holds its pod up for a moment.
+    const Json& scheduled = condition(pod, "PodScheduled");
+    const bool awaits_claim = contains(lower_case(text_at(scheduled, "message")), "persistentvolumeclaim") &&
+                              !context_.nodes.objects().empty();
+    unschedulable += int{text_at(scheduled, "status") == "False" && !awaits_claim};
   }
   const WorkloadSpec& spec = context_.catalog.spec(workload);
   const bool one_by_one = spec.kind == WorkloadKind::kStatefulSet && !spec.parallel_pods;
@@ -189,7 +213,7 @@ void Workloads::play(const action::Update& update) {
 
 void Workloads::play(const action::Rollout& rollout) {
   Json spec;
-  spec["template"]["metadata"]["labels"]["revision"] = std::to_string(++rollouts_);
+  spec["template"]["metadata"]["labels"]["scalerace.test/revision"] = std::to_string(++rollouts_);
   set_rolling_update(spec, context_.catalog.spec(rollout.workload).kind, rollout.max_surge,
                      rollout.max_unavailable);
   context_.api.send({Write::kMerge, own_path(rollout.workload), {{"spec", spec}}});

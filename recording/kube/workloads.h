@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "recording/context.h"
+#include "models/objects/pod_selector.h"
+#include "recording/kube/storage.h"
 
 namespace scalerace::recording {
 
@@ -30,7 +31,9 @@ class Workloads {
   std::string name_space(WorkloadId workload) const;
   std::string path(WorkloadId workload, std::string_view api, std::string_view resource) const;
   std::string own_path(WorkloadId workload) const;
-  void create(WorkloadId workload) const;
+  WorkloadSpec as_played(WorkloadId workload);
+  void create_namespaces() const;
+  void create(WorkloadId workload);
   int wanted_pods(WorkloadId workload) const;
   bool has_settled(WorkloadId workload) const;
   std::vector<Write> budget_writes();
@@ -40,6 +43,8 @@ class Workloads {
   int minimum_as_read(WorkloadId workload) const;
 
   Context& context_;
+  PodSelector selector_{context_.catalog.workloads()};
+  Storage storage_{context_};
   std::vector<action::WorkloadState> states_;  // after the updates so far
   std::vector<StepSeries> minimums_;           // of the HPAs
   std::set<std::string> budget_paths_;

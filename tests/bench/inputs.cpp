@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -43,6 +44,38 @@ void write_anti_affinity(std::ostream& out, int deployments) {
   write_curve(out, deployments, 100, 1,
               ", affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
               "kubernetes.io/hostname}]}}");
+}
+
+void write_zones(std::ostream& out, int workloads) {
+  constexpr int kPeak = 100;
+  const int nodes = workloads * kPeak / 30 / 3;
+  out << "duration: 1d\nautoscaler: {flags: {balance-similar-node-groups: true}}\nnodeGroups:\n";
+  for (const char* zone : {"a", "b", "c"}) {
+    out << fmt::format(
+        "  - {{name: {0}, zone: {0}, min: 1, max: {1}, size: {2}, node: {{cpu: 30, memory: 120Gi}}}}\n", zone,
+        std::max(kPeak, nodes * 12 / 10), std::max(kPeak / 4, nodes * 3 / 10));
+  }
+  out << "workloads:\n";
+  for (int app = 0; app < workloads; ++app) {
+    out << fmt::format(R"(  - name: app-{0}
+    labels: {{app: app-{0}, pair: pair-{1}}}
+    replicas: {2}
+    requests: {{cpu: 1, memory: 1Gi}}
+    topologySpreadConstraints: [{{topologyKey: topology.kubernetes.io/zone, labelSelector: {{matchLabels: {{app: app-{0}}}}}}}]
+    affinity:
+      podAntiAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          - {{topologyKey: kubernetes.io/hostname, labelSelector: {{matchLabels: {{pair: pair-{1}}}}}}}
+)",
+                       app, app / 2, kPeak * 3 / 10);
+    if (app % 2 == 1) out << "    kind: StatefulSet\n    volumeClaimTemplates: [{name: data}]\n";
+  }
+  out << "events:\n";
+  for (int minute = 5; minute < 24 * 60; minute += 5) {
+    for (int app = 0; app < workloads; ++app)
+      out << fmt::format("  - {{at: {}m, do: scale, workload: app-{}, replicas: {}}}\n", minute, app,
+                         std::lround(kPeak * share_at(minute / 60.0)));
+  }
 }
 
 void write_one_deployment(std::ostream& out, int pods) {

@@ -10,6 +10,9 @@ namespace scalerace::bench {
 void write_day(std::ostream& out, int deployments, int days = 1);
 // The same up to 100 pods, where no two pods of a workload may share a node.
 void write_anti_affinity(std::ostream& out, int deployments);
+// The same in three zones. Each workload spreads over them, and shares no node with itself or with a second
+// workload. Every other one is a StatefulSet with a volume for each pod.
+void write_zones(std::ostream& out, int workloads);
 // HPAs on an hourly load curve, with five pod sizes, over groups of 16-CPU nodes. At the peak each HPA has
 // 150 pods, which fill five nodes.
 void write_fleet(std::ostream& out, int hpas, int groups);

@@ -102,6 +102,9 @@ void large_clusters(const Bench& bench) {
             [&] { return bench.cost(bench.run(day(100, 1))); });
   bench.row("The same at 5,000 nodes, 150,000 pods", "12 units, 256 MiB",
             [&] { return bench.cost(bench.run(day(500, 1))); });
+  bench.row("A day in three zones: 1,000 nodes, 300 workloads with spread, anti-affinity and volumes",
+            "4 units",
+            [&] { return bench.cost(bench.run([](std::ostream& out) { write_zones(out, 300); })); });
   bench.row("The fleet: 200 HPAs, 30 groups, 1,000 nodes", "8 units; 13 times", [&] {
     return bench.growth([](std::ostream& out, int size) { write_fleet(out, 20 * size, 3 * size); });
   });

@@ -53,7 +53,7 @@ TEST_CASE("overprovisioning") {
   SUBCASE("small pods need a node each only if they shun each other") {
     scenario.workloads[0].requests["cpu"] = Quantity{100};
     CHECK(order_again(scenario, 1, new_pod) == Times{20s});
-    scenario.workloads[0].affinity.anti = {{}};
+    scenario.workloads[0].affinity.anti.required = {{}};
     CHECK(order_again(scenario, 1, new_pod).empty());
   }
 }

@@ -93,7 +93,7 @@ TEST_CASE("node tallies agree with an array, asked for one node, for few or for 
     wanted.push_back(expected[static_cast<size_t>(slot)]);
     REQUIRE(tallies.on(slot).live == wanted.back());
     std::vector<int> live;
-    tallies.live_on_each(slots, live, scratch);
+    tallies.on_each(&Tally::live, slots, live, scratch);
     REQUIRE(live == wanted);
   }
   CHECK(scratch == std::vector<int>(scratch.size()));
@@ -105,11 +105,11 @@ TEST_CASE_FIXTURE(ThreeNodes, "simulated pods take room and are listed, until th
   CHECK(pods_on(0) == std::vector{10, 21, 22, 23});
   CHECK(find_node(snapshot, {.workload = kApp}, 0) == 1);
   snapshot.try_removing_node(0);
-  CHECK(snapshot.spread().tally(kApp, Topology::kHostname, 0, kShape).live == 0);
+  CHECK(snapshot.spread().tally(catalog.rules().of(kApp).own_by_node, 0, 0, kShape).live == 0);
 
   snapshot.revert_to(1);
   CHECK(pods_on(0) == std::vector{10, 21});
-  CHECK(snapshot.spread().tally(kApp, Topology::kHostname, 0, kShape).live == 2);
+  CHECK(snapshot.spread().tally(catalog.rules().of(kApp).own_by_node, 0, 0, kShape).live == 2);
   snapshot.revert_to(0);
   CHECK_FALSE(snapshot.has_simulated_pods(0));
   CHECK(snapshot.free(0).cpu() == 3000);

@@ -68,7 +68,7 @@ TEST_CASE("a workload's rules select its own pods, and its containers keep their
         affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname}]}}
         topologySpreadConstraints: [{topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: ScheduleAnyway}])");
   const Json pod = workload_object(scenario.workloads[0], "web", true)["spec"]["template"]["spec"];
-  const Json own = Json::parse(R"({"matchLabels": {"app": "web"}})");
+  const Json own = Json::parse(R"({"matchLabels": {"scalerace.test/workload": "web"}})");
   CHECK(pod["affinity"]["podAntiAffinity"].front()[0]["labelSelector"] == own);
   CHECK(pod["topologySpreadConstraints"][0]["labelSelector"] == own);
   CHECK(!pod["topologySpreadConstraints"][0].contains("minDomains"));

@@ -2,14 +2,17 @@
 #include <tuple>
 
 #include "import/manifests/workloads/workloads.h"
-#include "models/objects/catalog.h"
+#include "models/objects/placement_rules.h"
 
 namespace scalerace::manifests {
 namespace {
 
-bool keeps_apart(const WorkloadSpec& workload, Topology topology) {
-  return std::ranges::any_of(workload.affinity.anti, [&](const AntiAffinity& rule) {
-    return rule.topology == topology && !rule.weight;
+// Whether no two of the workload's own pods may share a domain.
+bool keeps_apart(const Catalog& catalog, WorkloadId workload, TopologyId topology) {
+  const PodRules& rules = catalog.rules().of(workload);
+  return std::ranges::any_of(rules.exclusions, [&](const Exclusion& rule) {
+    return catalog.rules().counter(rule.pods.counter).topology == topology && !rule.pods.less.valid() &&
+           std::ranges::count(rules.counted_in, rule.pods.counter) > 0;
   });
 }
 
@@ -58,7 +61,7 @@ class FirstFit {
 
   void place(WorkloadId workload) {
     const WorkloadSpec& spec = catalog_.spec(workload);
-    const bool needs_every_zone = keeps_apart(spec, Topology::kZone) || must_spread_over_zones(spec);
+    const bool needs_every_zone = keeps_apart(catalog_, workload, kByZone) || must_spread_over_zones(spec);
     std::map<int, std::vector<GroupId>> by_zone;
     for (const GroupId group : groups_that_fit(workload, catalog_)) {
       for (const ShapeId shape : catalog_.shapes_of(group)) {
@@ -71,7 +74,8 @@ class FirstFit {
     int zones = static_cast<int>(by_zone.size());
     for (const auto& [zone, fitting] : by_zone) {
       const int share = (left + zones - 1) / zones;
-      place_among(fitting, zone, workload, keeps_apart(spec, Topology::kZone) ? std::min(share, 1) : share);
+      place_among(fitting, zone, workload,
+                  keeps_apart(catalog_, workload, kByZone) ? std::min(share, 1) : share);
       left -= share;
       --zones;
     }
@@ -79,7 +83,7 @@ class FirstFit {
 
   void place_among(const std::vector<GroupId>& fitting, int zone, WorkloadId workload, int64_t pods) {
     const Resources& request = catalog_.request(workload);
-    const int64_t most = keeps_apart(catalog_.spec(workload), Topology::kHostname) ? 1 : pods;
+    const int64_t most = keeps_apart(catalog_, workload, kByHostname) ? 1 : pods;
     const auto fill = [&](Room& room) {
       if (!catalog_.match(workload, room.shape).allowed() ||
           (zone != kAnyZone && catalog_.zone(room.shape) != zone))
@@ -137,9 +141,9 @@ class FirstFit {
 }  // namespace
 
 bool must_spread_over_zones(const WorkloadSpec& workload) {
-  return std::ranges::any_of(workload.spread, [](const SpreadConstraint& rule) {
-    return rule.topology == Topology::kZone && rule.required;
-  });
+  return std::ranges::any_of(workload.spread,
+                             [](const SpreadConstraint& rule) { return rule.by_zone() && rule.required; }) ||
+         std::ranges::any_of(workload.affinity.pods.required, &PodTerm::by_zone);
 }
 
 void size_for_pods(Scenario& scenario, const std::set<std::string>& open) {
@@ -149,6 +153,7 @@ void size_for_pods(Scenario& scenario, const std::set<std::string>& open) {
 void warn_of_unschedulable_workloads(const Scenario& scenario, Remarks& warnings) {
   if (scenario.groups.empty()) return;
   const Catalog catalog(scenario.groups, scenario.workloads);
+  warn_of_impossible_rules(catalog, warnings);
   for (size_t index = 0; index < scenario.workloads.size(); ++index) {
     const auto id = WorkloadId::at(index);
     const WorkloadSpec& workload = catalog.spec(id);

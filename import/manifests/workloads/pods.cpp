@@ -49,14 +49,33 @@ Value without_node_pin(Value affinity) {
   return only(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
 }
 
-// Two pods that bind the same port of the host cannot share a node.
-void keep_host_ports_apart(Workload& workload) {
-  if (workload.host_ports.empty()) return;
-  const Value& port = workload.host_ports.front();
-  const Value selector = Value::map({{"matchLabels", workload.fields["labels"]}});
-  const Value term = Value::map(
-      {{"labelSelector", without_nulls(selector)}, {"topologyKey", text_at(kHostnameLabel, port)}});
-  workload.fields.edit("affinity").edit("podAntiAffinity").edit(kRequired).push_back(term.placed_at(port));
+// In Kubernetes a term without a selector selects no pod. In a scenario it would mean the workload's own.
+Value with_selectors(const Value& rule) {
+  if (rule.is_scalar()) return rule;
+  if (!rule.find("topologyKey")) return with_children(rule, with_selectors);
+  if (rule.find("labelSelector")) return rule;
+  Value never = Value::list();
+  for (const char* op : {"Exists", "DoesNotExist"})
+    never.push_back(
+        Value::map({{"key", text_at("no-selector", rule)}, {"operator", text_at(op, rule)}}).placed_at(rule));
+  return rule.with("labelSelector", Value::map({{"matchExpressions", never}}).placed_at(rule));
+}
+
+void read_labels(Workload& workload, Reading& reading) {
+  Value& fields = workload.fields;
+  const Value& given = workload.pod["metadata"]["labels"];
+  Value labels = given.is_map() ? without_nulls(given) : Value::map().placed_at(workload.object);
+  if (fields["kind"].text() == "Job" && !workload.is_inferred) {
+    for (const char* key : {"job-name", "batch.kubernetes.io/job-name"})
+      put(labels, key, workload.object["metadata"]["name"]);
+  }
+  // An unrendered value matters only if a selector names it, which is then unrendered too.
+  put(fields, "labels", with_children(labels, [](const Value& value) {
+        return value.is_scalar() ? std::optional(value) : std::nullopt;
+      }));
+  const Value name_space = reading.inventory.find({"default", fields["namespace"].text(), "Namespace"});
+  if (name_space["metadata"]["labels"].is_map())
+    put(fields, "namespaceLabels", without_nulls(name_space["metadata"]["labels"]));
 }
 
 void read_placement(Workload& workload, Reading& reading) {
@@ -66,12 +85,15 @@ void read_placement(Workload& workload, Reading& reading) {
     Value rule = without_nulls(reading.needed.value_in(spec, field));
     if (kind == "DaemonSet" && workload.is_inferred && rule.find("nodeAffinity"))
       rule = without_node_pin(rule);
-    put(workload.fields, field, rule);
+    put(workload.fields, field,
+        rule.is_null() || field == std::string_view("nodeSelector") ? rule : with_selectors(rule));
   }
   for (const Value& container : running_containers(spec)) {
-    for (const Value& port : container["hostPorts"].items()) workload.host_ports.push_back(port);
+    for (const Value& port : container["hostPorts"].items()) {
+      if (!reading.needed.value(port, "hostPort").is_null())
+        workload.fields.edit("hostPorts").push_back(port);
+    }
   }
-  if (kind != "DaemonSet" && kind != "Pod") keep_host_ports_apart(workload);
   const Value policy =
       first_given({spec["preemptionPolicy"], priority_class_of(spec, reading)["preemptionPolicy"]});
   put(workload.fields, "preemptionPolicy", reading.needed.value(policy, "preemptionPolicy"));
@@ -183,7 +205,7 @@ void read_pod(Workload& workload, Reading& reading) {
   put(fields, "requests", resources_at(pod_requests(spec, needed), source));
   put(fields, "limits", resources_at(pod_limits(spec, needed), source));
   read_containers(workload, reading);
-  if (metadata["labels"].is_map()) put(fields, "labels", without_nulls(metadata["labels"]));
+  read_labels(workload, reading);
   put(fields, "annotations", without_nulls(metadata["annotations"]));
   put(fields, "priority", needed.value(priority_of(workload, reading), "priority"));
   if (uses_local_storage(workload.pod)) fields.set("localStorage", Value::boolean(true).placed_at(spec));

@@ -48,9 +48,6 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
     read_strategy(spec, workload.fields, reading.needed);
   }
   put(workload.fields, "podManagementPolicy", reading.needed.value_in(spec, "podManagementPolicy"));
-  const Value claims =
-      first_given({spec["volumeClaimTemplates"], workload.pod["spec"]["persistentVolumeClaim"]});
-  if (!claims.is_null()) reading.cluster.with_volumes[workload.name] = claims.where();
 }
 
 bool is_only_a_target(const ObjectId& id, const Workload& workload, const Inventory& inventory) {
@@ -77,23 +74,6 @@ void note_lone_hpas(const Workloads& workloads, Reading& reading) {
                                           backticked(workload.hpa["metadata"]["name"].text()), id.kind,
                                           backticked(id.name), backticked(id.name_space));
     reading.cluster.workloads[workload.name].lone_hpa.emplace(workload.object.where(), cause, hint);
-  }
-}
-
-// The model keeps only one workload's own pods apart. DaemonSets that share a port are for different nodes.
-void report_shared_host_ports(const Workloads& workloads, Notes& notes) {
-  std::map<std::string_view, std::set<std::string_view>> users;
-  for (const auto& [id, workload] : workloads) {
-    for (const Value& port : workload.host_ports) users[port.text()].insert(workload.name);
-  }
-  for (const auto& [id, workload] : workloads) {
-    const auto shared = std::ranges::find_if(
-        workload.host_ports, [&](const Value& port) { return users[port.text()].size() > 1; });
-    if (id.kind == "DaemonSet" || shared == workload.host_ports.end()) continue;
-    notes.ignore_hard_rule(
-        fmt::format("workloads.{}.hostPort", workload.name),
-        fmt::format("another workload binds port {} too, but their pods may share a node", shared->text()),
-        *shared);
   }
 }
 
@@ -136,7 +116,7 @@ void read_workloads(Reading& reading) {
   for (const auto& [id, range] : reading.inventory.all("LimitRange"))
     add_limit_range(range, reading.default_resources[id.name_space]);
   for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
-  report_shared_host_ports(workloads, reading.notes);
+  read_volumes(workloads, reading);
   read_disruption_budgets(workloads, reading);
   for (auto& [id, workload] : workloads)
     reading.cluster.fragment.edit("workloads").push_back(std::move(workload.fields));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/manifests/cluster.h"
+#include "models/objects/catalog.h"
 
 namespace scalerace::manifests {
 
@@ -13,8 +14,7 @@ struct Workload {
   int live_replicas = 0;  // of an inferred one
   Value live_priority;    // what the API server gave its pods
   Value hpa;
-  std::vector<Value> host_ports;  // such as `80/TCP`
-  Value fields;                   // its entry in the fragment
+  Value fields;  // its entry in the fragment
 };
 
 using Workloads = std::map<ObjectId, Workload>;
@@ -28,6 +28,7 @@ void attach_hpas(Workloads& workloads, Reading& reading);
 // These fill in `fields`.
 void read_pod(Workload& workload, Reading& reading);
 void read_hpa(Workload& workload, Reading& reading);
+void read_volumes(Workloads& workloads, Reading& reading);
 void read_disruption_budgets(Workloads& workloads, Reading& reading);
 
 // The containers and sidecars of a pod's spec.
@@ -53,6 +54,15 @@ bool must_spread_over_zones(const WorkloadSpec& workload);
 
 // Raises the size of the `open` groups, within their maximum, until the pods fit.
 void size_for_pods(Scenario& scenario, const std::set<std::string>& open);
+
+// The labels of nodes that its rules and volumes go by.
+std::set<std::string> topology_keys(const WorkloadSpec& workload);
+
+// Drops the labels that no selector reads, so that a new chart version is no change to the scenario.
+void keep_selected_labels(std::vector<WorkloadSpec>& workloads, Remarks& assumptions);
+
+// Warns of each workload whose rules or volumes no node could ever meet.
+void warn_of_impossible_rules(const Catalog& catalog, Remarks& warnings);
 
 // Warns of each workload whose pods no node could ever take.
 void warn_of_unschedulable_workloads(const Scenario& scenario, Remarks& warnings);

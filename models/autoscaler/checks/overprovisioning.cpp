@@ -9,12 +9,34 @@
 namespace scalerace::autoscaler {
 namespace {
 
-bool has_hard_rule(const WorkloadSpec& workload, Topology topology) {
-  const auto anti = [&](const AntiAffinity& rule) { return rule.topology == topology && !rule.weight; };
-  const auto spread = [&](const SpreadConstraint& rule) {
-    return rule.topology == topology && rule.required;
+bool has_hard_rule(const Catalog& catalog, WorkloadId workload, bool by_hostname) {
+  const PodRules& rules = catalog.rules().of(workload);
+  const auto goes_so = [&](CounterId counter) {
+    return (catalog.rules().counter(counter).topology == kByHostname) == by_hostname;
   };
-  return std::ranges::any_of(workload.affinity.anti, anti) || std::ranges::any_of(workload.spread, spread);
+  return std::ranges::any_of(rules.exclusions, goes_so,
+                             [](const Exclusion& rule) { return rule.pods.counter; }) ||
+         std::ranges::any_of(rules.spread, goes_so, &SpreadRule::counter);
+}
+
+// Then whether a new node would do depends on where the other pods are.
+bool depends_on_other_nodes(const Catalog& catalog, WorkloadId workload) {
+  return has_hard_rule(catalog, workload, false) || !catalog.rules().of(workload).affinity.empty();
+}
+
+// Whether any volume of these pods would allow new nodes of both groups, or of neither.
+bool alike_for_volumes(const Catalog& catalog, WorkloadId workload, GroupId one, GroupId other) {
+  const PlacementRules& rules = catalog.rules();
+  return std::ranges::all_of(rules.of(workload).claims, [&](ClaimId claim) {
+    const auto domain_of = [&](ShapeId shape) {
+      return rules.topologies().domain(rules.claim(claim).topology, shape);
+    };
+    const auto is_alike = [&](ShapeId shape) {
+      return domain_of(shape) == domain_of(Catalog::template_shape(one));
+    };
+    return std::ranges::all_of(catalog.shapes_of(one), is_alike) &&
+           std::ranges::all_of(catalog.shapes_of(other), is_alike);
+  });
 }
 
 // Pods, each taken to be as large as the largest, so that the order of packing cannot matter.
@@ -28,7 +50,7 @@ struct PodDemand {
     for (size_t kind = 0; kind < Resources::kCount; ++kind) {
       largest.amount[kind] = std::max(largest.amount[kind], catalog.request(workload).amount[kind]);
     }
-    one_per_node = one_per_node || has_hard_rule(catalog.spec(workload), Topology::kHostname);
+    one_per_node = one_per_node || has_hard_rule(catalog, workload, true);
   }
   // On the smallest node that the group may launch.
   int64_t per_node(const Catalog& catalog, GroupId group) const {
@@ -140,9 +162,11 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
     for (const auto& entry : units_) {
       const auto could_wait = [&](const auto& pods) {
         if (!fits_any(pods.first, added_)) return true;
-        // Whether a node in some zone would do depends on where the other pods are.
-        if (has_hard_rule(context.catalog.spec(pods.first), Topology::kZone)) return false;
-        return context.catalog.always_fits(pods.first, entry.first);
+        const auto is_alike = [&](const auto& added) {
+          return alike_for_volumes(context.catalog, pods.first, entry.first, added.first);
+        };
+        return !depends_on_other_nodes(context.catalog, pods.first) &&
+               std::ranges::all_of(added_, is_alike) && context.catalog.always_fits(pods.first, entry.first);
       };
       const auto count =
           std::ranges::count_if(entry.second, [this](const Unit& unit) { return unit.write < loop_; });

@@ -35,22 +35,28 @@ Node node_of(const Query& query, const MachineState& machine) {
   return node;
 }
 
-std::string describe_spread(const WorkloadSpec& spec) {
-  std::vector<std::string> each;
-  for (const SpreadConstraint& rule : spec.spread) {
-    if (!rule.required) continue;
-    each.push_back(fmt::format("maxSkew {} by {}", rule.max_skew, name_of(rule.topology)));
-    if (rule.min_domains > 1) each.back() += fmt::format(" with minDomains {}", rule.min_domains);
+Filter pod_filter_of(const cluster::ClusterSnapshot& snapshot, const cluster::PodInfo& pod, Slot slot) {
+  namespace filters = cluster::filters;
+  if (!filters::volume_binding(snapshot, pod, slot)) return Filter::kVolume;
+  if (const Exclusion* rule = filters::first_violated(snapshot, pod, slot)) {
+    if (rule->source == Exclusion::kHostPort) return Filter::kHostPort;
+    return rule->source == Exclusion::kOwnAntiAffinity ? Filter::kAntiAffinity : Filter::kOthersAntiAffinity;
   }
-  return list_of(each);
+  if (!filters::pod_affinity(snapshot, pod, slot)) return Filter::kAffinity;
+  return filters::pod_topology_spread(snapshot, pod, slot) ? Filter::kNone : Filter::kSpread;
 }
 
-std::string describe_anti_affinity(const WorkloadSpec& spec) {
-  std::vector<std::string> each;
-  for (const AntiAffinity& rule : spec.affinity.anti) {
-    if (!rule.weight) each.push_back(fmt::format("one pod for each {}", name_of(rule.topology)));
+cluster::PodInfo info_of(const PodState& pod) {
+  return {pod.id, pod.workload, pod.terminating, false, pod.revision, pod.ordinal};
+}
+
+// The rule to name, where several keep a pod off different nodes.
+std::optional<Filter> first_rule(const NodesByFilter& nodes) {
+  using enum Filter;
+  for (const Filter filter : {kSpread, kAntiAffinity, kOthersAntiAffinity, kAffinity, kHostPort, kVolume}) {
+    if (nodes.contains(filter)) return filter;
   }
-  return list_of(each);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -69,6 +75,10 @@ const char* words_for(Filter filter) {
     case Filter::kStartupTaint: return "with a start-up taint";
     case Filter::kAntiAffinity: return "ruled out by its anti-affinity";
     case Filter::kSpread: return "ruled out by its spread constraint";
+    case Filter::kOthersAntiAffinity: return "ruled out by the anti-affinity of other pods";
+    case Filter::kAffinity: return "ruled out by its pod affinity";
+    case Filter::kHostPort: return "with its host port in use";
+    case Filter::kVolume: return "outside the zone of its volume";
   }
   return "";
 }
@@ -90,42 +100,61 @@ Placement::Placement(const Query& query) : query_(query), snapshot_(query.catalo
   query.state.for_each_machine([&](const MachineState& machine) {
     if (machine.registered) snapshot_.set_node(node_of(query, machine));
   });
-  query.state.for_each_machine([&](const MachineState& machine) {
-    if (!machine.registered) return;
-    const History& history = query.then.history();
-    for (const WorkloadId pod : history.staying_pods(machine)) snapshot_.bind(machine.id, {.workload = pod});
-    for (const WorkloadId pod : history.of(machine.id).ending_pods)
-      snapshot_.bind(machine.id, {.workload = pod, .terminating = true});
+  query.state.for_each_pod([&](const PodState& pod) {
+    if (snapshot_.slot_of(pod.machine) != cluster::kNoSlot) snapshot_.bind(pod.machine, info_of(pod));
   });
+  snapshot_.volumes() = query.state.volumes();
 }
 
-Filter Placement::filter_of(WorkloadId workload, Slot slot) const {
+Filter filter_of(const cluster::ClusterSnapshot& snapshot, const cluster::PodInfo& pod, Slot slot) {
   namespace filters = cluster::filters;
-  const cluster::PodInfo pod{.workload = workload};
-  const Match& match = query_.catalog.match(workload, snapshot_.shape(slot));
+  const Match& match = snapshot.catalog().match(pod.workload, snapshot.shape(slot));
   if (!match.allowed()) return mismatch(match);
-  if (!filters::node_unschedulable(snapshot_, pod, slot)) return Filter::kNotReady;
-  if (!match.tolerates(snapshot_.state_taints(slot))) return Filter::kClosed;
-  if (!filters::node_resources_fit(snapshot_, pod, slot))
-    return shortage(snapshot_.free(slot), query_.catalog.request(workload));
-  if (!filters::taint_toleration(snapshot_, pod, slot)) return Filter::kStartupTaint;
-  if (cluster::passes_pod_filters(snapshot_, pod, slot)) return Filter::kNone;
-  return filters::inter_pod_affinity(snapshot_, pod, slot) ? Filter::kSpread : Filter::kAntiAffinity;
+  if (!filters::node_unschedulable(snapshot, pod, slot)) return Filter::kNotReady;
+  if (!match.tolerates(snapshot.state_taints(slot))) return Filter::kClosed;
+  if (!filters::node_resources_fit(snapshot, pod, slot))
+    return shortage(snapshot.free(slot), snapshot.catalog().request(pod.workload));
+  if (!filters::taint_toleration(snapshot, pod, slot)) return Filter::kStartupTaint;
+  return pod_filter_of(snapshot, pod, slot);
 }
 
-std::optional<NodesByFilter> Placement::judge(WorkloadId workload, int64_t pods) {
+// Those on the node, or without one those that are pending. The pod in question comes first.
+std::vector<cluster::PodInfo> Placement::pods_of(WorkloadId workload, MachineId node) const {
+  std::vector<cluster::PodInfo> pods;
+  query_.state.for_each_pod([&](const PodState& pod) {
+    if (pod.workload == workload && (node.valid() ? pod.machine == node : pod.pending))
+      pods.push_back(info_of(pod));
+  });
+  std::ranges::stable_partition(pods,
+                                [&](const cluster::PodInfo& pod) { return pod.pod == query_.focus.pod; });
+  return pods;
+}
+
+Filter Placement::refuse(const cluster::PodInfo& pod, Slot slot) {
+  const Filter filter = filter_of(snapshot_, pod, slot);
+  if (!refusals_.contains(filter) && first_rule({{filter, 1}}))
+    refusals_.emplace(filter, explain_refusal(query_, snapshot_, pod, slot, filter));
+  return filter;
+}
+
+std::optional<NodesByFilter> Placement::judge(WorkloadId workload) { return judge(pods_of(workload, {})); }
+
+std::optional<NodesByFilter> Placement::judge(const std::vector<cluster::PodInfo>& pods) {
   const size_t mark = snapshot_.checkpoint();
-  const cluster::PodInfo pod{.workload = workload};
+  std::optional<NodesByFilter> nodes;
+  refusals_.clear();
   Slot slot = 0;
-  for (; pods > 0; --pods) {
+  for (const cluster::PodInfo& pod : pods) {
     slot = cluster::find_node(snapshot_, pod, slot);
-    if (slot == cluster::kNoSlot) break;
+    if (slot == cluster::kNoSlot) {
+      refused_ = pod;
+      nodes.emplace();
+      break;
+    }
     snapshot_.try_placing(slot, pod);
   }
-  std::optional<NodesByFilter> nodes;
-  if (pods > 0) nodes.emplace();
   for (slot = 0; nodes && slot < snapshot_.slots(); ++slot) {
-    if (snapshot_[slot].present) ++(*nodes)[filter_of(workload, slot)];
+    if (snapshot_[slot].present) ++(*nodes)[refuse(refused_, slot)];
   }
   snapshot_.revert_to(mark);
   return nodes;
@@ -137,60 +166,52 @@ std::optional<NodesByFilter> Placement::judge_move(WorkloadId workload, const Ma
   if (from == cluster::kNoSlot) return std::nullopt;
   snapshot_.try_removing_node(from);
   if (taints) snapshot_.try_counting_domain(from, *taints, +1);
-  std::optional<NodesByFilter> nodes = judge(workload, std::ranges::count(node.pods, workload));
+  std::optional<NodesByFilter> nodes = judge(pods_of(workload, node.id));
   snapshot_.revert_to(0);
   return nodes;
 }
 
-Reason Placement::topology_rule(WorkloadId workload, Filter filter) const {
-  const WorkloadSpec& spec = query_.catalog.spec(workload);
-  const bool spread = filter == Filter::kSpread;
-  const char* field = spread ? "topologySpreadConstraints" : "affinity.podAntiAffinity";
-  return blamed({.rule = spread ? "topology-spread" : "anti-affinity",
-                 .settings = {query_.workload_field(
-                     workload, field, spread ? describe_spread(spec) : describe_anti_affinity(spec))}},
-                Blame::kPlacement,
-                fmt::format("the {} of {}", spread ? "spread constraint" : "anti-affinity", spec.name),
-                {query_.workload_field(workload, field, spread ? "[]" : "{}")});
+bool Placement::volumes_allow(GroupId group) const {
+  return snapshot_.volumes().allow(refused_.workload, refused_.ordinal, group, query_.catalog);
 }
 
-std::optional<Reason> Placement::topology_rule(WorkloadId workload, const NodesByFilter& nodes,
-                                               Actor actor) const {
-  const Filter filter = nodes.contains(Filter::kSpread) ? Filter::kSpread : Filter::kAntiAffinity;
-  if (!nodes.contains(filter)) return std::nullopt;
-  Reason rule = topology_rule(workload, filter);
+std::optional<Reason> Placement::topology_rule(const NodesByFilter& nodes, Actor actor) const {
+  const std::optional<Filter> filter = first_rule(nodes);
+  if (!filter) return std::nullopt;
+  Reason rule = refusals_.at(*filter).rule;
   rule.actor = actor;
-  rule.headline += fmt::format(" rules out {} with room", count_of(nodes.at(filter), "node"));
+  rule.headline += fmt::format(" rules out {} with room", count_of(nodes.at(*filter), "node"));
   rule.message = rule.headline;
   return rule;
 }
 
-std::string Placement::describe_skew(WorkloadId workload) const {
-  const std::vector<SpreadConstraint>& rules = query_.catalog.spec(workload).spread;
-  std::vector<std::string> each;
-  for (const SpreadConstraint& rule : rules) {
-    if (!rule.required) continue;
-    const cluster::PodSpread::Domains domains = snapshot_.spread().domains(workload, rule);
-    if (domains.count < rule.min_domains) {
-      each.push_back(fmt::format("there are fewer than {}", count_of(rule.min_domains, "domain")));
-      continue;
-    }
-    for (Slot slot = 0; slot < snapshot_.slots(); ++slot) {
-      const ShapeId shape = snapshot_.shape(slot);
-      const Labels& labels = query_.catalog.labels(shape);
-      const bool by_zone = rule.topology == Topology::kZone;
-      if (!query_.catalog.match(workload, shape).selected || (by_zone && query_.catalog.zone(shape) < 0) ||
-          snapshot_.spread().tally(workload, rule.topology, slot, shape).live != domains.emptiest)
-        continue;
-      const Node& node = snapshot_[slot].node;
-      each.push_back(
-          fmt::format("the emptiest {} is {}, with {}", by_zone ? "zone" : "node",
-                      by_zone ? labels.find(kZoneLabel)->second : query_.names.of(node.group, node.id),
-                      count_of(domains.emptiest, "such pod")));
-      break;
-    }
+std::string Placement::detail(const NodesByFilter& nodes) const {
+  const std::optional<Filter> filter = first_rule(nodes);
+  return filter ? refusals_.at(*filter).detail : "";
+}
+
+// The autoscaler may have copied any of the group's nodes, or been told of one. If the rules allow them all
+// by now, it is the pods' first rule that is named.
+Reason Placement::rule_on_new_node(WorkloadId workload, GroupId group) {
+  const Catalog& catalog = query_.catalog;
+  const std::vector<cluster::PodInfo> pods = pods_of(workload, {});
+  const cluster::PodInfo pod = pods.empty() ? cluster::PodInfo{.workload = workload} : pods.front();
+  std::vector<ShapeId> shapes = catalog.shapes_of(group);
+  shapes.push_back(catalog.told_shape(shapes.front()));
+  std::optional<Refusal> refusal;
+  for (auto shape = shapes.begin(); !refusal && shape != shapes.end(); ++shape) {
+    const Slot slot = snapshot_.try_adding_node(group, *shape, catalog.room(*shape));
+    if (const Filter filter = pod_filter_of(snapshot_, pod, slot); filter != Filter::kNone)
+      refusal = explain_refusal(query_, snapshot_, pod, slot, filter);
+    snapshot_.revert_to(0);
+    if (refusal && shape + 1 == shapes.end())
+      refusal->detail += ", and the template of the empty group lacks a label of its nodes";
   }
-  return each.empty() ? "no node has the zone label" : list_of(each);
+  Reason rule = refusal ? refusal->rule : first_placement_rule(query_, workload);
+  rule.message = rule.headline + " rules out new nodes" +
+                 (refusal && !refusal->detail.empty() ? ": " + refusal->detail : "");
+  rule.headline += " rules out new nodes of " + query_.names.of(group);
+  return rule;
 }
 
 }  // namespace scalerace::explain

@@ -46,12 +46,22 @@ Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotation
                         std::optional<HpaSpec>& hpa);
 
 // placement.cpp
+// Those that are as in a pod's spec, and the others.
 Fields placement_fields(WorkloadSpec& spec);
+Fields label_and_port_fields(WorkloadSpec& spec);
+// Reports the rules of a DaemonSet that could keep its pods off a node.
+void report_daemon_rules(const WorkloadSpec& spec, const Value& value, Reading& reading);
 Binding requirement(Requirement& slot);
 
-// own_pods.cpp
-Binding pod_anti_affinity(std::vector<AntiAffinity>& anti);
+// pod_terms.cpp
+Binding pod_terms(PodTerms& terms, const std::string& path);
 Binding spread_constraints(std::vector<SpreadConstraint>& spread);
+Binding topology_key(std::string& key);
+// Not written if it is an empty list or map.
+Binding unless_empty(Binding binding);
+
+// volumes.cpp
+Fields volume_fields(WorkloadSpec& spec);
 
 // hpa.cpp
 Binding hpa_spec(HpaSpec& spec);

@@ -37,7 +37,6 @@ Binding preferred_node_term(PreferredTerm& preferred) {
 
 Binding affinity(Affinity& slot) {
   const auto required_term = [](SelectorTerm& term) { return node_term(term, true); };
-  const std::string_view why = "pod affinity is not modelled";
   return sparse(map_of({
       {"nodeAffinity",
        map_of({{kRequiredKey,
@@ -46,12 +45,10 @@ Binding affinity(Affinity& slot) {
                 "Nodes that the pods need."},
                {kPreferredKey, list(slot.preferred_nodes, preferred_node_term), "Nodes that they prefer."}}),
        "By the nodes' labels."},
-      {"podAntiAffinity", pod_anti_affinity(slot.anti), "Among the workload's own pods."},
-      {"podAffinity",
-       map_of({{kRequiredKey, unmodelled("affinity.podAffinity.required", why, true), "Pods to be near."},
-               {kPreferredKey, unmodelled("affinity.podAffinity.preferred", why, false),
-                "The same, preferred."}}),
-       "Not modelled."},
+      {"podAffinity", pod_terms(slot.pods, "affinity.podAffinity"),
+       "Pods that it must or would rather share a domain with."},
+      {"podAntiAffinity", pod_terms(slot.anti, "affinity.podAntiAffinity"),
+       "Pods to keep apart from. It keeps them away from this pod too."},
   }));
 }
 
@@ -81,6 +78,12 @@ Binding toleration(Toleration& slot) {
       check);
 }
 
+Binding host_port(HostPort& slot) {
+  return map_of({{"port", integer(slot.port, 1, 65535), "Its number.", kRequired},
+                 {"protocol", choice(slot.protocol), "Its protocol."},
+                 {"hostIP", text_unless_empty(slot.ip), "The node's address that it binds.", false, "all"}});
+}
+
 // What the operator takes, unless the values suit it.
 const char* wanted_operands(const Requirement& slot) {
   using enum SelectorOperator;
@@ -93,19 +96,36 @@ const char* wanted_operands(const Requirement& slot) {
 
 Fields placement_fields(WorkloadSpec& spec) {
   return {
-      {"labels", passed_over("map"),
-       "The pods' labels. They only tell whether a selector under `affinity` or `topologySpreadConstraints` "
-       "selects "
-       "the workload's own pods; without them it is taken to."},
       {"nodeSelector", node_selector(spec.node_selector), "As in a pod."},
-      {"affinity", affinity(spec.affinity),
-       "As in a pod. Anti-affinity holds among the workload's own pods, by hostname or zone."},
-      {"topologySpreadConstraints", spread_constraints(spec.spread),
-       "As in a pod. They hold among the workload's own pods, by hostname or zone."},
+      {"affinity", affinity(spec.affinity), "As in a pod."},
+      {"topologySpreadConstraints", spread_constraints(spec.spread), "As in a pod."},
       {"tolerations", list(spec.tolerations, toleration), "As in a pod."},
       {"priority", integer(spec.priority, kLeastInt), "As in a pod."},
       {"preemptionPolicy", word_pair(spec.never_preempts, "PreemptLowerPriority", "Never"), "As in a pod."},
   };
+}
+
+Fields label_and_port_fields(WorkloadSpec& spec) {
+  return {
+      {"labels", unless_empty(labels(spec.labels)),
+       "The pods' labels, for the selectors of affinity and spread. Without any, a selector of this workload "
+       "that "
+       "matches no other means its own pods."},
+      {"namespaceLabels", unless_empty(labels(spec.namespace_labels)),
+       "Labels of its namespace, for a `namespaceSelector`."},
+      {"hostPorts", unless_empty(list(spec.host_ports, host_port)),
+       "Ports of the node that each pod binds. No two pods on a node bind the same."},
+  };
+}
+
+void report_daemon_rules(const WorkloadSpec& spec, const Value& value, Reading& reading) {
+  if (spec.kind != WorkloadKind::kDaemonSet) return;
+  const std::string why = "a DaemonSet gets a pod on every node that it selects";
+  if (!spec.affinity.pods.required.empty())
+    reading.ignore("affinity.podAffinity.required", why, value["affinity"], true);
+  if (!std::ranges::all_of(spec.affinity.anti.required, &PodTerm::by_hostname))
+    reading.ignore("affinity.podAntiAffinity.required.topologyKey", why, value["affinity"]);
+  if (!spec.claims.empty()) reading.ignore("volumes", why, value["volumeClaims"]);
 }
 
 Binding requirement(Requirement& slot) {

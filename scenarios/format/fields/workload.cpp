@@ -174,9 +174,13 @@ Fields updatable_fields(std::optional<DisruptionBudget>& pdb, Labels& annotation
 
 Binding workload(WorkloadEntry& entry) {
   WorkloadSpec& w = entry.spec;
-  return named_item(joined({identity_fields(entry), placement_fields(w),
-                            updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}),
-                    [&w](const Value& value, Reading&) { complete_workload(w, value); });
+  return named_item(
+      joined({identity_fields(entry), label_and_port_fields(w), placement_fields(w), volume_fields(w),
+              updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}),
+      [&w](const Value& value, Reading& reading) {
+        complete_workload(w, value);
+        report_daemon_rules(w, value, reading);
+      });
 }
 
 bool is_extended_resource(std::string_view name) {

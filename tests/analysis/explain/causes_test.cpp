@@ -136,6 +136,47 @@ TEST_CASE("a spread constraint keeps a pod pending, and the summary says why its
              "workloads.web.topologySpreadConstraints=[]", {"workloads.web.pendingPods", 20min, 1, 0});
 }
 
+TEST_CASE("a rule across workloads, a port or a volume that keeps a pod pending is named") {
+  const auto asked = [](const std::string& first, const std::string& second) {
+    return written(R"(
+duration: 20m
+nodeGroups:
+  - {name: a, zone: a, min: 1, max: 1, node: {cpu: 4, memory: 16Gi}}
+  - {name: b, zone: b, max: 0, node: {cpu: 4, memory: 16Gi}}
+workloads:
+  - {name: db, labels: {app: db}, requests: {cpu: 2}, )" +
+                   first + R"(}
+  - {name: web, labels: {app: web}, requests: {cpu: 1}, )" +
+                   second + "}");
+  };
+  const auto term = [](const std::string& kind, const std::string& app) {
+    return "affinity: {" + kind +
+           ": {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, "
+           "labelSelector: {matchLabels: {app: " +
+           app + "}}}]}}";
+  };
+  const auto message = [](const Asked& scenario, const std::string& rule, const std::string& lift) {
+    const Answer answer =
+        check_lift(scenario, {.pod = "web"}, rule, lift, {"workloads.web.pendingPods", 20min, 1, 0});
+    return answer.reasons.at(answer.cause.value()).message;
+  };
+  CHECK(message(asked("", term("podAntiAffinity", "db")), "anti-affinity",
+                "workloads.web.affinity.podAntiAffinity={}") ==
+        "the anti-affinity of web rules out 1 node with room: pods of db are there");
+  CHECK(message(asked(term("podAntiAffinity", "web"), ""), "anti-affinity",
+                "workloads.db.affinity.podAntiAffinity={}")
+            .starts_with("the anti-affinity of db rules out 1 node"));
+  CHECK(message(asked("", term("podAffinity", "cache")), "pod-affinity",
+                "workloads.web.affinity.podAffinity={}")
+            .ends_with("no pod that it needs runs"));
+  CHECK(message(asked("hostPorts: [{port: 80}]", "hostPorts: [{port: 80}]"), "host-port",
+                "workloads.web.hostPorts=[]")
+            .ends_with("pods of db are there"));
+  CHECK(message(asked("", "volumeClaims: [{name: data, zone: b}]"), "volume-zone",
+                "workloads.web.volumeClaims=[]")
+            .ends_with("data is in b"));
+}
+
 TEST_CASE("a scale-up too many gets what misled the autoscaler") {
   check_lift(test_case("starting-nodes-skew-spread"), {.at = "4m25s", .node = "pool"}, "topology-spread",
              "autoscaler.version=1.27.0", {"nodeGroups.pool.target", 10min, 42, 6});

@@ -202,7 +202,7 @@ TEST_CASE("on the host's network a container port is a host port") {
                        "[{hostPort: 80, protocol: " +
                            protocol + "}]}]}}}}"});
   };
-  CHECK(ignored_named(beside("TCP"), "workloads.web.hostPort").hard_placement_rule);
+  CHECK(beside("TCP").ignored.empty());
   CHECK(beside("UDP").ignored.empty());
 }
 

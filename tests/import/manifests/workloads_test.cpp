@@ -88,12 +88,11 @@ TEST_CASE("priority comes from the pod, its class, or the default class") {
   CHECK(mentions(scenario.assumptions, "lost: PriorityClass `x` is not given"));
 }
 
-TEST_CASE("a host port keeps pods apart") {
+TEST_CASE("a host port is read") {
   const Scenario scenario =
       load_texts({"{kind: Deployment, metadata: {name: d}, spec: {template: {spec: {containers: [{ports: "
                   "[{hostPort: 80}]}]}}}}"});
-  REQUIRE(scenario.workloads[0].affinity.anti.size() == 1);
-  CHECK(scenario.workloads[0].affinity.anti[0].topology == Topology::kHostname);
+  CHECK(scenario.workloads[0].host_ports == std::vector<HostPort>{{80}});
 }
 
 TEST_CASE("pods fold into their owner, and add nothing to one that is given") {

@@ -56,25 +56,22 @@ TEST_CASE("a metric that is not modelled is reported") {
   CHECK(ignored_names(scenario) == std::vector<std::string>{"workloads.w.hpa.metrics.ContainerResource"});
 }
 
-TEST_CASE("a rule holds among the workload's own pods, and any other is reported once for all copies") {
+TEST_CASE("a rule about single nodes or single pods is reported once for all copies") {
   const Scenario scenario =
       with_workload(R"(copies: 2, labels: {app: w}, nodeSelector: {kubernetes.io/hostname: n1, pool: a},
-    affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]},
-      podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
-        {topologyKey: topology.kubernetes.io/zone, labelSelector: {matchExpressions: [{key: app, operator: In, values: [w]}]}},
-        {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}]}},
-    topologySpreadConstraints: [{topologyKey: rack, whenUnsatisfiable: ScheduleAnyway}, {topologyKey: kubernetes.io/hostname, maxSkew: 2}])");
+    affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {topologyKey: failure-domain.beta.kubernetes.io/zone, labelSelector: {matchLabels: {app: db}}},
+        {topologyKey: kubernetes.io/hostname, labelSelector: {}, matchLabelKeys: [apps.kubernetes.io/pod-index]}]}},
+    topologySpreadConstraints: [{topologyKey: rack, maxSkew: 2, nodeAffinityPolicy: Ignore}])");
   const WorkloadSpec& spec = scenario.workloads[1];
   CHECK(spec.node_selector == Labels{{"pool", "a"}});
-  REQUIRE(spec.affinity.anti.size() == 1);
-  CHECK(spec.affinity.anti[0].topology == Topology::kZone);
+  REQUIRE(spec.affinity.anti.required.size() == 1);
+  CHECK(spec.affinity.anti.required[0].by_zone());
   REQUIRE(spec.spread.size() == 1);
   CHECK(spec.spread[0].max_skew == 2);
   CHECK(ignored_names(scenario) ==
         std::vector<std::string>{"workloads.w.nodeSelector.hostname (hard)",
-                                 "workloads.w.affinity.podAntiAffinity.required.labelSelector (hard)",
-                                 "workloads.w.affinity.podAffinity.preferred",
-                                 "workloads.w.topologySpreadConstraints.preferred.topologyKey"});
+                                 "workloads.w.affinity.podAntiAffinity.required.labelSelector (hard)"});
 }
 
 const action::WorkloadState& state_after(const Event& event) {
