@@ -66,7 +66,7 @@ bool has_working_hpa(const Scenario& scenario) {
 }
 
 bool has_nothing_to_do(const Scenario& scenario) {
-  return scenario.workloads.empty() && scenario.events.empty() &&
+  return std::ranges::all_of(scenario.workloads, &WorkloadSpec::system) && scenario.events.empty() &&
          std::ranges::all_of(scenario.groups,
                              [](const NodeGroupSpec& group) { return group.size == group.min; });
 }

@@ -17,7 +17,8 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
 
   void on(const Record& record, const record::PodChanged& pod) override {
     terminating_ += int{pod.change == PodChange::kTerminating} - int{pod.change == PodChange::kGone};
-    any_pod_ran_ = any_pod_ran_ || (pod.bound && !context_->catalog.is_daemon_set(pod.workload));
+    any_pod_ran_ = any_pod_ran_ || (pod.bound && !context_->catalog.is_daemon_set(pod.workload) &&
+                                    !context_->catalog.spec(pod.workload).system);
     if (pod.change == PodChange::kTerminating && context_->state.find(pod.pod)->stopped_waiting == record.id)
       ++deleted_[pod.workload.index()];
   }

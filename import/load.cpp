@@ -81,14 +81,19 @@ std::string locate(const ScenarioText& own, const std::string& path, const Locat
                    "Check the path, which is relative to the scenario's file.");
 }
 
+// A field that is needed before the manifests are merged in.
+Value early_field(const ScenarioText& own, const std::vector<Override>& overrides, std::string_view key) {
+  Value document = own.document;
+  for (const Override& change : overrides) {
+    if (split(change.path, '.').front() == key) apply_override(document, change);
+  }
+  return document[key];
+}
+
 std::vector<std::string> manifest_paths(const ScenarioText& own, const LoadRequest& request,
                                         const std::vector<Override>& overrides) {
   if (request.replace_manifests) return request.manifests;
-  Value document = own.document;
-  for (const Override& change : overrides) {
-    if (split(change.path, '.').front() == "manifests") apply_override(document, change);
-  }
-  const Value& listed = document["manifests"];
+  const Value listed = early_field(own, overrides, "manifests");
   std::vector<std::string> paths;
   for (const Value& path : listed.is_scalar() ? std::span(&listed, 1) : read_list(listed, "manifests")) {
     paths.push_back(locate(own, read_text(path, "manifests"), path.where()));
@@ -160,10 +165,15 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   const std::vector<std::string> paths = manifest_paths(own, files_->request, overrides);
   const Manifests manifests = paths == files_->paths ? files_->manifests : Manifests(paths);
 
-  const Value written = merge_scenarios(manifests.fragment(), manifests.with_own_group_names(own.document));
+  Value written = merge_scenarios(manifests.fragment(), manifests.with_own_group_names(own.document));
+  const Value system_pods = early_field(own, overrides, "systemPods");
+  manifests.add_system_pods(written, system_pods);
   Value document = written;
   ReadOptions options{.default_name = own.default_name,
                       .originals = override_and_expand(document, overrides)};
+  // A new list of workloads replaces only the user's own.
+  if (std::ranges::count(overrides, "workloads", &Override::path) > 0)
+    manifests.add_system_pods(document, system_pods);
   const std::vector<Note> replaced = manifests::follow_changed_types(written, overrides, document);
   if (only_case && *only_case < document["cases"].items().size())
     document.set("cases", Value::list({document["cases"].items()[*only_case]}));
@@ -174,6 +184,7 @@ Scenario ScenarioSource::scenario(const std::vector<Override>& further,
   series::SeriesFiles series(document, files_->series, [&](const std::string& file, const Location& where) {
     return locate(own, file, where);
   });
+  series.set_clock_of_cron_jobs(document);
   options.default_duration = series.span();
   options.read_series = [&](const SeriesReference& reference) { return series.read(reference); };
   Scenario scenario = read_scenario(document, options);

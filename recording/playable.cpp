@@ -117,6 +117,17 @@ void require_lasting_volumes(const Scenario& scenario, const Location& where) {
   }
 }
 
+void require_plain_jobs(const Scenario& scenario, const Location& where) {
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (workload.kind != WorkloadKind::kCronJob && workload.completions <= workload.replicas) continue;
+    throw InputError(
+        where,
+        fmt::format("`record` cannot play {}: it starts no Jobs on a schedule, and no pods in turn",
+                    workload.name),
+        "Make it a Job without `completions`, or remove it.");
+  }
+}
+
 void require_one_provider(const Scenario& scenario, const Location& where) {
   std::set<std::string_view> providers;
   for (const NodeGroupSpec& group : scenario.groups) {
@@ -140,6 +151,7 @@ void require_playable(const Scenario& scenario, const Location& where) {
   require_first_steps(scenario, where);
   require_size(scenario, where);
   require_on_the_clock(scenario, where);
+  require_plain_jobs(scenario, where);
   for (size_t index = 0; index < scenario.events.size(); ++index) {
     const std::string_view why = objection(scenario.events[index].action, scenario);
     if (why.empty()) continue;

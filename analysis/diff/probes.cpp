@@ -20,7 +20,7 @@ constexpr double kSpikeFactor = 3;
 constexpr int kFillersPerNode = 2;
 
 bool is_scalable(const WorkloadSpec& workload) {
-  return workload.kind == WorkloadKind::kDeployment || workload.kind == WorkloadKind::kStatefulSet;
+  return !workload.system && is_any(workload.kind, WorkloadKind::kDeployment, WorkloadKind::kStatefulSet);
 }
 
 int times_factor(int count, double factor) {

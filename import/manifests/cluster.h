@@ -83,6 +83,8 @@ struct Cluster {
   Value kubernetes_version;
   std::optional<Provider> provider;
   bool is_shoot = false;
+  SystemPods platform = SystemPods::kNone;            // whose system pods the manifests lack
+  std::set<std::string> absent_system_pods;           // of EKS's
   std::map<std::string, ResourceList> machine_types;  // capacities, by the CloudProfile
   std::map<std::string, WorkloadFacts> workloads;
   Notes notes;

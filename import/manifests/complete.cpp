@@ -1,5 +1,6 @@
 #include "import/manifests/complete_offerings.h"
 #include "import/manifests/manifests.h"
+#include "import/manifests/system_pods.h"
 #include "input/words.h"
 #include "models/all/models.h"
 #include "models/mcm/settings.h"
@@ -117,6 +118,7 @@ class Completer {
       completion_.gaps.push_back(unknown_size(groups, cluster_.is_shoot));
     switch_off_absent_autoscaler();
     complete_workloads(cluster_, originals, document_, assumptions_, completion_.gaps);
+    complete_system_pods(document_, cluster_, assumptions_);
     report_nothing_to_run(cluster_, document_, completion_.gaps);
     assumptions_.append_to(completion_.assumptions);
     return std::move(completion_);
@@ -310,6 +312,7 @@ class Completer {
     if (requested_) return *requested_;
     requested_.emplace();
     for (const Value& workload : document_["workloads"].items()) {
+      if (is_true(workload["system"])) continue;
       for (const char* section : {"requests", "limits"}) {
         for (const auto& [resource, amount] : workload[section].members()) {
           if (!amount.is_null()) requested_->insert(resource);

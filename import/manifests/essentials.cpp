@@ -8,7 +8,8 @@ Value essential_metadata(const Value& metadata) {
   enforce_entry_limit(metadata["annotations"].members().size(), metadata["annotations"]);
   std::vector<Member> annotations;
   for (const Member& annotation : metadata["annotations"].members()) {
-    if (is_one_of(cut(annotation.key, '/').first,
+    if (annotation.key.starts_with("argocd.argoproj.io/hook") ||
+        is_one_of(cut(annotation.key, '/').first,
                   {"cluster-autoscaler.kubernetes.io", "autoscaler.gardener.cloud",
                    "autoscaling.alpha.kubernetes.io", "controller.kubernetes.io", "helm.sh",
                    "storageclass.kubernetes.io", "volume.kubernetes.io"})) {
@@ -68,6 +69,9 @@ Value essentials_of(const Value& object, std::string_view kind) {
   const Value& status = object["status"];
   if (kind == "Pod") {
     kept.set("spec", essential_pod_spec(spec));
+  } else if (kind == "CronJob" && spec["jobTemplate"].is_map()) {
+    kept.edit("spec").set("jobTemplate", essentials_of(spec["jobTemplate"], "Job"));
+    put(kept, "status", only(status, {"lastScheduleTime", "lastSuccessfulTime"}));
   } else if (const Value& pod = spec["template"]; pod.is_map() && kind != "MachineDeployment") {
     Value& kept_pod = kept.edit("spec").edit("template");
     kept_pod.set("metadata", essential_metadata(pod["metadata"]));

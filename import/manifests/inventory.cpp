@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "import/manifests/groups/autoscaler.h"
+#include "import/manifests/operators/operators.h"
 #include "input/input_error.h"
 #include "input/words.h"
 #include "scenarios/format/validate.h"
@@ -26,14 +27,16 @@ bool is_read(std::string_view kind, std::string_view api_version) {
     return of({"core.gardener.cloud"});
   if (kind == "MachineDeployment" || kind.ends_with("MachineClass")) return of({"machine.sapcloud.io"});
   if (kind == "ClusterConfig") return of({"eksctl.io"});
-  if (kind == "Job") return of({"batch"});
+  if (is_one_of(kind, {"Job", "CronJob"})) return of({"batch"});
   if (kind == "StorageClass") return of({"storage.k8s.io"});
   return is_one_of(kind, {"HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass"});
 }
 
 // For the kinds that do bear on scaling; empty for the rest.
 std::string_view why_skipped(std::string_view kind) {
-  if (kind == "CronJob") return "pods that start on a schedule are not modelled";
+  if (is_one_of(kind, {"PrometheusAgent", "ThanosRuler", "Kibana", "Logstash", "KafkaConnect",
+                       "KafkaMirrorMaker2", "Pooler", "RabbitmqCluster", "CronWorkflow"}))
+    return "the pods that its operator makes are left out";
   if (kind == "VerticalPodAutoscaler") return "requests stay as they are written";
   if (kind == "ResourceQuota") return "quotas do not limit the pods";
   if (is_one_of(kind, {"ScaledObject", "ScaledJob"})) return "KEDA is not modelled, though its HPA is read";
@@ -41,7 +44,7 @@ std::string_view why_skipped(std::string_view kind) {
   if (is_one_of(kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart"}))
     return "what it installs is not rendered";
   if (is_one_of(kind, {"Rollout", "DeploymentConfig", "Balancer", "CloneSet", "StatefulSet", "DaemonSet",
-                       "Job", "MachineDeployment", "MachinePool"})) {
+                       "Job", "CronJob", "MachineDeployment", "MachinePool"})) {
     return "its controller is not modelled";
   }
   return {};
@@ -50,15 +53,16 @@ std::string_view why_skipped(std::string_view kind) {
 // kubectl would refuse `kind: deployment` too. Skipping it would hide a workload.
 void refuse_miscased_kind(const Value& kind) {
   for (const std::string_view known :
-       {"Deployment", "StatefulSet", "DaemonSet", "HorizontalPodAutoscaler", "PodDisruptionBudget", "Shoot",
-        "ClusterConfig", "MachineDeployment"}) {
+       {"Deployment", "StatefulSet", "DaemonSet", "CronJob", "HorizontalPodAutoscaler", "PodDisruptionBudget",
+        "Shoot", "ClusterConfig", "MachineDeployment"}) {
     if (kind.text() == known || lower_case(kind.text()) != lower_case(known)) continue;
     refuse_value(kind, "kind", "a kind", fmt::format("Write `{}`.", known));
   }
 }
 
 int64_t most_of_kind(std::string_view kind) {
-  if (is_one_of(kind, {"Deployment", "StatefulSet", "DaemonSet", "Pod"})) return limits::kWorkloads;
+  if (is_one_of(kind, {"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Pod"}))
+    return limits::kWorkloads;
   return kind == "Node" ? limits::kNodes : limits::kManifestObjects;
 }
 
@@ -121,6 +125,7 @@ bool Inventory::add_without_kind(const Value& document) {
 void Inventory::add_object(const ObjectId& id, const Value& object) {
   if (!is_read(id.kind, object["apiVersion"].text())) {
     refuse_miscased_kind(object["kind"]);
+    if (Value own = operators_object(object, id.kind); !own.is_null()) return keep(id, std::move(own));
     const Value release = autoscaler_release_in(object);
     if (release.is_null()) return skip(id, object);
     admit(helm_values_.emplace_back(release));

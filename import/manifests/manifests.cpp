@@ -1,6 +1,7 @@
 #include "import/manifests/manifests.h"
 
 #include "import/manifests/cluster.h"
+#include "import/manifests/system_pods.h"
 #include "input/input_file.h"
 #include "models/asg/settings.h"
 #include "models/mcm/settings.h"
@@ -76,6 +77,7 @@ Cluster read_cluster(const std::vector<std::string>& paths) {
     throw;
   }
   reading.needed.require_all_rendered();
+  recognise_platform(reading);
   settle_providers(cluster);
   write_versions(cluster);
   if (!is_blank(cluster.autoscaler.flags))

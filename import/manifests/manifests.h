@@ -58,6 +58,9 @@ class Manifests {
   // This is the document with the manifests' names for such groups, wherever it uses them.
   Value with_own_group_names(const Value& document) const;
 
+  // Adds the system pods that `setting`, a value of `systemPods`, asks for to the document's workloads.
+  void add_system_pods(Value& document, const Value& setting) const;
+
   // Fills in what depends on the overrides: bounds that nothing gives, the size and price of nodes, the
   // provider. `originals` is what expand_copies returned.
   Completion complete(Value& document, const std::map<std::string, std::string>& originals) const;

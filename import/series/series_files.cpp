@@ -189,6 +189,12 @@ void SeriesFiles::check_coverage(Scenario& scenario) const {
   }
 }
 
+void SeriesFiles::set_clock_of_cron_jobs(Value& document) const {
+  const auto is_scheduled = [](const Value& workload) { return !workload["schedule"].is_null(); };
+  if (earliest_ && !start_ && std::ranges::any_of(document["workloads"].items(), is_scheduled))
+    document.set("start", Value::string(format_rfc3339(ClockTime(*earliest_))));
+}
+
 void SeriesFiles::finish(Scenario& scenario) const {
   if (earliest_ && !start_) {
     scenario.assumptions.push_back(fmt::format("Time 0 is {}, the earliest sample of the series files.",

@@ -44,6 +44,9 @@ class SeriesFiles {
   // From time 0 to the last sample; empty without files.
   std::optional<Duration> span() const;
 
+  // Without a `start`, time 0 is the earliest sample. This makes it the `start` if a CronJob goes by that.
+  void set_clock_of_cron_jobs(Value& document) const;
+
   StepSeries read(const SeriesReference& reference);
 
   // Refuses a series that covers little of the run, and adds what the report must say about the rest.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/cloud.h"
+#include "models/cluster/cron_jobs.h"
 #include "models/cluster/disruption_budgets.h"
 #include "models/cluster/hpas.h"
 #include "models/cluster/nodes.h"
@@ -14,6 +15,7 @@ struct Cluster {
         pods(environment, snapshot),
         scheduler(environment, settings, snapshot, pods),
         workloads(environment, snapshot, pods, scheduler),
+        cron_jobs(environment, pods, workloads),
         hpas(environment.catalog),
         budgets(environment, workloads, pods),
         nodes(environment, settings, snapshot, pods, scheduler, workloads),
@@ -25,6 +27,7 @@ struct Cluster {
   Pods pods;
   Scheduler scheduler;
   Workloads workloads;
+  CronJobs cron_jobs;
   Hpas hpas;
   DisruptionBudgets budgets;
   Nodes nodes;

@@ -45,6 +45,7 @@ Workloads::Workloads(Environment& environment, ClusterSnapshot& table, Pods& pod
   for (const WorkloadSpec& spec : environment.catalog.workloads()) {
     State& state = states_.emplace_back();
     state.replicas = state.sized_replicas = spec.replicas;
+    state.completions_to_start = spec.completions.value_or(spec.replicas) - spec.replicas;
     state.max_surge = spec.max_surge;
     state.max_unavailable = spec.max_unavailable;
     state.sets.push_back(
@@ -212,7 +213,10 @@ void Workloads::on_pod(const Pod* before, const Pod* after) {
 void Workloads::on_pod_ending(const Pod& pod) {
   if (pod.ending == PodEnding::kScaledDown || pod.ending == PodEnding::kRollout) return;
   const WorkloadKind kind = environment_.catalog.spec(pod.workload).kind;
-  if (pod.ending == PodEnding::kFinished || kind == WorkloadKind::kPod || kind == WorkloadKind::kDaemonSet) {
+  // CronJobs counts the completions of its own Jobs.
+  const bool is_last = pod.ending == PodEnding::kFinished && kind == WorkloadKind::kJob &&
+                       of(pod.workload).completions_to_start-- <= 0;
+  if (is_last || kind == WorkloadKind::kPod || kind == WorkloadKind::kDaemonSet) {
     set_replicas(pod.workload, std::max(0, of(pod.workload).replicas - 1), {});
   }
   wake(pod.workload);

@@ -57,7 +57,8 @@ class Workloads {
   };
   struct State {
     int replicas = 0;
-    int sized_replicas = 0;  // those that the sets were last sized for
+    int sized_replicas = 0;        // those that the sets were last sized for
+    int completions_to_start = 0;  // of a Job, beyond its replicas
     uint32_t version = 0;
     RecordId cause;
     RecordId rollout;  // while one runs

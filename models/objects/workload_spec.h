@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "models/objects/cron_spec.h"
 #include "models/objects/hpa_spec.h"
 #include "models/objects/placement_spec.h"
 #include "models/objects/quantity.h"
@@ -13,9 +14,9 @@
 
 namespace scalerace {
 
-enum class WorkloadKind { kDeployment, kDaemonSet, kStatefulSet, kJob, kPod };
+enum class WorkloadKind { kDeployment, kDaemonSet, kStatefulSet, kJob, kPod, kCronJob };
 constexpr auto enum_names(WorkloadKind) {
-  return std::array{"Deployment", "DaemonSet", "StatefulSet", "Job", "Pod"};
+  return std::array{"Deployment", "DaemonSet", "StatefulSet", "Job", "Pod", "CronJob"};
 }
 
 // Exactly one of the two amounts is set.
@@ -87,6 +88,9 @@ struct WorkloadSpec {
   Delay ready_time = Delay::fixed(0s);
   Delay stop_time = Delay::fixed(2s);
   std::optional<Delay> run_time;  // a Job's; without it the Job outlasts the run
+  std::optional<int> completions;
+  CronSpec cron;
+  bool system = false;  // one of the cloud's own, which the user does not scale
   IntOrPercent max_surge{25, true};
   IntOrPercent max_unavailable{25, true};
   int min_ready_seconds = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/all/models.h"
+#include "scenarios/format/cron_jobs.h"
 #include "scenarios/format/fields/declarations.h"
 #include "scenarios/format/updates.h"
 #include "scenarios/format/validate.h"
@@ -55,6 +56,7 @@ Scenario read_scenario(const Value& document, const ReadOptions& options) {
     std::string& name = scenario.cases[position].name;
     if (name.empty()) name = fmt::format("case {}", position + 1);
   }
+  complete_cron_jobs(scenario, document["workloads"]);
   resolve_updates(scenario, document, reading);
   check_limits(scenario, document);
   check_consistency(scenario, document);

@@ -9,6 +9,7 @@
 #include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/prices.h"
+#include "scenarios/format/cron_jobs.h"
 
 namespace scalerace {
 namespace {
@@ -130,6 +131,7 @@ void add_remarks(Scenario& scenario, const Value& document) {
   remark_on_groups(scenario, document["nodeGroups"]);
   remark_on_workloads(scenario, document["workloads"]);
   remark_on_containers(scenario, document["workloads"]);
+  remark_on_cron_jobs(scenario, document["workloads"]);
   remark_on(unread_loads(scenario), "No metric of the HPA reads {}. Check the name.", scenario.warnings);
   for (const Model* model : models_in_use(scenario))
     std::ranges::move(model->warnings(scenario), std::back_inserter(scenario.warnings));

@@ -17,6 +17,10 @@ namespace scalerace {
 
 constexpr int kScenarioVersion = 1;
 
+// Whose system pods are added to the workloads.
+enum class SystemPods { kAuto, kNone, kEks, kGke, kAks, kGardener };
+constexpr auto enum_names(SystemPods) { return std::array{"auto", "none", "eks", "gke", "aks", "gardener"}; }
+
 // A scenario as plain data: checked, with every default filled in and every `copies` expanded.
 struct Scenario : ClusterSpec {
   std::string name;

@@ -52,6 +52,10 @@ struct CheckAction {
 
   void operator()(const action::Scale& scale) const {
     const WorkloadSpec& workload = scenario.workloads[scale.workload.index()];
+    if (workload.kind == WorkloadKind::kCronJob) {
+      refuse(fmt::format("{} has no count to scale", kind_and_name(workload)),
+             "Change its `schedule` or `parallelism`, or make it a Job.");
+    }
     if (workload.kind != WorkloadKind::kDaemonSet) return;
     refuse(fmt::format("{} has no count to scale", kind_and_name(workload)),
            "It has one pod on each node: use `resize` on a group, or make it a Deployment.");
@@ -85,7 +89,7 @@ struct CheckAction {
              "`managed: true`.");
     }
     const WorkloadSpec& workload = scenario.workloads[rollout.workload.index()];
-    if (workload.kind != WorkloadKind::kJob && workload.kind != WorkloadKind::kPod) return;
+    if (!is_any(workload.kind, WorkloadKind::kJob, WorkloadKind::kCronJob, WorkloadKind::kPod)) return;
     refuse(fmt::format("a rollout of {} is not modelled", kind_and_name(workload)),
            "Roll out a Deployment, a StatefulSet or a DaemonSet.");
   }

@@ -184,7 +184,7 @@ void attach_hpas(Workloads& workloads, Reading& reading) {
                                        target.kind, backticked(target.name)),
                            reference);
     } else if (reading.inventory.has(target) && !workloads.contains(target)) {
-      reading.notes.ignore(name, "its target is the autoscaler", reference);
+      reading.notes.ignore(name, "its target is the autoscaler, a hook or a Rollout's template", reference);
     } else if (Workload& workload = workloads[target]; workload.hpa.is_null()) {
       workload.hpa = hpa;
       if (workload.object.is_null()) workload.object = reference;

@@ -1,5 +1,5 @@
 #include "import/manifests/groups/autoscaler.h"
-#include "import/manifests/workloads/workloads.h"
+#include "import/manifests/operators/operators.h"
 #include "input/words.h"
 
 namespace scalerace::manifests {
@@ -32,7 +32,7 @@ void add_replica_sets(Workloads& workloads, Reading& reading) {
       }
       const int replicas =
           std::min(reading.needed.count_in(set["spec"], "replicas").value_or(1), limits::kPods + 1);
-      if (replicas == 0 || reading.inventory.has(*owner)) continue;
+      if (replicas == 0 || (workloads.contains(*owner) && !workloads.at(*owner).is_inferred)) continue;
       Workload& workload = workloads[*owner];
       workload.is_inferred = true;
       workload.live_replicas = std::min(workload.live_replicas + replicas, limits::kPods + 1);
@@ -69,14 +69,6 @@ void add_pods(Workloads& workloads, Reading& reading) {
   reading.notes.ignore("static-pods", "they take no room (" + list_of(static_pods) + ")", Value());
 }
 
-bool is_idle_job(const Value& job) {
-  const auto ends_it = [](const Value& condition) {
-    return is_one_of(condition["type"].text(), {"Complete", "Failed"}) && is_true(condition["status"]);
-  };
-  return is_true(job["spec"]["suspend"]) || job["status"]["completionTime"].is_scalar() ||
-         std::ranges::any_of(job["status"]["conditions"].items(), ends_it);
-}
-
 // Takes out what does not run, and the autoscaler, which is configuration.
 void keep_running_workloads(Workloads& workloads, Reading& reading) {
   std::vector<Value> autoscalers;
@@ -89,12 +81,12 @@ void keep_running_workloads(Workloads& workloads, Reading& reading) {
       (workload.object["spec"]["replicas"].text() == "0" ? stopped : autoscalers).push_back(*found);
       return true;
     }
-    const bool is_hook =
-        is_one_of(id.kind, {"Job", "Pod"}) && workload.object["metadata"]["annotations"].find("helm.sh/hook");
-    if (!is_hook && !(id.kind == "Job" && is_idle_job(workload.object))) return false;
-    reading.notes.assumptions.add_about(id.name,
-                                        "left out, as a Helm hook or a Job that is finished or suspended.");
-    return true;
+    const std::string_view why =
+        workload.lends_its_template
+            ? "the Deployment is only the template of a Rollout, and has no pods of its own."
+            : why_not_standing(id, workload, reading.inventory);
+    if (!why.empty()) reading.notes.assumptions.add_about(id.name, std::string(why));
+    return !why.empty();
   });
   if (autoscalers.empty() && !stopped.empty()) {
     reading.cluster.autoscaler.why_absent = "The autoscaler has 0 replicas, so no group is autoscaled.";
@@ -119,6 +111,9 @@ Workloads gather_workloads(Reading& reading) {
       workloads[id] = {.object = object, .pod = id.kind == "Pod" ? object : object["spec"]["template"]};
     }
   }
+  for (const auto& [id, object] : reading.inventory.all("CronJob"))
+    workloads[id] = {.object = object, .pod = object["spec"]["jobTemplate"]["spec"]["template"]};
+  add_operators_workloads(workloads, reading);
   add_replica_sets(workloads, reading);
   add_pods(workloads, reading);
   keep_running_workloads(workloads, reading);

@@ -157,8 +157,9 @@ void warn_of_unschedulable_workloads(const Scenario& scenario, Remarks& warnings
   for (size_t index = 0; index < scenario.workloads.size(); ++index) {
     const auto id = WorkloadId::at(index);
     const WorkloadSpec& workload = catalog.spec(id);
-    if (catalog.is_daemon_set(id) || workload.replicas == 0 || !groups_that_fit(id, catalog).empty())
-      continue;
+    const bool has_pods =
+        workload.replicas > 0 || (workload.kind == WorkloadKind::kCronJob && !workload.cron.suspend);
+    if (catalog.is_daemon_set(id) || !has_pods || !groups_that_fit(id, catalog).empty()) continue;
     bool is_allowed = false;
     for (size_t group = 0; group < scenario.groups.size(); ++group) {
       for (const ShapeId shape : catalog.shapes_of(GroupId::at(group)))

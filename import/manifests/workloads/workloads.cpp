@@ -40,9 +40,9 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
     reading.notes.assumptions.add_about(
         workload.name, "known only by live pods or ReplicaSets, of which one stands for all.");
   } else if (id.kind == "Job") {
-    const int parallelism = reading.needed.count_in(spec, "parallelism").value_or(1);
-    const int completions = reading.needed.count_in(spec, "completions").value_or(parallelism);
-    workload.fields.set("replicas", integer_at(std::min(parallelism, completions), spec));
+    read_job(workload, reading);
+  } else if (id.kind == "CronJob") {
+    read_cron_job(workload, reading);
   } else if (id.kind != "DaemonSet" && id.kind != "Pod") {
     put(workload.fields, "replicas", reading.needed.value_in(spec, "replicas"));
     read_strategy(spec, workload.fields, reading.needed);
@@ -77,6 +77,21 @@ void note_lone_hpas(const Workloads& workloads, Reading& reading) {
   }
 }
 
+void read_kind(const ObjectId& id, Workload& workload, Notes& notes) {
+  // Another project's CronJob is known only by its pods.
+  const bool is_modelled =
+      parse_enum<WorkloadKind>(id.kind) && !(id.kind == "CronJob" && workload.is_inferred);
+  const bool is_operators = !workload.operators_kind.empty();
+  const char* nearest = is_operators ? "StatefulSet" : "Deployment";
+  workload.fields.set("kind", text_at(is_modelled ? id.kind : nearest, workload.object));
+  if (is_operators) {
+    notes.assumptions.add_about(workload.name, fmt::format("the pods of a {}, with its operator's defaults.",
+                                                           backticked(workload.operators_kind)));
+  } else if (!is_modelled) {
+    notes.assumptions.add_about(workload.name, fmt::format("a {}, modelled as a Deployment.", id.kind));
+  }
+}
+
 void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
   const Value& source = workload.object;
   if (id.name.empty()) {
@@ -87,11 +102,7 @@ void read_workload(const ObjectId& id, Workload& workload, Reading& reading) {
       Value::map({{"name", text_at(workload.name, source)}, {"namespace", text_at(id.name_space, source)}})
           .placed_at(source);
   if (!is_only_a_target(id, workload, reading.inventory)) {
-    const bool is_modelled = parse_enum<WorkloadKind>(id.kind).has_value();
-    workload.fields.set("kind", text_at(is_modelled ? id.kind : "Deployment", source));
-    if (!is_modelled)
-      reading.notes.assumptions.add_about(workload.name,
-                                          fmt::format("a {}, modelled as a Deployment.", id.kind));
+    read_kind(id, workload, reading.notes);
     if (workload.has_custom_controller)
       workload.fields.set("customController", Value::boolean(true).placed_at(source));
     read_controller(id, workload, reading);
@@ -118,8 +129,11 @@ void read_workloads(Reading& reading) {
   for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
   read_volumes(workloads, reading);
   read_disruption_budgets(workloads, reading);
-  for (auto& [id, workload] : workloads)
+  for (auto& [id, workload] : workloads) {
+    // A live export has the operator's own budget, which must not count twice.
+    if (!workload.fields.find("pdb")) put(workload.fields, "pdb", workload.operators_budget);
     reading.cluster.fragment.edit("workloads").push_back(std::move(workload.fields));
+  }
 }
 
 }  // namespace scalerace::manifests

@@ -11,6 +11,9 @@ struct Workload {
   Value pod;         // a pod or a pod template; null if only an HPA names the workload
   bool is_inferred = false;
   bool has_custom_controller = false;
+  bool lends_its_template = false;  // to a Rollout, which runs the pods
+  std::string operators_kind;       // of the object from which an operator makes it
+  Value operators_budget;
   int live_replicas = 0;  // of an inferred one
   Value live_priority;    // what the API server gave its pods
   Value hpa;
@@ -25,7 +28,12 @@ Workloads gather_workloads(Reading& reading);
 // Sets each target's `hpa`, adding a workload without a pod for a target that is not given.
 void attach_hpas(Workloads& workloads, Reading& reading);
 
+// The assumption, if it is a hook or a Job that is over or stands for a CronJob's run. Empty if it runs.
+std::string_view why_not_standing(const ObjectId& id, const Workload& workload, const Inventory& inventory);
+
 // These fill in `fields`.
+void read_job(Workload& workload, Reading& reading);
+void read_cron_job(Workload& workload, Reading& reading);
 void read_pod(Workload& workload, Reading& reading);
 void read_hpa(Workload& workload, Reading& reading);
 void read_volumes(Workloads& workloads, Reading& reading);

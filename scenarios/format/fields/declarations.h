@@ -63,6 +63,11 @@ Binding unless_empty(Binding binding);
 // volumes.cpp
 Fields volume_fields(WorkloadSpec& spec);
 
+// jobs.cpp
+Fields job_fields(WorkloadSpec& spec);
+// Refuses the fields that the workload's kind does not have.
+void complete_job(WorkloadEntry& entry, const Value& value);
+
 // hpa.cpp
 Binding hpa_spec(HpaSpec& spec);
 

@@ -18,6 +18,11 @@ Binding paths() {
   return {.schema = [] { return list_schema(sample_schema<std::string>(text)); }};
 }
 
+// Likewise, the loader has added them to the workloads.
+Binding system_pods() {
+  return {.schema = [] { return choice_schema(enum_names(SystemPods{})); }};
+}
+
 Binding seed(uint64_t& slot) {
   return {[&slot](const Value& value, std::string_view key, Reading&) {
             const std::string& digits = value.text();
@@ -45,13 +50,17 @@ Fields heading_fields(Scenario& s) {
       {"duration", duration_within(s.duration, 1ms, limits::kDuration), "How long the run lasts.", false,
        "the span of the series files, else `1h`"},
       {"start", optional(s.start, clock_time),
-       "The clock time of time 0. With it, reports and `--at` use clock times."},
+       "The clock time of time 0. With it, reports and `--at` use clock times. CronJobs go by it."},
       {"seed", seed(s.seed), "Fixes every random draw."},
       {"policy", policy_name(s.policy), "A built-in policy, or `a+b` for `b` over `a`."},
       {"defaults", choice(s.defaults), "Whose flag defaults apply. A Shoot manifest implies `gardener`."},
       {"manifests", paths(),
        "Files and folders of Kubernetes manifests, relative to this file. The other fields override them, by "
        "name."},
+      {"systemPods", system_pods(),
+       "Whose usual system pods to add. With `auto`, those of the cloud that the manifests are for, unless "
+       "they show live nodes or pods.",
+       false, "`auto`"},
       {"allowIgnored", list(s.allow_ignored, text),
        "Names from the result's `ignored` to go on without: input that stops any run, such as a "
        "kustomization's "

@@ -68,6 +68,9 @@ Fields identity_fields(WorkloadEntry& entry) {
       {"kind", choice(w.kind), "What owns the pods. A `Pod` has no owner, and is not replaced."},
       {"customController", truth(w.custom_controller),
        "Whether an operator's own resource owns the pods directly. The autoscaler then keeps their nodes."},
+      {"system", truth(w.system),
+       "Whether it is one of the cloud's own, as those of `systemPods` are. `diff` does not scale it, and it "
+       "alone is nothing to test."},
       {"replicas", replicas(entry),
        "At time 0 those that fit are placed and long Ready. Each later step of a series is a `scale` event."},
       copies_field(),
@@ -89,7 +92,6 @@ Fields conduct_fields(WorkloadSpec& w) {
       {"startTime", delay(w.start_time), "From binding until Running."},
       {"readyTime", delay(w.ready_time), "From Running until Ready."},
       {"stopTime", delay(w.stop_time), "From deletion until gone."},
-      {"runTime", optional(w.run_time, delay), "How long a Job's pods run.", false, "beyond the end"},
       {"podManagementPolicy", word_pair(w.parallel_pods, "OrderedReady", "Parallel"),
        "Whether a StatefulSet adds and removes pods one by one."},
       {"maxSurge", int_or_percent(w.max_surge), "Pods above `replicas` during a rollout."},
@@ -148,15 +150,13 @@ void check_external_loads(const WorkloadSpec& spec, const Value& value) {
   }
 }
 
-void complete_workload(WorkloadSpec& spec, const Value& value) {
+void complete_workload(WorkloadEntry& entry, const Value& value) {
+  WorkloadSpec& spec = entry.spec;
+  complete_job(entry, value);
   add_up_containers(spec, value);
   check_container_loads(spec, value);
   check_external_loads(spec, value);
   spec.requests.insert(spec.limits.begin(), spec.limits.end());
-  if (spec.run_time && spec.kind != WorkloadKind::kJob) {
-    throw InputError(value["runTime"].where(), fmt::format("a {} has no `runTime`", name_of(spec.kind)),
-                     "Add `kind: Job`, or leave it out.");
-  }
 }
 
 }  // namespace
@@ -176,10 +176,10 @@ Binding workload(WorkloadEntry& entry) {
   WorkloadSpec& w = entry.spec;
   return named_item(
       joined({identity_fields(entry), label_and_port_fields(w), placement_fields(w), volume_fields(w),
-              updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w)}),
-      [&w](const Value& value, Reading& reading) {
-        complete_workload(w, value);
-        report_daemon_rules(w, value, reading);
+              updatable_fields(w.pdb, w.annotations, w.hpa), conduct_fields(w), job_fields(w)}),
+      [&entry](const Value& value, Reading& reading) {
+        complete_workload(entry, value);
+        report_daemon_rules(entry.spec, value, reading);
       });
 }
 

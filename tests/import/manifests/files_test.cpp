@@ -28,15 +28,16 @@ TEST_CASE("a folder's other files and kinds do no harm") {
   folder.write("tsconfig.json", "{ /* not YAML */ \"a\": [}");
   folder.write("values.yaml", "kind: Deployment\nreplicaCount: 2");
   folder.write(".git/old.yaml", deployment("old", 1, "1"));
-  folder.write("more.yaml",
-               "{kind: Service, metadata: {name: s}}\n---\n{kind: CronJob, metadata: {name: nightly}}\n---\n"
-               "{apiVersion: longhorn.io/v1, kind: Node, metadata: {name: n}}");
+  folder.write(
+      "more.yaml",
+      "{kind: Service, metadata: {name: s}}\n---\n{kind: ScaledJob, metadata: {name: nightly}}\n---\n"
+      "{apiVersion: longhorn.io/v1, kind: Node, metadata: {name: n}}");
   std::filesystem::create_directory_symlink(folder.path(), folder.path() / "loop");
   const Scenario scenario = load_paths({folder.path()});
   CHECK(scenario.workloads.size() == 1);
   CHECK(scenario.groups.empty());
   CHECK(mentions(scenario.warnings, "tsconfig.json"));
-  CHECK(mentions(ignored_named(scenario, "CronJob").why, "nightly"));
+  CHECK(mentions(ignored_named(scenario, "ScaledJob").why, "nightly"));
   CHECK(mentions(ignored_named(scenario, "other-kinds").why, "Service"));
 }
 

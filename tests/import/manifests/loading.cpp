@@ -34,6 +34,7 @@ std::string error_of(Load load) {
 
 Scenario load_paths(const Texts& paths, const Texts& sets, bool lenient) {
   LoadRequest request{.manifests = paths, .lenient = lenient};
+  request.overrides.push_back(parse_override("systemPods=none"));
   for (const std::string& set : sets) request.overrides.push_back(parse_override(set));
   return ScenarioSource(request).scenario();
 }

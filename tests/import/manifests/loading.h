@@ -10,7 +10,7 @@ namespace scalerace::testing {
 
 using Texts = std::vector<std::string>;
 
-// As `-f PATH... --set SET...`; with `lenient`, as `show` does.
+// As `-f PATH... --set SET...`; with `lenient`, as `show` does. No system pods are added, unless a SET asks.
 Scenario load_paths(const Texts& paths, const Texts& sets = {}, bool lenient = false);
 
 // The same for files with these contents, called 1.yaml, 2.yaml and so on.

@@ -1,0 +1,54 @@
+// CloudNativePG's Cluster, which owns its pods directly.
+
+#include "import/manifests/operators/operators.h"
+
+namespace scalerace::manifests {
+namespace {
+
+constexpr std::string_view kPostgresLabel = "cnpg.io/cluster";
+
+void place_postgres(const Value& spec, OperatorsPods& pods) {
+  const Value& affinity = spec["affinity"];
+  pods.place_as(only(spec, {"topologySpreadConstraints", "priorityClassName", "schedulerName"}));
+  pods.place_as(only(affinity, {"nodeSelector", "tolerations"}));
+  Value rules = only(affinity, {"nodeAffinity"});
+  put(rules, "podAffinity", affinity["additionalPodAffinity"]);
+  put(rules, "podAntiAffinity", affinity["additionalPodAntiAffinity"]);
+  put(pods.pod_spec(), "affinity", rules);
+  if (lower_case(affinity["enablePodAntiAffinity"].text()) == "false") return;
+  pods.keep_apart(affinity["podAntiAffinityType"].text() == "required", affinity["topologyKey"],
+                  kPostgresLabel);
+}
+
+void add_postgres_claim(const char* name, const Value& storage, OperatorsPods& pods) {
+  Value claim = only(storage["pvcTemplate"], {"storageClassName", "accessModes"});
+  put(claim, "storageClassName", storage["storageClass"]);
+  pods.add_claim(name, claim);
+}
+
+}  // namespace
+
+void add_postgres(Workloads& workloads, Reading& reading) {
+  for (const auto& [id, object] : reading.inventory.all("Cluster")) {
+    const Value& spec = object["spec"];
+    OperatorsPods pods(object, spec["instances"]);
+    pods.add_metadata(spec["inheritedMetadata"]);
+    pods.label(kPostgresLabel, id.name);
+    pods.label("cnpg.io/podRole", "instance");
+    pods.label("app.kubernetes.io/name", "postgresql");
+    pods.label("app.kubernetes.io/instance", id.name);
+    place_postgres(spec, pods);
+    pods.add_container("postgres", spec["resources"]);
+    pods.add_empty_dir();
+    add_postgres_claim("pgdata", spec["storage"], pods);
+    if (spec["walStorage"].is_map()) add_postgres_claim("pg-wal", spec["walStorage"], pods);
+    // The primary may go only after a switchover, for which there must be a replica.
+    const bool is_alone = reading.needed.count_in(spec, "instances").value_or(1) <= 1;
+    if (lower_case(spec["enablePDB"].text()) != "false")
+      pods.set_budget(id.name + "-primary", is_alone ? "minAvailable" : "maxUnavailable",
+                      integer_at(1, object));
+    pods.add_to(workloads, id, "CloudNativePG Cluster");
+  }
+}
+
+}  // namespace scalerace::manifests

@@ -1,0 +1,1 @@
+target_link_libraries(${layer_target} PRIVATE date::date-tz)

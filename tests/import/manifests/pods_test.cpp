@@ -1,0 +1,177 @@
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "scenarios/format/writer.h"
+#include "tests/import/manifests/loading.h"
+
+namespace scalerace::testing {
+namespace {
+
+const std::string kSmallPod = "template: {spec: {containers: [{name: c, resources: {requests: {cpu: 1}}}]}}";
+
+std::string object_of(std::string_view version, std::string_view kind, std::string_view metadata,
+                      const std::string& spec) {
+  return fmt::format("---\napiVersion: {}\nkind: {}\nmetadata: {{name: {}}}\nspec: {{{}}}\n", version, kind,
+                     metadata, spec);
+}
+
+std::string cron_job(const std::string& spec, const std::string& job = "") {
+  return object_of("batch/v1", "CronJob", "report",
+                   spec + ", jobTemplate: {spec: {" + job + kSmallPod + "}}");
+}
+
+std::string eks_file(const std::string& group = "", const std::string& more = "") {
+  return "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: c}, managedNodeGroups: "
+         "[{name: g, "
+         "instanceType: m5.large, availabilityZones: [a], " +
+         group + "}], " + more + "}";
+}
+
+// `web 2, db 3`
+std::string replicas_of(const Scenario& scenario) {
+  Texts all;
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    all.push_back(workload.kind == WorkloadKind::kDaemonSet
+                      ? workload.name
+                      : fmt::format("{} {}", workload.name, workload.replicas));
+  }
+  return fmt::format("{}", fmt::join(all, ", "));
+}
+
+TEST_CASE("a CronJob is a workload without pods at time 0, and says what is assumed") {
+  const std::string text = cron_job(
+      "schedule: 30 1 * * *, timeZone: Europe/Berlin, concurrencyPolicy: Forbid", "parallelism: 3, ");
+  const Scenario scenario = load_texts({text});
+  const WorkloadSpec& report = workload_named(scenario, "report");
+  CHECK(report.replicas == 0);
+  CHECK(report.cron.parallelism == 3);
+  CHECK(report.cron.concurrency == ConcurrencyPolicy::kForbid);
+  CHECK(report.cron.schedule.first(0s, 24h) == 30min);
+  CHECK(mentions(scenario.assumptions, "since no `start` is given"));
+  CHECK(mentions(scenario.assumptions, "run for 1m"));
+  const Scenario later = load_texts({text}, {"start=2026-01-05T00:35:00Z", "workloads.report.runTime=10m"});
+  CHECK(mentions(later.assumptions, "is due during the run"));
+  CHECK(mentions(later.assumptions, "would still run"));
+  CHECK(mentions(error_of_texts({cron_job("schedule: 0 25 * * *")}),
+                 "1.yaml:5: the schedule `0 25 * * *` has `25` for the hour"));
+  CHECK(mentions(error_of_texts({text}, {"workloads.report.replicas=2"}), "`parallelism`"));
+}
+
+TEST_CASE("a live CronJob's Jobs are not counted beside it, and its last run gives the run time") {
+  const Scenario scenario = load_texts(
+      {cron_job("schedule: '@daily'") +
+           "status: {lastScheduleTime: '2026-01-05T00:00:00Z', lastSuccessfulTime: '2026-01-05T00:07:00Z'}\n",
+       object_of("batch/v1", "Job",
+                 "report-29460960, ownerReferences: [{kind: CronJob, name: report, controller: true}]",
+                 kSmallPod)});
+  CHECK(replicas_of(scenario) == "report 0");
+  CHECK(workload_named(scenario, "report").run_time == Delay::fixed(7min));
+}
+
+TEST_CASE("of hooks, only what an install leaves running is a workload") {
+  const auto hook = [](const char* kind, const std::string& metadata) {
+    return object_of(kind == std::string_view("Job") ? "batch/v1" : "apps/v1", kind, metadata, kSmallPod);
+  };
+  CHECK(replicas_of(load_texts({hook("Job", "a, annotations: {argocd.argoproj.io/hook: PreSync}"),
+                                hook("Job", "b, annotations: {helm.sh/hook: post-install}"),
+                                hook("Deployment", "c, annotations: {argocd.argoproj.io/hook: Skip}"),
+                                hook("DaemonSet",
+                                     "d, annotations: {helm.sh/hook: 'pre-install,pre-upgrade', "
+                                     "helm.sh/hook-delete-policy: hook-succeeded}"),
+                                hook("Deployment", "e, annotations: {helm.sh/hook: test}"),
+                                hook("Deployment", "stays, annotations: {helm.sh/hook: pre-install}")})) ==
+        "stays 1");
+}
+
+TEST_CASE("a Prometheus is a StatefulSet for each shard, unless that is given") {
+  const std::string text =
+      object_of("monitoring.coreos.com/v1", "Prometheus", "k8s",
+                "replicas: 2, shards: 2, resources: {requests: {cpu: 1, memory: 1Gi}}, containers: [{name: "
+                "config-reloader, "
+                "resources: {requests: {cpu: 5m}}, env: [{name: TOKEN, value: hunter2}]}]");
+  const Scenario scenario =
+      load_texts({text, object_of("monitoring.coreos.com/v1", "Alertmanager", "main", "replicas: 3")});
+  CHECK(replicas_of(scenario) == "alertmanager-main 3, prometheus-k8s 2, prometheus-k8s-shard-1 2");
+  CHECK(amounts_of(workload_named(scenario, "prometheus-k8s").requests) == "cpu=1005m memory=1074Mi");
+  CHECK(amounts_of(workload_named(scenario, "alertmanager-main").requests) == "cpu=10m memory=250Mi");
+  CHECK(workload_named(scenario, "prometheus-k8s").local_storage);
+  CHECK(!mentions(to_yaml(to_value(scenario)), "hunter2"));
+  CHECK(replicas_of(load_texts(
+            {text, object_of("apps/v1", "StatefulSet", "prometheus-k8s", "replicas: 5, " + kSmallPod)})) ==
+        "prometheus-k8s 5, prometheus-k8s-shard-1 2");
+}
+
+TEST_CASE("a Rollout runs the pods of the Deployment that it names, and an HPA scales it") {
+  const Scenario scenario =
+      load_texts({deployment("web", 2, "3"),
+                  object_of("argoproj.io/v1alpha1", "Rollout", "web",
+                            "replicas: 4, workloadRef: {kind: Deployment, name: web}, strategy: {blueGreen: "
+                            "{activeService: s}}"),
+                  object_of("autoscaling/v2", "HorizontalPodAutoscaler", "web",
+                            "scaleTargetRef: {kind: Rollout, name: web}, maxReplicas: 9")});
+  REQUIRE(replicas_of(scenario) == "web 4");
+  const WorkloadSpec& web = scenario.workloads.front();
+  CHECK(amounts_of(web.requests) == "cpu=3");
+  CHECK(web.hpa.has_value());
+  CHECK(web.max_surge.rounded_up(4) == 4);
+  CHECK(web.min_ready_seconds == 30);
+}
+
+TEST_CASE("a lone Postgres instance may not be evicted, and another project's Cluster is not read") {
+  const Scenario scenario =
+      load_texts({object_of("postgresql.cnpg.io/v1", "Cluster", "one", "instances: 1"),
+                  object_of("postgresql.cnpg.io/v1", "Cluster", "three", "instances: 3"),
+                  object_of("cluster.x-k8s.io/v1beta1", "Cluster", "other", "instances: 3")});
+  REQUIRE(replicas_of(scenario) == "one 1, three 3");
+  CHECK(scenario.workloads[0].custom_controller);
+  CHECK(scenario.workloads[0].pdb.value().min_available.value().value == 1);
+  CHECK(scenario.workloads[1].pdb.value().max_unavailable.value().value == 1);
+}
+
+TEST_CASE("Elasticsearch's node sets and Kafka's pools are workloads that share a budget") {
+  const Scenario scenario = load_texts(
+      {object_of("elasticsearch.k8s.elastic.co/v1", "Elasticsearch", "logs",
+                 "nodeSets: [{name: a, count: 3}, {name: b, count: 2, podTemplate: {spec: {containers: "
+                 "[{name: elasticsearch, resources: {limits: {cpu: 2}}}]}}}]"),
+       object_of(
+           "kafka.strimzi.io/v1beta2", "Kafka", "bus",
+           "kafka: {replicas: 9, resources: {requests: {cpu: 4}}}, entityOperator: {topicOperator: {}}"),
+       object_of("kafka.strimzi.io/v1beta2", "KafkaNodePool", "brokers, labels: {strimzi.io/cluster: bus}",
+                 "replicas: 3")});
+  CHECK(replicas_of(scenario) == "bus-brokers 3, bus-entity-operator 1, logs-es-a 3, logs-es-b 2");
+  CHECK(amounts_of(workload_named(scenario, "bus-brokers").requests) == "cpu=4");
+  CHECK(amounts_of(workload_named(scenario, "logs-es-a").requests) == "memory=2Gi");
+  CHECK(amounts_of(workload_named(scenario, "logs-es-b").requests) == "cpu=2");
+  CHECK(workload_named(scenario, "logs-es-b").pdb.value().name == "logs-es-default");
+}
+
+TEST_CASE("a repository gets its cloud's system pods, and a live export does not") {
+  const Texts on{"systemPods=auto"};
+  const Scenario scenario = load_texts({eks_file(), deployment("web", 1, "1")}, on);
+  CHECK(replicas_of(scenario) == "web 1, aws-node, kube-proxy, coredns 2");
+  CHECK(mentions(scenario.assumptions, "--set systemPods=none"));
+  CHECK(load_texts({eks_file()}, {"systemPods=none"}).workloads.empty());
+  CHECK(load_texts({eks_file(), node("n", "eks.amazonaws.com/nodegroup: g")}, on).workloads.empty());
+  CHECK(replicas_of(load_texts({deployment("web", 1, "1")}, on)) == "web 1");
+  CHECK(
+      replicas_of(load_texts(
+          {eks_file("", "addonsConfig: {disableDefaultAddons: true}, addons: [{name: aws-ebs-csi-driver}]")},
+          on)) == "ebs-csi-node");
+}
+
+TEST_CASE("system pods can be overridden or given, and need a node that takes them") {
+  CHECK(replicas_of(load_texts({eks_file()}, {"systemPods=auto", "workloads.coredns.replicas=4"})) ==
+        "aws-node, kube-proxy, coredns 4");
+  CHECK(replicas_of(load_texts({eks_file(), deployment("coredns", 3, "1")}, {"systemPods=auto"})) ==
+        "coredns 3, aws-node, kube-proxy");
+  CHECK(replicas_of(load_texts({eks_file()}, {"systemPods=auto", "workloads=[{name: w}]"})) ==
+        "w 1, aws-node, kube-proxy, coredns 2");
+  for (const char* group : {"minSize: 0, maxSize: 2", "taints: [{key: gpu, effect: NoSchedule}]"}) {
+    const Scenario scenario = load_texts({eks_file(group)}, {"systemPods=auto"});
+    CHECK(replicas_of(scenario) == "aws-node, kube-proxy");
+    CHECK(mentions(scenario.assumptions, "run elsewhere"));
+  }
+}
+
+}  // namespace
+}  // namespace scalerace::testing
