@@ -90,8 +90,8 @@ Option scenario_option(Arguments& given) {
 }
 
 Option manifests_option(Arguments& given) {
-  return list_option("-f,--filename", "MANIFEST", "Kubernetes manifests: a file, a folder or -; may repeat",
-                     given.load.manifests);
+  return list_option("-f,--filename", "MANIFEST",
+                     "Manifests or Terraform JSON: a file, a folder or -; may repeat", given.load.manifests);
 }
 
 Option set_option(Arguments& given) {

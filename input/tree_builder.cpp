@@ -96,7 +96,16 @@ void TreeBuilder::close() {
   const std::string anchor = last.entries == Entries::kHeld ? std::move(last.anchor) : std::string();
   open_.pop_back();
   end_value(value, start, anchor);
-  add(std::move(value), start.line, false);
+  std::optional<Value> rest = condensed(value);
+  if (!rest) return add(std::move(value), start.line, false);
+  values_ = start.values + anchored_ - start.anchored;
+  if (!rest->is_null()) add(std::move(*rest), start.line, false);
+}
+
+std::optional<Value> TreeBuilder::condensed(const Value& entry) const {
+  if (!visitor_.condense || !entry.is_map() || depth() < 2 || open_.back().is_map) return std::nullopt;
+  const std::optional<Value>& key = open_[open_.size() - 2].key;
+  return key ? visitor_.condense(key->text(), entry) : std::nullopt;
 }
 
 TreeBuilder::Start TreeBuilder::begin_value(int line) {
@@ -104,7 +113,7 @@ TreeBuilder::Start TreeBuilder::begin_value(int line) {
     limits::enforce(values_, limits::kDocumentValues, "values in one document", {*file_, line},
                     "Split the document. In a scenario, use `copies`, `every` or series files.");
   }
-  const Start start{line, weight_++, anchored_, std::exchange(deepest_, 0)};
+  const Start start{line, weight_++, anchored_, values_ - 1, std::exchange(deepest_, 0)};
   reach(depth(), line);
   return start;
 }

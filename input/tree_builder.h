@@ -24,6 +24,9 @@ struct DocumentVisitor {
   std::string_view folded_key;
   std::function<void(const Value& entry)> entry;
   std::function<Value()> fold;
+  // If set, gets each map in a list, with the list's key. A value that it returns stands for the map, and a
+  // null drops it. What the map held then does not count towards the document's values.
+  std::function<std::optional<Value>(std::string_view list_key, const Value& entry)> condense;
 };
 
 // Builds documents from what the YAML or the JSON parser finds, and enforces the limits that they share.
@@ -53,6 +56,7 @@ class TreeBuilder {
     int line = 0;
     int64_t weight = 0;
     int64_t anchored = 0;
+    int64_t values = 0;
     int deepest = 0;
   };
 
@@ -78,6 +82,7 @@ class TreeBuilder {
   void end_value(Value& value, const Start& start, std::string_view anchor);
   void reach(int depth, int line);
   Entries entries_of_next_list() const;
+  std::optional<Value> condensed(const Value& entry) const;
   void add(Value&& value, int line, bool is_scalar_written_here);
   void add_member(Open& map, Value&& value);
   Value finish_map(Open& map);

@@ -37,11 +37,12 @@ struct Trial {
 };
 
 // One side's manifests, read once for all the trials.
-LoadRequest read_side(const std::vector<std::string>& paths, const std::vector<Override>& overrides) {
+LoadRequest read_side(const std::vector<std::string>& paths, const std::vector<Override>& overrides,
+                      const std::string& unapplied_plan = {}) {
   return {.manifests = paths,
           .replace_manifests = true,
           .overrides = overrides,
-          .read_manifests = std::make_shared<const Manifests>(paths)};
+          .read_manifests = std::make_shared<const Manifests>(paths, unapplied_plan)};
 }
 
 ManifestSide manifests_alone(LoadRequest side) {
@@ -269,7 +270,7 @@ std::set<DrainBlock> DiffResult::new_drain_blocks() const {
 }
 
 std::optional<DiffResult> diff(const DiffRequest& request, const Execution& execution) {
-  const LoadRequest base = read_side(request.base, request.overrides);
+  const LoadRequest base = read_side(request.base, request.overrides, request.plan);
   const LoadRequest head = read_side(request.head, request.overrides);
   std::vector<Note> in_base;
   std::vector<Note> in_head;

@@ -56,6 +56,7 @@ struct DiffResult {
 struct DiffRequest {
   std::vector<std::string> base;  // manifests
   std::vector<std::string> head;
+  std::string plan;  // a Terraform plan that both have: the base is what there is before it
   std::vector<std::string> scenarios;
   std::vector<Override> overrides;
   PolicyChoice policies;

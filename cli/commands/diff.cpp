@@ -21,10 +21,23 @@ void require_files(const std::string& option, const std::vector<std::string>& pa
   }
 }
 
-void complete_request(const Arguments& given, DiffRequest& request) {
+void complete_sides(DiffRequest& request) {
+  if (request.base.empty() != request.head.empty() || (request.base.empty() && request.plan.empty())) {
+    throw InputError({}, fmt::format("{} is required", request.base.empty() ? "--base" : "--head"),
+                     "Give --base and --head, or a Terraform plan with --plan.");
+  }
   require_files("--base", request.base);
   require_files("--head", request.head);
-  if (request.base == request.head) warn("--base and --head name the same files, so nothing can differ");
+  if (!request.plan.empty()) {
+    for (std::vector<std::string>* side : {&request.base, &request.head})
+      side->insert(side->begin(), request.plan);
+  } else if (request.base == request.head) {
+    warn("--base and --head name the same files, so nothing can differ");
+  }
+}
+
+void complete_request(const Arguments& given, DiffRequest& request) {
+  complete_sides(request);
   if (given.paths.empty() && std::ranges::count(given.load.overrides, "duration", &Override::path) > 0) {
     warn("a probe has its own duration; --set duration holds only for a scenario that you name");
   }
@@ -71,16 +84,19 @@ Command make_diff(Arguments& given) {
   const Option allow{
       "--allow", "METRIC=+N%", "How far a median may rise, in per cent (default: 10) or as +N; may repeat",
       [request](const std::string& text) { parse_allowance(text, request->allowances); }, true};
+  const Option plan{"--plan", "FILE", "A Terraform plan as JSON, whose two sides are the base and the head",
+                    [request](const std::string& path) { request->plan = path; }};
   Option common = manifests_option(given);
   common.help = "Manifests that both sides share; may repeat";
   return {
       "diff",
       "Find what a change to your manifests makes worse",
       {"scalerace diff --base main/deploy --head deploy --format markdown",
+       "scalerace diff --plan plan.json -f deploy",
        "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow nodeHours=+25%"},
       {list_option("SCENARIO", "", "Files or folders; without any, probes sized from the base", given.paths),
-       required(list_option("--base", "PATH", "The manifests before the change; may repeat", request->base)),
-       required(list_option("--head", "PATH", "The manifests after it; may repeat", request->head)), allow,
+       list_option("--base", "PATH", "The manifests before the change; may repeat", request->base),
+       list_option("--head", "PATH", "The manifests after it; may repeat", request->head), plan, allow,
        common, set_option(given), policy_option(given), candidate_option(given), seed_option(given),
        seeds_option(given, "10"), format_option(given),
        text_option("--out", "DIR", "Save the probes there, as scenarios", given.out), jobs_option(given)},

@@ -19,9 +19,10 @@ struct Group {
   std::optional<Provider> provider;
   std::string cloud;  // by its nodes' provider IDs
   std::optional<Labels> asg_tags;
-  bool listed = false;       // by --nodes or the autoscaler's status
-  bool only_an_asg = false;  // nothing else says that it belongs to this cluster
-  int unnamed_zones = 0;     // how many it spans, if nothing names them
+  bool listed = false;         // by --nodes or the autoscaler's status
+  bool only_an_asg = false;    // nothing else says that it belongs to this cluster
+  bool seems_foreign = false;  // and other groups beside it are known to
+  int unnamed_zones = 0;       // how many it spans, if nothing names them
   bool has_nodes = false;
   bool shows_suspensions = false;  // what declares it would say if AZRebalance were suspended
 
@@ -103,6 +104,8 @@ struct Reading {
 // The readers, in the order in which they run. Each adds to what those before it found.
 void read_shoot(Reading& reading);
 void read_cluster_configs(Reading& reading);
+void read_kops(Reading& reading);
+void read_terraform(Reading& reading);
 void read_machine_deployments(Reading& reading);
 void read_auto_scaling_groups(Reading& reading);
 void read_workloads(Reading& reading);  // the autoscaler's own Deployment among them

@@ -3,6 +3,7 @@
 #include "import/manifests/inventory.h"
 #include "import/manifests/listing.h"
 #include "import/misplaced_log.h"
+#include "import/terraform/terraform.h"
 #include "input/input_error.h"
 #include "input/text_stream.h"
 #include "input/yaml_reader.h"
@@ -53,11 +54,11 @@ bool mentions_scaling(const std::string& path) {
   std::string window(size_t{1} << 16U, ' ');
   // A mark may lie across two reads.
   while (const size_t count = text.read(std::span(window).subspan(kLongestMark))) {
-    if (contains_any(
-            {window.data(), kLongestMark + count},
-            {"containers", "HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass", "Deployment",
-             "StatefulSet", "DaemonSet", "Shoot", "CloudProfile", "MachineClass", "ClusterConfig",
-             "autoscaler", "autoDiscovery", "calingGroups", "{{- include", "{{ include", "allocatable"})) {
+    if (contains_any({window.data(), kLongestMark + count},
+                     {"containers", "HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass",
+                      "Deployment", "StatefulSet", "DaemonSet", "Shoot", "CloudProfile", "MachineClass",
+                      "ClusterConfig", "autoscaler", "autoDiscovery", "terraform_version", "InstanceGroup",
+                      "calingGroups", "{{- include", "{{ include", "allocatable"})) {
       return true;
     }
     window.replace(0, kLongestMark, window.substr(count, kLongestMark));
@@ -69,9 +70,13 @@ bool mentions_scaling(const std::string& path) {
 struct Found {
   bool manifest = false;
   bool scenario = false;
+  bool plan = false;
+  bool terraform = false;     // a plan or a state
+  std::string configuration;  // the first `.tf` file
 };
 
-void read_objects(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {
+void read_objects(const ListedFile& file, terraform::Side side, Inventory& inventory, Notes& notes,
+                  Found& found) {
   std::vector<Value> kindless;  // items that came before their List's `kind`
   DocumentVisitor visitor;
   visitor.item = [&](Value item, const Value& head) {
@@ -84,7 +89,18 @@ void read_objects(const ListedFile& file, Inventory& inventory, Notes& notes, Fo
       kindless.push_back(std::move(item));
     }
   };
+  visitor.condense = [&](std::string_view list_key, const Value& entry) {
+    std::optional<Value> kept = terraform::condense(list_key, entry);
+    if (kept && !kept->is_null()) inventory.count(*kept);
+    return kept;
+  };
   visitor.document = [&](Value document) {
+    terraform::refuse_other_document(document);
+    if (terraform::add_document(document, side, inventory, notes)) {
+      found.manifest = found.terraform = true;
+      found.plan = terraform::is_plan(document);
+      return;
+    }
     std::vector<Value> items = std::exchange(kindless, {});
     if (!items.empty() && document.is_map()) document.set("items", Value::list(std::move(items)));
     if (inventory.add(document, "", file.name_space)) found.manifest = true;
@@ -100,39 +116,65 @@ void read_objects(const ListedFile& file, Inventory& inventory, Notes& notes, Fo
   };
   visit_yaml_file(file.path, visitor, [](std::string_view beginning, const Location& error) {
     refuse_if_log(beginning, error.file, "a manifest");
+    terraform::refuse_other_text(beginning, error.file);
     refuse_if_template(beginning, error);
   });
 }
 
-void read_unless_foreign(const ListedFile& file, Inventory& inventory, Notes& notes, Found& found) {
+void read_unless_foreign(const ListedFile& file, terraform::Side side, Inventory& inventory, Notes& notes,
+                         Found& found) {
+  if (terraform::is_configuration_file(file.path)) {
+    if (found.configuration.empty()) found.configuration = file.path;
+    return;
+  }
   const int64_t admitted_before = inventory.admitted();
   try {
-    read_objects(file, inventory, notes, found);
+    read_objects(file, side, inventory, notes, found);
   } catch (const NotYaml&) {
     if (!file.may_be_foreign || inventory.admitted() > admitted_before || mentions_scaling(file.path)) throw;
     notes.warnings.add_at({file.path}, "skipped: not YAML, and with nothing about scaling in it.");
   }
 }
 
+[[noreturn]] void refuse_without_manifests(const std::string& path, const Found& found) {
+  if (!found.configuration.empty()) terraform::refuse_configuration(found.configuration);
+  // A few lines of a log can happen to be YAML.
+  refuse_if_log(peek_file(path, limits::kLineBytes), path, "a manifest");
+  if (found.scenario) {
+    throw InputError({display_name(path)}, "it holds no manifests, but what looks like a scenario",
+                     "A scenario is named without an option, as in `scalerace run FILE`.");
+  }
+  throw InputError(
+      {display_name(path)}, "it holds no manifests",
+      "Give Kubernetes objects as YAML or JSON (`kubectl get ... -o yaml`), an eksctl configuration, the "
+      "autoscaler's Helm values, or the output of `aws autoscaling describe-auto-scaling-groups` or "
+      "`terraform "
+      "show -json`.");
+}
+
 }  // namespace
 
-void read_paths(const std::vector<std::string>& paths, Inventory& inventory, Notes& notes) {
+void read_paths(const std::vector<std::string>& paths, const std::string& unapplied_plan,
+                Inventory& inventory, Notes& notes) {
   FileLister lister(notes);
+  std::string configuration;
+  bool has_terraform = false;
   for (const std::string& path : paths) {
     const Listing listing = lister.list(path);
+    const terraform::Side side = path == unapplied_plan ? terraform::Side::kBefore : terraform::Side::kAfter;
     Found found{.manifest = listing.has_more};
-    for (const ListedFile& file : listing.files) read_unless_foreign(file, inventory, notes, found);
-    if (found.manifest) continue;
-    // A few lines of a log can happen to be YAML.
-    refuse_if_log(peek_file(path, limits::kLineBytes), path, "a manifest");
-    if (found.scenario) {
-      throw InputError({display_name(path)}, "it holds no manifests, but what looks like a scenario",
-                       "A scenario is named without an option, as in `scalerace run FILE`.");
-    }
-    throw InputError(
-        {display_name(path)}, "it holds no manifests",
-        "Give Kubernetes objects as YAML or JSON (`kubectl get ... -o yaml`), an eksctl configuration, the "
-        "autoscaler's Helm values, or the output of `aws autoscaling describe-auto-scaling-groups`.");
+    for (const ListedFile& file : listing.files) read_unless_foreign(file, side, inventory, notes, found);
+    if (!found.manifest) refuse_without_manifests(path, found);
+    if (side == terraform::Side::kBefore && !found.plan && !listing.has_more)
+      throw InputError({display_name(path)}, "this is not a Terraform plan",
+                       std::string(terraform::kMakeJson));
+    has_terraform = has_terraform || found.terraform;
+    if (configuration.empty()) configuration = found.configuration;
+  }
+  if (!configuration.empty() && !has_terraform) {
+    notes.ignore("terraform.configuration",
+                 "`.tf` files are not evaluated: add the output of `terraform show -json`",
+                 Value().placed_at(Location{configuration}));
   }
   inventory.report_skipped();
 }

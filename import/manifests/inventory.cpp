@@ -41,7 +41,7 @@ std::string_view why_skipped(std::string_view kind) {
   if (kind == "ResourceQuota") return "quotas do not limit the pods";
   if (is_one_of(kind, {"ScaledObject", "ScaledJob"})) return "KEDA is not modelled, though its HPA is read";
   if (is_one_of(kind, {"NodePool", "Provisioner", "NodeClaim"})) return "Karpenter is not modelled";
-  if (is_one_of(kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart"}))
+  if (is_one_of(kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart", "helm_release"}))
     return "what it installs is not rendered";
   if (is_one_of(kind, {"Rollout", "DeploymentConfig", "Balancer", "CloneSet", "StatefulSet", "DaemonSet",
                        "Job", "CronJob", "MachineDeployment", "MachinePool"})) {
@@ -123,12 +123,15 @@ bool Inventory::add_without_kind(const Value& document) {
 }
 
 void Inventory::add_object(const ObjectId& id, const Value& object) {
-  if (!is_read(id.kind, object["apiVersion"].text())) {
+  if (is_kops_object(object)) {
+    const std::string& cluster = object["metadata"]["labels"]["kops.k8s.io/cluster"].text();
+    keep({cluster, id.name, "kOps " + id.kind}, essentials_of_kops(object));
+  } else if (!is_read(id.kind, object["apiVersion"].text())) {
     refuse_miscased_kind(object["kind"]);
     if (Value own = operators_object(object, id.kind); !own.is_null()) return keep(id, std::move(own));
     const Value release = autoscaler_release_in(object);
     if (release.is_null()) return skip(id, object);
-    admit(helm_values_.emplace_back(release));
+    add_helm_values(release);
   } else if (id.kind == "Pod") {
     add_pod(id, object);
   } else if (id.kind == "ClusterConfig") {

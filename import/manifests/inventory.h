@@ -33,6 +33,10 @@ class Inventory {
   // a manifest of any kind. A `name_space` that is not empty replaces the object's own.
   bool add(const Value& document, std::string_view implied_kind, const std::string& name_space);
 
+  // One of Terraform's resources, whose type is its kind.
+  void add_resource(const ObjectId& id, Value resource) { keep(id, std::move(resource)); }
+  void add_helm_values(const Value& release) { admit(helm_values_.emplace_back(release)); }
+
   // Counts a value that is held in memory towards the limit, which it enforces.
   void count(const Value& held);
   // Rises with each addition that bears on scaling.
@@ -81,10 +85,16 @@ std::string_view item_kind_of(std::string_view list_kind);
 std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space);
 
 // Streams the objects of files, folders and `-` into the inventory. Throws InputError.
-void read_paths(const std::vector<std::string>& paths, Inventory& inventory, Notes& notes);
+void read_paths(const std::vector<std::string>& paths, const std::string& unapplied_plan,
+                Inventory& inventory, Notes& notes);
 
 // The object less what is large or private: managed fields, other tools' annotations, environments,
 // commands (but the autoscaler's), the contents of volumes, a node's images.
 Value essentials_of(const Value& object, std::string_view kind);
+
+// kOps' InstanceGroup and Cluster. The inventory has them as `kOps KIND`, with the cluster's name for a
+// namespace.
+bool is_kops_object(const Value& object);
+Value essentials_of_kops(const Value& object);
 
 }  // namespace scalerace::manifests

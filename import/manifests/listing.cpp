@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "import/manifests/groups/autoscaler.h"
+#include "import/terraform/terraform.h"
 #include "input/yaml_reader.h"
 
 namespace scalerace::manifests {
@@ -15,7 +16,7 @@ bool is_kustomization(std::string_view path) {
 }
 
 bool may_hold_manifests(const std::string& path) {
-  return is_kustomization(path) ||
+  return is_kustomization(path) || terraform::is_configuration_file(path) ||
          is_one_of(extension_of(path), {".yaml", ".yml", ".json", ".jsonl", ".ndjson"});
 }
 

@@ -59,17 +59,17 @@ void write_versions(Cluster& cluster) {
   if (!version.is_null()) cluster.fragment.edit("autoscaler").set("version", version);
 }
 
-Cluster read_cluster(const std::vector<std::string>& paths) {
+Cluster read_cluster(const std::vector<std::string>& paths, const std::string& unapplied_plan) {
   Cluster cluster;
   if (!paths.empty()) cluster.first_path = display_name(paths.front());
   Inventory inventory(cluster.notes);
-  read_paths(paths, inventory, cluster.notes);
+  read_paths(paths, unapplied_plan, inventory, cluster.notes);
   Reading reading{inventory, cluster, cluster.notes};
   try {
     for (const auto read :
-         {read_shoot, read_cluster_configs, read_machine_deployments, read_auto_scaling_groups,
-          read_workloads, read_helm_values, read_status_config_map, apply_nodes_flags, read_nodes,
-          select_autoscaled_groups, rank_groups, settle_groups}) {
+         {read_shoot, read_cluster_configs, read_kops, read_terraform, read_machine_deployments,
+          read_auto_scaling_groups, read_workloads, read_helm_values, read_status_config_map,
+          apply_nodes_flags, read_nodes, select_autoscaled_groups, rank_groups, settle_groups}) {
       read(reading);
     }
   } catch (const InputError&) {
@@ -89,8 +89,8 @@ Cluster read_cluster(const std::vector<std::string>& paths) {
 }  // namespace
 }  // namespace manifests
 
-Manifests::Manifests(const std::vector<std::string>& paths)
-    : cluster_(std::make_shared<manifests::Cluster>(manifests::read_cluster(paths))) {}
+Manifests::Manifests(const std::vector<std::string>& paths, const std::string& unapplied_plan)
+    : cluster_(std::make_shared<manifests::Cluster>(manifests::read_cluster(paths, unapplied_plan))) {}
 
 const Value& Manifests::fragment() const { return cluster_->fragment; }
 

@@ -45,8 +45,9 @@ struct Completion {
 // The const members are safe to call from several threads.
 class Manifests {
  public:
-  // Files, folders or `-`. Throws InputError.
-  explicit Manifests(const std::vector<std::string>& paths);
+  // Files, folders or `-`. If `unapplied_plan` is one of them, that Terraform plan gives what there is before
+  // it is applied. Throws InputError.
+  explicit Manifests(const std::vector<std::string>& paths, const std::string& unapplied_plan = {});
 
   // Part of a scenario document, whose values keep the manifests' file and line.
   const Value& fragment() const;

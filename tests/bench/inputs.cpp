@@ -178,6 +178,55 @@ void write_pod_list(std::ostream& out, int megabytes) {
   out << "kind: List\n";
 }
 
+namespace {
+
+// One in a hundred is a node group, and one in ten a subnet.
+std::pair<std::string, std::string> terraform_resource(int number) {
+  if (number % 100 == 0) {
+    return {"aws_eks_node_group",
+            fmt::format(R"({{"node_group_name":"g{0}","instance_types":["m5.large"],"subnet_ids":["s{1}"],)"
+                        R"("scaling_config":[{{"min_size":1,"max_size":9,"desired_size":2}}]}})",
+                        number, number + 1)};
+  }
+  std::string values =
+      fmt::format(R"({{"id":"s{}","availability_zone":"eu-west-1a","tags":{{"team":"shop"}})", number);
+  for (int attribute = 0; attribute < 8; ++attribute)
+    values += fmt::format(R"(,"enable_option_{0}":false,"block_{0}":[],"name_{0}":"value-{0}")", attribute);
+  return {number % 10 == 1 ? "aws_subnet" : "aws_security_group_rule", values + "}"};
+}
+
+// `rest` gives what follows an entry's address, from its values.
+void write_terraform_list(std::ostream& out, int resources, const auto& rest) {
+  for (int number = 0; number < resources; ++number) {
+    const auto [type, values] = terraform_resource(number);
+    out << fmt::format(R"({0}{{"address":"{1}.r{2}","mode":"managed","type":"{1}","name":"r{2}",{3}}})",
+                       number == 0 ? "" : ",", type, number, rest(values));
+  }
+}
+
+}  // namespace
+
+void write_terraform_plan(std::ostream& out, int megabytes) {
+  const int resources = megabytes * 340;
+  const auto as_state = [](const std::string& values) {
+    return R"("sensitive_values":{"tags":{}},"values":)" + values;
+  };
+  out << R"({"format_version":"1.2","planned_values":{"root_module":{"resources":[)";
+  write_terraform_list(out, resources, as_state);
+  out << R"(]}},"resource_changes":[)";
+  write_terraform_list(out, resources, [](const std::string& values) {
+    return fmt::format(R"("change":{{"actions":["update"],"before":{0},"after":{0},"after_unknown":{{}}}})",
+                       values);
+  });
+  out << R"(],"prior_state":{"values":{"root_module":{"resources":[)";
+  write_terraform_list(out, resources, as_state);
+  out << R"(]}}},"configuration":{"root_module":{"resources":[)";
+  write_terraform_list(out, resources, [](const std::string&) {
+    return R"("expressions":{"tags":{"references":["var.tags"]}})";
+  });
+  out << "]}}}\n";
+}
+
 void write_series(std::ostream& out, int days) {
   out << "Time,a,b,c,d,e,f,g,h,i,j\n";
   for (int minute = 0; minute < days * 24 * 60; ++minute) {

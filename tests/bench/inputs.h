@@ -24,6 +24,8 @@ void write_rollout(std::ostream& out, int nodes);
 void write_preemption(std::ostream& out, int nodes);
 void write_one_deployment(std::ostream& out, int pods);
 void write_pod_list(std::ostream& out, int megabytes);
+// An update of a few node groups among many other resources, with its prior state and configuration.
+void write_terraform_plan(std::ostream& out, int megabytes);
 // Ten series with a sample a minute.
 void write_series(std::ostream& out, int days);
 // One line in five is of a kind that the timeline reads.

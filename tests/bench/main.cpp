@@ -179,6 +179,10 @@ void readers(const Bench& bench) {
     return bench.growth([](std::ostream& out, int size) { write_pod_list(out, 5 * size); },
                         {"show", "-f", "FILE"});
   });
+  bench.row("Reading a 50 MB Terraform plan", "8 units", [&] {
+    return bench.growth([](std::ostream& out, int size) { write_terraform_plan(out, 5 * size); },
+                        {"show", "-f", "FILE"});
+  });
   bench.row("Reading a million samples of CSV", "linear", [&] {
     const testing::ScratchFolder folder;
     return bench.growth([&](std::ostream& out, int size) {

@@ -5,7 +5,7 @@
 set -euo pipefail
 fuzzer=$1 scalerace=$2 folder=$3 seconds=$4
 shift 4
-(($# > 0)) || set -- scenario set duration quantity manifests series logs protocol shard
+(($# > 0)) || set -- scenario set duration quantity manifests terraform series logs protocol shard
 
 # round TARGET SECONDS: fuzzes until it crashes or has had that much CPU time, and prints how much it had.
 round() {

@@ -4,6 +4,7 @@
 
 #include "import/logs/guess/guess_scenario.h"
 #include "import/logs/history/history.h"
+#include "import/manifests/manifests.h"
 #include "input/text.h"
 #include "reports/html/pages.h"
 #include "reports/timeline_report.h"
@@ -20,6 +21,16 @@ void manifests(std::string_view text) {
   check_shown(read);
   read.duration = 30s;
   check_runs(read);
+}
+
+void terraform(std::string_view text) {
+  manifests(text);
+  if (!contains(text, "prior_state")) return;
+  const std::vector<std::string> paths{scratch_file("plan.json", text)};
+  const LoadRequest before{.manifests = paths,
+                           .replace_manifests = true,
+                           .read_manifests = std::make_shared<const Manifests>(paths, paths.front())};
+  check_shown(ScenarioSource(before).scenario());
 }
 
 void series_file(std::string_view text) {

@@ -50,6 +50,10 @@ case $target in
     cp docs/samples/{deploy,eks}/*.yaml "$corpus"
     pieces 150 tests/import/manifests/exports/*/*.yaml
     ;;
+  terraform)
+    sources=(import/terraform import/manifests/groups/kops.cpp)
+    cp docs/samples/terraform/* tests/import/manifests/terraform/* "$corpus"
+    ;;
   series)
     sources=(import/series)
     cp docs/samples/*.csv "$corpus"

@@ -12,6 +12,7 @@ void overrides(std::string_view text);  // an example's name, then a PATH=VALUE 
 void duration(std::string_view text);
 void quantity(std::string_view text);
 void manifests(std::string_view text);
+void terraform(std::string_view text);  // a plan, which is read from both sides, or a state
 void series_file(std::string_view text);
 void log_files(std::string_view text);  // files, with a form feed between them
 void protocol(std::string_view text);   // a declaration, then lines of `DECISION ANSWER`
@@ -27,6 +28,7 @@ constexpr auto kTargets = std::to_array<Target>({{"scenario", scenario},
                                                  {"duration", duration},
                                                  {"quantity", quantity},
                                                  {"manifests", manifests},
+                                                 {"terraform", terraform},
                                                  {"series", series_file},
                                                  {"logs", log_files},
                                                  {"protocol", protocol},

@@ -69,7 +69,9 @@ void offer_labels_of_maker(std::span<const Member> tags, const Value& asg, Group
   }
 }
 
-void read_asg(const std::string& name, const Value& asg, Reading& reading) {
+}  // namespace
+
+Group& read_exported_asg(const std::string& name, const Value& asg, Reading& reading) {
   Labels tags;
   for (const Value& tag : asg["Tags"].items()) tags[tag["Key"].text()] = tag["Value"].text();
   Group& group = group_of_asg(name, tags, asg, reading.cluster);
@@ -111,9 +113,8 @@ void read_asg(const std::string& name, const Value& asg, Reading& reading) {
     if (is_blank(asg[field]) || asg[field].text() == "0") continue;
     reading.notes.ignore(group.path(field), "not modelled", asg[field]);
   }
+  return group;
 }
-
-}  // namespace
 
 void read_node_template_tags(std::span<const Member> tags, Group& group, Reading& reading) {
   constexpr std::string_view kPrefix = "k8s.io/cluster-autoscaler/node-template/";
@@ -140,7 +141,8 @@ void read_node_template_tags(std::span<const Member> tags, Group& group, Reading
 }
 
 void read_auto_scaling_groups(Reading& reading) {
-  for (const auto& [id, asg] : reading.inventory.all("AutoScalingGroup")) read_asg(id.name, asg, reading);
+  for (const auto& [id, asg] : reading.inventory.all("AutoScalingGroup"))
+    read_exported_asg(id.name, asg, reading);
 }
 
 }  // namespace scalerace::manifests

@@ -174,10 +174,14 @@ void apply_nodes_flags(Reading& reading) {
 void select_autoscaled_groups(Reading& reading) {
   Cluster& cluster = reading.cluster;
   std::erase_if(cluster.groups, [&](const Group& group) {
-    if (!group.only_an_asg || group.has_nodes || is_autoscaled(group, cluster.autoscaler) != false)
+    if (!group.only_an_asg || group.has_nodes ||
+        is_autoscaled(group, cluster.autoscaler).value_or(!group.seems_foreign))
       return false;
     reading.notes.assumptions.add_about(
-        group.name, "left out, since the autoscaler's flags do not select the ASG and no node is of it.");
+        group.name,
+        group.seems_foreign
+            ? "left out, since no tag, flag or node ties the ASG to the cluster."
+            : "left out, since the autoscaler's flags do not select the ASG and no node is of it.");
     return true;
   });
   for (Group& group : cluster.groups) {

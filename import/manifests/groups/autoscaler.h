@@ -20,7 +20,10 @@ Value autoscaler_values_in(const Value& document);
 //   version     of the chart, or a range; left out if the object does not tell
 //   files       where the object takes more values from, by its field
 //   unread      what else changes the rendered objects, by its field
+//   isPartial   if some values could not be read, and that is reported already
 Value autoscaler_release_in(const Value& object);
+// As Helm merges its files, but a null stays: under `extraArgs` it is a bare flag.
+Value merged_helm_values(const Value& base, const Value& over);
 // Helm's `--set NAME=VALUE`.
 void set_helm_parameter(Value& values, const Value& parameter);
 

@@ -134,7 +134,7 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
   group.pool = name;
   group.provider = asg::kProvider;
   group.real_name =
-      managed ? fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", name)
+      managed ? guessed_asg_name(name)
               : fmt::format("eksctl-{}-nodegroup-{}-NodeGroup-0", config["metadata"]["name"].text(), name);
   group.real_name_is_guess = true;
   warn_of_typos(

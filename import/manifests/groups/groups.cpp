@@ -139,4 +139,14 @@ Value taint_from_text(std::string_view key, const Value& text) {
   return taint;
 }
 
+Value taint_from_flag(const Value& text) {
+  const std::string_view key = std::string_view(text.text()).substr(0, text.text().find_first_of("=:"));
+  return taint_from_text(key,
+                         text_at(text.text().substr(std::min(key.size() + 1, text.text().size())), text));
+}
+
+std::string guessed_asg_name(std::string_view node_group) {
+  return fmt::format("eks-{}-00000000-0000-0000-0000-000000000000", node_group);
+}
+
 }  // namespace scalerace::manifests

@@ -34,6 +34,15 @@ void offer_flag(Group& group, std::string_view flag, const Value& value, Notes& 
 // From AWS's `value:Effect`.
 Value taint_from_text(std::string_view key, const Value& text);
 
+// From the kubelet's `key=value:Effect`.
+Value taint_from_flag(const Value& text);
+
+// For an EKS managed group whose ASG is not known.
+std::string guessed_asg_name(std::string_view node_group);
+
+// One of the groups of `aws autoscaling describe-auto-scaling-groups`.
+Group& read_exported_asg(const std::string& name, const Value& asg, Reading& reading);
+
 // The ASG tags under `k8s.io/cluster-autoscaler/node-template/`; others are passed over. Once this is called,
 // even with none, the autoscaler knows no other labels and taints of the empty group than these.
 void read_node_template_tags(std::span<const Member> tags, Group& group, Reading& reading);
@@ -68,6 +77,16 @@ void read_kubelet_config(const Value& config, KubeletSettings& settings, NeededV
 // Sets max-nodes-total to what the Shoot's networks and its CloudProfile allow. Its groups must have been
 // read.
 void limit_nodes_of_shoot(const Value& spec, const Value& profile_limit, Reading& reading);
+
+// A size of 0 changes nothing.
+void set_disk(Group& group, int gibibytes);
+
+// The configuration values of EKS's add-on `vpc-cni`.
+void read_vpc_cni_values(const Value& values, KubeletSettings& settings);
+
+// What a node runs as it boots, which is reported as `name`. On Amazon Linux 2023 it is nodeadm's NodeConfig,
+// and elsewhere a script.
+void read_bootstrap(const Value& command, const std::string& name, Group& group, Reading& reading);
 
 // The pod limit, reservations and disk of one of the node groups in eksctl's `config`.
 void read_eksctl_kubelet(const Value& entry, const Value& config, Group& group, Reading& reading);

@@ -78,14 +78,6 @@ bool looks_like_autoscaler_values(const Value& values) {
                              [](const Member& flag) { return is_modelled_flag(flag_of_key(flag.key)); });
 }
 
-// As Helm merges its files, but a null stays: under `extraArgs` it is a bare flag.
-Value merged_values(const Value& base, const Value& over) {
-  if (!base.is_map() || !over.is_map()) return over;
-  Value merged = base;
-  for (const auto& [key, value] : over.members()) merged.set(key, merged_values(base[key], value));
-  return merged;
-}
-
 void read_discovery(const Value& discovery, AutoscalerConfig& config) {
   const Value& cluster_name = discovery["clusterName"];
   if (cluster_name.text().empty()) return;
@@ -121,7 +113,7 @@ void read_listed_groups(const Value& groups, Reading& reading) {
 Value with_layer(const Value& base, const Value& layer) {
   constexpr std::string_view kSubchart = "cluster-autoscaler";
   const Value& own = layer["values"].find(kSubchart) ? layer["values"][kSubchart] : layer["values"];
-  Value values = own.is_map() ? merged_values(base, own) : base;
+  Value values = own.is_map() ? merged_helm_values(base, own) : base;
   for (Value parameter : layer["parameters"].items()) {
     if (std::string_view name = parameter["name"].text(); take(name, kSubchart) && take(name, "."))
       parameter.set("name", text_at(name, parameter));
@@ -149,6 +141,7 @@ Chart gather_chart(Reading& reading) {
   Chart chart{Value::map().placed_at(layers.front())};
   for (const Value& layer : layers) {
     chart.values = with_layer(chart.values, layer);
+    if (layer.find("isPartial")) chart.is_complete = false;
     chart.version = first_given({layer["version"], chart.version});
     for (const auto& [field, source] : layer["unread"].members())
       reading.notes.stop_unless_allowed("helm." + field, "these are not applied", kRenderChart, source);
@@ -209,6 +202,13 @@ void read_replica_count(const Value& count, Reading& reading) {
 }
 
 }  // namespace
+
+Value merged_helm_values(const Value& base, const Value& over) {
+  if (!base.is_map() || !over.is_map()) return over;
+  Value merged = base;
+  for (const auto& [key, value] : over.members()) merged.set(key, merged_helm_values(base[key], value));
+  return merged;
+}
 
 Value autoscaler_values_in(const Value& document) {
   if (looks_like_autoscaler_values(document)) return document;

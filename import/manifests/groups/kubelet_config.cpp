@@ -30,9 +30,7 @@ void read_vpc_cni(const Value& config, KubeletSettings& settings) {
   settings.prefix_delegation = lower_case(config["kubernetesNetworkConfig"]["ipFamily"].text()) == "ipv6";
   for (const Value& addon : config["addons"].items()) {
     if (lower_case(addon["name"].text()) != "vpc-cni") continue;
-    const Value values = parse_embedded(addon["configurationValues"], "configurationValues");
-    settings.prefix_delegation |= is_true(values["env"]["ENABLE_PREFIX_DELEGATION"]);
-    settings.custom_networking = is_true(values["env"]["AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"]);
+    read_vpc_cni_values(parse_embedded(addon["configurationValues"], "configurationValues"), settings);
   }
 }
 
@@ -76,21 +74,30 @@ void report_kubelet_config(const Value& config, std::string_view path, Notes& no
   }
 }
 
-// On Amazon Linux 2023 it is nodeadm's NodeConfig, and elsewhere a script.
-void read_bootstrap_override(const Value& command, const std::string& name, Group& group, Reading& reading) {
+}  // namespace
+
+void set_disk(Group& group, int gibibytes) {
+  if (gibibytes > 0)
+    group.kubelet.disk = Quantity::whole(int64_t{std::min(gibibytes, kMostVolumeGibibytes)} << 30);
+}
+
+void read_vpc_cni_values(const Value& values, KubeletSettings& settings) {
+  settings.prefix_delegation |= is_true(values["env"]["ENABLE_PREFIX_DELEGATION"]);
+  settings.custom_networking = is_true(values["env"]["AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"]);
+}
+
+void read_bootstrap(const Value& command, const std::string& name, Group& group, Reading& reading) {
   const std::string_view text = trimmed(command.text());
   const bool is_node_config =
       contains(text, "NodeConfig") && !contains_any(text, {"#!", "<<", "MIME-Version"});
   if (!is_node_config) return report_commands(command, name, reading.notes);
-  const Value kubelet = parse_embedded(command, "overrideBootstrapCommand")["spec"]["kubelet"];
+  const Value kubelet = parse_embedded(command, after_last(name, '.'))["spec"]["kubelet"];
   read_kubelet_config(kubelet["config"], group.kubelet, reading.needed);
   report_kubelet_config(kubelet["config"], name, reading.notes);
   report_commands(kubelet["flags"], name + ".flags", reading.notes);
   if (const Value& expression = kubelet["maxPodsExpression"]; !expression.is_null())
     reading.notes.ignore_hard_rule(name + ".maxPodsExpression", "it is not evaluated", expression);
 }
-
-}  // namespace
 
 void read_kubelet_config(const Value& config, KubeletSettings& settings, NeededValues& needed) {
   const auto field = [](const Value& map, const char* name, const char* other_name) {
@@ -115,8 +122,7 @@ void read_eksctl_kubelet(const Value& entry, const Value& config, Group& group, 
   settings.is_bottlerocket = lower_case(entry["amiFamily"].text()).starts_with("bottlerocket");
   read_vpc_cni(config, settings);
   if (is_blank(entry["launchTemplate"]) && !has_placeholder(entry["volumeSize"].text())) {
-    const int size = needed.count_in(entry, "volumeSize").value_or(kEksctlVolumeGibibytes);
-    if (size > 0) settings.disk = Quantity::whole(int64_t{std::min(size, kMostVolumeGibibytes)} << 30);
+    set_disk(group, needed.count_in(entry, "volumeSize").value_or(kEksctlVolumeGibibytes));
   }
   // Each of these overrides those before it.
   for (const auto& [name, given] :
@@ -127,8 +133,7 @@ void read_eksctl_kubelet(const Value& entry, const Value& config, Group& group, 
   }
   if (const std::optional<int> pods = needed.count_in(entry, "maxPodsPerNode"); pods > 0)
     settings.max_pods = pods;
-  read_bootstrap_override(entry["overrideBootstrapCommand"], group.path("overrideBootstrapCommand"), group,
-                          reading);
+  read_bootstrap(entry["overrideBootstrapCommand"], group.path("overrideBootstrapCommand"), group, reading);
   report_commands(entry["preBootstrapCommands"], group.path("preBootstrapCommands"), reading.notes);
 }
 

@@ -1,0 +1,140 @@
+#include "import/terraform/groups.h"
+
+namespace scalerace::manifests::terraform {
+namespace {
+
+constexpr int kZonesOfRegion = 3;
+
+Value location_of(const Value& values) {
+  return first_given({known_at(values, "location"), known_at(values, "zone"), known_at(values, "region")});
+}
+
+Value listed_zones(const Value& values) {
+  const Value zones = first_given({known_at(values, "node_locations"), known_at(values, "additional_zones")});
+  return zones.is_list() && first_hidden(zones).is_null() ? zones : Value();
+}
+
+// A zonal cluster does not list its own zone among the locations of its nodes.
+Value zones_of_pool(const Attributes& pool, const Value& cluster) {
+  if (Value own = listed_zones(pool.values()); !own.is_null()) return own;
+  const Value location = first_given({location_of(pool.values()), location_of(cluster)});
+  Value zones = listed_zones(cluster);
+  const auto is_location = [&](const Value& zone) { return zone == location; };
+  if (std::ranges::count(location.text(), '-') == 2 && std::ranges::none_of(zones.items(), is_location))
+    zones.push_back(location);
+  if (!zones.is_null()) return zones;
+  pool.assume("the files do not name its zones, so it is taken to have three. Its size and bounds, except for "
+              "totals, hold for each.");
+  return assumed_zones(location.text(), CloudName::kGce, kZonesOfRegion, pool.values());
+}
+
+void read_accelerator(const Attributes& pool, Group& group) {
+  const Value count = known_at(pool.values(), "node_config.guest_accelerator.count");
+  if (count.is_null() || read_int(count, "count") == 0) return;
+  group.tagged["nvidia.com/gpu"] = Quantity::whole(read_int(count, "count"));
+  offer_label(group, "cloud.google.com/gke-accelerator", known_at(pool.values(), "node_config.guest_accelerator.type"));
+  pool.assume("the taint that GKE adds to nodes with GPUs is left out.");
+}
+
+void read_node_config(const Attributes& pool, Group& group) {
+  const Value& source = pool.values();
+  const Value type = pool.get("node_config.machine_type", "GKE's default is taken in its place");
+  if (attribute_at(pool.values(), "node_config.machine_type").text() != kSensitive)
+    offer(group, "machineType", first_given({type, text_at("e2-medium", source)}));
+  offer_labels(group, pool.entries("node_config.labels"));
+  offer_label(group, "cloud.google.com/gke-nodepool", text_at(group.pool, source));
+  offer_taints(group, taints_of_blocks(pool.entries("node_config.taint")));
+  if (is_arm(type.text())) offer_taints(group, Value::list({taint_from_flag(text_at("kubernetes.io/arch=arm64:NoSchedule", type))}));
+  for (const std::string_view kind : {"spot", "preemptible"}) {
+    if (!is_true(known_at(pool.values(), fmt::format("node_config.{}", kind)))) continue;
+    offer(group, "capacityType", text_at("spot", source));
+    offer_label(group, fmt::format("cloud.google.com/gke-{}", kind), text_at("true", source));
+  }
+  read_accelerator(pool, group);
+}
+
+// The autoscaler's status knows each zone's group by the URL of its instance group.
+void name_instance_groups(const Value& urls, std::span<Group> groups) {
+  for (Group& group : groups) {
+    const std::string zone = fmt::format("/zones/{}/", group.fields["zone"].text());
+    for (const Value& url : urls.items()) {
+      if (contains(url.text(), zone)) group.real_name = after_last(url.text(), '/');
+    }
+  }
+}
+
+void read_gke_pool(const Value& resource, const Value& cluster, Reading& reading) {
+  const Value& values = resource["values"];
+  Group& group = add_group(reading.cluster, name_of_group(resource, "name", "name_prefix"), resource);
+  const Attributes pool(values, group.name, reading.notes);
+  group.cloud = "gce";
+  group.pool = first_given({known_at(values, "name"), text_at(group.name, resource)}).text();
+  read_node_config(pool, group);
+  const Value pods = first_given({known_at(values, "max_pods_per_node"), known_at(cluster, "default_max_pods_per_node")});
+  if (!pods.is_null() && pods.text() != "0") group.kubelet.max_pods = read_int(pods, "max_pods_per_node");
+  const bool has_initial = !known_at(values, "initial_node_count").is_null() && known_at(values, "node_count").is_null();
+  group.size = pool.count(has_initial ? "initial_node_count" : "node_count", kNoSize);
+  Value total_max = known_at(values, "autoscaling.total_max_node_count");
+  if (total_max.text() == "0") total_max = Value();
+  if (is_blank(values["autoscaling"])) {
+    fix_size(group, group.size);
+  } else if (total_max.is_null()) {
+    pool.get("autoscaling.total_max_node_count", kNoBound);
+    offer(group, "min", first_given({pool.get("autoscaling.min_node_count", kNoBound), integer_at(0, resource)}));
+    offer(group, "max", pool.get("autoscaling.max_node_count", kNoBound));
+  }
+  if (known_at(values, "autoscaling.location_policy").text() == "ANY")
+    pool.report("autoscaling.location_policy", group.path("location_policy"), "the pool's zones are kept even");
+  pool.report("upgrade_settings", group.path("upgrade_settings"), "GKE's upgrades are not modelled");
+  offer_version(known_at(values, "version"), reading);
+  const size_t first = reading.cluster.groups.size() - 1;
+  const Value zones = zones_of_pool(pool, cluster);
+  split_last_group_by_zone(reading.cluster, zones,
+                           total_max.is_null() ? Value() : pool.get("autoscaling.total_min_node_count", kNoBound), total_max);
+  name_instance_groups(values["instance_group_urls"], std::span(reading.cluster.groups).subspan(first));
+}
+
+// The pools that are blocks of the cluster. A plan that creates it may give only the default pool's attributes.
+Value own_pools(const Value& cluster) {
+  const bool removes_default = is_true(cluster["remove_default_node_pool"]);
+  if (cluster["node_pool"].is_list()) {
+    return with_children(cluster["node_pool"], [&](const Value& pool) {
+      const bool is_gone = !pool.is_map() || (removes_default && pool["name"].text() == "default-pool");
+      return is_gone ? std::nullopt : std::optional(pool);
+    });
+  }
+  if (removes_default || is_one_of(cluster["initial_node_count"].text(), {"", "0"})) return {};
+  return Value::list({only(cluster, {"initial_node_count", "node_config"}).with("name", text_at("default-pool", cluster))});
+}
+
+}  // namespace
+
+void read_gke(Reading& reading) {
+  const Value resource = cluster_resource(reading.inventory, "google_container_cluster");
+  const Value& cluster = resource["values"];
+  const Attributes attributes(cluster, resource["address"].text(), reading.notes);
+  // A plan that raises the minimum still has the old version of the master.
+  const Value least = known_at(cluster, "min_master_version");
+  const Value running = known_at(cluster, "master_version");
+  offer_version(parse_release(least.text()) > parse_release(running.text()) ? least : running, reading);
+  if (is_true(cluster["enable_autopilot"]))
+    return attributes.report("enable_autopilot", "terraform.enable_autopilot", "Autopilot's nodes are not modelled");
+  if (is_true(known_at(cluster, "cluster_autoscaling.enabled")))
+    attributes.report("cluster_autoscaling", "terraform.cluster_autoscaling", "no new pools are created");
+  if (known_at(cluster, "cluster_autoscaling.autoscaling_profile").text() == "OPTIMIZE_UTILIZATION") {
+    attributes.report("cluster_autoscaling.autoscaling_profile", "terraform.autoscaling_profile",
+                      "GKE does not publish its settings, so the autoscaler has its defaults");
+  }
+  std::set<std::string> separate;
+  for (const Value& pool : managed_resources(reading.inventory, "google_container_node_pool")) {
+    separate.insert(pool["values"]["name"].text());
+    read_gke_pool(pool, cluster, reading);
+  }
+  const Value pools = resource["mode"].text() == "data" ? Value() : own_pools(cluster);
+  for (const Value& pool : pools.items()) {
+    if (!separate.contains(pool["name"].text()))
+      read_gke_pool(resource.with("values", pool).placed_at(pool), cluster, reading);
+  }
+}
+
+}  // namespace scalerace::manifests::terraform

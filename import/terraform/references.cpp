@@ -1,0 +1,189 @@
+#include "import/terraform/references.h"
+
+#include "import/terraform/attributes.h"
+
+namespace scalerace::manifests::terraform {
+namespace {
+
+std::string_view less_key(std::string_view step) { return cut(step, '[').first; }
+std::string_view key_of(std::string_view step) { return step.substr(less_key(step).size()); }
+
+// One instance of a module, and the chain of its callers.
+struct Scope {
+  std::string prefix;  // of the addresses in it
+  Value module;
+  Value call;
+  std::shared_ptr<const Scope> caller;
+};
+using ScopePointer = std::shared_ptr<const Scope>;
+
+ScopePointer enter(const ScopePointer& caller, std::string_view step) {
+  const Value& call = caller->module["module_calls"][less_key(step)];
+  return std::make_shared<const Scope>(
+      Scope{fmt::format("{}module.{}.", caller->prefix, step), call["module"], call, caller});
+}
+
+// Terraform lists `a.b[0].id`, and then `a.b[0]` and `a.b`, which say less.
+void gather_references(const Value& expression, std::vector<std::string>& references) {
+  std::string_view last;
+  for (const Value& reference : expression["references"].items()) {
+    const std::string& text = reference.text();
+    if (!last.starts_with(text + ".") && !last.starts_with(text + "[")) references.push_back(text);
+    last = text;
+  }
+  for (const Value& block : expression.items()) gather_references(block, references);
+  for (const auto& [key, inner] : expression.members()) {
+    if (!is_one_of(key, {"references", "constant_value"})) gather_references(inner, references);
+  }
+}
+
+// Follows references through variables and outputs to the resources of some types. Locals are not in the JSON.
+class ReferenceSearch {
+ public:
+  ReferenceSearch(const Resources& all, std::initializer_list<std::string_view> types)
+      : all_(all), types_(types) {}
+
+  Value from(const Value& expression, const ScopePointer& scope, const Value& for_each, std::string_view key) {
+    follow(expression, scope, for_each, key, 0);
+    Value list;
+    for (const auto& [address, resource] : found_) list.push_back(resource);
+    return list;
+  }
+
+ private:
+  // `for_each` and `key` are those of the resource or module call that holds the expression.
+  void follow(const Value& expression, const ScopePointer& scope, const Value& for_each, std::string_view key,
+              int depth) {
+    if (depth > limits::kNesting) return;
+    std::vector<std::string> references;
+    gather_references(expression, references);
+    const bool picks_by_key = std::ranges::any_of(references, [](const std::string& text) {
+      return text == "count.index" || text.starts_with("each.");
+    });
+    const std::string_view own_key = picks_by_key || for_each.is_null() ? key : "";
+    for (const std::string& reference : references) {
+      const std::vector<std::string_view> steps = steps_of(reference);
+      if (steps.size() < 2 || !visited_.insert(scope->prefix + reference).second) continue;
+      if (steps[0] == "each") {
+        follow(for_each, scope, Value(), key, depth + 1);
+      } else if (steps[0] == "var" && scope->caller) {
+        const std::string_view call_key = key_of(steps_of(scope->prefix).back());
+        follow(scope->call["expressions"][less_key(steps[1])], scope->caller,
+               scope->call["for_each_expression"], call_key, depth + 1);
+      } else if (steps[0] == "module" && steps.size() > 2) {
+        const ScopePointer inner = enter(scope, steps[1]);
+        follow(inner->module["outputs"][less_key(steps[2])]["expression"], inner, Value(), "", depth + 1);
+      } else {
+        add_instances(scope->prefix, steps, picks_by_key || depth > 0 ? own_key : "");
+      }
+    }
+  }
+
+  void add_instances(std::string prefix, std::span<const std::string_view> steps, std::string_view key) {
+    if (steps[0] == "data" && steps.size() > 2) {
+      prefix += "data.";
+      steps = steps.subspan(1);
+    }
+    if (std::ranges::count(types_, steps[0]) == 0) return;
+    const std::string address = fmt::format("{}{}.{}", prefix, steps[0], steps[1]);
+    for (const std::string& one : {address + std::string(key), address}) {
+      if (const auto found = all_.find(one); found != all_.end()) return void(found_.insert(*found));
+    }
+    const std::string keyed = address + "[";
+    for (auto at = all_.lower_bound(keyed); at != all_.end() && at->first.starts_with(keyed); ++at)
+      found_.insert(*at);
+  }
+
+  const Resources& all_;
+  std::vector<std::string_view> types_;
+  std::set<std::string> visited_;
+  Resources found_;
+};
+
+// Modules such as terraform-aws-eks pass their launch template on in a local.
+Value templates_in(const std::string& module_prefix, const Resources& all) {
+  const std::string start = module_prefix + "aws_launch_template.";
+  Value found;
+  for (auto at = all.lower_bound(start);
+       at != all.end() && at->first.starts_with(start) && found.items().size() < 2; ++at)
+    found.push_back(at->second);
+  return found;
+}
+
+Value region_of_provider(const Value& declaration, const Value& plan) {
+  const Value& providers = plan["configuration"]["provider_config"];
+  const std::string& key = declaration["provider_config_key"].text();
+  const Value region = first_given({providers[key], providers[after_last(key, ':')]})["expressions"]["region"];
+  const Value reference = first_item(region["references"]);
+  std::string_view variable = reference.text();
+  if (!take(variable, "var.") || providers[key].find("module_address")) return region["constant_value"];
+  const bool is_secret = is_true(plan["configuration"]["root_module"]["variables"][variable]["sensitive"]);
+  return is_secret ? Value() : plan["variables"][variable]["value"];
+}
+
+}  // namespace
+
+std::vector<std::string_view> steps_of(std::string_view address) {
+  std::vector<std::string_view> steps;
+  size_t start = 0;
+  bool is_quoted = false;
+  for (size_t at = 0; at < address.size(); ++at) {
+    if (address[at] == '"') is_quoted = !is_quoted;
+    if (address[at] == '\\') {
+      ++at;
+    } else if (address[at] == '.' && !is_quoted) {
+      steps.push_back(address.substr(start, at - start));
+      start = at + 1;
+    }
+  }
+  if (start < address.size()) steps.push_back(address.substr(start));
+  return steps;
+}
+
+std::string name_from_address(std::string_view address) {
+  const std::vector<std::string_view> steps = steps_of(address);
+  // Names and their types alternate.
+  for (auto at = std::ssize(steps) - 1; at > 0; at -= 2) {
+    const std::string_view step = steps[static_cast<size_t>(at)];
+    const std::string_view key = key_of(step);
+    if (key.starts_with("[\"") && key.size() > 4) return std::string(key.substr(2, key.size() - 4));
+    if (less_key(step) == "this" && at > 1) continue;
+    const bool is_first = key.size() < 3 || key == "[0]";
+    return is_first ? std::string(less_key(step))
+                    : fmt::format("{}-{}", less_key(step), key.substr(1, key.size() - 2));
+  }
+  return "group";
+}
+
+Value with_references(const Value& resource, const Resources& all, const Value& plan) {
+  const std::string& type = resource["type"].text();
+  const std::vector<std::string_view> steps = steps_of(resource["address"].text());
+  if (steps.size() < 2 || steps.size() > limits::kNesting ||
+      !(type == "aws_eks_node_group" || type.starts_with("aws_autoscaling_")))
+    return resource;
+  auto scope = std::make_shared<const Scope>(Scope{.module = plan["configuration"]["root_module"]});
+  for (size_t at = 0; at + 3 < steps.size() && steps[at] == "module"; at += 2)
+    scope = enter(scope, steps[at + 1]);
+  const std::string relative = fmt::format("{}.{}", type, less_key(steps.back()));
+  const std::span<const Value> declared = scope->module["resources"].items();
+  const auto found =
+      std::ranges::find_if(declared, [&](const Value& one) { return one["address"].text() == relative; });
+  const Value declaration = found == declared.end() ? Value() : *found;
+  const auto search = [&](std::initializer_list<std::string_view> attributes,
+                          std::initializer_list<std::string_view> types) {
+    if (first_hidden(only(resource["values"], attributes)).text() != kUnknown) return Value();
+    return ReferenceSearch(all, types).from(only(declaration["expressions"], attributes), scope,
+                                            declaration["for_each_expression"], key_of(steps.back()));
+  };
+  Value linked = resource;
+  put(linked, "subnets", search({"subnet_ids", "vpc_zone_identifier"}, {"aws_subnet", "aws_default_subnet"}));
+  put(linked, "groups", search({"autoscaling_group_name"}, {"aws_eks_node_group", "aws_autoscaling_group"}));
+  put(linked, "templates",
+      search({"launch_template", "launch_configuration", "mixed_instances_policy"},
+             {"aws_launch_template", "aws_launch_configuration"}));
+  put(linked, "templatesBeside", templates_in(scope->prefix, all));
+  put(linked, "region", region_of_provider(declaration, plan));
+  return linked;
+}
+
+}  // namespace scalerace::manifests::terraform
