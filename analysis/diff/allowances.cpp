@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "input/suggest.h"
 #include "input/text.h"
 
 namespace scalerace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "import/load.h"
+#include "sim/random.h"
 #include "tests/models/placement/plain_scheduler.h"
 #include "tests/support/build_type.h"
 #include "tests/support/simulated.h"
