@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "checks/faults.h"
-#include "models/cluster/volumes.h"
 #include "models/objects/catalog.h"
 #include "models/objects/id_map.h"
 #include "models/objects/size_bounds.h"
+#include "models/objects/volumes.h"
 #include "trace/trace.h"
 
 namespace scalerace {
@@ -146,7 +146,7 @@ class ClusterState {
   // The Ready nodes that take no pods or are being deleted. It visits every machine.
   int leaving_nodes(GroupId group) const;
 
-  const cluster::Volumes& volumes() const { return volumes_; }
+  const Volumes& volumes() const { return volumes_; }
   const Faults& faults() const { return faults_; }
   const Removals& removals() const { return removals_; }
 
@@ -185,7 +185,7 @@ class ClusterState {
   std::deque<MachineId> gone_;
   std::vector<MachineId> draining_;
   IdMap<PodId, PodState> pods_;
-  cluster::Volumes volumes_{catalog_->rules()};
+  Volumes volumes_{catalog_->rules()};
   Faults faults_;
   Removals removals_;
 };

@@ -26,7 +26,7 @@ class Flapping : public Check {
 
   Kinds kinds() const override {
     return kinds_of<record::EventBegan, record::EventEnded, record::LoadChanged, record::TargetChanged,
-                    record::ReplicasChanged, record::MachineDeleting>();
+                    record::ReplicasChanged, record::MachineDeleting, record::MachineChanged>();
   }
 
   void on_record(const Record& record) override {
@@ -35,6 +35,9 @@ class Flapping : public Check {
     // A rolling update of nodes moves pods, so it changes the demand for nodes at each step.
     if (const auto* deletion = record.as<record::MachineDeleting>();
         deletion != nullptr && deletion->reason != DeletionReason::kRollout)
+      return;
+    if (const auto* machine = record.as<record::MachineChanged>();
+        machine != nullptr && machine->change != MachineChange::kDraining)
       return;
     if (const WorkloadId workload = workload_of(record); workload.valid()) workloads_[workload.index()] = {};
     if (record.as<record::LoadChanged>() == nullptr) pods_changed_ = record.id;

@@ -26,7 +26,7 @@ std::map<OfferingFilter, int> running_in(const Value& fields, const Group& origi
       fields["capacityType"].text() == "spot" && is_from(fields["onDemand"], origin.fields["onDemand"]);
   std::map<OfferingFilter, int> running;
   for (const auto& [kind, count] : origin.running) {
-    if (!is_blank(fields["zones"]) && !has_zone(fields, kind.zone)) continue;
+    if (!is_blank(fields["zones"]) && !kind.zone.empty() && !has_zone(fields, kind.zone)) continue;
     running[{has_zone(fields, kind.zone) ? kind.zone : "",
              has_other_type(fields, kind.machine_type) ? kind.machine_type : "",
              has_both ? kind.capacity_type : std::nullopt}] += count;

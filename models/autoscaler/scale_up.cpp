@@ -72,7 +72,7 @@ std::optional<PendingVerdict> ScaleUp::skip_reason(GroupId group, Time now) cons
 }
 
 PendingVerdict ScaleUp::judge(PodClass pods, const NodeTemplate& node) {
-  const cluster::Volumes& volumes = context_.view.snapshot().volumes();
+  const Volumes& volumes = context_.view.snapshot().volumes();
   const bool misses_volume = !volumes.allow(pods.workload, pods.ordinal, node.shape) &&
                              volumes.allow(pods.workload, pods.ordinal, node.group, context_.catalog);
   if (!context_.catalog.fits(pods.workload, node.shape) || misses_volume)

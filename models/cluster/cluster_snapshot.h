@@ -5,10 +5,10 @@
 
 #include "models/cluster/pod_spread.h"
 #include "models/cluster/slot_set.h"
-#include "models/cluster/volumes.h"
 #include "models/objects/api_objects.h"
 #include "models/objects/catalog.h"
 #include "models/objects/id_map.h"
+#include "models/objects/volumes.h"
 
 namespace scalerace::cluster {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -16,26 +17,32 @@ namespace {
 
 const std::filesystem::path kRecordings = "scenarios/recordings";
 
-// The checks violated on the first seed that follows the recording; empty if none does.
+std::string violated_in(const Judgement& judgement) {
+  std::string verdict;
+  for (size_t check = 0; check < kEnumSize<CheckKind>; ++check) {
+    if (judgement.violation_counts.at(check) > 0)
+      verdict += std::string(enum_names(CheckKind{}).at(check)) + " ";
+  }
+  return verdict;
+}
+
+// The checks violated on the nearer of the first two seeds that follow the recording; empty if none does.
+// Both outcomes of a race can be within the tolerance.
 std::optional<std::string> verdict_on(const std::filesystem::path& file,
                                       const std::vector<Override>& overrides = {}) {
   const Subject subject({.scenario = file.string(), .overrides = overrides});
   const Observed& observed = *subject.scenario().observed;
   const NamedPolicy policy = PolicyChoice().for_scenario(subject.scenario());
-  for (uint64_t seed = 1; seed <= static_cast<uint64_t>(observed.seeds); ++seed) {
+  std::multimap<Duration, std::string> verdicts;
+  for (uint64_t seed = 1; seed <= static_cast<uint64_t>(observed.seeds) && verdicts.size() < 2; ++seed) {
     const Judgement judgement = subject.run(policy, {.seed = seed}).judgement;
-    const auto near = [&](const Distance& distance) {
-      return distance.shift.value_or(kNever) <= observed.tolerance;
-    };
-    if (!std::ranges::all_of(judgement.distances, near)) continue;
-    std::string verdict;
-    for (size_t check = 0; check < kEnumSize<CheckKind>; ++check) {
-      if (judgement.violation_counts.at(check) > 0)
-        verdict += std::string(enum_names(CheckKind{}).at(check)) + " ";
-    }
-    return verdict;
+    Duration farthest{};
+    for (const Distance& distance : judgement.distances)
+      farthest = std::max(farthest, distance.shift.value_or(kNever));
+    if (farthest <= observed.tolerance) verdicts.emplace(farthest, violated_in(judgement));
   }
-  return std::nullopt;
+  if (verdicts.empty()) return std::nullopt;
+  return verdicts.begin()->second;
 }
 
 TEST_CASE("a seed that follows a recording gets the recording's verdict") {

@@ -72,8 +72,9 @@ void StagedRun::join(int machine, GroupId group) {
 }
 
 RecordId StagedRun::begin(EventKind kind, std::optional<Actor> component, GroupId group) {
-  return emit(record::EventBegan{.kind = kind, .group = group, .component = component, .until = kNever},
-              actors::kOperator);
+  record::EventBegan event{.kind = kind, .group = group, .component = component, .until = kNever};
+  if (kind == EventKind::kCloudFault) event.cloud_mode = CloudFaultMode::kOutOfCapacity;
+  return emit(event, actors::kOperator);
 }
 
 void StagedRun::end(RecordId began, EventKind kind, GroupId group) {

@@ -8,13 +8,14 @@ namespace {
 
 using testing::Simulated;
 
-// `db` runs on the older of two nodes, and `web` on a node of another group.
+// `db` runs in group `a`, with a spare node in the same zone. `web` runs in another zone.
 Simulated with_db(const std::string& provider, const std::string& event,
                   const std::string& kind = "StatefulSet") {
   return Simulated(fmt::format(R"(
 duration: 30m
 nodeGroups:
-  - {{name: a, provider: {0}, autoscaled: false, zone: x, max: 2, size: 2, node: {{cpu: 2, memory: 8Gi, labels: {{pool: a}}}}}}
+  - {{name: a, provider: {0}, autoscaled: false, zone: x, max: 1, size: 1, node: {{cpu: 8, memory: 8Gi, labels: {{pool: a}}}}}}
+  - {{name: spare, provider: {0}, autoscaled: false, zone: x, max: 1, size: 1, node: {{cpu: 1, memory: 8Gi, labels: {{pool: a}}}}}}
   - {{name: b, provider: {0}, autoscaled: false, zone: y, max: 1, size: 1, node: {{cpu: 2, memory: 8Gi, labels: {{pool: b}}}}}}
 workloads:
   - {{name: db, kind: {1}, replicas: 1, requests: {{cpu: 1}}, nodeSelector: {{pool: a}}, load: {{cpu: 500m}}}}
@@ -68,7 +69,7 @@ TEST_CASE("a zone outage takes that zone's nodes in every provider, until it end
     CAPTURE(provider);
     const Simulated run = with_db(provider, "zone-outage, zone: x, for: 10m");
     CHECK(run.at("nodeGroups.a.readyNodes", 11min) == 0);
-    CHECK(run.last("nodeGroups.a.readyNodes") == 2);
+    CHECK(run.last("nodeGroups.a.readyNodes") == 1);
     CHECK(run.values("nodeGroups.b.readyNodes") == std::vector<int64_t>{1});
     CHECK(of_workload(run, Metric::kPendingP99, "db") > 400);
     CHECK(of_workload(run, Metric::kPendingP99, "web") == 0);

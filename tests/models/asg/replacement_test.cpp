@@ -129,8 +129,12 @@ nodeGroups: [{name: a, provider: aws-asg, managed: true, min: 1, max: 4, size: 3
 workloads: [{name: web, replicas: 3, requests: {cpu: 1500m}}]
 events: [{at: 1m, do: rollout, nodeGroup: a}, {at: 150s, do: scale, workload: web, replicas: 9}])");
   CHECK(std::ranges::max(run.values("nodeGroups.a.target")) == 6);
-  CHECK(run.all<record::ScaleDownStarted>().empty());
-  CHECK(run.last("nodeGroups.a.target") == 4);
+  // It removes the three old nodes as they are drained. That is no flapping, though it replaces each.
+  const std::vector<Record> removals = run.all<record::ScaleDownStarted>();
+  CHECK(removals.size() == 3);
+  for (const Record& removal : removals) CHECK(removal.as<record::ScaleDownStarted>()->machine.index() < 3);
+  CHECK(run.result().judgement.violations.empty());
+  CHECK(outcome_of(run) == RolloutOutcome::kLeftLarger);
 }
 
 TEST_CASE("an instance refresh terminates a batch without a drain, and waits for the warm-up") {

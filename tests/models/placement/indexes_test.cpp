@@ -3,9 +3,9 @@
 #include "import/load.h"
 #include "models/cluster/domain_counts.h"
 #include "models/cluster/ordinals.h"
-#include "models/cluster/volumes.h"
 #include "models/objects/catalog.h"
 #include "models/objects/pod_selector.h"
+#include "models/objects/volumes.h"
 
 namespace scalerace::cluster {
 namespace {

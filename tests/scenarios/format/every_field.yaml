@@ -38,7 +38,7 @@ nodeGroups:
     flags: {scale-down-unneeded-time: 30m, machine-creation-timeout: 20m}
     priority: 0
     pricePerHour: 0.096
-    asg: {min: 0, terminationPolicy: NewestInstance}
+    asg: {min: 0, terminationPolicy: NewestInstance, deadNodeRemoval: after-delete-time}
   - {name: b, max: 0, maxSurge: 10%, maxUnavailable: 1, minReadySeconds: 5}
 workloads:
   - name: web

@@ -5,7 +5,7 @@
 
 #include "models/objects/placement_rules.h"
 
-namespace scalerace::cluster {
+namespace scalerace {
 
 // The zone of each claim's volume.
 class Volumes {
@@ -38,4 +38,4 @@ class Volumes {
   std::vector<std::vector<int>> made_;  // by claim and position
 };
 
-}  // namespace scalerace::cluster
+}  // namespace scalerace

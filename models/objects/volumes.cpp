@@ -1,11 +1,11 @@
-#include "models/cluster/volumes.h"
+#include "models/objects/volumes.h"
 
 #include <algorithm>
 
 #include "models/objects/catalog.h"
 #include "sim/ensure.h"
 
-namespace scalerace::cluster {
+namespace scalerace {
 
 void Volumes::set(ClaimId claim, int ordinal, int domain) {
   ensure(domain == kNoDomain || zones(claim, ordinal).empty(), "a volume never changes its zone");
@@ -48,4 +48,4 @@ bool Volumes::allow(WorkloadId workload, int ordinal, GroupId group, const Catal
   });
 }
 
-}  // namespace scalerace::cluster
+}  // namespace scalerace
