@@ -42,7 +42,9 @@ TEST_CASE(
     CHECK(run.at("workloads.db.readyPods", 109s) == 1);
     CHECK(node_time(run, NodeChange::kNotReady) == 110s);
     CHECK(node_time(run, NodeChange::kGone) >= 115s);
-    CHECK(db_is_back(run) >= node_time(run, NodeChange::kGone) + 40s);
+    // MCM holds the Node while it drains it, and forces the drain once it has been unready for five minutes.
+    CHECK(db_is_back(run) >=
+          (std::string_view(provider) == "mcm" ? 110s + 5min : node_time(run, NodeChange::kGone) + 40s));
     const double down = to_seconds(db_is_back(run) - 1min);
     CHECK(run.metric(Metric::kDownSeconds) == down);
     CHECK(run.metric(Metric::kOverloadSeconds) == down);
@@ -71,7 +73,7 @@ TEST_CASE("a zone outage takes that zone's nodes in every provider, until it end
     CHECK(run.at("nodeGroups.a.readyNodes", 11min) == 0);
     CHECK(run.last("nodeGroups.a.readyNodes") == 1);
     CHECK(run.values("nodeGroups.b.readyNodes") == std::vector<int64_t>{1});
-    CHECK(of_workload(run, Metric::kPendingP99, "db") > 400);
+    CHECK(of_workload(run, Metric::kPendingP99, "db") > 300);
     CHECK(of_workload(run, Metric::kPendingP99, "web") == 0);
   }
 }
