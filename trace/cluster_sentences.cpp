@@ -49,7 +49,7 @@ const char* machine_change_words(MachineChange change) {
     case MachineChange::kUnmarked: return "removed the deletion mark from {}";
     case MachineChange::kRecorded: return "recorded {} for deletion in the MachineDeployment";
     case MachineChange::kForgotten: return "dropped {} from the MachineDeployment's list of deletions";
-    case MachineChange::kLost: return "lost {}: the instance died";
+    case MachineChange::kLost: return "lost {}, which died";
     case MachineChange::kTerminated: return "terminated {}";
     case MachineChange::kNoticed: return "gave notice that it will take back {}";
     case MachineChange::kDraining: return "began to drain {} for the upgrade";

@@ -112,19 +112,20 @@ void add_last_scale_up(const Query& query, const Explainers& explainers, GroupId
   limit_blame(reasons, first, Blame::kNone);
 }
 
-// An outage is to blame if the pods fit in no other zone.
-void add_zone_outages(const Query& query, WorkloadId workload, const std::vector<GroupId>& suitable,
-                      Reasons& reasons) {
+// An outage is to blame if the pods fit in no other zone, and more so than the rule that holds them there.
+void add_zone_outages(const Query& query, const Placement& placement, WorkloadId workload,
+                      const std::vector<GroupId>& suitable, Reasons& reasons) {
   for (const ObservedFault& outage : query.state.faults().in_force()) {
     if (outage.event().kind != EventKind::kZoneOutage || suitable.empty()) continue;
     const std::string& zone = outage.event().launches->zone;
     const auto fits_elsewhere = [&](GroupId group) {
       return std::ranges::any_of(query.catalog.shapes_of(group), [&](ShapeId shape) {
-        return query.catalog.offering(shape).zone != zone && query.catalog.fits(workload, shape);
+        return query.catalog.offering(shape).zone != zone && query.catalog.fits(workload, shape) &&
+               placement.volumes_allow(shape);
       });
     };
     if (std::ranges::any_of(suitable, fits_elsewhere)) continue;
-    reasons.push_back(blamed(query.reason(outage), Blame::kOrigin,
+    reasons.push_back(blamed(query.reason(outage), Blame::kPlacement,
                              fmt::format("its pods fit only in zone {}, which is down", zone),
                              without_event(outage.began)));
   }
@@ -139,9 +140,9 @@ void explain_pending(const Query& query, const Explainers& explainers, WorkloadI
                              Blame::kDelay, "there is room, and the scheduler has yet to use it"));
     return;
   }
-  add_unschedulable(query, explainers, workload, *nodes, reasons);
   std::vector<GroupId> suitable = query.catalog.groups_that_fit(workload);
-  add_zone_outages(query, workload, suitable, reasons);
+  add_zone_outages(query, explainers.placement(), workload, suitable, reasons);
+  add_unschedulable(query, explainers, workload, *nodes, reasons);
   if (suitable.empty()) return add_unfit_groups(query, explainers.scaling_actor, workload, reasons);
   const GroupId first_suitable = suitable.front();
   std::erase_if(suitable, [&](GroupId group) { return !explainers.placement().volumes_allow(group); });

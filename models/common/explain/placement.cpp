@@ -175,6 +175,10 @@ bool Placement::volumes_allow(GroupId group) const {
   return snapshot_.volumes().allow(refused_.workload, refused_.ordinal, group, query_.catalog);
 }
 
+bool Placement::volumes_allow(ShapeId shape) const {
+  return snapshot_.volumes().allow(refused_.workload, refused_.ordinal, shape);
+}
+
 std::optional<Reason> Placement::topology_rule(const NodesByFilter& nodes, Actor actor) const {
   const std::optional<Filter> filter = first_rule(nodes);
   if (!filter) return std::nullopt;

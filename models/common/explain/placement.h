@@ -33,6 +33,7 @@ class Placement {
 
   // Whether the volumes of the pod that was last refused let it onto some node of the group.
   bool volumes_allow(GroupId group) const;
+  bool volumes_allow(ShapeId shape) const;
   // The rule that keeps that pod off nodes with room, if one does.
   std::optional<Reason> topology_rule(const NodesByFilter& nodes, Actor actor) const;
   // The one that keeps the workload's pending pods off the node that an autoscaler expects of the group.

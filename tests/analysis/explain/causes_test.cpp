@@ -177,6 +177,16 @@ workloads:
             .ends_with("data is in b"));
 }
 
+TEST_CASE("a pod whose volume is in a zone that is down gets the outage as its cause") {
+  const Asked asked = written(R"(
+duration: 20m
+nodeGroups: [{name: apps, provider: aws-asg, zones: [a, b], max: 4, size: 2, node: {cpu: 4, memory: 8Gi}}]
+workloads: [{name: db, kind: StatefulSet, requests: {cpu: 2}, volumeClaimTemplates: [{name: data, zones: [b]}]}]
+events: [{at: 1m, do: zone-outage, zone: b, for: 15m}])");
+  check_lift(asked, {.at = "8m", .pod = "db"}, "zone-outage", "events=[]",
+             {"workloads.db.pendingPods", 8min, 1, 0});
+}
+
 TEST_CASE("a scale-up too many gets what misled the autoscaler") {
   check_lift(test_case("starting-nodes-skew-spread"), {.at = "4m25s", .node = "pool"}, "topology-spread",
              "autoscaler.version=1.27.0", {"nodeGroups.pool.target", 10min, 42, 6});
