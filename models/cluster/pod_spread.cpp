@@ -30,7 +30,7 @@ std::span<const CounterId> PodSpread::counters_of(WorkloadId workload) const {
 
 void PodSpread::count_node(Slot slot, ShapeId shape, StateTaints taints, int sign) {
   nodes_of_shape_[shape.index()] += sign;
-  known_domains_.clear();
+  known_ = 0;
   if (taints == 0 || !rules_.any_honors_taints()) return;
   if (sign > 0) {
     tainted_.push_back({slot, shape, taints});
@@ -40,7 +40,7 @@ void PodSpread::count_node(Slot slot, ShapeId shape, StateTaints taints, int sig
 }
 
 void PodSpread::count_pod(WorkloadId workload, uint16_t revision, Slot slot, ShapeId shape, Tally change) {
-  known_domains_.clear();
+  known_ = 0;
   for (const CounterId id : counters_of(workload)) {
     const Counter& counter = rules_.counter(id);
     if (!rules_.includes(counter.shapes, shape)) continue;
@@ -70,15 +70,19 @@ uint64_t PodSpread::arrivals(WorkloadId workload) const {
 // Upstream: PodTopologySpread.calPreFilterState. Domains come from every included node, even a full one.
 const PodSpread::Domains& PodSpread::domains(WorkloadId workload, uint16_t revision,
                                              const SpreadRule& rule) const {
-  for (const KnownDomains& known : known_domains_) {
+  for (const KnownDomains& known : std::span(known_domains_).first(known_)) {
     if (known.rule == &rule && known.revision == revision) return known.domains;
   }
-  if (known_domains_.size() > 4) known_domains_.clear();
-  const bool by_node = rules_.counter(rule.counter).topology == kByHostname;
-  known_domains_.push_back(
-      {&rule, revision,
-       by_node ? hostname_domains(workload, revision, rule) : label_domains(workload, revision, rule)});
-  return known_domains_.back().domains;
+  if (known_ == known_domains_.size()) known_ = 0;
+  KnownDomains& known = known_domains_[known_++];
+  known.rule = &rule;
+  known.revision = revision;
+  if (rules_.counter(rule.counter).topology == kByHostname) {
+    known.domains = hostname_domains(workload, revision, rule);
+  } else {
+    count_label_domains(workload, revision, rule, known.domains);
+  }
+  return known.domains;
 }
 
 // The nodes of included shapes that a controller's taint excludes, with their pods.
@@ -113,15 +117,19 @@ PodSpread::Domains PodSpread::hostname_domains(WorkloadId workload, uint16_t rev
   return found;
 }
 
-PodSpread::Domains PodSpread::label_domains(WorkloadId workload, uint16_t revision,
-                                            const SpreadRule& rule) const {
+// It runs for nearly every simulated move, so it reuses its memory.
+void PodSpread::count_label_domains(WorkloadId workload, uint16_t revision, const SpreadRule& rule,
+                                    Domains& found) const {
   const Counter& counter = rules_.counter(rule.counter);
   const Topologies& topologies = rules_.topologies();
   const auto domain_of = [&](ShapeId shape) {
     return static_cast<size_t>(topologies.domain(counter.topology, shape));
   };
-  std::vector<int> nodes(static_cast<size_t>(topologies.domains(counter.topology)));
-  Domains found{0, INT_MAX, nodes};
+  std::vector<int>& nodes = nodes_in_domain_;
+  nodes.assign(static_cast<size_t>(topologies.domains(counter.topology)), 0);
+  found.pods.resize(nodes.size());
+  found.count = 0;
+  found.emptiest = INT_MAX;
   // An included shape has the label.
   for (size_t index = 0; index < nodes_of_shape_.size(); ++index) {
     if (rules_.includes(counter.shapes, ShapeId::at(index)))
@@ -139,7 +147,6 @@ PodSpread::Domains PodSpread::label_domains(WorkloadId workload, uint16_t revisi
     ++found.count;
     found.emptiest = std::min(found.emptiest, found.pods[domain]);
   }
-  return found;
 }
 
 }  // namespace scalerace::cluster

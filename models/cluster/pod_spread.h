@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -82,7 +83,8 @@ class PodSpread {
   const DomainCounts& of_revision(CounterId counter, uint16_t revision) const;
   std::vector<TaintedNode> excluded_nodes(WorkloadId workload, const SpreadRule& rule) const;
   Domains hostname_domains(WorkloadId workload, uint16_t revision, const SpreadRule& rule) const;
-  Domains label_domains(WorkloadId workload, uint16_t revision, const SpreadRule& rule) const;
+  void count_label_domains(WorkloadId workload, uint16_t revision, const SpreadRule& rule,
+                           Domains& found) const;
 
   const Catalog& catalog_;
   const PlacementRules& rules_;
@@ -95,8 +97,10 @@ class PodSpread {
   std::vector<int> nodes_of_shape_;
   std::vector<TaintedNode> tainted_;  // kept only if a constraint honors taints
   mutable std::vector<int> scratch_;
-  // A search asks the same question of every node. Any change of a count empties this.
-  mutable std::vector<KnownDomains> known_domains_;
+  mutable std::vector<int> nodes_in_domain_;
+  // A search asks the same question of every node. The first `known_` answers hold until a count changes.
+  mutable std::array<KnownDomains, 4> known_domains_;
+  mutable size_t known_ = 0;
 };
 
 }  // namespace scalerace::cluster
