@@ -175,6 +175,12 @@ std::string describe(const VolumeChanged& volume, const Narration& told) {
   return fmt::format("a volume of {} was made in {}", told.name(volume.workload), volume.zone);
 }
 
+std::string describe(const VolumeAwaited& wait, const Narration& told) {
+  if (!wait.workload.valid()) return "a pod waits for a volume that is still attached to a lost node";
+  return fmt::format("pod {} waits for a volume that is still attached to the lost node {}",
+                     told.names.of(wait.workload, wait.pod), told.names.of(wait.group, wait.machine));
+}
+
 std::string describe(const ReplicasChanged& write, const Narration& told) {
   std::string sentence = count_change("the replicas of " + told.name(write.workload), write.from, write.to);
   if (write.to < write.min_replicas)

@@ -246,6 +246,21 @@ struct VolumeChanged {
 std::string describe(const VolumeChanged&, const Narration&);
 Weight weigh(const VolumeChanged&, const Record&);
 
+// A bound pod cannot start, since one of its volumes is still attached to a lost node.
+struct VolumeAwaited {
+  static constexpr std::string_view kName = "volume-awaited";
+  WorkloadId workload;
+  PodId pod;
+  GroupId group;  // of the lost node
+  MachineId machine;
+
+  void fields(auto&& f) const {
+    f("workload", workload), f("pod", pod), f("group", group), f("machine", machine);
+  }
+};
+std::string describe(const VolumeAwaited&, const Narration&);
+Weight weigh(const VolumeAwaited&, const Record&);
+
 // A committed write of a workload's replicas; for a DaemonSet, of the pods that it wants.
 // The first one of each workload is at time 0, with `from` equal to `to`.
 struct ReplicasChanged {
@@ -325,7 +340,8 @@ Weight weigh(const RemovalEnded&, const Record&);
 inline Kinds fact_kinds() {
   return kinds_of<EventBegan, EventEnded, LoadChanged, Request, CloudCalled, KeyQueued, TargetChanged,
                   RolloutEnded, MachineChanged, MachineDeleting, NodeChanged, PodChanged, VolumeChanged,
-                  ReplicasChanged, ScaleDownStarted, ScaleDownEnded, RemovalRequested, RemovalEnded>();
+                  VolumeAwaited, ReplicasChanged, ScaleDownStarted, ScaleDownEnded, RemovalRequested,
+                  RemovalEnded>();
 }
 
 }  // namespace scalerace::record

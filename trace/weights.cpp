@@ -85,6 +85,7 @@ ChainUse chain_use(const PodChanged& pod, const Record& record) {
 }
 
 Weight weigh(const VolumeChanged&, const Record& record) { return detail_if(record.at > 0s); }
+Weight weigh(const VolumeAwaited&, const Record&) { return Weight::kKeyStep; }
 
 // Other writes of the replicas are told by the event that made them.
 Weight weigh(const ReplicasChanged& r, const Record& record) {

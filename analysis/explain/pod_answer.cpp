@@ -200,6 +200,19 @@ void add_pods_on_lost_nodes(const Query& query, WorkloadId workload, Reasons& re
   });
 }
 
+void add_volume_waits(const Query& query, WorkloadId workload, Reasons& reasons) {
+  for (const auto& [pod, waited] : query.then.history().volume_waits()) {
+    const auto& wait = *waited.as<record::VolumeAwaited>();
+    if (wait.workload != workload || std::ssize(reasons) >= kMostLostNodes) continue;
+    reasons.push_back(
+        blamed({"volume-attached", actors::kCluster,
+                fmt::format("cannot start {}, whose volume is still attached to the lost node {}: "
+                            "the detach is forced 6 minutes after the old pod is gone",
+                            query.names.of(workload, pod), query.names.of(wait.group, wait.machine))},
+               Blame::kDelay, "a volume is still attached to a lost node"));
+  }
+}
+
 std::string state_of_pod(const Query& query) {
   const std::optional<Record>& last = query.then.pod();
   if (!last) return "does not exist yet";
@@ -229,6 +242,7 @@ Answer answer_pods(const Query& query, const Explainers& explainers, WorkloadId 
     if (counts.dead_pods > 0) answer.summary += fmt::format(", of which {} cannot serve", counts.dead_pods);
     if (counts.ready_pods - counts.dead_pods < counts.replicas)
       add_pods_on_lost_nodes(query, workload, answer.reasons);
+    add_volume_waits(query, workload, answer.reasons);
     if (!answer.reasons.empty()) conclude(answer);
     return answer;
   }

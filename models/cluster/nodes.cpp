@@ -100,8 +100,7 @@ void Nodes::uncordon(RecordId began) {
 }
 
 void Nodes::collect_pods(MachineId node, RecordId cause) {
-  for (const PodInfo& pod : bound_pods(node))
-    pods_.remove_at_once(pod.pod, PodEnding::kNodeLost, {.causes = {cause}});
+  for (const PodInfo& pod : bound_pods(node)) pods_.collect(pod.pod, cause);
   pods_.forget(node);
 }
 

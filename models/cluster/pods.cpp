@@ -78,7 +78,9 @@ void Pods::bind(PodId pod, Slot slot) {
 }
 
 void Pods::pull_and_start(PodId pod) {
-  const WorkloadId workload = store_.at(pod).workload;
+  const Pod* found = store_.find(pod);
+  if (found == nullptr || attachments_.delays(*found, [this, pod] { pull_and_start(pod); })) return;
+  const WorkloadId workload = found->workload;
   const Delay start_time = environment_.catalog.spec(workload).start_time;
   environment_.queue.after(streams_[workload.index()].start.draw(start_time), [this, pod] { start(pod); });
 }
@@ -150,6 +152,7 @@ void Pods::remove(PodId pod, PodEnding why, const Origin& origin, Duration grace
     changed.deleted = environment_.now();
   });
   if (!found->bound) return store_.erase(pod, {});
+  if (silent_.contains(found->node)) attachments_.hold(*found, origin.causes[0]);
   stop_within(*found, grace);
 }
 
@@ -170,11 +173,17 @@ void Pods::remove_at_once(PodId pod, PodEnding why, const Origin& origin) {
   store_.erase(pod, {});
 }
 
+void Pods::collect(PodId pod, RecordId cause) {
+  attachments_.abandon(store_.at(pod), cause);
+  remove_at_once(pod, PodEnding::kNodeLost, {.causes = {cause}});
+}
+
 void Pods::on_commit(const Pod* before, const Pod* after, const Origin& origin) {
   const Pod& pod = after != nullptr ? *after : *before;
   const std::optional<PodChange> change = change_between(before, after);
   if (pod.node.valid() && change == PodChange::kTerminating) snapshot_.set_terminating(pod.node, pod.id);
   if (pod.node.valid() && change == PodChange::kGone) snapshot_.unbind(pod.node, pod.id);
+  if (change == PodChange::kGone) attachments_.release(pod);
   count(before, -1);
   count(after, +1);
   if (change) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/api/store.h"
+#include "models/cluster/attachments.h"
 #include "models/cluster/provisioner.h"
 #include "models/objects/id_set.h"
 
@@ -43,6 +44,8 @@ class Pods {
   // Lets the pod stop in its own time, or within `grace`.
   void remove(PodId pod, PodEnding why, const Origin& origin = {}, Duration grace = kNever);
   void remove_at_once(PodId pod, PodEnding why, const Origin& origin = {});
+  // What the pod collector does to a pod whose Node is gone.
+  void collect(PodId pod, RecordId cause);
 
   // The node's kubelet has fallen silent: nothing starts or stops there until it resumes.
   void silence(MachineId node) { silent_[node].clear(); }
@@ -72,6 +75,7 @@ class Pods {
   Environment& environment_;
   ClusterSnapshot& snapshot_;
   Provisioner provisioner_{environment_, snapshot_};
+  Attachments attachments_{environment_};
   api::Store<Pod> store_;
   PodId next_{0};
   std::vector<PodCounts> counts_;

@@ -29,11 +29,11 @@ TEST_CASE("every kind of record has words of its own, even without its ids") {
   using namespace autoscaler;
   const std::vector<Record> all =
       one_of_each<EventBegan, EventEnded, LoadChanged, Request, KeyQueued, TargetChanged, RolloutEnded,
-                  MachineChanged, MachineDeleting, NodeChanged, PodChanged, VolumeChanged, ReplicasChanged,
-                  ScaleDownStarted, ScaleDownEnded, RemovalRequested, RemovalEnded, LoopStarted, LoopEnded,
-                  PendingSeen, GroupSeen, PendingJudged, ScaleUpPlanned, ScaleUpChanged, NodeJudged,
-                  ScaleDownHeld, mcm::MachineSetResized, mcm::MachineSetActed, mcm::MachineSetFrozen,
-                  hpa::HpaSynced>();
+                  MachineChanged, MachineDeleting, NodeChanged, PodChanged, VolumeChanged, VolumeAwaited,
+                  ReplicasChanged, ScaleDownStarted, ScaleDownEnded, RemovalRequested, RemovalEnded,
+                  LoopStarted, LoopEnded, PendingSeen, GroupSeen, PendingJudged, ScaleUpPlanned,
+                  ScaleUpChanged, NodeJudged, ScaleDownHeld, mcm::MachineSetResized, mcm::MachineSetActed,
+                  mcm::MachineSetFrozen, hpa::HpaSynced>();
   for (const Record& one : all) sentences.insert(narrate(one, kNames));
   CHECK(sentences.size() == all.size());
   CHECK(!sentences.contains(""));

@@ -72,6 +72,8 @@ has out 'NodeCreationFailure'
 
 exits 0 explain "$zones" --set 'events=[{at: 5m, do: zone-outage, zone: eu-west-1b}]' --pod db --at 15m
 has out 'only in zone eu-west-1b, which is down'
+exits 0 explain "$root/tests/cases/volumes-and-lost-nodes/scenario.yaml" --pod queue --at 10m
+has out 'whose volume is still attached to the lost node'
 exits 2 run "$zones" --set 'events=[{at: 5m, do: zone-outage, zone: eu-west-1d}]'
 has err 'no node group is in zone'
 exits 2 run "$dead" --set 'events=[{at: 5m, do: rollout, nodeGroup: g, force: true}]'

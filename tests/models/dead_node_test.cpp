@@ -10,7 +10,7 @@ using testing::Simulated;
 
 // `db` runs in group `a`, with a spare node in the same zone. `web` runs in another zone.
 Simulated with_db(const std::string& provider, const std::string& event,
-                  const std::string& kind = "StatefulSet") {
+                  const std::string& kind = "StatefulSet", const std::string& more = "") {
   return Simulated(fmt::format(R"(
 duration: 30m
 nodeGroups:
@@ -18,10 +18,10 @@ nodeGroups:
   - {{name: spare, provider: {0}, autoscaled: false, zone: x, max: 1, size: 1, node: {{cpu: 1, memory: 8Gi, labels: {{pool: a}}}}}}
   - {{name: b, provider: {0}, autoscaled: false, zone: y, max: 1, size: 1, node: {{cpu: 2, memory: 8Gi, labels: {{pool: b}}}}}}
 workloads:
-  - {{name: db, kind: {1}, replicas: 1, requests: {{cpu: 1}}, nodeSelector: {{pool: a}}, load: {{cpu: 500m}}}}
+  - {{name: db, kind: {1}, replicas: 1, requests: {{cpu: 1}}, nodeSelector: {{pool: a}}, load: {{cpu: 500m}}, {3}}}
   - {{name: web, replicas: 1, requests: {{cpu: 1}}, nodeSelector: {{pool: b}}, load: {{cpu: 500m}}}}
 events: [{{at: 1m, do: {2}}}])",
-                               provider, kind, event));
+                               provider, kind, event, more));
 }
 
 double of_workload(const Simulated& run, Metric metric, const std::string& workload) {
@@ -58,6 +58,27 @@ TEST_CASE("on a node that stays unreachable, a Deployment's pod is replaced, and
   const std::string partition = "partition, nodeGroup: a, for: 20m";
   CHECK(db_is_back(with_db("aws-asg", partition, "Deployment")) < 8min);
   CHECK(db_is_back(with_db("aws-asg", partition)) > 21min);
+}
+
+TEST_CASE("a volume leaves a dead node six minutes after its pod, unless the node was drained") {
+  const auto delay = [](const char* provider, const char* event, const char* kind = "StatefulSet") {
+    return db_is_back(with_db(provider, event, kind, "volumeClaims: [{name: data}]")) -
+           db_is_back(with_db(provider, event, kind));
+  };
+  for (const char* kind : {"StatefulSet", "Deployment"}) {
+    const Duration wait = delay("aws-asg", "lose-node, nodeGroup: a", kind);
+    CHECK(std::chrono::round<std::chrono::seconds>(wait) == 6min);
+  }
+  CHECK(delay("aws-asg, managed: true", "interrupt, nodeGroup: a") == 0s);
+  CHECK(delay("mcm", "lose-node, nodeGroup: a") == 0s);
+}
+
+TEST_CASE("a Deployment's new pod waits for the volume of the old one on an unreachable node") {
+  const Simulated run =
+      with_db("aws-asg", "partition, nodeGroup: a, for: 20m", "Deployment", "volumeClaims: [{name: data}]");
+  CHECK(db_is_back(run) > 21min);
+  CHECK(db_is_back(run) < 22min);
+  CHECK(run.all<record::VolumeAwaited>().size() == 1);
 }
 
 TEST_CASE("MCM hears of no notice") {

@@ -14,7 +14,7 @@ void erase_one(std::vector<WorkloadId>& pods, WorkloadId workload) {
 void History::add(const Record& record) {
   using namespace record;
   visit_as<PodChanged, Request, NodeChanged, MachineChanged, MachineDeleting, TargetChanged, EventBegan,
-           EventEnded, RolloutEnded, ScaleDownStarted, ScaleDownEnded>(
+           EventEnded, RolloutEnded, ScaleDownStarted, ScaleDownEnded, VolumeAwaited>(
       record.what, [&](const auto& what) { on(record, what); });
 }
 
@@ -114,6 +114,7 @@ void History::on(const Record& record, const record::NodeChanged& change) {
 }
 
 void History::on(const Record& /*record*/, const record::PodChanged& change) {
+  volume_waits_.erase(change.pod);
   if (change.change == PodChange::kTerminating) {
     const bool is_new = terminating_.try_emplace(change.pod, change.machine).second;
     MachineHistory* node = find(change.machine);

@@ -40,6 +40,8 @@ class History {
 
   // The start of the rolling update that is under way, of a group or a workload; null if there is none.
   const Record* rollout(GroupId group, WorkloadId workload = {}) const;
+  // The pods that have yet to start because of a volume, each with its VolumeAwaited.
+  const std::map<PodId, Record>& volume_waits() const { return volume_waits_; }
   const Record* last_request(Actor actor) const;
   bool met_a_request(RecordId fault) const { return met_faults_.contains(fault); }
 
@@ -55,6 +57,9 @@ class History {
   }
   void on(const Record& record, const record::NodeChanged& change);
   void on(const Record& record, const record::PodChanged& change);
+  void on(const Record& record, const record::VolumeAwaited& wait) {
+    volume_waits_.insert_or_assign(wait.pod, record);
+  }
   void on(const Record& record, const record::ScaleDownStarted& start);
   void on(const Record& record, const record::ScaleDownEnded& end);
 
@@ -65,6 +70,7 @@ class History {
   std::map<GroupId, Time> deletions_;
   std::map<GroupId, Time> writes_;
   std::map<PodId, MachineId> terminating_;
+  std::map<PodId, Record> volume_waits_;
   std::map<std::pair<GroupId, WorkloadId>, Record> rollouts_;
   std::map<Actor, Record> requests_;
   std::set<RecordId> api_faults_;  // in force

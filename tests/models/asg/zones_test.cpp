@@ -174,6 +174,8 @@ TEST_CASE("an ASG's zones even out once faults end") {
       const std::array actions{
           fmt::format("cloud-fault, mode: out-of-capacity, zone: {}, for: {}s", zone, amount * 20),
           fmt::format("cloud-fault, mode: silent-shortage, zone: {}, for: {}s", zone, amount * 20),
+          fmt::format("zone-outage, zone: {}, for: {}s", zone, amount * 20),
+          fmt::format("interrupt, nodeGroup: g, count: {}", 1 + amount / 8),
           fmt::format("lose-node, nodeGroup: g, count: {}", 1 + amount / 8),
           fmt::format("resize, nodeGroup: g, size: {}", amount),
           fmt::format("scale, workload: web, replicas: {}", amount)};

@@ -1,4 +1,5 @@
-// Generated clusters with rules across workloads, while they scale, roll out, preempt and lose nodes.
+// Generated clusters with rules across workloads, while they scale, roll out, preempt, and lose nodes and
+// zones.
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
@@ -21,10 +22,12 @@ class RandomRules {
     std::string text =
         "duration: 50m\nautoscaler: {flags: {scale-down-unneeded-time: 2m, scale-down-delay-after-add: "
         "1m}}\nnodeGroups:\n";
+    const bool on_aws = one_in(2);
     for (int group = 0; group < 4; ++group) {
-      text +=
-          fmt::format("  - {{name: g{}, zone: z{}, max: 4, size: {}, node: {{cpu: 4, memory: 8Gi, labels: {{",
-                      group, group % 3, random_.between(0, 2));
+      std::string place = on_aws && group == 0 ? "zones: [z0, z1, z2]" : fmt::format("zone: z{}", group % 3);
+      if (on_aws) place += ", provider: aws-asg, managed: " + one_of({"true", "false"});
+      text += fmt::format("  - {{name: g{}, {}, max: 4, size: {}, node: {{cpu: 4, memory: 8Gi, labels: {{",
+                          group, place, random_.between(0, 2));
       text += one_of({"disk: ssd", "disk: hdd"});
       text += one_of({"", ", rack: r1", ", rack: r1", ", rack: r2"});
       text += group == 3 ? "}, taints: [{key: dedicated}]}}\n" : "}}}\n";
@@ -111,9 +114,12 @@ class RandomRules {
     const std::string start = fmt::format("  - {{at: {}m, do: ", minute);
     const uint64_t workload = random_.below(kWorkloads);
     if (one_in(5)) return start + fmt::format("rollout, workload: w{}}}\n", workload);
-    if (one_in(6))
-      return start +
-             fmt::format("{}, nodeGroup: g{}}}\n", one_of({"lose-node", "cordon, for: 5m"}), workload % 3);
+    if (one_in(15)) return start + fmt::format("zone-outage, zone: z{}, for: 4m}}\n", workload % 3);
+    if (one_in(4)) {
+      return start + fmt::format("{}, nodeGroup: g{}}}\n",
+                                 one_of({"lose-node", "cordon, for: 5m", "interrupt", "rollout"}),
+                                 workload % 3);
+    }
     return start + fmt::format("scale, workload: w{}, replicas: {}}}\n", workload, random_.between(0, 7));
   }
 
