@@ -145,7 +145,12 @@ Document document(const SingleResult& result, bool whole_timeline) {
   if (whole_timeline || judgement.violations.empty()) {
     add_timeline(report, result, whole_timeline ? result.timeline.size() : kStepsOnAScreen);
   }
-  add_chart(report, judgement.series, judgement.violations, result.scenario.duration, time);
+  std::vector<NamedSeries> series = judgement.series;
+  std::erase_if(series, [&](const NamedSeries& one) {
+    return one.name.starts_with("workloads.") &&
+           result.system_daemon_sets.contains(one.key().value_or(SeriesKey{}).subject);
+  });
+  add_chart(report, series, judgement.violations, result.scenario.duration, time);
   add_distances(report, result);
   add_run_metrics(report, result);
   add_basis(report, result.scenario);

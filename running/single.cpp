@@ -1,16 +1,26 @@
 #include "running/single.h"
 
+#include "trace/facts.h"
 #include "trace/narration.h"
 
 namespace scalerace {
 namespace {
 
+bool is_system_daemon_set(const WorkloadSpec& workload) {
+  return workload.system && workload.kind == WorkloadKind::kDaemonSet;
+}
+
 // Keeps the first key steps of a run.
 struct KeySteps : Observer {
+  explicit KeySteps(const Scenario& scenario) : workloads(scenario.workloads) {}
+
   void on_record(const Record& record) override {
-    if (story.whole() && weight_of(record) == Weight::kKeyStep) story.add(record);
+    if (!story.whole() || weight_of(record) != Weight::kKeyStep) return;
+    const auto* pod = record.as<record::PodChanged>();
+    if (pod == nullptr || !is_system_daemon_set(workloads[pod->workload.index()])) story.add(record);
   }
 
+  std::span<const WorkloadSpec> workloads;
   Story story{100, Story::Keep::kFirst};
 };
 
@@ -18,7 +28,7 @@ struct KeySteps : Observer {
 
 SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint64_t seed,
                         const std::vector<Observer*>& observers) {
-  KeySteps steps;
+  KeySteps steps(subject.scenario());
   RunOptions options{.seed = seed, .observers = observers};
   options.observers.push_back(&steps);
   SingleResult result{.scenario = subject.summary(), .run = subject.run(policy, options)};
@@ -29,10 +39,14 @@ SingleResult run_single(const Subject& subject, const NamedPolicy& policy, uint6
     return each.load.cpu.is_given() || each.load.memory.is_given() || !each.load.external.empty();
   };
   result.has_events_or_load = !scenario.events.empty() || std::ranges::any_of(scenario.workloads, has_load);
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (is_system_daemon_set(workload)) result.system_daemon_sets.insert(workload.name);
+  }
   if (scenario.observed) result.tolerance = scenario.observed->tolerance;
   result.policy_replaced = subject.observed_under_another(policy);
   if (result.scenario.releases.empty()) {
-    result.scenario.warnings.emplace_back("there is no node group and no HPA, so no check can be violated");
+    result.scenario.warnings.emplace_back(
+        "there is no autoscaled node group and no HPA, so no check can be violated");
   }
   for (const int event : result.run.ineffective_events) {
     result.scenario.warnings.push_back("the fault " + describe_event(scenario, event) + " had no effect");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct SingleResult {
   std::vector<Narrated> timeline;  // the first key steps; like records are told as one
   bool timeline_is_whole = true;
   bool has_events_or_load = false;
+  std::set<std::string>
+      system_daemon_sets;             // their pods only come and go with the nodes, so text leaves them out
   std::optional<Duration> tolerance;  // of `observed`
   bool policy_replaced = false;       // `observed` was written for another policy
   // With --seeds, all of them. `run` is then the first that violates a check, or else the first.

@@ -3,8 +3,19 @@
 namespace scalerace::manifests {
 namespace {
 
+// Whether a pod or a namespace asks Istio or Linkerd for a proxy. Null if it does not say.
+Value sidecar_wish(const Value& metadata) {
+  const Value& labels = metadata["labels"];
+  const Value& annotations = metadata["annotations"];
+  const Value wish =
+      first_given({labels["sidecar.istio.io/inject"], annotations["sidecar.istio.io/inject"],
+                   annotations["linkerd.io/inject"], labels["istio-injection"], labels["istio.io/rev"]});
+  return wish.is_null() ? wish : Value::boolean(!is_one_of(lower_case(wish.text()), {"false", "disabled"}));
+}
+
 Value essential_metadata(const Value& metadata) {
   Value kept = only(metadata, {"name", "generateName", "labels", "ownerReferences"});
+  put(kept, "wantsSidecar", sidecar_wish(metadata));
   enforce_entry_limit(metadata["annotations"].members().size(), metadata["annotations"]);
   std::vector<Member> annotations;
   for (const Member& annotation : metadata["annotations"].members()) {
@@ -67,6 +78,9 @@ Value essentials_of(const Value& object, std::string_view kind) {
   kept.set("metadata", essential_metadata(object["metadata"]));
   const Value& spec = object["spec"];
   const Value& status = object["status"];
+  const Value& metadata = object["metadata"];
+  if (!metadata["creationTimestamp"].text().empty() || (metadata["uid"].is_scalar() && !is_blank(status)))
+    kept.set("isLive", Value::boolean(true));
   if (kind == "Pod") {
     kept.set("spec", essential_pod_spec(spec));
   } else if (kind == "CronJob" && spec["jobTemplate"].is_map()) {

@@ -32,11 +32,25 @@ bool is_read(std::string_view kind, std::string_view api_version) {
   return is_one_of(kind, {"HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass"});
 }
 
+constexpr std::string_view kOperatorsPods = "the pods that its operator makes are left out";
+
+// The fields by which the spec of an unknown kind tells that it stands for pods.
+Value signs_of_pods(const Value& spec) {
+  Value signs = only(spec, {"replicas", "replicaCount", "count", "instances", "numberOfInstances"});
+  put(signs, "requests", only(spec["resources"]["requests"], {"cpu", "memory"}));
+  for (const char* field : {"template", "podTemplate", "daemonSet", "deployment"}) {
+    const Value& part = spec[field];
+    if (part["spec"]["containers"].is_list() || part.find("podTemplate") || part.find("replicas"))
+      signs.set(field, Value::boolean(true));
+  }
+  return signs;
+}
+
 // For the kinds that do bear on scaling; empty for the rest.
 std::string_view why_skipped(std::string_view kind) {
   if (is_one_of(kind, {"PrometheusAgent", "ThanosRuler", "Kibana", "Logstash", "KafkaConnect",
                        "KafkaMirrorMaker2", "Pooler", "RabbitmqCluster", "CronWorkflow"}))
-    return "the pods that its operator makes are left out";
+    return kOperatorsPods;
   if (kind == "VerticalPodAutoscaler") return "requests stay as they are written";
   if (kind == "ResourceQuota") return "quotas do not limit the pods";
   if (is_one_of(kind, {"ScaledObject", "ScaledJob"})) return "KEDA is not modelled, though its HPA is read";
@@ -128,7 +142,8 @@ void Inventory::add_object(const ObjectId& id, const Value& object) {
     keep({cluster, id.name, "kOps " + id.kind}, essentials_of_kops(object));
   } else if (!is_read(id.kind, object["apiVersion"].text())) {
     refuse_miscased_kind(object["kind"]);
-    if (Value own = operators_object(object, id.kind); !own.is_null()) return keep(id, std::move(own));
+    if (Value own = operators_object(object, id.kind); !own.is_null())
+      return keep_unless_hook(id, std::move(own));
     const Value release = autoscaler_release_in(object);
     if (release.is_null()) return skip(id, object);
     add_helm_values(release);
@@ -138,6 +153,8 @@ void Inventory::add_object(const ObjectId& id, const Value& object) {
     admit(cluster_configs_.emplace_back(object));
   } else if (id.kind == "ConfigMap" && !is_one_of(id.name, {kStatusConfigMap, kPriorityConfigMap})) {
     skip(id, object);
+  } else if (is_one_of(id.kind, {"HorizontalPodAutoscaler", "PodDisruptionBudget"})) {
+    keep_unless_hook(id, essentials_of(object, id.kind));
   } else {
     const bool is_class = id.kind.ends_with("MachineClass");
     keep({id.name_space, id.name, is_class ? "MachineClass" : id.kind}, essentials_of(object, id.kind));
@@ -192,15 +209,24 @@ void Inventory::keep(const ObjectId& id, Value object) {
   kept = std::move(object);
 }
 
+// A workload that is a hook is kept at first, so that its live pods and its HPA find it.
+void Inventory::keep_unless_hook(const ObjectId& id, Value object) {
+  if (!is_passing_hook(id, object)) return keep(id, std::move(object));
+  count(object);
+  notes_.assumptions.add_about(id.kind + "/" + id.name, std::string(kLeftOutAsHook));
+}
+
 void Inventory::skip(const ObjectId& id, const Value& object) {
   if (!skipped_.contains(id.kind)) count(only(object, {"kind"}));
   Skipped& skipped = skipped_[id.kind];
-  if (why_skipped(id.kind).empty()) return;
+  const std::string_view why = why_skipped(id.kind);
+  const Value essentials = why.empty() ? signs_of_pods(object["spec"]) : essentials_of(object, id.kind);
+  if (is_blank(essentials)) return;
+  skipped.why = why.empty() ? kOperatorsPods : why;
   if (skipped.names.empty()) skipped.specs = Value::list().placed_at(object);
   skipped.names.insert(id.name);
-  const Value essentials = essentials_of(object, id.kind);
   admit(essentials);
-  skipped.specs.push_back(essentials["spec"]);
+  skipped.specs.push_back(why.empty() ? essentials : essentials["spec"]);
 }
 
 const Objects& Inventory::all(std::string_view kind) const {
@@ -219,7 +245,7 @@ void Inventory::report_skipped() const {
       continue;
     }
     const std::vector<std::string> names(skipped.names.begin(), skipped.names.end());
-    notes_.ignore(kind, fmt::format("{} ({})", why_skipped(kind), list_of(names)), skipped.specs);
+    notes_.ignore(kind, fmt::format("{} ({})", skipped.why, list_of(names)), skipped.specs);
   }
   if (!others.empty()) notes_.ignore("other-kinds", "not read: " + list_of(others, 12), Value());
 }

@@ -56,6 +56,7 @@ class Inventory {
 
  private:
   struct Skipped {
+    std::string_view why;
     std::set<std::string> names;
     Value specs;  // of the kinds that bear on scaling, placed at the first
   };
@@ -65,6 +66,7 @@ class Inventory {
   void add_object(const ObjectId& id, const Value& object);
   void add_pod(const ObjectId& id, const Value& pod);
   void keep(const ObjectId& id, Value object);
+  void keep_unless_hook(const ObjectId& id, Value object);
   void skip(const ObjectId& id, const Value& object);
 
   Notes& notes_;
@@ -91,6 +93,9 @@ void read_paths(const std::vector<std::string>& paths, const std::string& unappl
 // The object less what is large or private: managed fields, other tools' annotations, environments,
 // commands (but the autoscaler's), the contents of volumes, a node's images.
 Value essentials_of(const Value& object, std::string_view kind);
+
+// Whether those essentials are of an object that an API server has stored.
+inline bool is_live(const Value& essentials) { return essentials.find("isLive") != nullptr; }
 
 // kOps' InstanceGroup and Cluster. The inventory has them as `kOps KIND`, with the cluster's name for a
 // namespace.

@@ -63,6 +63,10 @@ constexpr const char* kOnSomeNodes =
     "{namespace: kube-system, system: true, priority: 2000000000, tolerations: [{key: CriticalAddonsOnly, "
     "operator: Exists}]}";
 
+constexpr const char* kOnAksSystemPools =
+    "{nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, preference: "
+    "{matchExpressions: [{key: kubernetes.azure.com/mode, operator: In, values: [system]}]}}]}}";
+
 SystemPods platform_in(const Value& setting, const Cluster& cluster) {
   const SystemPods chosen =
       setting.is_null() ? SystemPods::kAuto : read_enum<SystemPods>(setting, "systemPods");
@@ -70,20 +74,33 @@ SystemPods platform_in(const Value& setting, const Cluster& cluster) {
 }
 
 // EKS's add-ons decide which of its pods there are.
-std::set<std::string> absent_on_eks(const std::vector<Value>& configs) {
+std::set<std::string> absent_on_eks(const Inventory& inventory) {
+  const std::vector<Value>& configs = inventory.cluster_configs();
   std::set<std::string> absent{"ebs-csi-node"};
+  const auto install = [&](const std::string& addon) {
+    absent.erase(addon == "vpc-cni" ? "aws-node" : addon);
+    if (addon == "aws-ebs-csi-driver") absent.erase("ebs-csi-node");
+  };
   for (const Value& config : configs) {
     if (is_true(config["addonsConfig"]["disableDefaultAddons"]))
       absent.insert({"aws-node", "kube-proxy", "coredns"});
   }
   for (const Value& config : configs) {
-    for (const Value& addon : config["addons"].items()) {
-      const std::string& name = addon["name"].text();
-      absent.erase(name == "vpc-cni" ? "aws-node" : name);
-      if (name == "aws-ebs-csi-driver") absent.erase("ebs-csi-node");
-    }
+    for (const Value& addon : config["addons"].items()) install(addon["name"].text());
   }
+  for (const auto& [id, addon] : inventory.all("aws_eks_addon"))
+    install(addon["values"]["addon_name"].text());
   return absent;
+}
+
+// A repository may hold a few objects that were once exported.
+bool is_live_export(const Inventory& inventory) {
+  if (!inventory.all("Node").empty() || !inventory.pods_by_owner().empty()) return true;
+  int balance = 0;
+  for (const char* kind : {"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Rollout"}) {
+    for (const auto& [id, object] : inventory.all(kind)) balance += is_live(object) ? 1 : -1;
+  }
+  return balance > 0;
 }
 
 bool has_nodes_at_start(const Value& group) {
@@ -124,8 +141,8 @@ bool is_assumed(const Value& workload) { return workload["system"].where().file 
 void recognise_platform(Reading& reading) {
   Cluster& cluster = reading.cluster;
   const Inventory& inventory = reading.inventory;
-  cluster.absent_system_pods = absent_on_eks(inventory.cluster_configs());
-  if (!inventory.all("Node").empty() || !inventory.pods_by_owner().empty()) return;
+  cluster.absent_system_pods = absent_on_eks(inventory);
+  if (is_live_export(inventory)) return;
   for (const Group& group : cluster.groups) {
     const std::string& cloud = group.fields["cloud"].text();
     const Value& labels = group.fields["node"]["labels"];
@@ -136,7 +153,7 @@ void recognise_platform(Reading& reading) {
     } else if (is_one_of(cloud, {"gce", "azure"})) {
       cluster.platform = cloud == "gce" ? SystemPods::kGke : SystemPods::kAks;
     } else if (labels.find("eks.amazonaws.com/nodegroup") != nullptr || is_true(group.fields["managed"]) ||
-               !inventory.cluster_configs().empty()) {
+               !inventory.cluster_configs().empty() || !inventory.all("aws_eks_cluster").empty()) {
       cluster.platform = SystemPods::kEks;
     }
   }
@@ -181,8 +198,11 @@ void Manifests::add_system_pods(Value& document, const Value& setting) const {
     positions.emplace(bare_name(given.items()[position]), position);
   const Value usual = parse_yaml(manifests::system_pods_of(platform), "systemPods");
   for (const Value& own : usual.items()) {
-    const char* common = own.find("replicas") != nullptr ? manifests::kOnSomeNodes : manifests::kOnEveryNode;
-    const Value workload = merge_patch(parse_yaml(common, "systemPods"), own);
+    const bool is_daemon = own.find("replicas") == nullptr;
+    Value workload = merge_patch(
+        parse_yaml(is_daemon ? manifests::kOnEveryNode : manifests::kOnSomeNodes, "systemPods"), own);
+    if (platform == SystemPods::kAks && !is_daemon)
+      workload.set("affinity", parse_yaml(manifests::kOnAksSystemPools, "systemPods"));
     const std::string& name = own["name"].text();
     if (platform == SystemPods::kEks && cluster_->absent_system_pods.contains(name)) continue;
     if (!positions.contains(name)) {

@@ -180,7 +180,8 @@ std::string verdict_limits(const ScenarioSummary& scenario, bool program_unasked
 void add_clean_verdict(Document& document, const std::string& text, const ScenarioSummary& scenario,
                        bool program_unasked) {
   if (scenario.releases.empty())
-    return document.verdict("Nothing could be violated: there is no node group and no HPA", Tone::kWarning);
+    return document.verdict("Nothing could be violated: there is no autoscaled node group and no HPA",
+                            Tone::kWarning);
   const std::string limits = verdict_limits(scenario, program_unasked);
   document.verdict(text + limits, limits.empty() ? Tone::kGood : Tone::kWarning);
 }

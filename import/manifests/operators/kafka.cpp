@@ -16,6 +16,8 @@ OperatorsPods strimzi_pods(const ObjectId& cluster, std::string_view component, 
   pods.label("strimzi.io/component-type", component);
   pods.label("app.kubernetes.io/name", component);
   pods.label("app.kubernetes.io/instance", cluster.name);
+  pods.label("app.kubernetes.io/part-of", "strimzi-" + cluster.name);
+  pods.label("app.kubernetes.io/managed-by", "strimzi-cluster-operator");
   pods.place_as(part["template"]["pod"]);
   return pods;
 }
@@ -55,7 +57,7 @@ void add_strimzi_helpers(const ObjectId& id, const Value& spec, Workloads& workl
   }
 }
 
-// Returns the clusters that have pools. A pool without `resources` or a `template` has its Kafka's.
+// Returns the clusters that have pools. A pool without `resources` or a `template.pod` has its Kafka's.
 std::set<ObjectId> add_node_pools(Workloads& workloads, Reading& reading) {
   std::set<ObjectId> clusters;
   for (const auto& [id, pool] : reading.inventory.all("KafkaNodePool")) {
@@ -66,10 +68,15 @@ std::set<ObjectId> add_node_pools(Workloads& workloads, Reading& reading) {
     }
     const Value kafka = reading.inventory.find(cluster)["spec"]["kafka"];
     Value part = pool["spec"].placed_at(pool);
-    for (const char* field : {"resources", "template"})
-      put(part, field, first_given({part[field], kafka[field]}));
+    put(part, "resources", first_given({part["resources"], kafka["resources"]}));
+    if (part["template"]["pod"].is_null()) put(part, "template", kafka["template"]);
     OperatorsPods pods = strimzi_servers(cluster, "kafka", part, kafka["template"]["podDisruptionBudget"]);
     pods.label("strimzi.io/pool-name", id.name);
+    pods.label("strimzi.io/controller-name", cluster.name + "-" + id.name);
+    for (const char* role : {"broker", "controller"}) {
+      const bool has_it = std::ranges::count(part["roles"].items(), role, &Value::text) > 0;
+      pods.label(fmt::format("strimzi.io/{}-role", role), has_it ? "true" : "false");
+    }
     pods.add_to(workloads, {id.name_space, cluster.name + "-" + id.name, "StrimziPodSet"}, id.kind);
     clusters.insert(cluster);
   }

@@ -5,6 +5,8 @@
 namespace scalerace::manifests {
 namespace {
 
+constexpr std::string_view kShardLabel = "operator.prometheus.io/shard";
+
 // An emptyDir goes before an ephemeral volume, and that before a claim. Without any it is an emptyDir.
 void add_monitoring_storage(const std::string& name, const Value& storage, OperatorsPods& pods) {
   const Value& claim = storage["volumeClaimTemplate"];
@@ -16,6 +18,20 @@ void add_monitoring_storage(const std::string& name, const Value& storage, Opera
   } else {
     pods.pod_spec().edit("volumes").push_back(
         pods.yaml("{emptyDir: {}}").with("name", text_at(name, storage)));
+  }
+}
+
+// `additionalLabelSelectors` narrows a constraint to the pods of this Prometheus, or of this shard.
+void select_own_pods(OperatorsPods& pods) {
+  constexpr std::string_view kName = "operator.prometheus.io/name";
+  const Value of_resource = pods.selector({kName});
+  const Value of_shard = pods.selector({kName, kShardLabel});
+  for (Value& constraint : edit_items(pods.pod_spec(), "topologySpreadConstraints")) {
+    const Value scope = constraint["additionalLabelSelectors"];
+    if (scope.is_null()) continue;
+    constraint.erase("additionalLabelSelectors");
+    constraint.set("labelSelector", merge_patch(constraint["labelSelector"],
+                                                scope.text() == "OnShard" ? of_shard : of_resource));
   }
 }
 
@@ -32,6 +48,7 @@ OperatorsPods monitoring_pods(const ObjectId& id, const Value& object) {
   for (const char* field : {"minReadySeconds", "podManagementPolicy"}) put(pods.spec(), field, spec[field]);
   const Value defaults = pods.yaml(id.kind == "Alertmanager" ? "{requests: {memory: 200Mi}}" : "{}");
   pods.add_container(program, merge_patch(defaults, first_given({spec["resources"], defaults})));
+  if (!is_true(spec["listenLocal"])) pods.listen_on(id.kind == "Alertmanager" ? 9093 : 9090);
   pods.add_container("config-reloader",
                      pods.yaml("{requests: {cpu: 10m, memory: 50Mi}, limits: {cpu: 10m, memory: 50Mi}}"));
   if (spec["thanos"].is_map()) pods.add_container("thanos-sidecar", spec["thanos"]["resources"]);
@@ -49,11 +66,13 @@ void add_monitoring(Workloads& workloads, Reading& reading) {
         .add_to(workloads, {id.name_space, "alertmanager-" + id.name, "StatefulSet"}, id.kind);
   }
   for (const auto& [id, object] : reading.inventory.all("Prometheus")) {
-    OperatorsPods pods = monitoring_pods(id, object);
-    pods.label("operator.prometheus.io/name", id.name);
+    OperatorsPods common = monitoring_pods(id, object);
+    common.label("operator.prometheus.io/name", id.name);
     const int shards = std::max(1, reading.needed.count_in(object["spec"], "shards").value_or(1));
     for (int shard = 0; shard < shards; ++shard) {
-      pods.label("operator.prometheus.io/shard", std::to_string(shard));
+      OperatorsPods pods = common;
+      pods.label(kShardLabel, std::to_string(shard));
+      select_own_pods(pods);
       const std::string suffix = shard == 0 ? "" : fmt::format("-shard-{}", shard);
       pods.add_to(workloads, {id.name_space, "prometheus-" + id.name + suffix, "StatefulSet"}, id.kind);
     }

@@ -26,41 +26,48 @@ Value without_settings(const Value& value) {
 Value operators_object(const Value& object, std::string_view kind) {
   if (!is_operators_kind(kind, cut(object["apiVersion"].text(), '/').first)) return {};
   if (kind == "Rollout") return essentials_of(object, kind);
-  const Value spec = only(object["spec"], {"replicas",
-                                           "shards",
-                                           "instances",
-                                           "nodeSets",
-                                           "kafka",
-                                           "zookeeper",
-                                           "entityOperator",
-                                           "cruiseControl",
-                                           "kafkaExporter",
-                                           "resources",
-                                           "containers",
-                                           "initContainers",
-                                           "thanos",
-                                           "storage",
-                                           "walStorage",
-                                           "volumes",
-                                           "template",
-                                           "podMetadata",
-                                           "inheritedMetadata",
-                                           "nodeSelector",
-                                           "affinity",
-                                           "tolerations",
-                                           "topologySpreadConstraints",
-                                           "priorityClassName",
-                                           "schedulerName",
-                                           "minReadySeconds",
-                                           "podManagementPolicy",
-                                           "enablePDB",
-                                           "podDisruptionBudget"});
+  Value spec = only(object["spec"], {"replicas",
+                                     "roles",
+                                     "hostNetwork",
+                                     "listenLocal",
+                                     "runtimeClassName",
+                                     "shards",
+                                     "instances",
+                                     "nodeSets",
+                                     "kafka",
+                                     "zookeeper",
+                                     "entityOperator",
+                                     "cruiseControl",
+                                     "kafkaExporter",
+                                     "resources",
+                                     "containers",
+                                     "initContainers",
+                                     "thanos",
+                                     "storage",
+                                     "walStorage",
+                                     "volumes",
+                                     "template",
+                                     "podMetadata",
+                                     "inheritedMetadata",
+                                     "nodeSelector",
+                                     "affinity",
+                                     "tolerations",
+                                     "topologySpreadConstraints",
+                                     "priorityClassName",
+                                     "schedulerName",
+                                     "minReadySeconds",
+                                     "podManagementPolicy",
+                                     "enablePDB",
+                                     "podDisruptionBudget"});
+  put(spec, "nodeSets", with_children(spec["nodeSets"], with_elastic_roles));
+  if (object["metadata"]["annotations"]["cnpg.io/hibernation"].text() == "on")
+    spec.set("instances", integer_at(0, spec));
   Value kept = without_settings(spec);
   // An empty map turns the budget off, and turns these on.
   for (const char* key : {"podDisruptionBudget", "thanos", "cruiseControl", "kafkaExporter"}) {
     if (object["spec"][key].is_map() && is_blank(object["spec"][key])) kept.set(key, object["spec"][key]);
   }
-  return essentials_of(only(object, {"apiVersion", "metadata"}), kind).with("spec", kept);
+  return essentials_of(only(object, {"apiVersion", "metadata", "status"}), kind).with("spec", kept);
 }
 
 void add_operators_workloads(Workloads& workloads, Reading& reading) {
@@ -88,17 +95,21 @@ void OperatorsPods::add_metadata(const Value& metadata) {
   }
 }
 
+Value OperatorsPods::selector(std::initializer_list<std::string_view> own_labels) const {
+  return yaml("{}").with("matchLabels", only(spec_["template"]["metadata"]["labels"], own_labels));
+}
+
 void OperatorsPods::place_as(const Value& rules) {
-  for (const char* field : {"nodeSelector", "affinity", "tolerations", "topologySpreadConstraints",
-                            "priorityClassName", "schedulerName"})
+  for (const char* field :
+       {"nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "priorityClassName",
+        "schedulerName", "hostNetwork", "runtimeClassName", "nodeName", "schedulingGates", "resourceClaims"})
     put(pod_spec(), field, rules[field]);
 }
 
 void OperatorsPods::keep_apart(bool required, const Value& topology_key, std::string_view label) {
-  const Value own = only(spec_["template"]["metadata"]["labels"], {label});
   const Value term = yaml("{}")
                          .with("topologyKey", first_given({topology_key, text_at(kHostnameLabel, source_)}))
-                         .with("labelSelector", yaml("{}").with("matchLabels", own));
+                         .with("labelSelector", selector({label}));
   const char* list = required ? "requiredDuringSchedulingIgnoredDuringExecution"
                               : "preferredDuringSchedulingIgnoredDuringExecution";
   const Value added = required ? term : yaml("{weight: 100}").with("podAffinityTerm", term);
@@ -112,6 +123,13 @@ void OperatorsPods::add_container(std::string_view name, const Value& resources)
   Value container = yaml("{}").with("name", text_at(name, source_));
   put(container, "resources", resources);
   pod_spec().edit("containers").push_back(container);
+}
+
+void OperatorsPods::listen_on(int port) {
+  edit_items(pod_spec(), "containers")
+      .back()
+      .edit("ports")
+      .push_back(yaml(fmt::format("containerPort: {}", port)));
 }
 
 void OperatorsPods::patch_containers(const Value& patches) {
@@ -134,8 +152,9 @@ void OperatorsPods::add_empty_dir() {
   pod_spec().edit("volumes").push_back(yaml("{name: data, emptyDir: {}}"));
 }
 
-void OperatorsPods::add_claim(std::string_view name, const Value& claim_spec) {
+void OperatorsPods::add_claim(std::string_view name, const Value& claim_spec, std::string_view prefix) {
   Value claim = yaml("{}").with("metadata", yaml("{}").with("name", text_at(name, source_)));
+  if (!prefix.empty()) claim.edit("metadata").set("generateName", text_at(prefix, source_));
   put(claim, "spec", only(claim_spec, {"storageClassName", "accessModes"}));
   spec_.edit("volumeClaimTemplates").push_back(claim);
 }
@@ -149,11 +168,13 @@ void OperatorsPods::add_to(Workloads& workloads, const ObjectId& id, std::string
   const Value object =
       essentials_of(yaml("{}").with("metadata", metadata).with("spec", spec_), "StatefulSet");
   const bool is_own_kind = parse_enum<WorkloadKind>(id.kind).has_value();
-  workloads.try_emplace(id, Workload{.object = object,
-                                     .pod = object["spec"]["template"],
-                                     .has_custom_controller = !is_own_kind,
-                                     .operators_kind = std::string(operators_kind),
-                                     .operators_budget = budget_});
+  const auto entry = workloads
+                         .try_emplace(id, Workload{.object = object,
+                                                   .pod = object["spec"]["template"],
+                                                   .has_custom_controller = !is_own_kind,
+                                                   .operators_kind = std::string(operators_kind)})
+                         .first;
+  entry->second.operators_budget = budget_;
   limits::enforce(std::ssize(workloads), limits::kWorkloads, "workloads", source_.where(), kOneCluster);
 }
 

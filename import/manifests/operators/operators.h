@@ -18,6 +18,13 @@ void add_postgres(Workloads& workloads, Reading& reading);
 void add_elasticsearch(Workloads& workloads, Reading& reading);
 void add_kafka(Workloads& workloads, Reading& reading);
 
+// A node set with its `roles`, which are in its configuration.
+Value with_elastic_roles(const Value& set);
+
+// Whether it is one of the two budgets of a live Postgres cluster, which then gets the one that stands for
+// both.
+bool take_postgres_budget(const ObjectId& id, const Value& budget, Workloads& workloads);
+
 // The pods of one such workload, as they are put together.
 class OperatorsPods {
  public:
@@ -31,12 +38,15 @@ class OperatorsPods {
   Value& pod_spec() { return spec_.edit("template").edit("spec"); }
   void label(std::string_view key, std::string_view value);
   void add_metadata(const Value& metadata);
+  Value selector(std::initializer_list<std::string_view> own_labels) const;
   void place_as(const Value& rules);  // takes its selectors, tolerations, priority and the like
   void keep_apart(bool required, const Value& topology_key, std::string_view label);
   void add_container(std::string_view name, const Value& resources);
+  void listen_on(int port);                     // the last container, which matters on the host's network
   void patch_containers(const Value& patches);  // by name, from its `containers` and `initContainers`
   void add_empty_dir();
-  void add_claim(std::string_view name, const Value& claim_spec);
+  // A `prefix` and a number name each pod's claim, if that is not done as in a StatefulSet.
+  void add_claim(std::string_view name, const Value& claim_spec, std::string_view prefix = {});
   void set_budget(std::string_view name, const char* field, const Value& amount);
 
   // `id` is what a live export knows the pods' owner by.

@@ -10,18 +10,25 @@ constexpr int kScaleDownDelaySeconds = 30;
 // The spec with the rolling update that comes nearest to its strategy.
 Value with_rolling_update(const ObjectId& id, Value spec, Reading& reading) {
   const Value strategy = spec["strategy"];
-  Value limits = only(strategy["canary"], {"maxSurge", "maxUnavailable"});
-  if (const Value& blue_green = strategy["blueGreen"]; blue_green.is_map()) {
-    limits = Value::map(
-        {{"maxSurge", text_at("100%", blue_green)}, {"maxUnavailable", integer_at(0, blue_green)}});
+  const Value& canary = strategy["canary"];
+  const bool is_blue_green = strategy["blueGreen"].is_map();
+  const Value& chosen = is_blue_green ? strategy["blueGreen"] : canary;
+  Value limits = only(canary, {"maxSurge", "maxUnavailable"});
+  // With a router for the traffic, the stable set keeps its size until the canary has all of it.
+  if (is_blue_green || (canary["trafficRouting"].is_map() && !is_true(canary["dynamicStableScale"]))) {
+    limits = Value::map({{"maxSurge", text_at("100%", chosen)}, {"maxUnavailable", integer_at(0, chosen)}});
     const int64_t delay =
-        reading.needed.count_in(blue_green, "scaleDownDelaySeconds").value_or(kScaleDownDelaySeconds);
+        reading.needed.count_in(chosen, "scaleDownDelaySeconds").value_or(kScaleDownDelaySeconds);
     spec.set("minReadySeconds",
-             integer_at(delay + reading.needed.count_in(spec, "minReadySeconds").value_or(0), blue_green));
+             integer_at(delay + reading.needed.count_in(spec, "minReadySeconds").value_or(0), chosen));
     reading.notes.assumptions.add_about(
-        id.name,
-        "a blue-green rollout runs two full sets, and is promoted as soon as the new pods are Ready.");
-  } else if (const Value& steps = strategy["canary"]["steps"]; !is_blank(steps)) {
+        id.name, "a rollout runs two full sets, and is promoted as soon as the new pods are Ready.");
+  }
+  if (const Value& apart = chosen["antiAffinity"]; !is_blank(apart)) {
+    reading.notes.ignore(fmt::format("workloads.{}.antiAffinity", id.name),
+                         "a rollout's new pods may share a node with its old ones", apart);
+  }
+  if (const Value& steps = canary["steps"]; !is_blank(steps)) {
     reading.notes.ignore(fmt::format("workloads.{}.steps", id.name),
                          "a canary rolls out like a Deployment, without pauses", steps);
   }

@@ -1,6 +1,6 @@
 #include <tuple>
 
-#include "import/manifests/workloads/workloads.h"
+#include "import/manifests/operators/operators.h"
 
 namespace scalerace::manifests {
 namespace {
@@ -85,6 +85,7 @@ void read_disruption_budgets(Workloads& workloads, Reading& reading) {
   if (budgets.empty()) return;
   LabelIndex index(workloads);
   for (const auto& [id, object] : budgets) {
+    if (take_postgres_budget(id, object, workloads)) continue;
     const Value& spec = object["spec"];
     warn_of_typos(spec, {"minAvailable", "maxUnavailable", "selector"}, reading.notes);
     const std::string name = "PodDisruptionBudget/" + id.name;

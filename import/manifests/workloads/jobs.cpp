@@ -19,18 +19,6 @@ bool lists_any(const Value& annotation, std::initializer_list<std::string_view> 
                              [&](std::string_view word) { return is_one_of(word, words); });
 }
 
-// A Deployment that a hook installs stays, unless it is deleted once the hook has succeeded.
-bool is_passing_hook(const ObjectId& id, const Value& object) {
-  const Value& annotations = object["metadata"]["annotations"];
-  const Value phases = first_given({annotations["argocd.argoproj.io/hook"], annotations["helm.sh/hook"]});
-  if (phases.text().empty()) return false;
-  return is_one_of(id.kind, {"Job", "Pod"}) ||
-         !lists_any(phases, {"pre-install", "post-install", "pre-upgrade", "post-upgrade", "PreSync", "Sync",
-                             "PostSync"}) ||
-         lists_any(annotations["helm.sh/hook-delete-policy"], {"hook-succeeded"}) ||
-         lists_any(annotations["argocd.argoproj.io/hook-delete-policy"], {"HookSucceeded"});
-}
-
 // The controller calls a Job after its CronJob and the minutes since 1970.
 bool is_run_of_cron_job(const ObjectId& id, const Workload& job, const Inventory& inventory) {
   if (!job.is_inferred) {
@@ -56,8 +44,21 @@ void read_last_run_time(Workload& workload, const Value& job, Notes& notes) {
 
 }  // namespace
 
+// A Deployment that a hook installs stays, unless it is deleted once the hook has succeeded.
+bool is_passing_hook(const ObjectId& id, const Value& object) {
+  const Value& annotations = object["metadata"]["annotations"];
+  const Value phases = first_given({annotations["argocd.argoproj.io/hook"], annotations["helm.sh/hook"]});
+  if (phases.text().empty()) return false;
+  if (is_one_of(id.kind, {"Job", "Pod"})) return true;
+  if (is_live(object)) return false;
+  return !lists_any(phases, {"pre-install", "post-install", "pre-upgrade", "post-upgrade", "PreSync", "Sync",
+                             "PostSync"}) ||
+         lists_any(annotations["helm.sh/hook-delete-policy"], {"hook-succeeded"}) ||
+         lists_any(annotations["argocd.argoproj.io/hook-delete-policy"], {"HookSucceeded"});
+}
+
 std::string_view why_not_standing(const ObjectId& id, const Workload& workload, const Inventory& inventory) {
-  if (is_passing_hook(id, workload.object)) return "left out, as a hook of Helm or Argo CD.";
+  if (is_passing_hook(id, workload.object)) return kLeftOutAsHook;
   if (id.kind != "Job") return {};
   if (is_run_of_cron_job(id, workload, inventory)) return "left out, as an earlier run of a CronJob.";
   return is_idle_job(workload.object) ? "left out, as a Job that is finished or suspended." : "";

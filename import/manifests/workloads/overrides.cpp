@@ -112,6 +112,8 @@ void complete_workloads(const Cluster& cluster, const std::map<std::string, std:
     complete_containers(fields, facts);
     complete_load(fields, facts, assumptions);
     complete_replicas(fields, facts);
+    if (fields["kind"].text() == "Job" && fields["runTime"].is_null())
+      assumptions.add_about(name, "the Job's pods outlast the run, since no runTime is given.");
   }
   report_missed_patches(cluster, unknown, document, gaps);
 }

@@ -56,7 +56,10 @@ void add_pods(Workloads& workloads, Reading& reading) {
     const auto [entry, is_new] = workloads.try_emplace(id);
     Workload& workload = entry->second;
     workload.live_priority = pods.pod["spec"]["priority"];
-    if (!is_new && !newest.contains(id)) continue;
+    if (!is_new && !newest.contains(id)) {
+      add_injected_containers(workload, pods.pod);
+      continue;
+    }
     workload.is_inferred = true;
     workload.has_custom_controller =
         !is_one_of(owner.kind, {"ReplicaSet", "ReplicationController", "StatefulSet", "Job", "DaemonSet"});

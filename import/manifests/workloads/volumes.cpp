@@ -64,6 +64,17 @@ VolumeTopology topology_of_class(const Value& storage_class) {
                                                                    : VolumeTopology::kUnknown};
 }
 
+// For a live pod `db-2` with the claim `data-db-2`, what the claims of its siblings start with: `data-db-`.
+// Empty if the claim is not named after the pod.
+std::string numbered_prefix(const Workload& workload, const std::string& claim) {
+  const std::string& pod = workload.pod["metadata"]["name"].text();
+  const size_t position = claim.rfind(pod);
+  if (!workload.is_inferred || !contains(pod, "-") || value_of(after_last(pod, '-')) < 0 ||
+      position == std::string::npos)
+    return "";
+  return fmt::format("{}{}-", claim.substr(0, position), before_last(pod, '-'));
+}
+
 class VolumeReader {
  public:
   explicit VolumeReader(Reading& reading) : reading_(reading) {
@@ -85,8 +96,11 @@ class VolumeReader {
     const Value& spec = workload.object["spec"];
     std::set<std::string> templates;
     for (const Value& claim : spec["volumeClaimTemplates"].items()) {
-      if (id.kind == "StatefulSet" || workload.fields["kind"].text() == "StatefulSet")
-        add_template(id, workload, *templates.insert(claim["metadata"]["name"].text()).first, claim);
+      if (id.kind != "StatefulSet" && workload.fields["kind"].text() != "StatefulSet") continue;
+      const std::string& name = *templates.insert(claim["metadata"]["name"].text()).first;
+      const std::string& own_prefix = claim["metadata"]["generateName"].text();
+      add_template(id, workload, name, own_prefix.empty() ? fmt::format("{}-{}-", name, id.name) : own_prefix,
+                   claim);
     }
     for (const Value& volume : workload.pod["spec"]["claimedVolumes"].items()) {
       if (templates.contains(volume["name"].text())) continue;
@@ -169,9 +183,12 @@ class VolumeReader {
   void add_claim(const ObjectId& id, Workload& workload, const Value& name) {
     const Value claim = claim_named(id, name.text());
     // A live pod of a StatefulSet shows the claim of its own ordinal.
-    const std::string suffix = "-" + workload.pod["metadata"]["name"].text();
-    if (workload.is_inferred && id.kind == "StatefulSet" && name.text().ends_with(suffix))
-      return add_template(id, workload, name.text().substr(0, name.text().size() - suffix.size()), claim);
+    const std::string prefix = numbered_prefix(workload, name.text());
+    if (!prefix.empty() && workload.fields["kind"].text() == "StatefulSet") {
+      const std::string suffix = "-" + workload.pod["metadata"]["name"].text();
+      const size_t length = name.text().size() - (name.text().ends_with(suffix) ? suffix.size() : 0);
+      return add_template(id, workload, name.text().substr(0, length), prefix, claim);
+    }
     const auto bound = volumes_.find({id.name_space, name.text()});
     const VolumeTopology existing = bound != volumes_.end() ? bound->second : VolumeTopology();
     const auto is_for_one_pod = [](const Value& mode) { return mode.text() == "ReadWriteOncePod"; };
@@ -186,18 +203,20 @@ class VolumeReader {
     workload.fields.edit("volumeClaims").push_back(std::move(fields));
   }
 
-  void add_template(const ObjectId& id, Workload& workload, const std::string& name, const Value& claim) {
+  void add_template(const ObjectId& id, Workload& workload, const std::string& name,
+                    const std::string& prefix, const Value& claim) {
     const Value source = text_at(name.empty() ? "unnamed" : name, first_given({claim, workload.object}));
     const Value& spec = workload.object["spec"];
     const std::map<int64_t, VolumeTopology> existing =
-        by_ordinal(id.name_space, fmt::format("{}-{}-", name, id.name),
-                   reading_.needed.count_in(spec["ordinals"], "start").value_or(0));
+        by_ordinal(id.name_space, prefix, reading_.needed.count_in(spec["ordinals"], "start").value_or(0));
     Value fields =
         describe(workload, claim, existing.empty() ? VolumeTopology() : existing.begin()->second, source);
     if (fields.is_null()) return;
     for (const auto& [ordinal, volume] : existing) {
       Value& zones = fields.edit("zones");
-      while (std::ssize(zones.items()) < ordinal) zones.push_back(text_at("", source));
+      // An operator's numbers need not start at 0, and it never uses one again.
+      while (!workload.has_custom_controller && std::ssize(zones.items()) < ordinal)
+        zones.push_back(text_at("", source));
       zones.push_back(zones_at(volume, source));
     }
     put(fields, "whenScaled", spec["persistentVolumeClaimRetentionPolicy"]["whenScaled"]);
@@ -242,6 +261,12 @@ class VolumeReader {
 };
 
 }  // namespace
+
+bool has_numbered_claims(const Workload& workload) {
+  return std::ranges::any_of(workload.pod["spec"]["claimedVolumes"].items(), [&](const Value& volume) {
+    return !numbered_prefix(workload, volume["persistentVolumeClaim"]["claimName"].text()).empty();
+  });
+}
 
 void read_volumes(Workloads& workloads, Reading& reading) {
   VolumeReader reader(reading);

@@ -82,13 +82,16 @@ void read_kind(const ObjectId& id, Workload& workload, Notes& notes) {
   const bool is_modelled =
       parse_enum<WorkloadKind>(id.kind) && !(id.kind == "CronJob" && workload.is_inferred);
   const bool is_operators = !workload.operators_kind.empty();
-  const char* nearest = is_operators ? "StatefulSet" : "Deployment";
+  const bool is_numbered = !is_modelled && has_numbered_claims(workload);
+  const char* nearest = is_operators || is_numbered ? "StatefulSet" : "Deployment";
+  if (is_numbered) workload.fields.set("podManagementPolicy", text_at("Parallel", workload.object));
   workload.fields.set("kind", text_at(is_modelled ? id.kind : nearest, workload.object));
   if (is_operators) {
-    notes.assumptions.add_about(workload.name, fmt::format("the pods of a {}, with its operator's defaults.",
-                                                           backticked(workload.operators_kind)));
+    notes.assumptions.add_about(
+        workload.name, fmt::format("the pods are made from the {} object, with its operator's defaults.",
+                                   workload.operators_kind));
   } else if (!is_modelled) {
-    notes.assumptions.add_about(workload.name, fmt::format("a {}, modelled as a Deployment.", id.kind));
+    notes.assumptions.add_about(workload.name, fmt::format("a {}, modelled as a {}.", id.kind, nearest));
   }
 }
 
@@ -127,6 +130,7 @@ void read_workloads(Reading& reading) {
   for (const auto& [id, range] : reading.inventory.all("LimitRange"))
     add_limit_range(range, reading.default_resources[id.name_space]);
   for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
+  report_missing_proxies(workloads, reading);
   read_volumes(workloads, reading);
   read_disruption_budgets(workloads, reading);
   for (auto& [id, workload] : workloads) {

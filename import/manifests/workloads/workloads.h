@@ -28,6 +28,10 @@ Workloads gather_workloads(Reading& reading);
 // Sets each target's `hpa`, adding a workload without a pod for a target that is not given.
 void attach_hpas(Workloads& workloads, Reading& reading);
 
+// Whether Helm or Argo CD runs it only for a moment, or never.
+bool is_passing_hook(const ObjectId& id, const Value& object);
+constexpr std::string_view kLeftOutAsHook = "left out, as a hook of Helm or Argo CD.";
+
 // The assumption, if it is a hook or a Job that is over or stands for a CronJob's run. Empty if it runs.
 std::string_view why_not_standing(const ObjectId& id, const Workload& workload, const Inventory& inventory);
 
@@ -38,6 +42,15 @@ void read_pod(Workload& workload, Reading& reading);
 void read_hpa(Workload& workload, Reading& reading);
 void read_volumes(Workloads& workloads, Reading& reading);
 void read_disruption_budgets(Workloads& workloads, Reading& reading);
+
+// Whether an operator's live pods are numbered and have a claim each, like a StatefulSet's.
+bool has_numbered_claims(const Workload& workload);
+
+// Adds to a live workload's template the containers that a webhook gave to its `pod`.
+void add_injected_containers(Workload& workload, const Value& pod);
+
+// Reports the workloads that ask a service mesh for a proxy, which their templates lack.
+void report_missing_proxies(const Workloads& workloads, Reading& reading);
 
 // The containers and sidecars of a pod's spec.
 std::vector<Value> running_containers(const Value& spec);

@@ -27,6 +27,21 @@ std::string eks_file(const std::string& group = "", const std::string& more = ""
          group + "}], " + more + "}";
 }
 
+const std::string kLive = ", creationTimestamp: '2026-01-01T00:00:00Z'";
+
+std::string owned_by(std::string_view kind, std::string_view name) {
+  return fmt::format(", ownerReferences: [{{kind: {}, name: {}, controller: true}}]", kind, name);
+}
+
+std::string bound_volume(const std::string& claim, const std::string& zone) {
+  return object_of("v1", "PersistentVolume",
+                   fmt::format("of-{}, labels: {{{}: {}}}", claim, kZoneLabel, zone),
+                   "claimRef: {name: " + claim + "}");
+}
+
+const Texts kZonedGroup{
+    "nodeGroups=[{name: g, provider: aws-asg, max: 3, zones: [a, b, c], machineType: m5.large}]"};
+
 // `web 2, db 3`
 std::string replicas_of(const Scenario& scenario) {
   Texts all;
@@ -145,6 +160,143 @@ TEST_CASE("Elasticsearch's node sets and Kafka's pools are workloads that share 
   CHECK(workload_named(scenario, "logs-es-b").pdb.value().name == "logs-es-default");
 }
 
+TEST_CASE("a budget that Argo CD skips is left out, but a hook that is still deployed counts") {
+  const std::string skipped = ", annotations: {argocd.argoproj.io/hook: Skip}";
+  const Scenario scenario = load_texts(
+      {object_of("apps/v1", "Deployment", "web" + kLive + skipped, kSmallPod),
+       object_of("policy/v1", "PodDisruptionBudget", "web" + skipped, "maxUnavailable: 0, selector: {}")});
+  CHECK(!workload_named(scenario, "web").pdb.has_value());
+  CHECK(mentions(scenario.assumptions, "PodDisruptionBudget/web: left out"));
+}
+
+TEST_CASE("a Job without a run time is said to outlast the run") {
+  const std::string job = object_of("batch/v1", "Job", "migrate", kSmallPod);
+  CHECK(mentions(load_texts({job}).assumptions, "outlast the run"));
+  CHECK(!mentions(load_texts({job}, {"workloads.migrate.runTime=1m"}).assumptions, "outlast the run"));
+}
+
+TEST_CASE("an injected sidecar counts if live pods show it, and is reported otherwise") {
+  const std::string mesh = object_of("v1", "Namespace", "default, labels: {istio-injection: enabled}", "");
+  const auto pod = [](const char* own) {
+    return object_of(
+        "v1", "Pod", "web-h-1, labels: {pod-template-hash: h}" + owned_by("ReplicaSet", "web-h"),
+        fmt::format("containers: [{{name: {}}}], initContainers: [{{name: istio-proxy, restartPolicy: "
+                    "Always, resources: {{requests: {{cpu: 100m}}}}}}]",
+                    own));
+  };
+  const std::string live = object_of("apps/v1", "Deployment", "web" + kLive, kSmallPod);
+  const Scenario exported = load_texts({mesh, live, pod("c")});
+  CHECK(amounts_of(workload_named(exported, "web").requests) == "cpu=1100m");
+  CHECK(exported.ignored.empty());
+  const std::string written = object_of("apps/v1", "Deployment", "web", kSmallPod);
+  for (const Scenario& other :
+       {load_texts({mesh, written, pod("c")}), load_texts({mesh, live, pod("old")})}) {
+    CHECK(amounts_of(workload_named(other, "web").requests) == "cpu=1");
+    CHECK(mentions(ignored_named(other, "injected-sidecars").why, "(web)"));
+  }
+  const std::string opts_out =
+      "template: {metadata: {labels: {sidecar.istio.io/inject: 'false'}}, spec: {containers: [{name: c}]}}";
+  CHECK(load_texts({mesh, object_of("apps/v1", "Deployment", "web", opts_out)}).ignored.empty());
+}
+
+TEST_CASE("an unknown kind that seems to make pods is reported by name") {
+  const Scenario scenario =
+      load_texts({deployment("web", 1, "1"), object_of("a.test/v1", "Cache", "hot", "replicas: 3"),
+                  object_of("a.test/v1", "Certificate", "tls", "secretName: tls")});
+  CHECK(mentions(ignored_named(scenario, "Cache").why, "are left out (hot)"));
+  CHECK(ignored_named(scenario, "other-kinds").why == "not read: Certificate");
+}
+
+TEST_CASE("a Prometheus spreads the pods of each shard, or of all") {
+  const auto selector_for = [](const std::string& scope) {
+    const Scenario scenario =
+        load_texts({object_of("monitoring.coreos.com/v1", "Prometheus", "p",
+                              "shards: 2, hostNetwork: true, topologySpreadConstraints: [{maxSkew: 1, "
+                              "topologyKey: kubernetes.io/hostname, "
+                              "whenUnsatisfiable: DoNotSchedule, additionalLabelSelectors: " +
+                                  scope + "}]")});
+    const WorkloadSpec& shard = workload_named(scenario, "prometheus-p-shard-1");
+    CHECK(shard.host_ports.size() == 1);
+    return shard.spread.at(0).selector.value().match_labels;
+  };
+  CHECK(selector_for("OnResource") == Labels{{"operator.prometheus.io/name", "p"}});
+  CHECK(selector_for("OnShard").at("operator.prometheus.io/shard") == "1");
+}
+
+TEST_CASE("a canary with a router for its traffic keeps the stable set") {
+  const auto rollout = [](const std::string& canary) {
+    return load_texts({object_of("argoproj.io/v1alpha1", "Rollout", "web",
+                                 "replicas: 4, strategy: {canary: {" + canary + "}}, " + kSmallPod)})
+        .workloads.at(0);
+  };
+  CHECK(rollout("trafficRouting: {smi: {}}").max_surge.rounded_up(4) == 4);
+  CHECK(rollout("trafficRouting: {smi: {}}, dynamicStableScale: true").max_surge.rounded_up(4) == 1);
+}
+
+TEST_CASE("a live Postgres cluster keeps its volumes' zones and one budget, with or without its own object") {
+  std::string live = bound_volume("pg-2", "c") + bound_volume("pg-5", "a") + bound_volume("pg-6", "b");
+  for (const std::string pod : {"pg-2", "pg-5", "pg-6"}) {
+    live += object_of(
+        "v1", "Pod",
+        pod + ", labels: {cnpg.io/cluster: pg, cnpg.io/instanceRole: replica}" + owned_by("Cluster", "pg"),
+        "containers: [{name: postgres}], volumes: [{name: pgdata, persistentVolumeClaim: {claimName: " + pod +
+            "}}]");
+  }
+  for (const std::string role : {"primary", "replica"}) {
+    live += object_of(
+        "policy/v1", "PodDisruptionBudget", role + owned_by("Cluster", "pg"),
+        "minAvailable: 1, selector: {matchLabels: {cnpg.io/cluster: pg, cnpg.io/instanceRole: " + role +
+            "}}");
+  }
+  for (const std::string& text :
+       {live, live + object_of("postgresql.cnpg.io/v1", "Cluster", "pg", "instances: 3")}) {
+    const Scenario scenario = load_texts({text}, kZonedGroup);
+    const WorkloadSpec& cluster = workload_named(scenario, "pg");
+    CHECK(cluster.kind == WorkloadKind::kStatefulSet);
+    CHECK(cluster.claim_templates.at(0).zones == Texts{"c", "a", "b"});
+    CHECK(cluster.pdb.value().max_unavailable.value().value == 1);
+    CHECK(scenario.ignored.empty());
+  }
+}
+
+TEST_CASE("a Kafka pool has its roles as labels, its Kafka's placement, and its own volumes") {
+  const Scenario scenario =
+      load_texts({object_of("kafka.strimzi.io/v1", "Kafka", "bus",
+                            "kafka: {template: {pod: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: "
+                            "kubernetes.io/hostname, "
+                            "whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: "
+                            "{strimzi.io/broker-role: 'true'}}}]}}}"),
+                  object_of("kafka.strimzi.io/v1", "KafkaNodePool", "b, labels: {strimzi.io/cluster: bus}",
+                            "replicas: 2, roles: [broker], template: {podSet: {}}, storage: {type: jbod, "
+                            "volumes: [{id: 0, type: persistent-claim}]}"),
+                  bound_volume("data-0-bus-b-3", "b") + bound_volume("data-0-bus-b-4", "a")},
+                 kZonedGroup);
+  const WorkloadSpec& pool = workload_named(scenario, "bus-b");
+  CHECK(pool.spread.size() == 1);
+  CHECK(pool.labels.at("strimzi.io/broker-role") == "true");
+  CHECK(pool.claim_templates.at(0).zones == Texts{"b", "a"});
+}
+
+TEST_CASE("Elasticsearch's budget protects an only master, and a node set can be aware of zones") {
+  const auto first_set = [](const std::string& sets) {
+    return load_texts({object_of("elasticsearch.k8s.elastic.co/v1", "Elasticsearch", "e",
+                                 "nodeSets: [" + sets + "]")})
+        .workloads.at(0);
+  };
+  const auto allowed = [&](const std::string& sets) {
+    return first_set(sets).pdb.value().max_unavailable.value().value;
+  };
+  CHECK(allowed("{name: a, count: 1}") == 1);
+  CHECK(allowed("{name: a, count: 1}, {name: b, count: 2}") == 1);
+  CHECK(allowed("{name: a, count: 1}, {name: b, count: 2, config: {node.roles: [data, ingest]}}") == 0);
+  CHECK(allowed("{name: a, count: 1}, {name: b, count: 2, config: {node: {master: false}}}") == 0);
+  const WorkloadSpec aware =
+      first_set("{name: a, count: 3, zoneAwareness: {zones: [a, b]}, resources: {requests: {cpu: 2}}}");
+  CHECK(amounts_of(aware.requests) == "cpu=2");
+  CHECK(aware.spread.at(0).required);
+  CHECK(aware.affinity.required_nodes.at(0).at(0).values == Texts{"a", "b"});
+}
+
 TEST_CASE("a repository gets its cloud's system pods, and a live export does not") {
   const Texts on{"systemPods=auto"};
   const Scenario scenario = load_texts({eks_file(), deployment("web", 1, "1")}, on);
@@ -153,6 +305,9 @@ TEST_CASE("a repository gets its cloud's system pods, and a live export does not
   CHECK(load_texts({eks_file()}, {"systemPods=none"}).workloads.empty());
   CHECK(load_texts({eks_file(), node("n", "eks.amazonaws.com/nodegroup: g")}, on).workloads.empty());
   CHECK(replicas_of(load_texts({deployment("web", 1, "1")}, on)) == "web 1");
+  const std::string exported = object_of("apps/v1", "Deployment", "old" + kLive, kSmallPod);
+  CHECK(replicas_of(load_texts({eks_file(), exported}, on)) == "old 1");
+  CHECK(load_texts({eks_file(), exported, deployment("web", 1, "1")}, on).workloads.size() == 5);
   CHECK(
       replicas_of(load_texts(
           {eks_file("", "addonsConfig: {disableDefaultAddons: true}, addons: [{name: aws-ebs-csi-driver}]")},
