@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -18,7 +19,9 @@ using prevent::Remedy;
 
 constexpr std::array kRemedyCosts{Metric::kNodeHours, Metric::kPendingPodSeconds, Metric::kApiRequests};
 
-std::string remedy_name(const Remedy& remedy) { return fmt::format("{}", fmt::join(remedy.settings(), " ")); }
+std::string remedy_name(const Remedy& remedy) {
+  return fmt::format("{}", fmt::join(remedy.settings(), " + "));
+}
 
 std::vector<std::string> names_of_all(const auto& items) {
   std::vector<std::string> names;
@@ -71,6 +74,9 @@ void add_accepted(Document& document, const Prevention& prevention, std::span<co
       "Costs are medians over {}, in {}. The incident stayed away in all the runs of each, also {}.",
       describe_seeds(prevention.seeds), format_duration(prevention.scenario.duration),
       how_challenged(prevention)));
+  if (std::ranges::count(accepted, prevent::RemedyKind::kPolicy, &Remedy::kind) > 0)
+    document.paragraph(
+        "A policy stands for a change to the controllers' code. It is not a flag that you can set.");
   for (const Remedy& remedy : accepted) {
     if (remedy.still_possible.empty()) continue;
     document.warning(
@@ -103,13 +109,20 @@ std::vector<std::pair<std::string, std::vector<std::string>>> by_reason(std::spa
 
 void add_rejected(Document& document, std::span<const Remedy> rejected) {
   constexpr size_t kMostNames = 8;
-  if (rejected.empty()) return;
-  std::vector<Text> items;
-  for (const auto& [why, names] : by_reason(rejected))
-    items.emplace_back(fmt::format("{}: {}", why, list_of(names, kMostNames)));
-  document.heading("These would not have prevented it");
-  document.list("", first_few(std::move(items), "--format json lists"));
-  document.paragraph({"--format json has the command for a run that shows each of these.", Tone::kQuiet});
+  for (const bool passes_replays : {true, false}) {
+    std::vector<Remedy> alike;
+    std::ranges::copy_if(rejected, std::back_inserter(alike),
+                         [&](const Remedy& remedy) { return remedy.passes_replays == passes_replays; });
+    if (alike.empty()) continue;
+    std::vector<Text> items;
+    for (const auto& [why, names] : by_reason(alike))
+      items.emplace_back(fmt::format("{}: {}.", list_of(names, kMostNames), why));
+    document.heading(passes_replays ? "These end the incident as it happened, but fail in a similar one"
+                                    : "These would not have prevented it");
+    document.list("", first_few(std::move(items), "--format json lists"));
+  }
+  if (!rejected.empty())
+    document.paragraph({"With --format json, each has the command for a run that shows this.", Tone::kQuiet});
 }
 
 Json json_cost(const Tally& cost) {
@@ -127,6 +140,7 @@ Json json_remedy(const Remedy& remedy, const Prevention& prevention) {
           {"why", why_of(remedy, prevention)},
           {"kind", name_of(remedy.kind)},
           {"flaw", objection ? Json(name_of(objection->flaw)) : Json()},
+          {"passesReplays", remedy.passes_replays},
           {"runs", remedy.runs},
           {"metrics", json_cost(remedy.cost)},
           {"stillPossible", names_of_all(remedy.still_possible)},

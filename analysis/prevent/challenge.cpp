@@ -75,7 +75,7 @@ RunResult Challenge::run(const Scenario& scenario, std::vector<Observer*> observ
   RunResult result =
       runner().run(Simulation(scenario), runner().policy(),
                    {.seed = scenario.seed, .with_causes = false, .observers = std::move(observers)});
-  events += result.events;
+  work += incident_->work_of(result.events);
   return result;
 }
 
@@ -111,11 +111,13 @@ void Challenge::replay() {
     const auto& [objection, timing] = votes.against.front();
     object(objection, timed(runner().base(), timing, incident_->end));
   }
-  if (!stands() || is_any(remedy.kind, RemedyKind::kRelease, RemedyKind::kPolicy)) return;
-  if (const std::vector<CheckKind> hidden = hidden_violations(*incident_, *variant_); !hidden.empty()) {
-    object({Flaw::kHidesIt, fmt::format("it only changes what {} allows", name_of(hidden.front()))},
-           timed(runner().base(), {incident_->worst.seed}, runner().end_of_faults()));
+  if (stands() && is_any(remedy.kind, RemedyKind::kSetting, RemedyKind::kCombination)) {
+    if (const std::vector<CheckKind> hidden = hidden_violations(*incident_, *variant_); !hidden.empty()) {
+      object({Flaw::kHidesIt, fmt::format("it only changes what {} allows", name_of(hidden.front()))},
+             timed(runner().base(), {incident_->worst.seed}, runner().end_of_faults()));
+    }
   }
+  remedy.passes_replays = stands();
 }
 
 void Challenge::judge_replay(const Incident::Replay& before, const RunResult& after,
@@ -175,19 +177,30 @@ void Challenge::aim_anew(int runs) {
   }
 }
 
+void Challenge::fail_writes() {
+  if (!stands() || std::ranges::count(ground_->kinds, EventKind::kApiFault) == 0) return;
+  for (const Actor component : ground_->targets.components) {
+    if (component->role != Role::kNodeScaler) continue;
+    for (const ApiFaultMode mode : {ApiFaultMode::kLostReply, ApiFaultMode::kReject}) {
+      const action::ApiFault fault{.client = component, .mode = mode, .verb = Verb::kWrite, .count = 1};
+      for (const Event& tied : explore::tied_forms({.action = fault})) retry({incident_->worst.seed, {tied}});
+    }
+  }
+}
+
 void Challenge::search(Effort effort, const Execution& execution) {
   const auto goes_on = [&] {
-    return searched_.runs < effort.runs && (searched_.events < effort.events || searched_.runs < kLeastRuns);
+    return searched_.runs < effort.runs && (searched_.work < effort.work || searched_.runs < kLeastRuns);
   };
   while (stands() && goes_on() && !execution.stopped()) {
-    const int64_t before = events;
+    const int64_t before = work;
     if (ground_->kinds.empty()) {
       aim_anew(explore::kFamilyRuns - 1);
     } else {
       search_family();
     }
     searched_.runs += explore::kFamilyRuns;
-    searched_.events += events - before;
+    searched_.work += work - before;
   }
 }
 
@@ -201,7 +214,7 @@ void Challenge::search_family() {
       if (stands()) judge_finding(shape.goal.check.value(), finding.trial);
     }
   }
-  events += family.events();
+  work += incident_->work_of(family.events());
 }
 
 void Challenge::retry(const explore::Trial& trial) {

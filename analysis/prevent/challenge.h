@@ -6,11 +6,10 @@
 
 namespace scalerace::prevent {
 
-// How far a search goes. It is limited by events and not by the clock, so its result is the same on every
-// machine.
+// How far a search goes.
 struct Effort {
   int runs = 0;
-  int64_t events = std::numeric_limits<int64_t>::max();
+  int64_t work = std::numeric_limits<int64_t>::max();  // see Incident::work_of
 };
 
 // Tries to refute one remedy, in steps of rising cost. A step does nothing once there is an objection.
@@ -24,6 +23,9 @@ class Challenge {
   // Moves the incident's own faults to what the controllers do with the remedy. Without faults, it moves the
   // events.
   void aim_anew(int runs);
+  // If the incident has API faults: fails the first write that lowers a target, then the first that raises
+  // one. A search needs hundreds of runs to hit these.
+  void fail_writes();
   // Goes on with a search, as `explore` makes it, for further faults of the same kinds, until that has had
   // this effort in all.
   void search(Effort effort, const Execution& execution);
@@ -35,7 +37,7 @@ class Challenge {
   const ScenarioSummary& summary() const { return variant_.value().subject.summary(); }
 
   Remedy remedy;
-  int64_t events = 0;                        // of all its runs
+  int64_t work = 0;                          // of all its runs
   uint64_t digest = 0;                       // of its first replay
   bool helps = false;                        // that replay lacks one of the incident's violations
   std::optional<explore::Trial> refutation;  // if the search found it

@@ -10,7 +10,7 @@
 namespace scalerace::prevent {
 namespace {
 
-constexpr int64_t kEventsForReplays = 2'000'000;
+constexpr int64_t kWorkForReplays = 2'000'000;
 constexpr int kCalmReplays = 3;
 constexpr Delay kShifts{1ms, 1min};
 
@@ -80,7 +80,7 @@ void Incident::find_checks() {
 void Incident::add_replays() {
   std::vector<Timing> timings{{worst.seed}};
   Random random = Random(seeds.first).stream("timings");
-  const int wanted = affordable(seeds.count, kEventsForReplays, 2);
+  const int wanted = affordable(seeds.count, kWorkForReplays, 2);
   for (size_t index = 0; std::cmp_less(index, wanted); ++index) {
     const uint64_t seed = seeds.at(index);
     if (seed != worst.seed) timings.push_back({seed});
@@ -103,8 +103,15 @@ std::vector<CheckKind> Incident::recurring(const Judgement& run) const {
   return found;
 }
 
-int Incident::affordable(int runs, int64_t events, int least) const {
-  return static_cast<int>(std::clamp<int64_t>(events / std::max<int64_t>(worst.events, 1), least, runs));
+// A loop is one event, but visits every group.
+int64_t Incident::work_of(int64_t events) const {
+  constexpr int64_t kGroupsThatDoubleIt = 64;
+  return events + events * std::ssize(runner.base().groups) / kGroupsThatDoubleIt;
+}
+
+int Incident::affordable(int runs, int64_t work, int least) const {
+  return static_cast<int>(
+      std::clamp<int64_t>(work / std::max<int64_t>(work_of(worst.events), 1), least, runs));
 }
 
 }  // namespace scalerace::prevent

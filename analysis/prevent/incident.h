@@ -30,8 +30,10 @@ class Incident {
 
   // What the incident violates, of the checks that the run does.
   std::vector<CheckKind> recurring(const Judgement& run) const;
-  // So many runs of the scenario, or fewer if it is large.
-  int affordable(int runs, int64_t events, int least) const;
+  // The cost of runs that handled so many events. Unlike their time, it is the same on every machine.
+  int64_t work_of(int64_t events) const;
+  // So many runs of the scenario, or fewer if they would take more than this work.
+  int affordable(int runs, int64_t work, int least) const;
 
   Variant variant;
   explore::TrialRunner runner;

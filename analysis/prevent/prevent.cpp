@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <utility>
 
 #include "analysis/prevent/challenge.h"
 #include "analysis/prevent/proposals.h"
@@ -11,9 +10,9 @@ namespace {
 
 constexpr int kAimedRuns = 60;
 constexpr int kMostRuns = 3 * explore::kDefaultRuns;
-// The searches go on in steps of so many events each, until all runs together have had the budget.
-constexpr int64_t kEventsInStep = 250'000;
-constexpr int64_t kEventBudget = 30'000'000;
+// The searches go on in steps of so much work each, until together they have had the budget.
+constexpr int64_t kWorkInStep = 250'000;
+constexpr int64_t kWorkBudget = 14'000'000;
 constexpr size_t kMostCombinations = 12;
 constexpr const char* kStock = "stock";
 
@@ -29,9 +28,14 @@ class Contest {
     for (const Remedy& remedy : remedies) fresh.push_back(&all_.emplace_back(incident_, remedy, request_));
     each(fresh, [](Challenge& challenge) { challenge.replay(); });
     drop_namesakes_of_stock(fresh);
-    const int aimed_runs = incident_.affordable(kAimedRuns, kEventsInStep, explore::kFamilyRuns);
-    each(fresh, [&](Challenge& challenge) { challenge.aim_anew(aimed_runs); });
-    search(fresh);
+    const int aimed_runs = incident_.affordable(kAimedRuns, kWorkInStep, explore::kFamilyRuns);
+    each(fresh, [&](Challenge& challenge) {
+      challenge.aim_anew(aimed_runs);
+      challenge.fail_writes();
+    });
+    // The releases in between get their turn only if nothing else is left.
+    while (!has_winner() && !execution_.stopped() && !finalists(fresh).empty())
+      search(finalists(fresh), fresh);
   }
 
   // Pairs of the remedies that each end a part of the incident. The scenario's own policy may be such a part.
@@ -67,7 +71,7 @@ class Contest {
     return std::ranges::any_of(searched_, [](const Challenge* challenge) { return challenge->stands(); });
   }
 
-  // A release between the oldest and the newest that count had no full search, so nothing is said of it.
+  // Nothing is said of a release that still stands but had no search.
   void report(Prevention& prevention) {
     for (Challenge& challenge : all_) {
       if (challenge.stands() && !searched_.contains(&challenge)) continue;
@@ -127,25 +131,25 @@ class Contest {
     return chosen;
   }
 
-  // What a refuted remedy leaves of the budget goes to the others. A release that takes its place catches up
-  // first.
-  void search(const Challenges& challenges) {
-    Effort effort = request_.runs ? Effort{*request_.runs} : Effort{kMostRuns, kEventsInStep};
-    for (Challenges chosen = finalists(challenges); !chosen.empty() && !execution_.stopped();) {
-      each(chosen, [&](Challenge& challenge) { challenge.search(effort, execution_); });
-      share_refutations(chosen, challenges);
-      const Challenges before = std::exchange(chosen, finalists(challenges));
-      if (chosen != before) continue;
-      if (std::max(effort.events, events_of(challenges)) >= kEventBudget) break;
-      effort.events += kEventsInStep;
+  // What a refuted remedy leaves of the budget goes to the others.
+  void search(const Challenges& chosen, const Challenges& all) {
+    Effort effort = request_.runs ? Effort{*request_.runs} : Effort{kMostRuns, kWorkInStep};
+    Challenges standing = chosen;
+    const int64_t before = work_of(chosen);
+    while (!standing.empty() && !execution_.stopped()) {
+      each(standing, [&](Challenge& challenge) { challenge.search(effort, execution_); });
+      share_refutations(standing, all);
+      std::erase_if(standing, [](const Challenge* challenge) { return !challenge->stands(); });
+      if (std::max(effort.work, work_of(chosen) - before) >= kWorkBudget) break;
+      effort.work += kWorkInStep;
     }
-    for (const Challenge* challenge : finalists(challenges)) searched_.insert(challenge);
+    searched_.insert(chosen.begin(), chosen.end());
   }
 
-  static int64_t events_of(const Challenges& challenges) {
-    int64_t events = 0;
-    for (const Challenge* challenge : challenges) events += challenge->events;
-    return events;
+  static int64_t work_of(const Challenges& challenges) {
+    int64_t work = 0;
+    for (const Challenge* challenge : challenges) work += challenge->work;
+    return work;
   }
 
   const Incident& incident_;

@@ -42,6 +42,7 @@ struct Remedy {
   RemedyKind kind{};
   std::vector<Override> set;
   std::optional<Objection> objection{};  // empty: it would have prevented the incident
+  bool passes_replays = false;           // it ends the incident as that happened, whatever other faults do
   int runs = 0;
   std::set<CheckKind> still_possible{};  // other checks that further faults violate, with or without it
   Tally cost{};                          // of one that counts, on the incident's seeds

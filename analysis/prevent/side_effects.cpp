@@ -56,15 +56,21 @@ std::optional<Objection> held_scaling(const NamedSeries& before, const StepSerie
   return std::nullopt;
 }
 
-// Where the incident did not happen, the group ended at the size that it needs.
-std::optional<Objection> kept_nodes(const NamedSeries& before, const StepSeries& after,
-                                    const Judgement& without) {
-  const int64_t kept = after.back().value - before.steps.back().value;
-  const bool shrank = before.steps.size() > 1 && !turns_of(before.steps).back().up;
-  if (!without.violations.empty() || before.key()->measure != SeriesKey::kTarget || !shrank || kept <= 0)
-    return std::nullopt;
-  return Objection{Flaw::kHoldsScaling,
-                   fmt::format("it only stops the scale-down of {} early", before.key()->subject)};
+int64_t lowest_before(const StepSeries& steps, Time end) {
+  int64_t lowest = steps.front().value;
+  for (const Step& step : steps) {
+    if (step.at < end) lowest = std::min<int64_t>(lowest, step.value);
+  }
+  return lowest;
+}
+
+// Where the incident did not happen, the group ended at the size that it needs. Where it did, the group was
+// right to shrink as far as it had by then.
+bool keeps_nodes(const StepSeries& before, const StepSeries& after, const Judgement& without) {
+  if (without.violations.empty())
+    return before.size() > 1 && !turns_of(before).back().up && after.back().value > before.back().value;
+  return !without.violates(CheckKind::kFlapping) &&
+         lowest_before(after, kNever) > lowest_before(before, without.violations.front().at);
 }
 
 const char* harm_words(explore::Harm harm) {
@@ -85,8 +91,12 @@ std::optional<Objection> side_effect(const Incident& incident, const Judgement& 
   for (const NamedSeries& series : with.series) after.emplace(series.name, &series.steps);
   for (const NamedSeries& before : without.series) {
     if (!before.is_desired_state()) continue;
-    if (auto held = held_scaling(before, *after.at(before.name), without, allowed)) return held;
-    if (auto kept = kept_nodes(before, *after.at(before.name), without)) return kept;
+    const StepSeries& steps = *after.at(before.name);
+    if (auto held = held_scaling(before, steps, without, allowed)) return held;
+    if (before.key()->measure == SeriesKey::kTarget && keeps_nodes(before.steps, steps, without)) {
+      return Objection{Flaw::kHoldsScaling,
+                       fmt::format("it only stops the scale-down of {} early", before.key()->subject)};
+    }
   }
   for (const explore::Harm harm : all_of<explore::Harm>()) {
     if (explore::is_worse({.harm = harm}, with, without)) return Objection{Flaw::kHarm, harm_words(harm)};

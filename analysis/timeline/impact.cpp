@@ -164,6 +164,10 @@ Impact impact_of(const logs::Logs& logs, const Timeline& timeline) {
     if (auto shortfall = shortfall_of(violation, timeline))
       impact.shortfalls.push_back(*std::move(shortfall));
   }
+  for (const Trouble& trouble : timeline.troubles) {
+    if (trouble.kind == Trouble::Kind::kLoopsFailed && !impact.stall)
+      impact.stall = stall_around(timeline, trouble.at);
+  }
   return impact;
 }
 

@@ -72,10 +72,10 @@ class RootCauseFinder {
 
   bool find_lost_reply() {
     const Record* lost = in_chain<record::Request>([](const auto& request) { return request.committed; });
-    return lost != nullptr && add(RootCause::Kind::kLostReply, *lost,
-                                  "A write of the lower target was committed, but its reply was an error. "
-                                  "The autoscaler retried, and "
-                                  "subtracted the same machines from the new target.");
+    return lost != nullptr &&
+           add(RootCause::Kind::kLostReply, *lost,
+               "A write of the lower target was committed, but its reply was an error. "
+               "The autoscaler retried, and subtracted the same machines from the new target.");
   }
 
   bool find_restart(std::string_view consequence) {
@@ -125,8 +125,7 @@ class RootCauseFinder {
     const auto& machine = *reset->as<record::MachineChanged>();
     add(RootCause::Kind::kMarkRemoved, *reset,
         fmt::format("The autoscaler removed the deletion mark (priority 1) from {} before MCM had deleted "
-                    "it. MCM then "
-                    "had a lower target and no marked machine for it, so it picked another.",
+                    "it. MCM then had a lower target and no marked machine for it, so it picked another.",
                     timeline_.names.of(machine.group, machine.machine)));
   }
 
@@ -147,20 +146,15 @@ class RootCauseFinder {
     });
     if (terminating.empty()) return;
     add(RootCause::Kind::kTerminatingNodes, terminating.begin()->second,
-        fmt::format("MCM was still deleting {} of {}. The autoscaler counts such nodes as part of the group, "
-                    "so it took "
-                    "them for the new ones and asked again.",
+        fmt::format("MCM was still deleting {} of {}. The autoscaler counted the terminating nodes as the "
+                    "new ones, saw too few on the way, and scaled up again.",
                     count_of(std::ssize(terminating), "node"), violation_.subject));
   }
 
   void find_refused_decrease() {
     const Record* refusal = in_chain<record::RemovalEnded>(
         [](const auto& end) { return end.outcome == Outcome::kWouldDeleteNodes; });
-    if (refusal == nullptr) return;
-    add(RootCause::Kind::kRefusedDecrease, *refusal,
-        "The autoscaler tried to cancel instances that never launched. Its provider counts them as existing "
-        "nodes and "
-        "refuses, which ends each loop before any group can scale.");
+    if (refusal != nullptr) add(RootCause::Kind::kRefusedDecrease, *refusal, kRefusedDecreaseCause);
   }
 
   Violation violation_;

@@ -87,8 +87,7 @@ void add_repeated_choices(const logs::History& history, std::vector<Trouble>& tr
   trouble.source = writes->back()->line->source;
   trouble.why = fmt::format(
       "The target was lowered to {} for it, and raised to {} again before it was deleted. So its group has "
-      "no "
-      "surplus, and the node stays tainted and takes no pods.",
+      "no surplus, and the node stays tainted and takes no pods.",
       writes->front()->to, writes->back()->to);
 }
 
@@ -129,10 +128,13 @@ void add_failed_loops(const logs::History& history, std::vector<Trouble>& troubl
       loops.add(*loop.end, {});
   }
   // One may fail while the autoscaler starts.
-  if (loops.count > 1)
-    loops.report(Trouble::Kind::kLoopsFailed,
-                 fmt::format("{} loops of the autoscaler ended before they could scale", loops.count),
-                 troubles);
+  if (loops.count <= 1) return;
+  loops.report(Trouble::Kind::kLoopsFailed,
+               fmt::format("{} loops of the autoscaler ended before they could scale", loops.count),
+               troubles);
+  Trouble& trouble = troubles.back();
+  trouble.refused_decrease = contains(trouble.error, "delete existing nodes");
+  if (trouble.refused_decrease) trouble.why = kRefusedDecreaseCause;
 }
 
 void add_failed_lines(const logs::History& history, std::vector<Trouble>& troubles) {
@@ -150,7 +152,7 @@ void add_failed_lines(const logs::History& history, std::vector<Trouble>& troubl
     if (fact.kind == kRescaleFailed) rescales.add(fact, after_last(*fact.name, '/'));
   }
   scale_ups.report(Trouble::Kind::kScaleUpFailed,
-                   fmt::format("new nodes{} did not come", scale_ups.of_subjects()), troubles);
+                   fmt::format("new nodes{} did not join the cluster", scale_ups.of_subjects()), troubles);
   scale_downs.report(Trouble::Kind::kScaleDownFailed,
                      fmt::format("a scale-down{} failed", scale_downs.of_subjects()), troubles);
   rescales.report(Trouble::Kind::kRescaleFailed,

@@ -15,13 +15,19 @@ struct Trouble {
   Kind kind{};
   Time at{};
   logs::Source source;
-  std::string summary;  // a clause, such as `2 scale-ups of b failed`
-  std::string why;      // a sentence, if the logs show more
-  std::string error;    // in the cloud's or the program's own words, if a line has them
+  std::string summary;            // a clause, such as `2 scale-ups of b failed`
+  std::string why;                // a sentence, if the logs show more
+  std::string error;              // in the cloud's or the program's own words, if a line has them
+  bool refused_decrease = false;  // is why the loops failed
 };
 constexpr auto enum_names(Trouble::Kind) {
   return std::array{"chosen-again", "loops-failed", "scale-up-failed", "scale-down-failed", "rescale-failed"};
 }
+
+constexpr const char* kRefusedDecreaseCause =
+    "The autoscaler tried to lower the target for nodes that never joined. Its provider counts their "
+    "instances "
+    "as existing nodes and refuses, which ends each loop before any group can scale.";
 
 // At most one of each kind, in the order of the kinds.
 std::vector<Trouble> troubles_in(const logs::History& history);

@@ -101,7 +101,7 @@ std::vector<std::string> unjudged_checks(const logs::Inventory& inventory, const
   if (!shows_machines(inventory) && !inventory.has(autoscaler::kActor))
     reasons.push_back(all_named(autoscalers_log().checks) +
                       ": if nodes are autoscaled, add the autoscaler's log.");
-  if (!inventory.has(hpa::kActor))
+  if (!inventory.has(hpa::kActor) && !inventory.has(logs::kRescaled))
     reasons.emplace_back("below-min-replicas: if there is an HPA, add its events.");
   return reasons;
 }

@@ -21,10 +21,10 @@ std::string describe_finding(const PostMortem& incident, const CheckFinding& fin
 
 std::string describe_trouble(const PostMortem& incident, const Trouble& trouble) {
   std::string words = fmt::format("From {}, {}", incident.time(trouble.at), trouble.summary);
-  if (!trouble.why.empty())
-    return fmt::format("{}. {} ({})", words, trouble.why, incident.place(trouble.source));
-  return fmt::format("{}{} ({})", words, trouble.error.empty() ? "" : ": " + trouble.error,
-                     incident.place(trouble.source));
+  if (!trouble.error.empty()) words += ": " + trouble.error;
+  if (!words.ends_with('.')) words += '.';
+  if (!trouble.why.empty()) words += " " + trouble.why;
+  return fmt::format("{} ({})", words, incident.place(trouble.source));
 }
 
 Table chain_table(const PostMortem& incident, const Violation& violation) {
@@ -76,7 +76,8 @@ void add_cause(Document& report, const PostMortem& incident) {
   }
   for (const Trouble& trouble : troubles) {
     // The violation has the same error.
-    if (trouble.kind != Trouble::Kind::kLoopsFailed || !incident.timeline.impact.stall)
+    if (trouble.kind != Trouble::Kind::kLoopsFailed ||
+        !incident.timeline.judgement.violates(CheckKind::kAutoscalerStuck))
       report.paragraph(describe_trouble(incident, trouble));
   }
   if (violations.empty()) return;

@@ -42,14 +42,16 @@ void add_impact(Document& report, const PostMortem& incident) {
   add_lost_nodes(incident, impact.failed, "which had failed", lines);
   const bool went_wrong = !lines.empty() || !incident.findings.empty() || !timeline.troubles.empty();
   if (!went_wrong) return;
-  if (lines.empty() && !timeline.scenario.groups.empty()) lines.emplace_back("No line shows a lost node.");
+  if (lines.empty() && !timeline.scenario.groups.empty()) lines.emplace_back("The logs show no lost node.");
   if (impact.stall)
     lines.emplace_back(
         fmt::format("No node group could scale {}.", describe_period(incident, *impact.stall)));
   if (impact.pending_pods > 0) {
-    const std::string wait = impact.longest_wait < 1s ? ""
-                                                      : fmt::format(", the longest for at least {}",
-                                                                    format_rounded(impact.longest_wait));
+    const std::string wait =
+        impact.longest_wait < 1s
+            ? ""
+            : fmt::format("{} for at least {}", impact.pending_pods > 1 ? ", one of them" : "",
+                          format_rounded(impact.longest_wait));
     lines.emplace_back(fmt::format("{} waited for a node{}.", count_of(impact.pending_pods, "pod"), wait));
   }
   for (const Impact::Shortfall& shortfall : impact.shortfalls) {
@@ -58,8 +60,9 @@ void add_impact(Document& report, const PostMortem& incident) {
                                    describe_period(incident, shortfall.period)));
   }
   if (impact.extra_nodes > 0)
-    lines.emplace_back(fmt::format("{} requested twice.", count_of(impact.extra_nodes, "node")));
-  if (lines.empty()) lines.emplace_back("No line shows a lost node or a waiting pod.");
+    lines.emplace_back(
+        fmt::format("The autoscaler asked for {} too many.", count_of(impact.extra_nodes, "node")));
+  if (lines.empty()) lines.emplace_back("The logs show no lost node and no waiting pod.");
   report.heading("Impact");
   report.list("", std::move(lines));
 }

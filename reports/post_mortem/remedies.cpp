@@ -7,8 +7,7 @@ namespace {
 
 constexpr const char* kUpgradeToLedger =
     "Upgrade Gardener's autoscaler to 1.30.2 or later, and MCM to 0.56.1 or later. They record the machines "
-    "to "
-    "delete in the same write that lowers the target.";
+    "to delete in the same write that lowers the target.";
 
 const char* remedy_for(RootCause::Kind cause, bool has_ledger) {
   switch (cause) {
@@ -24,8 +23,9 @@ const char* remedy_for(RootCause::Kind cause, bool has_ledger) {
       return "No release leaves out terminating nodes when it counts the upcoming ones. The policy "
              "intent-ledger models a fix.";
     case RootCause::Kind::kRefusedDecrease:
-      return "Lower the ASG's desired capacity by hand to the instances that it has. The policy "
-             "skip-placeholders models a fix that was proposed upstream.";
+      return "Terminate the instances that never joined, or lower the ASG's desired capacity by hand if it "
+             "has too few instances. The policies count-unregistered and skip-placeholders model fixes for "
+             "the two cases.";
   }
   return nullptr;
 }
@@ -38,20 +38,22 @@ const char* remedy_for(CheckKind check) {
       return "From Kubernetes 1.7.2 the HPA keeps to minReplicas. On a later release, check whether the "
              "minimum was changed.";
     case CheckKind::kAutoscalerStuck:
-      return "Remove the error that ends each loop, and alert on "
-             "cluster_autoscaler_errors_total.";
+      return "Fix the error that ends each loop, and alert on cluster_autoscaler_errors_total.";
     default: return nullptr;
   }
 }
 
-const char* remedy_for(Trouble::Kind trouble) {
-  switch (trouble) {
+const char* remedy_for(const Trouble& trouble) {
+  switch (trouble.kind) {
+    case Trouble::Kind::kLoopsFailed:
+      return trouble.refused_decrease ? remedy_for(RootCause::Kind::kRefusedDecrease, false)
+                                      : remedy_for(CheckKind::kAutoscalerStuck);
     case Trouble::Kind::kChosenAgain:
       return "Delete the machine that the autoscaler keeps choosing, or remove its node's taint and uncordon "
              "it.";
     case Trouble::Kind::kScaleUpFailed:
-      return "Remove what keeps the new nodes from coming, or give their pods a second group, in another "
-             "zone or of another machine type.";
+      return "Find out why the new nodes did not join. A second node group, in another "
+             "zone or of another machine type, gives their pods a fallback.";
     default: return nullptr;
   }
 }
@@ -68,7 +70,7 @@ std::vector<Text> known_remedies(const PostMortem& incident) {
     for (const RootCause& cause : finding.causes) add(remedy_for(cause.kind, has_ledger));
     if (finding.causes.empty()) add(remedy_for(finding.violation.check));
   }
-  for (const Trouble& trouble : incident.timeline.troubles) add(remedy_for(trouble.kind));
+  for (const Trouble& trouble : incident.timeline.troubles) add(remedy_for(trouble));
   return remedies;
 }
 
@@ -82,7 +84,7 @@ void add_remedies(Document& report, const PostMortem& incident) {
   const bool can_search = !incident.findings.empty() && has_subject;
   if (known.empty() && !can_search) return;
   report.heading("Remedies");
-  report.list("", std::move(known));
+  report.list("Known for such a cause, but not tried on this incident", std::move(known));
   if (!can_search) return;
   const std::string scenario = options.scenario.empty() ? "incident.yaml" : options.scenario;
   if (options.scenario.empty()) {
@@ -91,7 +93,7 @@ void add_remedies(Document& report, const PostMortem& incident) {
     words.insert(words.end(), {"--to-scenario", scenario});
     report.command("Write the incident as a scenario", std::move(words));
   }
-  report.command("Try releases, settings and policies on it", {"scalerace", "prevent", scenario});
+  report.command("Try releases, settings and policies on the incident", {"scalerace", "prevent", scenario});
 }
 
 }  // namespace scalerace::reports

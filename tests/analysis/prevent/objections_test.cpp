@@ -46,6 +46,8 @@ TEST_CASE("stopping or postponing the scaling is no remedy") {
 
   const Case race("scenarios/recordings/mcm/2024-scale-down.yaml");
   CHECK(race.flaw_of("nodeGroups.0.min", "5") == Flaw::kHoldsScaling);
+  // It keeps one of the three empty nodes.
+  CHECK(race.flaw_of("nodeGroups.0.min", "4") == Flaw::kHoldsScaling);
 }
 
 TEST_CASE("changing what a check allows is no remedy") {

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -48,7 +49,8 @@ TEST_CASE("a post-mortem gives impact, cause, one timeline and remedies") {
   for (const char* part :
        {"### Impact", "3 nodes lost", "3 pods evicted. The lost capacity was missing for 54.6s", "### Cause",
         "only after 6m24.7s", "(seen, 3 times, until 10:46:13.0)", "### Timeline", "### Remedies",
-        "1.30.2 or later", "--to-scenario incident.yaml", "scalerace prevent incident.yaml"}) {
+        "not tried on this incident", "1.30.2 or later", "--to-scenario incident.yaml",
+        "scalerace prevent incident.yaml"}) {
     at = report.find(part, at);
     REQUIRE_MESSAGE(at != std::string::npos, part);
   }
@@ -66,6 +68,24 @@ TEST_CASE("a node that is chosen again and again is in the headline") {
   CHECK(incident.headline().starts_with(
       "Needs attention: the autoscaler chose to remove worker-a-z1-74f9f-2zjx4 29 times"));
   CHECK(contains(incident.timeline.troubles.at(0).why, "raised to 6 again"));
+}
+
+TEST_CASE("loops that fail too briefly for the check still have an impact, a cause and a remedy") {
+  const ScratchFolder scratch;
+  std::string log;
+  for (const char* second : {"00", "10", "20", "30"}) {
+    log += fmt::format(
+        "I0304 10:00:{0}.000000 1 static_autoscaler.go:306] Starting main loop\n"
+        "E0304 10:00:{0}.010000 1 static_autoscaler.go:380] Failed to fix node group sizes: failed to "
+        "decrease a: attempt to delete existing nodes targetSize:4 delta:-2 existingNodes: 4\n",
+        second);
+  }
+  const Incident incident({scratch.write("ca.log", log)});
+  CHECK(incident.violations().empty());
+  const std::string report = incident.post_mortem();
+  for (const char* part : {"No node group could scale for at least 30s",
+                           "existingNodes: 4. The autoscaler tried to lower", "count-unregistered"})
+    CHECK_MESSAGE(contains(report, part), part);
 }
 
 // As a terminal does it, or at the last blank that fits.
