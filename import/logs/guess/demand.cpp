@@ -28,7 +28,7 @@ class DemandWriter {
       for (; deletion != unchosen_deletions.end() && *deletion <= at; ++deletion)
         displaced_ += at - *deletion < kScaleUpAfterEviction ? 1 : 0;
       for (; fallback != fallbacks.end() && (*fallback)->plan->at <= at; ++fallback) {
-        shrink(just_before((*fallback)->plan->at), index == 0 ? initial : changes_[index - 1].to,
+        shrink(just_before((*fallback)->plan->at), size_after_failure(index, initial),
                builder_.guess("another group was scaled up for its pending pods", (*fallback)->plan));
       }
       if (index < changes_.size()) follow(index);
@@ -38,6 +38,13 @@ class DemandWriter {
 
  private:
   Time just_before(Time loop) const { return loop - builder_.scan_interval() / 2; }
+
+  // The target without the nodes that did not come. They may be given up only with the next change.
+  int size_after_failure(size_t next, int initial) const {
+    const Removal* removal = next < changes_.size() ? changes_[next].removal() : nullptr;
+    if (removal != nullptr && removal->reason != SizeReason::kUnneeded) return changes_[next].to;
+    return next == 0 ? initial : changes_[next - 1].to;
+  }
 
   void follow(size_t index) {
     const TargetChange& change = changes_[index];

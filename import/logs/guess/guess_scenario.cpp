@@ -23,7 +23,7 @@ void add_head(ScenarioBuilder& builder) {
   builder.comments[""] = fmt::format(
       "Written by `scalerace timeline` from {}.\n"
       "What the logs do not give is marked \"Guess\". `scalerace test` on this file shows whether it still\n"
-      "does what was observed, and `scalerace compare` tries a fix on it.",
+      "does what was observed, and `scalerace prevent` tries remedies on it.",
       list_of(files));
   // The last change needs time to be made in a run that is a little late.
   Time end = logs.span();

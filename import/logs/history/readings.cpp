@@ -48,7 +48,9 @@ class ReadingCollector {
     if (fact.kind == kSetResized) note_first_step(fact, fact.before);
     // Without a change of size, machines are created only to replace others.
     if (fact.kind == kTooMany && scaled_) note_first_step(fact, fact.size + fact.count);
-    if (fact.kind == kTooFew && scaled_) note_first_step(fact, fact.size - fact.count);
+    // A set without machines may be that of a new group, whose target has not changed.
+    if (fact.kind == kTooFew && scaled_ && fact.size > fact.count)
+      note_first_step(fact, fact.size - fact.count);
     // A size that the MachineDeployment has shown, or that the set had already, is no new information.
     if (fact.size != set_ && !on_the_way_.contains(fact.size)) add(fact, fact.size, Lag::kTrailing);
     if (fact.size == deployment_) on_the_way_ = {fact.size};

@@ -62,6 +62,12 @@ TEST_CASE("the scenarios of real logs do the same again") {
   CHECK(Incident({kOwnLogs / "asg-resized-by-hand"}).targets("a") == std::vector<int64_t>{3, 1, 3});
 }
 
+TEST_CASE("a group that is created in the logs starts at its first size") {
+  const Incident incident(logs_in(kOwnLogs / "2026-two-pools"));
+  CHECK(incident.targets("web-z3") == std::vector<int64_t>{1, 2, 1});
+  CHECK(incident.targets("web-big-z2") == std::vector<int64_t>{0, 2, 1, 0});
+}
+
 TEST_CASE("the autoscaler's log alone suspects a lost reply") {
   CHECK(Incident({kOwnLogs / "2021-lost-reply/ca.log.gz"}).violations() == Checks{"double-scale-down?"});
   CHECK(Incident({kOwnLogs / "2021-rejected-writes/ca.log.gz"}).violations().empty());
