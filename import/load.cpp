@@ -157,6 +157,15 @@ std::vector<Override> ScenarioSource::resets_before(const std::vector<Override>&
       files_->request.overrides, varied);
 }
 
+std::vector<Location> ScenarioSource::places_of(const std::vector<std::string>& paths) const {
+  const Value written = merge_scenarios(files_->manifests.fragment(),
+                                        files_->manifests.with_own_group_names(files_->own.document));
+  std::vector<Location> places;
+  places.reserve(paths.size());
+  for (const std::string& path : paths) places.push_back(place_of_path(written, path));
+  return places;
+}
+
 Scenario ScenarioSource::scenario(const std::vector<Override>& further,
                                   std::optional<size_t> only_case) const {
   const ScenarioText& own = files_->own;

@@ -36,6 +36,9 @@ class ScenarioSource {
   // the request's overrides give others.
   std::vector<Override> resets_before(const std::vector<Override>& varied) const;
 
+  // For each path of `--set`: the line that holds it, or else the nearest thing around it. Empty if none does.
+  std::vector<Location> places_of(const std::vector<std::string>& paths) const;
+
  private:
   struct Files;
   explicit ScenarioSource(std::shared_ptr<const Files> files) : files_(std::move(files)) {}

@@ -18,7 +18,7 @@ AutoScalingGroups::AutoScalingGroups(Environment& environment, cluster::Cluster&
   for (size_t index = 0; index < catalog.groups().size(); ++index) {
     const GroupId group = GroupId::at(index);
     const NodeGroupSpec& spec = catalog.spec(group);
-    const Random random = environment.random.stream("asg").stream(spec.name);
+    const Random random = environment.random.stream("asg").stream(spec.stream_name());
     groups_.push_back({Fleet(catalog, group, random), random.stream("timing")});
     if (spec.provider != kProvider) continue;
     state(group).desired = spec.size;

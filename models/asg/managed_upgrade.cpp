@@ -22,7 +22,7 @@ class ManagedUpgrade final : public Replacement {
       : scope_(std::move(scope)),
         first_size_(scope_.desired()),
         old_count_(scope_.old.size()),
-        random_(scope_.environment.random.stream("upgrade").stream(scope_.spec().name)) {}
+        random_(scope_.environment.random.stream("upgrade").stream(scope_.spec().stream_name())) {}
 
   std::optional<End> step() override {
     const std::vector<MachineId> fresh = scope_.find_new_instances();

@@ -19,7 +19,7 @@ Cloud::Cloud(Environment& environment, Nodes& nodes)
   const Random cloud = environment.random.stream("cloud");
   groups_.reserve(environment.catalog.groups().size());
   for (const NodeGroupSpec& spec : environment.catalog.groups()) {
-    const Random random = cloud.stream(spec.name);
+    const Random random = cloud.stream(spec.stream_name());
     groups_.push_back({random.stream("create"), random.stream("boot"), random.stream("delete")});
   }
 }

@@ -22,7 +22,7 @@ std::optional<PodChange> change_between(const Pod* before, const Pod* after) {
 Pods::Pods(Environment& environment, ClusterSnapshot& snapshot)
     : environment_(environment), snapshot_(snapshot), counts_(environment.catalog.workloads().size()) {
   for (const WorkloadSpec& spec : environment.catalog.workloads()) {
-    const Random random = environment.random.stream("pods").stream(spec.name);
+    const Random random = environment.random.stream("pods").stream(spec.stream_name());
     streams_.push_back({random.stream("start"), random.stream("stop")});
   }
   store_.set_hook(

@@ -52,7 +52,7 @@ Workloads::Workloads(Environment& environment, ClusterSnapshot& table, Pods& pod
         {.size = spec.replicas, .sized_for = spec.replicas + spec.max_surge.rounded_up(spec.replicas)});
     if (spec.kind == WorkloadKind::kStatefulSet) state.ordinals = std::make_unique<Ordinals>();
     read_safe_to_evict(WorkloadId::at(states_.size() - 1), spec.annotations);
-    state.random = environment.random.stream("workloads").stream(spec.name);
+    state.random = environment.random.stream("workloads").stream(spec.stream_name());
   }
   pods.listen([this](const Pod* before, const Pod* after) { on_pod(before, after); });
 }

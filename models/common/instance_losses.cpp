@@ -22,7 +22,8 @@ bool InstanceLosses::lose(GroupId group, const std::vector<MachineId>& instances
 }
 
 bool InstanceLosses::lose(const action::LoseNode& what, RecordId cause) {
-  return lose(what.group, oldest(what.group, what.count, [](MachineId /*any*/) { return true; }), cause);
+  const auto is_meant = [&](MachineId instance) { return !what.node || *what.node == instance.value + 1; };
+  return lose(what.group, oldest(what.group, what.count, is_meant), cause);
 }
 
 bool InstanceLosses::interrupt(const action::Interrupt& what, RecordId cause) {

@@ -76,7 +76,7 @@ class HpaController : public api::Controller {
   Duration until_first_sync(WorkloadId workload) const {
     if (program_.restarted.valid()) return release_.syncs_at_once ? Duration{} : flags_.sync_period;
     Random random =
-        program_.random.stream("first sync").stream(program_.environment().catalog.spec(workload).name);
+        program_.random.stream("first sync").stream(program_.environment().catalog.spec(workload).stream_name());
     return settings_.first_sync.value_or(random.draw({1us, flags_.sync_period}));
   }
 

@@ -29,7 +29,7 @@ ControlPlane::ControlPlane(Environment& environment, cluster::Cluster& cluster, 
     if (catalog.groups()[index].provider == kProvider) settle(GroupId::at(index));
   }
   std::ranges::sort(groups_by_name_, {},
-                    [&](GroupId group) -> const std::string& { return catalog.spec(group).name; });
+                    [&](GroupId group) -> const std::string& { return catalog.spec(group).stream_name(); });
   deployments.set_hook([this](const MachineDeployment* before, MachineDeployment* after,
                               const Origin& origin) { on_deployment(*before, *after, origin); });
   sets.set_hook([this](const MachineSet* before, MachineSet* after, const Origin& origin) {

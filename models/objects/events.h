@@ -110,6 +110,7 @@ struct Rollout {
 struct LoseNode {
   GroupId group;
   int count = 1;
+  std::optional<int> node{};  // the N of GROUP-mN: it takes this one, and not the oldest
 };
 
 struct Hang {

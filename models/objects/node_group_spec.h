@@ -95,6 +95,9 @@ struct NodeGroupSpec {
   std::optional<double> price_per_hour;
   std::optional<double> spot_price_per_hour;
   SettingsMap settings;  // those that models add to a group
+  std::string random_stream;
+
+  const std::string& stream_name() const { return random_stream.empty() ? name : random_stream; }
 };
 
 }  // namespace scalerace

@@ -65,7 +65,8 @@ struct WorkloadSpec {
   WorkloadKind kind = WorkloadKind::kDeployment;
   bool custom_controller = false;  // the pods' direct owner is of none of Kubernetes' own workload kinds
   int replicas = 1;
-  ResourceList requests;  // as the scheduler counts them, with init containers and overhead
+  std::optional<int> applied_replicas;  // what each apply of its manifest sets, although an HPA scales it
+  ResourceList requests;                // as the scheduler counts them, with init containers and overhead
   ResourceList limits;
   std::map<std::string, Container, std::less<>> containers;  // if empty, the pod counts as one container
   bool pod_level_requests = false;
@@ -97,7 +98,9 @@ struct WorkloadSpec {
   std::optional<HpaSpec> hpa;
   bool scaled_to_zero = false;  // its HPA has that condition at time 0
   Load load;
+  std::string random_stream;
 
+  const std::string& stream_name() const { return random_stream.empty() ? name : random_stream; }
   // Kubernetes' default, unless the pods need longer.
   Duration grace_period() const { return std::max<Duration>(30s, stop_time.max); }
 };

@@ -229,6 +229,27 @@ void apply_override(Value& document, const Override& change) {
                    "Set `copies` on the original.");
 }
 
+Location place_of_path(const Value& document, std::string_view path) {
+  const Value* inner = nullptr;
+  size_t length = 0;
+  const auto consider = [&](std::string_view step, const Value& value) {
+    if (step.size() <= length || !begins_with_step(path, step)) return;
+    inner = &value;
+    length = step.size();
+  };
+  for (const auto& [key, value] : document.members()) consider(key, value);
+  for (size_t position = 0; position < document.items().size(); ++position) {
+    const Value& item = document.items()[position];
+    consider(std::to_string(position), item);
+    if (!item["name"].is_scalar()) continue;
+    consider(bare_name(item), item);
+    consider(qualified_name(item), item);
+  }
+  if (inner == nullptr) return {};
+  const Location deeper = length < path.size() ? place_of_path(*inner, path.substr(length + 1)) : Location();
+  return deeper.line > 0 || inner->where().line == 0 ? deeper : inner->where();
+}
+
 std::map<std::string, std::string> override_and_expand(Value& document,
                                                        const std::vector<Override>& overrides) {
   std::vector<const Override*> of_copies;

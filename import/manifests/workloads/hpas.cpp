@@ -214,7 +214,11 @@ void read_hpa(Workload& workload, Reading& reading) {
   if (!behavior.is_null()) spec.set("behavior", without_nulls(behavior));
   put(workload.fields, "hpa", reading.needed.value(spec, "the HPA's spec"));
   put(workload.fields, "scaledToZero", workload.hpa["scaledToZero"]);
-  read_status(workload, metrics, reading.cluster.workloads[workload.name], reading.needed);
+  WorkloadFacts& facts = reading.cluster.workloads[workload.name];
+  read_status(workload, metrics, facts, reading.needed);
+  // In an export of a live cluster, `replicas` is only what the HPA last wrote.
+  if (!facts.last_replicas && !workload.is_inferred)
+    put(workload.fields, "appliedReplicas", Value(workload.fields["replicas"]));
 }
 
 }  // namespace scalerace::manifests

@@ -28,6 +28,7 @@ Binding scenario_file(ScenarioFile& file);
 
 // Of a group or a workload. It is expanded before the document is read.
 Field copies_field();
+Field random_stream_field(std::string& slot);
 
 // The schema of a whole file, made once.
 const Value& file_schema();

@@ -82,7 +82,10 @@ struct ActionFields {
              "A managed group deletes the pods that it cannot evict, and goes on.", false, "its own"}};
   }
   Fields operator()(action::LoseNode& a) const {
-    return {of(a.group), {"count", integer(a.count, 1), "How many."}};
+    return {of(a.group),
+            {"count", integer(a.count, 1), "How many."},
+            {"node", optional_integer(a.node, 1), "Only this one dies: `3` is the node GROUP-m3.", false,
+             "the oldest"}};
   }
   Fields operator()(action::Cordon& a) const {
     return {of(a.group), {"count", integer(a.count, 1), "How many."}};

@@ -93,6 +93,7 @@ Fields common_fields(NodeGroupSpec& g, const Scenario& scenario) {
        "the list price of `machineType`, in US dollars"},
       {"spotPricePerHour", price(g.spot_price_per_hour), "The price of one spot node.", false,
        "`pricePerHour`"},
+      random_stream_field(g.random_stream),
   };
 }
 

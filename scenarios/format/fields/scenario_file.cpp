@@ -122,6 +122,11 @@ Field copies_field() {
   return {"copies", {.schema = schema}, "More than one makes NAME-1, NAME-2 and so on.", false, "`1`"};
 }
 
+Field random_stream_field(std::string& slot) {
+  return {"randomStream", text_unless_empty(slot),
+          "Picks its random draws. `drill` sets it, so that a new name changes no result.", false, "`name`"};
+}
+
 const Value& file_schema() {
   static const Value schema = sample_schema<ScenarioFile>(scenario_file);
   return schema;

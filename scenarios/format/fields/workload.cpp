@@ -73,6 +73,9 @@ Fields identity_fields(WorkloadEntry& entry) {
        "alone is nothing to test."},
       {"replicas", replicas(entry),
        "At time 0 those that fit are placed and long Ready. Each later step of a series is a `scale` event."},
+      {"appliedReplicas", optional_integer(w.applied_replicas, 0, limits::kPods),
+       "The `replicas` in the manifest of a workload that an HPA scales. Each apply sets them again, as the "
+       "`deploy` drill does."},
       copies_field(),
       {"requests", resource_list(w.requests),
        "What each pod requests: `cpu`, `memory` and extended resources."},
@@ -101,6 +104,7 @@ Fields conduct_fields(WorkloadSpec& w) {
       {"scaledToZero", truth(w.scaled_to_zero),
        "Whether its HPA took it to 0 replicas before the run. An HPA leaves 0 only if it went there itself."},
       {"load", workload_load(w.load), "What the pods use, and what external metrics report."},
+      random_stream_field(w.random_stream),
   };
 }
 
