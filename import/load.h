@@ -36,7 +36,8 @@ class ScenarioSource {
   // the request's overrides give others.
   std::vector<Override> resets_before(const std::vector<Override>& varied) const;
 
-  // For each path of `--set`: the line that holds it, or else the nearest thing around it. Empty if none does.
+  // For each path of `--set`: the line that holds it, or else the nearest thing around it. Empty if none
+  // does.
   std::vector<Location> places_of(const std::vector<std::string>& paths) const;
 
  private:

@@ -111,7 +111,9 @@ std::optional<Value> TreeBuilder::condensed(const Value& entry) const {
 TreeBuilder::Start TreeBuilder::begin_value(int line) {
   if (++values_ > limits::kDocumentValues) {
     limits::enforce(values_, limits::kDocumentValues, "values in one document", {*file_, line},
-                    "Split the document. In a scenario, use `copies`, `every` or series files.");
+                    visitor_.condense
+                        ? "Split the document. Of a Terraform plan, give `jq 'del(.configuration, .checks)'`."
+                        : "Split the document. In a scenario, use `copies`, `every` or series files.");
   }
   const Start start{line, weight_++, anchored_, values_ - 1, std::exchange(deepest_, 0)};
   reach(depth(), line);

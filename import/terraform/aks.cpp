@@ -25,10 +25,16 @@ void read_autoscaler_profile(const Value& resource, Reading& reading) {
   const Attributes cluster(resource["values"], resource["address"].text(), reading.notes);
   const Value profile = first_item(cluster.get("auto_scaler_profile", "the autoscaler has AKS's defaults"));
   for (const auto& [key, value] : profile.members()) {
-    if (!value.text().empty() && !is_hidden(value)) read_autoscaler_flag(flag_of_profile_key(key), value, reading);
+    // The provider writes out these defaults of flags that are not modelled.
+    const bool is_default = is_one_of(fmt::format("{}={}", key, value.text()),
+                                      {"daemonset_eviction_for_empty_nodes_enabled=false",
+                                       "daemonset_eviction_for_occupied_nodes_enabled=true"});
+    if (!value.text().empty() && !is_hidden(value) && !is_default)
+      read_autoscaler_flag(flag_of_profile_key(key), value, reading);
   }
   if (const Value hidden = first_hidden(profile); !hidden.is_null())
-    cluster.assume(fmt::format("part of `auto_scaler_profile` {}, so it has AKS's defaults.", why_hidden(hidden)));
+    cluster.assume(
+        fmt::format("part of `auto_scaler_profile` {}, so it has AKS's defaults.", why_hidden(hidden)));
 }
 
 // Empty for the overlay, which is the default.
@@ -37,7 +43,8 @@ std::optional<int> default_max_pods(const Value& cluster) {
   constexpr int kAzureCniPods = 30;
   const std::string plugin = known_at(cluster, "network_profile.network_plugin").text();
   if (plugin == "kubenet") return kKubenetPods;
-  const bool is_overlay = lower_case(known_at(cluster, "network_profile.network_plugin_mode").text()) == "overlay";
+  const bool is_overlay =
+      lower_case(known_at(cluster, "network_profile.network_plugin_mode").text()) == "overlay";
   return plugin == "azure" && !is_overlay ? std::optional(kAzureCniPods) : std::nullopt;
 }
 
@@ -46,7 +53,8 @@ void read_aks_zones(const Attributes& pool, const Value& cluster, Group& group) 
   std::string region = lower_case(known_at(cluster, "location").text());
   std::erase(region, ' ');
   if (!region.empty()) offer_label(group, kRegionLabel, text_at(region, cluster));
-  const Value numbers = pool.entries(is_blank(pool.values()["availability_zones"]) ? "zones" : "availability_zones");
+  const Value numbers =
+      pool.entries(is_blank(pool.values()["availability_zones"]) ? "zones" : "availability_zones");
   if (is_blank(numbers)) return offer(group, "zone", text_at("0", pool.values()));
   if (region.empty()) pool.assume("the files do not tell its region, so its zones are called `zone-N`.");
   offer_zones(group, with_children(numbers, [&](const Value& number) {
@@ -56,7 +64,9 @@ void read_aks_zones(const Attributes& pool, const Value& cluster, Group& group) 
 
 void read_aks_labels(const Attributes& pool, bool is_default, Group& group) {
   const Value& values = pool.values();
-  const auto label = [&](const char* key, std::string_view value) { offer_label(group, key, text_at(value, values)); };
+  const auto label = [&](const char* key, std::string_view value) {
+    offer_label(group, key, text_at(value, values));
+  };
   offer_labels(group, pool.entries("node_labels"));
   label("kubernetes.azure.com/agentpool", group.pool);
   label("agentpool", group.pool);
@@ -101,7 +111,8 @@ void read_aks_pool(const Value& resource, const Value& cluster, bool is_default,
   read_aks_labels(pool, is_default, group);
   pool.report("upgrade_settings", group.path("upgrade_settings"), "AKS's upgrades are not modelled");
   if (values["scale_down_mode"].text() == "Deallocate")
-    pool.report("scale_down_mode", group.path("scale_down_mode"), "nodes are deleted, and new ones boot afresh");
+    pool.report("scale_down_mode", group.path("scale_down_mode"),
+                "nodes are deleted, and new ones boot afresh");
   offer_version(known_at(values, "orchestrator_version"), reading);
 }
 
@@ -111,16 +122,21 @@ void read_aks(Reading& reading) {
   const Value resource = cluster_resource(reading.inventory, "azurerm_kubernetes_cluster");
   const Value& cluster = resource["values"];
   const Attributes attributes(cluster, resource["address"].text(), reading.notes);
-  offer_version(first_given({known_at(cluster, "kubernetes_version"), known_at(cluster, "current_kubernetes_version")}), reading);
+  offer_version(
+      first_given({known_at(cluster, "kubernetes_version"), known_at(cluster, "current_kubernetes_version")}),
+      reading);
   const size_t groups_before = reading.cluster.groups.size();
-  if (const Value pool = first_item(attributes.get("default_node_pool", "that pool is left out")); pool.is_map())
+  if (const Value pool = first_item(attributes.get("default_node_pool", "that pool is left out"));
+      pool.is_map())
     read_aks_pool(resource.with("values", pool).placed_at(pool), cluster, true, reading);
   for (const Value& pool : managed_resources(reading.inventory, "azurerm_kubernetes_cluster_node_pool"))
     read_aks_pool(pool, cluster, false, reading);
   if (reading.cluster.groups.size() == groups_before) return;
-  read_autoscaler_profile(resource.is_null() ? Value::map().placed_at(reading.cluster.groups.back().fields) : resource, reading);
+  read_autoscaler_profile(
+      resource.is_null() ? Value::map().placed_at(reading.cluster.groups.back().fields) : resource, reading);
   if (known_at(cluster, "node_provisioning_profile.mode").text() == "Auto")
-    attributes.report("node_provisioning_profile", "terraform.node_provisioning_profile", "no new pools are created");
+    attributes.report("node_provisioning_profile", "terraform.node_provisioning_profile",
+                      "no new pools are created");
 }
 
 }  // namespace scalerace::manifests::terraform

@@ -7,11 +7,14 @@ namespace {
 
 constexpr int kEksDiskGibibytes = 20;
 
-// `arn:aws:eks:REGION:...`
+// An ARN is `arn:aws:eks:REGION:...`. From version 6 of the provider, a resource has its own `region`.
 Value region_of_resource(const Value& resource) {
   const Value arn = known_at(resource["values"], "arn");
   const std::vector<std::string_view> parts = split(arn.text(), ':');
-  return parts.size() > 3 && !parts[3].empty() ? text_at(parts[3], arn) : known_at(resource, "region");
+  if (parts.size() > 3 && !parts[3].empty()) return text_at(parts[3], arn);
+  const Value& values = resource["values"];
+  if (values["region"].text() == kSensitive) return {};
+  return first_given({known_at(values, "region"), known_at(resource, "region")});
 }
 
 // An ASG's tags, in the form of AWS's export.
@@ -47,7 +50,8 @@ Value exported_policy(const Attributes& asg) {
   };
   Value policy = Value::map();
   if (is_blank(known_at(asg.values(), "mixed_instances_policy"))) return policy;
-  const Value overrides = asg.get("mixed_instances_policy.launch_template.override", "its types are left out");
+  const Value overrides =
+      asg.get("mixed_instances_policy.launch_template.override", "its types are left out");
   for (const Value& entry : overrides.items()) {
     if (!asg.of(entry).get("instance_type", "that type is left out").is_null())
       policy.edit("LaunchTemplate").edit("Overrides").push_back(exported_override(entry));
@@ -59,6 +63,29 @@ Value exported_policy(const Attributes& asg) {
       Value::map({{"OnDemandPercentageAboveBaseCapacity", percent},
                   {"OnDemandBaseCapacity", share("on_demand_base_capacity", "it is taken to be 0")},
                   {"SpotAllocationStrategy", share("spot_allocation_strategy", "it is AWS's default")}}));
+}
+
+void read_instance_refresh(const Attributes& asg, Group& group) {
+  constexpr std::string_view kInstead = "an instance refresh has AWS's default";
+  const bool has_own = !is_blank(attribute_at(asg.values(), "instance_refresh.preferences"));
+  const Attributes given =
+      asg.of(asg.get(has_own ? "instance_refresh.preferences" : "instance_maintenance_policy", kInstead));
+  const auto set = [&](const char* field, int number, const char* unit = "") {
+    group.fields.edit("asg").set(field,
+                                 Value::plain(fmt::format("{}{}", number, unit)).placed_at(group.fields));
+  };
+  // A state has -1 or 0 for what is not set.
+  if (const int least = given.count("min_healthy_percentage", kInstead).value_or(-1); least >= 0)
+    set("minHealthyPercentage", least);
+  if (const int most = given.count("max_healthy_percentage", kInstead).value_or(0); most > 100)
+    set("maxHealthyPercentage", most);
+  std::optional<int> warmup = given.count("instance_warmup", kInstead);
+  if (const int usual = asg.count("default_instance_warmup", kInstead).value_or(0); !warmup && usual > 0)
+    warmup = usual;
+  if (!warmup) warmup = asg.count("health_check_grace_period", kInstead);
+  if (warmup) set("instanceWarmup", *warmup, "s");
+  given.report("checkpoint_percentages", group.path("checkpoint_percentages"),
+               "an instance refresh does not pause");
 }
 
 class AwsReader {
@@ -80,7 +107,8 @@ class AwsReader {
       Group& group = reading_.cluster.groups[position];
       group.seems_foreign = has_managed_groups || has_tied_asg_ || !cluster_.is_null();
       if (!group.seems_foreign)
-        notes_.assumptions.add_about(group.name, "no tag ties it to a cluster, but it is taken to hold nodes.");
+        notes_.assumptions.add_about(group.name,
+                                     "no tag ties it to a cluster, but it is taken to hold nodes.");
     }
     report_loose_tags();
   }
@@ -88,11 +116,13 @@ class AwsReader {
  private:
   void read_cluster() {
     const Attributes cluster(cluster_["values"], cluster_["address"].text(), notes_);
-    offer_version(cluster.get("version", "it is not taken from there"), reading_);
+    offer_version(cluster.get("version", "it is not taken from Terraform"), reading_);
     cluster.report("compute_config", "terraform.compute_config", "EKS Auto Mode is not modelled");
     for (const Value& profile : managed_resources(reading_.inventory, "aws_eks_fargate_profile"))
-      notes_.ignore("terraform.aws_eks_fargate_profile", "only node groups give pods room", profile["values"]);
-    network_.prefix_delegation = known_at(cluster.values(), "kubernetes_network_config.ip_family").text() == "ipv6";
+      notes_.ignore("terraform.aws_eks_fargate_profile", "only node groups give pods room",
+                    profile["values"]);
+    network_.prefix_delegation =
+        known_at(cluster.values(), "kubernetes_network_config.ip_family").text() == "ipv6";
     for (const Value& addon : managed_resources(reading_.inventory, "aws_eks_addon")) {
       if (addon["values"]["addon_name"].text() != "vpc-cni") continue;
       const Value values = Attributes(addon["values"], addon["address"].text(), notes_)
@@ -112,7 +142,8 @@ class AwsReader {
   void report_loose_tags() {
     for (const Value& tag : managed_resources(reading_.inventory, "aws_autoscaling_group_tag")) {
       if (!used_tags_.contains(tag["address"].text()))
-        notes_.assumptions.add_about(tag["address"].text(), "its ASG is not found in the files, so the tag is left out.");
+        notes_.assumptions.add_about(tag["address"].text(),
+                                     "its ASG is not found in the files, so the tag is left out.");
     }
   }
 
@@ -126,12 +157,13 @@ class AwsReader {
 
   void read_node_group(const Value& resource) {
     const Value& values = resource["values"];
-    Group& group =
-        add_group(reading_.cluster, name_of_group(resource, "node_group_name", "node_group_name_prefix"), resource);
+    Group& group = add_group(reading_.cluster,
+                             name_of_group(resource, "node_group_name", "node_group_name_prefix"), resource);
     const Attributes eks(values, group.name, notes_);
     const std::string asg_name = known_at(values, "resources.autoscaling_groups.name").text();
     group.pool = first_given({known_at(values, "node_group_name"), text_at(group.name, resource)}).text();
     group.provider = asg::kProvider;
+    offer(group, "managed", Value::boolean(true).placed_at(resource));
     group.real_name_is_guess = asg_name.empty();
     group.real_name = asg_name.empty() ? guessed_asg_name(group.pool) : asg_name;
     offer(group, "min", eks.get("scaling_config.min_size", kNoBound));
@@ -148,8 +180,8 @@ class AwsReader {
   }
 
   static void read_node_labels(const Attributes& eks, const Value& resource, Group& group) {
-    const Value capacity =
-        first_given({eks.get("capacity_type", "it is taken to be ON_DEMAND"), text_at("ON_DEMAND", resource)});
+    const Value capacity = first_given(
+        {eks.get("capacity_type", "it is taken to be ON_DEMAND"), text_at("ON_DEMAND", resource)});
     if (capacity.text() == "SPOT") offer(group, "capacityType", text_at("spot", capacity));
     offer_labels(group, eks.entries("labels"));
     offer_labels(group, Value::map({{"eks.amazonaws.com/nodegroup", text_at(group.pool, resource)},
@@ -158,7 +190,8 @@ class AwsReader {
     offer_taints(group, taints_of_blocks(eks.entries("taint")));
     if (!eks.values()["ami_type"].text().starts_with("WINDOWS")) return;
     offer_label(group, "kubernetes.io/os", text_at("windows", resource));
-    eks.report("ami_type", group.path("ami_type"), "the nodes have the reservations, pod limit and price of Linux");
+    eks.report("ami_type", group.path("ami_type"),
+               "the nodes have the reservations, pod limit and price of Linux");
   }
 
   // Returns whether they have user data.
@@ -184,23 +217,28 @@ class AwsReader {
 
   static void read_update_config(const Attributes& eks, Group& group) {
     // A state has 0 for the one that is not set.
-    const int percent = value_of(known_at(eks.values(), "update_config.max_unavailable_percentage").text());
-    const int count = percent > 0 ? 0 : eks.count("update_config.max_unavailable", "it is taken to be 1").value_or(1);
+    const int percent = eks.count("update_config.max_unavailable_percentage", "it is left out").value_or(0);
+    const int count =
+        percent > 0 ? 0 : eks.count("update_config.max_unavailable", "it is taken to be 1").value_or(1);
     offer(group, "maxUnavailable",
-          percent > 0 ? text_at(fmt::format("{}%", percent), group.fields) : integer_at(std::max(count, 1), group.fields));
-    eks.report("force_update_version", group.path("force_update_version"));
-    if (known_at(eks.values(), "update_config.update_strategy").text() == "MINIMAL")
-      eks.report("update_config.update_strategy", group.path("update_strategy"));
+          percent > 0 ? text_at(fmt::format("{}%", percent), group.fields)
+                      : integer_at(std::max(count, 1), group.fields));
+    if (const Value force = eks.get("force_update_version", "it is taken to be false"); is_true(force))
+      group.fields.edit("asg").set("forceUpdate", force);
+    if (const Value strategy = known_at(eks.values(), "update_config.update_strategy"); !strategy.is_null())
+      group.fields.edit("asg").set("updateStrategy", strategy);
   }
 
   // A group's own tags do not reach its ASG, but EKS tells the autoscaler those of resources.
-  void read_node_group_tags(const Value& resource, const std::string& asg_name, bool has_user_data, Group& group) {
+  void read_node_group_tags(const Value& resource, const std::string& asg_name, bool has_user_data,
+                            Group& group) {
     AsgTags tags;
     add_attached_tags(resource, asg_name, group.name, tags);
     std::vector<Member> told;
     for (const Value& tag : tags.list.items()) told.push_back({tag["Key"].text(), tag["Value"]});
     const std::string cluster =
-        first_given({known_at(resource["values"], "cluster_name"), known_at(cluster_["values"], "name")}).text();
+        first_given({known_at(resource["values"], "cluster_name"), known_at(cluster_["values"], "name")})
+            .text();
     if (tags.is_whole && !cluster.empty()) {
       Labels& all = group.asg_tags.emplace(to_labels(Value::map(told)));
       all.insert({{"k8s.io/cluster-autoscaler/enabled", "true"},
@@ -221,17 +259,18 @@ class AwsReader {
   void read_auto_scaling_group(const Value& resource) {
     const Value& values = resource["values"];
     const std::string asg_name = known_at(values, "name").text();
-    const std::string name = name_of_group(resource, "name", "name_prefix");
+    const std::string real_name = asg_name.empty() ? resource["address"].text() : asg_name;
+    std::string name = name_of_group(resource, "name", "name_prefix");
     if (name != asg_name) {
       Group& added = add_group(reading_.cluster, name, resource);
-      added.real_name = asg_name.empty() ? resource["address"].text() : asg_name;
+      added.real_name = real_name;
+      name = added.name;
     }
     const Attributes asg(values, name, notes_);
     AsgTags tags;
     for (const char* path : {"tag", "tags"}) tags.add(asg, path);
     add_attached_tags(resource, asg_name, name, tags);
-    Group& group = read_exported_asg(asg_name.empty() ? resource["address"].text() : asg_name,
-                                     exported(asg, tags).placed_at(resource), reading_);
+    Group& group = read_exported_asg(real_name, exported(asg, tags).placed_at(resource), reading_);
     if (asg_name.empty()) group.real_name = group.name;
     group.real_name_is_guess = asg_name.empty();
     group.size_is_live = false;  // an export of the nodes is newer
@@ -241,13 +280,16 @@ class AwsReader {
     if (is_blank(known_at(values, "availability_zones")))
       links_.offer_zones_of_subnets(resource, "vpc_zone_identifier", group, notes_);
     read_instances(resource, group);
-    for (const char* field : {"capacity_rebalance", "instance_refresh", "warm_pool", "max_instance_lifetime"})
-      asg.report(field, group.path(field));
+    read_instance_refresh(asg, group);
+    asg.report("capacity_rebalance", group.path("capacity_rebalance"),
+               "an interrupted instance is replaced only once it is gone");
+    for (const char* field : {"warm_pool", "max_instance_lifetime"}) asg.report(field, group.path(field));
     report_other_scalers(resource, asg_name, group);
   }
 
   static Value exported(const Attributes& asg, const AsgTags& tags) {
-    const bool has_zones = !is_hidden(asg.values()["availability_zones"]) || is_blank(asg.values()["vpc_zone_identifier"]);
+    const bool has_zones =
+        !is_hidden(asg.values()["availability_zones"]) || is_blank(asg.values()["vpc_zone_identifier"]);
     return Value::map({{"MinSize", asg.get("min_size", kNoBound)},
                        {"MaxSize", asg.get("max_size", kNoBound)},
                        {"DesiredCapacity", asg.get("desired_capacity", kNoSize)},
@@ -263,7 +305,8 @@ class AwsReader {
     const bool is_tied = tags.name_a_cluster();
     has_tied_asg_ = has_tied_asg_ || is_tied;
     group.only_an_asg = !is_tied || !reading_.inventory.all("Node").empty();
-    if (!is_tied && tags.is_whole) untied_.push_back(static_cast<size_t>(&group - reading_.cluster.groups.data()));
+    if (!is_tied && tags.is_whole)
+      untied_.push_back(static_cast<size_t>(&group - reading_.cluster.groups.data()));
   }
 
   void read_instances(const Value& resource, Group& group) {

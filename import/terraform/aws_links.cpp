@@ -13,8 +13,11 @@ std::set<std::string> zones_of(std::span<const Value> subnets) {
 
 // The block that names the template: its `id`, `name` and `version`.
 Value template_reference(const Value& values) {
-  const Value mixed = attribute_at(values, "mixed_instances_policy.launch_template.launch_template_specification");
-  if (is_blank(mixed)) return values["launch_template"];
+  const Value mixed =
+      attribute_at(values, "mixed_instances_policy.launch_template.launch_template_specification");
+  // In a plan, the block that is not set is unknown.
+  if (is_blank(mixed) || (is_hidden(mixed) && first_item(values["launch_template"]).is_map()))
+    return values["launch_template"];
   return Value::map({{"id", attribute_at(mixed, "launch_template_id")},
                      {"name", attribute_at(mixed, "launch_template_name")},
                      {"version", attribute_at(mixed, "version")}});
@@ -23,7 +26,8 @@ Value template_reference(const Value& values) {
 // Terraform holds only a template's latest version.
 bool uses_older_version(const Value& reference, const Value& values) {
   const Value given = known_at(reference, "version");
-  const int used = value_of((given.text() == "$Default" ? known_at(values, "default_version") : given).text());
+  const int used =
+      value_of((given.text() == "$Default" ? known_at(values, "default_version") : given).text());
   return used > 0 && used < value_of(known_at(values, "latest_version").text());
 }
 
@@ -39,7 +43,8 @@ AwsLinks::AwsLinks(const Inventory& inventory) {
         by_id_.try_emplace({kind, known_at(resource["values"], attribute).text()}, resource);
     }
   }
-  for (const char* type : {"aws_autoscaling_group_tag", "aws_autoscaling_policy", "aws_autoscaling_schedule"}) {
+  for (const char* type :
+       {"aws_autoscaling_group_tag", "aws_autoscaling_policy", "aws_autoscaling_schedule"}) {
     for (const Value& resource : managed_resources(inventory, type)) {
       const std::span<const Value> groups = resource["groups"].items();
       const Value target = groups.size() == 1 ? groups.front()["address"]
@@ -76,8 +81,9 @@ void AwsLinks::offer_zones_of_subnets(const Value& resource, std::string_view pa
   for (const std::string& zone : zones) names.push_back(text_at(zone, ids));
   offer_zones(group, names);
   if (is_new) {
-    notes.assumptions.add_about(
-        group.name, "its subnets are new, so its zones are those of the subnets that it refers to.");
+    notes.assumptions.add_about(group.name,
+                                "its subnets are new, so it is taken to span all that its configuration "
+                                "refers to. If it has fewer, set `zones`.");
   }
 }
 
@@ -87,10 +93,13 @@ Value AwsLinks::launch_template(const Value& resource, const Group& group, Notes
   const Value& configuration = values["launch_configuration"];
   const bool has_configuration = !configuration.text().empty();
   // Where a configuration or a mixed policy is set, the whole of an unset block is unknown.
-  if (!has_configuration && (is_blank(reference) || (is_hidden(reference) && is_blank(resource["templates"]) && resource["type"].text() == "aws_eks_node_group")))
+  if (!has_configuration &&
+      (is_blank(reference) || (is_hidden(reference) && is_blank(resource["templates"]) &&
+                               resource["type"].text() == "aws_eks_node_group")))
     return {};
-  Value found = first_given({find("template", known_at(reference, "id")), find("template", known_at(reference, "name")),
-                             find("configuration", known_at(values, "launch_configuration"))});
+  Value found =
+      first_given({find("template", known_at(reference, "id")), find("template", known_at(reference, "name")),
+                   find("configuration", known_at(values, "launch_configuration"))});
   if (found.is_null() && resource["templates"].items().size() == 1) found = first_item(resource["templates"]);
   const bool is_unnamed = !has_configuration && known_at(reference, "id").is_null() &&
                           known_at(reference, "name").is_null() && is_blank(resource["templates"]);
@@ -99,8 +108,8 @@ Value AwsLinks::launch_template(const Value& resource, const Group& group, Notes
     notes.assumptions.add_about(group.name, "its launch template is taken to be the only one in its module.");
   }
   if (found.is_null()) {
-    notes.assumptions.add_about(group.name,
-                                "its launch template is not found in the files, so nothing is taken from it.");
+    notes.assumptions.add_about(
+        group.name, "its launch template is not found in the files, so nothing is taken from it.");
     return text_at(kUnknown, resource);
   }
   if (uses_older_version(reference, found["values"])) {

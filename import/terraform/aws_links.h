@@ -18,7 +18,8 @@ class AwsLinks {
   Value launch_template(const Value& resource, const Group& group, Notes& notes) const;
 
   // The resources of a type, such as `aws_autoscaling_group_tag`, that name the group's ASG.
-  std::vector<Value> attached_to(const Value& resource, const std::string& asg_name, std::string_view type) const;
+  std::vector<Value> attached_to(const Value& resource, const std::string& asg_name,
+                                 std::string_view type) const;
 
  private:
   using Key = std::pair<std::string, std::string>;
@@ -31,5 +32,8 @@ class AwsLinks {
 
 // The disk and the kubelet's settings that a launch template gives. Returns whether it has user data.
 bool read_launch_template(const Value& values, Group& group, Reading& reading);
+
+// One part of the user data, which is reported as `name`: a script, a NodeConfig or Bottlerocket's settings.
+void read_node_setup(const Value& body, const std::string& name, Group& group, Reading& reading);
 
 }  // namespace scalerace::manifests::terraform

@@ -11,48 +11,55 @@ using AttributeNames = std::vector<std::string_view>;
 // Empty for a type that is not read.
 AttributeNames attributes_of_type(std::string_view type) {
   static const std::map<std::string_view, std::string_view> types{
-      {"aws_eks_cluster", "name version arn compute_config kubernetes_network_config"},
+      {"aws_eks_cluster", "name version arn region compute_config kubernetes_network_config"},
       {"aws_eks_node_group",
        "node_group_name node_group_name_prefix cluster_name arn scaling_config instance_types capacity_type "
-       "subnet_ids labels taint disk_size update_config force_update_version launch_template version ami_type "
-       "resources tags node_repair_config"},
+       "subnet_ids labels taint disk_size update_config force_update_version launch_template version "
+       "ami_type "
+       "resources tags node_repair_config region"},
       {"aws_eks_addon", "addon_name configuration_values"},
       {"aws_eks_fargate_profile", "fargate_profile_name"},
       {"aws_autoscaling_group",
        "name name_prefix arn min_size max_size desired_capacity availability_zones vpc_zone_identifier tag "
        "tags suspended_processes termination_policies capacity_rebalance instance_refresh warm_pool "
-       "max_instance_lifetime mixed_instances_policy launch_template launch_configuration"},
+       "max_instance_lifetime mixed_instances_policy launch_template launch_configuration region "
+       "instance_maintenance_policy default_instance_warmup health_check_grace_period"},
       {"aws_autoscaling_group_tag", "autoscaling_group_name tag"},
       {"aws_autoscaling_policy", "name autoscaling_group_name"},
       {"aws_autoscaling_schedule", "scheduled_action_name autoscaling_group_name"},
       {"aws_launch_template",
-       "id name instance_type image_id block_device_mappings instance_market_options user_data latest_version "
+       "id name instance_type image_id block_device_mappings instance_market_options user_data "
+       "latest_version "
        "default_version"},
       {"aws_launch_configuration", "id name instance_type root_block_device spot_price user_data_base64"},
       {"aws_subnet", "id availability_zone"},
       {"aws_default_subnet", "id availability_zone"},
       {"google_container_cluster",
        "name location zone region node_locations additional_zones initial_node_count node_config node_pool "
-       "remove_default_node_pool default_max_pods_per_node cluster_autoscaling enable_autopilot master_version "
+       "remove_default_node_pool default_max_pods_per_node cluster_autoscaling enable_autopilot "
+       "master_version "
        "min_master_version"},
       {"google_container_node_pool",
-       "name name_prefix cluster location zone region node_locations node_count initial_node_count autoscaling "
+       "name name_prefix cluster location zone region node_locations node_count initial_node_count "
+       "autoscaling "
        "node_config max_pods_per_node upgrade_settings version instance_group_urls"},
       {"azurerm_kubernetes_cluster",
        "name location kubernetes_version current_kubernetes_version default_node_pool auto_scaler_profile "
        "network_profile node_provisioning_profile"},
       {"azurerm_kubernetes_cluster_node_pool",
        "name kubernetes_cluster_id vm_size zones availability_zones auto_scaling_enabled enable_auto_scaling "
-       "min_count max_count node_count max_pods node_labels node_taints priority mode os_type upgrade_settings "
+       "min_count max_count node_count max_pods node_labels node_taints priority mode os_type "
+       "upgrade_settings "
        "scale_down_mode orchestrator_version"},
       {"helm_release",
-       "name chart repository version values set set_list set_string set_sensitive set_wo postrender manifest"},
+       "name chart repository version values set set_list set_string set_sensitive set_wo postrender "
+       "manifest"},
       {"kubernetes_manifest", "manifest"},
       {"kubectl_manifest", "yaml_body sensitive_fields override_namespace"}};
   if (const auto found = types.find(type); found != types.end()) return tokens_of(found->second, " ");
-  return kind_of_type(type).empty() ? AttributeNames()
-                                    : AttributeNames{"metadata", "spec", "data", "value", "global_default",
-                                                     "preemption_policy"};
+  return kind_of_type(type).empty()
+             ? AttributeNames()
+             : AttributeNames{"metadata", "spec", "data", "value", "global_default", "preemption_policy"};
 }
 
 Value picked(const Value& values, const AttributeNames& names) {
@@ -105,7 +112,8 @@ class Condenser {
 
   void add_change(const Value& change, Value& kept) const {
     put(kept, "actions", change["actions"]);
-    if (change["before"].is_map()) kept.set("keptBefore", values(change["before"], change["before_sensitive"]));
+    if (change["before"].is_map())
+      kept.set("keptBefore", values(change["before"], change["before_sensitive"]));
     if (change["after"].is_map()) kept.set("kept", values(change["after"], change["after_sensitive"]));
     kept.set("unknown", picked(change["after_unknown"], names_));
     kept.set("sensitive", sensitive_marks(change["after_sensitive"]));
@@ -125,16 +133,18 @@ std::optional<Value> condense(std::string_view list_key, const Value& entry) {
   const AttributeNames names = attributes_of_type(type);
   if (names.empty() || list_key == "resource_drift") return Value();
   const Condenser condenser(type, names);
-  Value kept = only(entry, {"address", "previous_address", "module", "mode", "type", "name", "index", "deposed",
-                            "deposed_key", "provider_config_key", "for_each_expression"});
-  if (entry["values"].is_map()) kept.set("kept", condenser.values(entry["values"], entry["sensitive_values"]));
+  Value kept = only(entry, {"address", "previous_address", "module", "mode", "type", "name", "index",
+                            "deposed", "deposed_key", "provider_config_key", "for_each_expression"});
+  if (entry["values"].is_map())
+    kept.set("kept", condenser.values(entry["values"], entry["sensitive_values"]));
   if (entry["change"].is_map()) condenser.add_change(entry["change"], kept);
   for (const Value& instance : entry["instances"].items())
     kept.edit("instances").push_back(condenser.instance(instance));
   if (type.starts_with("aws_")) {
     put(kept, "expressions",
-        only(entry["expressions"], {"subnet_ids", "vpc_zone_identifier", "launch_template", "launch_configuration",
-                                    "mixed_instances_policy", "autoscaling_group_name"}));
+        only(entry["expressions"],
+             {"subnet_ids", "vpc_zone_identifier", "launch_template", "launch_configuration",
+              "mixed_instances_policy", "autoscaling_group_name"}));
   }
   return kept;
 }

@@ -55,11 +55,7 @@ void read_root_volume(const Value& values, Group& group) {
   if (!size.is_null()) set_disk(group, read_int(size, "volume_size"));
 }
 
-}  // namespace
-
-bool read_launch_template(const Value& values, Group& group, Reading& reading) {
-  group.kubelet.has_custom_ami = group.kubelet.has_custom_ami || !values["image_id"].text().empty();
-  read_root_volume(values, group);
+bool read_user_data(const Value& values, Group& group, Reading& reading) {
   const Attributes attributes(values, group.name, reading.notes);
   const char* field = values.find("user_data_base64") ? "user_data_base64" : "user_data";
   if (values[field].text().empty()) return false;
@@ -72,9 +68,19 @@ bool read_launch_template(const Value& values, Group& group, Reading& reading) {
   const std::vector<std::string> bodies = bodies_of(script);
   enforce_entry_limit(bodies.size(), values);
   for (const std::string& body : bodies) {
-    if (!trimmed(body).empty()) read_bootstrap(text_at(body, encoded), group.path(field), group, reading);
+    if (!trimmed(body).empty()) read_node_setup(text_at(body, encoded), group.path(field), group, reading);
   }
   return true;
+}
+
+}  // namespace
+
+bool read_launch_template(const Value& values, Group& group, Reading& reading) {
+  group.kubelet.has_custom_ami = group.kubelet.has_custom_ami || !values["image_id"].text().empty();
+  // The user data may show that the nodes run Bottlerocket, which has its own disks.
+  const bool has_user_data = read_user_data(values, group, reading);
+  read_root_volume(values, group);
+  return has_user_data;
 }
 
 }  // namespace scalerace::manifests::terraform

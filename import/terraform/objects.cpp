@@ -2,6 +2,7 @@
 
 #include "import/terraform/attributes.h"
 #include "import/terraform/references.h"
+#include "input/words.h"
 
 namespace scalerace::manifests::terraform {
 namespace {
@@ -12,19 +13,31 @@ Value without_hidden(const Value& value) {
   });
 }
 
-void state_hidden_fields(const Value& value, std::string_view key, const std::string& address, Notes& notes) {
-  if (is_hidden(value)) {
-    notes.assumptions.add_about(address,
-                                fmt::format("{} {}, so it is left out.", backticked(key), why_hidden(value)));
+// The names of the hidden fields, by why they are.
+using HiddenFields = std::map<std::string_view, std::set<std::string>>;
+
+void gather_hidden_fields(const Value& value, std::string_view key, HiddenFields& fields) {
+  if (is_hidden(value)) fields[why_hidden(value)].insert(backticked(key));
+  for (const Value& item : value.items()) gather_hidden_fields(item, key, fields);
+  for (const Member& member : value.members()) gather_hidden_fields(member.value, member.key, fields);
+}
+
+// In a plan, each field that Kubernetes will default is unknown, so there are many.
+void state_hidden_fields(const Value& object, const std::string& address, Notes& notes) {
+  constexpr size_t kNamed = 12;
+  HiddenFields fields;
+  gather_hidden_fields(object, "", fields);
+  for (const auto& [why, names] : fields) {
+    notes.assumptions.add_about(
+        address, fmt::format("what {} is left out: {}.", why, list_of({names.begin(), names.end()}, kNamed)));
   }
-  for (const Value& item : value.items()) state_hidden_fields(item, key, address, notes);
-  for (const Member& member : value.members()) state_hidden_fields(member.value, member.key, address, notes);
 }
 
 void add_object(const Value& object, const std::string& address, const std::string& name_space,
                 Inventory& inventory, Notes& notes) {
   if (const Value& whole = object.is_map() ? object["kind"] : object; is_hidden(whole))
-    return notes.assumptions.add_about(address, fmt::format("its object {}, so it is left out.", why_hidden(whole)));
+    return notes.assumptions.add_about(address,
+                                       fmt::format("its object {}, so it is left out.", why_hidden(whole)));
   if (!object["kind"].is_scalar()) return;
   Value visible = without_hidden(object);
   if (!first_hidden(attribute_at(object, "metadata.name")).is_null())
@@ -32,7 +45,7 @@ void add_object(const Value& object, const std::string& address, const std::stri
   const int64_t admitted_before = inventory.admitted();
   inventory.add(visible, "", name_space);
   if (inventory.admitted() > admitted_before)
-    state_hidden_fields(essentials_of(object, object["kind"].text()), "", address, notes);
+    state_hidden_fields(essentials_of(object, object["kind"].text()), address, notes);
 }
 
 // The parser's own message may quote the text.
@@ -41,8 +54,9 @@ Value parse_private(const Value& text, std::string_view attribute, const std::st
   try {
     return parse_embedded(text, attribute);
   } catch (const InputError&) {
-    throw InputError(text.where(), fmt::format("`{}` of {} is not one YAML document", attribute, backticked(address)),
-                     "Check the text that the resource is given. It is not quoted here, as it may be secret.");
+    throw InputError(
+        text.where(), fmt::format("`{}` of {} is not one YAML document", attribute, backticked(address)),
+        "Check the text that the resource is given. It is not quoted here, as it may be secret.");
   }
 }
 
@@ -66,7 +80,8 @@ void add_release(const Value& resource, const SensitiveTexts& secrets, Inventory
   const Value& values = resource["values"];
   const std::string& address = resource["address"].text();
   const Value manifest = known_at(values, "manifest");
-  if (manifest.is_null() || !first_hidden(only(values, {"values", "set", "set_list", "set_sensitive", "set_wo"})).is_null()) {
+  if (manifest.is_null() ||
+      !first_hidden(only(values, {"values", "set", "set_list", "set_sensitive", "set_wo"})).is_null()) {
     const Value name = first_given({known_at(values, "name"), text_at(name_from_address(address), resource)});
     const Value stand_in = Value::map({{"kind", text_at("helm_release", resource)},
                                        {"metadata", Value::map({{"name", name}})},
@@ -89,8 +104,8 @@ void add_objects(const Value& resource, const SensitiveTexts& secrets, Inventory
     add_object(object_of_kubectl(values, address, secrets), address,
                known_at(values, "override_namespace").text(), inventory, notes);
   } else {
-    add_object(type == "kubernetes_manifest" ? values["manifest"] : object_of_typed(type, values), address, "",
-               inventory, notes);
+    add_object(type == "kubernetes_manifest" ? values["manifest"] : object_of_typed(type, values), address,
+               "", inventory, notes);
   }
 }
 

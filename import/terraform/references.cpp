@@ -17,6 +17,13 @@ struct Scope {
 };
 using ScopePointer = std::shared_ptr<const Scope>;
 
+// The resource or module call that holds an expression.
+struct Holder {
+  ScopePointer scope;
+  Value for_each;
+  std::string_view key;  // of this instance
+};
+
 ScopePointer enter(const ScopePointer& caller, std::string_view step) {
   const Value& call = caller->module["module_calls"][less_key(step)];
   return std::make_shared<const Scope>(
@@ -37,46 +44,70 @@ void gather_references(const Value& expression, std::vector<std::string>& refere
   }
 }
 
-// Follows references through variables and outputs to the resources of some types. Locals are not in the JSON.
+// Follows references through variables and outputs to the resources of some types. Locals are not in the
+// JSON.
 class ReferenceSearch {
  public:
   ReferenceSearch(const Resources& all, std::initializer_list<std::string_view> types)
       : all_(all), types_(types) {}
 
-  Value from(const Value& expression, const ScopePointer& scope, const Value& for_each, std::string_view key) {
-    follow(expression, scope, for_each, key, 0);
+  Value from(const Value& expression, const Holder& holder) {
+    follow(expression, holder, "", 0);
     Value list;
     for (const auto& [address, resource] : found_) list.push_back(resource);
     return list;
   }
 
  private:
-  // `for_each` and `key` are those of the resource or module call that holds the expression.
-  void follow(const Value& expression, const ScopePointer& scope, const Value& for_each, std::string_view key,
-              int depth) {
+  // `element` is the key that an earlier step picks from the expression's value, if it picks one.
+  void follow(const Value& expression, const Holder& holder, std::string_view element, int depth) {
     if (depth > limits::kNesting) return;
     std::vector<std::string> references;
     gather_references(expression, references);
     const bool picks_by_key = std::ranges::any_of(references, [](const std::string& text) {
       return text == "count.index" || text.starts_with("each.");
     });
-    const std::string_view own_key = picks_by_key || for_each.is_null() ? key : "";
+    if (picks_by_key) element = holder.key;
+    const ScopePointer& scope = holder.scope;
     for (const std::string& reference : references) {
       const std::vector<std::string_view> steps = steps_of(reference);
       if (steps.size() < 2 || !visited_.insert(scope->prefix + reference).second) continue;
+      const auto picked_at = [&](size_t step) {
+        return key_of(steps[step]).empty() ? element : key_of(steps[step]);
+      };
       if (steps[0] == "each") {
-        follow(for_each, scope, Value(), key, depth + 1);
+        follow(holder.for_each, {scope, Value(), ""}, holder.key, depth + 1);
       } else if (steps[0] == "var" && scope->caller) {
-        const std::string_view call_key = key_of(steps_of(scope->prefix).back());
-        follow(scope->call["expressions"][less_key(steps[1])], scope->caller,
-               scope->call["for_each_expression"], call_key, depth + 1);
+        const Holder call{scope->caller, scope->call["for_each_expression"],
+                          key_of(steps_of(scope->prefix).back())};
+        follow(scope->call["expressions"][less_key(steps[1])], call, picked_at(1), depth + 1);
       } else if (steps[0] == "module" && steps.size() > 2) {
         const ScopePointer inner = enter(scope, steps[1]);
-        follow(inner->module["outputs"][less_key(steps[2])]["expression"], inner, Value(), "", depth + 1);
+        follow(inner->module["outputs"][less_key(steps[2])]["expression"], {inner, Value(), ""}, picked_at(2),
+               depth + 1);
+      } else if (steps[0] == "module") {
+        add_module(fmt::format("{}module.{}", scope->prefix, less_key(steps[1])), picked_at(1));
       } else {
-        add_instances(scope->prefix, steps, picks_by_key || depth > 0 ? own_key : "");
+        add_instances(scope->prefix, steps, element);
       }
     }
+  }
+
+  // Adds those of the resources with this start that have one of the types. Returns whether any has the
+  // start.
+  bool add_starting_with(const std::string& start) {
+    auto at = all_.lower_bound(start);
+    const auto first = at;
+    for (; at != all_.end() && at->first.starts_with(start); ++at) {
+      if (std::ranges::count(types_, at->second["type"].text()) > 0) found_.insert(*at);
+    }
+    return at != first;
+  }
+
+  // terraform-aws-eks gives out its node groups as whole modules.
+  void add_module(const std::string& address, std::string_view key) {
+    if (add_starting_with(fmt::format("{}{}.", address, key))) return;
+    for (const char* next : {".", "["}) add_starting_with(address + next);
   }
 
   void add_instances(std::string prefix, std::span<const std::string_view> steps, std::string_view key) {
@@ -89,9 +120,7 @@ class ReferenceSearch {
     for (const std::string& one : {address + std::string(key), address}) {
       if (const auto found = all_.find(one); found != all_.end()) return void(found_.insert(*found));
     }
-    const std::string keyed = address + "[";
-    for (auto at = all_.lower_bound(keyed); at != all_.end() && at->first.starts_with(keyed); ++at)
-      found_.insert(*at);
+    add_starting_with(address + "[");
   }
 
   const Resources& all_;
@@ -113,7 +142,8 @@ Value templates_in(const std::string& module_prefix, const Resources& all) {
 Value region_of_provider(const Value& declaration, const Value& plan) {
   const Value& providers = plan["configuration"]["provider_config"];
   const std::string& key = declaration["provider_config_key"].text();
-  const Value region = first_given({providers[key], providers[after_last(key, ':')]})["expressions"]["region"];
+  const Value region =
+      first_given({providers[key], providers[after_last(key, ':')]})["expressions"]["region"];
   const Value reference = first_item(region["references"]);
   std::string_view variable = reference.text();
   if (!take(variable, "var.") || providers[key].find("module_address")) return region["constant_value"];
@@ -172,8 +202,9 @@ Value with_references(const Value& resource, const Resources& all, const Value& 
   const auto search = [&](std::initializer_list<std::string_view> attributes,
                           std::initializer_list<std::string_view> types) {
     if (first_hidden(only(resource["values"], attributes)).text() != kUnknown) return Value();
-    return ReferenceSearch(all, types).from(only(declaration["expressions"], attributes), scope,
-                                            declaration["for_each_expression"], key_of(steps.back()));
+    return ReferenceSearch(all, types)
+        .from(only(declaration["expressions"], attributes),
+              {scope, declaration["for_each_expression"], key_of(steps.back())});
   };
   Value linked = resource;
   put(linked, "subnets", search({"subnet_ids", "vpc_zone_identifier"}, {"aws_subnet", "aws_default_subnet"}));

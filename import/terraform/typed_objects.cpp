@@ -1,6 +1,7 @@
 // The `kubernetes` provider spells an object in snake case, with each nested map as a list of one block.
 #include <array>
 
+#include "import/terraform/attributes.h"
 #include "import/terraform/objects.h"
 
 namespace scalerace::manifests::terraform {
@@ -52,7 +53,8 @@ std::string list_of_blocks(std::string_view key, std::string_view parent) {
   if (is_one_of(key, {"container", "init_container", "volume", "toleration", "port", "metric", "limit",
                       "topology_spread_constraint", "node_selector_term", "volume_claim_template"}))
     return camel_case_of(key) + "s";
-  const bool is_list = is_one_of(key, {"match_expressions", "match_fields"}) || key.starts_with("preferred_") ||
+  const bool is_list = is_one_of(key, {"match_expressions", "match_fields"}) ||
+                       key.starts_with("preferred_") ||
                        (key.starts_with("required_") && parent != "node_affinity");
   return is_list ? camel_case_of(key) : "";
 }
@@ -96,7 +98,7 @@ Value object_of_typed(std::string_view type, const Value& values) {
   if (typed == nullptr) return {};
   Value object = fields_of_block(values, "");
   const bool is_first_hpa = typed->kind == "HorizontalPodAutoscaler" && is_blank(object["spec"]["metrics"]) &&
-                            is_blank(object["spec"]["behavior"]);
+                            (is_blank(object["spec"]["behavior"]) || is_hidden(object["spec"]["behavior"]));
   object.set("apiVersion", text_at(is_first_hpa ? "autoscaling/v1" : typed->api_version, values));
   object.set("kind", text_at(typed->kind, values));
   return object;

@@ -36,8 +36,8 @@ void Attachments::detach_after(Duration wait, const Pod& pod) {
     const auto found = holds_.find(volume);
     if (found == holds_.end() || found->second.pod != pod.id) continue;
     found->second.pod = {};
-    environment_.queue.after(wait, [this, volume] {
-      const auto hold = holds_.extract(volume);
+    environment_.queue.after(wait, [this, found] {
+      const auto hold = holds_.extract(found);
       for (const auto& retry : hold.mapped().waiting) retry();
     });
   }

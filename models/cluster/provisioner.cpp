@@ -30,7 +30,8 @@ void Provisioner::provision_immediate(ClaimId claim, int ordinal) {
   if (zones.empty()) return;
   std::ranges::sort(zones, {}, [&](int zone) { return rules_.topologies().name(spec.topology, zone); });
   const WorkloadSpec& owner = environment_.catalog.spec(spec.workload);
-  const std::string& name = spec.per_ordinal || !owner.random_stream.empty() ? owner.stream_name() : spec.name;
+  const std::string& name =
+      spec.per_ordinal || !owner.random_stream.empty() ? owner.stream_name() : spec.name;
   const uint64_t first = environment_.random.stream("volumes").stream(name).below(zones.size());
   set(claim, ordinal, zones[(first + static_cast<uint64_t>(spec.per_ordinal ? ordinal : 0)) % zones.size()]);
 }

@@ -75,8 +75,8 @@ class HpaController : public api::Controller {
   // At time 0 the controller has been running for long, so each HPA is anywhere in its period.
   Duration until_first_sync(WorkloadId workload) const {
     if (program_.restarted.valid()) return release_.syncs_at_once ? Duration{} : flags_.sync_period;
-    Random random =
-        program_.random.stream("first sync").stream(program_.environment().catalog.spec(workload).stream_name());
+    Random random = program_.random.stream("first sync")
+                        .stream(program_.environment().catalog.spec(workload).stream_name());
     return settings_.first_sync.value_or(random.draw({1us, flags_.sync_period}));
   }
 

@@ -32,8 +32,9 @@ Group& group_of_asg(const std::string& name, const Labels& tags, const Value& as
        {"eks:nodegroup-name", "alpha.eksctl.io/nodegroup-name", "kops.k8s.io/instancegroup"}) {
     if (pool.empty() && tags.contains(tag)) pool = tags.at(tag);
   }
-  const auto declared = std::ranges::find_if(
-      cluster.groups, [&](const Group& group) { return group.real_name_is_guess && group.pool == pool; });
+  const auto declared = std::ranges::find_if(cluster.groups, [&](const Group& group) {
+    return group.real_name_is_guess && !pool.empty() && group.pool == pool;
+  });
   if (declared != cluster.groups.end()) declared->real_name = name;
   const size_t known = cluster.groups.size();
   Group& group = group_called(cluster, name, asg);

@@ -32,7 +32,8 @@ void read_kops_zones(const Value& spec, const Value& cluster, Group& group, Note
 
 void read_kops_machines(const Value& spec, Group& group, Reading& reading) {
   const Value& policy = spec["mixedInstancesPolicy"];
-  const Value types = first_given({policy["instances"], list_at(spec["machineType"].text(), spec["machineType"])});
+  const Value types =
+      first_given({policy["instances"], list_at(spec["machineType"].text(), spec["machineType"])});
   const Value first = reading.needed.value(first_item(types), "machineType");
   offer_machine_type(group, first, types, reading.notes);
   const std::optional<MachineType> machine = find_machine_type(first.text());
@@ -41,7 +42,8 @@ void read_kops_machines(const Value& spec, Group& group, Reading& reading) {
   } else {
     group.provider = asg::kProvider;
   }
-  offer_distribution(group, policy["onDemandBase"], policy["onDemandAboveBase"], policy["spotAllocationStrategy"], reading);
+  offer_distribution(group, policy["onDemandBase"], policy["onDemandAboveBase"],
+                     policy["spotAllocationStrategy"], reading);
   if ((policy.is_null() && spec["maxPrice"].is_scalar()) || spec["gcpProvisioningModel"].text() == "SPOT")
     offer(group, "capacityType", text_at("spot", spec));
   offer_suspended_processes(group, spec["suspendProcesses"], "suspendProcesses", reading.notes);
@@ -77,11 +79,23 @@ void read_kops_labels(const Value& object, Group& group, Reading& reading) {
   for (const Value& taint : group.fields["node"]["taints"].items()) group.told->taints.push_back(taint);
 }
 
+// Upstream: NodeTerminationHandlerOptionsBuilder. From kOps 1.28 the handler runs by default, behind a queue.
+void read_kops_termination_handler(const Value& cluster, Group& group) {
+  const Value handler = first_given(
+      {cluster["nodeTerminationHandler"], cluster["cloudProvider"]["aws"]["nodeTerminationHandler"]});
+  if (cluster.is_null() || !group.provider || handler["enabled"].text() == "false" ||
+      is_true(cluster["karpenter"]["enabled"]))
+    return;
+  const bool has_queue = handler["enableSQSTerminationDraining"].text() != "false";
+  group.fields.edit("asg").set("terminationHandler", text_at(has_queue ? "queue" : "imds", cluster));
+}
+
 void read_instance_group(const ObjectId& id, const Value& object, const Value& cluster, Reading& reading) {
   const Value& spec = object["spec"];
   if (spec["role"].is_scalar() && lower_case(spec["role"].text()) != "node") return;
   if (spec["manager"].text() == "Karpenter")
-    return reading.notes.ignore("kops." + id.name, "Karpenter, which manages the group, is not modelled", spec);
+    return reading.notes.ignore("kops." + id.name, "Karpenter, which manages the group, is not modelled",
+                                spec);
   reading.needed.value_in(object["metadata"], "name");
   Group& group = add_group(reading.cluster, id.name, object);
   group.pool = id.name;
@@ -90,17 +104,22 @@ void read_instance_group(const ObjectId& id, const Value& object, const Value& c
   const std::optional<int> most = reading.needed.count_in(spec, "maxSize");
   const int min = reading.needed.count_in(spec, "minSize").value_or(kKopsNodeCount);
   offer(group, "min", integer_at(min, first_given({spec["minSize"], spec})));
-  offer(group, "max", integer_at(most.value_or(std::max(min, kKopsNodeCount)), first_given({spec["maxSize"], spec})));
+  offer(group, "max",
+        integer_at(most.value_or(std::max(min, kKopsNodeCount)), first_given({spec["maxSize"], spec})));
   if (lower_case(spec["autoscale"].text()) == "false") offer(group, "autoscaled", spec["autoscale"]);
-  if (contains(cluster["clusterAutoscaler"]["expander"].text(), "priority") && is_blank(cluster["clusterAutoscaler"]["customPriorityExpanderConfig"]))
+  if (contains(cluster["clusterAutoscaler"]["expander"].text(), "priority") &&
+      is_blank(cluster["clusterAutoscaler"]["customPriorityExpanderConfig"]))
     offer(group, "priority", first_given({spec["autoscalePriority"], integer_at(0, spec)}));
   read_kops_machines(spec, group, reading);
   read_kops_zones(spec, cluster, group, reading.notes);
   read_kops_labels(object, group, reading);
   read_kops_kubelet(spec, cluster, group, reading);
-  for (const char* field : {"warmPool", "rollingUpdate", "maxInstanceLifetime", "capacityRebalance", "instanceProtection"}) {
-    if (!is_blank(spec[field]) && spec[field].text() != "false")
-      reading.notes.ignore(group.path(field), "not modelled", spec[field]);
+  read_kops_termination_handler(cluster, group);
+  for (const char* field :
+       {"warmPool", "rollingUpdate", "maxInstanceLifetime", "capacityRebalance", "instanceProtection"}) {
+    const Value value = first_given({spec[field], cluster[field]});
+    if (!value.is_null() && value.text() != "false")
+      reading.notes.ignore(group.path(field), "not modelled", value);
   }
 }
 
@@ -127,13 +146,39 @@ bool is_kops_object(const Value& object) {
 }
 
 Value essentials_of_kops(const Value& object) {
-  const Value spec = only(
-      object["spec"],
-      {"role", "manager", "minSize", "maxSize", "autoscale", "autoscalePriority", "machineType",
-       "mixedInstancesPolicy", "maxPrice", "gcpProvisioningModel", "subnets", "zones", "nodeLabels", "taints",
-       "cloudLabels", "suspendProcesses", "rootVolumeSize", "rootVolume", "kubelet", "warmPool", "rollingUpdate",
-       "maxInstanceLifetime", "capacityRebalance", "instanceProtection", "kubernetesVersion", "networking",
-       "clusterAutoscaler"});
+  Value spec = only(object["spec"], {"role",
+                                     "manager",
+                                     "minSize",
+                                     "maxSize",
+                                     "autoscale",
+                                     "autoscalePriority",
+                                     "machineType",
+                                     "mixedInstancesPolicy",
+                                     "maxPrice",
+                                     "gcpProvisioningModel",
+                                     "subnets",
+                                     "zones",
+                                     "nodeLabels",
+                                     "taints",
+                                     "cloudLabels",
+                                     "suspendProcesses",
+                                     "rootVolumeSize",
+                                     "rootVolume",
+                                     "kubelet",
+                                     "warmPool",
+                                     "rollingUpdate",
+                                     "maxInstanceLifetime",
+                                     "capacityRebalance",
+                                     "instanceProtection",
+                                     "kubernetesVersion",
+                                     "networking",
+                                     "clusterAutoscaler",
+                                     "nodeTerminationHandler",
+                                     "karpenter"});
+  // The rest of a provider's settings may hold credentials.
+  if (const Value aws = only(object["spec"]["cloudProvider"]["aws"], {"nodeTerminationHandler"});
+      !is_blank(aws))
+    spec.edit("cloudProvider").set("aws", aws);
   return only(object, {"kind"}).with("metadata", only(object["metadata"], {"name"})).with("spec", spec);
 }
 

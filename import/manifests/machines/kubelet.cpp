@@ -47,7 +47,7 @@ void add_eks_defaults(KubeletSettings& settings, const MachineType& machine, boo
   settings.eviction_hard.insert({"ephemeral-storage", {.percent = 10}});
 }
 
-// GKE reserves cores as EKS does, and a falling share of each further step of memory.
+// GKE reserves cores as EKS does, unless they are shared, and a falling share of each further step of memory.
 void add_gke_defaults(KubeletSettings& settings, const MachineType& machine) {
   const int64_t total = machine.capacity.at("memory").milli / 1000 >> 20;
   int64_t left = total;
@@ -57,8 +57,8 @@ void add_gke_defaults(KubeletSettings& settings, const MachineType& machine) {
     reserved += step * percent / 100;
     left -= step;
   }
-  settings.kube_reserved.insert(
-      {{"cpu", eks_reserved_cpu(cpus_of(machine))}, {"memory", mebibytes_of(total < 1024 ? 255 : reserved)}});
+  const Quantity cpu = machine.shares_cores ? Quantity{1060} : eks_reserved_cpu(cpus_of(machine));
+  settings.kube_reserved.insert({{"cpu", cpu}, {"memory", mebibytes_of(total < 1024 ? 255 : reserved)}});
 }
 
 // From AKS 1.29, and with its default network, the overlay.

@@ -73,8 +73,10 @@ std::optional<MachineType> find_machine_type(std::string_view name) {
     return line.starts_with('#') ? std::string_view() : cut(line, '\t').first;
   };
   const auto row = std::ranges::lower_bound(table_lines(), std::string_view(wanted), {}, name_in);
-  if (row != table_lines().end() && name_in(*row) == wanted) return parse_row(*row);
-  return gce_custom_type(wanted);
+  if (row == table_lines().end() || name_in(*row) != wanted) return gce_custom_type(wanted);
+  MachineType type = parse_row(*row);
+  type.shares_cores = is_one_of(wanted, {"e2-micro", "e2-small", "e2-medium"});
+  return type;
 }
 
 std::string_view origin_of_prices(std::string_view cloud) {

@@ -17,6 +17,7 @@ struct MachineType {
   int interfaces = 0;                    // on AWS: the network interfaces that pods can use
   int addresses = 0;                     // of each interface
   std::optional<double> price_per_hour;  // on demand, in US dollars
+  bool shares_cores = false;             // GCE's e2-micro, e2-small and e2-medium
 };
 
 // Letter case does not count. Empty for a type that is neither in the table nor a custom one of GCE.

@@ -3,6 +3,7 @@
 
 #include "import/load.h"
 #include "import/manifests/manifests.h"
+
 #include "models/autoscaler/settings.h"
 #include "scenarios/format/writer.h"
 #include "tests/import/manifests/loading.h"
@@ -30,6 +31,33 @@ std::string plan_of(const Texts& changes, const std::string& more = "") {
 std::string node_group_values(const std::string& name, const std::string& more = "") {
   return R"({"node_group_name": ")" + name +
          R"(", "scaling_config": [{"min_size": 1, "max_size": 77, "desired_size": 2}])" + more + "}";
+}
+
+std::string base64_of(std::string_view bytes) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (size_t bit = 0; bit < bytes.size() * 8; bit += 6) {
+    const auto byte = [&](size_t at) {
+      return at < bytes.size() ? size_t{static_cast<uint8_t>(bytes[at])} : 0;
+    };
+    text += kDigits[(byte(bit / 8) << 8U | byte(bit / 8 + 1)) >> (10 - bit % 8) & 63U];
+  }
+  return text;
+}
+
+Scenario load_with_user_data(std::string_view user_data, const Texts& group = {}) {
+  const std::string asg =
+      change_of("aws_autoscaling_group.a", R"("after": {"name": "a", "min_size": 1, "max_size": 2,
+      "launch_template": [{"id": "lt"}]}, "after_unknown": {"mixed_instances_policy": true})");
+  const std::string launch =
+      change_of("aws_launch_template.a",
+                fmt::format(R"("after": {{"id": "lt", "instance_type": "m5.large", "user_data": "{}"}})",
+                            base64_of(user_data)));
+  return load_texts({plan_of({group.empty() ? asg : group.front(), launch})});
+}
+
+bool has_hard_rule(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.ignored, &Ignored::hard_placement_rule);
 }
 
 // All that a report or a written scenario can show.
@@ -139,6 +167,102 @@ TEST_CASE("an ASG has its mixed types, its share of spot and its tags") {
   CHECK(ignored_named(scenario, "nodeGroups.w.warm_pool").why == "not modelled");
 }
 
+TEST_CASE("ASGs whose names are unknown stay apart") {
+  const auto asg = [](const std::string& name, int max) {
+    return change_of(
+        "aws_autoscaling_group." + name,
+        fmt::format(R"("after_unknown": {{"name": true}}, "after": {{"min_size": 1, "max_size": {},
+        "mixed_instances_policy": [{{"launch_template": [{{"override": [{{"instance_type": "m5.large"}}]}}]}}]}})",
+                    max));
+  };
+  CHECK(bounds_of(load_texts({plan_of({asg("a", 3), asg("b", 5)})})) == "a 1-3 at 1, b 1-5 at 1");
+}
+
+TEST_CASE("a group has the settings of its upgrade or instance refresh") {
+  const std::string managed = everything_shown(load_texts({plan_of({change_of(
+      "aws_eks_node_group.a", R"("after": )" + node_group_values("a", R"(, "force_update_version": true,
+      "update_config": [{"max_unavailable": 3, "max_unavailable_percentage": 0, "update_strategy": "MINIMAL"}])"))})}));
+  for (const char* setting :
+       {"managed: true", "maxUnavailable: 3", "updateStrategy: MINIMAL", "forceUpdate: true"})
+    CHECK_MESSAGE(mentions(managed, setting), managed);
+  const std::string plain =
+      everything_shown(load_texts({plan_of({change_of("aws_autoscaling_group.a", R"("after": {
+      "name": "a", "min_size": 1, "max_size": 2, "health_check_grace_period": 60, "default_instance_warmup": 0,
+      "instance_refresh": [{"preferences": [{"min_healthy_percentage": 66, "max_healthy_percentage": 110,
+                                             "instance_warmup": ""}]}]})")})},
+                                  {"nodeGroups.a.machineType=m5.large"}));
+  for (const char* setting : {"minHealthyPercentage: 66", "maxHealthyPercentage: 110", "instanceWarmup: 1m"})
+    CHECK_MESSAGE(mentions(plain, setting), plain);
+}
+
+TEST_CASE("references are followed into a counted module, an element of an output and a whole module") {
+  const auto zones_with = [](const std::string& reference) {
+    const auto subnet = [](int number) {
+      return fmt::format(R"({{"address": "module.vpc.aws_subnet.s[{0}]", "type": "aws_subnet",
+                             "change": {{"after": {{"availability_zone": "z{0}"}}}}}})",
+                         number);
+    };
+    const std::string group =
+        R"({"address": "module.eks[0].aws_eks_node_group.a", "type": "aws_eks_node_group",
+        "change": {"after_unknown": {"subnet_ids": true}, "after": )" +
+        node_group_values("a") + "}}";
+    const std::string tag =
+        change_of("aws_autoscaling_group_tag.t", R"("after_unknown": {"autoscaling_group_name": true},
+        "after": {"tag": [{"key": "k8s.io/cluster-autoscaler/node-template/resources/a.b/c", "value": "2"}]})");
+    const Scenario scenario = load_texts({plan_of({subnet(0), subnet(1), subnet(2), group, tag}, R"(,
+        "configuration": {"root_module": {
+          "resources": [{"address": "aws_autoscaling_group_tag.t", "type": "aws_autoscaling_group_tag",
+                         "expressions": {"autoscaling_group_name": {"references": ["module.eks"]}}}],
+          "module_calls": {
+            "vpc": {"module": {"outputs": {"ids": {"expression": {"references": ["aws_subnet.s"]}}}}},
+            "eks": {"expressions": {"ids": {"references": )" + reference + R"(}},
+                    "module": {"resources": [{"address": "aws_eks_node_group.a", "type": "aws_eks_node_group",
+                                              "expressions": {"subnet_ids": {"references": ["var.ids"]}}}]}}}}})")});
+    CHECK(mentions(amounts_of(scenario.groups.at(0).node.allocatable), "a.b/c=2"));
+    return everything_shown(scenario);
+  };
+  CHECK(mentions(zones_with(R"(["module.vpc.ids", "module.vpc"])"), "zones: [z0, z1, z2]"));
+  CHECK(mentions(zones_with(R"(["module.vpc.ids[1]", "module.vpc.ids"])"), "zone: z1"));
+}
+
+TEST_CASE("user data gives the pod limit, reservations, labels and taints that it spells out") {
+  for (const char* user_data :
+       {"#!/bin/bash\n# --max-pods=7\n/etc/eks/bootstrap.sh shop --use-max-pods false --kubelet-extra-args "
+        "\\\n"
+        "  '--max-pods=42 --node-labels=a=b,c=d --register-with-taints=e=f:NoSchedule "
+        "--kube-reserved=cpu=500m'\n",
+        "kind: NodeConfig\nspec:\n  kubelet:\n    config: {maxPods: 7, kubeReserved: {cpu: 500m}}\n    "
+        "flags:\n"
+        "    - \"--node-labels=a=b,c=d\"\n    - --register-with-taints=e=f:NoSchedule\n    - --max-pods=42\n",
+        "[settings.kubernetes]\n\"max-pods\" = 42\nkube-reserved.cpu = "
+        "\"500m\"\n[settings.kubernetes.node-labels]\n"
+        "c = \"d\"\n[settings.kubernetes.node-taints]\ne = [\"f:NoSchedule\"]\n"}) {
+    CAPTURE(user_data);
+    const Scenario scenario = load_with_user_data(user_data);
+    const auto& node = scenario.groups.at(0).node;
+    CHECK(mentions(amounts_of(node.allocatable), "pods=42"));
+    CHECK(mentions(amounts_of(node.allocatable), "cpu=1500m"));
+    CHECK(node.labels.at("c") == "d");
+    CHECK(node.taints.at(0).key == "e");
+    CHECK_FALSE(has_hard_rule(scenario));
+  }
+}
+
+TEST_CASE("user data that would have to be run is a hard rule that is not modelled") {
+  for (const char* user_data :
+       {"#!/bin/sh\nx --node-labels=a=b,c=$D\n", "#!/bin/sh\nx '--node-labels=a=b'\"$C\"\n",
+        "#!/bin/sh\nif x; then A=--max-pods=9\nelse A=--max-pods=8\nfi\n",
+        "[settings.kubernetes]\nnode-labels = {a = \"b\"}\n"}) {
+    CAPTURE(user_data);
+    const Scenario scenario = load_with_user_data(user_data);
+    CHECK(has_hard_rule(scenario));
+    CHECK_FALSE(scenario.groups.at(0).node.labels.contains("a"));
+  }
+  const std::string empty_group = change_of("aws_eks_node_group.a", R"("after": {"node_group_name": "a",
+      "scaling_config": [{"min_size": 0, "max_size": 2}], "launch_template": [{"id": "lt"}]})");
+  CHECK(has_hard_rule(load_with_user_data("#!/bin/sh\nx --node-labels=a=b\n", {empty_group})));
+}
+
 TEST_CASE("a GKE pool is a group in each zone") {
   const Scenario scenario = load_terraform_sample("gke.tfstate");
   CHECK(bounds_of(scenario) ==
@@ -150,6 +274,7 @@ TEST_CASE("a GKE pool is a group in each zone") {
   CHECK(web.node.labels.at("cloud.google.com/gke-spot") == "true");
   CHECK(mentions(amounts_of(web.node.allocatable), "pods=64"));
   CHECK_FALSE(scenario.groups.at(2).autoscaled);
+  CHECK(mentions(amounts_of(scenario.groups.at(2).node.allocatable), "cpu=940m"));  // an e2-medium
 }
 
 TEST_CASE("a GKE pool that a plan deletes is gone, though its cluster still lists it") {
@@ -208,6 +333,10 @@ TEST_CASE("Terraform's other formats are refused with the command that makes the
   CHECK(mentions(refusal("tfplan", "PK\x03\x04\x14\x08\xfftfplan\x91"), "binary"));
   CHECK(mentions(refusal("log", R"({"@module": "tofu.ui", "type": "version"})"), "plan -json"));
   CHECK(mentions(refusal("old", R"({"version": 3, "serial": 1, "modules": []})"), "version 4"));
+  const std::string plan = plan_of({});
+  for (const char* before :
+       {"[command]terraform show\n", "level=info msg=x\n", "12:00 STDOUT tofu: ", "\x1b[0m"})
+    CHECK(mentions(error_of_texts({before + plan}), "other text around"));
   CHECK(mentions(refusal("secret", R"({"encrypted_data": "x", "encryption_version": "v0"})"), "encrypted"));
 }
 
@@ -229,6 +358,7 @@ TEST_CASE("kOps' InstanceGroups of nodes are groups") {
   CHECK(spot.zones == Texts{"eu-west-1a", "eu-west-1b"});
   CHECK(spot.on_demand.base == 1);
   CHECK(spot.priority == 50);
+  CHECK(mentions(everything_shown(scenario), "terminationHandler: queue"));
   CHECK(spot.node.taints.at(1).key == "spot");
   CHECK(mentions(amounts_of(spot.node.allocatable), "cpu=3800m"));
   CHECK(mentions(everything_shown(scenario), "scale-down-unneeded-time: 5m"));
