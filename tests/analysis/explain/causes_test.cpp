@@ -183,7 +183,7 @@ duration: 20m
 nodeGroups: [{name: apps, provider: aws-asg, zones: [a, b], max: 4, size: 2, node: {cpu: 4, memory: 8Gi}}]
 workloads: [{name: db, kind: StatefulSet, requests: {cpu: 2}, volumeClaimTemplates: [{name: data, zones: [b]}]}]
 events: [{at: 1m, do: zone-outage, zone: b, for: 15m}])");
-  check_lift(asked, {.at = "8m", .pod = "db"}, "zone-outage", "events=[]",
+  check_lift(asked, {.at = "8m", .pod = "db"}, "zone-outage", "events.0=null",
              {"workloads.db.pendingPods", 8min, 1, 0});
 }
 
