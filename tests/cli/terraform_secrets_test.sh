@@ -25,23 +25,56 @@ END
 cp "$root/tests/import/manifests/terraform/objects.tfstate" .
 
 mkdir written
-# quiet CODE ARGUMENTS...
+# quiet CODES ARGUMENTS...: it must exit with one of these codes, and what it prints is kept.
 quiet() {
-  exits "$@"
+  local status=0
+  "$SCALERACE" "${@:2}" >out 2>err || status=$?
+  [[ $1 == *$status* ]] || fail "scalerace ${*:2} exited with $status, not $1"
   cat out err >>written/printed
 }
 
-short=(--set duration=2m)
-for input in plan.json objects.tfstate; do
-  for format in text json; do quiet 0 show -f "$input" --format "$format"; done
-  for format in text json markdown; do quiet 0 run -f "$input" "${short[@]}" --format "$format"; done
-  quiet 0 run -f "$input" "${short[@]}" --html "written/$input.html" --trace "written/$input.jsonl"
-  quiet 2 run -f "$input" --set nodeGroups.apps.min=99
-done
-echo '{version: 1, name: short, duration: 2m, manifests: [plan.json], cases: [{name: plain}]}' >short.yaml
-quiet 0 test short.yaml --junit written/results.xml
+# The autoscaler looks too seldom for a waiting pod, so there is a violation to tell of.
+cat >busy.yaml <<END
+version: 1
+name: busy
+duration: 4m
+checks: {pending-too-long: {after: 1m}}
+nodeGroups: [{name: apps, max: 3, size: 2}]
+workloads: [{name: big, replicas: 3, requests: {cpu: 3}}]
+autoscaler: {flags: {scan-interval: 3m}}
+cases: [{name: fails}]
+END
+cat >ca.log <<END
+I0104 10:00:00.000000       1 orchestrator.go:697] Scale-up: setting group apps size to 3
+END
+
+# reports INPUT: every command that reads manifests, in every format.
+reports() {
+  local format to=written/$1 given=(busy.yaml -f "$1")
+  local compared=(compare "${given[@]}" --policy stock --policy naive --seeds 1)
+  local swept=(sweep "${given[@]}" --vary 'nodeGroups.apps.max=3,4' --seeds 1)
+  for format in text json; do quiet 0 show "${given[@]}" --format "$format"; done
+  has out '"apps"'
+  for format in text json markdown; do
+    quiet 1 run "${given[@]}" --format "$format" --html "$to.run.html" --trace "$to.jsonl"
+    quiet 1 test "${given[@]}" --format "$format" --junit "$to.xml"
+    quiet 01 "${compared[@]}" --format "$format" --html "$to.compare.html"
+    quiet 01 explain "${given[@]}" --pod big --format "$format"
+    quiet 01 explore "${given[@]}" --runs 1 --format "$format" --out "$to.findings.$format"
+    quiet 01 prevent "${given[@]}" --runs 1 --format "$format"
+    quiet 01 timeline ca.log -f "$1" --format "$format" --html "$to.timeline.html" --to-scenario "$to.$format.yaml"
+  done
+  for format in text json markdown csv; do quiet 01 "${swept[@]}" --format "$format" --html "$to.sweep.html"; done
+  quiet 01 "${compared[@]}" --shard 0/1
+  cp out "$to.shard.json"
+  quiet 01 merge "$to.shard.json"
+  quiet 2 run -f "$1" --set nodeGroups.apps.min=99
+}
+reports plan.json
+reports objects.tfstate
+
 for format in text json markdown; do
-  quiet 1 diff --plan plan.json -f deploy/web.yaml --seeds 1 --format "$format" --out written/probes
+  quiet 1 diff --plan plan.json -f deploy/web.yaml --seeds 1 --format "$format" --out "written/probes.$format"
 done
 
 # A file that is cut off, or has a log line before it, is not quoted.
@@ -51,4 +84,4 @@ quiet 2 show -f cut.json
 quiet 2 show -f wrapped.json
 
 has written/printed 'is sensitive'
-! grep -r HUSH written || fail 'a sensitive value was written'
+! grep -ri HUSH written || fail 'a sensitive value was written'
