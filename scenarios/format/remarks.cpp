@@ -96,9 +96,7 @@ void remark_on_workloads(Scenario& scenario, const Value& written) {
   const auto lacks_replicas = [](const WorkloadSpec& workload, const Value& item) {
     return workload.hpa && item["replicas"].is_null() && workload.replicas < workload.hpa->min_replicas;
   };
-  remark_on(scenario.workloads, written, lacks_replicas,
-            "No replicas are given for {}, so the run starts with one pod, below the HPA's minimum.",
-            scenario.assumptions);
+  remark_on(scenario.workloads, written, lacks_replicas, kNoReplicasNote, scenario.assumptions);
 }
 
 void remark_on_late_events(Scenario& scenario) {

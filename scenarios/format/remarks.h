@@ -9,7 +9,9 @@
 
 namespace scalerace {
 
-// The kind of the assumption about HPAs without load, for whoever gives them one later.
+// The kinds of the assumptions about HPAs without replicas or load, for whoever gives them those later.
+constexpr const char* kNoReplicasNote =
+    "No replicas are given for {}, so the run starts with one pod, below the HPA's minimum.";
 constexpr const char* kNoLoadNote = "No load is given for a metric by which the HPA scales {}.";
 
 // Adds the defaults that matter to `assumptions`, and to `warnings` what is allowed but hardly meant. The

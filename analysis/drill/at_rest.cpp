@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/drill/demand.h"
+#include "models/objects/shapes.h"
+
+namespace scalerace::drill {
+namespace {
+
+// Names decide only between objects that are alike.
+auto order_of(const WorkloadSpec& w) {
+  const auto amount = [](const std::optional<IntOrPercent>& given) { return given ? given->value : -1; };
+  const DisruptionBudget budget = w.pdb.value_or(DisruptionBudget{});
+  return std::make_tuple(w.system, w.kind, w.priority, std::cref(w.requests), w.replicas, std::cref(w.limits),
+                         w.hpa ? w.hpa->max_replicas : 0, amount(budget.min_available),
+                         amount(budget.max_unavailable), w.spread.size(), w.affinity.anti.required.size(),
+                         w.affinity.anti.preferred.size(), w.affinity.required_nodes.size(),
+                         w.node_selector.size(), w.tolerations.size(), w.claims.size(),
+                         w.claim_templates.size(), w.annotations.size(), w.local_storage,
+                         w.max_unavailable.value, w.start_time.max + w.ready_time.max, std::cref(w.name));
+}
+
+auto order_of(const NodeGroupSpec& g) {
+  return std::tie(g.node.allocatable, g.machine_type, g.zone, g.zones, g.capacity_type, g.size, g.min, g.max,
+                  g.autoscaled, g.priority, g.name);
+}
+
+template <class Spec>
+void put_in_order(std::vector<Spec>& specs) {
+  std::ranges::sort(specs,
+                    [](const Spec& one, const Spec& other) { return order_of(one) < order_of(other); });
+  for (size_t position = 0; position < specs.size(); ++position)
+    specs[position].random_stream = fmt::format("s{:04}", position);
+}
+
+void remove_load(Load& load) {
+  for (ResourceLoad* resource : {&load.cpu, &load.memory}) {
+    resource->total.clear();
+    resource->per_pod.reset();
+  }
+  load.containers.clear();
+  load.external.clear();
+}
+
+// Gives the groups something to lose, where the input has only them, as a Terraform plan does.
+void add_stand_in(Scenario& cluster) {
+  WorkloadSpec app{.name = std::string(kStandIn), .replicas = 3};
+  app.requests["cpu"] = {10};
+  for (const NodeGroupSpec& group : cluster.groups) {
+    for (const Taint& taint : group.node.taints)
+      app.tolerations.push_back({.key = taint.key, .value = taint.value});
+  }
+  cluster.workloads.push_back(std::move(app));
+}
+
+}  // namespace
+
+bool is_service(const WorkloadSpec& workload) {
+  return !workload.system && workload.priority >= 0 &&
+         is_any(workload.kind, WorkloadKind::kDeployment, WorkloadKind::kStatefulSet);
+}
+
+int resting_pods(const WorkloadSpec& workload) {
+  if (!workload.hpa || workload.replicas == 0) return workload.replicas;
+  return std::min(std::max(workload.replicas, workload.hpa->min_replicas), workload.hpa->max_replicas);
+}
+
+bool admits(const NodeGroupSpec& group, const WorkloadSpec& workload) {
+  return std::ranges::any_of(shapes_of(group), [&](const ShapeSpec& shape) {
+    const auto holds = [&](const SelectorTerm& term) { return matches(term, shape.node.labels); };
+    const auto is_borne = [&](const Taint& taint) {
+      return taint.effect == TaintEffect::kPreferNoSchedule || tolerates(workload.tolerations, taint);
+    };
+    const std::vector<SelectorTerm>& terms = workload.affinity.required_nodes;
+    return matches(workload.node_selector, shape.node.labels) &&
+           (terms.empty() || std::ranges::any_of(terms, holds)) &&
+           std::ranges::all_of(shape.node.taints, is_borne);
+  });
+}
+
+Scenario at_rest(Scenario cluster) {
+  cluster.events.clear();
+  cluster.cases.clear();
+  cluster.observed.reset();
+  cluster.assumptions.clear();
+  cluster.ignored.clear();
+  cluster.warnings.clear();
+  if (!cluster.groups.empty() && std::ranges::none_of(cluster.workloads, is_service)) add_stand_in(cluster);
+  for (WorkloadSpec& workload : cluster.workloads) {
+    remove_load(workload.load);
+    workload.replicas = resting_pods(workload);
+  }
+  put_in_order(cluster.workloads);
+  put_in_order(cluster.groups);
+  return cluster;
+}
+
+}  // namespace scalerace::drill

@@ -1,0 +1,231 @@
+// Turns what a Watch has seen into harms.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "analysis/drill/watch.h"
+#include "checks/service.h"
+
+namespace scalerace::drill {
+namespace {
+
+constexpr Duration kLongestDrain = 10min;
+constexpr Duration kScaleDownSlack = 10min;  // for HPAs to scale down, and for the drains
+constexpr double kUsableShare = 0.9;         // of the nodes' room, since pods never fill it exactly
+
+// The other harms tell of these two, and name the workload or the cause.
+bool is_told_otherwise(CheckKind check) {
+  return is_any(check, CheckKind::kPendingTooLong, CheckKind::kIdleNode);
+}
+
+void add_violations(const Judgement& judgement, const Names& names, std::vector<Suffering>& all) {
+  for (const Violation& violation : judgement.violations) {
+    if (violation.at < kBegins || is_told_otherwise(violation.check)) continue;
+    all.push_back({.finding = {.harm = Harm::kViolation,
+                               .subject = violation.subject,
+                               .of_group = std::ranges::count(names.groups, violation.subject) > 0,
+                               .check = violation.check,
+                               .length = 1s,
+                               .cause = violation.message},
+                   .moment = violation.at});
+  }
+}
+
+}  // namespace
+
+bool budget_allows_nothing(const Catalog& catalog, const ClusterState& state, WorkloadId workload) {
+  const WorkloadSpec& spec = catalog.spec(workload);
+  if (!spec.pdb || spec.kind == WorkloadKind::kDaemonSet || state.of(workload).replicas == 0) return false;
+  int pods = state.of(workload).replicas;
+  for (size_t index = 0; !spec.pdb->name.empty() && index < catalog.workloads().size(); ++index) {
+    const WorkloadSpec& other = catalog.workloads()[index];
+    if (index != workload.index() && other.pdb && other.pdb->name == spec.pdb->name &&
+        other.name_space == spec.name_space)
+      pods += state.of(WorkloadId::at(index)).replicas;
+  }
+  return spec.pdb->min_available ? spec.pdb->min_available->rounded_up(pods) >= pods
+                                 : spec.pdb->max_unavailable->rounded_up(pods) == 0;
+}
+
+Suffering Watch::suffering(Harm harm, Spell spell, Duration threshold) const {
+  const Duration lasted = spell.length() > threshold && threshold > 0s ? threshold : spell.length() / 2;
+  return {.finding = {.harm = harm,
+                      .length = spell.length(),
+                      .threshold = threshold,
+                      .unending = spell.to == trial_.duration,
+                      .at_rest = spell.from < kBegins - demand_.patience()},
+          .moment = std::max(spell.from, kBegins) + lasted};
+}
+
+bool Watch::fell_by_chance(WorkloadId workload, const Fall& fall) const {
+  const WorkloadSpec& spec = catalog_.spec(workload);
+  if (fall.wanted < 2 || fall.why == PodEnding::kRollout || !spec.claims.empty()) return false;
+  int nodes = 0;
+  std::set<std::string> zones;
+  for (const ShapeId shape : first_nodes_) {
+    if (!catalog_.fits(workload, shape)) continue;
+    ++nodes;
+    if (trial_.drill != Drill::kSpotLoss || catalog_.offering(shape).capacity_type != CapacityType::kSpot)
+      zones.insert(catalog_.offering(shape).zone);
+  }
+  if (trial_.drill == Drill::kZoneOutage) return zones.size() > 1;
+  if (trial_.drill == Drill::kSpotLoss) return !zones.empty();
+  return fall.nodes.size() == 1 && nodes > 1;
+}
+
+void Watch::add_workload(WorkloadId workload, std::vector<Suffering>& all) const {
+  const WorkloadSpec& spec = catalog_.spec(workload);
+  if (spec.system || spec.priority < 0 || spec.kind == WorkloadKind::kDaemonSet) return;
+  const OfWorkload& own = workloads_[workload.index()];
+  const size_t first = all.size();
+  if (own.down > 0s) {
+    Suffering& down = all.emplace_back(suffering(Harm::kDown, own.longest_down, 0s));
+    down.finding.length = own.down;
+    down.finding.by_chance = fell_by_chance(workload, own.longest_fall);
+    down.fall = own.longest_fall;
+  }
+  if (own.longest_wait.length() > 0s && !trial_.reapplies)
+    all.push_back(suffering(Harm::kWaiting, own.longest_wait, demand_.patience()));
+  add_overload(workload, all);
+  for (Suffering& added : std::span(all).subspan(first)) {
+    added.workload = workload;
+    added.finding.subject = spec.name;
+  }
+}
+
+void Watch::add_overload(WorkloadId workload, std::vector<Suffering>& all) const {
+  const WorkloadSpec& spec = catalog_.spec(workload);
+  if (!spec.load.cpu.is_given()) return;
+  const StepSeries serving = serving_pods(series_.workloads()[workload.index()]);
+  const Duration before = overload_time(spec, serving, kBegins);
+  const auto until = [&](Time time) { return overload_time(spec, serving, time) - before; };
+  const Duration length = until(trial_.duration);
+  const bool at_rest = until(kBegins - 1s) == -1s;
+  if (length == 0s || (trial_.reapplies && at_rest)) return;
+  const Duration threshold = trial_.reapplies ? 0s : demand_.patience();
+  const auto seconds = std::views::iota(int64_t{kBegins / 1s}, int64_t{trial_.duration / 1s});
+  const auto moment = std::ranges::partition_point(
+      seconds, [&](int64_t second) { return length > threshold && until(second * 1s) <= threshold; });
+  all.push_back({.finding = {.harm = Harm::kOverloaded,
+                             .length = length,
+                             .threshold = threshold,
+                             .unending = length - until(trial_.duration - 1s) == 1s,
+                             .at_rest = at_rest},
+                 .moment = kBegins + (moment - seconds.begin()) * 1s});
+}
+
+// The pods are not the user's, so the subject is the group that should have grown: in a shortage one that it
+// hits, and else the one with the most room to grow.
+void Watch::add_growth(WorkloadId workload, std::vector<Suffering>& all) const {
+  const Spell wait = workloads_[workload.index()].longest_wait;
+  const std::vector<GroupId> groups = catalog_.groups_that_fit(workload);
+  if (wait.length() == 0s || groups.empty()) return;
+  const auto* fault =
+      trial_.events.empty() ? nullptr : std::get_if<action::CloudFault>(&trial_.events.front().action);
+  const GroupId group = std::ranges::max(groups, {}, [&](GroupId one) {
+    const NodeGroupSpec& spec = catalog_.spec(one);
+    const bool is_hit = fault != nullptr && may_launch(spec, fault->launches) &&
+                        (!fault->group.valid() || fault->group == one);
+    return std::pair(is_hit, spec.max - spec.size);
+  });
+  Suffering& growth = all.emplace_back(suffering(Harm::kWaiting, wait, demand_.patience()));
+  growth.finding.subject = catalog_.spec(group).name;
+  growth.finding.of_group = true;
+  growth.finding.unending = wait.to >= kBegins + kMisfortuneLength;
+  growth.workload = workload;
+  growth.group = group;
+}
+
+void Watch::add_blocked(std::vector<Suffering>& all) const {
+  for (const auto& [group, drain] : longest_drains_) {
+    Suffering& blocked = all.emplace_back(suffering(Harm::kBlocked, drain.spell, kLongestDrain));
+    blocked.finding.subject = catalog_.spec(group).name;
+    blocked.finding.of_group = true;
+    if (!drain.failure.empty()) blocked.finding.cause = "the upgrade fails with " + drain.failure;
+    blocked.group = group;
+    blocked.node = drain.node;
+    if (drain.spell.length() <= kLongestDrain || !drain.node.valid()) continue;
+    // An upgrade stops at the first of them, and the next would stop it again.
+    std::set<WorkloadId> hosted;
+    state_.for_each_machine([&, in = group](const MachineState& node) {
+      if (node.group == in) hosted.insert(node.pods.begin(), node.pods.end());
+    });
+    for (const WorkloadId workload : hosted) {
+      if (budget_allows_nothing(catalog_, state_, workload)) blocked.blockers.push_back(workload);
+    }
+  }
+}
+
+// Whether the pods of the group's nodes would fit on one node fewer, by their requests.
+bool Watch::has_spare_node(GroupId group) const {
+  Resources used;
+  Resources room;
+  state_.for_each_machine([&](const MachineState& node) {
+    if (node.group != group || !node.ready || node.deleting) return;
+    room += catalog_.room(node.shape);
+    for (const WorkloadId workload : node.pods) {
+      if (!catalog_.is_daemon_set(workload)) used += catalog_.request(workload);
+    }
+  });
+  room -= catalog_.room(group);
+  for (int64_t& amount : room.amount)
+    amount = static_cast<int64_t>(static_cast<double>(amount) * kUsableShare);
+  return room.holds(used);
+}
+
+void Watch::add_idle(GroupId group, std::vector<Suffering>& all) const {
+  const NodeGroupSpec& spec = catalog_.spec(group);
+  if (!spec.autoscaled || state_.of(group).target.value_or(0) <= state_.bounds(group).min) return;
+  const bool has_spare = has_spare_node(group);
+  const Duration threshold = demand_.scale_down_delay() + kScaleDownSlack;
+  Time since = trial_.duration;
+  MachineId longest;
+  std::set<WorkloadId> blockers;
+  state_.for_each_machine([&](const MachineState& node) {
+    if (node.group != group || !node.ready || node.deleting) return;
+    const auto kept = kept_.find(node.id);
+    // Any budget keeps some nodes while others are drained.
+    const bool is_kept = has_spare && kept != kept_.end() &&
+                         (kept->second.blocker != DrainBlocker::kDisruptionBudget ||
+                          budget_allows_nothing(catalog_, state_, kept->second.by));
+    if (node.movable_pods > 0 && !is_kept) return;
+    const Time from =
+        std::max(node.movable_pods > 0 ? kept->second.since : node.idle_since, trial_.levels.back().at);
+    if (node.movable_pods > 0 && kept->second.by.valid()) blockers.insert(kept->second.by);
+    if (from < since) std::tie(since, longest) = std::pair(from, node.id);
+  });
+  if (!longest.valid()) return;
+  Suffering& idle = all.emplace_back(suffering(Harm::kIdle, {since, trial_.duration}, threshold));
+  idle.finding.subject = spec.name;
+  idle.finding.of_group = true;
+  idle.moment = trial_.duration - 1s;
+  idle.group = group;
+  idle.node = longest;
+  idle.blockers.assign(blockers.begin(), blockers.end());
+}
+
+std::vector<Suffering> Watch::finish(const Judgement& judgement) {
+  const Time end = trial_.duration;
+  for (OfWorkload& own : workloads_) end_down(own, end);
+  state_.for_each_pod([&](const PodState& pod) {
+    if (pod.pending) note_wait(pod.workload, {pod.created, end});
+  });
+  while (!draining_.empty()) end_drain(draining_.begin()->first, end);
+
+  std::vector<Suffering> all;
+  if (trial_.watched) {
+    for (const WorkloadId workload : *trial_.watched) add_workload(workload, all);
+    return all;
+  }
+  for (size_t index = 0; index < workloads_.size(); ++index)
+    index < own_workloads_ ? add_workload(WorkloadId::at(index), all)
+                           : add_growth(WorkloadId::at(index), all);
+  add_blocked(all);
+  for (size_t index = 0; trial_.drill == Drill::kQuiet && index < catalog_.groups().size(); ++index)
+    add_idle(GroupId::at(index), all);
+  add_violations(judgement, simulation_.names(), all);
+  return all;
+}
+
+}  // namespace scalerace::drill

@@ -1,0 +1,280 @@
+#include "analysis/drill/misfortunes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "input/words.h"
+#include "models/objects/shapes.h"
+
+namespace scalerace::drill {
+namespace {
+
+// These bound the runs of a drill, whatever the size of the cluster.
+constexpr size_t kMostNodeLosses = 12;
+constexpr size_t kMostZones = 6;
+constexpr size_t kMostShortages = 3;
+
+constexpr double kNightFactor = 0.1;
+constexpr Duration kRolloutsSpan = 10min;
+constexpr Duration kRecoveryTime = 15min;
+
+constexpr const char* kNoNodes = "the input has no nodes";
+
+class Planner {
+ public:
+  Planner(Drill drill, const Scenario& cluster, const Demand& demand, const Layout& layout)
+      : drill_(drill), cluster_(cluster), demand_(demand), layout_(layout) {}
+
+  Plan plan() const {
+    switch (drill_) {
+      case Drill::kSpike: return spike();
+      case Drill::kQuiet: return quiet();
+      case Drill::kDeploy: return deploy();
+      case Drill::kNodeLoss: return node_loss();
+      case Drill::kZoneOutage: return zone_outage();
+      case Drill::kSpotLoss: return spot_loss();
+      case Drill::kShortage: return shortage();
+      case Drill::kUpgrade: return upgrade();
+    }
+    return {};
+  }
+
+ private:
+  bool has_load() const {
+    return std::ranges::any_of(cluster_.workloads, [this](const auto& one) { return demand_.has_load(one); });
+  }
+  Trial busy(std::string what) const {
+    return {.drill = drill_, .what = std::move(what), .levels = {{kBegins, kSpikeFactor}}};
+  }
+  int nodes_of(GroupId group) const {
+    return static_cast<int>(std::ranges::count(layout_.nodes, group, &Layout::Node::group));
+  }
+  static Plan joined(std::vector<Trial> trials, std::string if_none) {
+    std::vector<std::string> each;
+    each.reserve(trials.size());
+    for (const Trial& trial : trials) each.push_back(trial.what);
+    return {trials.empty() ? std::move(if_none) : fmt::format("{}", fmt::join(each, "; ")),
+            std::move(trials)};
+  }
+
+  // New nodes would hide that the workloads' own pods get none, so the growth has a run of its own.
+  Plan spike() const {
+    std::vector<Trial> trials;
+    if (has_load())
+      trials.push_back(busy(fmt::format("the load triples for {}", format_duration(kMisfortuneLength))));
+    if (demand_.has_growth())
+      trials.push_back({.drill = drill_, .what = "new pods need more nodes", .grows = true});
+    return joined(std::move(trials), "no workload has an HPA, and no node group can grow");
+  }
+
+  Plan quiet() const {
+    if (cluster_.groups.empty() && !has_load()) return {"the input has no nodes, and no workload has an HPA"};
+    Trial trial = busy("after a spike, the load falls to a tenth");
+    trial.levels.push_back({trial.duration, kNightFactor});
+    trial.duration += demand_.scale_down_delay() + 2 * kRecoveryTime;
+    trial.grows = true;
+    return {trial.what, {trial}};
+  }
+
+  Plan deploy() const {
+    Trial rollouts{.drill = drill_,
+                   .what = "each workload is rolled out",
+                   .duration = kBegins + kRolloutsSpan + kRecoveryTime};
+    Trial applies{.drill = drill_,
+                  .what = "at a busy time, `replicas` is applied over an HPA",
+                  .duration = kBegins + kRecoveryTime,
+                  .reapplies = true};
+    applies.watched.emplace();
+    const auto services = std::ranges::count_if(cluster_.workloads, is_service);
+    for (size_t index = 0; index < cluster_.workloads.size(); ++index) {
+      const WorkloadSpec& workload = cluster_.workloads[index];
+      const WorkloadId id = WorkloadId::at(index);
+      if (!is_service(workload)) continue;
+      // One after another, since all surges at once would need room that no real deployment does.
+      const Duration later =
+          std::chrono::floor<std::chrono::seconds>(kRolloutsSpan * std::ssize(rollouts.events) / services);
+      rollouts.events.push_back({.at = kBegins + later, .action = action::Rollout{.workload = id}});
+      if (!workload.hpa || !workload.applied_replicas) continue;
+      applies.events.push_back({.at = kBegins, .action = action::Scale{id, *workload.applied_replicas}});
+      applies.watched->push_back(id);
+    }
+    std::vector<Trial> trials{std::move(rollouts), std::move(applies)};
+    std::erase_if(trials, [](const Trial& trial) { return trial.events.empty(); });
+    return joined(std::move(trials), "the input has no Deployment or StatefulSet");
+  }
+
+  struct Target {
+    const Layout::Node* node;
+    std::vector<WorkloadId> whole;
+  };
+
+  // The fullest node of each group, and then each node that holds all pods of a workload.
+  std::vector<Target> worst_nodes() const {
+    std::vector<Target> all;
+    all.reserve(layout_.nodes.size());
+    for (const Layout::Node& node : layout_.nodes) all.push_back({&node, layout_.wholly_in(node.services)});
+    std::ranges::stable_sort(all, std::greater(), [](const Target& target) { return target.node->cpu; });
+    std::set<GroupId> groups;
+    std::vector<Target> worst;
+    for (Target& target : all) {
+      if (groups.insert(target.node->group).second || !target.whole.empty())
+        worst.push_back(std::move(target));
+    }
+    return worst;
+  }
+
+  Plan node_loss() const {
+    if (layout_.nodes.empty()) return {kNoNodes};
+    const std::vector<Target> targets = worst_nodes();
+    std::vector<Trial> trials(std::min(targets.size(), kMostNodeLosses));
+    for (size_t run = 0; run < trials.size(); ++run) {
+      // The fullest node keeps its run to itself. The others share theirs if they are many.
+      const size_t stride = run == 0 ? targets.size() : trials.size() - 1;
+      Trial& trial = trials[run] = {.drill = drill_, .duration = kBegins + kRecoveryTime + 5min};
+      std::vector<std::string> names;
+      std::vector<WorkloadId> aimed_at;
+      for (size_t index = run; index < targets.size(); index += stride) {
+        const Layout::Node& node = *targets[index].node;
+        trial.events.push_back({.at = kBegins, .action = action::LoseNode{node.group, 1, node.id.value + 1}});
+        names.push_back(Names{{cluster_.groups[node.group.index()].name}}.of(GroupId::at(0), node.id));
+        aimed_at.insert(aimed_at.end(), targets[index].whole.begin(), targets[index].whole.end());
+      }
+      trial.what = fmt::format("{} {}", list_of(names), names.size() == 1 ? "dies" : "die");
+      if (names.size() > 1) trial.watched = std::move(aimed_at);
+    }
+    return {targets.size() == 1 ? "the fullest node dies"
+                                : fmt::format("a node dies: each of the {} worst", targets.size()),
+            std::move(trials)};
+  }
+
+  Plan zone_outage() const {
+    if (layout_.nodes.empty()) return {kNoNodes};
+    std::map<std::string, int64_t> cpu;
+    for (const Layout::Node& node : layout_.nodes) cpu[node.offering.zone] += node.cpu;
+    cpu.erase("");
+    cpu.erase("unnamed");
+    if (cpu.empty()) return {"no node group names its zones"};
+    std::vector<std::pair<std::string, int64_t>> zones(cpu.begin(), cpu.end());
+    std::ranges::stable_sort(zones, std::greater(), [](const auto& zone) { return zone.second; });
+    zones.resize(std::min(zones.size(), kMostZones));
+    Plan plan{fmt::format("{} is down for {}",
+                          zones.size() == 1 ? "zone " + zones.front().first
+                                            : fmt::format("each of {} zones in turn", zones.size()),
+                          format_duration(kMisfortuneLength))};
+    for (const auto& [zone, requested] : zones) {
+      plan.trials.push_back({.drill = drill_,
+                             .what = fmt::format("zone {} is down", zone),
+                             .events = {{.at = kBegins, .action = action::ZoneOutage{zone}}}});
+    }
+    return plan;
+  }
+
+  Plan spot_loss() const {
+    std::map<GroupId, int> spot;
+    for (const Layout::Node& node : layout_.nodes) {
+      if (node.offering.capacity_type == CapacityType::kSpot) ++spot[node.group];
+    }
+    if (spot.empty()) return {layout_.nodes.empty() ? kNoNodes : "no node is a spot instance"};
+    Trial trial{.drill = drill_, .what = "the cloud takes all spot nodes back, after 2m of notice"};
+    for (const auto& [group, count] : spot)
+      trial.events.push_back({.at = kBegins, .action = action::Interrupt{group, count}});
+    return {trial.what, {trial}};
+  }
+
+  // A cloud runs out of one machine type in one zone. That is worst for a group that can launch nothing else.
+  Plan shortage() const {
+    if (!demand_.has_growth()) return {cluster_.groups.empty() ? kNoNodes : "no node group can grow"};
+    std::vector<std::tuple<bool, int64_t, action::CloudFault>> faults;
+    std::set<OfferingFilter> seen;
+    for (size_t index = 0; index < cluster_.groups.size(); ++index) {
+      const NodeGroupSpec& group = cluster_.groups[index];
+      for (const std::string& zone : group.max > 0 ? zones_of(group) : std::vector<std::string>()) {
+        const OfferingFilter launches{zone, group.machine_type};
+        const GroupId only = group.machine_type.empty() ? GroupId::at(index) : GroupId();
+        if (!only.valid() && !seen.insert(launches).second) continue;
+        const auto nodes = std::ranges::count_if(
+            layout_.nodes, [&](const Layout::Node& node) { return launches.covers(node.offering); });
+        faults.emplace_back(count_shapes(group) == 1, nodes,
+                            action::CloudFault{.group = only, .launches = launches});
+      }
+    }
+    std::ranges::stable_sort(faults, std::greater(),
+                             [](const auto& one) { return std::pair(std::get<0>(one), std::get<1>(one)); });
+    faults.resize(std::min(faults.size(), kMostShortages));
+    Plan plan{faults.empty() ? "no node group can grow" : "in a spike, one zone runs out of a machine type"};
+    for (const auto& [is_sole, nodes, fault] : faults) {
+      Trial& trial = plan.trials.emplace_back(
+          busy("in a spike, the cloud has no instances" + fault.launches.in_words()));
+      trial.grows = true;
+      trial.events.push_back({.at = kBegins, .action = fault});
+    }
+    return plan;
+  }
+
+  // All groups at once, as Gardener and Terraform do it.
+  Plan upgrade() const {
+    if (layout_.nodes.empty()) return {kNoNodes};
+    Trial trial{.drill = drill_, .what = "every node is replaced, as in an upgrade"};
+    Duration longest{};
+    std::vector<std::string> left_out;
+    for (size_t index = 0; index < cluster_.groups.size(); ++index) {
+      const NodeGroupSpec& group = cluster_.groups[index];
+      const int nodes = nodes_of(GroupId::at(index));
+      if (nodes == 0) continue;
+      if (!group.provider->can_roll_out || group.cloud != CloudName::kAws) {
+        left_out.push_back(group.name);
+        continue;
+      }
+      trial.events.push_back({.at = kBegins, .action = action::Rollout{.group = GroupId::at(index)}});
+      longest = std::max(longest, nodes * demand_.patience());
+    }
+    if (trial.events.empty()) return {"upgrades are modelled only for AWS and Gardener"};
+    if (!left_out.empty()) trial.what += ", but not those of " + list_of(left_out);
+    trial.duration = kBegins + std::min<Duration>(longest, 12h) + 1h;
+    return {trial.what, {trial}};
+  }
+
+  Drill drill_;
+  const Scenario& cluster_;
+  const Demand& demand_;
+  const Layout& layout_;
+};
+
+// As busy as its own HPA can follow, so that any overload comes from the apply.
+void put_busy_load(const Scenario& cluster, Scenario& staged) {
+  const Demand own(cluster);
+  for (WorkloadSpec& workload : staged.workloads) {
+    std::vector<Level> levels;
+    if (workload.hpa && workload.applied_replicas && workload.replicas > 0)
+      levels = {{0s, std::min<double>(kSpikeFactor, 1.0 * workload.hpa->max_replicas / workload.replicas)}};
+    own.put_load(workload, levels, !levels.empty());
+  }
+}
+
+}  // namespace
+
+Plan plan(Drill drill, const Scenario& cluster, const Demand& demand, const Layout& layout) {
+  return Planner(drill, cluster, demand, layout).plan();
+}
+
+Scenario stage(const Trial& trial, const Scenario& cluster, const Demand& demand) {
+  Scenario staged = cluster;
+  staged.name = name_of(trial.drill);
+  staged.description = fmt::format("A drill on {}: {}.", cluster.name, trial.what);
+  staged.duration = trial.duration;
+  staged.events = trial.events;
+  if (trial.reapplies) {
+    put_busy_load(cluster, staged);
+    return staged;
+  }
+  for (WorkloadSpec& workload : staged.workloads)
+    demand.put_load(workload, is_service(workload) ? trial.levels : std::vector<Level>());
+  if (trial.grows) demand.add_growth(staged);
+  return staged;
+}
+
+}  // namespace scalerace::drill

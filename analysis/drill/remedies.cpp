@@ -1,0 +1,300 @@
+// The changes that an owner would try against each harm. None is reported before it has been seen to work.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "analysis/drill/causes.h"
+#include "models/all/models.h"
+#include "models/objects/containers.h"
+#include "models/objects/shapes.h"
+
+namespace scalerace::drill {
+namespace {
+
+using Edits = std::vector<Edit>;
+
+Edits operator+(Edits one, const Edits& other) {
+  one.insert(one.end(), other.begin(), other.end());
+  return one;
+}
+
+template <class T>
+Edits set_in(const WorkloadSpec& workload, std::string_view field, const T& value) {
+  return {{fmt::format("workloads.{}.{}", workload.name, field), fmt::format("{}", value)}};
+}
+
+template <class T>
+Edits set_in(const NodeGroupSpec& group, std::string_view field, const T& value) {
+  return {{fmt::format("nodeGroups.{}.{}", group.name, field), fmt::format("{}", value)}};
+}
+
+Edits one_eviction_at_a_time(const WorkloadSpec& workload) {
+  const bool by_minimum = workload.pdb && workload.pdb->min_available;
+  return (by_minimum ? set_in(workload, "pdb.minAvailable", "null") : Edits()) +
+         set_in(workload, "pdb.maxUnavailable", 1);
+}
+
+Edits spread_over(const WorkloadSpec& workload, std::string_view key) {
+  const auto same_key = std::ranges::find(workload.spread, key, &SpreadConstraint::topology_key);
+  return set_in(workload, fmt::format("topologySpreadConstraints.{}", same_key - workload.spread.begin()),
+                fmt::format("{{topologyKey: {}, maxSkew: 1, whenUnsatisfiable: DoNotSchedule}}", key));
+}
+
+Edits at_least_nodes(const NodeGroupSpec& group, int nodes) {
+  return (group.max < nodes ? set_in(group, "max", nodes) : Edits()) +
+         (group.min < nodes ? set_in(group, "min", nodes) : Edits()) +
+         (group.size < nodes ? set_in(group, "size", nodes) : Edits());
+}
+
+// From `eu-west-1a` or `westeurope-1`, the region's first three. Empty if the name does not tell them.
+std::string three_zones(const std::string& zone) {
+  if (zone.empty()) return "";
+  const bool is_numbered = std::isdigit(static_cast<unsigned char>(zone.back())) != 0;
+  std::set<char> endings{zone.back()};
+  for (char next = is_numbered ? '1' : 'a'; endings.size() < 3; ++next) endings.insert(next);
+  std::vector<std::string> zones;
+  for (const char ending : endings) zones.push_back(zone.substr(0, zone.size() - 1) + ending);
+  return fmt::format("[\"{}\"]", fmt::join(zones, "\", \""));
+}
+
+// AWS's type of the same size with another maker's processor: `m5a.large` for `m5.large`, and the reverse.
+std::string sibling_type(const std::string& type) {
+  const size_t dot = type.find('.');
+  if (dot == std::string::npos || dot < 2) return "";
+  const std::string suffix = type.substr(2, dot - 2);
+  const char* intel = type[1] >= '6' ? "i" : "";
+  if (suffix != "a" && suffix != intel) return "";
+  return type.substr(0, 2) + (suffix == "a" ? intel : "a") + type.substr(dot);
+}
+
+// To take away the misfortune, a volume or a budget is no remedy.
+bool is_advice(const explain::SettingValue& value, const Scenario& staged, const Suffering& suffering) {
+  const auto names = [&](std::string_view part) { return value.name.find(part) != std::string::npos; };
+  const bool is_of_growth = suffering.finding.of_group && suffering.workload.valid() &&
+                            names(staged.workloads[suffering.workload.index()].name);
+  return !value.name.starts_with("events.") && !names(".volume") && !names(".pdb.") && !is_of_growth;
+}
+
+class Remedies {
+ public:
+  Remedies(const Suffering& suffering, const Scenario& staged, const Trial& trial, const Demand& demand)
+      : suffering_(suffering), staged_(staged), trial_(trial), demand_(demand) {
+    if (suffering.workload.valid()) workload_ = &staged.workloads[suffering.workload.index()];
+    if (suffering.group.valid()) group_ = &staged.groups[suffering.group.index()];
+    for (const NodeGroupSpec& group : staged.groups) {
+      if (suffering.group.valid() || workload_ == nullptr || group.max == 0 || !admits(group, *workload_))
+        continue;
+      if (group_ == nullptr || group.size > group_->size) group_ = &group;
+    }
+  }
+
+  std::vector<Edits> all(const std::vector<explain::SettingValues>& lifts) && {
+    const bool by_placement = suffering_.finding.at_rest || suffering_.finding.harm == Harm::kWaiting;
+    if (suffering_.finding.harm == Harm::kWaiting) against_waiting();
+    if (by_placement) add_lifts(lifts);
+    switch (suffering_.finding.harm) {
+      case Harm::kDown: against_down(); break;
+      case Harm::kBlocked:
+      case Harm::kIdle: against_blockers(); break;
+      case Harm::kOverloaded: against_overload(lifts); break;
+      case Harm::kViolation: newest_releases(); break;
+      case Harm::kWaiting: break;
+    }
+    add_lifts(lifts);
+    if (workload_ != nullptr && group_ != nullptr && suffering_.finding.length > demand_.patience())
+      more_nodes();
+    return std::move(all_);
+  }
+
+ private:
+  void add(Edits edits) {
+    const auto is_same = [&](const Edits& known) {
+      return std::ranges::equal(known, edits, {}, &Edit::setting, &Edit::setting);
+    };
+    if (!edits.empty() && std::ranges::none_of(all_, is_same)) all_.push_back(std::move(edits));
+  }
+
+  void add_lifts(const std::vector<explain::SettingValues>& lifts) {
+    for (const explain::SettingValues& lift : lifts) {
+      if (!std::ranges::all_of(lift, [this](const auto& one) { return is_advice(one, staged_, suffering_); }))
+        continue;
+      Edits edits;
+      for (const explain::SettingValue& value : lift) edits.push_back({value.name, value.value});
+      add(std::move(edits));
+    }
+  }
+
+  Edits more_pods(int pods) const {
+    if (workload_->replicas >= pods) return {};
+    if (!workload_->hpa) return set_in(*workload_, "replicas", pods);
+    return (workload_->hpa->max_replicas < pods ? set_in(*workload_, "hpa.maxReplicas", pods) : Edits()) +
+           set_in(*workload_, "hpa.minReplicas", pods);
+  }
+
+  // A file has either `zone` or `zones`, and refuses both.
+  void add_with_more_zones(const Edits& others) {
+    if (group_ == nullptr || !group_->provider->mixes_nodes || !group_->zones.empty()) return;
+    const std::string zones = three_zones(group_->zone);
+    if (zones.empty()) return;
+    add(set_in(*group_, "zones", zones) + others);
+    add(set_in(*group_, "zone", "null") + set_in(*group_, "zones", zones) + others);
+  }
+
+  void against_down() {
+    const WorkloadSpec& own = *workload_;
+    if (own.replicas == 0) return add(set_in(own, "replicas", std::max(1, demand_.pods_of(own.name))));
+    // A second pod could not share the volume of the first.
+    if (!own.claims.empty() || suffering_.finding.at_rest) return;
+    const Edits pods = more_pods(2);
+    if (trial_.drill == Drill::kDeploy) {
+      if (own.kind == WorkloadKind::kDeployment)
+        add(set_in(own, "maxSurge", "25%") + set_in(own, "maxUnavailable", 0));
+      return add(pods);
+    }
+    const bool by_zone = trial_.drill == Drill::kZoneOutage;
+    const Edits apart = pods + spread_over(own, by_zone ? kZoneLabel : kHostnameLabel);
+    if (by_zone && zones_for(own, staged_).size() == 1) {
+      if (group_ == nullptr) return;
+      add_with_more_zones(at_least_nodes(*group_, 2) + pods);
+      return add_with_more_zones(at_least_nodes(*group_, 3) + apart);
+    }
+    add(pods);
+    const bool by_drain = suffering_.fall.why == PodEnding::kEvicted || trial_.drill == Drill::kSpotLoss;
+    const Edits budget = by_drain || trial_.drill == Drill::kUpgrade ? one_eviction_at_a_time(own) : Edits();
+    if (by_drain) add(pods + budget);
+    if (trial_.drill != Drill::kSpotLoss) add(apart + budget);
+    if (group_ != nullptr) against_losses_in_group(pods + budget, apart + budget);
+  }
+
+  void against_losses_in_group(const Edits& pods, const Edits& apart) {
+    if (trial_.drill == Drill::kSpotLoss) {
+      if (!group_->managed) add(set_in(*group_, "asg.terminationHandler", "imds") + pods);
+      add(set_in(*group_, "onDemand.base", 1) + apart);
+      return add(set_in(*group_, "capacityType", "on-demand"));
+    }
+    if (trial_.drill == Drill::kUpgrade && !group_->managed && group_->provider->mixes_nodes)
+      add(set_in(*group_, "asg.terminationHandler", "queue") + pods);
+    add(at_least_nodes(*group_, 2) + (trial_.drill == Drill::kUpgrade ? pods : more_pods(2)));
+    add(at_least_nodes(*group_, 3) + apart);
+  }
+
+  void against_overload(const std::vector<explain::SettingValues>& lifts) {
+    const WorkloadSpec& own = *workload_;
+    if (trial_.reapplies) return add(set_in(own, "appliedReplicas", "null"));
+    if (!own.hpa) return add(set_in(own, "replicas", kSpikeFactor * std::max(own.replicas, 1)));
+    Edits needed = missing_requests();
+    add(needed);
+    if (!trial_.levels.empty()) {
+      if (own.hpa->max_replicas < kSpikeFactor * own.replicas)
+        needed = needed + set_in(own, "hpa.maxReplicas", kSpikeFactor * own.replicas);
+      add(needed);
+      add_lifts(lifts);
+      if (group_ != nullptr) add(needed + set_in(*group_, "max", kSpikeFactor * group_->max));
+      if (trial_.drill == Drill::kShortage) add_other_offerings(needed);
+      return;
+    }
+    if (trial_.drill == Drill::kZoneOutage && group_ != nullptr && zones_for(own, staged_).size() == 1)
+      return add_with_more_zones(at_least_nodes(*group_, 2));
+    add(more_pods(std::max(own.replicas + 1, 3)));
+    const auto by_share = std::ranges::find_if(own.hpa->metrics, [](const MetricSpec& metric) {
+      return metric.type == MetricType::kResource && metric.target == TargetType::kUtilization &&
+             metric.container.empty();
+    });
+    if (by_share == own.hpa->metrics.end() || by_share->utilization <= 50) return;
+    add(more_pods(2) + set_in(own,
+                              fmt::format("hpa.metrics.{}.resource.target.averageUtilization",
+                                          by_share - own.hpa->metrics.begin()),
+                              50));
+  }
+
+  // Those without which its HPA cannot compute a utilisation.
+  Edits missing_requests() const {
+    Edits edits;
+    for (const MetricSpec& metric : workload_->hpa->metrics) {
+      if (metric.type != MetricType::kResource || metric.target != TargetType::kUtilization ||
+          utilization_request(*workload_, metric) > 0)
+        continue;
+      const char* amount = metric.name == "cpu" ? "100m" : "128Mi";
+      if (workload_->containers.empty())
+        edits = edits + set_in(*workload_, "requests." + metric.name, amount);
+      for (const auto& [name, container] : workload_->containers) {
+        if (!container.requests.contains(metric.name))
+          edits =
+              edits + set_in(*workload_, fmt::format("containers.{}.requests.{}", name, metric.name), amount);
+      }
+    }
+    return edits;
+  }
+
+  void against_waiting() {
+    if (trial_.drill == Drill::kShortage) add_other_offerings({});
+    if (trial_.drill != Drill::kZoneOutage) return;
+    if (group_ != nullptr && zones_for(*workload_, staged_).size() == 1) add_with_more_zones({});
+    Edits softer;
+    for (size_t position = 0; position < workload_->spread.size(); ++position) {
+      if (!workload_->spread[position].required) continue;
+      softer =
+          softer + set_in(*workload_, fmt::format("topologySpreadConstraints.{}.whenUnsatisfiable", position),
+                          "ScheduleAnyway");
+    }
+    add(softer);
+  }
+
+  void add_other_offerings(const Edits& others) {
+    add_with_more_zones(others);
+    if (group_ == nullptr || !group_->provider->mixes_nodes || !group_->other_types.empty()) return;
+    if (const std::string sibling = sibling_type(group_->machine_type); !sibling.empty())
+      add(set_in(*group_, "otherTypes", fmt::format("[{{machineType: {}}}]", sibling)) + others);
+  }
+
+  void more_nodes() {
+    if (!group_->autoscaled) return add(set_in(*group_, "autoscaled", "true"));
+    for (const int times : {2, 2 * kSpikeFactor})
+      add(set_in(*group_, "max", times * std::min(group_->max, 10'000)));
+  }
+
+  void against_blockers() {
+    Edits edits;
+    for (const WorkloadId id : suffering_.blockers) {
+      const WorkloadSpec& blocker = staged_.workloads[id.index()];
+      const auto annotation = blocker.annotations.find(kSafeToEvictAnnotation);
+      const bool by_budget =
+          blocker.pdb && (suffering_.finding.harm == Harm::kBlocked ||
+                          (annotation == blocker.annotations.end() && !blocker.local_storage));
+      edits = edits + (by_budget ? one_eviction_at_a_time(blocker)
+                                 : set_in(blocker, fmt::format("annotations.{}", kSafeToEvictAnnotation),
+                                          "\"true\""));
+    }
+    add(edits);
+    if (suffering_.finding.harm != Harm::kBlocked) return;
+    if (group_->max_surge.value == 0 && !group_->managed) add(edits + set_in(*group_, "maxSurge", 1));
+    add(edits + set_in(*group_, "max", 2 * std::min(group_->max, 10'000)));
+  }
+
+  void newest_releases() {
+    for (const Model* model : models_in_use(staged_)) {
+      const std::vector<explain::SettingValues> upgrades = model->upgrades(staged_);
+      if (!upgrades.empty()) add_lifts({upgrades.back()});
+    }
+  }
+
+  const Suffering& suffering_;
+  const Scenario& staged_;
+  const Trial& trial_;
+  const Demand& demand_;
+  const WorkloadSpec* workload_ = nullptr;
+  const NodeGroupSpec* group_ = nullptr;  // the subject, or else the largest that the workload can use
+  std::vector<Edits> all_;
+};
+
+}  // namespace
+
+std::vector<std::vector<Edit>> remedies_for(const Suffering& suffering, const Scenario& staged,
+                                            const Trial& trial, const Demand& demand,
+                                            const std::vector<explain::SettingValues>& lifts) {
+  return Remedies(suffering, staged, trial, demand).all(lifts);
+}
+
+}  // namespace scalerace::drill
