@@ -5,6 +5,7 @@ namespace scalerace::cli {
 // The list both declares and registers each command, so that a new one is its own file and one line here.
 // clang-format off
 #define SCALERACE_COMMANDS(COMMAND) \
+  COMMAND(make_drill)               \
   COMMAND(make_run)                 \
   COMMAND(make_compare)             \
   COMMAND(make_test)                \
