@@ -60,10 +60,14 @@ bool Targets::offer(EventKind kind) const {
   }
 }
 
-std::vector<Event> tied_forms(const Event& fault) {
+bool is_fault_of_controller(const Event& event) {
   using enum EventKind;
+  return is_any(event.kind(), kApiFault, kStaleWatch, kHang, kRestart);
+}
+
+std::vector<Event> tied_forms(const Event& fault) {
   std::vector<Event> forms;
-  if (!is_any(fault.kind(), kApiFault, kStaleWatch, kHang, kRestart) || fault.every) return forms;
+  if (!is_fault_of_controller(fault) || fault.every) return forms;
   for (const TargetMove move : all_of<TargetMove>()) {
     Event& tied = forms.emplace_back(fault);
     tied.at = 0s;

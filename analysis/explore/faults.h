@@ -54,6 +54,9 @@ struct Targets {
   int nodes_to_lose = kMostLostNodes;
 };
 
+// Whether it hits a controller or its requests, and not the cloud, a node or the metrics.
+bool is_fault_of_controller(const Event& event);
+
 // The fault of a controller, tied to each sort of write in turn and waiting for it from time 0. Empty for a
 // fault of the cloud or of a node, which no controller's timing decides.
 std::vector<Event> tied_forms(const Event& fault);

@@ -14,6 +14,7 @@ namespace scalerace::prevent {
 namespace {
 
 constexpr int kLeastRuns = 2 * explore::kFamilyRuns;  // of a search, however large the scenario
+constexpr int kOneFamilyIn = 4;                       // has its faults in place of the incident's
 constexpr int64_t kSeedsToDraw = 999'999;
 constexpr Delay kLeads{1ms, 5s};  // of a fault before the moment that it is aimed at
 constexpr const char* kOtherTiming = "with other timing";
@@ -27,6 +28,13 @@ explore::Ground ground_for(const Variant& variant, const std::vector<EventKind>&
   explore::Ground ground{as_given.with_base(longer), explore::Targets(longer)};
   std::ranges::copy_if(kinds, std::back_inserter(ground.kinds),
                        [&](EventKind kind) { return ground.targets.offer(kind); });
+  return ground;
+}
+
+std::optional<explore::Ground> without_faults_of_controllers(explore::Ground ground) {
+  Scenario bare = ground.runner.base();
+  if (std::erase_if(bare.events, explore::is_fault_of_controller) == 0) return std::nullopt;
+  ground.runner = ground.runner.with_base(std::move(bare));
   return ground;
 }
 
@@ -53,9 +61,11 @@ Event aimed_at(Event fault, Time moment, Random& random) {
   return fault;
 }
 
-std::string with_faults(const explore::Trial& trial) {
-  const std::vector<std::string> causes = explore::shape_of({}, trial.faults).causes;
-  return causes.empty() ? kOtherTiming : fmt::format("with a new fault ({})", fmt::join(causes, " + "));
+std::string with_faults(const NewFaults& faults) {
+  const std::vector<std::string> causes = explore::shape_of({}, faults.trial.faults).causes;
+  if (causes.empty()) return faults.in_place ? "without the incident's faults of controllers" : kOtherTiming;
+  return fmt::format("with a new fault ({}){}", fmt::join(causes, " + "),
+                     faults.in_place ? " in place of the incident's" : "");
 }
 
 }  // namespace
@@ -65,9 +75,18 @@ Challenge::Challenge(const Incident& incident, Remedy proposed, const PreventReq
   try {
     variant_.emplace(request.load(remedy.set));
     ground_.emplace(ground_for(*variant_, incident.faults));
+    bare_ground_ = without_faults_of_controllers(*ground_);
   } catch (const InputError& error) {
     remedy.objection = {Flaw::kRefused, fmt::format("it could not be tried: {}", error.what())};
   }
+}
+
+const explore::Ground& Challenge::ground(bool in_place) const {
+  return in_place ? bare_ground_.value() : ground_.value();
+}
+
+Scenario Challenge::scenario_of(const NewFaults& faults) const {
+  return ground(faults.in_place).runner.scenario_of(faults.trial);
 }
 
 RunResult Challenge::run(const Scenario& scenario, std::vector<Observer*> observers) {
@@ -183,7 +202,11 @@ void Challenge::fail_writes() {
     if (component->role != Role::kNodeScaler) continue;
     for (const ApiFaultMode mode : {ApiFaultMode::kLostReply, ApiFaultMode::kReject}) {
       const action::ApiFault fault{.client = component, .mode = mode, .verb = Verb::kWrite, .count = 1};
-      for (const Event& tied : explore::tied_forms({.action = fault})) retry({incident_->worst.seed, {tied}});
+      for (const Event& tied : explore::tied_forms({.action = fault})) {
+        const explore::Trial trial{incident_->worst.seed, {tied}};
+        retry({trial});
+        if (bare_ground_) retry({trial, true});
+      }
     }
   }
 }
@@ -207,44 +230,46 @@ void Challenge::search(Effort effort, const Execution& execution) {
 void Challenge::search_family() {
   // Not the stream of `explore`, so that a search with the same seed is a second opinion.
   const Random random = Random(incident_->seeds.first).stream("prevent");
-  explore::Family family(*ground_, true, random.stream(static_cast<uint64_t>(searched_.runs)));
+  const bool in_place = bare_ground_ && searched_.runs / explore::kFamilyRuns % kOneFamilyIn == 1;
+  explore::Family family(ground(in_place), true, random.stream(static_cast<uint64_t>(searched_.runs)));
   for (int member = 0; member < explore::kFamilyRuns && stands(); ++member) {
     ++remedy.runs;
     for (const auto& [shape, finding] : family.run_next(searched_.runs + member).shapes) {
-      if (stands()) judge_finding(shape.goal.check.value(), finding.trial);
+      if (stands()) judge_finding(shape.goal.check.value(), {finding.trial, in_place});
     }
   }
   work += incident_->work_of(family.events());
 }
 
-void Challenge::retry(const explore::Trial& trial) {
+void Challenge::retry(const NewFaults& faults) {
   if (!stands()) return;
-  const std::vector<CheckKind> recurring = incident_->recurring(run(runner().scenario_of(trial)).judgement);
-  if (!recurring.empty()) judge_finding(recurring.front(), trial);
+  const std::vector<CheckKind> recurring = incident_->recurring(run(scenario_of(faults)).judgement);
+  if (!recurring.empty()) judge_finding(recurring.front(), faults);
 }
 
-void Challenge::judge_finding(CheckKind check, const explore::Trial& trial) {
+void Challenge::judge_finding(CheckKind check, const NewFaults& faults) {
+  const Scenario scenario = scenario_of(faults);
   if (std::ranges::count(incident_->checks, check) > 0) {
-    refutation = trial;
-    object({Flaw::kReturns, fmt::format("{} returns {}", name_of(check), with_faults(trial))},
-           runner().scenario_of(trial));
-  } else if (remedy.still_possible.contains(check) || happens_anyway(check, trial)) {
+    refutation = faults;
+    object({Flaw::kReturns, fmt::format("{} returns {}", name_of(check), with_faults(faults))}, scenario);
+  } else if (remedy.still_possible.contains(check) || happens_anyway(check, scenario)) {
     remedy.still_possible.insert(check);
   } else {
-    object({Flaw::kOtherViolation, fmt::format("it leads to {} {}", name_of(check), with_faults(trial))},
-           runner().scenario_of(trial));
+    object({Flaw::kOtherViolation, fmt::format("it leads to {} {}", name_of(check), with_faults(faults))},
+           scenario);
   }
 }
 
 // The faults are timed to the remedy's run, so they get a few seeds to do the same without it.
-bool Challenge::happens_anyway(CheckKind check, const explore::Trial& trial) const {
+bool Challenge::happens_anyway(CheckKind check, const Scenario& remedied) const {
   constexpr uint64_t kSeeds = 10;
   if (incident_->replayed_checks.contains(check)) return true;
   const explore::TrialRunner& without = incident_->runner;
-  Scenario scenario = without.scenario_of(trial);
-  scenario.duration = runner().base().duration;
+  Scenario scenario = without.base();
+  scenario.events = remedied.events;
+  scenario.duration = remedied.duration;
   const Simulation simulation(std::move(scenario));
-  for (uint64_t seed = trial.seed; seed < trial.seed + kSeeds; ++seed) {
+  for (uint64_t seed = remedied.seed; seed < remedied.seed + kSeeds; ++seed) {
     if (without.judge(simulation, without.policy(), seed).violates(check)) return true;
   }
   return false;

@@ -12,6 +12,14 @@ struct Effort {
   int64_t work = std::numeric_limits<int64_t>::max();  // see Incident::work_of
 };
 
+// Further faults for a run of the incident.
+struct NewFaults {
+  explore::Trial trial;
+  // They replace the incident's faults of controllers, which can shield a remedy: a held MCM, for one, leaves
+  // in place the mark that a retry looks for.
+  bool in_place = false;
+};
+
 // Tries to refute one remedy, in steps of rising cost. A step does nothing once there is an objection.
 class Challenge {
  public:
@@ -30,31 +38,34 @@ class Challenge {
   // this effort in all.
   void search(Effort effort, const Execution& execution);
   // Tries the faults that refuted another remedy.
-  void retry(const explore::Trial& trial);
+  void retry(const NewFaults& faults);
   void measure_cost();
 
   bool stands() const { return !remedy.objection; }
   const ScenarioSummary& summary() const { return variant_.value().subject.summary(); }
 
   Remedy remedy;
-  int64_t work = 0;                          // of all its runs
-  uint64_t digest = 0;                       // of its first replay
-  bool helps = false;                        // that replay lacks one of the incident's violations
-  std::optional<explore::Trial> refutation;  // if the search found it
+  int64_t work = 0;                     // of all its runs
+  uint64_t digest = 0;                  // of its first replay
+  bool helps = false;                   // that replay lacks one of the incident's violations
+  std::optional<NewFaults> refutation;  // if the search found it
 
  private:
   const explore::TrialRunner& runner() const { return ground_.value().runner; }
+  const explore::Ground& ground(bool in_place) const;
+  Scenario scenario_of(const NewFaults& faults) const;
   RunResult run(const Scenario& scenario, std::vector<Observer*> observers = {});
   void object(Objection objection, const Scenario& scenario);
   void judge_replay(const Incident::Replay& before, const RunResult& after, const Scenario& scenario);
   void try_timing(const Scenario& scenario, const char* change);
   void search_family();
-  void judge_finding(CheckKind check, const explore::Trial& trial);
-  bool happens_anyway(CheckKind check, const explore::Trial& trial) const;
+  void judge_finding(CheckKind check, const NewFaults& faults);
+  bool happens_anyway(CheckKind check, const Scenario& remedied) const;
 
   const Incident* incident_;
   std::optional<Variant> variant_;  // these two are empty if the scenario refuses the remedy
   std::optional<explore::Ground> ground_;
+  std::optional<explore::Ground> bare_ground_;  // without its faults of controllers, if it has any
   Effort searched_{0, 0};
 };
 

@@ -74,7 +74,7 @@ TEST_CASE("a change that only dodges a fault falls when that fault is aimed anew
         "double-scale-down returns when the same faults are aimed anew");
   searched.search({1000}, {});
   CHECK(searched.remedy.objection.value().flaw == Flaw::kReturns);
-  CHECK_FALSE(searched.refutation.value().faults.empty());
+  CHECK_FALSE(searched.refutation.value().trial.faults.empty());
 }
 
 }  // namespace

@@ -33,12 +33,13 @@ survive timeline/logs/2021-long-hang hang
 has remedies 'prevents: autoscaler.version=1.30.2 mcm.version=0.56.1'
 has remedies 'holds-scaling: autoscaler.flags.scale-down-unneeded-time=10m'
 
-# Gardener's fix ends this incident. One lost reply undoes it, and that takes no search to find.
+# Gardener's fix ends this incident. One lost reply undoes it, as in the recording 2025-lost-reply, but not while MCM
+# is held (2025-lost-reply-slow-mcm). That takes no search to find.
 rm incident.yaml
 exits 0 timeline "$root/tests/analysis/timeline/logs/2024-create-errors-slow-mcm" --year 2026 --to-scenario incident.yaml
 exits 0 prevent incident.yaml --runs 10 --format markdown
 sed -n '/^### These end the incident as it happened/,/^### These would not/p' out >partial
-matches partial 'autoscaler.version=1.30.2.*returns with a new fault \(autoscaler lost-reply\)'
+matches partial 'autoscaler.version=1.30.2.*returns with a new fault \(autoscaler lost-reply\) in place of'
 
 # The result does not depend on the threads, and each objection can be replayed.
 quick=(prevent "$root/scenarios/recordings/mcm/2025-lost-reply.yaml" --runs 10)
