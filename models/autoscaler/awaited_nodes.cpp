@@ -40,8 +40,22 @@ std::optional<ScaleUpOutcome> AwaitedNodes::update(const Readiness& readiness, T
   int left = std::min(count(), target_ - readiness.arrived());
   if (provider.withheld(group_) > 0) left = std::min(left, count() - lowered);
   asked_.erase(asked_.begin(), asked_.end() - std::max(0, left));
+  if (provider.withheld(group_) > 0) settle_abandoned(readiness);
   if (std::erase_if(asked_, [&](Time at) { return at < oldest; }) > 0) failure = ScaleUpOutcome::kTimedOut;
   return failure;
+}
+
+// A rolling update deletes the old set's machines that have not arrived, and may replace them only after a
+// blocked drain. The machines that stay are still awaited.
+void AwaitedNodes::settle_abandoned(const Readiness& readiness) {
+  const NodeProvider& provider = context_.provider(group_);
+  const int coming = target_ - provider.withheld(group_) - readiness.arrived();
+  const auto give_up = [&](const Instance& instance, Time created) {
+    if (count() > coming && provider.departing(group_, instance.machine)) settle(instance, created);
+  };
+  for (const Unregistered& one : readiness.without_node()) give_up(one.instance, one.instance.created + 1s);
+  for (const MachineId id : readiness.not_started())
+    give_up({.machine = id}, context_.view.node(id)->created);
 }
 
 // A node or an error is for the latest scale-up before it, so that one which never comes does time out.

@@ -19,6 +19,7 @@ class AwaitedNodes {
   int count() const { return static_cast<int>(asked_.size()); }
 
  private:
+  void settle_abandoned(const Readiness& readiness);
   bool settle(const Instance& instance, Time created);
 
   const Context& context_;

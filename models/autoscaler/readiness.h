@@ -50,6 +50,7 @@ class Readiness {
   int failed() const { return failed_; }
   // Those that the provider still knows.
   std::vector<Instance> overdue(Time now) const;
+  const std::vector<Unregistered>& without_node() const { return unregistered_; }
   const std::vector<Instance>& errored() const { return errored_; }
   // Whether it has a placeholder that has failed, or is overdue.
   bool cannot_launch(Time now) const;
