@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/run_on.h"
-#include "input/words.h"
+#include "analysis/shortcoming.h"
 
 namespace scalerace {
 namespace {
@@ -78,59 +77,19 @@ std::optional<Divergence> divergence_in(const ScenarioComparison& comparison, si
   return std::nullopt;
 }
 
-// Whether it lowered no target, though the other run took one below its own.
-bool never_scaled_down(const Judgement& run, const Judgement& other) {
-  bool other_went_lower = false;
-  for (size_t index = 0; index < run.series.size(); ++index) {
-    const std::optional<SeriesKey> key = run.series[index].key();
-    if (!key || key->measure != SeriesKey::kTarget) continue;
-    const StepSeries& own = run.series[index].steps;
-    if (!std::ranges::is_sorted(own, {}, &Step::value)) return false;
-    const StepSeries& theirs = other.series.at(index).steps;
-    const auto goes_lower = [&](const Step& from, const Step& to) {
-      return to.value < std::min(from.value, value_at(own, to.at));
-    };
-    other_went_lower = other_went_lower || std::ranges::adjacent_find(theirs, goes_lower) != theirs.end();
-  }
-  return other_went_lower;
-}
-
-// A policy that does nothing violates nothing in a short run. So the run is repeated, and goes on until the
-// checks' timers have run out.
-std::string what_it_failed_to_do(const Subject& subject, const NamedPolicy& policy, const RunResult& run,
-                                 const Judgement& violating) {
-  Scenario longer = subject.scenario();
-  longer.duration += time_to_settle(longer);
-  const std::string until = format_duration(longer.duration);
-  const Judgement later =
-      Simulation(std::move(longer)).run(policy, {.seed = run.seed, .with_causes = false}).judgement;
-  if (!later.violations.empty()) {
-    const Violation& first = later.violations.front();
-    return fmt::format("if the run goes on, it violates {} at {}: {}", name_of(first.check),
-                       format_rounded(first.at), first.message);
-  }
-  if (!later.kept_nodes.empty()) {
-    const auto& [group, nodes] = *later.kept_nodes.begin();
-    return fmt::format("if the run goes on until {}, it still keeps {} of {}", until,
-                       count_of(nodes, "unneeded node"), group);
-  }
-  return never_scaled_down(later, violating) ? "it never scales down, even if the run goes on until " + until
-                                             : "";
-}
-
 void examine_shown_runs(ScenarioComparison& comparison, const Subject& subject,
                         const std::vector<NamedPolicy>& policies) {
   const auto violates = [](const PolicyOutcome& one) { return !one.shown.judgement.violations.empty(); };
   const auto violating = std::ranges::find_if(comparison.policies, violates);
   if (violating == comparison.policies.end()) return;
+  const NamedPolicy& at_fault = policies[static_cast<size_t>(violating - comparison.policies.begin())];
   for (size_t index = 0; index < policies.size(); ++index) {
     PolicyOutcome& outcome = comparison.policies[index];
     // Causes are traced only for the runs that are shown.
     if (violates(outcome)) {
       outcome.shown = subject.run(policies[index], {.seed = outcome.shown.seed});
     } else {
-      outcome.failed_to =
-          what_it_failed_to_do(subject, policies[index], outcome.shown, violating->shown.judgement);
+      outcome.failed_to = shortcoming_of(subject, policies[index], at_fault, outcome.shown.seed);
     }
   }
 }

@@ -27,26 +27,32 @@ double final_value(const Judgement& run, const std::string& series) {
   return static_cast<double>(std::ranges::find(run.series, series, &NamedSeries::name)->steps.back().value);
 }
 
-// A case that the run passes, but for the violation of `unless`.
-Case case_for(const Judgement& run, std::string name, std::string policy, std::optional<CheckKind> unless) {
+bool is_stuck(const Judgement& run, const std::string& workload) {
+  return std::ranges::count(run.stuck, workload, &StuckPods::workload) > 0;
+}
+
+// A case that both runs pass, but for the violation of `unless`. A fixed policy may well do as the baseline.
+Case case_for(const Judgement& run, const Judgement& baseline, std::string name, std::string policy,
+              std::optional<CheckKind> unless) {
   Case made{.name = std::move(name), .policy = std::move(policy)};
   for (const CheckKind check : all_of<CheckKind>()) {
-    if (run.violates(check) && check != unless) made.expect.allow.push_back(check);
+    if ((run.violates(check) || baseline.violates(check)) && check != unless)
+      made.expect.allow.push_back(check);
   }
   // A case must expect the pods that can never run. With a fixed policy, any that wait now could be such
   // pods.
   for (const NamedSeries& series : run.series) {
     const std::optional<SeriesKey> key = series.key();
     if (!key || key->measure != SeriesKey::kPendingPods) continue;
-    const double pending = final_value(run, series.name);
-    if (pending > 0 || std::ranges::count(run.stuck, key->subject, &StuckPods::workload) > 0)
+    const double pending = std::max(final_value(run, series.name), final_value(baseline, series.name));
+    if (pending > 0 || is_stuck(run, key->subject) || is_stuck(baseline, key->subject))
       made.expect.final.emplace_back(series.name, Comparison{Relation::kAtMost, pending});
   }
   return made;
 }
 
 Case case_that_fits(const Judgement& run, const std::string& policy) {
-  Case made = case_for(run, "fits what was observed", policy, std::nullopt);
+  Case made = case_for(run, run, "fits what was observed", policy, std::nullopt);
   made.expect.violations = std::exchange(made.expect.allow, {});
   for (const Distance& distance : run.distances) {
     std::erase_if(made.expect.final, [&](const auto& entry) { return entry.first == distance.series; });
@@ -105,8 +111,8 @@ std::string text_of(const Scenario& scenario, Example& example, size_t faults, c
 
 Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal, const Guard& guard) {
   Scenario scenario = without_ineffective_faults(runner, trial, goal);
-  const Judgement other =
-      goal.harm ? runner.judge(Simulation(scenario), runner.baseline().value()) : Judgement();
+  // Without a baseline, the policy stands in for it.
+  const Judgement other = runner.judge(Simulation(scenario), runner.baseline().value_or(runner.policy()));
   std::optional<CheckKind> check = goal.check;
   if (goal.harm == Harm::kStarvesPods) {
     check = CheckKind::kPendingTooLong;
@@ -118,8 +124,9 @@ Example make_example(const TrialRunner& runner, const Trial& trial, Goal goal, c
       run.violations, [&](const Violation& one) { return goal.is_match() || one.check == check; });
   if (violation != run.violations.end()) example.violation = *violation;
 
-  Case tested = goal.is_match() ? case_that_fits(run, guard.policy)
-                                : case_for(run, fmt::format("no {}", goal.name()), guard.policy, check);
+  Case tested = goal.is_match()
+                    ? case_that_fits(run, guard.policy)
+                    : case_for(run, other, fmt::format("no {}", goal.name()), guard.policy, check);
   if (goal.harm)
     example.harm = expect_no_harm(*goal.harm, run, other, runner.baseline()->name, tested.expect);
   if (goal.check && !guard.fails_until_fixed) {

@@ -79,6 +79,26 @@ has out 'No policy is a fix'
 has out 'never scales down'
 exits 0 compare long-hang --seeds 2 --policy stock --policy intent-ledger --policy "$(always scaleDown '[]')" --format json
 holds '[.scenarios[0].policies[].failedTo] | .[1] == null and (.[2] | test("idle-node"))'
+# An operator's resize is not the policy's scale-down.
+"$program" examples double-scale-down >resized.yaml
+exits 0 compare resized.yaml --seeds 1 --policy stock --policy "$(always scaleDown '[]')" \
+  --set 'nodeGroups.1={name: other, max: 3, size: 3, autoscaled: false, node: {cpu: 100m, memory: 1Gi}}' \
+  --set 'events.3={at: 3m, do: resize, nodeGroup: other, size: 1}'
+has out 'never scales down'
+# Where the only scale-down is the mistake, a fix need not make one.
+exits 0 compare stale-placeholders --seeds 1 --policy stock --policy intent-ledger
+has out 'No violation under intent-ledger'
+
+# Nor is one that never scales up, even if the pods are gone before a check notices.
+exits 0 compare overprovisioning --seeds 1 --policy stock --policy "$(always scaleUp 0)" \
+  --set 'events.1={at: 4m, do: scale, workload: web, replicas: 1}'
+has out 'No policy is a fix'
+has out 'never scales up'
+# Nor one that holds the HPA still, and so keeps the autoscaler out of trouble.
+exits 0 compare startup-taint --seeds 1 --policy stock --policy "$(always recommendation 1)" HPASET
+has out 'never lets the HPA scale web up'
+exits 0 compare hpa-min-replicas --seeds 1 --policy stock --policy clamp-to-min
+has out 'No violation under clamp-to-min'
 
 # Each harm is found against a baseline, and its file fails until the policy is fixed.
 harms() {
