@@ -47,11 +47,21 @@ std::string combination_name(const Models& models, const ClusterSpec& spec) {
   return name;
 }
 
+// The groups of GKE and AKS only run as ASGs. Their own providers are in no recording.
+bool is_on_another_cloud(const Models& models, const ClusterSpec& spec) {
+  return std::ranges::any_of(spec.groups, [&](const NodeGroupSpec& group) {
+    const auto runs_it = [&](const Model* model) { return model->provider() == group.provider; };
+    return group.cloud != CloudName::kAws && std::ranges::any_of(models, runs_it);
+  });
+}
+
 bool is_recorded(const Model* model, const ClusterSpec& spec) {
   bool found = false;
   for (const Models& models : working_together(spec)) {
     if (std::ranges::count(models, model) == 0) continue;
-    if (std::ranges::count(kRecorded, combination_name(models, spec)) == 0) return false;
+    if (std::ranges::count(kRecorded, combination_name(models, spec)) == 0 ||
+        is_on_another_cloud(models, spec))
+      return false;
     found = true;
   }
   return found;

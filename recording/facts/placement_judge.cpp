@@ -44,7 +44,7 @@ void PlacementJudge::set_pod(const Pod& pod, Time now) {
   const bool was_bound = !is_new && known.node.valid();
   if (known.counted && pod.info.terminating && !known.info.terminating)
     snapshot_.set_terminating(pod.node, pod.info.pod);
-  changed_ = changed_ || is_new || known.info.terminating != pod.info.terminating;
+  changed_ = changed_ || is_new || known.info.terminating != pod.info.terminating || known.tried != pod.tried;
   static_cast<Pod&>(known) = pod;
   if (was_bound || !pod.node.valid()) return;
   if (catalog_.is_daemon_set(pod.info.workload)) {
@@ -115,7 +115,7 @@ void PlacementJudge::review(Time now) {
   const bool changed = std::exchange(changed_, false);
   std::map<PodClass, bool> places;
   for (auto& [id, pod] : pods_) {
-    if (pod.node.valid() || pod.info.terminating || catalog_.is_daemon_set(pod.info.workload) ||
+    if (pod.node.valid() || !pod.tried || pod.info.terminating || catalog_.is_daemon_set(pod.info.workload) ||
         pod.since == kLongAgo)
       continue;
     if (changed) {

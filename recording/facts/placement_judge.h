@@ -26,7 +26,8 @@ class PlacementJudge {
   struct Pod {
     cluster::PodInfo info;
     std::string name;
-    MachineId node;  // not valid while it is pending
+    MachineId node;     // not valid while it is pending
+    bool tried = true;  // a busy scheduler may not have come to it yet
   };
 
   explicit PlacementJudge(const Catalog& catalog) : catalog_(catalog), snapshot_(catalog, true) {}

@@ -35,7 +35,8 @@ void PlacementWatch::on_pod(const Json& pod, bool gone) {
   cluster::PodInfo info = cluster::PodInfo::of(context_.class_of(pod));
   info.pod = id;
   info.terminating = is_deleting(pod);
-  judge_.set_pod({info, object_name(pod), context_.names.machine(text_at(pod, "spec", "nodeName")).id},
+  judge_.set_pod({info, object_name(pod), context_.names.machine(text_at(pod, "spec", "nodeName")).id,
+                  !condition(pod, "PodScheduled").is_null()},
                  Loop::clock());
 }
 

@@ -64,5 +64,15 @@ TEST_CASE_FIXTURE(TwoZones, "a pod that waits beside a place is a difference, af
   CHECK(judge.finish().differences.size() == 1);
 }
 
+TEST_CASE_FIXTURE(TwoZones, "a pod that the scheduler has not tried yet is no difference") {
+  add_node(0);
+  judge.set_pod({.info = {.pod = {0}, .workload = {0}}, .tried = false}, 0s);
+  for (const Time now : {0s, 20s}) judge.review(now);
+  CHECK(judge.finish().differences.empty());
+  set_pod(0, -1);
+  for (const Time now : {21s, 36s}) judge.review(now);
+  CHECK(judge.finish().differences.size() == 1);
+}
+
 }  // namespace
 }  // namespace scalerace::recording

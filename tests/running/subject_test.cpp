@@ -50,6 +50,16 @@ TEST_CASE("a release is backed only with the provider and the releases that it w
   CHECK(backings({1, 30, 1}, {9, 0, 0}, {mcm::kProvider}) == std::vector{kUnrecorded, kNewerThanModelled});
 }
 
+TEST_CASE("no recording backs the autoscaler on GKE or AKS") {
+  Scenario scenario;
+  scenario.groups = {{.provider = asg::kProvider}};
+  scenario.settings.edit<autoscaler::Settings>().version = {1, 36, 1};
+  for (const CloudName cloud : {CloudName::kAws, CloudName::kGce, CloudName::kAzure}) {
+    scenario.groups[0].cloud = cloud;
+    CHECK((releases_in(scenario).at(0).backing == Backing::kRecorded) == (cloud == CloudName::kAws));
+  }
+}
+
 TEST_CASE("a release newer than any modelled runs as the newest") {
   Scenario scenario;
   scenario.groups = {{.provider = mcm::kProvider}};

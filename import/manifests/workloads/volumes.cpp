@@ -180,6 +180,17 @@ class VolumeReader {
     }
   }
 
+  void note_sharing(const Workload& workload, const Value& claim) {
+    const auto is_for_one_node = [](const Value& mode) { return mode.text() == "ReadWriteOnce"; };
+    if (reading_.needed.count_in(workload.object["spec"], "replicas").value_or(1) <= 1 ||
+        std::ranges::none_of(claim["spec"]["accessModes"].items(), is_for_one_node))
+      return;
+    reading_.notes.assumptions.add_about(
+        workload.name,
+        "the pods share a ReadWriteOnce claim, and are taken to run on any node of its zone. In a real "
+        "cluster, those on a second node wait with a Multi-Attach error.");
+  }
+
   void add_claim(const ObjectId& id, Workload& workload, const Value& name) {
     const Value claim = claim_named(id, name.text());
     // A live pod of a StatefulSet shows the claim of its own ordinal.
@@ -199,6 +210,7 @@ class VolumeReader {
     if (fields.is_null() || std::ranges::any_of(workload.fields["volumeClaims"].items(), is_same)) return;
     if (workload.has_custom_controller && workload.live_replicas > 1)
       return ignore(workload, "one pod stands for all, so their own volumes do not tie them to zones", name);
+    note_sharing(workload, claim);
     if (!existing.zones.empty()) fields.set("zone", zones_at(existing, name));
     workload.fields.edit("volumeClaims").push_back(std::move(fields));
   }

@@ -63,7 +63,9 @@ class DecisionLog final : public Handling<ScalerDecisions, LoopStarted, NodeJudg
     } else {
       misjudged_.erase(key);
     }
-    if (judged.verdict == PendingVerdict::kCandidate && ruled_out(judged.group, judged.workload))
+    // A copy of the wrong node excuses nothing, whatever the provider told before there was one.
+    if (is_any(judged.verdict, PendingVerdict::kCandidate, PendingVerdict::kCopyDiffers) &&
+        ruled_out(judged.group, judged.workload))
       allowed_since_[key] = record.at;
   }
 

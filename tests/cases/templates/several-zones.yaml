@@ -17,3 +17,11 @@ cases:
     set: {nodeGroups.apps.min: 2, workloads.db.replicas: [[0s, 1], [1m, 2]]}
     seeds: 10
     expect: {metrics: {machinesCreated: ">= 1"}}
+  - name: a copy from the wrong zone is no excuse, even after the provider's template was one
+    set:
+      duration: 40m
+      events:
+        - {at: 2m, do: cloud-fault, mode: out-of-capacity, zone: b, for: 1m}
+        - {at: 2m10s, do: resize, nodeGroup: apps, size: 1}
+    seeds: 5
+    expect: {violations: [pending-too-long], final: {nodeGroups.apps.target: 0, workloads.db.pendingPods: 1}}

@@ -60,6 +60,19 @@ TEST_CASE("a volume is zonal unless its class says otherwise, and a local one is
   CHECK(ignored_named(local, "workloads.db.volumes").hard_placement_rule);
 }
 
+TEST_CASE("replicas that share a ReadWriteOnce claim are reported") {
+  const auto is_reported = [](int replicas, const std::string& mode) {
+    const std::string web =
+        deployment("web", replicas, "1", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]");
+    const std::string claim =
+        "{kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [" + mode + "]}}";
+    return mentions(load_texts({kZonalPools, web, claim}).assumptions, "Multi-Attach");
+  };
+  CHECK(is_reported(2, "ReadWriteOnce"));
+  CHECK_FALSE(is_reported(1, "ReadWriteOnce"));
+  CHECK_FALSE(is_reported(2, "ReadWriteMany"));
+}
+
 TEST_CASE("a rule that no node could meet is a warning") {
   const auto warnings = [](const std::string& one, const std::string& other) {
     return load_texts({kZonalPools, one, other}).warnings;
