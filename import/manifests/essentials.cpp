@@ -13,10 +13,25 @@ Value sidecar_wish(const Value& metadata) {
   return wish.is_null() ? wish : Value::boolean(!is_one_of(lower_case(wish.text()), {"false", "disabled"}));
 }
 
+// How the names of the containers start that a pod asks other webhooks for.
+Value wanted_agents(const Value& annotations) {
+  Value names;
+  for (const auto& [annotation, container] : {std::pair{"vault.hashicorp.com/agent-inject", "vault-agent"},
+                                              {"consul.hashicorp.com/connect-inject", "consul-"},
+                                              {"dapr.io/enabled", "daprd"},
+                                              {"sidecar.opentelemetry.io/inject", "otc-container"},
+                                              {"gke-gcsfuse/volumes", "gke-gcsfuse-sidecar"}}) {
+    if (!is_one_of(lower_case(annotations[annotation].text()), {"", "false"}))
+      names.push_back(text_at(container, annotations));
+  }
+  return names;
+}
+
 Value essential_metadata(const Value& metadata) {
   Value kept = only(metadata, {"name", "generateName", "labels", "ownerReferences"});
   put(kept, "wantsSidecar", sidecar_wish(metadata));
   enforce_entry_limit(metadata["annotations"].members().size(), metadata["annotations"]);
+  put(kept, "wantsAgents", wanted_agents(metadata["annotations"]));
   std::vector<Member> annotations;
   for (const Member& annotation : metadata["annotations"].members()) {
     if (annotation.key.starts_with("argocd.argoproj.io/hook") ||

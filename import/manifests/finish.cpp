@@ -31,6 +31,15 @@ std::string region_of(std::string_view zone) {
   return words.size() < 3 || rest.empty() ? "" : std::string(zone.substr(0, zone.size() - rest.size()));
 }
 
+// Of a label that GKE or AKS gives every node. Pods only ask whether AKS's exists.
+std::string hosted_value(std::string_view key, const NodeGroupSpec& group) {
+  if (group.node.labels.contains("kubernetes.azure.com/agentpool") && key == "kubernetes.azure.com/cluster")
+    return "cluster";
+  if (group.node.labels.contains("cloud.google.com/gke-nodepool") && key == "cloud.google.com/machine-family")
+    return std::string(cut(group.machine_type, '-').first);
+  return "";
+}
+
 // Empty if the label is not one of them, or its value is unknown.
 std::string well_known_value(std::string_view key, const NodeGroupSpec& group) {
   const auto own_or = [&](std::string_view label, const std::string& fallback) {
@@ -51,7 +60,7 @@ std::string well_known_value(std::string_view key, const NodeGroupSpec& group) {
   if (key == "eks.amazonaws.com/nodegroup") return group.managed ? group.name : "";
   if (key == "eks.amazonaws.com/capacityType" && group.managed)
     return group.capacity_type == CapacityType::kSpot ? "SPOT" : "ON_DEMAND";
-  return is_zone_label(key) && key != kZoneLabel ? group.zone : "";
+  return is_zone_label(key) && key != kZoneLabel ? group.zone : hosted_value(key, group);
 }
 
 // Adds the labels that a kubelet or a cloud sets on every node, where a workload selects by them.
@@ -124,7 +133,42 @@ void forget_zones_of_volumes(Scenario& scenario, Notes& notes) {
   }
 }
 
-void fit_pods_to_cluster(const Completion& completion, Scenario& scenario, Notes& notes) {
+bool is_hosted(const NodeGroupSpec& group) {
+  return group.managed || group.node.labels.contains("cloud.google.com/gke-nodepool") ||
+         group.node.labels.contains("kubernetes.azure.com/agentpool") ||
+         group.node.labels.contains("alpha.eksctl.io/nodegroup-name");
+}
+
+// Upstream: the admission plugin ExtendedResourceToleration, which EKS, GKE and AKS switch on.
+void tolerate_extended_resources(Scenario& scenario, Notes& notes) {
+  std::set<std::string> tainted;
+  for (const NodeGroupSpec& group : scenario.groups) {
+    for (const Taint& taint : group.node.taints) {
+      if (contains(taint.key, "/") && taint.effect == TaintEffect::kNoSchedule) tainted.insert(taint.key);
+    }
+  }
+  for (WorkloadSpec& workload : scenario.workloads) {
+    for (const auto& [resource, amount] : workload.requests) {
+      const std::string& key = resource;
+      const auto covers = [&](const Toleration& given) {
+        return given.op == TolerationOperator::kExists && (given.key.empty() || given.key == key) &&
+               given.effect.value_or(TaintEffect::kNoSchedule) == TaintEffect::kNoSchedule;
+      };
+      if (!tainted.contains(key) || std::ranges::any_of(workload.tolerations, covers)) continue;
+      workload.tolerations.push_back(
+          {.key = key, .op = TolerationOperator::kExists, .effect = TaintEffect::kNoSchedule});
+      notes.assumptions.add_about(
+          workload.name,
+          fmt::format("the pods request {} and so tolerate the taint of that name, as on EKS, GKE and AKS.",
+                      backticked(key)));
+    }
+  }
+}
+
+void fit_pods_to_cluster(const Cluster& cluster, const Completion& completion, Scenario& scenario,
+                         Notes& notes) {
+  if (cluster.platform == SystemPods::kEks || std::ranges::any_of(scenario.groups, is_hosted))
+    tolerate_extended_resources(scenario, notes);
   assume_enough_disk(scenario, notes);
   forget_zones_of_volumes(scenario, notes);
   name_missing_zones(scenario, notes);
@@ -143,7 +187,7 @@ void fit_pods_to_cluster(const Completion& completion, Scenario& scenario, Notes
 void Manifests::finish(const Completion& completion, Scenario& scenario) const {
   manifests::add_well_known_labels(scenario);
   manifests::Notes notes = cluster_->notes;
-  if (!cluster_->first_path.empty()) manifests::fit_pods_to_cluster(completion, scenario, notes);
+  if (!cluster_->first_path.empty()) manifests::fit_pods_to_cluster(*cluster_, completion, scenario, notes);
   if (completion.gaps.empty()) manifests::warn_of_unschedulable_workloads(scenario, notes.warnings);
   const Version guess = parse_version(cluster_->autoscaler.version.text()).value_or(Version());
   const Version version = scenario.settings.get<autoscaler::Settings>().version;

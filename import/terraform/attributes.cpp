@@ -38,6 +38,7 @@ Value hide_marked(const Value& value, const Value& marks, std::string_view stand
     if (marks_any(mark)) put(masked, key, hide_marked(value[key], mark, stand_in));
   }
   for (size_t position = 0; position < marks.items().size(); ++position) {
+    if (position == masked.items().size() && stand_in == kSensitive) break;
     if (position == masked.items().size()) masked.push_back(Value());
     masked.edit(position) = hide_marked(masked.items()[position], marks.items()[position], stand_in);
   }

@@ -29,10 +29,18 @@ struct AsgTags {
       list.push_back(Value::map({{"Key", tag["key"]}, {"Value", tag["value"]}}).placed_at(tag));
   }
 
+  bool have_key_with(std::initializer_list<std::string_view> parts) const {
+    return std::ranges::any_of(list.items(),
+                               [&](const Value& tag) { return contains_any(tag["Key"].text(), parts); });
+  }
+
   bool name_a_cluster() const {
-    return std::ranges::any_of(list.items(), [](const Value& tag) {
-      return contains_any(tag["Key"].text(), {"kubernetes.io/", "k8s.io/", "eks:", "KubernetesCluster"});
-    });
+    return have_key_with({"kubernetes.io/", "k8s.io/", "eks:", "KubernetesCluster"});
+  }
+
+  // kOps makes ASGs for its control plane and its bastions too.
+  bool name_another_role() const {
+    return have_key_with({"k8s.io/role/"}) && !have_key_with({"k8s.io/role/node"});
   }
 };
 
@@ -123,11 +131,21 @@ class AwsReader {
                     profile["values"]);
     network_.prefix_delegation =
         known_at(cluster.values(), "kubernetes_network_config.ip_family").text() == "ipv6";
-    for (const Value& addon : managed_resources(reading_.inventory, "aws_eks_addon")) {
-      if (addon["values"]["addon_name"].text() != "vpc-cni") continue;
-      const Value values = Attributes(addon["values"], addon["address"].text(), notes_)
-                               .get("configuration_values", "the CNI is taken to have its defaults");
+    for (const Value& addon : managed_resources(reading_.inventory, "aws_eks_addon")) read_addon(addon);
+  }
+
+  // The pods of the usual ones are among the system pods.
+  void read_addon(const Value& resource) {
+    const Attributes addon(resource["values"], resource["address"].text(), notes_);
+    const std::string name = addon.get("addon_name", "the add-on is left out").text();
+    if (name == "vpc-cni") {
+      const Value values = addon.get("configuration_values", "the CNI is taken to have its defaults");
       read_vpc_cni_values(parse_embedded(values, "configuration_values"), network_);
+    } else if (name == "coredns") {
+      addon.report("configuration_values", "terraform.aws_eks_addon.coredns",
+                   "its `configuration_values` are not applied");
+    } else if (!is_one_of(name, {"", "kube-proxy", "aws-ebs-csi-driver"})) {
+      notes_.ignore("terraform.aws_eks_addon." + name, "the add-on's pods are not added", addon.values());
     }
   }
 
@@ -216,16 +234,17 @@ class AwsReader {
   }
 
   static void read_update_config(const Attributes& eks, Group& group) {
+    constexpr std::string_view kInstead = "an upgrade drains one node at a time";
+    const Attributes config = eks.of(eks.get("update_config", kInstead));
     // A state has 0 for the one that is not set.
-    const int percent = eks.count("update_config.max_unavailable_percentage", "it is left out").value_or(0);
-    const int count =
-        percent > 0 ? 0 : eks.count("update_config.max_unavailable", "it is taken to be 1").value_or(1);
+    const int percent = config.count("max_unavailable_percentage", kInstead).value_or(0);
+    const int count = percent > 0 ? 0 : config.count("max_unavailable", kInstead).value_or(1);
     offer(group, "maxUnavailable",
           percent > 0 ? text_at(fmt::format("{}%", percent), group.fields)
                       : integer_at(std::max(count, 1), group.fields));
     if (const Value force = eks.get("force_update_version", "it is taken to be false"); is_true(force))
       group.fields.edit("asg").set("forceUpdate", force);
-    if (const Value strategy = known_at(eks.values(), "update_config.update_strategy"); !strategy.is_null())
+    if (const Value strategy = known_at(config.values(), "update_strategy"); !strategy.is_null())
       group.fields.edit("asg").set("updateStrategy", strategy);
   }
 
@@ -261,15 +280,17 @@ class AwsReader {
     const std::string asg_name = known_at(values, "name").text();
     const std::string real_name = asg_name.empty() ? resource["address"].text() : asg_name;
     std::string name = name_of_group(resource, "name", "name_prefix");
+    AsgTags tags;
+    for (const char* path : {"tag", "tags"}) tags.add(Attributes(values, name, notes_), path);
+    add_attached_tags(resource, asg_name, name, tags);
+    if (tags.is_whole && tags.name_another_role())
+      return notes_.assumptions.add_about(name, "left out, as its tag `k8s.io/role` is not that of nodes.");
     if (name != asg_name) {
       Group& added = add_group(reading_.cluster, name, resource);
       added.real_name = real_name;
       name = added.name;
     }
     const Attributes asg(values, name, notes_);
-    AsgTags tags;
-    for (const char* path : {"tag", "tags"}) tags.add(asg, path);
-    add_attached_tags(resource, asg_name, name, tags);
     Group& group = read_exported_asg(real_name, exported(asg, tags).placed_at(resource), reading_);
     if (asg_name.empty()) group.real_name = group.name;
     group.real_name_is_guess = asg_name.empty();
@@ -284,6 +305,8 @@ class AwsReader {
     asg.report("capacity_rebalance", group.path("capacity_rebalance"),
                "an interrupted instance is replaced only once it is gone");
     for (const char* field : {"warm_pool", "max_instance_lifetime"}) asg.report(field, group.path(field));
+    asg.report("mixed_instances_policy.launch_template.override.instance_requirements",
+               group.path("instance_requirements"), "types are not chosen by their attributes");
     report_other_scalers(resource, asg_name, group);
   }
 

@@ -28,7 +28,10 @@ bool uses_older_version(const Value& reference, const Value& values) {
   const Value given = known_at(reference, "version");
   const int used =
       value_of((given.text() == "$Default" ? known_at(values, "default_version") : given).text());
-  return used > 0 && used < value_of(known_at(values, "latest_version").text());
+  // A plan that changes a template does not know the number of the new version.
+  const bool gets_new_version =
+      values["latest_version"].text() == kUnknown && !known_at(values, "id").is_null();
+  return used > 0 && (gets_new_version || used < value_of(values["latest_version"].text()));
 }
 
 }  // namespace
@@ -105,7 +108,9 @@ Value AwsLinks::launch_template(const Value& resource, const Group& group, Notes
                           known_at(reference, "name").is_null() && is_blank(resource["templates"]);
   if (found.is_null() && is_unnamed && resource["templatesBeside"].items().size() == 1) {
     found = first_item(resource["templatesBeside"]);
-    notes.assumptions.add_about(group.name, "its launch template is taken to be the only one in its module.");
+    notes.assumptions.add_about(
+        group.name,
+        "its launch template is taken to be the only one in its module, or the only one with its key.");
   }
   if (found.is_null()) {
     notes.assumptions.add_about(

@@ -15,8 +15,7 @@ AttributeNames attributes_of_type(std::string_view type) {
       {"aws_eks_node_group",
        "node_group_name node_group_name_prefix cluster_name arn scaling_config instance_types capacity_type "
        "subnet_ids labels taint disk_size update_config force_update_version launch_template version "
-       "ami_type "
-       "resources tags node_repair_config region"},
+       "ami_type resources tags node_repair_config region"},
       {"aws_eks_addon", "addon_name configuration_values"},
       {"aws_eks_fargate_profile", "fargate_profile_name"},
       {"aws_autoscaling_group",
@@ -29,28 +28,24 @@ AttributeNames attributes_of_type(std::string_view type) {
       {"aws_autoscaling_schedule", "scheduled_action_name autoscaling_group_name"},
       {"aws_launch_template",
        "id name instance_type image_id block_device_mappings instance_market_options user_data "
-       "latest_version "
-       "default_version"},
+       "latest_version default_version"},
       {"aws_launch_configuration", "id name instance_type root_block_device spot_price user_data_base64"},
       {"aws_subnet", "id availability_zone"},
       {"aws_default_subnet", "id availability_zone"},
       {"google_container_cluster",
        "name location zone region node_locations additional_zones initial_node_count node_config node_pool "
        "remove_default_node_pool default_max_pods_per_node cluster_autoscaling enable_autopilot "
-       "master_version "
-       "min_master_version"},
+       "master_version min_master_version workload_identity_config"},
       {"google_container_node_pool",
        "name name_prefix cluster location zone region node_locations node_count initial_node_count "
-       "autoscaling "
-       "node_config max_pods_per_node upgrade_settings version instance_group_urls"},
+       "autoscaling node_config max_pods_per_node upgrade_settings version instance_group_urls"},
       {"azurerm_kubernetes_cluster",
        "name location kubernetes_version current_kubernetes_version default_node_pool auto_scaler_profile "
        "network_profile node_provisioning_profile"},
       {"azurerm_kubernetes_cluster_node_pool",
        "name kubernetes_cluster_id vm_size zones availability_zones auto_scaling_enabled enable_auto_scaling "
        "min_count max_count node_count max_pods node_labels node_taints priority mode os_type "
-       "upgrade_settings "
-       "scale_down_mode orchestrator_version"},
+       "upgrade_settings scale_down_mode orchestrator_version"},
       {"helm_release",
        "name chart repository version values set set_list set_string set_sensitive set_wo postrender "
        "manifest"},
@@ -59,7 +54,10 @@ AttributeNames attributes_of_type(std::string_view type) {
   if (const auto found = types.find(type); found != types.end()) return tokens_of(found->second, " ");
   return kind_of_type(type).empty()
              ? AttributeNames()
-             : AttributeNames{"metadata", "spec", "data", "value", "global_default", "preemption_policy"};
+             : tokens_of(
+                   "metadata spec data value global_default preemption_policy storage_provisioner "
+                   "volume_binding_mode allowed_topologies parameters",
+                   " ");
 }
 
 Value picked(const Value& values, const AttributeNames& names) {
@@ -112,8 +110,11 @@ class Condenser {
 
   void add_change(const Value& change, Value& kept) const {
     put(kept, "actions", change["actions"]);
-    if (change["before"].is_map())
-      kept.set("keptBefore", values(change["before"], change["before_sensitive"]));
+    // A value that the plan marks for the first time was a secret before, too.
+    if (change["before"].is_map()) {
+      kept.set("keptBefore", hide_marked(values(change["before"], change["before_sensitive"]),
+                                         sensitive_marks(change["after_sensitive"]), kSensitive));
+    }
     if (change["after"].is_map()) kept.set("kept", values(change["after"], change["after_sensitive"]));
     kept.set("unknown", picked(change["after_unknown"], names_));
     kept.set("sensitive", sensitive_marks(change["after_sensitive"]));

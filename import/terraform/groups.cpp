@@ -61,8 +61,9 @@ std::string name_of_group(const Value& resource, std::string_view name, std::str
   // Terraform's own prefixes say nothing.
   if (!is_one_of(start, {"", "terraform", "tf-asg"})) return start;
   const Value whole = known_at(resource["values"], name);
-  return whole.text().empty() || !start.empty() ? name_from_address(resource["address"].text())
-                                                : whole.text();
+  // Without any prefix, the provider makes a name of `terraform-` and the time.
+  const bool is_made_up = !start.empty() || whole.text().starts_with("terraform-20");
+  return whole.text().empty() || is_made_up ? name_from_address(resource["address"].text()) : whole.text();
 }
 
 Value taints_of_blocks(const Value& blocks) {

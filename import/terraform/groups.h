@@ -20,8 +20,8 @@ std::vector<Value> managed_resources(const Inventory& inventory, std::string_vie
 // The one cluster of this type that is managed, or else looked up. A null if there is none.
 Value cluster_resource(const Inventory& inventory, std::string_view type);
 
-// The prefix of a generated name, else the name, else a name from the address. So a group keeps its name when a
-// plan replaces it.
+// The prefix of a generated name, else the name, else a name from the address. So a group keeps its name when
+// a plan replaces it.
 std::string name_of_group(const Value& resource, std::string_view name, std::string_view prefix);
 
 // From blocks of `key`, `value` and an `effect` such as `NO_SCHEDULE`.

@@ -39,8 +39,9 @@ class ReleaseBuilder {
   void leave_out(std::string_view what, const Value& hidden) {
     release_.set("isPartial", Value::boolean(true));
     notes_.assumptions.add_about(
-        address_, fmt::format("{} {}, so the autoscaler runs without it. Give such values in a file, with -f.",
-                              backticked(what), why_hidden(hidden)));
+        address_,
+        fmt::format("{} {}, so the autoscaler runs without it. Give such values in a file, with -f.",
+                    backticked(what), why_hidden(hidden)));
   }
 
   void add_values() {
@@ -92,7 +93,8 @@ class ReleaseBuilder {
                    return is_of_group ? std::nullopt : std::optional(parameter);
                  }));
     if (release_["values"].find("autoscalingGroups")) release_.edit("values").erase("autoscalingGroups");
-    notes_.assumptions.add_about(address_, "`autoscalingGroups` is left out, so each group has its own bounds.");
+    notes_.assumptions.add_about(address_,
+                                 "`autoscalingGroups` is left out, so each group has its own bounds.");
   }
 
   void add_version() {

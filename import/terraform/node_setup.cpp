@@ -13,9 +13,10 @@ class NodeSetup {
   // A flag with a variable or a command in its value stays in the rest. So does one that is given twice, as
   // in the branches of an `if`.
   void read_flags() {
-    static const RE2 flag(R"(--(node-labels|register-with-taints|max-pods|kube-reserved|system-reserved|)"
-                          R"(eviction-hard)[= ]([\w./=:,<%-]*[\w%])(\\?["']+[,\]]?(?:\s|$)|\s|$))",
-                          RE2::Latin1);
+    static const RE2 flag(
+        R"(--(node-labels|register-with-taints|max-pods|kube-reserved|system-reserved|)"
+        R"(eviction-hard)([= ](?:\\?["'])?)([\w./=:,<%-]*[\w%])(\\?["']+[,\]]?(?:\s|$)|\s|$))",
+        RE2::Latin1);
     static const RE2 ami_limit(R"(--use-max-pods false)", RE2::Latin1);
     std::string code;
     for (const std::string_view line : lines()) {
@@ -24,13 +25,14 @@ class NodeSetup {
     rest_ = code;
     re2::StringPiece left(code);
     std::string name;
+    std::string separator;
     std::string value;
     std::set<std::string> seen;
-    while (RE2::FindAndConsume(&left, flag, &name, &value)) {
+    while (RE2::FindAndConsume(&left, flag, &name, &separator, &value)) {
       const std::string word = "--" + name;
       if (!seen.insert(name).second || code.find(word) != code.rfind(word)) continue;
       read_flag(name, value);
-      rest_.erase(rest_.find(word), word.size() + 1 + value.size());
+      rest_.erase(rest_.find(word), word.size() + separator.size() + value.size());
     }
     if (config_.find("max-pods")) RE2::Replace(&rest_, ami_limit, "");
     // What is left of an item in a NodeConfig's `flags`.

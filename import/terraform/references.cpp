@@ -129,14 +129,18 @@ class ReferenceSearch {
   Resources found_;
 };
 
-// Modules such as terraform-aws-eks pass their launch template on in a local.
-Value templates_in(const std::string& module_prefix, const Resources& all) {
+// Modules such as terraform-aws-eks pass their launch template on in a local or a dynamic block, and the JSON
+// has neither. Groups and templates that are made from one list or map have the same keys.
+Value templates_in(const std::string& module_prefix, std::string_view key, const Resources& all) {
   const std::string start = module_prefix + "aws_launch_template.";
   Value found;
-  for (auto at = all.lower_bound(start);
-       at != all.end() && at->first.starts_with(start) && found.items().size() < 2; ++at)
-    found.push_back(at->second);
-  return found;
+  Value with_key;
+  for (auto at = all.lower_bound(start); at != all.end() && at->first.starts_with(start); ++at) {
+    if (found.items().size() < 2) found.push_back(at->second);
+    if (!key.empty() && at->first.ends_with(key)) with_key.push_back(at->second);
+    if (with_key.items().size() > 1) break;
+  }
+  return first_given({with_key, found});
 }
 
 Value region_of_provider(const Value& declaration, const Value& plan) {
@@ -212,7 +216,8 @@ Value with_references(const Value& resource, const Resources& all, const Value& 
   put(linked, "templates",
       search({"launch_template", "launch_configuration", "mixed_instances_policy"},
              {"aws_launch_template", "aws_launch_configuration"}));
-  put(linked, "templatesBeside", templates_in(scope->prefix, all));
+  if (is_one_of(type, {"aws_eks_node_group", "aws_autoscaling_group"}))
+    put(linked, "templatesBeside", templates_in(scope->prefix, key_of(steps.back()), all));
   put(linked, "region", region_of_provider(declaration, plan));
   return linked;
 }

@@ -22,6 +22,10 @@ constexpr auto kTypedKinds = std::to_array<TypedKind>({
     {"cron_job", "batch/v1", "CronJob"},
     {"pod", "v1", "Pod"},
     {"config_map", "v1", "ConfigMap"},
+    {"namespace", "v1", "Namespace"},
+    {"persistent_volume", "v1", "PersistentVolume"},
+    {"persistent_volume_claim", "v1", "PersistentVolumeClaim"},
+    {"storage_class", "storage.k8s.io/v1", "StorageClass"},
     {"limit_range", "v1", "LimitRange"},
     {"resource_quota", "v1", "ResourceQuota"},
     {"horizontal_pod_autoscaler", "autoscaling/v2", "HorizontalPodAutoscaler"},
@@ -38,6 +42,8 @@ const TypedKind* find_typed_kind(std::string_view type) {
 
 std::string camel_case_of(std::string_view key) {
   if (key == "target_cpu_utilization_percentage") return "targetCPUUtilizationPercentage";
+  if (key == "timezone") return "timeZone";
+  if (key == "storage_provisioner") return "provisioner";
   std::string name;
   for (const std::string_view word : tokens_of(key, "_")) {
     const size_t start = name.size();
@@ -53,9 +59,10 @@ std::string list_of_blocks(std::string_view key, std::string_view parent) {
   if (is_one_of(key, {"container", "init_container", "volume", "toleration", "port", "metric", "limit",
                       "topology_spread_constraint", "node_selector_term", "volume_claim_template"}))
     return camel_case_of(key) + "s";
-  const bool is_list = is_one_of(key, {"match_expressions", "match_fields"}) ||
-                       key.starts_with("preferred_") ||
-                       (key.starts_with("required_") && parent != "node_affinity");
+  const bool is_list =
+      is_one_of(key,
+                {"match_expressions", "match_fields", "match_label_expressions", "allowed_topologies"}) ||
+      key.starts_with("preferred_") || (key.starts_with("required_") && parent != "node_affinity");
   return is_list ? camel_case_of(key) : "";
 }
 
@@ -63,8 +70,9 @@ std::string list_of_blocks(std::string_view key, std::string_view parent) {
 bool is_unset(std::string_view key, const Value& value) {
   if (value.is_scalar() && value.text().empty()) return true;
   return is_blank(value) ||
-         (value.text() == "0" && is_one_of(key, {"average_utilization", "target_cpu_utilization_percentage",
-                                                 "min_domains", "completions", "active_deadline_seconds"}));
+         (value.text() == "0" &&
+          is_one_of(key, {"average_utilization", "target_cpu_utilization_percentage", "min_domains",
+                          "completions", "active_deadline_seconds", "starting_deadline_seconds"}));
 }
 
 // Attributes that are maps, such as labels and requests, keep their keys.

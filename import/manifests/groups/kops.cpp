@@ -67,13 +67,25 @@ void read_kops_kubelet(const Value& spec, const Value& cluster, Group& group, Re
   }
 }
 
+// Upstream: PopulateInstanceGroupSpec.
+void mark_kops_gpus(const Value& spec, const Value& cluster, Group& group) {
+  const std::optional<MachineType> machine = find_machine_type(group.fields["machineType"].text());
+  if (!is_true(spec["hasNvidia"]) && !is_true(cluster["hasNvidia"])) return;
+  if (!machine || !machine->capacity.contains("gpu") || machine->cloud != "aws") return;
+  offer_label(group, "kops.k8s.io/gpu", text_at("1", spec));
+  offer_taints(group, Value::list({taint_from_flag(text_at("nvidia.com/gpu:NoSchedule", spec))}));
+}
+
 // kOps writes the labels and taints into the ASG's tags, so the autoscaler knows them all.
-void read_kops_labels(const Value& object, Group& group, Reading& reading) {
+void read_kops_labels(const Value& object, const Value& cluster, Group& group, Reading& reading) {
   const Value& spec = object["spec"];
-  offer_labels(group, reading.needed.section_in(spec, "nodeLabels"));
+  for (const Value& source : {spec, spec["kubelet"], cluster["kubelet"]}) {
+    offer_labels(group, reading.needed.section_in(source, "nodeLabels"));
+    offer_taints(group, with_children(reading.needed.section_in(source, "taints"), taint_from_flag));
+  }
+  mark_kops_gpus(spec, cluster, group);
   offer_label(group, "kops.k8s.io/instancegroup", text_at(group.pool, object));
   offer_label(group, "node-role.kubernetes.io/node", text_at("", object));
-  offer_taints(group, with_children(reading.needed.section_in(spec, "taints"), taint_from_flag));
   read_node_template_tags(spec["cloudLabels"].members(), group, reading);
   group.told = Group::Told{group.fields["node"]["labels"]};
   for (const Value& taint : group.fields["node"]["taints"].items()) group.told->taints.push_back(taint);
@@ -112,7 +124,7 @@ void read_instance_group(const ObjectId& id, const Value& object, const Value& c
     offer(group, "priority", first_given({spec["autoscalePriority"], integer_at(0, spec)}));
   read_kops_machines(spec, group, reading);
   read_kops_zones(spec, cluster, group, reading.notes);
-  read_kops_labels(object, group, reading);
+  read_kops_labels(object, cluster, group, reading);
   read_kops_kubelet(spec, cluster, group, reading);
   read_kops_termination_handler(cluster, group);
   for (const char* field :
@@ -175,6 +187,7 @@ Value essentials_of_kops(const Value& object) {
                                      "clusterAutoscaler",
                                      "nodeTerminationHandler",
                                      "karpenter"});
+  put(spec, "hasNvidia", object["spec"]["containerd"]["nvidiaGPU"]["enabled"]);
   // The rest of a provider's settings may hold credentials.
   if (const Value aws = only(object["spec"]["cloudProvider"]["aws"], {"nodeTerminationHandler"});
       !is_blank(aws))

@@ -149,8 +149,10 @@ void split_last_group_by_zone(Cluster& cluster, const Value& zones, const Value&
 Value assumed_zones(std::string_view region, CloudName cloud, int count, const Value& source) {
   Value zones = Value::list().placed_at(source);
   const bool is_known = !region.empty() && !has_placeholder(region);
-  for (int index = 0; index < std::min(count, 26); ++index) {
-    const char mark = static_cast<char>((cloud == CloudName::kAzure && count < 10 ? '1' : 'a') + index);
+  const char first_letter = is_one_of(region, {"us-east1", "europe-west1"}) ? 'b' : 'a';  // these have no `a`
+  for (int index = 0; index < std::min(count, 'z' - first_letter + 1); ++index) {
+    const char mark =
+        static_cast<char>((cloud == CloudName::kAzure && count < 10 ? '1' : first_letter) + index);
     const char* dash = is_known && cloud == CloudName::kAws ? "" : "-";
     zones.push_back(text_at(fmt::format("{}{}{}", is_known ? region : "zone", dash, mark), source));
   }

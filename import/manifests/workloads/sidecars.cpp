@@ -15,6 +15,18 @@ std::set<std::string> container_names(const Value& spec) {
   return names;
 }
 
+bool lacks_a_sidecar(const Value& pod, const Value& name_space) {
+  const std::set<std::string> containers = container_names(pod["spec"]);
+  const auto lacks = [&](const Value& start) {
+    const auto next = containers.lower_bound(start.text());
+    return next == containers.end() || !next->starts_with(start.text());
+  };
+  const bool wants_proxy =
+      is_true(first_given({pod["metadata"]["wantsSidecar"], name_space["metadata"]["wantsSidecar"]}));
+  return (wants_proxy && !containers.contains("istio-proxy") && !containers.contains("linkerd-proxy")) ||
+         std::ranges::any_of(pod["metadata"]["wantsAgents"].items(), lacks);
+}
+
 }  // namespace
 
 void add_injected_containers(Workload& workload, const Value& pod) {
@@ -30,23 +42,18 @@ void add_injected_containers(Workload& workload, const Value& pod) {
   }
 }
 
-void report_missing_proxies(const Workloads& workloads, Reading& reading) {
+void report_missing_sidecars(const Workloads& workloads, Reading& reading) {
   std::vector<std::string> names;
   for (const auto& [id, workload] : workloads) {
-    if (workload.pod.is_null()) continue;
     const Value name_space = reading.inventory.find({"default", id.name_space, "Namespace"});
-    if (!is_true(
-            first_given({workload.pod["metadata"]["wantsSidecar"], name_space["metadata"]["wantsSidecar"]})))
-      continue;
-    const std::set<std::string> containers = container_names(workload.pod["spec"]);
-    if (!containers.contains("istio-proxy") && !containers.contains("linkerd-proxy"))
-      names.push_back(workload.name);
+    if (!workload.pod.is_null() && lacks_a_sidecar(workload.pod, name_space)) names.push_back(workload.name);
   }
   if (names.empty()) return;
   reading.notes.ignore(
       "injected-sidecars",
-      fmt::format("the pods lack their service mesh's proxy, which the scheduler and the HPA would "
-                  "count ({}). Pipe in `istioctl kube-inject` or `linkerd inject --manual`",
+      fmt::format("the pods lack the containers that they ask a webhook for, which the scheduler and "
+                  "the HPA would count ({}). Give a live export with its pods, or pipe in `istioctl "
+                  "kube-inject` or `linkerd inject --manual`",
                   list_of(names)),
       Value());
 }

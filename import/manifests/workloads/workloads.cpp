@@ -130,7 +130,7 @@ void read_workloads(Reading& reading) {
   for (const auto& [id, range] : reading.inventory.all("LimitRange"))
     add_limit_range(range, reading.default_resources[id.name_space]);
   for (auto& [id, workload] : workloads) read_workload(id, workload, reading);
-  report_missing_proxies(workloads, reading);
+  report_missing_sidecars(workloads, reading);
   read_volumes(workloads, reading);
   read_disruption_budgets(workloads, reading);
   for (auto& [id, workload] : workloads) {

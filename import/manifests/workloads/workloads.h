@@ -49,8 +49,8 @@ bool has_numbered_claims(const Workload& workload);
 // Adds to a live workload's template the containers that a webhook gave to its `pod`.
 void add_injected_containers(Workload& workload, const Value& pod);
 
-// Reports the workloads that ask a service mesh for a proxy, which their templates lack.
-void report_missing_proxies(const Workloads& workloads, Reading& reading);
+// Reports the workloads that ask a webhook for a container that their templates lack.
+void report_missing_sidecars(const Workloads& workloads, Reading& reading);
 
 // The containers and sidecars of a pod's spec.
 std::vector<Value> running_containers(const Value& spec);

@@ -199,6 +199,17 @@ TEST_CASE("an injected sidecar counts if live pods show it, and is reported othe
   CHECK(load_texts({mesh, object_of("apps/v1", "Deployment", "web", opts_out)}).ignored.empty());
 }
 
+TEST_CASE("an agent that a pod asks a webhook for is reported until the pod has it") {
+  const auto with = [](const std::string& wish, const std::string& container) {
+    return load_texts({object_of("apps/v1", "Deployment", "web",
+                                 "template: {metadata: {annotations: {vault.hashicorp.com/agent-inject: " +
+                                     wish + "}}, spec: {containers: [{name: " + container + "}]}}")});
+  };
+  CHECK(mentions(ignored_named(with("'true'", "web"), "injected-sidecars").why, "(web)"));
+  CHECK(with("'true'", "vault-agent-init").ignored.empty());
+  CHECK(with("'false'", "web").ignored.empty());
+}
+
 TEST_CASE("an unknown kind that seems to make pods is reported by name") {
   const Scenario scenario =
       load_texts({deployment("web", 1, "1"), object_of("a.test/v1", "Cache", "hot", "replicas: 3"),

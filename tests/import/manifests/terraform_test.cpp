@@ -133,6 +133,32 @@ TEST_CASE("what is unknown or sensitive is left out, as a stated assumption") {
   CHECK(mentions(error, "the size of the nodes of node group `a` is unknown"));
 }
 
+TEST_CASE("a value that a plan marks for the first time is hidden on both sides") {
+  const std::string values = node_group_values("a", R"(, "labels": {"token": "HUSH"})");
+  const ScratchFolder folder;
+  const std::string plan = folder.write(
+      "plan.json", plan_of({change_of("aws_eks_node_group.a",
+                                      fmt::format(R"("before": {0}, "after": {0}, "before_sensitive": {{}},
+                                         "after_sensitive": {{"labels": {{"token": true}}}})",
+                                                  values))}));
+  const LoadRequest before{.manifests = {plan},
+                           .replace_manifests = true,
+                           .read_manifests = std::make_shared<const Manifests>(Texts{plan}, plan)};
+  CHECK(bounds_of(ScenarioSource(before).scenario()) == "a 1-77 at 2");
+  CHECK_FALSE(mentions(everything_shown(ScenarioSource(before).scenario()), "HUSH"));
+}
+
+TEST_CASE("a GKE pool's sensitive name is not read from its cluster") {
+  const std::string pool = R"({"name": "HUSH", "node_count": 1, "instance_group_urls": ["u"]})";
+  const Scenario scenario =
+      load_texts({plan_of({change_of("google_container_cluster.a",
+                                     R"("after": {"location": "a-b-c", "node_pool": [)" + pool + "]}"),
+                           change_of("google_container_node_pool.own",
+                                     R"("after_sensitive": {"name": true}, "after": )" + pool)})});
+  CHECK(bounds_of(scenario) == "own 1-1 at 1");
+  CHECK_FALSE(mentions(everything_shown(scenario), "HUSH"));
+}
+
 TEST_CASE("a sensitive variable is found where no mark tells of it") {
   const std::string variables =
       R"(, "variables": {"t": {"value": "HUSH-1234"}}, )"
@@ -176,6 +202,48 @@ TEST_CASE("ASGs whose names are unknown stay apart") {
                     max));
   };
   CHECK(bounds_of(load_texts({plan_of({asg("a", 3), asg("b", 5)})})) == "a 1-3 at 1, b 1-5 at 1");
+}
+
+TEST_CASE("kOps' ASGs of the control plane and of bastions hold no nodes") {
+  const auto asg = [](const std::string& role) {
+    return change_of("aws_autoscaling_group." + role, fmt::format(R"("after": {{"name": "{0}", "min_size": 1,
+        "max_size": 2, "tag": [{{"key": "KubernetesCluster", "value": "c"}}, {{"key": "k8s.io/role/{0}", "value": "1"}}]}})",
+                                                                  role));
+  };
+  const Scenario scenario = load_texts({plan_of({asg("node"), asg("control-plane"), asg("bastion")})},
+                                       {"nodeGroups.node.machineType=m5.large"});
+  CHECK(bounds_of(scenario) == "node 1-2 at 1");
+  CHECK(mentions(scenario.assumptions, "bastion and control-plane: left out"));
+}
+
+TEST_CASE("a new group without a reference takes the launch template that has its key") {
+  Texts changes;
+  for (const auto& [key, type] : {std::pair{"0", "m5.large"}, {"1", "c5.xlarge"}}) {
+    changes.push_back(change_of(fmt::format("aws_launch_template.t[{}]", key),
+                                fmt::format(R"("after": {{"instance_type": "{}"}})", type)));
+    changes.push_back(change_of(fmt::format("aws_autoscaling_group.g[{}]", key),
+                                R"("after": {"min_size": 1, "max_size": 2, "launch_template": [{}]},
+                                   "after_unknown": {"launch_template": [{"id": true}]})"));
+  }
+  const Scenario scenario = load_texts({plan_of(changes)});
+  CHECK(group_named(scenario, "g").machine_type == "m5.large");
+  CHECK(group_named(scenario, "g-1").machine_type == "c5.xlarge");
+}
+
+TEST_CASE("what an AWS plan holds beside its groups is reported") {
+  const Scenario scenario = load_texts(
+      {plan_of({change_of("aws_autoscaling_group.a", R"("after": {"name": "a", "min_size": 1, "max_size": 2,
+         "mixed_instances_policy": [{"launch_template": [{
+           "launch_template_specification": [{"launch_template_id": "lt", "version": "3"}],
+           "override": [{"instance_requirements": [{"vcpu_count": [{"min": 8}]}]}]}]}]})"),
+                change_of("aws_launch_template.a", R"("after": {"id": "lt", "instance_type": "m5.large"},
+         "after_unknown": {"latest_version": true})"),
+                change_of("aws_eks_addon.a", R"("after": {"addon_name": "kube-proxy"})"),
+                change_of("aws_eks_addon.b", R"("after": {"addon_name": "aws-guardduty-agent"})")})});
+  CHECK(mentions(scenario.assumptions, "an older version of its launch template"));
+  CHECK(mentions(ignored_named(scenario, "nodeGroups.a.instance_requirements").why, "attributes"));
+  CHECK(mentions(ignored_named(scenario, "terraform.aws_eks_addon.aws-guardduty-agent").why, "pods"));
+  CHECK(scenario.ignored.size() == 2);
 }
 
 TEST_CASE("a group has the settings of its upgrade or instance refresh") {
@@ -231,6 +299,8 @@ TEST_CASE("user data gives the pod limit, reservations, labels and taints that i
         "\\\n"
         "  '--max-pods=42 --node-labels=a=b,c=d --register-with-taints=e=f:NoSchedule "
         "--kube-reserved=cpu=500m'\n",
+        "#!/bin/sh\nx --max-pods='42' --node-labels=\"c=d\" --register-with-taints 'e=f:NoSchedule' "
+        "--kube-reserved=cpu=500m\n",
         "kind: NodeConfig\nspec:\n  kubelet:\n    config: {maxPods: 7, kubeReserved: {cpu: 500m}}\n    "
         "flags:\n"
         "    - \"--node-labels=a=b,c=d\"\n    - --register-with-taints=e=f:NoSchedule\n    - --max-pods=42\n",
@@ -277,6 +347,26 @@ TEST_CASE("a GKE pool is a group in each zone") {
   CHECK(mentions(amounts_of(scenario.groups.at(2).node.allocatable), "cpu=940m"));  // an e2-medium
 }
 
+TEST_CASE("a GKE pool has the labels and taints that GKE adds, and pods that request a GPU may run there") {
+  const std::string plan = plan_of(
+      {change_of(
+           "google_container_cluster.a",
+           R"("after": {"location": "us-east1", "workload_identity_config": [{"workload_pool": "p"}]})"),
+       change_of("google_container_node_pool.gpu", R"("after": {"name": "terraform-20270104", "node_count": 1,
+         "node_config": [{"machine_type": "n1-standard-4", "guest_accelerator": [{"count": 1,
+           "gpu_sharing_config": [{"max_shared_clients_per_gpu": 4}]}]}]})")});
+  const std::string pod =
+      "{kind: Pod, metadata: {name: train}, spec: {nodeSelector: {cloud.google.com/machine-family: n1, "
+      "iam.gke.io/gke-metadata-server-enabled: 'true'}, containers: [{resources: {limits: {nvidia.com/gpu: "
+      "4}}}]}}";
+  const Scenario scenario = load_texts({plan, pod});
+  CHECK(bounds_of(scenario) == "gpu-us-east1-b 1-1 at 1, gpu-us-east1-c 1-1 at 1, gpu-us-east1-d 1-1 at 1");
+  CHECK(scenario.groups.at(0).node.taints.at(0).key == "nvidia.com/gpu");
+  CHECK(workload_named(scenario, "train").tolerations.at(0).key == "nvidia.com/gpu");
+  CHECK(scenario.warnings.empty());
+  CHECK(mentions(load_texts({plan, deployment("web", 1, "1")}).warnings, "the pods stay pending"));
+}
+
 TEST_CASE("a GKE pool that a plan deletes is gone, though its cluster still lists it") {
   const std::string cluster =
       R"({"location": "a-b-c", "node_pool": [{"name": "old", "node_count": 1}, {"name": "own", "node_count": 1}]})";
@@ -318,6 +408,24 @@ TEST_CASE("releases and objects are read, without their secrets") {
   CHECK(workload_named(scenario, "worker").node_selector.empty());
   CHECK(amounts_of(workload_named(scenario, "api").requests) == "cpu=250m");
   CHECK(mentions(shown, "maxReplicas: 7"));
+}
+
+TEST_CASE("the kubernetes provider's CronJobs and volumes are read in its own spelling") {
+  const std::string shown = everything_shown(load_texts({plan_of(
+      {change_of("aws_eks_node_group.a",
+                 R"("after": )" + node_group_values("a", R"(, "subnet_ids": ["1", "2"])")),
+       change_of("kubernetes_cron_job_v1.a", R"("after": {"metadata": [{"name": "report"}], "spec": [{
+         "schedule": "0 9 * * *", "timezone": "Asia/Tokyo", "starting_deadline_seconds": 0,
+         "job_template": [{"spec": [{"template": [{"spec": [{"container": [{"name": "c"}],
+           "volume": [{"name": "v", "persistent_volume_claim": [{"claim_name": "data"}]}]}]}]}]}]}]})"),
+       change_of("kubernetes_persistent_volume_claim.a",
+                 R"("after": {"metadata": [{"name": "data"}], "spec": [{"storage_class_name": "gp3"}]})"),
+       change_of("kubernetes_storage_class_v1.a", R"("after": {"metadata": [{"name": "gp3"}],
+         "storage_provisioner": "ebs.csi.aws.com", "volume_binding_mode": "Immediate", "allowed_topologies": [{
+           "match_label_expressions": [{"key": "topology.kubernetes.io/zone", "values": ["zone-b"]}]}]})")})}));
+  for (const char* setting : {"timeZone: Asia/Tokyo", "Immediate", "[zone-b]"})
+    CHECK_MESSAGE(mentions(shown, setting), shown);
+  CHECK_FALSE(mentions(shown, "startingDeadlineSeconds"));
 }
 
 TEST_CASE("Terraform's other formats are refused with the command that makes the JSON") {
@@ -362,6 +470,23 @@ TEST_CASE("kOps' InstanceGroups of nodes are groups") {
   CHECK(spot.node.taints.at(1).key == "spot");
   CHECK(mentions(amounts_of(spot.node.allocatable), "cpu=3800m"));
   CHECK(mentions(everything_shown(scenario), "scale-down-unneeded-time: 5m"));
+}
+
+TEST_CASE("kOps' nodes have the kubelet's labels and taints, and those of their GPUs") {
+  const Scenario scenario = load_texts(
+      {"{apiVersion: kops.k8s.io/v1alpha2, kind: Cluster, metadata: {name: c}, spec: {kubelet: {nodeLabels: "
+       "{a: b}}, "
+       "containerd: {nvidiaGPU: {enabled: true}}}}",
+       "{apiVersion: kops.k8s.io/v1alpha2, kind: InstanceGroup, metadata: {name: g}, spec: {machineType: "
+       "g4dn.xlarge, "
+       "kubelet: {taints: ['c=d:NoSchedule']}}}",
+       "{kind: Pod, metadata: {name: p}, spec: {containers: [{resources: {limits: {nvidia.com/gpu: 1}}}]}}"});
+  const auto& node = scenario.groups.at(0).node;
+  CHECK(node.labels.at("a") == "b");
+  CHECK(node.labels.at("kops.k8s.io/gpu") == "1");
+  CHECK(node.taints.at(0).key == "c");
+  CHECK(node.taints.at(1).key == "nvidia.com/gpu");
+  CHECK(workload_named(scenario, "p").tolerations.empty());  // kOps' API server adds none
 }
 
 }  // namespace scalerace::testing
