@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "analysis/compare.h"
-#include "analysis/diff/diff.h"
 #include "analysis/sweep.h"
 #include "analysis/test_cases.h"
 #include "reports/document/document.h"
@@ -19,14 +18,12 @@ Document document(const SingleResult& result, bool whole_timeline);
 Document document(const CompareResult& result);
 Document document(const TestResult& result);
 Document document(const SweepResult& result);
-Document document(const DiffResult& result);
 Document document(const std::vector<Example>& examples);
 
 std::string json(const SingleResult& result);
 std::string json(const CompareResult& result);
 std::string json(const TestResult& result);
 std::string json(const SweepResult& result);
-std::string json(const DiffResult& result);
 std::string json(const std::vector<Example>& examples);
 
 // A row for each setting, with each metric's median and greatest value.
@@ -37,9 +34,6 @@ std::string describe_divergence(const ScenarioComparison& comparison, const Dive
 
 // The command that runs one setting, on its first violating seed if it has one.
 std::vector<std::string> replay_of(const SweepResult& result, size_t point);
-
-// What the head's scenarios rest on, with the base's releases.
-ScenarioSummary basis_of(const DiffResult& result);
 
 // Why a case failed, a sentence each. Empty if it did not.
 std::vector<std::string> failure_reasons(const CaseOutcome& outcome);

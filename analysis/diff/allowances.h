@@ -16,6 +16,11 @@ struct Allowance {
 };
 using Allowances = std::map<MetricKey, Allowance>;
 
+// Whether `--allow` names it.
+inline bool is_given(const MetricKey& key, const Allowances& allowances) {
+  return allowances.contains(key) && allowances.at(key).given;
+}
+
 // The workloads' own metrics that have one. No others are compared.
 std::vector<MetricKey> workload_metrics(const Allowances& allowances);
 

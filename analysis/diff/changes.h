@@ -1,14 +1,13 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "input/note.h"
-#include "input/value.h"
-#include "scenarios/format/scenario.h"
+#include "analysis/diff/renames.h"
+#include "import/manifests/manifests.h"
 
 // What differs between two sets of manifests, before anything is run.
 namespace scalerace {
@@ -18,31 +17,50 @@ constexpr auto enum_names(Coverage) {
   return std::array{"exercised", "not exercised", "overridden", "not modelled"};
 }
 
+// A line of the head, or of the base if the head has nothing in its place.
+struct ChangedLine {
+  Location where{};
+  bool in_base = false;
+};
+
 // A setting that differs between two sets of manifests.
 struct SettingChange {
   std::string path;
   // As YAML; empty on a side that lacks it. Of what is not modelled no value is kept: it may be a secret.
-  std::optional<std::string> base;
-  std::optional<std::string> head;
+  std::optional<std::string> base{};
+  std::optional<std::string> head{};
   Coverage coverage = Coverage::kNotExercised;
+  ChangedLine line{};
+  std::string item{};     // `workloads.NAME` or `nodeGroups.NAME`, if the setting is one or is in one
+  std::string undo{};     // the value for `--set` that takes it back
+  std::string why{};      // it is not judged
+  bool accepted = false;  // by `allowIgnored`
+
+  bool is_judged() const { return is_any(coverage, Coverage::kExercised, Coverage::kNotExercised); }
+  // Such as `hpa.maxReplicas`; empty for a whole item.
+  std::string_view field() const {
+    return std::string_view(path).substr(std::min(item.size() + 1, path.size()));
+  }
 };
 
-// The fields of a scenario document by PATH, as YAML. A whole node group or workload has kWholeItem.
-using FlatSettings = std::map<std::string, std::string>;
+// The value of a whole node group, workload, HPA or disruption budget.
 constexpr const char* kWholeItem = "present";
 
-FlatSettings flatten_settings(const Value& document);
-
-std::optional<std::string> setting_at(const FlatSettings& settings, const std::string& path);
-
-// One side's manifests: the fields that they give, and the scenario that they make on their own.
+// One side's manifests, and the scenario that they make on their own.
 struct ManifestSide {
-  Value fragment;
-  Scenario scenario;
+  const Manifests* manifests;
+  Value settings;  // all of that scenario
 };
 
-// In order of path, each kNotModelled or else kNotExercised so far.
-std::vector<SettingChange> changed_settings(const ManifestSide& base, const ManifestSide& head);
+// Those that are modelled, in order of path. They are under the head's names.
+std::vector<SettingChange> changed_settings(const ManifestSide& base, const ManifestSide& head,
+                                            const Renames& renames);
+
+// The path of every setting in which two scenario documents differ, and of what holds each.
+std::set<std::string> differing_paths(const Value& base, const Value& head, const Renames& renames);
+
+// Where two values first differ. With a `key`, a difference under that key goes before others.
+std::optional<ChangedLine> first_difference(const Value& base, const Value& head, std::string_view key = {});
 
 // Those of the head that the base lacks. One is not new for another file or line, or for
 // being about fewer subjects.

@@ -1,56 +1,24 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
-
-#include "analysis/diff/allowances.h"
-#include "analysis/diff/blocked_drains.h"
-#include "analysis/diff/changes.h"
-#include "running/parallel.h"
-#include "running/policy_choice.h"
-#include "running/subject.h"
-#include "running/tally.h"
+#include "analysis/diff/drills.h"
 
 namespace scalerace {
 
-struct DiffSide {
-  ScenarioSummary scenario;
-  std::string policy;
-  Tally tally;
-  BlockedTime blocked{};  // over all seeds
-};
-
-// One scenario or probe, on both sides.
-struct DiffTrial {
-  Seeds seeds;
-  DiffSide base;
-  DiffSide head;
-  std::vector<CheckKind> worse_checks;
-  std::vector<MetricKey> worse_metrics;
-  // The workloads that wait through a probe's whole spike in the base, if that sets its pendingP99.
-  std::set<std::string> saturated;
-
-  bool worse() const { return !worse_checks.empty() || !worse_metrics.empty(); }
-};
-
 struct DiffResult {
-  bool probed = false;  // the trials are probes, not the user's scenarios
-  std::vector<DiffTrial> trials;
-  std::vector<MetricKey> workload_metrics;  // that --allow names
   std::vector<SettingChange> changes;
+  DrillComparison drills;
+  std::vector<DiffTrial> scenarios;         // the user's own
+  std::vector<MetricKey> workload_metrics;  // that --allow names
   std::vector<std::string> allow_ignored;
   std::vector<std::string> new_warnings;  // that the head has and the base lacks
 
+  // The user's scenarios, or else the drills.
+  const std::vector<DiffTrial>& trials() const { return scenarios.empty() ? drills.trials : scenarios; }
   bool worse() const;
-  // Settings changed, beyond those under `allowIgnored`, and no run depended on any.
-  bool tested_nothing() const;
-  // The value of --set that accepts every change untested.
-  std::string accept_untested_setting() const;
-  // What keeps nodes from being drained in the head, and did not in the base.
-  std::set<DrainBlock> new_drain_blocks() const;
+  // The changes that could matter, that no run had, and that `allowIgnored` does not list.
+  std::vector<const SettingChange*> unjudged() const;
+  // The value of --set that accepts them.
+  std::string accept_unjudged_setting() const;
 };
 
 struct DiffRequest {
@@ -58,12 +26,10 @@ struct DiffRequest {
   std::vector<std::string> head;
   std::string plan;  // a Terraform plan that both have: the base is what there is before it
   std::vector<std::string> scenarios;
+  bool without_drills = false;
   std::vector<Override> overrides;
   PolicyChoice policies;
-  std::optional<Seeds> seeds;
-  Allowances allowances{};
-  // Given each probe's scenario for each side. It returns the file from which `run` can replay it.
-  std::function<std::string(const Scenario& probe, const std::string& side)> save_probe;
+  DrillRules rules{};  // their seeds and allowances hold for the scenarios too
 };
 
 // Empty if it was stopped: half a comparison proves nothing.

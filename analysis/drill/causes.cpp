@@ -49,14 +49,6 @@ std::string how_it_fell(const WorkloadSpec& spec, const Fall& fall, Drill drill,
          " terminated undrained";
 }
 
-std::vector<std::string> names_of(const std::vector<WorkloadId>& workloads, const Scenario& staged) {
-  std::vector<std::string> names;
-  names.reserve(workloads.size());
-  for (const WorkloadId workload : workloads) names.push_back(staged.workloads[workload.index()].name);
-  std::ranges::sort(names);
-  return names;
-}
-
 // What an answer says after the state of its subject.
 std::string gist_of(const explain::Answer& answer) {
   const size_t colon = answer.summary.find(": ");
@@ -69,7 +61,6 @@ class Diagnosis {
   Diagnosis(Suffering& suffering, const Scenario& staged, const Trial& trial, const Demand& demand)
       : suffering_(&suffering), staged_(&staged), trial_(&trial), demand_(&demand) {
     finding().misfortune = trial.what;
-    finding().culprits = names_of(suffering.blockers, staged);
     wants_replay_ = add_known_cause();
   }
 

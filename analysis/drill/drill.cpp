@@ -116,6 +116,8 @@ class Drills {
     const auto work = [this](size_t number) { return watch(runs_[number]); };
     return for_each_run(runs_.size(), execution_, work, [this](size_t number, Outcome outcome) {
       const Run& run = runs_[number];
+      if (run.is_first && run.seed == 0 && request_.with_causes)
+        results_[run.result].first_run = std::make_shared<const Scenario>(staged(run));
       if (run.is_first) {
         results_[run.result].counters.push_back(std::move(outcome.metrics));
         results_[run.result].bill.push_back(outcome.bill);
@@ -131,6 +133,11 @@ class Drills {
     std::vector<Duration> by_seed = std::move(known.by_seed);
     by_seed.resize(seeds());
     by_seed[runs_[run].seed] = std::max(by_seed[runs_[run].seed], found.length);
+    for (const WorkloadId blocker : suffering.blockers) {
+      if (blocker.index() < cluster_.workloads.size())
+        suffering.finding.culprits.push_back(cluster_.workloads[blocker.index()].name);
+    }
+    std::ranges::sort(suffering.finding.culprits);
     // The runs of one drill can differ in their thresholds.
     const auto weight = [](const Finding& one) { return std::pair(one.length > one.threshold, one.length); };
     if (weight(found) > weight(known)) worst = {std::move(suffering), run};

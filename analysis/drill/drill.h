@@ -48,11 +48,11 @@ struct Finding {
   bool at_rest = false;              // it was so before the misfortune began, so most drills have it
   // The pods shared one node or zone, though they had others to go to. Any change may alter that.
   bool by_chance = false;
+  std::vector<std::string> culprits{};  // sorted: the workloads that block a drain or keep a node
 
   // These are set only above the threshold.
   std::string misfortune{};  // of its worst run, such as `zone a is down`
   std::string cause{};
-  std::vector<std::string> culprits{};         // sorted: the workloads that block a drain or keep a node
   std::shared_ptr<const Scenario> scenario{};  // `run` replays it; it has the worst seed
   std::vector<std::vector<Edit>> remedies{};   // untried, the likeliest first
   std::vector<Edit> fix{};                     // the first of them that ended it; see find_fixes
@@ -70,6 +70,7 @@ struct DrillResult {
   // For each seed, of the drill's first run, which is the one that every cluster has.
   std::vector<Metrics> counters{};
   std::vector<double> bill{};  // for an hour; estimated from the nodes' sizes if there are no prices
+  std::shared_ptr<const Scenario> first_run{};  // on the first seed; only with causes
 };
 
 struct Result {

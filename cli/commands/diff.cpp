@@ -39,8 +39,10 @@ void complete_sides(DiffRequest& request) {
 void complete_request(const Arguments& given, DiffRequest& request) {
   complete_sides(request);
   if (given.paths.empty() && std::ranges::count(given.load.overrides, "duration", &Override::path) > 0) {
-    warn("a probe has its own duration; --set duration holds only for a scenario that you name");
+    warn("a drill has its own duration; --set duration holds only for a scenario that you name");
   }
+  if (given.paths.empty() && request.without_drills)
+    throw InputError({"--no-drills"}, "nothing would be run", "Name a scenario, or leave the option out.");
   for (std::vector<std::string>* side : {&request.base, &request.head}) {
     side->insert(side->end(), given.load.manifests.begin(), given.load.manifests.end());
   }
@@ -55,24 +57,37 @@ void complete_request(const Arguments& given, DiffRequest& request) {
   request.scenarios = find_scenarios(given.paths).scenarios;
   request.overrides = given.load.overrides;
   request.policies = given.policies;
-  request.seeds = given.seeds();
+  request.rules.seeds = given.seeds();
   if (!given.out) return;
-  request.save_probe = [&given](const Scenario& probe, const std::string& side) {
-    return save_scenario(std::filesystem::path(*given.out) / fmt::format("{}-{}.yaml", probe.name, side),
-                         to_yaml(to_value(probe, Detail::kCompact)));
+  request.rules.save = [&given](const Scenario& drill, const std::string& side) {
+    return save_scenario(std::filesystem::path(*given.out) / fmt::format("{}-{}.yaml", drill.name, side),
+                         to_yaml(to_value(drill, Detail::kCompact)));
   };
 }
 
-Exit run_diff(const Arguments& given, DiffRequest& request) {
+void parse_accepted(const std::string& text, std::set<std::string>& accepted) {
+  const Override finding = parse_override(text, "--accept");
+  if (!parse_enum<drill::Harm>(finding.path)) {
+    throw InputError(finding.where, backticked(finding.path) + " is no kind of finding",
+                     suggest_name(finding.path, enum_names(drill::Harm())));
+  }
+  accepted.insert(text);
+}
+
+Exit run_diff(const Arguments& given, DiffRequest& request,
+              const std::optional<std::string>& annotations_path) {
   complete_request(given, request);
+  std::optional<OutputFile> annotations = open_output(annotations_path, {"--annotations", {".txt"}});
   const std::optional<DiffResult> result = diff(request, batch_execution(given));
   if (!result) return Exit::kInterrupted;
   print_result(*result, given.format, reports::basis_of(*result).warnings);
-  if (result->tested_nothing()) {
-    throw InputError({}, "settings changed, but none was exercised, so a pass would prove nothing",
-                     fmt::format("Name a scenario in which they matter and that does not override them, or "
-                                 "accept them untested with --set '{}'",
-                                 result->accept_untested_setting()));
+  if (annotations) annotations->commit(reports::github_annotations(*result));
+  if (const std::vector<const SettingChange*> unjudged = result->unjudged(); !unjudged.empty()) {
+    const SettingChange& first = *unjudged.front();
+    throw InputError(first.line.where,
+                     fmt::format("the change to {} cannot be judged: {}", backticked(first.path), first.why),
+                     fmt::format("Review it yourself, and then accept it with --set '{}'",
+                                 result->accept_unjudged_setting()));
   }
   return result->worse() ? Exit::kFound : Exit::kClean;
 }
@@ -81,9 +96,14 @@ Exit run_diff(const Arguments& given, DiffRequest& request) {
 
 Command make_diff(Arguments& given) {
   const auto request = std::make_shared<DiffRequest>();
-  const Option allow{
-      "--allow", "METRIC=+N%", "How far a median may rise, in per cent (default: 10) or as +N; may repeat",
-      [request](const std::string& text) { parse_allowance(text, request->allowances); }, true};
+  const auto annotations = std::make_shared<std::optional<std::string>>();
+  const Option allow{"--allow", "METRIC=+N%",
+                     "How far a median may rise, in per cent or as +N; may repeat. The cost may by 10%",
+                     [request](const std::string& text) { parse_allowance(text, request->rules.allowances); },
+                     true};
+  const Option accept{"--accept", "KIND=NAME", "A finding that is intended, such as down=web; may repeat",
+                      [request](const std::string& text) { parse_accepted(text, request->rules.accepted); },
+                      true};
   const Option plan{"--plan", "FILE", "A Terraform plan as JSON, whose two sides are the base and the head",
                     [request](const std::string& path) { request->plan = path; }};
   Option common = manifests_option(given);
@@ -93,14 +113,17 @@ Command make_diff(Arguments& given) {
       "Find what a change to your manifests makes worse",
       {"scalerace diff --base main/deploy --head deploy --format markdown",
        "scalerace diff --plan plan.json -f deploy",
-       "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow nodeHours=+25%"},
-      {list_option("SCENARIO", "", "Files or folders; without any, probes sized from the base", given.paths),
+       "scalerace diff --base main/deploy --head deploy black-friday.yaml --allow cost=+25%"},
+      {list_option("SCENARIO", "", "Files or folders of your own, to run beside the drills", given.paths),
        list_option("--base", "PATH", "The manifests before the change; may repeat", request->base),
        list_option("--head", "PATH", "The manifests after it; may repeat", request->head), plan, allow,
+       accept, flag_option("--no-drills", "Run only the scenarios that you name", request->without_drills),
        common, set_option(given), policy_option(given), candidate_option(given), seed_option(given),
-       seeds_option(given, "10"), format_option(given),
-       text_option("--out", "DIR", "Save the probes there, as scenarios", given.out), jobs_option(given)},
-      [&given, request] { return run_diff(given, *request); }};
+       seeds_option(given, "10 for a scenario, and up to 7 for a drill"), format_option(given),
+       text_option("--annotations", "FILE", "Write GitHub Actions' annotations for the changed lines there",
+                   *annotations),
+       text_option("--out", "DIR", "Save the drills there, as scenarios", given.out), jobs_option(given)},
+      [&given, request, annotations] { return run_diff(given, *request, *annotations); }};
 }
 
 }  // namespace scalerace::cli

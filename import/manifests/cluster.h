@@ -64,7 +64,12 @@ struct AutoscalerConfig {
   std::vector<Value> discovery;    // each a list of the tags that an ASG must have, as `key` or `key=value`
   Value priorities;                // rank -> patterns
   std::optional<Location> source;  // of the first object that configures it
-  std::string why_absent;          // a sentence, if the manifests say that no autoscaler runs
+  Value why_absent;                // if the manifests say that no autoscaler runs: a sentence, placed there
+
+  // The first flag that tells it its groups; null without one.
+  Value selector() const {
+    return !discovery.empty() ? discovery.front() : nodes.empty() ? Value() : nodes.front().min;
+  }
 };
 
 // What the manifests say of a workload, where its use depends on the overrides.
@@ -77,7 +82,8 @@ struct WorkloadFacts {
 };
 
 struct Cluster {
-  std::string first_path;  // empty without manifests
+  std::string first_path;          // empty without manifests
+  std::vector<std::string> files;  // that were read
   Value fragment = Value::map();
   std::vector<Group> groups;
   AutoscalerConfig autoscaler;

@@ -332,22 +332,23 @@ class Completer {
   }
 
   // Gardener deploys no autoscaler for a Shoot whose pools are all fixed.
-  std::string why_no_autoscaler() const {
+  Value why_no_autoscaler() const {
     const auto can_scale = [](const Value& group) {
       return optional_count(group, "max") > optional_count(group, "min").value_or(0);
     };
     if (!cluster_.is_shoot || std::ranges::any_of(document_["nodeGroups"].items(), can_scale))
       return cluster_.autoscaler.why_absent;
-    return "No pool's maximum is above its minimum, so Gardener runs no autoscaler.";
+    return text_at("No pool's maximum is above its minimum, so Gardener runs no autoscaler.",
+                   first_item(document_["nodeGroups"])["max"]);
   }
 
   void switch_off_absent_autoscaler() {
-    const std::string why = why_no_autoscaler();
-    if (why.empty()) return;
+    const Value why = why_no_autoscaler();
+    if (why.is_null()) return;
     for (Value& fields : edit_items(document_, "nodeGroups")) {
       if (!fields.is_map() || !fields["autoscaled"].is_null()) continue;
-      fields.set("autoscaled", Value::boolean(false).placed_at(fields));
-      assumptions_.add(why);
+      fields.set("autoscaled", Value::boolean(false).placed_at(why));
+      assumptions_.add(why.text());
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include "import/manifests/inventory.h"
 #include "import/manifests/listing.h"
+#include "import/manifests/manifests.h"
 #include "import/misplaced_log.h"
 #include "import/terraform/terraform.h"
 #include "input/input_error.h"
@@ -103,9 +104,13 @@ void read_objects(const ListedFile& file, terraform::Side side, Inventory& inven
     }
     std::vector<Value> items = std::exchange(kindless, {});
     if (!items.empty() && document.is_map()) document.set("items", Value::list(std::move(items)));
-    if (inventory.add(document, "", file.name_space)) found.manifest = true;
-    if (document.find("nodeGroups") || document.find("workloads") || document.find("events"))
+    if (inventory.add(document, "", file.name_space)) {
+      found.manifest = true;
+    } else if (document.find("nodeGroups") || document.find("workloads") || document.find("events")) {
       found.scenario = true;
+    } else {
+      inventory.skip_without_kind(document);
+    }
   };
   // `helm template` prints such files, and kubectl takes the last value.
   constexpr int kDuplicatesNamed = 100;
@@ -132,7 +137,7 @@ void read_unless_foreign(const ListedFile& file, terraform::Side side, Inventory
     read_objects(file, side, inventory, notes, found);
   } catch (const NotYaml&) {
     if (!file.may_be_foreign || inventory.admitted() > admitted_before || mentions_scaling(file.path)) throw;
-    notes.warnings.add_at({file.path}, "skipped: not YAML, and with nothing about scaling in it.");
+    notes.warnings.add_at({file.path}, kSkippedFileNote);
   }
 }
 
@@ -154,16 +159,20 @@ void read_unless_foreign(const ListedFile& file, terraform::Side side, Inventory
 
 }  // namespace
 
-void read_paths(const std::vector<std::string>& paths, const std::string& unapplied_plan,
-                Inventory& inventory, Notes& notes) {
+std::vector<std::string> read_paths(const std::vector<std::string>& paths, const std::string& unapplied_plan,
+                                    Inventory& inventory, Notes& notes) {
   FileLister lister(notes);
+  std::vector<std::string> files;
   std::string configuration;
   bool has_terraform = false;
   for (const std::string& path : paths) {
     const Listing listing = lister.list(path);
     const terraform::Side side = path == unapplied_plan ? terraform::Side::kBefore : terraform::Side::kAfter;
     Found found{.manifest = listing.has_more};
-    for (const ListedFile& file : listing.files) read_unless_foreign(file, side, inventory, notes, found);
+    for (const ListedFile& file : listing.files) {
+      read_unless_foreign(file, side, inventory, notes, found);
+      files.push_back(file.path);
+    }
     if (!found.manifest) refuse_without_manifests(path, found);
     if (side == terraform::Side::kBefore && !found.plan && !listing.has_more)
       throw InputError({display_name(path)}, "this is not a Terraform plan",
@@ -177,6 +186,7 @@ void read_paths(const std::vector<std::string>& paths, const std::string& unappl
                  Value().placed_at(Location{configuration}));
   }
   inventory.report_skipped();
+  return files;
 }
 
 }  // namespace scalerace::manifests

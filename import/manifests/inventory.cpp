@@ -4,6 +4,7 @@
 
 #include "import/manifests/groups/autoscaler.h"
 #include "import/manifests/operators/operators.h"
+#include "import/manifests/skipped.h"
 #include "input/input_error.h"
 #include "input/words.h"
 #include "scenarios/format/validate.h"
@@ -30,38 +31,6 @@ bool is_read(std::string_view kind, std::string_view api_version) {
   if (is_one_of(kind, {"Job", "CronJob"})) return of({"batch"});
   if (kind == "StorageClass") return of({"storage.k8s.io"});
   return is_one_of(kind, {"HorizontalPodAutoscaler", "PodDisruptionBudget", "PriorityClass"});
-}
-
-constexpr std::string_view kOperatorsPods = "the pods that its operator makes are left out";
-
-// The fields by which the spec of an unknown kind tells that it stands for pods.
-Value signs_of_pods(const Value& spec) {
-  Value signs = only(spec, {"replicas", "replicaCount", "count", "instances", "numberOfInstances"});
-  put(signs, "requests", only(spec["resources"]["requests"], {"cpu", "memory"}));
-  for (const char* field : {"template", "podTemplate", "daemonSet", "deployment"}) {
-    const Value& part = spec[field];
-    if (part["spec"]["containers"].is_list() || part.find("podTemplate") || part.find("replicas"))
-      signs.set(field, Value::boolean(true));
-  }
-  return signs;
-}
-
-// For the kinds that do bear on scaling; empty for the rest.
-std::string_view why_skipped(std::string_view kind) {
-  if (is_one_of(kind, {"PrometheusAgent", "ThanosRuler", "Kibana", "Logstash", "KafkaConnect",
-                       "KafkaMirrorMaker2", "Pooler", "RabbitmqCluster", "CronWorkflow"}))
-    return kOperatorsPods;
-  if (kind == "VerticalPodAutoscaler") return "requests stay as they are written";
-  if (kind == "ResourceQuota") return "quotas do not limit the pods";
-  if (is_one_of(kind, {"ScaledObject", "ScaledJob"})) return "KEDA is not modelled, though its HPA is read";
-  if (is_one_of(kind, {"NodePool", "Provisioner", "NodeClaim"})) return "Karpenter is not modelled";
-  if (is_one_of(kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart", "helm_release"}))
-    return "what it installs is not rendered";
-  if (is_one_of(kind, {"Rollout", "DeploymentConfig", "Balancer", "CloneSet", "StatefulSet", "DaemonSet",
-                       "Job", "CronJob", "MachineDeployment", "MachinePool"})) {
-    return "its controller is not modelled";
-  }
-  return {};
 }
 
 // kubectl would refuse `kind: deployment` too. Skipping it would hide a workload.
@@ -219,14 +188,22 @@ void Inventory::keep_unless_hook(const ObjectId& id, Value object) {
 void Inventory::skip(const ObjectId& id, const Value& object) {
   if (!skipped_.contains(id.kind)) count(only(object, {"kind"}));
   Skipped& skipped = skipped_[id.kind];
-  const std::string_view why = why_skipped(id.kind);
-  const Value essentials = why.empty() ? signs_of_pods(object["spec"]) : essentials_of(object, id.kind);
-  if (is_blank(essentials)) return;
-  skipped.why = why.empty() ? kOperatorsPods : why;
-  if (skipped.names.empty()) skipped.specs = Value::list().placed_at(object);
-  skipped.names.insert(id.name);
-  admit(essentials);
-  skipped.specs.push_back(why.empty() ? essentials : essentials["spec"]);
+  const auto [fields, why] = unread_part_of(object, id.kind);
+  if (fields.is_null()) return;
+  admit(fields);
+  skipped.why = why;
+  skipped.parts[id] = fields;
+}
+
+void Inventory::skip_without_kind(const Value& document) {
+  const Value fields = scaling_fields_in(document);
+  if (fields.is_null()) return;
+  count(fields);
+  Skipped& files = skipped_["values-files"];
+  files.why = "they hold no object, and no chart is rendered with them";
+  Value& of_name = files.parts[{"", std::string(after_last(document.where().file, '/')), ""}];
+  if (of_name.is_null()) of_name = Value::list().placed_at(document);
+  of_name.push_back(fields);
 }
 
 const Objects& Inventory::all(std::string_view kind) const {
@@ -240,12 +217,18 @@ Value Inventory::find(const ObjectId& id) const { return has(id) ? all(id.kind).
 void Inventory::report_skipped() const {
   std::vector<std::string> others;
   for (const auto& [kind, skipped] : skipped_) {
-    if (skipped.names.empty()) {
+    if (skipped.parts.empty()) {
       others.push_back(kind);
       continue;
     }
-    const std::vector<std::string> names(skipped.names.begin(), skipped.names.end());
-    notes_.ignore(kind, fmt::format("{} ({})", skipped.why, list_of(names)), skipped.specs);
+    std::set<std::string> names;
+    std::vector<Member> parts;
+    for (const auto& [id, part] : skipped.parts) {
+      names.insert(id.name);
+      parts.push_back({id.name_space + "/" + id.name, part});
+    }
+    notes_.ignore(kind, fmt::format("{} ({})", skipped.why, list_of({names.begin(), names.end()})),
+                  Value::map(std::move(parts)).placed_at(skipped.parts.begin()->second));
   }
   if (!others.empty()) notes_.ignore("other-kinds", "not read: " + list_of(others, 12), Value());
 }

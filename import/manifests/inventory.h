@@ -33,6 +33,9 @@ class Inventory {
   // a manifest of any kind. A `name_space` that is not empty replaces the object's own.
   bool add(const Value& document, std::string_view implied_kind, const std::string& name_space);
 
+  // A document that is no manifest, such as a chart's values.
+  void skip_without_kind(const Value& document);
+
   // One of Terraform's resources, whose type is its kind.
   void add_resource(const ObjectId& id, Value resource) { keep(id, std::move(resource)); }
   void add_helm_values(const Value& release) { admit(helm_values_.emplace_back(release)); }
@@ -57,8 +60,7 @@ class Inventory {
  private:
   struct Skipped {
     std::string_view why;
-    std::set<std::string> names;
-    Value specs;  // of the kinds that bear on scaling, placed at the first
+    Objects parts;  // that may bear on scaling
   };
 
   void admit(const Value& object);
@@ -87,8 +89,9 @@ std::string_view item_kind_of(std::string_view list_kind);
 std::optional<ObjectId> controller_of(const Value& object, const std::string& name_space);
 
 // Streams the objects of files, folders and `-` into the inventory. Throws InputError.
-void read_paths(const std::vector<std::string>& paths, const std::string& unapplied_plan,
-                Inventory& inventory, Notes& notes);
+// Returns the files that it read.
+std::vector<std::string> read_paths(const std::vector<std::string>& paths, const std::string& unapplied_plan,
+                                    Inventory& inventory, Notes& notes);
 
 // The object less what is large or private: managed fields, other tools' annotations, environments,
 // commands (but the autoscaler's), the contents of volumes, a node's images.

@@ -59,11 +59,15 @@ void write_versions(Cluster& cluster) {
   if (!version.is_null()) cluster.fragment.edit("autoscaler").set("version", version);
 }
 
+std::optional<Location> place_if_given(const Value& value) {
+  return value.is_null() ? std::nullopt : std::optional(value.where());
+}
+
 Cluster read_cluster(const std::vector<std::string>& paths, const std::string& unapplied_plan) {
   Cluster cluster;
   if (!paths.empty()) cluster.first_path = display_name(paths.front());
   Inventory inventory(cluster.notes);
-  read_paths(paths, unapplied_plan, inventory, cluster.notes);
+  cluster.files = read_paths(paths, unapplied_plan, inventory, cluster.notes);
   Reading reading{inventory, cluster, cluster.notes};
   try {
     for (const auto read :
@@ -93,5 +97,22 @@ Manifests::Manifests(const std::vector<std::string>& paths, const std::string& u
     : cluster_(std::make_shared<manifests::Cluster>(manifests::read_cluster(paths, unapplied_plan))) {}
 
 const Value& Manifests::fragment() const { return cluster_->fragment; }
+
+const std::vector<std::string>& Manifests::files() const { return cluster_->files; }
+
+std::optional<Location> Manifests::place_of_autoscaler() const { return cluster_->autoscaler.source; }
+
+std::optional<Location> Manifests::place_of_group_selection() const {
+  return manifests::place_if_given(cluster_->autoscaler.selector());
+}
+
+std::optional<Location> Manifests::place_that_stops_autoscaler() const {
+  return manifests::place_if_given(cluster_->autoscaler.why_absent);
+}
+
+Value Manifests::pod_spec_of(const std::string& workload) const {
+  const auto found = cluster_->workloads.find(workload);
+  return found == cluster_->workloads.end() ? Value() : found->second.pod_spec;
+}
 
 }  // namespace scalerace

@@ -14,6 +14,9 @@ namespace manifests {
 
 struct Cluster;
 
+// The kind of the warning about files in a folder that are passed over.
+constexpr const char* kSkippedFileNote = "skipped: not YAML, and with nothing about scaling in it.";
+
 // The labels that name a machine type or its architecture.
 bool is_label_of_type(std::string_view key);
 
@@ -51,6 +54,18 @@ class Manifests {
 
   // Part of a scenario document, whose values keep the manifests' file and line.
   const Value& fragment() const;
+
+  // Those that were read. Below a kustomization, they are only the ones that it lists.
+  const std::vector<std::string>& files() const;
+
+  // Where they configure the autoscaler, and where they tell it which groups to scale. Empty if they do not.
+  std::optional<Location> place_of_autoscaler() const;
+  std::optional<Location> place_of_group_selection() const;
+  // Where they say that it does not run, if they do.
+  std::optional<Location> place_that_stops_autoscaler() const;
+
+  // What was read of a workload's pods. Null if there is no such workload.
+  Value pod_spec_of(const std::string& workload) const;
 
   // The name of the group that is the MachineDeployment or ASG of this name. Empty if there is none.
   std::string group_known_as(std::string_view real_name) const;

@@ -72,6 +72,23 @@ Value object_of_kubectl(const Value& values, const std::string& address, const S
   return secrets.hidden_in(object);
 }
 
+// As in a HelmRelease, so that `diff` can tell which values a plan changes.
+Value settings_of_release(const Value& values) {
+  Value spec = only(values, {"chart", "version"});
+  for (const Value& text : values["values"].items()) {
+    try {
+      spec.edit("values").push_back(parse_embedded(text, "values"));
+    } catch (const InputError&) {
+      spec.edit("values").push_back(text);
+    }
+  }
+  for (const char* list : {"set", "set_list", "set_string"}) {
+    for (const Value& entry : values[list].items())
+      spec.edit("set").set(entry["name"].text(), entry["value"]);
+  }
+  return spec;
+}
+
 // With the provider's experiment `manifest`, a release holds its rendered objects. Sensitive values may be
 // anywhere in those.
 void add_release(const Value& resource, const SensitiveTexts& secrets, Inventory& inventory, Notes& notes) {
@@ -85,7 +102,7 @@ void add_release(const Value& resource, const SensitiveTexts& secrets, Inventory
     const Value name = first_given({known_at(values, "name"), text_at(name_from_address(address), resource)});
     const Value stand_in = Value::map({{"kind", text_at("helm_release", resource)},
                                        {"metadata", Value::map({{"name", name}})},
-                                       {"spec", only(values, {"chart", "version"})}});
+                                       {"spec", settings_of_release(values)}});
     return void(inventory.add(stand_in.placed_at(resource), "", ""));
   }
   const Value objects = secrets.hidden_in(parse_private(manifest, "manifest", address));

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "reports/diff/diff_report.h"
 #include "reports/document/escape.h"
 #include "reports/document/shell.h"
 #include "reports/explore_report.h"
@@ -106,17 +107,47 @@ Json json_point(const SweepResult& result, const Standing& standing) {
   return object;
 }
 
-Json json_trial(const DiffTrial& trial) {
+Json json_trial(const DiffResult& result, const DiffTrial& trial) {
   Json object{{"scenario", trial.head.scenario.name},
               {"policy", trial.head.policy},
               {"seeds", json_seeds(trial.seeds)},
-              {"worse", Json::array()}};
-  for (const CheckKind check : trial.worse_checks) object["worse"].push_back(name_of(check));
-  for (const MetricKey& key : trial.worse_metrics) object["worse"].push_back(key.name());
-  object["saturated"] = trial.saturated;
+              {"worse", worse_names(result, trial)},
+              {"saturated", trial.saturated}};
   add_tally(object["base"], trial.base.tally);
   add_tally(object["head"], trial.head.tally);
   return object;
+}
+
+Json json_change(const SettingChange& change) {
+  const auto or_null = [](const std::optional<std::string>& value) { return value ? Json(*value) : Json(); };
+  const Location& where = change.line.where;
+  return {{"path", change.path},
+          {"base", or_null(change.base)},
+          {"head", or_null(change.head)},
+          {"status", name_of(change.coverage)},
+          {"accepted", change.accepted},
+          {"side", change.line.in_base ? "base" : "head"},
+          {"file", where.file.empty() ? Json() : Json(where.file)},
+          {"line", where.line > 0 ? Json(where.line) : Json()}};
+}
+
+Json json_regression(const Regression& regression) {
+  const drill::Finding& finding = regression.finding;
+  return {{"drill", name_of(regression.drill)},
+          {"kind", name_of(finding.harm)},
+          {"subject", finding.subject},
+          {"baseSeconds", json_seconds(regression.base)},
+          {"seconds", json_seconds(regression.head)},
+          {"cause", finding.cause},
+          {"accepted", regression.accepted},
+          {"changes", regression.changes}};
+}
+
+Json json_blocked_drains(const DiffResult& result) {
+  std::set<std::string> blockers;
+  for (const Regression& regression : result.drills.regressions)
+    blockers.insert(regression.finding.culprits.begin(), regression.finding.culprits.end());
+  return json_list(blockers, [](const std::string& workload) { return Json{{"subject", workload}}; });
 }
 
 Json json_finding(const FiledFinding& finding) {
@@ -193,22 +224,23 @@ std::string json(const SweepResult& result) {
 }
 
 std::string json(const DiffResult& result) {
-  const auto or_null = [](const std::optional<std::string>& value) { return value ? Json(*value) : Json(); };
   Json object = result_head("diff");
   object["worse"] = result.worse();
-  object["testedNothing"] = result.tested_nothing();
-  object["probed"] = result.probed;
+  object["testedNothing"] = !result.unjudged().empty();
+  object["probed"] = result.scenarios.empty();
+  object["findings"] = json_list(result.drills.regressions, json_regression);
+  object["bill"] = nullptr;
+  if (const std::optional<Bill>& bill = result.drills.bill) {
+    object["bill"] = {{"base", json_number(bill->base)},
+                      {"head", json_number(bill->head)},
+                      {"worse", bill->worse},
+                      {"changes", bill->changes}};
+  }
   object["newWarnings"] = result.new_warnings;
-  object["blockedDrains"] = json_list(result.new_drain_blocks(), [](const DrainBlock& block) {
-    return Json{{"subject", block.subject}, {"verdict", name_of(block.verdict)}};
-  });
-  object["changes"] = json_list(result.changes, [&](const SettingChange& change) {
-    return Json{{"path", change.path},
-                {"base", or_null(change.base)},
-                {"head", or_null(change.head)},
-                {"status", name_of(change.coverage)}};
-  });
-  object["scenarios"] = json_list(result.trials, json_trial);
+  object["blockedDrains"] = json_blocked_drains(result);
+  object["changes"] = json_list(result.changes, json_change);
+  object["scenarios"] =
+      json_list(result.trials(), [&](const DiffTrial& trial) { return json_trial(result, trial); });
   add_basis(object, basis_of(result));
   return to_text(object);
 }

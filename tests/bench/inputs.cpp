@@ -155,6 +155,38 @@ void write_preemption(std::ostream& out, int nodes) {
       nodes, nodes * 30, nodes * 15);
 }
 
+void write_repository(std::ostream& out, int workloads, int more_millicores) {
+  out << fmt::format(R"(apiVersion: core.gardener.cloud/v1beta1
+kind: Shoot
+metadata: {{name: shop}}
+spec:
+  kubernetes: {{version: 1.33.2}}
+  provider:
+    type: aws
+    workers: [{{name: apps, machine: {{type: m5.2xlarge}}, minimum: 2, maximum: {}, zones: [eu-central-1a]}}]
+)",
+                     workloads);
+  for (int app = 0; app < workloads; ++app) {
+    out << fmt::format(R"(---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{name: w{0}}}
+spec:
+  replicas: 2
+  selector: {{matchLabels: {{app: w{0}}}}}
+  template:
+    metadata: {{labels: {{app: w{0}}}}}
+    spec: {{containers: [{{name: w{0}, resources: {{requests: {{cpu: {1}m, memory: 512Mi}}}}}}]}}
+---
+apiVersion: autoscaling/v1
+kind: HorizontalPodAutoscaler
+metadata: {{name: w{0}}}
+spec: {{scaleTargetRef: {{kind: Deployment, name: w{0}}}, minReplicas: 2, maxReplicas: 40, targetCPUUtilizationPercentage: 50}}
+)",
+                       app, 200 + app % 37 * 10 + more_millicores);
+  }
+}
+
 void write_pod_list(std::ostream& out, int megabytes) {
   out << "apiVersion: v1\nitems:\n";
   for (int pod = 0; out.tellp() < int64_t{megabytes} * 1'000'000; ++pod) {

@@ -23,6 +23,8 @@ void write_rollout(std::ostream& out, int nodes);
 // A full cluster, in which half of the pods must give way.
 void write_preemption(std::ostream& out, int nodes);
 void write_one_deployment(std::ostream& out, int pods);
+// The manifests of a Shoot, and of Deployments with an HPA each. They all request so much more CPU.
+void write_repository(std::ostream& out, int workloads, int more_millicores);
 void write_pod_list(std::ostream& out, int megabytes);
 // An update of a few node groups among many other resources, with its prior state and configuration.
 void write_terraform_plan(std::ostream& out, int megabytes);

@@ -137,6 +137,14 @@ void many_runs(const Bench& bench) {
     };
     return bench.cost(bench.run(from_logs, {"prevent", "FILE"}, 1));
   });
+  bench.row("diff: all of 1,000 workloads change", "60 units", [&] {
+    const testing::ScratchFolder folder;
+    std::ostringstream base;
+    write_repository(base, 1000, 0);
+    return bench.cost(bench.run([](std::ostream& out) { write_repository(out, 1000, 10); },
+                                {"diff", "--base", folder.write("base.yaml", base.str()), "--head", "FILE"},
+                                1));
+  });
   bench.row("The engine alone, 100 tasks", "2 times", [&] { return bench.against_peer(100); });
   bench.row("The engine alone, 10,000 tasks", "1.3 times", [&] { return bench.against_peer(10'000); });
 }

@@ -12,70 +12,87 @@ changed() {
 
 changed 0 '1i # A comment.'
 has out 'no scaling setting changed'
-changed 1 's/minimum: 2/minimum: 4/' --format markdown --out probes
-matches out '^\| nodeGroups\..*\.min \| 2 \| 4 \| exercised \|'
-matches out 'nodeHours .*\*\*worse\*\*'
-exits 0 run probes/drop-head.yaml
-changed 1 's/averageUtilization: 50/averageUtilization: 90/'
-matches out 'overloadSeconds .* worse'
+changed 0 's/maximum: 20/maximum: 30/'
+matches out '^Nothing is worse$'
+matches out '\.max +20 +30 +head/shoot.yaml:19'
 
-# Of two changes, only the one that a run depends on is exercised.
-changed 1 's/maximum: 20/maximum: 30/; s/UnneededTime: 10m/UnneededTime: 40m/'
-has out '; 1 of 2 changes not tested'
-matches out '\.max +20 +30 +not exercised'
-matches out 'unneeded-time +10m +40m +exercised'
+# The headline names the harm and, of two changes, the one that causes it.
+fixed='s/maxReplicas: 40/maxReplicas: 6/; s/maximum: 20/maximum: 30/'
+changed 1 "$fixed" --format markdown --out drills --annotations marks.txt
+matches out 'Worse: web is overloaded .* caused by workloads.web.hpa.maxReplicas from 40 to 6 \(head/web.yaml:26\)'
+matches out '^\| workloads.web.hpa.maxReplicas \| 40 \| 6 \|.*does harm'
+has out '--accept overloaded=web'
+matches marks.txt '^::error file=head/web.yaml,line=26,title=Worse::.*web is overloaded'
+lacks marks.txt shoot.yaml
+for side in base head; do exits 0 show drills/spike-$side.yaml; done
+matches out 'maxReplicas: 6'
+changed 0 "$fixed" --accept overloaded=web --format json
+jq -e '.worse == false and (.findings | length > 0 and all(.accepted and .kind == "overloaded"))' out >/dev/null || fail 'the findings'
+changed 2 "$fixed" --accept slow=web
+has err 'is no kind of finding'
+
+# The bill is judged. A counter is judged only on request.
+changed 1 's/minimum: 2/minimum: 12/'
+matches out 'Worse: the bill is [0-9]+% higher, caused by nodeGroups.apps-z1.min'
+changed 0 's/minimum: 2/minimum: 12/' --allow cost=+200%
+changed 1 's/minimum: 2/minimum: 12/' --allow cost=+200% --allow machinesCreated=+0
+has out 'Worse: machinesCreated rises'
+
+# Your own scenario prices the change.
 printf 'duration: 5m\n' >quiet.yaml
-changed 1 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+99%
-has out 'add: --allow nodeHours=+100%'
-changed 0 's/minimum: 2/minimum: 4/' quiet.yaml --allow nodeHours=+100%
-changed 1 's/m5.large/m5.2xlarge/' quiet.yaml
+alone=(quiet.yaml --no-drills)
+changed 1 's/minimum: 2/minimum: 4/' "${alone[@]}" --allow nodeHours=+99%
+has out '--allow nodeHours=+100%'
+changed 0 's/minimum: 2/minimum: 4/' "${alone[@]}" --allow nodeHours=+100%
+changed 1 's/m5.large/m5.2xlarge/' "${alone[@]}"
 has out 'Worse: cost'
+changed 2 '' --no-drills
+has err 'nothing would be run'
 
-# A container without a request stops the HPA: worse under load, and untested without.
-changed 1 's/^      containers:/&\n        - {name: logs, image: logs}/'
-matches out 'overload'
-changed 2 's/^      containers:/&\n        - {name: logs, image: logs}/' quiet.yaml --format markdown
-has out '; 1 new warning'
+# A container without a request stops the HPA. The drills show that, though the scenario has no load.
+changed 1 's/^      containers:/&\n        - {name: logs, image: logs}/' quiet.yaml --format markdown
+has out 'Worse: web is overloaded'
 matches out '^- New warning: The HPA of web cannot compute a utilisation'
-cp -R head sidecar
-exits 0 diff --base sidecar --head head quiet.yaml --seeds 1
-has out 'no scaling setting changed'
-for most in 0 1; do
-  cp -R deploy budget-$most
-  echo "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web},
-    spec: {maxUnavailable: $most, selector: {matchLabels: {app: web}}}}" >budget-$most/pdb.yaml
-done
-exits 0 diff --base budget-1 --head budget-0 --seeds 1 --allow nodeHours=+200% --format markdown
-has out '; drains newly blocked'
-has out 'the disruption budget of web allows no eviction'
-has out "add a scenario with a day's load"
-"$SCALERACE" diff --base budget-0 --head budget-1 --seeds 1 >out 2>err || true
-has out 'maxUnavailable'
-lacks out 'drain'
-lacks out 'saturated'
-cp -R budget-1 patient
-sed -i 's/UnneededTime: 10m/UnneededTime: 40m/' patient/shoot.yaml
-exits 1 diff --base budget-1 --head patient --seeds 1
-lacks out 'drain'
-cp -R deploy tight
-sed -i 's/maximum: 20/maximum: 3/' tight/shoot.yaml
-"$SCALERACE" diff --base tight --head deploy --seeds 1 >out 2>err || true
-has out 'The base is saturated in spike'
 
-# Nothing passes by testing nothing.
+# Nothing passes unread, whatever else changed.
 mkdir shootless
 cp deploy/web.yaml shootless
-exits 2 diff --base deploy --head shootless --seeds 1
+exits 2 diff --base deploy --head shootless
 has err 'it has no node group'
-changed 2 's/maximum: 20/maximum: 30/'
-has err 'none was exercised'
-leave='allowIgnored=["nodeGroups.apps-z1.max"]'
+changed 2 's/maximum: 20/maximum: 30/; s/^  region:.*/&\n  hibernation: {enabled: true}/'
+has out 'Not judged: the change to shoot.hibernation (head/shoot.yaml:8)'
+leave='allowIgnored=["shoot.hibernation"]'
 has err "--set '$leave'"
-has out "add: --set '$leave'"
-changed 0 's/maximum: 20/maximum: 30/' --set "$leave"
-has out 'Nothing is worse; 1 of 1 change not tested'
-changed 2 's/maximum: 20/maximum: 30/' --set 'allowIgnored=[other]'
-has err '"nodeGroups.apps-z1.max", "other"]'
+changed 0 's/^  region:.*/&\n  hibernation: {enabled: true}/' --set "$leave"
+has out 'Nothing is worse; 1 change accepted without a test'
+# unread CODE FILE BEFORE AFTER: the diff between two versions of a further file.
+unread() {
+  rm -rf before after
+  cp -R deploy before && cp -R deploy after
+  printf '%b\n' "$3" >"before/$2"
+  printf '%b\n' "$4" >"after/$2"
+  exits "$1" diff --base before --head after
+}
+unread 2 nodes.tf 'locals {\n  max = 9\n}' 'locals {\n  max = 2\n}'
+has err 'after/nodes.tf:2'
+has err '--plan'
+unread 0 nodes.tf 'max = 9' '# The most nodes.\nmax   = 9'
+unread 2 app.jsonnet '{replicas: 3}' '{replicas: 1}'
+unread 2 values.yaml 'web: {replicaCount: 3}' 'web: {replicaCount: 1}'
+unread 0 values.yaml 'web: {replicaCount: 3, tag: a}' 'web: {replicaCount: 3, tag: b}'
+release='{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: cache}, spec: {values: '
+unread 2 cache.yaml "$release{size: 3}}}" "$release{size: hunter2}}}"
+for file in out err; do lacks $file hunter2; done
+unread 0 cache.yaml "$release{size: 3, image: {tag: a}}}}" "$release{size: 3, image: {tag: b}}}}"
+own='{apiVersion: example.com/v1, kind: Cache, metadata: {name: cache}, spec: '
+unread 2 cache.yaml "$own{shards: [{replicas: 3}]}}" "$own{shards: [{replicas: 1}]}}"
+unread 0 cache.yaml "$own{replicas: 3, password: a}}" "$own{replicas: 3, password: b}}"
+echo 'resources: [shoot.yaml, web.yaml]' >deploy/kustomization.yaml
+patch='{kind: Deployment, metadata: {name: web}, spec: '
+unread 2 patch.yaml "$patch{replicas: 3}}" "$patch{replicas: 1}}"
+has out 'Not judged: the change to patch.yaml'
+unread 0 patch.yaml "$patch{replicas: 3, revisionHistoryLimit: 1}}" "$patch{replicas: 3, revisionHistoryLimit: 2}}"
+rm deploy/kustomization.yaml
 printf 'duration: 5m\nmanifests: [nowhere]\nautoscaler: {flags: {scale-down-unneeded-time: 1m}}\n' >fixed.yaml
 changed 2 's/UnneededTime: 10m/UnneededTime: 2m/' fixed.yaml
 has out 'overridden'

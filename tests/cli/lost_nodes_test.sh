@@ -46,7 +46,7 @@ mkdir base head
 cp "$root/tests/cases/spot-interruption/cluster.yaml" base
 sed 's/replicas: 6/replicas: 1/' base/cluster.yaml >head/cluster.yaml
 printf 'duration: 20m\nevents: [{at: 5m, do: interrupt, nodeGroup: apps, count: 1, notice: 0s}]\n' >spot.yaml
-compared=(diff spot.yaml --base base --head head --seeds 1)
+compared=(diff spot.yaml --base base --head head --seeds 1 --no-drills)
 exits 1 "${compared[@]}"
 matches out 'downSeconds .* worse'
 exits 1 "${compared[@]}" --allow workloads.web.downSeconds=+10s

@@ -43,7 +43,7 @@ echo '---
 {kind: VerticalPodAutoscaler, metadata: {name: v}, spec: {updatePolicy: {updateMode: hunter2}}}' >>deploy/private.yaml
 cp -R deploy head
 sed -i 's/hunter2/hunter3/; s/minimum: 2/minimum: 4/' head/*.yaml
-exits 1 diff --base deploy --head head --seeds 1
+exits 2 diff --base deploy --head head --seeds 1
 matches out 'api-token.*not modelled'
 matches out 'VerticalPodAutoscaler.*not modelled'
 lacks out hunter

@@ -59,8 +59,15 @@ bool is_discovered(const Labels& tags, const Value& wanted) {
   });
 }
 
+// Only an ASG has tags, and only the AWS provider finds one.
+bool has_other_provider(const Group& group, const AutoscalerConfig& config) {
+  const std::string& provider = config.cloud_provider.text();
+  return group.asg_tags && !is_one_of(provider, {"", "aws", "externalgrpc"}) && !has_placeholder(provider);
+}
+
 // Empty if the manifests do not tell.
 std::optional<bool> is_autoscaled(const Group& group, const AutoscalerConfig& config) {
+  if (has_other_provider(group, config)) return false;
   if (group.listed) return true;
   if (config.discovery.empty()) return config.nodes.empty() ? std::nullopt : std::optional(false);
   if (!group.asg_tags) return std::nullopt;
@@ -186,7 +193,9 @@ void select_autoscaled_groups(Reading& reading) {
   });
   for (Group& group : cluster.groups) {
     if (is_autoscaled(group, cluster.autoscaler) != false) continue;
-    group.fields.set("autoscaled", Value::boolean(false).placed_at(group.fields));
+    const AutoscalerConfig& config = cluster.autoscaler;
+    const Value flag = has_other_provider(group, config) ? config.cloud_provider : config.selector();
+    group.fields.set("autoscaled", Value::boolean(false).placed_at(flag));
     reading.notes.assumptions.add_about(group.name,
                                         "not autoscaled, since the autoscaler's flags do not select it.");
   }

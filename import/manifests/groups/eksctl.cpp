@@ -94,6 +94,28 @@ void read_eksctl_tags(const Value& entry, bool managed, Group& group, Reading& r
   }
 }
 
+// The tags by which the autoscaler may discover the group. EKS puts its two on every managed group's ASG, and
+// eksctl on another only with the autoscaler's IAM policy. Upstream: addResourcesForNodeGroup.
+void read_discovery_tags(const Value& entry, bool managed, const Value& metadata, Group& group) {
+  const std::string& cluster = metadata["name"].text();
+  if (cluster.empty() || has_placeholder(cluster)) return;
+  Labels tags{{"kubernetes.io/cluster/" + cluster, "owned"},
+              {managed ? "eks:cluster-name" : "alpha.eksctl.io/cluster-name", cluster},
+              {managed ? "eks:nodegroup-name" : "alpha.eksctl.io/nodegroup-name", group.name}};
+  if (managed || is_true(entry["iam"]["withAddonPolicies"]["autoScaler"]))
+    tags.insert(
+        {{"k8s.io/cluster-autoscaler/enabled", "true"}, {"k8s.io/cluster-autoscaler/" + cluster, "owned"}});
+  if (!managed || is_true(entry["propagateASGTags"])) {
+    for (const Value& own : {entry["tags"], metadata["tags"]}) {
+      for (const auto& [key, value] : own.members()) {
+        if (has_placeholder(key) || has_placeholder(value.text())) return;
+        tags.try_emplace(key, value.text());
+      }
+    }
+  }
+  group.asg_tags = std::move(tags);
+}
+
 void report_unmodelled_fields(const Value& entry, const Group& group, Notes& notes) {
   const auto report = [&](const char* field, const char* why) {
     const Value& value = entry[field];
@@ -159,6 +181,7 @@ void read_eksctl_group(const Value& entry, bool managed, const Value& config, Re
   read_eksctl_update_config(entry["updateConfig"], group, reading.needed);
   read_eksctl_zones(entry, config, group);
   read_eksctl_tags(entry, managed, group, reading);
+  read_discovery_tags(entry, managed, config["metadata"], group);
 }
 
 }  // namespace

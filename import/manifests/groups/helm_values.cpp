@@ -195,7 +195,8 @@ void read_image(const Chart& chart, Reading& reading) {
 void read_replica_count(const Value& count, Reading& reading) {
   const int replicas = reading.needed.count(count, "replicaCount").value_or(1);
   if (replicas == 0)
-    reading.cluster.autoscaler.why_absent = "The chart's replicaCount is 0, so no group is autoscaled.";
+    reading.cluster.autoscaler.why_absent =
+        text_at("The chart's replicaCount is 0, so no group is autoscaled.", count);
   if (replicas > 1)
     reading.notes.ignore("helm.replicaCount", "only the leader runs, and no standby takes over when it hangs",
                          count);
@@ -228,7 +229,8 @@ void read_helm_values(Reading& reading) {
                                   "the chart deploys no autoscaler, since these values have neither "
                                   "autoDiscovery.clusterName nor autoscalingGroups. "
                                   "If another file has them, add it with -f.");
-    if (!has_another) config.why_absent = "The chart deploys no autoscaler, so no group is autoscaled.";
+    if (!has_another)
+      config.why_absent = text_at("The chart deploys no autoscaler, so no group is autoscaled.", values);
     return;
   }
   config.cloud_provider = first_given({values["cloudProvider"], text_at("aws", values)});

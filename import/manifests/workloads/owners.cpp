@@ -72,16 +72,29 @@ void add_pods(Workloads& workloads, Reading& reading) {
   reading.notes.ignore("static-pods", "they take no room (" + list_of(static_pods) + ")", Value());
 }
 
+// It often runs on nodes that no manifest shows, such as the control plane's or Fargate's.
+void report_placement_of_autoscaler(const Value& spec, Notes& notes) {
+  Value rules = only(spec, {"nodeSelector"});
+  put(rules, "affinity", spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]);
+  if (!is_blank(rules))
+    notes.ignore("autoscaler.placement", "the autoscaler's own pod is taken to find a node",
+                 rules.placed_at(rules.members().front().value));
+}
+
 // Takes out what does not run, and the autoscaler, which is configuration.
 void keep_running_workloads(Workloads& workloads, Reading& reading) {
   std::vector<Value> autoscalers;
   std::vector<Value> stopped;
+  Value no_replicas;
   std::erase_if(workloads, [&](const auto& entry) {
     const auto& [id, workload] = entry;
     const std::span<const Value> containers = workload.pod["spec"]["containers"].items();
     if (const auto found = std::ranges::find_if(containers, is_autoscaler_container);
         found != containers.end()) {
-      (workload.object["spec"]["replicas"].text() == "0" ? stopped : autoscalers).push_back(*found);
+      const Value& replicas = workload.object["spec"]["replicas"];
+      if (replicas.text() == "0") no_replicas = replicas;
+      (replicas.text() == "0" ? stopped : autoscalers).push_back(*found);
+      report_placement_of_autoscaler(workload.pod["spec"], reading.notes);
       return true;
     }
     const std::string_view why =
@@ -92,7 +105,8 @@ void keep_running_workloads(Workloads& workloads, Reading& reading) {
     return !why.empty();
   });
   if (autoscalers.empty() && !stopped.empty()) {
-    reading.cluster.autoscaler.why_absent = "The autoscaler has 0 replicas, so no group is autoscaled.";
+    reading.cluster.autoscaler.why_absent =
+        text_at("The autoscaler has 0 replicas, so no group is autoscaled.", no_replicas);
     autoscalers.push_back(stopped.front());
   }
   if (autoscalers.empty()) return;

@@ -1,35 +1,53 @@
 #include "analysis/diff/diff.h"
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
-#include "analysis/diff/probes.h"
-#include "input/yaml_reader.h"
-#include "scenarios/format/writer.h"
+#include "tests/support/files.h"
 
 namespace scalerace {
 namespace {
 
-ManifestSide side_of(const std::string& text) {
-  return {parse_yaml(text, "side.yaml"), ScenarioSource::from_text(text).scenario()};
+// With a scenario of a minute in place of the drills.
+std::vector<SettingChange> changes_between(const std::string& base, const std::string& head) {
+  const testing::ScratchFolder folder;
+  const DiffRequest request{.base = {folder.write("base.yaml", base)},
+                            .head = {folder.write("head.yaml", head)},
+                            .scenarios = {folder.write("minute.yaml", "duration: 1m")},
+                            .without_drills = true,
+                            .rules = {.seeds = Seeds()}};
+  return diff(request, {}).value().changes;
 }
 
-std::vector<std::string> changed_paths(const std::string& base, const std::string& head) {
-  std::vector<std::string> paths;
-  for (const SettingChange& change : changed_settings(side_of(base), side_of(head)))
-    paths.push_back(change.path);
-  return paths;
-}
-
-std::string one_group(const std::string& fields) {
-  return "nodeGroups: [{name: a, max: 9, node: {cpu: 2, memory: 8Gi}, " + fields + "}]\n";
+std::string shoot_with(const std::string& pool, const std::string& autoscaler = "") {
+  return fmt::format(R"(apiVersion: core.gardener.cloud/v1beta1
+kind: Shoot
+metadata: {{name: s}}
+spec:
+  kubernetes: {{clusterAutoscaler: {{{}}}}}
+  provider:
+    workers:
+      - {{machine: {{type: m5.large}}, maximum: 9, zones: [a], {}}}
+)",
+                     autoscaler, pool);
 }
 
 TEST_CASE("only what was written and means something else is a changed setting") {
-  CHECK(changed_paths(one_group("bootTime: 2m"), one_group("bootTime: 120s")).empty());
-  CHECK(changed_paths(one_group("min: 1"), one_group("min: 2")) ==
-        std::vector<std::string>{"nodeGroups.a.min"});
-  CHECK(changed_paths("workloads: [{name: w}]", "workloads: [{name: w}, {name: x, replicas: 3}]") ==
-        std::vector<std::string>{"workloads.x"});
+  const std::string pool = "name: p, minimum: 1";
+  CHECK(
+      changes_between(shoot_with(pool, "scanInterval: 2m"), shoot_with(pool, "scanInterval: 120s")).empty());
+  const std::vector<SettingChange> changes =
+      changes_between(shoot_with(pool), shoot_with("name: p, minimum: 2"));
+  REQUIRE(changes.size() == 1);
+  CHECK(changes[0].path == "nodeGroups.p-z1.min");
+  CHECK(changes[0].line.where.line == 8);
+}
+
+TEST_CASE("a renamed group is one group") {
+  const std::vector<SettingChange> changes =
+      changes_between(shoot_with("name: old, minimum: 1"), shoot_with("name: new, minimum: 1"));
+  REQUIRE(!changes.empty());
+  for (const SettingChange& change : changes) CHECK(change.path.starts_with("nodeGroups.new-z1."));
 }
 
 TEST_CASE("a warning is new for its sentence or a further subject, and not for its place") {
@@ -54,36 +72,15 @@ TEST_CASE("a warning is new for its sentence or a further subject, and not for i
 
 TEST_CASE("a changed flag that is not modelled is listed without its values") {
   const auto with_flag = [](const std::string& value) {
-    return side_of(one_group("min: 1") + "autoscaler: {flags: {cores-total: '" + value + "'}}");
+    return shoot_with("name: p, minimum: 1") +
+           "---\n{kind: Pod, metadata: {name: ca}, spec: {containers: [{image: cluster-autoscaler, args: "
+           "[--cores-total=" +
+           value + "]}]}}";
   };
-  const std::vector<SettingChange> changes = changed_settings(with_flag("0:10"), with_flag("0:20"));
+  const std::vector<SettingChange> changes = changes_between(with_flag("0:10"), with_flag("0:20"));
   REQUIRE(changes.size() == 1);
   CHECK(changes[0].coverage == Coverage::kNotModelled);
   CHECK_FALSE(changes[0].head);
-}
-
-TEST_CASE("both sides of a probe get the base's load, and each probe can be saved") {
-  const auto with_target = [](const std::string& percent) {
-    return side_of(one_group("min: 2") + R"(
-workloads:
-  - name: web
-    replicas: 4
-    requests: {cpu: 500m}
-    hpa: {maxReplicas: 20, metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: )" +
-                   percent + "}}}]}")
-        .scenario;
-  };
-  const Probes probes(with_target("50"), with_target("80"));
-  const StepSeries load = probes.apply(Probe::kSpike, with_target("80")).workloads.at(0).load.cpu.total;
-  CHECK(load == StepSeries{{0s, 1000}, {10min, 3000}, {40min, 1000}});
-  for (const Note& note : probes.apply(Probe::kSpike, with_target("80")).assumptions) {
-    CHECK(note.text.find("No load") == std::string::npos);
-  }
-  REQUIRE(probes.useful().size() == 4);
-  for (const Probe probe : probes.useful()) {
-    const Value document = to_value(probes.apply(probe, with_target("80")));
-    CHECK(to_value(ScenarioSource::from_text(to_yaml(document)).scenario()) == document);
-  }
 }
 
 TEST_CASE("a median is worse once it is up by over a tenth") {

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/diff/harms.h"
+#include "analysis/diff/trials.h"
+
+namespace scalerace {
+
+// What the nodes cost for an hour of the `quiet` drill's day and night.
+struct Bill {
+  double base = 0;
+  double head = 0;
+  bool worse = false;
+  std::vector<size_t> changes{};  // that cause most of the rise, by position; empty if no few do
+};
+
+struct DrillComparison {
+  std::vector<DiffTrial> trials;        // of each drill that applies to both sides
+  std::vector<Regression> regressions;  // the worst first
+  std::optional<Bill> bill;
+  Seeds seeds;            // on which every drill ran
+  ScenarioSummary basis;  // what the head rests on, with the base's releases
+};
+
+struct DrillRules {
+  std::optional<Seeds> seeds;  // without them, a few; and more for a drill that seems worse
+  Allowances allowances{};
+  std::set<std::string> accepted{};  // as Regression::name gives them
+  bool judges_totals = true;         // the bill, and the counters that have an allowance
+  // Given a drill's scenario for one side. It returns the file from which `run` can replay it.
+  std::function<std::string(const Scenario& drill, const std::string& side)> save{};
+};
+
+// Runs the drills on both sides, sized by the base. The base must have the head's names. If no setting
+// changed, they run only if `rules` give seeds or save them. Empty if it was stopped.
+std::optional<DrillComparison> compare_drills(const ScenarioSides& sides,
+                                              const std::vector<SettingChange>& changes,
+                                              const NamedPolicy& policy, const DrillRules& rules,
+                                              const Execution& execution);
+
+}  // namespace scalerace

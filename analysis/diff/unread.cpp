@@ -1,0 +1,226 @@
+#include "analysis/diff/unread.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "import/manifests/skipped.h"
+#include "import/terraform/terraform.h"
+#include "input/folder_walker.h"
+#include "input/input_file.h"
+#include "input/limits.h"
+#include "input/yaml_reader.h"
+
+namespace scalerace {
+namespace {
+
+constexpr const char* kTerraformFiles = "terraform.configuration";
+
+bool cannot_matter(std::string_view name) {
+  if (is_one_of(name, {"other-kinds", kTerraformFiles, "helm.replicaCount", "kustomization.labels",
+                       "kustomization.commonLabels", "shoot.clusterAutoscaler.verbosity",
+                       "shoot.clusterAutoscaler.emitPerNodeGroupMetrics"}))
+    return true;
+  if (!take(name, "autoscaler.flags.")) return false;
+  return name.starts_with("log") ||
+         is_one_of(name, {"v", "vmodule", "stderrthreshold", "alsologtostderr", "one-output", "skip-headers",
+                          "skip-log-headers", "address", "profiling", "user-agent",
+                          "emit-per-nodegroup-metrics", "record-duplicated-events",
+                          "debugging-snapshot-enabled", "write-status-configmap", "status-config-map-name"});
+}
+
+struct NotModelled {
+  const Ignored* first = nullptr;
+  Value written;
+};
+
+std::map<std::string, NotModelled> ignored_by_name(const Scenario& scenario, const Renames& renames) {
+  std::map<std::string, NotModelled> by_name;
+  for (const Ignored& ignored : scenario.ignored) {
+    if (cannot_matter(ignored.name)) continue;
+    NotModelled& entry = by_name[new_path(ignored.name, renames)];
+    if (entry.first == nullptr) entry.first = &ignored;
+    entry.written.push_back(ignored.written);
+  }
+  return by_name;
+}
+
+// HPAs are taken to have their metrics, which holds only while this runs.
+bool has_metrics_server(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.workloads, [](const WorkloadSpec& workload) {
+    return contains(workload.name, "metrics-server");
+  });
+}
+
+bool is_template(const std::string& path) {
+  return is_one_of(extension_of(path), {".jsonnet", ".libsonnet", ".cue", ".tpl", ".tftpl", ".tmpl",
+                                        ".gotmpl", ".j2", ".jinja", ".template", ".hcl"});
+}
+
+struct UnreadFile {
+  std::string path;
+  std::vector<std::string> lines{};  // without comments, and without what a formatter changes
+  std::vector<int> numbers{};
+};
+
+UnreadFile significant_lines(const std::string& path) {
+  UnreadFile file{path};
+  const std::string text = read_bytes(path, limits::kManifestBytes);
+  const bool is_hcl = manifests::terraform::is_configuration_file(path);
+  std::string_view rest = text;
+  for (int number = 1; !rest.empty(); ++number) {
+    const auto [line, after] = cut(rest, '\n');
+    rest = after;
+    const std::string_view words = trimmed(line);
+    if (words.empty() || words.starts_with('#') || words.starts_with("//")) continue;
+    std::string kept(line.substr(0, line.find_last_not_of(" \t\r") + 1));
+    if (is_hcl) std::erase_if(kept, [](char letter) { return letter == ' ' || letter == '\t'; });
+    file.lines.push_back(std::move(kept));
+    file.numbers.push_back(number);
+  }
+  return file;
+}
+
+bool is_yaml(const std::string& path) { return is_one_of(extension_of(path), {".yaml", ".yml"}); }
+
+void add_lines(const Value& value, const std::string& path, UnreadFile& file) {
+  for (const auto& [key, inner] : value.members()) add_lines(inner, path + "." + key, file);
+  for (const Value& item : value.items()) add_lines(item, path + "[]", file);
+  if (!value.is_scalar()) return;
+  file.lines.push_back(path + "=" + value.text());
+  file.numbers.push_back(value.where().line);
+}
+
+// Of YAML, only what may bear on scaling.
+UnreadFile contents_of(const std::string& path) {
+  if (!is_yaml(path)) return significant_lines(path);
+  UnreadFile file{path};
+  try {
+    visit_yaml_file(path, {.document = [&](const Value& document) {
+                      add_lines(manifests::scaling_part_of(document), document["kind"].text(), file);
+                    }});
+  } catch (const InputError&) {
+    return significant_lines(path);
+  }
+  return file;
+}
+
+using UnreadFiles = std::map<std::string, UnreadFile>;  // by path in their folder
+
+UnreadFiles files_where(const std::vector<std::string>& paths, const FolderWalker::Filter& wanted) {
+  UnreadFiles files;
+  FolderWalker walker(wanted);
+  for (const std::string& folder : paths) {
+    if (!is_folder(folder)) continue;
+    for (const std::string& path : walker.files_in(folder)) {
+      const std::string name = std::filesystem::path(path).lexically_relative(folder);
+      files.emplace(files.contains(name) ? name + "+" + std::to_string(files.size()) : name,
+                    contents_of(path));
+    }
+  }
+  return files;
+}
+
+std::filesystem::path real_path(const std::string& path) {
+  std::error_code unreachable;
+  return std::filesystem::canonical(path, unreachable);
+}
+
+UnreadFiles unread_files(const SideFiles& side) {
+  std::set<std::string> skipped;
+  for (const Note& warning : side.scenario->warnings) {
+    if (warning.kind != manifests::kSkippedFileNote) continue;
+    for (const Note::Subject& subject : warning.subjects) skipped.insert(subject.where.file);
+  }
+  std::set<std::filesystem::path> read;
+  for (const std::string& path : side.manifests->files()) read.insert(real_path(path));
+  return files_where(side.paths, [&](const std::string& path) {
+    // It may be a patch, or what one of Flux's Kustomizations points to.
+    if (is_yaml(path) && !after_last(path, '/').starts_with("kustomization.") &&
+        !read.contains(real_path(path)))
+      return true;
+    return skipped.contains(path) || is_template(path) || manifests::terraform::is_configuration_file(path);
+  });
+}
+
+// What is the same on both sides, under any name, is left out of both.
+void drop_unchanged(UnreadFiles& base, UnreadFiles& head) {
+  std::erase_if(head, [&](const auto& entry) {
+    const auto is_same = [&](const auto& old) { return old.second.lines == entry.second.lines; };
+    auto old = base.find(entry.first);
+    if (old == base.end() || !is_same(*old)) old = std::ranges::find_if(base, is_same);
+    if (old == base.end()) return entry.second.lines.empty();
+    base.erase(old);
+    return true;
+  });
+  std::erase_if(base, [](const auto& entry) { return entry.second.lines.empty(); });
+}
+
+// A plan or a state beside the configuration shows its changes, unless it was not made again.
+bool has_renewed_plan(const SideFiles& base, const SideFiles& head) {
+  if (std::ranges::count(head.scenario->ignored, kTerraformFiles, &Ignored::name) > 0) return false;
+  const auto is_plan = [](const std::string& path) {
+    return extension_of(path) == ".json" &&
+           contains(peek_file(path, limits::kLineBytes), "terraform_version");
+  };
+  UnreadFiles before = files_where(base.paths, is_plan);
+  UnreadFiles after = files_where(head.paths, is_plan);
+  drop_unchanged(before, after);
+  return !after.empty();
+}
+
+ChangedLine first_changed_line(const UnreadFile& base, const UnreadFile& head) {
+  if (head.lines.empty()) return {{base.path, base.numbers.front()}, true};
+  const auto equal =
+      static_cast<size_t>(std::ranges::mismatch(base.lines, head.lines).in2 - head.lines.begin());
+  return {{head.path, head.numbers[std::min(equal, head.numbers.size() - 1)]}};
+}
+
+}  // namespace
+
+std::vector<SettingChange> changes_not_modelled(const Scenario& base, const Scenario& head,
+                                                const Renames& renames) {
+  auto in_base = ignored_by_name(base, renames);
+  auto in_head = ignored_by_name(head, {});
+  auto either = in_head;
+  either.insert(in_base.begin(), in_base.end());
+  std::vector<SettingChange> changes;
+  for (const auto& [name, entry] : either) {
+    std::optional<ChangedLine> line = first_difference(in_base[name].written, in_head[name].written);
+    if (!line) continue;
+    if (line->where.file.empty()) line = {entry.first->where, in_head[name].first == nullptr};
+    changes.push_back(
+        {.path = name, .coverage = Coverage::kNotModelled, .line = *line, .why = entry.first->why});
+  }
+  if (has_metrics_server(base) && !has_metrics_server(head) && !workloads_with_hpa(head).empty()) {
+    changes.push_back({.path = "metrics-server",
+                       .coverage = Coverage::kNotModelled,
+                       .why = "it is gone, and HPAs are taken to get their metrics without it"});
+  }
+  return changes;
+}
+
+std::vector<SettingChange> changes_in_unread_files(const SideFiles& base, const SideFiles& head,
+                                                   bool has_plan) {
+  UnreadFiles before = unread_files(base);
+  UnreadFiles after = unread_files(head);
+  drop_unchanged(before, after);
+  if (before.empty() && after.empty()) return {};
+  const bool is_planned = has_plan || has_renewed_plan(base, head);
+  for (const auto& [name, file] : before) after.try_emplace(name);
+  std::vector<SettingChange> changes;
+  for (const auto& [name, file] : after) {
+    const ChangedLine line = first_changed_line(before[name], file);
+    const bool is_terraform = manifests::terraform::is_configuration_file(line.where.file);
+    if (is_planned && (is_terraform || name.ends_with(".tftpl"))) continue;
+    changes.push_back({.path = is_terraform ? kTerraformFiles : name,
+                       .coverage = Coverage::kNotModelled,
+                       .line = line,
+                       .why = is_terraform
+                                  ? "Terraform's configuration is not evaluated: give its plan with --plan"
+                                  : "the file is not read: render it, and compare the output"});
+  }
+  return changes;
+}
+
+}  // namespace scalerace
