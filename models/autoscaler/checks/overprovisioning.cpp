@@ -61,8 +61,9 @@ struct PodDemand {
   }
 };
 
-class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record::NodeChanged,
-                                         record::MachineChanged, record::TargetChanged, record::EventBegan> {
+class Overprovisioning
+    : public Handling<Check, LoopStarted, PendingSeen, record::NodeChanged, record::MachineChanged,
+                      record::MachineDeleting, record::TargetChanged, record::EventBegan> {
  public:
   Overprovisioning(CheckContext& in, const Settings& settings)
       : Handling(in, CheckKind::kOverprovisioning),
@@ -91,6 +92,12 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
   void on(const Record& /*record*/, const record::MachineChanged& change) override {
     using enum MachineChange;
     if (is_any(change.change, kCreateError, kTimedOut, kLost)) drop(change.group, 1);
+  }
+
+  void on(const Record& /*record*/, const record::MachineDeleting& deletion) override {
+    const MachineState* machine = state.find(deletion.machine);
+    if (deletion.reason == DeletionReason::kRollout && machine != nullptr && !machine->first_ready.valid())
+      ++abandoned_[deletion.group];
   }
 
   void on(const Record& record, const record::NodeChanged& change) override {
@@ -149,6 +156,14 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
       units.erase(units.begin(), std::ranges::upper_bound(units, oldest, {}, &Unit::requested));
     }
     std::erase_if(units_, [](const auto& entry) { return entry.second.empty(); });
+    std::erase_if(abandoned_, [this](const auto& entry) { return !units_.contains(entry.first); });
+  }
+
+  // A machine that a rolling update deleted before it arrived is not on its way until it has a replacement.
+  int still_coming(GroupId group, int units) const {
+    const auto abandoned = abandoned_.find(group);
+    if (abandoned == abandoned_.end()) return units;
+    return units - std::clamp(units - state.of(group).booting, 0, abandoned->second);
   }
 
   bool fits_any(WorkloadId workload, const Nodes& nodes) const {
@@ -168,10 +183,10 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
         return !depends_on_other_nodes(context.catalog, pods.first) &&
                std::ranges::all_of(added_, is_alike) && context.catalog.always_fits(pods.first, entry.first);
       };
-      const auto count =
+      const auto asked =
           std::ranges::count_if(entry.second, [this](const Unit& unit) { return unit.write < loop_; });
-      if (count > 0 && std::ranges::all_of(waiting_, could_wait))
-        earlier[entry.first] = static_cast<int>(count);
+      const int count = still_coming(entry.first, static_cast<int>(asked));
+      if (count > 0 && std::ranges::all_of(waiting_, could_wait)) earlier[entry.first] = count;
     }
     return earlier;
   }
@@ -232,7 +247,8 @@ class Overprovisioning : public Handling<Check, LoopStarted, PendingSeen, record
   }
 
   std::map<GroupId, std::vector<Unit>> units_;  // oldest first; none is empty
-  std::vector<int> seen_;                       // pending pods in the autoscaler's cache, by workload
+  Nodes abandoned_;
+  std::vector<int> seen_;  // pending pods in the autoscaler's cache, by workload
   // Of the latest loop.
   RecordId loop_;
   std::vector<std::pair<WorkloadId, int>> waiting_;

@@ -10,4 +10,4 @@ cases:
   - name: the ledger does not drain a node only to replace it
     policy: intent-ledger
     seeds: 10
-    expect: {metrics: {machinesCreated: {max: 0}}}
+    expect: {metrics: {machinesCreated: "== 0"}}
