@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/output_file.h"
 #include "reports/diff/diff_report.h"
+#include "reports/drill/drill_report.h"
 #include "reports/explain_report.h"
 #include "reports/explore_report.h"
 #include "reports/json/shards.h"

@@ -56,6 +56,16 @@ std::string gist_of(const explain::Answer& answer) {
   return answer.cause ? answer.reasons[*answer.cause].message : answer.summary;
 }
 
+// The pods that stand for growth take a node each by a rule of the drill's own, which is no cause.
+std::string why_no_growth(const explain::Answer& answer) {
+  const auto blame = [](const explain::Reason& reason) {
+    return reason.blame == explain::Blame::kPlacement ? explain::Blame::kNone : reason.blame;
+  };
+  const explain::Reason& cause = *std::ranges::max_element(answer.reasons, {}, blame);
+  if (blame(cause) == explain::Blame::kNone) return "";
+  return cause.headline.empty() ? cause.message : cause.headline;
+}
+
 class Diagnosis {
  public:
   Diagnosis(Suffering& suffering, const Scenario& staged, const Trial& trial, const Demand& demand)
@@ -149,10 +159,11 @@ class Diagnosis {
       return answer.summary + (names_blockers ? fmt::format(" ({})", list_of(finding().culprits)) : "");
     }
     if (answer.measure == explain::Measure::kReplicas) return answer.summary;
+    if (finding().of_group) return why_no_growth(answer);
     const bool is_pending = std::ranges::none_of(
         answer.reasons, [](const explain::Reason& reason) { return reason.rule == "lost-node"; });
     const bool says_so = finding().harm == Harm::kWaiting || !is_pending;
-    return (says_so ? "" : "its pods get no node: ") + gist_of(answer);
+    return (says_so ? "" : "new pods get no node: ") + gist_of(answer);
   }
 
   const char* vague_cause() const {

@@ -31,6 +31,8 @@ struct Edit {
   std::string path;
   std::string value;
   Location where{};
+  std::string beside{};  // the setting whose line to edit, if that is another one
+  std::string words{};   // what to do, where the setting would not tell a reader
 
   std::string setting() const { return path + "=" + value; }
 };
@@ -55,6 +57,7 @@ struct Finding {
   std::string cause{};
   std::shared_ptr<const Scenario> scenario{};  // `run` replays it; it has the worst seed
   std::vector<std::vector<Edit>> remedies{};   // untried, the likeliest first
+  std::string file{};                          // where that scenario was saved, if it was
   std::vector<Edit> fix{};                     // the first of them that ended it; see find_fixes
 };
 

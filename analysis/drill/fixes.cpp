@@ -140,7 +140,7 @@ class Search {
       for (Finding& finding : drill.findings) {
         for (Edit& edit : finding.fix) {
           edits.push_back(&edit);
-          paths.push_back(edit.path);
+          paths.push_back(edit.beside.empty() ? edit.path : edit.beside);
         }
       }
     }

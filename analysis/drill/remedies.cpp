@@ -9,6 +9,7 @@
 #include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/shapes.h"
+#include "scenarios/format/writer.h"
 
 namespace scalerace::drill {
 namespace {
@@ -48,15 +49,37 @@ Edits at_least_nodes(const NodeGroupSpec& group, int nodes) {
          (group.size < nodes ? set_in(group, "size", nodes) : Edits());
 }
 
-// From `eu-west-1a` or `westeurope-1`, the region's first three. Empty if the name does not tell them.
-std::string three_zones(const std::string& zone) {
-  if (zone.empty()) return "";
+// From `eu-west-1a` or `westeurope-1`, the region's first three.
+std::vector<std::string> three_zones(const std::string& zone) {
   const bool is_numbered = std::isdigit(static_cast<unsigned char>(zone.back())) != 0;
   std::set<char> endings{zone.back()};
   for (char next = is_numbered ? '1' : 'a'; endings.size() < 3; ++next) endings.insert(next);
   std::vector<std::string> zones;
   for (const char ending : endings) zones.push_back(zone.substr(0, zone.size() - 1) + ending);
-  return fmt::format("[\"{}\"]", fmt::join(zones, "\", \""));
+  return zones;
+}
+
+// Where a group has one zone, as in a Shoot, each further zone is a group like it.
+Edits twins_in_other_zones(const NodeGroupSpec& group, const Scenario& cluster) {
+  Scenario alone;
+  alone.groups = {group};
+  NodeGroupSpec& twin = alone.groups.front();
+  twin.random_stream.clear();
+  twin.size = twin.min = 1;
+  std::erase_if(twin.node.labels, [&](const auto& label) { return label.second == group.zone; });
+  const std::string pool =
+      group.name.ends_with("-z1") ? group.name.substr(0, group.name.size() - 3) : group.name;
+  Edits edits;
+  for (const std::string& zone : three_zones(group.zone)) {
+    if (zone == group.zone) continue;
+    twin.zone = zone;
+    twin.name = fmt::format("{}-z{}", pool, edits.size() + 2);
+    edits.push_back({.path = fmt::format("nodeGroups.{}", cluster.groups.size() + edits.size()),
+                     .value = to_inline_yaml(to_value(alone, Detail::kCompact)["nodeGroups"].items().front()),
+                     .beside = fmt::format("nodeGroups.{}.zone", group.name),
+                     .words = fmt::format("add a group like {} in zone {}", group.name, zone)});
+  }
+  return edits;
 }
 
 // AWS's type of the same size with another maker's processor: `m5a.large` for `m5.large`, and the reverse.
@@ -133,11 +156,19 @@ class Remedies {
            set_in(*workload_, "hpa.minReplicas", pods);
   }
 
+  // A group of its own in each zone has a node there anyway.
+  Edits nodes_for_zones(int zones) const {
+    return group_->provider->mixes_nodes ? at_least_nodes(*group_, zones) : Edits();
+  }
+
   // A file has either `zone` or `zones`, and refuses both.
   void add_with_more_zones(const Edits& others) {
-    if (group_ == nullptr || !group_->provider->mixes_nodes || !group_->zones.empty()) return;
-    const std::string zones = three_zones(group_->zone);
-    if (zones.empty()) return;
+    if (group_ == nullptr || group_->zone.empty() || !group_->zones.empty()) return;
+    if (!group_->provider->mixes_nodes) {
+      if (zones_for(*workload_, staged_).size() == 1) add(twins_in_other_zones(*group_, staged_) + others);
+      return;
+    }
+    const std::string zones = fmt::format("[\"{}\"]", fmt::join(three_zones(group_->zone), "\", \""));
     add(set_in(*group_, "zones", zones) + others);
     add(set_in(*group_, "zone", "null") + set_in(*group_, "zones", zones) + others);
   }
@@ -157,8 +188,8 @@ class Remedies {
     const Edits apart = pods + spread_over(own, by_zone ? kZoneLabel : kHostnameLabel);
     if (by_zone && zones_for(own, staged_).size() == 1) {
       if (group_ == nullptr) return;
-      add_with_more_zones(at_least_nodes(*group_, 2) + pods);
-      return add_with_more_zones(at_least_nodes(*group_, 3) + apart);
+      add_with_more_zones(nodes_for_zones(2) + pods);
+      return add_with_more_zones(nodes_for_zones(3) + apart);
     }
     add(pods);
     const bool by_drain = suffering_.fall.why == PodEnding::kEvicted || trial_.drill == Drill::kSpotLoss;
@@ -182,7 +213,11 @@ class Remedies {
 
   void against_overload(const std::vector<explain::SettingValues>& lifts) {
     const WorkloadSpec& own = *workload_;
-    if (trial_.reapplies) return add(set_in(own, "appliedReplicas", "null"));
+    if (trial_.reapplies) {
+      Edits removal = set_in(own, "appliedReplicas", "null");
+      removal.front().words = fmt::format("remove `replicas` from {}", own.name);
+      return add(std::move(removal));
+    }
     if (!own.hpa) return add(set_in(own, "replicas", kSpikeFactor * std::max(own.replicas, 1)));
     Edits needed = missing_requests();
     add(needed);
@@ -196,7 +231,7 @@ class Remedies {
       return;
     }
     if (trial_.drill == Drill::kZoneOutage && group_ != nullptr && zones_for(own, staged_).size() == 1)
-      return add_with_more_zones(at_least_nodes(*group_, 2));
+      return add_with_more_zones(nodes_for_zones(2));
     add(more_pods(std::max(own.replicas + 1, 3)));
     const auto by_share = std::ranges::find_if(own.hpa->metrics, [](const MetricSpec& metric) {
       return metric.type == MetricType::kResource && metric.target == TargetType::kUtilization &&

@@ -8,41 +8,21 @@
 #include "input/words.h"
 #include "reports/diff/diff_report.h"
 #include "reports/document/words.h"
+#include "reports/drill/stories.h"
 
 namespace scalerace::reports {
 namespace {
 
-using drill::Harm;
-
 constexpr size_t kLongestValue = 60;
-
-std::string whole_seconds(Duration length) {
-  return format_duration(std::chrono::ceil<std::chrono::seconds>(length));
-}
-
-std::string describe_finding(const drill::Finding& finding) {
-  const std::string& subject = finding.subject;
-  switch (finding.harm) {
-    case Harm::kDown: return subject + " is down";
-    case Harm::kBlocked: return fmt::format("a drain of {} is blocked", subject);
-    case Harm::kOverloaded: return subject + " is overloaded";
-    case Harm::kWaiting:
-      return fmt::format(fmt::runtime(finding.of_group ? "pods wait for nodes of {}" : "pods of {} wait"),
-                         subject);
-    case Harm::kIdle: return fmt::format("idle nodes of {} stay", subject);
-    case Harm::kViolation: break;
-  }
-  return fmt::format("{} violates {}", subject, name_of(finding.check.value_or(CheckKind())));
-}
 
 std::string describe_regression(const Regression& regression, const std::vector<std::string>& drills) {
   const drill::Finding& finding = regression.finding;
-  std::string text = describe_finding(finding);
+  std::string text = describe_harm(finding);
   if (finding.at_rest) return text + " even without a fault";
-  if (finding.harm != Harm::kViolation) {
-    text += fmt::format(" for {}{}", finding.unending ? "at least " : "", whole_seconds(regression.head));
-    if (regression.base > 0s) text += fmt::format(" (before: {})", whole_seconds(regression.base));
-  }
+  text += describe_length(finding, regression.head);
+  if (!finding.check && regression.base > 0s)
+    text += fmt::format(" (before: {})",
+                        format_duration(std::chrono::ceil<std::chrono::seconds>(regression.base)));
   text += " in " + drills.front();
   return drills.size() == 1 ? text : text + ", and also in " + list_of({drills.begin() + 1, drills.end()});
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/compare.h"
+#include "analysis/drill/drill.h"
 #include "analysis/sweep.h"
 #include "analysis/timeline/timeline.h"
 #include "import/logs/line_texts.h"
@@ -24,6 +25,10 @@ std::string compare_page(const CompareResult& result, const std::vector<std::vec
 
 std::string timeline_page(const Timeline& timeline, const logs::LineTexts& texts,
                           const reports::Document& report);
+
+// It replays the runs of the worst findings.
+std::string drill_page(const drill::Result& result, const NamedPolicy& policy,
+                       const reports::Document& report);
 
 std::string sweep_page(const SweepResult& result, const reports::Document& report);
 

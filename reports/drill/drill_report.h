@@ -7,7 +7,10 @@
 
 namespace scalerace::reports {
 
-Document document(const drill::Result& result);
+// Without `whole` it tells of the worst findings only, and fits a screen.
+Document document(const drill::Result& result, bool whole);
 std::string json(const drill::Result& result);
+// A test case for each drill.
+std::string junit(const drill::Result& result);
 
 }  // namespace scalerace::reports
