@@ -73,7 +73,7 @@ class Planner {
 
   Plan quiet() const {
     if (cluster_.groups.empty() && !has_load()) return {"the input has no nodes, and no workload has an HPA"};
-    Trial trial = busy("after a spike, the load falls to a tenth");
+    Trial trial = busy("the load falls to a tenth after a spike");
     trial.levels.push_back({trial.duration, kNightFactor});
     trial.duration += demand_.scale_down_delay() + 2 * kRecoveryTime;
     trial.grows = true;
@@ -85,7 +85,7 @@ class Planner {
                    .what = "each workload is rolled out",
                    .duration = kBegins + kRolloutsSpan + kRecoveryTime};
     Trial applies{.drill = drill_,
-                  .what = "at a busy time, `replicas` is applied over an HPA",
+                  .what = "`replicas` is applied over a busy HPA",
                   .duration = kBegins + kRecoveryTime,
                   .reapplies = true};
     applies.watched.emplace();
@@ -179,7 +179,7 @@ class Planner {
       if (node.offering.capacity_type == CapacityType::kSpot) ++spot[node.group];
     }
     if (spot.empty()) return {layout_.nodes.empty() ? kNoNodes : "no node is a spot instance"};
-    Trial trial{.drill = drill_, .what = "the cloud takes all spot nodes back, after 2m of notice"};
+    Trial trial{.drill = drill_, .what = "the cloud takes all spot nodes back"};
     for (const auto& [group, count] : spot)
       trial.events.push_back({.at = kBegins, .action = action::Interrupt{group, count}});
     return {trial.what, {trial}};
@@ -205,10 +205,9 @@ class Planner {
     std::ranges::stable_sort(faults, std::greater(),
                              [](const auto& one) { return std::pair(std::get<0>(one), std::get<1>(one)); });
     faults.resize(std::min(faults.size(), kMostShortages));
-    Plan plan{faults.empty() ? "no node group can grow" : "in a spike, one zone runs out of a machine type"};
+    Plan plan{faults.empty() ? "no node group can grow" : "one zone runs out of a machine type in a spike"};
     for (const auto& [is_sole, nodes, fault] : faults) {
-      Trial& trial = plan.trials.emplace_back(
-          busy("in a spike, the cloud has no instances" + fault.launches.in_words()));
+      Trial& trial = plan.trials.emplace_back(busy("a spike meets a shortage" + fault.launches.in_words()));
       trial.grows = true;
       trial.events.push_back({.at = kBegins, .action = fault});
     }
@@ -218,7 +217,7 @@ class Planner {
   // All groups at once, as Gardener and Terraform do it.
   Plan upgrade() const {
     if (layout_.nodes.empty()) return {kNoNodes};
-    Trial trial{.drill = drill_, .what = "every node is replaced, as in an upgrade"};
+    Trial trial{.drill = drill_, .what = "an upgrade replaces every node"};
     Duration longest{};
     std::vector<std::string> left_out;
     for (size_t index = 0; index < cluster_.groups.size(); ++index) {

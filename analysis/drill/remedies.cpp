@@ -62,6 +62,9 @@ std::vector<std::string> three_zones(const std::string& zone) {
 // Where a group has one zone, as in a Shoot, each further zone is a group like it.
 Edits twins_in_other_zones(const NodeGroupSpec& group, const Scenario& cluster) {
   Scenario alone;
+  alone.name = cluster.name;
+  alone.duration = cluster.duration;
+  alone.settings = cluster.settings;
   alone.groups = {group};
   NodeGroupSpec& twin = alone.groups.front();
   twin.random_stream.clear();
