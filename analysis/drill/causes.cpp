@@ -25,6 +25,8 @@ std::string how_it_fell(const WorkloadSpec& spec, const Fall& fall, Drill drill,
     case PodEnding::kRollout:
       if (spec.kind == WorkloadKind::kStatefulSet)
         return "a StatefulSet stops its only pod before it starts the new one";
+      if (spec.max_unavailable.percent && spec.max_unavailable.value == 100)
+        return "its rollout stops all pods before a new one is Ready, as the strategy Recreate does";
       return fmt::format(
           "its rollout stops the last pod before a new one is Ready (maxSurge {}, maxUnavailable {})",
           amount_in_words(spec.max_surge), amount_in_words(spec.max_unavailable));
@@ -160,6 +162,10 @@ class Diagnosis {
     }
     if (answer.measure == explain::Measure::kReplicas) return answer.summary;
     if (finding().of_group) return why_no_growth(answer);
+    if (answer.cause && answer.reasons[*answer.cause].rule == "zone-outage") {
+      return zones_for(workload(), *staged_).size() > 1 ? "a volume ties its pod to the lost zone"
+                                                        : answer.reasons[*answer.cause].headline;
+    }
     const bool is_pending = std::ranges::none_of(
         answer.reasons, [](const explain::Reason& reason) { return reason.rule == "lost-node"; });
     const bool says_so = finding().harm == Harm::kWaiting || !is_pending;
@@ -183,6 +189,19 @@ class Diagnosis {
   bool wants_replay_ = false;
   std::vector<explain::SettingValues> lifts_;
 };
+
+// A violation often follows from another harm, as a stranded node does from a blocked upgrade.
+void share_remedies(const std::vector<Suffering*>& sufferings) {
+  for (Suffering* violation : sufferings) {
+    if (!violation->finding.check) continue;
+    std::vector<std::vector<Edit>>& remedies = violation->finding.remedies;
+    for (const Suffering* other : sufferings) {
+      const Finding& harm = other->finding;
+      if (!harm.check && harm.subject == violation->finding.subject && !harm.remedies.empty())
+        remedies.insert(remedies.begin(), harm.remedies.front());
+    }
+  }
+}
 
 }  // namespace
 
@@ -212,6 +231,7 @@ void diagnose(const Scenario& staged, const Trial& trial, const Demand& demand, 
     for (Diagnosis& diagnosis : all) diagnosis.ask(replay);
   }
   for (Diagnosis& diagnosis : all) diagnosis.conclude();
+  share_remedies(sufferings);
 }
 
 }  // namespace scalerace::drill

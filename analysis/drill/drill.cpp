@@ -174,6 +174,10 @@ class Drills {
 
 }  // namespace
 
+bool is_same_change(const std::vector<Edit>& one, const std::vector<Edit>& other) {
+  return std::ranges::equal(one, other, {}, &Edit::setting, &Edit::setting);
+}
+
 bool is_worse(const Finding& one, const Finding& other) {
   return std::tie(one.harm, other.length) < std::tie(other.harm, one.length);
 }

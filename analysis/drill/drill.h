@@ -37,6 +37,8 @@ struct Edit {
   std::string setting() const { return path + "=" + value; }
 };
 
+bool is_same_change(const std::vector<Edit>& one, const std::vector<Edit>& other);
+
 // What one workload or group suffers in one drill. A drill has one for each harm, subject and check.
 struct Finding {
   Harm harm{};

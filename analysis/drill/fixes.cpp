@@ -60,7 +60,7 @@ std::vector<Attempt> gather(std::vector<Open>& open, bool together) {
     Attempt& attempt = attempts[position->second];
     const auto has_same_subject = [&](const Open* other) {
       return other->finding->subject == one.finding->subject &&
-             !std::ranges::equal(other->remedy(), one.remedy(), {}, &Edit::setting, &Edit::setting);
+             !is_same_change(other->remedy(), one.remedy());
     };
     // One that is left out waits for the next round.
     if (std::ranges::none_of(attempt.open, has_same_subject)) attempt.add(one);
@@ -94,6 +94,7 @@ class Search {
       if (open_.empty()) break;
       if (!try_all(choose())) return false;
     }
+    drop_echoes();
     locate();
     return true;
   }
@@ -131,6 +132,21 @@ class Search {
       }
     };
     return for_each_run(attempts.size(), execution_, work, take) && !execution_.stopped();
+  }
+
+  // Other drills have a spike too. What the spike alone does, and the same change ends, is told once.
+  void drop_echoes() const {
+    const DrillResult& spike = result_.drills.front();
+    if (spike.drill != Drill::kSpike) return;
+    std::map<std::pair<Harm, std::string>, const Finding*> known;
+    for (const Finding& finding : spike.findings) known[{finding.harm, finding.subject}] = &finding;
+    const auto is_echo = [&](const Finding& finding) {
+      const auto first = known.find({finding.harm, finding.subject});
+      return first != known.end() && !finding.fix.empty() && is_same_change(first->second->fix, finding.fix);
+    };
+    for (DrillResult& drill : result_.drills) {
+      if (is_any(drill.drill, Drill::kQuiet, Drill::kShortage)) std::erase_if(drill.findings, is_echo);
+    }
   }
 
   void locate() const {

@@ -31,16 +31,37 @@ Edits set_in(const NodeGroupSpec& group, std::string_view field, const T& value)
   return {{fmt::format("nodeGroups.{}.{}", group.name, field), fmt::format("{}", value)}};
 }
 
+Edits in_words(Edits one, std::string words) {
+  one.front().words = std::move(words);
+  return one;
+}
+
+Edits at_least_pods(const WorkloadSpec& workload, int pods) {
+  if (workload.replicas >= pods) return {};
+  if (!workload.hpa) return set_in(workload, "replicas", pods);
+  return (workload.hpa->max_replicas < pods ? set_in(workload, "hpa.maxReplicas", pods) : Edits()) +
+         set_in(workload, "hpa.minReplicas", pods);
+}
+
 Edits one_eviction_at_a_time(const WorkloadSpec& workload) {
   const bool by_minimum = workload.pdb && workload.pdb->min_available;
   return (by_minimum ? set_in(workload, "pdb.minAvailable", "null") : Edits()) +
          set_in(workload, "pdb.maxUnavailable", 1);
 }
 
+// The owner of a budget wants the workload to stay up, so a lone pod gets a second.
+Edits drainable_and_up(const WorkloadSpec& workload) {
+  if (workload.replicas > 1 || !workload.claims.empty()) return one_eviction_at_a_time(workload);
+  const bool two_suffice = workload.pdb->min_available && workload.pdb->min_available->rounded_up(2) < 2;
+  return at_least_pods(workload, 2) + (two_suffice ? Edits() : one_eviction_at_a_time(workload));
+}
+
 Edits spread_over(const WorkloadSpec& workload, std::string_view key) {
   const auto same_key = std::ranges::find(workload.spread, key, &SpreadConstraint::topology_key);
-  return set_in(workload, fmt::format("topologySpreadConstraints.{}", same_key - workload.spread.begin()),
-                fmt::format("{{topologyKey: {}, maxSkew: 1, whenUnsatisfiable: DoNotSchedule}}", key));
+  return in_words(
+      set_in(workload, fmt::format("topologySpreadConstraints.{}", same_key - workload.spread.begin()),
+             fmt::format("{{topologyKey: {}, maxSkew: 1, whenUnsatisfiable: DoNotSchedule}}", key)),
+      fmt::format("spread {} over {}, with maxSkew 1 and DoNotSchedule", workload.name, key));
 }
 
 Edits at_least_nodes(const NodeGroupSpec& group, int nodes) {
@@ -136,9 +157,7 @@ class Remedies {
 
  private:
   void add(Edits edits) {
-    const auto is_same = [&](const Edits& known) {
-      return std::ranges::equal(known, edits, {}, &Edit::setting, &Edit::setting);
-    };
+    const auto is_same = [&](const Edits& known) { return is_same_change(known, edits); };
     if (!edits.empty() && std::ranges::none_of(all_, is_same)) all_.push_back(std::move(edits));
   }
 
@@ -152,12 +171,7 @@ class Remedies {
     }
   }
 
-  Edits more_pods(int pods) const {
-    if (workload_->replicas >= pods) return {};
-    if (!workload_->hpa) return set_in(*workload_, "replicas", pods);
-    return (workload_->hpa->max_replicas < pods ? set_in(*workload_, "hpa.maxReplicas", pods) : Edits()) +
-           set_in(*workload_, "hpa.minReplicas", pods);
-  }
+  Edits more_pods(int pods) const { return at_least_pods(*workload_, pods); }
 
   // A group of its own in each zone has a node there anyway.
   Edits nodes_for_zones(int zones) const {
@@ -216,11 +230,8 @@ class Remedies {
 
   void against_overload(const std::vector<explain::SettingValues>& lifts) {
     const WorkloadSpec& own = *workload_;
-    if (trial_.reapplies) {
-      Edits removal = set_in(own, "appliedReplicas", "null");
-      removal.front().words = fmt::format("remove `replicas` from {}", own.name);
-      return add(std::move(removal));
-    }
+    if (trial_.reapplies)
+      return add(in_words(set_in(own, "appliedReplicas", "null"), "remove `replicas` from " + own.name));
     if (!own.hpa) return add(set_in(own, "replicas", kSpikeFactor * std::max(own.replicas, 1)));
     Edits needed = missing_requests();
     add(needed);
@@ -301,7 +312,7 @@ class Remedies {
       const bool by_budget =
           blocker.pdb && (suffering_.finding.harm == Harm::kBlocked ||
                           (annotation == blocker.annotations.end() && !blocker.local_storage));
-      edits = edits + (by_budget ? one_eviction_at_a_time(blocker)
+      edits = edits + (by_budget ? drainable_and_up(blocker)
                                  : set_in(blocker, fmt::format("annotations.{}", kSafeToEvictAnnotation),
                                           "\"true\""));
     }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <span>
 
 #include "input/words.h"
 #include "reports/document/junit.h"
@@ -16,6 +15,8 @@ namespace scalerace::reports {
 namespace {
 
 constexpr size_t kStoriesOnScreen = 4;
+constexpr size_t kEditsOnScreen = 2;
+constexpr size_t kAssumptionsOnScreen = 2;
 
 void add_drill_verdict(Document& document, const drill::Result& result,
                        const std::vector<DrillStory>& stories) {
@@ -32,32 +33,30 @@ void add_drill_verdict(Document& document, const drill::Result& result,
                    Tone::kBad);
 }
 
-void add_story(Document& document, const DrillStory& story, size_t number) {
+void add_story(Document& document, const DrillStory& story, size_t number, bool whole) {
   document.heading(fmt::format("{}. {}", number, story.headline()));
-  std::vector<Text> items{"Why: " + story.worst->cause};
-  for (const std::string& sentence : story.fix())
-    items.emplace_back((items.size() == 1 ? "Fix: " : "And: ") + sentence);
-  document.list("", std::move(items));
-}
-
-// Such as `1 down and 2 waiting`.
-std::string count_by_harm(const drill::DrillResult& result) {
-  std::vector<std::string> counts;
-  for (const drill::Harm harm : all_of<drill::Harm>()) {
-    if (const auto count = std::ranges::count(result.findings, harm, &drill::Finding::harm); count > 0)
-      counts.push_back(fmt::format("{} {}", count, name_of(harm)));
-  }
-  return fmt::to_string(fmt::join(counts, ", "));
+  const std::vector<std::string> details = whole ? story.details() : story.details(kEditsOnScreen);
+  document.list("", {details.begin(), details.end()});
 }
 
 void add_drills_table(Document& document, const drill::Result& result) {
   Table table{.columns = {{"Drill"}, {"Findings"}, {"What happens"}}};
   for (const drill::DrillResult& one : result.drills) {
-    Text found = one.findings.empty() ? Text("none", Tone::kGood) : Text(count_by_harm(one), Tone::kBad);
+    Text found = one.findings.empty() ? Text("none", Tone::kGood)
+                                      : Text(std::to_string(one.findings.size()), Tone::kBad);
     if (!one.applies) found = {"not run", Tone::kQuiet};
     table.rows.push_back({std::string(name_of(one.drill)), found, one.misfortune});
   }
   document.table(std::move(table));
+}
+
+ScenarioSummary with_few_assumptions(ScenarioSummary summary) {
+  const size_t all = summary.assumptions.size();
+  if (all <= kAssumptionsOnScreen + 1) return summary;
+  summary.assumptions.resize(kAssumptionsOnScreen);
+  summary.assumptions.push_back(
+      fmt::format("and {} more, which --format json lists", all - kAssumptionsOnScreen));
+  return summary;
 }
 
 Json json_edit(const drill::Edit& edit) {
@@ -96,8 +95,7 @@ JunitCase junit_drill(const drill::DrillResult& result, const ScenarioSummary& s
   for (const drill::Finding& finding : result.findings) {
     const DrillStory story{result.drill, &finding};
     made.failures.push_back(story.headline());
-    made.failures.push_back("  Why: " + finding.cause);
-    for (const std::string& sentence : story.fix()) made.failures.push_back("  Fix: " + sentence);
+    for (const std::string& line : story.details()) made.failures.push_back("  " + line);
   }
   return made;
 }
@@ -110,11 +108,11 @@ Document document(const drill::Result& result, bool whole) {
   Document report;
   add_drill_verdict(report, result, stories);
   add_placement_warning(report, result.scenario);
-  for (size_t index = 0; index < told; ++index) add_story(report, stories[index], index + 1);
+  for (size_t index = 0; index < told; ++index) add_story(report, stories[index], index + 1, whole);
   if (told < stories.size())
-    report.paragraph(fmt::format("And {} more, which --format markdown lists.", stories.size() - told));
+    report.heading(fmt::format("And {} more, which --format markdown lists", stories.size() - told));
   add_drills_table(report, result);
-  add_basis(report, result.scenario);
+  add_basis(report, whole ? result.scenario : with_few_assumptions(result.scenario));
   if (stories.empty()) return report;
   const drill::Finding& worst = *stories.front().worst;
   if (worst.file.empty()) {

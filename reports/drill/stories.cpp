@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "input/words.h"
@@ -43,20 +44,32 @@ std::string settings_of(const Finding& finding) {
   return settings;
 }
 
+// What is changed, whichever workload it is changed in. An HPA's minimum is a number of replicas too.
+std::string kind_of_fix(const Finding& finding) {
+  std::string path = finding.fix.back().path;
+  const std::string own = fmt::format("workloads.{}.", finding.subject);
+  if (path.starts_with(own)) path.erase(0, own.size());
+  return path == "hpa.minReplicas" ? "replicas" : path;
+}
+
 class Storyteller {
  public:
   void add(drill::Drill drill, const Finding& finding) {
-    // Without a fix, only the drill ties two findings of one subject together.
-    const std::string remedy =
-        finding.fix.empty() && !finding.at_rest ? std::string(name_of(drill)) : settings_of(finding);
-    const auto [by_remedy, has_own_remedy] =
-        by_remedy_.try_emplace({finding.subject, remedy}, stories_.size());
-    if (!has_own_remedy) return add_drill(stories_[by_remedy->second], drill);
-    const auto [by_cause, has_own_cause] =
-        by_cause_.try_emplace({drill, finding.harm, finding.cause, finding.fix.empty()}, stories_.size());
-    by_remedy->second = by_cause->second;
-    if (has_own_cause) return stories_.push_back({drill, &finding});
-    stories_[by_cause->second].alike.push_back(&finding);
+    // Without a fix, only the drill ties two findings together.
+    const bool has_fix = !finding.fix.empty();
+    const std::string when(finding.at_rest ? "" : name_of(drill));
+    const auto [own, is_new_change] =
+        by_change_.try_emplace({finding.subject, has_fix ? settings_of(finding) : when}, stories_.size());
+    if (is_new_change) {
+      const auto [like, is_new_story] =
+          by_kind_.try_emplace({finding.harm, finding.check, finding.of_group, finding.unending,
+                                has_fix ? kind_of_fix(finding) : when},
+                               stories_.size());
+      own->second = like->second;
+      if (is_new_story) return stories_.push_back({drill, &finding});
+      stories_[like->second].alike.push_back(&finding);
+    }
+    add_drill(stories_[own->second], drill);
   }
 
   std::vector<DrillStory> stories() && { return std::move(stories_); }
@@ -68,8 +81,8 @@ class Storyteller {
   }
 
   std::vector<DrillStory> stories_;
-  std::map<std::pair<std::string, std::string>, size_t> by_remedy_;
-  std::map<std::tuple<drill::Drill, Harm, std::string, bool>, size_t> by_cause_;
+  std::map<std::pair<std::string, std::string>, size_t> by_change_;
+  std::map<std::tuple<Harm, std::optional<CheckKind>, bool, bool, std::string>, size_t> by_kind_;
 };
 
 }  // namespace
@@ -84,28 +97,37 @@ std::string describe_length(const Finding& finding, Duration length) {
 
 std::string DrillStory::headline() const {
   std::vector<std::string> subjects{worst->subject};
-  for (const Finding* other : alike) subjects.push_back(other->subject);
+  std::set<std::string_view> named{worst->subject};
+  for (const Finding* other : alike) {
+    if (named.insert(other->subject).second) subjects.push_back(other->subject);
+  }
   std::string text = harm_to(subjects, *worst);
   if (worst->at_rest) return text + " even without a fault";
   std::string length = describe_length(*worst, worst->length);
   if (!alike.empty() && !worst->unending && !length.empty()) length.insert(std::size(" for"), "up to ");
-  // The others may have met another node or zone.
-  const bool is_one_run = std::ranges::all_of(
-      alike, [this](const Finding* other) { return other->misfortune == worst->misfortune; });
-  text += length + (is_one_run ? " when " + worst->misfortune : fmt::format(" in {}", name_of(drill)));
-  return other_drills.empty() ? text : fmt::format("{}; also in {}", text, list_of(other_drills, 7));
+  const auto met_the_same = [this](const Finding* other) { return other->misfortune == worst->misfortune; };
+  text += length + (std::ranges::all_of(alike, met_the_same) ? " when " + worst->misfortune
+                                                             : fmt::format(" in {}", name_of(drill)));
+  return other_drills.empty() ? text : text + "; harm also in " + list_of(other_drills, other_drills.size());
 }
 
-std::vector<std::string> DrillStory::fix() const {
-  if (worst->fix.empty()) return {"none of the changes that were tried ends it"};
-  std::vector<std::string> sentences;
-  for (const drill::Edit& edit : worst->fix) sentences.push_back(describe_edit(edit));
-  const auto others = std::ranges::count_if(
-      alike, [this](const Finding* other) { return settings_of(*other) != settings_of(*worst); });
-  if (others > 0)
-    sentences.push_back(fmt::format("that is for {}; --format json has the fix for {}", worst->subject,
-                                    count_of(others, "other")));
-  return sentences;
+std::vector<std::string> DrillStory::details(size_t most_edits) const {
+  std::vector<std::string> lines{
+      fmt::format("Why{}: {}", alike.empty() ? "" : " " + worst->subject, worst->cause)};
+  if (worst->fix.empty()) lines.emplace_back("No fix: none of the changes that were tried ends it");
+  std::vector<const Finding*> findings{worst};
+  findings.insert(findings.end(), alike.begin(), alike.end());
+  std::set<std::string> edits;
+  for (const Finding* finding : findings) {
+    for (const drill::Edit& edit : finding->fix) {
+      if (edits.insert(edit.setting()).second && edits.size() <= most_edits)
+        lines.push_back("Fix: " + describe_edit(edit));
+    }
+  }
+  if (edits.size() > most_edits)
+    lines.push_back(fmt::format("and {}, which --format markdown lists",
+                                count_of(static_cast<int64_t>(edits.size() - most_edits), "more edit")));
+  return lines;
 }
 
 std::vector<DrillStory> drill_stories(const drill::Result& result) {

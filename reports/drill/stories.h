@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,16 +9,17 @@
 // What the drills found, in words.
 namespace scalerace::reports {
 
-// Findings that a reader takes as one: those of one cause, and those that the same change ends.
+// Findings that a reader takes as one: those that the same change ends, or the like change to another
+// workload.
 struct DrillStory {
   drill::Drill drill{};
   const drill::Finding* worst = nullptr;
-  std::vector<const drill::Finding*> alike{};  // of other subjects, in the same drill
+  std::vector<const drill::Finding*> alike{};  // with other subjects or fixes
   std::vector<std::string> other_drills{};
 
   std::string headline() const;
-  // A sentence for each edit of the fix, with its file and line; or one that says that there is no fix.
-  std::vector<std::string> fix() const;
+  // The cause of the worst, and then each edit of the fixes, with its file and line.
+  std::vector<std::string> details(size_t most_edits = SIZE_MAX) const;
 };
 
 // The worst first. They point into the result.

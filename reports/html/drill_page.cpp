@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <span>
 
 #include "reports/drill/stories.h"
 #include "reports/html/activity/recorder.h"
@@ -10,6 +9,7 @@ namespace scalerace::html {
 namespace {
 
 constexpr size_t kMostDrawnStories = 6;
+constexpr size_t kMostShownEdits = 6;
 
 Markup story_section(const reports::DrillStory& story, const NamedPolicy& policy) {
   const drill::Finding& finding = *story.worst;
@@ -21,10 +21,9 @@ Markup story_section(const reports::DrillStory& story, const NamedPolicy& policy
       replay.judgement, recorder.activity(), {finding.scenario->start, finding.scenario->duration}};
   Figure figure(run, run.whole);
   figure.add_track(draw_incident_charts(run, {.subject = finding.subject}, run.whole));
-  Markup fix;
-  for (const std::string& sentence : story.fix()) fix.add("<li>{}</li>", sentence);
-  return Markup("<p><b>Why:</b> {}</p><p><b>Fix:</b></p><ul>{}</ul>{}", finding.cause, fix,
-                figure.markup(story.headline()));
+  Markup details;
+  for (const std::string& line : story.details(kMostShownEdits)) details.add("<li>{}</li>", line);
+  return Markup("<ul>{}</ul>{}", details, figure.markup(story.headline()));
 }
 
 }  // namespace

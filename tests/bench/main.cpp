@@ -137,6 +137,10 @@ void many_runs(const Bench& bench) {
     };
     return bench.cost(bench.run(from_logs, {"prevent", "FILE"}, 1));
   });
+  bench.row("drill: 100 workloads with an HPA each", "10 units", [&] {
+    return bench.cost(
+        bench.run([](std::ostream& out) { write_repository(out, 100, 0); }, {"drill", "-f", "FILE"}, 1));
+  });
   bench.row("diff: all of 1,000 workloads change", "60 units", [&] {
     const testing::ScratchFolder folder;
     std::ostringstream base;
