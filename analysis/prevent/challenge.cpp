@@ -20,6 +20,19 @@ constexpr Delay kLeads{1ms, 5s};  // of a fault before the moment that it is aim
 constexpr const char* kOtherTiming = "with other timing";
 constexpr const char* kAimedAnew = "when the same faults are aimed anew";
 
+// A race needs no fault, and another timer changes only who wins it. So such a remedy has to stand a pause.
+std::vector<EventKind> kinds_to_try(const Incident& incident, const Remedy& remedy) {
+  using enum CheckKind;
+  const auto is_race = [](CheckKind check) {
+    return is_any(check, kDoubleScaleDown, kWrongNodeRemoved, kOverprovisioning, kBelowMinSize);
+  };
+  const auto is_timer = [](const Override& change) { return parse_duration(change.value).value_or(0s) > 0s; };
+  if (incident.faults.empty() && std::ranges::all_of(incident.checks, is_race) &&
+      std::ranges::all_of(remedy.set, is_timer))
+    return {EventKind::kHang};
+  return incident.faults;
+}
+
 // A fault near the end of the scenario needs time to do its harm.
 explore::Ground ground_for(const Variant& variant, const std::vector<EventKind>& kinds) {
   const explore::TrialRunner as_given(variant.subject, {variant.policy}, false);
@@ -74,7 +87,7 @@ Challenge::Challenge(const Incident& incident, Remedy proposed, const PreventReq
     : remedy(std::move(proposed)), incident_(&incident) {
   try {
     variant_.emplace(request.load(remedy.set));
-    ground_.emplace(ground_for(*variant_, incident.faults));
+    ground_.emplace(ground_for(*variant_, kinds_to_try(incident, remedy)));
     bare_ground_ = without_faults_of_controllers(*ground_);
   } catch (const InputError& error) {
     remedy.objection = {Flaw::kRefused, fmt::format("it could not be tried: {}", error.what())};
@@ -242,7 +255,7 @@ void Challenge::search_family() {
 }
 
 void Challenge::retry(const NewFaults& faults) {
-  if (!stands()) return;
+  if (!stands() || ground_->kinds.empty()) return;
   const std::vector<CheckKind> recurring = incident_->recurring(run(scenario_of(faults)).judgement);
   if (!recurring.empty()) judge_finding(recurring.front(), faults);
 }

@@ -37,7 +37,7 @@ class Challenge {
   // Goes on with a search, as `explore` makes it, for further faults of the same kinds, until that has had
   // this effort in all.
   void search(Effort effort, const Execution& execution);
-  // Tries the faults that refuted another remedy.
+  // Tries the faults that refuted another remedy, if its own search has faults too.
   void retry(const NewFaults& faults);
   void measure_cost();
 

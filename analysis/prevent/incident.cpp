@@ -60,7 +60,9 @@ void Incident::find_checks() {
         {scenario.name},
         fmt::format("no check is violated under {} on seeds {} to {}, so there is nothing to prevent",
                     variant.policy.name, seeds.first, seeds.last()),
-        "Give the releases and faults of the incident, or look for faults with `scalerace explore`.");
+        "Give the releases and faults of the incident, or look for faults with `scalerace explore`. If it "
+        "was "
+        "too short for a check, add a value such as `--set checks.autoscaler-stuck.after=1m`.");
   }
   const Time observed = scenario.observed ? scenario.observed->end(scenario.duration) : scenario.duration;
   const bool any_observed = std::ranges::any_of(
@@ -105,7 +107,7 @@ std::vector<CheckKind> Incident::recurring(const Judgement& run) const {
 
 // A loop is one event, but visits every group.
 int64_t Incident::work_of(int64_t events) const {
-  constexpr int64_t kGroupsThatDoubleIt = 64;
+  constexpr int64_t kGroupsThatDoubleIt = 48;
   return events + events * std::ssize(runner.base().groups) / kGroupsThatDoubleIt;
 }
 

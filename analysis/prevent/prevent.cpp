@@ -33,9 +33,7 @@ class Contest {
       challenge.aim_anew(aimed_runs);
       challenge.fail_writes();
     });
-    // The releases in between get their turn only if nothing else is left.
-    while (!has_winner() && !execution_.stopped() && !finalists(fresh).empty())
-      search(finalists(fresh), fresh);
+    search(fresh);
   }
 
   // Pairs of the remedies that each end a part of the incident. The scenario's own policy may be such a part.
@@ -131,19 +129,22 @@ class Contest {
     return chosen;
   }
 
-  // What a refuted remedy leaves of the budget goes to the others.
-  void search(const Challenges& chosen, const Challenges& all) {
+  // A refuted remedy leaves its part of the budget to the others, and a refuted release its place to the
+  // next.
+  void search(const Challenges& all) {
     Effort effort = request_.runs ? Effort{*request_.runs} : Effort{kMostRuns, kWorkInStep};
-    Challenges standing = chosen;
-    const int64_t before = work_of(chosen);
-    while (!standing.empty() && !execution_.stopped()) {
-      each(standing, [&](Challenge& challenge) { challenge.search(effort, execution_); });
-      share_refutations(standing, all);
-      std::erase_if(standing, [](const Challenge* challenge) { return !challenge->stands(); });
-      if (std::max(effort.work, work_of(chosen) - before) >= kWorkBudget) break;
-      effort.work += kWorkInStep;
+    const int64_t before = work_of(all);
+    for (Challenges chosen = finalists(all); !chosen.empty() && !execution_.stopped();) {
+      each(chosen, [&](Challenge& challenge) { challenge.search(effort, execution_); });
+      share_refutations(chosen, all);
+      searched_.insert(chosen.begin(), chosen.end());
+      chosen = finalists(all);
+      if (std::max(effort.work, work_of(all) - before) < kWorkBudget) {
+        effort.work += kWorkInStep;
+      } else {
+        std::erase_if(chosen, [&](const Challenge* challenge) { return searched_.contains(challenge); });
+      }
     }
-    searched_.insert(chosen.begin(), chosen.end());
   }
 
   static int64_t work_of(const Challenges& challenges) {
