@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "reports/post_mortem/post_mortem.h"
@@ -52,8 +54,8 @@ const char* remedy_for(const Trouble& trouble) {
       return "Delete the machine that the autoscaler keeps choosing, or remove its node's taint and uncordon "
              "it.";
     case Trouble::Kind::kScaleUpFailed:
-      return "Find out why the new nodes did not join. A second node group, in another "
-             "zone or of another machine type, gives their pods a fallback.";
+      return "Fix what kept the new nodes from joining. A second node group, in another zone or of another "
+             "machine type, gives their pods a fallback.";
     default: return nullptr;
   }
 }
@@ -74,6 +76,20 @@ std::vector<Text> known_remedies(const PostMortem& incident) {
   return remedies;
 }
 
+// A trouble may have been too short to break its check, and `prevent` needs a violation.
+std::vector<std::string> shorter_thresholds(const PostMortem& incident) {
+  std::vector<std::string> words;
+  const auto shorten = [&](CheckKind check) {
+    if (!incident.timeline.judgement.violates(check))
+      words.insert(words.end(), {"--set", fmt::format("checks.{}.after=1m", name_of(check))});
+  };
+  for (const Trouble& trouble : incident.timeline.troubles) {
+    if (trouble.kind == Trouble::Kind::kChosenAgain) shorten(CheckKind::kStrandedNode);
+    if (trouble.refused_decrease) shorten(CheckKind::kAutoscalerStuck);
+  }
+  return words;
+}
+
 }  // namespace
 
 void add_remedies(Document& report, const PostMortem& incident) {
@@ -81,7 +97,8 @@ void add_remedies(Document& report, const PostMortem& incident) {
   std::vector<Text> known = known_remedies(incident);
   const bool has_subject =
       !incident.timeline.scenario.groups.empty() || !incident.timeline.scenario.workloads.empty();
-  const bool can_search = !incident.findings.empty() && has_subject;
+  const std::vector<std::string> thresholds = shorter_thresholds(incident);
+  const bool can_search = (!incident.findings.empty() || !thresholds.empty()) && has_subject;
   if (known.empty() && !can_search) return;
   report.heading("Remedies");
   report.list("Known for such a cause, but not tried on this incident", std::move(known));
@@ -93,7 +110,9 @@ void add_remedies(Document& report, const PostMortem& incident) {
     words.insert(words.end(), {"--to-scenario", scenario});
     report.command("Write the incident as a scenario", std::move(words));
   }
-  report.command("Try releases, settings and policies on the incident", {"scalerace", "prevent", scenario});
+  std::vector<std::string> prevent{"scalerace", "prevent", scenario};
+  prevent.insert(prevent.end(), thresholds.begin(), thresholds.end());
+  report.command("Try releases, settings and policies on the incident", std::move(prevent));
 }
 
 }  // namespace scalerace::reports

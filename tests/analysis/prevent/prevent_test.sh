@@ -41,6 +41,21 @@ exits 0 prevent incident.yaml --runs 10 --format markdown
 sed -n '/^### These end the incident as it happened/,/^### These would not/p' out >partial
 matches partial 'autoscaler.version=1.30.2.*returns with a new fault \(autoscaler lost-reply\) in place of'
 
+# This race had no fault. A longer scan interval wins it only until a controller pauses.
+rm incident.yaml
+exits 0 timeline "$root/tests/analysis/timeline/logs/2024-scale-down" --year 2026 --to-scenario incident.yaml
+exits 0 prevent incident.yaml --runs 200 --format json
+remedies
+has remedies 'returns: autoscaler.flags.scan-interval=30s'
+has remedies 'prevents: autoscaler.version=1.30.2 mcm.version=0.56.1'
+
+# These logs end before a check's threshold. The command in the report finds remedies even so.
+rm incident.yaml
+exits 0 timeline "$root/tests/analysis/timeline/logs/2025-down-then-up" --year 2026 --to-scenario incident.yaml --format markdown
+read -ra offered < <(sed -n 's/^scalerace prevent/prevent/p' out)
+exits 0 "${offered[@]}" --runs 10
+has out 'would have prevented stranded-node'
+
 # The result does not depend on the threads, and each objection can be replayed.
 quick=(prevent "$root/scenarios/recordings/mcm/2025-lost-reply.yaml" --runs 10)
 exits 0 "${quick[@]}" --format json --jobs 2
