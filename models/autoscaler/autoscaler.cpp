@@ -133,6 +133,7 @@ class Autoscaler : public api::Controller {
   LoopExit after_scale_up(const ScaleUpResult& result, Time now) {
     if (result.failed) return LoopExit::kScaleUpFailed;
     for (const GroupId group : result.raised) cooldowns_.scaled_up(group, now);
+    if (!result.raised.empty()) scale_down_.scaled_up(now);
     productive_ = productive_ || !result.raised.empty();
     return result.raised.empty() ? LoopExit::kCompleted : LoopExit::kScaledUp;
   }

@@ -79,6 +79,8 @@ const char* node_verdict_words(NodeVerdict verdict) {
     case NodeVerdict::kTooFewReplicas: return "kept {0}: {2} has fewer replicas than min-replica-count";
     case NodeVerdict::kUnready: return "kept {0}: scale-down of unready nodes is disabled";
     case NodeVerdict::kHeldByPolicy: return "kept {0}: it is unneeded, but the policy did not let it go";
+    case NodeVerdict::kDrainUndone:
+      return "kept {0}: the last such drain needed a new node, and the demand has not fallen";
     case NodeVerdict::kAwaitsCompletion:
       return "kept {0} until a pod that is evicted only on completion has finished";
   }

@@ -93,6 +93,7 @@ enum class NodeVerdict : uint8_t {
   kUnready,           // and unready nodes may not be removed
   kAwaitsCompletion,  // it is unneeded and due, but one of its pods is left to finish
   kHeldByPolicy,      // likewise, but the policy does not let it go
+  kDrainUndone,       // the group had to grow again after it was last drained to that size
 };
 constexpr auto enum_names(NodeVerdict) {
   return std::array{"not-judged",         "unneeded",
@@ -103,7 +104,8 @@ constexpr auto enum_names(NodeVerdict) {
                     "local-storage",      "disruption-budget",
                     "no-place-to-move",   "custom-controller",
                     "too-few-replicas",   "unready",
-                    "awaits-completion",  "held-by-policy"};
+                    "awaits-completion",  "held-by-policy",
+                    "drain-undone"};
 }
 
 constexpr bool is_blocked_by_pod(NodeVerdict verdict) {

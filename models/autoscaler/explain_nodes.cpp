@@ -30,6 +30,7 @@ const char* summary_of(NodeVerdict verdict) {
     case NodeVerdict::kTooFewReplicas: return "kept by a workload with too few replicas";
     case NodeVerdict::kUnready: return "kept: scale-down of unready nodes is disabled";
     case NodeVerdict::kHeldByPolicy: return "unneeded, but kept by the policy";
+    case NodeVerdict::kDrainUndone: return "kept: the last such drain needed a new node";
     case NodeVerdict::kAwaitsCompletion: return "unneeded, and waiting for a pod to finish";
   }
   return "";
@@ -169,6 +170,7 @@ explain::Reason AutoscalerExplainer::explain_verdict(const NodeJudged& judged, R
       if (!query.then.budget(judged.workload)) return by({}, {});
       return by(query.budgets({judged.workload}), query.lift_budget(judged.workload));
     case NodeVerdict::kHeldByPolicy:
+    case NodeVerdict::kDrainUndone:
     case NodeVerdict::kNoPlaceToMove:
     case NodeVerdict::kScaleDownDisabled: return by({}, {});
     case NodeVerdict::kNotJudged:

@@ -15,6 +15,7 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
   Actuator::Started started;
   if (held.hold == ScaleDownHold::kDisabled) co_return started;
 
+  undone_.update(*deletions, loop.now);
   // Timers run even during a cooldown.
   unneeded_.update(loop, *deletions);
   const bool planner = context_.release.planner;
@@ -23,6 +24,9 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
     std::vector<Deletion> chosen = unneeded_.due(loop, *deletions);
     chosen = planner ? within_budgets(chosen) : legacy_choice(std::move(chosen), loop);
     started = co_await actuator_.start(loop, chosen);
+    for (const Deletion& one : chosen) {
+      if (one.drains() && !started.failed) undone_.drain_started(one.group, tracker(), loop.now);
+    }
     ensure(!planner || started.nodes == 0 || tracker().size() <= deletion_parallelism(context_.flags),
            "deletions stay within max-scale-down-parallelism");
     if (started.failed) {

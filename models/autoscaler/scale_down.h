@@ -12,11 +12,13 @@ class ScaleDown {
   ScaleDown(Context& context, const ClusterStateRegistry& registry, Cooldowns& cooldowns)
       : context_(context),
         cooldowns_(cooldowns),
-        unneeded_(context, registry, cooldowns),
+        undone_(context),
+        unneeded_(context, registry, cooldowns, undone_),
         actuator_(context, cooldowns) {}
 
   const DeletionTracker& tracker() const { return actuator_.tracker(); }
   void forget_unneeded() { unneeded_.clear(); }
+  void scaled_up(Time now) { undone_.scaled_up(now); }
 
   // `deletions` are those that ran when the loop began. `forbidden` holds it back for this loop.
   Task<Actuator::Started> run(Loop loop, const DeletionTracker* deletions, bool forbidden);
@@ -28,6 +30,7 @@ class ScaleDown {
 
   Context& context_;
   Cooldowns& cooldowns_;
+  UndoneDrains undone_;
   UnneededNodes unneeded_;
   Actuator actuator_;
   ScaleDownHeld reported_{ScaleDownHold::kNone, kLongAgo};

@@ -43,7 +43,7 @@ RemovalSimulator::Options UnneededNodes::simulator_options(const Release& releas
 void UnneededNodes::update(Loop& loop, const DeletionTracker& deletions) {
   shortest_interval_ = std::min(shortest_interval_, loop.now - std::exchange(updated_at_, loop.now));
   const bool cacheable = snapshot_.checkpoint() == 0 && !context_.flags.delay_type_local &&
-                         context_.flags.min_replica_count == 0;
+                         context_.flags.min_replica_count == 0 && !undone_.any();
   if (cacheable && last_update_.reuse(inputs(deletions), loop.now)) return;
   update_cluster_state(loop, deletions);
   if (!cacheable || !simulator_.settled()) last_update_.invalidate();
@@ -126,8 +126,11 @@ std::vector<Slot> UnneededNodes::find_candidates(Time now, const DeletionTracker
 // Upstream: Checker.FilterOutUnremovable.
 bool UnneededNodes::is_eligible(Slot slot, Time now, const DeletionTracker& deletions) {
   if (now < memory(slot).recheck_at) return false;
-  const std::optional<NodeVerdict> reason =
+  std::optional<NodeVerdict> reason =
       unremovable_reason(context_, simulator_.rules(), registry_, deletions, slot, now);
+  if (!reason && undone_.forbids_drain(snapshot_.group(slot), deletions) &&
+      snapshot_[slot].node.status.ready && !simulator_.is_empty(slot, now))
+    reason = NodeVerdict::kDrainUndone;
   if (reason) judge(slot, *reason);
   return !reason;
 }

@@ -6,6 +6,7 @@
 #include "models/autoscaler/cooldowns.h"
 #include "models/autoscaler/deletion_tracker.h"
 #include "models/autoscaler/result_cache.h"
+#include "models/autoscaler/undone_drains.h"
 #include "models/cluster/node_memo.h"
 #include "models/common/removal_simulator.h"
 
@@ -36,10 +37,12 @@ class UtilizedNodes {
 // It finds which nodes could be removed, and remembers since when.
 class UnneededNodes {
  public:
-  UnneededNodes(Context& context, const ClusterStateRegistry& registry, const Cooldowns& cooldowns)
+  UnneededNodes(Context& context, const ClusterStateRegistry& registry, const Cooldowns& cooldowns,
+                const UndoneDrains& undone)
       : context_(context),
         registry_(registry),
         cooldowns_(cooldowns),
+        undone_(undone),
         snapshot_(context.view.snapshot()),
         simulator_(snapshot_, context.drain_rules(), simulator_options(context.release)),
         utilized_(snapshot_, context.program.environment().skip_nothing),
@@ -105,6 +108,7 @@ class UnneededNodes {
   Context& context_;
   const ClusterStateRegistry& registry_;
   const Cooldowns& cooldowns_;
+  const UndoneDrains& undone_;
   cluster::ClusterSnapshot& snapshot_;
   RemovalSimulator simulator_;
   std::vector<Memory> memories_;
