@@ -63,4 +63,5 @@ runs:
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_PROGRAM: ${{ inputs.program }}
+        MATRIX: ${{ toJSON(matrix) }}
         GH_TOKEN: ${{ inputs.token }}

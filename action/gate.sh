@@ -78,7 +78,9 @@ show_as_text() {
 # Each gate of a repository has a comment of its own.
 keep_comment() {
   local number=$1 marker id issues=repos/$GITHUB_REPOSITORY/issues
-  marker="<!-- scalerace $(sha256sum <<<"$GITHUB_JOB $INPUT_PATH $INPUT_PLAN" | cut -c1-12) -->"
+  # Without these, gh would send the token of an Enterprise Server to github.com.
+  local -x GH_HOST=${GITHUB_SERVER_URL#*://} GH_ENTERPRISE_TOKEN=$GH_TOKEN
+  marker="<!-- scalerace $(sha256sum <<<"$GITHUB_WORKFLOW $GITHUB_JOB $MATRIX $INPUT_PATH $INPUT_PLAN" | cut -c1-12) -->"
   jq -Rs --arg marker "$marker" --argjson most "$most_bytes" '
     until(utf8bytelength <= $most; .[:length * 0.99 | floor]) as $kept
     | {body: "\($marker)\n\($kept)\(if $kept == . then "" else "\n\nThe summary of the job has the rest." end)"}' \
@@ -111,7 +113,7 @@ if [[ -f $work/annotations.txt ]]; then
 elif ((status != 0)); then
   echo "::error title=scalerace::The change could not be judged. The job's summary says why."
 fi
-cat "$report" >>"$GITHUB_STEP_SUMMARY"
+head -c 1000000 "$report" >>"$GITHUB_STEP_SUMMARY" # GitHub drops one of over 1 MiB
 printf 'exit-code=%s\nreport=%s\n' "$status" "$report" >>"$GITHUB_OUTPUT"
 if [[ -n $number && $INPUT_COMMENT == true ]] && ! keep_comment "$number"; then
   echo "::warning title=scalerace::The comment could not be written. It needs pull-requests: write, which a pull request from a fork lacks."

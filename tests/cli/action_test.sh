@@ -7,7 +7,7 @@ mkdir bin temp origin
 cat >bin/gh <<'END'
 #!/bin/bash
 set -euo pipefail
-[[ $GH_TOKEN == writer ]] || exit 1
+[[ $GH_HOST == git.example.com && $GH_ENTERPRISE_TOKEN == writer ]] || exit 1
 change() { jq --slurpfile sent "${*: -1}" "$1" "$COMMENTS" >"$COMMENTS.new" && mv "$COMMENTS.new" "$COMMENTS"; }
 case $* in
   'api --paginate repos/team/shop/issues/7/comments') jq '.[:1], .[1:]' "$COMMENTS" ;;
@@ -22,6 +22,7 @@ echo '[]' >comments.json
 export PATH=$scratch/bin:$PATH COMMENTS=$scratch/comments.json GH_TOKEN=writer RUNNER_TEMP=$scratch/temp \
   GITHUB_EVENT_NAME=pull_request GITHUB_EVENT_PATH=$scratch/event.json GITHUB_OUTPUT=$scratch/outputs \
   GITHUB_STEP_SUMMARY=$scratch/summary GITHUB_REPOSITORY=team/shop GITHUB_JOB=gate \
+  GITHUB_SERVER_URL=https://git.example.com GITHUB_WORKFLOW=Gate MATRIX=null \
   INPUT_PATH=deploy INPUT_BASE='' INPUT_PLAN='' INPUT_ARGUMENTS=--seeds=1 INPUT_COMMENT=true INPUT_PROGRAM=$SCALERACE \
   GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com \
   GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
@@ -84,6 +85,10 @@ printf '#!/bin/bash\nfor _ in {1..3000}; do echo üüüüüüüüüüüüüüü�
 chmod +x bin/wordy
 INPUT_PROGRAM=wordy gate 0
 comments '.[1].body | utf8bytelength < 65536 and length > 30000 and endswith("has the rest.")'
+
+# Each job of a matrix has its own comment.
+MATRIX='{"overlay": "prod"}' INPUT_PROGRAM=wordy gate 0
+comments 'length == 3'
 
 git -C checkout commit -q --allow-empty -m 'not the merge commit'
 gate 2
