@@ -4,6 +4,7 @@
 #include "input/words.h"
 #include "models/all/models.h"
 #include "models/mcm/settings.h"
+#include "models/objects/containers.h"
 
 namespace scalerace {
 namespace manifests {
@@ -293,6 +294,7 @@ class Completer {
     if ((lacks("cpu") && !amounts.contains("cpu")) || (lacks("memory") && !amounts.contains("memory"))) {
       if (const std::optional<ResourceList> estimated = estimate(fields, origin, is_own_type)) {
         amounts.insert(estimated->begin(), estimated->end());
+        require_room(fields, amounts);
         assumptions_.add_about(
             name,
             "the nodes' allocatable size is estimated, as the machine's less what the kubelet reserves.");
@@ -306,6 +308,19 @@ class Completer {
     if (!lacks("cpu") && lacks("memory") && !requested_resources().contains("memory")) guess_memory(fields);
     if ((lacks("cpu") || lacks("memory")) && optional_count(fields, "max").value_or(0) > 0)
       unknown_sizes_[fields["machineType"].text()].push_back(fields);
+  }
+
+  void require_room(const Value& fields, const ResourceList& amounts) {
+    for (const char* resource : {"cpu", "memory"}) {
+      if (amount_of(amounts, resource) > 0 || !fields["node"][resource].is_null() ||
+          optional_count(fields, "max").value_or(0) == 0)
+        continue;
+      completion_.gaps.emplace_back(
+          fields["machineType"].where(),
+          fmt::format("the kubelet's reservations leave no {} for pods on a node of {}", resource,
+                      backticked(fields["name"].text())),
+          "Reserve less, or take a larger machine type.");
+    }
   }
 
   const std::set<std::string>& requested_resources() {

@@ -173,6 +173,7 @@ std::vector<std::string> read_paths(const std::vector<std::string>& paths, const
       read_unless_foreign(file, side, inventory, notes, found);
       files.push_back(file.path);
     }
+    files.insert(files.end(), listing.kustomizations.begin(), listing.kustomizations.end());
     if (!found.manifest) refuse_without_manifests(path, found);
     if (side == terraform::Side::kBefore && !found.plan && !listing.has_more)
       throw InputError({display_name(path)}, "this is not a Terraform plan",

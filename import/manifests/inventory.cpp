@@ -174,6 +174,7 @@ void Inventory::keep(const ObjectId& id, Value object) {
         "{} {} is given twice, and differently: the last of these counts.", id.kind, backticked(id.name));
     notes_.warnings.add_at(kept.where(), sentence);
     notes_.warnings.add_at(object.where(), sentence);
+    add_part(skipped_["given-twice"], "only the last of each is read", id, kept.with("metadata", Value()));
   }
   kept = std::move(object);
 }
@@ -191,19 +192,23 @@ void Inventory::skip(const ObjectId& id, const Value& object) {
   const auto [fields, why] = unread_part_of(object, id.kind);
   if (fields.is_null()) return;
   admit(fields);
+  add_part(skipped, why, id, fields);
+}
+
+// Several overlays may each have an object of that name.
+void Inventory::add_part(Skipped& skipped, std::string_view why, const ObjectId& id, const Value& part) {
   skipped.why = why;
-  skipped.parts[id] = fields;
+  Value& parts = skipped.parts[id];
+  if (parts.is_null()) parts = Value::list().placed_at(part);
+  parts.push_back(part);
 }
 
 void Inventory::skip_without_kind(const Value& document) {
   const Value fields = scaling_fields_in(document);
   if (fields.is_null()) return;
   count(fields);
-  Skipped& files = skipped_["values-files"];
-  files.why = "they hold no object, and no chart is rendered with them";
-  Value& of_name = files.parts[{"", std::string(after_last(document.where().file, '/')), ""}];
-  if (of_name.is_null()) of_name = Value::list().placed_at(document);
-  of_name.push_back(fields);
+  add_part(skipped_["values-files"], "they hold no object, and no chart is rendered with them",
+           {"", std::string(after_last(document.where().file, '/')), ""}, fields);
 }
 
 const Objects& Inventory::all(std::string_view kind) const {
@@ -225,7 +230,7 @@ void Inventory::report_skipped() const {
     std::vector<Member> parts;
     for (const auto& [id, part] : skipped.parts) {
       names.insert(id.name);
-      parts.push_back({id.name_space + "/" + id.name, part});
+      parts.push_back({fmt::format("{}/{}/{}", id.kind, id.name_space, id.name), part});
     }
     notes_.ignore(kind, fmt::format("{} ({})", skipped.why, list_of({names.begin(), names.end()})),
                   Value::map(std::move(parts)).placed_at(skipped.parts.begin()->second));

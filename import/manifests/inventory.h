@@ -63,6 +63,7 @@ class Inventory {
     Objects parts;  // that may bear on scaling
   };
 
+  static void add_part(Skipped& skipped, std::string_view why, const ObjectId& id, const Value& part);
   void admit(const Value& object);
   bool add_without_kind(const Value& document);
   void add_object(const ObjectId& id, const Value& object);

@@ -11,10 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_kustomization(std::string_view path) {
-  return is_one_of(after_last(path, '/'), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
-}
-
 bool may_hold_manifests(const std::string& path) {
   return is_kustomization(path) || terraform::is_configuration_file(path) ||
          is_one_of(extension_of(path), {".yaml", ".yml", ".json", ".jsonl", ".ndjson"});
@@ -26,9 +22,7 @@ void not_applied(std::string_view field, const std::string& why, const Value& so
 }
 
 void report_changes_to_objects(const Value& kustomization, Notes& notes) {
-  for (const char* field :
-       {"patches", "patchesStrategicMerge", "patchesJson6902", "replicas", "components", "replacements",
-        "transformers", "generators", "helmCharts", "helmChartInflationGenerator"}) {
+  for (const std::string_view field : kUnappliedFields) {
     if (!is_blank(kustomization[field]))
       not_applied(field, "these are not applied", kustomization[field], notes);
   }
@@ -57,7 +51,40 @@ void report_changes_to_identity(const Value& kustomization, Notes& notes) {
   }
 }
 
+// A folder stands for its kustomization. A generator's file may have a key, as in `values.yaml=prod.yaml`.
+void add_named_files(const Value& value, const fs::path& folder, std::vector<std::string>& files) {
+  for (const Member& member : value.members()) add_named_files(member.value, folder, files);
+  for (const Value& item : value.items()) add_named_files(item, folder, files);
+  if (value.text().empty()) return;
+  const fs::path named = folder / after_last(value.text(), '=');
+  for (const fs::path& path : {named, named / "kustomization.yaml", named / "kustomization.yml"}) {
+    std::error_code unreachable;
+    if (is_regular_file(path, unreachable)) files.push_back(path.lexically_normal());
+  }
+}
+
 }  // namespace
+
+bool is_kustomization(std::string_view path) {
+  return is_one_of(after_last(path, '/'), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
+}
+
+std::vector<std::string> files_named_by_kustomizations(const std::vector<std::string>& files) {
+  std::vector<std::string> all = files;
+  std::set<fs::path> followed;
+  for (size_t next = 0; next < all.size(); ++next) {
+    const std::string path = all[next];
+    std::error_code unreachable;
+    if (!is_kustomization(path) || !followed.insert(fs::canonical(path, unreachable)).second) continue;
+    try {
+      add_named_files(parse_yaml(read_bytes(path, limits::kScenarioBytes), path),
+                      fs::path(path).parent_path(), all);
+    } catch (const InputError&) {
+      continue;  // it is compared as text
+    }
+  }
+  return {all.begin() + std::ssize(files), all.end()};
+}
 
 // The other files beside a kustomization may be patches, which look like objects.
 FileLister::FileLister(Notes& notes) : notes_(notes), walker_(may_hold_manifests, is_kustomization) {}
@@ -89,6 +116,7 @@ void FileLister::add(const ListedFile& found, int depth) {
 
 void FileLister::add_kustomization(const ListedFile& file, int depth) {
   listing_.has_more = true;
+  listing_.kustomizations.push_back(file.path);
   const Value kustomization = parse_yaml(read_bytes(file.path, limits::kScenarioBytes), file.path);
   const std::string name_space =
       file.name_space.empty() ? kustomization["namespace"].text() : file.name_space;

@@ -7,6 +7,16 @@
 
 namespace scalerace::manifests {
 
+// Those of a kustomization that change or make objects.
+inline constexpr std::initializer_list<std::string_view> kUnappliedFields{
+    "patches",      "patchesStrategicMerge", "patchesJson6902", "replicas",   "components",
+    "replacements", "transformers",          "generators",      "helmCharts", "helmChartInflationGenerator"};
+
+bool is_kustomization(std::string_view path);
+
+// The files that the kustomizations among these name in any field, and those that these name in turn.
+std::vector<std::string> files_named_by_kustomizations(const std::vector<std::string>& files);
+
 struct ListedFile {
   std::string path;
   std::string name_space;       // that a kustomization imposes
@@ -16,6 +26,7 @@ struct ListedFile {
 // The files that one path stands for.
 struct Listing {
   std::vector<ListedFile> files;
+  std::vector<std::string> kustomizations;  // that were followed
   // It has a kustomization, or files that were listed before, so these need not hold a manifest.
   bool has_more = false;
 };

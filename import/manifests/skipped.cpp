@@ -18,11 +18,6 @@ bool has_signs_of_pods(const Value& spec) {
          std::ranges::any_of(std::array{"template", "podTemplate", "daemonSet", "deployment"}, holds_pods);
 }
 
-bool installs_chart(std::string_view kind) {
-  return is_one_of(
-      kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart", "helm_release", "OCIRepository"});
-}
-
 bool is_scaling_field(const Member& field) {
   const std::string key = lower_case(field.key);
   if (key == "resources") return field.value.find("requests") || field.value.find("limits");
@@ -109,6 +104,11 @@ std::string_view why_skipped(std::string_view kind) {
 
 }  // namespace
 
+bool installs_chart(std::string_view kind) {
+  return is_one_of(
+      kind, {"HelmRelease", "Application", "ApplicationSet", "HelmChart", "helm_release", "OCIRepository"});
+}
+
 UnreadPart unread_part_of(const Value& object, std::string_view kind) {
   constexpr std::string_view kScalingFields = "what it says of pods or nodes is not read";
   // A schema names the fields of other objects, and a Service's affinity is that of sessions.
@@ -116,6 +116,9 @@ UnreadPart unread_part_of(const Value& object, std::string_view kind) {
   if (kind == "ConfigMap")
     return {object["data"]["values.yaml"], "no chart is rendered with its values"};  // Flux's `valuesFrom`
   Value spec = object["spec"];
+  if (kind == "Kustomization" && spec.find("path"))
+    return {Value::list({only(spec, {"path", "components"}), scaling_fields_in(spec)}).placed_at(object),
+            "what Flux builds from its path is not read"};
   const std::string_view why = why_skipped(kind);
   if (why.empty() && !has_signs_of_pods(spec)) return {scaling_fields_in(spec), kScalingFields};
   if (why.empty())
@@ -136,7 +139,9 @@ Value scaling_part_of(const Value& document) {
     return document;
   if (is_one_of(kind,
                 {"Deployment", "StatefulSet", "DaemonSet", "HorizontalPodAutoscaler", "PodDisruptionBudget"}))
-    return essentials_of(document, kind)["spec"];
+    return essentials_of(document, kind)["spec"]
+        .with("revisionHistoryLimit", Value())
+        .with("progressDeadlineSeconds", Value());
   return document.find("spec") || kind == "ConfigMap" ? unread_part_of(document, kind).fields
                                                       : scaling_fields_in(document);
 }

@@ -19,4 +19,6 @@ Value scaling_part_of(const Value& document);
 // is none.
 Value scaling_fields_in(const Value& document);
 
+bool installs_chart(std::string_view kind);
+
 }  // namespace scalerace::manifests

@@ -169,6 +169,14 @@ void read_autoscaler_container(const Value& container, Reading& reading) {
   read_autoscaler_arguments(arguments, reading);
 }
 
+void report_placement_of_autoscaler(const Value& spec, Notes& notes) {
+  Value rules = only(spec, {"nodeSelector"});
+  put(rules, "affinity", spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]);
+  if (!is_blank(rules))
+    notes.ignore("autoscaler.placement", "the autoscaler's own pod is taken to find a node",
+                 rules.placed_at(rules.members().front().value));
+}
+
 void apply_nodes_flags(Reading& reading) {
   const AutoscalerConfig& config = reading.cluster.autoscaler;
   for (const AutoscalerConfig::Bounds& bounds : config.nodes) {

@@ -27,6 +27,8 @@ Value merged_helm_values(const Value& base, const Value& over);
 // Helm's `--set NAME=VALUE`.
 void set_helm_parameter(Value& values, const Value& parameter);
 
+// Of its pod's spec, or its chart's values. It often runs on nodes that no manifest shows, such as Fargate's.
+void report_placement_of_autoscaler(const Value& spec, Notes& notes);
 void read_autoscaler_container(const Value& container, Reading& reading);
 // Words as on a command line: `--a=b`, `--a b`, `--a`.
 void read_autoscaler_arguments(const std::vector<Value>& arguments, Reading& reading);

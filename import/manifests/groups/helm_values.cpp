@@ -236,6 +236,7 @@ void read_helm_values(Reading& reading) {
   config.cloud_provider = first_given({values["cloudProvider"], text_at("aws", values)});
   config.priorities = values["expanderPriorities"];
   read_image(chart, reading);
+  report_placement_of_autoscaler(values, reading.notes);
   read_replica_count(values["replicaCount"], reading);
   read_listed_groups(reading.needed.section_in(values, "autoscalingGroups"), reading);
   read_discovery(values["autoDiscovery"], config);

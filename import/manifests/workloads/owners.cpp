@@ -72,15 +72,6 @@ void add_pods(Workloads& workloads, Reading& reading) {
   reading.notes.ignore("static-pods", "they take no room (" + list_of(static_pods) + ")", Value());
 }
 
-// It often runs on nodes that no manifest shows, such as the control plane's or Fargate's.
-void report_placement_of_autoscaler(const Value& spec, Notes& notes) {
-  Value rules = only(spec, {"nodeSelector"});
-  put(rules, "affinity", spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]);
-  if (!is_blank(rules))
-    notes.ignore("autoscaler.placement", "the autoscaler's own pod is taken to find a node",
-                 rules.placed_at(rules.members().front().value));
-}
-
 // Takes out what does not run, and the autoscaler, which is configuration.
 void keep_running_workloads(Workloads& workloads, Reading& reading) {
   std::vector<Value> autoscalers;

@@ -23,11 +23,10 @@ Value priority_of(const Workload& workload, Reading& reading) {
   if (!given.is_null()) return given["value"];
   if (name.text() == "system-cluster-critical") return integer_at(kSystemClusterCritical, name);
   if (name.text() == "system-node-critical") return integer_at(kSystemClusterCritical + 1000, name);
-  if (workload.live_priority.is_null()) {
-    reading.notes.assumptions.add_about(
-        workload.name,
-        fmt::format("PriorityClass {} is not given, so the priority is 0.", backticked(name.text())));
-  }
+  const std::string missing = "PriorityClass/" + name.text();
+  if (workload.live_priority.is_null() &&
+      std::ranges::count(reading.notes.ignored, missing, &Ignored::name) == 0)
+    reading.notes.ignore(missing, "it is not given, so its pods have priority 0", name);
   return workload.live_priority;
 }
 

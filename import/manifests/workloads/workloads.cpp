@@ -46,6 +46,9 @@ void read_controller(const ObjectId& id, Workload& workload, Reading& reading) {
   } else if (id.kind != "DaemonSet" && id.kind != "Pod") {
     put(workload.fields, "replicas", reading.needed.value_in(spec, "replicas"));
     read_strategy(spec, workload.fields, reading.needed);
+    if (is_true(spec["paused"]))
+      reading.notes.ignore(fmt::format("workloads.{}.paused", workload.name),
+                           "it is rolled out like any other", spec["paused"]);
   }
   put(workload.fields, "podManagementPolicy", reading.needed.value_in(spec, "podManagementPolicy"));
 }

@@ -85,7 +85,7 @@ TEST_CASE("priority comes from the pod, its class, or the default class") {
   CHECK(workload_named(scenario, "named").priority == 100);
   CHECK(workload_named(scenario, "none").priority == 5);
   CHECK(workload_named(scenario, "system").priority == 2000001000);
-  CHECK(mentions(scenario.assumptions, "lost: PriorityClass `x` is not given"));
+  CHECK(std::ranges::count(scenario.ignored, "PriorityClass/x", &Ignored::name) == 1);
 }
 
 TEST_CASE("a host port is read") {
