@@ -1,9 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "analysis/drill/demand.h"
+#include "input/limits.h"
+#include "models/asg/settings.h"
+#include "models/objects/containers.h"
 #include "models/objects/shapes.h"
 
 namespace scalerace::drill {
@@ -55,6 +59,67 @@ void add_stand_in(Scenario& cluster) {
   cluster.workloads.push_back(std::move(app));
 }
 
+// Room for two of the largest pod beside the DaemonSets, as far as real machines have that.
+ResourceList stand_in_size(const std::vector<WorkloadSpec>& workloads) {
+  constexpr int64_t kGibi = int64_t{1} << 30;
+  ResourceList size{{"cpu", Quantity::whole(4)}, {"memory", Quantity::whole(16 * kGibi)}};
+  for (const bool of_daemons : {false, true}) {
+    for (const WorkloadSpec& workload : workloads) {
+      if ((workload.kind == WorkloadKind::kDaemonSet) != of_daemons) continue;
+      for (const auto& [resource, request] : workload.requests) {
+        int64_t& room = size[resource].milli;
+        room = std::min(of_daemons ? room + request.milli : std::max(room, 2 * request.milli),
+                        kLargestQuantity.milli);
+      }
+    }
+  }
+  size["cpu"] = std::min(size["cpu"], Quantity::whole(192));
+  size["memory"] = std::min(size["memory"], Quantity::whole(1536 * kGibi));
+  size["pods"] = Quantity::whole(110);
+  return size;
+}
+
+// As many in each zone, and about half full.
+int stand_in_count(const NodeGroupSpec& group, const std::vector<WorkloadSpec>& workloads) {
+  double full_nodes = 0;
+  for (const auto& [resource, room] : group.node.allocatable) {
+    double asked = 0;
+    for (const WorkloadSpec& workload : workloads) {
+      const Quantity each =
+          resource == "pods" ? Quantity::whole(1) : Quantity{amount_of(workload.requests, resource)};
+      asked += static_cast<double>(std::min(each, room).milli) * workload.replicas;
+    }
+    if (room.milli > 0) full_nodes = std::max(full_nodes, asked / static_cast<double>(room.milli));
+  }
+  const auto zones = static_cast<double>(group.zones.size());
+  return static_cast<int>(
+      std::min(zones * std::max(1.0, std::ceil(2 * full_nodes / zones)), limits::kNodes / 2.0));
+}
+
+// Gives the workloads nodes to lose, where the input has only them, as most repositories do. What a pod asks
+// of its node, or of the pods beside it, is taken to be there.
+void add_stand_in_nodes(Scenario& cluster) {
+  NodeGroupSpec group{.name = std::string(kStandInNodes),
+                      .provider = asg::kProvider,
+                      .managed = true,
+                      .zone = "a",
+                      .zones = {"a", "b", "c"},
+                      .node = {.allocatable = stand_in_size(cluster.workloads)},
+                      .max_unavailable = {1}};
+  group.min = group.size = stand_in_count(group, cluster.workloads);
+  group.max = std::clamp(10 * group.size, 100, limits::kNodes);
+  for (WorkloadSpec& workload : cluster.workloads) {
+    workload.node_selector.clear();
+    workload.affinity.required_nodes.clear();
+    workload.affinity.pods.required.clear();
+    for (const SpreadConstraint& spread : workload.spread) {
+      if (!spread.by_hostname() && spread.topology_key != kZoneLabel)
+        group.node.labels[spread.topology_key] = "a";
+    }
+  }
+  cluster.groups.push_back(std::move(group));
+}
+
 }  // namespace
 
 bool is_service(const WorkloadSpec& workload) {
@@ -92,6 +157,7 @@ Scenario at_rest(Scenario cluster) {
     remove_load(workload.load);
     workload.replicas = resting_pods(workload);
   }
+  if (cluster.groups.empty()) add_stand_in_nodes(cluster);
   put_in_order(cluster.workloads);
   put_in_order(cluster.groups);
   return cluster;

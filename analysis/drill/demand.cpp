@@ -135,6 +135,12 @@ bool Demand::has_load(const WorkloadSpec& workload) const {
   return is_service(workload) && has_metrics(sizing_of(workload));
 }
 
+double Demand::load_at_minimum(const WorkloadSpec& workload) const {
+  const WorkloadSpec& sizing = sizing_of(workload);
+  if (!workload.hpa || !sizing.hpa || workload.hpa->min_replicas >= sizing.hpa->min_replicas) return 1;
+  return workload.hpa->min_replicas / kClearlyAbove / std::max(sizing.replicas, 1);
+}
+
 void Demand::put_load(WorkloadSpec& workload, const std::vector<Level>& levels, bool by_target) const {
   const WorkloadSpec& sizing = sizing_of(workload);
   if (!has_metrics(sizing)) return;

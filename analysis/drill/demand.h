@@ -13,6 +13,8 @@ constexpr Duration kMisfortuneLength = 30min;
 constexpr int kSpikeFactor = 3;
 // The workload that a cluster without any gets.
 constexpr std::string_view kStandIn = "stand-in-app";
+// The same for node groups.
+constexpr std::string_view kStandInNodes = "stand-in-nodes";
 
 // A Deployment or a StatefulSet of the user's. Pods of negative priority only hold room for others.
 bool is_service(const WorkloadSpec& workload);
@@ -42,6 +44,9 @@ class Demand {
   // The pods that the workload of this name has in the sizing cluster.
   int pods_of(const std::string& workload) const;
   bool has_load(const WorkloadSpec& workload) const;
+  // The multiple of the usual load at which its HPA is at its minimum, if that is lower than in the sizing
+  // cluster. Else 1.
+  double load_at_minimum(const WorkloadSpec& workload) const;
   bool has_growth() const { return !growth_.empty(); }
 
   // Gives a workload the load that holds its HPA at its target, times each level. A pod is overloaded beyond

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "analysis/drill/causes.h"
+#include "models/all/models.h"
 #include "scenarios/format/remarks.h"
 
 namespace scalerace::drill {
@@ -23,6 +24,13 @@ ScenarioSummary basis_of_drills(ScenarioSummary summary, const Scenario& cluster
         "The usual load holds each HPA at its target, and a pod is overloaded beyond its request.");
   if (rested.workloads.size() > cluster.workloads.size())
     added.push_back(fmt::format("The input has no workload, so {} has three small pods.", kStandIn));
+  if (cluster.groups.empty()) {
+    summary.releases = releases_in(rested);
+    added.push_back(fmt::format(
+        "The input has no nodes, so the pods run on {}: an EKS group in three zones that suits them all. Add "
+        "your own groups with -f.",
+        kStandInNodes));
+  }
   if (!cluster.events.empty()) added.emplace_back("The drills take the place of the scenario's events.");
   summary.assumptions.insert(summary.assumptions.begin(), added.begin(), added.end());
   return summary;

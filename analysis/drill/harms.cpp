@@ -76,7 +76,9 @@ bool Watch::fell_by_chance(WorkloadId workload, const Fall& fall) const {
 
 void Watch::add_workload(WorkloadId workload, std::vector<Suffering>& all) const {
   const WorkloadSpec& spec = catalog_.spec(workload);
-  if (spec.system || spec.priority < 0 || spec.kind == WorkloadKind::kDaemonSet) return;
+  if (spec.system || spec.priority < 0) return;
+  add_homeless(workload, all);
+  if (spec.kind == WorkloadKind::kDaemonSet) return;
   const OfWorkload& own = workloads_[workload.index()];
   const size_t first = all.size();
   if (own.down > 0s) {
@@ -91,6 +93,29 @@ void Watch::add_workload(WorkloadId workload, std::vector<Suffering>& all) const
   for (Suffering& added : std::span(all).subspan(first)) {
     added.workload = workload;
     added.finding.subject = spec.name;
+  }
+}
+
+// A run has no pending pods of a DaemonSet, nor of a CronJob whose hour does not come.
+void Watch::add_homeless(WorkloadId workload, std::vector<Suffering>& all) const {
+  const WorkloadSpec& spec = catalog_.spec(workload);
+  const auto lacks_its_pod = [&](ShapeId shape) {
+    return catalog_.match(workload, shape).allowed() &&
+           std::ranges::count(catalog_.daemon_sets(shape), workload) == 0;
+  };
+  const bool is_daemon = spec.kind == WorkloadKind::kDaemonSet;
+  if (is_daemon ? std::ranges::none_of(first_nodes_, lacks_its_pod)
+                : spec.kind != WorkloadKind::kCronJob || spec.cron.suspend ||
+                      !catalog_.groups_that_fit(workload).empty())
+    return;
+  Suffering& waiting = all.emplace_back(suffering(Harm::kWaiting, {0s, trial_.duration}, demand_.patience()));
+  waiting.workload = workload;
+  waiting.finding.subject = spec.name;
+  waiting.finding.at_rest = true;
+  if (is_daemon) {
+    waiting.finding.cause = "a node that it selects is too small for it and the other DaemonSets";
+  } else if (workloads_[workload.index()].longest_wait.length() == 0s) {
+    waiting.finding.cause = "no group has nodes that could hold such a pod";
   }
 }
 
@@ -142,7 +167,8 @@ void Watch::add_blocked(std::vector<Suffering>& all) const {
     Suffering& blocked = all.emplace_back(suffering(Harm::kBlocked, drain.spell, kLongestDrain));
     blocked.finding.subject = catalog_.spec(group).name;
     blocked.finding.of_group = true;
-    if (!drain.failure.empty()) blocked.finding.cause = "the upgrade fails with " + drain.failure;
+    if (!drain.failure.empty() && !trial_.as_on_eks)
+      blocked.finding.cause = "the upgrade fails with " + drain.failure;
     blocked.group = group;
     blocked.node = drain.node;
     if (drain.spell.length() <= kLongestDrain || !drain.node.valid()) continue;
@@ -205,6 +231,32 @@ void Watch::add_idle(GroupId group, std::vector<Suffering>& all) const {
   idle.blockers.assign(blockers.begin(), blockers.end());
 }
 
+// To the autoscaler, the nodes of an HPA that may not scale down are in use.
+void Watch::add_hoarding(GroupId group, std::vector<Suffering>& all) const {
+  if (state_.of(group).target.value_or(0) <= state_.bounds(group).min) return;
+  std::set<WorkloadId> hoarders;
+  state_.for_each_machine([&](const MachineState& node) {
+    if (node.group != group) return;
+    for (const WorkloadId workload : node.pods) {
+      const WorkloadSpec& spec = catalog_.spec(workload);
+      if (spec.hpa && spec.hpa->behavior &&
+          spec.hpa->behavior->scale_down.select_policy == SelectPolicy::kDisabled &&
+          state_.of(workload).replicas > spec.replicas)
+        hoarders.insert(workload);
+    }
+  });
+  if (hoarders.empty()) return;
+  Suffering& idle = all.emplace_back(suffering(Harm::kIdle, {trial_.levels.back().at, trial_.duration},
+                                               demand_.scale_down_delay() + kScaleDownSlack));
+  idle.workload = *hoarders.begin();
+  idle.group = group;
+  idle.blockers.assign(hoarders.begin(), hoarders.end());
+  idle.finding.subject = catalog_.spec(group).name;
+  idle.finding.of_group = true;
+  idle.finding.cause = fmt::format("the HPA of {} may not scale down, and keeps {} pods",
+                                   catalog_.spec(idle.workload).name, state_.of(idle.workload).replicas);
+}
+
 std::vector<Suffering> Watch::finish(const Judgement& judgement) {
   const Time end = trial_.duration;
   for (OfWorkload& own : workloads_) end_down(own, end);
@@ -222,9 +274,12 @@ std::vector<Suffering> Watch::finish(const Judgement& judgement) {
     index < own_workloads_ ? add_workload(WorkloadId::at(index), all)
                            : add_growth(WorkloadId::at(index), all);
   add_blocked(all);
-  for (size_t index = 0; trial_.drill == Drill::kQuiet && index < catalog_.groups().size(); ++index)
+  for (size_t index = 0; trial_.drill == Drill::kQuiet && index < catalog_.groups().size(); ++index) {
     add_idle(GroupId::at(index), all);
-  add_violations(judgement, simulation_.names(), all);
+    add_hoarding(GroupId::at(index), all);
+  }
+  // The races of a group that is made up are not the user's.
+  if (catalog_.groups().front().name != kStandInNodes) add_violations(judgement, simulation_.names(), all);
   return all;
 }
 

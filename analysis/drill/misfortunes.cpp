@@ -20,9 +20,10 @@ constexpr size_t kMostShortages = 3;
 
 constexpr double kNightFactor = 0.1;
 constexpr Duration kRolloutsSpan = 10min;
+constexpr Duration kEveningSpan = 4min;
 constexpr Duration kRecoveryTime = 15min;
 
-constexpr const char* kNoNodes = "the input has no nodes";
+constexpr const char* kNoNodes = "no node runs";
 
 class Planner {
  public:
@@ -71,10 +72,26 @@ class Planner {
     return joined(std::move(trials), "no workload has an HPA, and no node group can grow");
   }
 
+  // In time, deployments bring pods onto the day's nodes. Without them those nodes would empty by themselves,
+  // and nothing would have to be drained.
+  std::vector<Event> evening_rollouts(Time evening) const {
+    std::vector<Event> events;
+    for (size_t index = 0; index < cluster_.workloads.size(); ++index) {
+      const WorkloadSpec& workload = cluster_.workloads[index];
+      if (is_service(workload) && workload.kind == WorkloadKind::kDeployment && workload.replicas > 1 &&
+          workload.max_unavailable.rounded_up(workload.replicas) < workload.replicas)
+        events.push_back({.action = action::Rollout{.workload = WorkloadId::at(index)}});
+    }
+    for (int64_t turn = 0; Event & event : events)
+      event.at =
+          evening + std::chrono::floor<std::chrono::seconds>(kEveningSpan * turn++ / std::ssize(events));
+    return events;
+  }
+
   Plan quiet() const {
-    if (cluster_.groups.empty() && !has_load()) return {"the input has no nodes, and no workload has an HPA"};
     Trial trial = busy("the load falls to a tenth after a spike");
     trial.levels.push_back({trial.duration, kNightFactor});
+    trial.events = evening_rollouts(trial.duration);
     trial.duration += demand_.scale_down_delay() + 2 * kRecoveryTime;
     trial.grows = true;
     return {trial.what, {trial}};
@@ -187,7 +204,7 @@ class Planner {
 
   // A cloud runs out of one machine type in one zone. That is worst for a group that can launch nothing else.
   Plan shortage() const {
-    if (!demand_.has_growth()) return {cluster_.groups.empty() ? kNoNodes : "no node group can grow"};
+    if (!demand_.has_growth()) return {"no node group can grow"};
     std::vector<std::tuple<bool, int64_t, action::CloudFault>> faults;
     std::set<OfferingFilter> seen;
     for (size_t index = 0; index < cluster_.groups.size(); ++index) {
@@ -214,7 +231,7 @@ class Planner {
     return plan;
   }
 
-  // All groups at once, as Gardener and Terraform do it.
+  // All groups at once, as Gardener and Terraform do it. GKE's and AKS's take turns.
   Plan upgrade() const {
     if (layout_.nodes.empty()) return {kNoNodes};
     Trial trial{.drill = drill_, .what = "an upgrade replaces every node"};
@@ -224,14 +241,17 @@ class Planner {
       const NodeGroupSpec& group = cluster_.groups[index];
       const int nodes = nodes_of(GroupId::at(index));
       if (nodes == 0) continue;
-      if (!group.provider->can_roll_out || group.cloud != CloudName::kAws) {
+      if (!group.provider->can_roll_out) {
         left_out.push_back(group.name);
         continue;
       }
-      trial.events.push_back({.at = kBegins, .action = action::Rollout{.group = GroupId::at(index)}});
-      longest = std::max(longest, nodes * demand_.patience());
+      trial.as_on_eks = trial.as_on_eks || group.cloud != CloudName::kAws;
+      const Duration later = trial.as_on_eks ? std::min<Duration>(longest, 11h) : 0s;
+      trial.events.push_back({.at = kBegins + later, .action = action::Rollout{.group = GroupId::at(index)}});
+      longest = std::max(longest, later + nodes * demand_.patience());
     }
-    if (trial.events.empty()) return {"upgrades are modelled only for AWS and Gardener"};
+    if (trial.events.empty()) return {"upgrades are not modelled for these groups' provider"};
+    if (trial.as_on_eks) trial.what += " as EKS would";
     if (!left_out.empty()) trial.what += ", but not those of " + list_of(left_out);
     trial.duration = kBegins + std::min<Duration>(longest, 12h) + 1h;
     return {trial.what, {trial}};
@@ -254,6 +274,20 @@ void put_busy_load(const Scenario& cluster, Scenario& staged) {
   }
 }
 
+void manage_by_eks(NodeGroupSpec& group) {
+  if (group.cloud == CloudName::kAws) return;
+  group.cloud = CloudName::kAws;
+  group.managed = true;
+  group.max_unavailable = {1};
+}
+
+// An upgrade may come at night. The sizing cluster's load would hide that an HPA may now go lower.
+std::vector<Level> levels_of(const WorkloadSpec& workload, const Trial& trial, const Demand& demand) {
+  if (!is_service(workload)) return {};
+  if (trial.drill == Drill::kUpgrade) return {{0s, demand.load_at_minimum(workload)}};
+  return trial.levels;
+}
+
 }  // namespace
 
 Plan plan(Drill drill, const Scenario& cluster, const Demand& demand, const Layout& layout) {
@@ -271,7 +305,8 @@ Scenario stage(const Trial& trial, const Scenario& cluster, const Demand& demand
     return staged;
   }
   for (WorkloadSpec& workload : staged.workloads)
-    demand.put_load(workload, is_service(workload) ? trial.levels : std::vector<Level>());
+    demand.put_load(workload, levels_of(workload, trial, demand));
+  if (trial.as_on_eks) std::ranges::for_each(staged.groups, manage_by_eks);
   if (trial.grows) demand.add_growth(staged);
   return staged;
 }

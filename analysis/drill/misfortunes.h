@@ -19,6 +19,7 @@ struct Trial {
   std::vector<Level> levels{};
   bool grows = false;
   bool reapplies = false;  // manifests write their `replicas` over the HPAs', at a busy time
+  bool as_on_eks = false;  // its groups are GKE's or AKS's, whose own upgrades are not modelled
   // If given, only these are judged: the run joins the worst cases of several, and is too hard on the others.
   std::optional<std::vector<WorkloadId>> watched{};
 };

@@ -79,10 +79,12 @@ class Watch : public Observer {
 
   Suffering suffering(Harm harm, Spell spell, Duration threshold) const;
   void add_workload(WorkloadId workload, std::vector<Suffering>& all) const;
+  void add_homeless(WorkloadId workload, std::vector<Suffering>& all) const;
   void add_growth(WorkloadId workload, std::vector<Suffering>& all) const;
   void add_overload(WorkloadId workload, std::vector<Suffering>& all) const;
   void add_blocked(std::vector<Suffering>& all) const;
   void add_idle(GroupId group, std::vector<Suffering>& all) const;
+  void add_hoarding(GroupId group, std::vector<Suffering>& all) const;
   bool has_spare_node(GroupId group) const;
   bool fell_by_chance(WorkloadId workload, const Fall& fall) const;
 
