@@ -23,10 +23,6 @@ std::vector<std::string> load_arguments(const LoadRequest& request) {
 
 template <class T, class Key>
 void add_missing(const std::vector<T>& items, std::vector<T>& all, Key key) {
-  if (all.empty()) {
-    all = items;
-    return;
-  }
   std::set<std::string> known;
   for (const T& item : all) known.insert(key(item));
   for (const T& item : items) {

@@ -50,6 +50,24 @@ void mark_overridden(const std::vector<ScenarioSides>& clusters, const Renames& 
   }
 }
 
+// The drills' stand-in nodes suit every pod.
+void mark_rules_without_nodes(std::vector<SettingChange>& changes) {
+  for (SettingChange& change : changes) {
+    const std::string_view field = change.field();
+    const bool asks_more =
+        field == "tolerations"
+            ? change.base.value_or("[]") != "[]"
+            : change.head && !field.ends_with("kubernetes.io/os") &&
+                  (field.starts_with("nodeSelector") || field.starts_with("affinity.nodeAffinity.required") ||
+                   field.starts_with("affinity.podAffinity.required"));
+    if (!asks_more) continue;
+    change = {.path = change.path,
+              .coverage = Coverage::kNotModelled,
+              .line = change.line,
+              .why = "the input has no nodes to try it on: add the node groups with -f"};
+  }
+}
+
 // It also gives each base the head's names.
 std::vector<SettingChange> find_changes(const DiffRequest& request, const ManifestSides& manifests,
                                         std::vector<ScenarioSides>& clusters) {
@@ -65,6 +83,8 @@ std::vector<SettingChange> find_changes(const DiffRequest& request, const Manife
       change.line = manifests.line_that_stops_autoscaler().value_or(change.line);
   }
   if (plain) mark_overridden(clusters, renames, changes);
+  if (std::ranges::all_of(clusters, [](const ScenarioSides& sides) { return sides.head.groups.empty(); }))
+    mark_rules_without_nodes(changes);
   std::ranges::move(changes_not_modelled(alone.base, alone.head, renames), std::back_inserter(changes));
   std::ranges::move(
       changes_in_unread_files({request.base, base.manifests, &alone.base},
@@ -111,6 +131,54 @@ bool run_all(const DiffRequest& request, const std::vector<ScenarioSides>& clust
   return drills.has_value();
 }
 
+std::vector<ScenarioSides> runnable_clusters(const DiffRequest& request, const ManifestSides& manifests) {
+  std::vector<ScenarioSides> clusters;
+  clusters.reserve(request.scenarios.size() + 1);
+  for (const std::string& scenario : request.scenarios)
+    clusters.push_back(manifests.load(scenario, request.overrides));
+  if (clusters.empty()) clusters.push_back(manifests.load({}, request.overrides));
+  std::ranges::for_each(clusters, require_comparable);
+  return clusters;
+}
+
+DiffResult compare_inputs(const DiffRequest& request, const ManifestSides& manifests,
+                          std::vector<ScenarioSides>& clusters) {
+  DiffResult result;
+  std::vector<Note> in_base;
+  std::vector<Note> in_head;
+  for (const ScenarioSides& sides : clusters) {
+    std::ranges::copy(sides.head.allow_ignored, std::back_inserter(result.allow_ignored));
+    std::ranges::copy(sides.base.warnings, std::back_inserter(in_base));
+    std::ranges::copy(sides.head.warnings, std::back_inserter(in_head));
+  }
+  result.new_warnings = new_warnings(in_base, in_head);
+  result.workload_metrics = workload_metrics(request.rules.allowances);
+  for (const MetricKey& key : result.workload_metrics) require_metric(clusters, key);
+  result.changes = find_changes(request, manifests, clusters);
+  return result;
+}
+
+// A repository of charts or patches cannot be run, but most changes to it need no run. Empty if this one
+// does.
+std::optional<DiffResult> compare_without_runs(const DiffRequest& request, const ManifestSides& manifests) {
+  if (!request.scenarios.empty() || request.rules.seeds || request.rules.save) return std::nullopt;
+  std::vector<ScenarioSides> clusters;
+  const ScenarioSides& sides = clusters.emplace_back(manifests.load({}, request.overrides, true));
+  // Without groups, a change to how the autoscaler finds them would not show.
+  const bool hides_autoscaler = sides.head.groups.empty() && (manifests.base().place_of_autoscaler() ||
+                                                              manifests.head().place_of_autoscaler());
+  const bool is_wrong_folder =
+      sides.head.workloads.empty() && std::ranges::none_of(sides.head.ignored, could_matter);
+  if (hides_autoscaler || is_wrong_folder) return std::nullopt;
+  DiffResult result = compare_inputs(request, manifests, clusters);
+  if (std::ranges::any_of(result.changes, &SettingChange::is_judged)) return std::nullopt;
+  result.new_warnings
+      .clear();  // those that tell why nothing can run hold their side's path, and would be new
+  add_basis_of(summarize(sides.head), result.drills.basis);
+  settle_changes(result);
+  return result;
+}
+
 }  // namespace
 
 bool DiffResult::worse() const {
@@ -135,24 +203,13 @@ std::string DiffResult::accept_unjudged_setting() const {
 std::optional<DiffResult> diff(const DiffRequest& request, const Execution& execution) {
   const ManifestSides manifests(request.base, request.head, request.plan);
   std::vector<ScenarioSides> clusters;
-  clusters.reserve(request.scenarios.size() + 1);
-  for (const std::string& scenario : request.scenarios)
-    clusters.push_back(manifests.load(scenario, request.overrides));
-  if (clusters.empty()) clusters.push_back(manifests.load({}, request.overrides));
-
-  DiffResult result;
-  std::vector<Note> in_base;
-  std::vector<Note> in_head;
-  for (const ScenarioSides& sides : clusters) {
-    require_comparable(sides);
-    std::ranges::copy(sides.head.allow_ignored, std::back_inserter(result.allow_ignored));
-    std::ranges::copy(sides.base.warnings, std::back_inserter(in_base));
-    std::ranges::copy(sides.head.warnings, std::back_inserter(in_head));
+  try {
+    clusters = runnable_clusters(request, manifests);
+  } catch (const InputError&) {
+    if (std::optional<DiffResult> result = compare_without_runs(request, manifests)) return result;
+    throw;
   }
-  result.new_warnings = new_warnings(in_base, in_head);
-  result.workload_metrics = workload_metrics(request.rules.allowances);
-  for (const MetricKey& key : result.workload_metrics) require_metric(clusters, key);
-  result.changes = find_changes(request, manifests, clusters);
+  DiffResult result = compare_inputs(request, manifests, clusters);
   if (!run_all(request, clusters, result, execution)) return std::nullopt;
   settle_changes(result);
   return result;

@@ -1,8 +1,10 @@
 #include "analysis/diff/drills.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/diff/culprits.h"
+#include "analysis/drill/causes.h"
 #include "models/objects/containers.h"
 
 namespace scalerace {
@@ -54,6 +56,34 @@ Scenario sizing_cluster(const ScenarioSides& sides) {
     workload.hpa->max_replicas = std::max(workload.hpa->max_replicas, workload.replicas);
   }
   return sizing;
+}
+
+// A volume stays in its zone, though the pods can no longer go there. Where the manifests do not tell that
+// zone, the base's volumes are taken to lie in each of its zones in turn, the lost ones first.
+Scenario with_volumes_of(const Scenario& base, Scenario cluster) {
+  for (WorkloadSpec& workload : cluster.workloads) {
+    if (workload.claims.empty() && workload.claim_templates.empty()) continue;
+    const auto old = std::ranges::find(base.workloads, workload.name, &WorkloadSpec::name);
+    if (old == base.workloads.end() || old->replicas == 0) continue;
+    const std::set<std::string> before = drill::zones_for(*old, base);
+    const std::set<std::string> after = drill::zones_for(workload, cluster);
+    std::vector<std::string> zones(before.begin(), before.end());
+    if (std::ranges::includes(after, before) || before.contains("") || after.contains("")) continue;
+    std::ranges::stable_partition(zones, [&](const std::string& zone) { return !after.contains(zone); });
+    const auto pin = [&](std::vector<VolumeClaim>& claims, const std::vector<VolumeClaim>& old_claims,
+                         int volumes) {
+      for (VolumeClaim& claim : claims) {
+        if (!claim.zones.empty() || !claim.allowed_zones.empty() || !is_zone_label(claim.topology_key) ||
+            std::ranges::count(old_claims, claim.name, &VolumeClaim::name) == 0)
+          continue;
+        for (size_t ordinal = 0; std::cmp_less(ordinal, volumes); ++ordinal)
+          claim.zones.push_back(zones[ordinal % zones.size()]);
+      }
+    };
+    pin(workload.claims, old->claims, 1);
+    pin(workload.claim_templates, old->claim_templates, old->replicas);
+  }
+  return cluster;
 }
 
 // For an hour; 0 if the drill did not run.
@@ -159,7 +189,8 @@ class Comparer {
   std::optional<drill::Result> run(const Scenario& cluster, drill::Request request,
                                    bool is_repeated = false) {
     request.sized_by = &sizing_;
-    return run_drills(cluster, summarize(cluster), policy_, request, progress_.of_next_batch(is_repeated));
+    return run_drills(with_volumes_of(sides_.base, cluster), summarize(cluster), policy_, request,
+                      progress_.of_next_batch(is_repeated));
   }
 
   bool run_both(const drill::Request& request, drill::Result& base, drill::Result& head) {
@@ -178,8 +209,10 @@ class Comparer {
     for (Regression& regression : all)
       regression.accepted =
           rules_.accepted.contains(regression.name()) || is_allowed(regression, rules_.allowances);
+    // The night begins with a spike, whose own drill tells better what pods suffer.
     std::ranges::stable_sort(all, {}, [](const Regression& one) {
-      return std::tuple(one.finding.harm, !one.finding.at_rest, one.base - one.head);
+      return std::tuple(one.finding.harm, !one.finding.at_rest, one.drill == Drill::kQuiet,
+                        one.base - one.head);
     });
     judge_bill();
   }
@@ -188,7 +221,7 @@ class Comparer {
     const DrillResult& before = result_of(base_, Drill::kQuiet);
     const DrillResult& after = result_of(head_, Drill::kQuiet);
     Bill bill{median_bill(before), median_bill(after)};
-    if (bill.base == 0 || !rules_.judges_totals) return;
+    if (bill.base == 0 || !rules_.judges_totals || sides_.base.groups.empty()) return;
     // A base that leaves demand unmet is cheap for that reason.
     const bool meets_more =
         std::ranges::any_of(judge_.regressions(after, before), [](const Regression& relief) {

@@ -18,6 +18,8 @@ using drill::Harm;
 
 // A harm that both sides have varies by this much with whether some pod needs a new node.
 constexpr Duration kNoiseOfPlacement = 3min;
+// Where the change itself decides whether a node is there for a drained pod.
+constexpr Duration kNoiseOfDrains = 1min;
 // The head must have a harm on this share of the seeds more than the base.
 constexpr double kShareOfSeeds = 0.6;
 // A request that changes by less moves pods about, and no more.
@@ -49,9 +51,8 @@ Duration median_of(std::vector<Duration> lengths) {
   return *middle;
 }
 
-bool is_clearly_longer(Duration before, Duration after, Duration threshold) {
-  return after > threshold && after > before + before / 2 &&
-         (before <= threshold || after - before > kNoiseOfPlacement);
+bool is_clearly_longer(Duration before, Duration after, Duration threshold, Duration noise) {
+  return after > threshold && after > before + before / 2 && (before <= threshold || after - before > noise);
 }
 
 bool is_slight(const SettingChange& change) {
@@ -64,13 +65,40 @@ bool is_slight(const SettingChange& change) {
 }
 
 // `before` may be null.
-bool is_worse_on_most_seeds(const Finding& finding, const Finding* before) {
+bool is_worse_on_most_seeds(const Finding& finding, const Finding* before,
+                            Duration noise = kNoiseOfPlacement) {
   const std::vector<Duration> old = before != nullptr ? before->by_seed : std::vector<Duration>();
   const Duration usual = median_of(old);
-  const auto is_worse = [&](Duration length) { return is_clearly_longer(usual, length, finding.threshold); };
+  const auto is_worse = [&](Duration length) {
+    return is_clearly_longer(usual, length, finding.threshold, noise);
+  };
   const auto more_seeds =
       std::ranges::count_if(finding.by_seed, is_worse) - std::ranges::count_if(old, is_worse);
   return more_seeds >= seeds_needed(kShareOfSeeds, static_cast<int>(finding.by_seed.size()));
+}
+
+// Which of several groups keeps an idle node differs from seed to seed. This is the worst group's finding,
+// with each seed's longest length in any group.
+std::optional<Finding> idle_in_any_group(const DrillResult& result) {
+  std::optional<Finding> pooled;
+  for (const Finding& finding : result.findings) {
+    if (finding.harm != Harm::kIdle) continue;
+    if (!pooled) pooled = finding;
+    std::ranges::transform(pooled->by_seed, finding.by_seed, pooled->by_seed.begin(), std::ranges::max);
+  }
+  return pooled;
+}
+
+void add_idle_in_any_group(const DrillResult& from, const DrillResult& to, std::vector<Regression>& found) {
+  const std::optional<Finding> before = idle_in_any_group(from);
+  const std::optional<Finding> after = idle_in_any_group(to);
+  const auto is_idle = [](const Regression& one) { return one.finding.harm == Harm::kIdle; };
+  if (!after || std::ranges::any_of(found, is_idle) ||
+      !is_worse_on_most_seeds(*after, before ? &*before : nullptr))
+    return;
+  // It keeps its own lengths, which tell on which seed to look for its cause.
+  found.push_back({to.drill, *std::ranges::find(to.findings, Harm::kIdle, &Finding::harm),
+                   before ? median_of(before->by_seed) : Duration(), median_of(after->by_seed)});
 }
 
 }  // namespace
@@ -165,6 +193,9 @@ HarmJudge::HarmJudge(const Scenario& base, const std::vector<SettingChange>& cha
     touched_.insert(change.item);
     if (change.path == change.item && !change.base) added_.insert(change.item);
     other_scheduler_ = other_scheduler_ || change.path.starts_with("scheduler.");
+    other_controllers_ = other_controllers_ || change.item.empty() || change.field().starts_with("flags.");
+    other_upgrade_ = other_upgrade_ || (change.item.starts_with("nodeGroups.") &&
+                                        is_one_of(change.field(), {"maxUnavailable", "maxSurge"}));
     if (is_one_of(cut(change.field(), '.').first,
                   {"topologySpreadConstraints", "affinity", "hostPorts", "nodeSelector"}))
       placed_anew_.insert(change.item);
@@ -182,8 +213,11 @@ bool HarmJudge::is_placed_anew(const Finding& finding) const {
   return other_scheduler_ || placed_anew_.contains(item_of(finding));
 }
 
-// Pods that happen to share a node, or a lone pod that happens to be on the node that is scaled down.
+// Pods that happen to share a node, or a lone pod that happens to be on the node that is scaled down. And
+// which rule a controller breaks in a dead zone goes by the number of nodes there; what pods suffer from it
+// is judged by itself.
 bool HarmJudge::is_luck(const Finding& finding, Drill drill) const {
+  if (finding.harm == Harm::kViolation) return drill == Drill::kZoneOutage && !other_controllers_;
   if (finding.by_chance) return !is_placed_anew(finding);
   return finding.harm == Harm::kDown && !finding.unending && !finding.at_rest &&
          single_.contains(item_of(finding)) && is_any(drill, Drill::kSpike, Drill::kQuiet, Drill::kShortage);
@@ -219,13 +253,14 @@ std::vector<const Finding*> HarmJudge::stand_ins(const Finding& finding, const P
 
 std::vector<Regression> HarmJudge::one_way(const DrillResult& from, const DrillResult& to) const {
   const Precedents before(from, to);
+  const Duration noise = other_upgrade_ && to.drill == Drill::kUpgrade ? kNoiseOfDrains : kNoiseOfPlacement;
   std::vector<Regression> found;
   for (const Finding& finding : to.findings) {
     const auto comparable = [&](const Finding* old) {
       return old == nullptr || has_new_cause(finding, *old, to.drill) ? nullptr : old;
     };
     const auto is_worse_than = [&](const Finding* old) {
-      return is_worse_on_most_seeds(finding, comparable(old));
+      return is_worse_on_most_seeds(finding, comparable(old), noise);
     };
     const Finding* own = comparable(before.own(finding, finding.harm));
     if (is_luck(finding, to.drill) || !is_worse_than(own) ||
@@ -234,6 +269,7 @@ std::vector<Regression> HarmJudge::one_way(const DrillResult& from, const DrillR
     found.push_back({to.drill, finding, own != nullptr ? median_of(own->by_seed) : Duration(),
                      median_of(finding.by_seed)});
   }
+  add_idle_in_any_group(from, to, found);
   return found;
 }
 
@@ -257,10 +293,17 @@ bool shows(const DrillResult& result, const Regression& regression) {
     return wanted.culprits.empty() || regression.base > 0s ||
            std::ranges::includes(finding.culprits, wanted.culprits);
   };
+  const auto is_as_long = [&](const Finding& finding) {
+    return has_culprit(finding) &&
+           is_clearly_longer(regression.base, median_of(finding.by_seed), wanted.threshold,
+                             std::min(kNoiseOfPlacement, (regression.head - regression.base) / 2));
+  };
+  if (wanted.harm == Harm::kIdle && regression.base == 0s) {
+    const std::optional<Finding> idle = idle_in_any_group(result);
+    if (idle && is_as_long(*idle)) return true;
+  }
   return std::ranges::any_of(result.findings, [&](const Finding& finding) {
-    return is_same_harm(finding, wanted) && (wanted.by_chance || !finding.by_chance) &&
-           has_culprit(finding) &&
-           is_clearly_longer(regression.base, median_of(finding.by_seed), wanted.threshold);
+    return is_same_harm(finding, wanted) && (wanted.by_chance || !finding.by_chance) && is_as_long(finding);
   });
 }
 

@@ -52,7 +52,9 @@ class HarmJudge {
   std::set<std::string> added_;
   std::set<std::string> single_;  // the base may run them as one pod
   bool other_scheduler_ = false;
-  size_t services_ = 0;  // of the base
+  bool other_controllers_ = false;  // a setting changed that is of no one workload or group
+  bool other_upgrade_ = false;      // a group replaces more or fewer nodes at once
+  size_t services_ = 0;             // of the base
 };
 
 // Whether a drill of another cluster has this harm rather than the base's.

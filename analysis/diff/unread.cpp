@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "import/manifests/listing.h"
 #include "import/manifests/skipped.h"
 #include "import/terraform/terraform.h"
 #include "input/folder_walker.h"
@@ -48,8 +49,16 @@ std::map<std::string, NotModelled> ignored_by_name(const Scenario& scenario, con
 // HPAs are taken to have their metrics, which holds only while this runs.
 bool has_metrics_server(const Scenario& scenario) {
   return std::ranges::any_of(scenario.workloads, [](const WorkloadSpec& workload) {
-    return contains(workload.name, "metrics-server");
+    return !workload.system && contains(workload.name, "metrics-server");
   });
+}
+
+// Whether a name such as `workloads.web.schedulerName` is of a workload that the scenario lacks.
+bool is_of_absent_workload(std::string_view name, const Scenario& scenario) {
+  return take(name, "workloads.") &&
+         std::ranges::none_of(scenario.workloads, [&](const WorkloadSpec& workload) {
+           return name.starts_with(workload.name + ".");
+         });
 }
 
 bool is_template(const std::string& path) {
@@ -91,13 +100,33 @@ void add_lines(const Value& value, const std::string& path, UnreadFile& file) {
   file.numbers.push_back(value.where().line);
 }
 
+UnreadFile contents_of(const std::string& path);
+
+// A file that it lists counts only if that bears on scaling.
+Value scaling_part_of_kustomization(const Value& kustomization, const std::string& path) {
+  Value part = manifests::only(kustomization, manifests::kUnappliedFields);
+  for (const char* field : {"bases", "resources"}) {
+    for (const Value& resource : kustomization[field].items()) {
+      const std::string listed = std::filesystem::path(path).parent_path() / resource.text();
+      std::error_code unreachable;
+      if (!std::filesystem::is_regular_file(listed, unreachable) || manifests::is_kustomization(listed) ||
+          !contents_of(listed).lines.empty())
+        part.edit(field).push_back(resource);
+    }
+  }
+  return part;
+}
+
 // Of YAML, only what may bear on scaling.
 UnreadFile contents_of(const std::string& path) {
   if (!is_yaml(path)) return significant_lines(path);
   UnreadFile file{path};
   try {
     visit_yaml_file(path, {.document = [&](const Value& document) {
-                      add_lines(manifests::scaling_part_of(document), document["kind"].text(), file);
+                      add_lines(manifests::is_kustomization(path)
+                                    ? scaling_part_of_kustomization(document, path)
+                                    : manifests::scaling_part_of(document),
+                                document["kind"].text(), file);
                     }});
   } catch (const InputError&) {
     return significant_lines(path);
@@ -107,16 +136,17 @@ UnreadFile contents_of(const std::string& path) {
 
 using UnreadFiles = std::map<std::string, UnreadFile>;  // by path in their folder
 
+void add_file(const std::string& name, const std::string& path, UnreadFiles& files) {
+  files.emplace(files.contains(name) ? name + "+" + std::to_string(files.size()) : name, contents_of(path));
+}
+
 UnreadFiles files_where(const std::vector<std::string>& paths, const FolderWalker::Filter& wanted) {
   UnreadFiles files;
   FolderWalker walker(wanted);
   for (const std::string& folder : paths) {
     if (!is_folder(folder)) continue;
-    for (const std::string& path : walker.files_in(folder)) {
-      const std::string name = std::filesystem::path(path).lexically_relative(folder);
-      files.emplace(files.contains(name) ? name + "+" + std::to_string(files.size()) : name,
-                    contents_of(path));
-    }
+    for (const std::string& path : walker.files_in(folder))
+      add_file(std::filesystem::path(path).lexically_relative(folder), path, files);
   }
   return files;
 }
@@ -132,15 +162,23 @@ UnreadFiles unread_files(const SideFiles& side) {
     if (warning.kind != manifests::kSkippedFileNote) continue;
     for (const Note::Subject& subject : warning.subjects) skipped.insert(subject.where.file);
   }
-  std::set<std::filesystem::path> read;
-  for (const std::string& path : side.manifests->files()) read.insert(real_path(path));
-  return files_where(side.paths, [&](const std::string& path) {
-    // It may be a patch, or what one of Flux's Kustomizations points to.
-    if (is_yaml(path) && !after_last(path, '/').starts_with("kustomization.") &&
-        !read.contains(real_path(path)))
-      return true;
-    return skipped.contains(path) || is_template(path) || manifests::terraform::is_configuration_file(path);
+  std::set<std::filesystem::path> seen;
+  for (const std::string& path : side.manifests->files()) seen.insert(real_path(path));
+  // It may be a patch, or what one of Flux's Kustomizations points to.
+  const auto is_unread_yaml = [&](const std::string& path) {
+    return is_yaml(path) && seen.insert(real_path(path)).second;
+  };
+  UnreadFiles files = files_where(side.paths, [&](const std::string& path) {
+    return is_unread_yaml(path) || skipped.contains(path) || is_template(path) ||
+           manifests::terraform::is_configuration_file(path);
   });
+  // Patches and components may lie outside the folders.
+  std::vector<std::string> known = side.manifests->files();
+  for (const auto& [name, file] : files) known.push_back(file.path);
+  for (const std::string& path : manifests::files_named_by_kustomizations(known)) {
+    if (is_unread_yaml(path)) add_file(std::string(after_last(path, '/')), path, files);
+  }
+  return files;
 }
 
 // What is the same on both sides, under any name, is left out of both.
@@ -169,6 +207,14 @@ bool has_renewed_plan(const SideFiles& base, const SideFiles& head) {
   return !after.empty();
 }
 
+// As where they are read, charts go by their kind, so that one name accepts all new versions.
+std::string name_in_report(const std::string& name, const UnreadFile& file) {
+  if (manifests::terraform::is_configuration_file(file.path)) return kTerraformFiles;
+  std::set<std::string_view> kinds;
+  for (const std::string_view line : file.lines) kinds.insert(line.substr(0, line.find_first_of(".[")));
+  return kinds.size() == 1 && manifests::installs_chart(*kinds.begin()) ? std::string(*kinds.begin()) : name;
+}
+
 ChangedLine first_changed_line(const UnreadFile& base, const UnreadFile& head) {
   if (head.lines.empty()) return {{base.path, base.numbers.front()}, true};
   const auto equal =
@@ -177,6 +223,8 @@ ChangedLine first_changed_line(const UnreadFile& base, const UnreadFile& head) {
 }
 
 }  // namespace
+
+bool could_matter(const Ignored& ignored) { return !cannot_matter(ignored.name); }
 
 std::vector<SettingChange> changes_not_modelled(const Scenario& base, const Scenario& head,
                                                 const Renames& renames) {
@@ -187,7 +235,7 @@ std::vector<SettingChange> changes_not_modelled(const Scenario& base, const Scen
   std::vector<SettingChange> changes;
   for (const auto& [name, entry] : either) {
     std::optional<ChangedLine> line = first_difference(in_base[name].written, in_head[name].written);
-    if (!line) continue;
+    if (!line || (in_head[name].first == nullptr && is_of_absent_workload(name, head))) continue;
     if (line->where.file.empty()) line = {entry.first->where, in_head[name].first == nullptr};
     changes.push_back(
         {.path = name, .coverage = Coverage::kNotModelled, .line = *line, .why = entry.first->why});
@@ -213,7 +261,7 @@ std::vector<SettingChange> changes_in_unread_files(const SideFiles& base, const 
     const ChangedLine line = first_changed_line(before[name], file);
     const bool is_terraform = manifests::terraform::is_configuration_file(line.where.file);
     if (is_planned && (is_terraform || name.ends_with(".tftpl"))) continue;
-    changes.push_back({.path = is_terraform ? kTerraformFiles : name,
+    changes.push_back({.path = name_in_report(name, line.in_base ? before[name] : file),
                        .coverage = Coverage::kNotModelled,
                        .line = line,
                        .why = is_terraform

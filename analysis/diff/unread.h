@@ -5,6 +5,8 @@
 // The changes that could matter to scaling, and that no run can judge. Each is kNotModelled.
 namespace scalerace {
 
+bool could_matter(const Ignored& ignored);
+
 // In what was read but is not modelled.
 std::vector<SettingChange> changes_not_modelled(const Scenario& base, const Scenario& head,
                                                 const Renames& renames);

@@ -133,7 +133,8 @@ std::string trial_label(const DiffResult& result, const DiffTrial& trial) {
 
 std::string describe_rise(double before, double after) {
   if (before == 0) return "from 0";
-  return after > 10 * before ? "over tenfold" : fmt::format("{:+.0f}%", (after - before) / before * 100);
+  return after > 10 * before ? "over tenfold"
+                             : fmt::format("{:+}%", std::lround((after - before) / before * 100));
 }
 
 std::string shown_value(const SettingChange& change, const std::optional<std::string>& value) {

@@ -92,7 +92,47 @@ patch='{kind: Deployment, metadata: {name: web}, spec: '
 unread 2 patch.yaml "$patch{replicas: 3}}" "$patch{replicas: 1}}"
 has out 'Not judged: the change to patch.yaml'
 unread 0 patch.yaml "$patch{replicas: 3, revisionHistoryLimit: 1}}" "$patch{replicas: 3, revisionHistoryLimit: 2}}"
-rm deploy/kustomization.yaml
+
+# What cannot be run is still compared. Only a change that needs a run is refused for that.
+mkdir -p patched/{prod,patches}
+cp deploy/{shoot,web}.yaml patched/prod
+echo '{resources: [shoot.yaml, web.yaml], patches: [{path: ../patches/web.yaml}]}' >patched/prod/kustomization.yaml
+echo "$patch{replicas: 3}}" >patched/patches/web.yaml
+# overlay CODE FILE SED_SCRIPT
+overlay() {
+  rm -rf head
+  cp -R patched head
+  sed -i "$3" "head/$2"
+  exits "$1" diff --base patched/prod --head head/prod
+}
+overlay 0 prod/web.yaml 's/web:1/web:2/'
+matches out '^Nothing is worse: no scaling setting changed'
+overlay 2 prod/web.yaml 's/maxReplicas: 40/maxReplicas: 50/'
+has err 'kubectl kustomize'
+overlay 2 patches/web.yaml 's/3/1/'
+has err 'head/patches/web.yaml:1'
+for tag in a b; do echo "$release{size: 3, image: {tag: $tag}}}}" >"chart-$tag.yaml"; done
+exits 0 diff --base chart-a.yaml --head chart-b.yaml
+mkdir deploy/app
+echo '{kind: HorizontalPodAutoscaler, spec: {maxReplicas: 3}}' >deploy/app/hpa.yaml
+echo '{kind: Service, spec: {ports: []}}' >deploy/app/service.yaml
+unread 0 app/kustomization.yaml 'resources: [hpa.yaml]' 'resources: [hpa.yaml, service.yaml]'
+unread 2 app/kustomization.yaml 'resources: [hpa.yaml, service.yaml]' 'resources: [service.yaml]'
+unread 2 app/cache.yaml "$release{size: 3}}}" "$release{size: 1}}}"
+has err 'allowIgnored=["HelmRelease"]'
+rm -r deploy/kustomization.yaml deploy/app
+
+# An object that a later one replaces may be another cluster's.
+unread 2 both.yaml "$release{size: 3}}}\n---\n$release{size: 2}}}" "$release{size: 1}}}\n---\n$release{size: 2}}}"
+changed 2 's/maxReplicas: 40/maxReplicas: 6/' -f deploy/web.yaml
+has out 'Not judged: the change to given-twice'
+flux='{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps}, spec: '
+unread 2 flux.yaml "$flux{path: prod}}" "$flux{path: staging}}"
+values='autoDiscovery: {clusterName: shop}\nnodeSelector: '
+unread 2 values.yaml "$values{pool: system}" "$values{pool: typo}"
+has out autoscaler.placement
+changed 2 's/^  kubernetes:/&\n    kubelet: {kubeReserved: {cpu: 4}}/'
+has err 'leave no cpu'
 printf 'duration: 5m\nmanifests: [nowhere]\nautoscaler: {flags: {scale-down-unneeded-time: 1m}}\n' >fixed.yaml
 changed 2 's/UnneededTime: 10m/UnneededTime: 2m/' fixed.yaml
 has out 'overridden'

@@ -19,7 +19,7 @@ make_results() {
   local command job
   mkdir -p results
   result run run incident.yaml --seeds 2 --trace results/trace.jsonl
-  result diff diff --base base.yaml --head head.yaml -f shoot.yaml --seeds 1
+  result diff diff --base base.yaml --head head.yaml -f shoot.yaml --seeds 1 --set nodeGroups.apps-z1.max=10
   result explain explain incident.yaml --at 30s --node a
   result explain-at explain incident.yaml --at 47s
   result timeline timeline logs

@@ -83,6 +83,8 @@ void check_changes(const std::string& name) {
 
 TEST_CASE("pull requests on EKS") { check_changes("eks"); }
 TEST_CASE("pull requests on zones and upgrades") { check_changes("zones"); }
+TEST_CASE("pull requests on GKE") { check_changes("gke"); }
+TEST_CASE("pull requests on workloads alone") { check_changes("without_nodes"); }
 TEST_CASE("pull requests on Gardener" * doctest::skip(!testing::is_optimised())) {
   check_changes("gardener");
 }

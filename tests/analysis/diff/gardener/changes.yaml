@@ -7,6 +7,7 @@ stop:
   the database's pool is gone: {Shoot/tickets/spec.provider.workers.1: null}
   machines too small for the database: {Shoot/tickets/spec.provider.workers.1.machine.type: m5.large}
   the pool has one zone: {Shoot/tickets/spec.provider.workers.0.zones: [eu-central-1b]}
+  the database's pool loses a zone: {Shoot/tickets/spec.provider.workers.1.zones.2: null}
   nodes stay for a day: {Shoot/tickets/spec.kubernetes.clusterAutoscaler.scaleDownUnneededTime: 24h}
   pods wait before a scale-up: {Shoot/tickets/spec.kubernetes.clusterAutoscaler.newPodScaleUpDelay: 20m}
   few pods on a node: {Shoot/tickets/spec.provider.workers.0.kubernetes: {kubelet: {maxPods: 8}}}
