@@ -93,6 +93,15 @@ double median_bill(const DrillResult& result) {
   return bills.median();
 }
 
+// One line of a pool changes its group in each zone. At least 1.
+double groups_changed_by_line(const std::vector<SettingChange>& changes, const SettingChange& one) {
+  if (!one.item.starts_with("nodeGroups.")) return 1;
+  return static_cast<double>(std::ranges::count_if(changes, [&](const SettingChange& other) {
+    return other.field() == one.field() && other.line.where.file == one.line.where.file &&
+           other.line.where.line == one.line.where.line;
+  }));
+}
+
 // The runs of many batches, as one count.
 class Progress {
  public:
@@ -152,6 +161,7 @@ class Comparer {
   Comparer(const ScenarioSides& sides, const std::vector<SettingChange>& changes, const NamedPolicy& policy,
            const DrillRules& rules, const Execution& execution)
       : sides_(sides),
+        changes_(changes),
         policy_(policy),
         rules_(rules),
         execution_(execution),
@@ -306,7 +316,10 @@ class Comparer {
       if (result == nullptr) return std::nullopt;
       return (bills[count] = median_bill(*result)) > bill.base + half_rise;
     });
-    if (bills[search_.bounds().second] - bills[search_.bounds().first] < half_rise) bill.changes.clear();
+    if (bill.changes.empty()) return;
+    const double step = bills[search_.bounds().second] - bills[search_.bounds().first];
+    if (step * groups_changed_by_line(changes_, changes_[bill.changes.front()]) < half_rise)
+      bill.changes.clear();
   }
 
   void add_trial(const DrillResult& base, const DrillResult& head) {
@@ -343,6 +356,7 @@ class Comparer {
   }
 
   const ScenarioSides& sides_;
+  const std::vector<SettingChange>& changes_;
   const NamedPolicy& policy_;
   const DrillRules& rules_;
   const Execution& execution_;

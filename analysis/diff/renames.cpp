@@ -33,10 +33,18 @@ void replace_name(std::string& text, std::string_view name, std::string_view by)
   }
 }
 
+// `apps` for a Shoot's group `apps-z1`, or GKE's `apps-europe-west4-a`. Else empty.
+std::string_view pool_of(const Value& item) {
+  const Value& labels = item["node"]["labels"];
+  const std::string& pool = labels["worker.gardener.cloud/pool"].text();
+  return pool.empty() ? labels["cloud.google.com/gke-nodepool"].text() : pool;
+}
+
 // Labels, selectors and budgets repeat the name, and a selector may hold that of a renamed group.
 std::string text_without_name(const Value& item, const NewNames& groups = {}) {
   std::string text = to_inline_yaml(item.with("name", Value()).with("namespace", Value()));
   replace_name(text, name_in_namespace(item), "own-name");
+  replace_name(text, pool_of(item), "own-pool");
   for (const auto& [before, after] : groups) replace_name(text, before, after);
   return text;
 }

@@ -6,7 +6,7 @@
 
 #include "analysis/drill/demand.h"
 #include "input/limits.h"
-#include "models/asg/settings.h"
+#include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/shapes.h"
 
@@ -100,7 +100,7 @@ int stand_in_count(const NodeGroupSpec& group, const std::vector<WorkloadSpec>& 
 // of its node, or of the pods beside it, is taken to be there.
 void add_stand_in_nodes(Scenario& cluster) {
   NodeGroupSpec group{.name = std::string(kStandInNodes),
-                      .provider = asg::kProvider,
+                      .provider = provider_named(Value::plain("aws-asg")),
                       .managed = true,
                       .zone = "a",
                       .zones = {"a", "b", "c"},

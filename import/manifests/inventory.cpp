@@ -174,7 +174,8 @@ void Inventory::keep(const ObjectId& id, Value object) {
         "{} {} is given twice, and differently: the last of these counts.", id.kind, backticked(id.name));
     notes_.warnings.add_at(kept.where(), sentence);
     notes_.warnings.add_at(object.where(), sentence);
-    add_part(skipped_["given-twice"], "only the last of each is read", id, kept.with("metadata", Value()));
+    if (id.kind != "Namespace")
+      add_part(skipped_["given-twice"], "only the last of each is read", id, kept.with("metadata", Value()));
   }
   kept = std::move(object);
 }

@@ -71,7 +71,7 @@ void read_kops_kubelet(const Value& spec, const Value& cluster, Group& group, Re
 void mark_kops_gpus(const Value& spec, const Value& cluster, Group& group) {
   const std::optional<MachineType> machine = find_machine_type(group.fields["machineType"].text());
   if (!is_true(spec["hasNvidia"]) && !is_true(cluster["hasNvidia"])) return;
-  if (!machine || !machine->capacity.contains("gpu") || machine->cloud != "aws") return;
+  if (!machine || !machine->capacity.contains("nvidia.com/gpu") || machine->cloud != "aws") return;
   offer_label(group, "kops.k8s.io/gpu", text_at("1", spec));
   offer_taints(group, Value::list({taint_from_flag(text_at("nvidia.com/gpu:NoSchedule", spec))}));
 }

@@ -8,7 +8,8 @@ namespace {
 
 const std::string kShop =
     "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: shop, version: '1.30'}, "
-    "nodeGroups: [{name: apps, instanceType: m5.xlarge, minSize: 1, maxSize: 5}]}";
+    "nodeGroups: [{name: apps, instanceType: m5.xlarge, minSize: 1, maxSize: 5, "
+    "iam: {withAddonPolicies: {autoScaler: true}}}]}";
 const std::string kDiscovery = "autoDiscovery: {clusterName: shop}";
 
 std::string flux(const std::string& version, const std::string& more = "values: {" + kDiscovery + "}") {
