@@ -15,6 +15,14 @@ HOST, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
+# The scheduler's queueing hints miss some changes that free a place, and the pod then waits five minutes untried. So
+# that its filters are what is compared, one spare node stays cordoned and another is uncordoned every 8 s. That makes
+# it try every pending pod again.
+SPARE: Json = {"name": "spare", "provider": "aws-asg", "autoscaled": False, "size": 2, "max": 2,
+               "node": {"cpu": 2, "memory": "16Gi"}}
+RETRIES: list[Json] = [{"at": "0s", "do": "cordon", "nodeGroup": "spare"},
+                       {"at": "2s", "do": "cordon", "nodeGroup": "spare", "for": "2s", "every": "8s"}]
+
 
 class Cluster:
     def __init__(self, seed: int) -> None:
@@ -128,9 +136,9 @@ class Cluster:
 def scenario(first: int, count: int) -> Json:
     clusters = [Cluster(seed) for seed in range(first, first + count)]
     return {"name": f"placement-{first}", "duration": f"{45 + count // 2}s",
-            "nodeGroups": [group for cluster in clusters for group in cluster.groups],
+            "nodeGroups": [group for cluster in clusters for group in cluster.groups] + [SPARE],
             "workloads": [workload for cluster in clusters for workload in cluster.workloads],
-            "events": [event for index, cluster in enumerate(clusters) for event in cluster.events(1 + index / 2)]}
+            "events": [event for index, cluster in enumerate(clusters) for event in cluster.events(1 + index / 2)] + RETRIES}
 
 
 if __name__ == "__main__":
