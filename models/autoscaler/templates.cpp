@@ -9,6 +9,7 @@ namespace scalerace::autoscaler {
 namespace {
 
 constexpr Duration kStabilizationDelay = 1min;
+constexpr int kSmallMapSlots = 8;  // Go: abi.MapGroupSlots
 
 // Upstream: BuildKubeProxy. Both providers put it on their templates, even beside a kube-proxy DaemonSet.
 constexpr Resources kKubeProxy{{100, 0, 1000}};
@@ -86,7 +87,10 @@ std::vector<ShapeSpec> template_shapes(const std::vector<NodeGroupSpec>& groups,
 }
 
 Templates::Templates(Context& context, const ClusterStateRegistry& registry)
-    : context_(context), registry_(registry), groups_(context.catalog.groups().size()) {
+    : context_(context),
+      registry_(registry),
+      groups_(context.catalog.groups().size()),
+      map_seed_(context.program.random.stream("node map").next()) {
   for (const GroupId group : context.groups) {
     const NodeGroupSpec& spec = context.catalog.spec(group);
     groups_[group.index()].build = spec.provider->autoscaler_build(context.settings.version);
@@ -97,6 +101,7 @@ Templates::Templates(Context& context, const ClusterStateRegistry& registry)
 void Templates::update(const Loop& loop) {
   now_ = loop.now;
   random_ = loop.random;
+  note_small_map();
   std::erase_if(to_cache_, [this](GroupId group) {
     const ShapeId copied = shape_to_copy(group);
     if (copied.valid()) groups_[group.index()].cached = copied;
@@ -124,16 +129,36 @@ bool Templates::is_good_candidate(const Node& node) const {
          registry_.readiness(node.group).state_of(node, now_) == NodeState::kReady;
 }
 
-// Upstream takes the first good node of a list that comes from a Go map, and so has another order in each
-// loop.
-ShapeId Templates::shape_to_copy(GroupId group) const {
-  const std::vector<MachineId>& members = context_.view.members(group).list();
-  const size_t first = random_.stream(group.index()).below(members.size());
-  for (size_t step = 0; step < members.size(); ++step) {
-    const Node& node = *context_.view.node(members[(first + step) % members.size()]);
-    if (is_good_candidate(node)) return node.shape;
+void Templates::note_small_map() {
+  small_map_.clear();
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    const IdSet<MachineId>& members = context_.view.members(GroupId::at(index));
+    if (small_map_.size() + members.size() > kSmallMapSlots) return small_map_.clear();
+    for (const MachineId node : members) small_map_.insert(node);
   }
-  return {};
+}
+
+// The whole range of the result is one round through the map. A small map is filled in order, and a larger
+// one by hash.
+uint64_t Templates::place_in_map(MachineId node) const {
+  if (small_map_.empty()) return scramble(map_seed_ + node.index());
+  const auto slot = static_cast<uint64_t>(std::ranges::lower_bound(small_map_, node) - small_map_.begin());
+  return slot * (UINT64_MAX / kSmallMapSlots);
+}
+
+// Upstream takes the first good node of a list that comes from a Go map. Each loop goes round the map from a
+// random slot, so a node's chance is the gap before it, and stays low or high from loop to loop.
+ShapeId Templates::shape_to_copy(GroupId group) const {
+  const uint64_t start = random_.stream(group.index()).next();
+  uint64_t nearest = UINT64_MAX;
+  ShapeId shape;
+  for (const MachineId id : context_.view.members(group)) {
+    const uint64_t distance = place_in_map(id) - start;
+    if (distance > nearest || !is_good_candidate(*context_.view.node(id))) continue;
+    nearest = distance;
+    shape = context_.view.node(id)->shape;
+  }
+  return shape;
 }
 
 }  // namespace scalerace::autoscaler

@@ -39,12 +39,16 @@ class Templates {
   };
 
   bool is_good_candidate(const Node& node) const;
+  void note_small_map();
+  uint64_t place_in_map(MachineId node) const;
   ShapeId shape_to_copy(GroupId group) const;
 
   Context& context_;
   const ClusterStateRegistry& registry_;
   std::vector<Group> groups_;
   std::vector<GroupId> to_cache_;  // those that have no copy yet, or whose nodes differ
+  uint64_t map_seed_;
+  IdSet<MachineId> small_map_;  // all nodes of the cluster, if they are few
   Time now_{};
   Random random_{0};  // of this loop
 };

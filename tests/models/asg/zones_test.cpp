@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <map>
 
 #include "import/load.h"
@@ -157,6 +158,24 @@ TEST_CASE("each instance costs what its own type and capacity type do") {
       "otherTypes: [{machineType: small, pricePerHour: 0.5}], initialNodes: [{machineType: small}]",
       "");
   CHECK(run.metric(Metric::kCost) == doctest::Approx(0.5 + 10 + 3 + 3));
+}
+
+TEST_CASE("of three nodes, the oldest is the template in six loops of eight and each other in one") {
+  const auto first_loop_scale_ups = [](const char* zone) {
+    const std::string text = fmt::format(R"(
+      duration: 9s
+      autoscaler: {{firstLoop: 5s, flags: {{frequent-loops-enabled: false}}}}
+      nodeGroups: [{{name: g, provider: aws-asg, zones: [a, b, c], size: 3, max: 4, node: {{cpu: 2, memory: 8Gi}}}}]
+      workloads: [{{name: web, requests: {{cpu: 1500m}}, nodeSelector: {{topology.kubernetes.io/zone: {}}}}}]
+      events: [{{at: 1s, do: scale, workload: web, replicas: 2}}])",
+                                         zone);
+    int64_t scale_ups = 0;
+    for (uint64_t seed = 1; seed <= 200; ++seed)
+      scale_ups += Simulated(text, "stock", seed).last("nodeGroups.g.target") - 3;
+    return scale_ups;
+  };
+  CHECK(std::abs(first_loop_scale_ups("a") - 150) < 20);
+  CHECK(std::abs(first_loop_scale_ups("c") - 25) < 15);
 }
 
 TEST_CASE("an ASG's zones even out once faults end") {
