@@ -87,8 +87,10 @@ std::string PlainScheduler::on(const record::PodChanged& change) {
   if (change.bound && !pod.node.valid()) {
     if (spec.kind != WorkloadKind::kDaemonSet) broken = broken_rule(pod, change.machine);
     pod.node = change.machine;
-    for (const auto& [claim, name, ordinal] : claims_of(pod))
-      volume_zones_.try_emplace(name, label(nodes_.at(pod.node).labels, claim->topology_key));
+    for (const auto& [claim, name, ordinal] : claims_of(pod)) {
+      const std::string zone = label(nodes_.at(pod.node).labels, claim->topology_key);
+      volume_reuses_ += int{!volume_zones_.try_emplace(name, zone).second};
+    }
   }
   if (change.change == PodChange::kGone) pods_.erase(change.pod);
   return broken;

@@ -28,6 +28,8 @@ class PlainScheduler {
   std::string on(const record::PodChanged& change);
   // Whether some pending pod could go to some node.
   bool could_bind() const;
+  // How often a pod was bound with a volume that an earlier pod had used.
+  int volume_reuses() const { return volume_reuses_; }
 
  private:
   struct Node {
@@ -48,6 +50,7 @@ class PlainScheduler {
   std::map<MachineId, Node> nodes_;
   std::map<PodId, Pod> pods_;
   std::map<std::string, std::string> volume_zones_;  // by claim: where its first pod ran
+  int volume_reuses_ = 0;
 };
 
 }  // namespace scalerace::testing

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "import/load.h"
 #include "sim/random.h"
@@ -126,15 +127,19 @@ class RandomRules {
   Random random_;
 };
 
-// Returns how many pods were bound.
-int check_bindings(const std::string& text, const Simulated& run) {
+// How often the properties were put to the test.
+struct Occasions {
+  int bindings = 0;
+  int volume_reuses = 0;
+};
+
+void check_bindings(const std::string& text, const Simulated& run, Occasions& occasions) {
   const Scenario scenario = ScenarioSource::from_text(text).scenario();
   const Catalog catalog(scenario.groups, scenario.workloads);
   PlainScheduler plain(catalog);
   std::vector<Record> records = run.all<record::NodeChanged>();
   std::ranges::copy(run.all<record::PodChanged>(), std::back_inserter(records));
   std::ranges::sort(records, {}, &Record::id);
-  int bindings = 0;
   Time last{};
   for (const Record& record : records) {
     // After the longest back-off, the scheduler has tried every pod that a change may have helped.
@@ -143,22 +148,23 @@ int check_bindings(const std::string& text, const Simulated& run) {
     if (const auto* node = record.as<record::NodeChanged>()) plain.on(*node);
     const auto* pod = record.as<record::PodChanged>();
     if (pod == nullptr) continue;
-    bindings += int{pod->change == PodChange::kBound};
+    occasions.bindings += int{pod->change == PodChange::kBound};
     REQUIRE_MESSAGE(plain.on(*pod) == "", catalog.spec(pod->workload).name, " at ",
                     format_duration(record.at));
   }
-  return bindings;
+  occasions.volume_reuses += plain.volume_reuses();
 }
 
 TEST_CASE("no binding breaks a required rule or leaves a volume's zone, and no pod waits beside a place") {
   const uint64_t seeds = is_optimised() ? 200 : 40;
-  uint64_t bindings = 0;
+  Occasions occasions;
   for (uint64_t seed = 1; seed <= seeds; ++seed) {
     const std::string text = RandomRules(seed).scenario();
     INFO("seed ", seed, "\n", text);
-    bindings += static_cast<uint64_t>(check_bindings(text, Simulated(text, "stock", seed)));
+    check_bindings(text, Simulated(text, "stock", seed), occasions);
   }
-  CHECK(bindings > 20 * seeds);
+  CHECK(std::cmp_greater(occasions.bindings, 20 * seeds));
+  CHECK(std::cmp_greater(occasions.volume_reuses, seeds));
 }
 
 TEST_CASE("with rules across workloads, skipping work leaves the digest alone") {
