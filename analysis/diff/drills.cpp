@@ -5,6 +5,7 @@
 
 #include "analysis/diff/culprits.h"
 #include "analysis/drill/causes.h"
+#include "analysis/drill/layout.h"
 #include "models/objects/containers.h"
 
 namespace scalerace {
@@ -360,7 +361,7 @@ class Comparer {
   const NamedPolicy& policy_;
   const DrillRules& rules_;
   const Execution& execution_;
-  const Scenario sizing_ = sizing_cluster(sides_);
+  const Scenario sizing_ = drill::settled(sizing_cluster(sides_), policy_);
   Progress progress_{execution_};
   const Effort effort_ = effort_for(sides_.base);
   const HarmJudge judge_;

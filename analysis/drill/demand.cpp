@@ -154,7 +154,7 @@ void Demand::put_load(WorkloadSpec& workload, const std::vector<Level>& levels, 
     if (!load.capacity) load.capacity = capacity_of(workload, sizing, resource, use, by_target);
   };
   put(workload.load.cpu, "cpu", use_of("cpu").value_or(kUsualShare * request_or_usual(sizing, "cpu")));
-  if (const std::optional<double> memory = use_of("memory"); memory && scales_by_memory_alone(workload)) {
+  if (const std::optional<double> memory = use_of("memory"); memory && scales_by_memory_alone(sizing)) {
     put(workload.load.memory, "memory", *memory);
   } else if (memory) {
     // Memory seldom follows the load, so it is kept out of the other metrics' way.

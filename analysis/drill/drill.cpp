@@ -40,9 +40,8 @@ class Drills {
  public:
   Drills(const Scenario& cluster, const NamedPolicy& policy, const Request& request,
          const Execution& execution)
-      : cluster_(at_rest(cluster)),
-        sizing_(request.sized_by != nullptr ? std::optional(at_rest(*request.sized_by)) : std::nullopt),
-        demand_(sizing_ ? *sizing_ : cluster_),
+      : cluster_(settled(cluster, policy)),
+        demand_(request.sized_by != nullptr ? *request.sized_by : cluster_),
         policy_(policy),
         request_(request),
         execution_(execution) {
@@ -170,7 +169,6 @@ class Drills {
   }
 
   const Scenario cluster_;
-  const std::optional<Scenario> sizing_;
   const Demand demand_;
   const NamedPolicy& policy_;
   const Request& request_;

@@ -91,8 +91,8 @@ struct Request {
   std::vector<Drill> only{};  // empty: all
   Seeds seeds{};
   // The cluster that sets the size of each misfortune: the load, the growth, which workloads must serve, and
-  // the thresholds. Workloads are matched by name, and groups not at all. Null: the drilled cluster itself.
-  // Each misfortune is still aimed at the drilled cluster's own worst case.
+  // the thresholds. Workloads are matched by name, and groups not at all. It must be `settled`. Null: the
+  // drilled cluster itself. Each misfortune is still aimed at the drilled cluster's own worst case.
   const Scenario* sized_by = nullptr;
   bool with_causes = true;  // without them it is quicker, and findings have only their measures
 };

@@ -14,6 +14,15 @@ constexpr Duration kLongestDrain = 10min;
 constexpr Duration kScaleDownSlack = 10min;  // for HPAs to scale down, and for the drains
 constexpr double kUsableShare = 0.9;         // of the nodes' room, since pods never fill it exactly
 
+// Such a node stays only if the autoscaler's settings keep it: by default it goes below a half.
+bool is_hardly_used(const Catalog& catalog, const MachineState& node) {
+  constexpr int64_t kPercent = 30;
+  Resources used;
+  for (const WorkloadId workload : node.pods) used += catalog.request(workload);
+  const Resources& room = catalog.allocatable(node.shape);
+  return used.cpu() * 100 < room.cpu() * kPercent && used.memory() / kPercent < room.memory() / 100;
+}
+
 // The other harms tell of these two, and name the workload or the cause.
 bool is_told_otherwise(CheckKind check) {
   return is_any(check, CheckKind::kPendingTooLong, CheckKind::kIdleNode);
@@ -212,13 +221,13 @@ void Watch::add_idle(GroupId group, std::vector<Suffering>& all) const {
     if (node.group != group || !node.ready || node.deleting) return;
     const auto kept = kept_.find(node.id);
     // Any budget keeps some nodes while others are drained.
-    const bool is_kept = has_spare && kept != kept_.end() &&
-                         (kept->second.blocker != DrainBlocker::kDisruptionBudget ||
-                          budget_allows_nothing(catalog_, state_, kept->second.by));
-    if (node.movable_pods > 0 && !is_kept) return;
-    const Time from =
-        std::max(node.movable_pods > 0 ? kept->second.since : node.idle_since, trial_.levels.back().at);
-    if (node.movable_pods > 0 && kept->second.by.valid()) blockers.insert(kept->second.by);
+    const bool is_blocked = node.movable_pods > 0 && kept != kept_.end();
+    const bool is_kept = is_blocked ? kept->second.blocker != DrainBlocker::kDisruptionBudget ||
+                                          budget_allows_nothing(catalog_, state_, kept->second.by)
+                                    : is_hardly_used(catalog_, node);
+    if (node.movable_pods > 0 && !(has_spare && is_kept)) return;
+    const Time from = std::max(is_blocked ? kept->second.since : node.idle_since, trial_.levels.back().at);
+    if (is_blocked && kept->second.by.valid()) blockers.insert(kept->second.by);
     if (from < since) std::tie(since, longest) = std::pair(from, node.id);
   });
   if (!longest.valid()) return;

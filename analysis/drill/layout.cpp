@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/drill/demand.h"
+#include "analysis/drill/misfortunes.h"
 #include "checks/cluster_state.h"
 
 namespace scalerace::drill {
@@ -47,6 +47,18 @@ std::vector<WorkloadId> Layout::wholly_in(std::vector<WorkloadId> some_pods) con
     first = end;
   }
   return whole;
+}
+
+Scenario settled(const Scenario& cluster, const NamedPolicy& policy) {
+  Scenario rested = at_rest(cluster);
+  const Layout layout(Simulation(stage({.duration = kBegins}, rested, Demand(rested))), policy, rested.seed);
+  for (size_t index = 0; index < rested.groups.size(); ++index) {
+    NodeGroupSpec& group = rested.groups[index];
+    const auto nodes =
+        static_cast<int>(std::ranges::count(layout.nodes, GroupId::at(index), &Layout::Node::group));
+    group.size = std::max(group.size, std::min(nodes, group.max));
+  }
+  return rested;
 }
 
 }  // namespace scalerace::drill

@@ -26,4 +26,8 @@ struct Layout {
   std::vector<int> pods;    // serving, by workload
 };
 
+// The cluster at rest, with the nodes that its pods need from the start. A declared size is often only the
+// minimum, and pods that wait would all crowd onto the first new node.
+Scenario settled(const Scenario& cluster, const NamedPolicy& policy);
+
 }  // namespace scalerace::drill

@@ -41,11 +41,12 @@ has out 'workloads.web.downSeconds was '
 expecting 'workloads.db.downSeconds: "< 1m"'
 exits 2 test case.yaml
 
-# With one replica, web is down in an interruption. Its own allowance answers for its part of the sum.
+# With one replica, web is down when its node is interrupted. Its own allowance answers for its part of the sum.
 mkdir base head
 cp "$root/tests/cases/spot-interruption/cluster.yaml" base
 sed 's/replicas: 6/replicas: 1/' base/cluster.yaml >head/cluster.yaml
-printf 'duration: 20m\nevents: [{at: 5m, do: interrupt, nodeGroup: apps, count: 1, notice: 0s}]\n' >spot.yaml
+printf 'duration: 20m\nevents:\n' >spot.yaml
+printf -- '- {at: %s, do: interrupt, nodeGroup: apps, count: 1, notice: 0s}\n' 5m 10m 15m >>spot.yaml
 compared=(diff spot.yaml --base base --head head --seeds 1 --no-drills)
 exits 1 "${compared[@]}"
 matches out 'downSeconds .* worse'

@@ -55,7 +55,7 @@ exits 0 man
 mv out scalerace.1
 mandoc -T lint -W warning scalerace.1 | grep -v 'missing date' && fail "the man page has faults"
 mandoc -T ascii -O width=200 scalerace.1 | sed 's/.\x08//g' >page
-has page 'scalerace diff [SCENARIO...] --base PATH --head PATH [OPTION...]'
+has page 'scalerace record [SCENARIO] --out DIR [OPTION...]'
 has page "--require 'pendingP99 < 2m'"
 has page intent-ledger
 exits 0 --help

@@ -75,6 +75,15 @@ TEST_CASE("a sound cluster is never down or blocked") {
   }
 }
 
+TEST_CASE("a group that starts too small does not crowd the replicas onto one node") {
+  const std::string text = cluster(
+      "{name: apps, provider: aws-asg, managed: true, zones: [a, b, c], min: 3, size: 3, max: 50, "
+      "machineType: m5.xlarge}",
+      "copies: 20, replicas: 3, topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone, "
+      "whenUnsatisfiable: ScheduleAnyway}]");
+  CHECK(drilled(ScenarioSource::from_text(text), {.only = {Drill::kNodeLoss}}).findings() == 0);
+}
+
 TEST_CASE("a fault is aimed at the only replica, on every seed") {
   const std::string text = cluster(kShootGroups, "replicas: 1");
   const Result result = drilled(ScenarioSource::from_text(text),

@@ -80,7 +80,7 @@ has out 'never scales down'
 exits 0 compare long-hang --seeds 2 --policy stock --policy intent-ledger --policy "$(always scaleDown '[]')" --format json
 holds '[.scenarios[0].policies[].failedTo] | .[1] == null and (.[2] | test("idle-node"))'
 # An operator's resize is not the policy's scale-down.
-"$program" examples double-scale-down >resized.yaml
+"$SCALERACE" examples double-scale-down >resized.yaml
 exits 0 compare resized.yaml --seeds 1 --policy stock --policy "$(always scaleDown '[]')" \
   --set 'nodeGroups.1={name: other, max: 3, size: 3, autoscaled: false, node: {cpu: 100m, memory: 1Gi}}' \
   --set 'events.3={at: 3m, do: resize, nodeGroup: other, size: 1}'
@@ -95,8 +95,9 @@ exits 0 compare overprovisioning --seeds 1 --policy stock --policy "$(always sca
 has out 'No policy is a fix'
 has out 'never scales up'
 # Nor one that holds the HPA still, and so keeps the autoscaler out of trouble.
-exits 0 compare startup-taint --seeds 1 --policy stock --policy "$(always recommendation 1)" HPASET
-has out 'never lets the HPA scale web up'
+exits 0 compare overprovisioning --seeds 1 --policy stock --policy "intent-ledger+$(always recommendation 1)" \
+  --set 'workloads.1={name: api, replicas: 1, requests: {cpu: 10m}, hpa: {maxReplicas: 3}, load: {cpu: [[0s, 20m]]}}'
+has out 'never lets the HPA scale api up'
 exits 0 compare hpa-min-replicas --seeds 1 --policy stock --policy clamp-to-min
 has out 'No violation under clamp-to-min'
 
