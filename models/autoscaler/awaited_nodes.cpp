@@ -51,7 +51,7 @@ void AwaitedNodes::settle_abandoned(const Readiness& readiness) {
   const NodeProvider& provider = context_.provider(group_);
   const int coming = target_ - provider.withheld(group_) - readiness.arrived();
   const auto give_up = [&](const Instance& instance, Time created) {
-    if (count() > coming && provider.departing(group_, instance.machine)) settle(instance, created);
+    if (count() > coming && provider.terminating(group_, instance.machine)) settle(instance, created);
   };
   for (const Unregistered& one : readiness.without_node()) give_up(one.instance, one.instance.created + 1s);
   for (const MachineId id : readiness.not_started())

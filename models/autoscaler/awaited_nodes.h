@@ -16,6 +16,7 @@ class AwaitedNodes {
 
   // Says so if a node has failed or timed out since the last update.
   std::optional<ScaleUpOutcome> update(const Readiness& readiness, Time now);
+  Time last_scale_up() const { return last_scale_up_; }
   int count() const { return static_cast<int>(asked_.size()); }
 
  private:

@@ -95,6 +95,8 @@ void ClusterStateRegistry::follow_recorded_scale_ups(GroupId id, Time now) {
   const std::optional<ScaleUpOutcome> failure = group.awaited.update(group.readiness, now);
   const bool was_open = std::exchange(group.request, std::nullopt).has_value();
   if (group.awaited.count() > 0) group.request = ScaleUpRequest{group.awaited.count(), kNever};
+  group.awaits_others = (was_open || group.awaits_others) && !failure && awaits_nodes(group) &&
+                        group.awaited.last_scale_up() >= now - context_.flags_of(id).max_node_provision_time;
   if (failure) return register_failed_scale_up(id, *failure, now);
   if (was_open == group.request.has_value()) return;
   if (was_open && context_.release.fulfilment_clears_backoff) group.backoff = {};
@@ -139,7 +141,8 @@ int ClusterStateRegistry::lasting_shortfall(GroupId group, Time now) const {
 
 // Upstream: ClusterStateRegistry.GetUpcomingNodes.
 int ClusterStateRegistry::expected_upcoming(const Group& group, Time now) const {
-  if (context_.release.upcoming_needs_request && (!group.request || group.backoff.active(now))) return 0;
+  const bool is_scaling_up = group.request || group.awaits_others;
+  if (context_.release.upcoming_needs_request && (!is_scaling_up || group.backoff.active(now))) return 0;
   const NodeCounts& nodes = group.readiness.managed();
   const int given_up =
       context_.release.upcoming_ignores_long_unregistered ? 0 : group.readiness.long_unregistered();

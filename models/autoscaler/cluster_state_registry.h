@@ -58,6 +58,8 @@ class ClusterStateRegistry {
     AwaitedNodes awaited;
     int target = 0;
     std::optional<ScaleUpRequest> request;
+    // The recorded nodes have come, but the release's request would still be open for the group's others.
+    bool awaits_others = false;
     int timed_out_increase = 0;
     Backoff backoff;
     std::optional<IncorrectSize> incorrect;

@@ -96,6 +96,8 @@ class NodeProvider {
 
   // Only a provider that reads live state can tell that the target no longer counts a machine.
   virtual bool departing(GroupId /*group*/, MachineId /*machine*/) const { return false; }
+  // Likewise, that its deletion has begun.
+  virtual bool terminating(GroupId /*group*/, MachineId /*machine*/) const { return false; }
   // Whether it knows beforehand that it would refuse to remove any. No release does.
   virtual bool refuses_removals(GroupId /*group*/) const { return false; }
   // How many machines the target counts that a rolling update does not create yet.

@@ -43,6 +43,7 @@ void LiveState::note(const std::vector<LiveMachine>& machines) {
     Group& group = listed[machine.group.index()];
     group.instances.push_back(machine.instance);
     const MachineId id = machine.instance.machine;
+    if (machine.deleted) group.terminating.insert(id);
     if (!machine.deleted && find_entry(of(machine.group).deployment->spec.ledger, id) == nullptr)
       group.staying.insert(id);
   }
@@ -52,6 +53,7 @@ void LiveState::note(const std::vector<LiveMachine>& machines) {
     // A rolling update makes a machine only when an old one is gone, and a blocked drain can take hours.
     if (group.deployment->status.rolling)
       now.withheld = std::max(0, group.deployment->spec.replicas - now.staying.size());
+    group.terminating = now.terminating;
     if (group.instances == now.instances && group.staying == now.staying && group.withheld == now.withheld)
       continue;
     now.deployment = std::move(group.deployment);

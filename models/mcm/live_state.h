@@ -16,6 +16,7 @@ class LiveState {
     std::optional<MachineDeployment> deployment;
     std::vector<Instance> instances;
     IdSet<MachineId> staying;  // those of them that the target counts
+    IdSet<MachineId> terminating;
     int withheld = 0;
   };
 

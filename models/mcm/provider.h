@@ -30,6 +30,9 @@ class McmProvider : public NodeProvider {
   std::vector<MachineId> irregular(GroupId group, const IdSet<MachineId>& nodes) const override;
   bool vouches_for_instances() const override { return false; }
   bool departing(GroupId group, MachineId machine) const override;
+  bool terminating(GroupId group, MachineId machine) const override {
+    return live_ && live_->of(group).terminating.contains(machine);
+  }
   int withheld(GroupId group) const override { return live_ ? live_->of(group).withheld : 0; }
   std::vector<RecordedScaleUp> recorded_scale_ups(GroupId group) const override {
     return deployment(group).spec.scale_ups;

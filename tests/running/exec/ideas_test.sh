@@ -81,7 +81,7 @@ exits 0 compare long-hang --seeds 2 --policy stock --policy intent-ledger --poli
 holds '[.scenarios[0].policies[].failedTo] | .[1] == null and (.[2] | test("idle-node"))'
 # An operator's resize is not the policy's scale-down.
 "$SCALERACE" examples double-scale-down >resized.yaml
-exits 0 compare resized.yaml --seeds 1 --policy stock --policy "$(always scaleDown '[]')" \
+exits 0 compare resized.yaml --seeds 1 --policy naive --policy "$(always scaleDown '[]')" \
   --set 'nodeGroups.1={name: other, max: 3, size: 3, autoscaled: false, node: {cpu: 100m, memory: 1Gi}}' \
   --set 'events.3={at: 3m, do: resize, nodeGroup: other, size: 1}'
 has out 'never scales down'
