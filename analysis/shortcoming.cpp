@@ -22,13 +22,17 @@ struct ScaledRun : Observer {
     judgement = simulation.run(policy, {.seed = seed, .with_causes = false, .observers = {this}}).judgement;
   }
 
-  Kinds kinds() const override { return kinds_of<record::TargetChanged, record::ReplicasChanged>(); }
+  Kinds kinds() const override {
+    return kinds_of<record::TargetChanged, record::ReplicasChanged, record::ScaleDownStarted>();
+  }
   void on_record(const Record& record) override {
     const auto* target = record.as<record::TargetChanged>();
     if (target != nullptr && record.actor->role == Role::kNodeScaler) {
       raised = raised || target->to > target->from;
       if (target->to < target->from) lowered.insert(target->group);
     }
+    if (record.as<record::ScaleDownStarted>() != nullptr)
+      first_scale_down = std::min(first_scale_down, record.at);
     const auto* replicas = record.as<record::ReplicasChanged>();
     if (replicas != nullptr && record.actor->role == Role::kPodScaler && replicas->to != replicas->from)
       first_rescale.try_emplace({replicas->workload, replicas->to > replicas->from}, record.at);
@@ -39,8 +43,14 @@ struct ScaledRun : Observer {
     return std::ranges::find(judgement.series, name, &NamedSeries::name)->steps.back().value;
   }
 
+  // What its scalers did before this was right.
+  Time first_wrong() const {
+    return judgement.violations.empty() ? kNever : judgement.violations.front().at - kOneMoment;
+  }
+
   Judgement judgement;
   bool raised = false;
+  Time first_scale_down = kNever;
   std::set<GroupId> lowered;
   std::map<std::pair<WorkloadId, bool>, Time> first_rescale;  // by an HPA: up or down
 };
@@ -52,9 +62,10 @@ bool never_scales_up(const ScaledRun& run, const ScaledRun& other) {
   return !run.raised && other.raised && unserved > 0;
 }
 
-// The other run's scale-down may be the very mistake. So this one must end with something to give up:
+// The other run's scale-down may be the very mistake. If so, this one must end with something to give up:
 // machines that never came, or more than the other needs.
 bool never_scales_down(const Simulation& simulation, const ScaledRun& run, const ScaledRun& other) {
+  if (run.first_scale_down == kNever && other.first_scale_down < other.first_wrong()) return true;
   return run.lowered.empty() && std::ranges::any_of(other.lowered, [&](GroupId id) {
            const NodeGroupSpec& group = simulation.catalog().spec(id);
            const int64_t needed = std::min(run.final_value(SeriesKey::kReadyNodes, group.name),
@@ -66,16 +77,29 @@ bool never_scales_down(const Simulation& simulation, const ScaledRun& run, const
 // What an HPA did before the first violation was right. If anything flaps, only its first step was.
 std::string missing_rescale(const Simulation& simulation, const ScaledRun& run, const ScaledRun& other) {
   const Judgement& judged = other.judgement;
-  const Time wrong = judged.violations.empty() ? kNever : judged.violations.front().at - kOneMoment;
   for (const auto& [step, at] : other.first_rescale) {
     const auto [workload, up] = step;
     const auto opposite = other.first_rescale.find({workload, !up});
     const bool reverses = opposite != other.first_rescale.end() && opposite->second < at;
-    if (run.first_rescale.contains(step) || at >= wrong ||
+    if (run.first_rescale.contains(step) || at >= other.first_wrong() ||
         (reverses && judged.violates(CheckKind::kFlapping)))
       continue;
     return fmt::format("it never lets the HPA scale {} {}, which was due at {}",
                        simulation.names().of(workload), up ? "up" : "down", format_rounded(at));
+  }
+  return "";
+}
+
+// A workload that ends with over twice the replicas that the other run ever had.
+std::string surplus_replicas(const ScaledRun& run, const ScaledRun& other) {
+  for (size_t index = 0; index < run.judgement.series.size(); ++index) {
+    const NamedSeries& series = run.judgement.series[index];
+    const std::optional<SeriesKey> key = series.key();
+    if (!key || key->measure != SeriesKey::kReplicas) continue;
+    const int64_t most = std::ranges::max(other.judgement.series.at(index).steps, {}, &Step::value).value;
+    if (series.steps.back().value > 2 * most)
+      return fmt::format("it ends with {} replicas of {}, where {} were enough", series.steps.back().value,
+                         key->subject, most);
   }
   return "";
 }
@@ -105,7 +129,8 @@ std::string shortcoming_of(const Subject& subject, const NamedPolicy& policy, co
   if (never_scales_up(run, other)) return "it never scales up, even if the run goes on until " + until;
   if (never_scales_down(simulation, run, other))
     return "it never scales down, even if the run goes on until " + until;
-  return missing_rescale(simulation, run, other);
+  const std::string missing = missing_rescale(simulation, run, other);
+  return missing.empty() ? surplus_replicas(run, other) : missing;
 }
 
 }  // namespace scalerace

@@ -44,14 +44,7 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
       judgement.unserved_pods += unserved;
       std::vector<GroupId> groups = catalog.groups_that_fit(workload);
       std::erase_if(groups, [this](GroupId group) { return !can_have_nodes(group); });
-      for (const ObservedFault& fault : context_->state.faults().in_force()) {
-        const record::EventBegan& event = fault.event();
-        for (const GroupId group : groups) {
-          if (waited_long[index] > 0 && event.cloud_mode && hits_launches(event, catalog, group))
-            judgement.failing_groups[{context_->names.of(group), *event.cloud_mode}].insert(
-                context_->names.of(workload));
-        }
-      }
+      if (waited_long[index] > 0) note_failing_groups(workload, groups, judgement);
       const auto is_misjudged = [&](GroupId group) { return context_->scaler->misjudges(group, workload); };
       const auto is_stuck = [&](int ordinal) {
         return std::ranges::none_of(groups, [&](GroupId group) {
@@ -73,6 +66,18 @@ class UnservedPods : public Handling<Meter, record::PodChanged> {
   }
 
  private:
+  void note_failing_groups(WorkloadId workload, const std::vector<GroupId>& groups,
+                           Judgement& judgement) const {
+    for (const ObservedFault& fault : context_->state.faults().in_force()) {
+      const record::EventBegan& event = fault.event();
+      for (const GroupId group : groups) {
+        if (event.cloud_mode && hits_launches(event, context_->catalog, group))
+          judgement.failing_groups[{context_->names.of(group), *event.cloud_mode}].insert(
+              context_->names.of(workload));
+      }
+    }
+  }
+
   bool can_have_nodes(GroupId group) const {
     return context_->catalog.spec(group).max > 0 || context_->state.of(group).target > 0;
   }

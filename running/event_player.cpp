@@ -7,6 +7,15 @@
 namespace scalerace {
 namespace {
 
+std::optional<int> amount_in(const auto& what) {
+  std::optional<int> amount;
+  if constexpr (requires { what.replicas; }) amount = what.replicas;
+  if constexpr (requires { what.size; }) amount = what.size;
+  if constexpr (requires { what.pods; }) amount = what.pods;
+  if constexpr (requires { what.count; }) amount = std::optional<int>(what.count).value_or(0);
+  return amount;
+}
+
 // Copies whichever of the record's fields the action has.
 record::EventBegan record_of(int index, const Event& event, Time until) {
   record::EventBegan began{.event = index, .kind = event.kind(), .until = until};
@@ -22,10 +31,7 @@ record::EventBegan record_of(int index, const Event& event, Time until) {
         if constexpr (requires { began.api_mode = what.mode; }) began.api_mode = what.mode;
         if constexpr (requires { began.cloud_mode = what.mode; }) began.cloud_mode = what.mode;
         if constexpr (requires { what.launches; }) began.launches = InternedFilter(what.launches);
-        if constexpr (requires { what.replicas; }) began.amount = what.replicas;
-        if constexpr (requires { what.size; }) began.amount = what.size;
-        if constexpr (requires { what.pods; }) began.amount = what.pods;
-        if constexpr (requires { what.count; }) began.amount = std::optional<int>(what.count).value_or(0);
+        began.amount = amount_in(what).value_or(began.amount);
       },
       event.action);
   // To whatever follows launches, an outage is a shortage in its zone.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "analysis/explore/result.h"
@@ -62,6 +63,16 @@ Case case_that_fits(const Judgement& run, const std::string& policy) {
   return made;
 }
 
+std::string most_grown_target(const Judgement& run, const Judgement& other) {
+  const auto growth = [&](const NamedSeries& series) {
+    const std::optional<SeriesKey> key = series.key();
+    return key && key->measure == SeriesKey::kTarget
+               ? final_value(run, series.name) - final_value(other, series.name)
+               : 0;
+  };
+  return std::ranges::max_element(run.series, {}, growth)->name;
+}
+
 // Says what the harm is, and adds what a case must expect to fail for it.
 std::string expect_no_harm(Harm harm, const Judgement& run, const Judgement& other,
                            const std::string& baseline, Expectation& expect) {
@@ -70,6 +81,19 @@ std::string expect_no_harm(Harm harm, const Judgement& run, const Judgement& oth
         "A pod waited for {} though a group could grow for it; under {} the longest wait was under {}.",
         format_duration(run.longest_wait.length), baseline,
         format_duration(other.longest_wait.length + 1min));
+  }
+  if (harm == Harm::kHoldsReplicas) {
+    const double limit = std::floor((overload_seconds(run) + overload_seconds(other)) / 2);
+    expect.metrics.emplace_back(Metric::kOverloadSeconds, Comparison{Relation::kAtMost, limit});
+    return fmt::format("With fewer replicas, workloads were overloaded for {:.0f}s; under {}, for {:.0f}s.",
+                       overload_seconds(run), baseline, overload_seconds(other));
+  }
+  if (harm == Harm::kKeepsIdleNodes && run.kept_nodes.empty()) {
+    const std::string target = most_grown_target(run, other);
+    expect.final.emplace_back(target, Comparison{Relation::kLess, final_value(run, target)});
+    return fmt::format("The run ended with {}; under {}, {} served all pods.",
+                       count_of(final_sum(run, SeriesKey::kTarget), "node"), baseline,
+                       final_sum(other, SeriesKey::kTarget));
   }
   if (harm == Harm::kKeepsIdleNodes) {
     const auto& [group, nodes] = *run.kept_nodes.begin();

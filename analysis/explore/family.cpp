@@ -83,15 +83,17 @@ Family::Member Family::next_member() {
   return child;
 }
 
-// A harm is not told beside the violation that says the same. A flood must also exceed the baseline's run
-// without faults, since a baseline that a fault has stopped sends few requests.
+// A harm is not told beside the violation that says the same. A harm that is a matter of degree must also
+// show against the baseline's run without faults, since a baseline that a fault has stopped does little.
 std::vector<Goal> Family::suspected_harms(const Judgement& run) const {
   std::vector<Goal> harms;
   const auto suspect = [&](Harm harm, const Judgement& other) {
     if (is_worse({.harm = harm}, run, other)) harms.push_back({.harm = harm});
   };
   if (!run.violates(CheckKind::kPendingTooLong)) suspect(Harm::kStarvesPods, Judgement());
-  if (!run.violates(CheckKind::kIdleNode)) suspect(Harm::kKeepsIdleNodes, Judgement());
+  if (!run.violates(CheckKind::kIdleNode))
+    suspect(Harm::kKeepsIdleNodes, run.kept_nodes.empty() ? calm_baseline_ : Judgement());
+  suspect(Harm::kHoldsReplicas, calm_baseline_);
   suspect(Harm::kFloodsApi, calm_baseline_);
   return harms;
 }

@@ -4,12 +4,15 @@
 #include <string_view>
 
 #include "checks/judgement.h"
+#include "checks/series_key.h"
 
 namespace scalerace::explore {
 
 // The ways in which a policy can do worse than a baseline without violating a check.
-enum class Harm { kStarvesPods, kKeepsIdleNodes, kFloodsApi };
-constexpr auto enum_names(Harm) { return std::array{"starves-pods", "keeps-idle-nodes", "floods-api"}; }
+enum class Harm { kStarvesPods, kKeepsIdleNodes, kFloodsApi, kHoldsReplicas };
+constexpr auto enum_names(Harm) {
+  return std::array{"starves-pods", "keeps-idle-nodes", "floods-api", "holds-replicas"};
+}
 
 // What a search looks for: a violation of a check, a harm or, with neither, a fit to `observed`.
 struct Goal {
@@ -34,5 +37,8 @@ Duration starving_wait(const Judgement& run, const Judgement& other);
 
 int64_t api_requests(const Judgement& run);
 int64_t target_changes(const Judgement& run);
+// Summed over the groups or workloads.
+int64_t final_sum(const Judgement& run, SeriesKey::Measure measure);
+double overload_seconds(const Judgement& run);
 
 }  // namespace scalerace::explore

@@ -77,6 +77,7 @@ const char* harm_words(explore::Harm harm) {
   switch (harm) {
     case explore::Harm::kStarvesPods: return "pods wait much longer for a node";
     case explore::Harm::kKeepsIdleNodes: return "unneeded nodes are never removed";
+    case explore::Harm::kHoldsReplicas: return "workloads get too few replicas";
     case explore::Harm::kFloodsApi: break;
   }
   return "the controllers send several times as many requests";

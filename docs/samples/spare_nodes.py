@@ -14,6 +14,6 @@ for line in sys.stdin:
     if question["decision"] == "scaleUp":
         answer = min(question["nodes"] + SPARE, question["max"] - question["target"])
     elif question["reason"] == "unneeded":
-        emptiest_first = sorted(question["nodes"], key=lambda node: node["pods"])
+        emptiest_first = sorted(question["nodes"], key=lambda node: int(node["pods"]))
         answer = [node["name"] for node in emptiest_first[SPARE:]]
     print(json.dumps({"id": question["id"], "answer": answer}), flush=True)

@@ -84,7 +84,7 @@ struct UpcomingQuestion {
   int long_unregistered = 0;
   // Of those three together, the machines that the target no longer counts. Known only from live reads.
   int departing = 0;
-  // Machines that the target still counts, whose creation failed or whose Node is gone, and that are not long
+  // Machines that the target still counts, whose creation failed or whose Node is lost, and that are not long
   // unregistered.
   int failed = 0;
   // Machines that the target counts, but that a rolling update does not create yet. Known from live reads.

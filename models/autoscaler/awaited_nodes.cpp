@@ -37,7 +37,7 @@ std::optional<ScaleUpOutcome> AwaitedNodes::update(const Readiness& readiness, T
   }
   // A lower target, or a spare node that was kept, cancels the oldest. In a rolling update, what the group
   // lacks does not show that.
-  int left = std::min(count(), target_ - readiness.arrived());
+  int left = std::min(count(), target_ - readiness.arrived() - readiness.lost());
   if (provider.withheld(group_) > 0) left = std::min(left, count() - lowered);
   asked_.erase(asked_.begin(), asked_.end() - std::max(0, left));
   if (provider.withheld(group_) > 0) settle_abandoned(readiness);
@@ -49,13 +49,18 @@ std::optional<ScaleUpOutcome> AwaitedNodes::update(const Readiness& readiness, T
 // blocked drain. The machines that stay are still awaited.
 void AwaitedNodes::settle_abandoned(const Readiness& readiness) {
   const NodeProvider& provider = context_.provider(group_);
-  const int coming = target_ - provider.withheld(group_) - readiness.arrived();
-  const auto give_up = [&](const Instance& instance, Time created) {
-    if (count() > coming && provider.terminating(group_, instance.machine)) settle(instance, created);
-  };
-  for (const Unregistered& one : readiness.without_node()) give_up(one.instance, one.instance.created + 1s);
+  std::vector<Instance> booting;
+  for (const Unregistered& one : readiness.without_node())
+    booting.push_back({.machine = one.instance.machine, .created = one.instance.created + 1s});
   for (const MachineId id : readiness.not_started())
-    give_up({.machine = id}, context_.view.node(id)->created);
+    booting.push_back({.machine = id, .created = context_.view.node(id)->created});
+  // Until MCM has acted on the last scale-up, its machines only seem to be withheld.
+  const auto is_new = [this](const Instance& one) { return one.created >= last_scale_up_; };
+  if (std::ranges::count_if(booting, is_new) < std::ranges::count(asked_, last_scale_up_)) return;
+  const int coming = target_ - provider.withheld(group_) - readiness.arrived();
+  for (const Instance& one : booting) {
+    if (count() > coming && provider.terminating(group_, one.machine)) settle(one, one.created);
+  }
 }
 
 // A node or an error is for the latest scale-up before it, so that one which never comes does time out.

@@ -30,7 +30,7 @@ class Bins {
 
   // Returns how many of the pods found a place.
   int pack(const Need& need) {
-    const cluster::PodInfo pod = cluster::PodInfo::of(need);
+    const cluster::PodInfo pod = cluster::PodInfo::of(need.alike());
     int placed = 0;
     if (release_.estimator_fills_last_node) {
       while (placed < need.pods && place_on_opened(pod, 0)) ++placed;
@@ -131,7 +131,7 @@ Estimate estimate_nodes(Context& context, const NodeTemplate& node, std::vector<
   Bins bins(context, node, max_nodes);
   Estimate estimate;
   for (const Need& need : needs) {
-    if (const int placed = bins.pack(need); placed > 0) estimate.placed.push_back({need, placed});
+    if (const int placed = bins.pack(need); placed > 0) estimate.placed.push_back({need.alike(), placed});
   }
   estimate.nodes = bins.used();
   context.view.snapshot().revert_to(mark);

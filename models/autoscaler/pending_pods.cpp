@@ -31,7 +31,7 @@ Demand PendingPods::filter(Loop& loop, const std::vector<MachineId>& draining) {
   Time oldest = kNever;
   Time oldest_for_gpu = kNever;
   for (const Need& need : demand.needs) {
-    const Waiting& one = *std::ranges::lower_bound(waiting, PodClass(need), {}, &Waiting::alike);
+    const Waiting& one = *std::ranges::lower_bound(waiting, need.alike(), {}, &Waiting::alike);
     const int skipped = one.placed - one.drained;
     const Time created = skipped < 0 ? kLongAgo : one.pods->creation_after(skipped);
     oldest = std::min(oldest, created);

@@ -16,6 +16,8 @@ namespace scalerace::autoscaler {
 struct Need : PodClass {
   int pods = 0;
   Time since = kNever;  // when the oldest was created, or time 0; kNever if all are still being drained
+
+  PodClass alike() const { return {workload, revision, ordinal}; }
 };
 
 struct Demand {

@@ -152,18 +152,27 @@ void Readiness::note_errors() {
 }
 
 void Readiness::count_failed(Time now) {
-  failed_ = 0;
+  failed_ = lost_ = 0;
   const auto lost = [](const Unregistered& one) { return one.instance.lost; };
-  if (errored_.empty() && std::ranges::none_of(unregistered_, lost)) return;
+  if (errored_.empty() && not_started_.empty() && std::ranges::none_of(unregistered_, lost)) return;
+  const auto stays = [this](MachineId machine) {
+    return !context_.provider(group_).departing(group_, machine);
+  };
   IdSet<std::pair<int, MachineId>> given_up;
   for (const Instance& instance : overdue(now)) given_up.insert(instance.key());
-  const auto count = [&](const Instance& instance) {
-    if (!given_up.contains(instance.key()) && !context_.provider(group_).departing(group_, instance.machine))
-      ++failed_;
-  };
-  std::ranges::for_each(errored_, count);
+  for (const Instance& instance : errored_)
+    failed_ += int{!given_up.contains(instance.key()) && stays(instance.machine)};
   for (const Unregistered& one : unregistered_) {
-    if (lost(one) && !one.instance.errored) count(one.instance);
+    if (!lost(one) || one.instance.errored || !stays(one.instance.machine)) continue;
+    ++lost_;
+    if (!given_up.contains(one.instance.key())) ++failed_;
+  }
+  // Most releases take a young node for one that is starting, even if it has been Ready.
+  for (const MachineId id : not_started_) {
+    const auto& status = context_.view.node(id)->status;
+    if (!status.was_ready || status.ready || !stays(id)) continue;
+    ++failed_;
+    ++lost_;
   }
 }
 

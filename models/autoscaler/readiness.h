@@ -48,6 +48,8 @@ class Readiness {
   // Instances with a create error or a lost Node, that the target still counts, and that are not long
   // unregistered.
   int failed() const { return failed_; }
+  // Those that had arrived, and that the target still counts, but that no longer count as arrived.
+  int lost() const { return lost_; }
   // Those that the provider still knows.
   std::vector<Instance> overdue(Time now) const;
   const std::vector<Unregistered>& without_node() const { return unregistered_; }
@@ -87,6 +89,7 @@ class Readiness {
   int departing_ = 0;
   int departing_unregistered_ = 0;
   int failed_ = 0;
+  int lost_ = 0;
   std::vector<Instance> errored_;
   IdSet<std::pair<int, MachineId>> seen_errors_;
   int new_errors_ = 0;

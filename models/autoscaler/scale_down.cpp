@@ -25,7 +25,7 @@ Task<Actuator::Started> ScaleDown::run(Loop loop, const DeletionTracker* deletio
     chosen = planner ? within_budgets(chosen) : legacy_choice(std::move(chosen), loop);
     started = co_await actuator_.start(loop, chosen);
     for (const Deletion& one : chosen) {
-      if (one.drains() && !started.failed) undone_.drain_started(one.group, tracker(), loop.now);
+      if (one.drains() && !started.failed) undone_.drain_started(one, tracker(), loop.now);
     }
     ensure(!planner || started.nodes == 0 || tracker().size() <= deletion_parallelism(context_.flags),
            "deletions stay within max-scale-down-parallelism");

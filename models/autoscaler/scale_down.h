@@ -18,7 +18,7 @@ class ScaleDown {
 
   const DeletionTracker& tracker() const { return actuator_.tracker(); }
   void forget_unneeded() { unneeded_.clear(); }
-  void scaled_up(Time now) { undone_.scaled_up(now); }
+  void scaled_up(const std::vector<Need>& needs, Time now) { undone_.scaled_up(needs, now); }
 
   // `deletions` are those that ran when the loop began. `forbidden` holds it back for this loop.
   Task<Actuator::Started> run(Loop loop, const DeletionTracker* deletions, bool forbidden);

@@ -93,11 +93,11 @@ std::vector<ScaleUp::Candidate> ScaleUp::candidates(const std::vector<Need>& nee
     std::vector<std::pair<WorkloadId, PendingVerdict>> judged;
     for (const Need& need : needs) {
       if (!catalog.fits(need.workload, candidate.node.shape) && !catalog.fits(need.workload, group)) continue;
-      const PendingVerdict verdict = blocked ? *blocked : judge(need, candidate.node);
+      const PendingVerdict verdict = blocked ? *blocked : judge(need.alike(), candidate.node);
       judged.emplace_back(need.workload, verdict);
       if (verdict != PendingVerdict::kCandidate) continue;
       candidate.needs.push_back(need);
-      candidate.classes.insert(need);
+      candidate.classes.insert(need.alike());
     }
     report_verdicts(candidate, judged, until);
     if (!candidate.needs.empty()) all.push_back(std::move(candidate));

@@ -179,6 +179,15 @@ void Workloads::start_daemons(MachineId node, bool tolerating_startup) {
   }
 }
 
+void Workloads::update_set(const Pod& pod, bool is_active) {
+  ReplicaSet& set = *std::ranges::find(of(pod.workload).sets, pod.revision, &ReplicaSet::revision);
+  if (is_active) {
+    set.pods.set(pod, pod.bound ? table_.slot_of(pod.node) : kNoSlot);
+  } else {
+    set.pods.erase(pod.id);
+  }
+}
+
 void Workloads::on_pod(const Pod* before, const Pod* after) {
   const Pod& pod = after != nullptr ? *after : *before;
   const WorkloadSpec& spec = environment_.catalog.spec(pod.workload);
@@ -187,14 +196,7 @@ void Workloads::on_pod(const Pod* before, const Pod* after) {
   const bool is_active = after != nullptr && !after->terminating();
   const int ready_change =
       static_cast<int>(is_active && after->ready) - static_cast<int>(was_active && before->ready);
-  if (was_active || is_active) {
-    ReplicaSet& set = *std::ranges::find(state.sets, pod.revision, &ReplicaSet::revision);
-    if (is_active) {
-      set.pods.set(pod, pod.bound ? table_.slot_of(pod.node) : kNoSlot);
-    } else {
-      set.pods.erase(pod.id);
-    }
-  }
+  if (was_active || is_active) update_set(pod, is_active);
   if (state.ordinals) {
     state.ordinals->set(pod, after == nullptr);
     if (after == nullptr && pod.ordinal >= state.replicas)

@@ -79,6 +79,7 @@ class Workloads {
   void read_safe_to_evict(WorkloadId workload, const Labels& annotations);
   void settle(WorkloadId workload);
   void settle_stateful_set(WorkloadId workload);
+  void update_set(const Pod& pod, bool is_active);
   void on_pod(const Pod* before, const Pod* after);
   void on_pod_ending(const Pod& pod);
   void start_job_clock(const Pod& pod);

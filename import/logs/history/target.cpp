@@ -195,6 +195,12 @@ class TargetSolver {
     return item.at - (polled ? kPollInterval / 2 : 0s);
   }
 
+  // A later reading shows only that the change had happened by then.
+  static Evidence evidence_of_time(const Observation& item) {
+    return item.reading != nullptr && item.reading->lag == Lag::kLive ? Evidence::kSeen
+                                                                      : Evidence::kSuspected;
+  }
+
   // A write is seen if its own line confirms it, or the sizes before and after it allow no other explanation.
   void describe(const Path& path, TargetHistory& history) const {
     std::vector<TargetChange>& changes = history.changes;
@@ -213,10 +219,8 @@ class TargetSolver {
 
       if (step.entered != path[index].size) {
         unconfirmed.clear();
-        // A later reading shows only that the change had happened by then.
-        const bool is_dated = item.reading != nullptr && item.reading->lag == Lag::kLive;
         changes.push_back({not_before_last(likely_time(item)), item.line, path[index].size, step.entered,
-                           nullptr, is_dated ? Evidence::kSeen : Evidence::kSuspected});
+                           nullptr, evidence_of_time(item)});
       }
       if (item.reading != nullptr && item.reading->size == step.size) confirm();
       if (!item.write || step.size == step.entered) continue;

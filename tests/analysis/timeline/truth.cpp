@@ -125,6 +125,35 @@ bool Truth::has_machine_change(const std::string& name, MachineChange change, Ti
   }
 }
 
+std::optional<bool> Truth::objects_show(const Record& record, Time at, const Names& names) const {
+  const auto machines = machines_of(record);
+  const std::string name = machines.empty() ? "" : names.of(group_of(record), machines.front());
+  const Time from = at - kLeeway;
+  const Time until = at + kLeeway;
+  if (const auto* machine = record.as<record::MachineChanged>())
+    return has_machine_change(name, machine->change, at);
+  if (const auto* deletion = record.as<record::MachineDeleting>()) {
+    const bool has_node = std::ranges::any_of(
+        changes_, [&](const Change& change) { return change.kind == "Node" && change.name == name; });
+    const bool failed = has_change("Machine", name, "phase", "Failed", 0s, until);
+    return has_change("Machine", name, "deleting", "true", from, until) &&
+           (has_node || !deletion->registered) && failed == (deletion->reason == DeletionReason::kFailed) &&
+           deletion->reason != DeletionReason::kRollout;
+  }
+  if (record.is<record::NodeChanged>()) return has_change("Node", name, "ready", "true", from, until);
+  if (record.is<record::ScaleDownStarted>())
+    return has_change("Node", name, "taint", "ToBeDeleted", 0s, until);
+  if (const auto* set = record.as<mcm::MachineSetFrozen>())
+    return has_change("MachineSet", names.of(set->group), "frozen", set->frozen ? "true" : "false", from,
+                      until);
+  if (const auto* pass = record.as<mcm::MachineSetActed>(); pass != nullptr && pass->active > pass->replicas)
+    return has_change("MachineSet", names.of(pass->group), "replicas", std::to_string(pass->replicas), 0s,
+                      until);
+  if (const auto* request = record.as<record::Request>(); request != nullptr && request->committed)
+    return has_change("MachineDeployment", names.of(request->group), "replicas", "", from, until);
+  return std::nullopt;
+}
+
 // What a controller only saw or decided changes no object, and cannot be checked.
 bool Truth::bears_out(const Record& record, Time at, const Names& names) const {
   ++claims_checked_;
@@ -133,34 +162,8 @@ bool Truth::bears_out(const Record& record, Time at, const Names& names) const {
     const auto series = series_.find("workloads." + names.of(write->workload) + ".replicas");
     return series != series_.end() && steps_through(series->second, write->from, write->to, at);
   }
-  if (!changes_.empty()) {
-    const auto machines = machines_of(record);
-    const std::string name = machines.empty() ? "" : names.of(group_of(record), machines.front());
-    const Time from = at - kLeeway;
-    const Time until = at + kLeeway;
-    if (const auto* machine = record.as<record::MachineChanged>())
-      return has_machine_change(name, machine->change, at);
-    if (const auto* deletion = record.as<record::MachineDeleting>()) {
-      const bool has_node = std::ranges::any_of(
-          changes_, [&](const Change& change) { return change.kind == "Node" && change.name == name; });
-      const bool failed = has_change("Machine", name, "phase", "Failed", 0s, until);
-      return has_change("Machine", name, "deleting", "true", from, until) &&
-             (has_node || !deletion->registered) && failed == (deletion->reason == DeletionReason::kFailed) &&
-             deletion->reason != DeletionReason::kRollout;
-    }
-    if (record.is<record::NodeChanged>()) return has_change("Node", name, "ready", "true", from, until);
-    if (record.is<record::ScaleDownStarted>())
-      return has_change("Node", name, "taint", "ToBeDeleted", 0s, until);
-    if (const auto* set = record.as<mcm::MachineSetFrozen>())
-      return has_change("MachineSet", names.of(set->group), "frozen", set->frozen ? "true" : "false", from,
-                        until);
-    if (const auto* pass = record.as<mcm::MachineSetActed>();
-        pass != nullptr && pass->active > pass->replicas)
-      return has_change("MachineSet", names.of(pass->group), "replicas", std::to_string(pass->replicas), 0s,
-                        until);
-    if (const auto* request = record.as<record::Request>(); request != nullptr && request->committed)
-      return has_change("MachineDeployment", names.of(request->group), "replicas", "", from, until);
-  }
+  if (const std::optional<bool> holds = changes_.empty() ? std::nullopt : objects_show(record, at, names))
+    return *holds;
   --claims_checked_;
   return true;
 }

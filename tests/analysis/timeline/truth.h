@@ -41,6 +41,7 @@ class Truth {
 
   void read_changes(const std::filesystem::path& folder);
   void read_series(const std::filesystem::path& scenario);
+  std::optional<bool> objects_show(const Record& record, Time at, const Names& names) const;
   bool bears_out(const Record& record, Time at, const Names& names) const;
   bool has_write(const Record& record, Time at, const Names& names) const;
   bool has_change(std::string_view kind, std::string_view name, std::string_view field, std::string_view to,

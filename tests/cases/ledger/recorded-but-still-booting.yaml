@@ -13,4 +13,4 @@ events:
   - {at: 14m24s, do: scale, workload: w0, replicas: 3}
   - {at: 15m4s, do: rollout, nodeGroup: g0}
 cases:
-  - {name: the machine is awaited until its deletion begins, policy: intent-ledger, seeds: 10}
+  - {name: the machine is awaited until its deletion begins, policy: intent-ledger}

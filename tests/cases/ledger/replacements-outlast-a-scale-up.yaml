@@ -36,4 +36,4 @@ events:
   - {at: 23m30s, do: lose-node, nodeGroup: g0}
   - {at: 23m30s, do: lose-node, nodeGroup: g0}
 cases:
-  - {name: the replacements stay upcoming, policy: intent-ledger, seeds: 1}
+  - {name: the replacements stay upcoming, policy: intent-ledger}

@@ -80,10 +80,9 @@ has out 'never scales down'
 exits 0 compare long-hang --seeds 2 --policy stock --policy intent-ledger --policy "$(always scaleDown '[]')" --format json
 holds '[.scenarios[0].policies[].failedTo] | .[1] == null and (.[2] | test("idle-node"))'
 # An operator's resize is not the policy's scale-down.
-"$SCALERACE" examples double-scale-down >resized.yaml
-exits 0 compare resized.yaml --seeds 1 --policy naive --policy "$(always scaleDown '[]')" \
-  --set 'nodeGroups.1={name: other, max: 3, size: 3, autoscaled: false, node: {cpu: 100m, memory: 1Gi}}' \
-  --set 'events.3={at: 3m, do: resize, nodeGroup: other, size: 1}'
+exits 0 compare double-scale-down --seeds 1 --policy stock --policy "$(always scaleDown '[]')" \
+  --set 'nodeGroups.2={name: fixed, max: 3, size: 3, autoscaled: false, node: {cpu: 100m, memory: 1Gi}}' \
+  --set 'events.3={at: 3m, do: resize, nodeGroup: fixed, size: 1}'
 has out 'never scales down'
 # Where the only scale-down is the mistake, a fix need not make one.
 exits 0 compare stale-placeholders --seeds 1 --policy stock --policy intent-ledger
