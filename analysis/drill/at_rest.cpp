@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 #include "analysis/drill/demand.h"
@@ -96,22 +97,35 @@ int stand_in_count(const NodeGroupSpec& group, const std::vector<WorkloadSpec>& 
       std::min(zones * std::max(1.0, std::ceil(2 * full_nodes / zones)), limits::kNodes / 2.0));
 }
 
+// Drops what a pod asks of its node, except for the zone. It adds the zones that are left to `named`.
+void keep_only_zone_rules(WorkloadSpec& workload, std::set<std::string>& named) {
+  std::erase_if(workload.node_selector, [](const auto& label) { return label.first != kZoneLabel; });
+  for (const auto& [key, zone] : workload.node_selector) named.insert(zone);
+  std::vector<SelectorTerm>& terms = workload.affinity.required_nodes;
+  for (SelectorTerm& term : terms) {
+    std::erase_if(term, [](const Requirement& one) { return one.key != kZoneLabel; });
+    for (const Requirement& one : term) named.insert(one.values.begin(), one.values.end());
+  }
+  if (std::ranges::any_of(terms, &SelectorTerm::empty)) terms.clear();
+  workload.affinity.pods.required.clear();
+}
+
 // Gives the workloads nodes to lose, where the input has only them, as most repositories do. What a pod asks
 // of its node, or of the pods beside it, is taken to be there.
 void add_stand_in_nodes(Scenario& cluster) {
+  std::set<std::string> zones;
+  for (WorkloadSpec& workload : cluster.workloads) keep_only_zone_rules(workload, zones);
+  for (char letter = 'a'; zones.size() < 3; ++letter) zones.emplace(1, letter);
   NodeGroupSpec group{.name = std::string(kStandInNodes),
                       .provider = provider_named(Value::plain("aws-asg")),
                       .managed = true,
-                      .zone = "a",
-                      .zones = {"a", "b", "c"},
+                      .zone = *zones.begin(),
+                      .zones = {zones.begin(), zones.end()},
                       .node = {.allocatable = stand_in_size(cluster.workloads)},
                       .max_unavailable = {1}};
   group.min = group.size = stand_in_count(group, cluster.workloads);
   group.max = std::clamp(10 * group.size, 100, limits::kNodes);
-  for (WorkloadSpec& workload : cluster.workloads) {
-    workload.node_selector.clear();
-    workload.affinity.required_nodes.clear();
-    workload.affinity.pods.required.clear();
+  for (const WorkloadSpec& workload : cluster.workloads) {
     for (const SpreadConstraint& spread : workload.spread) {
       if (!spread.by_hostname() && spread.topology_key != kZoneLabel)
         group.node.labels[spread.topology_key] = "a";

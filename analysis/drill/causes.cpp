@@ -31,7 +31,10 @@ std::string how_it_fell(const WorkloadSpec& spec, const Fall& fall, Drill drill,
           "its rollout stops the last pod before a new one is Ready (maxSurge {}, maxUnavailable {})",
           amount_in_words(spec.max_surge), amount_in_words(spec.max_unavailable));
     case PodEnding::kEvicted:
-      if (is_alone) return "a drain evicts its only pod";
+      if (is_alone)
+        return is_any(drill, Drill::kUpgrade, Drill::kSpotLoss)
+                   ? "a drain evicts its only pod"
+                   : "its only pod is evicted when a node is scaled down or rebalanced";
       return fmt::format(
           "{} all its pods at once, {}",
           fall.nodes.size() == 1 ? "the drain of one node evicts" : "the drains of several nodes evict",
@@ -147,7 +150,8 @@ class Diagnosis {
     if (finding().harm != Harm::kOverloaded || counts.pending_pods > 0 ||
         counts.ready_pods - counts.dead_pods < counts.replicas) {
       explain::Answer answer = explain::answer_pods(query, replay.explainers, suffering_->workload);
-      if (answer.cause) return answer;
+      // By now the node that they waited for has just come.
+      if (answer.cause && answer.reasons[*answer.cause].rule != "scheduling") return answer;
     }
     if (finding().harm != Harm::kOverloaded) return std::nullopt;
     std::vector<explain::Answer> answers =
@@ -178,7 +182,7 @@ class Diagnosis {
       case Harm::kBlocked: return "a node cannot be drained";
       case Harm::kOverloaded: return "too few of its pods serve";
       case Harm::kIdle: return "nodes that are not needed stay";
-      default: return "no node has room for the pods";
+      default: return "no node has room for the pods until a new one is Ready";
     }
   }
 

@@ -36,11 +36,26 @@ ScenarioSummary basis_of_drills(ScenarioSummary summary, const Scenario& cluster
   return summary;
 }
 
+// By itself, a drill must not blame the groups for a made-up workload's own faults. A comparison keeps those,
+// since they show more of what a change does.
+Scenario with_fit_stand_in(Scenario cluster, const Request& request) {
+  for (WorkloadSpec& workload : cluster.workloads) {
+    if (request.sized_by != nullptr || workload.name != kStandIn) continue;
+    workload.pdb = {.max_unavailable = IntOrPercent{1}};
+    for (const std::string_view key : {kZoneLabel, kHostnameLabel}) {
+      SpreadConstraint& spread = workload.spread.emplace_back();
+      spread.topology_key = key;
+      spread.required = false;
+    }
+  }
+  return cluster;
+}
+
 class Drills {
  public:
   Drills(const Scenario& cluster, const NamedPolicy& policy, const Request& request,
          const Execution& execution)
-      : cluster_(settled(cluster, policy)),
+      : cluster_(with_fit_stand_in(settled(cluster, policy), request)),
         demand_(request.sized_by != nullptr ? *request.sized_by : cluster_),
         policy_(policy),
         request_(request),

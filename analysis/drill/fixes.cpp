@@ -11,6 +11,9 @@ constexpr size_t kMostRounds = 6;
 // A trial's cost follows the number of workloads. So many are simulated in a round, and no fewer trials made.
 constexpr size_t kWorkloadsInRound = 400;
 constexpr size_t kFewestTrials = 3;
+// Pods can land apart by luck, so a trial has as many seeds as it can afford.
+constexpr size_t kWorkloadsInTrial = 120;
+constexpr size_t kMostSeeds = 5;
 
 using Settings = std::vector<std::pair<std::string, std::string>>;
 
@@ -115,6 +118,9 @@ class Search {
     std::vector<Override> changes;
     for (const auto& [path, value] : attempt.settings) changes.push_back({path, value, {"--set"}});
     Request request{.seeds = result_.seeds, .with_causes = false};
+    const size_t workloads = attempt.open.front()->finding->scenario->workloads.size();
+    request.seeds.count =
+        std::max(request.seeds.count, static_cast<int>(std::min(kWorkloadsInTrial / workloads, kMostSeeds)));
     for (const Open* one : attempt.open) request.only.push_back(one->drill);
     try {
       return run_drills(source_.scenario(changes), {}, policy_, request, {.stop = execution_.stop});
@@ -142,7 +148,8 @@ class Search {
     for (const Finding& finding : spike.findings) known[{finding.harm, finding.subject}] = &finding;
     const auto is_echo = [&](const Finding& finding) {
       const auto first = known.find({finding.harm, finding.subject});
-      return first != known.end() && !finding.fix.empty() && is_same_change(first->second->fix, finding.fix);
+      return first != known.end() && is_same_change(first->second->fix, finding.fix) &&
+             (!finding.fix.empty() || first->second->unending);
     };
     for (DrillResult& drill : result_.drills) {
       if (is_any(drill.drill, Drill::kQuiet, Drill::kShortage)) std::erase_if(drill.findings, is_echo);

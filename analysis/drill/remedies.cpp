@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/drill/causes.h"
+#include "input/text.h"
 #include "models/all/models.h"
 #include "models/objects/containers.h"
 #include "models/objects/shapes.h"
@@ -44,8 +45,10 @@ Edits at_least_pods(const WorkloadSpec& workload, int pods) {
 }
 
 Edits one_eviction_at_a_time(const WorkloadSpec& workload) {
-  const bool by_minimum = workload.pdb && workload.pdb->min_available;
-  return (by_minimum ? set_in(workload, "pdb.minAvailable", "null") : Edits()) +
+  if (!workload.pdb)
+    return in_words(set_in(workload, "pdb.maxUnavailable", 1),
+                    fmt::format("add a PodDisruptionBudget for {}, with maxUnavailable 1", workload.name));
+  return (workload.pdb->min_available ? set_in(workload, "pdb.minAvailable", "null") : Edits()) +
          set_in(workload, "pdb.maxUnavailable", 1);
 }
 
@@ -158,7 +161,22 @@ class Remedies {
  private:
   void add(Edits edits) {
     const auto is_same = [&](const Edits& known) { return is_same_change(known, edits); };
+    for (Edit& edit : edits) put_in_a_shoots_words(edit);
     if (!edits.empty() && std::ranges::none_of(all_, is_same)) all_.push_back(std::move(edits));
+  }
+
+  // A Shoot has bounds only for the whole pool, and no size.
+  void put_in_a_shoots_words(Edit& edit) const {
+    std::string_view path = edit.path;
+    if (!take(path, "nodeGroups.")) return;
+    const std::string_view field = after_last(path, '.');
+    const auto group = std::ranges::find(staged_.groups, path.substr(0, path.size() - field.size() - 1),
+                                         &NodeGroupSpec::name);
+    if (group == staged_.groups.end() || !group->node.labels.contains("worker.gardener.cloud/pool")) return;
+    if (field == "size") edit.words = fmt::format("let {} grow to {}", group->name, edit.value);
+    if (field == "min" || field == "max")
+      edit.words = fmt::format("raise the pool's {}imum, which its zones share, until {} has {}", field,
+                               group->name, edit.value);
   }
 
   void add_lifts(const std::vector<explain::SettingValues>& lifts) {
@@ -204,6 +222,8 @@ class Remedies {
     const bool by_zone = trial_.drill == Drill::kZoneOutage;
     const Edits apart = pods + spread_over(own, by_zone ? kZoneLabel : kHostnameLabel);
     if (by_zone && zones_for(own, staged_).size() == 1) {
+      if (own.node_selector.contains(kZoneLabel))
+        add(set_in(own, fmt::format("nodeSelector.{}", kZoneLabel), "null") + apart);
       if (group_ == nullptr) return;
       add_with_more_zones(nodes_for_zones(2) + pods);
       return add_with_more_zones(nodes_for_zones(3) + apart);
@@ -218,8 +238,9 @@ class Remedies {
 
   void against_losses_in_group(const Edits& pods, const Edits& apart) {
     if (trial_.drill == Drill::kSpotLoss) {
-      if (!group_->managed) add(set_in(*group_, "asg.terminationHandler", "imds") + pods);
-      add(set_in(*group_, "onDemand.base", 1) + apart);
+      const bool is_plain_asg = !group_->managed && group_->cloud == CloudName::kAws;
+      if (is_plain_asg) add(set_in(*group_, "asg.terminationHandler", "imds") + pods);
+      if (is_plain_asg) add(set_in(*group_, "onDemand.base", 1) + apart);
       return add(set_in(*group_, "capacityType", "on-demand"));
     }
     if (trial_.drill == Drill::kUpgrade && !group_->managed && group_->provider->mixes_nodes)
@@ -265,14 +286,18 @@ class Remedies {
       if (metric.type != MetricType::kResource || metric.target != TargetType::kUtilization ||
           utilization_request(*workload_, metric) > 0)
         continue;
-      const char* amount = metric.name == "cpu" ? "100m" : "128Mi";
-      if (workload_->containers.empty())
-        edits = edits + set_in(*workload_, "requests." + metric.name, amount);
+      const Quantity amount = metric.name == "cpu" ? Quantity{100} : Quantity::whole(128 << 20);
+      Quantity in_all{amount_of(workload_->requests, metric.name) +
+                      (workload_->containers.empty() ? amount.milli : 0)};
       for (const auto& [name, container] : workload_->containers) {
-        if (!container.requests.contains(metric.name))
-          edits =
-              edits + set_in(*workload_, fmt::format("containers.{}.requests.{}", name, metric.name), amount);
+        if (container.requests.contains(metric.name)) continue;
+        edits = edits + set_in(*workload_, fmt::format("containers.{}.requests.{}", name, metric.name),
+                               to_string(amount));
+        in_all.milli += amount.milli;
       }
+      edits = edits + in_words(set_in(*workload_, "requests." + metric.name, to_string(in_all)),
+                               fmt::format("let a pod of {} request {} of {} in all", workload_->name,
+                                           to_string(in_all), metric.name));
     }
     return edits;
   }

@@ -6,6 +6,7 @@
 
 #include "analysis/explain/answers.h"
 #include "analysis/explain/counts.h"
+#include "input/text_writer.h"
 #include "input/words.h"
 #include "running/subject.h"
 
@@ -36,6 +37,18 @@ void add_unschedulable(const Query& query, const Explainers& explainers, Workloa
   reasons.push_back(std::move(wait));
 }
 
+SettingValues lift_taints(const Query& query, WorkloadId workload, GroupId group) {
+  const std::vector<Toleration>& tolerations = query.catalog.spec(workload).tolerations;
+  SettingValues added;
+  for (const Taint& taint : query.catalog.spec(group).node.taints) {
+    if (tolerates(tolerations, taint)) continue;
+    added.push_back(query.workload_field(
+        workload, fmt::format("tolerations.{}", tolerations.size() + added.size()),
+        fmt::format("{{key: {}, operator: Exists}}", to_inline_yaml(Value::string(taint.key)))));
+  }
+  return added;
+}
+
 // The change to the pods with which they would pass this filter on a new node of the group.
 SettingValues lift_unfit(const Query& query, WorkloadId workload, GroupId group, Filter filter) {
   const WorkloadSpec& spec = query.catalog.spec(workload);
@@ -49,7 +62,7 @@ SettingValues lift_unfit(const Query& query, WorkloadId workload, GroupId group,
     case Filter::kSelector:
       return {spec.node_selector.empty() ? query.workload_field(workload, "affinity.nodeAffinity", "{}")
                                          : query.workload_field(workload, "nodeSelector", "{}")};
-    case Filter::kTaint: return {query.workload_field(workload, "tolerations", "[{operator: Exists}]")};
+    case Filter::kTaint: return lift_taints(query, workload, group);
     case Filter::kCpu: return smaller("cpu", room.cpu() - 100);  // a template keeps that for kube-proxy
     case Filter::kMemory: return smaller("memory", room.memory());
     default: return {};

@@ -7,6 +7,7 @@
 #include "input/suggest.h"
 #include "input/text.h"
 #include "reports/html/pages.h"
+#include "running/progress.h"
 #include "scenarios/format/writer.h"
 
 namespace scalerace::cli {
@@ -57,7 +58,9 @@ Exit run_drill(const Arguments& given, const std::vector<drill::Drill>& only) {
   const NamedPolicy policy = given.only_policy(subject.scenario());
   const drill::Request request{.only = only,
                                .seeds = given.seeds().value_or(Seeds{subject.scenario().seed, 1})};
-  const Execution execution = batch_execution(given);
+  const Execution each_batch = batch_execution(given);
+  Progress progress(each_batch);
+  const Execution execution = progress.of_next_batch();
   std::optional<drill::Result> result =
       drill::run_drills(subject.scenario(), subject.summary(), policy, request, execution);
   if (!result || !drill::find_fixes(*result, source, policy, execution)) return Exit::kInterrupted;

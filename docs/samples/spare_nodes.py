@@ -1,4 +1,4 @@
-"""Keeps a spare node in each group that has grown, so that the next pods need not wait."""
+"""Asks for one node more in each scale-up, and keeps one unneeded node in each group, so that the next pods need not wait."""
 
 import json
 import sys

@@ -14,8 +14,7 @@
 namespace scalerace::reports {
 namespace {
 
-constexpr size_t kStoriesOnScreen = 4;
-constexpr size_t kEditsOnScreen = 2;
+constexpr size_t kStoryLinesOnScreen = 18;
 constexpr size_t kAssumptionsOnScreen = 2;
 
 void add_drill_verdict(Document& document, const drill::Result& result,
@@ -33,9 +32,19 @@ void add_drill_verdict(Document& document, const drill::Result& result,
                    Tone::kBad);
 }
 
+// At least the first.
+size_t stories_on_screen(const std::vector<DrillStory>& stories) {
+  size_t lines = 0;
+  for (size_t told = 0; told < stories.size(); ++told) {
+    lines += 2 + stories[told].details(false).size();
+    if (told > 0 && lines > kStoryLinesOnScreen) return told;
+  }
+  return stories.size();
+}
+
 void add_story(Document& document, const DrillStory& story, size_t number, bool whole) {
   document.heading(fmt::format("{}. {}", number, story.headline()));
-  const std::vector<std::string> details = whole ? story.details() : story.details(kEditsOnScreen);
+  const std::vector<std::string> details = story.details(whole);
   document.list("", {details.begin(), details.end()});
 }
 
@@ -95,7 +104,7 @@ JunitCase junit_drill(const drill::DrillResult& result, const ScenarioSummary& s
   for (const drill::Finding& finding : result.findings) {
     const DrillStory story{result.drill, &finding};
     made.failures.push_back(story.headline());
-    for (const std::string& line : story.details()) made.failures.push_back("  " + line);
+    for (const std::string& line : story.details(true)) made.failures.push_back("  " + line);
   }
   return made;
 }
@@ -104,7 +113,7 @@ JunitCase junit_drill(const drill::DrillResult& result, const ScenarioSummary& s
 
 Document document(const drill::Result& result, bool whole) {
   const std::vector<DrillStory> stories = drill_stories(result);
-  const size_t told = whole ? stories.size() : std::min(stories.size(), kStoriesOnScreen);
+  const size_t told = whole ? stories.size() : stories_on_screen(stories);
   Document report;
   add_drill_verdict(report, result, stories);
   add_placement_warning(report, result.scenario);

@@ -111,22 +111,24 @@ std::string DrillStory::headline() const {
   return other_drills.empty() ? text : text + "; harm also in " + list_of(other_drills, other_drills.size());
 }
 
-std::vector<std::string> DrillStory::details(size_t most_edits) const {
+std::vector<std::string> DrillStory::details(bool whole) const {
   std::vector<std::string> lines{
       fmt::format("Why{}: {}", alike.empty() ? "" : " " + worst->subject, worst->cause)};
   if (worst->fix.empty()) lines.emplace_back("No fix: none of the changes that were tried ends it");
-  std::vector<const Finding*> findings{worst};
-  findings.insert(findings.end(), alike.begin(), alike.end());
   std::set<std::string> edits;
-  for (const Finding* finding : findings) {
+  for (const drill::Edit& edit : worst->fix) {
+    edits.insert(edit.setting());
+    lines.push_back("Fix: " + describe_edit(edit));
+  }
+  const size_t own = edits.size();
+  for (const Finding* finding : alike) {
     for (const drill::Edit& edit : finding->fix) {
-      if (edits.insert(edit.setting()).second && edits.size() <= most_edits)
-        lines.push_back("Fix: " + describe_edit(edit));
+      if (edits.insert(edit.setting()).second && whole) lines.push_back("Fix: " + describe_edit(edit));
     }
   }
-  if (edits.size() > most_edits)
+  if (!whole && edits.size() > own)
     lines.push_back(fmt::format("and {}, which --format markdown lists",
-                                count_of(static_cast<int64_t>(edits.size() - most_edits), "more edit")));
+                                count_of(static_cast<int64_t>(edits.size() - own), "like edit")));
   return lines;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,8 +17,9 @@ struct DrillStory {
   std::vector<std::string> other_drills{};
 
   std::string headline() const;
-  // The cause of the worst, and then each edit of the fixes, with its file and line.
-  std::vector<std::string> details(size_t most_edits = SIZE_MAX) const;
+  // The cause of the worst, and then each edit of its fix, with its file and line. `whole` adds the fixes of
+  // the others.
+  std::vector<std::string> details(bool whole) const;
 };
 
 // The worst first. They point into the result.

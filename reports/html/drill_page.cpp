@@ -9,7 +9,6 @@ namespace scalerace::html {
 namespace {
 
 constexpr size_t kMostDrawnStories = 6;
-constexpr size_t kMostShownEdits = 6;
 
 Markup story_section(const reports::DrillStory& story, const NamedPolicy& policy) {
   const drill::Finding& finding = *story.worst;
@@ -22,7 +21,7 @@ Markup story_section(const reports::DrillStory& story, const NamedPolicy& policy
   Figure figure(run, run.whole);
   figure.add_track(draw_incident_charts(run, {.subject = finding.subject}, run.whole));
   Markup details;
-  for (const std::string& line : story.details(kMostShownEdits)) details.add("<li>{}</li>", line);
+  for (const std::string& line : story.details(false)) details.add("<li>{}</li>", line);
   return Markup("<ul>{}</ul>{}", details, figure.markup(story.headline()));
 }
 

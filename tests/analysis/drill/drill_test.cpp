@@ -84,6 +84,27 @@ TEST_CASE("a group that starts too small does not crowd the replicas onto one no
   CHECK(drilled(ScenarioSource::from_text(text), {.only = {Drill::kNodeLoss}}).findings() == 0);
 }
 
+TEST_CASE("nodes that stand in keep a workload in the zone that it selects") {
+  CHECK(fix_of("{duration: 1h, workloads: [{name: db, replicas: 3, nodeSelector: "
+               "{topology.kubernetes.io/zone: x}}]}",
+               Drill::kZoneOutage, Harm::kDown, "db")
+            .starts_with("workloads.db.nodeSelector.topology.kubernetes.io/zone=null"));
+}
+
+TEST_CASE("a workload that stands in has no faults of its own") {
+  const Result result =
+      drilled(ScenarioSource::from_text(fmt::format("{{duration: 1h, nodeGroups: [{}]}}", kManagedGroup)));
+  CHECK(result.findings() == 0);
+}
+
+TEST_CASE("a sidecar without a request is given one") {
+  const std::string web =
+      "replicas: 3, hpa: {minReplicas: 3, maxReplicas: 30}, containers: {app: {requests: {cpu: 500m}}, "
+      "proxy: {}}";
+  CHECK(fix_of(cluster(kManagedGroup, web), Drill::kSpike, Harm::kOverloaded, "web")
+            .starts_with("workloads.web.containers.proxy.requests.cpu=100m"));
+}
+
 TEST_CASE("a fault is aimed at the only replica, on every seed") {
   const std::string text = cluster(kShootGroups, "replicas: 1");
   const Result result = drilled(ScenarioSource::from_text(text),

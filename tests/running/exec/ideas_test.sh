@@ -114,3 +114,17 @@ harms keeps-idle-nodes "$(always scaleDown '[]')" --set 'workloads.1={name: smal
   topologySpreadConstraints: [{topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway}]}' \
   --set 'events.2={at: 5m, do: scale, workload: small, replicas: 6}'
 exits 0 explore spike.yaml --runs 10 --faults hang --baseline stock --policy 'exec:python3 wait_before_scale_up.py'
+
+# A policy for the HPA can do harm too.
+cat >spike.yaml <<'YAML'
+duration: 25m
+autoscaler: {flags: {scale-down-unneeded-time: 2m, scale-down-delay-after-add: 2m}}
+nodeGroups: [{name: a, min: 1, max: 10, size: 2, node: {cpu: 4, memory: 16Gi}}]
+workloads: [{name: web, replicas: 2, requests: {cpu: 2}, hpa: {maxReplicas: 12}, load: {cpu: [[0s, 2], [1m, 8], [12m, 2]]}}]
+YAML
+harms holds-replicas "$(always recommendation 1)"
+harms keeps-idle-nodes "$(always recommendation 12)"
+exits 0 compare hpa-min-replicas --seeds 1 --policy stock --policy "$(always recommendation 60)"
+has out 'No policy is a fix'
+exits 0 compare down-then-up --seeds 1 --policy stock --policy "$(always scaleDown '[]')"
+has out 'never scales down'
