@@ -46,9 +46,10 @@ class IdleNode : public Check {
     state.for_each_machine([&](const MachineState& node) {
       if (!node.registered || node.deleting || !can_shrink(node.group)) return;
       const Group& group = groups_[node.group.index()];
-      const Time since = std::max({context.scaler->unneeded_since(node.id), quiet_since_, group.rolled_at,
-                                   state.faults().calm_since()});
-      if (since <= end - group.limit) ++judgement.kept_nodes[context.names.of(node.group)];
+      if (std::max({quiet_since_, group.rolled_at, state.faults().calm_since()}) > end - group.limit) return;
+      ++judgement.resting_nodes;
+      if (context.scaler->unneeded_since(node.id) <= end - group.limit)
+        ++judgement.kept_nodes[context.names.of(node.group)];
     });
   }
 

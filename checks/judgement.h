@@ -84,6 +84,7 @@ struct Judgement {
   // By group: at the end, the nodes that the scaler has found unneeded for as long as `idle-node` allows an
   // empty one.
   std::map<std::string, int> kept_nodes;
+  int resting_nodes = 0;     // at the end, of the groups that have been free to shrink for that long
   bool any_pod_ran = false;  // other than a DaemonSet's
 
   int count(CheckKind check) const { return violation_counts.at(static_cast<size_t>(check)); }

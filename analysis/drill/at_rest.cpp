@@ -146,17 +146,24 @@ int resting_pods(const WorkloadSpec& workload) {
   return std::min(std::max(workload.replicas, workload.hpa->min_replicas), workload.hpa->max_replicas);
 }
 
-bool admits(const NodeGroupSpec& group, const WorkloadSpec& workload) {
-  return std::ranges::any_of(shapes_of(group), [&](const ShapeSpec& shape) {
+std::set<std::string> zones_for(const WorkloadSpec& workload, const NodeGroupSpec& group) {
+  std::set<std::string> zones;
+  for (const ShapeSpec& shape : shapes_of(group)) {
     const auto holds = [&](const SelectorTerm& term) { return matches(term, shape.node.labels); };
     const auto is_borne = [&](const Taint& taint) {
       return taint.effect == TaintEffect::kPreferNoSchedule || tolerates(workload.tolerations, taint);
     };
     const std::vector<SelectorTerm>& terms = workload.affinity.required_nodes;
-    return matches(workload.node_selector, shape.node.labels) &&
-           (terms.empty() || std::ranges::any_of(terms, holds)) &&
-           std::ranges::all_of(shape.node.taints, is_borne);
-  });
+    if (matches(workload.node_selector, shape.node.labels) &&
+        (terms.empty() || std::ranges::any_of(terms, holds)) &&
+        std::ranges::all_of(shape.node.taints, is_borne))
+      zones.insert(shape.offering.zone);
+  }
+  return zones;
+}
+
+bool admits(const NodeGroupSpec& group, const WorkloadSpec& workload) {
+  return !zones_for(workload, group).empty();
 }
 
 Scenario at_rest(Scenario cluster) {

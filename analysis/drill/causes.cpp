@@ -212,8 +212,7 @@ void share_remedies(const std::vector<Suffering*>& sufferings) {
 std::set<std::string> zones_for(const WorkloadSpec& workload, const Scenario& cluster) {
   std::set<std::string> zones;
   for (const NodeGroupSpec& group : cluster.groups) {
-    if (group.max == 0 || !admits(group, workload)) continue;
-    for (const std::string& zone : zones_of(group)) zones.insert(zone);
+    if (group.max > 0) zones.merge(zones_for(workload, group));
   }
   return zones;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ bool is_service(const WorkloadSpec& workload);
 int resting_pods(const WorkloadSpec& workload);
 // Whether its labels and taints let the workload's pods onto one of the group's nodes.
 bool admits(const NodeGroupSpec& group, const WorkloadSpec& workload);
+// The zones of those nodes.
+std::set<std::string> zones_for(const WorkloadSpec& workload, const NodeGroupSpec& group);
 
 // The cluster without its events and its load, and in an order that does not depend on names.
 Scenario at_rest(Scenario cluster);

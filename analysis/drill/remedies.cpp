@@ -225,7 +225,7 @@ class Remedies {
       if (own.node_selector.contains(kZoneLabel))
         add(set_in(own, fmt::format("nodeSelector.{}", kZoneLabel), "null") + apart);
       if (group_ == nullptr) return;
-      add_with_more_zones(nodes_for_zones(2) + pods);
+      if (pods.empty()) add_with_more_zones(nodes_for_zones(2));
       return add_with_more_zones(nodes_for_zones(3) + apart);
     }
     add(pods);

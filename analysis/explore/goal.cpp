@@ -17,7 +17,7 @@ int64_t sum_over(const Judgement& run, SeriesKey::Measure measure, Value value_o
 
 // The autoscaler does not call a node unneeded if a policy keeps pods on it, or keeps it from asking.
 bool ends_far_larger(const Judgement& run, const Judgement& other) {
-  return final_sum(run, SeriesKey::kTarget) >= 2 * final_sum(other, SeriesKey::kTarget) + 2 &&
+  return run.resting_nodes >= 2 * final_sum(other, SeriesKey::kTarget) + 2 &&
          final_sum(other, SeriesKey::kPendingPods) == 0 &&
          overload_seconds(other) <= overload_seconds(run) + to_seconds(kStarvingMargin);
 }
