@@ -149,13 +149,13 @@ int resting_pods(const WorkloadSpec& workload) {
 std::set<std::string> zones_for(const WorkloadSpec& workload, const NodeGroupSpec& group) {
   std::set<std::string> zones;
   for (const ShapeSpec& shape : shapes_of(group)) {
-    const auto holds = [&](const SelectorTerm& term) { return matches(term, shape.node.labels); };
+    const Labels labels = labels_of(shape);
+    const auto holds = [&](const SelectorTerm& term) { return matches(term, labels); };
     const auto is_borne = [&](const Taint& taint) {
       return taint.effect == TaintEffect::kPreferNoSchedule || tolerates(workload.tolerations, taint);
     };
     const std::vector<SelectorTerm>& terms = workload.affinity.required_nodes;
-    if (matches(workload.node_selector, shape.node.labels) &&
-        (terms.empty() || std::ranges::any_of(terms, holds)) &&
+    if (matches(workload.node_selector, labels) && (terms.empty() || std::ranges::any_of(terms, holds)) &&
         std::ranges::all_of(shape.node.taints, is_borne))
       zones.insert(shape.offering.zone);
   }

@@ -226,7 +226,8 @@ class Remedies {
         add(set_in(own, fmt::format("nodeSelector.{}", kZoneLabel), "null") + apart);
       if (group_ == nullptr) return;
       if (pods.empty()) add_with_more_zones(nodes_for_zones(2));
-      return add_with_more_zones(nodes_for_zones(3) + apart);
+      add_with_more_zones(nodes_for_zones(3) + apart);
+      return add_with_more_zones(nodes_for_zones(3) + more_pods(3) + spread_over(own, kZoneLabel));
     }
     add(pods);
     const bool by_drain = suffering_.fall.why == PodEnding::kEvicted || trial_.drill == Drill::kSpotLoss;

@@ -12,19 +12,6 @@ namespace {
 
 constexpr std::string_view kGpuResource = "nvidia.com/gpu";
 
-// Every real node has these, and pods often select by them.
-Labels labels_of(const ShapeSpec& shape) {
-  Labels labels = shape.node.labels;
-  labels.emplace(kHostnameLabel, "");
-  labels.emplace("kubernetes.io/os", "linux");
-  labels.emplace("kubernetes.io/arch", "amd64");
-  const Offering& offering = shape.offering;
-  if (!offering.zone.empty()) labels.insert_or_assign(std::string(kZoneLabel), offering.zone);
-  if (!offering.machine_type.empty())
-    labels.emplace("node.kubernetes.io/instance-type", offering.machine_type);
-  return labels;
-}
-
 bool tolerates_all(const WorkloadSpec& workload, const std::vector<Taint>& taints) {
   return std::ranges::all_of(taints, [&](const Taint& taint) {
     return taint.effect == TaintEffect::kPreferNoSchedule || tolerates(workload.tolerations, taint);

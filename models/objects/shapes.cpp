@@ -59,6 +59,18 @@ std::vector<ShapeSpec> shapes_of(const NodeGroupSpec& group) {
   return shapes;
 }
 
+Labels labels_of(const ShapeSpec& shape) {
+  Labels labels = shape.node.labels;
+  labels.emplace(kHostnameLabel, "");
+  labels.emplace("kubernetes.io/os", "linux");
+  labels.emplace("kubernetes.io/arch", "amd64");
+  const Offering& offering = shape.offering;
+  if (!offering.zone.empty()) labels.insert_or_assign(std::string(kZoneLabel), offering.zone);
+  if (!offering.machine_type.empty())
+    labels.emplace("node.kubernetes.io/instance-type", offering.machine_type);
+  return labels;
+}
+
 size_t count_shapes(const NodeGroupSpec& group) {
   return capacity_types_of(group).size() * (1 + group.other_types.size()) *
          std::max<size_t>(1, group.zones.size());

@@ -30,6 +30,9 @@ std::vector<std::string> zones_of(const NodeGroupSpec& group);
 std::vector<ShapeSpec> shapes_of(const NodeGroupSpec& group);
 size_t count_shapes(const NodeGroupSpec& group);
 
+// With those that every real node has, and that pods often select by.
+Labels labels_of(const ShapeSpec& shape);
+
 // A label whose value is the node's zone, such as a CSI driver's.
 bool is_zone_label(std::string_view key);
 
