@@ -15,9 +15,12 @@ int64_t sum_over(const Judgement& run, SeriesKey::Measure measure, Value value_o
   return sum;
 }
 
-// The autoscaler does not call a node unneeded if a policy keeps pods on it, or keeps it from asking.
+// The autoscaler does not call a node unneeded if a policy keeps pods on it, or keeps it from asking. The
+// bill tells many small nodes from a surplus.
 bool ends_far_larger(const Judgement& run, const Judgement& other) {
-  return run.resting_nodes >= 2 * final_sum(other, SeriesKey::kTarget) + 2 &&
+  constexpr double kBillFactor = 1.75;
+  return run.bill >= kBillFactor * other.bill &&
+         run.resting_nodes >= 2 * final_sum(other, SeriesKey::kTarget) + 2 &&
          final_sum(other, SeriesKey::kPendingPods) == 0 &&
          overload_seconds(other) <= overload_seconds(run) + to_seconds(kStarvingMargin);
 }
