@@ -8,7 +8,7 @@
 namespace scalerace::manifests {
 
 // Those of a kustomization that change or make objects.
-inline constexpr std::initializer_list<std::string_view> kUnappliedFields{
+inline const std::initializer_list<std::string_view> kUnappliedFields{
     "patches",      "patchesStrategicMerge", "patchesJson6902", "replicas",   "components",
     "replacements", "transformers",          "generators",      "helmCharts", "helmChartInflationGenerator"};
 
