@@ -18,6 +18,17 @@ std::string amount_in_words(IntOrPercent amount) {
   return fmt::format("{}{}", amount.value, amount.percent ? "%" : "");
 }
 
+std::string how_it_was_evicted(const WorkloadSpec& spec, const Fall& fall, Drill drill) {
+  if (fall.wanted == 1)
+    return is_any(drill, Drill::kUpgrade, Drill::kSpotLoss)
+               ? "a drain evicts its only pod"
+               : "its only pod is evicted when a node is scaled down or rebalanced";
+  return fmt::format(
+      "{} all its pods at once, {}",
+      fall.nodes.size() == 1 ? "the drain of one node evicts" : "the drains of several nodes evict",
+      spec.pdb ? "in spite of its disruption budget" : "as it has no disruption budget");
+}
+
 std::string how_it_fell(const WorkloadSpec& spec, const Fall& fall, Drill drill, const Scenario& staged) {
   const bool is_alone = fall.wanted == 1;
   const std::string pods = is_alone ? "its only pod is" : "all its pods are";
@@ -30,15 +41,7 @@ std::string how_it_fell(const WorkloadSpec& spec, const Fall& fall, Drill drill,
       return fmt::format(
           "its rollout stops the last pod before a new one is Ready (maxSurge {}, maxUnavailable {})",
           amount_in_words(spec.max_surge), amount_in_words(spec.max_unavailable));
-    case PodEnding::kEvicted:
-      if (is_alone)
-        return is_any(drill, Drill::kUpgrade, Drill::kSpotLoss)
-                   ? "a drain evicts its only pod"
-                   : "its only pod is evicted when a node is scaled down or rebalanced";
-      return fmt::format(
-          "{} all its pods at once, {}",
-          fall.nodes.size() == 1 ? "the drain of one node evicts" : "the drains of several nodes evict",
-          spec.pdb ? "in spite of its disruption budget" : "as it has no disruption budget");
+    case PodEnding::kEvicted: return how_it_was_evicted(spec, fall, drill);
     case PodEnding::kPreempted: return pods + " preempted by pods of a higher priority";
     case PodEnding::kNodeLost: break;
     default: return spec.replicas == 0 ? "it is scaled to 0 replicas" : "";

@@ -100,8 +100,7 @@ class Autoscaler : public api::Controller {
     LoopExit exit = LoopExit::kCompleted;
     if (!demand.needs.empty() && !demand.all_new) {
       const ScaleUpResult result = co_await scale_up_.for_pods(loop, demand.needs);
-      if (!result.raised.empty()) scale_down_.scaled_up(demand.needs, loop.now);
-      exit = after_scale_up(result, loop.now);
+      exit = after_scale_up(result, loop.now, demand.needs);
       if (exit != LoopExit::kCompleted && context_.release.exits_after_scale_up) co_return exit;
     }
 
@@ -131,7 +130,8 @@ class Autoscaler : public api::Controller {
     co_return exit;
   }
 
-  LoopExit after_scale_up(const ScaleUpResult& result, Time now) {
+  LoopExit after_scale_up(const ScaleUpResult& result, Time now, const std::vector<Need>& needs = {}) {
+    if (!result.raised.empty()) scale_down_.scaled_up(needs, now);
     if (result.failed) return LoopExit::kScaleUpFailed;
     for (const GroupId group : result.raised) cooldowns_.scaled_up(group, now);
     productive_ = productive_ || !result.raised.empty();
