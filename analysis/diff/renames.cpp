@@ -4,6 +4,7 @@
 #include <cctype>
 #include <set>
 
+#include "import/manifests/groups/groups.h"
 #include "input/text_writer.h"
 
 namespace scalerace {
@@ -36,7 +37,7 @@ void replace_name(std::string& text, std::string_view name, std::string_view by)
 // `apps` for a Shoot's group `apps-z1`, or GKE's `apps-europe-west4-a`. Else empty.
 std::string_view pool_of(const Value& item) {
   const Value& labels = item["node"]["labels"];
-  const std::string& pool = labels["worker.gardener.cloud/pool"].text();
+  const std::string& pool = labels[manifests::kGardenerPoolLabel].text();
   return pool.empty() ? labels["cloud.google.com/gke-nodepool"].text() : pool;
 }
 

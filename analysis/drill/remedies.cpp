@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/drill/causes.h"
+#include "import/manifests/groups/groups.h"
 #include "input/text.h"
 #include "models/all/models.h"
 #include "models/objects/containers.h"
@@ -172,7 +173,7 @@ class Remedies {
     const std::string_view field = after_last(path, '.');
     const auto group = std::ranges::find(staged_.groups, path.substr(0, path.size() - field.size() - 1),
                                          &NodeGroupSpec::name);
-    if (group == staged_.groups.end() || !group->node.labels.contains("worker.gardener.cloud/pool")) return;
+    if (group == staged_.groups.end() || !group->node.labels.contains(manifests::kGardenerPoolLabel)) return;
     if (field == "size") edit.words = fmt::format("let {} grow to {}", group->name, edit.value);
     if (field == "min" || field == "max")
       edit.words = fmt::format("raise the pool's {}imum, which its zones share, until {} has {}", field,
@@ -239,9 +240,10 @@ class Remedies {
 
   void against_losses_in_group(const Edits& pods, const Edits& apart) {
     if (trial_.drill == Drill::kSpotLoss) {
-      const bool is_plain_asg = !group_->managed && group_->cloud == CloudName::kAws;
-      if (is_plain_asg) add(set_in(*group_, "asg.terminationHandler", "imds") + pods);
-      if (is_plain_asg) add(set_in(*group_, "onDemand.base", 1) + apart);
+      if (!group_->managed && group_->cloud == CloudName::kAws) {
+        add(set_in(*group_, "asg.terminationHandler", "imds") + pods);
+        add(set_in(*group_, "onDemand.base", 1) + apart);
+      }
       return add(set_in(*group_, "capacityType", "on-demand"));
     }
     if (trial_.drill == Drill::kUpgrade && !group_->managed && group_->provider->mixes_nodes)

@@ -137,7 +137,7 @@ std::string json(const drill::Result& result) {
   Json object = result_head("drill");
   object.update({{"scenario", result.scenario.name},
                  {"policy", result.policy},
-                 {"seeds", {{"first", result.seeds.first}, {"count", result.seeds.count}}},
+                 {"seeds", json_seeds(result.seeds)},
                  {"drills", json_list(result.drills, json_drill)}});
   add_basis(object, result.scenario);
   return to_text(object);

@@ -32,6 +32,8 @@ Json json_number(double value) {
 
 Json json_seconds(Duration time) { return time >= kNever ? Json() : json_number(to_seconds(time)); }
 
+Json json_seeds(Seeds seeds) { return {{"first", seeds.first}, {"count", seeds.count}}; }
+
 Json json_series(const std::vector<NamedSeries>& series) {
   Json::object_t all;
   for (const NamedSeries& one : series) {

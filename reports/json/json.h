@@ -8,6 +8,7 @@
 #include "checks/judgement.h"
 #include "input/json_text.h"
 #include "running/subject.h"
+#include "running/tally.h"
 
 // The parts that several JSON results share. To build or read one, include <nlohmann/json.hpp> as well.
 namespace scalerace::reports {
@@ -30,6 +31,7 @@ Json json_step(Time at, Actor actor, const std::string& message);
 Json json_steps(const std::vector<Narrated>& steps);
 Json json_number(double value);    // without a fraction if it is whole; null if it is infinite
 Json json_seconds(Duration time);  // null for kNever
+Json json_seeds(Seeds seeds);
 Json json_series(const std::vector<NamedSeries>& series);
 Json json_violation(const Violation& violation);
 

@@ -12,8 +12,6 @@
 namespace scalerace::reports {
 namespace {
 
-Json json_seeds(Seeds seeds) { return {{"first", seeds.first}, {"count", seeds.count}}; }
-
 // Null if it is empty.
 Json json_spread(const Spread& spread) {
   if (spread.empty()) return nullptr;
